@@ -1,0 +1,1 @@
+"""Reports on a round's reliability and scores."""

@@ -1,0 +1,1 @@
+"""Reliability and scores from plain arrays, with no Django."""

@@ -1,0 +1,1 @@
+"""Kinds that ask about a text."""

@@ -1,0 +1,1 @@
+"""Training the bundled classifiers on releases and files."""

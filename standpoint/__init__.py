@@ -1,0 +1,1 @@
+"""Standpoint: collect, measure and publish judgments of stance and opinion."""

@@ -1,0 +1,3 @@
+from standpoint.cli import main
+
+main()

@@ -1,0 +1,16 @@
+"""The `standpoint` command: Django's command line, with refusals printed as one message."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+from studies.errors import Refusal
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "standpoint.settings"
+    try:
+        execute_from_command_line(["standpoint", *sys.argv[1:]])
+    except Refusal as refusal:
+        sys.exit(f"Error: {refusal}")

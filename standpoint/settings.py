@@ -1,0 +1,4 @@
+"""Django settings."""
+
+SECRET_KEY = "unused"
+INSTALLED_APPS = ["studies", "agreement", "gold", "classifiers"]

@@ -1,0 +1,1 @@
+"""Studies, their items and rounds, and the assignment of work to participants."""

@@ -1,0 +1,53 @@
+"""What an action raises when it will not do what was asked.
+
+The message is written for the person who asked. Pages show it, commands print it, a job stores it as its
+error, and the API sends it with the status and code given here.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    """One thing wrong with a structured input, such as `rounds[0].kind` in a study document."""
+
+    field: str
+    message: str
+
+
+class Refusal(Exception):
+    """The input is wrong, and nothing was changed."""
+
+    status = 400
+    code = "invalid"
+
+    def __init__(self, message: str, faults: Sequence[Fault] = ()) -> None:
+        super().__init__(message)
+        self.faults = list(faults)
+
+
+class Unauthenticated(Refusal):
+    status = 401
+    code = "not_authenticated"
+
+
+class Forbidden(Refusal):
+    status = 403
+    code = "permission_denied"
+
+
+class Missing(Refusal):
+    status = 404
+    code = "not_found"
+
+
+class Conflict(Refusal):
+    """The input would be fine, were the study in another state."""
+
+    status = 409
+    code = "conflict"
+
+
+class TooLarge(Refusal):
+    status = 413
+    code = "too_large"

@@ -1,0 +1,1 @@
+"""Kinds that ask for the person's own view."""

@@ -1,0 +1,1 @@
+from standpoint.settings import *  # noqa: F403
