@@ -1,0 +1,6 @@
+"""The one table reader: CSV, TSV, JSON Lines, JSON and XLSX as people save them, every cell a string."""
+
+from studies.tables.reading import parse_table, read_table
+from studies.tables.table import Table, column_key
+
+__all__ = ["Table", "column_key", "parse_table", "read_table"]

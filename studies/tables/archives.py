@@ -1,0 +1,49 @@
+"""ZIP archives, workbooks among them, opened only if they unpack within the limits."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from studies.errors import Refusal, TooLarge
+from studies.tables import limits
+
+# What zipfile raises on damaged, encrypted and unusually compressed archives.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+def is_archive(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return "xl/workbook.xml" in archive.namelist()
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE:
+        raise Refusal(f"{name} cannot be unpacked: it is cut off, damaged or has a password.") from None
+
+
+def open_archive(name: str, data: bytes) -> zipfile.ZipFile:
+    with _refusing_damage(name):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    members = archive.infolist()
+    if len(members) > limits.MAX_ARCHIVE_MEMBERS:
+        raise TooLarge(f"{name} holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files.")
+    if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
+        raise TooLarge(f"{name} unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE:,} MB.")
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise Refusal(f"{name} is packed in an unusual way. Pack it again as an ordinary ZIP file.")
+    return archive
+
+
+def unpack(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A member in pieces. One that is larger than it claims to be fails its checksum."""
+    with _refusing_damage(name), archive.open(member) as stream:
+        while piece := stream.read(limits.MEGABYTE):
+            yield piece

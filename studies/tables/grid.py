@@ -1,0 +1,156 @@
+"""From rows of cells, as a CSV file or a sheet has them, to a table: the header, and what to leave out."""
+
+from array import array
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+
+from studies.errors import Refusal
+from studies.tables import limits
+from studies.tables.table import Table, column_key, shorten
+
+Row = list[str]
+
+# Fewer new lists than start the garbage collector.
+BATCH_ROWS = 500
+SHARED_VALUES = 250_000
+
+
+def filled(row: Row) -> int:
+    return sum(1 for cell in row if cell.strip())
+
+
+def is_blank(row: Row) -> bool:
+    return not "".join(row).strip()
+
+
+def matches(row: Row, expected: Collection[str]) -> int:
+    """How many of the expected column keys a row names."""
+    return len({column_key(cell) for cell in row[: limits.MAX_COLUMNS] if len(cell) < 100} & set(expected))
+
+
+def top_rows(rows: Iterator[Row]) -> Iterator[Row]:
+    """As many rows as it takes to get past a title and see what follows it."""
+    left = 2 * limits.MAX_TITLE_ROWS
+    for row in islice(rows, limits.MAX_ROWS):
+        yield row
+        left -= not is_blank(row)
+        if not left:
+            return
+
+
+def find_header(top: Sequence[Row], expected: Collection[str]) -> int | None:
+    """The index of the header among the first rows, or None if all are blank."""
+    used = [index for index, row in enumerate(top) if not is_blank(row)]
+    if not used:
+        return None
+    lone = None
+    widest = 0
+    for index in used[: limits.MAX_TITLE_ROWS + 1]:
+        found, width = matches(top[index], expected), filled(top[index])
+        if found > 1 or (found and width > max(widest, 1) and lone is None):
+            return index
+        if found and width == 1 and lone is None and (widest <= 1 or is_blank(top[index - 1])):
+            lone = index
+        widest = max(widest, width)
+    return _under_title(top, used) if lone is None else lone
+
+
+def _under_title(top: Sequence[Row], used: list[int]) -> int:
+    """With no names to go by, a title is narrower than the table, and is a lone cell or set off by a gap."""
+    margin = min(next(place for place, cell in enumerate(top[index]) if cell.strip()) for index in used)
+    widest = max(filled(top[index]) for index in used)
+    for position, index in enumerate(used[: limits.MAX_TITLE_ROWS + 1]):
+        above = [top[earlier] for earlier in used[:position]]
+        width = filled(top[index])
+        if not above and width == widest:
+            break
+        if above and width > max(map(filled, above)) and width >= widest - 1:
+            lone_cells = all(filled(row) == 1 and "".join(row[: margin + 1]).strip() for row in above)
+            if lone_cells or is_blank(top[index - 1]):
+                return index
+    return used[0]
+
+
+def build_table(name: str, rows: Iterator[Row], expected: Collection[str], *, delimited: bool) -> Table:
+    """In `delimited` text, a cell past the last heading means that a separator has split a text."""
+    top = list(top_rows(rows))
+    start = find_header(top, expected)
+    if start is None:
+        raise Refusal(f"{name} is empty.")
+    header = [cell.strip().lstrip("\ufeff") for cell in top[start]]
+    while delimited and header and not header[-1]:
+        header.pop()
+    limits.check_shape(name, 0, len(header))
+    _check_distinct(f"{name}, row {start + 1}", header)
+    columns, numbers = _collect(name, chain(top[start + 1 :], rows), len(header), start + 2)
+    cells = {}
+    for place, (heading, column) in enumerate(zip(header, columns, strict=True), 1):
+        if not heading and not is_blank(column):
+            heading = f"column {place}"
+            while heading in header:
+                heading += "'"
+        if heading:
+            cells[heading] = column
+    if not cells:
+        raise Refusal(f"{name} is empty.")
+    table = Table(name, cells, numbers)
+    if not all(map(is_blank, top[:start])):
+        table.warnings.append(f"{name}: row {start + 1} is the header; what stands above it was left out.")
+    return table
+
+
+def _check_distinct(where: str, header: Row) -> None:
+    seen = set()
+    for heading in filter(None, header):
+        if heading.casefold() in seen:
+            raise Refusal(
+                f"{where}: two columns are named '{shorten(heading)}'. "
+                "The table must start with a row that gives each column a name of its own."
+            )
+        seen.add(heading.casefold())
+
+
+def _collect(name: str, rows: Iterator[Row], width: int, number: int) -> tuple[list[Row], Sequence[int]]:
+    columns: list[Row] = [[] for _ in range(width)]
+    numbers = array("L")
+    # Ids and labels repeat, and one string for all their cells saves most of the memory.
+    shared: dict[str, str] = {}
+    short_rows: dict[int, int] = {}
+    while batch := list(islice(rows, BATCH_ROWS)):
+        kept: Sequence[int] = range(number, number + len(batch))
+        number += len(batch)
+        if set(map(len, batch)) != {width} or not all(map(str.strip, map("".join, batch))):
+            batch, kept = _even_out(name, batch, kept, width, short_rows)
+        numbers.extend(kept)
+        limits.check_shape(name, len(numbers), width)
+        if len(shared) > SHARED_VALUES:
+            shared.clear()
+        for column, cells in zip(columns, zip(*batch, strict=True), strict=False):
+            column.extend(map(shared.setdefault, cells, cells))
+    # Some programs, MTurk among them, write no cells for last columns that are empty throughout.
+    for length, row_number in short_rows.items():
+        if any(map(any, columns[length:])):
+            raise Refusal(
+                f"{name}, row {row_number} has only {length} of the header's {width} cells. "
+                "The file may be cut off, or a text with a line break lacks quotation marks around it."
+            )
+    return columns, numbers
+
+
+def _even_out(
+    name: str, batch: list[Row], numbers: Sequence[int], width: int, short_rows: dict[int, int]
+) -> tuple[list[Row], list[int]]:
+    rows, kept = [], []
+    for row, number in zip(batch, numbers, strict=True):
+        if is_blank(row):
+            continue
+        if not is_blank(row[width:]):
+            raise Refusal(
+                f"{name}, row {number} has {len(row)} cells, but the header names {width} columns. "
+                "Put quotation marks around a text that contains the separator, or name the further column."
+            )
+        if len(row) < width:
+            short_rows.setdefault(len(row), number)
+        rows.append(row[:width] + [""] * (width - len(row)))
+        kept.append(number)
+    return rows, kept
