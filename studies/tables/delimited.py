@@ -84,7 +84,7 @@ def _quotes_are_text(text: TextIO, start: int, width: int) -> bool:
 
     Read as quoted, such a file would lose every row between two stray marks.
     """
-    strays = []
+    strays: Row = []
     row: Row = []
     try:
         for row in islice(_rows(text, Layout("\t", quoted=False)), start, None):

@@ -98,6 +98,7 @@ def _tabulate(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table
         numbers.append(number)
     if not numbers:
         raise Refusal(f"{name} is empty.")
+    limits.check_shape(name, len(numbers), len(columns))
     return Table(name, columns, numbers, unit)
 
 
