@@ -1,0 +1,224 @@
+/** The stance of a whole text, and the passages in it that take a stance towards a target. */
+
+import { choiceGroup, confirmRow, keyList, optionList, toneOf } from "../work/choices.js";
+import { button, el, fill, icon, keyCap, setPressed, unseen } from "../work/dom.js";
+import { readingPanel, stanceHeading } from "../work/item.js";
+import { repeating } from "../work/keyboard.js";
+import { optionName, t, weave } from "../work/strings.js";
+import { palette, setsOf } from "./spans/palette.js";
+import { Passage } from "./spans/passage.js";
+import { lanesOf } from "./spans/words.js";
+
+/** @import { Keys, Option, Unit, View } from "../work/types.js" */
+/** @import { Stretch } from "./spans/words.js" */
+
+/**
+ * @typedef {object} Settings
+ * @property {string} target
+ * @property {string} question
+ * @property {Option[]} labels
+ * @property {(Option & {set: string})[]} targets
+ * @property {Option[]} span_labels
+ * @property {Option[]} flags
+ *
+ * @typedef {Stretch & {quote: string, target: string, stance: string}} Span
+ * @typedef {{stance: string, spans: Span[], flags?: string[]}} Value
+ *
+ * @typedef {Stretch & {target?: string, aimed?: boolean, original?: Span}} Draft
+ * The selection being labelled: `aimed` once a target was chosen for it, and `original` if it changes a span.
+ */
+
+/**
+ * @param {Option[]} options
+ * @param {string} key
+ */
+const nameIn = (options, key) => optionName(options.find((option) => option.key === key) ?? { key, name: key });
+
+/** @param {Span} span */
+const identity = ({ start, end, target, stance }) => JSON.stringify([start, end, target, stance]);
+
+/** @param {Span} span */
+const toneOfSpan = (span) => toneOf(span.stance) ?? "neutral";
+
+function selectingHint() {
+  const arrows = () => el("span", { class: "caps" }, keyCap("ArrowLeft"), keyCap("ArrowRight"));
+  return el(
+    "li",
+    { class: "hint" },
+    el("span", { class: "with-keys" }, ...weave(t("selectByMouse"), { arrows, shift: () => keyCap("Shift") })),
+    el("span", { class: "without-keys" }, t("selectByTouch")),
+  );
+}
+
+/**
+ * @param {Unit<Settings, Value>} unit
+ * @returns {View}
+ */
+export function render({ assignment, settings, value, submit, signal }) {
+  let spans = value?.spans ?? [];
+  let stance = value?.stance;
+  const flagged = new Set(value?.flags);
+  /** @type {Draft | null} */
+  let draft = null;
+
+  const passage = new Passage(assignment.items[0].text, select, signal);
+  const reading = readingPanel(assignment, passage.element);
+  const list = el("ol", { class: "marks", "aria-label": t("marked") });
+  const spoken = el("p", { class: "visually-hidden", role: "status" });
+  const labels = choiceGroup(settings.labels, chooseOverall, { label: t("overall"), layout: "chips" });
+  const flags = choiceGroup(settings.flags, toggleFlag, { label: t("flags"), layout: "chips" });
+  const next = confirmRow(confirm);
+  const tools = palette(settings, { target: aim, stance: commit, remove: () => remove(draft?.original), cancel: settle });
+  flags.element.classList.add("flags");
+  const element = el(
+    "div",
+    { class: "unit marking" },
+    stanceHeading(assignment, settings),
+    reading,
+    spoken,
+    list,
+    tools.element,
+    el("div", { class: "overall" }, el("h2", {}, t("overall")), labels.element, settings.flags.length > 0 && flags.element, next.element),
+  );
+
+  /** @param {Stretch | null} stretch */
+  function select(stretch) {
+    draft = stretch && { ...stretch, target: settings.targets.length === 1 ? settings.targets[0].key : undefined };
+    paint();
+  }
+
+  /** @param {string} target */
+  function aim(target) {
+    if (draft) draft = { ...draft, target, aimed: true };
+    passage.dropDrag();
+    paint();
+  }
+
+  /** @param {string} stance */
+  function commit(stance) {
+    if (draft?.target === undefined) return;
+    const { start, end, target, original } = draft;
+    const span = { start, end, quote: passage.quote(draft), target, stance };
+    const others = spans.filter((one) => one === original || identity(one) !== identity(span));
+    spans = original ? others.map((one) => (one === original ? span : one)) : [...others, span];
+    settle();
+    if (!original) list.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Span | undefined} span */
+  function edit(span) {
+    if (!span) return;
+    draft = { start: span.start, end: span.end, target: span.target, original: span };
+    passage.dropDrag();
+    passage.visit(span);
+    paint();
+    reading.focus({ preventScroll: true });
+    list.children[spans.indexOf(span)].scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Span | undefined} span */
+  function remove(span) {
+    spans = spans.filter((one) => one !== span);
+    settle();
+  }
+
+  function settle() {
+    draft = null;
+    passage.dropDrag();
+    paint();
+    reading.focus({ preventScroll: true });
+  }
+
+  /** @param {string} key */
+  function chooseOverall(key) {
+    stance = key;
+    paint();
+  }
+
+  /** @param {string} key */
+  function toggleFlag(key) {
+    if (!flagged.delete(key)) flagged.add(key);
+    paint();
+  }
+
+  function confirm() {
+    if (draft?.original) commit(draft.original.stance);
+    else if (draft) next.complain(t("finishSpan"));
+    else if (stance === undefined) next.complain(t("overallMissing"));
+    else submit({ stance, spans, ...(flagged.size > 0 && { flags: [...flagged] }) });
+  }
+
+  /**
+   * @param {Span} span
+   * @param {number} index
+   */
+  function listed(span, index) {
+    const tone = toneOfSpan(span);
+    const change = button(
+      { class: "change" },
+      () => edit(span),
+      el("span", { class: "number" }, `${index + 1}`),
+      el("bdi", { class: "quote" }, span.quote),
+      icon(tone),
+      unseen(nameIn(settings.span_labels, span.stance)),
+      el("bdi", { class: "about" }, nameIn(settings.targets, span.target)),
+    );
+    setPressed(change, span === draft?.original);
+    const drop = button({ class: "drop", "aria-label": t("removeSpan", { quote: span.quote }) }, () => remove(span), icon("close"));
+    return el("li", { "data-tone": tone }, change, drop);
+  }
+
+  function paint() {
+    element.classList.toggle("selecting", Boolean(draft));
+    const lanes = lanesOf(spans);
+    passage.paint(spans.map((span, index) => ({ ...span, tone: toneOfSpan(span), lane: lanes[index] })), draft);
+    fill(list, ...(spans.length ? spans.map(listed) : [selectingHint()]));
+    spoken.textContent = draft ? passage.quote(draft) : "";
+    tools.paint(draft);
+    labels.mark(stance);
+    flags.mark(...flagged);
+    next.complain("");
+  }
+
+  /** @returns {Keys} */
+  function keys() {
+    // The browser reports a drag a moment after it ends, and a quick key may come first.
+    passage.readDrag();
+    const place = draft?.original ? spans.indexOf(draft.original) : null;
+    const always = {
+      ArrowLeft: repeating(() => passage.move("left", false)),
+      ArrowRight: repeating(() => passage.move("right", false)),
+      "Shift+ArrowLeft": repeating(() => passage.move("left", true)),
+      "Shift+ArrowRight": repeating(() => passage.move("right", true)),
+      ...(spans.length > 0 && {
+        ArrowUp: () => edit(spans.at((place ?? 0) - 1)),
+        ArrowDown: () => edit(spans[((place ?? -1) + 1) % spans.length]),
+      }),
+      Enter: confirm,
+    };
+    if (!draft) return { ...flags.keys, ...labels.keys, ...always };
+    const drop = () => remove(draft?.original);
+    return { ...tools.keys(draft), ...always, Escape: settle, Backspace: drop, Delete: drop };
+  }
+
+  paint();
+  return { element, keys };
+}
+
+/** @param {Settings} settings */
+export function help({ targets, labels, flags }) {
+  return [
+    el("p", {}, t("spansHelp")),
+    el("p", { class: "without-keys" }, t("selectByTouch")),
+    ...setsOf(targets).flatMap(([name, options]) => [el("h3", { dir: "auto" }, name || t("targets")), optionList(options)]),
+    el("h3", {}, t("overall")),
+    optionList([...labels, ...flags]),
+    keyList([
+      [["ArrowLeft", "ArrowRight"], t("keyWord")],
+      [["Shift", "ArrowRight"], t("keyExtend")],
+      [["ArrowUp", "ArrowDown"], t("keySpan")],
+      [["Backspace"], t("keyRemove")],
+      [["Enter"], t("keyConfirm")],
+    ]),
+  ];
+}

@@ -1,0 +1,46 @@
+/** The author's stance towards a target: one key, or a short form when the round asks more. */
+
+import { choiceGroup, keyList, optionList } from "../work/choices.js";
+import { el } from "../work/dom.js";
+import { questionForm } from "../work/form.js";
+import { readingPanel, stanceHeading } from "../work/item.js";
+import { t } from "../work/strings.js";
+
+/** @import { Option, Unit, View } from "../work/types.js" */
+/** @import { Given, Question } from "../work/form.js" */
+/** @typedef {{target: string, question: string, labels: Option[], questions: Question[]}} Settings */
+
+/**
+ * @param {Unit<Settings, Record<string, Given>>} unit
+ * @returns {View}
+ */
+export function render({ assignment, settings, value, submit }) {
+  const heading = stanceHeading(assignment, settings);
+  const label = heading.textContent ?? "";
+  if (settings.questions.length) {
+    /** @type {Question} */
+    const stance = { key: "stance", text: label, type: "choice", options: settings.labels, required: true, decline: false };
+    const form = questionForm([stance, ...settings.questions], value, submit);
+    heading.className = "visually-hidden";
+    return { element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element), keys: form.keys };
+  }
+  const labels = choiceGroup(settings.labels, (stance) => submit({ stance }), { label });
+  if (value) labels.mark(String(value.stance));
+  return { element: el("div", { class: "unit" }, heading, readingPanel(assignment), labels.element), keys: () => labels.keys };
+}
+
+/** @param {Settings} settings */
+export function help({ labels, questions }) {
+  const parts = [el("p", {}, t("stanceHelp")), optionList(labels)];
+  if (!questions.length) return parts;
+  const described = questions.flatMap((question) =>
+    question.type === "choice" && question.options.some((option) => option.description)
+      ? [el("h3", { dir: "auto" }, question.text), optionList(question.options)]
+      : [],
+  );
+  const keys = keyList([
+    [["ArrowUp", "ArrowDown"], t("keyQuestion")],
+    [["Enter"], t("keyConfirm")],
+  ]);
+  return [...parts, ...described, keys];
+}

@@ -1,0 +1,213 @@
+/** Decides what is on screen, and what the keys that work everywhere do. */
+
+import { Dialog, helpView, instructionsView, skipView } from "./dialogs.js";
+import { Frame, KEYS, messageView } from "./frame.js";
+import { listen } from "./keyboard.js";
+import { visibleTime } from "./stopwatch.js";
+
+/** @import { Assignment, Boot, LoadedRound, Reply, View } from "./types.js" */
+/** @import { Message } from "./frame.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Store } from "./store.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {string} name A scene is built once and stays until the name changes.
+ * @property {View} view
+ * @property {AbortController} life
+ * @property {number} milliseconds Time on screen before `#since`.
+ * @property {Assignment} [assignment]
+ */
+
+export class Desk {
+  #boot;
+  #session;
+  #store;
+  #frame;
+  #dialog = new Dialog();
+  /** @type {Scene | undefined} */
+  #scene;
+  /** The unanswered unit. It outlives a look back, so that half an answer is not lost. @type {Scene | undefined} */
+  #front;
+  /** The answered unit that the person has gone back to. @type {Assignment | undefined} */
+  #revisited;
+  #since = 0;
+
+  /**
+   * @param {Boot} boot
+   * @param {Session} session
+   * @param {Store} store
+   */
+  constructor(boot, session, store) {
+    this.#boot = boot;
+    this.#session = session;
+    this.#store = store;
+    this.#frame = new Frame(boot, session, {
+      ...this.#actions,
+      redo: (entry) => this.#revisit(entry.assignment),
+      discard: (entry) => {
+        session.discard(entry);
+        this.#revisit(undefined);
+      },
+    });
+  }
+
+  open() {
+    document.body.append(this.#frame.element, this.#dialog.element);
+    listen(() => this.#dialog.keys() ?? { ...this.#commonKeys(), ...this.#scene?.view.keys() });
+    this.#session.onChange = () => this.#update();
+    // A newcomer joins after the instructions, so that someone who only looks holds no places.
+    if (this.#session.returning || !this.#hasUnreadInstructions()) this.#session.start();
+    this.#update();
+  }
+
+  #actions = {
+    back: () => {
+      const earlier = this.#neighbour(-1);
+      if (earlier) this.#revisit(earlier);
+    },
+    forward: () => this.#revisit(this.#neighbour(1)),
+    skip: () => {
+      const scene = this.#scene;
+      if (scene?.assignment) this.#dialog.show(skipView((skip) => this.#answer(scene.name, { skip })));
+    },
+    help: () => this.#dialog.show(helpView(this.#session.current, () => this.#dialog.close())),
+  };
+
+  #commonKeys() {
+    const { back, forward, skip, help } = this.#actions;
+    return { [KEYS.back]: back, [KEYS.forward]: forward, [KEYS.skip]: skip, [KEYS.help]: help };
+  }
+
+  /** @param {-1 | 1} direction */
+  #neighbour(direction) {
+    return this.#session.trail.beside(this.#session.current.round.slug, this.#revisited, direction);
+  }
+
+  /** @param {Assignment | undefined} assignment */
+  #revisit(assignment) {
+    this.#revisited = assignment;
+    this.#update();
+  }
+
+  /**
+   * @param {string} name The scene that the reply comes from. One that has left the screen cannot answer.
+   * @param {Reply} reply
+   */
+  #answer(name, reply) {
+    const scene = this.#scene;
+    if (scene?.name !== name || !scene.assignment) return;
+    this.#session.answer(scene.assignment, reply, Math.round(scene.milliseconds + visibleTime() - this.#since));
+    this.#revisit(undefined);
+  }
+
+  #update() {
+    this.#frame.adopt(this.#session.current.round);
+    const previous = [this.#scene, this.#front];
+    const scene = this.#choose();
+    for (const old of previous) if (old !== scene && old !== this.#front) old?.life.abort();
+    if (scene !== this.#scene) {
+      if (this.#scene) this.#scene.milliseconds += visibleTime() - this.#since;
+      // The reason for skipping one unit must not be given to the next.
+      if (this.#scene?.assignment) this.#dialog.close();
+      this.#scene = scene;
+      this.#since = visibleTime();
+      this.#frame.show(scene.view.element);
+    }
+    this.#frame.update({
+      reading: scene.name === "instructions",
+      canGoBack: Boolean(this.#neighbour(-1)),
+      canSkip: Boolean(scene.assignment),
+      earlier: scene.assignment && this.#session.trail.get(scene.assignment),
+    });
+  }
+
+  /** @returns {Scene} */
+  #choose() {
+    const session = this.#session;
+    if (this.#front?.assignment && session.trail.get(this.#front.assignment)) this.#front = undefined;
+    if (session.failure) return this.#message("failed", session.failure.message);
+
+    const earlierRound = this.#revisited && session.roundOf(this.#revisited);
+    if (this.#revisited && earlierRound) return this.#unit(this.#revisited, earlierRound);
+    // Whatever the server says meanwhile, a unit stays until it is answered: a key may be on its way to it.
+    if (this.#front) return this.#front;
+    if (this.#hasUnreadInstructions()) return this.#instructions();
+
+    const [next] = session.fresh;
+    if (next) return (this.#front = this.#unit(next, session.current));
+
+    const { step, call, outbox } = session;
+    const asked = session.work?.step;
+    if (!step || !asked || outbox.entries().length) return this.#message(this.#standstill());
+    const done = () => session.refresh();
+    return this.#keep(JSON.stringify(asked), (signal) => step.render({ step: asked, call, done, signal }));
+  }
+
+  /** @returns {Message} Why there is no unit to show. */
+  #standstill() {
+    const { work, outbox, place, failedTries, current } = this.#session;
+    const unsent = outbox.waiting().length > 0;
+    if (failedTries && (unsent || work?.state !== "finished")) return "offline";
+    if (unsent) return "sending";
+    if (outbox.refused().length) return "refused";
+    if (place === "turned away") return current.round.state === "closed" ? "closed" : "paused";
+    if (work?.state === "waiting") return work.round.state === "paused" ? "paused" : "waiting";
+    if (work?.state !== "finished") return "loading";
+    if (this.#boot.preview) return "previewed";
+    if (work.round.state === "closed") return "closed";
+    return work.progress.done || this.#neighbour(-1) ? "finished" : "full";
+  }
+
+  #hasUnreadInstructions() {
+    const { slug, state, instructions_html: html } = this.#session.current.round;
+    const ended = state === "closed" && !this.#boot.preview;
+    return html !== "" && !ended && this.#store.get(`read:${slug}`) !== html;
+  }
+
+  #instructions() {
+    const { current } = this.#session;
+    const { slug, instructions_html: html } = current.round;
+    const changed = this.#store.get(`read:${slug}`) !== null;
+    const begin = () => {
+      this.#store.set(`read:${slug}`, html);
+      this.#session.start();
+      this.#update();
+    };
+    return this.#keep("instructions", () => instructionsView(current, this.#boot.study.title, changed, begin));
+  }
+
+  /**
+   * @param {Assignment} assignment
+   * @param {LoadedRound} loaded
+   */
+  #unit(assignment, { round, kind }) {
+    const earlier = this.#session.trail.get(assignment);
+    const name = `unit ${assignment.id} ${earlier?.revision}`;
+    const value = structuredClone(earlier?.value ?? null);
+    const submit = (/** @type {unknown} */ value) => this.#answer(name, { value });
+    const { settings } = round;
+    return this.#keep(name, (signal) => kind.render({ assignment, settings, value, submit, signal }), assignment);
+  }
+
+  /**
+   * @param {Message} message
+   * @param {string} [cause]
+   */
+  #message(message, cause) {
+    return this.#keep(message, () => messageView(message, cause));
+  }
+
+  /**
+   * The scene on screen if it has this name, or else a new one.
+   * @param {string} name
+   * @param {(signal: AbortSignal) => View} build
+   * @param {Assignment} [assignment]
+   * @returns {Scene}
+   */
+  #keep(name, build, assignment) {
+    if (this.#scene?.name === name) return this.#scene;
+    const life = new AbortController();
+    return { name, view: build(life.signal), life, milliseconds: 0, assignment };
+  }
+}

@@ -1,0 +1,124 @@
+/** The instructions, as a first page and as a dialog, and the dialog that asks why a unit is skipped. */
+
+import { choiceGroup, keyList } from "./choices.js";
+import { button, el, fill, icon, unseen } from "./dom.js";
+import { KEYS } from "./frame.js";
+import { CATALOGUE, t } from "./strings.js";
+
+/** @import { LoadedRound, View } from "./types.js" */
+
+const LONGEST_REASON = 500;
+
+export class Dialog {
+  element = el("dialog", { "aria-labelledby": "dialog-title" });
+  /** @type {View | undefined} */
+  #view;
+
+  constructor() {
+    // Only the backdrop is the dialog itself: its contents cover the rest.
+    this.element.addEventListener("mousedown", (event) => event.target === this.element && this.close());
+  }
+
+  /** @param {View & {title: string}} view */
+  show(view) {
+    this.#view = view;
+    const close = button({ class: "button quiet small", key: "Escape" }, () => this.close(), icon("close"), unseen(t("close")));
+    const title = el("h2", { id: "dialog-title" }, view.title);
+    const body = el("div", { class: "dialog-body", tabindex: 0, autofocus: true }, view.element);
+    fill(this.element, el("div", { class: "dialog-head" }, title, close), body);
+    this.element.showModal();
+  }
+
+  close() {
+    this.element.close();
+  }
+
+  /** Null unless it is open. */
+  keys() {
+    return this.element.open && this.#view ? this.#view.keys() : null;
+  }
+}
+
+/** @param {LoadedRound} loaded */
+function guide({ round, kind }) {
+  const prose = el("div", { class: "prose", dir: "auto" });
+  // The one place where markup is trusted: the server has sanitised it.
+  prose.innerHTML = round.instructions_html;
+  for (const link of prose.querySelectorAll("a")) link.target = "_blank";
+  const howTo = el(
+    "section",
+    { class: "how-to" },
+    el("h2", {}, t("howTo")),
+    ...(kind.help?.(round.settings) ?? []),
+    keyList([
+      [[KEYS.back], t("keyBack")],
+      [[KEYS.forward], t("keyForward")],
+      [[KEYS.skip], t("keySkip")],
+      [[KEYS.help], t("keyInstructions")],
+    ]),
+    el("p", { class: "hint" }, t("savedAsYouGo")),
+  );
+  return el("div", { class: "guide" }, round.instructions_html && prose, howTo);
+}
+
+/**
+ * @param {LoadedRound} loaded
+ * @param {string} studyTitle
+ * @param {boolean} changed Whether the person has read an earlier version.
+ * @param {() => void} begin
+ * @returns {View}
+ */
+export function instructionsView(loaded, studyTitle, changed, begin) {
+  const start = button({ class: "button primary", key: "Enter" }, begin, t(changed ? "resume" : "start"));
+  const element = el(
+    "div",
+    { class: "welcome" },
+    changed && el("p", { class: "notice" }, t("instructionsChanged")),
+    el(
+      "div",
+      { class: "card" },
+      el("p", { class: "eyebrow" }, t("instructions")),
+      el("h1", { dir: "auto", tabindex: -1, "data-focus": true }, loaded.round.title || studyTitle),
+      guide(loaded),
+    ),
+    el("div", { class: "start" }, start),
+  );
+  return { element, keys: () => ({ Enter: begin }) };
+}
+
+/**
+ * @param {LoadedRound} loaded
+ * @param {() => void} close
+ */
+export function helpView(loaded, close) {
+  return { title: t("instructions"), element: guide(loaded), keys: () => ({ [KEYS.help]: close, Enter: close }) };
+}
+
+/** @param {(reason: string) => void} skip */
+export function skipView(skip) {
+  // Researchers get the ready-made reasons in English whatever the round's language, so that they can be counted.
+  const reasons = /** @type {const} */ (["skipUnclear", "skipBroken", "skipUpsetting"]);
+  const options = reasons.map((name, index) => ({ key: CATALOGUE[name].en, name: t(name), shortcut: `${index + 1}` }));
+  const ready = choiceGroup(options, skip, { label: t("skipWhy"), layout: "list" });
+
+  const input = el("input", { id: "skip-reason", maxlength: LONGEST_REASON, dir: "auto", autocomplete: "off" });
+  const error = el("p", { class: "error", role: "alert" });
+  const confirm = () => {
+    if (input.value.trim()) return skip(input.value.trim());
+    error.textContent = t("skipMissing");
+    input.focus();
+  };
+  const element = el(
+    "div",
+    { class: "skipping" },
+    ready.element,
+    el(
+      "div",
+      { class: "field" },
+      el("label", { for: input.id }, t("skipOther")),
+      el("div", { class: "inline" }, input, button({ key: "Enter" }, confirm, t("skip"))),
+      error,
+    ),
+  );
+  return { title: t("skipWhy"), element, keys: () => ({ ...ready.keys, Enter: confirm }) };
+}

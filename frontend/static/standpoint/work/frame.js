@@ -1,0 +1,178 @@
+/** What surrounds every screen: title, progress, the state of the outbox, and the way back. */
+
+import { button, el, fill, icon } from "./dom.js";
+import { revealText } from "./item.js";
+import { t } from "./strings.js";
+
+/** @import { Answer, Boot, Round, View } from "./types.js" */
+/** @import { Entry } from "./outbox.js" */
+/** @import { Session } from "./session.js" */
+
+/**
+ * @typedef {Record<keyof typeof KEYS, () => void> & Record<"redo" | "discard", (entry: Entry) => void>} Actions
+ * @typedef {keyof typeof MESSAGE_ICONS} Message
+ */
+
+export const KEYS = { back: "Backspace", forward: ".", skip: "-", help: "?" };
+
+const DOUBLE_CLICK_MS = 250;
+
+const MESSAGE_ICONS = /** @type {const} */ ({
+  loading: "wait",
+  sending: "wait",
+  waiting: "wait",
+  paused: "wait",
+  offline: "alert",
+  refused: "alert",
+  failed: "alert",
+  closed: "check",
+  full: "check",
+  finished: "check",
+  previewed: "check",
+});
+
+/**
+ * @param {Message} message
+ * @param {string} [cause]
+ * @returns {View}
+ */
+export function messageView(message, cause) {
+  const element = el(
+    "div",
+    { class: "message", "data-message": message, "data-icon": MESSAGE_ICONS[message] },
+    icon(MESSAGE_ICONS[message]),
+    el("h1", { tabindex: -1, "data-focus": true }, t(message)),
+    cause && el("p", {}, cause),
+    el("p", { class: "muted" }, t(`${message}Detail`)),
+    message === "failed" && button({}, () => location.reload(), t("reload")),
+  );
+  return { element, keys: () => ({}) };
+}
+
+export class Frame {
+  #header = el("header", { class: "top" });
+  #refusals = el("div", { class: "refusals", role: "alert" });
+  #stage = el("div", { class: "stage" });
+  #footer = el("footer", { class: "bottom" });
+  #progress = el("progress", { value: 0 });
+  #status = el("span", { class: "status" });
+  #announcer = el("span", { class: "visually-hidden", role: "status" });
+  #count = el("span", { class: "count" });
+  element = el("div", { class: "frame" }, this.#header, el("main", {}, this.#refusals, this.#stage), this.#footer);
+
+  #boot;
+  #session;
+  #actions;
+  /** @type {Round | undefined} */
+  #round;
+  /** @type {Record<keyof typeof KEYS, HTMLButtonElement> | undefined} */
+  #buttons;
+  #refusalsShown = "";
+  #shownAt = 0;
+
+  /**
+   * @param {Boot} boot
+   * @param {Session} session
+   * @param {Actions} actions
+   */
+  constructor(boot, session, actions) {
+    this.#boot = boot;
+    this.#session = session;
+    this.#actions = actions;
+    // The second half of a double click would answer a unit that nobody has read.
+    const guard = (/** @type {MouseEvent} */ event) => {
+      if (event.detail > 1 && event.timeStamp - this.#shownAt < DOUBLE_CLICK_MS) event.stopPropagation();
+    };
+    this.#stage.addEventListener("click", guard, { capture: true });
+  }
+
+  /** @param {Round} round Gives the page its title and language. */
+  adopt(round) {
+    if (round === this.#round) return;
+    this.#round = round;
+    document.documentElement.lang = round.language;
+    /** @type {(name: keyof typeof KEYS, ...children: (Node | string)[]) => HTMLButtonElement} */
+    const tool = (name, ...children) =>
+      button({ class: `button quiet small ${name}`, key: KEYS[name] }, this.#actions[name], ...children);
+    const { back, forward, skip, help } = (this.#buttons = {
+      back: tool("back", icon("back"), t("back")),
+      forward: tool("forward", el("span", { class: "wide" }, t("forward")), icon("forward")),
+      skip: tool("skip", t("skip")),
+      help: tool("help", icon("help"), el("span", { class: "wide" }, t("instructions"))),
+    });
+    this.#progress.setAttribute("aria-label", t("progress"));
+    const title = el("span", { class: "title" }, el("bdi", {}, this.#boot.study.title));
+    fill(
+      this.#header,
+      this.#boot.preview && el("p", { class: "preview" }, t("preview")),
+      el("div", { class: "bar" }, title, !this.#boot.preview && this.#status, this.#announcer, help),
+      this.#progress,
+    );
+    fill(this.#footer, el("div", {}, back, forward), this.#count, skip);
+  }
+
+  /** @param {HTMLElement} element */
+  show(element) {
+    fill(this.#stage, element);
+    this.#shownAt = performance.now();
+    scrollTo(0, 0);
+    /** @type {HTMLElement | null} */ (element.querySelector("[data-focus]"))?.focus({ preventScroll: true });
+    revealText(element);
+  }
+
+  /** @param {{reading: boolean, canGoBack: boolean, canSkip: boolean, earlier?: Answer}} state */
+  update({ reading, canGoBack, canSkip, earlier }) {
+    if (!this.#buttons) return;
+    const { back, forward, skip, help } = this.#buttons;
+    this.#footer.hidden = help.hidden = reading;
+    back.disabled = !canGoBack;
+    forward.hidden = !earlier;
+    skip.disabled = !canSkip;
+
+    const { done, total } = this.#session.progress;
+    this.#progress.max = total || 1;
+    this.#progress.value = done;
+    this.element.classList.toggle("revisiting", Boolean(earlier));
+    if (earlier) this.#count.textContent = t(earlier.skip ? "earlierSkip" : "earlierAnswer");
+    else this.#count.textContent = total ? t("count", { done, total }) : "";
+
+    const refused = this.#session.outbox.refused();
+    this.#updateStatus(this.#session.outbox.waiting().length, refused.length, done);
+    const shown = JSON.stringify(refused.map((entry) => [entry.revision, this.#canRedo(entry)]));
+    if (shown !== this.#refusalsShown) fill(this.#refusals, ...refused.map((entry) => this.#refusal(entry)));
+    this.#refusalsShown = shown;
+  }
+
+  /**
+   * @param {number} waiting
+   * @param {number} refused
+   * @param {number} done
+   */
+  #updateStatus(waiting, refused, done) {
+    const stuck = waiting > 0 && this.#session.failedTries > 0;
+    this.#status.dataset.tone = refused ? "danger" : stuck ? "warning" : "";
+    if (waiting) fill(this.#status, icon(stuck ? "alert" : "wait"), t("unsent", { count: waiting }));
+    else if (refused) fill(this.#status, icon("alert"), t("unsaved", { count: refused }));
+    else fill(this.#status, ...(done ? [icon("check"), t("saved")] : []));
+    const news = stuck ? t("offline") : "";
+    if (this.#announcer.textContent !== news) this.#announcer.textContent = news;
+  }
+
+  /** @param {Entry} entry */
+  #canRedo(entry) {
+    return entry.token === this.#session.token && Boolean(this.#session.roundOf(entry.assignment));
+  }
+
+  /** @param {Entry} entry */
+  #refusal(entry) {
+    const small = { class: "button small" };
+    return el(
+      "div",
+      { class: "notice danger" },
+      el("p", {}, el("strong", {}, t("refusal")), " ", entry.refusal),
+      el("p", { class: "excerpt", dir: "auto" }, entry.assignment.items[0]?.text),
+      this.#canRedo(entry) && button(small, () => this.#actions.redo(entry), t("redo")),
+      button(small, () => this.#actions.discard(entry), t("discard")),
+    );
+  }
+}

@@ -1,0 +1,17 @@
+/** Starts the annotator's page. */
+
+import { connect } from "./api.js";
+import { Desk } from "./desk.js";
+import { loadRound, Session } from "./session.js";
+import { Store } from "./store.js";
+
+/** @type {import("./types.js").Boot} */
+const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
+const call = boot.preview ? (await import("./preview.js")).rehearse(boot.round, boot.preview) : connect(boot.api);
+const store = new Store(boot.preview ? null : boot.api + boot.study.slug);
+const session = new Session(boot, await loadRound(boot.round), call, store);
+
+addEventListener("beforeunload", (event) => {
+  if (session.outbox.waiting().length) event.preventDefault();
+});
+new Desk(boot, session, store).open();

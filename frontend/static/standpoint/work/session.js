@@ -1,0 +1,248 @@
+/**
+ * One participant's dealings with the server: joining, delivering the outbox and keeping work in hand.
+ * Requests go one at a time, so answers arrive in order and an old reply never replaces a newer one.
+ */
+
+import { Refused, Unreachable } from "./api.js";
+import { Outbox } from "./outbox.js";
+import { Trail } from "./trail.js";
+
+/** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "./types.js" */
+/** @import { Entry } from "./outbox.js" */
+/** @import { Store } from "./store.js" */
+
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 15_000;
+const POLL_MS = 3000;
+// Slower, because a whole class behind one address shares the limit on joining.
+const KNOCK_MS = 20_000;
+const OTHER_TAB_MS = 1000;
+
+/**
+ * @param {Round} round
+ * @returns {Promise<LoadedRound>}
+ */
+export async function loadRound(round) {
+  return { round, kind: await import(round.module) };
+}
+
+export class Session {
+  /** @type {Work | null} */
+  work = null;
+  /** The module of `work.step`. @type {StepModule | null} */
+  step = null;
+  /** @type {"outside" | "turned away" | "inside"} */
+  place = "outside";
+  /** Why the session cannot go on. @type {Error | null} */
+  failure = null;
+  failedTries = 0;
+  token = "";
+  trail = new Trail();
+  onChange = () => {};
+
+  #boot;
+  #call;
+  #store;
+  /** @type {Map<string, LoadedRound>} */
+  #rounds = new Map();
+  #started = false;
+  #busy = false;
+  #needsWork = true;
+  #needsHistory = false;
+  #timer = 0;
+
+  /**
+   * @param {Boot} boot
+   * @param {LoadedRound} first
+   * @param {Call} call
+   * @param {Store} store
+   */
+  constructor(boot, first, call, store) {
+    this.#boot = boot;
+    this.#call = call;
+    this.#store = store;
+    this.#rounds.set(first.round.slug, first);
+    this.current = first;
+    this.outbox = new Outbox(store);
+  }
+
+  /** Whether this browser has taken part in the study before. */
+  get returning() {
+    return Boolean(this.#store.get("token"));
+  }
+
+  start() {
+    if (this.#started) return;
+    this.#started = true;
+    this.outbox.watch((entry) => {
+      if (entry?.token === this.token) this.trail.note(entry);
+      // The other tab sends its own answers. This one steps in only if they are still there in a moment.
+      this.#later(OTHER_TAB_MS);
+      this.onChange();
+    });
+    addEventListener("online", () => this.refresh());
+    document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
+    this.#sync();
+  }
+
+  /** Asks the server what there is to do. */
+  refresh() {
+    this.#needsWork = true;
+    if (this.place === "turned away") this.place = "outside";
+    this.#sync();
+  }
+
+  /** The units in hand that have no answer yet. */
+  get fresh() {
+    return this.work?.state === "working" ? this.work.assignments.filter((one) => !this.trail.get(one)) : [];
+  }
+
+  /** The server's count, plus the answers that it had not yet seen. */
+  get progress() {
+    if (!this.work) return { done: 0, total: 0 };
+    const { assignments, progress } = this.work;
+    const refused = new Set(this.outbox.refused().map((entry) => entry.assignment.id));
+    const done = progress.done + assignments.filter((one) => this.trail.get(one) && !refused.has(one.id)).length;
+    return { done, total: Math.max(done, progress.total) };
+  }
+
+  /** @param {Assignment} assignment */
+  roundOf(assignment) {
+    return this.#rounds.get(assignment.round);
+  }
+
+  /**
+   * @param {Assignment} assignment
+   * @param {Reply} reply
+   * @param {number} milliseconds
+   */
+  answer(assignment, reply, milliseconds) {
+    const entry = { ...reply, assignment, milliseconds, revision: this.trail.nextRevision(), token: this.token };
+    this.outbox.add(entry);
+    this.trail.note(entry);
+    this.#sync();
+  }
+
+  /** @param {Entry} entry A refused answer that the person gives up. What the server holds counts again. */
+  discard(entry) {
+    this.outbox.remove(entry);
+    if (entry.token === this.token) this.trail.forget(entry.assignment);
+    this.#needsHistory = true;
+    this.refresh();
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {object} [body]
+   */
+  call = (method, path, body) => this.#call(method, path, this.token, body);
+
+  async #sync() {
+    if (this.#busy || this.failure) return;
+    this.#busy = true;
+    clearTimeout(this.#timer);
+    try {
+      for (let request = this.#nextRequest(); request; request = this.#nextRequest()) {
+        await request;
+        this.failedTries = 0;
+        this.onChange();
+      }
+      if (this.place === "turned away") this.#later(KNOCK_MS);
+      else if (!this.fresh.length && ["working", "waiting"].includes(this.work?.state ?? "")) this.#later(POLL_MS);
+    } catch (error) {
+      if (error instanceof Unreachable) {
+        const backOff = Math.min(FIRST_RETRY_MS * 2 ** this.failedTries++, LONGEST_RETRY_MS);
+        this.#later(Math.max(backOff, error.retryAfter * 1000));
+      } else {
+        this.failure = /** @type {Error} */ (error);
+        if (!(error instanceof Refused)) reportError(error);
+      }
+      this.onChange();
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  /** @param {number} milliseconds Stretched at random, so that a crowd does not return all at once. */
+  #later(milliseconds) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.refresh(), milliseconds * (1 + Math.random() / 4));
+  }
+
+  #nextRequest() {
+    if (this.place === "outside") return this.#join();
+    const [entry] = this.outbox.waiting();
+    if (entry) return this.#deliver(entry);
+    if (this.place !== "inside") return null;
+    if (this.#needsWork) return this.#fetchWork();
+    return this.#needsHistory ? this.#recall() : null;
+  }
+
+  async #join() {
+    const known = this.#store.get("token") ?? "";
+    const { code, attributes } = this.#boot;
+    try {
+      const { token } = await this.#call("POST", `join/${code}/`, known, { attributes });
+      // If another tab joined in the meantime, go round again as the same person.
+      if ((this.#store.get("token") ?? "") !== known) return;
+      this.#store.set("token", token);
+      this.token = token;
+      this.place = "inside";
+      this.#needsHistory = Boolean(known);
+      for (const entry of this.outbox.entries()) if (entry.token === token) this.trail.note(entry);
+    } catch (error) {
+      if (error instanceof Refused && error.status === 401 && known) this.#store.remove("token");
+      else if (error instanceof Refused && error.status === 409) this.place = "turned away";
+      else throw error;
+    }
+  }
+
+  /** @param {Entry} entry */
+  async #deliver(entry) {
+    const { assignment, token, value, skip, revision, milliseconds } = entry;
+    const mine = token === this.token;
+    if (mine) this.#needsWork = false;
+    let work;
+    try {
+      const body = { value, skip, revision, milliseconds };
+      work = await this.#call("PUT", `work/assignments/${assignment.id}/`, token, body);
+    } catch (error) {
+      if (!(error instanceof Refused) || (mine && error.status === 401)) throw error;
+      const corrected = mine && (this.trail.get(assignment)?.revision ?? 0) > revision;
+      if (corrected) this.outbox.remove(entry);
+      else this.outbox.refuse(entry, error.message);
+      this.#needsWork = true;
+      return;
+    }
+    this.outbox.remove(entry);
+    if (mine) await this.#accept(work);
+  }
+
+  async #fetchWork() {
+    // Cleared first, so that a reason to ask again that comes up during the request is not lost.
+    this.#needsWork = false;
+    await this.#accept(await this.call("POST", "work/next/"));
+  }
+
+  /** @param {Work} work */
+  async #accept(work) {
+    const { slug, version } = work.round;
+    let loaded = this.#rounds.get(slug);
+    if (loaded?.round.version !== version) {
+      loaded = await loadRound(await this.call("GET", `work/rounds/${slug}/`));
+      this.#rounds.set(slug, loaded);
+    }
+    this.step = work.step ? await import(work.step.module) : null;
+    if (slug !== this.current.round.slug) this.#needsHistory = true;
+    this.current = loaded;
+    this.work = work;
+  }
+
+  async #recall() {
+    /** @type {{assignments: (Assignment & Reply & {revision: number})[]}} */
+    const { assignments } = await this.call("GET", "work/history/");
+    this.trail.prepend(assignments.map(({ value, skip, revision, ...assignment }) => ({ assignment, value, skip, revision })));
+    this.#needsHistory = false;
+  }
+}

@@ -1,0 +1,186 @@
+/** Everything that the annotator's screens say, in every language that they speak. */
+
+/** @typedef {{en: string, de: string}} Phrase */
+
+export const CATALOGUE = {
+  instructions: { en: "Instructions", de: "Anleitung" },
+  instructionsChanged: { en: "The instructions have changed.", de: "Die Anleitung wurde geändert." },
+  howTo: { en: "How to answer", de: "So antworten Sie" },
+  start: { en: "Start", de: "Starten" },
+  resume: { en: "Continue", de: "Fortfahren" },
+  close: { en: "Close", de: "Schließen" },
+  cancel: { en: "Cancel", de: "Abbrechen" },
+  next: { en: "Next", de: "Weiter" },
+  back: { en: "Back", de: "Zurück" },
+  forward: { en: "Forward", de: "Vor" },
+  reload: { en: "Reload", de: "Neu laden" },
+  progress: { en: "Progress", de: "Fortschritt" },
+  count: { en: "{done} of {total} done", de: "{done} von {total} erledigt" },
+  earlierAnswer: { en: "Earlier answer", de: "Frühere Antwort" },
+  earlierSkip: { en: "Skipped earlier", de: "Übersprungen" },
+  preview: { en: "Preview: nothing you do here is stored.", de: "Vorschau: Hier wird nichts gespeichert." },
+  keyBack: { en: "Go back to correct an answer", de: "Zurückgehen und eine Antwort korrigieren" },
+  keyForward: { en: "Go forward again", de: "Wieder vorgehen" },
+  keySkip: { en: "Skip, with a reason", de: "Mit Begründung überspringen" },
+  keyInstructions: { en: "Show the instructions", de: "Die Anleitung anzeigen" },
+  savedAsYouGo: {
+    en: "Each answer is saved as you give it. To go on later, open the same link in this browser.",
+    de: "Jede Antwort wird sofort gespeichert. Um später weiterzumachen, öffnen Sie denselben Link in diesem Browser.",
+  },
+
+  saved: { en: "Saved", de: "Gespeichert" },
+  unsent: { en: "{count} waiting", de: "{count} ausstehend" },
+  unsaved: { en: "{count} not saved", de: "{count} abgelehnt" },
+  refusal: { en: "This answer was not saved:", de: "Diese Antwort wurde nicht gespeichert:" },
+  redo: { en: "Answer again", de: "Erneut antworten" },
+  discard: { en: "Discard", de: "Verwerfen" },
+
+  skip: { en: "Skip", de: "Überspringen" },
+  skipWhy: { en: "Why are you skipping this one?", de: "Warum überspringen Sie diesen Text?" },
+  skipUnclear: { en: "I don't understand it", de: "Ich verstehe ihn nicht" },
+  skipBroken: { en: "It is broken or in another language", de: "Er ist fehlerhaft oder in einer anderen Sprache" },
+  skipUpsetting: { en: "I would rather not read it", de: "Ich möchte ihn lieber nicht lesen" },
+  skipOther: { en: "Another reason", de: "Ein anderer Grund" },
+  skipMissing: { en: "Choose or write a reason.", de: "Wählen oder schreiben Sie einen Grund." },
+
+  loading: { en: "One moment", de: "Einen Moment" },
+  loadingDetail: { en: "This page goes on by itself.", de: "Es geht gleich von selbst weiter." },
+  sending: { en: "Saving your answers", de: "Ihre Antworten werden gespeichert" },
+  sendingDetail: { en: "Please keep this page open.", de: "Bitte lassen Sie diese Seite geöffnet." },
+  offline: { en: "No connection", de: "Keine Verbindung" },
+  offlineDetail: {
+    en: "Please keep this page open. Your answers are kept here and sent as soon as the connection is back.",
+    de: "Bitte lassen Sie diese Seite geöffnet. Ihre Antworten bleiben erhalten und werden gesendet, sobald die Verbindung wieder steht.",
+  },
+  waiting: { en: "Nothing to do just now", de: "Gerade gibt es nichts zu tun" },
+  waitingDetail: {
+    en: "More may become free soon. This page goes on by itself.",
+    de: "Vielleicht wird bald mehr frei. Es geht dann von selbst weiter.",
+  },
+  paused: { en: "This round is not open just now", de: "Diese Runde ist gerade nicht geöffnet" },
+  pausedDetail: {
+    en: "This page goes on by itself when it opens. You can also come back later.",
+    de: "Sobald sie öffnet, geht es von selbst weiter. Sie können auch später wiederkommen.",
+  },
+  closed: { en: "This round has ended", de: "Diese Runde ist beendet" },
+  closedDetail: { en: "Thank you. You can close this page.", de: "Vielen Dank. Sie können diese Seite schließen." },
+  refused: { en: "Some answers are not saved", de: "Einige Antworten sind nicht gespeichert" },
+  refusedDetail: { en: "Answer them again, or discard them.", de: "Antworten Sie erneut oder verwerfen Sie sie." },
+  finished: { en: "All done, thank you", de: "Fertig, vielen Dank" },
+  finishedDetail: {
+    en: "All your answers are saved. You can close this page.",
+    de: "Alle Ihre Antworten sind gespeichert. Sie können diese Seite schließen.",
+  },
+  full: { en: "Nothing is left to do", de: "Es gibt nichts mehr zu tun" },
+  fullDetail: {
+    en: "This round has all the answers it needs. Thank you for coming.",
+    de: "Diese Runde hat alle nötigen Antworten. Danke für Ihr Interesse.",
+  },
+  previewed: { en: "End of the preview", de: "Ende der Vorschau" },
+  previewedDetail: { en: "Nothing was stored.", de: "Es wurde nichts gespeichert." },
+  failed: { en: "This page cannot go on", de: "Hier geht es nicht weiter" },
+  failedDetail: { en: "Reload it to try again.", de: "Laden Sie die Seite neu, um es noch einmal zu versuchen." },
+
+  "option.favor": { en: "Favor", de: "Dafür" },
+  "option.against": { en: "Against", de: "Dagegen" },
+  "option.none": { en: "None", de: "Weder noch" },
+  "option.neutral": { en: "Neutral", de: "Neutral" },
+  "option.yes": { en: "Yes", de: "Ja" },
+  "option.no": { en: "No", de: "Nein" },
+  "option.irony": { en: "Irony", de: "Ironie" },
+  "option.incomprehensible": { en: "Incomprehensible", de: "Unverständlich" },
+
+  thread: { en: "Earlier in the thread", de: "Bisheriger Verlauf" },
+  reply: { en: "Reply", de: "Antwort" },
+  optional: { en: "optional", de: "freiwillig" },
+  decline: { en: "Prefer not to say", de: "Keine Angabe" },
+  required: { en: "Please answer this question.", de: "Bitte beantworten Sie diese Frage." },
+  keyQuestion: { en: "Move between questions", de: "Zwischen den Fragen wechseln" },
+  keyConfirm: { en: "Save and go on", de: "Speichern und weiter" },
+
+  stanceQuestion: {
+    en: "What is the author's stance towards {target}?",
+    de: "Welche Haltung zeigt der Text zu {target}?",
+  },
+  stanceQuestionBare: { en: "What is the author's stance?", de: "Welche Haltung zeigt der Text?" },
+  stanceHelp: { en: "Read the text and choose the label that fits.", de: "Lesen Sie den Text und wählen Sie, was passt." },
+
+  agreementQuestion: { en: "Do you agree with this statement?", de: "Stimmen Sie dieser Aussage zu?" },
+  agreementHelp: {
+    en: "Give your own view. There are no right or wrong answers.",
+    de: "Gefragt ist Ihre eigene Meinung. Es gibt kein Richtig oder Falsch.",
+  },
+  agree: { en: "Agree", de: "Stimme zu" },
+  disagree: { en: "Disagree", de: "Stimme nicht zu" },
+
+  bwsQuestion: {
+    en: "Which of these is the best, and which the worst?",
+    de: "Was davon ist am besten, was am schlechtesten?",
+  },
+  bwsHelp: {
+    en: "Pick one row as “{best}” and another as “{worst}”.",
+    de: "Wählen Sie eine Zeile als „{best}“ und eine andere als „{worst}“.",
+  },
+  best: { en: "Best", de: "Am besten" },
+  worst: { en: "Worst", de: "Am schlechtesten" },
+
+  spansHelp: {
+    en: "Select words that take a stance, then choose their target and their stance. Mark as many passages as you find, and then give the stance of the whole text. Choose a marked passage in the list to change or remove it.",
+    de: "Markieren Sie Wörter, die eine Haltung ausdrücken, und wählen Sie dann Ziel und Haltung. Markieren Sie alle Stellen, die Sie finden, und geben Sie danach die Haltung des ganzen Textes an. Wählen Sie eine Stelle in der Liste, um sie zu ändern oder zu entfernen.",
+  },
+  selectByMouse: {
+    en: "Select words with the mouse, or with {arrows} and {shift}.",
+    de: "Markieren Sie Wörter mit der Maus oder mit {arrows} und {shift}.",
+  },
+  selectByTouch: {
+    en: "To mark a passage, tap its first and its last word.",
+    de: "Tippen Sie auf das erste und das letzte Wort einer Stelle.",
+  },
+  targets: { en: "Targets", de: "Ziele" },
+  chooseTarget: { en: "What is this passage about?", de: "Worum geht es in dieser Stelle?" },
+  chooseStance: { en: "And which stance does it take?", de: "Und welche Haltung zeigt sie?" },
+  marked: { en: "Marked passages", de: "Markierte Stellen" },
+  remove: { en: "Remove", de: "Entfernen" },
+  removeSpan: { en: "Remove “{quote}”", de: "„{quote}“ entfernen" },
+  overall: { en: "Stance of the whole text", de: "Haltung des ganzen Textes" },
+  flags: { en: "Flags", de: "Hinweise" },
+  finishSpan: { en: "Finish or cancel the selection.", de: "Beenden Sie erst die Markierung." },
+  overallMissing: { en: "Choose the stance of the whole text.", de: "Wählen Sie die Haltung des ganzen Textes." },
+  keyWord: { en: "Select the previous or next word", de: "Das vorige oder nächste Wort markieren" },
+  keyExtend: { en: "Extend the selection", de: "Die Markierung erweitern" },
+  keySpan: { en: "Choose a marked passage", de: "Eine markierte Stelle wählen" },
+  keyRemove: { en: "Remove the chosen passage", de: "Die gewählte Stelle entfernen" },
+};
+
+/**
+ * Makes a look-up that follows the page's language. A kind from another package can make one for its own phrases.
+ * @template {string} Name
+ * @param {Record<Name, Phrase>} catalogue
+ * @returns {(name: Name, values?: Record<string, string | number>) => string}
+ */
+export function translator(catalogue) {
+  return (name, values = {}) => {
+    const phrase = catalogue[name][document.documentElement.lang === "de" ? "de" : "en"];
+    return phrase.replace(/\{(\w+)\}/g, (slot, key) => String(values[key] ?? slot));
+  };
+}
+
+export const t = translator(CATALOGUE);
+
+/** @param {{key: string, name: string}} option Its name, translated if it is a stock one that nobody has reworded. */
+export function optionName({ key, name }) {
+  const stock = /** @type {keyof typeof CATALOGUE} */ (`option.${key}`);
+  return CATALOGUE[stock]?.en === name ? t(stock) : name;
+}
+
+/**
+ * Puts elements into a phrase's `{slots}`.
+ * @param {string} phrase
+ * @param {Record<string, () => Node>} slots
+ */
+export function weave(phrase, slots) {
+  return phrase.split(/\{(\w+)\}/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    return Object.hasOwn(slots, part) ? slots[part]() : `{${part}}`;
+  });
+}

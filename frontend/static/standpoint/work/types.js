@@ -1,0 +1,67 @@
+/** The shapes that the server sends and that a kind's module deals in. Only the type checker reads this file. */
+
+/**
+ * @typedef {{id: string, text: string, target?: string, topic?: string}} Item
+ * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[]}} Assignment
+ * @typedef {{key: string, name: string, description?: string, shortcut: string}} Option
+ * @typedef {{type: string, module: string}} Step
+ *
+ * @typedef {object} Round
+ * @property {string} slug
+ * @property {string} title
+ * @property {number} version
+ * @property {"open" | "paused" | "closed" | "draft"} state
+ * @property {string} language
+ * @property {string} module
+ * @property {string} instructions_html Sanitised by the server.
+ * @property {any} settings
+ *
+ * @typedef {object} Work
+ * @property {"working" | "waiting" | "step" | "finished"} state
+ * @property {Assignment[]} assignments
+ * @property {Pick<Round, "slug" | "version" | "state">} round
+ * @property {{done: number, total: number}} progress
+ * @property {Step} [step]
+ *
+ * @typedef {object} Boot
+ * @property {string} api
+ * @property {string} code
+ * @property {{slug: string, title: string}} study
+ * @property {Record<string, string>} attributes
+ * @property {Round} round
+ * @property {Assignment[] | null} preview
+ *
+ * @typedef {{value?: any, skip?: string | null}} Reply What a person says to a unit: a value, or why they skip it.
+ * @typedef {Reply & {assignment: Assignment, revision: number}} Answer
+ * @typedef {(method: string, path: string, token?: string, body?: object) => Promise<any>} Call
+ */
+
+/**
+ * @typedef {Record<string, () => void>} Keys Actions by key: "f", "Enter", "Shift+ArrowRight".
+ * @typedef {{element: HTMLElement, keys: () => Keys}} View `keys` is asked anew at every key press.
+ */
+
+/**
+ * What a kind's `render` is given.
+ * @template Settings, Value
+ * @typedef {object} Unit
+ * @property {Assignment} assignment
+ * @property {Settings} settings
+ * @property {Value | null} value The earlier answer, when the person has come back to correct it.
+ * @property {(value: Value) => void} submit
+ * @property {AbortSignal} signal Aborted when the view is no longer needed.
+ */
+
+/**
+ * @typedef {object} Kind The exports of a kind's module.
+ * @property {(unit: Unit<any, any>) => View} render
+ * @property {(settings: any) => Node[]} [help] How to answer, shown below the round's instructions.
+ *
+ * @typedef {{round: Round, kind: Kind}} LoadedRound
+ *
+ * @typedef {object} StepModule The exports of a step's module.
+ * @property {(given: {step: Step, call: (method: string, path: string, body?: object) => Promise<any>,
+ *   done: () => void, signal: AbortSignal}) => View} render
+ */
+
+export {};
