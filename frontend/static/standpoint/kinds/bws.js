@@ -77,7 +77,11 @@ export function render({ assignment: { items }, settings, value, submit }) {
     { class: "unit ranking" },
     questionHeading(settings.question || (settings.best_label ? t("bwsHelp", names) : t("bwsQuestion"))),
     el("div", { class: "ends", "aria-hidden": "true" }, caption("best"), caption("worst")),
-    el("ul", { class: "rows", tabindex: -1, "data-focus": true, "aria-labelledby": "question" }, ...rows.map((row) => row.element)),
+    el(
+      "ul",
+      { class: "rows", tabindex: -1, "data-focus": true, "aria-labelledby": "question" },
+      ...rows.map((row) => row.element),
+    ),
     next.element,
   );
   return { element, keys: () => keys };

@@ -68,7 +68,12 @@ export function render({ assignment, settings, value, submit, signal }) {
   const labels = choiceGroup(settings.labels, chooseOverall, { label: t("overall"), layout: "chips" });
   const flags = choiceGroup(settings.flags, toggleFlag, { label: t("flags"), layout: "chips" });
   const next = confirmRow(confirm);
-  const tools = palette(settings, { target: aim, stance: commit, remove: () => remove(draft?.original), cancel: settle });
+  const tools = palette(settings, {
+    target: aim,
+    stance: commit,
+    remove: () => remove(draft?.original),
+    cancel: settle,
+  });
   flags.element.classList.add("flags");
   const element = el(
     "div",
@@ -78,7 +83,14 @@ export function render({ assignment, settings, value, submit, signal }) {
     spoken,
     list,
     tools.element,
-    el("div", { class: "overall" }, el("h2", {}, t("overall")), labels.element, settings.flags.length > 0 && flags.element, next.element),
+    el(
+      "div",
+      { class: "overall" },
+      el("h2", {}, t("overall")),
+      labels.element,
+      settings.flags.length > 0 && flags.element,
+      next.element,
+    ),
   );
 
   /** @param {Stretch | null} stretch */
@@ -164,14 +176,21 @@ export function render({ assignment, settings, value, submit, signal }) {
       el("bdi", { class: "about" }, nameIn(settings.targets, span.target)),
     );
     setPressed(change, span === draft?.original);
-    const drop = button({ class: "drop", "aria-label": t("removeSpan", { quote: span.quote }) }, () => remove(span), icon("close"));
+    const drop = button(
+      { class: "drop", "aria-label": t("removeSpan", { quote: span.quote }) },
+      () => remove(span),
+      icon("close"),
+    );
     return el("li", { "data-tone": tone }, change, drop);
   }
 
   function paint() {
     element.classList.toggle("selecting", Boolean(draft));
     const lanes = lanesOf(spans);
-    passage.paint(spans.map((span, index) => ({ ...span, tone: toneOfSpan(span), lane: lanes[index] })), draft);
+    passage.paint(
+      spans.map((span, index) => ({ ...span, tone: toneOfSpan(span), lane: lanes[index] })),
+      draft,
+    );
     fill(list, ...(spans.length ? spans.map(listed) : [selectingHint()]));
     spoken.textContent = draft ? passage.quote(draft) : "";
     tools.paint(draft);
@@ -210,7 +229,10 @@ export function help({ targets, labels, flags }) {
   return [
     el("p", {}, t("spansHelp")),
     el("p", { class: "without-keys" }, t("selectByTouch")),
-    ...setsOf(targets).flatMap(([name, options]) => [el("h3", { dir: "auto" }, name || t("targets")), optionList(options)]),
+    ...setsOf(targets).flatMap(([name, options]) => [
+      el("h3", { dir: "auto" }, name || t("targets")),
+      optionList(options),
+    ]),
     el("h3", {}, t("overall")),
     optionList([...labels, ...flags]),
     keyList([

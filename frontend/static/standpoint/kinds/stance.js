@@ -19,14 +19,27 @@ export function render({ assignment, settings, value, submit }) {
   const label = heading.textContent ?? "";
   if (settings.questions.length) {
     /** @type {Question} */
-    const stance = { key: "stance", text: label, type: "choice", options: settings.labels, required: true, decline: false };
+    const stance = {
+      key: "stance",
+      text: label,
+      type: "choice",
+      options: settings.labels,
+      required: true,
+      decline: false,
+    };
     const form = questionForm([stance, ...settings.questions], value, submit);
     heading.className = "visually-hidden";
-    return { element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element), keys: form.keys };
+    return {
+      element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element),
+      keys: form.keys,
+    };
   }
   const labels = choiceGroup(settings.labels, (stance) => submit({ stance }), { label });
   if (value) labels.mark(String(value.stance));
-  return { element: el("div", { class: "unit" }, heading, readingPanel(assignment), labels.element), keys: () => labels.keys };
+  return {
+    element: el("div", { class: "unit" }, heading, readingPanel(assignment), labels.element),
+    keys: () => labels.keys,
+  };
 }
 
 /** @param {Settings} settings */

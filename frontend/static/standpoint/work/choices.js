@@ -83,6 +83,8 @@ export function optionList(options) {
 
 /** @param {[keys: string[], meaning: string][]} rows */
 export function keyList(rows) {
-  const items = rows.map(([keys, meaning]) => el("li", {}, el("span", { class: "caps" }, ...keys.map(keyCap)), meaning));
+  const items = rows.map(([keys, meaning]) =>
+    el("li", {}, el("span", { class: "caps" }, ...keys.map(keyCap)), meaning),
+  );
   return el("ul", { class: "legend keys" }, ...items);
 }

@@ -22,7 +22,12 @@ export class Dialog {
   /** @param {View & {title: string}} view */
   show(view) {
     this.#view = view;
-    const close = button({ class: "button quiet small", key: "Escape" }, () => this.close(), icon("close"), unseen(t("close")));
+    const close = button(
+      { class: "button quiet small", key: "Escape" },
+      () => this.close(),
+      icon("close"),
+      unseen(t("close")),
+    );
     const title = el("h2", { id: "dialog-title" }, view.title);
     const body = el("div", { class: "dialog-body", tabindex: 0, autofocus: true }, view.element);
     fill(this.element, el("div", { class: "dialog-head" }, title, close), body);

@@ -74,7 +74,10 @@ function controlFor(question, pick, type) {
     return { element, keys, show: (given) => mark(typeof given === "string" ? given : null) };
   }
   if (question.type === "scale" && question.max - question.min < MOST_BUTTONS) {
-    const { element, keys, mark } = choiceGroup(scalePoints(question), (key) => pick(Number(key)), { label, layout: "scale" });
+    const { element, keys, mark } = choiceGroup(scalePoints(question), (key) => pick(Number(key)), {
+      label,
+      layout: "scale",
+    });
     return { element, keys, show: (given) => mark(String(given)) };
   }
   return typedControl(question, type);

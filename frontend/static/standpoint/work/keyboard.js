@@ -57,7 +57,9 @@ export function listen(currentKeys) {
     if (belongsToControl(event)) return;
 
     const keys = currentKeys();
-    const action = namesOf(event).map((name) => keys[name]).find(Boolean);
+    const action = namesOf(event)
+      .map((name) => keys[name])
+      .find(Boolean);
     if (!action) return;
     event.preventDefault();
     if (event.repeat && !repeatable.has(action)) return;

@@ -242,7 +242,9 @@ export class Session {
   async #recall() {
     /** @type {{assignments: (Assignment & Reply & {revision: number})[]}} */
     const { assignments } = await this.call("GET", "work/history/");
-    this.trail.prepend(assignments.map(({ value, skip, revision, ...assignment }) => ({ assignment, value, skip, revision })));
+    this.trail.prepend(
+      assignments.map(({ value, skip, revision, ...assignment }) => ({ assignment, value, skip, revision })),
+    );
     this.#needsHistory = false;
   }
 }

@@ -103,7 +103,10 @@ export const CATALOGUE = {
     de: "Welche Haltung zeigt der Text zu {target}?",
   },
   stanceQuestionBare: { en: "What is the author's stance?", de: "Welche Haltung zeigt der Text?" },
-  stanceHelp: { en: "Read the text and choose the label that fits.", de: "Lesen Sie den Text und wählen Sie, was passt." },
+  stanceHelp: {
+    en: "Read the text and choose the label that fits.",
+    de: "Lesen Sie den Text und wählen Sie, was passt.",
+  },
 
   agreementQuestion: { en: "Do you agree with this statement?", de: "Stimmen Sie dieser Aussage zu?" },
   agreementHelp: {

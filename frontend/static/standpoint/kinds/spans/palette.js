@@ -29,7 +29,10 @@ export function palette(settings, actions) {
   const prompt = el("h2", { "aria-live": "polite" });
   const remove = button({ class: "button quiet small", key: "Backspace" }, actions.remove, t("remove"));
   const cancel = button({ class: "button quiet small", key: "Escape" }, actions.cancel, t("cancel"));
-  const list = sets.flatMap(({ name, element }) => [name && el("h3", { class: "eyebrow", dir: "auto" }, name), element]);
+  const list = sets.flatMap(({ name, element }) => [
+    name && el("h3", { class: "eyebrow", dir: "auto" }, name),
+    element,
+  ]);
   const element = el(
     "section",
     { class: "palette" },

@@ -56,7 +56,11 @@ export class Passage {
       end: this.#offsetOf(range.endContainer, range.endOffset),
     };
     const first = this.#words.findIndex((word) => overlap(word, dragged));
-    if (first >= 0) this.#select(first, this.#words.findLastIndex((word) => overlap(word, dragged)));
+    if (first >= 0)
+      this.#select(
+        first,
+        this.#words.findLastIndex((word) => overlap(word, dragged)),
+      );
     return first >= 0;
   }
 
