@@ -13,7 +13,7 @@ PHONE = {"viewport": {"width": 360, "height": 660}, "is_mobile": True, "has_touc
 TIMEOUT_MS = 20_000
 
 
-# Not for the whole session: while Playwright's event loop runs, Django takes every query for an asynchronous one.
+# Not session-wide: while Playwright's event loop runs, Django takes every query for an asynchronous one.
 @pytest.fixture(scope="package")
 def browser():
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
@@ -33,7 +33,7 @@ def tolerated():
 
 @pytest.fixture
 def new_page(browser, tolerated):
-    """Opens a page in a fresh profile, with Playwright's context options. More tabs: `page.context.new_page()`."""
+    """Opens a page in a fresh profile, given context options. For more tabs: `page.context.new_page()`."""
     contexts, errors = [], []
 
     def note(message):
