@@ -43,7 +43,7 @@ _quote = json.JSONEncoder(ensure_ascii=False).encode
 def read_records(name: str, text: TextIO) -> Table:
     first = next((line.strip() for line in text if line.strip()), "")
     text.seek(0)
-    if first.startswith("{") and first != "{":
+    if not first or (first.startswith("{") and first != "{"):
         return _tabulate(name, _lines(name, text), "line")
     document = _parse(name, text.read(), 1)
     if isinstance(document, dict):

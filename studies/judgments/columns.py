@@ -1,0 +1,85 @@
+"""Which column plays which role."""
+
+from collections.abc import Mapping, Sequence
+
+from studies.errors import Refusal
+from studies.tables import Table
+from studies.tables.table import listing
+
+Columns = Mapping[str, str | Sequence[str]]
+Roles = dict[str, list[str]]
+
+# The usual names for each role, the likeliest first.
+SYNONYMS = {
+    "item": "item itemid unit unitid instance instanceid task taskid tweetid commentid postid textid docid "
+    "documentid sentenceid statementid assertionid sampleid exampleid id",
+    "annotator": "annotator annotatorid annotatorname worker workerid rater raterid coder coderid "
+    "participant participantid judge judgeid labeler labeller voter voterid respondent respondentid "
+    "prolificpid user userid",
+    "label": "label stance answer judgment judgement annotation vote response rating value code category "
+    "class choice agreement agree score sentiment",
+    "question": "question",
+    "text": "text tweet sentence statement assertion commentbody body content post",
+    "target": "target",
+    "topic": "topic issue",
+    "time": "time timestamp answeredat submittedat submittime createdat datetime date",
+    "best": "best bestitem most mostitem",
+    "worst": "worst worstitem least leastitem",
+}
+# These take several columns: one for each annotator, for each item of a tuple, and for each further question.
+SEVERAL = ("annotators", "items", "questions")
+ROLES = (*SYNONYMS, *SEVERAL)
+USUAL_NAMES = [name for names in SYNONYMS.values() for name in names.split()]
+
+
+class UnknownColumns(Refusal):
+    """The user has to say which column is which. `columns` are those to choose from."""
+
+    def __init__(self, table: Table, problem: str) -> None:
+        super().__init__(
+            f"{table.name}: {problem}. Its columns are {listing(table.columns)}. Rename them, or name them "
+            "by role: item=COLUMN, annotator=COLUMN and label=COLUMN for one judgment in each row; "
+            "annotators=COLUMN,COLUMN for one column per annotator; "
+            "items=COLUMN,COLUMN,…, best=COLUMN and worst=COLUMN for best–worst judgments."
+        )
+        self.columns = table.columns
+
+
+def as_roles(columns: Columns) -> Roles:
+    if unknown := [role for role in columns if role not in ROLES]:
+        raise Refusal(f"A column cannot be named as {listing(unknown)}. The roles are {', '.join(ROLES)}.")
+    return {
+        role: list(filter(None, [names] if isinstance(names, str) else names))
+        for role, names in columns.items()
+    }
+
+
+def assign_roles(table: Table, named: Roles) -> Roles:
+    """The columns that the user named, then those with a usual name. A role named as nothing stays empty."""
+    roles: Roles = {}
+    taken: dict[str, str] = {}
+    for role, names in named.items():
+        if role in SEVERAL and len(names) == 1 and not table.find(names[0]):
+            names = names[0].split(",")
+        if role not in SEVERAL and len(names) > 1:
+            raise Refusal(f"Name one column as {role}, not {len(names)}.")
+        roles[role] = [table.require(name) for name in names]
+        for column in roles[role]:
+            if column in taken and {taken[column], role} != {"item", "text"}:
+                raise Refusal(f"{table.name}: '{column}' is named twice, as {taken[column]} and as {role}.")
+            taken[column] = role
+    for role, usual in SYNONYMS.items():
+        free = [column for column in map(table.find, usual.split()) if column and column not in taken]
+        if free and role not in roles:
+            roles[role] = free[:1]
+            taken[free[0]] = role
+    return roles
+
+
+def cells_of(table: Table, roles: Roles, role: str) -> list[str]:
+    return table.column(roles[role][0]) if roles.get(role) else []
+
+
+def without_role(table: Table, roles: Roles) -> list[str]:
+    taken = {column for columns in roles.values() for column in columns}
+    return [column for column in table.columns if column not in taken]

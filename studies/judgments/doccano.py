@@ -1,0 +1,63 @@
+"""doccano's JSON Lines export: a file for each annotator, named after them."""
+
+import json
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from studies.judgments.columns import Roles, assign_roles
+from studies.judgments.exports import Entry, read_entries
+from studies.judgments.offsets import locate, tagged, utf16_units
+from studies.judgments.reshaping import as_cell, expecting
+from studies.judgments.result import Judgments
+from studies.tables import Table
+
+ANNOTATIONS = ("label", "labels", "entities", "cats")
+NOT_ABOUT_THE_ITEM = ("id", "item", "relations", "Comments", *ANNOTATIONS)
+
+
+def is_export(table: Table) -> bool:
+    lists = [table.column(name) for name in ANNOTATIONS if name in table.columns]
+    return (
+        bool(lists and table.find("text", "data"))
+        and all(cell.startswith("[") or not cell for cells in lists for cell in cells)
+        and any(map(any, lists))
+        and "annotator" not in assign_roles(table, {})
+    )
+
+
+def read_doccano(name: str, tables: list[Table], named: Roles, kind: str | None) -> Judgments:
+    entries = [entry for table in tables for entry in _entries(table)]
+    result = read_entries(name, "doccano", entries, named, kind)
+    if result.shape != "spans":
+        return result
+    if bare := [entry.where for entry in entries if not entry.spans and not any(entry.answers.values())]:
+        what = "Texts without spans count as judged, though doccano also exports those that nobody opened"
+        result.warn(what, len(bare), bare[0])
+    if shifted := [entry.where for entry in entries if entry.spans and max(entry.about["text"]) > "\uffff"]:
+        what = "Texts with emoji, whose offsets were read as UTF-16 with no quote to check them against"
+        result.warn(what, len(shifted), shifted[0])
+    return result
+
+
+def _entries(table: Table) -> Iterator[Entry]:
+    annotator = PurePosixPath(table.name).stem
+    text_column = table.require("text", "data")
+    for index, row in enumerate(table.rows()):
+        text = row.pop(text_column)
+        about = {key: value for key, value in row.items() if key not in NOT_ABOUT_THE_ITEM} | {"text": text}
+        entry = Entry(
+            table.where(index), row.get("item") or row.get("id") or str(index + 1), annotator, about
+        )
+        with expecting("a doccano export", entry.where):
+            parts = [part for key in ANNOTATIONS for part in json.loads(row.get(key) or "[]")]
+            if labels := [part for part in parts if not isinstance(part, list | dict)]:
+                entry.answers["label"] = as_cell(labels)
+            for part in parts:
+                if isinstance(part, dict):
+                    part = [part["start_offset"], part["end_offset"], part["label"]]
+                if isinstance(part, list):
+                    start, end, tag = part
+                    entry.spans.append(
+                        tagged(locate(entry.where, text, start, end, None, utf16_units), as_cell(tag))
+                    )
+        yield entry

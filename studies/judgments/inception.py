@@ -1,0 +1,119 @@
+"""UIMA CAS as INCEpTION and WebAnno export it: a document of one annotator in each file."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from studies.errors import Refusal
+from studies.judgments.bundles import Member
+from studies.judgments.columns import Roles
+from studies.judgments.exports import Entry, read_entries
+from studies.judgments.offsets import code_points, locate, tagged
+from studies.judgments.reshaping import as_cell, expecting
+from studies.judgments.result import Judgments, Span
+
+BUILT_IN_TYPES = ("uima.", "de.tudarmstadt.ukp.", "org.dkpro.")
+METADATA = "de.tudarmstadt.ukp.dkpro.core.api.metadata.type.DocumentMetaData"
+NOT_ANNOTATORS = ("INITIAL_CAS", "CURATION_USER")
+
+
+def is_cas(member: Member) -> bool:
+    if member.path.suffix.lower() == ".xmi":
+        return True
+    if member.path.suffix.lower() != ".json":
+        return False
+    return any(key in member.read()[:1000] for key in (b'"%TYPES"', b'"%FEATURE_STRUCTURES"', b'"%HEADER"'))
+
+
+def read_inception(name: str, members: list[Member], named: Roles, kind: str | None) -> Judgments:
+    return read_entries(name, "INCEpTION CAS", _entries(members), named, kind)
+
+
+def _entries(members: list[Member]) -> Iterator[Entry]:
+    type_systems = {each.path.parent: each for each in members if each.path.name.lower() == "typesystem.xml"}
+    documents = list(filter(is_cas, members))
+    # A project's export has annotation/DOCUMENT/ANNOTATOR.zip, beside its sources and its curation.
+    annotated = [member for member in documents if "annotation" in member.path.parts[:-2]]
+    for member in annotated or documents:
+        path = member.path
+        cas = _load(
+            member, next((type_systems[folder] for folder in path.parents if folder in type_systems), None)
+        )
+        with expecting("a UIMA CAS", str(path)):
+            metadata = (
+                next(iter(cas.select(METADATA)), None) if cas.typesystem.contains_type(METADATA) else None
+            )
+            item = getattr(metadata, "documentTitle", None) or path.stem
+            annotator = getattr(metadata, "documentId", None) or item
+            if annotator == item:
+                annotator = path.parent.name.removesuffix(".zip") or "annotator"
+            if annotated:
+                item, annotator = path.parts[path.parts.index("annotation") + 1 :][:2]
+                annotator = annotator.rpartition(".")[0] or annotator
+            if annotator not in NOT_ANNOTATORS:
+                yield _with_annotations(
+                    Entry(str(path), item, annotator, {"text": cas.sofa_string or ""}), cas
+                )
+
+
+@lru_cache(maxsize=1)
+def _type_system(data: bytes) -> Any:
+    import cassis
+
+    return cassis.load_typesystem(io.BytesIO(data))
+
+
+def _load(member: Member, type_system: Member | None) -> Any:
+    """cassis turns the file's UTF-16 offsets into code points."""
+    import cassis
+    from cassis.typesystem import TypeNotFoundError
+
+    is_xmi = member.path.suffix.lower() == ".xmi"
+    if is_xmi and type_system is None:
+        raise Refusal(f"{member.path} needs its TypeSystem.xml. Put both in one ZIP file, as INCEpTION does.")
+    with expecting("a UIMA CAS", str(member.path)), warnings.catch_warnings():
+        # cassis only warns about an offset that lies outside the text or inside a character.
+        warnings.filterwarnings("error", "Not mapping")
+        try:
+            types = _type_system(type_system.read()) if type_system else None
+            load = cassis.load_cas_from_xmi if is_xmi else cassis.load_cas_from_json
+            return load(io.BytesIO(member.read()), typesystem=types)
+        except (SyntaxError, TypeNotFoundError, UserWarning) as error:
+            raise Refusal(f"{member.path} cannot be read as a UIMA CAS: {error}") from None
+
+
+def _with_annotations(entry: Entry, cas: Any) -> Entry:
+    """Of the project's own layers, those with a place are spans and the others answers about the document."""
+    for layer in cas.typesystem.get_types():
+        if layer.name.startswith(BUILT_IN_TYPES) or layer.get_feature("Governor"):
+            continue
+        for annotation in cas.select(layer):
+            if annotation.type.name != layer.name:
+                continue
+            features = {
+                feature.name: as_cell(value)
+                for feature in layer.all_features
+                if feature.name not in ("begin", "end")
+                and isinstance(value := annotation.get(feature.name), str | int | float)
+            }
+            if end := getattr(annotation, "end", None):
+                span = locate(entry.where, entry.about["text"], annotation.begin, end, None, code_points)
+                entry.spans.append(_described(span, features, layer.short_name))
+            else:
+                entry.answers |= features
+    entry.spans.sort()
+    return entry
+
+
+def _described(span: Span, features: dict[str, str], layer: str) -> Span:
+    """Features whose names end in target, stance or polarity say so. Otherwise the first is a tag."""
+    target = next((value for key, value in features.items() if key.lower().endswith("target")), "")
+    stance = next(
+        (value for key, value in features.items() if key.lower().endswith(("stance", "polarity"))), ""
+    )
+    span = tagged(
+        span, next((value for value in features.values() if value != stance), "" if stance else layer)
+    )
+    return span._replace(target=target or span.target, stance=stance or span.stance)

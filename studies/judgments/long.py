@@ -1,0 +1,198 @@
+"""Tables with one judgment in each row. Every other layout of labels and spans ends here too."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+from studies.errors import Refusal
+from studies.judgments import values
+from studies.judgments.columns import Roles, UnknownColumns, cells_of, without_role
+from studies.judgments.reshaping import Reshaped, pick
+from studies.judgments.result import Judgments, Span
+from studies.tables import Table, column_key, limits
+from studies.tables.table import listing, shorten
+
+ITEM_ROLES = ("text", "target", "topic")
+SOLE_ANNOTATOR = "gold"
+MOST_ANSWERS_TO_A_QUESTION = 20
+NOT_QUESTIONS = {"id", "comment", "comments", "note", "notes", "seconds", "duration", "leadtime", "batch"}
+
+
+def read_long(
+    table: Table, roles: Roles, kind: str | None, format: str, spans: Sequence[list[Span]] = ()
+) -> Judgments:
+    """`spans`, where a format has them, holds those of each row."""
+    result = Judgments(table.name, format, "labels", dict(roles), table.columns)
+    if not roles.get("label") and not spans:
+        raise UnknownColumns(table, "the column of labels was not recognised")
+    if roles.get("question") and not spans:
+        table, roles = _spread_questions(table, roles, result)
+    items = _item_ids(table, roles, result)
+    annotators = _annotators(table, roles, items, result)
+    labels = cells_of(table, roles, "label") or [""] * len(table)
+    if spans and kind in (None, "spans"):
+        result.shape = "spans"
+    elif kind == "agreement" or (kind is None and values.are_votes(labels)):
+        result.shape = "agreement"
+    is_vote = result.shape == "agreement"
+    labels = values.as_votes(table, labels, result) if is_vote else values.unify_labels(labels, result)
+
+    result.item_ids = list(dict.fromkeys(items))
+    for role in ITEM_ROLES:
+        describe_items(table, items, role, cells_of(table, roles, role), result)
+    questions = _sort_other_columns(table, roles, items, annotators, result)
+
+    kept: Sequence[int] = range(len(table))
+    if result.shape != "spans" and not all(labels):
+        kept = list(compress(kept, labels))
+        result.warn(
+            "Rows without a label were left out", len(table) - len(kept), table.where(labels.index(""))
+        )
+    times = values.as_times(table, cells_of(table, roles, "time"), kept, result)
+    kept = _latest(table, kept, items, annotators, times, result)
+    result.items, result.annotators = pick(items, kept), pick(annotators, kept)
+    result.labels, result.times = pick(labels, kept), pick(times, kept)
+    result.spans = pick(spans, kept) if result.shape == "spans" else []
+    result.questions = {
+        name: values.unify_labels(pick(table.column(name), kept), result) for name in questions
+    }
+    return result
+
+
+def _item_ids(table: Table, roles: Roles, result: Judgments) -> list[str]:
+    if not roles.get("item") and not roles.get("text"):
+        raise UnknownColumns(table, "the column of items was not recognised")
+    items = values.trimmed(cells_of(table, roles, "item") or cells_of(table, roles, "text"))
+    values.require_filled(table, items, "item")
+    if not roles.get("item"):
+        numbers = {text: str(number) for number, text in enumerate(dict.fromkeys(items), 1)}
+        items = list(map(numbers.__getitem__, items))
+    targets = values.trimmed(cells_of(table, roles, "target"))
+    if targets and _by_key(items, targets) is None:
+        result.warnings.append("Some items have several targets, so each item and target counts as one item.")
+        targets = values.unify_labels(targets, result)
+        values.require_filled(table, targets, "target")
+        return [f"{item} / {target}" for item, target in zip(items, targets, strict=True)]
+    return items
+
+
+def _annotators(table: Table, roles: Roles, items: list[str], result: Judgments) -> list[str]:
+    if not roles.get("annotator"):
+        if len(set(items)) < len(items) and "annotator" not in roles:
+            raise UnknownColumns(
+                table, "items occur more than once, but no column of annotators was recognised"
+            )
+        return [SOLE_ANNOTATOR] * len(table)
+    annotators = values.trimmed(cells_of(table, roles, "annotator"))
+    values.require_filled(table, annotators, "annotator")
+    values.note_similar_names(annotators, result)
+    return annotators
+
+
+def _by_key(keys: list[str], cells: list[str]) -> dict[str, str] | None:
+    """Each key's value, or None if a key has two."""
+    known: dict[str, str] = {}
+    for key, cell in zip(keys, cells, strict=True):
+        if cell and known.setdefault(key, cell) != cell:
+            return None
+    return known
+
+
+def describe_items(table: Table, items: list[str], role: str, cells: list[str], result: Judgments) -> None:
+    if not any(cells):
+        return
+    if role != "text":
+        cells = values.unify_labels(cells, result)
+    known = result.item_columns.setdefault(role, {})
+    clashes = [
+        index
+        for index, (item, cell) in enumerate(zip(items, cells, strict=True))
+        if item and cell and known.setdefault(item, cell) != cell
+    ]
+    if clashes and role == "text" and result.shape == "spans":
+        raise Refusal(
+            f"{table.where(clashes[0])}: item '{shorten(items[clashes[0]])}' has two different texts."
+        )
+    if clashes:
+        what = f"Rows that give an item another {role} than its first, which was kept"
+        result.warn(what, len(clashes), table.where(clashes[0]))
+
+
+def _sort_other_columns(
+    table: Table, roles: Roles, items: list[str], annotators: list[str], result: Judgments
+) -> list[str]:
+    """A further column describes the item or the annotator, or is one of the questions returned."""
+    questions, unused = list(roles.get("questions", [])), []
+    for name in without_role(table, roles):
+        cells = table.column(name)
+        if not any(cells):
+            continue
+        of_item, of_annotator = _by_key(items, cells), _by_key(annotators, cells)
+        # Where both fit, the one with fewer keys is the one that the rows bear out.
+        if of_annotator and roles.get("annotator") and (not of_item or len(of_annotator) < len(of_item)):
+            result.attributes[name] = of_annotator
+        elif of_item and name not in ITEM_ROLES:
+            result.item_columns[name] = of_item
+        elif "questions" not in roles and _could_be_question(name, cells):
+            questions.append(name)
+        else:
+            unused.append(name)
+    if questions and not roles.get("question"):
+        result.mapping.setdefault("questions", questions)
+    if unused:
+        result.warnings.append(f"Columns that were not used: {listing(unused)}.")
+    return questions
+
+
+def _could_be_question(name: str, cells: list[str]) -> bool:
+    few = len(set(cells) - {""}) <= min(MOST_ANSWERS_TO_A_QUESTION, len(cells) - 1)
+    return few and column_key(name) not in NOT_QUESTIONS
+
+
+def _latest(
+    table: Table,
+    rows: Sequence[int],
+    items: list[str],
+    annotators: list[str],
+    times: list[float],
+    result: Judgments,
+) -> Sequence[int]:
+    """The rows that remain when each annotator keeps one judgment of each item."""
+    # Hashes take far less memory than pairs, and a collision only leads to the exact way below.
+    if len(set(map(hash, zip(items, annotators, strict=True)))) == len(items):
+        return rows
+    latest = {
+        (items[row], annotators[row]): row for row in (sorted(rows, key=times.__getitem__) if times else rows)
+    }
+    if replaced := [row for row in rows if latest[items[row], annotators[row]] != row]:
+        which = "a later one" if times else "one further down"
+        what = f"Judgments left out because the same annotator gave {which} for the same item"
+        result.warn(what, len(replaced), table.where(replaced[0]))
+    return sorted(latest.values())
+
+
+def _spread_questions(table: Table, roles: Roles, result: Judgments) -> tuple[Table, Roles]:
+    """From a row for each question to a column for each. With no other items, questions are the items."""
+    if not roles.get("item") and not roles.get("text"):
+        result.mapping |= {"item": roles["question"], "question": []}
+        return table, dict(result.mapping)
+    asked = values.unify_labels(cells_of(table, roles, "question"), result)
+    keys = [values.trimmed(cells_of(table, roles, role)) for role in ("item", "text", "target", "annotator")]
+    if _by_key(keys[0] or keys[1], asked) is not None:
+        return table, roles | {"question": []}
+    values.require_filled(table, asked, "question")
+    names = list(dict.fromkeys(asked))
+    limits.check_shape(table.name, len(table), len(names))
+    answers: dict[tuple[str, ...], dict[str, int]] = {}
+    for row, key in enumerate(zip(*filter(None, keys), strict=True)):
+        if answers.setdefault(key, {}).setdefault(asked[row], row) != row:
+            raise Refusal(f"{table.where(row)}: the annotator has answered '{shorten(asked[row])}' twice.")
+    firsts = [min(rows.values()) for rows in answers.values()]
+    labels = cells_of(table, roles, "label")
+    shared = [name for name in table.columns if name not in roles["label"] + roles["question"] + names]
+    cells = {name: pick(table.column(name), firsts) for name in shared}
+    cells |= {
+        name: [labels[rows[name]] if name in rows else "" for rows in answers.values()] for name in names
+    }
+    result.warnings.append(f"The labels are the answers to '{shorten(names[0])}', the file's first question.")
+    spread = Reshaped(table.name, cells, lambda index: table.where(firsts[index]))
+    return spread, roles | {"label": names[:1], "questions": names[1:]}

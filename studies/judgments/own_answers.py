@@ -1,0 +1,57 @@
+"""The answers.jsonl that Standpoint exports for a round."""
+
+import json
+from typing import Any
+
+from studies.judgments.best_worst import read_best_worst
+from studies.judgments.columns import Roles, assign_roles
+from studies.judgments.exports import Entry, read_entries
+from studies.judgments.reshaping import as_cell, expecting, from_records
+from studies.judgments.result import Judgments, Span
+from studies.tables import Table
+
+FORMAT = "Standpoint answers"
+VOTES = {True: "agree", False: "disagree", None: "pass"}
+NOT_COUNTED = ("surplus", "excluded", "skipped")
+
+
+def is_export(table: Table) -> bool:
+    return {"annotator", "items", "value"} <= set(table.columns)
+
+
+def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
+    entries, choices, places, uncounted = [], [], [], []
+    for index, row in enumerate(table.rows()):
+        where, time = table.where(index), row.get("answered_at", "")
+        if not row["value"] or any(row.get(mark) == "true" for mark in NOT_COUNTED):
+            uncounted.append(where)
+            continue
+        with expecting("an answer of Standpoint's", where):
+            items, value = list(map(as_cell, json.loads(row["items"]))), json.loads(row["value"])
+            if "best" in value:
+                record = {f"item{place}": item for place, item in enumerate(items, 1)}
+                record |= {role: as_cell(value[role]) for role in ("best", "worst")}
+                choices.append(record | {"annotator": row["annotator"]} | ({"time": time} if time else {}))
+                places.append(where)
+            else:
+                entries.append(_with_value(Entry(where, items[0], row["annotator"], time=time), value))
+    if choices:
+        flat = from_records(table.name, choices, places)
+        result = read_best_worst(flat, assign_roles(flat, named), FORMAT)
+    else:
+        result = read_entries(table.name, FORMAT, entries, named, kind)
+    if uncounted:
+        result.warn("Skipped, surplus and excluded answers were left out", len(uncounted), uncounted[0])
+    return result
+
+
+def _with_value(entry: Entry, value: dict[str, Any]) -> Entry:
+    for key, answer in value.items():
+        if key == "spans":
+            entry.spans = [
+                Span(int(span["start"]), int(span["end"]), *map(as_cell, map(span.get, Span._fields[2:])))
+                for span in answer
+            ]
+        else:
+            entry.answers[key] = VOTES[answer] if key == "agree" else as_cell(answer)
+    return entry

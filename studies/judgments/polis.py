@@ -1,0 +1,90 @@
+"""Polis exports: votes.csv or participants-votes.csv, with the texts from comments.csv."""
+
+from studies.errors import Refusal
+from studies.judgments import values
+from studies.judgments.columns import Roles
+from studies.judgments.long import read_long
+from studies.judgments.reshaping import Reshaped
+from studies.judgments.result import Judgments
+from studies.judgments.wide import melt, read_melted
+from studies.tables import Table
+from studies.tables.table import shorten
+
+# In exports. The Polis database has the opposite signs.
+VOTES = {"1": "agree", "-1": "disagree", "0": "pass", "": ""}
+FILES = ("participants-votes.csv", "participant-votes.csv", "votes.csv", "comments.csv")
+
+
+def is_votes(table: Table) -> bool:
+    return all(map(table.find, ("comment-id", "voter-id", "vote")))
+
+
+def is_matrix(table: Table) -> bool:
+    return all(map(table.find, ("participant", "group-id", "n-votes")))
+
+
+def is_comments(table: Table) -> bool:
+    return all(map(table.find, ("comment-id", "comment-body")))
+
+
+def read_polis(name: str, tables: list[Table], kind: str | None) -> Judgments:
+    votes, matrix, comments = (
+        next(filter(test, tables), None) for test in (is_votes, is_matrix, is_comments)
+    )
+    if votes is not None:
+        result = _read_votes(votes, kind)
+    elif matrix is not None:
+        result = _read_matrix(matrix, kind)
+    else:
+        raise Refusal(f"{name} holds no Polis votes. Choose votes.csv, or a ZIP file of the whole export.")
+    if matrix is not None:
+        groups = zip(values.trimmed(matrix.column("participant")), matrix.column("group-id"), strict=True)
+        result.attributes["group-id"] = {participant: group for participant, group in groups if group}
+    if comments is not None:
+        _add_comments(comments, result)
+    return result
+
+
+def _in_words(table: Table, names: dict[str, str]) -> Table:
+    cells = {role: table.column(name) for role, name in names.items()}
+    words = {cell: VOTES.get(values.label_key(cell)) for cell in dict.fromkeys(cells["label"])}
+    for cell, word in words.items():
+        if word is None:
+            where = table.where(cells["label"].index(cell))
+            raise Refusal(f"{where}: a Polis vote is 1, -1 or 0, not '{shorten(cell)}'.")
+    return Reshaped(
+        table.name, cells | {"label": [words[cell] or "" for cell in cells["label"]]}, table.where
+    )
+
+
+def _read_votes(table: Table, kind: str | None) -> Judgments:
+    usual = {"item": "comment-id", "annotator": "voter-id", "label": "vote", "time": "timestamp"}
+    names = {role: found for role, name in usual.items() if (found := table.find(name))}
+    roles: Roles = {role: [role] for role in names}
+    result = read_long(_in_words(table, names), roles, kind or "agreement", "Polis votes")
+    result.mapping, result.columns = {role: [name] for role, name in names.items()}, table.columns
+    return result
+
+
+def _read_matrix(table: Table, kind: str | None) -> Judgments:
+    items = [name for name in table.columns if name.isdigit()]
+    votes = melt(table, items, "annotator", table.column("participant"), "item")
+    votes = _in_words(votes, {name: name for name in votes.columns})
+    result = read_melted(votes, kind or "agreement", "Polis participants' votes")
+    result.mapping = {"annotator": [table.require("participant")], "items": items}
+    result.columns, result.item_ids = table.columns, items
+    return result
+
+
+def _add_comments(table: Table, result: Judgments) -> None:
+    items = values.trimmed(table.column("comment-id"))
+    result.item_ids = list(dict.fromkeys(result.item_ids + items))
+    for column, name in {"text": "comment-body", "moderated": "moderated", "is-meta": "is-meta"}.items():
+        if table.find(name):
+            result.item_columns[column] = dict(zip(items, table.column(name), strict=True))
+    rejected = [
+        row for row, item in enumerate(items) if result.item_columns.get("moderated", {}).get(item) == "-1"
+    ]
+    if rejected:
+        what = "Comments that moderators rejected were kept, with their votes"
+        result.warn(what, len(rejected), table.where(rejected[0]))

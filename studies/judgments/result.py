@@ -1,0 +1,68 @@
+"""What a file of judgments holds, whatever its format."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+SHAPES = ("labels", "agreement", "bws", "spans")
+
+
+class Span(NamedTuple):
+    """Half-open code points, with `quote == text[start:end]`. Target and stance may be empty."""
+
+    start: int
+    end: int
+    quote: str
+    target: str
+    stance: str
+
+
+@dataclass
+class Judgments:
+    """Judgments as parallel lists, one entry for each. A list that the file has nothing for is empty.
+
+    | Shape | Lists |
+    |---|---|
+    | labels | `items`, `annotators`, `labels` (never blank) |
+    | agreement | the same, each label being `agree`, `disagree` or `pass` |
+    | spans | `items`, `annotators`, `spans`, and `labels` for the whole text (blank where there is none) |
+    | bws | `tuples`, `best`, `worst`, and `annotators` if the file names them |
+
+    Outside best–worst, nobody has two judgments of one item.
+    """
+
+    name: str
+    format: str
+    shape: str
+    # The file's columns by role, for a preview. A changed copy can be passed back as `columns`.
+    mapping: dict[str, list[str]] = field(default_factory=dict)
+    # All the columns from which a mapping can choose.
+    columns: list[str] = field(default_factory=list)
+
+    annotators: list[str] = field(default_factory=list)
+    items: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    spans: list[list[Span]] = field(default_factory=list)
+    tuples: list[tuple[str, ...]] = field(default_factory=list)
+    best: list[str] = field(default_factory=list)
+    worst: list[str] = field(default_factory=list)
+    # Answers to further questions, blank where there is none.
+    questions: dict[str, list[str]] = field(default_factory=dict)
+    # Seconds since 1970, UTC.
+    times: list[float] = field(default_factory=list)
+
+    # Every item once, in the file's order, judged or not.
+    item_ids: list[str] = field(default_factory=list)
+    # `text`, `target`, `topic` and further columns that describe items: {column: {item: value}}.
+    item_columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Columns that describe annotators: {column: {annotator: value}}.
+    attributes: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Tuples that nobody has judged yet, from a .tuples file.
+    design: list[tuple[str, ...]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.items or self.tuples)
+
+    def warn(self, what: str, count: int, where: str) -> None:
+        """Note something that may have happened many times, with its first place."""
+        self.warnings.append(f"{what}: {count:,} ({'first at ' if count > 1 else ''}{where}).")

@@ -1,0 +1,47 @@
+from collections import Counter
+
+import pytest
+
+from studies.errors import Refusal
+from studies.judgments import read_judgments
+from tests.corpora import corpus
+from tests.judgments.samples import triples, warned
+
+
+@pytest.mark.parametrize(
+    ("name", "shape", "judgments", "items", "annotators"),
+    [
+        ("femhate/agreement.csv", "agreement", 32_000, 400, 80),
+        ("femhate/bws.csv", "bws", 4_800, 400, 80),
+        ("femhate/block0.tuples", "bws", 0, 240, 0),
+        ("ruddit/Ruddit_individual_annotations.csv", "bws", 78_639, 6_001, 0),
+        ("semeval2016-stance/train.csv", "labels", 2_914, 2_914, 1),
+        ("refugee-hate/german hatespeech refugees.csv", "labels", 938, 469, 2),
+    ],
+)
+def test_sizes(name, shape, judgments, items, annotators):
+    result = read_judgments(corpus(name))
+    found = (result.shape, len(result), len(result.item_ids), len(set(result.annotators)))
+    assert found == (shape, judgments, items, annotators)
+
+
+def test_the_refugee_experts_agree_as_published():
+    result = read_judgments(corpus("refugee-hate/german hatespeech refugees.csv"))
+    pairs = Counter(zip(result.items, result.labels, strict=True))
+    assert list(pairs.values()).count(2) / 469 == pytest.approx(0.78678, abs=1e-5)
+
+
+def test_choices_that_cancel_out_are_kept_and_counted():
+    assert warned(read_judgments(corpus("femhate/bws.csv")), "equals their worst were kept: 28")
+
+
+def test_the_latest_polis_votes_are_the_matrix():
+    export = read_judgments(corpus("polis-brexit"))
+    assert triples(export) == triples(read_judgments(corpus("polis-brexit/participants-votes.csv")))
+    assert (len(export), len(export.item_columns["text"])) == (5_303, 50)
+
+
+@pytest.mark.parametrize("name", ["ruddit/Ruddit.csv", "femhate/items.csv", "femhate/participants.csv"])
+def test_other_tables_are_not_taken_for_judgments(name):
+    with pytest.raises(Refusal, match="recognised"):
+        read_judgments(corpus(name))
