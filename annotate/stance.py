@@ -1,0 +1,56 @@
+"""The `stance` kind: one label per text towards a target, and any further questions."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from annotate.overall import OverallStance
+from studies.documents.options import require_option
+from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.questions import Questions, check_answers, flatten_answers
+from studies.respondents import Respondent
+
+
+class StanceSettings(OverallStance):
+    questions: Questions = Field(default_factory=list, description="Further questions on the same screen.")
+
+    @field_validator("questions")
+    @classmethod
+    def stance_is_taken(cls, questions: Questions) -> Questions:
+        if any(question.key == "stance" for question in questions):
+            raise ValueError("The key “stance” belongs to the main question.")
+        return questions
+
+
+class Stance(Kind[StanceSettings]):
+    name = "stance"
+    title = "Stance"
+    Settings = StanceSettings
+    shape = Shape.LABELS
+    shows_thread = True
+
+    def present(self, settings: StanceSettings) -> dict[str, Any]:
+        return {**settings.present(), "questions": [question.present() for question in settings.questions]}
+
+    def target(self, settings: StanceSettings) -> str:
+        return settings.target
+
+    def validate(self, settings: StanceSettings, items: Sequence[ShownItem], value: Value) -> Value:
+        require_keys(value, ["stance", *(question.key for question in settings.questions)])
+        stance = require_option(value.get("stance"), settings.labels, "stance label")
+        return {"stance": stance, **check_answers(settings.questions, value)}
+
+    def variables(self, settings: StanceSettings) -> list[Variable]:
+        return [settings.variable(), *(question.variable() for question in settings.questions)]
+
+    def flatten(
+        self, settings: StanceSettings, ids: Sequence[str], value: Value
+    ) -> Iterator[tuple[str, str, Any]]:
+        yield ids[0], "stance", value["stance"]
+        yield from flatten_answers(settings.questions, ids[0], value)
+
+    def simulate(self, settings: StanceSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
+        item = items[0]["id"]
+        further = {question.key: question.simulate(item, respondent) for question in settings.questions}
+        return {"stance": settings.simulate(item, respondent), **further}

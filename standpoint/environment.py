@@ -1,0 +1,60 @@
+"""What the operator sets in the environment."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+from platformdirs import user_data_path
+
+from studies.errors import Refusal
+
+
+def data_folder() -> Path:
+    folder = Path(os.environ.get("STANDPOINT_DATA") or user_data_path("standpoint")).expanduser().absolute()
+    # Commands that work on files need no folder. Those that do say so when they prepare the database.
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+@cache
+def secret_key() -> str:
+    path = data_folder() / "secret-key"
+    if not path.exists():
+        # Linking a finished file lets processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text()
+
+
+def database() -> dict[str, Any]:
+    if url := os.environ.get("DATABASE_URL"):
+        if urlsplit(url).scheme not in ("postgres", "postgresql"):
+            raise Refusal("DATABASE_URL must look like postgresql://user:password@host/name, or be unset.")
+        return dict(dj_database_url.parse(url, conn_max_age=None))
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": data_folder() / "standpoint.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def public_address() -> SplitResult:
+    """All its parts are empty when PUBLIC_URL is unset."""
+    address = urlsplit(os.environ.get("PUBLIC_URL", "").rstrip("/"))
+    if address.geturl() and not (address.scheme in ("http", "https") and address.hostname):
+        raise Refusal("PUBLIC_URL must look like https://example.org or https://example.org/lab.")
+    return address

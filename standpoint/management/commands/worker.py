@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from standpoint.database import prepare_database
+from standpoint.supervisor import follow_supervisor
+
+
+class Command(BaseCommand):
+    help = "Run a Celery worker for imports, reports, releases and training."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--jobs", type=int, default=4, help="How many jobs run at once.")
+
+    def handle(self, *args: str, jobs: int, **options: Any) -> None:
+        from standpoint.celery import app
+
+        follow_supervisor()
+        prepare_database()
+        # Threads, because a forked child must not inherit the dispatcher's SQLite connections.
+        pool = ["--pool=threads", f"--concurrency={max(jobs, 1)}"]
+        app.worker_main(
+            ["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
+        )

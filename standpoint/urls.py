@@ -1,0 +1,24 @@
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from standpoint import error_pages
+from standpoint.health import healthz
+
+api = [
+    path("", include("studies.api.urls")),
+    path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+]
+
+urlpatterns = [
+    path("api/v1/", include((api, "api"))),
+    path("healthz", healthz, name="healthz"),
+    path("", include("studies.pages.urls")),
+]
+
+handler400 = error_pages.bad_request
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error

@@ -1,0 +1,44 @@
+"""Who may do what in a study. Every page and route finds its study through here."""
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import F, QuerySet
+
+from studies.errors import Forbidden, Missing
+from studies.models import Job, Role, Round, Study
+
+Visitor = User | AnonymousUser
+
+
+def studies_of(user: Visitor) -> QuerySet[Study]:
+    """The user's studies, each with their `role` in it."""
+    return Study.objects.filter(memberships__user=user.pk or 0).annotate(role=F("memberships__role"))
+
+
+def holds_role(study: Study, role: Role) -> bool:
+    """Whether whoever this study was found for has that role or a higher one."""
+    return Role.values.index(vars(study)["role"]) >= Role.values.index(role)
+
+
+def study_for(user: Visitor, slug: str, role: Role = Role.VIEWER) -> Study:
+    """To an outsider, a study that exists looks the same as one that does not."""
+    study = studies_of(user).filter(slug=slug).first()
+    if study is None:
+        raise Missing(f"You have no study “{slug}”.")
+    if not holds_role(study, role):
+        raise Forbidden(f"This needs the role of {role} in the study.")
+    return study
+
+
+def round_for(user: Visitor, study_slug: str, slug: str, role: Role = Role.VIEWER) -> Round:
+    round = study_for(user, study_slug, role).rounds.filter(slug=slug).first()
+    if round is None:
+        raise Missing(f"The study has no round “{slug}”.")
+    return round
+
+
+def job_for(user: Visitor, job_id: int, role: Role = Role.VIEWER) -> Job:
+    job = Job.objects.select_related("study").filter(id=job_id, study__memberships__user=user.pk or 0).first()
+    if job is None:
+        raise Missing(f"You have no job {job_id}.")
+    study_for(user, job.study.slug, role)
+    return job

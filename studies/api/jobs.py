@@ -1,0 +1,44 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+
+from studies.access import job_for
+from studies.api.base import ResearcherView
+from studies.models import Job
+
+
+class JobSerializer(serializers.ModelSerializer[Job]):
+    error = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Job
+        fields = ["id", "task", "state", "progress", "result", "error", "created", "finished"]
+
+    def get_error(self, job: Job) -> str | None:
+        return job.error or None
+
+
+def accepted(job: Job) -> Response:
+    """The reply of every route that starts a job."""
+    return Response(JobSerializer(job).data, 202, headers={"Location": reverse("api:job", args=[job.pk])})
+
+
+@extend_schema(tags=["jobs"])
+class JobView(ResearcherView):
+    serializer_class = JobSerializer
+
+    def get(self, request: Request, job: int) -> Response:
+        """A job's state, its progress from 0 to 1, and its result or error."""
+        return Response(JobSerializer(job_for(self.user, job)).data)
+
+
+@extend_schema(tags=["jobs"])
+class JobsView(ResearcherView):
+    serializer_class = JobSerializer
+
+    @extend_schema(responses=JobSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The study's jobs, newest first."""
+        return self.page(self.study().jobs.all())

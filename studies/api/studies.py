@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.urls import reverse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studies.access import studies_of
+from studies.api.base import ResearcherView, UploadSerializer, uploaded_file
+from studies.api.jobs import JobSerializer, accepted
+from studies.api.parsers import JsonParser, YamlParser
+from studies.documents.schema import StudyDocument
+from studies.editing import create_study, study_document, update_study
+from studies.importing import upload_items
+from studies.instructions import add_image
+from studies.models import Image, Item, Role, Study
+
+
+class StudySerializer(serializers.ModelSerializer[Study]):
+    role = serializers.ChoiceField(Role.choices)
+    items = serializers.IntegerField(source="item_count")
+
+    class Meta:
+        model = Study
+        fields = ["slug", "title", "role", "items", "created"]
+
+
+class ItemSerializer(serializers.ModelSerializer[Item]):
+    id = serializers.CharField(source="key")
+
+    class Meta:
+        model = Item
+        fields = ["id", "text", "text2", "target", "topic", "parent", "columns"]
+
+
+class ImageSerializer(serializers.ModelSerializer[Image]):
+    url = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Image
+        fields = ["name", "url"]
+
+    def get_url(self, image: Image) -> str:
+        return reverse("image", args=[image.code])
+
+
+@extend_schema(tags=["studies"])
+class StudiesView(ResearcherView):
+    serializer_class = StudySerializer
+    parser_classes = [JsonParser, YamlParser]
+
+    @extend_schema(responses=StudySerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The studies that you are a member of."""
+        return self.page(studies_of(self.user))
+
+    @extend_schema(request=StudyDocument, responses={201: StudyDocument})
+    def post(self, request: Request) -> Response:
+        """Create a study from its document. You become its owner."""
+        study = create_study(self.user, request.data)
+        return Response(
+            study_document(study), 201, headers={"Location": reverse("api:study", args=[study.slug])}
+        )
+
+
+@extend_schema(tags=["studies"], request=StudyDocument, responses=StudyDocument)
+class StudyView(ResearcherView):
+    parser_classes = [JsonParser, YamlParser]
+
+    def get(self, request: Request, study: str) -> Response:
+        """The study document, with every default filled in."""
+        return Response(study_document(self.study()))
+
+    def put(self, request: Request, study: str) -> Response:
+        """Replace the document. Rounds that have opened can only be reworded."""
+        update_study(self.study(), request.data)
+        return self.get(request, study)
+
+
+class UploadsView(ResearcherView):
+    parser_classes: Any = [MultiPartParser]
+
+
+@extend_schema(tags=["studies"])
+class ItemsView(UploadsView):
+    serializer_class = ItemSerializer
+
+    @extend_schema(responses=ItemSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The study's items, in the order of their import."""
+        return self.page(self.study().items)
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Import items from a CSV, TSV, JSONL or XLSX file with a column `text`. All or nothing."""
+        return accepted(upload_items(self.study(), *uploaded_file(request)))
+
+
+@extend_schema(tags=["studies"])
+class ImagesView(UploadsView):
+    serializer_class = ImageSerializer
+
+    @extend_schema(responses=ImageSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The images that instructions can show."""
+        return self.page(self.study().images.defer("content").order_by("name"))
+
+    @extend_schema(request=UploadSerializer, responses={201: ImageSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Upload a PNG, JPEG, GIF or WebP image. Instructions show it as `![description](its file name)`."""
+        return Response(ImageSerializer(add_image(self.study(), *uploaded_file(request))).data, 201)

@@ -1,0 +1,134 @@
+"""The participant's routes."""
+
+from typing import Annotated, Any, Literal
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, Field, StringConstraints
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.throttling import AnonRateThrottle
+from rest_framework.views import APIView
+
+from studies.api.auth import ParticipantToken
+from studies.api.base import body
+from studies.documents.section import Key, Section
+from studies.work.answers import Submission
+from studies.work.exchange import next_work, submit_answer
+from studies.work.history import entered_round, recent_answers
+from studies.work.joining import join_round, participant_with_token, round_with_code
+from studies.work.screens import present_round
+
+
+class Joining(Section):
+    attributes: dict[Key, Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]] = Field(
+        default_factory=dict, max_length=50, description="What a recruitment link carries."
+    )
+
+
+class Admission(BaseModel):
+    token: str
+    participant: str = Field(description="The pseudonym.")
+
+
+class Screen(BaseModel):
+    id: int
+    round: str
+    kind: str
+    items: list[dict[str, str]] = Field(
+        description="Each with `id` and `text`, and any `text2`, `target`, `topic`."
+    )
+    thread: list[dict[str, str]] = Field(
+        default_factory=list, description="What it replies to, oldest first."
+    )
+
+
+class Work(BaseModel):
+    state: Literal["working", "waiting", "step", "finished"]
+    assignments: list[Screen] = Field(description="All that the participant holds, oldest first.")
+    round: dict[str, Any] = Field(description="The current round's `slug`, `version` and `state`.")
+    progress: dict[str, int] = Field(description="`done`, and `total`: the most that they can be asked.")
+
+
+class AnsweredScreen(Screen):
+    value: dict[str, Any] | None
+    skip: str | None
+    revision: int
+
+
+class History(BaseModel):
+    assignments: list[AnsweredScreen]
+
+
+class ShownRound(BaseModel):
+    slug: str
+    title: str
+    kind: str
+    version: int
+    state: str
+    language: str
+    module: str
+    instructions_html: str
+    settings: dict[str, Any]
+
+
+class Preview(BaseModel):
+    round: ShownRound
+    assignments: list[Screen]
+
+
+class JoinThrottle(AnonRateThrottle):
+    scope = "join"
+
+
+@extend_schema(tags=["work"])
+class ParticipantView(APIView):
+    authentication_classes = [ParticipantToken]
+    permission_classes = []
+
+    @property
+    def token(self) -> str:
+        return str(self.request.auth)
+
+
+class JoinView(ParticipantView):
+    throttle_classes = [JoinThrottle]
+
+    @extend_schema(
+        request=Joining, responses={201: Admission, 200: Admission}, auth=[{}, {"participant": []}]
+    )  # type: ignore[list-item]
+    def post(self, request: Request, code: str) -> Response:
+        """Enter a round as a new participant or, with a participant's token, as the same person."""
+        participant, token = join_round(round_with_code(code), body(request, Joining).attributes, self.token)
+        return Response({"token": token, "participant": participant.pseudonym}, 200 if self.token else 201)
+
+
+class NextView(ParticipantView):
+    @extend_schema(request=None, responses=Work)
+    def post(self, request: Request) -> Response:
+        """All the assignments that the participant holds, topped up."""
+        return Response(next_work(self.token))
+
+
+class AssignmentView(ParticipantView):
+    @extend_schema(request=Submission, responses=Work)
+    def put(self, request: Request, assignment: int) -> Response:
+        """Answer, correct or skip, and get the next work. The reply follows the commit."""
+        return Response(submit_answer(self.token, assignment, body(request, Submission)))
+
+
+class HistoryView(ParticipantView):
+    @extend_schema(
+        responses=History, parameters=[OpenApiParameter("round", description="By default, the last entered.")]
+    )
+    def get(self, request: Request) -> Response:
+        """The participant's last 50 answers in a round, for going back to correct."""
+        participant = participant_with_token(self.token)
+        round = entered_round(participant, request.query_params.get("round"))
+        return Response({"assignments": recent_answers(participant, round)})
+
+
+class ShownRoundView(ParticipantView):
+    @extend_schema(responses=ShownRound)
+    def get(self, request: Request, round: str) -> Response:
+        """The instructions and settings of a round that the participant has entered."""
+        return Response(present_round(entered_round(participant_with_token(self.token), round)))

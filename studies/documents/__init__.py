@@ -1,0 +1,1 @@
+"""The study document: its sections, how it is read, and which edits are safe."""

@@ -1,0 +1,115 @@
+"""From JSON or YAML text to plain data, and from plain data to a validated section."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+
+from studies.errors import Fault, Refusal, TooLarge
+
+MAX_BYTES = 2_500_000
+MAX_DEPTH = 20
+MAX_VALUES = 200_000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_json(source: str | bytes) -> Any:
+    _require_small(source)
+    try:
+        data = json.loads(source)
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise Refusal(f"This is not valid JSON: {error}.") from None
+    _require_storable(data, 0)
+    return data
+
+
+def read_yaml(source: str | bytes) -> Any:
+    """Read YAML, or JSON, with every scalar left a string, so that `no` and `007` stay what was typed."""
+    _require_small(source)
+    try:
+        root = yaml.compose(source, yaml.SafeLoader)
+    except RecursionError:
+        raise _too_deep() from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Refusal(f"This is not valid YAML: line {line}: {error.problem}.") from None
+    except yaml.YAMLError as error:
+        raise Refusal(f"This is not YAML in UTF-8 or UTF-16: {str(error).splitlines()[0]}.") from None
+    if root is None:
+        raise Refusal("The document is empty.")
+    data = _plain(root, 0, count())
+    _require_storable(data, 0)
+    return data
+
+
+def validated(model: type[Model], data: Any) -> Model:
+    """The data as that model, or a refusal that lists every fault with its place."""
+    if not isinstance(data, dict):
+        raise Refusal("Expected keys with values at the top level, not a list or a single value.")
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        faults = [
+            Fault(field_path(entry["loc"]), entry["msg"].removeprefix("Value error, "))
+            for entry in error.errors()[:20]
+        ]
+        raise refusal_of(faults) from None
+
+
+def refusal_of(faults: Sequence[Fault], kind: type[Refusal] = Refusal) -> Refusal:
+    lines = [f"{fault.field}: {fault.message}" if fault.field else fault.message for fault in faults]
+    return kind("\n".join(lines), faults)
+
+
+def field_path(steps: Sequence[str | int]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+
+
+def _plain(node: yaml.Node, depth: int, seen: Iterator[int]) -> Any:
+    # Aliases are expanded here, so counting stops a small file that unfolds into a huge one.
+    if next(seen) > MAX_VALUES:
+        raise TooLarge(f"The document holds more than {MAX_VALUES:,} values.")
+    if depth > MAX_DEPTH:
+        raise _too_deep()
+    if isinstance(node, yaml.ScalarNode):
+        if node.tag.endswith(":null") and node.value in ("", "~", "null"):
+            return None
+        # JSON spells an emoji as two escapes, which YAML reads as two halves.
+        return node.value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(child, depth + 1, seen) for child in node.value]
+    mapping = {}
+    for key, value in node.value:
+        line = key.start_mark.line + 1
+        if not isinstance(key, yaml.ScalarNode):
+            raise Refusal(f"Line {line}: a key must be a word. Put text that starts with {{ or [ in quotes.")
+        if key.value in mapping:
+            raise Refusal(f"Line {line}: the key {key.value!r} is given twice.")
+        mapping[key.value] = _plain(value, depth + 1, seen)
+    return mapping
+
+
+def _require_storable(data: Any, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise _too_deep()
+    if isinstance(data, str):
+        if "\0" in data or (not data.isascii() and data.encode(errors="ignore").decode() != data):
+            raise Refusal("A text holds a NUL character or half of a surrogate pair.")
+    elif isinstance(data, list | dict):
+        for child in [*data, *data.values()] if isinstance(data, dict) else data:
+            _require_storable(child, depth + 1)
+
+
+def _require_small(source: str | bytes) -> None:
+    if len(source) > MAX_BYTES:
+        raise TooLarge(f"A document may have {MAX_BYTES:,} bytes at most.")
+
+
+def _too_deep() -> Refusal:
+    return Refusal(f"The document is nested more than {MAX_DEPTH} levels deep.")

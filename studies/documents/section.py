@@ -1,0 +1,49 @@
+"""What every part of a study document is made of."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=50)]
+Key = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
+Markdown = Annotated[str, StringConstraints(max_length=100_000)]
+
+EDITABLE = "x-editable"
+
+
+def editable(default: Any, description: str, **limits: Any) -> Any:
+    """A field that may change after its round has opened, because no stored answer depends on it."""
+    return Field(default, description=description, json_schema_extra={EDITABLE: True}, **limits)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the likely one, or else all of them."""
+    choices = list(known)
+    if close := get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean “{close[0]}”?"
+    return f"Expected one of: {', '.join(choices[:30])}." if choices else "None is expected here."
+
+
+def require_distinct(keys: Sequence[str], what: str) -> None:
+    for key, count in Counter(keys).items():
+        if count > 1:
+            raise ValueError(f"The {what} “{key}” is used twice.")
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def refuse_unknown_keys(cls, data: Any) -> Any:
+        """Name the key that was probably meant. A key left empty takes its default."""
+        if not isinstance(data, dict):
+            return data
+        for key in data:
+            if key not in cls.model_fields:
+                raise ValueError(f"Unknown key “{key}”. {suggestion(str(key), cls.model_fields)}")
+        return {key: value for key, value in data.items() if value is not None}

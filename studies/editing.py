@@ -1,0 +1,84 @@
+"""Creating a study from its document, and changing it by a new one."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from studies.documents.edits import unsafe_edits
+from studies.documents.reading import field_path, refusal_of, validated
+from studies.documents.schema import RoundDocument, StudyDocument
+from studies.errors import Conflict, Fault, Refusal
+from studies.models import Role, Round, Study
+
+
+def create_study(user: User, data: Any) -> Study:
+    document = validated(StudyDocument, data)
+    with transaction.atomic():
+        try:
+            study = Study.objects.create(slug=document.slug, document={})
+        except IntegrityError:
+            raise Conflict(f"The slug “{document.slug}” is taken. Choose another.") from None
+        study.memberships.create(user=user, role=Role.OWNER)
+        _apply(study, document)
+    return study
+
+
+def update_study(study: Study, data: Any) -> None:
+    """Replace the document. Rounds that have opened may change only in wording, and cannot be removed."""
+    document = validated(StudyDocument, data)
+    if document.slug != study.slug:
+        raise Refusal(f"A study's slug cannot change. This one's is “{study.slug}”.")
+    with transaction.atomic():
+        Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        _apply(study, document)
+
+
+def study_document(study: Study) -> dict[str, Any]:
+    """The whole document, with every default filled in."""
+    return {**study.document, "rounds": [round.spec.model_dump(mode="json") for round in study.rounds.all()]}
+
+
+def _apply(study: Study, document: StudyDocument) -> None:
+    rounds = {round.slug: round for round in study.rounds.select_for_update(no_key=True)}
+    _refuse_unsafe_edits(rounds, document)
+    study.title = document.title or document.slug
+    study.document = document.model_dump(mode="json", exclude={"rounds"})
+    study.save(update_fields=["title", "document"])
+    for position, spec in enumerate(document.rounds):
+        _apply_round(
+            rounds.pop(spec.slug, None) or Round(study=study, slug=spec.slug, version=0), position, spec
+        )
+    for dropped in rounds.values():
+        dropped.delete()
+
+
+def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:
+    reworded = round.pk is None or round.spec.instructions != spec.instructions
+    round.version += round.pk is None or round.spec != spec
+    round.instructions_version += reworded
+    round.position = position
+    round.document = spec.model_dump(mode="json")
+    if spec.seed is not None:
+        round.seed = spec.seed
+    round.save()
+    if reworded:
+        round.instruction_versions.create(version=round.instructions_version, text=spec.instructions)
+
+
+def _refuse_unsafe_edits(rounds: dict[str, Round], document: StudyDocument) -> None:
+    wanted = {spec.slug: (index, spec) for index, spec in enumerate(document.rounds)}
+    faults = []
+    for round in rounds.values():
+        if round.state == Round.State.DRAFT:
+            continue
+        if round.slug not in wanted:
+            faults.append(Fault("rounds", f"The round “{round.slug}” has opened, so it cannot be removed."))
+            continue
+        index, spec = wanted[round.slug]
+        why = f"The round “{round.slug}” has opened and its answers depend on this. Add a new round instead."
+        faults += [
+            Fault(field_path(("rounds", index, *path)), why) for path in unsafe_edits(round.spec, spec)
+        ]
+    if faults:
+        raise refusal_of(faults, Conflict)

@@ -1,0 +1,124 @@
+"""The contract that every kind fulfils, and the kinds installed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from random import Random
+from typing import Any, Generic, Literal, NotRequired, Self, TypedDict, TypeVar
+
+from django.conf import settings as django_settings
+from django.utils.module_loading import import_string
+
+from studies.documents.options import Option
+from studies.documents.section import Section, suggestion
+from studies.errors import Refusal
+from studies.respondents import Respondent
+
+Value = dict[str, Any]
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+Settings = TypeVar("Settings", bound=Section)
+
+
+class ShownItem(TypedDict):
+    """An item as participants get it. Its further columns, which may hold expected labels, stay behind."""
+
+    id: str
+    text: str
+    text2: NotRequired[str]
+    target: NotRequired[str]
+    topic: NotRequired[str]
+
+
+class Shape(StrEnum):
+    """How a question's observations look. Reports and gold go by this, never by kind."""
+
+    LABELS = "labels"  # one value per item: an option's key, or a number on a scale
+    VOTES = "votes"  # the person's own view of an item: "agree", "disagree" or "pass"
+    CHOICES = "choices"  # one row per item of a tuple: "best", "worst" or ""
+    SPANS = "spans"  # one row per span: {start, end, quote, target, stance}
+    FLAGS = "flags"  # one row per flag raised on an item: its key
+    TEXTS = "texts"  # free text, which is exported and never scored
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One question as statistics and exports see it."""
+
+    key: str
+    shape: Shape
+    level: Level = "nominal"
+    values: tuple[str, ...] = ()
+    """The possible labels in their order, or a span's targets, or the flags."""
+    names: tuple[str, ...] = ()
+    """What participants read for each of the values."""
+
+    @classmethod
+    def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
+        keys = tuple(option.key for option in options)
+        return cls(key, shape, level, keys, tuple(option.shown_name for option in options))
+
+
+class Kind(ABC, Generic[Settings]):
+    """What a participant does. The browser's half is the ES module at `module`."""
+
+    name: str
+    title: str
+    Settings: type[Settings]
+    shape: Shape
+    """The shape that the round's report and gold are built around."""
+    order: Literal["listed", "random"] = "listed"
+    shows_thread = False
+    extendable = True
+    """Whether more items can join a round that has opened."""
+
+    @property
+    def module(self) -> str:
+        return f"standpoint/kinds/{self.name}.js"
+
+    def check(self, settings: Settings, items: Sequence[ShownItem]) -> None:
+        """Refuse items that this kind cannot make a round of."""
+
+    def plan(self, settings: Settings, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
+        """The round's units, each as its item ids. The same arguments must give the same plan."""
+        return [[item["id"]] for item in items]
+
+    def present(self, settings: Settings) -> dict[str, Any]:
+        """The settings as the ES module reads them."""
+        return settings.model_dump(mode="json")
+
+    def target(self, settings: Settings) -> str:
+        """What the judgments are directed at, for items with no target of their own."""
+        return ""
+
+    @abstractmethod
+    def validate(self, settings: Settings, items: Sequence[ShownItem], value: Value) -> Value:
+        """The value to store, or a refusal that names what is wrong with it."""
+
+    @abstractmethod
+    def variables(self, settings: Settings) -> list[Variable]:
+        """The questions that `flatten` yields, the main one first."""
+
+    @abstractmethod
+    def flatten(self, settings: Settings, ids: Sequence[str], value: Value) -> Iterator[tuple[str, str, Any]]:
+        """A stored value as rows of (item id, question, value)."""
+
+    @abstractmethod
+    def simulate(self, settings: Settings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
+        """A valid value, as this simulated person would give it."""
+
+
+@cache
+def kinds() -> Mapping[str, Kind[Any]]:
+    installed = [import_string(path)() for path in django_settings.STANDPOINT_KINDS]
+    return {kind.name: kind for kind in installed}
+
+
+def require_keys(value: Any, allowed: Collection[str], what: str = "answer") -> None:
+    """Refuse what is no object, or has a key that would be dropped unseen."""
+    if not isinstance(value, dict):
+        raise Refusal(f"The {what} must be an object with the keys {', '.join(allowed)}.")
+    for key in value:
+        if key not in allowed:
+            raise Refusal(f"Unknown key “{key[:200]}” in the {what}. {suggestion(key[:200], allowed)}")

@@ -1,0 +1,17 @@
+"""Addresses that are handed to people."""
+
+from urllib.parse import urljoin
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from studies.models import Round
+
+
+def public_url(request: HttpRequest, path: str) -> str:
+    return urljoin(settings.PUBLIC_URL, path) if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def join_url(request: HttpRequest, round: Round) -> str:
+    return public_url(request, reverse("join", args=[round.join_code]))

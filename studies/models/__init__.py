@@ -1,0 +1,22 @@
+from studies.models.job import Job
+from studies.models.round import Instructions, Quota, Round, Unit
+from studies.models.study import ApiToken, Image, Item, Membership, Role, Study
+from studies.models.work import Answer, Assignment, Enrolment, Participant
+
+__all__ = [
+    "Answer",
+    "ApiToken",
+    "Assignment",
+    "Enrolment",
+    "Image",
+    "Instructions",
+    "Item",
+    "Job",
+    "Membership",
+    "Participant",
+    "Quota",
+    "Role",
+    "Round",
+    "Study",
+    "Unit",
+]

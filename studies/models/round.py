@@ -1,0 +1,115 @@
+"""A round and the work that it offers."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+
+from studies.codes import new_code, new_seed
+from studies.documents.schema import RoundDocument
+from studies.kinds import Kind, kinds
+from studies.models.study import Study
+
+
+class Round(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
+    slug = models.CharField(max_length=50)
+    position = models.PositiveIntegerField()
+    document = models.JSONField(help_text="This round's part of the study document, defaults included.")
+    version = models.PositiveIntegerField(
+        default=1, help_text="Counts edits, so that copies can tell their age."
+    )
+    instructions_version = models.PositiveIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    join_code = models.CharField(max_length=32, unique=True, default=new_code)
+    seed = models.PositiveIntegerField(default=new_seed)
+    building = models.BooleanField(default=False, help_text="A job is still writing units.")
+    unit_count = models.PositiveIntegerField(default=0)
+    items_seen = models.PositiveIntegerField(default=0, help_text="The study's item count at the last build.")
+    opened = models.DateTimeField(null=True)
+    closed = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["study", "slug"], name="round_slugs_are_unique")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @cached_property
+    def spec(self) -> RoundDocument:
+        return RoundDocument.model_validate(self.document)
+
+    @property
+    def kind(self) -> Kind[Any]:
+        return kinds()[self.document["kind"]]
+
+    @property
+    def title(self) -> str:
+        return self.document["title"] or self.slug
+
+
+class Instructions(models.Model):
+    """One wording of a round's instructions. Each answer records the version that was current."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="instruction_versions")
+    version = models.PositiveIntegerField()
+    text = models.TextField(blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["round", "version"], name="instructions_are_numbered")]
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
+
+class Unit(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="units", db_index=False)
+    position = models.PositiveIntegerField()
+    items = models.JSONField(help_text="Item keys.")
+    thread = models.JSONField(default=list, help_text="The keys of the items above it, oldest first.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "position"], name="units_are_ordered")]
+
+    def __str__(self) -> str:
+        return ", ".join(self.items)
+
+
+class Quota(models.Model):
+    """The places that one unit has for one pool of participants.
+
+    `taken` counts live leases and counted answers. The round and position are copied from the unit so that
+    one partial index finds the next free place.
+    """
+
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="quotas", db_index=False)
+    pool = models.TextField(blank=True)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="quotas")
+    position = models.PositiveIntegerField()
+    places = models.PositiveIntegerField()
+    taken = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["unit", "pool"], name="one_quota_per_unit_and_pool"),
+            models.CheckConstraint(condition=models.Q(taken__lte=models.F("places")), name="quota_is_kept"),
+        ]
+        indexes = [
+            models.Index(
+                fields=["round", "pool", "position"],
+                condition=models.Q(taken__lt=models.F("places")),
+                name="free_places",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.taken} of {self.places}"

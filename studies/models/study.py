@@ -1,0 +1,109 @@
+"""A study, who may see it, and its material."""
+
+from django.conf import settings
+from django.db import models
+
+from studies.codes import new_code
+from studies.kinds import ShownItem
+
+
+class Study(models.Model):
+    slug = models.CharField(max_length=50, unique=True)
+    title = models.TextField()
+    document = models.JSONField(help_text="The study document without its rounds, which hold their own.")
+    item_count = models.PositiveIntegerField(default=0)
+    item_columns = models.JSONField(default=list, help_text="The names of the items' further columns.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def items(self) -> models.QuerySet["Item"]:
+        """The imported items. An import under way writes beyond `item_count`, and moves it last."""
+        return Item.objects.filter(study=self, position__lt=self.item_count).order_by("position")
+
+
+class Role(models.TextChoices):
+    """From the least to the most allowed."""
+
+    VIEWER = "viewer"
+    CURATOR = "curator"
+    OWNER = "owner"
+
+
+class Membership(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role_per_study")]
+
+    def __str__(self) -> str:
+        return f"{self.user} as {self.role}"
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Item(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
+    position = models.PositiveIntegerField()
+    key = models.TextField(help_text="The id that researchers and participants see.")
+    text = models.TextField()
+    text2 = models.TextField(blank=True, help_text="The second text of a pair.")
+    target = models.TextField(blank=True)
+    topic = models.TextField(blank=True)
+    parent = models.TextField(blank=True, help_text="The key of the item that this one replies to.")
+    columns = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "key"], name="item_ids_are_unique"),
+            models.UniqueConstraint(fields=["study", "position"], name="items_are_ordered"),
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+SHOWN_FIELDS = ("key", "text", "text2", "target", "topic")
+
+
+def shown_item(key: str, text: str, text2: str, target: str, topic: str) -> ShownItem:
+    """A row of `SHOWN_FIELDS` as participants and kinds get it."""
+    item = ShownItem(id=key, text=text)
+    if text2:
+        item["text2"] = text2
+    if target:
+        item["target"] = target
+    if topic:
+        item["topic"] = topic
+    return item
+
+
+class Image(models.Model):
+    """A picture for instructions. Participants have no account, so its address is its secret."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="images")
+    name = models.CharField(max_length=200)
+    code = models.CharField(max_length=32, unique=True, default=new_code)
+    content_type = models.CharField(max_length=20)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "name"], name="image_names_are_unique")]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,91 @@
+"""Participants and what they were asked and said. `studies.work` is the only writer of these rows."""
+
+from django.db import models
+
+from studies.codes import new_pseudonym
+from studies.models.round import Round, Unit
+from studies.models.study import Study
+
+
+class Participant(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
+    pseudonym = models.CharField(max_length=200, default=new_pseudonym)
+    digest = models.CharField(max_length=64, unique=True)
+    attributes = models.JSONField(default=dict)
+    simulated = models.BooleanField(default=False)
+    exclusion = models.TextField(blank=True, help_text="Why their work does not count. Empty while it does.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["study", "pseudonym"], name="pseudonyms_are_unique")]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class Enrolment(models.Model):
+    """A participant in one round. Whoever changes their assignments holds this row's lock."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="enrolments", db_index=False)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="enrolments")
+    pool = models.TextField(blank=True, help_text="Whose places they fill; see Quota.")
+    entered = models.DateTimeField(help_text="When they last followed this round's link.")
+    cursor = models.PositiveIntegerField(default=0, help_text="The position where the next search starts.")
+    done = models.PositiveIntegerField(default=0, help_text="Assignments answered or skipped.")
+    changes = models.PositiveIntegerField(default=0, help_text="Grows with all that could change a report.")
+    leased_until = models.FloatField(null=True, help_text="Unix time at which all their leases run out.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "round"], name="one_enrolment_per_round")
+        ]
+        indexes = [
+            models.Index(
+                fields=["leased_until"], condition=models.Q(leased_until__isnull=False), name="leases"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.participant} in {self.round}"
+
+
+class Assignment(models.Model):
+    class State(models.TextChoices):
+        LEASED = "leased"
+        EXPIRED = "expired"
+        ANSWERED = "answered"
+        SKIPPED = "skipped"
+
+    enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="assignments", db_index=False)
+    unit = models.ForeignKey(Unit, models.CASCADE, related_name="assignments")
+    state = models.CharField(max_length=10, choices=State)
+    surplus = models.BooleanField(default=False, help_text="Answered when its place was no longer free.")
+    revision = models.BigIntegerField(null=True, help_text="That of the answer which stands.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["enrolment", "unit"], name="no_unit_twice")]
+        indexes = [models.Index(fields=["enrolment", "state"], name="assignments_by_state")]
+
+    def __str__(self) -> str:
+        return f"Assignment {self.pk}"
+
+
+class Answer(models.Model):
+    """A value or a skip. Rows are only ever added; the assignment says which revision stands."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="answers", db_index=False)
+    revision = models.BigIntegerField()
+    value = models.JSONField(null=True)
+    skip = models.TextField(blank=True, help_text="Why the unit was skipped.")
+    milliseconds = models.PositiveIntegerField(null=True, help_text="How long the unit was on screen.")
+    instructions_version = models.PositiveIntegerField()
+    created = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "revision"], name="one_answer_per_revision")
+        ]
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision} of assignment {self.assignment_id}"

@@ -1,0 +1,84 @@
+"""Reading a round's answers: whole for exports, flattened for statistics."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import F, QuerySet, Sum
+
+from studies.models import Answer, Assignment, Round
+from studies.work.screens import shown_order
+
+CHUNK = 5000
+
+
+class Observation(NamedTuple):
+    item: str
+    annotator: str
+    question: str
+    value: Any
+    assignment: int
+    """Joins the rows of one answer, such as the items of a tuple."""
+
+
+def standing_answers(round: Round) -> QuerySet[Answer]:
+    """Each assignment's highest revision, skips included."""
+    return Answer.objects.filter(assignment__enrolment__round=round, revision=F("assignment__revision"))
+
+
+def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
+    """What reports and gold rest on. Excluded people's and surplus answers are added only when asked for."""
+    answers = standing_answers(round).filter(assignment__state=Assignment.State.ANSWERED)
+    if not excluded:
+        answers = answers.filter(assignment__enrolment__participant__exclusion="")
+    return answers if surplus else answers.filter(assignment__surplus=False)
+
+
+def observations(round: Round, *, excluded: bool = False, surplus: bool = False) -> Iterator[Observation]:
+    """The counted answers as long rows, in the order in which they were given."""
+    rows = counted_answers(round, excluded=excluded, surplus=surplus).values_list(
+        "assignment_id", "assignment__enrolment__participant__pseudonym", "assignment__unit__items", "value"
+    )
+    flatten, settings = round.kind.flatten, round.spec.settings
+    for assignment, annotator, keys, answer in rows.order_by("id").iterator(CHUNK):
+        for item, question, value in flatten(settings, keys, answer):
+            yield Observation(item, annotator, question, value, assignment)
+
+
+def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, Any]]:
+    """Every standing answer, or else every skip, with the marks that say whether it counts."""
+    state = Assignment.State.SKIPPED if skips else Assignment.State.ANSWERED
+    person = "assignment__enrolment__participant__"
+    rows = standing_answers(round).filter(assignment__state=state).order_by("assignment_id")
+    for row in rows.values(
+        "assignment_id",
+        "value",
+        "skip",
+        "revision",
+        "milliseconds",
+        "instructions_version",
+        "created",
+        annotator=F(person + "pseudonym"),
+        exclusion=F(person + "exclusion"),
+        simulated=F(person + "simulated"),
+        keys=F("assignment__unit__items"),
+        surplus=F("assignment__surplus"),
+    ).iterator(CHUNK):
+        yield {
+            "assignment": row["assignment_id"],
+            "annotator": row["annotator"],
+            "items": shown_order(row["keys"], round.seed, row["assignment_id"]),
+            **({"reason": row["skip"]} if skips else {"value": row["value"]}),
+            "revision": row["revision"],
+            "surplus": row["surplus"],
+            "excluded": bool(row["exclusion"]),
+            "simulated": row["simulated"],
+            "milliseconds": row["milliseconds"],
+            "instructions_version": row["instructions_version"],
+            "answered": row["created"].isoformat(),
+        }
+
+
+def answers_stamp(round: Round) -> str:
+    """A cheap mark that differs whenever the round's observations, or their wording, may have changed."""
+    changes = round.enrolments.aggregate(total=Sum("changes", default=0))["total"]
+    return f"{round.version}.{changes}"

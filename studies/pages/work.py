@@ -1,0 +1,47 @@
+"""The annotator's page, for participants and as a preview."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from studies.access import round_for
+from studies.models import Image, Round
+from studies.rounds import preview_assignments
+from studies.work.joining import round_with_code
+from studies.work.screens import present_round
+
+
+@login_not_required
+@require_safe
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    return _work_page(request, round_with_code(code), code=code, attributes=request.GET.dict(), preview=None)
+
+
+@require_safe
+def preview(request: HttpRequest, study: str, round: str) -> HttpResponse:
+    shown = round_for(request.user, study, round)
+    return _work_page(request, shown, code="", attributes={}, preview=preview_assignments(shown))
+
+
+@login_not_required
+@require_safe
+@cache_control(private=True, max_age=86_400)
+def image(request: HttpRequest, code: str) -> HttpResponse:
+    picture = get_object_or_404(Image, code=code)
+    return HttpResponse(bytes(picture.content), content_type=picture.content_type)
+
+
+def _work_page(request: HttpRequest, round: Round, **boot: Any) -> HttpResponse:
+    boot |= {
+        "api": reverse("api:root"),
+        "study": {"slug": round.study.slug, "title": round.study.title},
+        "round": present_round(round),
+    }
+    return render(
+        request, "work.html", {"boot": boot, "title": round.study.title, "language": round.spec.language}
+    )

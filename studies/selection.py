@@ -1,0 +1,61 @@
+"""Which of a study's items a round is about."""
+
+from studies.documents.section import suggestion
+from studies.errors import Refusal
+from studies.kinds import ShownItem
+from studies.models import Round, Study
+from studies.models.study import SHOWN_FIELDS, shown_item
+from studies.tables import column_key
+
+FIELD_OF_COLUMN = {"id": "key", "item": "key", "target": "target", "topic": "topic", "parent": "parent"}
+MAX_THREAD = 20
+"""The nearest ancestors shown above a reply."""
+
+
+def select_items(round: Round, start: int = 0, stop: int | None = None) -> list[ShownItem]:
+    """The items that pass the round's filter, among those at these positions of the study."""
+    study = round.study
+    items = study.items.filter(position__gte=start, position__lt=study.item_count if stop is None else stop)
+    further = {}
+    for column, values in round.spec.items.items():
+        if field := FIELD_OF_COLUMN.get(column_key(column)):
+            items = items.filter(**{f"{field}__in": values})
+        else:
+            further[_further_column(study, column)] = set(values)
+    if not further:
+        return [shown_item(*row) for row in items.values_list(*SHOWN_FIELDS).iterator(5000)]
+    # The databases disagree on whether a JSON "007" equals 7, so further columns are compared here.
+    return [
+        shown_item(*row)
+        for columns, *row in items.values_list("columns", *SHOWN_FIELDS).iterator(5000)
+        if all(columns.get(column, "").strip() in values for column, values in further.items())
+    ]
+
+
+def round_items(round: Round) -> list[ShownItem]:
+    """The items that the round's units were built from."""
+    return select_items(round, stop=round.items_seen) if round.items_seen else []
+
+
+def reply_parents(study: Study) -> dict[str, str]:
+    """For each reply whose parent is an item, that parent's key."""
+    replies = study.items.filter(parent__in=study.items.values("key")).exclude(parent="")
+    return dict(replies.values_list("key", "parent"))
+
+
+def thread_above(key: str, parents: dict[str, str]) -> list[str]:
+    thread: list[str] = []
+    while key in parents and len(thread) < MAX_THREAD:
+        key = parents[key]
+        thread.insert(0, key)
+    return thread
+
+
+def _further_column(study: Study, column: str) -> str:
+    for name in study.item_columns:
+        if column_key(name) == column_key(column):
+            return name
+    known = ["id", "target", "topic", "parent", *study.item_columns]
+    raise Refusal(
+        f"The round's filter names the column “{column}”, which no item has. {suggestion(column, known)}"
+    )

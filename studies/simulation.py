@@ -1,0 +1,37 @@
+"""Filling a round with simulated participants, through the same path as real ones."""
+
+from collections.abc import Mapping
+
+from studies.models import Round
+from studies.respondents import Respondent
+from studies.work.answers import Submission
+from studies.work.exchange import next_work, submit_answer
+from studies.work.joining import Joined, join_round
+from studies.work.leases import end_leases
+from studies.work.ledger import open_ledger
+from studies.work.seats import lock_seats
+
+
+def simulate_participant(
+    round: Round,
+    respondent: Respondent,
+    *,
+    most: int | None = None,
+    attributes: Mapping[str, str] | None = None,
+    token: str = "",
+) -> Joined:
+    """Let one person, marked as simulated, answer up to `most` units. A token brings back an earlier one."""
+    joined = join_round(round, attributes, token, simulated=True)
+    work, given = next_work(joined.token), 0
+    while work["assignments"] and work["round"]["slug"] == round.slug and given != most:
+        assignment = work["assignments"][0]
+        value = round.kind.simulate(round.spec.settings, assignment["items"], respondent)
+        milliseconds = respondent.rng.lognormvariate(8.5, 0.4)
+        work = submit_answer(
+            joined.token, assignment["id"], Submission(value=value, milliseconds=milliseconds)
+        )
+        given += 1
+    with open_ledger() as ledger:
+        for seat in lock_seats(ledger, joined.participant.digest):
+            end_leases(ledger, seat)
+    return joined

@@ -1,0 +1,19 @@
+"""Celery tasks. Each is named after its work, takes a job's id and delegates."""
+
+from celery import Task, shared_task
+
+from studies import importing, units
+from studies.jobs import Work, run_job
+
+
+def job_task(work: Work) -> Task:
+    """Register the work that `start_job` asks for by the function's name."""
+
+    def task(job_id: int) -> None:
+        run_job(job_id, work)
+
+    return shared_task(name=work.__name__)(task)
+
+
+import_items = job_task(importing.import_items)
+build_units = job_task(units.build_units)

@@ -1,0 +1,118 @@
+"""Storing an answer."""
+
+import json
+from typing import Annotated, Any, Self
+
+from django.utils import timezone
+from pydantic import Field, StringConstraints, model_validator
+
+from studies.documents.section import Section
+from studies.errors import Conflict, Missing
+from studies.kinds import Value, kinds
+from studies.work.ledger import Ledger
+from studies.work.places import give_back_place, take_place
+from studies.work.screens import load_items
+from studies.work.seats import Seat, save_seat
+
+MAX_MILLISECONDS = 2**31 - 1
+
+
+class Submission(Section):
+    """An answer, or a skip with its reason."""
+
+    value: dict[str, Any] | None = None
+    skip: Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)] = ""
+    revision: int | None = Field(None, ge=0, lt=2**53, description="Of several, the highest stands.")
+    milliseconds: float | None = Field(None, ge=0, description="How long the unit was on screen.")
+
+    @model_validator(mode="after")
+    def answers_or_skips(self) -> Self:
+        if (self.value is None) == (not self.skip):
+            raise ValueError("Send either a “value”, or “skip” with a reason.")
+        return self
+
+
+def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission: Submission) -> None:
+    """Keep the submission, and let it stand unless a higher revision does. A repeated one changes nothing."""
+    found = ledger.rows(
+        """SELECT a.enrolment_id, a.unit_id, a.state, a.surplus, a.revision, u.items
+           FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id WHERE a.id = %s""",
+        assignment,
+    )
+    seat = next((seat for seat in seats if found and seat.id == found[0][0]), None)
+    if seat is None:
+        raise Missing(f"Assignment {assignment} is not one of yours.")
+    _, unit, state, surplus, standing, keys = found[0]
+    value = None if submission.value is None else _validate(seat, json.loads(keys), submission.value)
+
+    revision = submission.revision
+    if standing is not None:
+        earlier = _stored(ledger, assignment, standing if revision is None else revision)
+        if earlier == (value, submission.skip):
+            return
+        if earlier and revision is not None:
+            raise Conflict(
+                f"Revision {revision} holds another answer already. Send a higher one to correct it."
+            )
+    if revision is None:
+        revision = 0 if standing is None else standing + 1
+    stands = standing is None or revision > standing
+    if stands and state == "answered" and seat.state == "closed":
+        raise Conflict("The round is closed, so this answer can no longer be changed.")
+
+    ledger.run(
+        """INSERT INTO studies_answer
+           (assignment_id, revision, value, skip, milliseconds, instructions_version, created)
+           VALUES (%s, %s, %s, %s, %s, %s, %s)""",
+        assignment,
+        revision,
+        None if value is None else json.dumps(value),
+        submission.skip,
+        None if submission.milliseconds is None else min(round(submission.milliseconds), MAX_MILLISECONDS),
+        seat.instructions_version,
+        ledger.cursor.db.ops.adapt_datetimefield_value(timezone.now()),
+    )
+    if not stands:
+        return
+    ledger.run(
+        "UPDATE studies_assignment SET state = %s, surplus = %s, revision = %s WHERE id = %s",
+        "skipped" if value is None else "answered",
+        _settle_place(ledger, seat, unit, state, bool(surplus), skipping=value is None),
+        revision,
+        assignment,
+    )
+    seat.done += standing is None
+    seat.changes += 1
+    save_seat(ledger, seat)
+
+
+def _validate(seat: Seat, keys: list[str], value: Value) -> Value:
+    items = load_items(seat.study_id, keys)
+    return kinds()[seat.spec.kind].validate(seat.spec.settings, [items[key] for key in keys], value)
+
+
+def _stored(ledger: Ledger, assignment: int, revision: int) -> tuple[Value | None, str] | None:
+    sql = "SELECT value, skip FROM studies_answer WHERE assignment_id = %s AND revision = %s"
+    for value, skip in ledger.rows(sql, assignment, revision):
+        return value and json.loads(value), skip
+    return None
+
+
+def _settle_place(
+    ledger: Ledger, seat: Seat, unit: int, state: str, surplus: bool, *, skipping: bool
+) -> bool:
+    """Keep, free or take the assignment's place. Returns whether the answer is surplus."""
+    has_place = state in ("leased", "answered") and not surplus and not seat.exclusion
+    if skipping:
+        if has_place:
+            give_back_place(ledger, seat, unit)
+        return False
+    if state == "answered":
+        return surplus
+    if seat.state == "closed":
+        # The figures of a closed round stay as they were.
+        if has_place:
+            give_back_place(ledger, seat, unit)
+        return True
+    # The excluded hold no places. Reinstating them settles which of their answers still find one.
+    return not (has_place or seat.exclusion or take_place(ledger, seat, unit))

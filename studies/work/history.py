@@ -1,0 +1,33 @@
+"""What a participant may look back at."""
+
+from typing import Any
+
+from studies.errors import Missing
+from studies.models import Participant, Round
+from studies.observations import standing_answers
+from studies.work.leases import Lease
+from studies.work.screens import present_leases
+
+HISTORY = 50
+
+
+def entered_round(participant: Participant, slug: str | None = None) -> Round:
+    """The participant's round with this slug, or the one that they entered last."""
+    rounds = Round.objects.filter(enrolments__participant=participant).order_by("-enrolments__entered")
+    round = (rounds if slug is None else rounds.filter(slug=slug)).select_related("study").first()
+    if round is None:
+        raise Missing("You have not entered this round.")
+    return round
+
+
+def recent_answers(participant: Participant, round: Round) -> list[dict[str, Any]]:
+    """The participant's last assignments in the round with their answers, oldest first."""
+    theirs = standing_answers(round).filter(assignment__enrolment__participant=participant)
+    answers = list(theirs.select_related("assignment__unit").order_by("-assignment_id")[:HISTORY])[::-1]
+    leases = [Lease(a.assignment_id, a.assignment.unit.items, a.assignment.unit.thread) for a in answers]
+    return [
+        {**screen, "value": answer.value, "skip": answer.skip or None, "revision": answer.revision}
+        for screen, answer in zip(
+            present_leases(round.study_id, round.spec, round.seed, leases), answers, strict=True
+        )
+    ]

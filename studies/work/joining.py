@@ -1,0 +1,66 @@
+"""Entering a round."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from studies.codes import digest_of, new_token
+from studies.errors import Conflict, Forbidden, Missing
+from studies.models import Enrolment, Participant, Round
+from studies.pools import pool_of
+from studies.work.leases import end_leases
+from studies.work.ledger import open_ledger
+from studies.work.seats import lock_seats, unknown_token
+
+
+class Joined(NamedTuple):
+    participant: Participant
+    token: str
+
+
+def round_with_code(code: str) -> Round:
+    round = (
+        Round.objects.select_related("study").exclude(state=Round.State.DRAFT).filter(join_code=code).first()
+    )
+    if round is None:
+        raise Missing("No round has this link. Check that it was copied whole.")
+    return round
+
+
+def participant_with_token(token: str) -> Participant:
+    participant = Participant.objects.filter(digest=digest_of(token)).first()
+    if participant is None:
+        raise unknown_token()
+    return participant
+
+
+def join_round(
+    round: Round, attributes: Mapping[str, str] | None = None, token: str = "", *, simulated: bool = False
+) -> Joined:
+    """Let a new participant into the round, or the one whose token this is."""
+    with open_ledger() as ledger:
+        if token:
+            seats = lock_seats(ledger, digest_of(token))
+            participant = participant_with_token(token)
+            if participant.study_id != round.study_id:
+                raise Forbidden("This token belongs to another study. Join without it.")
+        else:
+            seats, token = [], new_token()
+            participant = Participant(study=round.study, digest=digest_of(token), simulated=simulated)
+
+        if not Enrolment.objects.filter(participant=participant.pk, round=round).update(
+            entered=timezone.now()
+        ):
+            if round.state != Round.State.OPEN:
+                raise Conflict(f"This round is {round.state}, so nobody new can join.")
+            # What is known of a person stays: answers have been counted under it.
+            participant.attributes = {**(attributes or {}), **participant.attributes}
+            pool = pool_of(round.spec, participant.attributes)
+            participant.save()
+            Enrolment.objects.create(participant=participant, round=round, pool=pool, entered=timezone.now())
+
+        for seat in seats:
+            if seat.round_id != round.pk and seat.leased_until is not None:
+                end_leases(ledger, seat)
+    return Joined(participant, token)

@@ -1,0 +1,69 @@
+"""Taking and giving back places. Every change to a quota's count is made here."""
+
+from collections.abc import Sequence
+
+from studies.work.ledger import Ledger, marks
+from studies.work.seats import Seat
+
+
+def take_free_places(
+    ledger: Ledger, seat: Seat, start: int, stop: int, most: int, *, wait: bool = False
+) -> list[tuple[int, int]]:
+    """Take a place on up to `most` units, from position `start` up to `stop`, that are new to this person.
+
+    Returns (unit id, position) for each. Without `wait`, rows that others have locked are passed over.
+    """
+    # Written as a scalar subquery, the test stays one index probe per candidate whatever the planner believes.
+    found = ledger.rows(
+        f"""SELECT q.id, q.unit_id, q.position FROM studies_quota q
+            WHERE q.round_id = %s AND q.pool = %s AND q.taken < q.places
+              AND q.position >= %s AND q.position < %s
+              AND COALESCE((SELECT a.state FROM studies_assignment a
+                            WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id), 'expired') = 'expired'
+            ORDER BY q.position LIMIT %s {ledger.lock("q", wait=wait)}""",
+        seat.round_id,
+        seat.pool,
+        start,
+        stop,
+        seat.id,
+        most,
+    )
+    _count(ledger, [quota for quota, _, _ in found], 1)
+    return [(unit, position) for _, unit, position in found]
+
+
+def take_place(ledger: Ledger, seat: Seat, unit_id: int) -> bool:
+    return bool(
+        ledger.run(
+            "UPDATE studies_quota SET taken = taken + 1 WHERE unit_id = %s AND pool = %s AND taken < places",
+            unit_id,
+            seat.pool,
+        )
+    )
+
+
+def give_back_place(ledger: Ledger, seat: Seat, unit_id: int) -> None:
+    ledger.run(
+        "UPDATE studies_quota SET taken = taken - 1 WHERE unit_id = %s AND pool = %s", unit_id, seat.pool
+    )
+
+
+def give_back_places(ledger: Ledger, seat: Seat, states: Sequence[str]) -> list[int]:
+    """Free the places of all of this person's assignments in these states. Returns their positions, in order."""
+    held = ledger.rows(
+        f"""SELECT q.id, q.position FROM studies_assignment a
+            JOIN studies_quota q ON q.unit_id = a.unit_id AND q.pool = %s
+            WHERE a.enrolment_id = %s AND a.state IN ({marks(states)}) AND NOT a.surplus
+            ORDER BY q.position {ledger.lock("q")}""",
+        seat.pool,
+        seat.id,
+        *states,
+    )
+    _count(ledger, [quota for quota, _ in held], -1)
+    return [position for _, position in held]
+
+
+def _count(ledger: Ledger, quotas: list[int], step: int) -> None:
+    for start in range(0, len(quotas), 500):
+        batch = quotas[start : start + 500]
+        ledger.run(f"UPDATE studies_quota SET taken = taken + %s WHERE id IN ({marks(batch)})", step, *batch)

@@ -1,0 +1,63 @@
+"""What a participant is shown of units and rounds."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import Any
+
+from django.templatetags.static import static
+
+from studies.documents.schema import RoundDocument
+from studies.instructions import render_instructions
+from studies.kinds import ShownItem
+from studies.models import Round
+from studies.models.study import shown_item
+from studies.work.leases import Lease
+from studies.work.ledger import marks, read
+
+
+def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
+    wanted = set(keys)
+    if not wanted:
+        return {}
+    rows = read(
+        f"SELECT key, text, text2, target, topic FROM studies_item WHERE study_id = %s AND key IN ({marks(wanted)})",
+        [study_id, *wanted],
+    )
+    return {row[0]: shown_item(*row) for row in rows}
+
+
+def present_leases(
+    study_id: int, spec: RoundDocument, seed: int, leases: Sequence[Lease]
+) -> list[dict[str, Any]]:
+    items = load_items(study_id, (key for lease in leases for key in (*lease.items, *lease.thread)))
+    shown = []
+    for lease in leases:
+        screen = {
+            "id": lease.assignment,
+            "round": spec.slug,
+            "kind": spec.kind,
+            "items": [items[key] for key in shown_order(lease.items, seed, lease.assignment)],
+        }
+        if lease.thread:
+            screen["thread"] = [{"id": key, "text": items[key]["text"]} for key in lease.thread]
+        shown.append(screen)
+    return shown
+
+
+def shown_order(keys: list[str], seed: int, assignment: int) -> list[str]:
+    """A tuple is shuffled for each showing, in a way that can be worked out again."""
+    return keys if len(keys) == 1 else Random(seed << 64 | assignment).sample(keys, len(keys))
+
+
+def present_round(round: Round) -> dict[str, Any]:
+    return {
+        "slug": round.slug,
+        "title": round.title,
+        "kind": round.kind.name,
+        "version": round.version,
+        "state": round.state,
+        "language": round.spec.language,
+        "module": static(round.kind.module),
+        "instructions_html": render_instructions(round.study, round.spec.instructions),
+        "settings": round.kind.present(round.spec.settings),
+    }
