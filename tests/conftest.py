@@ -1,0 +1,47 @@
+import pytest
+from django.core import signals
+from django.core.cache import cache
+from django.db import close_old_connections
+from hypothesis import HealthCheck, settings
+
+from tests.support.server import Server
+
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def researcher_named(db):
+    """Makes researchers who call the API in-process."""
+    from tests.support.in_process import researcher
+
+    cache.clear()
+    # A request would close the connection, and with it the test's transaction.
+    edges = (signals.request_started, signals.request_finished)
+    for signal in edges:
+        signal.disconnect(close_old_connections)
+    yield researcher
+    for signal in edges:
+        signal.connect(close_old_connections)
+
+
+@pytest.fixture
+def api(researcher_named):
+    """The researcher ada, in-process."""
+    return researcher_named("ada")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A real server and worker, shared by the tests. Each makes studies of its own."""
+    with Server(tmp_path_factory.mktemp("server")) as server:
+        server.start()
+        yield server
+
+
+@pytest.fixture(scope="session")
+def live(server):
+    """The researcher ada, on the real server."""
+    return server.researcher("ada")
