@@ -1,0 +1,92 @@
+"""What every model provides."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from classifiers.estimators.errors import counted
+from classifiers.estimators.recipe import Progress, Rows, silent
+
+Positive = Annotated[float, Field(ge=1e-4, le=1e4)]
+
+
+class Stored:
+    """May be part of a saved model. Its attributes are JSON values, arrays and other `Stored` objects.
+
+    The names of these classes and of their attributes are the saved format: see `storage.FORMAT`.
+    """
+
+    CLASSES: ClassVar[dict[str, type]] = {}
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        Stored.CLASSES[cls.__name__] = cls
+
+
+@dataclass
+class Answers:
+    predicted: np.ndarray
+    confidence: np.ndarray
+    more: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Estimator(Stored, BaseEstimator):
+    """A scikit-learn estimator whose X is a list of rows, and whose fields are its settings."""
+
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+
+    def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
+        raise NotImplementedError
+
+    def answer(self, rows: Rows) -> Answers:
+        raise NotImplementedError
+
+    def predict(self, rows: Rows) -> np.ndarray:
+        return self.answer(rows).predicted
+
+    def inputs(self) -> list[str]:
+        """The columns that a row must have to be answered."""
+        return ["text"]
+
+    def training_columns(self) -> list[str]:
+        """The columns that are learned from and never read in answering, apart from the label."""
+        return []
+
+    def fit_warnings(self) -> list[str]:
+        return []
+
+    def warnings(self, rows: Rows) -> list[str]:
+        """Where answering these rows takes a fallback."""
+        return []
+
+    def ablations(self) -> dict[str, dict[str, Any]]:
+        """For each feature set in use, the settings that switch it off."""
+        return {}
+
+    def telling_features(self, count: int) -> list[dict[str, Any]]:
+        """`{target, label, features: [{set, feature, weight}]}`, for models that weigh features."""
+        return []
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Classifier(ClassifierMixin, Estimator):
+    def learn_classes(self, y: ArrayLike) -> np.ndarray:
+        """Set `classes_`, and return the labels as indices into it."""
+        self.classes_, codes = np.unique(np.asarray(y, dtype=str), return_inverse=True)
+        return codes
+
+    def predict_proba(self, rows: Rows) -> np.ndarray:
+        raise NotImplementedError
+
+    def answer(self, rows: Rows) -> Answers:
+        probabilities = self.predict_proba(rows)
+        return Answers(self.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1))
+
+
+def rows_have(number: int) -> str:
+    return counted(number, "row") + (" has" if number == 1 else " have")

@@ -1,0 +1,53 @@
+"""What to train, how to evaluate it, and how a caller follows the work."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Row = Mapping[str, Any]
+Rows = Sequence[Row]
+
+# Called with the share that is done and a few words on the current step. Whatever it raises ends the work.
+Progress = Callable[[float, str], None]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`model` and `label` (the column to learn) are chosen from the data when left out.
+
+    With `unlabelled` rows, up to `cap` of them per target and class that the model labels with a confidence
+    of `threshold` or more join the training data.
+    """
+
+    model: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    label: str | None = None
+    unlabelled: Rows = ()
+    threshold: float = 0.8
+    cap: int = 100
+
+
+@dataclass(frozen=True)
+class Checks:
+    """What an evaluation holds out, and which of its slower parts it runs.
+
+    It holds out the `test` rows, or else each value of the `group` column in turn, or else each of `folds`.
+    """
+
+    folds: int = 5
+    group: str | None = None
+    test: Rows | None = None
+    cross_target: bool = False
+    ablation: bool = False
+    learning_curve: bool = False
+    compare: Recipe | None = None
+    top: int = 15
+
+
+def silent(done: float, step: str) -> None:
+    pass
+
+
+def share_of(progress: Progress, index: int, count: int, name: str = "") -> Progress:
+    """The callback for part `index` of `count` equal parts of the work."""
+    return lambda done, step: progress((index + done) / count, f"{name}: {step}" if name else step)

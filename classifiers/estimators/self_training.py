@@ -1,0 +1,73 @@
+"""Balanced self-training: a model's most confident answers on unlabelled rows become examples."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from classifiers.estimators.errors import BadSetting
+from classifiers.estimators.estimator import Answers, Estimator
+from classifiers.estimators.examples import Examples, require, with_threads
+from classifiers.estimators.recipe import Progress, Recipe, Rows, share_of
+from classifiers.estimators.stance import TextClassifier
+from classifiers.estimators.targets import by_target, target_of
+
+ROUNDS = 3
+SOURCE = "model-labelled"
+
+
+def self_train(
+    estimator: Estimator, examples: Examples, recipe: Recipe, held_out: Rows, progress: Progress
+) -> tuple[Estimator, list[dict[str, Any]]]:
+    """The fitted model and the rows it labelled. No text of `held_out` is among them."""
+    if not isinstance(estimator, TextClassifier):
+        raise BadSetting("Self-training needs a classifier of texts, such as ngram-svm.")
+    if not 0 <= recipe.threshold <= 1 or recipe.cap < 1:
+        raise BadSetting("Self-training needs a threshold from 0 to 1 and a cap of at least 1.")
+    pool = _pool(estimator, examples, recipe, held_out)
+    labels = {target: set(examples.y[indices]) for target, indices in by_target(examples.rows).items()}
+    model = clone(estimator).fit(examples.rows, examples.y, share_of(progress, 0, ROUNDS + 1))
+    added: list[dict[str, Any]] = []
+    for number in range(1, ROUNDS + 1):
+        answers, taken = model.answer(pool), Counter((target_of(row), row["label"]) for row in added)
+        chosen = []
+        for target, indices in by_target(pool).items():
+            own = labels.get(target) or set(examples.y)
+            room = -(-recipe.cap * number // ROUNDS) - taken[target, min(own)]
+            chosen += _most_confident(answers, indices, own, recipe.threshold, room)
+        if not chosen:
+            continue
+        for index in sorted(chosen):
+            label, confidence = str(answers.predicted[index]), round(float(answers.confidence[index]), 4)
+            added.append({**pool[index], "label": label, "confidence": confidence, "source": SOURCE})
+        pool = [pool[index] for index in np.setdiff1d(np.arange(len(pool)), chosen)]
+        y = [*examples.y, *(row["label"] for row in added)]
+        step = share_of(progress, number, ROUNDS + 1, f"Self-training round {number}")
+        model = clone(estimator).fit([*examples.rows, *added], y, step)
+    return model, added
+
+
+def _pool(estimator: Estimator, examples: Examples, recipe: Recipe, held_out: Rows) -> Rows:
+    """The unlabelled rows with a new text. Where the examples have one target, rows without any share it."""
+    rows = with_threads(recipe.unlabelled, examples.rows)
+    targets = by_target(examples.rows)
+    require(rows, estimator.inputs() + (["target"] if len(targets) > 1 else []))
+    if len(targets) == 1:
+        only = examples.rows[0].get("target", "")
+        rows = [row if only and target_of(row) else {**row, "target": only} for row in rows]
+    known = {"", *(row["text"].strip() for row in (*examples.rows, *held_out))}
+    return list(
+        {(target_of(row), row["text"]): row for row in rows if row["text"].strip() not in known}.values()
+    )
+
+
+def _most_confident(
+    answers: Answers, indices: list[int], labels: set[str], threshold: float, room: int
+) -> list[int]:
+    """Equally many rows of every label."""
+    ranked = sorted(indices, key=lambda index: -answers.confidence[index])
+    sure = [index for index in ranked if answers.confidence[index] >= threshold]
+    per_label = [[index for index in sure if answers.predicted[index] == label] for label in labels]
+    count = min(room, *map(len, per_label))
+    return [index for candidates in per_label for index in candidates[:count]]

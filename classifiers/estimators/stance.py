@@ -1,0 +1,95 @@
+"""Classifiers from a text to a label: stance, hate or any other."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from classifiers.estimators.errors import BadSetting, quoted
+from classifiers.estimators.estimator import Classifier, Positive
+from classifiers.estimators.features import FeatureSet
+from classifiers.estimators.learners import Learner, LinearMargin, Logistic, RadialMargin, TwoSteps
+from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.targets import PerTarget, by_target, target_of
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class TextClassifier(Classifier, PerTarget):
+    def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
+        codes = self.learn_classes(y)
+        self.majority_ = Majority().fit(rows, y)
+        self.fit_heads(rows, self.classes_[codes], self.classes_.tolist(), progress)
+        return self
+
+    def predict_proba(self, rows: Rows) -> np.ndarray:
+        empty = np.array([not row["text"].strip() for row in rows], dtype=bool)
+        return np.where(empty[:, None], self.majority_.predict_proba(rows), self.outputs(rows))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class NgramSVM(TextClassifier):
+    """A linear SVM per target on word 1–3-grams and character 2–5-grams (Mohammad et al. 2016)."""
+
+    cost: Positive = 0.3
+
+    def learner(self) -> Learner:
+        return LinearMargin(self.cost, self.seed)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class MaxEnt(TextClassifier):
+    """Multinomial logistic regression per target."""
+
+    cost: Positive = 3.0
+
+    def learner(self) -> Learner:
+        return Logistic(self.cost, self.seed)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Stacked(TextClassifier):
+    """One SVM tells the `neutral` label from the rest, a second tells those apart (Wojatzki, Zesch 2016)."""
+
+    cost: Positive = 0.3
+    neutral: str = "none"
+
+    def learner(self) -> Learner:
+        labels = self.classes_.tolist()
+        neutral = next((label for label in labels if label.casefold() == self.neutral.casefold()), None)
+        if neutral is None:
+            raise BadSetting(
+                f"The stacked model first sets apart the label '{self.neutral}', but the labels are "
+                f"{quoted(labels)}. Name one of them in the setting 'neutral'."
+            )
+        return TwoSteps(LinearMargin(self.cost, self.seed), neutral)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class RbfSVM(TextClassifier):
+    """An SVM per target with the kernel exp(−gamma ‖x − y‖²), for stance mixed with insults."""
+
+    features: tuple[FeatureSet, ...] = ("characters", "bigrams")
+    cost: Positive = 3.0
+    gamma: Positive = 0.2
+
+    def learner(self) -> Learner:
+        return RadialMargin(self.cost, self.gamma, self.seed)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Majority(Classifier):
+    """Each target's most frequent label, and the most frequent of all for an unseen target."""
+
+    def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
+        codes = self.learn_classes(y)
+        self.overall_ = np.bincount(codes) / len(codes)
+        self.shares_ = {
+            target: np.bincount(codes[indices], minlength=len(self.classes_)) / len(indices)
+            for target, indices in by_target(rows).items()
+        }
+        return self
+
+    def predict_proba(self, rows: Rows) -> np.ndarray:
+        shares = [self.shares_.get(target_of(row), self.overall_) for row in rows]
+        return np.reshape(shares, (len(rows), len(self.classes_)))

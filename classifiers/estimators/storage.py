@@ -1,0 +1,131 @@
+"""A trained model as a folder: `model.json` describes it, and `weights.npz` holds plain arrays.
+
+Loading builds only this package's `Stored` classes from JSON and arrays. Nothing is unpickled.
+"""
+
+import hashlib
+import io
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from classifiers.estimators import registry
+from classifiers.estimators.errors import BadModelFolder
+from classifiers.estimators.estimator import Stored
+from classifiers.estimators.training import Trained
+
+# Raise this, and convert older folders in `load_model`, when a `Stored` class or a feature changes meaning.
+FORMAT = 1
+KIND = "standpoint-model"
+ABOUT, WEIGHTS = "model.json", "weights.npz"
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a place where saving would overwrite something other than a model."""
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise BadModelFolder(f"{folder} is a file. A model is saved as a folder.")
+        if (folder / ABOUT).exists():
+            _read_about(folder)
+    except OSError as error:
+        raise BadModelFolder(f"The model cannot be saved in {folder}: {error.strerror}.") from None
+
+
+def save_model(trained: Trained, folder: Path) -> None:
+    check_folder(folder)
+    arrays: dict[str, Any] = {}
+    state = json.dumps(_encode(trained.estimator, arrays)).encode()
+    weights = io.BytesIO()
+    np.savez_compressed(weights, allow_pickle=False, state=np.frombuffer(state, np.uint8), **arrays)
+    about = {"kind": KIND, "format": FORMAT, **trained.about, "weights_sha256": _checksum(weights.getvalue())}
+    contents = {WEIGHTS: weights.getvalue(), ABOUT: (json.dumps(about, indent=2) + "\n").encode()}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # Both files are complete before either replaces an earlier model's.
+        for name, content in contents.items():
+            (folder / f"{name}.part").write_bytes(content)
+        for name in contents:
+            (folder / f"{name}.part").replace(folder / name)
+    except OSError as error:
+        raise BadModelFolder(f"The model cannot be saved in {folder}: {error.strerror}.") from None
+
+
+def load_model(folder: Path) -> Trained:
+    try:
+        about = _read_about(folder)
+        if about.get("format") != FORMAT:
+            raise BadModelFolder(
+                f"The model in {folder} has format {about.get('format')}, and this Standpoint reads format "
+                f"{FORMAT}. Upgrade Standpoint, or train the model again."
+            )
+        weights = (folder / WEIGHTS).read_bytes()
+    except OSError as error:
+        raise BadModelFolder(
+            f"{folder} holds no trained model: {Path(error.filename).name} cannot be read ({error.strerror})."
+        ) from None
+    damaged = BadModelFolder(f"The model in {folder} is damaged. Copy it afresh, or train it again.")
+    if _checksum(weights) != about.get("weights_sha256"):
+        raise damaged
+    model = registry.estimator_class(str(about.get("model")))
+    try:
+        with np.load(io.BytesIO(weights), allow_pickle=False) as arrays:
+            estimator = _decode(json.loads(arrays["state"].tobytes()), arrays)
+    except (ValueError, KeyError, TypeError, zipfile.BadZipFile):
+        raise damaged from None
+    if type(estimator) is not model:
+        raise damaged
+    return Trained(estimator, about)
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read_about(folder: Path) -> dict[str, Any]:
+    try:
+        about = json.loads((folder / ABOUT).read_bytes())
+    except ValueError:
+        about = None
+    if not isinstance(about, dict) or about.get("kind") != KIND:
+        raise BadModelFolder(f"{folder / ABOUT} is damaged, or does not describe a Standpoint model.")
+    return about
+
+
+def _encode(value: Any, arrays: dict[str, Any]) -> Any:
+    if isinstance(value, Stored):
+        return {"object": [type(value).__name__, _encode(vars(value), arrays)]}
+    if isinstance(value, np.ndarray):
+        name = f"array{len(arrays)}"
+        arrays[name] = value
+        return {"array": name}
+    if sparse.issparse(value):
+        return {"sparse": _encode([value.data, value.indices, value.indptr, value.shape], arrays)}
+    if isinstance(value, dict):
+        return {"dict": {key: _encode(part, arrays) for key, part in value.items()}}
+    if isinstance(value, list | tuple):
+        return [_encode(part, arrays) for part in value]
+    return value
+
+
+def _decode(value: Any, arrays: Any) -> Any:
+    match value:
+        case list():
+            return [_decode(part, arrays) for part in value]
+        case {"object": [name, attributes]}:
+            stored: Stored = object.__new__(Stored.CLASSES[name])
+            vars(stored).update(_decode(attributes, arrays))
+            return stored
+        case {"array": name}:
+            return arrays[name]
+        case {"sparse": parts}:
+            *contents, shape = _decode(parts, arrays)
+            matrix = sparse.csr_matrix(tuple(contents), shape=tuple(shape))
+            matrix.check_format()
+            return matrix
+        case {"dict": dict(parts)}:
+            return {key: _decode(part, arrays) for key, part in parts.items()}
+    return value

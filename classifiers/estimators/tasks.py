@@ -1,0 +1,87 @@
+"""The things a model can be asked to predict, and which of them some data asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from classifiers.estimators import examples, metrics, registry
+from classifiers.estimators.errors import BadExamples
+from classifiers.estimators.estimator import Estimator
+from classifiers.estimators.examples import Examples
+from classifiers.estimators.recipe import Recipe, Rows
+
+MOST_SCALE_POINTS = 11
+
+
+@dataclass(frozen=True)
+class Task:
+    """`headline` lists measures, of which the first that applies leads. Rows that agree in the `unit`
+    columns are never parted by a split."""
+
+    read: Callable[[Rows, str], Examples]
+    check: Callable[[np.ndarray], None]
+    draws: Callable[[np.ndarray, list[np.ndarray], list[str], int], list[metrics.Draws]]
+    baseline: str
+    headline: tuple[str, ...]
+    unit: tuple[str, ...] = ("text",)
+    numeric: bool = False
+
+
+LABELS = Task(
+    examples.label_examples, examples.check_labels, metrics.label_draws, "majority", ("f_avg", "macro_f1")
+)
+SCORES = Task(
+    examples.score_examples, examples.check_scores, metrics.score_draws, "mean", ("pearson_r",), numeric=True
+)
+TASKS = {
+    "labels": LABELS,
+    "scores": SCORES,
+    "judgments": replace(
+        LABELS,
+        read=examples.judgment_examples,
+        baseline="judgment-majority",
+        headline=("accuracy",),
+        unit=("item", "annotator"),
+    ),
+    "assertions": replace(SCORES, read=examples.assertion_examples),
+}
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A recipe with nothing left open, its unfitted estimator, and the examples for it."""
+
+    recipe: Recipe
+    model: str
+    label: str
+    task: Task
+    estimator: Estimator
+    examples: Examples
+
+
+def pose(rows: Rows, recipe: Recipe) -> Problem:
+    if not rows:
+        raise BadExamples("There are no examples: the data has no rows.")
+    label = recipe.label or ("score" if "score" in rows[0] and "label" not in rows[0] else "label")
+    examples.require(rows, [label])
+    model = recipe.model or registry.default_model(_task_in(rows, label))
+    task, estimator = TASKS[registry.entry(model).task], registry.build(model, recipe.settings)
+    if label in estimator.inputs() + estimator.training_columns():
+        raise BadExamples(f"'{label}' is what the model predicts, so it cannot be an input as well.")
+    found = task.read(examples.with_threads(rows), label)
+    examples.require(found.rows, estimator.inputs() + estimator.training_columns())
+    task.check(found.y)
+    return Problem(recipe, model, label, task, estimator, found)
+
+
+def _task_in(rows: Rows, label: str) -> str:
+    columns = rows[0].keys()
+    if {"item", "annotator"} <= columns and (
+        "text" not in columns or len({row["item"] for row in rows}) < len(rows)
+    ):
+        return "judgments"
+    cells = {row[label].strip() for row in rows} - {""}
+    numbers = [number for cell in cells if (number := examples.number_in(cell)) is not None]
+    graded = len(numbers) > MOST_SCALE_POINTS or any(number % 1 for number in numbers)
+    return "scores" if label == "score" or (graded and len(numbers) > len(cells) / 2) else "labels"

@@ -1,0 +1,90 @@
+"""Train a model on rows, and answer other rows with it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sklearn.base import clone
+
+from classifiers.estimators import registry
+from classifiers.estimators.estimator import Estimator
+from classifiers.estimators.examples import Examples, require, with_threads
+from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
+from classifiers.estimators.self_training import self_train
+from classifiers.estimators.tasks import Problem, pose
+
+
+@dataclass
+class Trained:
+    """`about` is JSON: model, task, label, settings, release, examples, labels, self_training, warnings."""
+
+    estimator: Estimator
+    about: dict[str, Any]
+    model_labelled: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass
+class Predictions:
+    """For each row asked about, in order: `predicted`, `confidence` and whatever else the model adds."""
+
+    rows: list[dict[str, Any]]
+    warnings: list[str]
+
+
+def train(
+    rows: Rows,
+    recipe: Recipe | None = None,
+    *,
+    release: Mapping[str, Any] | None = None,
+    progress: Progress = silent,
+) -> Trained:
+    """`release` says where the rows came from, in any JSON, and is kept with the model."""
+    problem = pose(rows, recipe or Recipe())
+    recipe, examples = problem.recipe, problem.examples
+    estimator, added = fit(problem, examples, [], progress)
+    warnings = examples.warnings + estimator.fit_warnings()
+    self_training = None
+    if recipe.unlabelled:
+        self_training = {"threshold": recipe.threshold, "cap": recipe.cap, "model_labelled": len(added)}
+        if not added:
+            warnings.append(
+                "Self-training added nothing: it takes equally many rows of every label, and no target had "
+                f"a new row of each with a confidence of {recipe.threshold:g}. Try a lower threshold."
+            )
+    progress(1, "Trained")
+    about = {
+        "model": problem.model,
+        "task": registry.entry(problem.model).task,
+        "label": problem.label,
+        "settings": estimator.get_params(),
+        "release": None if release is None else dict(release),
+        "examples": len(examples),
+        "labels": {} if problem.task.numeric else dict(Counter(examples.y.tolist()).most_common()),
+        "self_training": self_training,
+        "warnings": warnings,
+    }
+    return Trained(estimator, about, added)
+
+
+def fit(
+    problem: Problem, examples: Examples, held_out: Rows, progress: Progress
+) -> tuple[Estimator, list[dict[str, Any]]]:
+    if problem.recipe.unlabelled:
+        return self_train(problem.estimator, examples, problem.recipe, held_out, progress)
+    return clone(problem.estimator).fit(examples.rows, examples.y, progress), []
+
+
+def predict(trained: Trained, rows: Rows) -> Predictions:
+    """Answer every row. Where the model falls back on less than it would like, a warning says so."""
+    if not rows:
+        return Predictions([], [])
+    rows = with_threads(rows)
+    require(rows, trained.estimator.inputs())
+    answers = trained.estimator.answer(rows)
+    predicted = answers.predicted.tolist()
+    if answers.predicted.dtype.kind == "f":
+        predicted = [float(f"{score:.6g}") for score in predicted]
+    columns = {"predicted": predicted, "confidence": answers.confidence.round(4).tolist(), **answers.more}
+    answered = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
+    return Predictions(answered, trained.estimator.warnings(rows))

@@ -1,0 +1,183 @@
+"""Holding examples out, and predicting them with models that never saw them."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from classifiers.estimators import registry
+from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted
+from classifiers.estimators.estimator import Answers, Estimator, rows_have
+from classifiers.estimators.examples import Examples, require, with_threads, without
+from classifiers.estimators.folds import Split, deal, splits_of
+from classifiers.estimators.metrics import Draws, Figure, figure
+from classifiers.estimators.recipe import Checks, Progress, Recipe, Row, Rows, share_of, silent
+from classifiers.estimators.targets import target_of
+from classifiers.estimators.tasks import Problem
+from classifiers.estimators.training import fit
+
+MOST_SPLITS = 100
+WHY_UNDEFINED = {
+    "pearson_r": "The predicted or the true scores do not vary.",
+    "precision": "The label was never predicted.",
+    "recall": "No held-out example has the label.",
+    "f1": "The label neither occurs nor was predicted.",
+}
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Examples, and named splits of them into a training part and a held-out part."""
+
+    examples: Examples
+    splits: dict[str, Split]
+    method: dict[str, Any]
+
+    def held_out(self) -> Examples:
+        """In the order of a run's answers."""
+        return self.examples.take(np.concatenate([held for _, held in self.splits.values()]))
+
+
+@dataclass(frozen=True)
+class Run:
+    """`varies` is false where each split got one answer throughout: such answers correlate with nothing."""
+
+    answers: Answers
+    varies: bool
+    last_model: Estimator
+
+
+def plan(problem: Problem, checks: Checks, rows: Rows) -> Trial:
+    if checks.test is not None and checks.group:
+        raise BadSetting("Hold out either test data or one group at a time, not both.")
+    if checks.test is not None:
+        return _test_trial(problem, with_threads(checks.test, rows))
+    trial = _group_trial(problem, checks.group) if checks.group else _fold_trial(problem, checks.folds)
+    for name, (kept, _) in trial.splits.items():
+        try:
+            problem.task.check(trial.examples.y[kept])
+        except BadExamples as error:
+            raise BadExamples(f"Without {name}, too little is left to train on. {error}") from None
+    return trial
+
+
+def _unit(problem: Problem, row: Row) -> tuple[str, ...]:
+    return tuple(row[column].strip() for column in problem.task.unit)
+
+
+def _fold_trial(problem: Problem, count: int) -> Trial:
+    if not 2 <= count <= MOST_SPLITS:
+        raise BadSetting(f"The number of folds must be from 2 to {MOST_SPLITS}, not {count}.")
+    examples, first = problem.examples, dict[tuple[str, ...], int]()
+    firsts = [first.setdefault(_unit(problem, row), index) for index, row in enumerate(examples.rows)]
+    units, unit_of = np.unique(firsts, return_inverse=True)
+    strata = examples.y[units]
+    too_few = f"Too few examples for {count} folds"
+    if len(units) < count:
+        raise BadExamples(f"{too_few}: only {len(units)} are distinct. Add examples, or use fewer folds.")
+    if not problem.task.numeric:
+        counts = Counter(examples.y.tolist())
+        if sum(number >= count for number in counts.values()) < 2:
+            found = ", ".join(f"{number:,} '{label}'" for label, number in counts.most_common(8))
+            raise BadExamples(
+                f"{too_few} ({found}): at least two labels need {count} each. Add some, or use fewer folds."
+            )
+        if rare := [label for label, number in counts.items() if number < count]:
+            warning = f"Fewer examples than folds have the label {quoted(rare)}, so its figures say little."
+            examples = replace(examples, warnings=[*examples.warnings, warning])
+        strata = np.array([f"{examples.y[unit]}\n{target_of(examples.rows[unit])}" for unit in units])
+    splits = splits_of(deal(strata, count, problem.estimator.seed)[unit_of])
+    method = {"name": "folds", "folds": count, "description": f"{count}-fold cross-validation"}
+    return Trial(examples, {f"fold {number}": split for number, split in enumerate(splits, 1)}, method)
+
+
+def _group_trial(problem: Problem, column: str) -> Trial:
+    rows = problem.examples.rows
+    require(rows, [column])
+    groups, group_of = np.unique([row[column].strip() for row in rows], return_inverse=True)
+    if not 2 <= len(groups) <= MOST_SPLITS:
+        raise BadExamples(
+            f"Leaving one group out takes 2 to {MOST_SPLITS} groups, and '{column}' has "
+            f"{counted(len(groups), 'value')}."
+        )
+    splits = {f"{column} '{name}'": split for name, split in zip(groups, splits_of(group_of), strict=True)}
+    method = {"name": "groups", "group": column, "description": f"leaving out one {column} at a time"}
+    return Trial(problem.examples, splits, method)
+
+
+def _test_trial(problem: Problem, rows: Rows) -> Trial:
+    known = problem.examples
+    try:
+        test = problem.task.read(rows, problem.label)
+        require(test.rows, problem.estimator.inputs())
+    except BadExamples as error:
+        raise BadExamples(f"The test data cannot be used. {error}") from None
+    warnings = known.warnings + [f"Test data: {warning}" for warning in test.warnings]
+    if not problem.task.numeric and (new := sorted(set(test.y) - set(known.y))):
+        spellings = {label.casefold() for label in known.y}
+        if len(new) == len(set(test.y)) or any(label.casefold() in spellings for label in new):
+            raise BadExamples(
+                f"The test data has the labels {quoted(new)}, and the training data "
+                f"{quoted(np.unique(known.y))}. Spell them alike."
+            )
+        warnings.append(f"Test data: the label {quoted(new)} is not in the training data.")
+    seen = {_unit(problem, row) for row in known.rows}
+    if twice := sum(_unit(problem, row) in seen for row in test.rows):
+        warnings.append(
+            f"Test data: {rows_have(twice)} the same {' and '.join(problem.task.unit)} as a training row, "
+            "which can flatter the result."
+        )
+    y, indices = np.concatenate([known.y, test.y]), np.concatenate([known.indices, test.indices])
+    split = (np.arange(len(known)), np.arange(len(known), len(y)))
+    method = {"name": "test", "description": "on separate test data"}
+    return Trial(Examples(known.rows + test.rows, y, indices, warnings), {"test data": split}, method)
+
+
+def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
+    """The model that answers a held-out row is given its inputs and nothing else of it."""
+    parts = []
+    for number, (name, (kept, held)) in enumerate(trial.splits.items()):
+        step = share_of(progress, number, len(trial.splits), name)
+        step(0, "Starting")
+        rows = without(trial.examples.take(held).rows, problem.estimator.training_columns())
+        model, _ = fit(problem, trial.examples.take(kept), rows, step)
+        parts.append(model.answer(rows))
+    answers = Answers(
+        np.concatenate([part.predicted for part in parts]),
+        np.concatenate([part.confidence for part in parts]),
+        {name: [cell for part in parts for cell in part.more[name]] for name in parts[0].more},
+    )
+    return Run(answers, any(len(set(part.predicted)) > 1 for part in parts), model)
+
+
+def baseline_of(problem: Problem) -> Problem:
+    name = problem.task.baseline
+    return replace(problem, recipe=Recipe(), model=name, estimator=registry.build(name))
+
+
+def labels_of(problem: Problem, trial: Trial) -> list[str]:
+    return [] if problem.task.numeric else np.unique(trial.examples.y).tolist()
+
+
+def score(problem: Problem, trial: Trial, runs: list[Run], part: Any = slice(None)) -> list[Draws]:
+    """Each run's scores on the same bootstrap draws, over all held-out examples or a part of them."""
+    truth = trial.examples.y[np.concatenate([held for _, held in trial.splits.values()])][part]
+    predictions = [each.answers.predicted[part] for each in runs]
+    scored = problem.task.draws(truth, predictions, labels_of(problem, trial), problem.estimator.seed)
+    for each, draws in zip(runs, scored, strict=True):
+        if not each.varies and "pearson_r" in draws:
+            draws["pearson_r"] = np.full_like(draws["pearson_r"], np.nan)
+    return scored
+
+
+def headline_of(problem: Problem, draws: Draws) -> str:
+    return next(name for name in problem.task.headline if name in draws)
+
+
+def as_figure(name: str, draws: np.ndarray, n: int) -> Figure:
+    return figure(draws, n, WHY_UNDEFINED.get(name, "There are too few examples."))
+
+
+def measures(draws: Draws, n: int) -> dict[str, Figure]:
+    return {name: as_figure(name, values, n) for name, values in draws.items() if ":" not in name}
