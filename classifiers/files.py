@@ -1,0 +1,79 @@
+"""Files of examples, lexicons and reference texts, read into what the estimators take."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from classifiers.estimators.errors import EstimatorError
+from classifiers.estimators.examples import number_in
+from classifiers.estimators.lexicons import Lexicons
+from studies.errors import Refusal
+from studies.tables import Table, read_table
+
+# Each column that the estimators know, with its other names.
+COLUMNS = {
+    "text": ("tweet",),
+    "label": ("stance",),
+    "item": ("id",),
+    "annotator": ("participant",),
+    "target": (),
+    "score": (),
+    "parent": (),
+    "thread": (),
+}
+ENTRY_COLUMNS = ("lemma", "term", "word", "phrase")
+
+
+def read_examples(path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[dict[str, str]]]:
+    """A file and its rows, in which the known and the `wanted` columns go by the names asked for."""
+    wanted = list(wanted)
+    table = read_table(path, expect=[*COLUMNS, *wanted])
+    names: dict[str, str] = {}
+    for name in [*wanted, *COLUMNS]:
+        if (found := table.find(name, *COLUMNS.get(name, ()))) and name not in names.values():
+            names.setdefault(found, name)
+    return table, [{names.get(column, column): cell for column, cell in row.items()} for row in table.rows()]
+
+
+def add_items(rows: list[dict[str, str]], table: Table, path: Path) -> Table:
+    """Give each row the columns that its item has in another file."""
+    table.require("item", *COLUMNS["item"])
+    items_table, items = read_examples(path)
+    items_table.require("item", *COLUMNS["item"])
+    by_id: dict[str, dict[str, str]] = {}
+    for index, item in enumerate(items):
+        if by_id.setdefault(item["item"].strip(), item) != item:
+            raise Refusal(f"{items_table.where(index)}: the item '{item['item']}' is there twice.")
+    for index, row in enumerate(rows):
+        if row["item"].strip() not in by_id:
+            raise Refusal(f"{table.where(index)}: the item '{row['item']}' is not in {items_table.name}.")
+        rows[index] = by_id[row["item"].strip()] | row
+    return items_table
+
+
+def read_lexicon(path: Path) -> tuple[Table, Lexicons]:
+    """Entries by category. HurtLex's files are of this form: `lemma` and `category`."""
+    table = read_table(path, expect=[*ENTRY_COLUMNS, "category", "weight"])
+    entries = table.column(table.require(*ENTRY_COLUMNS))
+    category, weight = table.find("category"), table.find("weight", "score")
+    lexicons: Lexicons = {}
+    for index, (entry, row) in enumerate(zip(entries, table.rows(), strict=True)):
+        value = number_in(row[weight]) if weight else 1.0
+        if value is None:
+            raise Refusal(f"{table.where(index)}: '{weight}' must be a plain number such as 0.25.")
+        name = f"{path.stem}: {row[category].strip()}" if category else path.stem
+        if entry.strip():
+            lexicons.setdefault(name, {})[entry.strip()] = value
+    if not lexicons:
+        raise Refusal(f"{table.name} has no entries.")
+    return table, lexicons
+
+
+@contextmanager
+def refusing(table: Table | None = None) -> Iterator[None]:
+    """Turn what the estimators object to into a refusal, naming a faulty row as the user sees it."""
+    try:
+        yield
+    except EstimatorError as error:
+        located = table is not None and error.row is not None and f"{table.where(error.row)}: {error.cause}"
+        raise Refusal(located or str(error)) from None

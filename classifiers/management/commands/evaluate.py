@@ -1,0 +1,59 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from classifiers.estimators.recipe import Checks, Recipe
+from classifiers.management.modelling import ModelCommand, add_recipe_arguments, settings_in
+from classifiers.summary import summary
+
+
+class Command(ModelCommand):
+    help = "Measure how well a bundled model predicts examples that it was not trained on."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_recipe_arguments(parser)
+        add = parser.add_argument_group("what is held out").add_mutually_exclusive_group().add_argument
+        add("--folds", type=int, default=Checks.folds, metavar="K", help="each of K folds (default: 5)")
+        add("--group", metavar="COLUMN", help="each value of this column in turn")
+        add("--test", type=Path, metavar="FILE", help="a separate file")
+        add = parser.add_argument_group("what is reported").add_argument
+        add("--cross-target", action="store_true", help="train on each target, test on the others")
+        add("--ablation", action="store_true", help="leave out each feature set in turn")
+        add("--learning-curve", action="store_true", help="would more labels help?")
+        add("--compare", metavar="NAME", help="a second model, for a paired test and their oracle")
+        add(
+            "--compare-set", action="append", default=[], metavar="NAME=VALUE", help="a setting of that model"
+        )
+        add(
+            "--top",
+            type=int,
+            default=Checks.top,
+            metavar="N",
+            help="features and errors to list (default: 15)",
+        )
+        add("--json", action="store_true", help="print JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        from classifiers.estimators.evaluation import evaluate
+        from classifiers.files import refusing
+
+        recipe, wanted = self.recipe(options)
+        rival = None
+        if options["compare"] or options["compare_set"]:
+            settings = {"seed": recipe.settings.get("seed", 0)} | settings_in(options["compare_set"])
+            rival = Recipe(options["compare"], settings)
+            wanted += [*settings.get("columns", ()), *settings.get("specific", ())]
+        if options["group"]:
+            wanted.append(options["group"])
+        table, rows = self.read(options["file"], wanted, options["items"])
+        test = self.read(options["test"], wanted, options["items"])[1] if options["test"] else None
+        asked = ("folds", "group", "cross_target", "ablation", "learning_curve", "top")
+        checks = Checks(test=test, compare=rival, **{name: options[name] for name in asked})
+        with refusing(table):
+            result = evaluate(rows, recipe, checks, progress=self.progress(options["verbosity"]))
+        self.warn(result["warnings"])
+        if options["json"]:
+            self.stdout.write(json.dumps(result, indent=2, allow_nan=False))
+        else:
+            self.stdout.write("\n".join(summary(result)))

@@ -1,0 +1,110 @@
+"""What the commands `train`, `predict` and `evaluate` share."""
+
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from classifiers.estimators.recipe import Progress, Recipe
+from classifiers.estimators.registry import MODELS
+from studies.errors import Refusal
+from studies.tables import Table
+
+LIST_SETTINGS = ("features", "columns", "specific")
+
+
+def names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",") if name.strip()]
+
+
+def settings_in(pairs: list[str]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise Refusal(f"A setting is written NAME=VALUE, such as cost=0.5, and not '{pair}'.")
+        settings[name] = names(value) if name in LIST_SETTINGS else value
+    return settings
+
+
+def add_recipe_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, help="columns text, label and perhaps target; or item, annotator, label")
+    add("--model", metavar="NAME", help=f"one of {', '.join(MODELS)}; by default the best for the data")
+    add("--label", metavar="COLUMN", help="the column to predict (default: label, or else score)")
+    add("--items", type=Path, metavar="FILE", help="the items' texts and other columns, joined by item")
+    add("--seed", type=int, help="for everything random (default: 0)")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="a setting of the model")
+    add = parser.add_argument_group("features").add_argument
+    add("--features", type=names, metavar="SET,SET", help="feature sets (default: words,characters)")
+    add("--lexicon", type=Path, action="append", default=[], metavar="FILE", help="a word list; repeatable")
+    add("--reference", type=Path, metavar="FILE", help="texts to measure similarity to")
+    add("--columns", type=names, metavar="COLUMN,COLUMN", help="other questions' labels, as features")
+    add("--specific", type=names, metavar="COLUMN,COLUMN", help="specific stances, for multi-target")
+    add = parser.add_argument_group("self-training").add_argument
+    add("--unlabelled", type=Path, metavar="FILE", help="texts for the model to label and learn from")
+    add("--threshold", type=float, default=Recipe.threshold, help="least confidence (default: %(default)s)")
+    add("--cap", type=int, default=Recipe.cap, help="most rows per target and label (default: %(default)s)")
+
+
+class ModelCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+
+    def tell(self, line: str) -> None:
+        self.stderr.write(line, style_func=str)
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.stderr.write(f"Warning: {warning}", style_func=self.style.WARNING)
+
+    def progress(self, verbosity: int) -> Progress:
+        """Prints a line for each tenth of the work, leaving out the first."""
+        told = 0
+
+        def progress(done: float, step: str) -> None:
+            nonlocal told
+            if verbosity and done < 1 and int(done * 10) > told:
+                told = int(done * 10)
+                self.tell(f"{done:4.0%} {step}")
+
+        return progress
+
+    def read(
+        self, path: Path, wanted: Iterable[str] = (), items: Path | None = None
+    ) -> tuple[Table, list[dict[str, str]]]:
+        from classifiers.files import add_items, read_examples
+
+        table, rows = read_examples(path, wanted)
+        self.warn(table.warnings)
+        if items:
+            self.warn(add_items(rows, table, items).warnings)
+        return table, rows
+
+    def texts(self, path: Path, wanted: Iterable[str] = ()) -> list[dict[str, str]]:
+        table, rows = self.read(path, wanted)
+        if not any(row.get("text", "").strip() for row in rows):
+            raise Refusal(f"{table.name} needs a column 'text' with at least one text.")
+        return rows
+
+    def recipe(self, options: dict[str, Any]) -> tuple[Recipe, list[str]]:
+        """The recipe that the options spell out, and the columns that it names."""
+        from classifiers.files import read_lexicon
+
+        settings = settings_in(options["set"])
+        settings |= {name: options[name] for name in (*LIST_SETTINGS, "seed") if options[name] is not None}
+        for path in options["lexicon"]:
+            table, lexicons = read_lexicon(path)
+            self.warn(table.warnings)
+            earlier = settings.get("lexicons", {})
+            if not isinstance(earlier, dict) or earlier.keys() & lexicons.keys():
+                raise Refusal(f"Two lexicons are named '{path.stem}'. Rename one of the files.")
+            settings["lexicons"] = earlier | lexicons
+        if options["reference"]:
+            settings["reference"] = [row["text"] for row in self.texts(options["reference"])]
+        label = options["label"]
+        wanted = [*([label] if label else []), *settings.get("columns", ()), *settings.get("specific", ())]
+        unlabelled = self.texts(options["unlabelled"], wanted) if options["unlabelled"] else []
+        model = options["model"] or ("multi-target" if "specific" in settings else None)
+        return Recipe(model, settings, label, unlabelled, options["threshold"], options["cap"]), wanted

@@ -1,0 +1,146 @@
+"""An evaluation as plain text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+MEASURES = {
+    "f_avg": "F_avg",
+    "macro_f1": "Macro-F1",
+    "micro_f1": "Micro-F1",
+    "accuracy": "Accuracy",
+    "pearson_r": "Pearson r",
+    "mae": "Mean absolute error",
+    "rmse": "Root mean squared error",
+}
+
+
+def shown(figure: dict[str, Any], sign: str = "") -> str:
+    if figure["undefined"]:
+        return "undefined"
+    return f"{figure['value']:{sign}.3f} ({figure['low']:{sign}.3f} to {figure['high']:{sign}.3f})"
+
+
+def _cell(value: Any) -> str:
+    """On one line, and without the control characters that a terminal would obey."""
+    text = f"{value:.3f}" if isinstance(value, float) else "" if value is None else str(value)
+    return "".join(sign if sign.isprintable() else " " for sign in text)
+
+
+def columns(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]:
+    if rows:
+        lines = [[_cell(value) for value in row] for row in (head, *rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        yield ""
+        for line in lines:
+            yield "  ".join(map(str.ljust, line, widths)).rstrip()
+
+
+def summary(result: dict[str, Any]) -> Iterator[str]:
+    yield (
+        f"{result['model']}, {result['method']['description']}: {result['counts']['held_out']:,} held-out "
+        f"examples, 95% intervals, seed {result['seed']}"
+    )
+    yield from _scores(result)
+    yield from _experiments(result)
+    yield from _insights(result)
+
+
+def _scores(result: dict[str, Any]) -> Iterator[str]:
+    key, baseline = result["headline"], result["baseline"]
+    yield from columns(
+        ["Measure", result["model"], f"Baseline ({baseline['model']})", "Difference"],
+        [
+            [
+                MEASURES[name],
+                shown(found),
+                shown(baseline["measures"][name]),
+                shown(result["gain"][name], "+"),
+            ]
+            for name, found in result["measures"].items()
+        ],
+    )
+    if reason := result["measures"][key]["undefined"]:
+        yield f"{MEASURES[key]} is undefined. {reason}"
+    parts = [
+        ("Target", "targets", key),
+        ("Group", "groups", key),
+        ("Specific target", "specific", "macro_f1"),
+    ]
+    for title, name, measure in parts:
+        rows = [
+            [
+                part,
+                own["measures"][measure]["n"],
+                shown(own["measures"][measure]),
+                shown(own["baseline"][measure]),
+            ]
+            for part, own in result[name].items()
+        ]
+        yield from columns([title, "n", MEASURES[measure], "Baseline"], rows)
+    rows = [[label, own["f1"]["n"], *map(shown, own.values())] for label, own in result["labels"].items()]
+    yield from columns(["Label", "n", "Precision", "Recall", "F1"], rows)
+    if confusion := result["confusion"]:
+        rows = [[label, *row] for label, row in zip(confusion["labels"], confusion["counts"], strict=True)]
+        yield from columns(["True \\ predicted", *confusion["labels"]], rows)
+    yield from columns(
+        ["Confidence", "Right", "n"], [list(tenth.values()) for tenth in result["calibration"]]
+    )
+
+
+def _experiments(result: dict[str, Any]) -> Iterator[str]:
+    headline = MEASURES[result["headline"]]
+    rows = [
+        [part["without"], shown(part["score"]), shown(part["change"], "+")] for part in result["ablation"]
+    ]
+    yield from columns(["Without", headline, "Change"], rows)
+    if curve := result["learning_curve"]:
+        rows = [[point["examples"], shown(point["score"])] for point in curve["points"]]
+        yield from columns(["Training examples", headline], rows)
+        yield curve["advice"]
+    rows = [
+        [pair["trained_on"], pair["tested_on"], shown(pair["score"]), shown(pair["baseline"])]
+        for pair in result["cross_target"]
+    ]
+    yield from columns(["Trained on", "Tested on", headline, "Baseline"], rows)
+    if rival := result["comparison"]:
+        rows = [
+            [
+                MEASURES[name],
+                *(shown(side[name]) for side in (result["measures"], rival["measures"], rival["oracle"])),
+            ]
+            for name in result["measures"]
+        ]
+        yield from columns(["Measure", result["model"], rival["model"], "Oracle of both"], rows)
+        test = "" if rival["p_value"] is None else f", paired bootstrap p = {rival['p_value']:.3f}"
+        yield f"Difference in {headline}: {shown(rival['difference'], '+')}{test}"
+        if mcnemar := rival["mcnemar"]:
+            yield (
+                "Only the first is right on {only_first_right:,} examples, only the second on "
+                "{only_second_right:,}: McNemar's p = {p_value:.3g}".format(**mcnemar)
+            )
+
+
+def _insights(result: dict[str, Any]) -> Iterator[str]:
+    rows = [
+        [told["target"], told["label"], ", ".join(_feature(feature) for feature in told["features"])]
+        for told in result["telling_features"]
+        if told["features"]
+    ]
+    yield from columns(["Target", "Label", "Most telling features"], rows)
+    rows = [
+        [error[name] for name in ("item", "label", "predicted", "confidence")]
+        + [(error["text"] or error["annotator"])[:80]]
+        for error in result["errors"]
+    ]
+    yield from columns(["Item", "Label", "Predicted", "Confidence", "Worst errors"], rows)
+    rows = [
+        [label, *list(own.values())[:-1], sum(own["lexicon_hits"].values())]
+        for label, own in result["profile"].items()
+    ]
+    head = ["Corpus", "Texts", "Tokens", "Vocabulary", "Type–token ratio", "At equal size", "Lexicon hits"]
+    yield from columns(head, rows)
+
+
+def _feature(feature: dict[str, Any]) -> str:
+    name, own = feature["set"], feature["feature"]
+    return {"words": own, "characters": f"[{own}]"}.get(name, f"{name}: {own}")
