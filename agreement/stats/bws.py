@@ -1,0 +1,265 @@
+"""The report on best–worst scaling."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .bootstrap import Bootstrap
+from .choices import Choices, counting_columns, counting_interval, encode_choices
+from .diagnosis import MOST_DISPUTED, agreement_with_rest, time_windows
+from .figures import Array, Json, correlation, divide, figure, from_draws, from_splits, largest, pearson, rows, spearman_brown, undefined
+from .groups import Profile, compare_groups
+from .judgments import Column, crosstab, row_of_cells
+from .label_gold import moments
+from .maxdiff import PRIOR_SD, MaxDiff, model_columns
+from .report import Context, annotator_rows, group_parts, item_rows, new_report, parts
+from .verdict import FEWEST_COMPARED, score_verdict
+
+SPLITS = 100
+FEWER_SPLITS = 20
+MANY_TUPLES = 2000
+
+
+def bws_scores(
+    tuples: Sequence[Column],
+    best: Column,
+    worst: Column,
+    annotators: Column | None = None,
+    *,
+    prior_sd: float = PRIOR_SD,
+    seed: int = 0,
+    all_items: Column = (),
+) -> list[Json]:
+    """Per item: `counting_score` and `model_score` with their intervals, and the counts behind them."""
+    return rows(_item_columns(encode_choices(tuples, best, worst, annotators, None, all_items), prior_sd, seed))
+
+
+def bws_report(
+    tuples: Sequence[Column],
+    best: Column,
+    worst: Column,
+    annotators: Column | None = None,
+    *,
+    order: Sequence[Any] | None = None,
+    prior_sd: float = PRIOR_SD,
+    context: Context | None = None,
+) -> Json:
+    """Scores and their reliability. Each row is the items shown, and which were picked as best and worst."""
+    context = context or Context()
+    seed = context.seed
+    context.tell(0, "Scoring the items")
+    choices = encode_choices(tuples, best, worst, annotators, order, context.items)
+    columns = _item_columns(choices, prior_sd, seed)
+    report = new_report("bws", context) | {"prior_sd": prior_sd, "items": item_rows(columns, context)}
+
+    context.tell(0.15, "Splitting the answers in halves")
+    report |= _summarize(choices, seed)
+    report["measures"]["split_half_tuples_model"] = _split_tuples_model(choices, prior_sd, seed)
+    report["measures"]["counting_model_correlation"] = correlation(
+        columns["counting_score"], columns["model_score"]
+    )
+    report["warnings"] += _warnings(choices, report["counts"], context)
+
+    context.tell(0.6, "Looking for the sources of disagreement")
+    fit = _fit_with_rest(choices)
+    report["measures"]["agreement_with_rest"] = _mean_fit(choices, fit, seed)
+    report["disputed"] = _disputed(choices)
+    report["annotators"] = _annotators(choices, fit, context)
+    window, report["over_time"] = time_windows(choices.when)
+    for code, row in enumerate(report["over_time"]):
+        so_far = _split_answers(choices.only(window <= code), seed, None, FEWER_SPLITS)["split_half"]
+        within = _mean_fit(choices.only(window == code), fit[window == code], seed)
+        row["measures"] = {"split_half_so_far": so_far, "agreement_with_rest": within}
+
+    context.tell(0.7, "Comparing topics and groups")
+    for section, known in (("topics", context.topics), ("targets", context.targets)):
+        for name, members in parts(choices.items, known, section, report["warnings"]).items():
+            report[section][name] = _summarize(choices.only(choices.shown @ members > 0), seed, members)
+    _by_group(report, choices, prior_sd, context)
+    report["verdict"] = score_verdict(report)
+    context.tell(1, "Done")
+    return report
+
+
+def _item_columns(choices: Choices, prior_sd: float, seed: int) -> Json:
+    low, high = counting_interval(choices, choices.net, choices.shown, seed)
+    interval = {"counting_score_low": low, "counting_score_high": high}
+    return counting_columns(choices) | interval | model_columns(choices, prior_sd)
+
+
+def _summarize(choices: Choices, seed: int, among: Array | None = None) -> Json:
+    """`among` keeps the figures to some items, since a topic's tuples may show other topics' items too."""
+    measures = _split_answers(choices, seed, among, SPLITS)
+    measures["spearman_brown"] = spearman_brown(measures["split_half"])
+    halves = _split(choices, seed, SPLITS, _halve_tuples, _counting_halves(choices), among)
+    measures["split_half_tuples"] = halves["split_half"]
+    shown = choices.shown.sum(axis=0) * (1 if among is None else among)
+    seen = int(np.count_nonzero(shown))
+    measures["judgments_per_item"] = figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
+    return {"counts": {**choices.counts(), "items": seen}, "measures": measures}
+
+
+def _halve_answers(choices: Choices, rng: np.random.Generator) -> Array:
+    """Each tuple's answers, shuffled, go to the halves in turn; a coin says which half begins."""
+    shuffled = np.argsort(choices.unit + rng.random(len(choices)))
+    half = np.zeros(len(choices), dtype=int)
+    half[shuffled] = np.arange(len(choices))
+    return (half + rng.integers(2, size=choices.members.shape[0])[choices.unit]) % 2 == 1
+
+
+def _halve_tuples(choices: Choices, rng: np.random.Generator) -> Array:
+    answered = np.bincount(choices.unit) > 0
+    return (rng.permutation(answered.sum()) % 2 == 1)[(np.cumsum(answered) - 1)[choices.unit]]
+
+
+def _counting_halves(choices: Choices) -> Callable[[Array], Array]:
+    net, shown = choices.net.T.tocsr(), choices.shown.T.tocsr()
+    return lambda half: divide(net @ half, shown @ half)
+
+
+def _split(
+    choices: Choices,
+    seed: int,
+    draws: int,
+    halve: Callable[[Choices, np.random.Generator], Array],
+    score: Callable[[Array], Array],
+    among: Array | None = None,
+    ranked: bool = False,
+) -> Json:
+    rng, kept = np.random.default_rng(seed), slice(None) if among is None else among
+    found = np.full((3, draws if len(choices) > 1 else 0), np.nan)
+    for draw in range(found.shape[1]):
+        half = halve(choices, rng)
+        one, two = score(half)[kept], score(~half)[kept]
+        spearman = pearson(one, two, ranked=True) if ranked else np.nan
+        found[:, draw] = pearson(one, two), spearman, np.isfinite(one + two).sum()
+    n = np.median(found[2]) if found.size else 0
+    reason = "Too few items have differing scores in both halves of the answers."
+    measures = {"split_half": from_splits(found[0], n, reason)}
+    return measures | ({"split_half_spearman": from_splits(found[1], n, reason)} if ranked else {})
+
+
+def _split_answers(choices: Choices, seed: int, among: Array | None, draws: int) -> Json:
+    return _split(choices, seed, draws, _halve_answers, _counting_halves(choices), among, draws == SPLITS)
+
+
+def _split_tuples_model(choices: Choices, prior_sd: float, seed: int) -> Json:
+    # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
+    tuples = len(np.unique(choices.unit))
+    draws = SPLITS if FEWER_SPLITS < tuples <= MANY_TUPLES else FEWER_SPLITS
+    halves = _split(choices, seed, draws, _halve_tuples, lambda half: MaxDiff(choices.only(half), prior_sd).fit())
+    return halves["split_half"]
+
+
+def _fit_with_rest(choices: Choices) -> Array:
+    """Per answer: the share of the orderings it implies that everybody else's counting scores bear out.
+
+    Best above each other item, and each other item above worst. Random clicking gives 0.5.
+    """
+    if not len(choices):
+        return np.zeros(0)
+    row, item = row_of_cells(choices.shown), choices.shown.indices
+    who = choices.annotator[row]
+    others = divide(
+        choices.net.sum(axis=0)[item] - choices.by_person(choices.net)[who, item],
+        choices.shown.sum(axis=0)[item] - choices.by_person(choices.shown)[who, item],
+    )
+    is_best, is_worst = item == choices.best[row], item == choices.worst[row]
+    above = np.where(is_best, np.nan, np.sign(others[is_best][row] - others))
+    below = np.where(is_best | is_worst, np.nan, np.sign(others - others[is_worst][row]))
+    borne_out = np.bincount(row, np.nan_to_num(above) + np.nan_to_num(below))
+    known = np.bincount(row, np.isfinite(above).astype(int) + np.isfinite(below))
+    return (1 + divide(borne_out, known * (choices.best != choices.worst))) / 2
+
+
+def _mean_fit(choices: Choices, fit: Array, seed: int) -> Json:
+    known = np.isfinite(fit)
+    people, who = np.unique(choices.annotator[known], return_inverse=True)
+    sums = np.column_stack([np.bincount(who, fit[known]), np.bincount(who)])
+    totals = Bootstrap(len(people), seed).totals(sums)
+    return from_draws(divide(totals[:, 0], totals[:, 1]), len(people), "No two people have seen the same items.")
+
+
+def _annotators(choices: Choices, fit: Array, context: Context) -> list[Json]:
+    if choices.annotators is None:
+        return []
+    known, people = np.isfinite(fit), len(choices.annotators)
+    columns = agreement_with_rest(choices.annotator[known], fit[known], people)
+    n, mean, variance = moments(choices.annotator[known], fit[known], people)
+    return annotator_rows(
+        {
+            "annotator": choices.annotators,
+            "judgments": np.bincount(choices.annotator, minlength=people),
+            **columns,
+            "no_better_than_chance": (n >= FEWEST_COMPARED) & (mean - 2 * np.sqrt(divide(variance, n)) <= 0.5),
+        },
+        context,
+    )
+
+
+def _disputed(choices: Choices) -> list[Json]:
+    """Items that are picked both ways within the same tuple, which a middling score alone would not show."""
+    shape = choices.members.shape
+    valid = choices.only(choices.best != choices.worst)
+    best, worst = (crosstab(valid.unit, picked, shape) for picked in (valid.best, valid.worst))
+    shown = choices.shown.sum(axis=0)
+    opposed = divide(2 * best.minimum(worst).sum(axis=0), shown)
+    bests, worsts = best.sum(axis=0), worst.sum(axis=0)
+    return [
+        {
+            "item": choices.items[item],
+            "judgments": int(shown[item]),
+            "disagreement": float(opposed[item]),
+            "answers": {"best": int(bests[item]), "worst": int(worsts[item])},
+        }
+        for item in largest(np.where(opposed > 0, opposed, np.nan), MOST_DISPUTED)
+    ]
+
+
+def _by_group(report: Json, choices: Choices, prior_sd: float, context: Context) -> None:
+    if choices.annotators is None:
+        if context.groups:
+            report["warnings"].append("The answers name no annotators, so they cannot be split into groups.")
+        return
+    groups = group_parts(choices.annotators, context, report["warnings"])
+    for name, members in groups.items():
+        part = choices.only(members[choices.annotator])
+        scored = [row for row in rows(_item_columns(part, prior_sd, context.seed)) if row["judgments"]]
+        report["groups"][name] = {**_summarize(part, context.seed), "items": scored}
+
+    def profile(members: Array) -> Profile:
+        # Everybody's mean over all items is zero, so people are compared item by item only.
+        part = choices.only(members[choices.annotator])
+        shown = part.by_person(part.shown)
+        own = part.by_person(part.net)[row_of_cells(shown), shown.indices] / shown.data
+        spread = moments(shown.indices, own, len(part.items))
+        return Profile(part.counting()[:, None], {}, spread[0], spread=spread)
+
+    compare_groups(report, choices.items, groups, profile, ["counting_score"], context.correction)
+
+
+def _warnings(choices: Choices, counts: Json, context: Context) -> list[str]:
+    found = []
+    if counts["best_equals_worst"]:
+        found.append(
+            f"Rows whose best equals their worst: {counts['best_equals_worst']:,}. "
+            "They count as appearances and net zero; the model skips them."
+        )
+    if len(twice := np.unique(choices.members.indices[choices.members.data > 1])):
+        found.append(
+            f"Items that occur twice in one tuple: {len(twice):,}, such as “{choices.items[twice[0]]}”. "
+            "Each occurrence counts as an appearance."
+        )
+    if unseen := len(choices.items) - counts["items"]:
+        found.append(f"Items in no answered tuple, which have no score: {unseen:,}.")
+    if len(choices) and counts["tuples"] > len(choices) / 1.5:
+        found.append("Most tuples have one answer, so the split-half figures in effect halve the tuples.")
+    if len(choices):
+        model = MaxDiff(choices)
+        islands = len(np.unique(model.components()[model.appearances > 0]))
+        if islands > len({context.topics.get(item) for item in choices.items}):
+            found.append(
+                f"The items fall into {islands:,} sets that no tuple connects. Compare scores only within a set."
+            )
+    return found

@@ -1,0 +1,65 @@
+"""How much of a debate its specific targets capture (Wojatzki and Zesch 2016)."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from .figures import Json, share_figure, undefined
+from .judgments import Column, check_lengths, encode_ids
+
+POLAR = ("favor", "against")
+NO_STANCE = "none"
+Specific = Sequence[Mapping[str, str]]
+
+
+def coverage(overall: Column, specific: Specific, polar: Collection[str] = POLAR) -> Json:
+    """The share of items with a specific target: `coverage` among all, `coverage_polar` among polar ones.
+
+    Per item, `overall` is its stance on the debate, and `specific` maps targets to stances.
+    """
+    check_lengths(overall=overall, specific=specific)
+    covered = [any(stance != NO_STANCE for stance in stances.values()) for stances in specific]
+    taking_sides = [has for has, stance in zip(covered, overall, strict=True) if stance in polar]
+    return {
+        "coverage": share_figure(sum(covered), len(covered), "No item has a gold stance yet."),
+        "coverage_polar": share_figure(sum(taking_sides), len(taking_sides), "No item has a polar stance."),
+    }
+
+
+def topicality(
+    overall: Column, specific: Specific, *, folds: int = 10, held_out_by: Column | None = None, seed: int = 0
+) -> Json:
+    """Cross-validated accuracy of logistic regression from the specific stances to the overall one.
+
+    With `held_out_by` (a thread or video per item), each of those is left out in turn instead of a fold.
+    `topicality_baseline` is the accuracy of always giving the most common stance.
+    """
+    check_lengths(overall=overall, specific=specific, threads=held_out_by)
+    n, stance = len(overall), encode_ids(overall, "overall stance")[1]
+    features = [{repr(pair): 1 for pair in stances.items() if pair[1] != NO_STANCE} for stances in specific]
+    baseline = share_figure(max(Counter(overall).values(), default=0), n, "No item has a gold stance yet.")
+    if held_out_by is None:
+        # Dealing the shuffled items out stance by stance gives stratified folds, however rare a stance is.
+        fold = np.argsort(np.argsort(stance + np.random.default_rng(seed).random(n))) % max(folds, 1)
+    else:
+        fold = encode_ids(held_out_by, "thread")[1]
+    reason = None
+    if n < 20:
+        reason = "Topicality takes at least 20 items with a gold stance."
+    elif not stance.any() or not any(features):
+        reason = "Topicality takes two overall stances and a specific target."
+    elif not fold.any():
+        reason = "Cross-validation takes at least two parts."
+    if reason:
+        return {"topicality": undefined(reason, n), "topicality_baseline": baseline}
+
+    from sklearn.feature_extraction import DictVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    x, hits = DictVectorizer().fit_transform(features), 0
+    for held in np.unique(fold):
+        test, known = fold == held, stance[fold != held]
+        guess = LogisticRegression(max_iter=1000).fit(x[~test], known).predict(x[test]) if np.ptp(known) else known[0]
+        hits += int((guess == stance[test]).sum())
+    return {"topicality": share_figure(hits, n, ""), "topicality_baseline": baseline}

@@ -1,0 +1,193 @@
+"""Long tables of strings, encoded once to integer codes."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from .errors import DataError
+from .figures import Array
+
+LEVELS = ("nominal", "ordinal", "interval", "ratio")
+Column = Sequence[str]
+Values = Sequence[str | None]
+
+
+@dataclass(frozen=True)
+class Question:
+    """How to read one question's answers.
+
+    `labels` lists what could be answered, lowest first; without it the labels are those that occur.
+    A majority needs `min_share` of an item's answers.
+    """
+
+    name: str = "label"
+    level: str = "nominal"
+    labels: Column = ()
+    min_share: float = 0.0
+
+    def __post_init__(self) -> None:
+        if self.level not in LEVELS:
+            raise DataError(f"{self.level!r} is no level of measurement. Use one of {', '.join(LEVELS)}.")
+        if not 0 <= self.min_share <= 1:
+            raise DataError(f"The minimum share must lie between 0 and 1, not {self.min_share}.")
+
+
+@dataclass(frozen=True)
+class Judgments:
+    """At most one answer per item and annotator, sorted by both. `points` puts the labels on a scale."""
+
+    items: list[str]
+    annotators: list[str]
+    labels: list[str]
+    item: Array
+    annotator: Array
+    value: Array
+    when: Array | None = None
+    level: str = "nominal"
+    points: Array | None = None
+    repeats: int = 0
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    def only(self, keep: Array) -> Self:
+        """Some of the rows, under the same codes."""
+        when = None if self.when is None else self.when[keep]
+        return replace(
+            self, item=self.item[keep], annotator=self.annotator[keep], value=self.value[keep], when=when
+        )
+
+    def part(self, keep: Array) -> Self:
+        """Some of the rows, without the items and annotators that they do not mention."""
+        kept = self.only(keep)
+        items, item = compact(self.items, kept.item)
+        annotators, annotator = compact(self.annotators, kept.annotator)
+        return replace(kept, items=items, item=item, annotators=annotators, annotator=annotator)
+
+    def votes(self) -> sparse.csr_array:
+        """Items × labels: how often each was given."""
+        return crosstab(self.item, self.value, (len(self.items), len(self.labels)))
+
+    def counts(self) -> dict[str, int]:
+        return {
+            "items": int(np.count_nonzero(np.bincount(self.item))),
+            "annotators": int(np.count_nonzero(np.bincount(self.annotator))),
+            "judgments": len(self),
+        }
+
+
+def crosstab(row: Array, column: Array, shape: tuple[int, int], weight: Any = None) -> sparse.csr_array:
+    """The sparse table of how often each row meets each column, or of the summed weights."""
+    weight = np.ones(len(row)) if weight is None else np.asarray(weight, dtype=float)
+    return sparse.csr_array((weight, (row, column)), shape=shape)
+
+
+def row_of_cells(table: sparse.csr_array) -> Array:
+    return np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
+
+
+def compact(names: list[str], codes: Array) -> tuple[list[str], Array]:
+    used = np.bincount(codes, minlength=len(names)) > 0
+    return [names[code] for code in np.flatnonzero(used).tolist()], (np.cumsum(used) - 1)[codes]
+
+
+def encode(column: Sequence[Any], known: Iterable[str] = ()) -> tuple[list[str], Array]:
+    """The names (the known ones, then the rest sorted) and each row's code, which is -1 for a blank."""
+    names = list(dict.fromkeys(known))
+    found = set(column).difference(names, (None, ""))
+    for name in found:
+        if not isinstance(name, str):
+            raise DataError(f"Ids and labels must be text, but {name!r} is of type {type(name).__name__}.")
+    names += sorted(map(str, found))
+    code: dict[Any, int] = {None: -1, "": -1, **dict(zip(names, range(len(names)), strict=True))}
+    return names, np.fromiter(map(code.__getitem__, column), np.int64, len(column))
+
+
+def encode_ids(column: Column, what: str, known: Iterable[str] = ()) -> tuple[list[str], Array]:
+    names, codes = encode(column, known)
+    if (codes < 0).any():
+        raise DataError(f"Judgment {np.argmax(codes < 0) + 1} names no {what}.")
+    return names, codes
+
+
+def look_up(names: list[str], table: Mapping[str, str]) -> tuple[list[str], Array]:
+    """The categories that a table gives to the names, and each name's code, or -1."""
+    return encode([table.get(name) for name in names])
+
+
+def check_lengths(**columns: Sequence[Any] | None) -> None:
+    lengths = {name: len(column) for name, column in columns.items() if column is not None}
+    if len(set(lengths.values())) > 1:
+        listed = ", ".join(f"{length} {name}" for name, length in lengths.items())
+        raise DataError(f"The columns differ in length: {listed}.")
+
+
+def ranks_in(order: Sequence[Any] | None) -> Array | None:
+    """Each row's place in time, from running numbers, timestamps or anything else that sorts."""
+    if order is None:
+        return None
+    try:
+        return np.argsort(np.argsort(np.asarray(order), kind="stable"))
+    except TypeError:
+        raise DataError("The answers cannot be put in order: some have no time, or another kind.") from None
+
+
+def latest(key: Array, when: Array | None) -> Array:
+    """The last row of each key, in the order of the keys."""
+    ordered = np.argsort(key, kind="stable") if when is None else np.lexsort((when, key))
+    return ordered[np.diff(key[ordered], append=-1) != 0]
+
+
+def encode_judgments(
+    items: Column,
+    annotators: Column,
+    values: Values,
+    question: Question | None = None,
+    order: Sequence[Any] | None = None,
+    all_items: Column = (),
+) -> Judgments:
+    """Encodes a long table. A blank value is no answer; of repeated answers the last one stands."""
+    question = question or Question()
+    check_lengths(items=items, annotators=annotators, values=values, times=order)
+    item_names, item = encode_ids(items, "item", all_items)
+    annotator_names, annotator = encode_ids(annotators, "annotator")
+    labels, value = encode(values, question.labels)
+    declared = len(set(question.labels))
+    if declared and len(labels) > declared:
+        raise DataError(f"{labels[declared]!r} is not one of the labels ({', '.join(labels[:declared])}).")
+    points = None
+    if question.level != "nominal":
+        labels, value, points = _on_scale(labels, value, question)
+    table = Judgments(
+        item_names, annotator_names, labels, item, annotator, value, ranks_in(order), question.level, points
+    ).only(value >= 0)
+    standing = latest(table.item * len(annotator_names) + table.annotator, table.when)
+    return replace(table.only(standing), repeats=len(table) - len(standing))
+
+
+def _on_scale(labels: list[str], value: Array, question: Question) -> tuple[list[str], Array, Array]:
+    numbers = np.array([_as_number(label) for label in labels])
+    worded = np.isnan(numbers).any()
+    if question.labels and (worded or (question.level == "ordinal" and (np.diff(numbers) <= 0).any())):
+        return labels, value, np.arange(1.0, len(labels) + 1)
+    if worded:
+        raise DataError(
+            f"The label {labels[np.argmax(np.isnan(numbers))]!r} is not a number. At the {question.level} "
+            "level, labels must be numbers (with a decimal point), or their order must be given."
+        )
+    if question.level == "ratio" and (numbers < 0).any():
+        raise DataError(f"A ratio scale has no negative values, but {labels[np.argmin(numbers)]} occurs.")
+    points, first, merged = np.unique(numbers, return_index=True, return_inverse=True)
+    return [labels[code] for code in first.tolist()], np.append(merged, -1)[value], points
+
+
+def _as_number(label: str) -> float:
+    try:
+        value = float(label)
+    except ValueError:
+        return math.nan
+    return value if abs(value) < 1e100 else math.nan

@@ -1,0 +1,94 @@
+"""The max-diff logit: P(best i, worst j) ∝ exp(uᵢ − uⱼ), with a Gaussian prior (Marley and Louviere 2005)."""
+
+import numpy as np
+from scipy import sparse
+
+from .choices import Choices
+from .errors import DataError
+from .figures import Z95, Array, Json, divide
+from .judgments import row_of_cells
+
+PRIOR_SD = 1.5
+MOST_ITEMS_INVERTED = 2000
+
+
+class MaxDiff:
+    """The model for some answers. Those whose best equals their worst are skipped."""
+
+    def __init__(self, choices: Choices, prior_sd: float = PRIOR_SD) -> None:
+        if not 0 < prior_sd <= 100:
+            raise DataError(f"The prior's standard deviation must be above 0 and at most 100, not {prior_sd}.")
+        choices = choices.only(choices.best != choices.worst)
+        units, self.answers = np.unique(choices.unit, return_counts=True)
+        self.members, count = choices.members[units], len(choices.items)
+        self.net = np.bincount(choices.best, minlength=count) - np.bincount(choices.worst, minlength=count)
+        self.sizes, self.precision = self.members.sum(axis=1), prior_sd**-2
+        self.by_item = self.members.T
+        self.appearances = self.by_item @ self.answers
+
+    def _terms(self, u: Array) -> tuple[Array, Array, Array, Array, Array]:
+        """exp(u) and exp(−u), their sums per tuple, and each tuple's sum over ordered pairs."""
+        up, down = np.exp(u), np.exp(-u)
+        ups, downs = self.members @ up, self.members @ down
+        return up, down, ups, downs, ups * downs - self.sizes
+
+    def fit(self) -> Array:
+        """The most probable scores. NaN for items that no usable answer shows."""
+        if not len(self.answers):
+            return np.full(len(self.net), np.nan)
+        from scipy.optimize import minimize
+
+        scale = 1 / np.sqrt(self.appearances / 3 + self.precision)
+
+        def loss(scaled: Array) -> tuple[float, Array]:
+            u = scaled * scale
+            up, down, ups, downs, total = self._terms(np.clip(u, -200, 200))
+            weight = self.answers / total
+            slope = up * (self.by_item @ (weight * downs)) - down * (self.by_item @ (weight * ups))
+            value = (self.answers * np.log(total)).sum() + ((self.precision * u / 2 - self.net) * u).sum()
+            return value, (slope - self.net + self.precision * u) * scale
+
+        options = {"gtol": 1e-4, "ftol": 1e-13, "maxcor": 5}
+        found = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options)
+        return np.where(self.appearances > 0, found.x * scale, np.nan)
+
+    def components(self) -> Array:
+        """Per item, a number shared by all items that chains of tuples compare it with."""
+        from scipy.sparse.csgraph import connected_components
+
+        return connected_components(self.by_item @ self.members, directed=False)[1]
+
+    def errors(self, scores: Array) -> Array:
+        """Laplace's standard errors, of each score relative to the mean of the items it is compared with."""
+        if not len(self.answers):
+            return scores
+        up, down, ups, downs, total = self._terms(np.nan_to_num(scores))
+        unit, item, weight = row_of_cells(self.members), self.members.indices, self.answers / total
+
+        def cells(values: Array) -> sparse.csr_array:
+            return sparse.csr_array((values * self.members.data, item, self.members.indptr), self.members.shape)
+
+        slope = cells((up[item] * downs[unit] - down[item] * ups[unit]) / total[unit] * self.answers[unit] ** 0.5)
+        crossed = cells(up[item] * weight[unit]).T @ cells(down[item])
+        own = up * (self.by_item @ (weight * downs)) + down * (self.by_item @ (weight * ups))
+        hessian = (sparse.diags_array(own + self.precision) - crossed - crossed.T - slope.T @ slope).tocsr()
+        if len(scores) <= MOST_ITEMS_INVERTED:
+            part = self.components()
+            variance = np.linalg.inv(hessian.toarray()).diagonal() - 1 / self.precision / np.bincount(part)[part]
+        else:
+            # The inverse would be items × items. Its diagonal to second order needs only neighbours.
+            alone = 1 / hessian.diagonal()
+            variance = alone * divide(1, 2 - alone * (hessian.power(2) @ alone))
+        return np.where(np.isfinite(scores), np.sqrt(np.maximum(variance, 0)), np.nan)
+
+
+def model_columns(choices: Choices, prior_sd: float) -> Json:
+    model = MaxDiff(choices, prior_sd)
+    scores = model.fit()
+    errors = model.errors(scores)
+    return {
+        "model_score": scores,
+        "model_score_se": errors,
+        "model_score_low": scores - Z95 * errors,
+        "model_score_high": scores + Z95 * errors,
+    }

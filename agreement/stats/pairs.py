@@ -1,0 +1,86 @@
+"""Cohen's κ: agreement between two particular annotators."""
+
+import numpy as np
+
+from .bootstrap import Bootstrap
+from .coefficients import MOST_LABELS_RESAMPLED, NO_PAIRS, ONE_LABEL, Tally
+from .distances import NOMINAL, Distance, absolute, squared
+from .figures import Z95, Array, Json, divide, from_draws, largest, rows, undefined
+from .judgments import Judgments, crosstab
+
+MOST_ANNOTATORS = 40
+MOST_LABELS = 30
+
+
+def _weightings(table: Judgments) -> dict[str, Distance]:
+    if table.points is None:
+        return {"cohen_kappa": NOMINAL}
+    return {
+        "cohen_kappa": NOMINAL,
+        "cohen_kappa_linear": absolute(table.points),
+        "cohen_kappa_quadratic": squared(table.points),
+    }
+
+
+def cohen_measures(tally: Tally) -> Json:
+    """Cohen 1960 and, on a scale, 1968: 1 − observed / expected distance, with each person's own shares."""
+    table, labels = tally.table, len(tally.totals)
+    people = np.count_nonzero(np.bincount(table.annotator))
+    reason = tally.reason
+    if people > 2:
+        reason = f"Cohen's κ is for exactly two annotators, and there are {people}. See the pairwise table."
+    elif labels > MOST_LABELS_RESAMPLED:
+        reason = f"Cohen's κ is for categories, and there are {labels:,} different values. Use α."
+    if reason:
+        return {name: undefined(reason, tally.n) for name in _weightings(table)}
+    first, second = table.value[::2], table.value[1::2]
+    bootstrap = Bootstrap(tally.n, tally.seed, patterns=first * labels + second)
+    ones, twos = (bootstrap.totals(crosstab(tally.unit[::2], v, tally.counts.shape)) for v in (first, second))
+    found = {}
+    for name, distance in _weightings(table).items():
+        expected = ((ones @ distance.matrix(labels)) * twos).sum(axis=1) / ones.sum(axis=1)
+        observed = bootstrap.totals(distance.between(first, second))
+        found[name] = from_draws(1 - divide(observed, expected), tally.n, ONE_LABEL)
+    return found
+
+
+def pairwise_table(tally: Tally) -> Json:
+    """Every pair among the busiest annotators that shares an item."""
+    table, labels = tally.table, len(tally.totals)
+    work = np.bincount(table.annotator, minlength=len(table.annotators))
+    people = np.count_nonzero(work)
+    if not tally.n or labels > MOST_LABELS:
+        reason = f"There are more than {MOST_LABELS} different values." if tally.n else NO_PAIRS
+        return {"annotators": [], "pairs": [], "left_out": int(people), "undefined": reason}
+    chosen = np.sort(largest(work, min(people, MOST_ANNOTATORS)))
+    kept = np.isin(table.annotator, chosen)
+    column = np.searchsorted(chosen, table.annotator[kept]) * labels + table.value[kept]
+    said = crosstab(tally.unit[kept], column, (tally.n, len(chosen) * labels))
+    met = (said.T @ said).toarray().reshape(len(chosen), labels, len(chosen), labels).transpose(0, 2, 1, 3)
+    first, second = np.nonzero(np.triu(met.sum(axis=(2, 3)), 1))
+    shared = met[first, second].sum(axis=(1, 2))
+    shares = met[first, second] / shared[:, None, None]
+    names = np.array(table.annotators, dtype=object)[chosen]
+    columns = {
+        "first": names[first],
+        "second": names[second],
+        "n": shared.astype(int),
+        "percent_agreement": np.trace(shares, axis1=1, axis2=2),
+    }
+    for name, distance in _weightings(table).items():
+        kappa, error = _kappas(shares, shared, distance.matrix(labels))
+        columns[name] = kappa
+        columns[f"{name}_low"] = np.maximum(kappa - Z95 * error, -1)
+        columns[f"{name}_high"] = np.minimum(kappa + Z95 * error, 1)
+    left_out = int(people - len(chosen))
+    return {"annotators": names.tolist(), "pairs": rows(columns), "left_out": left_out, "undefined": None}
+
+
+def _kappas(shares: Array, n: Array, apart: Array) -> tuple[Array, Array]:
+    """κ for a stack of confusion tables, with the standard error of Fleiss, Cohen and Everitt 1969."""
+    to_second, to_first = shares.sum(axis=1) @ apart, shares.sum(axis=2) @ apart
+    expected = (shares.sum(axis=2) * to_second).sum(axis=1)
+    ratio = divide((shares * apart).sum(axis=(1, 2)), expected)
+    influence = apart - ratio[:, None, None] * (to_second[:, :, None] + to_first[:, None, :])
+    variance = (shares * influence**2).sum(axis=(1, 2)) - (shares * influence).sum(axis=(1, 2)) ** 2
+    return 1 - ratio, divide(np.sqrt(np.maximum(variance, 0) / n), expected * (n > 1))

@@ -1,0 +1,116 @@
+"""What the reports of all shapes share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .errors import DataError
+from .figures import Array, Json, largest, rows
+from .judgments import Column, Judgments, look_up
+
+FORMAT_VERSION = 1
+MOST_PARTS = 100
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known beside the answers.
+
+    `items` lists all of a round's items, so that unanswered ones get a row too. `topics` and `targets` go by
+    item, `groups` by annotator, and `grouped_by` names that attribute or condition. `progress` is called
+    with the share that is done and the step that begins.
+    """
+
+    items: Column = ()
+    topics: Mapping[str, str] = field(default_factory=dict)
+    targets: Mapping[str, str] = field(default_factory=dict)
+    groups: Mapping[str, str] = field(default_factory=dict)
+    grouped_by: str | None = None
+    correction: str = "holm"
+    seed: int = 0
+    progress: Callable[[float, str], object] | None = None
+
+    def __post_init__(self) -> None:
+        if self.correction not in ("holm", "bonferroni"):
+            raise DataError(f"{self.correction!r} is no correction. Use holm or bonferroni.")
+        if self.seed < 0:
+            raise DataError(f"The seed must not be negative, and is {self.seed}.")
+
+    def tell(self, done: float, step: str) -> None:
+        if self.progress:
+            self.progress(done, step)
+
+
+def new_report(shape: str, context: Context) -> Json:
+    return {
+        "format_version": FORMAT_VERSION,
+        "shape": shape,
+        "seed": context.seed,
+        "verdict": None,
+        "counts": {},
+        "measures": {},
+        "items": [],
+        "annotators": [],
+        "topics": {},
+        "targets": {},
+        "grouped_by": context.grouped_by,
+        "groups": {},
+        "comparisons": [],
+        "over_time": [],
+        "warnings": [],
+    }
+
+
+def parts(names: list[str], table: Mapping[str, str], what: str, warnings: list[str]) -> dict[str, Array]:
+    """For each topic, target or group: which of the names belong to it."""
+    if not table:
+        return {}
+    categories, code = look_up(names, table)
+    if len(categories) > MOST_PARTS:
+        warnings.append(f"There are {len(categories):,} {what}; the {MOST_PARTS} largest are reported.")
+    chosen = np.sort(largest(np.bincount(code[code >= 0]), MOST_PARTS))
+    return {categories[one]: code == one for one in chosen}
+
+
+def group_parts(annotators: list[str], context: Context, warnings: list[str]) -> dict[str, Array]:
+    outside = sum(not context.groups.get(name) for name in annotators) if context.groups else 0
+    if outside:
+        warnings.append(f"Annotators who are in no group, and count only in the overall figures: {outside:,}.")
+    return parts(annotators, context.groups, "groups", warnings)
+
+
+def break_down(
+    report: Json,
+    table: Judgments,
+    context: Context,
+    summarize: Callable[[Judgments], Json],
+    item_columns: Callable[[Judgments], Json],
+) -> dict[str, Array]:
+    """Fills in the topics, targets and groups, and returns who is in each group."""
+    for section, known in (("topics", context.topics), ("targets", context.targets)):
+        for name, members in parts(table.items, known, section, report["warnings"]).items():
+            report[section][name] = summarize(table.part(members[table.item]))
+    groups = group_parts(table.annotators, context, report["warnings"])
+    for name, members in groups.items():
+        part = table.part(members[table.annotator])
+        report["groups"][name] = {**summarize(part), "items": rows(item_columns(part))}
+    return groups
+
+
+def item_rows(columns: Json, context: Context) -> list[Json]:
+    known = {"topic": context.topics, "target": context.targets}
+    added = {key: [table.get(item) for item in columns["item"]] for key, table in known.items() if table}
+    return rows({"item": columns["item"], **added, **columns})
+
+
+def annotator_rows(columns: Json, context: Context) -> list[Json]:
+    if context.groups:
+        columns = {**columns, "group": [context.groups.get(name) or None for name in columns["annotator"]]}
+    return [row for row in rows(columns) if row["judgments"]]
+
+
+def repeat_warnings(repeats: int) -> list[str]:
+    if not repeats:
+        return []
+    return [f"Earlier answers left out because the annotator answered the item again: {repeats:,}."]
