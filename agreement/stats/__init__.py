@@ -15,7 +15,25 @@ from .span_answers import span_gold
 from .spans import spans_report
 
 __all__ = [
-    "FORMAT_VERSION", "Context", "DataError", "Question", "agreement_report", "agreement_scores", "bws_report", "bws_scores",
-    "correlate_rounds", "coverage", "dawid_skene_labels", "groups_to_suppress", "krippendorff_alpha", "labels_report", "majority_labels",
-    "scale_scores", "span_gold", "spans_report", "support_and_oppose", "suppress_small_groups", "topicality",
+    "FORMAT_VERSION",
+    "Context",
+    "DataError",
+    "Question",
+    "agreement_report",
+    "agreement_scores",
+    "bws_report",
+    "bws_scores",
+    "correlate_rounds",
+    "coverage",
+    "dawid_skene_labels",
+    "groups_to_suppress",
+    "krippendorff_alpha",
+    "labels_report",
+    "majority_labels",
+    "scale_scores",
+    "span_gold",
+    "spans_report",
+    "support_and_oppose",
+    "suppress_small_groups",
+    "topicality",
 ]

@@ -23,19 +23,18 @@ class Bootstrap:
 
     def __init__(self, count: int, seed: int, patterns: Array | None = None) -> None:
         rng = np.random.default_rng(seed)
-        member, sizes = np.arange(count), np.ones(count)
+        member, sizes = np.arange(count), np.ones(count, dtype=int)
         if patterns is not None:
             _, member, sizes = np.unique(patterns, return_inverse=True, return_counts=True)
         classes = min(len(sizes), MOST_CLASSES)
         if len(sizes) > MOST_CLASSES:
             member = rng.permutation(count) % classes
+        self.weights = np.ones((DRAWS + 1, classes))
         if classes == len(sizes) < count:
-            drawn = rng.multinomial(count, sizes / count, DRAWS) / sizes
+            self.weights[1:] = rng.multinomial(count, sizes / count, DRAWS) / sizes
         else:
             picks = rng.integers(max(classes, 1), size=(DRAWS, classes)) + classes * np.arange(DRAWS)[:, None]
-            drawn = np.bincount(picks.ravel(), minlength=DRAWS * classes).reshape(DRAWS, classes)
-        self.weights = np.ones((DRAWS + 1, classes))
-        self.weights[1:] = drawn
+            self.weights[1:] = np.bincount(picks.ravel(), minlength=DRAWS * classes).reshape(DRAWS, classes)
         self.pool = crosstab(member, np.arange(count), (classes, count))
 
     def totals(self, per_unit: Any) -> Array:

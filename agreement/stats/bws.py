@@ -8,7 +8,20 @@ import numpy as np
 from .bootstrap import Bootstrap
 from .choices import Choices, counting_columns, counting_interval, encode_choices
 from .diagnosis import MOST_DISPUTED, agreement_with_rest, time_windows
-from .figures import Array, Json, correlation, divide, figure, from_draws, from_splits, largest, pearson, rows, spearman_brown, undefined
+from .figures import (
+    Array,
+    Json,
+    correlation,
+    divide,
+    figure,
+    from_draws,
+    from_splits,
+    largest,
+    pearson,
+    rows,
+    spearman_brown,
+    undefined,
+)
 from .groups import Profile, compare_groups
 from .judgments import Column, crosstab, row_of_cells
 from .label_gold import moments
@@ -32,7 +45,9 @@ def bws_scores(
     all_items: Column = (),
 ) -> list[Json]:
     """Per item: `counting_score` and `model_score` with their intervals, and the counts behind them."""
-    return rows(_item_columns(encode_choices(tuples, best, worst, annotators, None, all_items), prior_sd, seed))
+    return rows(
+        _item_columns(encode_choices(tuples, best, worst, annotators, None, all_items), prior_sd, seed)
+    )
 
 
 def bws_report(
@@ -51,7 +66,7 @@ def bws_report(
     context.tell(0, "Scoring the items")
     choices = encode_choices(tuples, best, worst, annotators, order, context.items)
     columns = _item_columns(choices, prior_sd, seed)
-    report = new_report("bws", context) | {"prior_sd": prior_sd, "items": item_rows(columns, context)}
+    report: Json = new_report("bws", context) | {"prior_sd": prior_sd, "items": item_rows(columns, context)}
 
     context.tell(0.15, "Splitting the answers in halves")
     report |= _summarize(choices, seed)
@@ -96,7 +111,9 @@ def _summarize(choices: Choices, seed: int, among: Array | None = None) -> Json:
     measures["split_half_tuples"] = halves["split_half"]
     shown = choices.shown.sum(axis=0) * (1 if among is None else among)
     seen = int(np.count_nonzero(shown))
-    measures["judgments_per_item"] = figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
+    measures["judgments_per_item"] = (
+        figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
+    )
     return {"counts": {**choices.counts(), "items": seen}, "measures": measures}
 
 
@@ -148,7 +165,9 @@ def _split_tuples_model(choices: Choices, prior_sd: float, seed: int) -> Json:
     # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
     tuples = len(np.unique(choices.unit))
     draws = SPLITS if FEWER_SPLITS < tuples <= MANY_TUPLES else FEWER_SPLITS
-    halves = _split(choices, seed, draws, _halve_tuples, lambda half: MaxDiff(choices.only(half), prior_sd).fit())
+    halves = _split(
+        choices, seed, draws, _halve_tuples, lambda half: MaxDiff(choices.only(half), prior_sd).fit()
+    )
     return halves["split_half"]
 
 
@@ -178,7 +197,9 @@ def _mean_fit(choices: Choices, fit: Array, seed: int) -> Json:
     people, who = np.unique(choices.annotator[known], return_inverse=True)
     sums = np.column_stack([np.bincount(who, fit[known]), np.bincount(who)])
     totals = Bootstrap(len(people), seed).totals(sums)
-    return from_draws(divide(totals[:, 0], totals[:, 1]), len(people), "No two people have seen the same items.")
+    return from_draws(
+        divide(totals[:, 0], totals[:, 1]), len(people), "No two people have seen the same items."
+    )
 
 
 def _annotators(choices: Choices, fit: Array, context: Context) -> list[Json]:
@@ -192,7 +213,8 @@ def _annotators(choices: Choices, fit: Array, context: Context) -> list[Json]:
             "annotator": choices.annotators,
             "judgments": np.bincount(choices.annotator, minlength=people),
             **columns,
-            "no_better_than_chance": (n >= FEWEST_COMPARED) & (mean - 2 * np.sqrt(divide(variance, n)) <= 0.5),
+            "no_better_than_chance": (n >= FEWEST_COMPARED)
+            & (mean - 2 * np.sqrt(divide(variance, n)) <= 0.5),
         },
         context,
     )
@@ -260,6 +282,6 @@ def _warnings(choices: Choices, counts: Json, context: Context) -> list[str]:
         islands = len(np.unique(model.components()[model.appearances > 0]))
         if islands > len({context.topics.get(item) for item in choices.items}):
             found.append(
-                f"The items fall into {islands:,} sets that no tuple connects. Compare scores only within a set."
+                f"The items fall into {islands:,} sets that no tuple connects. Compare within a set only."
             )
     return found

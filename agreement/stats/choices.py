@@ -90,7 +90,9 @@ def encode_choices(
         unit[row] = code_of.setdefault(members, len(code_of))
     items, member = encode([item for members in code_of for item in members], all_items)
     owner = np.repeat(np.arange(len(code_of)), [len(members) for members in code_of])
-    names, annotator = (None, np.arange(len(unit))) if annotators is None else encode_ids(annotators, "annotator")
+    names, annotator = (
+        (None, np.arange(len(unit))) if annotators is None else encode_ids(annotators, "annotator")
+    )
     table = crosstab(owner, member, (len(code_of), len(items)))
     chosen = encode(best, items)[1], encode(worst, items)[1]
     return Choices(items, names, table, unit, *chosen, annotator, ranks_in(order))
@@ -107,7 +109,9 @@ def counting_columns(choices: Choices) -> Json:
     }
 
 
-def counting_interval(choices: Choices, net: sparse.csr_array, shown: sparse.csr_array, seed: int) -> tuple[Array, Array]:
+def counting_interval(
+    choices: Choices, net: sparse.csr_array, shown: sparse.csr_array, seed: int
+) -> tuple[Array, Array]:
     """By resampling participants; by resampling answers where fewer than ten people are known."""
     active = np.unique(choices.annotator)
     if len(active) >= FEWEST_RESAMPLED:

@@ -114,7 +114,9 @@ class Tally:
         split = counts.data * (size - counts.data) / (size - 1)
 
         def total(cells: Array) -> Array:
-            return self.bootstrap.totals(sparse.csr_array((cells, counts.indices, counts.indptr), counts.shape))
+            return self.bootstrap.totals(
+                sparse.csr_array((cells, counts.indices, counts.indptr), counts.shape)
+            )
 
         used, apart = total(counts.data), total(split)
         answers = used.sum(axis=1, keepdims=True)

@@ -60,6 +60,10 @@ def topicality(
     x, hits = DictVectorizer().fit_transform(features), 0
     for held in np.unique(fold):
         test, known = fold == held, stance[fold != held]
-        guess = LogisticRegression(max_iter=1000).fit(x[~test], known).predict(x[test]) if np.ptp(known) else known[0]
+        guess = (
+            LogisticRegression(max_iter=1000).fit(x[~test], known).predict(x[test])
+            if np.ptp(known)
+            else known[0]
+        )
         hits += int((guess == stance[test]).sum())
     return {"topicality": share_figure(hits, n, ""), "topicality_baseline": baseline}

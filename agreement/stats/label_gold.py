@@ -157,7 +157,9 @@ def fit_dawid_skene(table: Judgments) -> DawidSkene:
     labels, people = len(table.labels), len(table.annotators)
     if not len(table):
         unknown = np.full((people, labels, labels), np.nan)
-        return DawidSkene(table.labels, np.zeros((len(table.items), labels)), unknown, np.full(labels, np.nan))
+        return DawidSkene(
+            table.labels, np.zeros((len(table.items), labels)), unknown, np.full(labels, np.nan)
+        )
     said = crosstab(table.item, table.annotator * labels + table.value, (len(table.items), people * labels))
     answered = np.diff(said.indptr) > 0
     # Labels × items, because sums over a short last axis are slow.

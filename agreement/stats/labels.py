@@ -55,7 +55,7 @@ def labels_report(
             context.tell(0.1 + 0.85 * (place + done) / len(questions), step)
 
         sections[question.name] = question_report(tables[place], question, replace(context, progress=tell))
-    report = {**sections[questions[0].name], "questions": sections, "joint": None, "cross_tables": []}
+    report: Json = {**sections[questions[0].name], "questions": sections, "joint": None, "cross_tables": []}
     # The first question's long tables are at the top level already.
     brief = ("question", "level", "counts", "measures", "labels", "verdict")
     sections[questions[0].name] = {key: report[key] for key in brief}
@@ -185,7 +185,9 @@ def _by_question(
     for question in questions:
         own = values
         if asked is not None and len(names) > 1:
-            own = [value if name == question.name else None for name, value in zip(asked, values, strict=True)]
+            own = [
+                value if name == question.name else None for name, value in zip(asked, values, strict=True)
+            ]
         tables.append(encode_judgments(items, annotators, own, question, order, context.items))
     return tables
 

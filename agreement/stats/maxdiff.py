@@ -17,7 +17,9 @@ class MaxDiff:
 
     def __init__(self, choices: Choices, prior_sd: float = PRIOR_SD) -> None:
         if not 0 < prior_sd <= 100:
-            raise DataError(f"The prior's standard deviation must be above 0 and at most 100, not {prior_sd}.")
+            raise DataError(
+                f"The prior's standard deviation must be above 0 and at most 100, not {prior_sd}."
+            )
         choices = choices.only(choices.best != choices.worst)
         units, self.answers = np.unique(choices.unit, return_counts=True)
         self.members, count = choices.members[units], len(choices.items)
@@ -66,15 +68,21 @@ class MaxDiff:
         unit, item, weight = row_of_cells(self.members), self.members.indices, self.answers / total
 
         def cells(values: Array) -> sparse.csr_array:
-            return sparse.csr_array((values * self.members.data, item, self.members.indptr), self.members.shape)
+            return sparse.csr_array(
+                (values * self.members.data, item, self.members.indptr), self.members.shape
+            )
 
-        slope = cells((up[item] * downs[unit] - down[item] * ups[unit]) / total[unit] * self.answers[unit] ** 0.5)
+        slope = cells(
+            (up[item] * downs[unit] - down[item] * ups[unit]) / total[unit] * self.answers[unit] ** 0.5
+        )
         crossed = cells(up[item] * weight[unit]).T @ cells(down[item])
         own = up * (self.by_item @ (weight * downs)) + down * (self.by_item @ (weight * ups))
         hessian = (sparse.diags_array(own + self.precision) - crossed - crossed.T - slope.T @ slope).tocsr()
         if len(scores) <= MOST_ITEMS_INVERTED:
             part = self.components()
-            variance = np.linalg.inv(hessian.toarray()).diagonal() - 1 / self.precision / np.bincount(part)[part]
+            variance = (
+                np.linalg.inv(hessian.toarray()).diagonal() - 1 / self.precision / np.bincount(part)[part]
+            )
         else:
             # The inverse would be items × items. Its diagonal to second order needs only neighbours.
             alone = 1 / hessian.diagonal()

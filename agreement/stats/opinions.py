@@ -10,7 +10,18 @@ from scipy import sparse
 from .bootstrap import DRAWS, Bootstrap, blocks
 from .coefficients import Tally
 from .diagnosis import annotator_columns, disputed_items, time_windows
-from .figures import Array, Json, divide, figure, from_draws, from_splits, pearson, rows, spearman_brown, undefined, wilson
+from .figures import (
+    Json,
+    divide,
+    figure,
+    from_draws,
+    from_splits,
+    pearson,
+    rows,
+    spearman_brown,
+    undefined,
+    wilson,
+)
 from .groups import compare_groups, label_profile
 from .judgments import Column, Judgments, Question, Values, crosstab, encode_judgments
 from .pairs import cohen_measures, pairwise_table
@@ -24,7 +35,9 @@ SPLITS = 100
 FEW_JUDGMENTS = 20
 
 
-def agreement_scores(items: Column, annotators: Column, values: Values, *, all_items: Column = ()) -> list[Json]:
+def agreement_scores(
+    items: Column, annotators: Column, values: Values, *, all_items: Column = ()
+) -> list[Json]:
     """Per item: the counts, and `agreement_score` and `share_agree` with their intervals."""
     return rows(_item_columns(encode_opinions(items, annotators, values, None, all_items)))
 
@@ -75,7 +88,9 @@ def agreement_report(
     )
 
     context.tell(0.6, "Finding similar items and people")
-    report["items"] = item_rows(_item_columns(table) | {"neighbours": item_neighbours(votes, table.items)}, context)
+    report["items"] = item_rows(
+        _item_columns(table) | {"neighbours": item_neighbours(votes, table.items)}, context
+    )
     opinions = participant_map(votes.T.tocsr(), table.annotators, table.items, threshold, context.seed)
     if context.groups:
         for person in opinions["participants"]:
@@ -138,7 +153,11 @@ def _over_items(votes: sparse.csr_array, seed: int) -> Json:
     bootstrap, sums = Bootstrap(people, seed), np.zeros((3, DRAWS + 1))
     for block in blocks(items, DRAWS):
         scores = divide(bootstrap.totals(votes[block].T), bootstrap.totals(abs(votes[block]).T))
-        sums += [np.isfinite(scores).sum(axis=1), np.nansum(scores, axis=1), np.nansum(np.abs(scores), axis=1)]
+        sums += [
+            np.isfinite(scores).sum(axis=1),
+            np.nansum(scores, axis=1),
+            np.nansum(np.abs(scores), axis=1),
+        ]
     mean, polarization = divide(sums[1], sums[0]), 1 - divide(sums[2], sums[0])
     if items:
         # Resampling adds noise to each score, which lowers polarization in every draw: take that shift out.

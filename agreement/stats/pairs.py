@@ -48,10 +48,10 @@ def pairwise_table(tally: Tally) -> Json:
     """Every pair among the busiest annotators that shares an item."""
     table, labels = tally.table, len(tally.totals)
     work = np.bincount(table.annotator, minlength=len(table.annotators))
-    people = np.count_nonzero(work)
+    people = int(np.count_nonzero(work))
     if not tally.n or labels > MOST_LABELS:
         reason = f"There are more than {MOST_LABELS} different values." if tally.n else NO_PAIRS
-        return {"annotators": [], "pairs": [], "left_out": int(people), "undefined": reason}
+        return {"annotators": [], "pairs": [], "left_out": people, "undefined": reason}
     chosen = np.sort(largest(work, min(people, MOST_ANNOTATORS)))
     kept = np.isin(table.annotator, chosen)
     column = np.searchsorted(chosen, table.annotator[kept]) * labels + table.value[kept]
@@ -72,7 +72,7 @@ def pairwise_table(tally: Tally) -> Json:
         columns[name] = kappa
         columns[f"{name}_low"] = np.maximum(kappa - Z95 * error, -1)
         columns[f"{name}_high"] = np.minimum(kappa + Z95 * error, 1)
-    left_out = int(people - len(chosen))
+    left_out = people - len(chosen)
     return {"annotators": names.tolist(), "pairs": rows(columns), "left_out": left_out, "undefined": None}
 
 

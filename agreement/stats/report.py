@@ -76,7 +76,9 @@ def parts(names: list[str], table: Mapping[str, str], what: str, warnings: list[
 def group_parts(annotators: list[str], context: Context, warnings: list[str]) -> dict[str, Array]:
     outside = sum(not context.groups.get(name) for name in annotators) if context.groups else 0
     if outside:
-        warnings.append(f"Annotators who are in no group, and count only in the overall figures: {outside:,}.")
+        warnings.append(
+            f"Annotators who are in no group, and count only in the overall figures: {outside:,}."
+        )
     return parts(annotators, context.groups, "groups", warnings)
 
 

@@ -49,7 +49,9 @@ def chi_square(tables: Array) -> Json:
     }
 
 
-def result(test: str, effect_name: str, effect: Json, statistic: Any = None, df: Any = None, p: Any = None) -> Json:
+def result(
+    test: str, effect_name: str, effect: Json, statistic: Any = None, df: Any = None, p: Any = None
+) -> Json:
     return {
         "test": test,
         "statistic": number(statistic),

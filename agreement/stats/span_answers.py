@@ -31,7 +31,7 @@ class Marks:
 
 @dataclass(frozen=True)
 class SpanAnswers:
-    """`table` has a row per answer, whose value is its place in `marks`. `overall` has the overall stances."""
+    """`table` has a row per answer, whose value is its place in `marks`; `overall` has the stances."""
 
     table: Judgments
     overall: Judgments
@@ -129,7 +129,10 @@ def with_span_gold(item_rows: list[Json], answers: SpanAnswers, min_share: float
         flagging = sum(bool(one.flags) for one in marks)
         row |= {"judgments": len(marks), "flags": dict(flags), "excluded": None, "span_targets": []}
         if flagging >= FLAGS_TO_EXCLUDE:
-            row |= {"label": None, "excluded": f"Flagged by {flagging} annotators: {', '.join(sorted(flags))}."}
+            row |= {
+                "label": None,
+                "excluded": f"Flagged by {flagging} annotators: {', '.join(sorted(flags))}.",
+            }
             row |= dict.fromkeys(row.keys() & {"model_label", "model_confidence", "posterior"})
             continue
         for target in sorted({target for one in marks for target in one.stances}):

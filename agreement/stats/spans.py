@@ -44,7 +44,7 @@ def spans_report(
     context, question = context or Context(), question or Question("stance")
     answers = encode_spans(items, annotators, stances, spans, flags, question, order, context.items)
     first_half = replace(context, progress=lambda done, step: context.tell(done / 2, step))
-    report = question_report(answers.overall, question, first_half) | {"shape": "spans"}
+    report: Json = question_report(answers.overall, question, first_half) | {"shape": "spans"}
     with_span_gold(report["items"], answers, question.min_share)
 
     context.tell(0.5, "Measuring agreement on targets and spans")
@@ -69,7 +69,9 @@ def spans_report(
     context.tell(0.85, "Measuring coverage and topicality")
     gold = [row for row in report["items"] if row["label"] is not None]
     overall = [row["label"] for row in gold]
-    specific = [{one["target"]: one["stance"] for one in row["span_targets"] if one["stance"]} for row in gold]
+    specific = [
+        {one["target"]: one["stance"] for one in row["span_targets"] if one["stance"]} for row in gold
+    ]
     report["measures"] |= coverage(overall, specific, polar) | topicality(overall, specific, seed=seed)
     report["verdict"] = label_verdict(report)
     context.tell(1, "Done")
@@ -90,7 +92,9 @@ def _per_target(table: Judgments, standing: list[Marks], offered: Column, seed: 
         scored = len(given) > MOST_MARKS_UNSCORED
         if not scored:
             reason = f"The target was marked {MOST_MARKS_UNSCORED} times or fewer."
-            section["measures"] = {name: undefined(reason, one["n"]) for name, one in section["measures"].items()}
+            section["measures"] = {
+                name: undefined(reason, one["n"]) for name, one in section["measures"].items()
+            }
         found[target] = {"marked": len(given), "scored": scored, **section}
     return found
 
@@ -110,7 +114,7 @@ def _joint(table: Judgments, answers: SpanAnswers, seed: int) -> Json:
 
 
 def _overlap(per_annotator: list[Ranges]) -> tuple[int, int, int]:
-    """Over ordered pairs of annotators: characters that both marked, and that the first did; then all marks."""
+    """Characters marked by both of an ordered pair of annotators, by the first of it, and in all."""
     pieces = [(end - start, depth) for start, end, depth in depths(per_annotator)]
     marked = sum(length * depth for length, depth in pieces)
     both = sum(length * depth * (depth - 1) for length, depth in pieces)
@@ -136,11 +140,15 @@ def _boundaries(answers: SpanAnswers, lengths: Mapping[str, int], seed: int) -> 
         sums.append((both, either, *matched[:2], marked, apart, len(marks) * lengths.get(item, 0)))
     n = len(sums)
     if not n:
-        return {name: undefined(NO_PAIRS) for name in ("boundary_f1", "boundary_f1_matched", "boundary_alpha")}
+        return {
+            name: undefined(NO_PAIRS) for name in ("boundary_f1", "boundary_f1_matched", "boundary_alpha")
+        }
     totals = Bootstrap(n, seed).totals(np.array(sums, dtype=float)).T
     alpha = 1 - divide((totals[6] - 1) * totals[5], totals[4] * (totals[6] - totals[4]))
     return {
-        "boundary_f1": from_draws(divide(totals[0], totals[1]), n, "Nobody has marked a span on these items."),
+        "boundary_f1": from_draws(
+            divide(totals[0], totals[1]), n, "Nobody has marked a span on these items."
+        ),
         "boundary_f1_matched": from_draws(
             divide(totals[2], totals[3]), n, "No two annotators marked the same target and stance on an item."
         ),

@@ -70,7 +70,7 @@ def score_verdict(report: Json) -> Json:
         found.append((0.1, "weak_topic", text))
     # Only in a ranking does chance set a bar. Somebody who disagrees with most people has an opinion.
     random = [row for row in report["annotators"] if row.get("no_better_than_chance")]
-    if random and level != "reliable" or 0 < len(random) < len(report["annotators"]) / 2:
+    if (random and level != "reliable") or 0 < len(random) < len(report["annotators"]) / 2:
         text = (
             f"Look at the answers of {_names(random)}: they fit the others' ranking no better than chance. "
             "That can be carelessness or another view, so read them before you exclude anybody."
@@ -130,7 +130,7 @@ def _on_annotators(report: Json, alpha: float) -> list[Advice]:
         return []
     text = (
         f"Look at the answers of {_names(odd)}, which differ most from the others'. Without "
-        f"{odd[0]['annotator']}, α would be {odd[0]['alpha_without']:.2f}. Retrain before you exclude anybody."
+        f"{odd[0]['annotator']}, α would be {odd[0]['alpha_without']:.2f}. Retrain before excluding."
     )
     return [(gain * 1.5, "check_annotators", text)]
 
