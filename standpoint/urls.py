@@ -1,12 +1,12 @@
 from django.contrib.auth.decorators import login_not_required
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from standpoint import error_pages
 from standpoint.health import healthz
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("studies.api.urls")),
     path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),

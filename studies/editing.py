@@ -46,9 +46,8 @@ def _apply(study: Study, document: StudyDocument) -> None:
     study.document = document.model_dump(mode="json", exclude={"rounds"})
     study.save(update_fields=["title", "document"])
     for position, spec in enumerate(document.rounds):
-        _apply_round(
-            rounds.pop(spec.slug, None) or Round(study=study, slug=spec.slug, version=0), position, spec
-        )
+        new = Round(study=study, slug=spec.slug, version=0)
+        _apply_round(rounds.pop(spec.slug, new), position, spec)
     for dropped in rounds.values():
         dropped.delete()
 

@@ -18,7 +18,7 @@ from studies.respondents import Respondent
 
 Value = dict[str, Any]
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
-Settings = TypeVar("Settings", bound=Section)
+S = TypeVar("S", bound=Section)
 
 
 class ShownItem(TypedDict):
@@ -60,12 +60,12 @@ class Variable:
         return cls(key, shape, level, keys, tuple(option.shown_name for option in options))
 
 
-class Kind(ABC, Generic[Settings]):
+class Kind(ABC, Generic[S]):
     """What a participant does. The browser's half is the ES module at `module`."""
 
     name: str
     title: str
-    Settings: type[Settings]
+    Settings: type[S]
     shape: Shape
     """The shape that the round's report and gold are built around."""
     order: Literal["listed", "random"] = "listed"
@@ -77,35 +77,35 @@ class Kind(ABC, Generic[Settings]):
     def module(self) -> str:
         return f"standpoint/kinds/{self.name}.js"
 
-    def check(self, settings: Settings, items: Sequence[ShownItem]) -> None:
+    def check(self, settings: S, items: Sequence[ShownItem]) -> None:
         """Refuse items that this kind cannot make a round of."""
 
-    def plan(self, settings: Settings, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
+    def plan(self, settings: S, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
         """The round's units, each as its item ids. The same arguments must give the same plan."""
         return [[item["id"]] for item in items]
 
-    def present(self, settings: Settings) -> dict[str, Any]:
+    def present(self, settings: S) -> dict[str, Any]:
         """The settings as the ES module reads them."""
         return settings.model_dump(mode="json")
 
-    def target(self, settings: Settings) -> str:
+    def target(self, settings: S) -> str:
         """What the judgments are directed at, for items with no target of their own."""
         return ""
 
     @abstractmethod
-    def validate(self, settings: Settings, items: Sequence[ShownItem], value: Value) -> Value:
+    def validate(self, settings: S, items: Sequence[ShownItem], value: Value) -> Value:
         """The value to store, or a refusal that names what is wrong with it."""
 
     @abstractmethod
-    def variables(self, settings: Settings) -> list[Variable]:
+    def variables(self, settings: S) -> list[Variable]:
         """The questions that `flatten` yields, the main one first."""
 
     @abstractmethod
-    def flatten(self, settings: Settings, ids: Sequence[str], value: Value) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: S, ids: Sequence[str], value: Value) -> Iterator[tuple[str, str, Any]]:
         """A stored value as rows of (item id, question, value)."""
 
     @abstractmethod
-    def simulate(self, settings: Settings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
+    def simulate(self, settings: S, items: Sequence[ShownItem], respondent: Respondent) -> Value:
         """A valid value, as this simulated person would give it."""
 
 

@@ -40,7 +40,7 @@ def observations(round: Round, *, excluded: bool = False, surplus: bool = False)
     )
     flatten, settings = round.kind.flatten, round.spec.settings
     for assignment, annotator, keys, answer in rows.order_by("id").iterator(CHUNK):
-        for item, question, value in flatten(settings, keys, answer):
+        for item, question, value in flatten(settings, keys, answer or {}):
             yield Observation(item, annotator, question, value, assignment)
 
 

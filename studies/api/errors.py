@@ -40,7 +40,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse 
         error = TooLarge("The request's body is too large.")
     if isinstance(error, ValidationError) and isinstance(error.detail, dict):
         error = refusal_of(
-            [Fault(field, " ".join(map(str, causes))) for field, causes in error.detail.items()]
+            [Fault(str(field), " ".join(map(str, causes))) for field, causes in error.detail.items()]
         )
     if isinstance(error, Refusal):
         return error_response(error.status, error.code, str(error), error.faults)

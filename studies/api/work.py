@@ -18,6 +18,8 @@ from studies.work.history import entered_round, recent_answers
 from studies.work.joining import join_round, participant_with_token, round_with_code
 from studies.work.screens import present_round
 
+OPTIONAL_TOKEN: Any = [{}, {"participant": []}]
+
 
 class Joining(Section):
     attributes: dict[Key, Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]] = Field(
@@ -93,9 +95,7 @@ class ParticipantView(APIView):
 class JoinView(ParticipantView):
     throttle_classes = [JoinThrottle]
 
-    @extend_schema(
-        request=Joining, responses={201: Admission, 200: Admission}, auth=[{}, {"participant": []}]
-    )  # type: ignore[list-item]
+    @extend_schema(request=Joining, responses={201: Admission, 200: Admission}, auth=OPTIONAL_TOKEN)
     def post(self, request: Request, code: str) -> Response:
         """Enter a round as a new participant or, with a participant's token, as the same person."""
         participant, token = join_round(round_with_code(code), body(request, Joining).attributes, self.token)

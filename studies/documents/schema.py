@@ -54,7 +54,7 @@ class RoundDocument(Section):
     )
     seed: int | None = Field(None, ge=0, lt=2**31, description="Fixes the design and the random orders.")
     settings: SerializeAsAny[Section] = Field(
-        default_factory=dict,  # type: ignore[arg-type]
+        default_factory=dict,
         validate_default=True,
         description="The kind's own settings.",
     )
