@@ -14,8 +14,8 @@ SEMEVAL_LABELS = {"FAVOR": "favor", "AGAINST": "against", "NONE": "none", "UNKNO
 
 def read_layout(table: Table, named: Roles, kind: str | None) -> Judgments:
     roles = assign_roles(table, named)
-    has_choices = (
-        roles.get("best") and roles.get("worst") and (roles.get("items") or find_tuple_columns(table))
+    has_choices = (roles.get("best") or roles.get("worst")) and (
+        roles.get("items") or find_tuple_columns(table)
     )
     if kind == "bws" or (has_choices and not named.get("label") and not named.get("annotators")):
         is_nrc = table.find("BestItem") and table.find("WorstItem")

@@ -12,7 +12,7 @@ from studies.tables import Table
 
 FORMAT = "Standpoint answers"
 VOTES = {True: "agree", False: "disagree", None: "pass"}
-NOT_COUNTED = ("surplus", "excluded", "skipped")
+NOT_COUNTED = ("surplus", "excluded")
 
 
 def is_export(table: Table) -> bool:
@@ -22,7 +22,7 @@ def is_export(table: Table) -> bool:
 def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
     entries, choices, places, uncounted = [], [], [], []
     for index, row in enumerate(table.rows()):
-        where, time = table.where(index), row.get("answered_at", "")
+        where, time = table.where(index), row.get("answered", "")
         if not row["value"] or any(row.get(mark) == "true" for mark in NOT_COUNTED):
             uncounted.append(where)
             continue
@@ -40,6 +40,11 @@ def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
         result = read_best_worst(flat, assign_roles(flat, named), FORMAT)
     else:
         result = read_entries(table.name, FORMAT, entries, named, kind)
+    if table.find("simulated") and "true" in table.column("simulated"):
+        result.attributes["simulated"] = dict(
+            zip(table.column("annotator"), table.column("simulated"), strict=True)
+        )
+        result.warnings.append("Some or all of these annotators are simulated.")
     if uncounted:
         result.warn("Skipped, surplus and excluded answers were left out", len(uncounted), uncounted[0])
     return result

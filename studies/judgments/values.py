@@ -116,5 +116,7 @@ def _seconds(cell: str) -> float:
     if mturk := re.fullmatch(r"(\w{3}) (\w{3}) (\d\d) ([\d:]{8}) ([A-Z]{3}) (\d{4})", cell):
         moment = parsedate_to_datetime(mturk.expand(r"\1, \3 \2 \6 \4 \5"))
     else:
-        moment = datetime.fromisoformat(cell)
+        # With dots the day comes first everywhere. With slashes only a leading year settles the order.
+        cell = re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})", r"\3-\2-\1", cell) if cell[2:3] == "." else cell
+        moment = datetime.fromisoformat(cell.replace("/", "-"))
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

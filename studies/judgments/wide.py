@@ -20,6 +20,7 @@ NOT_AN_ANNOTATOR = re.compile(
 )
 NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
 SAMPLE = 2000
+MOST_GROUPS = 200
 
 
 def find_annotators(table: Table, roles: Roles) -> list[str]:
@@ -32,7 +33,7 @@ def find_annotators(table: Table, roles: Roles) -> list[str]:
     found = max(_sharing_labels(table, names + roles.get("label", [])), key=len, default=[])
     if roles.get("label") and roles["label"][0] not in found:
         return []
-    found = [name for name in names if name in found]
+    found = list(filter(set(found).__contains__, names))
     series = defaultdict(list)
     for name in names:
         series[re.sub(r"\d+", "#", column_key(name))].append(name)
@@ -70,6 +71,8 @@ def _sharing_labels(table: Table, names: list[str]) -> list[list[str]]:
         members = [member for group in joined for member in group[0]]
         groups = [group for group in groups if not any(group is other for other in joined)]
         groups.append(([*members, name], sum((labels for _, labels in joined), used)))
+        if len(groups) > MOST_GROUPS:
+            return []
     return [members for members, _ in groups]
 
 

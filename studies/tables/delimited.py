@@ -28,6 +28,9 @@ class Layout(NamedTuple):
 
 
 def read_delimited(name: str, text: TextIO, expected: Collection[str]) -> Table:
+    if max(map(len, text), default=0) > limits.MAX_CELL_CHARACTERS:
+        raise TooLarge(f"{name} has a line longer than {limits.MAX_CELL_CHARACTERS:,} characters.")
+    text.seek(0)
     declared = DECLARATION.fullmatch(text.readline(100))
     layout = _find_layout(text, declared[1] if declared else SEPARATORS + SINGLE_COLUMN, expected)
     try:

@@ -13,6 +13,7 @@ Row = list[str]
 # Fewer new lists than start the garbage collector.
 BATCH_ROWS = 500
 SHARED_VALUES = 250_000
+MOST_EMPTY_ROWS_ON_TOP = 100_000
 
 
 def filled(row: Row) -> int:
@@ -31,7 +32,7 @@ def matches(row: Row, expected: Collection[str]) -> int:
 def top_rows(rows: Iterator[Row]) -> Iterator[Row]:
     """As many rows as it takes to get past a title and see what follows it."""
     left = 2 * limits.MAX_TITLE_ROWS
-    for row in islice(rows, limits.MAX_ROWS):
+    for row in islice(rows, MOST_EMPTY_ROWS_ON_TOP):
         yield row
         left -= not is_blank(row)
         if not left:
@@ -122,7 +123,7 @@ def _collect(name: str, rows: Iterator[Row], width: int, number: int) -> tuple[l
         if set(map(len, batch)) != {width} or not all(map(str.strip, map("".join, batch))):
             batch, kept = _even_out(name, batch, kept, width, short_rows)
         numbers.extend(kept)
-        limits.check_shape(name, len(numbers), width)
+        limits.check_shape(name, number - 2, width)
         if len(shared) > SHARED_VALUES:
             shared.clear()
         for column, cells in zip(columns, zip(*batch, strict=True), strict=False):

@@ -38,7 +38,7 @@ def read_workbook(name: str, data: bytes, expected: Collection[str]) -> Table:
             ]
             sheet, others = _choose_sheet(name, book, titles, expected)
             table = build_table(name, _rows(name, sheet), expected, delimited=False)
-    except CalamineError as error:
+    except (CalamineError, OverflowError) as error:
         raise Refusal(f"{name} is a damaged workbook ({error}). Save it again as XLSX or CSV.") from None
     if others:
         table.warnings.append(f"{name}: only the sheet '{sheet.name}' was read, not {listing(others)}.")

@@ -144,6 +144,12 @@ def test_our_own_answers(read):
     assert (result.tuples, result.best, result.worst) == ([("a", "b")], ["b"], ["a"])
 
 
+def test_our_own_answers_keep_their_time_and_the_mark_of_simulation(read):
+    record = answer({"stance": "none"}, simulated=True, answered="2020-01-06T12:00:00+00:00")
+    result = read(jsonl(record), "answers.jsonl")
+    assert (result.times, result.attributes) == ([1578312000], {"simulated": {"p1": "true"}})
+
+
 REFUSED = {
     "holds no Polis votes": (COMMENTS, "comments.csv"),
     "row 5: a Polis vote is": (VOTES + "1500000002,1,1,2\n", "votes.csv"),

@@ -95,6 +95,11 @@ def test_of_two_judgments_the_later_stands(read):
     assert (result.labels, result.times) == (["x"], [1578312000])
 
 
+@pytest.mark.parametrize("time", ["06.01.2020 12:00", "2020/01/06 12:00:00", "2020-01-06T13:00+01:00"])
+def test_dates_whose_order_is_clear(read, time):
+    assert read(f"item,annotator,label,time\na,ann,x,{time}\n").times == [1578312000]
+
+
 def test_an_ambiguous_date_is_not_guessed(read):
     result = read("item,annotator,label,time\na,ann,x,01/02/2024\n")
     assert result.times == []
@@ -172,6 +177,7 @@ def test_a_tuples_file_is_a_design(read):
         (labelled("x"), {"columns": {"colour": "label"}}, "The roles are"),
         (labelled("x"), {"columns": {"label": "verdict"}}, "needs a column 'verdict'"),
         (labelled("x"), {"columns": {"label": "item", "item": "item"}}, "named twice"),
+        ("annotator,item1,item2,best\nann,a,b,a\n", {}, "best and worst"),
         (BWS + "ann,a,b,c,a,z\n", {}, "row 2: the worst item, 'z', is not among"),
         (BWS + "ann,a,b,c,a,b\n", {"kind": "labels"}, "holds best–worst judgments"),
     ],

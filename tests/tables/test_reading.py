@@ -187,11 +187,13 @@ def test_bad_files_are_refused_with_the_cause(content, cause):
 
 
 @pytest.mark.parametrize("content", [saved(), json.dumps(ROWS)], ids=["csv", "json"])
-@pytest.mark.parametrize("limit", ["MAX_FILE_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS"])
+@pytest.mark.parametrize(
+    "limit", ["MAX_FILE_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS", "MAX_CELL_CHARACTERS"]
+)
 def test_limits(monkeypatch, tmp_path, limit, content):
     monkeypatch.setattr(limits, limit, 1)
     (tmp_path / "upload").write_text(content)
-    with pytest.raises(TooLarge, match=r"^items.csv "):
+    with pytest.raises(TooLarge, match=r"^items.csv.* than "):
         read_table(tmp_path / "upload", "items.csv")
 
 
