@@ -2,6 +2,7 @@ import pytest
 from django.core import signals
 from django.core.cache import cache
 from django.db import close_old_connections
+from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from tests.support.server import Server
@@ -31,6 +32,22 @@ def researcher_named(db):
 def api(researcher_named):
     """The researcher ada, in-process."""
     return researcher_named("ada")
+
+
+@pytest.fixture
+def signed_in(researcher_named):
+    """Makes Django test clients for pages: `signed_in("ada")`, or `signed_in("vic", viewer=SLUG)` for a member."""
+    from studies.accounts import ensure_researcher
+    from studies.models import Study
+
+    def client_of(name, **roles):
+        client, user = Client(), ensure_researcher(name)
+        for role, slug in roles.items():
+            Study.objects.get(slug=slug).memberships.create(user=user, role=role)
+        client.force_login(user)
+        return client
+
+    return client_of
 
 
 @pytest.fixture(scope="session")

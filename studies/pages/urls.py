@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.pages import accounts, work
+from studies.pages import accounts, jobs, work
 from studies.routes import ROUND
 
 urlpatterns = [
@@ -8,4 +8,5 @@ urlpatterns = [
     path("images/<slug:code>", work.image, name="image"),
     path("sign-in/<id:user>/<slug:key>/", accounts.sign_in_link, name="sign-in-link"),
     path(ROUND + "preview/", work.preview, name="preview"),
+    path("jobs/<id:job>/", jobs.job_state, name="job"),
 ]

@@ -1,0 +1,86 @@
+"""What the researcher's pages have in common."""
+
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.views import View
+
+from studies.access import round_for, study_for
+from studies.errors import Forbidden, Missing, Refusal
+from studies.models import Role, Round, Study
+
+
+class Page(View):
+    """Shows a template, and handles the forms on it.
+
+    A form posts to its page with `action=NAME`, which runs the method `do_NAME`. If that returns no response,
+    the page is loaded afresh. If it raises a refusal, the page is shown with `refusal`, for
+    `researcher/refusal.html`, and with `typed`, the form's fields as they were sent.
+
+    The `study` and `round` named in the path are found for the template. Any member may look;
+    `write_role` may post.
+    """
+
+    template_name: str
+    read_role = Role.VIEWER
+    write_role = Role.OWNER
+    study: Study
+    round: Round
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def context(self) -> dict[str, Any]:
+        return {}
+
+    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+        return self.show()
+
+    def post(self, request: HttpRequest, **path: Any) -> HttpResponse:
+        self._find(self.write_role)
+        action = getattr(self, f"do_{request.POST.get('action')}", None)
+        if action is None:
+            raise Refusal("This page has no such action. Reload it and try again.")
+        try:
+            return action() or HttpResponseRedirect(request.get_full_path())
+        except (Forbidden, Missing):
+            raise
+        except Refusal as refusal:
+            return self.show(refusal.status, refusal=refusal, typed=request.POST)
+
+    def show(self, status: int = 200, **more: Any) -> HttpResponse:
+        context = {**self._find(self.read_role), **self.context(), **more}
+        return render(self.request, self.template_name, context, status=status)
+
+    def typed(self, name: str) -> str:
+        """A field of the posted form, or else of the query."""
+        text = self.request.POST.get(name, self.request.GET.get(name, ""))
+        if "\0" in text:
+            raise Refusal("A text holds a NUL character.")
+        return text.replace("\r\n", "\n")
+
+    def uploaded(self) -> tuple[str, UploadedFile]:
+        """The name and content of the form's `file`."""
+        file = self.request.FILES.get("file")
+        if file is None:
+            raise Refusal("Choose a file first.")
+        return file.name or "upload", file
+
+    def say(self, message: str) -> None:
+        """Tell of a success on the next page."""
+        messages.success(self.request, message)
+
+    def _find(self, role: Role) -> dict[str, Any]:
+        if "round" in self.kwargs:
+            self.round = round_for(self.user, self.kwargs["study"], self.kwargs["round"], role)
+            self.study = self.round.study
+            return {"study": self.study, "round": self.round}
+        if "study" in self.kwargs:
+            self.study = study_for(self.user, self.kwargs["study"], role)
+            return {"study": self.study}
+        return {}

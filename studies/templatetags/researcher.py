@@ -1,0 +1,29 @@
+"""What the researcher's templates share."""
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+
+from studies.access import holds_role
+from studies.models import Role, Study
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, label: str, name: str, *args: str, exact: bool = False) -> str:
+    """A link that is marked on its page and those below it, and absent if no app serves that URL name."""
+    try:
+        url = reverse(name, args=args)
+    except NoReverseMatch:
+        return ""
+    path = context.request.path
+    if path == url or (not exact and path.startswith(url)):
+        return format_html('<a href="{}" aria-current="page">{}</a>', url, label)
+    return format_html('<a href="{}">{}</a>', url, label)
+
+
+@register.filter
+def allows(study: Study, role: str) -> bool:
+    """Whether the visitor has this role or a higher one."""
+    return "role" in vars(study) and holds_role(study, Role(role))
