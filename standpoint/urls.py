@@ -3,11 +3,13 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
+from agreement import urls as reports
 from standpoint import error_pages
 from standpoint.health import healthz
 
 api: list[URLPattern | URLResolver] = [
     path("", include("studies.api.urls")),
+    path("", include(reports.api_patterns)),
     path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),

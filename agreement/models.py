@@ -1,0 +1,34 @@
+import json
+from typing import Any
+
+from django.db import models
+
+from studies.models import Round
+
+
+class Report(models.Model):
+    """A round's latest report. Earlier ones are not kept, except in releases."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="report")
+    content = models.TextField(
+        help_text="The result as JSON text, which keeps its order and is sent as it is."
+    )
+    summary = models.JSONField(help_text="The verdict, its figure and the counts.")
+    outline = models.JSONField(null=True, help_text="What the page shows, made when it is first looked at.")
+    options = models.JSONField(help_text="The researcher's choices, the seed among them.")
+    exclusions = models.JSONField(help_text="The participants left out, with the reasons.")
+    answers_stamp = models.TextField(help_text="Taken before the answers were read.")
+    seconds = models.FloatField(help_text="How long it took to compute.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Report on {self.round}"
+
+    @property
+    def seed(self) -> int:
+        return self.options["seed"]
+
+    @property
+    def result(self) -> dict[str, Any]:
+        """Parsed anew each time, since it can be large."""
+        return json.loads(self.content)

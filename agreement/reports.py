@@ -1,0 +1,109 @@
+"""Asking for a round's report, storing it and finding it."""
+
+import json
+import sys
+import time
+
+from django.db import transaction
+from django.utils import timezone
+
+from agreement.analysis import Json
+from agreement.models import Report
+from agreement.options import ReportOptions
+from agreement.rounds import attributes_of, comparable_rounds, compared_round, compute_report
+from studies.documents.section import suggestion
+from studies.errors import Missing, Refusal
+from studies.jobs import Progress, start_job
+from studies.models import Job, Round
+from studies.observations import answers_stamp
+
+TASK = "write_report"
+KEPT_JOBS = 20
+
+
+def request_report(round: Round, options: ReportOptions | None = None) -> Job:
+    """Start a report. Options that are not set keep the values that the last report had."""
+    changes = options.model_dump(exclude_unset=True) if options else {}
+    if (attribute := changes.get("group_by")) and attribute not in (known := attributes_of(round)):
+        raise Refusal(f"Nobody in this round has the attribute “{attribute}”. {suggestion(attribute, known)}")
+    if slug := changes.get("compare_with"):
+        slugs = [other.slug for other in comparable_rounds(round)]
+        if slug not in slugs:
+            raise Refusal(
+                f"This round cannot be compared with “{slug}”: both must have opened, and give each item "
+                f"a score. {suggestion(slug, slugs)}"
+            )
+    last = last_job(round)
+    if last and last.state == Job.State.QUEUED and last.arguments == {"options": changes}:
+        return last
+    return start_job(TASK, round.study, round, options=changes)
+
+
+def write_report(job: Job, progress: Progress) -> Json:
+    """Compute the round's report, and store it in place of the last one."""
+    round = Round.objects.select_related("study").get(jobs=job)
+    _forget_jobs(round, job)
+    last = find_report(round)
+    options = ReportOptions.model_validate((last.options if last else {}) | job.arguments.get("options", {}))
+    stamp, modules, start = report_stamp(round, options), len(sys.modules), time.monotonic()
+    result = compute_report(round, options, lambda done, step: progress(done))
+    result |= {"answers_stamp": stamp, "computed": timezone.now().isoformat()}
+    content = json.dumps(result, allow_nan=False, separators=(",", ":"))
+    seconds = time.monotonic() - start
+    if len(sys.modules) > modules:
+        # Loading libraries took much of that time, and will not happen again.
+        seconds = min(seconds, last.seconds if last else 0)
+    verdict = result["verdict"]
+    summary = {
+        "verdict": verdict,
+        "figure": result["measures"].get(verdict["measure"]),
+        **{key: result[key] for key in ("counts", "simulated")},
+    }
+    with transaction.atomic():
+        Report.objects.filter(round=round).delete()
+        Report.objects.create(
+            round=round,
+            content=content,
+            summary=summary,
+            options=options.model_dump(),
+            exclusions=result["exclusions"],
+            answers_stamp=stamp,
+            seconds=seconds,
+        )
+    return summary
+
+
+def find_report(round: Round, *large_fields: str) -> Report | None:
+    """The round's latest report. Name `content` or `outline` to load them with it."""
+    report = Report.objects.filter(round=round).defer(*{"content", "outline"} - set(large_fields)).first()
+    if report:
+        report.round = round
+    return report
+
+
+def latest_report(round: Round, *large_fields: str) -> Report:
+    report = find_report(round, *large_fields)
+    if report is None:
+        raise Missing("The round has no report yet. One is computed when answers arrive, or when you ask.")
+    return report
+
+
+def report_stamp(round: Round, options: ReportOptions) -> str:
+    """Differs whenever the answers that a report with these options rests on may have changed."""
+    rounds = filter(None, (round, compared_round(round, options)))
+    return "+".join(f"{answers_stamp(one)}.{one.items_seen}" for one in rounds)
+
+
+def is_up_to_date(report: Report) -> bool:
+    return report.answers_stamp == report_stamp(report.round, ReportOptions.model_validate(report.options))
+
+
+def last_job(round: Round) -> Job | None:
+    return round.jobs.filter(task=TASK).first()
+
+
+def _forget_jobs(round: Round, current: Job) -> None:
+    """Somebody may still be asking after a job that they started, so the last few of those stay."""
+    earlier = round.jobs.filter(task=TASK, id__lt=current.pk)
+    asked_for = earlier.filter(arguments__has_key="options").values_list("id", flat=True)
+    earlier.exclude(id__in=list(asked_for[:KEPT_JOBS])).delete()

@@ -1,0 +1,153 @@
+"""A round's report, computed from its observations."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+
+from django.db.models import QuerySet
+
+from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
+from agreement.options import ReportOptions
+from studies.kinds import Shape, Variable
+from studies.models import Assignment, Participant, Round
+from studies.observations import Observation, observations
+from studies.pools import pool_of
+from studies.selection import round_items
+
+CONDITION = "condition"
+
+
+def compute_report(
+    round: Round, options: ReportOptions | None = None, progress: Progress | None = None
+) -> Json:
+    """The round's report as it stands. Nothing is stored, and the same answers give the same report.
+
+    Pass it through `agreement.analysis.for_sharing` before it leaves the study.
+    """
+    options, other = options or ReportOptions(), compared_round(round, options)
+    exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in _excluded(round)]
+    answers, background = read_answers(round, surplus=options.surplus), _background(round, options)
+    report = analyze(answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1))
+
+    report |= {
+        "options": options.model_dump(),
+        "exclusions": exclusions,
+        "with_excluded": None,
+        "joined": None,
+    }
+    if other:
+        join(report, answers, read_answers(other, surplus=options.surplus), other.slug, background, options)
+    simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+    report["simulated"] = len(set(answers.annotators).intersection(simulated))
+    if report["simulated"]:
+        report["warnings"].insert(
+            0,
+            f"Simulated participants, whose answers say nothing about real people: {report['simulated']:,}.",
+        )
+    if exclusions:
+        answers = replace(read_answers(round, excluded=True, surplus=options.surplus), order=None)
+        whole = analyze(answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1))
+        report["with_excluded"] = {key: whole[key] for key in ("counts", "measures")}
+    return report
+
+
+def variables_of(round: Round) -> list[Variable]:
+    return round.kind.variables(round.spec.settings)
+
+
+def label_names(round: Round) -> dict[str, dict[str, str]]:
+    """By question: what each stored key is called now."""
+    return {one.key: dict(zip(one.values, one.names, strict=False)) for one in variables_of(round)}
+
+
+def comparable_rounds(round: Round) -> list[Round]:
+    """The study's other rounds whose item scores can be set against this one's."""
+    if not has_scores(round.kind.shape, variables_of(round)):
+        return []
+    others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
+    return [other for other in others if has_scores(other.kind.shape, variables_of(other))]
+
+
+def compared_round(round: Round, options: ReportOptions | None) -> Round | None:
+    wanted = options.compare_with if options else None
+    if wanted:
+        return next((other for other in comparable_rounds(round) if other.slug == wanted), None)
+    if wanted is None and round.kind.shape == Shape.CHOICES:
+        votes = [other for other in comparable_rounds(round) if other.kind.shape == Shape.VOTES]
+        return votes[0] if len(votes) == 1 else None
+    return None
+
+
+def attributes_of(round: Round) -> list[str]:
+    """The attributes by which the round's participants can be grouped."""
+    known = Participant.objects.filter(enrolments__round=round).values_list("attributes", flat=True)
+    quota = [round.spec.quota.attribute] if round.spec.quota else []
+    return sorted({*quota, *(name for attributes in known for name in attributes)})
+
+
+def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> Answers:
+    answers = Answers(round.kind.shape, variables_of(round))
+    rows = observations(round, excluded=excluded, surplus=surplus)
+    (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
+    answers.order = range(len(answers.annotators))
+    return answers
+
+
+def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:
+    key, tuples = answers.asked(Shape.CHOICES)[0].key, []
+    for _, answer in groupby((row for row in rows if row.question == key), attrgetter("assignment")):
+        shown = list(answer)
+        picked = {row.value: row.item for row in shown}
+        tuples.append([row.item for row in shown])
+        answers.annotators.append(shown[0].annotator)
+        answers.best.append(picked["best"])
+        answers.worst.append(picked["worst"])
+    answers.tuples = tuples
+
+
+def _add_per_item(answers: Answers, rows: Iterable[Observation]) -> None:
+    answers.values = {variable.key: [] for variable in answers.asked(Shape.LABELS, Shape.VOTES)}
+    lists: dict[str, list[list[Json]] | list[list[str]]] = {}
+    if answers.shape == Shape.SPANS:
+        lists = {variable.key: answers.spans for variable in answers.asked(Shape.SPANS)[:1]}
+        lists |= {variable.key: answers.flags for variable in answers.asked(Shape.FLAGS)[:1]}
+    # Each row comes with strings of its own, which would fill the memory in a large round.
+    once: dict[str, str] = {}
+    for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
+        answers.items.append(once.setdefault(item, item))
+        answers.annotators.append(once.setdefault(annotator, annotator))
+        for column in answers.values.values():
+            column.append("")
+        for marks in lists.values():
+            marks.append([])
+        for row in answer:
+            if row.question in answers.values:
+                answers.values[row.question][-1] = once.setdefault(row.value, row.value)
+            elif row.question in lists:
+                lists[row.question][-1].append(row.value)
+
+
+def _excluded(round: Round) -> QuerySet[Participant]:
+    answered = {"enrolments__round": round, "enrolments__assignments__state": Assignment.State.ANSWERED}
+    return Participant.objects.exclude(exclusion="").filter(**answered).distinct()
+
+
+def _background(round: Round, options: ReportOptions) -> Background:
+    items, quota = round_items(round), round.spec.quota
+    people = dict(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
+    attribute = options.group_by
+    if attribute is None:
+        attribute = quota.attribute if quota else CONDITION
+    known = {name: one for name, one in people.items() if one.get(attribute) not in (None, "")}
+    by_quota = quota is not None and quota.attribute == attribute
+    return Background(
+        items=[item["id"] for item in items],
+        texts={item["id"]: item["text"] for item in items} if round.kind.shape == Shape.SPANS else {},
+        topics={item["id"]: item["topic"] for item in items if "topic" in item},
+        targets={item["id"]: item["target"] for item in items if "target" in item},
+        groups={
+            name: pool_of(round.spec, one) if by_quota else str(one[attribute]) for name, one in known.items()
+        },
+        grouped_by=attribute if known else None,
+    )

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from agreement import api
+from studies.routes import ROUND
+
+api_patterns = [
+    path(ROUND + "report/", api.ReportView.as_view(), name="report"),
+]
