@@ -1,5 +1,9 @@
-from django.http import HttpRequest, HttpResponse
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
+from whitenoise.middleware import WhiteNoiseMiddleware
 
 from standpoint.error_pages import refusal_response
 from studies.errors import Refusal
@@ -8,6 +12,19 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'"
 )
+
+
+class StaticFiles(WhiteNoiseMiddleware):
+    """Compresses text as it is served, since there is no build step that could do it beforehand."""
+
+    def serve(self, static_file: Any, request: HttpRequest) -> HttpResponseBase:
+        response = super().serve(static_file, request)
+        if request.method == "GET" and response.status_code == 200 and "text/" in response["Content-Type"]:
+            # Django would weaken the tag, and WhiteNoise would then never answer "not modified".
+            tag = response["ETag"]
+            response = GZipMiddleware(self.get_response).process_response(request, response)
+            response["ETag"] = tag
+        return response
 
 
 class ContentPolicy(MiddlewareMixin):
