@@ -90,3 +90,14 @@ def axe():
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
     return check
+
+
+@pytest.fixture
+def launch(live):
+    """Opens a round on the real server. Items are rows, or bare texts that get the ids 1, 2, 3."""
+
+    def open_round(kind, items, **round):
+        rows = [item if isinstance(item, dict) else {"text": item} for item in items]
+        return live.launch(kind, rows, **round)
+
+    return open_round

@@ -168,7 +168,7 @@ export class Desk {
   #instructions() {
     const { current } = this.#session;
     const { slug, instructions_html: html } = current.round;
-    const changed = this.#store.get(`read:${slug}`) !== null;
+    const changed = this.#store.get(`read:${slug}`) !== null || Boolean(this.#neighbour(-1));
     const begin = () => {
       this.#store.set(`read:${slug}`, html);
       this.#session.start();

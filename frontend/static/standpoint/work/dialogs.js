@@ -74,6 +74,7 @@ function guide({ round, kind }) {
  * @returns {View}
  */
 export function instructionsView(loaded, studyTitle, changed, begin) {
+  const { title, slug } = loaded.round;
   const start = button({ class: "button primary", key: "Enter" }, begin, t(changed ? "resume" : "start"));
   const element = el(
     "div",
@@ -83,7 +84,7 @@ export function instructionsView(loaded, studyTitle, changed, begin) {
       "div",
       { class: "card" },
       el("p", { class: "eyebrow" }, t("instructions")),
-      el("h1", { dir: "auto", tabindex: -1, "data-focus": true }, loaded.round.title || studyTitle),
+      el("h1", { dir: "auto", tabindex: -1, "data-focus": true }, title === slug ? studyTitle : title),
       guide(loaded),
     ),
     el("div", { class: "start" }, start),
