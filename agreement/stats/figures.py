@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -82,11 +83,15 @@ def pearson(x: Array, y: Array, ranked: bool = False) -> float:
     if len(x) < 3 or np.ptp(x) < 1e-12 or np.ptp(y) < 1e-12:
         return math.nan
     if ranked:
-        from scipy.stats import rankdata
-
-        x, y = rankdata(x), rankdata(y)
+        x, y = _ranks(x), _ranks(y)
     x, y = x - x.mean(), y - y.mean()
     return max(-1.0, min(1.0, float(x @ y / math.sqrt((x @ x) * (y @ y)))))
+
+
+def _ranks(x: Array) -> Array:
+    """Mid-ranks. Importing scipy.stats for them would take longer than a small round's whole report."""
+    _, place, ties = np.unique(x, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - ties / 2)[place]
 
 
 def correlation(x: Array, y: Array, ranked: bool = False, n: int | None = None) -> Json:
@@ -114,8 +119,8 @@ def plain(column: Any) -> list[Any]:
 
 def rows(columns: Mapping[str, Any]) -> list[Json]:
     """Columns as a table of plain rows."""
-    keys = list(columns)
-    return [dict(zip(keys, row, strict=True)) for row in zip(*map(plain, columns.values()), strict=True)]
+    cells = zip(*map(plain, columns.values()), strict=True)
+    return list(map(dict, map(zip, repeat(list(columns)), cells)))
 
 
 def largest(values: Array, count: int) -> Array:

@@ -1,8 +1,10 @@
 """Long tables of strings, encoded once to integer codes."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -97,14 +99,18 @@ def compact(names: list[str], codes: Array) -> tuple[list[str], Array]:
 
 def encode(column: Sequence[Any], known: Iterable[str] = ()) -> tuple[list[str], Array]:
     """The names (the known ones, then the rest sorted) and each row's code, which is -1 for a blank."""
-    names = list(dict.fromkeys(known))
-    found = set(column).difference(names, (None, ""))
+    # One pass over the rows, which numbers each name as it first appears; then the names are sorted.
+    seen: dict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(seen.__getitem__, column), np.int64, len(column))
+    given = dict.fromkeys(known)
+    found = [name for name in seen if name is not None and name != "" and name not in given]
     for name in found:
         if not isinstance(name, str):
             raise DataError(f"Ids and labels must be text, but {name!r} is of type {type(name).__name__}.")
-    names += sorted(map(str, found))
-    code: dict[Any, int] = {None: -1, "": -1, **dict(zip(names, range(len(names)), strict=True))}
-    return names, np.fromiter(map(code.__getitem__, column), np.int64, len(column))
+    names = [*given, *sorted(map(str, found))]
+    place = np.full(len(seen) + 1, -1)
+    place[[seen.get(name, -1) for name in names]] = np.arange(len(names))
+    return names, place[codes]
 
 
 def encode_ids(column: Column, what: str, known: Iterable[str] = ()) -> tuple[list[str], Array]:
@@ -138,7 +144,9 @@ def ranks_in(order: Sequence[Any] | None) -> Array | None:
 
 def latest(key: Array, when: Array | None) -> Array:
     """The last row of each key, in the order of the keys."""
-    ordered = np.argsort(key, kind="stable") if when is None else np.lexsort((when, key))
+    ordered = np.argsort(key)
+    if not np.diff(key[ordered]).all():
+        ordered = np.argsort(key, kind="stable") if when is None else np.lexsort((when, key))
     return ordered[np.diff(key[ordered], append=-1) != 0]
 
 

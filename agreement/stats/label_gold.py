@@ -130,11 +130,12 @@ class DawidSkene:
         leading = self.posterior > best[:, None] - 1e-9
         winner = np.where(leading.sum(axis=1) == 1, leading @ np.arange(len(self.labels)), -1)
         known = np.where(best > 0, best, np.nan)
-        shares = self.posterior.round(6).tolist()
+        shares = np.full(len(best), None)
+        shares[best > 0] = rows(dict(zip(self.labels, self.posterior[best > 0].round(6).T, strict=True)))
         return {
             "model_label": _named(np.where(best > 0, winner, -1), self.labels),
             "model_confidence": known,
-            "posterior": [dict(zip(self.labels, row, strict=True)) if any(row) else None for row in shares],
+            "posterior": shares,
         }
 
     def annotator_columns(self) -> Json:

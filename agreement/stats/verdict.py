@@ -45,8 +45,9 @@ def label_verdict(report: Json) -> Json:
 def score_verdict(report: Json) -> Json:
     """For opinions and rankings people may differ; what counts is whether the scores would repeat."""
     half, counts = report["measures"]["split_half"], report["counts"]
-    if half["undefined"] or counts["judgments"] < 3 * FEWEST_ITEMS:
+    if half["undefined"] or counts["judgments"] < 3 * FEWEST_ITEMS or counts["annotators"] == 1:
         reason = half["undefined"] or f"Answers so far: {counts['judgments']}."
+        reason = "Only one person has answered." if counts["annotators"] == 1 else reason
         return _too_early(reason, "split_half", "Collect answers from more participants on the same items.")
     level, value = _level(half["value"]), half["value"]
     headline = {

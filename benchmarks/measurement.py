@@ -1,0 +1,225 @@
+"""The statistics against their peers, on a million simulated judgments.
+
+    python -m benchmarks.measurement [--items 200000] [--peer-python PYTHON] [--intervals]
+
+Each contestant runs in a fresh process that reads the same file, so that its peak memory is its own.
+Crowd-Kit is no dependency of the project: --peer-python names an interpreter that has it, with pandas.
+--intervals instead checks how often the 95% intervals hold the simulated truth.
+"""
+
+import argparse
+import csv
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+LABELS = np.array(["against", "favor", "none"])
+ANNOTATORS = 500
+PER_ITEM = 5
+Work = Callable[[], Any]
+
+
+def simulate(items: int, seed: int = 0) -> tuple[list[str], list[str], list[str], np.ndarray]:
+    """Annotators of mixed skill, a tenth of whom click at random. Returns the columns and the truth."""
+    rng = np.random.default_rng(seed)
+    truth = rng.choice(3, items, p=[0.5, 0.3, 0.2])
+    skill = np.where(np.arange(ANNOTATORS) % 10 == 0, 0, np.linspace(0.4, 0.95, ANNOTATORS))
+    steps = rng.integers(1, ANNOTATORS // PER_ITEM, (items, PER_ITEM)).cumsum(axis=1)
+    who = ((rng.integers(ANNOTATORS, size=(items, 1)) + steps) % ANNOTATORS).ravel()
+    item = np.repeat(np.arange(items), PER_ITEM)
+    said = np.where(rng.random(len(who)) < skill[who], truth[item], rng.integers(3, size=len(who)))
+    order = rng.permutation(len(who))
+    names = [f"t{one:07}" for one in item[order]], [f"w{one:03}" for one in who[order]]
+    return *names, LABELS[said[order]].tolist(), LABELS[truth]
+
+
+def read(path: Path) -> tuple[list[str], list[str], list[str]]:
+    items, annotators, labels = [], [], []
+    with path.open(newline="") as file:
+        for row in csv.DictReader(file):
+            items.append(row["item"])
+            annotators.append(row["annotator"])
+            labels.append(row["label"])
+    return items, annotators, labels
+
+
+def dict_reader(path: Path) -> Work:
+    def work() -> int:
+        with path.open(newline="") as file:
+            return sum(1 for _ in csv.DictReader(file))
+
+    return work
+
+
+def our_alpha(path: Path) -> Work:
+    from agreement import stats
+
+    columns = read(path)
+    return lambda: stats.krippendorff_alpha(*columns)["value"]
+
+
+def peer_alpha(path: Path) -> Work:
+    import krippendorff
+
+    item, who, said = (np.unique(column, return_inverse=True)[1] for column in read(path))
+    matrix = np.full((who.max() + 1, item.max() + 1), np.nan)
+    matrix[who, item] = said
+    return lambda: krippendorff.alpha(matrix, level_of_measurement="nominal")
+
+
+def our_dawid_skene(path: Path) -> Work:
+    from agreement import stats
+
+    columns = read(path)
+    return lambda: [row["model_label"] for row in stats.dawid_skene_labels(*columns)]
+
+
+def peer_dawid_skene(path: Path) -> Work:
+    import pandas as pd
+    from crowdkit.aggregation import DawidSkene
+
+    frame = pd.DataFrame(dict(zip(("task", "worker", "label"), read(path), strict=True)))
+    return lambda: DawidSkene().fit_predict(frame).sort_index().tolist()
+
+
+def whole_report(path: Path) -> Work:
+    def work() -> int:
+        from agreement import stats
+
+        return len(json.dumps(stats.labels_report(*read(path)), allow_nan=False))
+
+    return work
+
+
+CONTESTANTS = {
+    one.__name__: one
+    for one in (dict_reader, our_alpha, peer_alpha, our_dawid_skene, peer_dawid_skene, whole_report)
+}
+
+
+def run_here(name: str, path: Path) -> None:
+    work = CONTESTANTS[name](path)
+    wall, cpu = time.perf_counter(), time.process_time()
+    result = work()
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+        1e6 if sys.platform == "darwin" else 1e3
+    )
+    print(json.dumps({"wall": wall, "cpu": cpu, "megabytes": megabytes, "result": result}))
+
+
+def run(name: str, path: Path, python: str = sys.executable) -> dict[str, Any]:
+    command = [python, "-m", "benchmarks.measurement", "--run", name, str(path)]
+    done = subprocess.run(command, cwd=Path(__file__).parents[1], check=True, stdout=subprocess.PIPE)
+    found = json.loads(done.stdout)
+    print(f"{name:17} {path.stem:>8} items {found['wall']:6.2f} s {found['cpu']:6.2f} s CPU", end=" ")
+    print(f"{found['megabytes']:5.0f} MB", flush=True)
+    return found
+
+
+def write(folder: str, items: int) -> tuple[Path, np.ndarray]:
+    *columns, truth = simulate(items)
+    path = Path(folder) / f"{items}.csv"
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([("item", "annotator", "label"), *zip(*columns, strict=True)])
+    return path, truth
+
+
+def judge(claim: str, found: float, most: float) -> bool:
+    print(f"  {claim}: {found:.3g} (at most {most:g}) {'met' if found <= most else 'MISSED'}")
+    return found <= most
+
+
+def compare(items: int, peer_python: str | None) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        # A child inherits its parent's peak memory, so this process must stay small.
+        with ProcessPoolExecutor(1) as writer:
+            (path, truth), (tenth, _) = writer.map(write, [folder] * 2, [items, items // 10])
+        ours, peer = run("our_alpha", path), run("peer_alpha", path)
+        met = [
+            judge("α with its interval / krippendorff's bare value, CPU", ours["cpu"] / peer["cpu"], 1),
+            judge("difference in α", abs(ours["result"] - peer["result"]), 1e-9),
+        ]
+        reading, whole, small = (
+            run("dict_reader", path),
+            run("whole_report", path),
+            run("whole_report", tenth),
+        )
+        met += [
+            judge("file to JSON / csv.DictReader, CPU", whole["cpu"] / reading["cpu"], 10),
+            judge("file to JSON / a tenth of the file, CPU", whole["cpu"] / small["cpu"], 11),
+            judge("peak memory, GB", whole["megabytes"] / 1000, 1),
+        ]
+        ours = run("our_dawid_skene", path)
+        if not peer_python:
+            print("  Crowd-Kit was not run: give --peer-python.")
+            return all(met)
+        peer = run("peer_dawid_skene", path, peer_python)
+        accuracy = [np.mean(truth == np.array(one["result"])) for one in (ours, peer)]
+        print(f"  accuracy: {accuracy[0]:.4f}, and Crowd-Kit's {accuracy[1]:.4f}")
+        met += [
+            judge("Dawid–Skene / Crowd-Kit, CPU", ours["cpu"] / peer["cpu"], 0.1),
+            judge("accuracy lost", accuracy[1] - accuracy[0], 0.001),
+        ]
+    return all(met)
+
+
+def check_intervals(trials: int = 300) -> bool:
+    from agreement import stats
+
+    rng, shares = np.random.default_rng(0), {}
+    for level in ("nominal", "ordinal"):
+        question = stats.Question(level=level, labels=LABELS.tolist())
+        truth = stats.krippendorff_alpha(*simulate(200_000)[:3], question)["value"]
+        for items in (50, 500):
+            found = [stats.krippendorff_alpha(*simulate(items, seed)[:3], question) for seed in range(trials)]
+            shares[f"{level} α, {items} items"] = np.mean(
+                [one["low"] <= truth <= one["high"] for one in found]
+            )
+
+    names = np.array([f"i{one:04}" for one in range(1000)])
+    truth = rng.uniform(0.05, 0.95, len(names))
+    said = np.where(rng.random((len(names), 40)) < truth[:, None], "agree", "disagree").ravel().tolist()
+    people = [f"p{one}" for one in range(40)] * len(names)
+    scored = stats.agreement_scores(np.repeat(names, 40).tolist(), people, said)
+    low, high = (np.array([row[f"share_agree_{end}"] for row in scored]) for end in ("low", "high"))
+    shares["share_agree, 40 people"] = np.mean((low <= truth) & (truth <= high))
+
+    # Choices follow normal noise, not the model's own; scores and truth are compared after standardising.
+    truth = rng.normal(size=len(names))
+    shown = np.concatenate([rng.permutation(len(names)).reshape(-1, 4) for _ in range(8)]).repeat(4, axis=0)
+    felt, row = truth[shown] + rng.normal(0, 0.7, shown.shape), np.arange(len(shown))
+    picks = (names[shown[row, pick]].tolist() for pick in (felt.argmax(axis=1), felt.argmin(axis=1)))
+    scored = stats.bws_scores(names[shown].tolist(), *picks)
+    score, error = (np.array([row[key] for row in scored]) for key in ("model_score", "model_score_se"))
+    missed = np.abs(score - (truth - truth.mean()) / truth.std() * score.std())
+    shares["standardised model_score, 32 appearances"] = np.mean(missed <= 1.96 * error)
+    for name, share in shares.items():
+        print(f"{name}: {share:.1%} {'met' if 0.9 <= share <= 0.98 else 'MISSED'}")
+    return all(0.9 <= share <= 0.98 for share in shares.values())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--items", type=int, default=200_000)
+    parser.add_argument("--peer-python")
+    parser.add_argument("--intervals", action="store_true")
+    parser.add_argument("--run", nargs=2, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.run:
+        run_here(options.run[0], Path(options.run[1]))
+    elif not (check_intervals() if options.intervals else compare(options.items, options.peer_python)):
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()
