@@ -12,7 +12,7 @@ from agreement.options import ReportOptions
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
 from studies.observations import Observation, observations
-from studies.pools import pool_of
+from studies.pools import stratum_of
 from studies.selection import round_items
 
 CONDITION = "condition"
@@ -147,7 +147,8 @@ def _background(round: Round, options: ReportOptions) -> Background:
         topics={item["id"]: item["topic"] for item in items if "topic" in item},
         targets={item["id"]: item["target"] for item in items if "target" in item},
         groups={
-            name: pool_of(round.spec, one) if by_quota else str(one[attribute]) for name, one in known.items()
+            name: stratum_of(round.spec, one) if by_quota else str(one[attribute])
+            for name, one in known.items()
         },
         grouped_by=attribute if known else None,
     )

@@ -79,6 +79,9 @@ class Spans(Kind[SpansSettings]):
         raised = sorted({require_option(flag, settings.flags, "flag") for flag in flags})
         return {"stance": stance, "spans": spans, **({"flags": raised} if raised else {})}
 
+    def gist(self, settings: SpansSettings, value: Value) -> Value:
+        return {key: value[key] for key in ("stance",) if key in value}
+
     def variables(self, settings: SpansSettings) -> list[Variable]:
         return [
             settings.variable(),

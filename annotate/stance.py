@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from annotate.overall import OverallStance
 from studies.documents.options import require_option
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.questions import Questions, check_answers, flatten_answers
+from studies.questions import Questions, check_answers, flatten_answers, without_free_text
 from studies.respondents import Respondent
 
 
@@ -40,6 +40,9 @@ class Stance(Kind[StanceSettings]):
         require_keys(value, ["stance", *(question.key for question in settings.questions)])
         stance = require_option(value.get("stance"), settings.labels, "stance label")
         return {"stance": stance, **check_answers(settings.questions, value)}
+
+    def gist(self, settings: StanceSettings, value: Value) -> Value:
+        return without_free_text(settings.questions, value)
 
     def variables(self, settings: StanceSettings) -> list[Variable]:
         return [settings.variable(), *(question.variable() for question in settings.questions)]

@@ -18,6 +18,7 @@ STANDPOINT_KINDS = [
     "surveys.agreement.Agreement",
     "surveys.bws.BestWorst",
 ]
+STANDPOINT_DOORS = "studies.work.doors.Doors"
 
 INSTALLED_APPS = [
     "standpoint",

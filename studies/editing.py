@@ -42,8 +42,11 @@ def study_document(study: Study) -> dict[str, Any]:
 def _apply(study: Study, document: StudyDocument) -> None:
     rounds = {round.slug: round for round in study.rounds.select_for_update(no_key=True)}
     _refuse_unsafe_edits(rounds, document)
+    before, study.document = study.document, document.model_dump(mode="json", exclude={"rounds"})
     study.title = document.title or document.slug
-    study.document = document.model_dump(mode="json", exclude={"rounds"})
+    for round in rounds.values():
+        # The study's own keys, such as its consent, are part of each round as participants meet it.
+        round.version += before != study.document
     study.save(update_fields=["title", "document"])
     for position, spec in enumerate(document.rounds):
         new = Round(study=study, slug=spec.slug, version=0)
@@ -53,7 +56,7 @@ def _apply(study: Study, document: StudyDocument) -> None:
 
 
 def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:
-    reworded = round.pk is None or round.spec.instructions != spec.instructions
+    reworded = round.pk is None or round.spec.all_instructions != spec.all_instructions
     round.version += round.pk is None or round.spec != spec
     round.instructions_version += reworded
     round.position = position
@@ -62,7 +65,7 @@ def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:
         round.seed = spec.seed
     round.save()
     if reworded:
-        round.instruction_versions.create(version=round.instructions_version, text=spec.instructions)
+        round.instruction_versions.create(version=round.instructions_version, text=spec.all_instructions)
 
 
 def _refuse_unsafe_edits(rounds: dict[str, Round], document: StudyDocument) -> None:

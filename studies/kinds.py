@@ -77,6 +77,10 @@ class Kind(ABC, Generic[S]):
     def module(self) -> str:
         return f"standpoint/kinds/{self.name}.js"
 
+    def own_items(self, settings: S) -> list[ShownItem]:
+        """What the round asks about, if its settings say so and it takes none of the study's items."""
+        return []
+
     def check(self, settings: S, items: Sequence[ShownItem]) -> None:
         """Refuse items that this kind cannot make a round of."""
 
@@ -91,6 +95,10 @@ class Kind(ABC, Generic[S]):
     def target(self, settings: S) -> str:
         """What the judgments are directed at, for items with no target of their own."""
         return ""
+
+    def gist(self, settings: S, value: Value) -> Value:
+        """The parts of a value, or of an expected one, by which two count as the same answer."""
+        return value
 
     @abstractmethod
     def validate(self, settings: S, items: Sequence[ShownItem], value: Value) -> Value:

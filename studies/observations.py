@@ -27,7 +27,9 @@ def standing_answers(round: Round) -> QuerySet[Answer]:
 
 def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
     """What reports and gold rest on. Excluded people's and surplus answers are added only when asked for."""
-    answers = standing_answers(round).filter(assignment__state=Assignment.State.ANSWERED)
+    answers = standing_answers(round).filter(
+        assignment__state=Assignment.State.ANSWERED, assignment__purpose=Assignment.Purpose.WORK
+    )
     if not excluded:
         answers = answers.filter(assignment__enrolment__participant__exclusion="")
     return answers if surplus else answers.filter(assignment__surplus=False)
@@ -61,6 +63,7 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         exclusion=F(person + "exclusion"),
         simulated=F(person + "simulated"),
         keys=F("assignment__unit__items"),
+        purpose=F("assignment__purpose"),
         surplus=F("assignment__surplus"),
     ).iterator(CHUNK):
         yield {
@@ -69,6 +72,7 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             "items": shown_order(row["keys"], round.seed, row["assignment_id"]),
             **({"reason": row["skip"]} if skips else {"value": row["value"]}),
             "revision": row["revision"],
+            "purpose": row["purpose"],
             "surplus": row["surplus"],
             "excluded": bool(row["exclusion"]),
             "simulated": row["simulated"],

@@ -1,31 +1,56 @@
-"""Pools: the groups of participants that compete for the same places."""
+"""Pools: the groups of participants that compete for the same places.
+
+A pool is one condition, one list of units and one value of the quota's attribute. A bare round has a single one.
+"""
 
 from collections.abc import Mapping
+from typing import NamedTuple, Self
 
 from studies.documents.schema import RoundDocument
 from studies.errors import Refusal
 
-EVERYONE = ""
+CONDITION = "condition"
+LIST = "list"
+"""Attributes with which a link can choose a condition or a list. A dealt condition is kept under the same name."""
 
 
-def places_by_pool(spec: RoundDocument) -> Mapping[str, int]:
-    """How many judgments each unit takes from each pool."""
+class Pool(NamedTuple):
+    condition: str = ""
+    list: int = 1
+    stratum: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.condition}|{self.list}|{self.stratum}"
+
+    @classmethod
+    def parse(cls, key: str) -> Self:
+        condition, number, stratum = key.split("|", 2)
+        return cls(condition, int(number), stratum)
+
+
+def places_by_stratum(spec: RoundDocument) -> Mapping[str, int]:
+    """How many judgments a unit takes from the people with each value of the quota's attribute."""
     if spec.quota is None:
-        return {EVERYONE: spec.judgments_per_unit}
+        return {"": spec.judgments_per_unit}
     if (total := sum(spec.quota.counts.values())) != spec.judgments_per_unit:
         raise Refusal(
             f"The quota's counts add up to {total}, but judgments_per_unit is {spec.judgments_per_unit}."
         )
+    if spec.overlap < 1:
+        raise Refusal(
+            "A quota needs several judgments on every unit, so it cannot go with an overlap below 1."
+        )
     return spec.quota.counts
 
 
-def pool_of(spec: RoundDocument, attributes: Mapping[str, str]) -> str:
-    """A value with no quota makes a pool with no places, so such a person is simply finished."""
+def stratum_of(spec: RoundDocument, attributes: Mapping[str, object]) -> str:
+    """A value with no quota, like a declined question, makes a pool with no places: that person is finished."""
     if spec.quota is None:
-        return EVERYONE
-    value = attributes.get(spec.quota.attribute)
-    if not value:
+        return ""
+    value = attributes.get(spec.quota.attribute, "")
+    if value == "":
         raise Refusal(
             f"This round needs the attribute “{spec.quota.attribute}”, which the link did not carry."
         )
-    return next((pool for pool in spec.quota.counts if pool.casefold() == value.casefold()), value)
+    value = "" if value is None else str(value)
+    return next((stratum for stratum in spec.quota.counts if stratum.casefold() == value.casefold()), value)

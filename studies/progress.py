@@ -32,7 +32,7 @@ class Progress:
 def measure_progress(rounds: Iterable[Round]) -> dict[int, Progress]:
     """Progress by round id, in three queries however many rounds there are."""
     progress = {round.pk: Progress(units=round.unit_count) for round in rounds}
-    answered = Q(state=Assignment.State.ANSWERED)
+    answered = Q(state=Assignment.State.ANSWERED, purpose=Assignment.Purpose.WORK)
     included = Q(enrolment__participant__exclusion="")
     places = Quota.objects.filter(round__in=progress).values("round").annotate(needed=Sum("places"))
     people = (

@@ -152,5 +152,10 @@ def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> I
             yield item, question.key, str(given)
 
 
+def without_free_text(questions: Sequence[Question], value: Value) -> Value:
+    free = {question.key for question in questions if isinstance(question, Text)}
+    return {key: given for key, given in value.items() if key not in free}
+
+
 def _within(low: float, high: float, level: float) -> float:
     return min(high, max(low, low + (high - low) * (level + 1) / 2))

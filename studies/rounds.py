@@ -1,5 +1,6 @@
 """A round's life: opening, taking in more items, pausing and closing; and its preview."""
 
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -10,11 +11,11 @@ from studies.errors import Conflict, Refusal
 from studies.jobs import run_job, start_job
 from studies.kinds import ShownItem
 from studies.models import Job, Round, Study
-from studies.pools import places_by_pool
-from studies.selection import reply_parents, select_items, thread_above
-from studies.units import build_units
-from studies.work.leases import Lease
-from studies.work.screens import present_leases
+from studies.pools import places_by_stratum
+from studies.selection import select_items
+from studies.units import build_units, check_units, unit_maker
+from studies.work.doors import doors
+from studies.work.screens import Lease, present_leases
 
 BUILT_AT_ONCE = 1000
 """Rounds with up to this many items have their units by the time they are open."""
@@ -22,10 +23,14 @@ PREVIEW_UNITS = 10
 
 
 def open_round(round: Round) -> Job | None:
-    """Open a draft, or resume a paused or closed round. Returns the job that is still building units, if any."""
+    """Open a draft, or resume a paused or closed round. Returns the job that is still building units, if any.
+
+    The drafts that it leads on to open with it.
+    """
     if round.state == Round.State.DRAFT:
-        places_by_pool(round.spec)
-        _build(round, _usable_items(round))
+        drafts = [(draft, _checked(draft)) for draft in _drafts_ahead(round)]
+        for draft, items in reversed(drafts):
+            _build(draft, items)
     else:
         _move(round, [Round.State.PAUSED, Round.State.CLOSED], Round.State.OPEN, closed=None)
     return _builder(round)
@@ -35,13 +40,13 @@ def add_new_items(round: Round) -> Job | None:
     """Let the items uploaded since the round opened join it."""
     if round.state == Round.State.DRAFT:
         raise Conflict("A draft takes all items when it opens.")
-    if not round.kind.extendable:
+    if not round.kind.extendable or round.spec.lists > 1:
         raise Conflict(
             "This round's design is balanced over the items that it opened with. Add a new round instead."
         )
     if round.building:
         raise Conflict("The round is still taking in items. Try again when that is done.")
-    _build(round, _usable_items(round))
+    _build(round, _usable_items(round, round.items_seen))
     return _builder(round)
 
 
@@ -55,31 +60,56 @@ def close_round(round: Round) -> None:
     _move(round, [Round.State.OPEN, Round.State.PAUSED], Round.State.CLOSED, closed=timezone.now())
 
 
-def preview_assignments(round: Round) -> list[dict[str, Any]]:
+def preview_assignments(round: Round, condition: str = "") -> list[dict[str, Any]]:
     """A few units as annotators would get them. Nothing is stored."""
-    if round.unit_count:
-        units = list(round.units.order_by("position").values_list("items", "thread")[:PREVIEW_UNITS])
+    narrowed = next((arm.items for arm in round.spec.conditions if arm.key == condition), {})
+    if round.unit_count and not narrowed:
+        built = round.units.filter(position__gte=0).order_by("position")
+        units = list(built.values_list("items", "thread", "own_items")[:PREVIEW_UNITS])
     else:
-        items = _usable_items(round)[:BUILT_AT_ONCE]
+        items = _usable_items(round, 0, narrowed)[:BUILT_AT_ONCE]
         plan = round.kind.plan(round.spec.settings, items, Random(round.seed))[:PREVIEW_UNITS]
-        parents = reply_parents(round.study) if round.kind.shows_thread else {}
-        units = [(keys, thread_above(keys[0], parents)) for keys in plan]
+        units = [(unit.items, unit.thread, unit.own_items) for unit in map(unit_maker(round), plan)]
     leases = [Lease(number, *unit) for number, unit in enumerate(units, 1)]
     return present_leases(round.study_id, round.spec, round.seed, leases)
 
 
-def _usable_items(round: Round) -> list[ShownItem]:
+def _drafts_ahead(round: Round) -> Iterator[Round]:
+    yield round
+    if ahead := round.study.rounds.filter(slug=round.spec.then, state=Round.State.DRAFT).first():
+        yield from _drafts_ahead(ahead)
+
+
+def _checked(round: Round) -> list[ShownItem]:
+    """The items of a draft, if its set-up can work."""
+    try:
+        places_by_stratum(round.spec)
+        items = _usable_items(round, 0)
+        for arm in round.spec.conditions:
+            _usable_items(round, 0, arm.items)
+        if round.spec.lists > 1 and round.spec.lists > len(
+            round.kind.plan(round.spec.settings, items[:BUILT_AT_ONCE], Random(0))
+        ):
+            raise Refusal(f"There are fewer units than the {round.spec.lists} lists to cut them into.")
+        check_units(round)
+        doors().check_set_up(round)
+    except Refusal as refusal:
+        raise type(refusal)(f"The round “{round.slug}” cannot open. {refusal}") from None
+    return items
+
+
+def _usable_items(
+    round: Round, start: int, narrowed: Mapping[str, list[str]] | None = None
+) -> list[ShownItem]:
     round.study = Study.objects.get(pk=round.study_id)
     if round.study.jobs.filter(task="import_items", state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
         raise Conflict("Items are still being imported. Try again when that job is done.")
-    if not round.study.item_count:
+    if not round.study.item_count and not round.kind.own_items(round.spec.settings):
         raise Refusal("The study has no items yet. Upload some first.")
-    items = select_items(round, round.items_seen)
+    items = select_items(round, start, narrowed=narrowed)
     if not items:
         raise Refusal(
-            "No new item passes this round's filter."
-            if round.items_seen
-            else "No item passes this round's filter."
+            f"No {'new ' if start else ''}item passes the filter {dict(narrowed or round.spec.items)}."
         )
     round.kind.check(round.spec.settings, items)
     return items
@@ -90,7 +120,9 @@ def _build(round: Round, items: list[ShownItem]) -> None:
     opening = (
         {"state": Round.State.OPEN, "opened": timezone.now()} if round.state == Round.State.DRAFT else {}
     )
-    unchanged = Round.objects.filter(pk=round.pk, items_seen=start, version=round.version, building=False)
+    unchanged = Round.objects.filter(
+        pk=round.pk, state=round.state, items_seen=start, version=round.version, building=False
+    )
     job = None
     with transaction.atomic():
         if unchanged.update(items_seen=stop, building=True, **opening):
@@ -100,7 +132,7 @@ def _build(round: Round, items: list[ShownItem]) -> None:
     if job and len(items) <= BUILT_AT_ONCE:
         run_job(job.pk, build_units)
     round.refresh_from_db()
-    if round.items_seen == start:
+    if round.state == Round.State.DRAFT:
         raise Conflict("The round was edited in the same moment. Try again.")
 
 

@@ -1,5 +1,7 @@
 """Which of a study's items a round is about."""
 
+from collections.abc import Mapping
+
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.kinds import ShownItem
@@ -12,29 +14,33 @@ MAX_THREAD = 20
 """The nearest ancestors shown above a reply."""
 
 
-def select_items(round: Round, start: int = 0, stop: int | None = None) -> list[ShownItem]:
-    """The items that pass the round's filter, among those at these positions of the study."""
+def select_items(
+    round: Round, start: int = 0, stop: int | None = None, narrowed: Mapping[str, list[str]] | None = None
+) -> list[ShownItem]:
+    """The items that pass the round's filter and any further one, among those at these positions of the study."""
+    if own := round.kind.own_items(round.spec.settings):
+        return own
     study = round.study
     items = study.items.filter(position__gte=start, position__lt=study.item_count if stop is None else stop)
-    further = {}
-    for column, values in round.spec.items.items():
+    further = []
+    for column, values in [*round.spec.items.items(), *(narrowed or {}).items()]:
         if field := FIELD_OF_COLUMN.get(column_key(column)):
             items = items.filter(**{f"{field}__in": values})
         else:
-            further[_further_column(study, column)] = set(values)
+            further.append((_further_column(study, column), set(values)))
     if not further:
         return [shown_item(*row) for row in items.values_list(*SHOWN_FIELDS).iterator(5000)]
     # The databases disagree on whether a JSON "007" equals 7, so further columns are compared here.
     return [
         shown_item(*row)
         for columns, *row in items.values_list("columns", *SHOWN_FIELDS).iterator(5000)
-        if all(columns.get(column, "").strip() in values for column, values in further.items())
+        if all(columns.get(column, "").strip() in values for column, values in further)
     ]
 
 
 def round_items(round: Round) -> list[ShownItem]:
     """The items that the round's units were built from."""
-    return select_items(round, stop=round.items_seen) if round.items_seen else []
+    return select_items(round, stop=round.items_seen) if round.opened else []
 
 
 def reply_parents(study: Study) -> dict[str, str]:

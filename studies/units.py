@@ -1,40 +1,99 @@
 """Building a round's units and their places."""
 
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import islice
 from random import Random
 from typing import Any
 
 from django.db import transaction
 
-from studies.importing import BATCH, batches
+from studies.examples import known_unit
+from studies.importing import batches
 from studies.jobs import Progress
 from studies.models import Job, Quota, Round, Unit
-from studies.pools import places_by_pool
+from studies.pools import Pool, places_by_stratum
 from studies.selection import reply_parents, select_items, thread_above
+from studies.work.doors import doors
+
+Planned = tuple[list[str], dict[str, int]]
+"""A unit's item keys, and its places by pool."""
 
 
 def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     """Write the units for the job's range of items. The plan is seeded, so a second run carries on the first."""
     round = Round.objects.select_related("study").get(pk=job.round_id or 0)
     first, start, stop = (job.arguments[name] for name in ("first_unit", "start", "stop"))
-    rng = Random(f"{round.seed}|{start}")
-    plan = round.kind.plan(round.spec.settings, select_items(round, start, stop), rng)
-    parents = reply_parents(round.study) if round.kind.shows_thread else {}
-    places = places_by_pool(round.spec)
-    units = (
-        Unit(round=round, position=position, items=keys, thread=thread_above(keys[0], parents))
-        for position, keys in enumerate(plan, first)
-        if position >= round.unit_count
-    )
-    this_round = Round.objects.filter(pk=round.pk)
-    for batch in batches(units, BATCH // len(places)):
+    if first == 0:
+        Unit.objects.bulk_create(check_units(round), ignore_conflicts=True)
+    plan, make_unit = list(_plan(round, start, stop)), unit_maker(round)
+    for batch in batches(islice(enumerate(plan, first), round.unit_count - first, None), 1000):
+        units, quotas = [], []
+        for position, (keys, places) in batch:
+            units.append(unit := make_unit(keys))
+            unit.position, round.unit_count = position, position + 1
+            for pool, count in places.items():
+                quotas.append(Quota(unit=unit, round=round, position=position, pool=pool, places=count))
+                begin, _, size = round.pools.get(pool, (position, 0, 0))
+                round.pools[pool] = (begin, position + 1, size + 1)
         with transaction.atomic():
-            Unit.objects.bulk_create(batch)
-            Quota.objects.bulk_create(
-                Quota(unit=unit, round=round, position=unit.position, pool=pool, places=count)
-                for unit in batch
-                for pool, count in places.items()
-            )
-            this_round.update(unit_count=batch[-1].position + 1)
-        progress((batch[-1].position - first) / len(plan))
-    this_round.filter(items_seen=stop).update(building=False)
+            Unit.objects.bulk_create(units)
+            Quota.objects.bulk_create(quotas)
+            round.save(update_fields=["unit_count", "pools"])
+        progress((round.unit_count - first) / len(plan))
+    Round.objects.filter(pk=round.pk, items_seen=stop).update(building=False)
     return {"units": len(plan)}
+
+
+def unit_maker(round: Round) -> Callable[[list[str]], Unit]:
+    """Makes unsaved units from item keys."""
+    parents = reply_parents(round.study) if round.kind.shows_thread else {}
+    own = {item["id"]: item for item in round.kind.own_items(round.spec.settings)}
+
+    def make_unit(keys: list[str]) -> Unit:
+        if own:
+            return Unit(round=round, items=keys, own_items=[own[key] for key in keys])
+        return Unit(round=round, items=keys, thread=thread_above(keys[0], parents))
+
+    return make_unit
+
+
+def check_units(round: Round) -> list[Unit]:
+    """The round's hidden checks, unsaved. Refuses one that could not be judged."""
+    if round.spec.checks is None:
+        return []
+    units, make_unit = [], unit_maker(round)
+    for number, check in enumerate(round.spec.checks.units, 1):
+        items, expected = known_unit(round, check, f"Check {number}")
+        keys = [item["id"] for item in items]
+        unit = make_unit(keys) if check.items else Unit(round=round, items=keys, own_items=items)
+        unit.position, unit.expected = -number, expected
+        units.append(unit)
+    return units
+
+
+def _plan(round: Round, start: int, stop: int) -> Iterator[Planned]:
+    spec, rng = round.spec, Random(f"{round.seed}|{start}")
+    # Conditions with the same items share their units.
+    arms = defaultdict(list)
+    for arm in spec.conditions:
+        arms[json.dumps(arm.items, sort_keys=True)].append(arm.key)
+    examples = [*(spec.checks.units if spec.checks else ()), *doors().examples(round)]
+    known = {frozenset(example.items) for example in examples}
+    for narrowed, conditions in (arms or {"{}": [""]}).items():
+        items = select_items(round, start, stop, json.loads(narrowed))
+        units = [keys for keys in round.kind.plan(spec.settings, items, rng) if frozenset(keys) not in known]
+        single = set(rng.sample(range(len(units)), int(len(units) * (1 - spec.overlap) + 0.5)))
+        places = [_places(round, conditions, number) for number in range(1, spec.lists + 1)]
+        for index, keys in enumerate(units):
+            full = places[index * spec.lists // len(units)]
+            yield keys, dict.fromkeys(full, 1) if index in single else full
+
+
+def _places(round: Round, conditions: list[str], list_number: int) -> dict[str, int]:
+    return {
+        str(Pool(condition, list_number, stratum)): count
+        for condition in conditions
+        for stratum, count in places_by_stratum(round.spec).items()
+    }

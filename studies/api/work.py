@@ -14,9 +14,8 @@ from studies.api.base import body
 from studies.documents.section import Key, Section
 from studies.work.answers import Submission
 from studies.work.exchange import next_work, submit_answer
-from studies.work.history import entered_round, recent_answers
+from studies.work.history import entered_round, present_entered_round, recent_answers
 from studies.work.joining import join_round, participant_with_token, round_with_code
-from studies.work.screens import present_round
 
 OPTIONAL_TOKEN: Any = [{}, {"participant": []}]
 
@@ -49,6 +48,12 @@ class Work(BaseModel):
     assignments: list[Screen] = Field(description="All that the participant holds, oldest first.")
     round: dict[str, Any] = Field(description="The current round's `slug`, `version` and `state`.")
     progress: dict[str, int] = Field(description="`done`, and `total`: the most that they can be asked.")
+    step: dict[str, Any] | None = Field(
+        None, description="In the state `step`: its `type` and what it shows."
+    )
+    farewell: dict[str, Any] | None = Field(
+        None, description="In the state `finished`: any debriefing and code."
+    )
 
 
 class AnsweredScreen(Screen):
@@ -131,4 +136,4 @@ class ShownRoundView(ParticipantView):
     @extend_schema(responses=ShownRound)
     def get(self, request: Request, round: str) -> Response:
         """The instructions and settings of a round that the participant has entered."""
-        return Response(present_round(entered_round(participant_with_token(self.token), round)))
+        return Response(present_entered_round(participant_with_token(self.token), round))

@@ -1,11 +1,11 @@
 """The keys of a study document. A kind declares its own `settings`."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
+from studies.documents.arrangement import AttributeQuota, Blocks, Checks, Condition, ItemFilter, Places
 from studies.documents.section import (
-    Key,
     Line,
     Markdown,
     Section,
@@ -18,17 +18,6 @@ from studies.kinds import kinds
 
 FORMAT_VERSION = 1
 
-Places = Annotated[int, Field(ge=1, le=100_000)]
-
-
-class AttributeQuota(Section):
-    """How many of each unit's judgments come from whom."""
-
-    attribute: Key = Field(description="An attribute of participants, such as gender.")
-    counts: dict[Key, Places] = Field(
-        min_length=1, max_length=50, description="Judgments per unit, by value."
-    )
-
 
 class RoundDocument(Section):
     slug: Slug = Field(description="The round's name in addresses and files.")
@@ -38,9 +27,9 @@ class RoundDocument(Section):
     language: Literal["en", "de"] = editable("en", "The language of the annotator's screens.")
     judgments_per_unit: Places = Field(3, description="How many people answer each unit.")
     quota: AttributeQuota | None = None
-    items: dict[Key, list[str]] = Field(
+    items: ItemFilter = Field(
         default_factory=dict,
-        description="Only items whose columns have one of these values. By default, all.",
+        description="Only items whose columns have one of these values, or those that came out of this round.",
     )
     order: Literal["listed", "random"] | None = Field(
         None,
@@ -52,12 +41,36 @@ class RoundDocument(Section):
     max_per_participant: int | None = editable(
         None, "The most units that one person answers.", ge=1, le=10**9
     )
+    overlap: float = Field(
+        1,
+        ge=0,
+        le=1,
+        description="The share of units that several people answer. The others get one judgment.",
+    )
+    lists: int = Field(
+        1, ge=1, le=1000, description="Cut the units into fixed lists, and deal one to each person."
+    )
+    conditions: list[Condition] = Field(default_factory=list, max_length=20)
+    blocks: Blocks | None = None
+    checks: Checks | None = None
+    repeats: float = Field(
+        0, ge=0, le=1, description="The share of a person's units that they get a second time."
+    )
+    then: Slug | None = Field(
+        None, description="The round that participants enter when they finish this one."
+    )
     seed: int | None = Field(None, ge=0, lt=2**31, description="Fixes the design and the random orders.")
     settings: SerializeAsAny[Section] = Field(
         default_factory=dict,
         validate_default=True,
         description="The kind's own settings.",
     )
+
+    @property
+    def all_instructions(self) -> str:
+        """The instructions with those of each condition under them, as they are kept on record."""
+        arms = [f"# Condition {arm.key}\n\n{arm.instructions}" for arm in self.conditions if arm.instructions]
+        return "\n\n".join(filter(None, [self.instructions, *arms]))
 
     @model_validator(mode="before")
     @classmethod
@@ -77,14 +90,11 @@ class RoundDocument(Section):
             raise ValueError(f"Unknown kind “{name}”. {suggestion(name, kinds())}")
         return name
 
-    @field_validator("items", mode="before")
+    @field_validator("conditions")
     @classmethod
-    def one_value_is_a_list(cls, wanted: Any) -> Any:
-        if wanted == "all":
-            return {}
-        if not isinstance(wanted, dict):
-            raise ValueError("Expected columns with their values, such as {topic: Parking}.")
-        return {column: values if isinstance(values, list) else [values] for column, values in wanted.items()}
+    def distinct_conditions(cls, conditions: list[Condition]) -> list[Condition]:
+        require_distinct([condition.key for condition in conditions], "condition")
+        return conditions
 
     @field_validator("settings", mode="before")
     @classmethod
@@ -111,4 +121,20 @@ class StudyDocument(Section):
     @model_validator(mode="after")
     def distinct_rounds(self) -> Self:
         require_distinct([round.slug for round in self.rounds], "round slug")
+        return self
+
+    @model_validator(mode="after")
+    def rounds_lead_onward(self) -> Self:
+        slugs = [round.slug for round in self.rounds]
+        for index, round in enumerate(self.rounds):
+            if round.then and round.then not in slugs[index + 1 :]:
+                raise ValueError(
+                    f"The round “{round.slug}” leads to “{round.then}”, which is no later round."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def one_set_of_conditions(self) -> Self:
+        if len({frozenset(c.key for c in round.conditions) for round in self.rounds if round.conditions}) > 1:
+            raise ValueError("A person stays in one condition, so all rounds must name the same conditions.")
         return self

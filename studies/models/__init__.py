@@ -1,7 +1,7 @@
 from studies.models.job import Job
 from studies.models.round import Instructions, Quota, Round, Unit
 from studies.models.study import ApiToken, Image, Item, Membership, Role, Study
-from studies.models.work import Answer, Assignment, Enrolment, Participant
+from studies.models.work import Answer, Assignment, Enrolment, Participant, Withdrawal
 
 __all__ = [
     "Answer",
@@ -19,4 +19,5 @@ __all__ = [
     "Round",
     "Study",
     "Unit",
+    "Withdrawal",
 ]

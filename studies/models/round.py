@@ -31,6 +31,7 @@ class Round(models.Model):
     seed = models.PositiveIntegerField(default=new_seed)
     building = models.BooleanField(default=False, help_text="A job is still writing units.")
     unit_count = models.PositiveIntegerField(default=0)
+    pools = models.JSONField(default=dict, help_text="By pool, its units' first position, end and number.")
     items_seen = models.PositiveIntegerField(default=0, help_text="The study's item count at the last build.")
     opened = models.DateTimeField(null=True)
     closed = models.DateTimeField(null=True)
@@ -73,9 +74,15 @@ class Instructions(models.Model):
 
 class Unit(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="units", db_index=False)
-    position = models.PositiveIntegerField()
+    position = models.IntegerField(help_text="Checks count down from −1, in the order of the document.")
     items = models.JSONField(help_text="Item keys.")
     thread = models.JSONField(default=list, help_text="The keys of the items above it, oldest first.")
+    own_items = models.JSONField(
+        null=True, help_text="Its items as shown, if they are not among the study's."
+    )
+    expected = models.JSONField(
+        null=True, help_text="For a check: the values allowed for each key of the answer."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "position"], name="units_are_ordered")]

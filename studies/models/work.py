@@ -29,10 +29,18 @@ class Enrolment(models.Model):
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="enrolments", db_index=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="enrolments")
-    pool = models.TextField(blank=True, help_text="Whose places they fill; see Quota.")
+    pool = models.TextField(null=True, help_text="Whose places they fill; see Quota. Null until dealt.")  # noqa: DJ001
+    cleared = models.PositiveIntegerField(
+        default=0, help_text="The round's version when they passed the way in."
+    )
+    finished = models.FloatField(null=True, help_text="Unix time since which there is no work left for them.")
     entered = models.DateTimeField(help_text="When they last followed this round's link.")
     cursor = models.PositiveIntegerField(default=0, help_text="The position where the next search starts.")
     done = models.PositiveIntegerField(default=0, help_text="Assignments answered or skipped.")
+    checks = models.PositiveIntegerField(default=0, help_text="Checks handed out.")
+    repeats = models.PositiveIntegerField(default=0, help_text="Repeats handed out.")
+    breaks = models.PositiveIntegerField(default=0, help_text="Breaks begun.")
+    resting_until = models.FloatField(default=0, help_text="Unix time at which the last break ends.")
     changes = models.PositiveIntegerField(default=0, help_text="Grows with all that could change a report.")
     leased_until = models.FloatField(null=True, help_text="Unix time at which all their leases run out.")
 
@@ -57,15 +65,23 @@ class Assignment(models.Model):
         ANSWERED = "answered"
         SKIPPED = "skipped"
 
+    class Purpose(models.TextChoices):
+        """Only work takes a place, and only work enters reports and gold."""
+
+        WORK = "work"
+        CHECK = "check"
+        REPEAT = "repeat"
+
     enrolment = models.ForeignKey(Enrolment, models.CASCADE, related_name="assignments", db_index=False)
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="assignments")
     state = models.CharField(max_length=10, choices=State)
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.WORK)
     surplus = models.BooleanField(default=False, help_text="Answered when its place was no longer free.")
     revision = models.BigIntegerField(null=True, help_text="That of the answer which stands.")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["enrolment", "unit"], name="no_unit_twice")]
-        indexes = [models.Index(fields=["enrolment", "state"], name="assignments_by_state")]
+        constraints = [models.UniqueConstraint(fields=["enrolment", "unit", "purpose"], name="no_unit_twice")]
+        indexes = [models.Index(fields=["enrolment", "state", "id"], name="assignments_by_state")]
 
     def __str__(self) -> str:
         return f"Assignment {self.pk}"
@@ -89,3 +105,17 @@ class Answer(models.Model):
 
     def __str__(self) -> str:
         return f"Revision {self.revision} of assignment {self.assignment_id}"
+
+
+class Withdrawal(models.Model):
+    """All that remains of someone who withdrew: enough to find them in what has left the study."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
+    pseudonym = models.CharField(max_length=200)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.pseudonym

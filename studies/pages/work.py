@@ -12,20 +12,25 @@ from django.views.decorators.http import require_safe
 from studies.access import round_for
 from studies.models import Image, Round
 from studies.rounds import preview_assignments
-from studies.work.joining import round_with_code
+from studies.work.joining import deals_at_once, round_with_code
 from studies.work.screens import present_round
 
 
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    return _work_page(request, round_with_code(code), code=code, attributes=request.GET.dict(), preview=None)
+    round = round_with_code(code)
+    condition = "" if deals_at_once(round) and not round.spec.conditions else None
+    return _work_page(request, round, condition, code=code, attributes=request.GET.dict(), preview=None)
 
 
 @require_safe
 def preview(request: HttpRequest, study: str, round: str) -> HttpResponse:
     shown = round_for(request.user, study, round)
-    return _work_page(request, shown, code="", attributes={}, preview=preview_assignments(shown))
+    condition = request.GET.get("condition", "")
+    return _work_page(
+        request, shown, condition, code="", attributes={}, preview=preview_assignments(shown, condition)
+    )
 
 
 @login_not_required
@@ -36,11 +41,11 @@ def image(request: HttpRequest, code: str) -> HttpResponse:
     return HttpResponse(bytes(picture.content), content_type=picture.content_type)
 
 
-def _work_page(request: HttpRequest, round: Round, **boot: Any) -> HttpResponse:
+def _work_page(request: HttpRequest, round: Round, condition: str | None, **boot: Any) -> HttpResponse:
     boot |= {
         "api": reverse("api:root"),
         "study": {"slug": round.study.slug, "title": round.study.title},
-        "round": present_round(round),
+        "round": present_round(round, condition),
     }
     return render(
         request, "work.html", {"boot": boot, "title": round.study.title, "language": round.spec.language}

@@ -8,11 +8,11 @@ from pydantic import Field, StringConstraints, model_validator
 
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing
-from studies.kinds import Value, kinds
+from studies.kinds import ShownItem, Value, kinds
 from studies.work.ledger import Ledger
 from studies.work.places import give_back_place, take_place
 from studies.work.screens import load_items
-from studies.work.seats import Seat, save_seat
+from studies.work.seats import Seat
 
 MAX_MILLISECONDS = 2**31 - 1
 
@@ -32,24 +32,30 @@ class Submission(Section):
         return self
 
 
-def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission: Submission) -> None:
-    """Keep the submission, and let it stand unless a higher revision does. A repeated one changes nothing."""
+def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission: Submission) -> Seat:
+    """Keep the submission, and let it stand unless a higher revision does. A repeated one changes nothing.
+
+    Returns the assignment's seat, which the caller saves.
+    """
     found = ledger.rows(
-        """SELECT a.enrolment_id, a.unit_id, a.state, a.surplus, a.revision, u.items
+        """SELECT a.enrolment_id, a.unit_id, a.state, a.surplus, a.revision, a.purpose, u.items, u.own_items
            FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id WHERE a.id = %s""",
         assignment,
     )
     seat = next((seat for seat in seats if found and seat.id == found[0][0]), None)
     if seat is None:
         raise Missing(f"Assignment {assignment} is not one of yours.")
-    _, unit, state, surplus, standing, keys = found[0]
-    value = None if submission.value is None else _validate(seat, json.loads(keys), submission.value)
+    _, unit, state, surplus, standing, purpose, keys, own_items = found[0]
+    value = submission.value
+    if value is not None:
+        items = json.loads(own_items) if own_items else _study_items(seat, json.loads(keys))
+        value = kinds()[seat.spec.kind].validate(seat.spec.settings, items, value)
 
     revision = submission.revision
     if standing is not None:
         earlier = _stored(ledger, assignment, standing if revision is None else revision)
         if earlier == (value, submission.skip):
-            return
+            return seat
         if earlier and revision is not None:
             raise Conflict(
                 f"Revision {revision} holds another answer already. Send a higher one to correct it."
@@ -73,22 +79,23 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
         ledger.cursor.db.ops.adapt_datetimefield_value(timezone.now()),
     )
     if not stands:
-        return
+        return seat
     ledger.run(
         "UPDATE studies_assignment SET state = %s, surplus = %s, revision = %s WHERE id = %s",
         "skipped" if value is None else "answered",
-        _settle_place(ledger, seat, unit, state, bool(surplus), skipping=value is None),
+        purpose == "work" and _settle_place(ledger, seat, unit, state, bool(surplus), skipping=value is None),
         revision,
         assignment,
     )
     seat.done += standing is None
     seat.changes += 1
-    save_seat(ledger, seat)
+    seat.tested = purpose != "work"
+    return seat
 
 
-def _validate(seat: Seat, keys: list[str], value: Value) -> Value:
+def _study_items(seat: Seat, keys: list[str]) -> list[ShownItem]:
     items = load_items(seat.study_id, keys)
-    return kinds()[seat.spec.kind].validate(seat.spec.settings, [items[key] for key in keys], value)
+    return [items[key] for key in keys]
 
 
 def _stored(ledger: Ledger, assignment: int, revision: int) -> tuple[Value | None, str] | None:

@@ -32,7 +32,10 @@ def reinstate_participant(participant: Participant) -> None:
             if not seat.exclusion:
                 continue
             answered = Assignment.objects.filter(
-                enrolment=seat.id, state=Assignment.State.ANSWERED, surplus=False
+                enrolment=seat.id,
+                state=Assignment.State.ANSWERED,
+                purpose=Assignment.Purpose.WORK,
+                surplus=False,
             )
             for assignment, unit in list(answered.order_by("unit__position").values_list("id", "unit_id")):
                 if not take_place(ledger, seat, unit):

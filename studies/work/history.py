@@ -3,10 +3,10 @@
 from typing import Any
 
 from studies.errors import Missing
-from studies.models import Participant, Round
+from studies.models import Assignment, Participant, Round
 from studies.observations import standing_answers
-from studies.work.leases import Lease
-from studies.work.screens import present_leases
+from studies.pools import CONDITION
+from studies.work.screens import Lease, present_leases, present_round
 
 HISTORY = 50
 
@@ -20,14 +20,25 @@ def entered_round(participant: Participant, slug: str | None = None) -> Round:
     return round
 
 
+def present_entered_round(participant: Participant, slug: str) -> dict[str, Any]:
+    """The round with the instructions of this person's condition, once they have been dealt one."""
+    round = entered_round(participant, slug)
+    dealt = participant.enrolments.filter(round=round).exclude(pool=None).exists()
+    return present_round(round, participant.attributes.get(CONDITION, "") if dealt else None)
+
+
 def recent_answers(participant: Participant, round: Round) -> list[dict[str, Any]]:
     """The participant's last assignments in the round with their answers, oldest first."""
     theirs = standing_answers(round).filter(assignment__enrolment__participant=participant)
     answers = list(theirs.select_related("assignment__unit").order_by("-assignment_id")[:HISTORY])[::-1]
-    leases = [Lease(a.assignment_id, a.assignment.unit.items, a.assignment.unit.thread) for a in answers]
+    leases = [_lease(answer.assignment) for answer in answers]
     return [
         {**screen, "value": answer.value, "skip": answer.skip or None, "revision": answer.revision}
         for screen, answer in zip(
             present_leases(round.study_id, round.spec, round.seed, leases), answers, strict=True
         )
     ]
+
+
+def _lease(assignment: Assignment) -> Lease:
+    return Lease(assignment.pk, assignment.unit.items, assignment.unit.thread, assignment.unit.own_items)

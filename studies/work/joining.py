@@ -8,7 +8,8 @@ from django.utils import timezone
 from studies.codes import digest_of, new_token
 from studies.errors import Conflict, Forbidden, Missing
 from studies.models import Enrolment, Participant, Round
-from studies.pools import pool_of
+from studies.work.dealing import deal
+from studies.work.doors import doors
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
 from studies.work.seats import lock_seats, unknown_token
@@ -49,18 +50,29 @@ def join_round(
             seats, token = [], new_token()
             participant = Participant(study=round.study, digest=digest_of(token), simulated=simulated)
 
-        if not Enrolment.objects.filter(participant=participant.pk, round=round).update(
-            entered=timezone.now()
-        ):
+        enrolment = Enrolment.objects.filter(participant=participant.pk or 0, round=round)
+        if not enrolment.update(entered=timezone.now()):
             if round.state != Round.State.OPEN:
                 raise Conflict(f"This round is {round.state}, so nobody new can join.")
             # What is known of a person stays: answers have been counted under it.
             participant.attributes = {**(attributes or {}), **participant.attributes}
-            pool = pool_of(round.spec, participant.attributes)
             participant.save()
-            Enrolment.objects.create(participant=participant, round=round, pool=pool, entered=timezone.now())
+            enrol(participant, round)
 
         for seat in seats:
             if seat.round_id != round.pk and seat.leased_until is not None:
                 end_leases(ledger, seat)
     return Joined(participant, token)
+
+
+def enrol(participant: Participant, round: Round) -> Enrolment:
+    """Put the participant into the round, as the one that they entered last."""
+    enrolment = Enrolment.objects.create(participant=participant, round=round, entered=timezone.now())
+    if deals_at_once(round):
+        deal(enrolment)
+    return enrolment
+
+
+def deals_at_once(round: Round) -> bool:
+    """Whether nothing stands between following the link and the instructions."""
+    return not doors().has_entrance(round)

@@ -2,48 +2,50 @@
 
 import json
 import time
+from math import inf
 from random import Random
-from typing import NamedTuple
 
 from studies.kinds import kinds
+from studies.work import extras
 from studies.work.ledger import Ledger, open_ledger, read
 from studies.work.places import give_back_places, take_free_places
+from studies.work.screens import Lease
 from studies.work.seats import Seat, lock_seats, save_seat
 
 HELD = 5
 """Units that a participant holds at a time, so that the next is there before the last is confirmed."""
 
 
-class Lease(NamedTuple):
-    assignment: int
-    items: list[str]
-    thread: list[str]
-
-
 def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
     """Claim units until the person holds enough, renew their leases, and return all of them, oldest first."""
     held = _held(ledger, seat)
-    wanted = min(HELD, allowance(seat) - seat.done) - len(held)
-    if wanted > 0 and _claim(ledger, seat, wanted, wait):
+    wanted = int(min(HELD, block_end(seat) - seat.done)) - len(held)
+    if wanted > 0 and _fill(ledger, seat, seat.done + len(held), wanted, wait):
         held = _held(ledger, seat)
-    seat.leased_until = time.time() + seat.spec.lease_seconds if held else None
+    if held:
+        seat.leased_until, seat.finished = time.time() + seat.spec.lease_seconds, None
     return held
 
 
-def allowance(seat: Seat) -> int:
-    """The most units that this person can be asked about."""
-    return min(seat.unit_count, seat.spec.max_per_participant or seat.unit_count)
+def block_end(seat: Seat) -> float:
+    """After how many screens the person's next break begins."""
+    return (seat.breaks + 1) * seat.spec.blocks.size if seat.spec.blocks else inf
+
+
+def screens_in_all(seat: Seat) -> int:
+    """The most that this person can be shown, checks and repeats included."""
+    return seat.allowance + extras.planned_checks(seat) + extras.planned_repeats(seat)
 
 
 def others_hold_places(ledger: Ledger, seat: Seat) -> bool:
     """Whether a lease that runs out could still bring this person work."""
-    return seat.done < allowance(seat) and bool(
+    return seat.done - seat.checks - seat.repeats < seat.allowance and bool(
         ledger.rows(
             """SELECT 1 FROM studies_enrolment e
-               JOIN studies_assignment a ON a.enrolment_id = e.id AND a.state = 'leased'
+               JOIN studies_assignment a ON a.enrolment_id = e.id AND a.state = 'leased' AND a.purpose = 'work'
                WHERE e.leased_until IS NOT NULL AND e.round_id = %s AND e.pool = %s
-                 AND COALESCE((SELECT mine.state FROM studies_assignment mine
-                               WHERE mine.enrolment_id = %s AND mine.unit_id = a.unit_id), 'expired') = 'expired'
+                 AND COALESCE((SELECT mine.state FROM studies_assignment mine WHERE mine.enrolment_id = %s
+                               AND mine.unit_id = a.unit_id AND mine.purpose = 'work'), 'expired') = 'expired'
                LIMIT 1""",
             seat.round_id,
             seat.pool,
@@ -56,10 +58,12 @@ def end_leases(ledger: Ledger, seat: Seat, *, with_answers: bool = False) -> Non
     """Offer what this person holds to everyone, themselves included if they come back.
 
     `with_answers` frees the places of their answers too, in the same ordered pass over the quotas.
+    Checks and repeats take no place, so they stay with the person.
     """
     freed = give_back_places(ledger, seat, ["leased", "answered"] if with_answers else ["leased"])
     ledger.run(
-        "UPDATE studies_assignment SET state = 'expired' WHERE enrolment_id = %s AND state = 'leased'",
+        """UPDATE studies_assignment SET state = 'expired'
+           WHERE enrolment_id = %s AND state = 'leased' AND purpose = 'work'""",
         seat.id,
     )
     seat.cursor = min([seat.cursor, *freed])
@@ -83,30 +87,57 @@ def expire_leases(sparing: str = "", most: int = 50) -> None:
 
 def _held(ledger: Ledger, seat: Seat) -> list[Lease]:
     rows = ledger.rows(
-        """SELECT a.id, u.items, u.thread FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id
+        """SELECT a.id, u.items, u.thread, u.own_items
+           FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id
            WHERE a.enrolment_id = %s AND a.state = 'leased' ORDER BY a.id""",
         seat.id,
     )
-    return [Lease(assignment, json.loads(items), json.loads(thread)) for assignment, items, thread in rows]
+    return [
+        Lease(assignment, json.loads(items), json.loads(thread), own and json.loads(own))
+        for assignment, items, thread, own in rows
+    ]
 
 
-def _claim(ledger: Ledger, seat: Seat, wanted: int, wait: bool) -> int:
+def _fill(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
+    """Add up to `wanted` screens after the `shown` ones: ordinary units, and extras as they fall due."""
+    added = 0
+    while added < wanted:
+        ordinary = shown + added - seat.checks - seat.repeats
+        check, repeat = extras.next_check(seat), extras.next_repeat(seat)
+        if ordinary >= check:
+            extras.lease_check(ledger, seat)
+            added += 1
+        elif ordinary >= repeat and extras.lease_repeat(ledger, seat):
+            added += 1
+        else:
+            until = min(seat.allowance, check, repeat if repeat > ordinary else inf)
+            most = int(min(wanted - added, until - ordinary))
+            claimed = _claim(ledger, seat, shown + added, most, wait) if most > 0 else 0
+            added += claimed
+            if claimed < most or not claimed or wait:
+                break
+    return added
+
+
+def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
+    start, stop, _ = seat.stretch
     if wait:
-        return _lease(ledger, seat, take_free_places(ledger, seat, 0, seat.unit_count, wanted, wait=True))
+        return _lease(ledger, seat, take_free_places(ledger, seat, start, stop, wanted, wait=True))
     if (seat.spec.order or kinds()[seat.spec.kind].order) == "listed":
         return _claim_from(ledger, seat, seat.cursor, wanted)
-    rng = Random(f"{seat.seed}|{seat.id}|{seat.done}|{wanted}")
+    rng = Random(f"{seat.seed}|{seat.id}|{shown}")
     claimed = 0
-    while claimed < wanted and _claim_from(ledger, seat, rng.randrange(seat.unit_count), 1):
+    while claimed < wanted and _claim_from(ledger, seat, rng.randrange(start, stop), 1):
         claimed += 1
     return claimed
 
 
-def _claim_from(ledger: Ledger, seat: Seat, start: int, wanted: int) -> int:
-    """Search on from `start`, so that nobody passes again over all they have answered; then wrap around."""
-    units = take_free_places(ledger, seat, start, seat.unit_count, wanted)
-    if len(units) < wanted and start > 0:
-        units += take_free_places(ledger, seat, 0, start, wanted - len(units))
+def _claim_from(ledger: Ledger, seat: Seat, position: int, wanted: int) -> int:
+    """Search on from a position, so that nobody passes again over all they have answered; then wrap around."""
+    start, stop, _ = seat.stretch
+    units = take_free_places(ledger, seat, position, stop, wanted)
+    if len(units) < wanted and position > start:
+        units += take_free_places(ledger, seat, start, position, wanted - len(units))
     return _lease(ledger, seat, units)
 
 
@@ -114,8 +145,9 @@ def _lease(ledger: Ledger, seat: Seat, units: list[tuple[int, int]]) -> int:
     for unit, position in units:
         # A lease that ran out is revived, so the person still has the unit only once.
         ledger.run(
-            """INSERT INTO studies_assignment (enrolment_id, unit_id, state, surplus) VALUES (%s, %s, 'leased', false)
-               ON CONFLICT (enrolment_id, unit_id) DO UPDATE SET state = 'leased'""",
+            """INSERT INTO studies_assignment (enrolment_id, unit_id, purpose, state, surplus)
+               VALUES (%s, %s, 'work', 'leased', false)
+               ON CONFLICT (enrolment_id, unit_id, purpose) DO UPDATE SET state = 'leased'""",
             seat.id,
             unit,
         )

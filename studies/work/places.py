@@ -1,7 +1,10 @@
 """Taking and giving back places. Every change to a quota's count is made here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from django.db.models import F
+
+from studies.models import Quota, Round
 from studies.work.ledger import Ledger, marks
 from studies.work.seats import Seat
 
@@ -19,7 +22,8 @@ def take_free_places(
             WHERE q.round_id = %s AND q.pool = %s AND q.taken < q.places
               AND q.position >= %s AND q.position < %s
               AND COALESCE((SELECT a.state FROM studies_assignment a
-                            WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id), 'expired') = 'expired'
+                            WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id AND a.purpose = 'work'),
+                           'expired') = 'expired'
             ORDER BY q.position LIMIT %s {ledger.lock("q", wait=wait)}""",
         seat.round_id,
         seat.pool,
@@ -53,7 +57,7 @@ def give_back_places(ledger: Ledger, seat: Seat, states: Sequence[str]) -> list[
     held = ledger.rows(
         f"""SELECT q.id, q.position FROM studies_assignment a
             JOIN studies_quota q ON q.unit_id = a.unit_id AND q.pool = %s
-            WHERE a.enrolment_id = %s AND a.state IN ({marks(states)}) AND NOT a.surplus
+            WHERE a.enrolment_id = %s AND a.state IN ({marks(states)}) AND a.purpose = 'work' AND NOT a.surplus
             ORDER BY q.position {ledger.lock("q")}""",
         seat.pool,
         seat.id,
@@ -61,6 +65,23 @@ def give_back_places(ledger: Ledger, seat: Seat, states: Sequence[str]) -> list[
     )
     _count(ledger, [quota for quota, _ in held], -1)
     return [position for _, position in held]
+
+
+def add_places(round: Round, item_keys: Iterable[str]) -> int:
+    """Ask one more person about each of these items, unless a place is free already. Returns how many were added."""
+    wanted = set(item_keys)
+    full = round.quotas.filter(taken=F("places")).exclude(
+        unit__in=round.quotas.filter(taken__lt=F("places")).values("unit")
+    )
+    # Where a unit has several pools, the one with the fewest places grows.
+    rows = (
+        full.order_by("position", "-places", "pool").values_list("unit__items", "unit", "id").iterator(5000)
+    )
+    quotas = {unit: quota for keys, unit, quota in rows if wanted.issuperset(keys)}
+    return sum(
+        Quota.objects.filter(id=quota, taken=F("places")).update(places=F("places") + 1)
+        for quota in quotas.values()
+    )
 
 
 def _count(ledger: Ledger, quotas: list[int], step: int) -> None:

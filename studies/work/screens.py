@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.templatetags.static import static
 
@@ -11,8 +11,14 @@ from studies.instructions import render_instructions
 from studies.kinds import ShownItem
 from studies.models import Round
 from studies.models.study import shown_item
-from studies.work.leases import Lease
 from studies.work.ledger import marks, read
+
+
+class Lease(NamedTuple):
+    assignment: int
+    items: list[str]
+    thread: list[str]
+    own_items: list[ShownItem] | None = None
 
 
 def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
@@ -29,14 +35,17 @@ def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
 def present_leases(
     study_id: int, spec: RoundDocument, seed: int, leases: Sequence[Lease]
 ) -> list[dict[str, Any]]:
-    items = load_items(study_id, (key for lease in leases for key in (*lease.items, *lease.thread)))
+    items = load_items(
+        study_id, (key for lease in leases if not lease.own_items for key in (*lease.items, *lease.thread))
+    )
     shown = []
     for lease in leases:
+        own = lease.own_items and {item["id"]: item for item in lease.own_items}
         screen = {
             "id": lease.assignment,
             "round": spec.slug,
             "kind": spec.kind,
-            "items": [items[key] for key in shown_order(lease.items, seed, lease.assignment)],
+            "items": [(own or items)[key] for key in shown_order(lease.items, seed, lease.assignment)],
         }
         if lease.thread:
             screen["thread"] = [{"id": key, "text": items[key]["text"]} for key in lease.thread]
@@ -49,15 +58,22 @@ def shown_order(keys: list[str], seed: int, assignment: int) -> list[str]:
     return keys if len(keys) == 1 else Random(seed << 64 | assignment).sample(keys, len(keys))
 
 
-def present_round(round: Round) -> dict[str, Any]:
+def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
+    """With a condition of None the instructions are held back, under a version that no round has."""
+    wordings: dict[str | None, str] = {
+        None: "",
+        **{c.key: c.instructions for c in round.spec.conditions if c.instructions},
+    }
     return {
         "slug": round.slug,
         "title": round.title,
         "kind": round.kind.name,
-        "version": round.version,
+        "version": 0 if condition is None else round.version,
         "state": round.state,
         "language": round.spec.language,
         "module": static(round.kind.module),
-        "instructions_html": render_instructions(round.study, round.spec.instructions),
+        "instructions_html": render_instructions(
+            round.study, wordings.get(condition, round.spec.instructions)
+        ),
         "settings": round.kind.present(round.spec.settings),
     }

@@ -2,24 +2,59 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from studies.documents.schema import RoundDocument
 from studies.errors import Unauthenticated
-from studies.models import Round
+from studies.models import Enrolment, Round
 from studies.work.ledger import Ledger
+
+WRITTEN = (
+    "cleared",
+    "finished",
+    "cursor",
+    "done",
+    "checks",
+    "repeats",
+    "breaks",
+    "resting_until",
+    "changes",
+    "leased_until",
+)
+_SELECT = f"""
+    SELECT e.id, e.pool, {", ".join(f"e.{column}" for column in WRITTEN)}, p.study_id, p.exclusion,
+           r.id, r.join_code, r.version, r.instructions_version, r.state, r.building, r.unit_count, r.seed
+    FROM studies_participant p
+    JOIN studies_enrolment e ON e.participant_id = p.id
+    JOIN studies_round r ON r.id = e.round_id
+    WHERE p.digest = %s ORDER BY e.entered DESC"""
+_UPDATE = f"UPDATE studies_enrolment SET {', '.join(f'{column} = %s' for column in WRITTEN)} WHERE id = %s"
+
+
+class Stretch(NamedTuple):
+    """Where a pool's units lie among the round's positions."""
+
+    start: int = 0
+    stop: int = 0
+    units: int = 0
 
 
 @dataclass(slots=True)
 class Seat:
-    """An enrolment with what the work needs of its participant and round."""
+    """An enrolment with what the work needs of its participant and round, in the order of the query."""
 
     id: int
-    pool: str
+    pool: str | None
+    cleared: int
+    finished: float | None
     cursor: int
     done: int
+    checks: int
+    repeats: int
+    breaks: int
+    resting_until: float
     changes: int
     leased_until: float | None
-    participant_id: int
     study_id: int
     exclusion: str
     round_id: int
@@ -30,37 +65,37 @@ class Seat:
     building: bool
     unit_count: int
     seed: int
+    tested: bool = False
+    """This request answered a check or a repeat."""
 
     @property
     def spec(self) -> RoundDocument:
-        return _spec(self.join_code, self.version)
+        return _round(self.join_code, self.version, self.unit_count).spec
+
+    @property
+    def stretch(self) -> Stretch:
+        return Stretch(*_round(self.join_code, self.version, self.unit_count).pools.get(self.pool, ()))
+
+    @property
+    def allowance(self) -> int:
+        """The most ordinary units that this person can be asked about."""
+        units = self.stretch.units
+        return min(units, self.spec.max_per_participant or units)
+
+    def enrolment(self) -> Enrolment:
+        return Enrolment.objects.select_related("participant", "round__study").get(pk=self.id)
 
 
 def lock_seats(ledger: Ledger, digest: str, *, or_none: bool = False) -> list[Seat]:
     """The seats of the participant with this token digest, the one entered last in front."""
-    rows = ledger.rows(
-        f"""SELECT e.id, e.pool, e.cursor, e.done, e.changes, e.leased_until, p.id, p.study_id, p.exclusion,
-                   r.id, r.join_code, r.version, r.instructions_version, r.state, r.building, r.unit_count, r.seed
-            FROM studies_participant p
-            JOIN studies_enrolment e ON e.participant_id = p.id
-            JOIN studies_round r ON r.id = e.round_id
-            WHERE p.digest = %s ORDER BY e.entered DESC {ledger.lock("p, e")}""",
-        digest,
-    )
+    rows = ledger.rows(f"{_SELECT} {ledger.lock('p, e')}", digest)
     if not rows and not or_none:
         raise unknown_token()
     return [Seat(*row) for row in rows]
 
 
 def save_seat(ledger: Ledger, seat: Seat) -> None:
-    ledger.run(
-        "UPDATE studies_enrolment SET cursor = %s, done = %s, changes = %s, leased_until = %s WHERE id = %s",
-        seat.cursor,
-        seat.done,
-        seat.changes,
-        seat.leased_until,
-        seat.id,
-    )
+    ledger.run(_UPDATE, *(getattr(seat, column) for column in WRITTEN), seat.id)
 
 
 def unknown_token() -> Unauthenticated:
@@ -68,5 +103,6 @@ def unknown_token() -> Unauthenticated:
 
 
 @lru_cache(maxsize=256)
-def _spec(join_code: str, version: int) -> RoundDocument:
-    return Round.objects.get(join_code=join_code).spec
+def _round(join_code: str, version: int, unit_count: int) -> Round:
+    """The round as of that edit and that many units, or later."""
+    return Round.objects.get(join_code=join_code)

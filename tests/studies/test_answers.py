@@ -29,6 +29,7 @@ def test_one_request_stores_and_fetches(round):
         "items": ["i0"],
         "value": FAVOR,
         "revision": 0,
+        "purpose": "work",
         "surplus": False,
         "excluded": False,
         "simulated": False,

@@ -6,7 +6,7 @@ from studies.models import Assignment, Quota
 def assert_places_add_up():
     """Every quota's count is exactly its live leases and counted answers."""
     holding = Assignment.objects.filter(
-        state__in=["leased", "answered"], surplus=False, enrolment__participant__exclusion=""
+        state__in=["leased", "answered"], purpose="work", surplus=False, enrolment__participant__exclusion=""
     )
     counted = Counter(holding.values_list("unit", "enrolment__pool"))
     assert {

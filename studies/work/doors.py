@@ -1,0 +1,51 @@
+"""The way into a round and the way out. `STANDPOINT_DOORS` names the class that keeps them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from studies.documents.arrangement import Example
+from studies.models import Enrolment, Round
+
+
+@dataclass
+class Halt:
+    """Why a participant gets no units: a state of `step`, `waiting` or `finished`, and what the reply adds."""
+
+    state: str
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+class Doors:
+    """Doors that stand open. Each method that takes an enrolment is called with that row locked."""
+
+    def has_entrance(self, round: Round) -> bool:
+        """Whether people must pass steps before they are dealt a place and see the instructions."""
+        return False
+
+    def check_set_up(self, round: Round) -> None:
+        """Refuse to open a round whose way in or out cannot work."""
+
+    def examples(self, round: Round) -> Sequence[Example]:
+        """Units whose answers people are told, which are therefore left out of the work."""
+        return ()
+
+    def way_in(self, enrolment: Enrolment) -> Halt | None:
+        """What comes before the work. Asked until there is nothing, and again after each edit of the study."""
+        return None
+
+    def judge(self, enrolment: Enrolment) -> None:
+        """Called after a check or a repeat is answered, and when the person has finished the round."""
+
+    def way_out(self, enrolment: Enrolment) -> Halt:
+        """What someone sees who has no work left in this round or any other."""
+        return Halt("finished")
+
+
+@cache
+def doors() -> Doors:
+    return import_string(settings.STANDPOINT_DOORS)()
