@@ -14,6 +14,7 @@ class Study(models.Model):
     item_count = models.PositiveIntegerField(default=0)
     item_columns = models.JSONField(default=list, help_text="The names of the items' further columns.")
     created = models.DateTimeField(auto_now_add=True)
+    archived = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["-id"]
@@ -39,6 +40,7 @@ class Membership(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
+    invited = models.BooleanField(default=False, help_text="The account was made for this membership.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role_per_study")]
