@@ -18,12 +18,13 @@ STANDPOINT_KINDS = [
     "surveys.agreement.Agreement",
     "surveys.bws.BestWorst",
 ]
-STANDPOINT_DOORS = "studies.work.doors.Doors"
+STANDPOINT_DOORS = "crowd.doors.CrowdDoors"
 
 INSTALLED_APPS = [
     "standpoint",
     "frontend",
     "studies",
+    "crowd",
     "agreement",
     "gold",
     "classifiers",
