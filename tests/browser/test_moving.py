@@ -163,3 +163,10 @@ def test_the_first_load_is_small(launch, desktop):
     loaded = desktop.evaluate("performance.getEntries().filter(entry => 'encodedBodySize' in entry)")
     assert len(loaded) > 10
     assert sum(entry["encodedBodySize"] for entry in loaded) < 75_000
+
+
+def test_a_page_whose_scripts_do_not_load_says_what_to_do(launch, desktop, tolerated):
+    tolerated.extend(["Failed to load resource", "Failed to fetch"])
+    desktop.route("**/kinds/stance.js", lambda route: route.abort())
+    desktop.goto(launch("stance", TEXTS[:1]).url)
+    expect(desktop.get_by_role("main")).to_contain_text("If nothing happens, reload this page.")

@@ -53,7 +53,7 @@ export class Desk {
   }
 
   open() {
-    document.body.append(this.#frame.element, this.#dialog.element);
+    document.getElementById("fallback")?.replaceWith(this.#frame.element, this.#dialog.element);
     listen(() => this.#dialog.keys() ?? { ...this.#commonKeys(), ...this.#scene?.view.keys() });
     this.#session.onChange = () => this.#update();
     // A newcomer joins after the instructions, so that someone who only looks holds no places.

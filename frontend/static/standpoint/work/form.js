@@ -51,6 +51,7 @@ function typedControl(question, type) {
           ...label,
           type: "number",
           step: question.type === "scale" ? 1 : "any",
+          placeholder: question.min === null || question.max === null ? undefined : `${question.min} … ${question.max}`,
           min: question.min ?? undefined,
           max: question.max ?? undefined,
         });
