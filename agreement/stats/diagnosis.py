@@ -62,12 +62,17 @@ def annotator_columns(judgments: Judgments, tally: Tally) -> Json:
     """Per annotator: the share of others' answers on their items that match theirs, and α without them."""
     people, who = len(judgments.annotators), tally.table.annotator
     matching = (tally.counts.data[tally.cell] - 1) / (tally.size[tally.unit] - 1)
-    return {
+    columns = {
         "annotator": judgments.annotators,
         "judgments": np.bincount(judgments.annotator, minlength=people),
         **agreement_with_rest(who, matching, people),
         "alpha_without": _alpha_without(tally) if not tally.reason else np.full(people, np.nan),
     }
+    if judgments.points is not None:
+        own = judgments.points[tally.table.value]
+        others = ((tally.counts @ judgments.points)[tally.unit] - own) / (tally.size[tally.unit] - 1)
+        columns["offset"] = divide(np.bincount(who, own - others, people), columns["compared"])
+    return columns
 
 
 def agreement_with_rest(who: Array, matching: Array, people: int) -> Json:

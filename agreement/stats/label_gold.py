@@ -153,7 +153,9 @@ def fit_dawid_skene(table: Judgments) -> DawidSkene:
     """Dawid and Skene 1979 by EM, from the vote shares, until no posterior moves by 0.001.
 
     Each row of a confusion matrix starts with two imagined answers, one right and one spread evenly, so
-    that somebody with few answers is neither trusted blindly nor read backwards.
+    that somebody with few answers is neither trusted blindly nor read backwards. Items with one answer
+    teach nothing about anybody, and the labels' frequencies do not count for them: otherwise EM explains
+    every rare label away as a mistake.
     """
     labels, people = len(table.labels), len(table.annotators)
     if not len(table):
@@ -162,15 +164,18 @@ def fit_dawid_skene(table: Judgments) -> DawidSkene:
             table.labels, np.zeros((len(table.items), labels)), unknown, np.full(labels, np.nan)
         )
     said = crosstab(table.item, table.annotator * labels + table.value, (len(table.items), people * labels))
-    answered = np.diff(said.indptr) > 0
+    answered, compared = np.diff(said.indptr) > 0, np.diff(said.indptr) > 1
     # Labels × items, because sums over a short last axis are slow.
     posterior = np.ascontiguousarray(table.votes().toarray().T)
     posterior /= np.maximum(posterior.sum(axis=0), 1)
     for _ in range(100):
-        prior = (posterior.sum(axis=1) + 1) / (answered.sum() + labels)
-        given = (said.T @ posterior.T).reshape(people, labels, labels) + np.eye(labels) + 1 / labels
+        evidence = posterior * compared
+        prior = (evidence.sum(axis=1) + 1) / (compared.sum() + labels)
+        given = (said.T @ evidence.T).reshape(people, labels, labels) + np.eye(labels) + 1 / labels
         given /= given.sum(axis=1, keepdims=True)
-        odds = np.ascontiguousarray((said @ np.log(given).reshape(-1, labels)).T) + np.log(prior)[:, None]
+        odds = np.ascontiguousarray((said @ np.log(given).reshape(-1, labels)).T) + np.outer(
+            np.log(prior), compared
+        )
         odds = np.exp(odds - odds.max(axis=0))
         previous, posterior = posterior, odds * (answered / odds.sum(axis=0))
         if np.abs(posterior - previous).max() < 1e-3:

@@ -33,6 +33,8 @@ def label_verdict(report: Json) -> Json:
         "tentative": "Annotators agree well enough for tentative conclusions only",
         "unreliable": "Annotators agree too little to rely on these labels",
     }[level] + f" (α = {value:.2f}, 95% interval {_range(alpha)})."
+    if (on_targets := report["measures"].get("masi_alpha")) and not on_targets["undefined"]:
+        headline += f" That is for the overall stance; on specific targets, α is {on_targets['value']:.2f}."
     found = _on_precision(alpha) + _on_annotators(report, value) + _on_parts(report, value)
     found += _on_time(report, "krippendorff_alpha")
     if level != "reliable":

@@ -197,3 +197,21 @@ def test_a_labels_report_loads_no_heavy_library():
         subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[2]).strip()
         == b"set()"
     )
+
+
+def test_a_harsh_rater_shows_in_the_offset():
+    report = stats.labels_report(*long_table("1 3 3", "2 4 -"), questions=[stats.Question(level="interval")])
+    assert [row["offset"] for row in report["annotators"]] == [-2, 1.5, 1]
+
+
+@pytest.mark.parametrize("people", [1, 2])
+def test_dawid_skene_keeps_rare_labels_that_nobody_contradicts(people):
+    truth = ["a"] * 300 + ["b"] * 10 + ["c"] * 2
+    found = stats.dawid_skene_labels(*long_table(*(f"{label} " * people for label in truth)))
+    assert [row["model_label"] for row in found] == truth
+
+
+def test_dawid_skene_does_not_explain_lone_answers_away():
+    said = np.random.default_rng(0).choice(["a", "b", "c"], 300, p=[0.85, 0.1, 0.05]).tolist()
+    found = stats.dawid_skene_labels([f"{one:03}" for one in range(300)], list("pqrstuvwxy") * 30, said)
+    assert [row["model_label"] for row in found] == said
