@@ -47,6 +47,12 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
     return job.result or {}
 
 
+def discard_uploads(study: Study) -> None:
+    """Remove the files of imports that never ran to their end."""
+    for job in study.jobs.filter(task="import_items"):
+        (_uploads() / job.arguments["upload"]).unlink(missing_ok=True)
+
+
 def batches(elements: Iterator[Element], size: int = BATCH) -> Iterator[list[Element]]:
     while batch := list(islice(elements, size)):
         yield batch

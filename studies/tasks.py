@@ -2,7 +2,7 @@
 
 from celery import Task, shared_task
 
-from studies import importing, units
+from studies import importing, retiring, units
 from studies.jobs import Work, run_job
 
 
@@ -16,4 +16,5 @@ def job_task(work: Work) -> Task:
 
 
 import_items = job_task(importing.import_items)
+erase_study = job_task(retiring.erase_study)
 build_units = job_task(units.build_units)

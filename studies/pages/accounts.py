@@ -1,17 +1,104 @@
-"""Signing in."""
+"""Signing in, accepting an invitation, and one's own password and tokens."""
 
-from django.contrib.auth import login
+import time
+from typing import Any
+
+from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRefresh
 
-from studies.accounts import user_of_sign_in_link
+from studies.accounts import issue_token, revoke_token, set_password, user_of_sign_in_link
+from studies.errors import Refusal
+from studies.members import accept_invitation, invitation_of
+from studies.pages.guessing import user_with_password
+from studies.pages.page import Page
+
+RESET_SECONDS = 30 * 60
+"""For this long after following a sign-in link, a forgotten password can be replaced."""
 
 
 @login_not_required
 @require_GET
 def sign_in_link(request: HttpRequest, user: int, key: str) -> HttpResponse:
-    if request.user.pk != user:
+    try:
         login(request, user_of_sign_in_link(user, key))
+        request.session["followed_link"] = time.time()
+    except Refusal:
+        if request.user.pk != user:
+            raise
     return redirect("home")
+
+
+@method_decorator([login_not_required, never_cache], name="dispatch")
+class SignIn(Page):
+    template_name = "researcher/sign_in.html"
+
+    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+        if "HX-Request" in request.headers:
+            # The session ended under a page that polls. This form must not land inside it.
+            return HttpResponseClientRefresh()
+        return self.onward() if request.user.is_authenticated else self.show()
+
+    def do_sign_in(self) -> HttpResponse:
+        user = user_with_password(self.request, self.typed("name"), self.typed("password"))
+        if user is None:
+            raise Refusal("The name or the password is wrong.")
+        login(self.request, user)
+        return self.onward()
+
+    def onward(self) -> HttpResponse:
+        wanted = self.typed("next")
+        ours = url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+        return HttpResponseRedirect(wanted) if ours else redirect("home")
+
+
+@method_decorator([login_not_required, never_cache], name="dispatch")
+class Invitation(Page):
+    """Only the form uses the link up, so a chat program that looks at it does no harm."""
+
+    template_name = "researcher/invitation.html"
+
+    def context(self) -> dict[str, Any]:
+        return {"membership": invitation_of(self.kwargs["user"], self.kwargs["key"])}
+
+    def do_accept(self) -> HttpResponse:
+        membership = accept_invitation(
+            self.kwargs["user"], self.kwargs["key"], self.typed("password"), self.typed("again")
+        )
+        login(self.request, membership.user)
+        return redirect("study", membership.study.slug)
+
+
+@method_decorator(never_cache, name="dispatch")
+class Account(Page):
+    template_name = "researcher/account.html"
+
+    def context(self) -> dict[str, Any]:
+        return {"tokens": self.user.api_tokens.order_by("-id"), "asks_current": self.asks_current()}
+
+    def asks_current(self) -> bool:
+        just_followed_link = time.time() - self.request.session.get("followed_link", 0) < RESET_SECONDS
+        return self.user.has_usable_password() and not just_followed_link
+
+    def do_password(self) -> None:
+        name = self.user.username
+        if self.asks_current() and not user_with_password(self.request, name, self.typed("current")):
+            raise Refusal("The current password is wrong.")
+        set_password(self.user, self.typed("password"), self.typed("again"))
+        update_session_auth_hash(self.request, self.user)
+        self.request.session.pop("followed_link", None)
+        self.say("Your password is set. Other browsers have been signed out.")
+
+    def do_token(self) -> HttpResponse:
+        return self.show(new_token=issue_token(self.user, self.typed("name")))
+
+    def do_revoke(self) -> None:
+        number = self.typed("token")
+        revoke_token(self.user, int(number[:18]) if number.isdecimal() else 0)
+        self.say("The token is revoked.")

@@ -1,7 +1,9 @@
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from studies.pages import accounts, jobs, work
-from studies.routes import ROUND
+from studies.pages import accounts, documents, items, jobs, members, rounds, studies, work
+from studies.routes import ROUND, STUDY
 
 urlpatterns = [
     path("join/<slug:code>/", work.join, name="join"),
@@ -9,4 +11,21 @@ urlpatterns = [
     path("sign-in/<id:user>/<slug:key>/", accounts.sign_in_link, name="sign-in-link"),
     path(ROUND + "preview/", work.preview, name="preview"),
     path("jobs/<id:job>/", jobs.job_state, name="job"),
+    path("", studies.Home.as_view(), name="home"),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),
+    path("sign-out/", login_not_required(LogoutView.as_view()), name="sign-out"),
+    path("invitation/<id:user>/<slug:key>/", accounts.Invitation.as_view(), name="invitation"),
+    path("account/", accounts.Account.as_view(), name="account"),
+    path("new-study/", documents.NewStudy.as_view(), name="new-study"),
+    path(STUDY, studies.Overview.as_view(), name="study"),
+    path(STUDY + "items/", items.Items.as_view(), name="items"),
+    path(STUDY + "items/one/", items.OneItem.as_view(), name="item"),
+    path(STUDY + "document/", documents.Document.as_view(), name="document"),
+    path(STUDY + "document.yaml", documents.download, name="document-file"),
+    path(STUDY + "members/", members.Members.as_view(), name="members"),
+    path(STUDY + "settings/", studies.Settings.as_view(), name="study-settings"),
+    path(ROUND, rounds.Overview.as_view(), name="round"),
+    path(ROUND + "progress/", rounds.LiveProgress.as_view(), name="round-progress"),
+    path(ROUND + "skips/", rounds.Skips.as_view(), name="skips"),
+    path(ROUND + "instructions/", rounds.Instructions.as_view(), name="instructions"),
 ]

@@ -21,6 +21,14 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// A form that picks its own part out of the reply shows its refusal there.
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  if (detail.requestConfig.elt.matches("form[hx-select]") && detail.xhr.responseText.includes("danger refusal")) {
+    Object.assign(detail, { shouldSwap: true, isError: false });
+  }
+});
+
 const tab = document.querySelector(".tabs [aria-current]");
 if (tab instanceof HTMLElement && tab.parentElement) {
   tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;

@@ -1,0 +1,70 @@
+"""What a study's researchers should know or do next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Max
+from django.utils import timezone
+
+from studies.jobs import CANCELLED
+from studies.models import Job, Round, Study
+from studies.progress import Progress
+
+MANY_SKIPS = 0.1
+RECENT = timedelta(days=2)
+
+
+class Concern(NamedTuple):
+    text: str
+    round: Round | None = None
+
+
+def next_step(round: Round, progress: Progress) -> str:
+    if round.state == Round.State.DRAFT:
+        if not round.study.item_count:
+            return "The study needs items before this round can open."
+        return "Preview it as an annotator, then open it."
+    if round.state == Round.State.CLOSED:
+        return (
+            "Read the report, then release the gold data." if progress.answered else "It closed unanswered."
+        )
+    if round.state == Round.State.PAUSED:
+        return "Nobody gets new work until it is resumed."
+    if round.building:
+        return "Its units are being built. People can already join."
+    if is_full(round, progress):
+        return "Every judgment is in. It can be closed."
+    if not progress.participants:
+        return "Nobody has joined yet. Share the link."
+    return "Answers are being collected. Keep an eye on their reliability."
+
+
+def is_full(round: Round, progress: Progress) -> bool:
+    return not round.building and 0 < progress.needed <= progress.answered
+
+
+def items_waiting(round: Round) -> int:
+    """How many items were uploaded since the round opened, if it can take them in."""
+    takes_more = round.state in (Round.State.OPEN, Round.State.PAUSED) and round.kind.extendable
+    return round.study.item_count - round.items_seen if takes_more else 0
+
+
+def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progress]) -> Iterator[Concern]:
+    by_id = {round.pk: round for round in rounds}
+    newest = study.jobs.order_by().values("lane").annotate(newest=Max("id")).values("newest")
+    failed = Job.objects.filter(pk__in=newest, state=Job.State.FAILED, finished__gt=timezone.now() - RECENT)
+    for job in failed.exclude(error=CANCELLED):
+        text = f"The job “{job.task.replace('_', ' ')}” failed. {job.error}"
+        yield Concern(text, by_id.get(job.round_id or 0))
+    for round in rounds:
+        figures = progress[round.pk]
+        if round.state not in (Round.State.OPEN, Round.State.PAUSED):
+            continue
+        if is_full(round, figures):
+            yield Concern("It has all its judgments and can be closed.", round)
+        # Whether new items pass a filter is known only by reading them all.
+        if items_waiting(round) and not round.spec.items:
+            yield Concern("Items were uploaded after it opened, and have not been taken in.", round)
+        if figures.skipped >= max(5, MANY_SKIPS * (figures.answered + figures.skipped)):
+            yield Concern(f"Annotators skipped {figures.skipped:,} times. Read their reasons.", round)

@@ -1,0 +1,83 @@
+"""Finding items, and what was said about one."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from studies.kinds import Shape, Variable
+from studies.models import Answer, Item, Round, Study, Unit
+
+FILTERS = ("topic", "target")
+MAX_FILTER_VALUES = 200
+
+
+@dataclass
+class Said:
+    """One standing answer or skip, as far as it concerns one item."""
+
+    round: Round
+    annotator: str
+    lines: list[str]
+    skip: str
+    marks: list[str]
+
+
+def find_items(study: Study, search: str = "", **filters: str) -> QuerySet[Item]:
+    """Items with this id or with all these words, and with these values of `FILTERS`."""
+    items = study.items.filter(**{name: value for name, value in filters.items() if value})
+    if words := search[:200].split():
+        in_text = Q(*(Q(text__icontains=word) | Q(text2__icontains=word) for word in words))
+        items = items.filter(in_text | Q(key=search.strip()))
+    return items
+
+
+def filter_values(study: Study, name: str) -> list[str]:
+    values = study.items.exclude(**{name: ""}).order_by(name).values_list(name, flat=True)
+    return list(values.distinct()[:MAX_FILTER_VALUES])
+
+
+def answers_about(item: Item) -> QuerySet[Answer]:
+    """The standing answers and skips on the units that show the item, round by round."""
+    # SQLite cannot look into a JSON list, and the two databases spell its strings differently.
+    spellings = Q()
+    for ascii_only in (True, False):
+        spellings |= Q(listed__contains=json.dumps(item.key, ensure_ascii=ascii_only))
+    units = Unit.objects.filter(round__study=item.study_id).alias(listed=Cast("items", TextField()))
+    showing = [pk for pk, keys in units.filter(spellings).values_list("pk", "items") if item.key in keys]
+    return (
+        Answer.objects.filter(assignment__unit__in=showing, revision=F("assignment__revision"))
+        .select_related("assignment__unit", "assignment__enrolment__participant")
+        .order_by("assignment__unit__round__position", "id")
+    )
+
+
+def in_words(item: Item, answers: Iterable[Answer]) -> Iterator[Said]:
+    rounds = Round.objects.filter(study=item.study_id).in_bulk()
+    for answer in answers:
+        assignment = answer.assignment
+        round, person = rounds[assignment.unit.round_id], assignment.enrolment.participant
+        settings = round.spec.settings
+        variables = {variable.key: variable for variable in round.kind.variables(settings)}
+        main = next(iter(variables))
+        rows = round.kind.flatten(settings, assignment.unit.items, answer.value) if answer.value else ()
+        lines = [
+            _describe(variables[question], value, named=question != main)
+            for key, question, value in rows
+            if key == item.key
+        ]
+        marks = {"Excluded": person.exclusion, "Surplus": assignment.surplus, "Simulated": person.simulated}
+        yield Said(round, person.pseudonym, lines, answer.skip, [mark for mark in marks if marks[mark]])
+
+
+def _describe(variable: Variable, value: Any, named: bool) -> str:
+    names = dict(zip(variable.values, variable.names, strict=False))
+    if variable.shape == Shape.SPANS:
+        return f"“{value['quote']}”: {names.get(value['target'], value['target'])}, {value['stance']}"
+    if variable.shape == Shape.CHOICES:
+        return value.capitalize() or "Neither best nor worst"
+    name = str(names.get(value, value))
+    return f"{variable.key.replace('_', ' ').capitalize()}: {name}" if named else name

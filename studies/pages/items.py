@@ -1,0 +1,55 @@
+"""Uploading items and browsing them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.utils import timezone
+
+from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words
+from studies.errors import Missing
+from studies.importing import upload_items
+from studies.pages.page import Page
+
+PAGE_SIZE = 50
+NEWS = timedelta(hours=1)
+"""How long the outcome of an import is shown."""
+
+
+class Items(Page):
+    template_name = "researcher/items.html"
+
+    def context(self) -> dict[str, Any]:
+        chosen = {name: self.typed(name) for name in FILTERS}
+        items = find_items(self.study, self.typed("q"), **chosen)
+        job = self.study.jobs.filter(task="import_items").first()
+        return {
+            "page": Paginator(items, PAGE_SIZE).get_page(self.typed("page")),
+            "filters": [(name, filter_values(self.study, name), chosen[name]) for name in FILTERS],
+            "narrowed": bool(self.typed("q")) or any(chosen.values()),
+            "job": job if job and (not job.finished or timezone.now() - job.finished < NEWS) else None,
+            "draft": self.study.rounds.filter(state="draft").first(),
+        }
+
+    def do_upload(self) -> None:
+        upload_items(self.study, *self.uploaded())
+
+
+class OneItem(Page):
+    template_name = "researcher/item.html"
+
+    def context(self) -> dict[str, Any]:
+        # The id is in the query, since it may hold any character.
+        item = self.study.items.filter(key=self.typed("id")).first()
+        if item is None:
+            raise Missing(f"The study has no item “{self.typed('id')}”.")
+        page = Paginator(answers_about(item), 4 * PAGE_SIZE).get_page(self.typed("page"))
+        return {
+            "item": item,
+            "columns": [
+                (name, item.columns[name]) for name in self.study.item_columns if item.columns.get(name)
+            ],
+            "parent": self.study.items.filter(key=item.parent).first(),
+            "page": page,
+            "answers": list(in_words(item, page)),
+        }

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import never_cache
+
+from studies.links import public_url
+from studies.members import change_role, invite_member, members_of, remove_member, unanswered
+from studies.models import Role
+from studies.pages.page import Page
+
+
+@method_decorator(never_cache, name="dispatch")
+class Members(Page):
+    template_name = "researcher/members.html"
+
+    def context(self) -> dict[str, Any]:
+        return {
+            "members": members_of(self.study),
+            "unanswered": set(unanswered(self.study.memberships.all()).values_list("pk", flat=True)),
+            "roles": Role.choices,
+        }
+
+    def do_invite(self) -> HttpResponse | None:
+        membership, path = invite_member(self.study, self.typed("name"), self.typed("role"))
+        if path:
+            return self.show(invited=membership.user, link=public_url(self.request, path))
+        self.say(f"{membership.user} has an account already, and finds this study on signing in.")
+        return None
+
+    def do_role(self) -> None:
+        membership = change_role(self.study, self.typed("member"), self.typed("role"))
+        self.say(f"{membership.user} now has the role of {membership.role}.")
+
+    def do_remove(self) -> HttpResponse | None:
+        name = self.typed("member")
+        remove_member(self.study, name)
+        self.say(f"{name} is no longer a member of “{self.study.title}”.")
+        return redirect("home") if name == self.user.username else None

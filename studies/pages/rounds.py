@@ -1,0 +1,81 @@
+"""Running a round."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.paginator import Paginator
+from django.db.models import Count
+
+from studies.attention import items_waiting, next_step
+from studies.instructions import render_instructions
+from studies.links import join_url
+from studies.models import Round
+from studies.observations import counted_answers, standing_skips
+from studies.pages.page import Page
+from studies.progress import measure_progress
+from studies.rounds import add_new_items, close_round, open_round, pause_round
+
+
+def progress_of(round: Round) -> dict[str, Any]:
+    progress = measure_progress([round])[round.pk]
+    reasons = standing_skips(round).values("skip").annotate(count=Count("id")).order_by("-count", "skip")
+    return {"progress": progress, "next_step": next_step(round, progress), "reasons": reasons[:5]}
+
+
+class LiveProgress(Page):
+    template_name = "researcher/round_progress.html"
+
+    def context(self) -> dict[str, Any]:
+        return progress_of(self.round)
+
+
+class Overview(Page):
+    template_name = "researcher/round.html"
+
+    def context(self) -> dict[str, Any]:
+        link = join_url(self.request, self.round)
+        return {
+            **progress_of(self.round),
+            "link": link,
+            "link_is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+            "waiting": items_waiting(self.round),
+            "job": self.round.jobs.filter(task="build_units").first(),
+            "target": self.round.kind.target(self.round.spec.settings),
+        }
+
+    def do_open(self) -> None:
+        open_round(self.round)
+
+    def do_pause(self) -> None:
+        pause_round(self.round)
+
+    def do_close(self) -> None:
+        close_round(self.round)
+
+    def do_add_items(self) -> None:
+        add_new_items(self.round)
+        self.say("The new items are taken in.")
+
+
+class Skips(Page):
+    template_name = "researcher/skips.html"
+
+    def context(self) -> dict[str, Any]:
+        skips = standing_skips(self.round).select_related(
+            "assignment__unit", "assignment__enrolment__participant"
+        )
+        return {"page": Paginator(skips.order_by("-id"), 50).get_page(self.typed("page"))}
+
+
+class Instructions(Page):
+    template_name = "researcher/instructions.html"
+
+    def context(self) -> dict[str, Any]:
+        versions = list(self.round.instruction_versions.order_by("-version"))
+        shown = next((each for each in versions if str(each.version) == self.typed("version")), versions[0])
+        return {
+            "versions": versions,
+            "shown": shown,
+            "html": render_instructions(self.study, shown.text),
+            "answers": counted_answers(self.round).filter(instructions_version=shown.version).count(),
+        }

@@ -1,0 +1,91 @@
+"""Archiving a study, and deleting it."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import CASCADE, ForeignObjectRel, QuerySet
+from django.dispatch import Signal, receiver
+from django.utils import timezone
+
+from studies.codes import new_code
+from studies.errors import Refusal
+from studies.importing import discard_uploads
+from studies.jobs import CANCELLED, Progress, start_job, tick
+from studies.members import end_memberships
+from studies.models import Job, Round, Study
+from studies.rounds import close_round
+
+BATCH = 500
+RETRY_AFTER = timedelta(minutes=10)
+
+study_deleted = Signal()
+"""Sent by a worker, with `study`, before a deleted study's rows are erased: the time to remove its files.
+
+It may be sent twice. The study's slug has been given up by then, so files must be found by its id or its rows.
+"""
+
+
+def archive_study(study: Study) -> None:
+    """Close its rounds and set it aside. Its data can still be read, analysed and released."""
+    with transaction.atomic():
+        study.archived = study.archived or timezone.now()
+        study.save(update_fields=["archived"])
+        for round in study.rounds.filter(state__in=[Round.State.OPEN, Round.State.PAUSED]):
+            close_round(round)
+
+
+def restore_study(study: Study) -> None:
+    """Take it out of the archive. Its rounds stay closed until they are opened."""
+    study.archived = None
+    study.save(update_fields=["archived"])
+
+
+def delete_study(study: Study, confirmation: str) -> None:
+    """Put the study out of everyone's reach at once, and leave erasing its rows to a job."""
+    if confirmation.strip() != study.slug:
+        raise Refusal(f"To delete this study for good, confirm with its slug, “{study.slug}”.")
+    with transaction.atomic():
+        archive_study(study)
+        end_memberships(study.memberships.all())
+        for round in study.rounds.all():
+            study.rounds.filter(pk=round.pk).update(join_code=new_code())
+        study.images.all().delete()
+        study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).update(
+            state=Job.State.FAILED, error=CANCELLED, finished=timezone.now()
+        )
+        # No document can ask for a slug with a space.
+        Study.objects.filter(pk=study.pk).update(slug=f"deleted {study.pk}")
+        start_job("erase_study", study)
+
+
+def erase_study(job: Job, progress: Progress) -> dict[str, Any]:
+    """The job's own row goes last, with the study's, so that a crash before then leaves it to run again."""
+    discard_uploads(job.study)
+    study_deleted.send(Study, study=job.study)
+    _erase(Study.objects.filter(pk=job.study_id), spared=job)
+    return {}
+
+
+@receiver(tick)
+def retry_erasures(**signal: Any) -> None:
+    """Nobody is left to see such a job fail, and the data must not stay."""
+    Job.objects.filter(
+        state=Job.State.FAILED, task="erase_study", finished__lt=timezone.now() - RETRY_AFTER
+    ).update(state=Job.State.QUEUED, sent=None, attempts=0, error="", finished=None)
+
+
+def _erase(rows: QuerySet[Any], spared: Job) -> None:
+    """Delete from the leaves up in short transactions. Django's own cascade would load every row at once."""
+    model = rows.model
+    if model is Job:
+        rows = rows.exclude(pk=spared.pk)
+    dependants = [
+        field
+        for field in model._meta.get_fields(include_hidden=True)
+        if isinstance(field, ForeignObjectRel) and field.on_delete is CASCADE
+    ]
+    while ids := list(rows.order_by().values_list("pk", flat=True)[:BATCH]):
+        for relation in dependants:
+            _erase(relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": ids}), spared)
+        model._base_manager.filter(pk__in=ids).only("pk").delete()
