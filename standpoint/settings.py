@@ -82,6 +82,7 @@ STATIC_URL = f"{_public.path}/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 
+CSRF_FAILURE_VIEW = "standpoint.error_pages.csrf_failure"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -102,7 +103,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "studies.api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "studies.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_THROTTLE_RATES": {"join": "1200/min"},
+    "DEFAULT_THROTTLE_RATES": {"join": "1200/min", "guess_name": "20/hour", "guess_address": "100/hour"},
     "NUM_PROXIES": 1 if PUBLIC_URL else 0,
     "EXCEPTION_HANDLER": "studies.api.errors.handle_exception",
 }

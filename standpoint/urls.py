@@ -14,7 +14,11 @@ api: list[URLPattern | URLResolver] = [
     path("", include(crowd.api_patterns)),
     path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api.html"),
+        name="docs",
+    ),
 ]
 
 urlpatterns = [

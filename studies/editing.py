@@ -1,5 +1,7 @@
 """Creating a study from its document, and changing it by a new one."""
 
+from importlib.resources import files
+from itertools import chain, count
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -8,6 +10,7 @@ from django.db import IntegrityError, transaction
 from studies.documents.edits import unsafe_edits
 from studies.documents.reading import field_path, refusal_of, validated
 from studies.documents.schema import RoundDocument, StudyDocument
+from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Fault, Refusal
 from studies.models import Role, Round, Study
 
@@ -37,6 +40,19 @@ def update_study(study: Study, data: Any) -> None:
 def study_document(study: Study) -> dict[str, Any]:
     """The whole document, with every default filled in."""
     return {**study.document, "rounds": [round.spec.model_dump(mode="json") for round in study.rounds.all()]}
+
+
+def study_yaml(study: Study) -> str:
+    """The document for people to read and edit, without its defaults."""
+    return write_yaml(StudyDocument.model_validate(study_document(study)))
+
+
+def starter_yaml() -> str:
+    """A document to begin from, with a slug that is free."""
+    taken = set(Study.objects.filter(slug__startswith="my-study").values_list("slug", flat=True))
+    slugs = chain(["my-study"], (f"my-study-{number}" for number in count(2)))
+    free = next(slug for slug in slugs if slug not in taken)
+    return files("studies").joinpath("starter.yaml").read_text("utf-8").replace("my-study", free, 1)
 
 
 def _apply(study: Study, document: StudyDocument) -> None:

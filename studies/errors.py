@@ -48,6 +48,11 @@ class Conflict(Refusal):
     code = "conflict"
 
 
+class TooMany(Refusal):
+    status = 429
+    code = "throttled"
+
+
 class TooLarge(Refusal):
     status = 413
     code = "too_large"

@@ -25,6 +25,10 @@ def standing_answers(round: Round) -> QuerySet[Answer]:
     return Answer.objects.filter(assignment__enrolment__round=round, revision=F("assignment__revision"))
 
 
+def standing_skips(round: Round) -> QuerySet[Answer]:
+    return standing_answers(round).filter(assignment__state=Assignment.State.SKIPPED)
+
+
 def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
     """What reports and gold rest on. Excluded people's and surplus answers are added only when asked for."""
     answers = standing_answers(round).filter(

@@ -27,6 +27,8 @@ def open_round(round: Round) -> Job | None:
 
     The drafts that it leads on to open with it.
     """
+    if round.study.archived:
+        raise Conflict("The study is archived. Restore it first.")
     if round.state == Round.State.DRAFT:
         drafts = [(draft, _checked(draft)) for draft in _drafts_ahead(round)]
         for draft, items in reversed(drafts):

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -16,6 +16,7 @@ from studies.editing import create_study, study_document, update_study
 from studies.importing import upload_items
 from studies.instructions import add_image
 from studies.models import Image, Item, Role, Study
+from studies.retiring import archive_study, delete_study, restore_study
 
 
 class StudySerializer(serializers.ModelSerializer[Study]):
@@ -24,7 +25,7 @@ class StudySerializer(serializers.ModelSerializer[Study]):
 
     class Meta:
         model = Study
-        fields = ["slug", "title", "role", "items", "created"]
+        fields = ["slug", "title", "role", "items", "created", "archived"]
 
 
 class ItemSerializer(serializers.ModelSerializer[Item]):
@@ -77,6 +78,36 @@ class StudyView(ResearcherView):
         """Replace the document. Rounds that have opened can only be reworded."""
         update_study(self.study(), request.data)
         return self.get(request, study)
+
+    @extend_schema(
+        request=None,
+        responses={204: None},
+        parameters=[OpenApiParameter("confirm", required=True, description="The study's slug again.")],
+    )
+    def delete(self, request: Request, study: str) -> Response:
+        """Delete the study with its items, answers, releases and models. This cannot be undone."""
+        delete_study(self.study(), request.query_params.get("confirm", ""))
+        return Response(status=204)
+
+
+@extend_schema(tags=["studies"], request=None)
+class ArchiveView(ResearcherView):
+    serializer_class = StudySerializer
+
+    def post(self, request: Request, study: str) -> Response:
+        """Close the study's rounds and set it aside. Its data stays."""
+        archive_study(found := self.study())
+        return Response(StudySerializer(found).data)
+
+
+@extend_schema(tags=["studies"], request=None)
+class RestoreView(ResearcherView):
+    serializer_class = StudySerializer
+
+    def post(self, request: Request, study: str) -> Response:
+        """Take the study out of the archive."""
+        restore_study(found := self.study())
+        return Response(StudySerializer(found).data)
 
 
 class UploadsView(ResearcherView):

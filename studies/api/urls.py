@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.api import jobs, rounds, studies, work
+from studies.api import jobs, members, rounds, studies, work
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -14,6 +14,10 @@ urlpatterns = [
     path(STUDY, studies.StudyView.as_view(), name="study"),
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
     path(STUDY + "images/", studies.ImagesView.as_view(), name="images"),
+    path(STUDY + "archive/", studies.ArchiveView.as_view(), name="archive"),
+    path(STUDY + "restore/", studies.RestoreView.as_view(), name="restore"),
+    path(STUDY + "members/", members.MembersView.as_view(), name="members"),
+    path(STUDY + "members/<str:name>/", members.MemberView.as_view(), name="member"),
     path(STUDY + "jobs/", jobs.JobsView.as_view(), name="jobs"),
     path(STUDY + "rounds/", rounds.RoundsView.as_view(), name="rounds"),
     path(ROUND, rounds.RoundView.as_view(), name="round"),

@@ -48,6 +48,14 @@ def read_yaml(source: str | bytes) -> Any:
     return data
 
 
+def read_document(source: str | bytes) -> Any:
+    """Text that may be either. YAML takes in JSON, except JSON that is indented with tabs."""
+    try:
+        return read_json(source)
+    except Refusal:
+        return read_yaml(source)
+
+
 def validated(model: type[Model], data: Any) -> Model:
     """The data as that model, or a refusal that lists every fault with its place."""
     if not isinstance(data, dict):

@@ -29,6 +29,12 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   }
 });
 
+// Nobody reads a hidden tab, so it need not poll.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const polls = event.target instanceof Element && event.target.matches('[hx-trigger^="every"]');
+  if (polls && document.hidden) event.preventDefault();
+});
+
 const tab = document.querySelector(".tabs [aria-current]");
 if (tab instanceof HTMLElement && tab.parentElement) {
   tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
