@@ -4,14 +4,17 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from agreement import urls as reports
+from classifiers import urls as classifiers
 from crowd import urls as crowd
+from gold import urls as gold
 from standpoint import error_pages
 from standpoint.health import healthz
 
+APPS = (crowd, reports, gold, classifiers)
+
 api: list[URLPattern | URLResolver] = [
     path("", include("studies.api.urls")),
-    path("", include(reports.api_patterns)),
-    path("", include(crowd.api_patterns)),
+    *(path("", include(app.api_patterns)) for app in APPS),
     path("", login_not_required(RedirectView.as_view(pattern_name="api:docs")), name="root"),
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path(
@@ -25,7 +28,7 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("healthz", healthz, name="healthz"),
     path("", include("studies.pages.urls")),
-    path("", include(crowd.urlpatterns)),
+    *(path("", include(app.urlpatterns)) for app in APPS),
 ]
 
 handler400 = error_pages.bad_request
