@@ -49,28 +49,43 @@ MEASURE_WEIGHT = 0.15
 
 
 class Terms(Stored):
-    """Which terms occur, weighted by their rarity."""
+    """Which terms occur, weighted by their rarity (binary tf–idf), and a last column for all others."""
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     def fit_transform(self, rows: Rows, y: np.ndarray | None = None) -> sparse.csr_matrix:
-        terms_of = TERMS[self.name][0]
-        if any(map(terms_of, rows)):
-            counter = CountVectorizer(analyzer=terms_of, binary=True, max_features=MOST_TERMS)
-            present = counter.fit_transform(rows)
-            self.names = counter.get_feature_names_out().tolist()
-        else:
-            present, self.names = sparse.csr_matrix((len(rows), 1)), [""]
+        any_terms = any(map(TERMS[self.name][0], rows))
+        present, sizes, counter = self._count(rows, None if any_terms else [""])
+        self.names = [*counter.get_feature_names_out().tolist(), "(unknown)"]
         self.rarity = 1 + np.log((1 + len(rows)) / (1 + present.getnnz(axis=0)))
-        return self._weigh(present)
+        return self._weigh(present, sizes)
 
     def transform(self, rows: Rows) -> sparse.csr_matrix:
-        counter = CountVectorizer(analyzer=TERMS[self.name][0], binary=True, vocabulary=self.names)
-        return self._weigh(counter.transform(rows))
+        present, sizes, _ = self._count(rows, self.names[:-1])
+        return self._weigh(present, sizes)
 
-    def _weigh(self, present: sparse.csr_matrix) -> sparse.csr_matrix:
-        return normalize(present @ sparse.diags(self.rarity)) * TERMS[self.name][1]
+    def _count(
+        self, rows: Rows, names: list[str] | None
+    ) -> tuple[sparse.csr_matrix, list[int], CountVectorizer]:
+        sizes = []
+
+        def distinct_terms(row: Row) -> list[str]:
+            terms = list(dict.fromkeys(TERMS[self.name][0](row)))
+            sizes.append(len(terms))
+            return terms
+
+        counter = CountVectorizer(
+            analyzer=distinct_terms, lowercase=False, vocabulary=names, max_features=MOST_TERMS
+        )
+        return counter.fit_transform(rows), sizes, counter
+
+    def _weigh(self, present: sparse.csr_matrix, sizes: list[int]) -> sparse.csr_matrix:
+        # Unknown terms keep their share of a row's length. Otherwise new texts would score higher than the
+        # training texts that the calibration held out, and the model would be too sure of them.
+        unknown = np.sqrt(sizes - present.getnnz(axis=1))[:, None] * self.rarity.max()
+        weighted = sparse.hstack([present @ sparse.diags(self.rarity), unknown], format="csr")
+        return normalize(weighted) * TERMS[self.name][1]
 
 
 class Measures(Stored):
@@ -169,7 +184,8 @@ class ColumnValues(Stored):
         return self.transform(rows)
 
     def transform(self, rows: Rows) -> sparse.csr_matrix:
-        return CountVectorizer(analyzer=self._values, vocabulary=self.names).transform(rows) * 0.5
+        counter = CountVectorizer(analyzer=self._values, lowercase=False, vocabulary=self.names)
+        return counter.transform(rows) * 0.5
 
     def _values(self, row: Row) -> list[str]:
         return [f"{column}={row[column].strip()}" for column in self.columns]

@@ -41,7 +41,7 @@ class NgramSVM(TextClassifier):
 class MaxEnt(TextClassifier):
     """Multinomial logistic regression per target."""
 
-    cost: Positive = 3.0
+    cost: Positive = 1.0
 
     def learner(self) -> Learner:
         return Logistic(self.cost, self.seed)
@@ -70,8 +70,8 @@ class RbfSVM(TextClassifier):
     """An SVM per target with the kernel exp(−gamma ‖x − y‖²), for stance mixed with insults."""
 
     features: tuple[FeatureSet, ...] = ("characters", "bigrams")
-    cost: Positive = 3.0
-    gamma: Positive = 0.2
+    cost: Positive = 1.0
+    gamma: Positive = 0.5
 
     def learner(self) -> Learner:
         return RadialMargin(self.cost, self.gamma, self.seed)

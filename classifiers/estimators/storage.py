@@ -107,14 +107,14 @@ def _encode(value: Any, arrays: dict[str, Any]) -> Any:
     if isinstance(value, dict):
         return {"dict": {key: _encode(part, arrays) for key, part in value.items()}}
     if isinstance(value, list | tuple):
-        return [_encode(part, arrays) for part in value]
+        return [part if isinstance(part, str) else _encode(part, arrays) for part in value]
     return value
 
 
 def _decode(value: Any, arrays: Any) -> Any:
     match value:
         case list():
-            return [_decode(part, arrays) for part in value]
+            return [part if isinstance(part, str) else _decode(part, arrays) for part in value]
         case {"object": [name, attributes]}:
             stored: Stored = object.__new__(Stored.CLASSES[name])
             vars(stored).update(_decode(attributes, arrays))

@@ -252,6 +252,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "invited",
+                    models.BooleanField(default=False, help_text="The account was made for this membership."),
+                ),
+                (
                     "user",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -266,10 +270,6 @@ class Migration(migrations.Migration):
                         related_name="memberships",
                         to="studies.study",
                     ),
-                ),
-                (
-                    "invited",
-                    models.BooleanField(default=False, help_text="The account was made for this membership."),
                 ),
             ],
         ),

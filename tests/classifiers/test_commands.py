@@ -162,7 +162,7 @@ def test_evaluate_prints_every_part(gold, tmp_path):
     assert any("same text as a training row" in warning for warning in result["warnings"])
 
 
-def test_the_commands_need_no_data_folder_and_fail_without_a_traceback(model, gold, tmp_path):
+def test_the_commands_need_no_database_and_fail_without_a_traceback(model, gold, tmp_path):
     def standpoint(*arguments):
         environment = os.environ | {"STANDPOINT_DATA": str(tmp_path / "data")}
         return subprocess.run(
@@ -174,4 +174,4 @@ def test_the_commands_need_no_data_folder_and_fail_without_a_traceback(model, go
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "holds no trained model" in failed.stderr
     assert "Traceback" not in failed.stderr
-    assert not (tmp_path / "data").exists()
+    assert not list(tmp_path.glob("data/*"))
