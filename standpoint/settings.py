@@ -47,6 +47,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "studies.audit.AuditLog",
     "standpoint.middleware.ContentPolicy",
     "standpoint.middleware.RefusalPages",
 ]
@@ -103,7 +104,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "studies.api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "studies.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_THROTTLE_RATES": {"join": "1200/min", "guess_name": "20/hour", "guess_address": "100/hour"},
+    "DEFAULT_THROTTLE_RATES": {"join": "1200/min"},
     "NUM_PROXIES": 1 if PUBLIC_URL else 0,
     "EXCEPTION_HANDLER": "studies.api.errors.handle_exception",
 }

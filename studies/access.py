@@ -4,14 +4,21 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import F, QuerySet
 
 from studies.errors import Forbidden, Missing
-from studies.models import Job, Role, Round, Study
+from studies.models import ApiToken, Job, Role, Round, Study
 
 Visitor = User | AnonymousUser
 
 
+def token_of(user: Visitor) -> ApiToken | None:
+    """The token with which the user made this request, if any."""
+    return getattr(user, "token", None)
+
+
 def studies_of(user: Visitor) -> QuerySet[Study]:
     """The user's studies, each with their `role` in it."""
-    return Study.objects.filter(memberships__user=user.pk or 0).annotate(role=F("memberships__role"))
+    studies = Study.objects.filter(memberships__user=user.pk or 0).annotate(role=F("memberships__role"))
+    token = token_of(user)
+    return studies.filter(pk=token.study_id) if token and token.study_id else studies
 
 
 def holds_role(study: Study, role: Role) -> bool:
@@ -37,8 +44,10 @@ def round_for(user: Visitor, study_slug: str, slug: str, role: Role = Role.VIEWE
 
 
 def job_for(user: Visitor, job_id: int, role: Role = Role.VIEWER) -> Job:
-    job = Job.objects.select_related("study").filter(id=job_id, study__memberships__user=user.pk or 0).first()
+    job = (
+        Job.objects.select_related("study").filter(id=job_id, study__in=studies_of(user).values("pk")).first()
+    )
     if job is None:
         raise Missing(f"You have no job {job_id}.")
-    study_for(user, job.study.slug, role)
+    job.study = study_for(user, job.study.slug, role)
     return job

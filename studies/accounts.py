@@ -1,13 +1,20 @@
 """Researchers, their API tokens and their sign-in links. There is no sign-up: others name them."""
 
+from contextlib import suppress
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
+from django.db import OperationalError
+from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
+from studies.access import study_for
 from studies.codes import digest_of, new_token
-from studies.errors import Missing, Refusal
+from studies.errors import Missing, Refusal, Unauthenticated
 from studies.models import ApiToken
 
 
@@ -40,19 +47,39 @@ def set_password(user: User, password: str, again: str) -> None:
     user.save(update_fields=["password"])
 
 
-def issue_token(user: User, name: str) -> str:
-    """A new API token. Only its digest is kept, so it cannot be shown again."""
+def issue_token(user: User, name: str, *, read_only: bool = False, study: str | None = None) -> str:
+    """A new API token, perhaps for the study with this slug alone. Only its digest is kept."""
     if not 0 < len(name.strip()) <= 100:
         raise Refusal("Give the token a name of up to 100 characters.")
+    only = None if study is None else study_for(user, study)
     token = new_token()
-    ApiToken.objects.create(user=user, name=name.strip(), digest=digest_of(token))
+    user.api_tokens.create(name=name.strip(), digest=digest_of(token), read_only=read_only, study=only)
     return token
 
 
-def revoke_token(user: User, token_id: int) -> None:
-    deleted, _ = ApiToken.objects.filter(user=user, pk=token_id).delete()
-    if not deleted:
+def tokens_of(user: User) -> QuerySet[ApiToken]:
+    return user.api_tokens.select_related("study").order_by("-id")
+
+
+def use_token(secret: str) -> ApiToken:
+    tokens = ApiToken.objects.select_related("user", "study")
+    token = tokens.filter(digest=digest_of(secret), user__is_active=True).first()
+    if token is None:
+        raise Unauthenticated("This is no researcher's token. `standpoint token NAME` prints one.")
+    now = timezone.now()
+    if token.last_used is None or now - token.last_used > timedelta(minutes=1):
+        # A full disk must not keep people from downloading their data.
+        with suppress(OperationalError):
+            tokens.filter(pk=token.pk).update(last_used=now)
+    return token
+
+
+def revoke_token(user: User, token_id: int) -> ApiToken:
+    token = user.api_tokens.filter(pk=token_id).first()
+    if token is None:
         raise Missing("You have no such token. It may have been revoked already.")
+    token.delete()
+    return token
 
 
 def sign_in_path(user: User) -> str:

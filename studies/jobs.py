@@ -44,10 +44,19 @@ def start_job(task: str, study: Study, round: Round | None = None, lane: str = "
 
 
 def cancel_job(job: Job) -> None:
-    pending = Job.objects.filter(pk=job.pk, state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    if not pending.update(state=Job.State.FAILED, error=CANCELLED, finished=timezone.now()):
+    if not cancel_jobs(Job.objects.filter(pk=job.pk)):
         raise Conflict("The job has ended already.")
     job.refresh_from_db()
+
+
+def cancel_jobs(jobs: QuerySet[Job]) -> int:
+    """End those that wait, and ask those that run to stop.
+
+    One that runs keeps its lane until it has stopped, and is done after all if it was past stopping.
+    """
+    asked = jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).update(error=CANCELLED)
+    _end_cancelled(jobs.filter(state=Job.State.QUEUED))
+    return asked
 
 
 def run_job(job_id: int, work: Work) -> None:
@@ -59,9 +68,9 @@ def run_job(job_id: int, work: Work) -> None:
     _running_here[job.pk] = job.attempts
     try:
         result = work(job, _reporter(mine))
-        mine.update(state=Job.State.DONE, progress=1, result=result, finished=timezone.now())
+        mine.update(state=Job.State.DONE, progress=1, result=result, error="", finished=timezone.now())
     except Abandoned:
-        pass
+        _end_cancelled(mine)
     except Refusal as refusal:
         mine.update(state=Job.State.FAILED, error=str(refusal), finished=timezone.now())
     except (OperationalError, InterfaceError):
@@ -91,6 +100,7 @@ def keep_jobs_alive() -> None:
         _attempt(job_id, attempt).update(heartbeat=now)
     dead = Job.objects.filter(state=Job.State.RUNNING, heartbeat__lt=now - DEAD_AFTER)
     if dead.exists():
+        _end_cancelled(dead)
         gave_up = f"The worker stopped {MAX_ATTEMPTS} times during this job. It may need more memory."
         dead.filter(attempts__gte=MAX_ATTEMPTS).update(state=Job.State.FAILED, error=gave_up, finished=now)
         dead.update(state=Job.State.QUEUED, sent=None)
@@ -99,7 +109,12 @@ def keep_jobs_alive() -> None:
 def hand_back_jobs() -> None:
     """Requeue the jobs of this process as it shuts down."""
     for job_id, attempt in list(_running_here.items()):
+        _end_cancelled(_attempt(job_id, attempt))
         _attempt(job_id, attempt).update(state=Job.State.QUEUED, sent=None)
+
+
+def _end_cancelled(jobs: QuerySet[Job]) -> None:
+    jobs.filter(error=CANCELLED).update(state=Job.State.FAILED, finished=timezone.now())
 
 
 def _attempt(job_id: int, attempt: int) -> QuerySet[Job]:
@@ -134,7 +149,9 @@ def _reporter(mine: QuerySet[Job]) -> Progress:
         nonlocal last
         if time.monotonic() - last > 0.5:
             last = time.monotonic()
-            if not mine.update(progress=min(float(share), 1.0), heartbeat=timezone.now()):
+            if not mine.exclude(error=CANCELLED).update(
+                progress=min(float(share), 1.0), heartbeat=timezone.now()
+            ):
                 raise Abandoned
 
     return report

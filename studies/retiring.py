@@ -1,5 +1,6 @@
 """Archiving a study, and deleting it."""
 
+import time
 from datetime import timedelta
 from typing import Any
 
@@ -11,9 +12,9 @@ from django.utils import timezone
 from studies.codes import new_code
 from studies.errors import Refusal
 from studies.importing import discard_uploads
-from studies.jobs import CANCELLED, Progress, start_job, tick
+from studies.jobs import Progress, cancel_jobs, start_job, tick
 from studies.members import end_memberships
-from studies.models import Job, Round, Study
+from studies.models import ApiToken, Job, Round, Study
 from studies.rounds import close_round
 
 BATCH = 500
@@ -51,9 +52,8 @@ def delete_study(study: Study, confirmation: str) -> None:
         for round in study.rounds.all():
             study.rounds.filter(pk=round.pk).update(join_code=new_code())
         study.images.all().delete()
-        study.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).update(
-            state=Job.State.FAILED, error=CANCELLED, finished=timezone.now()
-        )
+        ApiToken.objects.filter(study=study).delete()
+        cancel_jobs(study.jobs.all())
         # No document can ask for a slug with a space.
         Study.objects.filter(pk=study.pk).update(slug=f"deleted {study.pk}")
         start_job("erase_study", study)
@@ -61,6 +61,10 @@ def delete_study(study: Study, confirmation: str) -> None:
 
 def erase_study(job: Job, progress: Progress) -> dict[str, Any]:
     """The job's own row goes last, with the study's, so that a crash before then leaves it to run again."""
+    others = job.study.jobs.exclude(pk=job.pk)
+    # A job that is still stopping could write files after they were removed.
+    while cancel_jobs(others):
+        time.sleep(0.5)
     discard_uploads(job.study)
     study_deleted.send(Study, study=job.study)
     _erase(Study.objects.filter(pk=job.study_id), spared=job)
@@ -88,4 +92,4 @@ def _erase(rows: QuerySet[Any], spared: Job) -> None:
     while ids := list(rows.order_by().values_list("pk", flat=True)[:BATCH]):
         for relation in dependants:
             _erase(relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": ids}), spared)
-        model._base_manager.filter(pk__in=ids).only("pk").delete()
+        model._base_manager.filter(pk__in=ids).delete()

@@ -6,6 +6,8 @@ from rest_framework.reverse import reverse
 
 from studies.access import job_for
 from studies.api.base import ResearcherView
+from studies.audit import note
+from studies.jobs import cancel_job
 from studies.models import Job
 
 
@@ -17,7 +19,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
         fields = ["id", "task", "state", "progress", "result", "error", "created", "finished"]
 
     def get_error(self, job: Job) -> str | None:
-        return job.error or None
+        return job.error if job.state == Job.State.FAILED else None
 
 
 def accepted(job: Job) -> Response:
@@ -32,6 +34,17 @@ class JobView(ResearcherView):
     def get(self, request: Request, job: int) -> Response:
         """A job's state, its progress from 0 to 1, and its result or error."""
         return Response(JobSerializer(job_for(self.user, job)).data)
+
+
+@extend_schema(tags=["jobs"], request=None)
+class CancelView(ResearcherView):
+    serializer_class = JobSerializer
+
+    def post(self, request: Request, job: int) -> Response:
+        """Cancel a job. One that is running fails as soon as it has stopped, unless it is done first."""
+        cancel_job(found := job_for(self.user, job, self.role))
+        note(request, study=found.study, task=found.task)
+        return Response(JobSerializer(found).data)
 
 
 @extend_schema(tags=["jobs"])

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.api.base import ResearcherView, body
+from studies.audit import note
 from studies.documents.section import Section
 from studies.links import public_url
 from studies.members import change_role, invite_member, members_of, remove_member
@@ -52,6 +53,7 @@ class MembersView(ResearcherView):
         """Add a colleague by name. A name that has no account gets one, and a link that works once."""
         found, wanted = self.study(), body(request, NewMember)
         membership, path = invite_member(found, wanted.name, wanted.role)
+        note(request, name=membership.user, role=membership.role)
         link = path and public_url(request, path)
         return Response({**MemberSerializer(membership).data, "invitation_url": link}, 201)
 
@@ -63,7 +65,9 @@ class MemberView(ResearcherView):
     @extend_schema(request=NewRole)
     def put(self, request: Request, study: str, name: str) -> Response:
         """Change a member's role. The last owner stays."""
-        return Response(MemberSerializer(change_role(self.study(), name, body(request, NewRole).role)).data)
+        membership = change_role(self.study(), name, body(request, NewRole).role)
+        note(request, role=membership.role)
+        return Response(MemberSerializer(membership).data)
 
     def delete(self, request: Request, study: str, name: str) -> Response:
         """Remove a member. The last owner stays."""

@@ -11,6 +11,7 @@ from studies.access import studies_of
 from studies.api.base import ResearcherView, UploadSerializer, uploaded_file
 from studies.api.jobs import JobSerializer, accepted
 from studies.api.parsers import JsonParser, YamlParser
+from studies.audit import note
 from studies.documents.schema import StudyDocument
 from studies.editing import create_study, study_document, update_study
 from studies.importing import upload_items
@@ -61,6 +62,7 @@ class StudiesView(ResearcherView):
     def post(self, request: Request) -> Response:
         """Create a study from its document. You become its owner."""
         study = create_study(self.user, request.data)
+        note(request, study=study)
         return Response(
             study_document(study), 201, headers={"Location": reverse("api:study", args=[study.slug])}
         )
@@ -85,8 +87,9 @@ class StudyView(ResearcherView):
         parameters=[OpenApiParameter("confirm", required=True, description="The study's slug again.")],
     )
     def delete(self, request: Request, study: str) -> Response:
-        """Delete the study with its items, answers, releases and models. This cannot be undone."""
+        """Delete the study. Its items, answers, releases and models go with it, and this cannot be undone."""
         delete_study(self.study(), request.query_params.get("confirm", ""))
+        note(request, slug=study)
         return Response(status=204)
 
 

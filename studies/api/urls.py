@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.api import jobs, members, rounds, studies, work
+from studies.api import audit, jobs, members, rounds, studies, tokens, work
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -10,6 +10,10 @@ urlpatterns = [
     path("work/rounds/<slug:round>/", work.ShownRoundView.as_view(), name="shown-round"),
     path("join/<slug:code>/", work.JoinView.as_view(), name="join"),
     path("jobs/<id:job>/", jobs.JobView.as_view(), name="job"),
+    path("jobs/<id:job>/cancel/", jobs.CancelView.as_view(), name="cancel-job"),
+    path("account/tokens/", tokens.TokensView.as_view(), name="tokens"),
+    path("account/tokens/<id:token>/", tokens.TokenView.as_view(), name="token"),
+    path("account/audit/", audit.OwnAuditView.as_view(), name="own-audit"),
     path("studies/", studies.StudiesView.as_view(), name="studies"),
     path(STUDY, studies.StudyView.as_view(), name="study"),
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
@@ -18,6 +22,7 @@ urlpatterns = [
     path(STUDY + "restore/", studies.RestoreView.as_view(), name="restore"),
     path(STUDY + "members/", members.MembersView.as_view(), name="members"),
     path(STUDY + "members/<str:name>/", members.MemberView.as_view(), name="member"),
+    path(STUDY + "audit/", audit.AuditView.as_view(), name="audit"),
     path(STUDY + "jobs/", jobs.JobsView.as_view(), name="jobs"),
     path(STUDY + "rounds/", rounds.RoundsView.as_view(), name="rounds"),
     path(ROUND, rounds.RoundView.as_view(), name="round"),

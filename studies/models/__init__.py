@@ -1,13 +1,16 @@
+from studies.models.account import ApiToken, AuditEntry, Guess
 from studies.models.job import Job
 from studies.models.round import Instructions, Quota, Round, Unit
-from studies.models.study import ApiToken, Image, Item, Membership, Role, Study
+from studies.models.study import Image, Item, Membership, Role, Study
 from studies.models.work import Answer, Assignment, Enrolment, Participant, Withdrawal
 
 __all__ = [
     "Answer",
     "ApiToken",
     "Assignment",
+    "AuditEntry",
     "Enrolment",
+    "Guess",
     "Image",
     "Instructions",
     "Item",

@@ -49,16 +49,6 @@ class Membership(models.Model):
         return f"{self.user} as {self.role}"
 
 
-class ApiToken(models.Model):
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="api_tokens")
-    name = models.CharField(max_length=100)
-    digest = models.CharField(max_length=64, unique=True)
-    created = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class Item(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
     position = models.PositiveIntegerField()

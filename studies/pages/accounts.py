@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
@@ -12,11 +13,14 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 from django_htmx.http import HttpResponseClientRefresh
+from rest_framework.throttling import BaseThrottle
 
-from studies.accounts import issue_token, revoke_token, set_password, user_of_sign_in_link
+from studies.access import studies_of
+from studies.accounts import issue_token, revoke_token, set_password, tokens_of, user_of_sign_in_link
+from studies.audit import note, own_entries
 from studies.errors import Refusal
+from studies.guessing import user_with_password
 from studies.members import accept_invitation, invitation_of
-from studies.pages.guessing import user_with_password
 from studies.pages.page import Page
 
 RESET_SECONDS = 30 * 60
@@ -26,9 +30,11 @@ RESET_SECONDS = 30 * 60
 @login_not_required
 @require_GET
 def sign_in_link(request: HttpRequest, user: int, key: str) -> HttpResponse:
+    """Sign in by link."""
     try:
         login(request, user_of_sign_in_link(user, key))
         request.session["followed_link"] = time.time()
+        note(request)
     except Refusal:
         if request.user.pk != user:
             raise
@@ -46,7 +52,8 @@ class SignIn(Page):
         return self.onward() if request.user.is_authenticated else self.show()
 
     def do_sign_in(self) -> HttpResponse:
-        user = user_with_password(self.request, self.typed("name"), self.typed("password"))
+        """Sign in."""
+        user = _with_password(self.request, self.typed("name"), self.typed("password"))
         if user is None:
             raise Refusal("The name or the password is wrong.")
         login(self.request, user)
@@ -68,10 +75,12 @@ class Invitation(Page):
         return {"membership": invitation_of(self.kwargs["user"], self.kwargs["key"])}
 
     def do_accept(self) -> HttpResponse:
+        """Accept the invitation."""
         membership = accept_invitation(
             self.kwargs["user"], self.kwargs["key"], self.typed("password"), self.typed("again")
         )
         login(self.request, membership.user)
+        note(self.request, study=membership.study)
         return redirect("study", membership.study.slug)
 
 
@@ -80,15 +89,21 @@ class Account(Page):
     template_name = "researcher/account.html"
 
     def context(self) -> dict[str, Any]:
-        return {"tokens": self.user.api_tokens.order_by("-id"), "asks_current": self.asks_current()}
+        return {
+            "tokens": tokens_of(self.user),
+            "studies": studies_of(self.user),
+            "asks_current": self.asks_current(),
+            "entries": own_entries(self.user)[:10],
+        }
 
     def asks_current(self) -> bool:
         just_followed_link = time.time() - self.request.session.get("followed_link", 0) < RESET_SECONDS
         return self.user.has_usable_password() and not just_followed_link
 
     def do_password(self) -> None:
+        """Set the password."""
         name = self.user.username
-        if self.asks_current() and not user_with_password(self.request, name, self.typed("current")):
+        if self.asks_current() and not _with_password(self.request, name, self.typed("current")):
             raise Refusal("The current password is wrong.")
         set_password(self.user, self.typed("password"), self.typed("again"))
         update_session_auth_hash(self.request, self.user)
@@ -96,9 +111,19 @@ class Account(Page):
         self.say("Your password is set. Other browsers have been signed out.")
 
     def do_token(self) -> HttpResponse:
-        return self.show(new_token=issue_token(self.user, self.typed("name")))
+        """Create an API token."""
+        name, read_only = self.typed("name"), self.typed("access") == "read"
+        token = issue_token(self.user, name, read_only=read_only, study=self.typed("study") or None)
+        note(self.request, name=name)
+        return self.show(new_token=token)
 
     def do_revoke(self) -> None:
+        """Revoke an API token."""
         number = self.typed("token")
-        revoke_token(self.user, int(number[:18]) if number.isdecimal() else 0)
+        token = revoke_token(self.user, int(number[:18]) if number.isdecimal() else 0)
+        note(self.request, name=token.name)
         self.say("The token is revoked.")
+
+
+def _with_password(request: Any, name: str, password: str) -> User | None:
+    return user_with_password(name, password, BaseThrottle().get_ident(request) or "")

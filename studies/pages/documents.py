@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 
 from studies.access import study_for
 from studies.api.base import stream_download
+from studies.audit import note
 from studies.documents.reading import MAX_BYTES, read_document
 from studies.editing import create_study, starter_yaml, study_yaml, update_study
 from studies.instructions import add_image
@@ -23,9 +24,11 @@ class DocumentForms(Page):
         raise NotImplementedError
 
     def do_save(self) -> HttpResponse | None:
+        """Save the document."""
         return self.apply(read_document(self.typed("document")))
 
     def do_load(self) -> HttpResponse | None:
+        """Upload the document."""
         _, file = self.uploaded()
         return self.apply(read_document(file.read(MAX_BYTES + 1)))
 
@@ -38,6 +41,7 @@ class NewStudy(DocumentForms):
 
     def apply(self, data: Any) -> HttpResponse:
         study = create_study(self.user, data)
+        note(self.request, study=study)
         self.say("The study is created. Now give it some items.")
         return redirect("items", study.slug)
 
@@ -57,6 +61,7 @@ class Document(DocumentForms):
         self.say("The document is saved.")
 
     def do_image(self) -> None:
+        """Upload an image."""
         add_image(self.study, *self.uploaded())
 
 

@@ -21,6 +21,8 @@ class Page(View):
     the page is loaded afresh. If it raises a refusal, the page is shown with `refusal`, for
     `researcher/refusal.html`, and with `typed`, the form's fields as they were sent.
 
+    The first sentence of the method's docstring is what the audit log says of it.
+
     The `study` and `round` named in the path are found for the template. Any member may look;
     `write_role` may post.
     """

@@ -44,15 +44,19 @@ class Overview(Page):
         }
 
     def do_open(self) -> None:
+        """Open or resume the round."""
         open_round(self.round)
 
     def do_pause(self) -> None:
+        """Pause the round."""
         pause_round(self.round)
 
     def do_close(self) -> None:
+        """Close the round."""
         close_round(self.round)
 
     def do_add_items(self) -> None:
+        """Take in new items."""
         add_new_items(self.round)
         self.say("The new items are taken in.")
 

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from studies.access import studies_of
 from studies.attention import concerns, next_step
+from studies.audit import note
 from studies.instructions import render_instructions
 from studies.models import Role, Round
 from studies.pages.page import Page
@@ -42,19 +44,31 @@ class Overview(Page):
         }
 
 
+class Audit(Page):
+    template_name = "researcher/audit.html"
+    read_role = Role.OWNER
+
+    def context(self) -> dict[str, Any]:
+        return {"page": Paginator(self.study.audit_entries.all(), 50).get_page(self.typed("page"))}
+
+
 class Settings(Page):
     template_name = "researcher/settings.html"
     read_role = Role.OWNER
 
     def do_archive(self) -> None:
+        """Archive the study."""
         archive_study(self.study)
         self.say("The study is archived.")
 
     def do_restore(self) -> None:
+        """Restore the study."""
         restore_study(self.study)
         self.say("The study is restored. Its rounds stay closed until you reopen them.")
 
     def do_delete(self) -> HttpResponse:
+        """Delete the study."""
         delete_study(self.study, self.typed("confirm"))
+        note(self.request, slug=self.study.slug)
         self.say(f"“{self.study.title}” is deleted.")
         return redirect("home")

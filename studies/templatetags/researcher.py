@@ -26,4 +26,4 @@ def tab(context: template.RequestContext, label: str, name: str, *args: str, exa
 @register.filter
 def allows(study: Study, role: str) -> bool:
     """Whether the visitor has this role or a higher one."""
-    return "role" in vars(study) and holds_role(study, Role(role))
+    return hasattr(study, "role") and holds_role(study, Role(role))
