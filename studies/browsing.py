@@ -1,4 +1,4 @@
-"""Finding items, and what was said about one."""
+"""Finding items, what was said about one, and what annotators wrote in their own words."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -6,10 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
+from django.db.models.lookups import GreaterThan
 
+from studies.errors import Missing
 from studies.kinds import Shape, Variable
-from studies.models import Answer, Item, Round, Study, Unit
+from studies.models import Answer, Assignment, Item, Round, Study, Unit
+from studies.observations import standing_answers
 
 FILTERS = ("topic", "target")
 MAX_FILTER_VALUES = 200
@@ -33,6 +37,13 @@ def find_items(study: Study, search: str = "", **filters: str) -> QuerySet[Item]
         in_text = Q(*(Q(text__icontains=word) | Q(text2__icontains=word) for word in words))
         items = items.filter(in_text | Q(key=search.strip()))
     return items
+
+
+def item_with_id(study: Study, key: str) -> Item:
+    item = study.items.filter(key=key).first()
+    if item is None:
+        raise Missing(f"The study has no item “{key[:200]}”.")
+    return item
 
 
 def filter_values(study: Study, name: str) -> list[str]:
@@ -69,8 +80,28 @@ def in_words(item: Item, answers: Iterable[Answer]) -> Iterator[Said]:
             for key, question, value in rows
             if key == item.key
         ]
-        marks = {"Excluded": person.exclusion, "Surplus": assignment.surplus, "Simulated": person.simulated}
+        marks = {
+            assignment.get_purpose_display(): assignment.purpose != Assignment.Purpose.WORK,
+            "Excluded": person.exclusion,
+            "Surplus": assignment.surplus,
+            "Simulated": person.simulated,
+        }
         yield Said(round, person.pseudonym, lines, answer.skip, [mark for mark in marks if marks[mark]])
+
+
+def comment_questions(round: Round) -> list[str]:
+    """The keys of the round's further questions that ask for free text."""
+    further = round.kind.variables(round.spec.settings)[1:]
+    return [variable.key for variable in further if variable.shape == Shape.TEXTS]
+
+
+def commented_answers(round: Round) -> QuerySet[Answer]:
+    """The standing answers in which a free-text question was filled in, newest first."""
+    written = Q(pk=None)
+    for key in comment_questions(round):
+        written |= Q(GreaterThan(Cast(KeyTextTransform(key, "value"), TextField()), ""))
+    answers = standing_answers(round).filter(written).order_by("-id")
+    return answers.select_related("assignment__unit", "assignment__enrolment__participant")
 
 
 def _describe(variable: Variable, value: Any, named: bool) -> str:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.api import audit, jobs, members, rounds, studies, tokens, work
+from studies.api import audit, browsing, jobs, members, rounds, studies, tokens, work
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -17,6 +17,9 @@ urlpatterns = [
     path("studies/", studies.StudiesView.as_view(), name="studies"),
     path(STUDY, studies.StudyView.as_view(), name="study"),
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
+    path(STUDY + "items/search/", browsing.SearchView.as_view(), name="item-search"),
+    path(STUDY + "items/answers/", browsing.ItemAnswersView.as_view(), name="item-answers"),
+    path(STUDY + "attention/", browsing.AttentionView.as_view(), name="attention"),
     path(STUDY + "images/", studies.ImagesView.as_view(), name="images"),
     path(STUDY + "archive/", studies.ArchiveView.as_view(), name="archive"),
     path(STUDY + "restore/", studies.RestoreView.as_view(), name="restore"),
@@ -32,6 +35,7 @@ urlpatterns = [
     path(ROUND + "add-items/", rounds.AddItemsView.as_view(), name="add-items"),
     path(ROUND + "preview/", rounds.PreviewView.as_view(), name="preview"),
     path(ROUND + "instructions/", rounds.InstructionsView.as_view(), name="instructions"),
+    path(ROUND + "comments/", browsing.CommentsView.as_view(), name="comments"),
     path(ROUND + "answers.jsonl", rounds.AnswersView.as_view(), name="answers"),
     path(ROUND + "skips.jsonl", rounds.AnswersView.as_view(skips=True), name="skips"),
 ]

@@ -6,8 +6,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.utils import timezone
 
-from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words
-from studies.errors import Missing
+from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
 from studies.importing import upload_items
 from studies.pages.page import Page
 
@@ -40,9 +39,7 @@ class OneItem(Page):
 
     def context(self) -> dict[str, Any]:
         # The id is in the query, since it may hold any character.
-        item = self.study.items.filter(key=self.typed("id")).first()
-        if item is None:
-            raise Missing(f"The study has no item “{self.typed('id')}”.")
+        item = item_with_id(self.study, self.typed("id"))
         page = Paginator(answers_about(item), 4 * PAGE_SIZE).get_page(self.typed("page"))
         return {
             "item": item,

@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 
 from studies.attention import items_waiting, next_step
+from studies.browsing import comment_questions, commented_answers
 from studies.instructions import render_instructions
 from studies.links import join_url
 from studies.models import Round
@@ -69,6 +70,16 @@ class Skips(Page):
             "assignment__unit", "assignment__enrolment__participant"
         )
         return {"page": Paginator(skips.order_by("-id"), 50).get_page(self.typed("page"))}
+
+
+class Comments(Page):
+    template_name = "researcher/comments.html"
+
+    def context(self) -> dict[str, Any]:
+        keys = comment_questions(self.round)
+        page = Paginator(commented_answers(self.round), 50).get_page(self.typed("page"))
+        rows = [(answer, key, answer.value[key]) for answer in page for key in keys if answer.value.get(key)]
+        return {"page": page, "comments": rows, "questions": keys}
 
 
 class Instructions(Page):

@@ -28,6 +28,7 @@ urlpatterns = [
     path(STUDY + "settings/audit/", studies.Audit.as_view(), name="audit"),
     path(ROUND, rounds.Overview.as_view(), name="round"),
     path(ROUND + "progress/", rounds.LiveProgress.as_view(), name="round-progress"),
-    path(ROUND + "skips/", rounds.Skips.as_view(), name="skips"),
+    path(ROUND + "feedback/", rounds.Skips.as_view(), name="skips"),
+    path(ROUND + "feedback/comments/", rounds.Comments.as_view(), name="comments"),
     path(ROUND + "instructions/", rounds.Instructions.as_view(), name="instructions"),
 ]
