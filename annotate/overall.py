@@ -13,7 +13,10 @@ from studies.respondents import Respondent
 class OverallStance(Section):
     target: Line = Field("", description="What the stance is towards. An item's own target comes first.")
     question: Line = editable("", "Replaces the usual question. {target} stands for the target.")
-    labels: Options = [Option(key="favor"), Option(key="against"), Option(key="none")]
+    labels: Options = Field(
+        [Option(key="favor"), Option(key="against"), Option(key="none")],
+        description="The stances to choose from.",
+    )
 
     def present(self) -> dict[str, Any]:
         return {"target": self.target, "question": self.question, "labels": present_options(self.labels)}

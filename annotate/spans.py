@@ -28,7 +28,9 @@ class SpansSettings(OverallStance):
     )
     neutral: bool = Field(False, description="Allow a span to be neutral, besides favor and against.")
     flags: Annotated[list[Option], AfterValidator(distinct_options)] = Field(
-        [Option(key="irony", shortcut="i"), Option(key="incomprehensible", shortcut="u")], max_length=20
+        [Option(key="irony", shortcut="i"), Option(key="incomprehensible", shortcut="u")],
+        max_length=20,
+        description="What can be noted about a whole text.",
     )
 
     @property

@@ -18,7 +18,7 @@ MAX_MAGNITUDE = 1e15
 class BaseQuestion(Section):
     key: Slug = Field(description="The question's name in answers and exports.")
     text: Line = editable("", "What participants read. By default, the key.")
-    required: bool = True
+    required: bool = Field(True, description="Whether the question must be answered.")
     decline: bool = Field(False, description="Offer “Prefer not to say”, which is stored as null.")
 
     def present(self) -> dict[str, Any]:
@@ -26,8 +26,8 @@ class BaseQuestion(Section):
 
 
 class Choice(BaseQuestion):
-    type: Literal["choice"] = "choice"
-    options: Options
+    type: Literal["choice"] = Field("choice", description="One of several options.")
+    options: Options = Field(description="What there is to choose from.")
     ordered: bool = Field(False, description="The options run from least to most.")
 
     def present(self) -> dict[str, Any]:
@@ -46,12 +46,14 @@ class Choice(BaseQuestion):
 
 
 class Scale(BaseQuestion):
-    type: Literal["scale"] = "scale"
-    min: int = 1
-    max: int = 5
+    type: Literal["scale"] = Field("scale", description="A point on a scale of whole numbers.")
+    min: int = Field(1, description="The lowest point.")
+    max: int = Field(5, description="The highest point.")
     min_label: Line = editable("", "What the lowest point means.")
     max_label: Line = editable("", "What the highest point means.")
-    level: Literal["ordinal", "interval"] = "ordinal"
+    level: Literal["ordinal", "interval"] = Field(
+        "ordinal", description="Whether agreement goes by the order of the points, or by their distances."
+    )
 
     @model_validator(mode="after")
     def has_points(self) -> Self:
@@ -73,9 +75,9 @@ class Scale(BaseQuestion):
 
 
 class Number(BaseQuestion):
-    type: Literal["number"] = "number"
-    min: float | None = None
-    max: float | None = None
+    type: Literal["number"] = Field("number", description="A number that is typed in.")
+    min: float | None = Field(None, description="The smallest number allowed.")
+    max: float | None = Field(None, description="The largest number allowed.")
 
     @model_validator(mode="after")
     def has_room(self) -> Self:
@@ -102,8 +104,8 @@ class Number(BaseQuestion):
 
 
 class Text(BaseQuestion):
-    type: Literal["text"] = "text"
-    max_length: int = Field(2000, ge=1, le=20_000)
+    type: Literal["text"] = Field("text", description="Free text, which is exported and never scored.")
+    max_length: int = Field(2000, ge=1, le=20_000, description="The most characters allowed.")
 
     def check(self, value: Any) -> str:
         if not isinstance(value, str) or len(value) > self.max_length:

@@ -3,18 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from pydantic import Field
+
 from studies.documents.section import Line, Section, editable
-from studies.errors import Refusal
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
-
-VOTE = Variable(
-    "agree", Shape.VOTES, values=("agree", "disagree", "pass"), names=("Agree", "Disagree", "Pass")
-)
+from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
 
 
 class AgreementSettings(Section):
     question: Line = editable("", "Replaces the usual question.")
+    allow_pass: bool = Field(False, description="Offer “Pass”, which is stored as null and enters no score.")
 
 
 class Agreement(Kind[AgreementSettings]):
@@ -26,9 +25,7 @@ class Agreement(Kind[AgreementSettings]):
 
     def validate(self, settings: AgreementSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["agree"])
-        if not isinstance(value.get("agree"), bool):
-            raise Refusal("“agree” must be true or false.")
-        return value
+        return {"agree": require_vote(value, "agree", "“agree”", may_pass=settings.allow_pass)}
 
     def variables(self, settings: AgreementSettings) -> list[Variable]:
         return [VOTE]
@@ -36,18 +33,9 @@ class Agreement(Kind[AgreementSettings]):
     def flatten(
         self, settings: AgreementSettings, ids: Sequence[str], value: Value
     ) -> Iterator[tuple[str, str, Any]]:
-        yield ids[0], VOTE.key, "agree" if value["agree"] else "disagree"
+        yield ids[0], VOTE.key, OBSERVED[value["agree"]]
 
     def simulate(
         self, settings: AgreementSettings, items: Sequence[ShownItem], respondent: Respondent
     ) -> Value:
-        return {"agree": simulate_vote(items[0]["id"], respondent)}
-
-
-def simulate_vote(item: str, respondent: Respondent) -> bool:
-    """People agree with what appeals to everyone, and with what is on their side."""
-    if not respondent.careful():
-        return respondent.rng.random() < 0.5
-    return (
-        respondent.perceive(item, "appeal") + 1.5 * respondent.leaning * respondent.perceive(item, "side") > 0
-    )
+        return {"agree": simulate_vote(items[0]["id"], respondent, may_pass=settings.allow_pass)}

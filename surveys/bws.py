@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from studies.documents.section import Line, Section, editable
+from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
 from surveys.tuples import balanced_tuples
+from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
+
+ENDS = ("best", "worst")
 
 
 class BestWorstSettings(Section):
@@ -21,6 +24,22 @@ class BestWorstSettings(Section):
     tuple_size: int = Field(4, ge=3, le=8, description="Items on one screen.")
     tuples_per_item: float = Field(2, ge=1, le=10, description="The design has this many tuples per item.")
     within_topics: bool = Field(False, description="Compare only items that share a topic.")
+    tuples: list[Annotated[list[Key], Field(min_length=3, max_length=8)]] = Field(
+        default_factory=list,
+        max_length=50_000,
+        description="Your own tuples of item ids, kept in this order. They replace the generated design.",
+    )
+    ask_agreement: bool = Field(False, description="Also ask agree or disagree for each item on the screen.")
+
+    @field_validator("tuples")
+    @classmethod
+    def tuples_are_sound(cls, tuples: list[list[str]]) -> list[list[str]]:
+        for number, ids in enumerate(tuples, 1):
+            if len(ids) != len(tuples[0]):
+                raise ValueError(f"Tuple {number} has {len(ids)} items, but the first has {len(tuples[0])}.")
+            if len(set(ids)) < len(ids):
+                raise ValueError(f"Tuple {number} holds the item “{max(ids, key=ids.count)}” twice.")
+        return tuples
 
 
 class BestWorst(Kind[BestWorstSettings]):
@@ -32,17 +51,10 @@ class BestWorst(Kind[BestWorstSettings]):
     extendable = False
 
     def check(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
-        for topic, ids in _compared(settings, items).items():
-            if settings.within_topics and not topic:
-                raise Refusal(f"Tuples are to stay within topics, but the item “{ids[0]}” has no topic.")
-            if len(ids) < settings.tuple_size:
-                where = f"the topic “{topic}”" if topic else "this round"
-                raise Refusal(
-                    f"Too few items for a tuple: {where} has {len(ids)}, and a tuple needs {settings.tuple_size}."
-                )
+        (_check_given if settings.tuples else _check_enough)(settings, items)
 
     def plan(self, settings: BestWorstSettings, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
-        return [
+        return settings.tuples or [
             [ids[index] for index in chosen]
             for ids in _compared(settings, items).values()
             for chosen in balanced_tuples(
@@ -50,20 +62,30 @@ class BestWorst(Kind[BestWorstSettings]):
             )
         ]
 
+    def present(self, settings: BestWorstSettings) -> dict[str, Any]:
+        return settings.model_dump(include={"question", "best_label", "worst_label", "ask_agreement"})
+
+    def gist(self, settings: BestWorstSettings, value: Value) -> Value:
+        return {end: value[end] for end in ENDS if end in value}
+
     def validate(self, settings: BestWorstSettings, items: Sequence[ShownItem], value: Value) -> Value:
-        require_keys(value, ("best", "worst"))
+        require_keys(value, (*ENDS, "agree") if settings.ask_agreement else ENDS)
         ids = [item["id"] for item in items]
-        for end in ("best", "worst"):
+        for end in ENDS:
             if value.get(end) not in ids:
                 raise Refusal(
                     f"“{end}” must be the id of an item in this tuple, as a string: {', '.join(ids)}."
                 )
         if value["best"] == value["worst"]:
             raise Refusal("Best and worst must be different items.")
+        if settings.ask_agreement:
+            require_keys(value.get("agree"), ids, "answer's “agree”")
+            for item in ids:
+                require_vote(value["agree"], item, f"“agree” for the item “{item}”")
         return value
 
     def variables(self, settings: BestWorstSettings) -> list[Variable]:
-        return [Variable("choice", Shape.CHOICES)]
+        return [Variable("choice", Shape.CHOICES), *([VOTE] if settings.ask_agreement else [])]
 
     def flatten(
         self, settings: BestWorstSettings, ids: Sequence[str], value: Value
@@ -71,6 +93,8 @@ class BestWorst(Kind[BestWorstSettings]):
         ends = {value["best"]: "best", value["worst"]: "worst"}
         for item in ids:
             yield item, "choice", ends.get(item, "")
+        for item in ids if settings.ask_agreement else ():
+            yield item, VOTE.key, OBSERVED[value["agree"][item]]
 
     def simulate(
         self, settings: BestWorstSettings, items: Sequence[ShownItem], respondent: Respondent
@@ -78,7 +102,30 @@ class BestWorst(Kind[BestWorstSettings]):
         ranked = sorted(
             (item["id"] for item in items), key=lambda item: respondent.perceive(item, "strength")
         )
-        return {"best": ranked[-1], "worst": ranked[0]}
+        value: Value = {"best": ranked[-1], "worst": ranked[0]}
+        if settings.ask_agreement:
+            value["agree"] = {item["id"]: simulate_vote(item["id"], respondent) for item in items}
+        return value
+
+
+def _check_given(settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
+    topics = {item["id"]: item.get("topic") for item in items}
+    for number, ids in enumerate(settings.tuples, 1):
+        if unknown := [item for item in ids if item not in topics]:
+            raise Refusal(f"Tuple {number} names “{unknown[0]}”, which is none of this round's items.")
+        if settings.within_topics and len({topics[item] for item in ids}) > 1:
+            raise Refusal(f"Tuples are to stay within topics, but tuple {number} does not.")
+
+
+def _check_enough(settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
+    for topic, ids in _compared(settings, items).items():
+        if settings.within_topics and not topic:
+            raise Refusal(f"Tuples are to stay within topics, but the item “{ids[0]}” has no topic.")
+        if len(ids) < settings.tuple_size:
+            where = f"the topic “{topic}”" if topic else "this round"
+            raise Refusal(
+                f"Too few items for a tuple: {where} has {len(ids)}, and a tuple needs {settings.tuple_size}."
+            )
 
 
 def _compared(settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, list[str]]:

@@ -6,24 +6,31 @@ import { questionHeading, readingPanel } from "../work/item.js";
 import { t } from "../work/strings.js";
 
 /** @import { Unit, View } from "../work/types.js" */
+/** @typedef {{question: string, allow_pass: boolean}} Settings */
 
-const sides = () => [
+/** @type {Record<string, boolean | null>} */
+const VOTES = { disagree: false, pass: null, agree: true };
+
+/** @param {Settings} settings */
+const sides = (settings) => [
   { key: "disagree", name: t("disagree"), shortcut: "ArrowLeft" },
+  ...(settings.allow_pass ? [{ key: "pass", name: t("pass"), shortcut: "ArrowDown" }] : []),
   { key: "agree", name: t("agree"), shortcut: "ArrowRight" },
 ];
 
 /**
- * @param {Unit<{question: string}, {agree: boolean}>} unit
+ * @param {Unit<Settings, {agree: boolean | null}>} unit
  * @returns {View}
  */
 export function render({ assignment, settings, value, submit }) {
   const label = settings.question || t("agreementQuestion");
-  const choices = choiceGroup(sides(), (side) => submit({ agree: side === "agree" }), { label });
-  if (value) choices.mark(value.agree ? "agree" : "disagree");
+  const choices = choiceGroup(sides(settings), (side) => submit({ agree: VOTES[side] }), { label });
+  if (value) choices.mark(Object.keys(VOTES).find((side) => VOTES[side] === value.agree));
   const element = el("div", { class: "unit" }, questionHeading(label), readingPanel(assignment), choices.element);
   return { element, keys: () => choices.keys };
 }
 
-export function help() {
-  return [el("p", {}, t("agreementHelp")), optionList(sides())];
+/** @param {Settings} settings */
+export function help(settings) {
+  return [el("p", {}, t("agreementHelp")), optionList(sides(settings))];
 }

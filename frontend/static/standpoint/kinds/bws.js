@@ -1,14 +1,15 @@
 /** Best–worst scaling: of a few items, one is picked as best and another as worst, each on its own row. */
 
-import { confirmRow, keyList } from "../work/choices.js";
+import { choiceGroup, confirmRow, keyList } from "../work/choices.js";
 import { button, el, icon, setPressed, unseen } from "../work/dom.js";
 import { questionHeading } from "../work/item.js";
 import { t } from "../work/strings.js";
 
-/** @import { Keys, Unit, View } from "../work/types.js" */
+/** @import { Item, Keys, Unit, View } from "../work/types.js" */
 /**
- * @typedef {{question: string, best_label: string, worst_label: string}} Settings
+ * @typedef {{question: string, best_label: string, worst_label: string, ask_agreement: boolean}} Settings
  * @typedef {"best" | "worst"} End
+ * @typedef {Record<End, string> & {agree?: Record<string, boolean>}} Value
  */
 
 // The key for worst lies below the key for best.
@@ -16,12 +17,55 @@ const ENDS = /** @type {const} */ ({
   best: { keys: "12345678", arrow: "up", tone: "favor", other: "worst" },
   worst: { keys: "qwertyui", arrow: "down", tone: "against", other: "best" },
 });
+const VOTE_KEYS = { disagree: "ArrowLeft", agree: "ArrowRight" };
 
 /** @param {Settings} settings */
 const namesOf = (settings) => ({ best: settings.best_label || t("best"), worst: settings.worst_label || t("worst") });
 
 /**
- * @param {Unit<Settings, Record<End, string>>} unit
+ * Agree or disagree on each row. The arrow keys answer one row after the other.
+ * @param {Item[]} items
+ * @param {Record<string, boolean>} earlier
+ * @param {() => void} changed
+ */
+function ballot(items, earlier, changed) {
+  const votes = new Map(Object.entries(earlier));
+  const sides = /** @type {const} */ (["disagree", "agree"]);
+  const options = sides.map((key) => ({ key, name: t(key), shortcut: VOTE_KEYS[key] }));
+  const groups = items.map(({ id, text }, index) => {
+    const vote = (/** @type {string} */ side) => {
+      votes.set(id, side === "agree");
+      changed();
+      moveTo(index + 1);
+    };
+    return choiceGroup(options, vote, { label: text, layout: "chips" });
+  });
+  let active = 0;
+
+  /** @param {number} index */
+  function moveTo(index) {
+    active = Math.max(0, Math.min(index, items.length - 1));
+    groups.forEach(({ element, mark }, place) => {
+      const vote = votes.get(items[place].id);
+      mark(vote === undefined ? null : sides[Number(vote)]);
+      element.classList.toggle("active", place === active);
+    });
+  }
+  moveTo(0);
+  return {
+    elements: groups.map((group) => group.element),
+    keys: () => ({ ...groups[active].keys, ArrowUp: () => moveTo(active - 1), ArrowDown: () => moveTo(active + 1) }),
+    /** All votes. If one is missing there are none, and the keys move to its row. */
+    collect() {
+      const missing = items.findIndex(({ id }) => !votes.has(id));
+      if (missing < 0) return Object.fromEntries(votes);
+      moveTo(missing);
+    },
+  };
+}
+
+/**
+ * @param {Unit<Settings, Value>} unit
  * @returns {View}
  */
 export function render({ assignment: { items }, settings, value, submit }) {
@@ -29,13 +73,16 @@ export function render({ assignment: { items }, settings, value, submit }) {
   /** @type {Partial<Record<End, string>>} */
   const picked = { ...value };
   const next = confirmRow(confirm);
+  const votes = settings.ask_agreement ? ballot(items, value?.agree ?? {}, () => next.complain("")) : null;
   /** @type {Keys} */
   const keys = { Enter: confirm };
 
   function confirm() {
     const { best, worst } = picked;
-    if (best !== undefined && worst !== undefined) submit({ best, worst });
-    else next.complain(t("bwsHelp", names));
+    const agree = votes?.collect();
+    if (best === undefined || worst === undefined) next.complain(t("bwsHelp", names));
+    else if (votes && !agree) next.complain(t("bwsVotes"));
+    else submit({ best, worst, ...(agree && { agree }) });
   }
 
   /**
@@ -55,10 +102,11 @@ export function render({ assignment: { items }, settings, value, submit }) {
     return button(attributes, keys[key], icon(arrow), unseen(names[end]));
   }
 
-  const rows = items.map(({ id, text }, index) => {
+  const rows = items.map(({ id, text, text2 }, index) => {
     const [best, worst] = [pickButton("best", index), pickButton("worst", index)];
     const words = el("p", { id: `row-${index}`, class: "text", dir: "auto", translate: "no" }, text);
-    return { id, best, worst, element: el("li", {}, best, words, worst) };
+    if (text2) words.append(el("span", { class: "second", dir: "auto" }, text2));
+    return { id, best, worst, element: el("li", {}, best, words, worst, votes?.elements[index]) };
   });
 
   function paint() {
@@ -84,16 +132,23 @@ export function render({ assignment: { items }, settings, value, submit }) {
     ),
     next.element,
   );
-  return { element, keys: () => keys };
+  return { element, keys: () => ({ ...keys, ...votes?.keys() }) };
 }
 
 /** @param {Settings} settings */
 export function help(settings) {
   const names = namesOf(settings);
+  /** @type {[string[], string][]} */
+  const voting = [
+    [[VOTE_KEYS.disagree], t("disagree")],
+    [[VOTE_KEYS.agree], t("agree")],
+    [["ArrowUp", "ArrowDown"], t("keyRow")],
+  ];
   const keys = keyList([
     [[...ENDS.best.keys.slice(0, 3)], names.best],
     [[...ENDS.worst.keys.slice(0, 3)], names.worst],
+    ...(settings.ask_agreement ? voting : []),
     [["Enter"], t("keyConfirm")],
   ]);
-  return [el("p", {}, t("bwsHelp", names)), keys];
+  return [el("p", {}, t("bwsHelp", names), settings.ask_agreement && ` ${t("bwsVotes")}`), keys];
 }

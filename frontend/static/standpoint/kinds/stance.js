@@ -1,8 +1,8 @@
 /** The author's stance towards a target: one key, or a short form when the round asks more. */
 
-import { choiceGroup, keyList, optionList } from "../work/choices.js";
+import { choiceGroup, optionList } from "../work/choices.js";
 import { el } from "../work/dom.js";
-import { questionForm } from "../work/form.js";
+import { formHelp, questionForm } from "../work/form.js";
 import { readingPanel, stanceHeading } from "../work/item.js";
 import { t } from "../work/strings.js";
 
@@ -27,7 +27,8 @@ export function render({ assignment, settings, value, submit }) {
       required: true,
       decline: false,
     };
-    const form = questionForm([stance, ...settings.questions], value, submit);
+    const target = assignment.items[0].target || settings.target;
+    const form = questionForm([stance, ...settings.questions], value, submit, target);
     heading.className = "visually-hidden";
     return {
       element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element),
@@ -43,17 +44,6 @@ export function render({ assignment, settings, value, submit }) {
 }
 
 /** @param {Settings} settings */
-export function help({ labels, questions }) {
-  const parts = [el("p", {}, t("stanceHelp")), optionList(labels)];
-  if (!questions.length) return parts;
-  const described = questions.flatMap((question) =>
-    question.type === "choice" && question.options.some((option) => option.description)
-      ? [el("h3", { dir: "auto" }, question.text), optionList(question.options)]
-      : [],
-  );
-  const keys = keyList([
-    [["ArrowUp", "ArrowDown"], t("keyQuestion")],
-    [["Enter"], t("keyConfirm")],
-  ]);
-  return [...parts, ...described, keys];
+export function help({ labels, questions, target }) {
+  return [el("p", {}, t("stanceHelp")), optionList(labels), ...formHelp(questions, target, questions.length > 0)];
 }

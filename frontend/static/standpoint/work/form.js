@@ -1,6 +1,6 @@
 /** A form of questions: choice, scale, number and text. Keys go to one question at a time, from top to bottom. */
 
-import { choiceGroup, confirmRow } from "./choices.js";
+import { choiceGroup, confirmRow, keyList, optionList } from "./choices.js";
 import { button, el, setPressed } from "./dom.js";
 import { t } from "./strings.js";
 
@@ -66,12 +66,13 @@ function typedControl(question, type) {
  * @param {Question} question
  * @param {(given: Given) => void} pick Called when a button settles the question.
  * @param {(given: Given) => void} type Called as a field is typed into.
+ * @param {"chips" | "tiles"} layout
  * @returns {Control}
  */
-function controlFor(question, pick, type) {
+function controlFor(question, pick, type, layout) {
   const label = question.text;
   if (question.type === "choice") {
-    const { element, keys, mark } = choiceGroup(question.options, pick, { label, layout: "chips" });
+    const { element, keys, mark } = choiceGroup(question.options, pick, { label, layout });
     return { element, keys, show: (given) => mark(typeof given === "string" ? given : null) };
   }
   if (question.type === "scale" && question.max - question.min < MOST_BUTTONS) {
@@ -88,8 +89,9 @@ function controlFor(question, pick, type) {
  * @param {Question} question
  * @param {Given} given
  * @param {() => void} settled
+ * @param {"chips" | "tiles"} [layout]
  */
-function field(question, given, settled) {
+function field(question, given, settled, layout = "chips") {
   const error = el("p", { class: "error", role: "alert" });
   /** @param {Given} value */
   const type = (value) => {
@@ -103,7 +105,7 @@ function field(question, given, settled) {
     control.show(given);
     if (given !== undefined) settled();
   };
-  const control = controlFor(question, pick, type);
+  const control = controlFor(question, pick, type, layout);
   const declineKey = question.decline && !control.input && !control.keys[DECLINE_KEY] ? DECLINE_KEY : undefined;
   const decline = button({ class: "choice decline", key: declineKey }, () => pick(null), t("decline"));
   type(given);
@@ -135,14 +137,60 @@ function field(question, given, settled) {
 }
 
 /**
+ * @param {Question} question
+ * @param {string} target
+ * @returns {Question}
+ */
+function aimedAt(question, target) {
+  return { ...question, text: question.text.replaceAll("{target}", () => target) };
+}
+
+/**
+ * The buttons of a question that is all there is to ask, where one press is the whole answer. Null if it takes a form.
  * @param {Question[]} questions
  * @param {Record<string, Given> | null} earlier
  * @param {(values: Record<string, Given>) => void} submit
+ * @param {string} target
+ * @returns {View | null}
+ */
+export function soleQuestion([question, ...others], earlier, submit, target) {
+  if (others.length || !question.required) return null;
+  const settled = () => submit({ [question.key]: only.value() });
+  const only = field(aimedAt(question, target), earlier?.[question.key], settled, "tiles");
+  only.element.className = "ask sole active";
+  return only.input ? null : { element: only.element, keys: () => only.keys };
+}
+
+/**
+ * What the options mean where the researcher has said so, and how to move through a form.
+ * @param {Question[]} questions
+ * @param {string} target
+ */
+export function formHelp(questions, target, several = questions.length > 1) {
+  const described = questions.flatMap((question) =>
+    question.type === "choice" && question.options.some((option) => option.description)
+      ? [el("h3", { dir: "auto" }, aimedAt(question, target || "…").text), optionList(question.options)]
+      : [],
+  );
+  const keys = keyList([
+    [["ArrowUp", "ArrowDown"], t("keyQuestion")],
+    [["Enter"], t("keyConfirm")],
+  ]);
+  return several ? [...described, keys] : described;
+}
+
+/**
+ * @param {Question[]} questions
+ * @param {Record<string, Given> | null} earlier
+ * @param {(values: Record<string, Given>) => void} submit
+ * @param {string} [target] What `{target}` stands for in the questions.
  * @returns {View}
  */
-export function questionForm(questions, earlier, submit) {
+export function questionForm(questions, earlier, submit, target = "") {
   const known = new Map(Object.entries(earlier ?? {}));
-  const fields = questions.map((question, index) => field(question, known.get(question.key), () => moveTo(index + 1)));
+  const fields = questions.map((question, index) =>
+    field(aimedAt(question, target), known.get(question.key), () => moveTo(index + 1)),
+  );
   let active = 0;
 
   /** @param {number} index */
