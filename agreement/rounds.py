@@ -1,6 +1,6 @@
 """A round's report, computed from its observations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
@@ -19,15 +19,20 @@ CONDITION = "condition"
 
 
 def compute_report(
-    round: Round, options: ReportOptions | None = None, progress: Progress | None = None
+    round: Round,
+    options: ReportOptions | None = None,
+    progress: Progress | None = None,
+    frozen: Mapping[str, Answers] | None = None,
 ) -> Json:
     """The round's report as it stands. Nothing is stored, and the same answers give the same report.
 
-    Pass it through `agreement.analysis.for_sharing` before it leaves the study.
+    Pass it through `agreement.analysis.for_sharing` before it leaves the study. `frozen` holds, by round,
+    answers that were read earlier, to be used instead of the present ones.
     """
     options, other = options or ReportOptions(), compared_round(round, options)
     exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in _excluded(round)]
-    answers, background = read_answers(round, surplus=options.surplus), _background(round, options)
+    answers = frozen[round.slug] if frozen else read_answers(round, surplus=options.surplus)
+    background = _background(round, options)
     report = analyze(answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1))
 
     report |= {
@@ -37,7 +42,8 @@ def compute_report(
         "joined": None,
     }
     if other:
-        join(report, answers, read_answers(other, surplus=options.surplus), other.slug, background, options)
+        theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)
+        join(report, answers, theirs, other.slug, background, options)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     report["simulated"] = len(set(answers.annotators).intersection(simulated))
     if report["simulated"]:

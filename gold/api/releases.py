@@ -1,0 +1,90 @@
+from typing import Any
+
+from django.http.response import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from pydantic import Field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from gold.formats.catalogue import download
+from gold.models import Release
+from gold.options import ReleaseOptions
+from gold.releases.actions import request_release, request_successor, retract_release, withdrawn_by_release
+from gold.releases.reading import find_release
+from studies.api.base import ResearcherView, body
+from studies.api.jobs import JobSerializer, accepted
+from studies.documents.section import Section
+
+
+class Retraction(Section):
+    reason: str = Field(description="Whoever asks for one of the files is told this.")
+
+
+class ReleaseSerializer(serializers.ModelSerializer[Release]):
+    format_version = serializers.IntegerField(source="manifest.format_version")
+    options = serializers.DictField(source="manifest.options")
+    rounds = serializers.ListField(child=serializers.DictField(), help_text="As in manifest.json.")
+    warnings = serializers.ListField(child=serializers.CharField(), source="manifest.warnings")
+    withdrawn = serializers.SerializerMethodField(help_text="People in it who have since withdrawn.")
+
+    class Meta:
+        model = Release
+        fields = [
+            *("number", "created", "checksum", "format_version", "replaces", "retracted", "retraction"),
+            *("withdrawn", "warnings", "options", "rounds", "files"),
+        ]
+
+    def get_withdrawn(self, release: Release) -> list[str]:
+        if "withdrawn" not in self.context:
+            self.context["withdrawn"] = withdrawn_by_release(release.study)  # type: ignore[index]
+        return self.context["withdrawn"].get(release.number, [])
+
+
+@extend_schema(tags=["releases"])
+class ReleasesBase(ResearcherView):
+    serializer_class: Any = ReleaseSerializer
+
+    def release(self) -> Release:
+        return find_release(self.study(), self.kwargs["number"])
+
+
+class ReleasesView(ReleasesBase):
+    @extend_schema(responses=ReleaseSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The study's releases, newest first."""
+        return self.page(self.study().releases.all())
+
+    @extend_schema(request=ReleaseOptions, responses={202: JobSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Freeze the gold as it stands. The job's result has the release's `number`."""
+        return accepted(request_release(self.study(), body(request, ReleaseOptions)))
+
+
+class ReleaseView(ReleasesBase):
+    def get(self, request: Request, **path: Any) -> Response:
+        """A release's record, which stays after a retraction."""
+        return Response(self.get_serializer(self.release()).data)
+
+
+class RetractView(ReleasesBase):
+    @extend_schema(request=Retraction)
+    def post(self, request: Request, **path: Any) -> Response:
+        """Delete the release's files for good. Asking for one then gives 410."""
+        retract_release(release := self.release(), body(request, Retraction).reason)
+        return Response(self.get_serializer(release).data)
+
+
+class SuccessorView(ReleasesBase):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, **path: Any) -> Response:
+        """Build a release with the same choices from the answers as they stand now."""
+        return accepted(request_successor(self.release()))
+
+
+class FileView(ReleasesBase):
+    @extend_schema(operation_id="studies_releases_file", responses={(200, "*/*"): OpenApiTypes.BINARY})
+    def get(self, request: Request, name: str, **path: Any) -> HttpResponseBase:
+        """One file, streamed. `ROUND.csv` is a round's gold, and `release.zip` holds all stored files."""
+        return download(self.release(), name)

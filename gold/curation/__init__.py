@@ -1,0 +1,1 @@
+"""Settling what annotators disagree on, by rule or by hand."""

@@ -1,0 +1,134 @@
+"""What a round's rule makes of the answers about each item. The statistics are `agreement.stats`'s."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from agreement.analysis import Answers, Json
+from gold.models import Curation
+from gold.options import Rule
+from studies.errors import Refusal
+from studies.kinds import Shape, Variable
+from studies.models import Round
+
+TIE = "tie"
+TOO_FEW = "below_minimum"
+SPAN_IDENTITY = ("start", "end", "target", "stance")
+
+
+@dataclass(slots=True)
+class Outcome:
+    """One question about one item. Without a label, `unsettled` says why."""
+
+    votes: Counter[str]
+    label: str | None = None
+    unsettled: str = ""
+    figures: Json = field(default_factory=dict)
+    """The model's confidence, or a scale's mean and median."""
+
+    @property
+    def tied(self) -> bool:
+        leading = self.votes.most_common(2)
+        return len(leading) == 2 and leading[0][1] == leading[1][1]
+
+
+@dataclass(slots=True)
+class Ruling:
+    rows: list[int] = field(default_factory=list)
+    """The places of the item's answers in the round's `Answers`."""
+    questions: dict[str, Outcome] = field(default_factory=dict)
+    targets: Sequence[Json] = ()
+    """For spans: each specific target's stance and evidence, as `span_gold` gives them."""
+    flagged: str = ""
+
+
+def rule_of(round: Round) -> Rule:
+    return Rule.model_validate(
+        Curation.objects.filter(round=round).values_list("rule", flat=True).first() or {}
+    )
+
+
+def labelled(variables: Iterable[Variable]) -> list[Variable]:
+    """The questions that have a right answer, the main one first."""
+    return [variable for variable in variables if variable.shape == Shape.LABELS]
+
+
+def apply_rule(answers: Answers, rule: Rule) -> dict[str, Ruling]:
+    """By item, for those that have an answer."""
+    from agreement import stats
+
+    rulings: dict[str, Ruling] = {}
+    for row, item in enumerate(answers.items):
+        (rulings.get(item) or rulings.setdefault(item, Ruling())).rows.append(row)
+    questions = labelled(answers.variables) if rulings else []
+    try:
+        for question in questions:
+            _settle_question(answers, question, rule, rulings)
+        if answers.shape == Shape.SPANS and questions:
+            given = answers.items, answers.annotators, answers.values[questions[0].key], answers.spans
+            for gold in stats.span_gold(*given, answers.flags or None, min_share=rule.min_share):
+                rulings[gold["item"]].targets = gold["span_targets"]
+                rulings[gold["item"]].flagged = gold["excluded"] or ""
+    except stats.DataError as error:
+        raise Refusal(str(error)) from None
+    return rulings
+
+
+def _settle_question(answers: Answers, question: Variable, rule: Rule, rulings: dict[str, Ruling]) -> None:
+    from agreement import stats
+    from agreement.stats.label_gold import reaches
+
+    values = answers.values[question.key]
+    given = answers.items, answers.annotators, values
+    outcomes = {}
+    for row in stats.majority_labels(*given, min_share=rule.min_share):
+        ruling = rulings[row["item"]]
+        votes = Counter([values[place] for place in ruling.rows if values[place]])
+        outcomes[row["item"]] = ruling.questions[question.key] = Outcome(votes, row["label"])
+    if question.level != "nominal":
+        scale = stats.Question(question.key, question.level, question.values)
+        for row in stats.scale_scores(*given, question=scale):
+            outcomes[row["item"]].figures = row
+        return
+    if rule.method == "dawid_skene":
+        for row in stats.dawid_skene_labels(*given):
+            outcome, confidence = outcomes[row["item"]], row["model_confidence"]
+            outcome.figures = {"confidence": confidence}
+            outcome.label = row["model_label"] if confidence and reaches(confidence, rule.min_share) else None
+    for outcome in outcomes.values():
+        if outcome.label is None and outcome.votes:
+            outcome.unsettled = TIE if outcome.tied else TOO_FEW
+
+
+def basis_of(answers: Answers, rows: Iterable[int]) -> str:
+    """A digest of who said what about one item. It differs once an answer is added, changed or removed."""
+
+    def said(row: int) -> list[Any]:
+        spans = [[span[key] for key in SPAN_IDENTITY] for span in answers.spans[row]] if answers.spans else []
+        values = [column[row] for column in answers.values.values()]
+        return [
+            answers.annotators[row],
+            values,
+            sorted(spans),
+            sorted(answers.flags[row]) if answers.flags else [],
+        ]
+
+    return hashlib.sha256(json.dumps(sorted(map(said, rows))).encode()).hexdigest()[:32]
+
+
+def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
+    """The characters that most of the agreeing annotators marked, as spans."""
+    spans = [
+        {
+            **place,
+            "quote": text[place["start"] : place["end"]],
+            "target": one["target"],
+            "stance": one["stance"],
+        }
+        for one in targets
+        for place in one["evidence"]
+    ]
+    return sorted(spans, key=lambda span: [span[key] for key in SPAN_IDENTITY])

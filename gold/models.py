@@ -1,0 +1,110 @@
+"""Releases, and the rules and decisions from which their gold comes."""
+
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+
+from studies.models import Round, Study
+
+
+def releases_folder(study_id: int) -> Path:
+    return settings.DATA_DIR / "releases" / str(study_id)
+
+
+class WithoutPlacements(models.Manager["Release"]):
+    def get_queryset(self) -> models.QuerySet["Release"]:
+        return super().get_queryset().defer("placements")
+
+
+class Release(models.Model):
+    """The record of a folder of files. Only a retraction changes it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="releases", db_index=False)
+    number = models.PositiveIntegerField()
+    job = models.BigIntegerField(unique=True, help_text="The job that built it, which may run twice.")
+    replaces = models.PositiveIntegerField(null=True, help_text="The number of the release that it succeeds.")
+    manifest = models.JSONField(help_text="As in manifest.json.")
+    files = models.JSONField(help_text="The name, size and SHA-256 of each stored file.")
+    checksum = models.CharField(max_length=64, help_text="The SHA-256 of SHA256SUMS.")
+    placements = models.JSONField(null=True, help_text="By split, every item placed now or earlier.")
+    created = models.DateTimeField()
+    retracted = models.DateTimeField(null=True)
+    retraction = models.TextField(blank=True, help_text="Why it was retracted.")
+
+    objects = WithoutPlacements()
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["study", "number"], name="releases_are_numbered")]
+
+    def __str__(self) -> str:
+        return f"Release {self.number}"
+
+    @property
+    def folder(self) -> Path:
+        return releases_folder(self.study_id) / str(self.number)
+
+    @property
+    def rounds(self) -> list[dict[str, Any]]:
+        return self.manifest["rounds"]
+
+
+class Contributor(models.Model):
+    """Someone who appears in a release. The row outlives their withdrawal, which is how it is noticed."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="contributors", db_index=False)
+    pseudonym = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["release", "pseudonym"], name="contributors_are_unique")
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class Curation(models.Model):
+    """A round's rule for the items that no curator has decided, and its disputes as last worked out."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="curation")
+    rule = models.JSONField(default=dict)
+    disputes = models.JSONField(null=True, help_text="Rows of `gold.curation.queue.Dispute`, worst first.")
+    outdated = models.JSONField(
+        default=list, help_text="The bases of decisions that no longer hold, by item."
+    )
+    stamp = models.TextField(blank=True, help_text="Of the answers and the rule behind the disputes.")
+
+    def __str__(self) -> str:
+        return f"Curation of {self.round}"
+
+
+class Decision(models.Model):
+    """What a curator made of an item. Rows are only ever added; the highest revision stands."""
+
+    class Action(models.TextChoices):
+        ACCEPT = "accept"
+        EDIT = "edit"
+        EXCLUDE = "exclude"
+        REOPEN = "reopen"
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="decisions", db_index=False)
+    item = models.TextField()
+    revision = models.PositiveIntegerField()
+    action = models.CharField(max_length=10, choices=Action)
+    labels = models.JSONField(default=dict, help_text="By question.")
+    spans = models.JSONField(null=True, help_text="Null leaves them to the rule.")
+    note = models.TextField(blank=True)
+    curator = models.CharField(max_length=150)
+    basis = models.CharField(max_length=32, help_text="A digest of the answers that the curator saw.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "item", "revision"], name="one_decision_per_revision")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.action} {self.item}"

@@ -1,0 +1,1 @@
+"""Releases and curation in the browser."""

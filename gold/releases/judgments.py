@@ -1,0 +1,117 @@
+"""A round's counted answers as a release's table, one row for each.
+
+It is written in one pass, and all else in the release is computed from it. So the files agree with each other
+although answers keep arriving.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from agreement.analysis import Answers
+from agreement.rounds import variables_of
+from gold.releases.tables import StoredTable, write_table
+from studies.kinds import Shape, Variable
+from studies.models import Round
+from studies.observations import Observation, observations
+
+LIST_TYPES = {Shape.SPANS: "spans", Shape.FLAGS: "texts"}
+
+
+def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
+    """By question, its column. A dot keeps further questions' keys apart from the fixed names."""
+    main = next((one for one in variables if one.shape in (Shape.LABELS, Shape.VOTES)), None)
+    lists = {Shape.SPANS: "spans", Shape.FLAGS: "flags"}
+    return {
+        one.key: "label"
+        if one is main
+        else lists.pop(one.shape, f"{one.key}.{'text' if one.shape == Shape.TEXTS else 'label'}")
+        for one in variables
+    }
+
+
+def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTable:
+    simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+    if round.kind.shape == Shape.CHOICES:
+        width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
+        columns = dict.fromkeys(
+            ["annotator", *(f"item{n + 1}" for n in range(width)), "best", "worst"], "text"
+        )
+        rows = _choices(observations(round), width, set(simulated))
+    else:
+        variables = [one for one in variables_of(round) if texts or one.shape != Shape.TEXTS]
+        names = answer_columns(variables)
+        columns = {"item": "text", "annotator": "text"}
+        columns |= {names[one.key]: LIST_TYPES.get(one.shape, "text") for one in variables}
+        rows = _per_item(observations(round), variables, texts, set(simulated))
+    return write_table(folder, f"{round.slug}.judgments", columns | {"simulated": "boolean"}, rows)
+
+
+def _choices(rows: Iterator[Observation], width: int, simulated: Collection[str]) -> Iterator[list[Any]]:
+    for (_, annotator), answer in groupby(rows, attrgetter("assignment", "annotator")):
+        shown = list(answer)
+        picked = {row.value: row.item for row in shown}
+        items = [row.item for row in shown] + [""] * (width - len(shown))
+        yield [annotator, *items, picked["best"], picked["worst"], _mark(annotator in simulated)]
+
+
+def _per_item(
+    rows: Iterator[Observation], variables: Sequence[Variable], texts: bool, simulated: Collection[str]
+) -> Iterator[list[Any]]:
+    shapes = {one.key: one.shape for one in variables}
+    for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
+        cells: dict[str, Any] = {key: [] if shape in LIST_TYPES else "" for key, shape in shapes.items()}
+        for row in answer:
+            shape = shapes.get(row.question)
+            if shape == Shape.SPANS:
+                cells[row.question].append(released_span(row.value, texts))
+            elif shape == Shape.FLAGS:
+                cells[row.question].append(row.value)
+            elif shape == Shape.TEXTS and cells[row.question]:
+                yield [item, annotator, *cells.values(), _mark(annotator in simulated)]
+                cells[row.question] = row.value
+            elif shape:
+                cells[row.question] = row.value
+        yield [item, annotator, *cells.values(), _mark(annotator in simulated)]
+
+
+def _mark(simulated: bool) -> str:
+    return "true" if simulated else "false"
+
+
+def released_span(span: dict[str, Any], texts: bool) -> dict[str, Any]:
+    """With its keys in one order, which the databases do not agree on."""
+    return {
+        key: span[key] for key in ("start", "end", "quote", "target", "stance") if texts or key != "quote"
+    }
+
+
+def tuple_of(row: dict[str, Any]) -> list[str]:
+    return [item for column, item in row.items() if column.startswith("item") and item]
+
+
+def read_judgments(table: StoredTable, shape: Shape, variables: Sequence[Variable]) -> Answers:
+    answers, names = Answers(shape, variables), answer_columns(variables)
+    # Each row comes with strings of its own, which would fill the memory in a large round.
+    known: dict[str, str] = {}
+    once = known.setdefault
+    tuples = []
+    answers.values = {one.key: [] for one in answers.asked(Shape.LABELS, Shape.VOTES)}
+    for row in table.rows():
+        answers.annotators.append(once(row["annotator"], row["annotator"]))
+        if shape == Shape.CHOICES:
+            tuples.append([once(item, item) for item in tuple_of(row)])
+            answers.best.append(once(row["best"], row["best"]))
+            answers.worst.append(once(row["worst"], row["worst"]))
+            continue
+        answers.items.append(once(row["item"], row["item"]))
+        for key, column in answers.values.items():
+            value = row[names[key]] or ""
+            column.append(once(value, value))
+        if shape == Shape.SPANS:
+            answers.spans.append(row["spans"])
+            answers.flags.append(row.get("flags", []))
+    answers.tuples, answers.order = tuples, range(len(answers.annotators))
+    return answers

@@ -1,0 +1,148 @@
+"""One round's part of a release."""
+
+import json
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from pathlib import Path
+
+from agreement.analysis import Answers, Json, Progress, for_sharing
+from agreement.options import ReportOptions
+from agreement.rounds import compared_round, compute_report
+from gold.curation.decisions import standing_decisions
+from gold.curation.rules import labelled, rule_of
+from gold.options import ReleaseOptions
+from gold.releases.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
+from gold.releases.tables import StoredTable, write_table
+from studies.kinds import Shape
+from studies.models import Round
+from studies.selection import round_items
+
+SCORES = ("agreement_score", "counting_score", "mean")
+SCORE_BANDS = 5
+
+
+class RoundPart:
+    """The round's report and gold, worked out from `frozen`: the answers of every round in the release."""
+
+    def __init__(
+        self, round: Round, frozen: Mapping[str, Answers], options: ReleaseOptions, progress: Progress
+    ) -> None:
+        self.round, self.options, self.answers = round, options, frozen[round.slug]
+        self.rule, self.items = rule_of(round), {item["id"]: item for item in round_items(round)}
+        other = compared_round(round, None)
+        settings = ReportOptions(
+            seed=options.seed,
+            group_by=options.attributes[0] if options.attributes else "",
+            compare_with=other.slug if other and other.slug in frozen else "",
+            min_share=self.rule.min_share,
+        )
+        self.report = for_sharing(compute_report(round, settings, progress, frozen))
+        self.labelled = self.answers.shape in (Shape.LABELS, Shape.SPANS) and bool(
+            labelled(self.answers.variables)
+        )
+        decisions = {decision.item: decision for decision in standing_decisions(round)}
+        items = list(self.items.values())
+        if self.labelled:
+            self.gold = label_gold(items, self.answers, self.rule, decisions, options.texts)
+        else:
+            self.gold = score_gold(items, self.report, decisions)
+        self.score = next((name for name in SCORES if name in self.gold.columns), None)
+        self.default_target = round.kind.target(round.spec.settings)
+
+    def target_of(self, item: str) -> str:
+        return self.items[item].get("target", self.default_target)
+
+    def strata(self) -> Iterator[tuple[str, list[Hashable]]]:
+        """For each item with gold: the round, its label or the fifth that its score lies in, and that by target."""
+        scores = sorted(row[self.score] for row in self.gold.rows if row.get(self.score or "") is not None)
+        for row in self.gold.rows:
+            value = row.get(self.score or "label")
+            if self.score and value is not None:
+                value = bisect_left(scores, value) * SCORE_BANDS // len(scores)
+            slug, about = self.round.slug, self.target_of(row["item"]) or self.items[row["item"]].get("topic")
+            yield row["item"], [(slug,), (slug, value), (slug, value, about)]
+
+    def write(
+        self, folder: Path, judgments: StoredTable, further: Mapping[str, Json], placed: Mapping[str, str]
+    ) -> Json:
+        """Write the files, and return the round's entry in the manifest."""
+        slug, gold = self.round.slug, self.gold
+        tables = [self._write_gold(folder, further, placed), judgments]
+        if self.labelled:
+            tables.append(write_table(folder, f"{slug}.distributions", DISTRIBUTION, gold.distributions()))
+        tables.append(write_table(folder, f"{slug}.exclusions", LEFT_OUT, gold.left_out))
+        report = json.dumps(self.report, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        (folder / f"{slug}.report.json").write_bytes(f"{report}\n".encode())
+        (folder / f"{slug}.instructions.md").write_bytes(self._instructions().encode())
+        return self._describe(placed) | {"tables": [table.describe() for table in tables]}
+
+    def _write_gold(
+        self, folder: Path, further: Mapping[str, Json], placed: Mapping[str, str]
+    ) -> StoredTable:
+        options, items = self.options, self.items
+        present = {name for item in items.values() for name in item}
+        present |= {"parent"} if any(further.get(key, {}).get("parent") for key in items) else set()
+        present |= {"target"} if self.labelled else set()
+        present -= set() if options.texts else {"text", "text2"}
+        before = ["item", *(name for name in ("text", "target") if name in present)]
+        after = [name for name in ("text2", "topic", "parent") if name in present]
+        after += ["split"] * bool(options.splits) + [f"item:{name}" for name in options.columns]
+        columns = dict.fromkeys(before, "text") | self.gold.columns | dict.fromkeys(after, "text")
+        marks: Json = {"simulated": True} if self.report["simulated"] else {}
+        rows = (
+            {**items[key], **further.get(key, {}), "target": self.target_of(key), "split": placed.get(key)}
+            | marks
+            | row
+            for row in self.gold.rows
+            for key in [row["item"]]
+        )
+        return write_table(folder, self.round.slug, columns | dict.fromkeys(marks, "boolean"), rows)
+
+    def _instructions(self) -> str:
+        versions = self.round.instruction_versions.order_by("-version")
+        parts = [
+            f"# Instructions, version {one.version}\n\n{one.text or '(None were given.)'}\n"
+            for one in versions
+        ]
+        return "\n".join(parts) or "No instructions were given.\n"
+
+    def _describe(self, placed: Mapping[str, str]) -> Json:
+        round, rows, verdict = self.round, self.gold.rows, self.report["verdict"]
+
+        def tally(name: str, values: Iterator[str | None]) -> list[Json]:
+            return [{name: value, "items": n} for value, n in sorted(Counter(filter(None, values)).items())]
+
+        return {
+            "slug": round.slug,
+            "title": round.title,
+            "kind": round.kind.name,
+            "shape": self.answers.shape.value,
+            "settings": round.spec.settings.model_dump(mode="json"),
+            "questions": [
+                {"key": one.key, "shape": one.shape.value, "level": one.level}
+                | {"values": list(one.values), "names": list(one.names)}
+                for one in self.answers.variables
+            ],
+            "judgments_per_unit": round.spec.judgments_per_unit,
+            "rule": self.rule.model_dump() if self.labelled else None,
+            "score": self.score,
+            "counts": {
+                "items": len(rows),
+                "left_out": len(self.gold.left_out),
+                "judgments": len(self.answers.annotators),
+                "annotators": len(set(self.answers.annotators)),
+                "simulated": self.report["simulated"],
+                "curated": sum(row.get("decided_by") == "curator" for row in rows),
+                "answers_changed": sum(bool(row.get("answers_changed")) for row in rows),
+            },
+            "labels": [] if self.score else tally("label", (row.get("label") for row in rows)),
+            "left_out": tally("reason", (row["reason"] for row in self.gold.left_out)),
+            "splits": tally("split", (placed.get(row["item"]) for row in rows)),
+            "reliability": {
+                "level": verdict["level"],
+                "headline": verdict["headline"],
+                "measure": verdict["measure"],
+                "figure": self.report["measures"].get(verdict["measure"]),
+            },
+        }

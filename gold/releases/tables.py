@@ -1,0 +1,66 @@
+"""A release's tables: CSV files whose columns have types, which the manifest records."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from studies.tables.writing import Row, csv_lines
+
+Columns = Mapping[str, str]
+"""Each column's type, in the order of the file."""
+
+PARSERS: dict[str, Callable[[str], Any]] = {
+    "text": str,
+    "integer": int,
+    "number": float,
+    "boolean": "true".__eq__,
+    "texts": json.loads,
+    "spans": json.loads,
+    "targets": json.loads,
+}
+LONGEST_CELL = 2**31 - 1
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    path: Path
+    columns: Columns
+    size: int
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """One at a time, with their types. An empty cell is None."""
+        csv.field_size_limit(LONGEST_CELL)
+        parsers = [(name, PARSERS[type]) for name, type in self.columns.items()]
+        with self.path.open(encoding="utf-8", newline="") as file:
+            reader = csv.reader(file)
+            next(reader)
+            for row in reader:
+                yield {
+                    name: parse(cell) if cell else None
+                    for (name, parse), cell in zip(parsers, row, strict=True)
+                }
+
+    def describe(self) -> dict[str, Any]:
+        columns = [{"name": name, "type": type} for name, type in self.columns.items()]
+        return {"name": self.name, "rows": self.size, "columns": columns}
+
+
+def write_table(folder: Path, name: str, columns: Columns, rows: Iterable[Row]) -> StoredTable:
+    path, lines = folder / f"{name}.csv", 0
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for line in csv_lines(list(columns), rows):
+            file.write(line)
+            lines += 1
+    return StoredTable(path, columns, lines - 1)
+
+
+def described_table(folder: Path, description: Mapping[str, Any]) -> StoredTable:
+    columns = {column["name"]: column["type"] for column in description["columns"]}
+    return StoredTable(folder / f"{description['name']}.csv", columns, description["rows"])
