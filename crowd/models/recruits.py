@@ -1,0 +1,34 @@
+"""The recruitment table: the one place that links a pseudonym to a person. Only owners read it."""
+
+from django.db import models
+
+from studies.codes import new_code
+from studies.models import Participant, Study
+
+
+class Recruit(models.Model):
+    """It goes with its participant, so a withdrawal erases it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="recruits", db_index=False)
+    participant = models.OneToOneField(
+        Participant, models.CASCADE, related_name="recruit", null=True, help_text="Null until an invitee comes."
+    )
+    source = models.CharField(max_length=20, help_text="invitation, prolific or platform.")
+    identifier = models.CharField(max_length=200, help_text="The platform's id, or the invitee's name.")
+    session = models.CharField(max_length=200, blank=True, help_text="What a link must carry to resume.")
+    secret = models.CharField(
+        max_length=32, unique=True, default=new_code, help_text="The seed of their token, and an invitee's code."
+    )
+    revoked = models.BooleanField(default=False)
+    submission = models.CharField(max_length=200, blank=True, help_text="Prolific's id of their submission.")
+    status = models.CharField(max_length=50, blank=True, help_text="The submission's, as last fetched.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "source", "identifier"], name="one_recruit_per_person")
+        ]
+
+    def __str__(self) -> str:
+        return f"Recruit {self.pk}"

@@ -1,0 +1,21 @@
+"""The participant's route for replying to a step."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from crowd.way_in import StepReply, take_step
+from studies.api.base import body
+from studies.api.work import ParticipantView, Work
+from studies.work.exchange import next_work
+
+
+class StepView(ParticipantView):
+    @extend_schema(request=StepReply, responses=Work)
+    def put(self, request: Request, step: str) -> Response:
+        """Reply to the current step (warning, consent, questionnaire, training or quiz), and get what follows.
+
+        A reply to any other step, such as a second copy, changes nothing and gives 409.
+        """
+        take_step(self.token, step, body(request, StepReply))
+        return Response(next_work(self.token))

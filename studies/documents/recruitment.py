@@ -1,0 +1,62 @@
+"""The part of a study document that says where participants come from, and what they take back."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints
+
+from studies.documents.section import Key, Section
+
+Code = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9_-]*$", max_length=100)]
+Address = Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$", max_length=2000)]
+
+
+class Codes(Section):
+    """The code that someone gets at the end, by how their visit ended. An empty one is not shown."""
+
+    completed: Code = Field("", description="For those who did the work.")
+    no_consent: Code = Field("", description="For those who did not agree to take part.")
+    screened_out: Code = Field("", description="For those who miss a requirement, or whose group is full.")
+    failed_quiz: Code = Field("", description="For those who used up their tries at a quiz.")
+    failed_checks: Code = Field("", description="For those who were excluded before they finished.")
+
+
+class Pay(Section):
+    """What one participant is offered."""
+
+    reward_cents: int = Field(ge=1, le=1_000_000, description="The reward, in cents or pence.")
+    currency: Literal["GBP", "USD", "EUR"] = Field("GBP", description="That of the account which pays.")
+    minutes: int | None = Field(None, ge=1, le=10_000, description="How long people are told that it takes.")
+    least_hourly_cents: int | None = Field(
+        None, ge=0, description="Warn when the pay per hour is below this. By default, £6, $8 or €7."
+    )
+
+
+class Prolific(Section):
+    """What only Prolific needs."""
+
+    signed_links: bool = Field(False, description="Admit only links that Prolific has signed.")
+    places: int | None = Field(None, ge=1, le=100_000, description="How many people to recruit.")
+    description: str = Field("", max_length=10_000, description="What people read on Prolific.")
+    screen_out_cents: int | None = Field(None, ge=1, description="The pay for someone who is screened out.")
+    screen_out_places: int | None = Field(None, ge=1, le=100_000, description="How many of them are paid.")
+
+
+class Recruitment(Section):
+    """Who may follow the link."""
+
+    source: Literal["link", "invitation", "prolific", "platform"] = Field(
+        "link",
+        description="Anyone with the link, invited people with personal links, Prolific, or another platform.",
+    )
+    id_parameter: Key | None = Field(
+        None, description="For another platform: the link's parameter that holds the person's id."
+    )
+    session_parameter: Key | None = Field(
+        None, description="For another platform: a parameter that must match for someone to resume."
+    )
+    codes: Codes = Field(default_factory=Codes, description="Completion codes.")
+    return_url: Address = Field(
+        "", description="Where people go at the end. {code} and {id} are filled in. Prolific needs none."
+    )
+    pay: Pay | None = Field(None, description="The reward, from which the pay per hour is worked out.")
+    prolific: Prolific = Field(default_factory=Prolific, description="Settings for Prolific.")
