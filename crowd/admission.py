@@ -74,7 +74,11 @@ def token_of(recruit: Recruit) -> str:
 def _claim(recruitment: Recruitment, carried: Mapping[str, str]) -> Claim | None:
     source, id_name, session_name = "prolific", PROLIFIC_ID, PROLIFIC_SESSION
     if recruitment.source == "platform":
-        source, id_name, session_name = "platform", recruitment.id_parameter or "", recruitment.session_parameter or ""
+        source, id_name, session_name = (
+            "platform",
+            recruitment.id_parameter or "",
+            recruitment.session_parameter or "",
+        )
     identifier, session = carried.get(id_name.lower(), ""), carried.get(session_name.lower(), "")
     if not identifier or recruitment.source == "invitation":
         return None
@@ -109,7 +113,10 @@ def _invitee(round: Round, code: str) -> Recruit:
 
 def _claimant(round: Round, claim: Claim, token: str) -> Recruit:
     recruit, _ = Recruit.objects.get_or_create(
-        study=round.study, source=claim.source, identifier=claim.identifier, defaults={"session": claim.session}
+        study=round.study,
+        source=claim.source,
+        identifier=claim.identifier,
+        defaults={"session": claim.session},
     )
     # An id is no secret. The session, a signature or their token shows that it is theirs.
     if not (

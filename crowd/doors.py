@@ -1,7 +1,43 @@
 """The doors of a study with paid strangers in it."""
 
-from studies.work.doors import Doors
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from crowd import admission, outcomes, rehearsal, set_up, way_in
+from studies.documents.arrangement import Example
+from studies.documents.schema import StudyDocument
+from studies.models import Enrolment, Round, Study
+from studies.respondents import Respondent
+from studies.work.doors import Doors, Halt
+from studies.work.joining import Joined
 
 
 class CrowdDoors(Doors):
     """Each door stands open until the study's document closes it."""
+
+    def admit(self, round: Round, parameters: Mapping[str, str], token: str) -> Joined:
+        return admission.admit(round, parameters, token)
+
+    def has_entrance(self, round: Round) -> bool:
+        return way_in.has_entrance(round)
+
+    def check_set_up(self, round: Round) -> None:
+        set_up.check_set_up(round)
+
+    def check_edit(self, study: Study, before: Mapping[str, Any]) -> None:
+        set_up.check_edit(study, StudyDocument.model_validate(before))
+
+    def examples(self, round: Round) -> Sequence[Example]:
+        return [*round.spec.training, *(round.spec.quiz.units if round.spec.quiz else ())]
+
+    def way_in(self, enrolment: Enrolment) -> Halt | None:
+        return way_in.way_in(enrolment)
+
+    def way_out(self, enrolment: Enrolment) -> Halt:
+        return outcomes.leave(enrolment, has_entrance=way_in.has_entrance(enrolment.round))
+
+    def preview(self, round: Round) -> dict[str, Any]:
+        return rehearsal.preview_steps(round)
+
+    def simulate_step(self, round: Round, token: str, step: dict[str, Any], respondent: Respondent) -> None:
+        rehearsal.simulate_step(round, token, step, respondent)

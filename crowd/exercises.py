@@ -62,7 +62,13 @@ def last_score(enrolment: Enrolment) -> int:
 
 def quiz_opening(quiz: Quiz, attempt: int, score: int | None) -> Step:
     return step(
-        "quiz", attempt=attempt, number=0, total=len(quiz.units), tries=quiz.tries, needed=quiz.needed, score=score
+        "quiz",
+        attempt=attempt,
+        number=0,
+        total=len(quiz.units),
+        tries=quiz.tries,
+        needed=quiz.needed,
+        score=score,
     )
 
 

@@ -33,7 +33,10 @@ def bars(visit: Visit, enrolment: Enrolment) -> bool:
     """Someone who completed may still enter a further round. The others may not."""
     if not visit.final:
         return False
-    return visit.outcome != Outcome.COMPLETED or not enrolment.participant.enrolments.filter(finished=None).exists()
+    return (
+        visit.outcome != Outcome.COMPLETED
+        or not enrolment.participant.enrolments.filter(finished=None).exists()
+    )
 
 
 def leave(enrolment: Enrolment, *, has_entrance: bool) -> Halt:
@@ -80,6 +83,8 @@ def _return_url(plan: StudyDocument, visit: Visit, code: str) -> str:
     if "{code}" in address and not code:
         return ""
     if "{id}" in address:
-        recruit = Recruit.objects.filter(participant=visit.participant_id).exclude(source="invitation").first()
+        recruit = (
+            Recruit.objects.filter(participant=visit.participant_id).exclude(source="invitation").first()
+        )
         address = address.replace("{id}", quote(recruit.identifier if recruit else "", safe=""))
     return address.replace("{code}", code)

@@ -22,7 +22,9 @@ def record_questionnaire(participant: Participant, questions: Sequence[Question]
     """Attributes are strings, like those of a link. A question declined or left out gives null."""
     require_keys(value, [question.key for question in questions])
     answers = check_answers(questions, value)
-    participant.attributes |= {question.key: as_attribute(answers.get(question.key)) for question in questions}
+    participant.attributes |= {
+        question.key: as_attribute(answers.get(question.key)) for question in questions
+    }
     participant.save(update_fields=["attributes"])
 
 

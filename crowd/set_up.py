@@ -44,7 +44,9 @@ def check_edit(study: Study, before: StudyDocument) -> None:
 def _check_recruitment(recruitment: Recruitment) -> None:
     source, codes = recruitment.source, recruitment.codes.model_dump()
     if source == "platform" and not recruitment.id_parameter:
-        raise Refusal("Recruiting from a platform needs id_parameter: the link's parameter with the person's id.")
+        raise Refusal(
+            "Recruiting from a platform needs id_parameter: the link's parameter with the person's id."
+        )
     if source != "platform" and (recruitment.id_parameter or recruitment.session_parameter):
         raise Refusal("id_parameter and session_parameter need “source: platform”.")
     if source != "prolific" and recruitment.prolific.signed_links:
@@ -55,7 +57,9 @@ def _check_recruitment(recruitment: Recruitment) -> None:
         if count > 1:
             raise Refusal(f"The completion code “{code}” stands for two outcomes. Give each its own.")
     if recruitment.prolific.signed_links and not (settings.PUBLIC_URL and settings.PROLIFIC_API_URL):
-        raise Refusal("Signed links can be checked only where the operator has set PUBLIC_URL and allows Prolific.")
+        raise Refusal(
+            "Signed links can be checked only where the operator has set PUBLIC_URL and allows Prolific."
+        )
 
 
 def _check_attributes(plan: StudyDocument, round: Round) -> None:
@@ -77,7 +81,11 @@ def _check_attributes(plan: StudyDocument, round: Round) -> None:
             bounds = [question.min, question.max, *(end for rule in rules for end in (rule.min, rule.max))]
             candidates = [f"{end:.15g}" for end in bounds if end is not None and _takes(question, end)]
             candidates += [value for rule in rules for value in rule.allow]
-        if rules and candidates and not any(all(rule.admits(value) for rule in rules) for value in candidates):
+        if (
+            rules
+            and candidates
+            and not any(all(rule.admits(value) for rule in rules) for value in candidates)
+        ):
             raise Refusal(f"No answer to “{key}” passes the screening.")
     if quota:
         _require_answers(questions.get(quota.attribute), list(quota.counts), "The quota counts")
@@ -99,7 +107,9 @@ def _require_answers(question: Question | None, values: list[str], who: str) -> 
     possible = _possible_answers(question)
     for value in values:
         if question and possible and value.casefold() not in map(str.casefold, possible):
-            raise Refusal(f"{who} “{value}”, which is no answer to “{question.key}”. {suggestion(value, possible)}")
+            raise Refusal(
+                f"{who} “{value}”, which is no answer to “{question.key}”. {suggestion(value, possible)}"
+            )
 
 
 def _check_exercises(round: Round) -> None:

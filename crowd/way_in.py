@@ -40,7 +40,9 @@ class StepReply(Section):
 
 def has_entrance(round: Round) -> bool:
     plan, spec = plan_of(round.study), round.spec
-    return bool(plan.warning or plan.consent or plan.questionnaire or plan.screening or spec.training or spec.quiz)
+    return bool(
+        plan.warning or plan.consent or plan.questionnaire or plan.screening or spec.training or spec.quiz
+    )
 
 
 def way_in(enrolment: Enrolment) -> Halt | None:
@@ -131,7 +133,9 @@ def _record(enrolment: Enrolment, due: Step, reply: StepReply) -> tuple[Outcome,
         case "consent":
             if reply.agree is None:
                 raise Refusal("Consent needs “agree”: true or false.")
-            participant.consents.create(form=round.study.consent_forms.get(version=due["version"]), agreed=reply.agree)
+            participant.consents.create(
+                form=round.study.consent_forms.get(version=due["version"]), agreed=reply.agree
+            )
             if not reply.agree:
                 return Outcome.NO_CONSENT, f"They declined version {due['version']}."
         case "questionnaire":

@@ -19,6 +19,8 @@ STANDPOINT_KINDS = [
     "surveys.bws.BestWorst",
 ]
 STANDPOINT_DOORS = "crowd.doors.CrowdDoors"
+# Empty, it keeps the installation from ever calling Prolific.
+PROLIFIC_API_URL = os.environ.get("PROLIFIC_API_URL", "https://api.prolific.com").rstrip("/")
 
 INSTALLED_APPS = [
     "standpoint",
@@ -104,7 +106,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "studies.api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "studies.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_THROTTLE_RATES": {"join": "1200/min"},
+    "DEFAULT_THROTTLE_RATES": {"join": f"{int(os.environ.get('STANDPOINT_JOINS_PER_MINUTE') or 1200)}/min"},
     "NUM_PROXIES": 1 if PUBLIC_URL else 0,
     "EXCEPTION_HANDLER": "studies.api.errors.handle_exception",
 }

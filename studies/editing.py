@@ -13,6 +13,7 @@ from studies.documents.schema import RoundDocument, StudyDocument
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Fault, Refusal
 from studies.models import Role, Round, Study
+from studies.work.doors import doors
 
 
 def create_study(user: User, data: Any) -> Study:
@@ -33,8 +34,9 @@ def update_study(study: Study, data: Any) -> None:
     if document.slug != study.slug:
         raise Refusal(f"A study's slug cannot change. This one's is “{study.slug}”.")
     with transaction.atomic():
-        Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        before = Study.objects.select_for_update(no_key=True).get(pk=study.pk).document
         _apply(study, document)
+        doors().check_edit(study, before)
 
 
 def study_document(study: Study) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from studies.models import Round
+from studies.models import Enrolment, Round
 from studies.respondents import Respondent
 from studies.work.answers import Submission
-from studies.work.exchange import next_work, submit_answer
+from studies.work.doors import doors
+from studies.work.exchange import Work, next_work, submit_answer
 from studies.work.joining import Joined, join_round
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
@@ -22,7 +23,7 @@ def simulate_participant(
 ) -> Joined:
     """Let one person, marked as simulated, answer up to `most` units. A token brings back an earlier one."""
     joined = join_round(round, attributes, token, simulated=True)
-    work, given = next_work(joined.token), 0
+    work, given = pass_steps(round, joined, next_work(joined.token), respondent), 0
     while work["assignments"] and work["round"]["slug"] == round.slug and given != most:
         assignment = work["assignments"][0]
         value = round.kind.simulate(round.spec.settings, assignment["items"], respondent)
@@ -30,8 +31,19 @@ def simulate_participant(
         work = submit_answer(
             joined.token, assignment["id"], Submission(value=value, milliseconds=milliseconds)
         )
-        given += 1
+        work, given = pass_steps(round, joined, work, respondent), given + 1
     with open_ledger() as ledger:
         for seat in lock_seats(ledger, joined.participant.digest):
             end_leases(ledger, seat)
     return joined
+
+
+def pass_steps(round: Round, joined: Joined, work: Work, respondent: Respondent) -> Work:
+    """Go through whatever steps of this round come next. A simulated participant needs no break."""
+    while work["state"] == "step" and work["round"]["slug"] == round.slug:
+        if work["step"]["type"] == "break":
+            Enrolment.objects.filter(participant=joined.participant, round=round).update(resting_until=0)
+        else:
+            doors().simulate_step(round, joined.token, work["step"], respondent)
+        work = next_work(joined.token)
+    return work

@@ -7,6 +7,8 @@ import tempfile
 
 os.environ["STANDPOINT_DATA"] = tempfile.mkdtemp(prefix="standpoint-tests-")
 os.environ.pop("PUBLIC_URL", None)
+# No test calls Prolific. Those about it point this at their stand-in.
+os.environ["PROLIFIC_API_URL"] = ""
 atexit.register(shutil.rmtree, os.environ["STANDPOINT_DATA"], ignore_errors=True)
 
 from standpoint.settings import *  # noqa: E402, F403

@@ -11,13 +11,20 @@ class Recruit(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="recruits", db_index=False)
     participant = models.OneToOneField(
-        Participant, models.CASCADE, related_name="recruit", null=True, help_text="Null until an invitee comes."
+        Participant,
+        models.CASCADE,
+        related_name="recruit",
+        null=True,
+        help_text="Null until an invitee comes.",
     )
     source = models.CharField(max_length=20, help_text="invitation, prolific or platform.")
     identifier = models.CharField(max_length=200, help_text="The platform's id, or the invitee's name.")
     session = models.CharField(max_length=200, blank=True, help_text="What a link must carry to resume.")
     secret = models.CharField(
-        max_length=32, unique=True, default=new_code, help_text="The seed of their token, and an invitee's code."
+        max_length=32,
+        unique=True,
+        default=new_code,
+        help_text="The seed of their token, and an invitee's code.",
     )
     revoked = models.BooleanField(default=False)
     submission = models.CharField(max_length=200, blank=True, help_text="Prolific's id of their submission.")

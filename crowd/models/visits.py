@@ -37,7 +37,9 @@ class ConsentForm(models.Model):
 
     class Meta:
         ordering = ["version"]
-        constraints = [models.UniqueConstraint(fields=["study", "version"], name="consent_forms_are_numbered")]
+        constraints = [
+            models.UniqueConstraint(fields=["study", "version"], name="consent_forms_are_numbered")
+        ]
 
     def __str__(self) -> str:
         return f"Version {self.version}"

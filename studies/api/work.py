@@ -11,11 +11,14 @@ from rest_framework.views import APIView
 
 from studies.api.auth import ParticipantToken
 from studies.api.base import body
+from studies.codes import digest_of
 from studies.documents.section import Key, Section
+from studies.models import Participant, Round
 from studies.work.answers import Submission
+from studies.work.doors import doors
 from studies.work.exchange import next_work, submit_answer
 from studies.work.history import entered_round, present_entered_round, recent_answers
-from studies.work.joining import join_round, participant_with_token, round_with_code
+from studies.work.joining import participant_with_token, round_with_code
 
 OPTIONAL_TOKEN: Any = [{}, {"participant": []}]
 
@@ -84,7 +87,16 @@ class Preview(BaseModel):
 
 
 class JoinThrottle(AnonRateThrottle):
+    """Counts newcomers, by address and link. Nobody who has joined is ever kept from coming back."""
+
     scope = "join"
+
+    def get_cache_key(self, request: Request, view: APIView) -> str | None:
+        if request.auth and Participant.objects.filter(digest=digest_of(str(request.auth))).exists():
+            return None
+        code = view.kwargs["code"]
+        link = code if Round.objects.filter(join_code=code).exists() else "unknown"
+        return f"{super().get_cache_key(request, view)}_{link}"
 
 
 @extend_schema(tags=["work"])
@@ -103,7 +115,9 @@ class JoinView(ParticipantView):
     @extend_schema(request=Joining, responses={201: Admission, 200: Admission}, auth=OPTIONAL_TOKEN)
     def post(self, request: Request, code: str) -> Response:
         """Enter a round as a new participant or, with a participant's token, as the same person."""
-        participant, token = join_round(round_with_code(code), body(request, Joining).attributes, self.token)
+        participant, token = doors().admit(
+            round_with_code(code), body(request, Joining).attributes, self.token
+        )
         return Response({"token": token, "participant": participant.pseudonym}, 200 if self.token else 201)
 
 

@@ -4,7 +4,17 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
-from studies.documents.arrangement import AttributeQuota, Blocks, Checks, Condition, ItemFilter, Places
+from studies.documents.arrangement import (
+    AttributeQuota,
+    Blocks,
+    Checks,
+    Condition,
+    Example,
+    ItemFilter,
+    Places,
+)
+from studies.documents.entrance import Consent, Quiz, Requirement
+from studies.documents.recruitment import Recruitment
 from studies.documents.section import (
     Line,
     Markdown,
@@ -15,6 +25,7 @@ from studies.documents.section import (
     suggestion,
 )
 from studies.kinds import kinds
+from studies.questions import Questions
 
 FORMAT_VERSION = 1
 
@@ -51,6 +62,10 @@ class RoundDocument(Section):
         1, ge=1, le=1000, description="Cut the units into fixed lists, and deal one to each person."
     )
     conditions: list[Condition] = Field(default_factory=list, max_length=20)
+    training: list[Example] = Field(
+        default_factory=list, max_length=100, description="Units to practise on, each with its explanation."
+    )
+    quiz: Quiz | None = Field(None, description="A test that people must pass before the work.")
     blocks: Blocks | None = None
     checks: Checks | None = None
     repeats: float = Field(
@@ -109,6 +124,18 @@ class StudyDocument(Section):
     slug: Slug = Field(description="The study's name in addresses.")
     title: Line = editable("", "What participants and researchers read. By default, the slug.")
     description: Markdown = editable("", "What the study is about, for its members and its datasets.")
+    recruitment: Recruitment = Field(
+        default_factory=Recruitment, description="Where participants come from, and their completion codes."
+    )
+    warning: Markdown = editable("", "A content warning, which is the first thing that participants see.")
+    consent: Consent | None = Field(None, description="What people agree to before they take part.")
+    questionnaire: Questions = Field(
+        default_factory=list, description="Asked once of each person. The answers become their attributes."
+    )
+    screening: list[Requirement] = Field(
+        default_factory=list, max_length=50, description="Whoever misses one of these is screened out."
+    )
+    debriefing: Markdown = editable("", "What participants read at the end.")
     rounds: list[RoundDocument] = Field(default_factory=list, max_length=200)
 
     @field_validator("version")

@@ -1,15 +1,19 @@
 """The way into a round and the way out. `STANDPOINT_DOORS` names the class that keeps them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.utils.module_loading import import_string
 
 from studies.documents.arrangement import Example
-from studies.models import Enrolment, Round
+from studies.models import Enrolment, Round, Study
+from studies.respondents import Respondent
+
+if TYPE_CHECKING:
+    from studies.work.joining import Joined
 
 
 @dataclass
@@ -20,8 +24,18 @@ class Halt:
     details: dict[str, Any] = field(default_factory=dict)
 
 
+PASSED_OVER = Halt("passed over")
+"""From the way in: the person is through with this round without having been let in."""
+
+
 class Doors:
     """Doors that stand open. Each method that takes an enrolment is called with that row locked."""
+
+    def admit(self, round: Round, parameters: Mapping[str, str], token: str) -> "Joined":
+        """Let in whoever follows the round's link with these parameters, and perhaps with a token."""
+        from studies.work.joining import join_round  # It asks the doors in turn.
+
+        return join_round(round, parameters, token)
 
     def has_entrance(self, round: Round) -> bool:
         """Whether people must pass steps before they are dealt a place and see the instructions."""
@@ -29,6 +43,9 @@ class Doors:
 
     def check_set_up(self, round: Round) -> None:
         """Refuse to open a round whose way in or out cannot work."""
+
+    def check_edit(self, study: Study, before: Mapping[str, Any]) -> None:
+        """Refuse a change of the study's own keys that would break the doors of a round that has opened."""
 
     def examples(self, round: Round) -> Sequence[Example]:
         """Units whose answers people are told, which are therefore left out of the work."""
@@ -44,6 +61,13 @@ class Doors:
     def way_out(self, enrolment: Enrolment) -> Halt:
         """What someone sees who has no work left in this round or any other."""
         return Halt("finished")
+
+    def preview(self, round: Round) -> dict[str, Any]:
+        """For a researcher to look at: the steps `before` the instructions and `after` them, and the `farewell`."""
+        return {"before": [], "after": [], "farewell": None}
+
+    def simulate_step(self, round: Round, token: str, step: dict[str, Any], respondent: Respondent) -> None:
+        """Pass a step of the way in, for the simulated participant with this token."""
 
 
 @cache

@@ -7,7 +7,7 @@ from django.templatetags.static import static
 
 from studies.models import Round
 from studies.work.dealing import deal
-from studies.work.doors import Halt, doors
+from studies.work.doors import PASSED_OVER, Halt, doors
 from studies.work.joining import enrol
 from studies.work.leases import block_end, end_leases, others_hold_places, screens_in_all, top_up
 from studies.work.ledger import Ledger, open_ledger
@@ -73,7 +73,7 @@ def _in_round(ledger: Ledger, seat: Seat) -> tuple[list[Lease], Halt | None]:
         halt = doors().way_in(enrolment) or (None if deal(enrolment) else WAITING)
         if halt:
             seat.pool = enrolment.pool
-            return [], halt
+            return [], None if halt == PASSED_OVER else halt
         enrolment.cleared = seat.version
         enrolment.save(update_fields=["cleared"])
         raise Moved

@@ -1,0 +1,246 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+import studies.codes
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("studies", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="ConsentForm",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                ("text", models.TextField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="consent_forms",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["version"],
+            },
+        ),
+        migrations.CreateModel(
+            name="ConsentRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("agreed", models.BooleanField()),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "form",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="records",
+                        to="crowd.consentform",
+                    ),
+                ),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="consents",
+                        to="studies.participant",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Exercise",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "attempt",
+                    models.PositiveSmallIntegerField(help_text="Which try at the quiz; 0 in training."),
+                ),
+                (
+                    "number",
+                    models.PositiveSmallIntegerField(help_text="The unit, from 1; 0 for beginning a try."),
+                ),
+                ("value", models.JSONField(null=True)),
+                ("correct", models.BooleanField(default=False)),
+                (
+                    "explained",
+                    models.BooleanField(default=False, help_text="They have read the explanation."),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "enrolment",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exercises",
+                        to="studies.enrolment",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Recruit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source", models.CharField(help_text="invitation, prolific or platform.", max_length=20)),
+                (
+                    "identifier",
+                    models.CharField(help_text="The platform's id, or the invitee's name.", max_length=200),
+                ),
+                (
+                    "session",
+                    models.CharField(
+                        blank=True, help_text="What a link must carry to resume.", max_length=200
+                    ),
+                ),
+                (
+                    "secret",
+                    models.CharField(
+                        default=studies.codes.new_code,
+                        help_text="The seed of their token, and an invitee's code.",
+                        max_length=32,
+                        unique=True,
+                    ),
+                ),
+                ("revoked", models.BooleanField(default=False)),
+                (
+                    "submission",
+                    models.CharField(
+                        blank=True, help_text="Prolific's id of their submission.", max_length=200
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        blank=True, help_text="The submission's, as last fetched.", max_length=50
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "participant",
+                    models.OneToOneField(
+                        help_text="Null until an invitee comes.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recruit",
+                        to="studies.participant",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="recruits",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Visit",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "warned",
+                    models.DateTimeField(help_text="When they went on after the content warning.", null=True),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("completed", "Completed"),
+                            ("no_consent", "No consent"),
+                            ("screened_out", "Screened out"),
+                            ("failed_quiz", "Failed the quiz"),
+                            ("failed_checks", "Failed checks"),
+                        ],
+                        help_text="Empty while under way.",
+                        max_length=20,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, help_text="Why it ended so, for the researcher.")),
+                (
+                    "final",
+                    models.BooleanField(
+                        default=False, help_text="They get no more work in the rounds they entered."
+                    ),
+                ),
+                ("ended", models.DateTimeField(null=True)),
+                (
+                    "participant",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="visit",
+                        to="studies.participant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="consentform",
+            constraint=models.UniqueConstraint(
+                fields=("study", "version"), name="consent_forms_are_numbered"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="consentrecord",
+            constraint=models.UniqueConstraint(fields=("participant", "form"), name="one_decision_per_form"),
+        ),
+        migrations.AddConstraint(
+            model_name="exercise",
+            constraint=models.UniqueConstraint(
+                fields=("enrolment", "attempt", "number"), name="one_answer_per_exercise"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="recruit",
+            constraint=models.UniqueConstraint(
+                fields=("study", "source", "identifier"), name="one_recruit_per_person"
+            ),
+        ),
+    ]
