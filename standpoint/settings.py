@@ -15,8 +15,10 @@ REDIS_URL = os.environ.get("REDIS_URL", "")
 STANDPOINT_KINDS = [
     "annotate.stance.Stance",
     "annotate.spans.Spans",
+    "annotate.rating.Rating",
     "surveys.agreement.Agreement",
     "surveys.bws.BestWorst",
+    "surveys.elicit.Elicit",
 ]
 STANDPOINT_DOORS = "crowd.doors.CrowdDoors"
 # Empty, it keeps the installation from ever calling Prolific.

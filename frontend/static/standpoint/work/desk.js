@@ -98,6 +98,7 @@ export class Desk {
     const scene = this.#scene;
     if (scene?.name !== name || !scene.assignment) return;
     this.#session.answer(scene.assignment, reply, Math.round(scene.milliseconds + visibleTime() - this.#since));
+    this.#store.remove(`draft:${scene.assignment.id}`);
     this.#revisit(undefined);
   }
 
@@ -186,8 +187,12 @@ export class Desk {
     const name = `unit ${assignment.id} ${earlier?.revision}`;
     const value = structuredClone(earlier?.value ?? null);
     const submit = (/** @type {unknown} */ value) => this.#answer(name, { value });
+    const draft = {
+      read: () => this.#store.get(`draft:${assignment.id}`),
+      write: (/** @type {unknown} */ half) => this.#store.set(`draft:${assignment.id}`, half),
+    };
     const { settings } = round;
-    return this.#keep(name, (signal) => kind.render({ assignment, settings, value, submit, signal }), assignment);
+    return this.#keep(name, (signal) => kind.render({ assignment, settings, value, submit, draft, signal }), assignment);
   }
 
   /**

@@ -35,7 +35,9 @@ export function readingPanel({ items: [item], thread = [] }, text = el("p", {}, 
   text.id = "text";
   text.dir = "auto";
   text.classList.add("text");
-  text.classList.toggle("long", item.text.length > LONG_TEXT);
+  const long = item.text.length + (item.text2?.length ?? 0) > LONG_TEXT;
+  text.classList.toggle("long", long);
+  const second = item.text2 && el("p", { class: long ? "text long second" : "text second", dir: "auto" }, item.text2);
   const posts = thread.map((post) => el("li", { dir: "auto" }, post.text));
   const eyebrow = posts.length ? t("reply") : item.topic;
   const focus = { tabindex: 0, "data-focus": true, "aria-labelledby": "question", "aria-describedby": text.id };
@@ -47,7 +49,7 @@ export function readingPanel({ items: [item], thread = [] }, text = el("p", {}, 
       "div",
       {},
       posts.length > 0 && el("ol", { class: "thread", "aria-label": t("thread") }, ...posts),
-      el("div", { class: "post" }, eyebrow && el("p", { class: "eyebrow" }, el("bdi", {}, eyebrow)), text),
+      el("div", { class: "post" }, eyebrow && el("p", { class: "eyebrow" }, el("bdi", {}, eyebrow)), text, second),
     ),
   );
 }

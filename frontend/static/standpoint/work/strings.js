@@ -108,6 +108,9 @@ export const CATALOGUE = {
     de: "Lesen Sie den Text und wählen Sie, was passt.",
   },
 
+  ratingQuestion: { en: "Read the text and answer the questions.", de: "Lesen Sie den Text und beantworten Sie die Fragen." },
+  target: { en: "Target", de: "Ziel" },
+
   agreementQuestion: { en: "Do you agree with this statement?", de: "Stimmen Sie dieser Aussage zu?" },
   agreementHelp: {
     en: "Give your own view. There are no right or wrong answers.",
@@ -115,6 +118,7 @@ export const CATALOGUE = {
   },
   agree: { en: "Agree", de: "Stimme zu" },
   disagree: { en: "Disagree", de: "Stimme nicht zu" },
+  pass: { en: "Pass", de: "Enthaltung" },
 
   bwsQuestion: {
     en: "Which of these is the best, and which the worst?",
@@ -124,6 +128,11 @@ export const CATALOGUE = {
     en: "Pick one row as “{best}” and another as “{worst}”.",
     de: "Wählen Sie eine Zeile als „{best}“ und eine andere als „{worst}“.",
   },
+  bwsVotes: {
+    en: "Say for each row whether you agree.",
+    de: "Geben Sie für jede Zeile an, ob Sie zustimmen.",
+  },
+  keyRow: { en: "Move between rows", de: "Zwischen den Zeilen wechseln" },
   best: { en: "Best", de: "Am besten" },
   worst: { en: "Worst", de: "Am schlechtesten" },
 

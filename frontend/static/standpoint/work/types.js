@@ -1,7 +1,7 @@
 /** The shapes that the server sends and that a kind's module deals in. Only the type checker reads this file. */
 
 /**
- * @typedef {{id: string, text: string, target?: string, topic?: string}} Item
+ * @typedef {{id: string, text: string, text2?: string, target?: string, topic?: string}} Item
  * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[]}} Assignment
  * @typedef {{key: string, name: string, description?: string, shortcut: string}} Option
  * @typedef {{type: string, module: string}} Step
@@ -49,6 +49,7 @@
  * @property {Settings} settings
  * @property {Value | null} value The earlier answer, when the person has come back to correct it.
  * @property {(value: Value) => void} submit
+ * @property {{read: () => Value | null, write: (value: Value) => void}} draft Half an answer, kept over a reload.
  * @property {AbortSignal} signal Aborted when the view is no longer needed.
  */
 

@@ -1,0 +1,135 @@
+/** Writing a set number of assertions on a topic, with hints while typing. */
+
+import { confirmRow, keyList } from "../work/choices.js";
+import { el } from "../work/dom.js";
+import { questionHeading } from "../work/item.js";
+import { translator, weave } from "../work/strings.js";
+import { hintFor } from "./elicit/hints.js";
+
+/** @import { Unit, View } from "../work/types.js" */
+/** @import { Hint } from "./elicit/hints.js" */
+/**
+ * @typedef {{count: number, min_length: number, max_length: number, guidance: string, hints: Hint[]}} Settings
+ * @typedef {{text: string, pasted: boolean}} Assertion
+ */
+
+const say = translator({
+  question: { en: "What do people claim about {topic}?", de: "Was wird zum Thema {topic} behauptet?" },
+  guidance: {
+    en: "Write one short statement per field that others can agree or disagree with. It should make sense on its own. It need not be your own view.",
+    de: "Schreiben Sie in jedes Feld eine kurze Aussage, der andere zustimmen oder widersprechen können. Sie soll für sich allein verständlich sein und muss nicht Ihre Meinung sein.",
+  },
+  label: { en: "Statement {number}", de: "Aussage {number}" },
+  keyField: { en: "Go to the next field; from the last, save", de: "Zum nächsten Feld; im letzten speichern" },
+  recorded: { en: "Use your own words: pasting is recorded.", de: "Bitte in eigenen Worten: Einfügen wird vermerkt." },
+  short: { en: "Write at least {least} characters.", de: "Schreiben Sie mindestens {least} Zeichen." },
+  long: { en: "Use {over} fewer characters.", de: "Kürzen Sie um {over} Zeichen." },
+  repeated: { en: "This repeats statement {number}.", de: "Das wiederholt Aussage {number}." },
+  self_contained: {
+    en: "“{quote}” leans on something else. Readers see only this statement.",
+    de: "„{quote}“ knüpft an etwas an. Andere sehen nur diese Aussage.",
+  },
+  hedge: {
+    en: "“{quote}” makes it hard to agree or disagree. Say it plainly.",
+    de: "„{quote}“ macht die Aussage vage. Formulieren Sie klar.",
+  },
+  first_person: {
+    en: "“{quote}” makes it about you. State the claim itself.",
+    de: "„{quote}“ bezieht sich auf Sie. Nennen Sie nur die Behauptung.",
+  },
+  pronoun: {
+    en: "Will readers know what “{quote}” means? Name it.",
+    de: "Ist klar, was „{quote}“ meint? Benennen Sie es.",
+  },
+});
+
+/**
+ * @param {Assertion} assertion Changed in place as the person writes.
+ * @param {number} number
+ * @param {Hint[]} hints
+ * @param {() => void} changed
+ */
+function writingField(assertion, number, hints, changed) {
+  const id = `assertion-${number}`;
+  const input = el("textarea", { id, rows: 1, dir: "auto", "aria-describedby": `${id}-note`, enterkeyhint: "next" });
+  const note = el("p", { id: `${id}-note`, class: "note", "aria-live": "polite" });
+  input.value = assertion.text;
+
+  /** @param {string} [fault] What keeps the assertion from being sent. Without one, any hint shows. */
+  function remark(fault = "") {
+    const found = hintFor(assertion.text, hints, document.documentElement.lang);
+    const words = fault || (found ? say(found.hint, { quote: found.quote }) : "");
+    // Screen readers would read an unchanged hint out again at every letter.
+    if (note.textContent !== words) note.textContent = words;
+    input.setAttribute("aria-invalid", String(Boolean(fault)));
+  }
+  remark();
+
+  input.addEventListener("input", (event) => {
+    const pasting = event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType);
+    assertion.text = input.value;
+    assertion.pasted = pasting || (assertion.pasted && input.value.trim() !== "");
+    remark();
+    changed();
+  });
+  const label = el("label", { for: id }, say("label", { number }));
+  return { element: el("div", { class: "field" }, label, input, note), input, remark };
+}
+
+/**
+ * @param {string[]} texts
+ * @param {number} index
+ * @param {Settings} settings
+ */
+function faultOf(texts, index, { min_length: least, max_length: most }) {
+  const length = [...texts[index]].length;
+  const first = texts.findIndex((text) => text.toLowerCase() === texts[index].toLowerCase());
+  if (length < least) return say("short", { least });
+  if (length > most) return say("long", { over: length - most });
+  return first < index ? say("repeated", { number: first + 1 }) : "";
+}
+
+/**
+ * @param {Unit<Settings, {assertions: Assertion[]}>} unit
+ * @returns {View}
+ */
+export function render({ assignment, settings, value, submit, draft }) {
+  const [{ text: prompt, topic = "" }] = assignment.items;
+  const blank = () => Array.from({ length: settings.count }, () => ({ text: "", pasted: false }));
+  const assertions = (draft.read() ?? value)?.assertions ?? blank();
+  const save = () => draft.write({ assertions });
+  const fields = assertions.map((assertion, index) => writingField(assertion, index + 1, settings.hints, save));
+  if (matchMedia("(any-hover: hover)").matches) fields[0].input.dataset.focus = "";
+
+  function confirm() {
+    const texts = assertions.map(({ text }) => text.trim());
+    const faults = texts.map((_, index) => faultOf(texts, index, settings));
+    fields.forEach((field, index) => field.remark(faults[index]));
+    if (faults.some(Boolean)) fields[faults.findIndex(Boolean)].input.focus();
+    else submit({ assertions: assertions.map(({ pasted }, index) => ({ text: texts[index], pasted })) });
+  }
+
+  function advance() {
+    const current = fields.findIndex(({ input }) => input === document.activeElement);
+    if (current >= 0 && current < fields.length - 1) fields[current + 1].input.focus();
+    else confirm();
+  }
+
+  const name = () => el("bdi", { class: "target" }, topic);
+  const heading = questionHeading(...weave(prompt === topic ? say("question") : prompt, { topic: name }));
+  heading.tabIndex = -1;
+  const element = el(
+    "div",
+    { class: "unit writing" },
+    heading,
+    el("p", { class: "muted", dir: "auto" }, settings.guidance || say("guidance"), " ", say("recorded")),
+    el("div", { class: "fields" }, ...fields.map((field) => field.element)),
+    confirmRow(confirm).element,
+  );
+  return { element, keys: () => ({ Enter: advance, Escape: () => heading.focus() }) };
+}
+
+/** @param {Settings} settings */
+export function help({ guidance }) {
+  return [el("p", { dir: "auto" }, guidance || say("guidance")), keyList([[["Enter"], say("keyField")]])];
+}
