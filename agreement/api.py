@@ -1,18 +1,58 @@
 """A round's report through the API."""
 
+import json
+from collections.abc import Mapping
 from typing import Any
 
-from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.options import ReportOptions
+from agreement.analysis import for_sharing
+from agreement.display.exports import TABLE_TYPES, table_lines
+from agreement.display.outline import shown_blocks
+from agreement.display.pictures import CHART_TYPES
+from agreement.display.standalone import report_html
+from agreement.options import ChartOptions, ReportOptions, SharingOptions, from_query
+from agreement.pages import chart_urls, table_urls
 from agreement.reports import is_up_to_date, latest_report, request_report
-from studies.api.base import ResearcherView, body
+from agreement.showing import draw_chart, outline_of, table_of, wording_of
+from studies.api.base import ResearcherView, body, stream_download
 from studies.api.jobs import JobSerializer, accepted
+from studies.errors import Missing
 from studies.models import Role
+
+# Matplotlib styles its shapes inline. Nothing in a picture may run or load.
+PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
+
+
+def _query(model: type[BaseModel], *names: str) -> list[OpenApiParameter]:
+    fields = model.model_json_schema()["properties"]
+    return [OpenApiParameter(name, fields[name], description=fields[name]["description"]) for name in names]
+
+
+def _suffix(types: Mapping[str, str]) -> OpenApiParameter:
+    return OpenApiParameter("suffix", str, OpenApiParameter.PATH, enum=list(types))
+
+
+def _files(types: Mapping[str, str]) -> dict[Any, Any]:
+    return {(200, media_type): OpenApiTypes.BINARY for media_type in types.values()}
+
+
+def _media_type(suffix: str, types: Mapping[str, str]) -> str:
+    if suffix not in types:
+        raise Missing(f"This does not come as .{suffix}. Ask for .{' or .'.join(types)}.")
+    return types[suffix]
+
+
+def _download(content: bytes | str, name: str, media_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return HttpResponse(content, content_type=media_type, headers=headers)
 
 
 class ReportSerializer(serializers.Serializer[Any]):
@@ -32,6 +72,7 @@ class ReportSerializer(serializers.Serializer[Any]):
     exclusions = serializers.ListField(child=serializers.DictField())
     with_excluded = serializers.DictField(allow_null=True, help_text="The figures if nobody were excluded.")
     joined = serializers.DictField(allow_null=True, help_text="The comparison with another round.")
+    methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
     simulated = serializers.IntegerField(help_text="How many of the annotators are simulated.")
 
 
@@ -40,13 +81,89 @@ class ReportView(ResearcherView):
     serializer_class = ReportSerializer
     write_role = Role.CURATOR
 
+    @extend_schema(parameters=_query(SharingOptions, "share"))
     def get(self, request: Request, **path: str) -> HttpResponse:
         """The latest report."""
         report = latest_report(self.round(), "content")
         head = '{"up_to_date":true,' if is_up_to_date(report) else '{"up_to_date":false,'
-        return HttpResponse(head + report.content[1:], content_type="application/json")
+        share = from_query(SharingOptions, request.query_params.dict()).share
+        content = json.dumps(for_sharing(report.result)) if share else report.content
+        return HttpResponse(head + content[1:], content_type="application/json")
 
     @extend_schema(request=ReportOptions, responses={202: JobSerializer})
     def post(self, request: Request, **path: str) -> Response:
         """Compute the report now. Options that are left out stay as they were, also when it refreshes."""
         return accepted(request_report(self.round(), body(request, ReportOptions)))
+
+
+class ReportPartSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    urls = serializers.DictField(child=serializers.URLField(), help_text="By format.")
+
+
+class ReportContentsSerializer(serializers.Serializer[Any]):
+    methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
+    tables = ReportPartSerializer(many=True)
+    charts = ReportPartSerializer(many=True)
+
+
+@extend_schema(tags=["reports"])
+class ContentsView(ResearcherView):
+    serializer_class = ReportContentsSerializer
+
+    def get(self, request: Request, **path: str) -> Response:
+        """The latest report's methods paragraph, and where its tables and charts are."""
+        report = latest_report(self.round(), "outline")
+        outline = outline_of(report)
+        contents = {"methods": outline["methods"], "tables": [], "charts": []}
+        for kind, types, urls_of in (("table", TABLE_TYPES, table_urls), ("chart", CHART_TYPES, chart_urls)):
+            for block in shown_blocks(outline, kind):
+                found = urls_of(report.round, block["key"])
+                urls = {suffix: request.build_absolute_uri(found[suffix].rstrip("?")) for suffix in types}
+                contents[f"{kind}s"].append(block | {"urls": urls})
+        return Response(self.get_serializer(contents).data)
+
+
+@extend_schema(tags=["reports"], parameters=[_suffix(TABLE_TYPES)], responses=_files(TABLE_TYPES))
+class TableView(ResearcherView):
+    def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
+        """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
+        round, media_type = self.round(), _media_type(suffix, TABLE_TYPES)
+        lines = table_lines(*table_of(latest_report(round, "content"), table), suffix)
+        return stream_download(lines, f"{round.slug}-{table}.{suffix}", media_type)
+
+
+@extend_schema(
+    tags=["reports"],
+    parameters=[_suffix(CHART_TYPES), *_query(ChartOptions, "threshold", "theme")],
+    responses=_files(CHART_TYPES),
+)
+class ChartView(ResearcherView):
+    def get(self, request: Request, chart: str, suffix: str, **path: str) -> HttpResponse:
+        """One chart of the latest report, as SVG or PDF. Small groups are left out."""
+        round, media_type = self.round(), _media_type(suffix, CHART_TYPES)
+        report, options = (
+            latest_report(round, "outline"),
+            from_query(ChartOptions, request.query_params.dict()),
+        )
+        response = _download(
+            draw_chart(report, chart, suffix, options), f"{round.slug}-{chart}.{suffix}", media_type
+        )
+        if suffix == "svg":
+            response["Content-Security-Policy"] = PICTURE_POLICY
+        if request.query_params.get("report") == str(report.pk):
+            response["Cache-Control"] = "private, max-age=3600"
+        return response
+
+
+@extend_schema(
+    tags=["reports"], parameters=_query(ChartOptions, "threshold"), responses=_files({"html": "text/html"})
+)
+class HtmlView(ResearcherView):
+    def get(self, request: Request, **path: str) -> HttpResponse:
+        """The latest report as one self-contained page. Small groups are left out."""
+        round, threshold = self.round(), from_query(ChartOptions, request.query_params.dict()).threshold
+        result, title = latest_report(round, "content").result, f"{round.study.title}: {round.title}"
+        page = report_html(result, wording_of(round), title, threshold)
+        return _download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")

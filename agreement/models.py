@@ -14,7 +14,9 @@ class Report(models.Model):
         help_text="The result as JSON text, which keeps its order and is sent as it is."
     )
     summary = models.JSONField(help_text="The verdict, its figure and the counts.")
-    outline = models.JSONField(null=True, help_text="What the page shows, made when it is first looked at.")
+    outline = models.JSONField(
+        help_text="What the page shows: the first rows of each table, and the charts' data."
+    )
     options = models.JSONField(help_text="The researcher's choices, the seed among them.")
     exclusions = models.JSONField(help_text="The participants left out, with the reasons.")
     answers_stamp = models.TextField(help_text="Taken before the answers were read.")

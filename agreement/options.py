@@ -1,10 +1,15 @@
 """What a researcher can choose about a report."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from studies.documents.reading import validated
 from studies.documents.section import Line
+
+Options = TypeVar("Options", bound=BaseModel)
+THRESHOLD = 0.3
 
 
 class ReportOptions(BaseModel):
@@ -28,3 +33,23 @@ class ReportOptions(BaseModel):
     correction: Literal["holm", "bonferroni"] = Field(
         "holm", description="For multiple tests between groups."
     )
+
+
+class ChartOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    threshold: float = Field(
+        THRESHOLD, ge=0, le=1, description="The similarity from which two participants are joined on the map."
+    )
+    theme: Literal["light", "dark"] = Field("light", description="An SVG's colours. It has no background.")
+
+
+class SharingOptions(BaseModel):
+    share: bool = Field(
+        False, description="Leave out groups of fewer than five people, and each person's group."
+    )
+
+
+def from_query(model: type[Options], fields: Mapping[str, str]) -> Options:
+    """A field that was left blank takes its default."""
+    return validated(model, {name: text for name, text in fields.items() if text})

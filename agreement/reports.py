@@ -11,6 +11,7 @@ from agreement.analysis import Json
 from agreement.models import Report
 from agreement.options import ReportOptions
 from agreement.rounds import attributes_of, comparable_rounds, compared_round, compute_report
+from agreement.showing import outline_for
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
 from studies.jobs import Progress, start_job
@@ -48,6 +49,8 @@ def write_report(job: Job, progress: Progress) -> Json:
     stamp, modules, start = report_stamp(round, options), len(sys.modules), time.monotonic()
     result = compute_report(round, options, lambda done, step: progress(done))
     result |= {"answers_stamp": stamp, "computed": timezone.now().isoformat()}
+    outline = outline_for(result, round)
+    result["methods"] = outline["methods"]
     content = json.dumps(result, allow_nan=False, separators=(",", ":"))
     seconds = time.monotonic() - start
     if len(sys.modules) > modules:
@@ -65,6 +68,7 @@ def write_report(job: Job, progress: Progress) -> Json:
             round=round,
             content=content,
             summary=summary,
+            outline=outline,
             options=options.model_dump(),
             exclusions=result["exclusions"],
             answers_stamp=stamp,

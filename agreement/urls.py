@@ -1,10 +1,20 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
-from agreement import api
+from agreement import api, pages
 from studies.routes import ROUND
 
+REPORT = ROUND + "report/"
+
 api_patterns = [
-    path(ROUND + "report/", api.ReportView.as_view(), name="report"),
+    path(REPORT, api.ReportView.as_view(), name="report"),
+    path(ROUND + "report.html", api.HtmlView.as_view(), name="report-html"),
+    path(REPORT + "contents/", api.ContentsView.as_view(), name="report-contents"),
+    path(REPORT + "tables/<slug:table>.<slug:suffix>", api.TableView.as_view(), name="report-table"),
+    path(REPORT + "charts/<slug:chart>.<slug:suffix>", api.ChartView.as_view(), name="report-chart"),
 ]
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path(REPORT, pages.ReportPage.as_view(), name="report"),
+    path(REPORT + "summary/", pages.Summary.as_view(), name="report-summary"),
+    path(REPORT + "tables/<slug:table>/", pages.TablePage.as_view(), name="report-table"),
+]

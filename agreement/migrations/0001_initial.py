@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                 (
                     "outline",
                     models.JSONField(
-                        help_text="What the page shows, made when it is first looked at.", null=True
+                        help_text="What the page shows: the first rows of each table, and the charts' data."
                     ),
                 ),
                 ("options", models.JSONField(help_text="The researcher's choices, the seed among them.")),

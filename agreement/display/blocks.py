@@ -1,0 +1,174 @@
+"""The parts that a report is laid out in."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from agreement.analysis import Json
+from agreement.display.words import FORMATS, MEASURES, interval, measure_name, one_line, style_of, written
+
+LONGEST_TEXT = 280
+
+
+class Column(NamedTuple):
+    key: str
+    title: str
+    style: str = "number"
+    """One of `words.FORMATS`; or `text`; or `item`, an id that is shown with its text."""
+    ranged: bool = False
+    """Whether rows have an interval in `KEY_low` and `KEY_high`, and perhaps a reason in `KEY_undefined`."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.style in FORMATS
+
+
+ITEM = Column("item", "Item", "item")
+JUDGMENTS = Column("judgments", "Judgments", "count")
+
+
+@dataclass
+class Table:
+    key: str
+    title: str
+    columns: list[Column]
+    rows: Iterable[Json]
+    """Perhaps worked out only as they are read, in which case `count` says how many there are."""
+    note: str = ""
+    count: int | None = None
+    whole: bool = False
+    """Shown in full, not only its first rows."""
+
+    def __post_init__(self) -> None:
+        if self.count is None:
+            self.rows = list(self.rows)
+            self.count = len(self.rows)
+
+
+@dataclass
+class Chart:
+    key: str
+    title: str
+    form: str
+    """A name in `drawing.FORMS`."""
+    data: Json
+    """Plain values, and few enough to store."""
+    description: str
+    """What it shows, for those who cannot see it."""
+    note: str = ""
+
+
+@dataclass
+class Note:
+    text: str
+
+
+Block = Table | Chart | Note
+
+
+@dataclass
+class Section:
+    key: str
+    title: str
+    blocks: Sequence[Block | None]
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Wording:
+    """What keys stand for: items' texts, and by question what each label is called now."""
+
+    texts: Mapping[str, str] = field(default_factory=dict)
+    labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def label(self, question: str | None, key: Any) -> Any:
+        return self.labels.get(question or "", {}).get(key, key)
+
+
+def flat(key: str, figure: Json) -> Json:
+    """A figure as the cells of a ranged column."""
+    return {
+        key: figure["value"],
+        **{f"{key}_{part}": figure[part] for part in ("low", "high", "n", "undefined")},
+    }
+
+
+def measures_table(key: str, title: str, measures: Json, note: str = "") -> Table:
+    rows = [
+        {
+            "measure": name,
+            **flat("value", found),
+            "value_style": style_of(measure),
+            "n": found["n"],
+            "note": found["undefined"] or meaning,
+            "value_undefined": None,
+        }
+        for measure, (name, meaning) in MEASURES.items()
+        if (found := measures.get(measure))
+    ]
+    rows.sort(key=lambda row: row["value"] is None)
+    columns = [
+        Column("measure", "Measure", "text"),
+        Column("value", "Value", ranged=True),
+        Column("n", "n", "count"),
+        Column("note", "What it says", "text"),
+    ]
+    return Table(key, title, columns, rows, note, whole=True)
+
+
+def parts_table(
+    key: str,
+    title: str,
+    what: str,
+    parts: Iterable[tuple[str, Json]],
+    measures: Sequence[str],
+    note: str = "",
+) -> Table:
+    """A row for each topic, group or other part, with those of these measures that the parts have."""
+    named = list(parts)
+    found = [one for one in measures if any(one in part["measures"] for _, part in named)]
+    counts = [
+        one for one in ("items", "annotators") if any(part.get("counts", {}).get(one) for _, part in named)
+    ]
+    rows = [
+        {
+            "name": name,
+            **part.get("counts", part),
+            **{
+                k: v
+                for one in found
+                if one in part["measures"]
+                for k, v in flat(one, part["measures"][one]).items()
+            },
+        }
+        for name, part in named
+    ]
+    columns = [
+        Column("name", what, "text"),
+        *(Column(one, measure_name(one), style_of(one), ranged=True) for one in found),
+        *(Column(one, "People" if one == "annotators" else "Items", "count") for one in counts),
+        JUDGMENTS,
+    ]
+    return Table(key, title, columns, rows, note)
+
+
+def cells(table: Table, row: Json, wording: Wording) -> list[Json]:
+    """A row as people read it: per column a `text`, and a `detail` to go under it."""
+    found = []
+    for column in table.columns:
+        key, value = column.key, row.get(column.key)
+        style = row.get(f"{key}_style", column.style)
+        text, detail = written(value, style), ""
+        if column.style == "item" and wording.texts.get(text):
+            text, detail = wording.texts[text], text
+        elif column.ranged:
+            detail = interval(row.get(f"{key}_low"), row.get(f"{key}_high"), style)
+        found.append(
+            {
+                "text": one_line(text, LONGEST_TEXT),
+                "detail": one_line(detail, LONGEST_TEXT),
+                "reason": row.get(f"{key}_undefined") or "",
+                "style": "number" if column.numeric else column.style,
+            }
+        )
+    return found

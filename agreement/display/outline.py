@@ -1,0 +1,162 @@
+"""A whole report laid out, and the bounded part of it that a page shows."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import islice
+
+from agreement.analysis import Json
+from agreement.display import people, reliability, scores
+from agreement.display.blocks import Block, Chart, Note, Section, Table, Wording, cells
+from agreement.display.pictures import WIDTH, height_of
+from agreement.display.words import LEVELS, interval, measure_name, style_of, written
+from agreement.paragraph import methods_paragraph
+from studies.documents.section import suggestion
+from studies.errors import Missing
+
+VERSION = 1
+ROWS_SHOWN = 8
+PIXELS_PER_INCH = 96
+LEADING = {
+    "labels": ("krippendorff_alpha", "percent_agreement"),
+    "spans": ("krippendorff_alpha", "masi_alpha", "boundary_f1"),
+    "agreement": ("split_half", "polarization"),
+    "bws": ("split_half", "split_half_tuples"),
+}
+# Tables that repeat a chart or go into fine detail start out closed.
+FOLDED = (
+    "pairwise",
+    "confusion",
+    "over-time",
+    "group-items",
+    "rounds",
+    "similar-participants",
+    "participant-map",
+)
+
+
+def questions(report: Json) -> list[Json]:
+    """The report on each question. Most rounds have one."""
+    return [report, *list(report.get("questions", {}).values())[1:]]
+
+
+def sections(report: Json, wording: Wording) -> list[Section]:
+    """The sections on one question, without what is empty."""
+    if report["shape"] not in LEADING or not report["counts"]["judgments"]:
+        return []
+    found = [
+        reliability.reliability(report, wording),
+        reliability.diagnosis(report, wording),
+        scores.scores(report, wording),
+        *scores.cross_tables(report, wording),
+        scores.other_round(report),
+        *people.groups(report, wording),
+        people.opinion_map(report),
+    ]
+    kept = [section for section in found if section]
+    for section in kept:
+        section.blocks = [block for block in section.blocks if block and getattr(block, "count", 1)]
+    return [section for section in kept if section.blocks]
+
+
+def _key(key: str, question: int) -> str:
+    return key if question == 1 else f"question-{question}-{key}"
+
+
+def blocks(report: Json, wording: Wording) -> Iterator[tuple[str, Table | Chart]]:
+    """Every table and chart, under the name that it is downloaded by."""
+    for number, part in enumerate(questions(report), 1):
+        for section in sections(part, wording):
+            for block in section.blocks:
+                if isinstance(block, Table | Chart):
+                    yield _key(block.key, number), block
+
+
+def find_table(report: Json, wording: Wording, key: str) -> Table:
+    tables = {name: block for name, block in blocks(report, wording) if isinstance(block, Table)}
+    if key not in tables:
+        raise Missing(f"The report has no table “{key}”. {suggestion(key, list(tables))}")
+    return tables[key]
+
+
+def shown_blocks(outline: Json, kind: str) -> Iterator[Json]:
+    """The outline's blocks of the kind `table` or `chart`."""
+    for part in outline["questions"]:
+        for section in part["sections"]:
+            yield from section[f"{kind}s"]
+
+
+def find_chart(outline: Json, key: str) -> Json:
+    charts = {chart["key"]: chart for chart in shown_blocks(outline, "chart")}
+    if key not in charts:
+        raise Missing(f"The report has no chart “{key}”. {suggestion(key, list(charts))}")
+    return charts[key]
+
+
+def make_outline(report: Json, wording: Wording, rows: int = ROWS_SHOWN) -> Json:
+    """Plain data for the templates, whose size does not grow with the number of items or people."""
+    joined = report.get("joined")
+    return {
+        "version": VERSION,
+        "methods": methods_paragraph(report),
+        "simulated": report.get("simulated", 0),
+        "grouped_by": report["grouped_by"],
+        "compared_with": joined and joined["with"],
+        "questions": [
+            {
+                "number": number,
+                "name": part.get("question"),
+                **headline(part),
+                "warnings": part["warnings"],
+                "sections": [_section(one, number, wording, rows) for one in sections(part, wording)],
+            }
+            for number, part in enumerate(questions(report), 1)
+        ],
+    }
+
+
+def headline(report: Json) -> Json:
+    """The verdict, with the few figures that stand beside it."""
+    word, tone = LEVELS[report["verdict"]["level"]]
+    figures = []
+    for key in LEADING.get(report["shape"], ()):
+        found, style = report["measures"][key], style_of(key)
+        if not found["undefined"]:
+            ends = interval(found["low"], found["high"], style)
+            figures.append(
+                {"name": measure_name(key), "text": written(found["value"], style), "detail": ends}
+            )
+    for key, name in (("items", "Items"), ("annotators", "People"), ("judgments", "Judgments")):
+        if report["counts"][key] is not None:
+            figures.append({"name": name, "text": written(report["counts"][key], "count"), "detail": ""})
+    return {"verdict": report["verdict"] | {"word": word, "tone": tone}, "figures": figures}
+
+
+def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
+    return {
+        "title": table.title,
+        "note": table.note,
+        "count": table.count,
+        "columns": [{"key": one.key, "title": one.title, "numeric": one.numeric} for one in table.columns],
+        "rows": [cells(table, row, wording) for row in rows],
+    }
+
+
+def _section(section: Section, question: int, wording: Wording, most: int) -> Json:
+    def table(block: Table) -> Json:
+        rows = list(islice(block.rows, None if block.whole or (block.count or 0) <= 2 * most else most))
+        folded = block.key in FOLDED or block.key.endswith("-answers")
+        return shown_table(block, rows, wording) | {"key": _key(block.key, question), "folded": folded}
+
+    def chart(block: Chart) -> Json:
+        found = asdict(block) | {"key": _key(block.key, question)}
+        return found | {"size": [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(found))]}
+
+    found: list[Block] = [block for block in section.blocks if block]
+    return {
+        "key": _key(section.key, question),
+        "title": section.title,
+        "folded": section.folded,
+        "notes": [block.text for block in found if isinstance(block, Note)],
+        "charts": [chart(block) for block in found if isinstance(block, Chart)],
+        "tables": [table(block) for block in found if isinstance(block, Table)],
+    }

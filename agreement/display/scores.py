@@ -1,0 +1,169 @@
+"""The sections on what was found about the items."""
+
+from collections.abc import Iterator
+
+from agreement.analysis import Json
+from agreement.display import plots
+from agreement.display.blocks import (
+    ITEM,
+    JUDGMENTS,
+    Block,
+    Chart,
+    Column,
+    Note,
+    Section,
+    Table,
+    Wording,
+    flat,
+)
+from agreement.display.reliability import matrix_table
+from agreement.display.words import SCORES, interval, measure_name, one_line, written
+
+ITEM_COLUMNS = [
+    Column("agreement_score", "Agreement score", ranged=True),
+    Column("share_agree", "Share agreeing", "share", ranged=True),
+    Column("counting_score", "Counting score", ranged=True),
+    Column("model_score", "Model score", ranged=True),
+    Column("support_score", "Support", ranged=True),
+    Column("oppose_score", "Oppose", ranged=True),
+    Column("mean", "Mean", ranged=True),
+    Column("median", "Median", "rough", ranged=True),
+    Column("label", "Majority", "text"),
+    Column("share", "Its share", "share"),
+    Column("model_label", "Dawid–Skene", "text"),
+    Column("model_confidence", "Its confidence", "share"),
+    Column("span_targets", "Specific targets", "text"),
+    JUDGMENTS,
+]
+
+
+def main_score(report: Json) -> str | None:
+    return next((score for score in SCORES if report["items"] and score in report["items"][0]), None)
+
+
+def item_columns(rows: list[Json]) -> list[Column]:
+    first = rows[0] if rows else {}
+    hidden = ("share", "model_confidence") if "mean" in first else ()
+    return [column for column in ITEM_COLUMNS if column.key in first and column.key not in hidden]
+
+
+def worded(row: Json, question: str | None, wording: Wording) -> Json:
+    """An item's row with its labels as they are called now."""
+    if "label" not in row:
+        return row
+    labels = {key: wording.label(question, row.get(key)) for key in ("label", "model_label")}
+    if row["label"] is None and row["judgments"]:
+        labels["label_undefined"] = row.get("excluded") or "Disputed"
+    if "span_targets" in row:
+        labels["span_targets"] = ", ".join(
+            f"{wording.label('spans', one['target'])}: {one['stance'] or 'disputed'}"
+            for one in row["span_targets"]
+        )
+    return row | labels
+
+
+def scores(report: Json, wording: Wording) -> Section:
+    rows, score, question = report["items"], main_score(report), report.get("question")
+    if joined := (report.get("joined") or {}).get("support"):
+        sides = {row["item"]: row for row in joined["items"]}
+        rows = [sides.get(row["item"], {}) | row for row in rows]
+    given = [(wording.label(question, key), count) for key, count in report.get("distribution", {}).items()]
+    blocks: list[Block | None] = [plots.bars("distribution", "Answers per label", given, "Answers")]
+    note = "A tie has no majority."
+    if score:
+        known = sorted((row for row in rows if row[score] is not None), key=lambda row: -row[score])
+        rows, note = known + [row for row in rows if row[score] is None], "The highest score comes first."
+        values, span = [row[score] for row in known], None if score == "mean" else (-1, 1)
+        blocks += [
+            plots.ranked("ranked", "Items ranked by score", known, score, SCORES[score]),
+            plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span),
+        ]
+    listed = (worded(row, question, wording) for row in rows)
+    blocks.append(Table("items", "Items", [ITEM, *item_columns(rows)], listed, note, len(rows)))
+    return Section("scores", "Scores" if score else "Labels", [*blocks, _neighbours(rows)])
+
+
+def _neighbours(rows: list[Json]) -> Table:
+    having = [row for row in rows if row.get("neighbours")]
+    having.sort(key=lambda row: -row["neighbours"][0]["similarity"])
+    pairs = (
+        {"item": row["item"], "neighbour": other["item"], "similarity": other["similarity"]}
+        for row in having
+        for other in row["neighbours"]
+    )
+    columns = [ITEM, Column("neighbour", "Is judged like", "item"), Column("similarity", "Similarity")]
+    note = "Each item’s five nearest neighbours, by the cosine of people’s answers."
+    count = sum(len(row["neighbours"]) for row in having)
+    return Table("neighbours", "Items that are judged alike", columns, pairs, note, count)
+
+
+def cross_tables(report: Json, wording: Wording) -> Iterator[Section]:
+    for number, cross in enumerate(report.get("cross_tables", []), 1):
+        first, second, test, key = cross["first"], cross["second"], cross["test"], f"cross-{number}"
+        down = [wording.label(first, label) for label in cross["rows"]]
+        across = [wording.label(second, label) for label in cross["columns"]]
+        if not any(map(any, cross["answers"])):
+            continue
+        effect = test["effect"]
+        tested = test["undefined"] or (
+            f"On the items’ majority labels: χ²({test['df']:.0f}) = {written(test['statistic'], 'rough')}, "
+            f"p {p_value(test['p'])}, Cramér’s V = {written(effect['value'])} "
+            f"({interval(effect['low'], effect['high']) or 'no interval'}), n = {effect['n']:,}."
+            + (" Some expected counts are below five, so p is rough." if test["small_counts"] else "")
+        )
+        data = {"rows": down, "columns": across, "cells": cross["answers"], "style": "count", "x": second}
+        data |= {"y": first, "span": [0, max(map(max, cross["answers"]))]}
+        title = one_line(f"{first} by {second}")
+        blocks: list[Block] = [
+            Note(tested),
+            Chart(
+                key, f"Answers: {title}", "heat", data, f"The answers to {first} against those to {second}."
+            ),
+            matrix_table(f"{key}-items", f"Items: {title}", first, down, across, cross["items"], "count"),
+            matrix_table(
+                f"{key}-answers", f"Answers: {title}", first, down, across, cross["answers"], "count"
+            ),
+        ]
+        yield Section(key, f"Cross-table: {title}", blocks, folded=number > 1)
+
+
+def p_value(p: float) -> str:
+    return written(p, "p") if p < 0.001 else f"= {written(p, 'p')}"
+
+
+def other_round(report: Json) -> Section | None:
+    if not (joined := report.get("joined")):
+        return None
+    found, name = joined["correlation"], joined["with"]
+    ours, theirs = (SCORES[score] for score in found["scores"])
+    points = [(point["first"], point["second"]) for point in found["items"]]
+    rows = [
+        {"who": who, **part["counts"]}
+        | flat("pearson", part["measures"]["pearson"])
+        | flat("spearman", part["measures"]["spearman"])
+        for who, part in [("Everybody", found), *found["groups"].items()]
+    ]
+    columns = [
+        Column("who", "Among", "text"),
+        *(Column(key, measure_name(key), ranged=True) for key in ("pearson", "spearman")),
+        Column("items", "Items", "count"),
+    ]
+    axes = (f"{ours} here", f"{theirs} in {name}")
+    both = [ITEM, Column("first", axes[0]), Column("second", axes[1])]
+    blocks: list[Block | None] = [
+        plots.scatter(
+            "rounds", "One score against the other", points, axes, found["measures"]["pearson"], False
+        ),
+        Table("correlation", "Correlation of the scores", columns, rows, whole=True),
+        Table("rounds", "Both scores of each item", both, found["items"]),
+    ]
+    if joined["support"]:
+        blocks.insert(
+            0,
+            Note(
+                "The table of items also has support and oppose scores: how strongly those who agree with an "
+                "item favour it, and how strongly those who disagree reject it. They take best to mean most "
+                "supported. " + " ".join(joined["support"]["warnings"])
+            ),
+        )
+    return Section("other-round", f"Compared with {name}", blocks)

@@ -1,0 +1,80 @@
+"""A report's summary as plain text."""
+
+import textwrap
+from collections.abc import Iterator
+
+from agreement.analysis import Json
+from agreement.display.blocks import Wording
+from agreement.display.outline import make_outline
+from agreement.display.words import one_line
+
+WIDTH = 110
+ROWS_SHOWN = 5
+WIDEST_TEXT = 44
+LEFT_OUT = ("neighbours", "uniting")
+
+
+def summary_lines(report: Json, wording: Wording) -> Iterator[str]:
+    outline = make_outline(report, wording, ROWS_SHOWN)
+    for part in outline["questions"]:
+        if len(outline["questions"]) > 1:
+            yield from _heading(f"Question: {part['name']}", "#")
+        yield from _wrapped(f"{part['verdict']['word']}. {part['verdict']['headline']}")
+        yield "; ".join(f"{figure['name']}: {figure['text']}" for figure in part["figures"])
+        for title, lines in (
+            ("What would help", [advice["text"] for advice in part["verdict"]["advice"]]),
+            ("Notes", part["warnings"]),
+        ):
+            if lines:
+                yield from _heading(title)
+            for line in lines:
+                yield from _wrapped(line, "- ")
+        for section in part["sections"]:
+            yield from _section(section)
+    yield from _heading("Methods")
+    yield from _wrapped(outline["methods"])
+
+
+def _wrapped(text: str, mark: str = "") -> list[str]:
+    return textwrap.wrap(one_line(text), WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark))
+
+
+def _heading(title: str, rule: str = "=") -> list[str]:
+    return ["", one_line(title), rule * len(one_line(title))]
+
+
+def _section(section: Json) -> Iterator[str]:
+    yield from _heading(section["title"])
+    for note in section["notes"]:
+        yield from _wrapped(note)
+    for table in section["tables"]:
+        if not table["folded"] and not section["folded"] and not table["key"].endswith(LEFT_OUT):
+            yield from _table(table)
+
+
+def _table(table: Json) -> Iterator[str]:
+    """As many columns as fit, from the left."""
+    shown, count = len(table["rows"]), table["count"]
+    yield ""
+    yield one_line(table["title"]) + (f" ({shown} of {count:,})" if shown < count else "")
+    lines = [""] * (shown + 1)
+    for place, column in enumerate(table["columns"]):
+        if column["key"] in ("note", "statistic", "df"):
+            continue
+        texts = [one_line(column["title"], WIDEST_TEXT), *(_cell(row[place]) for row in table["rows"])]
+        width = max(map(len, texts))
+        if place > 1 and len(lines[0]) + 2 + width > WIDTH:
+            break
+        align = str.rjust if column["numeric"] else str.ljust
+        lines = [f"{line}  {align(text, width)}" for line, text in zip(lines, texts, strict=True)]
+    yield from (line.rstrip() for line in lines)
+    if table["columns"][-1]["key"] == "note":
+        for name, value, *_, note in table["rows"]:
+            if value["text"] == "–":
+                yield from _wrapped(f"{name['text']} is undefined. {note['text']}", "  ")
+
+
+def _cell(cell: Json) -> str:
+    if cell["style"] == "number":
+        return f"{cell['text']} [{cell['detail'].replace(' to ', ', ')}]" if cell["detail"] else cell["text"]
+    return one_line(f"{cell['detail']} {cell['text']}", WIDEST_TEXT)

@@ -1,0 +1,100 @@
+"""What figures are called, and how numbers are written."""
+
+from typing import Any
+
+UNKNOWN = "–"
+
+# In the order in which they are listed: the name, and what it tells.
+MEASURES = {
+    "split_half": ("Split-half r", "Would other participants give the same scores?"),
+    "split_half_spearman": ("Split-half ρ", "The same for the order of the items."),
+    "spearman_brown": ("Spearman–Brown", "Split-half r, corrected to the full number of answers."),
+    "split_half_tuples": ("Split-half r by tuples", "Stricter: the halves share no tuple."),
+    "split_half_tuples_model": ("Split-half r by tuples, model", "The same for the model’s scores."),
+    "counting_model_correlation": ("Counting against model, r", "How alike the two kinds of score are."),
+    "agreement_with_rest": ("Agreement with the rest", "Random clicking gives 0.5."),
+    "polarization": ("Polarization", "0 if all agree on every item, 1 if every item splits them evenly."),
+    "judgments_per_item": ("Judgments per item", ""),
+    "mean_share_agree": ("Mean share agreeing", ""),
+    "mean_agreement_score": ("Mean agreement score", "From −1, all disagree, to 1, all agree."),
+    "krippendorff_alpha": ("Krippendorff’s α", "0 is chance, 1 is full agreement."),
+    "percent_agreement": ("Observed agreement", "The share of pairs of answers that match."),
+    "fleiss_kappa": ("Fleiss’ κ", "Chance comes from everybody’s answers together."),
+    "cohen_kappa": ("Cohen’s κ", "Chance comes from each annotator’s own habits."),
+    "cohen_kappa_linear": ("Cohen’s κ, linear", "Near misses count in part."),
+    "cohen_kappa_quadratic": ("Cohen’s κ, quadratic", "Far misses count most."),
+    "scott_pi": ("Scott’s π", "Fleiss’ κ for two answers on each item."),
+    "bennett_s": ("Bennett’s S", "Chance comes from the number of labels."),
+    "gwet_ac1": ("Gwet’s AC1", "Stays high where one common label holds κ down."),
+    "specific_agreement": ("Specific agreement", ""),
+    "mean": ("Mean rating", "The mean of the items’ means."),
+    "masi_alpha": ("α on specific targets", "With the MASI distance, which gives partial credit."),
+    "joint_kappa": ("Joint κ", "All of an answer’s targets and stances as one label."),
+    "joint_alpha": ("Joint α", "All of an answer’s targets and stances as one label."),
+    "joint_percent_agreement": ("Joint agreement", "The share of pairs of answers that match wholly."),
+    "boundary_f1": ("Boundary F1", "How far the marked characters overlap."),
+    "boundary_f1_matched": ("Boundary F1, same target", "Among those who gave the same target and stance."),
+    "boundary_alpha": ("Boundary α", "On characters, marked or not."),
+    "coverage": ("Coverage", "The share of items with a specific target."),
+    "coverage_polar": ("Coverage of polar items", "The same among items that take a side."),
+    "topicality": ("Topicality", "How well the specific stances predict the overall one."),
+    "topicality_baseline": ("Topicality’s baseline", "Always giving the most common stance."),
+    "split_half_so_far": ("Split-half r so far", ""),
+    "pearson": ("Pearson’s r", ""),
+    "spearman": ("Spearman’s ρ", ""),
+}
+SCORES = {"agreement_score": "Agreement score", "counting_score": "Counting score", "mean": "Mean rating"}
+TESTS = {"welch_t": "Welch’s t", "mann_whitney_u": "Mann–Whitney U", "chi_square": "χ²"}
+EFFECTS = {"hedges_g": "Hedges’ g", "rank_biserial": "rank-biserial r", "cramers_v": "Cramér’s V"}
+LEVELS = {
+    "reliable": ("Reliable", "success"),
+    "tentative": ("Tentative", "warning"),
+    "unreliable": ("Not reliable", "danger"),
+    "too_early": ("Too early", ""),
+    "undefined": ("Undefined", ""),
+}
+FORMATS = {"count": ",.0f", "number": ".3f", "rough": ",.1f", "share": ".1%", "p": ".3f"}
+STYLES = {
+    "judgments_per_item": "rough",
+    **dict.fromkeys(
+        ("percent_agreement", "joint_percent_agreement", "coverage", "coverage_polar", "mean_share_agree"),
+        "share",
+    ),
+}
+
+
+def measure_name(measure: str) -> str:
+    return MEASURES[measure][0]
+
+
+def style_of(measure: str) -> str:
+    return STYLES.get(measure, "number")
+
+
+def written(value: Any, style: str = "number") -> str:
+    if value is None:
+        return UNKNOWN
+    if style not in FORMATS:
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+    if style == "p" and value < 0.001:
+        return "< 0.001"
+    return format(value, "z" + FORMATS[style]).replace("-", "−")
+
+
+def interval(low: float | None, high: float | None, style: str = "number") -> str:
+    return "" if low is None or high is None else f"{written(low, style)} to {written(high, style)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def one_line(text: str, length: int | None = None) -> str:
+    """A user's text without line breaks and control characters, perhaps cut short."""
+    kept = text if length is None else text[: 4 * length]
+    line = " ".join("".join(" " if _is_control(letter) else letter for letter in kept).split())
+    return line if length is None or len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def _is_control(letter: str) -> bool:
+    return letter < " " or "\x7f" <= letter <= "\x9f" or letter in "\ufffe\uffff"

@@ -1,0 +1,158 @@
+"""The report on a file of judgments, with no study and no database."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
+from agreement.options import ReportOptions
+from studies.documents.section import suggestion
+from studies.errors import Refusal
+from studies.judgments import Columns, Judgments, read_judgments
+from studies.judgments.columns import SYNONYMS
+from studies.judgments.long import ITEM_ROLES
+from studies.judgments.wide import NUMBER
+from studies.kinds import Level, Shape, Variable
+from studies.tables import Table, column_key, read_table
+from studies.tables.table import shorten
+
+SHAPES = {"labels": Shape.LABELS, "agreement": Shape.VOTES, "bws": Shape.CHOICES, "spans": Shape.SPANS}
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The files, and how to read them."""
+
+    judgments: Path
+    kind: str | None = None
+    columns: Columns = field(default_factory=dict)
+    level: Level = "nominal"
+    labels: Sequence[str] = ()
+    items: Path | None = None
+    participants: Path | None = None
+    other: Path | None = None
+
+
+def analyze_file(
+    sources: Sources, options: ReportOptions, progress: Progress | None = None
+) -> tuple[Json, Mapping[str, str]]:
+    """The report, and the items' texts as far as they are known."""
+    if sources.participants and not options.group_by:
+        raise Refusal("Name the column of the participants' file to group by, with --by COLUMN.")
+    judgments = _read(sources.judgments, sources.kind, sources.columns)
+    warnings, answers = judgments.warnings, _answers(judgments, sources)
+    if judgments.shape in ("agreement", "bws") and (sources.labels or sources.level != "nominal"):
+        warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
+    known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
+    items = judgments.item_ids
+    if sources.items:
+        items = list(dict.fromkeys([*_add_items(known, sources.items, judgments), *items]))
+    background = Background(
+        items=items,
+        texts=known["text"],
+        topics=known["topic"],
+        targets=known["target"],
+        groups=_groups(judgments, sources.participants, options.group_by),
+        grouped_by=options.group_by,
+    )
+    other = sources.other and _read(sources.other, None, {})
+    theirs = other and _answers(other, sources)
+    for name, one in ((judgments.name, answers), (other.name, theirs)) if other else ():
+        if one and not has_scores(one.shape, one.variables):
+            raise Refusal(f"{name} gives its items no score to correlate. For ratings, choose a --level.")
+
+    report = analyze(answers, background, options, part_of(progress, 0.2, 0.7 if other else 1))
+    report |= {"options": options.model_dump(), "joined": None}
+    report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
+    if other and theirs:
+        join(report, answers, theirs, other.name, background, options)
+        warnings += [f"{other.name}: {warning}" for warning in other.warnings]
+    report["warnings"] = list(dict.fromkeys(warnings + report["warnings"]))
+    return report, background.texts
+
+
+def _read(path: Path, kind: str | None, columns: Columns) -> Judgments:
+    judgments = read_judgments(path, kind=kind, columns=columns)
+    if not len(judgments):
+        raise Refusal(f"{judgments.name} holds tuples, but no judgments of them.")
+    return judgments
+
+
+def _answers(judgments: Judgments, sources: Sources) -> Answers:
+    shape = SHAPES[judgments.shape]
+    answers = Answers(shape, [], judgments.annotators, judgments.items, order=judgments.times or None)
+    if shape == Shape.CHOICES:
+        answers.tuples, answers.best, answers.worst = judgments.tuples, judgments.best, judgments.worst
+        return answers
+    named = judgments.mapping.get("label", ["label"])[0]
+    first = named if named not in judgments.questions else f"{named} (first)"
+    answers.values = {first: judgments.labels}
+    if shape == Shape.VOTES:
+        answers.variables = [Variable(first, shape)]
+        return answers
+    variables = [Variable(first, Shape.LABELS, sources.level, tuple(sources.labels))]
+    if shape == Shape.SPANS:
+        answers.spans = [[span._asdict() for span in spans] for spans in judgments.spans]
+        variables.append(Variable("spans", shape))
+    else:
+        answers.values |= judgments.questions
+        for name, cells in judgments.questions.items():
+            numbers = all(NUMBER.fullmatch(cell) and "," not in cell for cell in set(cells) - {""})
+            variables.append(Variable(name, shape, sources.level if numbers else "nominal"))
+    answers.variables = variables
+    return answers
+
+
+def _by_id(path: Path, role: str, wanted: set[str], judgments: Judgments) -> tuple[Table, list[str]]:
+    """A table about the items or the annotators, and its ids."""
+    usual = [role, *judgments.mapping.get(role, []), *SYNONYMS[role].split(), "id"]
+    table = read_table(path, expect=usual)
+    judgments.warnings += table.warnings
+    ids = [cell.strip() for cell in table.column(table.find(*usual) or table.require(role, "id"))]
+    if wanted.isdisjoint(ids):
+        example = f", such as '{shorten(min(wanted))}'" if wanted else ""
+        raise Refusal(f"{table.name} lists none of the {role}s of {judgments.name}{example}.")
+    if missing := wanted.difference(ids):
+        judgments.warn(
+            f"{role.capitalize()}s that {table.name} lacks", len(missing), f"'{shorten(min(missing))}'"
+        )
+    return table, ids
+
+
+def _values(table: Table, ids: list[str], column: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for row, (key, cell) in enumerate(zip(ids, table.column(column), strict=True)):
+        if key and cell.strip() and found.setdefault(key, cell) != cell:
+            raise Refusal(f"{table.where(row)}: '{shorten(key)}' is listed again, with another '{column}'.")
+    return found
+
+
+def _add_items(known: dict[str, dict[str, str]], path: Path, judgments: Judgments) -> list[str]:
+    table, ids = _by_id(path, "item", set(judgments.item_ids), judgments)
+    for role in ITEM_ROLES:
+        if column := table.find(*SYNONYMS[role].split()):
+            found = _values(table, ids, column)
+            known[role] = known[role] | (found if role == "text" else _trimmed(found))
+    return list(filter(None, ids))
+
+
+def _trimmed(values: dict[str, str]) -> dict[str, str]:
+    return {key: value.strip() for key, value in values.items()}
+
+
+def _groups(judgments: Judgments, path: Path | None, column: str | None) -> dict[str, str]:
+    if not column:
+        return {}
+    if not judgments.annotators:
+        raise Refusal(f"{judgments.name} names no annotators, so its judgments cannot be split into groups.")
+    if path:
+        table, ids = _by_id(path, "annotator", set(judgments.annotators), judgments)
+        return _trimmed(_values(table, ids, table.require(column)))
+    for name, values in judgments.attributes.items():
+        if column_key(name) == column_key(column):
+            return _trimmed(values)
+    hint = suggestion(column, list(judgments.attributes)) if judgments.attributes else ""
+    raise Refusal(
+        f"{judgments.name} has no column '{column}' that describes its annotators. "
+        f"Give a file that does with --participants FILE. {hint}".strip()
+    )

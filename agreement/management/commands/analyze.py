@@ -1,0 +1,157 @@
+import json
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, get_args
+
+from django.core.management.base import BaseCommand
+
+from agreement.analysis import Progress, for_sharing
+from agreement.display.blocks import Wording
+from agreement.display.standalone import report_files, report_html
+from agreement.display.terminal import summary_lines
+from agreement.files import Sources, analyze_file
+from agreement.options import THRESHOLD, ReportOptions
+from agreement.paragraph import methods_paragraph
+from studies.documents.reading import validated
+from studies.errors import Refusal
+from studies.judgments import ROLES, SHAPES, UnknownColumns
+from studies.kinds import Level
+
+QUIET_SECONDS = 1
+LARGE_FILE = 5_000_000
+STANDARD_OUTPUT = Path("-")
+
+
+class Command(BaseCommand):
+    help = "Report on a file of judgments: how reliable they are, why, and what they say. Needs no server."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add(
+            "file",
+            type=Path,
+            help="columns item, annotator, label; a column per annotator; or best–worst rows",
+        )
+        add("--kind", choices=SHAPES, help="what the judgments are (default: what the file looks like)")
+        add("--level", choices=get_args(Level), default="nominal", help="of the labels (default: nominal)")
+        add("--labels", default="", metavar="LOW,…,HIGH", help="all labels on offer, in their order")
+        add("--column", action="append", default=[], metavar="ROLE=NAME", help=f"roles: {', '.join(ROLES)}")
+        add("--items", type=Path, metavar="FILE", help="the items' text, topic and target, by item")
+        add("--participants", type=Path, metavar="FILE", help="the annotators' attributes, by annotator")
+        add("--by", metavar="COLUMN", help="the attribute or condition to compare groups by")
+        add("--with", type=Path, metavar="FILE", help="other judgments of the items, to correlate and join")
+        add("--seed", type=int, default=0, help="for intervals and split halves (default: 0)")
+        add("--min-share", type=float, default=0, metavar="SHARE", help="that a majority needs, such as 0.67")
+        add("--correction", choices=("holm", "bonferroni"), default="holm", help="for multiple tests")
+        add = parser.add_argument_group("output (default: a summary to read)").add_argument
+        add("--json", action="store_true", help="print the whole report as JSON")
+        add(
+            "--html",
+            type=Path,
+            nargs="?",
+            const=STANDARD_OUTPUT,
+            metavar="FILE",
+            help="one self-contained page",
+        )
+        add(
+            "--export",
+            type=Path,
+            metavar="FOLDER",
+            help="each table as CSV and LaTeX, each chart as SVG and PDF",
+        )
+        add("--threshold", type=float, default=THRESHOLD, help="similarity for a line on the participant map")
+        add(
+            "--share",
+            action="store_true",
+            help="leave out groups under five people, as --html and --export do",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        sources, chosen = (
+            _sources(options),
+            {key: options[key] for key in ("seed", "min_share", "correction")},
+        )
+        choices = validated(ReportOptions, chosen | {"group_by": options["by"]})
+        _check_output(options, sources)
+        tell = self.progress(options["verbosity"], sources.judgments)
+        tell(0, f"Reading {sources.judgments.name}")
+        try:
+            report, texts = analyze_file(sources, choices, tell)
+        except UnknownColumns as unknown:
+            raise Refusal(f"{unknown} Give each with --column, as in --column item=COLUMN.") from None
+        safe, wording = for_sharing(report), Wording(texts)
+        shown = safe if options["share"] else report
+        if shown["groups"].keys() != safe["groups"].keys():
+            shown["warnings"].append("Some groups are too small to publish. --share leaves them out.")
+
+        if folder := options["export"]:
+            tell(0.9, "Writing the tables and charts")
+            _write(folder, report_files(report, wording, options["threshold"]))
+        if page := options["html"]:
+            tell(0.95, "Drawing the charts")
+            html = report_html(report, wording, report["source"]["file"], options["threshold"])
+            if page == STANDARD_OUTPUT:
+                self.stdout.write(html)
+                return
+            _write(page.parent, [(page.name, html.encode())])
+        if options["json"]:
+            shown["methods"] = methods_paragraph(safe)
+            self.stdout.write(json.dumps(shown, allow_nan=False, check_circular=False), ending="")
+            self.stdout.write()
+        else:
+            self.stdout.write("\n".join(summary_lines(shown, wording)))
+
+    def progress(self, verbosity: int, path: Path) -> Progress:
+        """Prints each step, once the work has proved long."""
+        large = path.is_file() and path.stat().st_size > LARGE_FILE
+        speak_from = time.monotonic() + (0 if large or verbosity > 1 else QUIET_SECONDS)
+
+        def tell(done: float, step: str) -> None:
+            if verbosity and step != "Done" and time.monotonic() >= speak_from:
+                self.stderr.write(f"{done:4.0%} {step}", style_func=str)
+
+        return tell
+
+
+def _sources(options: dict[str, Any]) -> Sources:
+    columns: dict[str, list[str]] = {}
+    for pair in options["column"]:
+        role, equals, name = pair.partition("=")
+        if not equals:
+            raise Refusal(f"A column is named as ROLE=NAME, such as annotator=worker, and not '{pair}'.")
+        columns.setdefault(role.strip(), []).append(name)
+    return Sources(
+        options["file"],
+        options["kind"],
+        columns,
+        options["level"],
+        [label.strip() for label in options["labels"].split(",") if label.strip()],
+        options["items"],
+        options["participants"],
+        options["with"],
+    )
+
+
+def _check_output(options: dict[str, Any], sources: Sources) -> None:
+    page, folder = options["html"], options["export"]
+    read = [path.resolve() for path in vars(sources).values() if isinstance(path, Path)]
+    if page == STANDARD_OUTPUT and options["json"]:
+        raise Refusal("--json and --html cannot both be printed. Give --html a file name.")
+    if page and page.resolve() in read:
+        raise Refusal(f"--html would overwrite {page.name}, which is being analysed. Choose another name.")
+    if folder and any(folder.resolve() in (path, path.parent) for path in read):
+        raise Refusal("--export could overwrite a file that is being analysed. Choose a folder of its own.")
+    if not 0 <= options["threshold"] <= 1:
+        raise Refusal(f"The threshold must lie between 0 and 1, not {options['threshold']}.")
+
+
+def _write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files:
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise Refusal(f"{error.filename or folder} cannot be written: {error.strerror}.") from None

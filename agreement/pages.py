@@ -1,0 +1,115 @@
+"""A round's report in the browser."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.urls import reverse
+
+from agreement.analysis import Json
+from agreement.display.browsing import find_rows
+from agreement.display.exports import TABLE_TYPES
+from agreement.display.outline import shown_blocks, shown_table
+from agreement.display.pictures import CHART_TYPES
+from agreement.display.words import LEVELS
+from agreement.options import ChartOptions, ReportOptions, from_query
+from agreement.reports import find_report, is_up_to_date, last_job, latest_report, request_report
+from agreement.rounds import attributes_of, comparable_rounds
+from agreement.showing import outline_of, table_of
+from studies.documents.reading import validated
+from studies.kinds import Shape
+from studies.models import Job, Role, Round
+from studies.observations import counted_answers
+from studies.pages.page import Page
+
+ROWS_ON_A_PAGE = 50
+
+
+def table_urls(round: Round, key: str) -> dict[str, str]:
+    place = (round.study.slug, round.slug, key)
+    files = {suffix: reverse("api:report-table", args=(*place, suffix)) for suffix in TABLE_TYPES}
+    return files | {"page": reverse("report-table", args=place)}
+
+
+def chart_urls(round: Round, key: str, **query: Any) -> dict[str, str]:
+    place = (round.study.slug, round.slug, key)
+    files = {
+        suffix: f"{reverse('api:report-chart', args=(*place, suffix))}?{urlencode(query)}"
+        for suffix in CHART_TYPES
+    }
+    return files | {"dark": files["svg"] + "&theme=dark"}
+
+
+class ReportPage(Page):
+    template_name = "report/page.html"
+    write_role = Role.CURATOR
+
+    def context(self) -> dict[str, Any]:
+        report, job = find_report(self.round, "outline"), last_job(self.round)
+        # A refresh that nobody asked for must not reload the page under its reader.
+        if job and (
+            job.state == Job.State.DONE or (report and job.pending and "options" not in job.arguments)
+        ):
+            job = None
+        if report is None or not report.summary["counts"]["judgments"]:
+            return {"job": job, "answered": counted_answers(self.round).exists()}
+        outline = outline_of(report)
+        threshold = from_query(ChartOptions, {"threshold": self.typed("threshold")}).threshold
+        for table in shown_blocks(outline, "table"):
+            table["urls"] = table_urls(self.round, table["key"])
+        for chart in shown_blocks(outline, "chart"):
+            chart["urls"] = chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
+        parts = outline["questions"]
+        return {
+            "job": job,
+            "report": report,
+            "outline": outline,
+            "part": next((part for part in parts if str(part["number"]) == self.typed("question")), parts[0]),
+            "threshold": threshold,
+            "up_to_date": is_up_to_date(report),
+            "attributes": attributes_of(self.round),
+            "others": comparable_rounds(self.round),
+            "has_majority": self.round.kind.shape in (Shape.LABELS, Shape.SPANS),
+        }
+
+    def do_compute(self) -> None:
+        chosen = {name: self.typed(name) for name in ReportOptions.model_fields if name in self.request.POST}
+        if report := find_report(self.round, "outline"):
+            # What was left as the report had chosen it stays the report's to choose.
+            outline = outline_of(report)
+            for name, current in (
+                ("group_by", outline["grouped_by"]),
+                ("compare_with", outline["compared_with"]),
+            ):
+                if chosen.get(name) == (current or ""):
+                    del chosen[name]
+        request_report(self.round, validated(ReportOptions, chosen))
+
+
+class Summary(Page):
+    template_name = "report/summary.html"
+
+    def context(self) -> dict[str, Any]:
+        if (report := find_report(self.round)) is None:
+            return {}
+        word, tone = LEVELS[report.summary["verdict"]["level"]]
+        return {**report.summary, "word": word, "tone": tone}
+
+
+class TablePage(Page):
+    template_name = "report/rows.html"
+
+    def context(self) -> dict[str, Any]:
+        key, search, sort = self.kwargs["table"], self.typed("search"), self.typed("sort")
+        table, wording = table_of(latest_report(self.round, "content"), key)
+        page = Paginator(find_rows(table, wording, search, sort), ROWS_ON_A_PAGE).get_page(self.typed("page"))
+        shown: Json = shown_table(table, list(page), wording) | {
+            "key": key,
+            "urls": table_urls(self.round, key),
+        }
+        for column in shown["columns"]:
+            up, down = column["key"], f"-{column['key']}"
+            column["order"] = {up: "ascending", down: "descending"}.get(sort)
+            first, second = (down, up) if column["numeric"] else (up, down)
+            column["sort"] = "?" + urlencode({"search": search, "sort": second if sort == first else first})
+        return {"table": shown, "page": page, "search": search, "sort": sort}

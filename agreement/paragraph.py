@@ -1,0 +1,149 @@
+"""A paragraph on a report's methods and figures, to paste into a paper."""
+
+from collections.abc import Iterable, Iterator
+
+from agreement.analysis import Json
+from agreement.display.words import TESTS, counted, written
+
+
+def methods_paragraph(report: Json, more: Iterable[str] = ()) -> str:
+    """Pass the report through `for_sharing` first. `more` holds sentences that go after those on the sample."""
+    if not report["counts"]["judgments"]:
+        return "No answers have been collected yet."
+    results = {"labels": _labels, "spans": _spans, "agreement": _opinions, "bws": _rankings}.get(
+        report["shape"]
+    )
+    sentences = [*_sample(report), *more]
+    if results:
+        sentences += [*results(report), *_groups(report), *_other_round(report), *_exclusions(report)]
+        sentences.append(f"Figures were computed with Standpoint (random seed {report['seed']}).")
+    return " ".join(sentences)
+
+
+def _value(found: Json, digits: int = 2) -> str:
+    return f"{found['value']:z.{digits}f}".replace("-", "−")
+
+
+def _figure(found: Json) -> str:
+    if found["undefined"]:
+        return f"undefined ({found['undefined'][0].lower()}{found['undefined'][1:].rstrip('.')})"
+    if found["low"] is None or found.get("range") == "spread":
+        return _value(found)
+    low, high = (_value({"value": found[end]}) for end in ("low", "high"))
+    return f"{_value(found)} (95% CI {low} to {high})"
+
+
+def _sample(report: Json) -> Iterator[str]:
+    counts, simulated = report["counts"], report.get("simulated", 0)
+    people, items = counts["annotators"], counted(counts["items"], "item")
+    who = "annotator" if report["shape"] in ("labels", "spans") else "participant"
+    who = f"simulated {who}" if simulated and simulated == people else who
+    source = f" from {counted(people, who)}" if people else ""
+    if report["shape"] == "bws":
+        yield (
+            f"We collected {counted(counts['judgments'], 'best–worst judgment')}{source} on "
+            f"{counted(counts['tuples'], 'tuple')} of {items}."
+        )
+    else:
+        each = counts["judgments"] / max(counts["items"], 1)
+        yield f"We collected {counted(counts['judgments'], 'judgment')} of {items}{source}, {each:.1f} per item."
+    if simulated and simulated != people:
+        yield f"Of these {who}s, {simulated:,} {'was' if simulated == 1 else 'were'} simulated."
+    if excluded := len(report.get("exclusions", ())):
+        yield f"The answers of {counted(excluded, 'further participant')} were excluded."
+
+
+def _labels(report: Json) -> Iterator[str]:
+    measures, level = report["measures"], report["level"]
+    alpha, several = measures["krippendorff_alpha"], len(report.get("questions", ())) > 1
+    subject = f"For “{report['question']}”, " if several else ""
+    yield f"{subject}Krippendorff’s α ({level}) was {_figure(alpha)}."
+    kappa = "cohen_kappa" if not measures["cohen_kappa"]["undefined"] else "fleiss_kappa"
+    if level == "nominal" and not measures[kappa]["undefined"]:
+        name = "Cohen’s" if kappa == "cohen_kappa" else "Fleiss’"
+        observed = written(measures["percent_agreement"]["value"], "share")
+        yield f"{name} κ was {_figure(measures[kappa])}, with {observed} observed agreement."
+    for name, part in list(report.get("questions", {}).items())[1:]:
+        yield f"For “{name}”, α ({part['level']}) was {_figure(part['measures']['krippendorff_alpha'])}."
+    if alpha["low"] is not None:
+        yield f"Intervals come from 1,000 bootstrap draws of the {alpha['n']:,} items with two or more judgments."
+    if level != "nominal":
+        yield "An item’s score is the mean of its ratings."
+        return
+    least = (report.get("options") or {}).get("min_share")
+    rule = (
+        f"the most frequent one, if it had at least {least:.0%} of the votes"
+        if least
+        else "the most frequent one"
+    )
+    disputed = sum(row["disputed"] for row in report["items"])
+    yield f"An item’s label is {rule}; {counted(disputed, 'item')} had no such label."
+
+
+def _spans(report: Json) -> Iterator[str]:
+    measures = report["measures"]
+    yield from _labels(report)
+    yield (
+        f"Annotators marked {counted(report['counts']['spans'], 'span')}. On the sets of specific targets and "
+        f"stances, α with the MASI distance was {_figure(measures['masi_alpha'])}, and character-level F1 "
+        f"between their spans was {_figure(measures['boundary_f1'])}."
+    )
+    if (share := measures["coverage_polar"]["value"]) is not None:
+        yield f"Of the items with a polar stance, {written(share, 'share')} had a specific target."
+
+
+def _split_half(found: Json, how: str) -> str:
+    if found["undefined"]:
+        return f"Split-half reliability was {_figure(found)}."
+    method = f"{how}, averaged over {found['draws']} splits, uncorrected"
+    return f"Split-half reliability was r = {_value(found)} ({method})."
+
+
+def _opinions(report: Json) -> Iterator[str]:
+    measures = report["measures"]
+    yield (
+        "An item’s agreement score is the number who agreed less the number who disagreed, divided by their sum."
+    )
+    yield _split_half(measures["split_half"], "participants halved at random")
+    yield (
+        f"Polarization, one minus the mean absolute score, was {_figure(measures['polarization'])}, by a "
+        f"bootstrap over participants. Krippendorff’s α was {_figure(measures['krippendorff_alpha'])}."
+    )
+
+
+def _rankings(report: Json) -> Iterator[str]:
+    measures = report["measures"]
+    yield (
+        "An item’s score is the number of times it was chosen as best less the number of times it was chosen "
+        f"as worst, divided by its appearances ({measures['judgments_per_item']['value']:.1f} on average)."
+    )
+    yield _split_half(measures["split_half"], "each tuple’s answers halved at random")
+    if not (by_tuples := measures["split_half_tuples"])["undefined"]:
+        yield f"Halving the tuples instead gave r = {_value(by_tuples)}."
+
+
+def _groups(report: Json) -> Iterator[str]:
+    for pair in report["comparisons"][:3]:
+        first, second = (
+            f"“{name}” (n = {report['groups'][name]['counts']['annotators']:,})"
+            for name in (pair["first"], pair["second"])
+        )
+        yield (
+            f"Between the groups {first} and {second}, Pearson’s r over items was "
+            f"{_figure(pair['measures']['pearson'])}; they differed on {pair['items_differing']:,} of "
+            f"{counted(pair['items_tested'], 'item')} ({TESTS[pair['item_test']]}, p < .05 with "
+            f"{pair['correction'].capitalize()}’s correction)."
+        )
+
+
+def _other_round(report: Json) -> Iterator[str]:
+    if joined := report.get("joined"):
+        r = joined["correlation"]["measures"]["pearson"]
+        yield f"Pearson’s r with the scores of “{joined['with']}” was {_figure(r)}."
+
+
+def _exclusions(report: Json) -> Iterator[str]:
+    if whole := report.get("with_excluded"):
+        measure = report["verdict"]["measure"]
+        name = "split-half reliability" if measure == "split_half" else "α"
+        yield f"With the excluded participants, {name} would be {_figure(whole['measures'][measure])}."
