@@ -18,6 +18,8 @@ RECENT = timedelta(days=2)
 class Concern(NamedTuple):
     text: str
     round: Round | None = None
+    page: str = "round"
+    """The name of the round's page on which to deal with it."""
 
 
 def next_step(round: Round, progress: Progress) -> str:
@@ -67,4 +69,6 @@ def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progr
         if items_waiting(round) and not round.spec.items:
             yield Concern("Items were uploaded after it opened, and have not been taken in.", round)
         if figures.skipped >= max(5, MANY_SKIPS * (figures.answered + figures.skipped)):
-            yield Concern(f"Annotators skipped {figures.skipped:,} times. Read their reasons.", round)
+            yield Concern(
+                f"Annotators skipped {figures.skipped:,} times. Read their reasons.", round, "skips"
+            )

@@ -84,7 +84,7 @@ def _described(request: HttpRequest, route: ResolverMatch) -> tuple[str, str]:
     if not route.namespace and (action := getattr(view, f"do_{request.POST.get('action')}", None)):
         verb, handler = str(request.POST["action"]), action
     plain = f"{route.url_name}: {verb}".replace("-", " ").replace("_", " ").capitalize()
-    return verb, (handler.__doc__ or plain).strip().split("\n")[0].split(". ")[0].rstrip(".")
+    return verb, (handler.__doc__ or plain).strip().split("\n")[0].split(". ")[0].rstrip(".").replace("`", "")
 
 
 def _view(route: ResolverMatch) -> Any:

@@ -1,6 +1,7 @@
 """Finding items, what was said about one, and what annotators wrote in their own words."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -34,7 +35,7 @@ def find_items(study: Study, search: str = "", **filters: str) -> QuerySet[Item]
     """Items with this id or with all these words, and with these values of `FILTERS`."""
     items = study.items.filter(**{name: value for name, value in filters.items() if value})
     if words := search[:200].split():
-        in_text = Q(*(Q(text__icontains=word) | Q(text2__icontains=word) for word in words))
+        in_text = Q(*(_has("text", word) | _has("text2", word) for word in words))
         items = items.filter(in_text | Q(key=search.strip()))
     return items
 
@@ -102,6 +103,11 @@ def commented_answers(round: Round) -> QuerySet[Answer]:
         written |= Q(GreaterThan(Cast(KeyTextTransform(key, "value"), TextField()), ""))
     answers = standing_answers(round).filter(written).order_by("-id")
     return answers.select_related("assignment__unit", "assignment__enrolment__participant")
+
+
+def _has(field: str, word: str) -> Q:
+    # SQLite's LIKE knows the capitals of ASCII alone.
+    return Q((f"{field}__icontains", word) if word.isascii() else (f"{field}__iregex", re.escape(word)))
 
 
 def _describe(variable: Variable, value: Any, named: bool) -> str:

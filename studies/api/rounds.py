@@ -8,11 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from studies.access import holds_role, token_of
 from studies.api.base import ResearcherView, stream_download
 from studies.api.jobs import JobSerializer
 from studies.api.work import Preview
 from studies.links import join_url
-from studies.models import Instructions, Job, Round
+from studies.models import Instructions, Job, Role, Round
 from studies.observations import answer_records
 from studies.progress import measure_progress
 from studies.rounds import add_new_items, close_round, open_round, pause_round, preview_assignments
@@ -25,7 +26,9 @@ class RoundSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     kind = serializers.CharField()
     state = serializers.ChoiceField(Round.State.choices)
-    join_code = serializers.CharField(allow_null=True, help_text="Null for a draft.")
+    join_code = serializers.CharField(
+        allow_null=True, help_text="Null for a draft, and for all but owners with a token that may write."
+    )
     join_url = serializers.CharField(allow_null=True)
     progress = serializers.DictField(child=serializers.IntegerField())
     job = JobSerializer(required=False, help_text="Present while units are being built.")
@@ -43,14 +46,17 @@ class RoundsBase(ResearcherView):
 
     def describe(self, rounds: list[Round]) -> list[dict[str, Any]]:
         progress = measure_progress(rounds)
+        # Whoever has the link can add answers, which is more than reading.
+        token = token_of(self.user)
+        may_share = holds_role(self.study(), Role.OWNER) and not (token and token.read_only)
         return [
             {
                 "slug": round.slug,
                 "title": round.title,
                 "kind": round.kind.name,
                 "state": round.state,
-                "join_code": round.join_code if round.opened else None,
-                "join_url": join_url(self.request, round) if round.opened else None,
+                "join_code": round.join_code if round.opened and may_share else None,
+                "join_url": join_url(self.request, round) if round.opened and may_share else None,
                 "progress": asdict(progress[round.pk]),
             }
             for round in rounds

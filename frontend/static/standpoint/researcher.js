@@ -1,4 +1,4 @@
-/** The little that the researcher's pages need beyond htmx: copying, confirming, and keeping the tab in view. */
+/** The little that the researcher's pages need beyond htmx: copying, confirming, and telling of failed requests. */
 
 /** @param {HTMLElement} button */
 async function copy(button) {
@@ -35,7 +35,12 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   if (polls && document.hidden) event.preventDefault();
 });
 
-const tab = document.querySelector(".tabs [aria-current]");
-if (tab instanceof HTMLElement && tab.parentElement) {
-  tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
+document.addEventListener("htmx:afterRequest", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  const trouble = document.getElementById("trouble");
+  if (trouble && detail.successful) trouble.hidden = true;
+});
+
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, () => document.getElementById("trouble")?.removeAttribute("hidden"));
 }
