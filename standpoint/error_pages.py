@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.urls import is_valid_path
 
 from studies.api.errors import error_response
 from studies.errors import Forbidden, Missing, Refusal
@@ -41,7 +42,8 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refusal_response(request, Missing("There is nothing at this address."))
+    hint = " It lacks its final slash." if is_valid_path(f"{request.path_info}/") else ""
+    return refusal_response(request, Missing(f"There is nothing at this address.{hint}"))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.common import CommonMiddleware
 from django.middleware.gzip import GZipMiddleware
 from django.utils.deprecation import MiddlewareMixin
 from whitenoise.middleware import WhiteNoiseMiddleware
@@ -25,6 +26,12 @@ class StaticFiles(WhiteNoiseMiddleware):
             response = GZipMiddleware(self.get_response).process_response(request, response)
             response["ETag"] = tag
         return response
+
+
+class Common(CommonMiddleware):
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        # A client would follow the redirect with a GET, and take its 200 for success.
+        return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
 
 
 class ContentPolicy(MiddlewareMixin):

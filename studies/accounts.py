@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
 from django.db import OperationalError
 from django.db.models import QuerySet
@@ -16,6 +17,14 @@ from studies.access import study_for
 from studies.codes import digest_of, new_token
 from studies.errors import Missing, Refusal, Unauthenticated
 from studies.models import ApiToken
+
+
+class SignInLinks(PasswordResetTokenGenerator):
+    key_salt = "standpoint.sign-in"
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        # Django's own drops the fraction of the second, and a link would then outlive a sign-in in that second.
+        return f"{super()._make_hash_value(user, timestamp)}{user.last_login and user.last_login.microsecond}"
 
 
 def checked_name(name: str) -> str:
@@ -84,12 +93,12 @@ def revoke_token(user: User, token_id: int) -> ApiToken:
 
 def sign_in_path(user: User) -> str:
     """A link that signs the user in. It stops working once they have signed in, or after three days."""
-    return reverse("sign-in-link", args=[user.pk, default_token_generator.make_token(user)])
+    return reverse("sign-in-link", args=[user.pk, SignInLinks().make_token(user)])
 
 
 def user_of_sign_in_link(user_id: int, key: str) -> User:
     user = User.objects.filter(pk=user_id, is_active=True).first()
-    if user is None or not default_token_generator.check_token(user, key):
+    if user is None or not SignInLinks().check_token(user, key):
         raise Refusal(
             "This sign-in link has been used or has expired. `standpoint signin NAME` prints a new one."
         )

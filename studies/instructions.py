@@ -12,6 +12,7 @@ from studies.errors import Conflict, Refusal, TooLarge
 from studies.models import Image, Study
 
 MAX_IMAGE_BYTES = 5_000_000
+MAX_IMAGE_PIXELS = 50_000_000
 IMAGE_FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
 
 _markdown = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
@@ -46,8 +47,10 @@ def add_image(study: Study, name: str, file: IO[bytes]) -> Image:
         raise Refusal("An image's name may have 200 characters at most.")
     try:
         picture = Picture.open(BytesIO(content), formats=IMAGE_FORMATS)
-        picture.verify()
-    except (OSError, SyntaxError, Picture.DecompressionBombError):
+        if picture.width * picture.height > MAX_IMAGE_PIXELS:
+            raise TooLarge(f"An image may have {MAX_IMAGE_PIXELS // 10**6} megapixels at most.")
+        picture.load()
+    except (OSError, SyntaxError, ValueError, Picture.DecompressionBombError):
         raise Refusal(f"{name} is not a whole PNG, JPEG, GIF or WebP image.") from None
     details = {"content": content, "content_type": Picture.MIME[picture.format or ""]}
     image, _ = study.images.get_or_create(name=name, defaults=details)

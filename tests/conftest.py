@@ -13,8 +13,12 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def _keep_connections(**signal):
+    pass
+
+
 @pytest.fixture
-def researcher_named(db):
+def researcher_named(db, monkeypatch):
     """Makes researchers who call the API in-process."""
     from tests.support.in_process import researcher
 
@@ -23,6 +27,8 @@ def researcher_named(db):
     edges = (signals.request_started, signals.request_finished)
     for signal in edges:
         signal.disconnect(close_old_connections)
+    # Django's test client connects it again after each request.
+    monkeypatch.setattr("django.test.client.close_old_connections", _keep_connections)
     yield researcher
     for signal in edges:
         signal.connect(close_old_connections)

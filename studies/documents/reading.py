@@ -1,6 +1,7 @@
 """From JSON or YAML text to plain data, and from plain data to a validated section."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any, TypeVar
@@ -17,10 +18,24 @@ MAX_VALUES = 200_000
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class _Loader(yaml.SafeLoader):
+    """Stops at the depth limit, since YAML gets slower with every level."""
+
+    depth = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+        if self.depth > MAX_DEPTH:
+            raise _too_deep()
+        self.depth += 1
+        node = super().compose_node(parent, index)
+        self.depth -= 1
+        return node
+
+
 def read_json(source: str | bytes) -> Any:
     _require_small(source)
     try:
-        data = json.loads(source)
+        data = json.loads(source, object_pairs_hook=_distinct_keys)
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:
@@ -33,9 +48,7 @@ def read_yaml(source: str | bytes) -> Any:
     """Read YAML, or JSON, with every scalar left a string, so that `no` and `007` stay what was typed."""
     _require_small(source)
     try:
-        root = yaml.compose(source, yaml.SafeLoader)
-    except RecursionError:
-        raise _too_deep() from None
+        root = yaml.compose(source, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise Refusal(f"This is not valid YAML: line {line}: {error.problem}.") from None
@@ -77,6 +90,14 @@ def refusal_of(faults: Sequence[Fault], kind: type[Refusal] = Refusal) -> Refusa
 
 def field_path(steps: Sequence[str | int]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+
+
+def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping = dict(pairs)
+    if len(mapping) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise Refusal(f"The key {key!r} is given twice.")
+    return mapping
 
 
 def _plain(node: yaml.Node, depth: int, seen: Iterator[int]) -> Any:
