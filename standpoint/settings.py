@@ -28,6 +28,7 @@ INSTALLED_APPS = [
     "standpoint",
     "frontend",
     "studies",
+    "surveys",
     "crowd",
     "agreement",
     "gold",

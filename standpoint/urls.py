@@ -9,8 +9,9 @@ from crowd import urls as crowd
 from gold import urls as gold
 from standpoint import error_pages
 from standpoint.health import healthz
+from surveys import urls as surveys
 
-APPS = (crowd, reports, gold, classifiers)
+APPS = (surveys, crowd, reports, gold, classifiers)
 
 api: list[URLPattern | URLResolver] = [
     path("", include("studies.api.urls")),

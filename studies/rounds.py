@@ -7,9 +7,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from studies.documents.arrangement import SOURCE_COLUMN
 from studies.errors import Conflict, Refusal
 from studies.jobs import run_job, start_job
-from studies.kinds import ShownItem
+from studies.kinds import Shape, ShownItem
 from studies.models import Job, Round, Study
 from studies.pools import places_by_stratum
 from studies.selection import select_items
@@ -106,6 +107,11 @@ def _usable_items(
     round.study = Study.objects.get(pk=round.study_id)
     if round.study.jobs.filter(task="import_items", state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
         raise Conflict("Items are still being imported. Try again when that job is done.")
+    for source in round.study.rounds.filter(slug__in=round.spec.items.get(SOURCE_COLUMN, ())):
+        if source.kind.shape == Shape.TEXTS and SOURCE_COLUMN not in round.study.item_columns:
+            raise Refusal(
+                f"No items have come out of “{source.slug}” yet. Review its assertions and make items of them."
+            )
     if not round.study.item_count and not round.kind.own_items(round.spec.settings):
         raise Refusal("The study has no items yet. Upload some first.")
     items = select_items(round, start, narrowed=narrowed)

@@ -90,13 +90,20 @@ class Elicit(Kind[ElicitSettings]):
         return {"assertions": assertions}
 
     def variables(self, settings: ElicitSettings) -> list[Variable]:
-        return [Variable("assertion", Shape.TEXTS)]
+        numbers = tuple(str(number) for number in range(1, settings.count + 1))
+        names = tuple(f"Assertion {number} was pasted" for number in numbers)
+        return [
+            Variable("assertion", Shape.TEXTS),
+            Variable("pasted", Shape.FLAGS, values=numbers, names=names),
+        ]
 
     def flatten(
         self, settings: ElicitSettings, ids: Sequence[str], value: Value
     ) -> Iterator[tuple[str, str, Any]]:
-        for assertion in value["assertions"]:
+        for number, assertion in enumerate(value["assertions"], 1):
             yield ids[0], "assertion", assertion["text"]
+            if assertion["pasted"]:
+                yield ids[0], "pasted", str(number)
 
     def simulate(self, settings: ElicitSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
         topic = items[0].get("topic", items[0]["text"])

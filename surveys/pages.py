@@ -1,0 +1,84 @@
+"""The page on which assertions are reviewed."""
+
+from collections import Counter
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.core.paginator import Paginator
+
+from studies.documents.arrangement import SOURCE_COLUMN
+from studies.documents.reading import validated
+from studies.models import Job, Role
+from studies.pages.page import Page
+from surveys.assertions import list_assertions
+from surveys.models import Standing
+from surveys.review import Ruling, item_keys, last_import, make_items, review_assertions
+
+GROUPS_PER_PAGE = 40
+
+
+class Review(Page):
+    template_name = "researcher/review.html"
+    write_role = Role.CURATOR
+
+    def context(self) -> dict[str, Any]:
+        assertions, keys = list_assertions(self.round), item_keys(self.round)
+        state = self.typed("state") if self.typed("state") in Standing.values else Standing.WAITING
+        # Whatever waits is shown beside the accepted assertions that it may repeat.
+        shown = (state, Standing.ACCEPTED) if state == Standing.WAITING else (state,)
+        groups = (list(group) for _, group in groupby(assertions, attrgetter("group")))
+        wanted = [
+            [one for one in group if one.state in shown]
+            for group in groups
+            if any(one.state == state for one in group)
+        ]
+        counts, job = Counter(one.state for one in assertions), last_import(self.round)
+        made = sum(one.frozen and one.item in keys for one in assertions)
+        return {
+            "page": Paginator(wanted, GROUPS_PER_PAGE).get_page(self.typed("page")),
+            "state": state,
+            "states": [(value, label, counts[value]) for value, label in Standing.choices],
+            "total": len(assertions),
+            "waiting": counts[Standing.WAITING],
+            "ready": counts[Standing.ACCEPTED] - made,
+            "made": made,
+            "job": job if job and job.state != Job.State.DONE else None,
+            "takers": [
+                round
+                for round in self.study.rounds.all()
+                if self.round.slug in round.document["items"].get(SOURCE_COLUMN, ())
+            ],
+        }
+
+    def do_accept(self) -> None:
+        """Accept assertions."""
+        self._rule("accept")
+
+    def do_accept_all(self) -> None:
+        """Accept all waiting assertions."""
+        self._rule("accept", all_waiting=True)
+
+    def do_reject(self) -> None:
+        """Reject assertions."""
+        self._rule("reject")
+
+    def do_reset(self) -> None:
+        """Let assertions wait again."""
+        self._rule("reset")
+
+    def do_merge(self) -> None:
+        """Merge assertions."""
+        self._rule("merge", into=self.typed("into"))
+
+    def do_edit(self) -> None:
+        """Reword an assertion."""
+        self._rule("edit", text=self.typed("text"))
+
+    def do_make_items(self) -> None:
+        """Make items of the accepted assertions."""
+        make_items(self.round)
+
+    def _rule(self, action: str, **more: Any) -> None:
+        ids = " ".join(self.request.POST.getlist("ids")).split()
+        review_assertions(self.round, validated(Ruling, {"action": action, "ids": ids, **more}))
