@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.core import signals
 from django.core.cache import cache
@@ -11,6 +13,24 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("quick")
+
+DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker(pytest.mark.database)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI must not pass because a browser or a corpus is missing."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and "is missing" in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", str(report.longrepr)
+    return report
 
 
 def _keep_connections(**signal):
@@ -61,6 +81,13 @@ def server(tmp_path_factory):
     """A real server and worker, shared by the tests. Each makes studies of its own."""
     with Server(tmp_path_factory.mktemp("server")) as server:
         server.start()
+        yield server
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """An installation for one test, which starts it."""
+    with Server(tmp_path) as server:
         yield server
 
 

@@ -1,12 +1,13 @@
 """Chromium for tests: `desktop` and `phone` pages that fail on console errors, and `axe`."""
 
 import shutil
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+AXE = files("axe_playwright_python") / "axe.min.js"
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 660}, "is_mobile": True, "has_touch": True}
@@ -67,8 +68,6 @@ def phone(new_page):
 @pytest.fixture
 def axe():
     """`axe(page)` fails if the page has an accessibility violation, light or dark, or scrolls sideways."""
-    if not AXE.exists():
-        pytest.skip("axe-core is missing: run `npm install`.")
 
     def check(page):
         if page.evaluate("typeof axe") == "undefined":

@@ -1,0 +1,12 @@
+FROM python:3.11-slim
+
+COPY . /source
+RUN pip install --no-cache-dir /source && rm -r /source \
+    && useradd --create-home standpoint && install -d -o standpoint /data
+
+USER standpoint
+ENV STANDPOINT_DATA=/data
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["standpoint"]
+CMD ["serve", "--host", "0.0.0.0"]
