@@ -1,0 +1,112 @@
+"""Routes for reports, comments and withdrawals: the participant's, and the researcher's."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from drf_spectacular.utils import extend_schema
+from pydantic import BaseModel, Field, StringConstraints
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from crowd.care import LONGEST_NOTE, leave_note, mark_note, notes_of, with_items
+from crowd.models import Note
+from studies.api.base import ResearcherView, body
+from studies.api.work import ParticipantView
+from studies.documents.section import Section
+from studies.kinds import ShownItem
+from studies.models import Role, Withdrawal
+from studies.work.joining import participant_with_token
+from studies.work.withdrawal import withdraw_participant
+
+
+class NewNote(Section):
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_NOTE)]
+    assignment: int | None = Field(None, ge=1, lt=2**63, description="The unit reported. None for a comment.")
+
+
+class NoteReceipt(BaseModel):
+    id: int
+
+
+class Withdrawn(BaseModel):
+    participant: str = Field(description="The pseudonym, which is all that remains.")
+    created: datetime
+
+
+class Handling(Section):
+    handled: bool
+
+
+class NoteSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField()
+    participant = serializers.CharField()
+    round = serializers.CharField()  # type: ignore[assignment]
+    text = serializers.CharField()
+    items = serializers.ListField(child=serializers.DictField(), help_text="Empty for a comment.")
+    handled = serializers.BooleanField()
+    created = serializers.DateTimeField()
+
+
+class WithdrawalSerializer(serializers.ModelSerializer[Withdrawal]):
+    participant = serializers.CharField(source="pseudonym")
+
+    class Meta:
+        model = Withdrawal
+        fields = ["participant", "created"]
+
+
+def _described(note: Note, items: list[ShownItem]) -> dict[str, Any]:
+    place = {"participant": note.enrolment.participant.pseudonym, "round": note.enrolment.round.slug}
+    return NoteSerializer({**vars(note), **place, "items": items}).data
+
+
+class LeaveNoteView(ParticipantView):
+    @extend_schema(request=NewNote, responses={201: NoteReceipt})
+    def post(self, request: Request) -> Response:
+        """Report a unit to the researchers, or leave them a comment."""
+        note = body(request, NewNote)
+        return Response({"id": leave_note(self.token, note.text, note.assignment).pk}, 201)
+
+
+class WithdrawView(ParticipantView):
+    @extend_schema(request=None, responses=Withdrawn)
+    def post(self, request: Request) -> Response:
+        """Leave the study and erase all that one gave it. The token stops working."""
+        withdrawal = withdraw_participant(participant_with_token(self.token))
+        return Response({"participant": withdrawal.pseudonym, "created": withdrawal.created})
+
+
+@extend_schema(tags=["participants"])
+class NotesView(ResearcherView):
+    serializer_class = NoteSerializer
+
+    @extend_schema(responses=NoteSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """Participants' reports on items and their comments, the open ones first."""
+        found = self.study()
+        notes = with_items(found, self.paginate_queryset(notes_of(found)) or [])
+        return self.get_paginated_response([_described(*note) for note in notes])
+
+
+@extend_schema(tags=["participants"])
+class NoteView(ResearcherView):
+    serializer_class = NoteSerializer
+    write_role = Role.CURATOR
+
+    @extend_schema(request=Handling)
+    def put(self, request: Request, study: str, note: int) -> Response:
+        """Mark a report or comment as dealt with, or as open again."""
+        found = self.study()
+        marked = mark_note(found, note, handled=body(request, Handling).handled)
+        return Response(_described(*with_items(found, [marked])[0]))
+
+
+@extend_schema(tags=["participants"])
+class WithdrawalsView(ResearcherView):
+    serializer_class = WithdrawalSerializer
+
+    @extend_schema(responses=WithdrawalSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """Who withdrew, the latest first."""
+        return self.page(self.study().withdrawals.all())

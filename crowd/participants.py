@@ -1,0 +1,185 @@
+"""A study's participants as researchers see them, and what researchers can do about one."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from crowd.models import Ruling
+from crowd.quality import MEASURES, Measure, flags_of
+from crowd.quality_evidence import Evidence, gather_evidence
+from studies.documents.section import suggestion
+from studies.errors import Conflict, Missing, Refusal
+from studies.importing import batches
+from studies.models import Enrolment, Participant, Study
+from studies.pools import CONDITION, Pool
+from studies.work.exclusion import exclude_participant, reinstate_participant
+from studies.work.ledger import open_ledger
+from studies.work.seats import lock_seats
+
+VIEWS = ("flagged", "excluded", "counted", "working")
+LONGEST_REASON = 1000
+BATCH = 200
+
+
+@dataclass
+class Part:
+    """One person's part in one round."""
+
+    enrolment: Enrolment
+    evidence: Evidence
+    flags: list[Measure]
+
+    @property
+    def state(self) -> str:
+        if self.enrolment.finished is not None:
+            return "finished"
+        if (self.enrolment.leased_until or 0) > time.time():
+            return "working"
+        return "away" if self.enrolment.done else "joined"
+
+    @property
+    def flag_keys(self) -> list[str]:
+        return [flag.key for flag in self.flags]
+
+    @property
+    def list_number(self) -> int | None:
+        pool = self.enrolment.pool
+        return Pool.parse(pool).list if pool and self.enrolment.round.spec.lists > 1 else None
+
+
+@dataclass
+class Profile:
+    participant: Participant
+    parts: list[Part]
+
+    @property
+    def condition(self) -> str:
+        return self.participant.attributes.get(CONDITION) or ""
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        return {name: value for name, value in self.participant.attributes.items() if name != CONDITION}
+
+    @property
+    def flagged(self) -> bool:
+        return any(part.flags for part in self.parts)
+
+
+def find_participant(study: Study, pseudonym: str) -> Participant:
+    participant = study.participants.filter(pseudonym=pseudonym).first() if "\0" not in pseudonym else None
+    if participant is None:
+        raise Missing(f"The study has no participant “{pseudonym[:200]}”. They may have withdrawn.")
+    return participant
+
+
+def find_participants(
+    study: Study, search: str = "", view: str = "", round: str = ""
+) -> QuerySet[Participant] | list[Participant]:
+    """Those with this in their pseudonym, in one of the `VIEWS`, and in this round.
+
+    Flags are worked out from the answers, so the view `flagged` reads all of them.
+    """
+    if view and view not in VIEWS:
+        raise Refusal(f"Unknown view “{view[:200]}”. {suggestion(view[:200], VIEWS)}")
+    if "\0" in search + round:
+        raise Refusal("A text holds a NUL character.")
+    people = study.participants.filter(pseudonym__icontains=search.strip()[:200])
+    if round:
+        people = people.filter(enrolments__round__slug=round)
+    if view == "working":
+        return people.filter(_working())
+    if view == "excluded":
+        return people.exclude(exclusion="")
+    people = people.filter(exclusion="") if view else people
+    if view == "flagged":
+        return [one.participant for one in all_profiles(study, people, round) if one.flagged]
+    return people
+
+
+def count_participants(study: Study) -> dict[str, int]:
+    return study.participants.aggregate(
+        joined=Count("id"),
+        working=Count("id", filter=Q(_working())),
+        excluded=Count("id", filter=~Q(exclusion="")),
+    )
+
+
+def profiles(study: Study, people: Sequence[Participant], round: str = "") -> list[Profile]:
+    """These people with their evidence, in every round or in one. Three queries, however many they are."""
+    rounds = {one.pk: one for one in study.rounds.all() if round in ("", one.slug)}
+    enrolments = list(Enrolment.objects.filter(participant__in=people, round__in=rounds))
+    for enrolment in enrolments:
+        enrolment.round = rounds[enrolment.round_id]
+    evidence, parts = gather_evidence(enrolments), defaultdict(list)
+    for enrolment in sorted(enrolments, key=lambda one: one.round.position):
+        theirs = evidence[enrolment.pk]
+        parts[enrolment.participant_id].append(Part(enrolment, theirs, flags_of(enrolment.round, theirs)))
+    return [Profile(person, parts[person.pk]) for person in people]
+
+
+def all_profiles(study: Study, people: Iterable[Participant], round: str = "") -> Iterator[Profile]:
+    for batch in batches(iter(people), BATCH):
+        yield from profiles(study, batch, round)
+
+
+def participants_table(study: Study) -> tuple[list[str], Iterator[dict[str, Any]]]:
+    """Columns, and one row for each participant and round."""
+    people = list(study.participants.all())
+    attributes = sorted({name for person in people for name in person.attributes} - {CONDITION})
+    tallies = [name for measure in MEASURES for name in (measure.key, f"{measure.key}_of")]
+    own = ["annotator", "round", "state", CONDITION, "list", "answered", "skipped", "median_seconds"]
+    own += [*tallies, "flags", "exclusion", "simulated"]
+    names = {name: f"attribute:{name}" if name in own or name.startswith("attribute:") else name for name in attributes}
+    rows = (_row(profile, part, names) for profile in all_profiles(study, people) for part in profile.parts)
+    return [*own, *names.values()], rows
+
+
+def exclude(participant: Participant, reason: str, by: User) -> None:
+    """A researcher's exclusion. Given again, it only changes the reason."""
+    if not 0 < len(reason.strip()) <= LONGEST_REASON:
+        raise Refusal(f"An exclusion needs a reason, of at most {LONGEST_REASON:,} characters.")
+    with open_ledger() as ledger:
+        lock_seats(ledger, participant.digest, or_none=True)
+        if find_participant(participant.study, participant.pseudonym).exclusion != reason.strip():
+            exclude_participant(participant, reason)
+            Ruling.objects.create(participant=participant, reason=participant.exclusion, by=by)
+
+
+def reinstate(participant: Participant, by: User) -> None:
+    """Count the person's work again. No limit excludes them after this."""
+    with open_ledger() as ledger:
+        lock_seats(ledger, participant.digest, or_none=True)
+        if not find_participant(participant.study, participant.pseudonym).exclusion:
+            raise Conflict(f"{participant} is not excluded.")
+        reinstate_participant(participant)
+        Ruling.objects.create(participant=participant, by=by)
+
+
+def _working() -> Exists:
+    return Exists(Enrolment.objects.filter(participant=OuterRef("pk"), leased_until__gt=time.time()))
+
+
+def _row(profile: Profile, part: Part, names: dict[str, str]) -> dict[str, Any]:
+    person, evidence = profile.participant, part.evidence
+    row = {
+        "annotator": person.pseudonym,
+        "round": part.enrolment.round.slug,
+        "state": part.state,
+        CONDITION: profile.condition,
+        "list": part.list_number,
+        "answered": evidence.answered,
+        "skipped": evidence.skipped,
+        "median_seconds": evidence.median_seconds,
+        "flags": " ".join(part.flag_keys),
+        "exclusion": person.exclusion,
+        "simulated": person.simulated,
+    }
+    for measure in MEASURES:
+        tally = getattr(evidence, measure.key)
+        row |= {measure.key: tally.count, f"{measure.key}_of": tally.of}
+    return row | {names[name]: value for name, value in profile.attributes.items()}

@@ -1,0 +1,186 @@
+"""Holding the evidence on a participant against the limits of the study document."""
+
+import builtins
+import time
+from collections.abc import Iterator
+from math import ceil, exp, lgamma, log
+from random import Random
+from typing import NamedTuple
+
+from crowd.models import Ruling
+from crowd.quality_evidence import Evidence, Tally, gather_evidence
+from studies.errors import Conflict, Refusal
+from studies.importing import batches
+from studies.kinds import Shape
+from studies.models import Enrolment, Participant, Round
+from studies.selection import select_items
+from studies.work.exclusion import exclude_participant
+from studies.work.ledger import open_ledger
+from studies.work.seats import lock_seats
+
+MIN_ANSWERS = 20
+"""Speed and straight-lining say little over fewer answers."""
+DOUBT = 0.001
+"""While someone works, a share counts only if a person right at the limit would reach it this rarely."""
+PLANNED_ITEMS = 1000
+
+
+class Measure(NamedTuple):
+    key: str
+    """Names the tally in `Evidence` and, after `max_`, the limit in the document."""
+    title: str
+    flag: str
+    words: str
+    usual_limit: float
+    """Beyond this a person is flagged, where the document sets no limit."""
+
+    @property
+    def counted(self) -> bool:
+        """Whether its limit is a number of answers, and no share."""
+        return self.key == "attention_failed"
+
+    def shown(self, limit: float) -> str:
+        return f"{limit:g}" if self.counted else f"{100 * limit:g}%"
+
+
+MEASURES = (
+    Measure("checks_wrong", "Checks wrong", "Checks wrong", "hidden checks wrong", 0.3),
+    Measure("attention_failed", "Attention failed", "Inattentive", "attention checks failed", 0),
+    Measure("inconsistent", "Repeats differ", "Inconsistent", "repeats answered differently", 0.4),
+    Measure("too_fast", "Too fast", "Speeding", "answers too fast", 0.5),
+    Measure("straight_lining", "Most alike", "Straight-lining", "picks in one screen position", 0.9),
+)
+
+
+def limits_of(round: Round) -> dict[Measure, float]:
+    """The limits that exclude. Giving one answer throughout can be an opinion, so that is never among them."""
+    limits = {measure: getattr(round.spec.quality, f"max_{measure.key}") for measure in MEASURES}
+    return {
+        measure: limit
+        for measure, limit in limits.items()
+        if limit is not None and (measure.key != "straight_lining" or round.kind.shape == Shape.CHOICES)
+    }
+
+
+def flags_of(round: Round, evidence: Evidence) -> list[Measure]:
+    """What a researcher should look at. A flag alone excludes nobody."""
+    limits = limits_of(round)
+    return [
+        measure
+        for measure in MEASURES
+        if _exceeds(round, measure, getattr(evidence, measure.key), limits.get(measure, measure.usual_limit))
+    ]
+
+
+def judge_participant(enrolment: Enrolment, *, final: bool | None = None) -> bool:
+    """Exclude the person if they are beyond a limit. Their rows must be locked. Returns whether it did.
+
+    Someone whom a researcher has reinstated is left to the researchers from then on.
+    """
+    round, participant = enrolment.round, enrolment.participant
+    if round.state == Round.State.CLOSED and final is None:
+        return False
+    if not limits_of(round) or participant.exclusion or participant.rulings.exists():
+        return False
+    final = enrolment.finished is not None if final is None else final
+    evidence = gather_evidence([enrolment], tests_only=not final)[enrolment.pk]
+    grounds = list(_grounds(round, evidence, final))
+    if grounds:
+        reason = f"In “{round.title}”: {'; '.join(grounds)}."
+        exclude_participant(participant, reason)
+        Ruling.objects.create(participant=participant, reason=reason, automatic=True)
+    return bool(grounds)
+
+
+def apply_limits(round: Round) -> list[Participant]:
+    """Judge everyone who has stopped working, drop-outs included, by the limits as they are now."""
+    if not limits_of(round):
+        raise Conflict(f"The round “{round.slug}” has no limits. Set some under “quality” in the document.")
+    idle = round.enrolments.filter(participant__exclusion="", participant__rulings=None, done__gt=0)
+    if round.state != Round.State.CLOSED:
+        idle = idle.exclude(leased_until__gt=time.time())
+    excluded = []
+    for batch in batches(iter(idle.select_related("participant").order_by("id")), 200):
+        evidence = gather_evidence(batch)
+        for enrolment in batch:
+            if not any(_grounds(round, evidence[enrolment.pk], True)):
+                continue
+            with open_ledger() as ledger:
+                for seat in lock_seats(ledger, enrolment.participant.digest, or_none=True):
+                    if seat.id == enrolment.pk and judge_participant(locked := seat.enrolment(), final=True):
+                        excluded.append(locked.participant)
+    return excluded
+
+
+def check_limits(round: Round) -> None:
+    """Refuse a limit that could never apply, so that nobody relies on it."""
+    spec, quality = round.spec, round.spec.quality
+    if quality.max_straight_lining is not None and round.kind.shape != Shape.CHOICES:
+        raise Refusal(
+            "max_straight_lining goes by screen position, so it needs a best–worst round. Elsewhere, giving "
+            "the same answer throughout can be an opinion: it is flagged, and never a ground for exclusion."
+        )
+    if not (limits := limits_of(round)):
+        return
+    units, checks = _most_units(round), spec.checks.units if spec.checks else []
+    shown = ceil(units * spec.checks.share) if spec.checks else 0
+    attention = sum(check.attention for check in checks)
+    fewer = "or lower min_evidence"
+    supply = {
+        "checks_wrong": (min(shown, len(checks) - attention), "hidden checks", f"Add checks, raise their share, {fewer}"),
+        "attention_failed": (min(shown, attention), "attention checks", "Add checks with “attention: true”"),
+        "inconsistent": (builtins.round(units * spec.repeats), "repeats", f"Raise “repeats”, {fewer}"),
+        "too_fast": (units, "units", "Give people more units, or drop the limit"),
+        "straight_lining": (units, "units", "Give people more units, or drop the limit"),
+    }  # fmt: skip
+    for measure, limit in limits.items():
+        (most, what, remedy), needed = supply[measure.key], _needed(round, measure, limit)
+        if most < needed:
+            raise Refusal(
+                f"max_{measure.key} could never apply: it needs {needed} {what} per person, "
+                f"and nobody gets more than {most}. {remedy}."
+            )
+
+
+def _grounds(round: Round, evidence: Evidence, final: bool) -> Iterator[str]:
+    for measure, limit in limits_of(round).items():
+        tally = getattr(evidence, measure.key)
+        if _exceeds(round, measure, tally, limit) and (final or measure.counted or _chance(tally, limit) < DOUBT):
+            yield f"{tally} {measure.words} (limit {measure.shown(limit)})"
+
+
+def _exceeds(round: Round, measure: Measure, tally: Tally, limit: float) -> bool:
+    if tally.of < _needed(round, measure, limit):
+        return False
+    if measure.counted:
+        return tally.count > limit
+    # One slip of the finger is no pattern, however few the checks.
+    return tally.count > 1 and tally.count / tally.of > limit
+
+
+def _needed(round: Round, measure: Measure, limit: float) -> int:
+    """How many answers a measure must rest on."""
+    if measure.counted:
+        return int(limit) + 1
+    return round.spec.quality.min_evidence if measure.key in ("checks_wrong", "inconsistent") else MIN_ANSWERS
+
+
+def _chance(tally: Tally, rate: float) -> float:
+    """The upper tail of the binomial distribution. SciPy stays out of the processes that serve annotators."""
+    if rate == 0:
+        return 0
+    n = tally.of
+    return sum(
+        exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(rate) + (n - k) * log(1 - rate))
+        for k in range(tally.count, n + 1)
+    )
+
+
+def _most_units(round: Round) -> int:
+    """The most ordinary units that one person can get, as far as a draft tells."""
+    spec, items = round.spec, select_items(round)
+    sample = items[:PLANNED_ITEMS]
+    planned = len(round.kind.plan(spec.settings, sample, Random(0))) * len(items) // max(len(sample), 1)
+    known = {check.items[0] for check in spec.checks.units if len(check.items) == 1} if spec.checks else ()
+    units = ceil((planned - sum(item["id"] in known for item in items)) / spec.lists)
+    return min(units, spec.max_per_participant or units)

@@ -1,0 +1,151 @@
+"""What a person's answers in a round say about their care. No measure compares them with other people."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+from statistics import median
+from typing import Any, NamedTuple
+
+from django.db.models import F
+
+from studies.examples import Expected, meets
+from studies.kinds import Shape, Value
+from studies.models import Answer, Assignment, Enrolment, Round
+from studies.work.screens import shown_order
+
+Purpose = Assignment.Purpose
+
+
+@dataclass
+class Tally:
+    """How many of a person's answers of some sort went wrong."""
+
+    count: int = 0
+    of: int = 0
+
+    @property
+    def share(self) -> float | None:
+        return self.count / self.of if self.of else None
+
+    def add(self, wrong: bool) -> None:
+        self.count += wrong
+        self.of += 1
+
+    def __str__(self) -> str:
+        return f"{self.count:,} of {self.of:,}"
+
+
+@dataclass
+class Evidence:
+    answered: int = 0
+    skipped: int = 0
+    checks_wrong: Tally = field(default_factory=Tally)
+    attention_failed: Tally = field(default_factory=Tally)
+    inconsistent: Tally = field(default_factory=Tally)
+    too_fast: Tally = field(default_factory=Tally)
+    straight_lining: Tally = field(default_factory=Tally)
+    """Their most frequent answer or, in best–worst, their most frequent screen position for one end."""
+    median_seconds: float | None = None
+
+
+class Given(NamedTuple):
+    """An assignment with the answer that stands, and the time spent on all its revisions."""
+
+    enrolment: int
+    assignment: int
+    purpose: str
+    unit: int
+    position: int
+    keys: list[str]
+    expected: Expected | None
+    value: Value | None
+    milliseconds: int | None
+
+
+def gather_evidence(enrolments: Sequence[Enrolment], *, tests_only: bool = False) -> dict[int, Evidence]:
+    """Evidence by enrolment id, in one query. Each enrolment must have its round loaded.
+
+    `tests_only` reads just the checks and repeats, and leaves the other measures empty.
+    """
+    rounds = {enrolment.pk: enrolment.round for enrolment in enrolments}
+    evidence = {pk: Evidence() for pk in rounds}
+    for pk, theirs in groupby(given_answers(rounds, tests_only=tests_only), attrgetter("enrolment")):
+        given = list(theirs)
+        _weigh_tests(evidence[pk], rounds[pk], given)
+        if not tests_only:
+            _weigh_habits(evidence[pk], rounds[pk], given)
+    return evidence
+
+
+def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Iterator[Given]:
+    """By enrolment, and then in the order of showing. `tests_only` keeps checks and both showings of repeats."""
+    assignments = Assignment.objects.filter(enrolment__in=list(enrolments))
+    if tests_only:
+        assignments = assignments.filter(unit__in=assignments.exclude(purpose=Purpose.WORK).values("unit"))
+    rows = (
+        Answer.objects.filter(assignment__in=assignments)
+        .annotate(behind=F("assignment__revision") - F("revision"))
+        .order_by("assignment__enrolment", "assignment_id", "behind")
+        .values_list(
+            "assignment__enrolment",
+            "assignment_id",
+            "assignment__purpose",
+            "assignment__unit",
+            "assignment__unit__position",
+            "assignment__unit__items",
+            "assignment__unit__expected",
+            "value",
+            "milliseconds",
+        )
+    )
+    for _, answers in groupby(map(Given._make, rows.iterator(5000)), attrgetter("assignment")):
+        revisions = list(answers)
+        times = [one.milliseconds for one in revisions if one.milliseconds is not None]
+        yield revisions[0]._replace(milliseconds=sum(times) if times else None)
+
+
+def tested(round: Round, given: Sequence[Given]) -> Iterator[tuple[str, Given, bool]]:
+    """Each answered check and repeat: the measure that it counts for, and whether it went wrong.
+
+    A skip is neither right nor wrong, since nobody has to read what upsets them.
+    """
+    spec, gist = round.spec, round.kind.gist
+    first = {one.unit: one.value for one in given if one.purpose == Purpose.WORK}
+    for one in given:
+        if one.value is None:
+            continue
+        if one.purpose == Purpose.CHECK and spec.checks:
+            measure = "attention_failed" if spec.checks.units[-one.position - 1].attention else "checks_wrong"
+            yield measure, one, not meets(one.expected or {}, one.value)
+        elif one.purpose == Purpose.REPEAT and (earlier := first.get(one.unit)) is not None:
+            yield "inconsistent", one, gist(spec.settings, earlier) != gist(spec.settings, one.value)
+
+
+def _weigh_tests(evidence: Evidence, round: Round, given: Sequence[Given]) -> None:
+    for measure, _, wrong in tested(round, given):
+        getattr(evidence, measure).add(wrong)
+
+
+def _weigh_habits(evidence: Evidence, round: Round, given: Sequence[Given]) -> None:
+    answered = [one for one in given if one.value is not None]
+    evidence.answered, evidence.skipped = len(answered), len(given) - len(answered)
+    seconds = [one.milliseconds / 1000 for one in answered if one.milliseconds is not None]
+    evidence.median_seconds = median(seconds) if seconds else None
+    evidence.too_fast = Tally(sum(time < round.spec.quality.fast_seconds for time in seconds), len(seconds))
+    work = [one for one in answered if one.purpose == Purpose.WORK]
+    if habits := Counter(habit for one in work for habit in _habits(round, one)):
+        evidence.straight_lining = Tally(max(habits.values()), len(work))
+
+
+def _habits(round: Round, given: Given) -> set[Any]:
+    """What someone would repeat who does not look: a place on the screen, or else the whole answer."""
+    kind, settings = round.kind, round.spec.settings
+    if kind.shape == Shape.TEXTS:
+        return set()
+    if kind.shape != Shape.CHOICES:
+        return {repr(sorted(kind.gist(settings, given.value or {}).items()))}
+    shown = shown_order(given.keys, round.seed, given.assignment)
+    rows = kind.flatten(settings, shown, given.value or {})
+    return {(end, shown.index(item)) for item, _, end in rows if end in ("best", "worst")}
