@@ -1,12 +1,13 @@
 /** Decides what is on screen, and what the keys that work everywhere do. */
 
+import { CareMenu, pauseView } from "./care.js";
 import { Dialog, helpView, instructionsView, skipView } from "./dialogs.js";
 import { Frame, KEYS, messageView } from "./frame.js";
 import { listen } from "./keyboard.js";
 import { visibleTime } from "./stopwatch.js";
 
 /** @import { Assignment, Boot, LoadedRound, Reply, View } from "./types.js" */
-/** @import { Message } from "./frame.js" */
+/** @import { Message, Sight } from "./frame.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Store } from "./store.js" */
 
@@ -16,6 +17,7 @@ import { visibleTime } from "./stopwatch.js";
  * @property {View} view
  * @property {AbortController} life
  * @property {number} milliseconds Time on screen before `#since`.
+ * @property {Sight} sight
  * @property {Assignment} [assignment]
  */
 
@@ -32,6 +34,7 @@ export class Desk {
   /** The answered unit that the person has gone back to. @type {Assignment | undefined} */
   #revisited;
   #since = 0;
+  #resting = false;
 
   /**
    * @param {Boot} boot
@@ -44,6 +47,7 @@ export class Desk {
     this.#store = store;
     this.#frame = new Frame(boot, session, {
       ...this.#actions,
+      handOver: () => session.handOver(),
       redo: (entry) => this.#revisit(entry.assignment),
       discard: (entry) => {
         session.discard(entry);
@@ -54,10 +58,11 @@ export class Desk {
 
   open() {
     document.getElementById("fallback")?.replaceWith(this.#frame.element, this.#dialog.element);
-    listen(() => this.#dialog.keys() ?? { ...this.#commonKeys(), ...this.#scene?.view.keys() });
+    listen(() => this.#dialog.keys() ?? this.#keys());
     this.#session.onChange = () => this.#update();
     // A newcomer joins after the instructions, so that someone who only looks holds no places.
     if (this.#session.returning || !this.#hasUnreadInstructions()) this.#session.start();
+    this.#session.open();
     this.#update();
   }
 
@@ -72,15 +77,46 @@ export class Desk {
       if (scene?.assignment) this.#dialog.show(skipView((skip) => this.#answer(scene.name, { skip })));
     },
     help: () => this.#dialog.show(helpView(this.#session.current, () => this.#dialog.close())),
+    blur: () => {
+      const scene = this.#scene;
+      if (!scene?.assignment) return;
+      // The time of an answer starts when its text can first be read.
+      if (scene.sight === "veiled") [scene.milliseconds, this.#since] = [0, visibleTime()];
+      scene.sight = scene.sight === "clear" ? "blurred" : "clear";
+      this.#update();
+    },
+    pause: () => {
+      this.#resting ||= Boolean(this.#scene?.assignment);
+      this.#update();
+    },
+    menu: () => {
+      const scene = this.#scene;
+      if (!scene || !this.#session.token) return;
+      new CareMenu(this.#dialog, this.#session).show({
+        assignment: scene.assignment,
+        pause: this.#actions.pause,
+        skip: (skip) => this.#answer(scene.name, { skip }),
+        startsBlurred: this.#startsBlurred(),
+        startBlurred: (blurred) => this.#store.set("blur", blurred),
+        preview: Boolean(this.#boot.preview),
+      });
+    },
   };
 
-  #commonKeys() {
-    const { back, forward, skip, help } = this.#actions;
-    return { [KEYS.back]: back, [KEYS.forward]: forward, [KEYS.skip]: skip, [KEYS.help]: help };
+  /** @returns {boolean} */
+  #startsBlurred() {
+    return this.#store.get("blur") ?? this.#session.current.round.care.start_blurred;
+  }
+
+  #keys() {
+    const names = /** @type {(keyof typeof KEYS)[]} */ (Object.keys(KEYS));
+    const common = Object.fromEntries(names.map((name) => [KEYS[name], this.#actions[name]]));
+    return { ...common, ...(this.#scene?.sight === "veiled" ? { Enter: this.#actions.blur } : this.#scene?.view.keys()) };
   }
 
   /** @param {-1 | 1} direction */
   #neighbour(direction) {
+    if (this.#resting) return undefined;
     return this.#session.trail.beside(this.#session.current.round.slug, this.#revisited, direction);
   }
 
@@ -107,10 +143,11 @@ export class Desk {
     const previous = [this.#scene, this.#front];
     const scene = this.#choose();
     for (const old of previous) if (old !== scene && old !== this.#front) old?.life.abort();
+    this.#frame.shade(scene.sight);
     if (scene !== this.#scene) {
       if (this.#scene) this.#scene.milliseconds += visibleTime() - this.#since;
       // The reason for skipping one unit must not be given to the next.
-      if (this.#scene?.assignment) this.#dialog.close();
+      if (this.#scene?.assignment || !this.#session.token) this.#dialog.close();
       this.#scene = scene;
       this.#since = visibleTime();
       this.#frame.show(scene.view.element);
@@ -127,7 +164,10 @@ export class Desk {
   #choose() {
     const session = this.#session;
     if (this.#front?.assignment && session.trail.get(this.#front.assignment)) this.#front = undefined;
+    if (session.place === "withdrawn") return this.#message("withdrawn");
+    if (session.place === "handed over") return this.#changeOver();
     if (session.failure) return this.#message("failed", session.failure.message);
+    if (this.#resting) return this.#keep("resting", () => pauseView(() => this.#resume()));
 
     const earlierRound = this.#revisited && session.roundOf(this.#revisited);
     if (this.#revisited && earlierRound) return this.#unit(this.#revisited, earlierRound);
@@ -140,9 +180,24 @@ export class Desk {
 
     const { step, call, outbox } = session;
     const asked = session.work?.step;
-    if (!step || !asked || outbox.entries().length) return this.#message(this.#standstill());
+    if (!step || !asked || outbox.waiting().length || session.refused.length) return this.#message(this.#standstill());
     const done = () => session.refresh();
     return this.#keep(JSON.stringify(asked), (signal) => step.render({ step: asked, call, done, signal }));
+  }
+
+  #resume() {
+    this.#resting = false;
+    this.#update();
+    // A long pause may have let the leases run out.
+    this.#session.refresh();
+  }
+
+  /** The page starts afresh once the last person's answers are in. Until then nobody else could join either. */
+  #changeOver() {
+    const { outbox, failedTries } = this.#session;
+    if (outbox.waiting().length) return this.#message(failedTries ? "offline" : "sending");
+    location.reload();
+    return this.#message("loading");
   }
 
   /** @returns {Message} Why there is no unit to show. */
@@ -151,7 +206,7 @@ export class Desk {
     const unsent = outbox.waiting().length > 0;
     if (failedTries && (unsent || work?.state !== "finished")) return "offline";
     if (unsent) return "sending";
-    if (outbox.refused().length) return "refused";
+    if (this.#session.refused.length) return "refused";
     if (place === "turned away") return current.round.state === "closed" ? "closed" : "paused";
     if (work?.state === "waiting") return work.round.state === "paused" ? "paused" : "waiting";
     if (work?.state !== "finished") return "loading";
@@ -213,6 +268,7 @@ export class Desk {
   #keep(name, build, assignment) {
     if (this.#scene?.name === name) return this.#scene;
     const life = new AbortController();
-    return { name, view: build(life.signal), life, milliseconds: 0, assignment };
+    const sight = assignment && this.#startsBlurred() ? "veiled" : "clear";
+    return { name, view: build(life.signal), life, milliseconds: 0, sight, assignment };
   }
 }

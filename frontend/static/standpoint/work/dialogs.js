@@ -31,7 +31,8 @@ export class Dialog {
     const title = el("h2", { id: "dialog-title" }, view.title);
     const body = el("div", { class: "dialog-body", tabindex: 0, autofocus: true }, view.element);
     fill(this.element, el("div", { class: "dialog-head" }, title, close), body);
-    this.element.showModal();
+    if (this.element.open) body.focus();
+    else this.element.showModal();
   }
 
   close() {
@@ -60,8 +61,11 @@ function guide({ round, kind }) {
       [[KEYS.forward], t("keyForward")],
       [[KEYS.skip], t("keySkip")],
       [[KEYS.help], t("keyInstructions")],
+      [[KEYS.blur], t("keyBlur")],
+      [[KEYS.pause], t("pause")],
+      [[KEYS.menu], t("keyMenu")],
     ]),
-    el("p", { class: "hint" }, t("savedAsYouGo")),
+    el("p", { class: "hint" }, t(round.care.shared_computer ? "savedInThisTab" : "savedAsYouGo")),
   );
   return el("div", { class: "guide" }, round.instructions_html && prose, howTo);
 }

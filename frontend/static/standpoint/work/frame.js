@@ -1,6 +1,6 @@
 /** What surrounds every screen: title, progress, the state of the outbox, and the way back. */
 
-import { button, el, fill, icon } from "./dom.js";
+import { button, el, fill, icon, setPressed } from "./dom.js";
 import { revealText } from "./item.js";
 import { t } from "./strings.js";
 
@@ -9,11 +9,13 @@ import { t } from "./strings.js";
 /** @import { Session } from "./session.js" */
 
 /**
- * @typedef {Record<keyof typeof KEYS, () => void> & Record<"redo" | "discard", (entry: Entry) => void>} Actions
+ * @typedef {Record<keyof typeof KEYS, () => void> & Record<"redo" | "discard", (entry: Entry) => void>
+ *   & {handOver: () => void}} Actions
  * @typedef {keyof typeof MESSAGE_ICONS} Message
+ * @typedef {"veiled" | "blurred" | "clear"} Sight A veiled unit has not been seen yet, so it cannot be answered.
  */
 
-export const KEYS = { back: "Backspace", forward: ".", skip: "-", help: "?" };
+export const KEYS = { back: "Backspace", forward: ".", skip: "-", help: "?", blur: ",", pause: "=", menu: "!" };
 
 const DOUBLE_CLICK_MS = 250;
 
@@ -29,6 +31,7 @@ const MESSAGE_ICONS = /** @type {const} */ ({
   full: "check",
   finished: "check",
   previewed: "check",
+  withdrawn: "check",
 });
 
 /**
@@ -58,14 +61,17 @@ export class Frame {
   #status = el("span", { class: "status" });
   #announcer = el("span", { class: "visually-hidden", role: "status" });
   #count = el("span", { class: "count" });
-  element = el("div", { class: "frame" }, this.#header, el("main", {}, this.#refusals, this.#stage), this.#footer);
+  #veil = el("div", { class: "veil" });
+  #handOver = el("div", { class: "hand-over" });
+  #main = el("main", {}, this.#refusals, this.#veil, this.#stage, this.#handOver);
+  element = el("div", { class: "frame" }, this.#header, this.#main, this.#footer);
 
   #boot;
   #session;
   #actions;
   /** @type {Round | undefined} */
   #round;
-  /** @type {Record<keyof typeof KEYS, HTMLButtonElement> | undefined} */
+  /** @type {Record<Exclude<keyof typeof KEYS, "pause">, HTMLButtonElement> | undefined} */
   #buttons;
   #refusalsShown = "";
   #shownAt = 0;
@@ -83,7 +89,7 @@ export class Frame {
     const guard = (/** @type {MouseEvent} */ event) => {
       if (event.detail > 1 && event.timeStamp - this.#shownAt < DOUBLE_CLICK_MS) event.stopPropagation();
     };
-    this.#stage.addEventListener("click", guard, { capture: true });
+    this.#main.addEventListener("click", guard, { capture: true });
   }
 
   /** @param {Round} round Gives the page its title and language. */
@@ -94,18 +100,23 @@ export class Frame {
     /** @type {(name: keyof typeof KEYS, ...children: (Node | string)[]) => HTMLButtonElement} */
     const tool = (name, ...children) =>
       button({ class: `button quiet small ${name}`, key: KEYS[name] }, this.#actions[name], ...children);
-    const { back, forward, skip, help } = (this.#buttons = {
+    const { back, forward, skip, help, blur, menu } = (this.#buttons = {
       back: tool("back", icon("back"), t("back")),
       forward: tool("forward", el("span", { class: "wide" }, t("forward")), icon("forward")),
       skip: tool("skip", t("skip")),
       help: tool("help", icon("help"), el("span", { class: "wide" }, t("instructions"))),
+      blur: tool("blur", icon("blur"), el("span", { class: "wide" }, t("blur"))),
+      menu: tool("menu", icon("menu"), el("span", { class: "wide" }, t("menu"))),
     });
+    const reveal = button({ class: "button primary", key: KEYS.blur }, this.#actions.blur, t("reveal"));
+    fill(this.#veil, reveal, el("h1", { class: "visually-hidden" }, t("veiled")));
+    fill(this.#handOver, button({}, this.#actions.handOver, t("handOver")));
     this.#progress.setAttribute("aria-label", t("progress"));
     const title = el("span", { class: "title" }, el("bdi", {}, this.#boot.study.title));
     fill(
       this.#header,
       this.#boot.preview && el("p", { class: "preview" }, t("preview")),
-      el("div", { class: "bar" }, title, !this.#boot.preview && this.#status, this.#announcer, help),
+      el("div", { class: "bar" }, title, !this.#boot.preview && this.#status, this.#announcer, blur, help, menu),
       this.#progress,
     );
     fill(this.#footer, el("div", {}, back, forward), this.#count, skip);
@@ -116,28 +127,52 @@ export class Frame {
     fill(this.#stage, element);
     this.#shownAt = performance.now();
     scrollTo(0, 0);
-    /** @type {HTMLElement | null} */ (element.querySelector("[data-focus]"))?.focus({ preventScroll: true });
+    this.#focus();
     revealText(element);
+  }
+
+  /** @param {Sight} sight */
+  shade(sight) {
+    const wasVeiled = this.#stage.inert;
+    this.#stage.classList.toggle("blurred", sight !== "clear");
+    this.#stage.inert = sight === "veiled";
+    this.#veil.hidden = sight !== "veiled";
+    if (this.#buttons) setPressed(this.#buttons.blur, sight !== "clear");
+    if (wasVeiled && !this.#stage.inert) {
+      this.#shownAt = performance.now();
+      this.#focus();
+    }
+  }
+
+  #focus() {
+    const target = this.#stage.inert ? this.#veil.firstChild : this.#stage.querySelector("[data-focus]");
+    /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
 
   /** @param {{reading: boolean, canGoBack: boolean, canSkip: boolean, earlier?: Answer}} state */
   update({ reading, canGoBack, canSkip, earlier }) {
     if (!this.#buttons) return;
-    const { back, forward, skip, help } = this.#buttons;
-    this.#footer.hidden = help.hidden = reading;
+    const { back, forward, skip, help, blur, menu } = this.#buttons;
+    const { token, place, shared, work, outbox } = this.#session;
+    const gone = place === "withdrawn" || place === "handed over";
+    this.#footer.hidden = help.hidden = reading || gone;
+    blur.hidden = !canSkip;
+    menu.hidden = !token;
+    const over = place === "withdrawn" || (!gone && !canSkip && work?.state === "finished");
+    this.#handOver.hidden = !(shared && over);
     back.disabled = !canGoBack;
     forward.hidden = !earlier;
     skip.disabled = !canSkip;
 
-    const { done, total } = this.#session.progress;
+    const { done, total } = gone ? { done: 0, total: 0 } : this.#session.progress;
     this.#progress.max = total || 1;
     this.#progress.value = done;
     this.element.classList.toggle("revisiting", Boolean(earlier));
     if (earlier) this.#count.textContent = t(earlier.skip ? "earlierSkip" : "earlierAnswer");
     else this.#count.textContent = total ? t("count", { done, total }) : "";
 
-    const refused = this.#session.outbox.refused();
-    this.#updateStatus(this.#session.outbox.waiting().length, refused.length, done);
+    const refused = this.#session.refused;
+    this.#updateStatus(outbox.waiting().length, refused.length, done);
     const shown = JSON.stringify(refused.map((entry) => [entry.revision, this.#canRedo(entry)]));
     if (shown !== this.#refusalsShown) fill(this.#refusals, ...refused.map((entry) => this.#refusal(entry)));
     this.#refusalsShown = shown;

@@ -2,14 +2,18 @@
 
 import { connect } from "./api.js";
 import { Desk } from "./desk.js";
+import { Outbox } from "./outbox.js";
 import { loadRound, Session } from "./session.js";
 import { Store } from "./store.js";
 
 /** @type {import("./types.js").Boot} */
 const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
 const call = boot.preview ? (await import("./preview.js")).rehearse(boot.round, boot.preview) : connect(boot.api);
-const store = new Store(boot.preview ? null : boot.api + boot.study.slug);
-const session = new Session(boot, await loadRound(boot.round), call, store);
+const scope = boot.preview ? null : boot.api + boot.study.slug;
+const lasting = new Store(scope);
+// On a shared computer the person is known only to their tab, while undelivered answers outlast it.
+const store = boot.round.care.shared_computer ? new Store(scope, "sessionStorage") : lasting;
+const session = new Session(boot, await loadRound(boot.round), call, store, new Outbox(lasting));
 
 addEventListener("beforeunload", (event) => {
   if (session.outbox.waiting().length) event.preventDefault();

@@ -11,7 +11,7 @@
  * @typedef {Answer & {token: string, milliseconds: number, refusal?: string}} Entry
  */
 
-const PREFIX = "outbox:";
+export const PREFIX = "outbox:";
 
 /** @param {Entry} entry */
 const nameOf = (entry) => `${PREFIX}${entry.assignment.id}:${entry.revision}`;

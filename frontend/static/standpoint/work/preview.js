@@ -11,6 +11,7 @@ export function rehearse(round, assignments) {
   let left = assignments;
   return async (_method, path) => {
     if (path.startsWith("join/")) return { token: "preview" };
+    if (path === "work/notes/") return { id: 0 };
     if (path === "work/history/") return { assignments: [] };
     left = left.filter(({ id }) => path !== `work/assignments/${id}/`);
     /** @type {Work} */

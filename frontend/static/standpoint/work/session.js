@@ -4,11 +4,11 @@
  */
 
 import { Refused, Unreachable } from "./api.js";
-import { Outbox } from "./outbox.js";
+import { PREFIX as OUTBOX } from "./outbox.js";
 import { Trail } from "./trail.js";
 
 /** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "./types.js" */
-/** @import { Entry } from "./outbox.js" */
+/** @import { Entry, Outbox } from "./outbox.js" */
 /** @import { Store } from "./store.js" */
 
 const FIRST_RETRY_MS = 500;
@@ -31,7 +31,7 @@ export class Session {
   work = null;
   /** The module of `work.step`. @type {StepModule | null} */
   step = null;
-  /** @type {"outside" | "turned away" | "inside"} */
+  /** @type {"outside" | "turned away" | "inside" | "withdrawn" | "handed over"} */
   place = "outside";
   /** Why the session cannot go on. @type {Error | null} */
   failure = null;
@@ -56,14 +56,16 @@ export class Session {
    * @param {LoadedRound} first
    * @param {Call} call
    * @param {Store} store
+   * @param {Outbox} outbox
    */
-  constructor(boot, first, call, store) {
+  constructor(boot, first, call, store, outbox) {
     this.#boot = boot;
     this.#call = call;
     this.#store = store;
     this.#rounds.set(first.round.slug, first);
     this.current = first;
-    this.outbox = new Outbox(store);
+    this.outbox = outbox;
+    this.shared = boot.round.care.shared_computer;
   }
 
   /** Whether this browser has taken part in the study before. */
@@ -71,9 +73,8 @@ export class Session {
     return Boolean(this.#store.get("token"));
   }
 
-  start() {
-    if (this.#started) return;
-    this.#started = true;
+  /** Sends what earlier visits left in the outbox, whether or not anyone joins. */
+  open() {
     this.outbox.watch((entry) => {
       if (entry?.token === this.token) this.trail.note(entry);
       // The other tab sends its own answers. This one steps in only if they are still there in a moment.
@@ -83,6 +84,44 @@ export class Session {
     addEventListener("online", () => this.refresh());
     document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
     this.#sync();
+  }
+
+  start() {
+    this.#started = true;
+    this.#sync();
+  }
+
+  /** Has the server erase this person, and then forgets them here. */
+  async withdraw() {
+    try {
+      await this.call("POST", "work/withdraw/");
+    } catch (error) {
+      // An earlier try got through, and only its reply was lost.
+      if (!(error instanceof Refused && error.status === 401)) throw error;
+    }
+    for (const entry of this.outbox.entries()) if (entry.token === this.token) this.outbox.remove(entry);
+    this.#leave("withdrawn");
+  }
+
+  /** Forgets this person. Their undelivered answers stay in the outbox, under their own token. */
+  handOver() {
+    this.#leave("handed over");
+  }
+
+  /** @param {"withdrawn" | "handed over"} place */
+  #leave(place) {
+    for (const name of this.#store.names()) if (!name.startsWith(OUTBOX)) this.#store.remove(name);
+    this.token = "";
+    this.trail = new Trail();
+    this.failure = null;
+    this.place = place;
+    this.onChange();
+    this.#sync();
+  }
+
+  /** The answers that the server would not take. On a shared computer, other people's stay out of sight. */
+  get refused() {
+    return this.outbox.refused().filter((entry) => !this.shared || entry.token === this.token);
   }
 
   /** Asks the server what there is to do. */
@@ -101,7 +140,7 @@ export class Session {
   get progress() {
     if (!this.work) return { done: 0, total: 0 };
     const { assignments, progress } = this.work;
-    const refused = new Set(this.outbox.refused().map((entry) => entry.assignment.id));
+    const refused = new Set(this.refused.map((entry) => entry.assignment.id));
     const done = progress.done + assignments.filter((one) => this.trail.get(one) && !refused.has(one.id)).length;
     return { done, total: Math.max(done, progress.total) };
   }
@@ -149,7 +188,7 @@ export class Session {
         this.onChange();
       }
       if (this.place === "turned away") this.#later(KNOCK_MS);
-      else if (!this.fresh.length && ["working", "waiting"].includes(this.work?.state ?? "")) this.#later(POLL_MS);
+      else if (this.token && !this.fresh.length && ["working", "waiting"].includes(this.work?.state ?? "")) this.#later(POLL_MS);
     } catch (error) {
       if (error instanceof Unreachable) {
         const backOff = Math.min(FIRST_RETRY_MS * 2 ** this.failedTries++, LONGEST_RETRY_MS);
@@ -171,7 +210,7 @@ export class Session {
   }
 
   #nextRequest() {
-    if (this.place === "outside") return this.#join();
+    if (this.place === "outside" && this.#started) return this.#join();
     const [entry] = this.outbox.waiting();
     if (entry) return this.#deliver(entry);
     if (this.place !== "inside") return null;
@@ -201,22 +240,22 @@ export class Session {
   /** @param {Entry} entry */
   async #deliver(entry) {
     const { assignment, token, value, skip, revision, milliseconds } = entry;
-    const mine = token === this.token;
-    if (mine) this.#needsWork = false;
+    const mine = () => token === this.token;
+    if (mine()) this.#needsWork = false;
     let work;
     try {
       const body = { value, skip, revision, milliseconds };
       work = await this.#call("PUT", `work/assignments/${assignment.id}/`, token, body);
     } catch (error) {
-      if (!(error instanceof Refused) || (mine && error.status === 401)) throw error;
-      const corrected = mine && (this.trail.get(assignment)?.revision ?? 0) > revision;
+      if (!(error instanceof Refused) || (mine() && error.status === 401)) throw error;
+      const corrected = mine() && (this.trail.get(assignment)?.revision ?? 0) > revision;
       if (corrected) this.outbox.remove(entry);
       else this.outbox.refuse(entry, error.message);
       this.#needsWork = true;
       return;
     }
     this.outbox.remove(entry);
-    if (mine) await this.#accept(work);
+    if (mine()) await this.#accept(work);
   }
 
   async #fetchWork() {

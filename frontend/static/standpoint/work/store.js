@@ -9,11 +9,14 @@ export class Store {
   #memory = new Map();
   #prefix;
 
-  /** @param {string | null} scope Null keeps everything in memory. */
-  constructor(scope) {
+  /**
+   * @param {string | null} scope Null keeps everything in memory.
+   * @param {"localStorage" | "sessionStorage"} [place] The second lasts as long as the tab.
+   */
+  constructor(scope, place = "localStorage") {
     this.#prefix = `standpoint:${FORMAT}:${scope}:`;
     try {
-      if (scope) this.#disk = localStorage;
+      if (scope) this.#disk = window[place];
     } catch {
       // Browsers that block site data throw at the mere mention of localStorage.
     }
@@ -47,11 +50,17 @@ export class Store {
 
   /** @param {string} start The values of all names that start so. */
   all(start) {
+    return this.names(start)
+      .map((name) => this.get(name))
+      .filter((value) => value !== null);
+  }
+
+  /** @param {string} start */
+  names(start = "") {
     const onDisk = Object.keys(this.#disk ?? {})
       .filter((key) => key.startsWith(this.#prefix))
       .map((key) => key.slice(this.#prefix.length));
-    const names = new Set([...onDisk, ...this.#memory.keys()].filter((name) => name.startsWith(start)));
-    return [...names].map((name) => this.get(name)).filter((value) => value !== null);
+    return [...new Set([...onDisk, ...this.#memory.keys()])].filter((name) => name.startsWith(start));
   }
 
   /**

@@ -15,6 +15,7 @@
  * @property {string} module
  * @property {string} instructions_html Sanitised by the server.
  * @property {any} settings
+ * @property {{start_blurred: boolean, shared_computer: boolean}} care
  *
  * @typedef {object} Work
  * @property {"working" | "waiting" | "step" | "finished"} state
