@@ -1,5 +1,6 @@
 """What participants tell the researchers, and their withdrawal."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,7 @@ from studies.models import Assignment, Participant, Study, Unit, Withdrawal
 from studies.work.ledger import open_ledger
 from studies.work.screens import load_items
 from studies.work.seats import lock_seats
-from studies.work.withdrawal import withdraw_participant
+from studies.work.withdrawal import tracing, withdraw_participant
 
 LONGEST_NOTE = 2000
 MOST_NOTES = 1000
@@ -37,7 +38,9 @@ def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
         if same := earlier.filter(assignment=assignment, text=text).first():
             return same
         if earlier.count() >= MOST_NOTES:
-            raise Refusal(f"You have sent {MOST_NOTES:,} reports and comments, which is all that a round takes.")
+            raise Refusal(
+                f"You have sent {MOST_NOTES:,} reports and comments, which is all that a round takes."
+            )
         return Note.objects.create(enrolment_id=enrolment, assignment_id=assignment, text=text)
 
 
@@ -72,11 +75,25 @@ def withdraw_for(participant: Participant, confirmation: str) -> Withdrawal:
     return withdraw_participant(participant)
 
 
+def with_releases(study: Study, withdrawals: Sequence[Withdrawal]) -> list[dict[str, Any]]:
+    """Each withdrawal with the numbers of the releases that held the person's data."""
+    held = defaultdict(list)
+    for _, releases in tracing.send(Study, study=study):
+        for number, pseudonyms in sorted(releases.items()):
+            for pseudonym in pseudonyms:
+                held[pseudonym].append(number)
+    return [
+        {"participant": one.pseudonym, "created": one.created, "releases": held[one.pseudonym]}
+        for one in withdrawals
+    ]
+
+
 @receiver(gathering)
 def concerns_of_people(study: Study, **details: Any) -> list[Concern]:
     since = timezone.now() - RECENT
     counts = Note.objects.filter(enrolment__round__study=study, handled=False).aggregate(
-        reports=Count("id", filter=Q(assignment__isnull=False)), comments=Count("id", filter=Q(assignment=None))
+        reports=Count("id", filter=Q(assignment__isnull=False)),
+        comments=Count("id", filter=Q(assignment=None)),
     )
     excluded = Ruling.objects.filter(participant__study=study, automatic=True, created__gt=since)
     news = [

@@ -9,13 +9,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from crowd.care import LONGEST_NOTE, leave_note, mark_note, notes_of, with_items
+from crowd.care import LONGEST_NOTE, leave_note, mark_note, notes_of, with_items, with_releases
 from crowd.models import Note
 from studies.api.base import ResearcherView, body
 from studies.api.work import ParticipantView
 from studies.documents.section import Section
 from studies.kinds import ShownItem
-from studies.models import Role, Withdrawal
+from studies.models import Role
 from studies.work.joining import participant_with_token
 from studies.work.withdrawal import withdraw_participant
 
@@ -48,12 +48,12 @@ class NoteSerializer(serializers.Serializer[Any]):
     created = serializers.DateTimeField()
 
 
-class WithdrawalSerializer(serializers.ModelSerializer[Withdrawal]):
-    participant = serializers.CharField(source="pseudonym")
-
-    class Meta:
-        model = Withdrawal
-        fields = ["participant", "created"]
+class WithdrawalSerializer(serializers.Serializer[Any]):
+    participant = serializers.CharField()
+    created = serializers.DateTimeField()
+    releases = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Those that held their data."
+    )
 
 
 def _described(note: Note, items: list[ShownItem]) -> dict[str, Any]:
@@ -109,4 +109,6 @@ class WithdrawalsView(ResearcherView):
     @extend_schema(responses=WithdrawalSerializer(many=True))
     def get(self, request: Request, study: str) -> Response:
         """Who withdrew, the latest first."""
-        return self.page(self.study().withdrawals.all())
+        found = self.study()
+        rows = with_releases(found, self.paginate_queryset(found.withdrawals.all()) or [])
+        return self.get_paginated_response(WithdrawalSerializer(rows, many=True).data)

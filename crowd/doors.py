@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from crowd import admission, outcomes, rehearsal, set_up, way_in
+from crowd import admission, outcomes, quality, rehearsal, set_up, way_in
 from studies.documents.arrangement import Example
 from studies.documents.schema import StudyDocument
 from studies.models import Enrolment, Round, Study
@@ -23,6 +23,7 @@ class CrowdDoors(Doors):
 
     def check_set_up(self, round: Round) -> None:
         set_up.check_set_up(round)
+        quality.check_limits(round)
 
     def check_edit(self, study: Study, before: Mapping[str, Any]) -> None:
         set_up.check_edit(study, StudyDocument.model_validate(before))
@@ -32,6 +33,9 @@ class CrowdDoors(Doors):
 
     def way_in(self, enrolment: Enrolment) -> Halt | None:
         return way_in.way_in(enrolment)
+
+    def judge(self, enrolment: Enrolment) -> None:
+        quality.judge_participant(enrolment)
 
     def way_out(self, enrolment: Enrolment) -> Halt:
         return outcomes.leave(enrolment, has_entrance=way_in.has_entrance(enrolment.round))

@@ -134,7 +134,10 @@ def participants_table(study: Study) -> tuple[list[str], Iterator[dict[str, Any]
     tallies = [name for measure in MEASURES for name in (measure.key, f"{measure.key}_of")]
     own = ["annotator", "round", "state", CONDITION, "list", "answered", "skipped", "median_seconds"]
     own += [*tallies, "flags", "exclusion", "simulated"]
-    names = {name: f"attribute:{name}" if name in own or name.startswith("attribute:") else name for name in attributes}
+    names = {
+        name: f"attribute:{name}" if name in own or name.startswith("attribute:") else name
+        for name in attributes
+    }
     rows = (_row(profile, part, names) for profile in all_profiles(study, people) for part in profile.parts)
     return [*own, *names.values()], rows
 

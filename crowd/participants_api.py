@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd import participants
-from crowd.care import withdraw_for
+from crowd.care import with_releases, withdraw_for
 from crowd.care_api import WithdrawalSerializer
 from crowd.models import Ruling
 from crowd.quality import apply_limits
@@ -148,7 +148,8 @@ class WithdrawForView(OneParticipant):
     @extend_schema(request=Erasure, responses=WithdrawalSerializer)
     def post(self, request: Request, study: str, participant: str) -> Response:
         """Erase a person who has asked for it. This cannot be undone."""
-        return Response(WithdrawalSerializer(withdraw_for(self.participant(), body(request, Erasure).confirm)).data)
+        withdrawal = withdraw_for(self.participant(), body(request, Erasure).confirm)
+        return Response(WithdrawalSerializer(with_releases(withdrawal.study, [withdrawal])[0]).data)
 
 
 @extend_schema(tags=["participants"])

@@ -9,10 +9,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from crowd import participants
-from crowd.care import items_shown, mark_note, notes_of, with_items, withdraw_for
+from crowd.care import items_shown, mark_note, notes_of, with_items, with_releases, withdraw_for
 from crowd.participants import Part, Profile
 from crowd.quality import MEASURES, apply_limits, limits_of
 from crowd.quality_evidence import given_answers, tested
+from studies import audit
 from studies.errors import Refusal
 from studies.kinds import Value
 from studies.models import Participant, Role, Round, Unit
@@ -43,6 +44,7 @@ class Participants(Page):
         }
 
     def do_apply(self) -> None:
+        """Apply a round's limits."""
         round = self.study.rounds.filter(slug=self.typed("round")).first()
         if round is None:
             raise Refusal("The study has no such round. Reload the page.")
@@ -53,7 +55,10 @@ class OneParticipant(Page):
     template_name = "crowd/participant.html"
 
     def participant(self) -> Participant:
-        return participants.find_participant(self.study, self.request.GET.get("id", ""))
+        person = participants.find_participant(self.study, self.request.GET.get("id", ""))
+        if self.request.method == "POST":
+            audit.note(self.request, participant=person.pseudonym)
+        return person
 
     def context(self) -> dict[str, Any]:
         person = self.participant()
@@ -64,7 +69,9 @@ class OneParticipant(Page):
             "profile": profile,
             "parts": [(part, list(_figures(part)), slips[part.enrolment.pk]) for part in profile.parts],
             "rulings": person.rulings.select_related("by"),
-            "notes": with_items(self.study, notes_of(self.study).filter(enrolment__participant=person)[:PER_PAGE]),
+            "notes": with_items(
+                self.study, notes_of(self.study).filter(enrolment__participant=person)[:PER_PAGE]
+            ),
             "longest_reason": participants.LONGEST_REASON,
         }
 
@@ -94,14 +101,17 @@ class OneParticipant(Page):
         return slips
 
     def do_exclude(self) -> None:
+        """Exclude a participant."""
         participants.exclude(person := self.participant(), self.typed("reason"), self.user)
         self.say(f"{person} is excluded, and their places are open to others.")
 
     def do_reinstate(self) -> None:
+        """Reinstate a participant."""
         participants.reinstate(person := self.participant(), self.user)
         self.say(f"The work of {person} counts again.")
 
     def do_withdraw(self) -> HttpResponse:
+        """Withdraw a participant on their behalf."""
         withdrawal = withdraw_for(self.participant(), self.typed("confirm"))
         self.say(f"The data of {withdrawal} is erased from the study.")
         return redirect("withdrawals", self.study.slug)
@@ -116,6 +126,7 @@ class Notes(Page):
         return {"page": page, "notes": with_items(self.study, list(page))}
 
     def do_mark(self) -> None:
+        """Mark a report or comment."""
         number = self.typed("note")[:18]
         mark_note(self.study, int(number) if number.isdecimal() else 0, handled=bool(self.typed("handled")))
 
@@ -124,7 +135,8 @@ class Withdrawals(Page):
     template_name = "crowd/withdrawals.html"
 
     def context(self) -> dict[str, Any]:
-        return {"page": Paginator(self.study.withdrawals.all(), PER_PAGE).get_page(self.request.GET.get("page"))}
+        page = Paginator(self.study.withdrawals.all(), PER_PAGE).get_page(self.request.GET.get("page"))
+        return {"page": page, "withdrawals": with_releases(self.study, list(page))}
 
 
 def _limits_in_words(round: Round) -> list[str]:

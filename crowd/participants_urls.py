@@ -13,7 +13,9 @@ api_patterns = [
     path(STUDY + "notes/<id:note>/", care_api.NoteView.as_view(), name="note"),
     path(STUDY + "withdrawals/", care_api.WithdrawalsView.as_view(), name="withdrawals"),
     path(STUDY + "participants/", participants_api.ParticipantsView.as_view(), name="participants"),
-    path(STUDY + "participants.csv", participants_api.ParticipantsFileView.as_view(), name="participants-file"),
+    path(
+        STUDY + "participants.csv", participants_api.ParticipantsFileView.as_view(), name="participants-file"
+    ),
     path(PERSON + "exclude/", participants_api.ExcludeView.as_view(), name="exclude"),
     path(PERSON + "reinstate/", participants_api.ReinstateView.as_view(), name="reinstate"),
     path(PERSON + "withdraw/", participants_api.WithdrawForView.as_view(), name="withdraw-for"),

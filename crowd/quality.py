@@ -125,14 +125,21 @@ def check_limits(round: Round) -> None:
     units, checks = _most_units(round), spec.checks.units if spec.checks else []
     shown = ceil(units * spec.checks.share) if spec.checks else 0
     attention = sum(check.attention for check in checks)
-    fewer = "or lower min_evidence"
     supply = {
-        "checks_wrong": (min(shown, len(checks) - attention), "hidden checks", f"Add checks, raise their share, {fewer}"),
+        "checks_wrong": (
+            min(shown, len(checks) - attention),
+            "hidden checks",
+            "Add checks or lower min_evidence",
+        ),
         "attention_failed": (min(shown, attention), "attention checks", "Add checks with “attention: true”"),
-        "inconsistent": (builtins.round(units * spec.repeats), "repeats", f"Raise “repeats”, {fewer}"),
+        "inconsistent": (
+            builtins.round(units * spec.repeats),
+            "repeats",
+            "Raise “repeats” or lower min_evidence",
+        ),
         "too_fast": (units, "units", "Give people more units, or drop the limit"),
         "straight_lining": (units, "units", "Give people more units, or drop the limit"),
-    }  # fmt: skip
+    }
     for measure, limit in limits.items():
         (most, what, remedy), needed = supply[measure.key], _needed(round, measure, limit)
         if most < needed:
@@ -145,7 +152,9 @@ def check_limits(round: Round) -> None:
 def _grounds(round: Round, evidence: Evidence, final: bool) -> Iterator[str]:
     for measure, limit in limits_of(round).items():
         tally = getattr(evidence, measure.key)
-        if _exceeds(round, measure, tally, limit) and (final or measure.counted or _chance(tally, limit) < DOUBT):
+        if _exceeds(round, measure, tally, limit) and (
+            final or measure.counted or _chance(tally, limit) < DOUBT
+        ):
             yield f"{tally} {measure.words} (limit {measure.shown(limit)})"
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from django.db.models import Max
+from django.dispatch import Signal
 from django.utils import timezone
 
 from studies.jobs import CANCELLED
@@ -14,12 +15,17 @@ from studies.progress import Progress
 MANY_SKIPS = 0.1
 RECENT = timedelta(days=2)
 
+gathering = Signal()
+"""Sent with the `study`. Each receiver returns the concerns that its app knows of."""
+
 
 class Concern(NamedTuple):
     text: str
     round: Round | None = None
     page: str = "round"
     """The name of the round's page on which to deal with it."""
+    link: str = ""
+    """Where to deal with a concern that belongs to no round."""
 
 
 def next_step(round: Round, progress: Progress) -> str:
@@ -53,6 +59,8 @@ def items_waiting(round: Round) -> int:
 
 
 def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progress]) -> Iterator[Concern]:
+    for _, theirs in gathering.send(Study, study=study):
+        yield from theirs
     by_id = {round.pk: round for round in rounds}
     newest = study.jobs.order_by().values("lane").annotate(newest=Max("id")).values("newest")
     failed = Job.objects.filter(pk__in=newest, state=Job.State.FAILED, finished__gt=timezone.now() - RECENT)

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
-from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Any, NamedTuple
 
+from studies.disguise import Disguise
 from studies.documents.arrangement import Example
 from studies.errors import Refusal
 from studies.kinds import ShownItem, Value
@@ -23,13 +23,13 @@ class KnownUnit(NamedTuple):
     """For each key of the answer that counts, the values that are right."""
 
 
-def known_unit(round: Round, example: Example, name: str) -> KnownUnit:
+def known_unit(round: Round, example: Example, name: str, disguise: Disguise | None = None) -> KnownUnit:
     """The example with its items and its checked expectation. `name`, such as “Check 2”, is for messages."""
     if not example.expected:
         raise Refusal(f"{name} has no expected answer.")
     try:
-        items = _study_items(round, example.items) or _disguised(
-            round, example, Random(f"{round.seed}|{name}")
+        items = _study_items(round, example.items) or (disguise or _plain_disguise(round)).items(
+            example, Random(f"{round.seed}|{name}")
         )
         kind, settings = round.kind, round.spec.settings
         if len(sizes := {len(unit) for unit in kind.plan(settings, items, Random(0))}) != 1 or sizes != {
@@ -63,32 +63,9 @@ def _study_items(round: Round, keys: list[str]) -> list[ShownItem]:
     return [found[key] for key in keys]
 
 
-def _disguised(round: Round, example: Example, rng: Random) -> list[ShownItem]:
-    """The example's texts under ids and fields that look like those of the study's own items."""
-    row = round.study.items.values_list(*SHOWN_FIELDS).first()
-    model = shown_item(*row) if row else ShownItem(id="1000", text="")
-    if example.target:
-        model["target"] = example.target
-    texts = [{"text": text} for text in example.texts]
-    if "text2" in model and len(texts) == 2:
-        texts = [dict(zip(("text", "text2"), example.texts, strict=True))]
-    else:
-        model.pop("text2", None)
-    items: list[ShownItem] = []
-    for fields in texts:
-        key = _lookalike(model["id"], rng)
-        while round.study.items.filter(key=key).exists() or any(item["id"] == key for item in items):
-            key = _lookalike(key + rng.choice(digits) * (rng.random() < 0.2), rng)
-        items.append({**model, **fields, "id": key})  # type: ignore[typeddict-item]
-    return items
-
-
-def _lookalike(key: str, rng: Random) -> str:
-    """The same pattern with other digits or, if it has none, other letters."""
-    alphabets = [digits] if set(key) & set(digits) else [ascii_lowercase, ascii_uppercase]
-    return "".join(
-        next((rng.choice(alphabet) for alphabet in alphabets if sign in alphabet), sign) for sign in key
-    )
+def _plain_disguise(round: Round) -> Disguise:
+    """For examples that people know to be such. It stays the same when more items are uploaded."""
+    return Disguise([shown_item(*row) for row in round.study.items.values_list(*SHOWN_FIELDS)[:1]], set())
 
 
 def _as_answered(round: Round, items: list[ShownItem], key: str, written: Any) -> Any:

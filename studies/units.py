@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import transaction
 
+from studies.disguise import Disguise
 from studies.examples import known_unit
 from studies.importing import batches
 from studies.jobs import Progress
@@ -63,9 +64,11 @@ def check_units(round: Round) -> list[Unit]:
     """The round's hidden checks, unsaved. Refuses one that could not be judged."""
     if round.spec.checks is None:
         return []
-    units, make_unit = [], unit_maker(round)
+    units, make_unit, disguise = [], unit_maker(round), None
+    if any(check.texts for check in round.spec.checks.units):
+        disguise = Disguise(select_items(round), set(round.study.items.values_list("key", flat=True)))
     for number, check in enumerate(round.spec.checks.units, 1):
-        items, expected = known_unit(round, check, f"Check {number}")
+        items, expected = known_unit(round, check, f"Check {number}", disguise)
         keys = [item["id"] for item in items]
         unit = make_unit(keys) if check.items else Unit(round=round, items=keys, own_items=items)
         unit.position, unit.expected = -number, expected

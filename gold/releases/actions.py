@@ -4,6 +4,7 @@ import shutil
 from collections import defaultdict
 from typing import Any
 
+from django.dispatch import receiver
 from django.utils import timezone
 
 from gold.models import Contributor, Release, releases_folder
@@ -13,6 +14,7 @@ from studies.errors import Conflict, Refusal
 from studies.jobs import start_job
 from studies.models import Job, Study
 from studies.observations import counted_answers
+from studies.work.withdrawal import tracing
 
 TASK = "build_release"
 LONGEST_REASON = 2000
@@ -57,7 +59,8 @@ def retract_release(release: Release, reason: str) -> None:
         shutil.rmtree(release.folder)
 
 
-def withdrawn_by_release(study: Study) -> dict[int, list[str]]:
+@receiver(tracing)
+def withdrawn_by_release(study: Study, **signal: Any) -> dict[int, list[str]]:
     """By release number, the pseudonyms in it of people who have withdrawn."""
     held = Contributor.objects.filter(
         release__study=study, pseudonym__in=study.withdrawals.values("pseudonym")

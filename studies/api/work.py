@@ -78,6 +78,7 @@ class ShownRound(BaseModel):
     language: str
     module: str
     instructions_html: str
+    care: dict[str, bool]
     settings: dict[str, Any]
 
 

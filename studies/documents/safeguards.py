@@ -25,7 +25,10 @@ class Quality(Section):
     )
     fast_seconds: float = editable(1.0, "An answer given in less time counts as too fast.", gt=0, le=3600)
     min_evidence: int = editable(
-        10, "How many checks, or repeats, a person must have answered before their share counts.", ge=2, le=1000
+        10,
+        "How many checks, or repeats, a person must have answered before their share counts.",
+        ge=2,
+        le=1000,
     )
 
 

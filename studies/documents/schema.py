@@ -15,6 +15,7 @@ from studies.documents.arrangement import (
 )
 from studies.documents.entrance import Consent, Quiz, Requirement
 from studies.documents.recruitment import Recruitment
+from studies.documents.safeguards import Care, Quality
 from studies.documents.section import (
     Line,
     Markdown,
@@ -44,7 +45,8 @@ class RoundDocument(Section):
     )
     order: Literal["listed", "random"] | None = Field(
         None,
-        description="Units in the order of the file, or in a random order per person. By default, the kind's.",
+        description="Units in the order of the file, or in a random order per person. "
+        "By default random if there are checks, and else the kind's.",
     )
     lease_seconds: int = editable(
         900, "How long a silent participant keeps the units that they hold.", ge=1, le=30 * 86_400
@@ -71,6 +73,10 @@ class RoundDocument(Section):
     repeats: float = Field(
         0, ge=0, le=1, description="The share of a person's units that they get a second time."
     )
+    quality: Quality = Field(
+        default_factory=Quality, description="Limits that exclude careless participants."
+    )
+    care: Care = Field(default_factory=Care, description="Blurred texts, and shared computers.")
     then: Slug | None = Field(
         None, description="The round that participants enter when they finish this one."
     )

@@ -123,7 +123,8 @@ def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> i
     start, stop, _ = seat.stretch
     if wait:
         return _lease(ledger, seat, take_free_places(ledger, seat, start, stop, wanted, wait=True))
-    if (seat.spec.order or kinds()[seat.spec.kind].order) == "listed":
+    # Among units in the order of the file, a check would stand out by its id.
+    if (seat.spec.order or ("random" if seat.spec.checks else kinds()[seat.spec.kind].order)) == "listed":
         return _claim_from(ledger, seat, seat.cursor, wanted)
     rng = Random(f"{seat.seed}|{seat.id}|{shown}")
     claimed = 0

@@ -75,5 +75,6 @@ def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
         "instructions_html": render_instructions(
             round.study, wordings.get(condition, round.spec.instructions)
         ),
+        "care": round.spec.care.model_dump(),
         "settings": round.kind.present(round.spec.settings),
     }

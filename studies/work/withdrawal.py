@@ -10,6 +10,8 @@ from studies.work.seats import lock_seats
 
 withdrawn = Signal()
 """Sent with the `withdrawal` and the `participant` before the erasure, for apps that hold more of them."""
+tracing = Signal()
+"""Sent with the `study`. A receiver returns, by release number, the withdrawn pseudonyms that it holds."""
 
 
 def withdraw_participant(participant: Participant) -> Withdrawal:
