@@ -1,56 +1,21 @@
-"""Importing items from a table, all or nothing."""
+"""Writing items into a study, so that all of them appear at once or none."""
 
-import shutil
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from pathlib import Path
-from typing import IO, Any, TypeVar
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, repeat
+from typing import Any, TypeVar
 
-from django.conf import settings
-from django.db import transaction
-
-from studies.codes import new_code
-from studies.errors import Refusal
-from studies.item_files import ItemFile
-from studies.jobs import Progress, start_job
+from studies.bulk import insert_rows
+from studies.jobs import Abandoned, Progress
 from studies.models import Item, Job, Study
+from studies.work.ledger import open_ledger
 
-CHECKED_AT_ONCE_BYTES = 25_000_000
-"""A file up to this size is checked before its upload is answered. The job checks every file."""
 BATCH = 2000
+LANE = "import_items"
+"""Jobs that add items to a study run one after another."""
 
 Element = TypeVar("Element")
-
-
-def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
-    path = _uploads() / new_code()
-    with path.open("wb") as copy:
-        shutil.copyfileobj(file, copy)
-    try:
-        if path.stat().st_size <= CHECKED_AT_ONCE_BYTES:
-            _read_new_items(study, path, name)
-    except Refusal:
-        path.unlink()
-        raise
-    return start_job("import_items", study, upload=path.name, name=name)
-
-
-def import_items(job: Job, progress: Progress) -> dict[str, Any]:
-    path = _uploads() / job.arguments["upload"]
-    if job.result is None:
-        try:
-            _store(job, _read_new_items(job.study, path, job.arguments["name"]), progress)
-        except Refusal:
-            path.unlink()
-            raise
-    path.unlink(missing_ok=True)
-    return job.result or {}
-
-
-def discard_uploads(study: Study) -> None:
-    """Remove the files of imports that never ran to their end."""
-    for job in study.jobs.filter(task="import_items"):
-        (_uploads() / job.arguments["upload"]).unlink(missing_ok=True)
+Columns = Mapping[str, Sequence[str]]
 
 
 def batches(elements: Iterator[Element], size: int = BATCH) -> Iterator[list[Element]]:
@@ -58,41 +23,41 @@ def batches(elements: Iterator[Element], size: int = BATCH) -> Iterator[list[Ele
         yield batch
 
 
-def _uploads() -> Path:
-    folder = settings.DATA_DIR / "uploads"
-    folder.mkdir(exist_ok=True)
-    return folder
-
-
-def _read_new_items(study: Study, path: Path, name: str) -> ItemFile:
-    file = ItemFile.read(path, name, first_number=study.item_count + 1)
-    file.check_against(_existing(study, file.ids), _existing(study, file.outside_parents()))
-    return file
-
-
-def _existing(study: Study, keys: Sequence[str]) -> set[str]:
-    if not study.item_count:
-        return set()
+def known_texts(study: Study, keys: Sequence[str]) -> dict[str, str]:
+    """The texts of those of these ids that the study has."""
     items = study.items.order_by()
     return {
-        key
-        for some in batches(iter(keys), 500)
-        for key in items.filter(key__in=some).values_list("key", flat=True)
+        key: text
+        for some in batches(iter(keys if study.item_count else ()), 500)
+        for key, text in items.filter(key__in=some).values_list("key", "text")
     }
 
 
-def _store(job: Job, file: ItemFile, progress: Progress) -> None:
-    """Write in short transactions, so that answers are not held up, and make it all visible in the last."""
-    study, start = job.study, job.study.item_count
-    Item.objects.filter(study=study, position__gte=start).delete()
-    items = (Item(study=study, position=start + index, **fields) for index, fields in enumerate(file.items()))
-    for batch in batches(items):
-        Item.objects.bulk_create(batch)
-        progress((batch[-1].position - start) / len(file.ids))
-    study.item_count += len(file.ids)
-    study.item_columns = list(dict.fromkeys([*study.item_columns, *file.further_columns]))
-    job.result = {"imported": len(file.ids), "total": study.item_count, "warnings": file.warnings}
-    with transaction.atomic():
+def write_items(job: Job, fields: Columns, further: Columns, progress: Progress) -> None:
+    """Write beyond the study's count, where nobody looks, in transactions so short that answers are not held up."""
+    start, count = job.study.item_count, len(fields["key"])
+    with open_ledger():
+        require_attempt(job)
+        Item.objects.filter(study=job.study, position__gte=start).delete()
+    others = (json.dumps(dict(zip(further, row, strict=True))) for row in zip(*further.values(), strict=True))
+    rows = zip(range(start, start + count), others if further else repeat("{}"), *fields.values(), strict=False)
+    for batch in batches(rows):
+        with open_ledger() as ledger:
+            require_attempt(job)
+            insert_rows(ledger, Item, ["position", "columns", *fields], batch, study=job.study_id)
+        progress((batch[-1][0] - start) / count)
+
+
+def reveal_items(study: Study, fields: Columns, further: Columns) -> None:
+    """Move the study's count over what `write_items` wrote."""
+    if fields["key"]:
+        study.item_count += len(fields["key"])
+        study.item_columns = list(dict.fromkeys([*study.item_columns, *further]))
         study.save(update_fields=["item_count", "item_columns"])
-        # Tells a second run of this job that nothing is left to do.
-        job.save(update_fields=["result"])
+
+
+def require_attempt(job: Job, **changes: Any) -> None:
+    """Inside a transaction: hold the job's row, or stop if the job was cancelled or given to another worker."""
+    mine = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
+    if not mine.update(attempts=job.attempts, **changes):
+        raise Abandoned

@@ -1,56 +1,88 @@
 """A table of items, and what makes it acceptable."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from studies.errors import Refusal
 from studies.tables import Table, read_table
+from studies.tables.table import listing
 
 MAX_TEXT_LENGTH = 100_000
 MAX_ID_LENGTH = 500
 
-ID_COLUMNS = ("id", "item", "item_id")
-TEXT_COLUMNS = ("text", "text1", "tweet", "assertion")
-OPTIONAL_COLUMNS = {
+USUAL_COLUMNS = {
+    "text": ("text", "text1", "tweet", "assertion"),
+    "id": ("id", "item", "item_id"),
     "text2": ("text2",),
     "target": ("target",),
     "topic": ("topic",),
     "parent": ("parent", "parent_id"),
 }
 
+Named = Mapping[str, Sequence[str]]
+"""The column for each role that is not to be found by its usual name. No column switches the role off."""
+
+
+def read_item_table(path: Path, name: str, named: Named | None = None) -> Table:
+    chosen = [column for columns in (named or {}).values() for column in columns]
+    return read_table(path, name, expect=[*USUAL_COLUMNS["text"], *USUAL_COLUMNS["id"], *chosen])
+
+
+def item_mapping(table: Table, named: Named) -> dict[str, str]:
+    """The column of each role that the table has one for."""
+    if unknown := [role for role in named if role not in USUAL_COLUMNS]:
+        raise Refusal(f"Items have no role {listing(unknown)}. Their roles are {', '.join(USUAL_COLUMNS)}.")
+    if crowded := [role for role, columns in named.items() if len(columns) > 1]:
+        raise Refusal(f"Name one column as {crowded[0]}, not {len(named[crowded[0]])}.")
+    mapping = {role: table.require(columns[0]) for role, columns in named.items() if columns}
+    for role, usual in USUAL_COLUMNS.items():
+        if role not in named and (column := table.find(*usual)) and column not in mapping.values():
+            mapping[role] = column
+    return mapping
+
 
 class ItemFile:
-    def __init__(self, table: Table, first_number: int) -> None:
+    """`fields` holds the cells for each field of an `Item`, and `further` those of the other columns."""
+
+    def __init__(self, table: Table, first_number: int, named: Named | None = None) -> None:
         """Rows of a file with no ids are numbered from `first_number`."""
         self.table = table
-        self.warnings = table.warnings
-        text_column, id_column = table.require(*TEXT_COLUMNS), table.find(*ID_COLUMNS)
-        optional = {
-            field: column for field, names in OPTIONAL_COLUMNS.items() if (column := table.find(*names))
-        }
-        known = {text_column, id_column, *optional.values()}
-        self.further_columns = [column for column in table.columns if column not in known]
-
-        numbers = range(first_number, first_number + len(table))
-        self.ids = [key.strip() for key in table.column(id_column)] if id_column else list(map(str, numbers))
-        self.fields = {"key": self.ids, "text": table.column(text_column)}
-        for field, column in optional.items():
+        self.warnings = list(table.warnings)
+        self.mapping = item_mapping(table, named or {})
+        if "text" not in self.mapping:
+            table.require(*USUAL_COLUMNS["text"])
+            raise Refusal(f"{table.name}: name the column that holds the texts.")
+        self.further = {name: table.column(name) for name in table.columns if name not in self.mapping.values()}
+        self.fields: dict[str, list[str]] = {}
+        for role, column in self.mapping.items():
             cells = table.column(column)
-            self.fields[field] = cells if field == "text2" else [cell.strip() for cell in cells]
+            self.fields["key" if role == "id" else role] = cells if "text" in role else list(map(str.strip, cells))
+        if "id" not in self.mapping:
+            self.fields["key"] = list(map(str, range(first_number, first_number + len(table))))
+        self._rows: Sequence[int] = range(len(table))
         self._check_rows()
         self._check_threads()
 
     @classmethod
-    def read(cls, path: Path, name: str, first_number: int) -> Self:
-        return cls(read_table(path, name, expect=[*TEXT_COLUMNS, *ID_COLUMNS]), first_number)
+    def read(cls, path: Path, name: str, first_number: int, named: Named | None = None) -> Self:
+        return cls(read_item_table(path, name, named), first_number, named)
 
-    def items(self) -> Iterator[dict[str, Any]]:
-        """Each row as the fields of an `Item`."""
-        further = {column: self.table.column(column) for column in self.further_columns}
-        for row in range(len(self.ids)):
-            fields = {field: cells[row] for field, cells in self.fields.items()}
-            yield {**fields, "columns": {column: cells[row] for column, cells in further.items()}}
+    @property
+    def ids(self) -> list[str]:
+        return self.fields["key"]
+
+    def cells(self, column: str) -> list[str]:
+        """A column as the file has it, for the items that are left."""
+        return list(map(self.table.column(column).__getitem__, self._rows))
+
+    def keep(self, kept: Sequence[bool]) -> None:
+        """Drop the items that are not marked."""
+        self._rows = list(compress(self._rows, kept))
+        for columns in (self.fields, self.further):
+            for name, cells in columns.items():
+                columns[name] = list(compress(cells, kept))
 
     def outside_parents(self) -> list[str]:
         parents = set(self.fields.get("parent", ())) - {""}
@@ -94,4 +126,4 @@ class ItemFile:
                 raise self._refusal(row, f"the chain of parents runs in a circle through “{key}”")
 
     def _refusal(self, row: int, cause: str) -> Refusal:
-        return Refusal(f"{self.table.where(row)}: {cause}. Nothing was imported.")
+        return Refusal(f"{self.table.where(self._rows[row])}: {cause}. Nothing was imported.")

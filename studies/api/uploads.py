@@ -1,0 +1,158 @@
+"""Uploads with a preview, and the targets that a corpus suggests."""
+
+from typing import IO, Any
+
+from django.http import FileResponse
+from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from pydantic import BaseModel, Field
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from studies.api.base import ResearcherView, UploadSerializer, body, uploaded_file
+from studies.api.jobs import JobSerializer, accepted
+from studies.documents.reading import read_json, validated
+from studies.documents.section import Key, Section
+from studies.errors import Missing
+from studies.models import Role, Upload
+from studies.preparation.targets import Suggestions, suggest_targets
+from studies.uploads import actions
+from studies.uploads.choices import Choices
+from studies.uploads.people import pseudonym_for
+from studies.uploads.previews import Preview
+
+
+@extend_schema_field(Choices)
+class ChoicesField(serializers.JSONField):
+    pass
+
+
+@extend_schema_field(Preview)
+class PreviewField(serializers.JSONField):
+    pass
+
+
+class StagedUploadSerializer(serializers.ModelSerializer[Upload]):
+    name = serializers.CharField()
+    state = serializers.ChoiceField(Upload.State.choices)
+    problem = serializers.CharField(allow_blank=True)
+    choices = ChoicesField()
+    preview = PreviewField(allow_null=True)
+    job = JobSerializer(allow_null=True)
+
+    class Meta:
+        model = Upload
+        fields = ["id", "name", "state", "problem", "files", "choices", "preview", "job", "result", "changed"]
+
+
+class NewUploadSerializer(UploadSerializer):
+    items = serializers.FileField(required=False, help_text="For judgments: the texts of their items.")
+    participants = serializers.FileField(required=False, help_text="For judgments: the annotators' attributes.")
+    choices = serializers.CharField(required=False, help_text="The choices, as JSON.")
+
+
+class Annotator(Section):
+    annotator: Key = Field(description="The id in the imported file.")
+
+
+class Pseudonym(BaseModel):
+    participant: str
+
+
+@extend_schema(tags=["uploads"])
+class UploadRoute(ResearcherView):
+    """A file that is not imported yet may name people, so only owners see uploads."""
+
+    serializer_class = StagedUploadSerializer
+    read_role = Role.OWNER
+
+    def upload(self) -> Upload:
+        return actions.find_upload(self.study(), self.kwargs["upload"])
+
+
+class UploadsView(UploadRoute):
+    parser_classes: Any = [MultiPartParser]
+
+    @extend_schema(responses=StagedUploadSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The study's uploads, newest first, each with how it was read and prepared."""
+        return self.page(self.study().uploads.select_related("job"))
+
+    @extend_schema(request=NewUploadSerializer, responses={201: StagedUploadSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Preview a file of items or of judgments. Nothing enters the study. A large file is `reading` at first."""
+        found = self.study()
+        files: dict[str, tuple[str, IO[bytes]]] = {"file": uploaded_file(request)}
+        files |= {part: (file.name or part, file) for part in actions.COMPANIONS if (file := request.FILES.get(part))}
+        choices = validated(Choices, read_json(request.POST.get("choices") or "{}"))
+        upload = actions.receive_upload(found, files, choices)
+        location = reverse("api:upload", args=[study, upload.pk])
+        return Response(StagedUploadSerializer(upload).data, 201, headers={"Location": location})
+
+
+class UploadView(UploadRoute):
+    def get(self, request: Request, **path: Any) -> Response:
+        """An upload with its preview."""
+        return Response(StagedUploadSerializer(self.upload()).data)
+
+    @extend_schema(request=Choices)
+    def put(self, request: Request, **path: Any) -> Response:
+        """Replace the choices (columns, preparation, the round's kind and name), and preview again."""
+        actions.revise_upload(self.upload(), body(request, Choices))
+        return self.get(request)
+
+    def delete(self, request: Request, **path: Any) -> Response:
+        """Discard an upload that has not been imported."""
+        actions.discard_upload(self.upload())
+        return Response(status=204)
+
+
+class ImportView(UploadRoute):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, **path: Any) -> Response:
+        """Import what the preview shows, all or nothing. Asking again gives the same job."""
+        return accepted(actions.import_upload(self.upload()))
+
+
+class OriginalView(UploadRoute):
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
+    def get(self, request: Request, **path: Any) -> FileResponse:
+        """The file as it was uploaded. After the import it is kept only if its items were prepared."""
+        file, name = actions.original_file(self.upload())
+        return FileResponse(file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream")
+
+
+class PseudonymView(UploadRoute):
+    @extend_schema(request=Annotator, responses=Pseudonym)
+    def post(self, request: Request, study: str) -> Response:
+        """The participant behind an id that an import replaced, for instance when that person wants to withdraw."""
+        found = self.study()
+        pseudonym = pseudonym_for(found, body(request, Annotator).annotator)
+        if not found.participants.filter(pseudonym=pseudonym).exists():
+            raise Missing("No imported annotator had this id.")
+        return Response({"participant": pseudonym})
+
+
+class TargetQuery(Section):
+    round: str = Field("", pattern=r"^[\w-]*$", description="Take each item's stance from this round's majority.")
+    column: str = Field("", description="Or take it from this column of the items.")
+    target: str = Field("", pattern=r"^[^\x00]*$", description="Only items with this target.")
+    most: int = Field(20, ge=1, le=200, description="Terms in each list.")
+
+
+@extend_schema(tags=["uploads"])
+class TargetsView(ResearcherView):
+    @extend_schema(
+        responses=Suggestions,
+        parameters=[
+            OpenApiParameter(name, field.annotation or str, description=field.description or "")
+            for name, field in TargetQuery.model_fields.items()
+        ],
+    )
+    def get(self, request: Request, study: str) -> Response:
+        """Terms that could be specific targets: the most frequent, and those that go with each stance."""
+        query = validated(TargetQuery, request.query_params.dict())
+        return Response(suggest_targets(self.study(), **query.model_dump()).model_dump())

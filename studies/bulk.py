@@ -1,0 +1,33 @@
+"""Inserting many rows. `bulk_create` spends most of its time on making and reading model instances."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from django.db import connections, models
+
+from studies.work.ledger import Ledger, marks
+
+MOST_PARAMETERS = 10_000
+
+
+def insert_rows(
+    ledger: Ledger, model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]], **same: Any
+) -> list[int]:
+    """Insert rows of the fields in `names`, and return their ids in order.
+
+    The rows' cells go to the database as they are, so JSON must be text already. Other fields take the value
+    given in `same`, or else their default.
+    """
+    connection, fields = connections["default"], {field.name: field for field in model._meta.concrete_fields}
+    rest = [field for name, field in fields.items() if name not in names and not field.primary_key]
+    fixed = tuple(field.get_db_prep_save(same.get(field.name, field.get_default()), connection) for field in rest)
+    columns = [connection.ops.quote_name(str(field.column)) for field in (*map(fields.__getitem__, names), *rest)]
+    head = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES "
+    ids: list[int] = []
+    for start in range(0, len(rows), size := MOST_PARAMETERS // len(columns)):
+        some = rows[start : start + size]
+        sql = head + ", ".join([f"({marks(columns)})"] * len(some)) + " RETURNING id"
+        # Ids grow in the order of the rows, whatever the order in which they are returned.
+        ids += sorted(pk for (pk,) in ledger.rows(sql, *chain.from_iterable((*row, *fixed) for row in some)))
+    return ids

@@ -1,0 +1,1 @@
+"""Preparing a corpus before it is imported. `docs/preparing.md` describes each step."""

@@ -1,0 +1,58 @@
+"""The steps that a researcher can ask for. They run in the order of `Preparation`'s keys."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from studies.documents.section import Key, Section
+
+Words = Annotated[list[Key], Field(max_length=1000)]
+
+
+class Keywords(Section):
+    """Words, phrases or #hashtags, in any letter case. A final * stands for any ending."""
+
+    keep: Words = Field(default_factory=list, description="Keep only texts with at least one of these.")
+    drop: Words = Field(default_factory=list, description="Drop texts with any of these.")
+
+
+class Length(Section):
+    """In characters."""
+
+    min: int | None = Field(None, ge=1)
+    max: int | None = Field(None, ge=1)
+    outliers: bool = Field(False, description="Drop texts beyond Tukey's fences on the logarithm of the length.")
+
+    @model_validator(mode="after")
+    def has_room(self) -> Self:
+        if self.min and self.max and self.min > self.max:
+            raise ValueError("The shortest length cannot be above the longest.")
+        return self
+
+
+class NearDuplicates(Section):
+    similarity: float = Field(0.85, ge=0.7, le=1, description="1 − Levenshtein distance / the longer length.")
+    keep: Literal["all", "first"] = Field("all", description="Mark each group, or keep only its first text.")
+
+
+class Sample(Section):
+    size: int = Field(ge=1, le=10**9)
+    by: list[Key] = Field(default_factory=list, max_length=5, description="The columns that make the strata.")
+    allocation: Literal["proportional", "equal"] = "proportional"
+    seed: int = Field(0, ge=0, lt=2**31)
+
+
+class Preparation(Section):
+    keywords: Keywords | None = None
+    strip_hashtags: Words = Field(
+        default_factory=list, description="Hashtags to remove from the end of a text. * stands for all."
+    )
+    replace_links: bool = False
+    replace_users: bool = False
+    spell_emoji: Literal["en", "de"] | None = Field(None, description="The language of the emoji's names.")
+    length: Length | None = None
+    near_duplicates: NearDuplicates | None = None
+    sample: Sample | None = None
+
+    def __bool__(self) -> bool:
+        return any(value for _, value in self)

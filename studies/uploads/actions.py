@@ -1,0 +1,139 @@
+"""What a researcher does with an upload."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.db import transaction
+
+from studies.errors import Conflict, Missing, Refusal
+from studies.importing import LANE
+from studies.item_files import ItemFile
+from studies.jobs import start_job
+from studies.models import Job, Study, Upload
+from studies.uploads.choices import Choices
+from studies.uploads.items import first_free_number, ready_items
+from studies.uploads.previews import make_preview
+from studies.uploads.storage import remove_files, store_file, total_size
+
+CHECKED_AT_ONCE_BYTES = 25_000_000
+"""Items up to this size are checked before their upload is answered. The job checks every file."""
+PREVIEWED_AT_ONCE_BYTES = 5_000_000
+GROUPED_AT_ONCE_BYTES = 500_000
+"""Larger files are previewed by a job. Finding near-duplicates takes longest."""
+COMPANIONS = ("items", "participants")
+
+Files = Mapping[str, tuple[str, IO[bytes]]]
+"""By part, a file's name and content."""
+
+
+def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
+    """Import a table of items with no preview."""
+    choices = Choices(content="items")
+    with _new_upload(study, {"file": (name, file)}) as upload:
+        if total_size(upload) <= CHECKED_AT_ONCE_BYTES:
+            ready_items(study, ItemFile.read(*upload.file(), first_free_number(study)), choices)
+        upload.choices = choices.model_dump(mode="json")
+        with transaction.atomic():
+            upload.save()
+            return _start(upload, "import_items", LANE)
+
+
+def receive_upload(study: Study, files: Files, choices: Choices) -> Upload:
+    """Keep the `file`, and any `items` and `participants` that go with it, and preview them. The study is unchanged."""
+    with _new_upload(study, files) as upload:
+        _preview(upload, choices)
+    return upload
+
+
+def find_upload(study: Study, number: int) -> Upload:
+    upload = study.uploads.select_related("job").filter(pk=number).first()
+    if upload is None:
+        raise Missing(f"The study has no upload {number}. One that is not imported is removed after two days.")
+    return upload
+
+
+def revise_upload(upload: Upload, choices: Choices, files: Files | None = None) -> None:
+    """Replace the choices, add or replace a file of `items` or of `participants`, and preview again."""
+    _require_waiting(upload)
+    for part in COMPANIONS:
+        if files and part in files:
+            store_file(upload, part, *files[part])
+    _preview(upload, choices)
+
+
+def remove_companion(upload: Upload, part: str) -> None:
+    _require_waiting(upload)
+    if part not in COMPANIONS or upload.files.pop(part, None) is None:
+        raise Missing(f"The upload has no file of {part}.")
+    _preview(upload, Choices.model_validate(upload.choices))
+    (upload.folder / part).unlink()
+
+
+def import_upload(upload: Upload) -> Job:
+    """Import what the preview shows. Asking again gives the same job."""
+    with transaction.atomic():
+        upload.refresh_from_db(from_queryset=Upload.objects.select_for_update(no_key=True))
+        if upload.job and upload.state in (Upload.State.IMPORTING, Upload.State.IMPORTED):
+            return upload.job
+        if upload.study.archived:
+            raise Conflict("The study is archived. Restore it first.")
+        if upload.state == Upload.State.READING:
+            raise Conflict("The file is still being read. Try again when its preview is there.")
+        if upload.preview is None or upload.preview["problem"]:
+            raise Refusal(upload.problem)
+        return _start(upload, f"import_{upload.preview['content']}", LANE)
+
+
+def discard_upload(upload: Upload) -> None:
+    _require_waiting(upload)
+    remove_files(upload)
+    upload.delete()
+
+
+def original_file(upload: Upload) -> tuple[Path, str]:
+    path, name = upload.file()
+    if not path.exists():
+        raise Missing("After an import, a file is kept only if its items were prepared.")
+    return path, name
+
+
+@contextmanager
+def _new_upload(study: Study, files: Files) -> Iterator[Upload]:
+    upload = Upload(study=study)
+    try:
+        for part, (name, file) in files.items():
+            store_file(upload, part, name, file)
+        yield upload
+    finally:
+        if upload.pk is None:
+            remove_files(upload)
+
+
+def _preview(upload: Upload, choices: Choices) -> None:
+    limit = GROUPED_AT_ONCE_BYTES if choices.prepare.near_duplicates else PREVIEWED_AT_ONCE_BYTES
+    at_once = total_size(upload) <= limit
+    if at_once:
+        upload.preview = make_preview(upload, choices).model_dump()
+    with transaction.atomic():
+        if upload.pk:
+            # An import may have started while the file was being read.
+            _require_waiting(Upload.objects.select_for_update(no_key=True).filter(pk=upload.pk).first())
+        upload.choices, upload.job = choices.model_dump(mode="json"), None
+        upload.save()
+        if not at_once:
+            _start(upload, "preview_upload", "preview_upload")
+
+
+def _start(upload: Upload, task: str, lane: str) -> Job:
+    upload.job = job = start_job(task, upload.study, lane=lane, upload=upload.pk, name=upload.name)
+    upload.save(update_fields=["job", "changed"])
+    return job
+
+
+def _require_waiting(upload: Upload | None) -> None:
+    if upload is None:
+        raise Missing("The upload has been discarded.")
+    if upload.state in (Upload.State.IMPORTING, Upload.State.IMPORTED):
+        raise Conflict(f"This upload is {upload.state} already, and cannot be changed.")

@@ -1,0 +1,80 @@
+"""The items that a file of judgments is about: those that the study has, and those that come with the file."""
+
+from dataclasses import dataclass, field
+
+from studies.documents.arrangement import SOURCE_COLUMN
+from studies.errors import Refusal
+from studies.importing import known_texts
+from studies.item_files import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ItemFile
+from studies.judgments import Judgments
+from studies.models import Upload
+from studies.tables.table import shorten
+
+ITEM_FIELDS = ("text", "text2", "target", "topic", "parent")
+
+
+@dataclass
+class NewItems:
+    fields: dict[str, list[str]]
+    further: dict[str, list[str]]
+    warnings: list[str] = field(default_factory=list)
+
+
+def prefix_ids(judgments: Judgments, prefix: str) -> None:
+    new = {item: prefix + item for item in judgments.item_ids}
+    for ids in (judgments.item_ids, judgments.items, judgments.best, judgments.worst):
+        ids[:] = map(new.__getitem__, ids)
+    for tuples in (judgments.tuples, judgments.design):
+        tuples[:] = (tuple(map(new.__getitem__, items)) for items in tuples)
+    for name, cells in judgments.item_columns.items():
+        judgments.item_columns[name] = {prefix + item: cell for item, cell in cells.items()}
+
+
+def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItems:
+    """A text comes from the study, or else from the file of items, or else from the judgments' own file."""
+    columns = {name: dict(cells) for name, cells in judgments.item_columns.items()}
+    order, warnings = judgments.item_ids, []
+    if "items" in upload.files:
+        file = ItemFile.read(*upload.file("items"), first_number=1)
+        ids = [prefix + key for key in file.ids]
+        if set(ids).isdisjoint(order):
+            raise Refusal(f"{file.table.name} has none of the judged items, such as “{shorten(order[0])}”.")
+        _require_same(judgments, columns.get("text", {}), dict(zip(ids, file.fields["text"], strict=True)))
+        for name, cells in (file.further | file.fields).items():
+            if name != "key":
+                columns.setdefault(name, {}).update(pair for pair in zip(ids, cells, strict=True) if pair[1])
+        order, warnings = list(dict.fromkeys(ids + order)), file.warnings
+    texts, known = columns.setdefault("text", {}), known_texts(upload.study, order)
+    _require_same(judgments, texts, known)
+    keys = [key for key in order if key not in known]
+    if bare := [key for key in keys if not texts.get(key, "").strip()]:
+        texts |= {key: key.removeprefix(prefix) for key in bare}
+        warnings.append(
+            f"Items with no text, which take their id as their text: {len(bare):,}, such as “{shorten(bare[0])}”. "
+            "Items cannot be changed later, so add a file of items if there is one."
+        )
+    for key in keys:
+        if len(key) > MAX_ID_LENGTH or len(texts[key]) > MAX_TEXT_LENGTH:
+            raise Refusal(
+                f"The item “{shorten(key)}” is too long: an id may have {MAX_ID_LENGTH} characters, and a text "
+                f"{MAX_TEXT_LENGTH:,}."
+            )
+    if parents := columns.get("parent"):
+        columns["parent"] = {key: parent.strip() and prefix + parent.strip() for key, parent in parents.items()}
+    # A column of this name would pass the items off as the output of a round.
+    if SOURCE_COLUMN in columns:
+        columns[f"{SOURCE_COLUMN} (imported)"] = columns.pop(SOURCE_COLUMN)
+    filled = {name: [cells.get(key, "") for key in keys] for name, cells in columns.items()}
+    fields = {name: filled.pop(name) for name in ITEM_FIELDS if name in filled}
+    return NewItems({"key": keys, **fields}, filled, warnings)
+
+
+def _require_same(judgments: Judgments, judged: dict[str, str], others: dict[str, str]) -> None:
+    """Equal ids must not attach judgments to another text. Offsets need the very same characters."""
+    for key, text in judged.items():
+        other = others.get(key, text)
+        if text and other != text and (judgments.spans or other.split() != text.split()):
+            raise Refusal(
+                f"The item “{shorten(key)}” reads “{shorten(text)}” in {judgments.name}, but that id stands for "
+                f"“{shorten(other)}” already. If these are other items, give their ids a prefix."
+            )

@@ -1,0 +1,86 @@
+"""The annotators of a file as participants of a study."""
+
+import re
+from dataclasses import dataclass, field
+
+from django.utils.crypto import salted_hmac
+
+from studies.adoption import UNNAMED
+from studies.codes import ALPHABET
+from studies.errors import Refusal
+from studies.judgments import Judgments
+from studies.judgments.columns import SYNONYMS
+from studies.judgments.long import SOLE_ANNOTATOR
+from studies.models import Study, Upload
+from studies.tables import column_key, read_table
+from studies.tables.table import shorten
+
+MAX_NAME_LENGTH = 200
+# An MTurk worker, a Prolific participant, an e-mail address.
+PLATFORM_ID = re.compile(r"A(?=.*\d)[0-9A-Z]{9,20}|[0-9a-f]{24}|[^@\s]+@[^@\s]+\.\w+")
+PLATFORM_COLUMNS = ("workerid", "prolificpid")
+
+
+@dataclass
+class People:
+    names: dict[str, str]
+    """By the file's id for each annotator, the pseudonym in the study."""
+    replaced: bool
+    attributes: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By pseudonym."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def pseudonym_for(study: Study, annotator: str) -> str:
+    """The same for one id in one study, so that batches join up. Without the secret key it tells nothing."""
+    digest = salted_hmac("annotator", f"{study.pk}|{annotator}", algorithm="sha256").digest()
+    return "p-" + "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:12])
+
+
+def find_people(upload: Upload, judgments: Judgments, replace: bool | None) -> People:
+    ids = list(dict.fromkeys(judgments.annotators))
+    if not ids:
+        note = "The file names no annotators, so the round has one participant, “unnamed”, for all of them."
+        return People({UNNAMED: UNNAMED}, False, warnings=[note]) if len(judgments) else People({}, False)
+    if replace is None:
+        replace = _are_from_a_platform(judgments, ids)
+    replace = replace and ids != [SOLE_ANNOTATOR]
+    people = People({name: pseudonym_for(upload.study, name) if replace else name for name in ids}, replace)
+    if long := [name for name in people.names.values() if len(name) > MAX_NAME_LENGTH]:
+        raise Refusal(
+            f"The annotator “{shorten(long[0])}” has more than {MAX_NAME_LENGTH} characters. Is that the right column?"
+        )
+    columns = dict(judgments.attributes)
+    if "participants" in upload.files:
+        columns |= _read_attributes(upload, ids, people)
+    for column, values in columns.items():
+        if replace and any(map(PLATFORM_ID.fullmatch, values.values())):
+            people.warnings.append(f"The column '{shorten(column)}' identifies people, and was left out.")
+            continue
+        for name, value in values.items():
+            if name in people.names and value.strip():
+                people.attributes.setdefault(people.names[name], {})[column] = value.strip()
+    return people
+
+
+def _are_from_a_platform(judgments: Judgments, ids: list[str]) -> bool:
+    named = [column_key(column) for column in judgments.mapping.get("annotator", [])]
+    by_format = judgments.format.startswith("MTurk") or any(column in PLATFORM_COLUMNS for column in named)
+    return by_format or any(map(PLATFORM_ID.fullmatch, ids))
+
+
+def _read_attributes(upload: Upload, annotators: list[str], people: People) -> dict[str, dict[str, str]]:
+    usual = [*SYNONYMS["annotator"].split(), "id"]
+    table = read_table(*upload.file("participants"), expect=usual)
+    key = table.find(*usual) or table.require("annotator")
+    rows: dict[str, int] = {}
+    for row, name in enumerate(map(str.strip, table.column(key))):
+        if rows.setdefault(name, row) != row:
+            raise Refusal(f"{table.where(row)}: the annotator “{shorten(name)}” is listed twice.")
+    missing = [name for name in annotators if name not in rows]
+    if len(missing) == len(annotators):
+        raise Refusal(f"{table.name} lists none of the annotators in its column '{key}'.")
+    people.warnings += table.warnings
+    if missing:
+        people.warnings.append(f"Annotators that {table.name} does not list: {len(missing):,}.")
+    return {column: dict(zip(rows, table.column(column), strict=True)) for column in table.columns if column != key}

@@ -1,0 +1,54 @@
+"""The files behind an upload."""
+
+import hashlib
+import shutil
+from datetime import timedelta
+from typing import IO, Any
+
+from django.dispatch import receiver
+from django.utils import timezone
+
+from studies.jobs import tick
+from studies.models import Study, Upload
+from studies.models.upload import uploads_folder
+from studies.tables import limits
+
+FORGOTTEN_AFTER = timedelta(days=2)
+CHUNK = 1 << 20
+
+
+def store_file(upload: Upload, part: str, name: str, file: IO[bytes]) -> None:
+    """Copy the file in, and note it in `upload.files`. One that is too large leaves the part as it was."""
+    upload.folder.mkdir(parents=True, exist_ok=True)
+    arriving, digest, size = upload.folder / f"{part}.arriving", hashlib.sha256(), 0
+    try:
+        with arriving.open("wb") as copy:
+            while chunk := file.read(CHUNK):
+                size += copy.write(chunk)
+                digest.update(chunk)
+                limits.check_bytes(name, size)
+        arriving.replace(upload.folder / part)
+    finally:
+        arriving.unlink(missing_ok=True)
+    upload.files[part] = {"name": name, "size": size, "sha256": digest.hexdigest()}
+
+
+def total_size(upload: Upload) -> int:
+    return sum(file["size"] for file in upload.files.values())
+
+
+def remove_files(upload: Upload) -> None:
+    shutil.rmtree(upload.folder, ignore_errors=True)
+
+
+def discard_uploads(study: Study) -> None:
+    shutil.rmtree(uploads_folder(study.pk), ignore_errors=True)
+
+
+@receiver(tick)
+def forget_uploads(**signal: Any) -> None:
+    """Files that nobody imported may hold personal data, and do not stay."""
+    old = Upload.objects.filter(result__isnull=True, changed__lt=timezone.now() - FORGOTTEN_AFTER)
+    for upload in old.exclude(job__state__in=["queued", "running"]):
+        remove_files(upload)
+        upload.delete()
