@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 
 from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
 from agreement.options import ReportOptions
+from studies.adoption import UNNAMED
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
-from studies.observations import Observation, observations
+from studies.observations import Observation, best_and_worst, observations
 from studies.pools import stratum_of
 from studies.selection import round_items
 
@@ -97,6 +98,8 @@ def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False)
     rows = observations(round, excluded=excluded, surplus=surplus)
     (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
     answers.order = range(len(answers.annotators))
+    if answers.shape == Shape.CHOICES and set(answers.annotators) == {UNNAMED}:
+        answers.annotators = []
     return answers
 
 
@@ -104,11 +107,11 @@ def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:
     key, tuples = answers.asked(Shape.CHOICES)[0].key, []
     for _, answer in groupby((row for row in rows if row.question == key), attrgetter("assignment")):
         shown = list(answer)
-        picked = {row.value: row.item for row in shown}
+        best, worst = best_and_worst(shown)
         tuples.append([row.item for row in shown])
         answers.annotators.append(shown[0].annotator)
-        answers.best.append(picked["best"])
-        answers.worst.append(picked["worst"])
+        answers.best.append(best)
+        answers.worst.append(worst)
     answers.tuples = tuples
 
 

@@ -8,14 +8,22 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from annotate.overall import OverallStance
+from studies.adoption import Adopted, labels_among, options_among, without_further_questions
 from studies.documents.options import Option, distinct_options, present_options, require_option
 from studies.documents.section import Line, editable
 from studies.errors import Refusal
+from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
 
 MAX_SPANS = 500
 SPAN_KEYS = ("start", "end", "quote", "target", "stance")
+NO_TARGET = "unspecified"
+POLARITIES = {
+    **dict.fromkeys(("favor", "favour", "pro", "positive"), "favor"),
+    **dict.fromkeys(("against", "con", "contra", "negative"), "against"),
+    **dict.fromkeys(("neutral", "none", ""), "neutral"),
+}
 
 
 class Target(Option):
@@ -43,6 +51,7 @@ class Spans(Kind[SpansSettings]):
     title = "Spans"
     Settings = SpansSettings
     shape = Shape.SPANS
+    reads = "spans"
     shows_thread = True
 
     def present(self, settings: SpansSettings) -> dict[str, Any]:
@@ -63,6 +72,34 @@ class Spans(Kind[SpansSettings]):
 
     def target(self, settings: SpansSettings) -> str:
         return settings.target
+
+    def adopt(self, judgments: Judgments) -> Adopted:
+        """A file may lack the overall stance, which then stays blank."""
+        given = [span for spans in judgments.spans for span in spans]
+        if odd := sorted({span.stance for span in given if span.stance.casefold() not in POLARITIES}):
+            raise Refusal(f"A span's stance is favor, against or neutral, not “{odd[0][:200]}”.")
+        values: list[Value] = []
+        for label, spans in zip(judgments.labels, judgments.spans, strict=True):
+            whole = (
+                span._replace(
+                    target=span.target.strip() or NO_TARGET, stance=POLARITIES[span.stance.casefold()]
+                )
+                for span in spans
+            )
+            values.append({"stance": label, "spans": [span._asdict() for span in dict.fromkeys(whole)]})
+        marked = [span for value in values for span in value["spans"]]
+        settings = {
+            "labels": labels_among(judgments.labels),
+            "targets": options_among((span["target"] for span in marked), "span targets") or [NO_TARGET],
+            "neutral": any(span["stance"] == "neutral" for span in marked),
+            "flags": [],
+        }
+        lacking = {
+            "Spans without a stance count as neutral": sum(not span.stance for span in given),
+            f"Spans without a target get the target “{NO_TARGET}”": sum(not span.target for span in given),
+        }
+        warnings = [f"{what}: {count:,}." for what, count in lacking.items() if count]
+        return Adopted(settings, values, warnings + without_further_questions(judgments))
 
     def validate(self, settings: SpansSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ("stance", "spans", "flags"))

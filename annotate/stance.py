@@ -6,7 +6,9 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from annotate.overall import OverallStance
+from studies.adoption import Adopted, labels_among, with_further_questions
 from studies.documents.options import require_option
+from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.questions import Questions, check_answers, flatten_answers, without_free_text
 from studies.respondents import Respondent
@@ -28,6 +30,7 @@ class Stance(Kind[StanceSettings]):
     title = "Stance"
     Settings = StanceSettings
     shape = Shape.LABELS
+    reads = "labels"
     shows_thread = True
 
     def present(self, settings: StanceSettings) -> dict[str, Any]:
@@ -35,6 +38,10 @@ class Stance(Kind[StanceSettings]):
 
     def target(self, settings: StanceSettings) -> str:
         return settings.target
+
+    def adopt(self, judgments: Judgments) -> Adopted:
+        questions, values = with_further_questions(judgments, "stance", judgments.labels)
+        return Adopted({"labels": labels_among(judgments.labels), "questions": questions}, values)
 
     def validate(self, settings: StanceSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["stance", *(question.key for question in settings.questions)])

@@ -115,6 +115,6 @@ def _describe(variable: Variable, value: Any, named: bool) -> str:
     if variable.shape == Shape.SPANS:
         return f"“{value['quote']}”: {names.get(value['target'], value['target'])}, {value['stance']}"
     if variable.shape == Shape.CHOICES:
-        return value.capitalize() or "Neither best nor worst"
+        return {"": "Neither best nor worst", "both": "Both best and worst"}.get(value, value.capitalize())
     name = str(names.get(value, value))
     return f"{variable.key.replace('_', ' ').capitalize()}: {name}" if named else name

@@ -12,7 +12,11 @@ MOST_PARAMETERS = 10_000
 
 
 def insert_rows(
-    ledger: Ledger, model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]], **same: Any
+    ledger: Ledger,
+    model: type[models.Model],
+    names: Sequence[str],
+    rows: Sequence[Sequence[Any]],
+    **same: Any,
 ) -> list[int]:
     """Insert rows of the fields in `names`, and return their ids in order.
 
@@ -21,8 +25,12 @@ def insert_rows(
     """
     connection, fields = connections["default"], {field.name: field for field in model._meta.concrete_fields}
     rest = [field for name, field in fields.items() if name not in names and not field.primary_key]
-    fixed = tuple(field.get_db_prep_save(same.get(field.name, field.get_default()), connection) for field in rest)
-    columns = [connection.ops.quote_name(str(field.column)) for field in (*map(fields.__getitem__, names), *rest)]
+    fixed = tuple(
+        field.get_db_prep_save(same.get(field.name, field.get_default()), connection) for field in rest
+    )
+    columns = [
+        connection.ops.quote_name(str(field.column)) for field in (*map(fields.__getitem__, names), *rest)
+    ]
     head = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES "
     ids: list[int] = []
     for start in range(0, len(rows), size := MOST_PARAMETERS // len(columns)):

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, repeat
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from studies.bulk import insert_rows
-from studies.jobs import Abandoned, Progress
+from studies.jobs import CANCELLED, Abandoned, Progress
 from studies.models import Item, Job, Study
 from studies.work.ledger import open_ledger
 
@@ -40,7 +40,9 @@ def write_items(job: Job, fields: Columns, further: Columns, progress: Progress)
         require_attempt(job)
         Item.objects.filter(study=job.study, position__gte=start).delete()
     others = (json.dumps(dict(zip(further, row, strict=True))) for row in zip(*further.values(), strict=True))
-    rows = zip(range(start, start + count), others if further else repeat("{}"), *fields.values(), strict=False)
+    rows = zip(
+        range(start, start + count), others if further else repeat("{}"), *fields.values(), strict=False
+    )
     for batch in batches(rows):
         with open_ledger() as ledger:
             require_attempt(job)
@@ -56,8 +58,8 @@ def reveal_items(study: Study, fields: Columns, further: Columns) -> None:
         study.save(update_fields=["item_count", "item_columns"])
 
 
-def require_attempt(job: Job, **changes: Any) -> None:
+def require_attempt(job: Job) -> None:
     """Inside a transaction: hold the job's row, or stop if the job was cancelled or given to another worker."""
     mine = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
-    if not mine.update(attempts=job.attempts, **changes):
+    if not mine.exclude(error=CANCELLED).update(attempts=job.attempts):
         raise Abandoned

@@ -54,11 +54,15 @@ class ItemFile:
         if "text" not in self.mapping:
             table.require(*USUAL_COLUMNS["text"])
             raise Refusal(f"{table.name}: name the column that holds the texts.")
-        self.further = {name: table.column(name) for name in table.columns if name not in self.mapping.values()}
+        self.further = {
+            name: table.column(name) for name in table.columns if name not in self.mapping.values()
+        }
         self.fields: dict[str, list[str]] = {}
         for role, column in self.mapping.items():
             cells = table.column(column)
-            self.fields["key" if role == "id" else role] = cells if "text" in role else list(map(str.strip, cells))
+            self.fields["key" if role == "id" else role] = (
+                cells if "text" in role else list(map(str.strip, cells))
+            )
         if "id" not in self.mapping:
             self.fields["key"] = list(map(str, range(first_number, first_number + len(table))))
         self._rows: Sequence[int] = range(len(table))

@@ -11,9 +11,11 @@ from typing import Any, Generic, Literal, NotRequired, Self, TypedDict, TypeVar
 from django.conf import settings as django_settings
 from django.utils.module_loading import import_string
 
+from studies.adoption import Adopted
 from studies.documents.options import Option
 from studies.documents.section import Section, suggestion
 from studies.errors import Refusal
+from studies.judgments import Judgments
 from studies.respondents import Respondent
 
 Value = dict[str, Any]
@@ -36,7 +38,7 @@ class Shape(StrEnum):
 
     LABELS = "labels"  # one value per item: an option's key, or a number on a scale
     VOTES = "votes"  # the person's own view of an item: "agree", "disagree" or "pass"
-    CHOICES = "choices"  # one row per item of a tuple: "best", "worst" or ""
+    CHOICES = "choices"  # one row per item of a tuple: "best", "worst", "" or, if imported, "both"
     SPANS = "spans"  # one row per span: {start, end, quote, target, stance}
     FLAGS = "flags"  # one row per flag raised on an item: its key
     TEXTS = "texts"  # free text, which is exported and never scored
@@ -70,6 +72,8 @@ class Kind(ABC, Generic[S]):
     """The shape that the round's report and gold are built around."""
     order: Literal["listed", "random"] = "listed"
     shows_thread = False
+    reads = ""
+    """The shape of the files of judgments (`studies.judgments.SHAPES`) that can become a round of this kind."""
     extendable = True
     """Whether more items can join a round that has opened."""
 
@@ -99,6 +103,14 @@ class Kind(ABC, Generic[S]):
     def gist(self, settings: S, value: Value) -> Value:
         """The parts of a value, or of an expected one, by which two count as the same answer."""
         return value
+
+    def fit(self, judgments: Judgments) -> int:
+        """Of the kinds that read a file, the one with the highest number is proposed."""
+        return 1
+
+    def adopt(self, judgments: Judgments) -> Adopted:
+        """The settings and values that say what the file says. They may hold what `validate` would refuse."""
+        raise Refusal(f"Existing judgments cannot become a round of the kind “{self.name}”.")
 
     @abstractmethod
     def validate(self, settings: S, items: Sequence[ShownItem], value: Value) -> Value:

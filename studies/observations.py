@@ -1,6 +1,6 @@
 """Reading a round's answers: whole for exports, flattened for statistics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet, Sum
@@ -48,6 +48,12 @@ def observations(round: Round, *, excluded: bool = False, surplus: bool = False)
     for assignment, annotator, keys, answer in rows.order_by("id").iterator(CHUNK):
         for item, question, value in flatten(settings, keys, answer or {}):
             yield Observation(item, annotator, question, value, assignment)
+
+
+def best_and_worst(rows: Sequence[Observation]) -> tuple[str, str]:
+    """The two items chosen in one answer's rows of the shape CHOICES. In an imported answer they may be one."""
+    picked = {row.value: row.item for row in rows}
+    return (picked["both"],) * 2 if "both" in picked else (picked["best"], picked["worst"])
 
 
 def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, Any]]:

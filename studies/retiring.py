@@ -11,11 +11,11 @@ from django.utils import timezone
 
 from studies.codes import new_code
 from studies.errors import Refusal
-from studies.importing import discard_uploads
 from studies.jobs import Progress, cancel_jobs, start_job, tick
 from studies.members import end_memberships
 from studies.models import ApiToken, Job, Round, Study
 from studies.rounds import close_round
+from studies.uploads.storage import discard_uploads
 
 BATCH = 500
 RETRY_AFTER = timedelta(minutes=10)

@@ -40,7 +40,11 @@ def select_items(
 
 def round_items(round: Round) -> list[ShownItem]:
     """The items that the round's units were built from."""
-    return select_items(round, stop=round.items_seen) if round.opened else []
+    items = select_items(round, stop=round.items_seen) if round.opened else []
+    if round.imported:
+        judged = {key for keys in round.units.values_list("items", flat=True).iterator(5000) for key in keys}
+        return [item for item in items if item["id"] in judged]
+    return items
 
 
 def reply_parents(study: Study) -> dict[str, str]:

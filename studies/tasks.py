@@ -2,8 +2,9 @@
 
 from celery import Task, shared_task
 
-from studies import importing, retiring, units
+from studies import retiring, units
 from studies.jobs import Work, run_job
+from studies.uploads import items, judgments, previews
 
 
 def job_task(work: Work) -> Task:
@@ -15,6 +16,8 @@ def job_task(work: Work) -> Task:
     return shared_task(name=work.__name__)(task)
 
 
-import_items = job_task(importing.import_items)
+preview_upload = job_task(previews.preview_upload)
+import_items = job_task(items.import_items)
+import_judgments = job_task(judgments.import_judgments)
 erase_study = job_task(retiring.erase_study)
 build_units = job_task(units.build_units)

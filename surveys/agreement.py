@@ -5,7 +5,9 @@ from typing import Any
 
 from pydantic import Field
 
+from studies.adoption import Adopted, without_further_questions
 from studies.documents.section import Line, Section, editable
+from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
 from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
@@ -21,7 +23,15 @@ class Agreement(Kind[AgreementSettings]):
     title = "Agree or disagree"
     Settings = AgreementSettings
     shape = Shape.VOTES
+    reads = "agreement"
     order = "random"
+
+    def adopt(self, judgments: Judgments) -> Adopted:
+        stored = {label: {"agree": vote} for vote, label in OBSERVED.items()}
+        values = list(map(stored.__getitem__, judgments.labels))
+        return Adopted(
+            {"allow_pass": "pass" in judgments.labels}, values, without_further_questions(judgments)
+        )
 
     def validate(self, settings: AgreementSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["agree"])

@@ -7,8 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
+from studies.adoption import Adopted
 from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
+from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
 from surveys.tuples import balanced_tuples
@@ -47,6 +49,7 @@ class BestWorst(Kind[BestWorstSettings]):
     title = "Best–worst"
     Settings = BestWorstSettings
     shape = Shape.CHOICES
+    reads = "bws"
     order = "random"
     extendable = False
 
@@ -67,6 +70,15 @@ class BestWorst(Kind[BestWorstSettings]):
 
     def gist(self, settings: BestWorstSettings, value: Value) -> Value:
         return {end: value[end] for end in ENDS if end in value}
+
+    def adopt(self, judgments: Judgments) -> Adopted:
+        """A row whose best equals its worst is kept, as the field's scripts keep it."""
+        values = [
+            {"best": best, "worst": worst}
+            for best, worst in zip(judgments.best, judgments.worst, strict=True)
+        ]
+        size = max(map(len, judgments.tuples or judgments.design))
+        return Adopted({"tuple_size": min(max(size, 3), 8)}, values)
 
     def validate(self, settings: BestWorstSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, (*ENDS, "agree") if settings.ask_agreement else ENDS)
@@ -90,7 +102,7 @@ class BestWorst(Kind[BestWorstSettings]):
     def flatten(
         self, settings: BestWorstSettings, ids: Sequence[str], value: Value
     ) -> Iterator[tuple[str, str, Any]]:
-        ends = {value["best"]: "best", value["worst"]: "worst"}
+        ends = {value["best"]: "best", value["worst"]: "both" if value["best"] == value["worst"] else "worst"}
         for item in ids:
             yield item, "choice", ends.get(item, "")
         for item in ids if settings.ask_agreement else ():

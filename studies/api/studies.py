@@ -14,10 +14,10 @@ from studies.api.parsers import JsonParser, YamlParser
 from studies.audit import note
 from studies.documents.schema import StudyDocument
 from studies.editing import create_study, study_document, update_study
-from studies.importing import upload_items
 from studies.instructions import add_image
 from studies.models import Image, Item, Role, Study
 from studies.retiring import archive_study, delete_study, restore_study
+from studies.uploads.actions import upload_items
 
 
 class StudySerializer(serializers.ModelSerializer[Study]):
@@ -34,7 +34,7 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
 
     class Meta:
         model = Item
-        fields = ["id", "text", "text2", "target", "topic", "parent", "columns"]
+        fields = ["id", "text", "original", "text2", "target", "topic", "parent", "columns"]
 
 
 class ImageSerializer(serializers.ModelSerializer[Image]):

@@ -50,7 +50,9 @@ class StagedUploadSerializer(serializers.ModelSerializer[Upload]):
 
 class NewUploadSerializer(UploadSerializer):
     items = serializers.FileField(required=False, help_text="For judgments: the texts of their items.")
-    participants = serializers.FileField(required=False, help_text="For judgments: the annotators' attributes.")
+    participants = serializers.FileField(
+        required=False, help_text="For judgments: the annotators' attributes."
+    )
     choices = serializers.CharField(required=False, help_text="The choices, as JSON.")
 
 
@@ -86,7 +88,11 @@ class UploadsView(UploadRoute):
         """Preview a file of items or of judgments. Nothing enters the study. A large file is `reading` at first."""
         found = self.study()
         files: dict[str, tuple[str, IO[bytes]]] = {"file": uploaded_file(request)}
-        files |= {part: (file.name or part, file) for part in actions.COMPANIONS if (file := request.FILES.get(part))}
+        files |= {
+            part: (file.name or part, file)
+            for part in actions.COMPANIONS
+            if (file := request.FILES.get(part))
+        }
         choices = validated(Choices, read_json(request.POST.get("choices") or "{}"))
         upload = actions.receive_upload(found, files, choices)
         location = reverse("api:upload", args=[study, upload.pk])
@@ -122,7 +128,9 @@ class OriginalView(UploadRoute):
     def get(self, request: Request, **path: Any) -> FileResponse:
         """The file as it was uploaded. After the import it is kept only if its items were prepared."""
         file, name = actions.original_file(self.upload())
-        return FileResponse(file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream")
+        return FileResponse(
+            file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
+        )
 
 
 class PseudonymView(UploadRoute):
@@ -137,7 +145,9 @@ class PseudonymView(UploadRoute):
 
 
 class TargetQuery(Section):
-    round: str = Field("", pattern=r"^[\w-]*$", description="Take each item's stance from this round's majority.")
+    round: str = Field(
+        "", pattern=r"^[\w-]*$", description="Take each item's stance from this round's majority."
+    )
     column: str = Field("", description="Or take it from this column of the items.")
     target: str = Field("", pattern=r"^[^\x00]*$", description="Only items with this target.")
     most: int = Field(20, ge=1, le=200, description="Terms in each list.")

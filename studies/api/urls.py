@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.api import audit, browsing, jobs, members, rounds, studies, tokens, work
+from studies.api import audit, browsing, jobs, members, rounds, studies, tokens, uploads, work
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -20,6 +20,12 @@ urlpatterns = [
     path(STUDY + "items/search/", browsing.SearchView.as_view(), name="item-search"),
     path(STUDY + "items/answers/", browsing.ItemAnswersView.as_view(), name="item-answers"),
     path(STUDY + "attention/", browsing.AttentionView.as_view(), name="attention"),
+    path(STUDY + "targets/", uploads.TargetsView.as_view(), name="targets"),
+    path(STUDY + "uploads/", uploads.UploadsView.as_view(), name="uploads"),
+    path(STUDY + "uploads/pseudonym/", uploads.PseudonymView.as_view(), name="upload-pseudonym"),
+    path(STUDY + "uploads/<id:upload>/", uploads.UploadView.as_view(), name="upload"),
+    path(STUDY + "uploads/<id:upload>/import/", uploads.ImportView.as_view(), name="upload-import"),
+    path(STUDY + "uploads/<id:upload>/original", uploads.OriginalView.as_view(), name="upload-original"),
     path(STUDY + "images/", studies.ImagesView.as_view(), name="images"),
     path(STUDY + "archive/", studies.ArchiveView.as_view(), name="archive"),
     path(STUDY + "restore/", studies.RestoreView.as_view(), name="restore"),

@@ -29,6 +29,7 @@ from studies.kinds import kinds
 from studies.questions import Questions
 
 FORMAT_VERSION = 1
+MAX_ROUNDS = 200
 
 
 class RoundDocument(Section):
@@ -142,7 +143,7 @@ class StudyDocument(Section):
         default_factory=list, max_length=50, description="Whoever misses one of these is screened out."
     )
     debriefing: Markdown = editable("", "What participants read at the end.")
-    rounds: list[RoundDocument] = Field(default_factory=list, max_length=200)
+    rounds: list[RoundDocument] = Field(default_factory=list, max_length=MAX_ROUNDS)
 
     @field_validator("version")
     @classmethod

@@ -100,6 +100,10 @@ class Migration(migrations.Migration):
                 ("join_code", models.CharField(default=studies.codes.new_code, max_length=32, unique=True)),
                 ("seed", models.PositiveIntegerField(default=studies.codes.new_seed)),
                 ("building", models.BooleanField(default=False, help_text="A job is still writing units.")),
+                (
+                    "imported",
+                    models.BooleanField(default=False, help_text="Its units and answers came from a file."),
+                ),
                 ("unit_count", models.PositiveIntegerField(default=0)),
                 (
                     "pools",
@@ -350,6 +354,12 @@ class Migration(migrations.Migration):
                 ("position", models.PositiveIntegerField()),
                 ("key", models.TextField(help_text="The id that researchers and participants see.")),
                 ("text", models.TextField()),
+                (
+                    "original",
+                    models.TextField(
+                        blank=True, help_text="The text as uploaded, if a preparation changed it."
+                    ),
+                ),
                 ("text2", models.TextField(blank=True, help_text="The second text of a pair.")),
                 ("target", models.TextField(blank=True)),
                 ("topic", models.TextField(blank=True)),
@@ -589,6 +599,52 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("code", models.CharField(default=studies.codes.new_code, max_length=32, unique=True)),
+                (
+                    "files",
+                    models.JSONField(
+                        default=dict, help_text="By part (file, items, participants): name, size, sha256."
+                    ),
+                ),
+                ("choices", models.JSONField(default=dict, help_text="See studies.uploads.choices.")),
+                ("preview", models.JSONField(help_text="See studies.uploads.previews.", null=True)),
+                (
+                    "result",
+                    models.JSONField(help_text="What the import added. Null until it is done.", null=True),
+                ),
+                ("changed", models.DateTimeField(auto_now=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        help_text="The latest one.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="studies.job",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uploads",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
         ),
         migrations.CreateModel(
             name="Withdrawal",

@@ -2,6 +2,7 @@ from studies.models.account import ApiToken, AuditEntry, Guess
 from studies.models.job import Job
 from studies.models.round import Instructions, Quota, Round, Unit
 from studies.models.study import Image, Item, Membership, Role, Study
+from studies.models.upload import Upload
 from studies.models.work import Answer, Assignment, Enrolment, Participant, Withdrawal
 
 __all__ = [
@@ -22,5 +23,6 @@ __all__ = [
     "Round",
     "Study",
     "Unit",
+    "Upload",
     "Withdrawal",
 ]

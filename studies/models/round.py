@@ -30,6 +30,7 @@ class Round(models.Model):
     join_code = models.CharField(max_length=32, unique=True, default=new_code)
     seed = models.PositiveIntegerField(default=new_seed)
     building = models.BooleanField(default=False, help_text="A job is still writing units.")
+    imported = models.BooleanField(default=False, help_text="Its units and answers came from a file.")
     unit_count = models.PositiveIntegerField(default=0)
     pools = models.JSONField(default=dict, help_text="By pool, its units' first position, end and number.")
     items_seen = models.PositiveIntegerField(default=0, help_text="The study's item count at the last build.")

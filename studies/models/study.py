@@ -54,6 +54,7 @@ class Item(models.Model):
     position = models.PositiveIntegerField()
     key = models.TextField(help_text="The id that researchers and participants see.")
     text = models.TextField()
+    original = models.TextField(blank=True, help_text="The text as uploaded, if a preparation changed it.")
     text2 = models.TextField(blank=True, help_text="The second text of a pair.")
     target = models.TextField(blank=True)
     topic = models.TextField(blank=True)

@@ -20,7 +20,9 @@ class Upload(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     code = models.CharField(max_length=32, unique=True, default=new_code)
-    files = models.JSONField(default=dict, help_text="By part (file, items, participants): name, size, sha256.")
+    files = models.JSONField(
+        default=dict, help_text="By part (file, items, participants): name, size, sha256."
+    )
     choices = models.JSONField(default=dict, help_text="See studies.uploads.choices.")
     preview = models.JSONField(null=True, help_text="See studies.uploads.previews.")
     result = models.JSONField(null=True, help_text="What the import added. Null until it is done.")

@@ -7,8 +7,8 @@ from django.core.paginator import Paginator
 from django.utils import timezone
 
 from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
-from studies.importing import upload_items
 from studies.pages.page import Page
+from studies.uploads.actions import upload_items
 
 PAGE_SIZE = 50
 NEWS = timedelta(hours=1)

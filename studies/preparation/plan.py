@@ -21,7 +21,9 @@ class Length(Section):
 
     min: int | None = Field(None, ge=1)
     max: int | None = Field(None, ge=1)
-    outliers: bool = Field(False, description="Drop texts beyond Tukey's fences on the logarithm of the length.")
+    outliers: bool = Field(
+        False, description="Drop texts beyond Tukey's fences on the logarithm of the length."
+    )
 
     @model_validator(mode="after")
     def has_room(self) -> Self:

@@ -17,7 +17,9 @@ def draw_sample(strata: Sequence[Hashable], sample: Sample) -> list[int]:
     rng.shuffle(groups)
     allocate = _equal if sample.allocation == "equal" else _proportional
     counts = allocate([len(group) for group in groups], min(sample.size, len(strata)))
-    return sorted(place for group, count in zip(groups, counts, strict=True) for place in rng.sample(group, count))
+    return sorted(
+        place for group, count in zip(groups, counts, strict=True) for place in rng.sample(group, count)
+    )
 
 
 def _proportional(sizes: list[int], wanted: int) -> list[int]:

@@ -101,7 +101,9 @@ def _rewrite(file: ItemFile, step: str, change: Callable[[str], str]) -> Effect:
     file.fields["text"] = new
     file.keep(kept)
     note = "Texts with nothing left are dropped." if emptied else ""
-    return Effect(step=step, changed=len(changed), dropped=len(emptied), note=note, examples=examples + emptied[:1])
+    return Effect(
+        step=step, changed=len(changed), dropped=len(emptied), note=note, examples=examples + emptied[:1]
+    )
 
 
 def _limit_length(file: ItemFile, length: Length) -> Effect:

@@ -41,7 +41,9 @@ class Suggestions(BaseModel):
     by_stance: dict[str, list[Association]]
 
 
-def suggest_targets(study: Study, round: str = "", column: str = "", target: str = "", most: int = 20) -> Suggestions:
+def suggest_targets(
+    study: Study, round: str = "", column: str = "", target: str = "", most: int = 20
+) -> Suggestions:
     """From the study's items, or those with one `target`. Stances come from a `round` or an item `column`."""
     if round and column:
         raise Refusal("Take the stances from a round or from a column, not from both.")
@@ -50,7 +52,9 @@ def suggest_targets(study: Study, round: str = "", column: str = "", target: str
     majority = _majority_labels(study, round) if round else {}
     items = study.items.filter(target=target) if target else study.items
     rows = list(items.values_list("key", "text", "columns")[:MOST_TEXTS])
-    stances = [majority.get(key, "") if round else columns.get(column, "").strip() for key, _, columns in rows]
+    stances = [
+        majority.get(key, "") if round else columns.get(column, "").strip() for key, _, columns in rows
+    ]
     return rank_terms([text for _, text, _ in rows], stances, most)
 
 
@@ -64,7 +68,9 @@ def rank_terms(texts: Sequence[str], stances: Sequence[str], most: int = 20) -> 
     stop_words = set(map(folded, get_stop_words(language)))
     everywhere, labelled, sizes = Counter[str](), Counter[str](), Counter(filter(None, stances))
     if len(sizes) > 20:
-        raise Refusal(f"There are {len(sizes):,} different stances. Choose a column or round with 20 at most.")
+        raise Refusal(
+            f"There are {len(sizes):,} different stances. Choose a column or round with 20 at most."
+        )
     together = defaultdict[str, Counter[str]](Counter)
     for words, stance in zip(tokens, stances, strict=True):
         terms = set(_terms(words, stop_words))
@@ -117,7 +123,9 @@ def _majority_labels(study: Study, slug: str) -> dict[str, str]:
 
 
 def _language(counts: Counter[str]) -> str:
-    return max(LANGUAGES, key=lambda code: sum(counts[word] for word in set(get_stop_words(code)) if word[1:]))
+    return max(
+        LANGUAGES, key=lambda code: sum(counts[word] for word in set(get_stop_words(code)) if word[1:])
+    )
 
 
 def _terms(tokens: list[str], stop_words: set[str]) -> Iterator[str]:

@@ -7,10 +7,12 @@ from collections.abc import Callable, Sequence
 USER_MARK, LINK_MARK = "@user", "[link]"
 # Also @name@server of the fediverse, @name.bsky.social, and Reddit's u/name. An e-mail address is none.
 USER = re.compile(
-    r"(?<![\w@/])(?:@\w+(?:[.-]\w+)*\.(?:social|com|org|net)\b|@\w+(?:@\w+(?:[.-]\w+)+)?|/?u/[\w-]{3,})", re.ASCII
+    r"(?<![\w@/])(?:@\w+(?:[.-]\w+)*\.(?:social|com|org|net)\b|@\w+(?:@\w+(?:[.-]\w+)+)?|/?u/[\w-]{3,})",
+    re.ASCII,
 )
 LINK = re.compile(
-    r"(?:https?://|(?<![\w.@])(?:www\.|pic\.twitter\.com/|t\.co/))[^\s<>\"]*[^\s<>\".,;:!?'’”)\]]", re.IGNORECASE
+    r"(?:https?://|(?<![\w.@])(?:www\.|pic\.twitter\.com/|t\.co/))[^\s<>\"]*[^\s<>\".,;:!?'’”)\]]",
+    re.IGNORECASE,
 )
 # Thai, Lao, Khmer, Burmese, Chinese and Japanese are written without spaces between words.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")

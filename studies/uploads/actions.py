@@ -50,7 +50,9 @@ def receive_upload(study: Study, files: Files, choices: Choices) -> Upload:
 def find_upload(study: Study, number: int) -> Upload:
     upload = study.uploads.select_related("job").filter(pk=number).first()
     if upload is None:
-        raise Missing(f"The study has no upload {number}. One that is not imported is removed after two days.")
+        raise Missing(
+            f"The study has no upload {number}. One that is not imported is removed after two days."
+        )
     return upload
 
 

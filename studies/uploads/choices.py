@@ -28,7 +28,8 @@ class Choices(Section):
         default_factory=dict, description="Settings of the round that the file does not give, such as target."
     )
     id_prefix: Annotated[str, StringConstraints(strip_whitespace=True, max_length=50)] = Field(
-        "", description="For judgments: put before each item's id, if the study has other items with those ids."
+        "",
+        description="For judgments: put before each item's id, if the study has other items with those ids.",
     )
     pseudonyms: bool | None = Field(
         None, description="Replace the annotators' ids. By default, those of platforms and e-mail addresses."

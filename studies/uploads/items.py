@@ -41,7 +41,11 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
                 "total": study.item_count,
                 "warnings": file.warnings,
                 **({"steps": [effect.model_dump() for effect in effects]} if effects else {}),
-                **({"last_number": first + len(file.table) - 1} if effects and "id" not in file.mapping else {}),
+                **(
+                    {"last_number": first + len(file.table) - 1}
+                    if effects and "id" not in file.mapping
+                    else {}
+                ),
             }
             upload.save(update_fields=["result", "changed"])
     # Unprepared, the items are all that the file held.

@@ -60,7 +60,9 @@ def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItem
                 f"{MAX_TEXT_LENGTH:,}."
             )
     if parents := columns.get("parent"):
-        columns["parent"] = {key: parent.strip() and prefix + parent.strip() for key, parent in parents.items()}
+        columns["parent"] = {
+            key: parent.strip() and prefix + parent.strip() for key, parent in parents.items()
+        }
     # A column of this name would pass the items off as the output of a round.
     if SOURCE_COLUMN in columns:
         columns[f"{SOURCE_COLUMN} (imported)"] = columns.pop(SOURCE_COLUMN)

@@ -48,8 +48,12 @@ def importing_kinds() -> dict[str, Kind[Any]]:
 def read_upload(upload: Upload, choices: Choices) -> Judgments:
     known = importing_kinds()
     if choices.kind and choices.kind not in known:
-        raise Refusal(f"Judgments cannot become a round of “{choices.kind}”. {suggestion(choices.kind, known)}")
-    return read_judgments(*upload.file(), known[choices.kind].reads if choices.kind else None, choices.columns)
+        raise Refusal(
+            f"Judgments cannot become a round of “{choices.kind}”. {suggestion(choices.kind, known)}"
+        )
+    return read_judgments(
+        *upload.file(), known[choices.kind].reads if choices.kind else None, choices.columns
+    )
 
 
 def fitting_kind(judgments: Judgments, choices: Choices) -> Kind[Any]:
@@ -62,7 +66,7 @@ def fitting_kind(judgments: Judgments, choices: Choices) -> Kind[Any]:
 def plan_round(upload: Upload, judgments: Judgments, choices: Choices) -> ImportedRound:
     """Check everything, and write nothing."""
     if choices.prepare:
-        raise Refusal("Only texts that are yet to be judged can be prepared. Judgments keep the texts that were judged.")
+        raise Refusal("Only items can be prepared. Judgments keep the texts that were judged.")
     if choices.id_prefix:
         prefix_ids(judgments, choices.id_prefix)
     study, kind = upload.study, fitting_kind(judgments, choices)
@@ -130,7 +134,12 @@ def _reveal(job: Job, upload: Upload, round: Round, plan: ImportedRound) -> None
         )
         round.save()
         staging.delete()
-        upload.result = {"round": round.slug, "kind": plan.spec.kind, **plan.counts, "warnings": plan.warnings}
+        upload.result = {
+            "round": round.slug,
+            "kind": plan.spec.kind,
+            **plan.counts,
+            "warnings": plan.warnings,
+        }
         upload.preview = upload.preview and {**upload.preview, "rows": []}
         upload.save(update_fields=["result", "preview", "changed"])
 
@@ -153,7 +162,9 @@ def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]])
                 units.append(shown)
     answers = list(zip(places, names, values, judgments.times or [0.0] * len(values), strict=True))
     answers.sort(key=lambda answer: answer[3])
-    return Collected(units, {name: people.attributes.get(name, {}) for name in people.names.values()}, answers)
+    return Collected(
+        units, {name: people.attributes.get(name, {}) for name in people.names.values()}, answers
+    )
 
 
 def _meet_the_study(study: Study, collected: Collected) -> list[str]:
@@ -165,7 +176,9 @@ def _meet_the_study(study: Study, collected: Collected) -> list[str]:
         warnings.append(f"Annotators who withdrew from the study were left out: {len(gone):,}.")
         if not collected.answers:
             raise Refusal("All annotators of this file have withdrawn from the study.")
-    if known := collected.people.keys() & set(study.participants.values_list("pseudonym", flat=True)) - {UNNAMED}:
+    if known := collected.people.keys() & set(study.participants.values_list("pseudonym", flat=True)) - {
+        UNNAMED
+    }:
         warnings.append(f"Annotators with the name of a participant count as that person: {len(known):,}.")
     return warnings
 
@@ -177,4 +190,6 @@ def _slug(study: Study, name: str, wanted: str | None) -> str:
     if wanted in taken:
         raise Conflict(f"The study has a round “{wanted}” already. Choose another name.")
     stem = slugify(PurePath(name).stem)[:40] or "imported"
-    return wanted or next(slug for slug in chain([stem], (f"{stem}-{n}" for n in count(2))) if slug not in taken)
+    return wanted or next(
+        slug for slug in chain([stem], (f"{stem}-{n}" for n in count(2))) if slug not in taken
+    )

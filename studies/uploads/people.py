@@ -83,4 +83,8 @@ def _read_attributes(upload: Upload, annotators: list[str], people: People) -> d
     people.warnings += table.warnings
     if missing:
         people.warnings.append(f"Annotators that {table.name} does not list: {len(missing):,}.")
-    return {column: dict(zip(rows, table.column(column), strict=True)) for column in table.columns if column != key}
+    return {
+        column: dict(zip(rows, table.column(column), strict=True))
+        for column in table.columns
+        if column != key
+    }

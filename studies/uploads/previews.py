@@ -23,6 +23,7 @@ SHOWN_ROWS = 5
 SHOWN_COLUMNS = 8
 SHOWN_LENGTH = 280
 ANNOTATOR_COLUMN = re.compile(r"annotator|coder|rater|expert|judge|worker|label|rating", re.IGNORECASE)
+COUNT = re.compile(r"(?!10$)-?\d{2,}")
 
 
 class Preview(BaseModel):
@@ -68,7 +69,9 @@ def make_preview(upload: Upload, choices: Choices) -> Preview:
             preview = _of_items(upload, choices, read_item_table(*upload.file(), choices.columns))
             if preview.mapping.get("text") and not _repeats(judgments, preview):
                 return preview
-    preview = Preview(content="judgments", format=judgments.format, roles=list(ROLES), columns=judgments.columns)
+    preview = Preview(
+        content="judgments", format=judgments.format, roles=list(ROLES), columns=judgments.columns
+    )
     preview.mapping, preview.kind = judgments.mapping, fitting_kind(judgments, choices).name
     try:
         _describe_round(preview, judgments, plan_round(upload, judgments, choices))
@@ -88,15 +91,21 @@ def _could_be_a_corpus(judgments: Judgments) -> bool:
     """Scraped texts come with an author, a category, or counts of likes and shares, none of which is a judgment."""
     if judgments.format == "one column per annotator":
         named = any(map(ANNOTATOR_COLUMN.search, judgments.mapping["annotators"]))
-        return not named and any(label.lstrip("-").isdigit() and abs(int(label)) > 10 for label in set(judgments.labels))
-    return judgments.format in ("long table", "one label per item") and len(judgments) <= len(judgments.item_ids)
+        return not named and any(
+            label.lstrip("-").isdigit() and abs(int(label)) > 10 for label in set(judgments.labels)
+        )
+    return judgments.format in ("long table", "one label per item") and len(judgments) <= len(
+        judgments.item_ids
+    )
 
 
 def _repeats(judgments: Judgments, preview: Preview) -> bool:
     return preview.counts.get("rows", 0) > len(judgments.item_ids) and not judgments.mapping.get("annotators")
 
 
-def _without_judgments(upload: Upload, choices: Choices, content: Content | None, refusal: Refusal) -> Preview:
+def _without_judgments(
+    upload: Upload, choices: Choices, content: Content | None, refusal: Refusal
+) -> Preview:
     try:
         table = read_item_table(*upload.file(), choices.columns)
     except Refusal:
@@ -105,19 +114,25 @@ def _without_judgments(upload: Upload, choices: Choices, content: Content | None
         table = None
     if table is not None and content is None:
         preview = _of_items(upload, choices, table)
-        if not preview.problem or (isinstance(refusal, UnknownColumns) and not table.find("annotator", "label")):
+        if not preview.problem or (
+            isinstance(refusal, UnknownColumns) and not table.find("annotator", "label")
+        ):
             return preview
     last = upload.preview if upload.preview and upload.preview["content"] == "judgments" else {}
     preview = Preview(content="judgments", problem=str(refusal), roles=list(ROLES))
     preview.mapping = last.get("mapping", {}) | choices.columns
-    preview.columns = getattr(refusal, "columns", None) or last.get("columns") or (table.columns if table else [])
+    preview.columns = (
+        getattr(refusal, "columns", None) or last.get("columns") or (table.columns if table else [])
+    )
     if table is not None:
         _show(preview, {name: table.column(name) for name in table.columns})
     return preview
 
 
 def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
-    preview = Preview(content="items", format="table of items", columns=table.columns, roles=list(USUAL_COLUMNS))
+    preview = Preview(
+        content="items", format="table of items", columns=table.columns, roles=list(USUAL_COLUMNS)
+    )
     try:
         preview.mapping = {role: [column] for role, column in item_mapping(table, choices.columns).items()}
         file = ItemFile(table, first_free_number(upload.study), choices.columns)

@@ -45,8 +45,13 @@ def write_collected(round: Round, collected: Collected, progress: Progress) -> N
         seats = [(enrolments[name], units[unit]) for unit, name, _, _ in batch]
         with open_ledger() as ledger:
             ids = insert_rows(ledger, Assignment, ["enrolment", "unit"], seats, state="answered", revision=0)
-            rows = [(pk, texts[id(value)], moments[time]) for pk, (_, _, value, time) in zip(ids, batch, strict=True)]
-            insert_rows(ledger, Answer, ["assignment", "value", "created"], rows, revision=0, instructions_version=1)
+            rows = [
+                (pk, texts[id(value)], moments[time])
+                for pk, (_, _, value, time) in zip(ids, batch, strict=True)
+            ]
+            insert_rows(
+                ledger, Answer, ["assignment", "value", "created"], rows, revision=0, instructions_version=1
+            )
         done += len(batch)
         progress(0.3 + 0.7 * done / len(collected.answers))
 
@@ -80,7 +85,9 @@ def _write_units(round: Round, collected: Collected, progress: Progress) -> list
         with open_ledger() as ledger:
             units += insert_rows(ledger, Unit, ["position", "items"], rows, round=round.pk)
             places = [(units[at], at, taken[at] or usual, taken[at]) for at, _ in batch]
-            insert_rows(ledger, Quota, ["unit", "position", "places", "taken"], places, round=round.pk, pool=POOL)
+            insert_rows(
+                ledger, Quota, ["unit", "position", "places", "taken"], places, round=round.pk, pool=POOL
+            )
         progress(0.3 * len(units) / len(collected.units))
     round.unit_count, round.pools = len(units), {POOL: (0, len(units), len(units))}
     return units
