@@ -37,7 +37,7 @@ class Server:
         self.folder, self.port = folder, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "STANDPOINT_DATA": str(folder / "data")}
-        self.processes = []
+        self.command, self.processes = MANAGE, []
         self.database = None
         if url := os.environ.get("DATABASE_URL"):
             self.database = f"standpoint_{uuid.uuid4().hex}"
@@ -63,7 +63,7 @@ class Server:
 
     def spawn(self, *command):
         with (self.folder / "log").open("a") as log:
-            process = subprocess.Popen([*MANAGE, *command], env=self.env, stdout=log, stderr=log)
+            process = subprocess.Popen([*self.command, *command], env=self.env, stdout=log, stderr=log)
         self.processes.append(process)
         return process
 
@@ -81,7 +81,9 @@ class Server:
 
     def run(self, *command):
         """What a command prints on this installation."""
-        done = subprocess.run([*MANAGE, *map(str, command)], env=self.env, capture_output=True, text=True)
+        done = subprocess.run(
+            [*self.command, *map(str, command)], env=self.env, capture_output=True, text=True
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

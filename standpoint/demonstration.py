@@ -1,0 +1,55 @@
+"""The example study of `standpoint demo`."""
+
+from importlib.resources import files
+from random import Random
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from agreement.reports import request_report
+from studies.access import studies_of
+from studies.documents.reading import read_yaml
+from studies.editing import create_study
+from studies.importing import import_items, upload_items
+from studies.jobs import run_job
+from studies.models import Round, Study
+from studies.respondents import Respondent
+from studies.rounds import open_round
+from studies.simulation import simulate_participant
+
+EXAMPLE = files("studies") / "starters" / "bike-lanes"
+SLUG = "demo"
+TRUTH_PREFIX = "simulated_"
+PLACES_LEFT = 2
+
+
+def ensure_demonstration(user: User) -> Study:
+    """The example study, with simulated answers in every round and places left for visitors."""
+    if study := studies_of(user).filter(slug=SLUG).first():
+        return study
+    with transaction.atomic():
+        study = create_study(user, {**read_yaml((EXAMPLE / "study.yaml").read_bytes()), "slug": SLUG})
+        with (EXAMPLE / "items.csv").open("rb") as file:
+            run_job(upload_items(study, "items.csv", file).pk, import_items)
+        study.refresh_from_db()
+        rounds = list(study.rounds.all())
+        for round in rounds:
+            open_round(round)
+        _answer(study, rounds)
+        for round in rounds:
+            request_report(round)
+    return study
+
+
+def _answer(study: Study, rounds: list[Round]) -> None:
+    truths = {
+        key: {name.removeprefix(TRUTH_PREFIX): value for name, value in columns.items()}
+        for key, columns in study.items.values_list("key", "columns")
+    }
+    for number in range(max(round.spec.judgments_per_unit for round in rounds) - PLACES_LEFT):
+        rng, cycles, token = Random(number), number % 2 == 0, ""
+        person = Respondent(rng, rng.uniform(0.85, 0.98), rng.gauss(0.6 if cycles else -0.6, 0.25), truths)
+        for round in rounds:
+            if number < round.spec.judgments_per_unit - PLACES_LEFT:
+                attributes = {"travels": "by bike" if cycles else "by car"}
+                token = simulate_participant(round, person, attributes=attributes, token=token).token
