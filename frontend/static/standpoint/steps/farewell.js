@@ -1,0 +1,55 @@
+/** The end: how the visit ended, the debriefing, the completion code and the way back to the platform. */
+
+import { button, el, icon } from "../work/dom.js";
+import { heading, prose } from "./page.js";
+import { say } from "./strings.js";
+
+/**
+ * @typedef {object} Farewell
+ * @property {"completed" | "no_consent" | "screened_out" | "failed_quiz" | "failed_checks"} outcome
+ * @property {boolean} [full]
+ * @property {string} html
+ * @property {string} code
+ * @property {string} source
+ * @property {string} [return_url]
+ */
+
+/** @param {string} code */
+function codeField(code) {
+  const field = el("input", { id: "code", value: code, readonly: true, translate: "no" });
+  const copy = button({ "aria-live": "polite" }, take, say("copy"));
+  async function take() {
+    field.select();
+    // A page served over plain HTTP to another machine has no clipboard object.
+    if (navigator.clipboard) await navigator.clipboard.writeText(code);
+    else document.execCommand("copy");
+    copy.textContent = say("copied");
+  }
+  return el("div", { class: "field" }, el("label", { for: field.id }, say("code")), el("div", { class: "code" }, field, copy));
+}
+
+/** @param {import("../work/types.js").Stepping<Farewell>} stepping */
+export function render({ step: { outcome, full, html, code, source, return_url: address } }) {
+  const completed = outcome === "completed";
+  const back = say(source === "prolific" ? "returnProlific" : "return");
+  const element = el(
+    "div",
+    { class: completed ? "step farewell" : "step farewell entering", "data-outcome": outcome },
+    el(
+      "div",
+      { class: "message", "data-icon": completed ? "check" : undefined },
+      completed && icon("check"),
+      heading(say(outcome)),
+      el("p", { class: "muted" }, say(full ? "fullDetail" : `${outcome}Detail`)),
+    ),
+    (html || code || address) &&
+      el(
+        "div",
+        { class: "card" },
+        html && prose(html),
+        code && codeField(code),
+        address && el("a", { class: "button primary", href: address, rel: "noreferrer" }, back),
+      ),
+  );
+  return { element, keys: () => ({}) };
+}

@@ -1,0 +1,40 @@
+/** A unit to practise on, and then the same unit with its expected answer and the reason. */
+
+import { button, el } from "../work/dom.js";
+import { exerciseView } from "./exercise.js";
+import { prose, replier } from "./page.js";
+import { say } from "./strings.js";
+
+/** @import { Stepping, View } from "../work/types.js" */
+/** @import { Exercise } from "./exercise.js" */
+
+/**
+ * @param {Stepping<Exercise & {feedback?: {correct: boolean, value: any, html: string}}>} stepping
+ * @returns {View}
+ */
+export function render(stepping) {
+  const { step, current, signal } = stepping;
+  const label = say("training", { number: step.number, total: step.total });
+  if (!step.feedback) return exerciseView(stepping, label);
+
+  const { correct, value, html } = step.feedback;
+  const { send, problem } = replier(stepping);
+  const { settings } = current.round;
+  const unit = current.kind.render({ assignment: step.assignment, settings, value, submit: () => {}, signal });
+  const verdict = el(
+    "div",
+    { class: `notice verdict ${correct ? "success" : "warning"}`, tabindex: -1, "data-focus": true },
+    el("p", {}, el("strong", {}, say(correct ? "right" : "wrong")), !correct && ` ${say("marked")}`),
+    html && prose(html),
+  );
+  const element = el(
+    "div",
+    { class: "exercise entering" },
+    el("p", { class: "eyebrow" }, label),
+    verdict,
+    el("fieldset", { disabled: true }, unit.element),
+    problem,
+    el("div", { class: "start" }, button({ class: "button primary", key: "Enter" }, send, say("continue"))),
+  );
+  return { element, keys: () => ({ Enter: () => send() }) };
+}

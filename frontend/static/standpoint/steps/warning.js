@@ -1,0 +1,15 @@
+/** The content warning. */
+
+import { card, decision, heading, prose, replier } from "./page.js";
+import { say } from "./strings.js";
+
+/** @param {import("../work/types.js").Stepping<{html: string}>} stepping */
+export function render(stepping) {
+  const { send, problem } = replier(stepping);
+  const choice = decision(
+    say("leave"),
+    () => send({ agree: true }),
+    () => send({ agree: false }),
+  );
+  return { element: card(heading(say("warning")), prose(stepping.step.html), problem, choice.element), keys: choice.keys };
+}
