@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from studies.access import round_for
 from studies.models import Image, Round
 from studies.rounds import preview_assignments
+from studies.work.doors import doors
 from studies.work.joining import deals_at_once, round_with_code
 from studies.work.screens import present_round
 
@@ -28,9 +29,11 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def preview(request: HttpRequest, study: str, round: str) -> HttpResponse:
     shown = round_for(request.user, study, round)
     condition = request.GET.get("condition", "")
-    return _work_page(
-        request, shown, condition, code="", attributes={}, preview=preview_assignments(shown, condition)
-    )
+    assignments, steps = preview_assignments(shown, condition), doors().preview(shown)
+    rehearsal = {**steps, "round": present_round(shown, condition)}
+    # As for participants, the instructions wait for the steps before them.
+    first = None if steps["before"] else condition
+    return _work_page(request, shown, first, code="", attributes={}, preview=assignments, rehearsal=rehearsal)
 
 
 @login_not_required

@@ -8,19 +8,22 @@ import { replier } from "./page.js";
 
 /**
  * @param {Stepping<Exercise>} stepping
+ * @param {unknown} value
+ * @param {(value: unknown) => void} submit
+ */
+export function unitView({ step: { assignment }, current: { round, kind }, signal }, value, submit) {
+  const draft = { read: () => null, write: () => {} };
+  return kind.render({ assignment, settings: round.settings, value, submit, draft, signal });
+}
+
+/**
+ * @param {Stepping<Exercise>} stepping
  * @param {string} label
  * @returns {View}
  */
 export function exerciseView(stepping, label) {
-  const { step, current, signal } = stepping;
   const { send, problem } = replier(stepping);
-  const unit = current.kind.render({
-    assignment: step.assignment,
-    settings: current.round.settings,
-    value: null,
-    submit: (value) => send({ value }),
-    signal,
-  });
+  const unit = unitView(stepping, null, (value) => send({ value }));
   const element = el("div", { class: "exercise entering" }, el("p", { class: "eyebrow" }, label), unit.element, problem);
   return { element, keys: unit.keys };
 }

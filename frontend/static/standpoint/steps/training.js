@@ -1,7 +1,7 @@
 /** A unit to practise on, and then the same unit with its expected answer and the reason. */
 
 import { button, el } from "../work/dom.js";
-import { exerciseView } from "./exercise.js";
+import { exerciseView, unitView } from "./exercise.js";
 import { prose, replier } from "./page.js";
 import { say } from "./strings.js";
 
@@ -13,14 +13,13 @@ import { say } from "./strings.js";
  * @returns {View}
  */
 export function render(stepping) {
-  const { step, current, signal } = stepping;
+  const { step } = stepping;
   const label = say("training", { number: step.number, total: step.total });
   if (!step.feedback) return exerciseView(stepping, label);
 
   const { correct, value, html } = step.feedback;
   const { send, problem } = replier(stepping);
-  const { settings } = current.round;
-  const unit = current.kind.render({ assignment: step.assignment, settings, value, submit: () => {}, signal });
+  const unit = unitView(stepping, value, () => {});
   const verdict = el(
     "div",
     { class: `notice verdict ${correct ? "success" : "warning"}`, tabindex: -1, "data-focus": true },

@@ -178,11 +178,11 @@ export class Desk {
     const [next] = session.fresh;
     if (next) return (this.#front = this.#unit(next, session.current));
 
-    const { step, call, outbox } = session;
-    const asked = session.work?.step;
+    const { step, call, outbox, current, work } = session;
+    const asked = work?.step ?? work?.farewell;
     if (!step || !asked || outbox.waiting().length || session.refused.length) return this.#message(this.#standstill());
     const done = () => session.refresh();
-    return this.#keep(JSON.stringify(asked), (signal) => step.render({ step: asked, call, done, signal }));
+    return this.#keep(JSON.stringify(asked), (signal) => step.render({ step: asked, call, current, done, signal }));
   }
 
   #resume() {
@@ -217,7 +217,7 @@ export class Desk {
 
   #hasUnreadInstructions() {
     const { slug, state, instructions_html: html } = this.#session.current.round;
-    const ended = state === "closed" && !this.#boot.preview;
+    const ended = (state === "closed" && !this.#boot.preview) || this.#session.work?.farewell;
     return html !== "" && !ended && this.#store.get(`read:${slug}`) !== html;
   }
 

@@ -8,7 +8,7 @@ import { Store } from "./store.js";
 
 /** @type {import("./types.js").Boot} */
 const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
-const call = boot.preview ? (await import("./preview.js")).rehearse(boot.round, boot.preview) : connect(boot.api);
+const call = boot.preview ? (await import("./preview.js")).rehearse(boot) : connect(boot.api);
 const scope = boot.preview ? null : boot.api + boot.study.slug;
 const lasting = new Store(scope);
 // On a shared computer the person is known only to their tab, while undelivered answers outlast it.

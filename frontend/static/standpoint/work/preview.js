@@ -1,26 +1,46 @@
 /** Stands in for the server while a researcher previews a round, so that nothing leaves the page. */
 
-/** @import { Assignment, Call, Round, Work } from "./types.js" */
+/** @import { Boot, Call, Work } from "./types.js" */
 
 /**
- * @param {Round} round
- * @param {Assignment[]} assignments
+ * @param {Boot} boot
  * @returns {Call}
  */
-export function rehearse(round, assignments) {
+export function rehearse(boot) {
+  const { round = boot.round, before = [], after = [], farewell } = boot.rehearsal ?? {};
+  const assignments = boot.preview ?? [];
   let left = assignments;
-  return async (_method, path) => {
+  return async (_method, path, _token, body) => {
     if (path.startsWith("join/")) return { token: "preview" };
     if (path === "work/notes/") return { id: 0 };
     if (path === "work/history/") return { assignments: [] };
+    if (path.startsWith("work/rounds/")) return round;
+    if (path.startsWith("work/steps/")) {
+      (before.length ? before : after).shift();
+      if (after[0]?.feedback) judge(after[0].feedback, /** @type {any} */ (body).value);
+    }
     left = left.filter(({ id }) => path !== `work/assignments/${id}/`);
+    const step = before[0] ?? after[0];
     /** @type {Work} */
     const work = {
-      state: left.length ? "working" : "finished",
-      assignments: left,
-      round,
+      state: step ? "step" : left.length ? "working" : "finished",
+      assignments: step ? [] : left,
+      round: before.length ? boot.round : round,
       progress: { done: assignments.length - left.length, total: assignments.length },
+      step,
+      farewell: (!left.length && farewell) || undefined,
     };
     return work;
   };
+}
+
+/**
+ * @param {{correct: boolean, expected: Record<string, unknown[]>, value: unknown}} feedback
+ * @param {Record<string, unknown>} given
+ */
+function judge(feedback, given) {
+  feedback.correct = Object.entries(feedback.expected).every(([key, allowed]) =>
+    allowed.some((value) => JSON.stringify(value) === JSON.stringify(given[key])),
+  );
+  if (feedback.correct) feedback.value = given;
 }

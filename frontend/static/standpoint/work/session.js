@@ -29,7 +29,7 @@ export async function loadRound(round) {
 export class Session {
   /** @type {Work | null} */
   work = null;
-  /** The module of `work.step`. @type {StepModule | null} */
+  /** The step's or farewell's. @type {StepModule | null} */
   step = null;
   /** @type {"outside" | "turned away" | "inside" | "withdrawn" | "handed over"} */
   place = "outside";
@@ -272,8 +272,9 @@ export class Session {
       loaded = await loadRound(await this.call("GET", `work/rounds/${slug}/`));
       this.#rounds.set(slug, loaded);
     }
-    this.step = work.step ? await import(work.step.module) : null;
-    if (slug !== this.current.round.slug) this.#needsHistory = true;
+    const asked = work.step ?? work.farewell;
+    this.step = asked ? await import(asked.module) : null;
+    if (slug !== this.current.round.slug || (!this.work && work.progress.done)) this.#needsHistory = true;
     this.current = loaded;
     this.work = work;
   }

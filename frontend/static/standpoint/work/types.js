@@ -23,6 +23,7 @@
  * @property {Pick<Round, "slug" | "version" | "state">} round
  * @property {{done: number, total: number}} progress
  * @property {Step} [step]
+ * @property {Step} [farewell]
  *
  * @typedef {object} Boot
  * @property {string} api
@@ -31,6 +32,7 @@
  * @property {Record<string, string>} attributes
  * @property {Round} round
  * @property {Assignment[] | null} preview
+ * @property {{round: Round, before: Step[], after: any[], farewell: Step | null}} [rehearsal]
  *
  * @typedef {{value?: any, skip?: string | null}} Reply What a person says to a unit: a value, or why they skip it.
  * @typedef {Reply & {assignment: Assignment, revision: number}} Answer
@@ -62,8 +64,18 @@
  * @typedef {{round: Round, kind: Kind}} LoadedRound
  *
  * @typedef {object} StepModule The exports of a step's module.
- * @property {(given: {step: Step, call: (method: string, path: string, body?: object) => Promise<any>,
- *   done: () => void, signal: AbortSignal}) => View} render
+ * @property {(given: Stepping<any>) => View} render
+ */
+
+/**
+ * What a step's `render` is given.
+ * @template Shown
+ * @typedef {object} Stepping
+ * @property {Step & Shown & {version?: number}} step
+ * @property {(method: string, path: string, body?: object) => Promise<any>} call
+ * @property {LoadedRound} current
+ * @property {() => void} done Asks the server what comes next.
+ * @property {AbortSignal} signal
  */
 
 export {};
