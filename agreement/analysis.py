@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from agreement.options import ReportOptions
+from studies.adoption import UNNAMED
 from studies.errors import Refusal
 from studies.kinds import Shape, Variable
 
@@ -75,7 +76,7 @@ def analyze(
     columns = [answers.values[question.name] for question in questions]
     with _refusing():
         if answers.shape == Shape.CHOICES:
-            named = answers.annotators if answers.annotators or not answers.tuples else None
+            named = None if answers.tuples and set(answers.annotators) <= {UNNAMED} else answers.annotators
             return stats.bws_report(
                 answers.tuples, answers.best, answers.worst, named, order=order, context=context
             )

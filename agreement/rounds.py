@@ -9,7 +9,6 @@ from django.db.models import QuerySet
 
 from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
 from agreement.options import ReportOptions
-from studies.adoption import UNNAMED
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
 from studies.observations import Observation, best_and_worst, observations
@@ -98,8 +97,6 @@ def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False)
     rows = observations(round, excluded=excluded, surplus=surplus)
     (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
     answers.order = range(len(answers.annotators))
-    if answers.shape == Shape.CHOICES and set(answers.annotators) == {UNNAMED}:
-        answers.annotators = []
     return answers
 
 

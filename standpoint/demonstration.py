@@ -10,12 +10,13 @@ from agreement.reports import request_report
 from studies.access import studies_of
 from studies.documents.reading import read_yaml
 from studies.editing import create_study
-from studies.importing import import_items, upload_items
 from studies.jobs import run_job
 from studies.models import Round, Study
 from studies.respondents import Respondent
 from studies.rounds import open_round
 from studies.simulation import simulate_participant
+from studies.uploads.actions import upload_items
+from studies.uploads.items import import_items
 
 EXAMPLE = files("studies") / "starters" / "bike-lanes"
 SLUG = "demo"

@@ -12,9 +12,10 @@ from pydantic import Field, StringConstraints, model_validator
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
-from studies.importing import batches, upload_items
+from studies.importing import batches
 from studies.models import Job, Round
 from studies.tables.writing import jsonl_lines
+from studies.uploads.actions import upload_items
 from surveys.assertions import Assertion, decisions_of, with_decisions, written_assertions
 from surveys.models import Decision, Standing
 

@@ -15,7 +15,7 @@ from agreement.rounds import variables_of
 from gold.releases.tables import StoredTable, write_table
 from studies.kinds import Shape, Variable
 from studies.models import Round
-from studies.observations import Observation, observations
+from studies.observations import Observation, best_and_worst, observations
 
 LIST_TYPES = {Shape.SPANS: "spans", Shape.FLAGS: "texts"}
 
@@ -52,9 +52,8 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
 def _choices(rows: Iterator[Observation], width: int, simulated: Collection[str]) -> Iterator[list[Any]]:
     for (_, annotator), answer in groupby(rows, attrgetter("assignment", "annotator")):
         shown = list(answer)
-        picked = {row.value: row.item for row in shown}
         items = [row.item for row in shown] + [""] * (width - len(shown))
-        yield [annotator, *items, picked["best"], picked["worst"], _mark(annotator in simulated)]
+        yield [annotator, *items, *best_and_worst(shown), _mark(annotator in simulated)]
 
 
 def _per_item(

@@ -41,7 +41,7 @@ class Upload(models.Model):
 
     @property
     def folder(self) -> Path:
-        return uploads_folder(self.study_id) / self.code
+        return settings.DATA_DIR / "uploads" / self.code
 
     def file(self, part: str = "file") -> tuple[Path, str]:
         """Where a part lies, and its name as the researcher knows it."""
@@ -61,7 +61,3 @@ class Upload(models.Model):
         if self.job and self.job.pending:
             return Upload.State.READING if self.job.task == "preview_upload" else Upload.State.IMPORTING
         return Upload.State.REFUSED if self.problem else Upload.State.READY
-
-
-def uploads_folder(study_id: int) -> Path:
-    return settings.DATA_DIR / "uploads" / str(study_id)

@@ -91,9 +91,7 @@ def _could_be_a_corpus(judgments: Judgments) -> bool:
     """Scraped texts come with an author, a category, or counts of likes and shares, none of which is a judgment."""
     if judgments.format == "one column per annotator":
         named = any(map(ANNOTATOR_COLUMN.search, judgments.mapping["annotators"]))
-        return not named and any(
-            label.lstrip("-").isdigit() and abs(int(label)) > 10 for label in set(judgments.labels)
-        )
+        return not named and any(map(COUNT.fullmatch, set(judgments.labels)))
     return judgments.format in ("long table", "one label per item") and len(judgments) <= len(
         judgments.item_ids
     )

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from studies.jobs import tick
 from studies.models import Study, Upload
-from studies.models.upload import uploads_folder
 from studies.tables import limits
 
 FORGOTTEN_AFTER = timedelta(days=2)
@@ -42,7 +41,8 @@ def remove_files(upload: Upload) -> None:
 
 
 def discard_uploads(study: Study) -> None:
-    shutil.rmtree(uploads_folder(study.pk), ignore_errors=True)
+    for upload in study.uploads.only("code", "study"):
+        remove_files(upload)
 
 
 @receiver(tick)
