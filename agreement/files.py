@@ -11,7 +11,6 @@ from studies.errors import Refusal
 from studies.judgments import Columns, Judgments, read_judgments
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.long import ITEM_ROLES
-from studies.judgments.wide import NUMBER
 from studies.kinds import Level, Shape, Variable
 from studies.tables import Table, column_key, read_table
 from studies.tables.table import shorten
@@ -44,7 +43,8 @@ def analyze_file(
     if judgments.shape in ("agreement", "bws") and (sources.labels or sources.level != "nominal"):
         warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
     known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
-    items = judgments.item_ids
+    # In an order of their own, 2 before 10, so that shuffling the file's rows changes no interval.
+    items = sorted(sorted(judgments.item_ids), key=len)
     if sources.items:
         items = list(dict.fromkeys([*_add_items(known, sources.items, judgments), *items]))
     background = Background(
@@ -62,7 +62,8 @@ def analyze_file(
             raise Refusal(f"{name} gives its items no score to correlate. For ratings, choose a --level.")
 
     report = analyze(answers, background, options, part_of(progress, 0.2, 0.7 if other else 1))
-    report |= {"options": options.model_dump(), "joined": None}
+    simulated = list(judgments.attributes.get("simulated", {}).values()).count("true")
+    report |= {"options": options.model_dump(), "joined": None, "simulated": simulated}
     report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
     if other and theirs:
         join(report, answers, theirs, other.name, background, options)
@@ -90,6 +91,11 @@ def _answers(judgments: Judgments, sources: Sources) -> Answers:
     if shape == Shape.VOTES:
         answers.variables = [Variable(first, shape)]
         return answers
+    if sources.level != "nominal" and not sources.labels and (word := _first_word(judgments.labels)):
+        raise Refusal(
+            f"{judgments.name} has the label '{shorten(word)}'. At the {sources.level} level, labels must be "
+            "numbers (with a decimal point), or be listed from the lowest up with --labels LOW,…,HIGH."
+        )
     variables = [Variable(first, Shape.LABELS, sources.level, tuple(sources.labels))]
     if shape == Shape.SPANS:
         answers.spans = [[span._asdict() for span in spans] for spans in judgments.spans]
@@ -97,10 +103,19 @@ def _answers(judgments: Judgments, sources: Sources) -> Answers:
     else:
         answers.values |= judgments.questions
         for name, cells in judgments.questions.items():
-            numbers = all(NUMBER.fullmatch(cell) and "," not in cell for cell in set(cells) - {""})
-            variables.append(Variable(name, shape, sources.level if numbers else "nominal"))
+            variables.append(Variable(name, shape, "nominal" if _first_word(cells) else sources.level))
     answers.variables = variables
     return answers
+
+
+def _first_word(cells: list[str]) -> str | None:
+    """The first label that is not a number."""
+    for cell in filter(None, dict.fromkeys(cells)):
+        try:
+            float(cell)
+        except ValueError:
+            return cell
+    return None
 
 
 def _by_id(path: Path, role: str, wanted: set[str], judgments: Judgments) -> tuple[Table, list[str]]:

@@ -25,7 +25,7 @@ class ReportOptions(BaseModel):
     compare_with: Line | None = Field(
         None,
         description="Another round's slug, or an empty string for none. "
-        "Null joins a best–worst round with the study's agreement round, if there is just one.",
+        "Null joins a best–worst round with its own votes, or else with the study's only agreement round.",
     )
     min_share: float = Field(
         0, ge=0, le=1, description="The share of an item's answers that a majority needs."

@@ -14,7 +14,7 @@ from agreement.display.pictures import CHART_TYPES
 from agreement.display.words import LEVELS
 from agreement.options import ChartOptions, ReportOptions, from_query
 from agreement.reports import find_report, is_up_to_date, last_job, latest_report, request_report
-from agreement.rounds import attributes_of, comparable_rounds
+from agreement.rounds import attributes_of, comparable_rounds, compared_round
 from agreement.showing import outline_of, table_of
 from studies.documents.reading import validated
 from studies.kinds import Shape
@@ -76,10 +76,10 @@ class ReportPage(Page):
         chosen = {name: self.typed(name) for name in ReportOptions.model_fields if name in self.request.POST}
         if report := find_report(self.round, "outline"):
             # What was left as the report had chosen it stays the report's to choose.
-            outline = outline_of(report)
+            outline, other = outline_of(report), compared_round(self.round, ReportOptions(**report.options))
             for name, current in (
                 ("group_by", outline["grouped_by"]),
-                ("compare_with", outline["compared_with"]),
+                ("compare_with", other and other.slug),
             ):
                 if chosen.get(name) == (current or ""):
                     del chosen[name]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from agreement.analysis import Json
-from agreement.display.words import TESTS, counted, written
+from agreement.display.words import SCORES, TESTS, counted, written
 
 
 def methods_paragraph(report: Json, more: Iterable[str] = ()) -> str:
@@ -139,7 +139,8 @@ def _groups(report: Json) -> Iterator[str]:
 def _other_round(report: Json) -> Iterator[str]:
     if joined := report.get("joined"):
         r = joined["correlation"]["measures"]["pearson"]
-        yield f"Pearson’s r with the scores of “{joined['with']}” was {_figure(r)}."
+        theirs = SCORES[joined["correlation"]["scores"][1]].lower()
+        yield f"Pearson’s r with the {theirs}s of the same items ({joined['with']}) was {_figure(r)}."
 
 
 def _exclusions(report: Json) -> Iterator[str]:

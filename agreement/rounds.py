@@ -12,10 +12,10 @@ from agreement.options import ReportOptions
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
 from studies.observations import Observation, best_and_worst, observations
-from studies.pools import stratum_of
+from studies.pools import CONDITION, stratum_of
 from studies.selection import round_items
 
-CONDITION = "condition"
+OWN_VOTES = "its own agree or disagree answers"
 
 
 def compute_report(
@@ -44,6 +44,8 @@ def compute_report(
     if other:
         theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)
         join(report, answers, theirs, other.slug, background, options)
+    elif _asks_votes_too(round):
+        join(report, answers, _own_votes(round, options), OWN_VOTES, background, options)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     report["simulated"] = len(set(answers.annotators).intersection(simulated))
     if report["simulated"]:
@@ -79,7 +81,7 @@ def compared_round(round: Round, options: ReportOptions | None) -> Round | None:
     wanted = options.compare_with if options else None
     if wanted:
         return next((other for other in comparable_rounds(round) if other.slug == wanted), None)
-    if wanted is None and round.kind.shape == Shape.CHOICES:
+    if wanted is None and round.kind.shape == Shape.CHOICES and not _asks_votes_too(round):
         votes = [other for other in comparable_rounds(round) if other.kind.shape == Shape.VOTES]
         return votes[0] if len(votes) == 1 else None
     return None
@@ -98,6 +100,18 @@ def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False)
     (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
     answers.order = range(len(answers.annotators))
     return answers
+
+
+def _asks_votes_too(round: Round) -> bool:
+    return round.kind.shape == Shape.CHOICES and any(one.shape == Shape.VOTES for one in variables_of(round))
+
+
+def _own_votes(round: Round, options: ReportOptions) -> Answers:
+    """Of somebody's votes on an item that several tuples showed, the last one stands."""
+    votes = Answers(Shape.VOTES, variables_of(round))
+    key = votes.asked(Shape.VOTES)[0].key
+    _add_per_item(votes, (row for row in observations(round, surplus=options.surplus) if row.question == key))
+    return votes
 
 
 def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:

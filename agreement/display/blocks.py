@@ -87,21 +87,20 @@ class Wording:
 
 def flat(key: str, figure: Json) -> Json:
     """A figure as the cells of a ranged column."""
-    return {
-        key: figure["value"],
-        **{f"{key}_{part}": figure[part] for part in ("low", "high", "n", "undefined")},
-    }
+    parts = {f"{key}_{part}": figure[part] for part in ("low", "high", "n", "undefined")}
+    kind = None if figure["low"] is None else figure.get("range", "95% interval")
+    return {key: figure["value"], **parts, f"{key}_range": kind}
 
 
 def measures_table(key: str, title: str, measures: Json, note: str = "") -> Table:
+    said_apart = ("value_n", "value_undefined")
     rows = [
         {
             "measure": name,
-            **flat("value", found),
+            **{cell: value for cell, value in flat("value", found).items() if cell not in said_apart},
             "value_style": style_of(measure),
             "n": found["n"],
             "note": found["undefined"] or meaning,
-            "value_undefined": None,
         }
         for measure, (name, meaning) in MEASURES.items()
         if (found := measures.get(measure))
@@ -162,7 +161,7 @@ def cells(table: Table, row: Json, wording: Wording) -> list[Json]:
         if column.style == "item" and wording.texts.get(text):
             text, detail = wording.texts[text], text
         elif column.ranged:
-            detail = interval(row.get(f"{key}_low"), row.get(f"{key}_high"), style)
+            detail = interval(row.get(f"{key}_low"), row.get(f"{key}_high"), style, row.get(f"{key}_range"))
         found.append(
             {
                 "text": one_line(text, LONGEST_TEXT),

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from agreement.analysis import Json
 from agreement.display.blocks import Column, Table, Wording
-from agreement.display.words import one_line, written
+from agreement.display.words import interval, one_line, written
 from studies.tables.writing import spreadsheet_csv_lines
 
 TABLE_TYPES = {"csv": "text/csv", "tex": "application/x-tex"}
@@ -50,7 +50,7 @@ def _csv(table: Table, wording: Wording) -> Iterator[str]:
             texts["text" if key == "item" else f"{key}_text"] = key
             names.append(list(texts)[-1])
         extras = ["topic", "target"] if key == "item" else []
-        extras += [f"{key}_{part}" for part in ("low", "high", "se", "n", "undefined")]
+        extras += [f"{key}_{part}" for part in ("low", "high", "range", "se", "n", "undefined")]
         names += [name for name in extras if first and name in first[0]]
     whole = (
         row | {name: wording.texts.get(row[key]) for name, key in texts.items()} for row in chain(first, rows)
@@ -87,5 +87,6 @@ def _cell(column: Column, row: Json, wording: Wording) -> str:
     key, style = column.key, row.get(f"{column.key}_style", column.style)
     text = written(row.get(key), style)
     if column.ranged and row.get(f"{key}_low") is not None:
-        return f"{text} [{written(row[f'{key}_low'], style)}, {written(row[f'{key}_high'], style)}]"
+        ends = interval(row[f"{key}_low"], row[f"{key}_high"], style, row.get(f"{key}_range"))
+        return f"{text} [{ends.replace(' to ', ', ')}]"
     return (wording.texts.get(text) or text) if column.style == "item" else text

@@ -14,7 +14,7 @@ from studies.documents.section import suggestion
 from studies.errors import Missing
 
 VERSION = 1
-ROWS_SHOWN = 8
+ROWS_SHOWN = 5
 PIXELS_PER_INCH = 96
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),
@@ -26,6 +26,7 @@ LEADING = {
 FOLDED = (
     "pairwise",
     "confusion",
+    "annotator-confusion",
     "over-time",
     "group-items",
     "rounds",
@@ -121,7 +122,7 @@ def headline(report: Json) -> Json:
     for key in LEADING.get(report["shape"], ()):
         found, style = report["measures"][key], style_of(key)
         if not found["undefined"]:
-            ends = interval(found["low"], found["high"], style)
+            ends = interval(found["low"], found["high"], style, found.get("range"))
             figures.append(
                 {"name": measure_name(key), "text": written(found["value"], style), "detail": ends}
             )

@@ -17,7 +17,7 @@ from agreement.display.blocks import (
     parts_table,
 )
 from agreement.display.reliability import PART_MEASURES
-from agreement.display.scores import item_columns, main_score, worded
+from agreement.display.scores import item_columns, main_score, support_of, with_support, worded
 from agreement.display.words import EFFECTS, SCORES, TESTS, counted, written
 
 MOST_EDGES = 2000
@@ -31,11 +31,11 @@ def groups(report: Json, wording: Wording) -> Iterator[Section]:
     table = parts_table(
         "groups", "Each group", by.capitalize(), found.items(), PART_MEASURES[report["shape"]]
     )
-    columns = item_columns(next(iter(found.values()))["items"])
+    sides = (support_of(report) or {}).get("groups", {})
+    scored = {name: with_support(part["items"], sides.get(name)) for name, part in found.items()}
+    columns = item_columns(next(iter(scored.values())))
     rows = (
-        {"group": name, **worded(row, question, wording)}
-        for name, part in found.items()
-        for row in part["items"]
+        {"group": name, **worded(row, question, wording)} for name, items in scored.items() for row in items
     )
     count = sum(len(part["items"]) for part in found.values())
     blocks = [

@@ -55,7 +55,11 @@ def diagnosis(report: Json, wording: Wording) -> Section:
     trend, stretches = _over_time(report)
     confusion, confused, coincidences = _confusion(report, wording)
     blocks = [confusion, pairwise, trend, confused, _disputed(report, wording), _annotators(report)]
-    return Section("diagnosis", "Where people differ", [*blocks, pairs, coincidences, stretches])
+    return Section(
+        "diagnosis",
+        "Where people differ",
+        [*blocks, pairs, coincidences, _habits(report, wording), stretches],
+    )
 
 
 def _exclusions(report: Json) -> Table | None:
@@ -197,6 +201,26 @@ def _annotators(report: Json) -> Table:
         note += " Holding another view is no ground for exclusion."
     columns = [column for column in columns if people and column.key in people[0]]
     return Table("annotators", "Each participant against the rest", columns, people, note)
+
+
+def _habits(report: Json, wording: Wording) -> Table | None:
+    people = [row for row in report["annotators"] if "confusion" in row]
+    if not people:
+        return None
+    names = [wording.label(report["question"], key) for key in report["labels"]]
+    keys = [f"said_{key}" for key in report["labels"]]
+    rows = (
+        {"annotator": person["annotator"], "truth": name, **dict(zip(keys, shares, strict=True))}
+        for person in people
+        for name, shares in zip(names, person["confusion"], strict=True)
+    )
+    columns = [
+        Column("annotator", "Participant", "text"),
+        Column("truth", "Model’s label", "text"),
+        *(Column(key, f"Says {name}", "share") for key, name in zip(keys, names, strict=True)),
+    ]
+    title, note = "Each participant’s confusion matrix", "As estimated by the Dawid–Skene model."
+    return Table("annotator-confusion", title, columns, rows, note, len(people) * len(names))
 
 
 def _pairwise(report: Json) -> tuple[Chart | None, Table | None]:

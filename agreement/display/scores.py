@@ -47,6 +47,18 @@ def item_columns(rows: list[Json]) -> list[Column]:
     return [column for column in ITEM_COLUMNS if column.key in first and column.key not in hidden]
 
 
+def support_of(report: Json) -> Json | None:
+    return (report.get("joined") or {}).get("support")
+
+
+def with_support(rows: list[Json], support: Json | None) -> list[Json]:
+    """The items' rows with their support and oppose scores, if there are any."""
+    if not support or not support["items"]:
+        return rows
+    sides, blank = {row["item"]: row for row in support["items"]}, dict.fromkeys(support["items"][0])
+    return [sides.get(row["item"], blank) | row for row in rows]
+
+
 def worded(row: Json, question: str | None, wording: Wording) -> Json:
     """An item's row with its labels as they are called now."""
     if "label" not in row:
@@ -64,9 +76,7 @@ def worded(row: Json, question: str | None, wording: Wording) -> Json:
 
 def scores(report: Json, wording: Wording) -> Section:
     rows, score, question = report["items"], main_score(report), report.get("question")
-    if joined := (report.get("joined") or {}).get("support"):
-        sides = {row["item"]: row for row in joined["items"]}
-        rows = [sides.get(row["item"], {}) | row for row in rows]
+    rows = with_support(rows, support_of(report))
     given = [(wording.label(question, key), count) for key, count in report.get("distribution", {}).items()]
     blocks: list[Block | None] = [plots.bars("distribution", "Answers per label", given, "Answers")]
     note = "A tie has no majority."
@@ -148,7 +158,7 @@ def other_round(report: Json) -> Section | None:
         *(Column(key, measure_name(key), ranged=True) for key in ("pearson", "spearman")),
         Column("items", "Items", "count"),
     ]
-    axes = (f"{ours} here", f"{theirs} in {name}")
+    axes = (ours, theirs) if ours != theirs else (f"{ours} here", f"{theirs} in {name}")
     both = [ITEM, Column("first", axes[0]), Column("second", axes[1])]
     blocks: list[Block | None] = [
         plots.scatter(

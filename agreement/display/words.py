@@ -81,8 +81,11 @@ def written(value: Any, style: str = "number") -> str:
     return format(value, "z" + FORMATS[style]).replace("-", "−")
 
 
-def interval(low: float | None, high: float | None, style: str = "number") -> str:
-    return "" if low is None or high is None else f"{written(low, style)} to {written(high, style)}"
+def interval(low: float | None, high: float | None, style: str = "number", kind: str | None = None) -> str:
+    """The spread of random splits is named as such, lest it pass for a confidence interval."""
+    if low is None or high is None:
+        return ""
+    return f"{'spread ' * (kind == 'spread')}{written(low, style)} to {written(high, style)}"
 
 
 def counted(count: int, noun: str) -> str:

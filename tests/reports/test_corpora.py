@@ -1,4 +1,4 @@
-"""Published studies, reproduced from their raw judgments."""
+"""Published studies, reproduced from their raw judgments by the analyze command."""
 
 import csv
 from xml.etree import ElementTree
@@ -8,7 +8,8 @@ from pytest import approx
 
 from agreement import stats
 from tests.corpora import corpus
-from tests.stats.checks import by_item, check_report, value
+from tests.reports.made import analyzed
+from tests.stats.checks import by_item, value
 
 EXACT, RANDOM, CROSS_VALIDATED = 0.0001, 0.01, 0.02
 
@@ -22,22 +23,21 @@ def everybody_women_men(report):
     return report, report["groups"]["female"], report["groups"]["male"]
 
 
-@pytest.fixture(scope="module")
-def genders():
-    return stats.Context(groups=dict(zip(*read("femhate/participants.csv"), strict=True)))
-
-
-@pytest.fixture(scope="module")
-def opinions(genders):
-    return check_report(stats.agreement_report(*read("femhate/agreement.csv"), context=genders))
-
-
-@pytest.fixture(scope="module")
-def hate(genders):
-    people, *shown, best, worst = read("femhate/bws.csv")
-    return check_report(
-        stats.bws_report(list(zip(*shown, strict=True)), best, worst, people, context=genders)
+def femhate(name, *options):
+    people = corpus("femhate/participants.csv")
+    return analyzed(
+        corpus(f"femhate/{name}.csv"), "--kind", name, "--participants", people, "--by", "gender", *options
     )
+
+
+@pytest.fixture(scope="module")
+def opinions():
+    return femhate("agreement")
+
+
+@pytest.fixture(scope="module")
+def hate():
+    return femhate("bws", "--with", corpus("femhate/agreement.csv"))
 
 
 def test_femhate_agreement(opinions):
@@ -63,15 +63,14 @@ def test_femhate_best_worst(hate):
     assert value(hate["comparisons"][0], "pearson") == approx(0.9303, abs=EXACT)
 
 
-def test_femhate_hate_against_agreement(hate, opinions):
-    joined = everybody_women_men(stats.correlate_rounds(hate, opinions))
+def test_femhate_hate_against_agreement(hate):
+    joined = everybody_women_men(hate["joined"]["correlation"])
     assert [value(part, "pearson") for part in joined] == approx([-0.7622, -0.7899, -0.6669], abs=EXACT)
 
 
 def test_nuanced_assertions():
-    items, topics, _ = read("nuanced-assertions/items.csv")
-    context = stats.Context(topics=dict(zip(items, topics, strict=True)))
-    report = check_report(stats.agreement_report(*read("nuanced-assertions/agreement.csv"), context=context))
+    folder = corpus("nuanced-assertions")
+    report = analyzed(folder / "agreement.csv", "--kind", "agreement", "--items", folder / "items.csv")
     names, published, *_ = read("nuanced-assertions/published_scores.csv")
     ours = by_item(report["items"])
     assert len(names) == 2243
@@ -88,8 +87,7 @@ def test_nuanced_assertions():
 
 
 def test_ruddit():
-    *shown, best, worst = read("ruddit/Ruddit_individual_annotations.csv")
-    report = stats.bws_report(list(zip(*shown, strict=True)), best, worst)
+    report = analyzed(corpus("ruddit/Ruddit_individual_annotations.csv"), "--kind", "bws")
     names, _, published = read("ruddit/Ruddit.csv")
     ours = by_item(report["items"])
     assert len(names) == 6000
@@ -101,9 +99,8 @@ def test_ruddit():
 
 
 def test_refugee_hate():
-    _, first, second, _ = read("refugee-hate/german hatespeech refugees.csv")
-    items = [str(row) for row in range(len(first))]
-    report = stats.labels_report(items * 2, ["1"] * len(items) + ["2"] * len(items), first + second)
+    report = analyzed(corpus("refugee-hate/german hatespeech refugees.csv"), "--kind", "labels")
+    assert report["counts"] == {"items": 469, "annotators": 2, "judgments": 938}
     names = ("krippendorff_alpha", "cohen_kappa", "fleiss_kappa", "percent_agreement")
     assert [value(report, name) for name in names] == approx(
         [0.382903, 0.382830, 0.382244, 0.78678], abs=1e-6
