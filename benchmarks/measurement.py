@@ -10,6 +10,7 @@ Crowd-Kit is no dependency of the project: --peer-python names an interpreter th
 import argparse
 import csv
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -25,6 +26,8 @@ import numpy as np
 LABELS = np.array(["against", "favor", "none"])
 ANNOTATORS = 500
 PER_ITEM = 5
+ROOT = Path(__file__).parents[1]
+RSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3
 Work = Callable[[], Any]
 
 
@@ -91,18 +94,8 @@ def peer_dawid_skene(path: Path) -> Work:
     return lambda: DawidSkene().fit_predict(frame).sort_index().tolist()
 
 
-def whole_report(path: Path) -> Work:
-    def work() -> int:
-        from agreement import stats
-
-        return len(json.dumps(stats.labels_report(*read(path)), allow_nan=False))
-
-    return work
-
-
 CONTESTANTS = {
-    one.__name__: one
-    for one in (dict_reader, our_alpha, peer_alpha, our_dawid_skene, peer_dawid_skene, whole_report)
+    one.__name__: one for one in (dict_reader, our_alpha, peer_alpha, our_dawid_skene, peer_dawid_skene)
 }
 
 
@@ -111,16 +104,31 @@ def run_here(name: str, path: Path) -> None:
     wall, cpu = time.perf_counter(), time.process_time()
     result = work()
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / RSS_PER_MEGABYTE
     print(json.dumps({"wall": wall, "cpu": cpu, "megabytes": megabytes, "result": result}))
 
 
 def run(name: str, path: Path, python: str = sys.executable) -> dict[str, Any]:
     command = [python, "-m", "benchmarks.measurement", "--run", name, str(path)]
-    done = subprocess.run(command, cwd=Path(__file__).parents[1], check=True, stdout=subprocess.PIPE)
-    found = json.loads(done.stdout)
+    done = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE)
+    return shown(name, path, json.loads(done.stdout))
+
+
+def run_command(path: Path) -> dict[str, Any]:
+    """The whole of `analyze --json`, from the interpreter's start to the last byte written."""
+    command = [sys.executable, "manage.py", "analyze", str(path), "--kind", "labels", "--json", "-v", "0"]
+    start = time.perf_counter()
+    with path.with_suffix(".json").open("wb") as output:
+        environment = {**os.environ, "STANDPOINT_DATA": str(path.parent)}
+        process = subprocess.Popen(command, cwd=ROOT, env=environment, stdout=output)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("analyze failed.")
+    found = {"wall": time.perf_counter() - start, "cpu": usage.ru_utime + usage.ru_stime}
+    return shown("analyze --json", path, found | {"megabytes": usage.ru_maxrss / RSS_PER_MEGABYTE})
+
+
+def shown(name: str, path: Path, found: dict[str, Any]) -> dict[str, Any]:
     print(f"{name:17} {path.stem:>8} items {found['wall']:6.2f} s {found['cpu']:6.2f} s CPU", end=" ")
     print(f"{found['megabytes']:5.0f} MB", flush=True)
     return found
@@ -149,14 +157,10 @@ def compare(items: int, peer_python: str | None) -> bool:
             judge("α with its interval / krippendorff's bare value, CPU", ours["cpu"] / peer["cpu"], 1),
             judge("difference in α", abs(ours["result"] - peer["result"]), 1e-9),
         ]
-        reading, whole, small = (
-            run("dict_reader", path),
-            run("whole_report", path),
-            run("whole_report", tenth),
-        )
+        reading, whole, small = run("dict_reader", path), run_command(path), run_command(tenth)
         met += [
-            judge("file to JSON / csv.DictReader, CPU", whole["cpu"] / reading["cpu"], 10),
-            judge("file to JSON / a tenth of the file, CPU", whole["cpu"] / small["cpu"], 11),
+            judge("analyze / csv.DictReader, CPU", whole["cpu"] / reading["cpu"], 10),
+            judge("analyze / a tenth of the file, CPU", whole["cpu"] / small["cpu"], 11),
             judge("peak memory, GB", whole["megabytes"] / 1000, 1),
         ]
         ours = run("our_dawid_skene", path)
@@ -196,10 +200,10 @@ def check_intervals(trials: int = 300) -> bool:
 
     # Choices follow normal noise, not the model's own; scores and truth are compared after standardising.
     truth = rng.normal(size=len(names))
-    shown = np.concatenate([rng.permutation(len(names)).reshape(-1, 4) for _ in range(8)]).repeat(4, axis=0)
-    felt, row = truth[shown] + rng.normal(0, 0.7, shown.shape), np.arange(len(shown))
-    picks = (names[shown[row, pick]].tolist() for pick in (felt.argmax(axis=1), felt.argmin(axis=1)))
-    scored = stats.bws_scores(names[shown].tolist(), *picks)
+    tuples = np.concatenate([rng.permutation(len(names)).reshape(-1, 4) for _ in range(8)]).repeat(4, axis=0)
+    felt, row = truth[tuples] + rng.normal(0, 0.7, tuples.shape), np.arange(len(tuples))
+    picks = (names[tuples[row, pick]].tolist() for pick in (felt.argmax(axis=1), felt.argmin(axis=1)))
+    scored = stats.bws_scores(names[tuples].tolist(), *picks)
     score, error = (np.array([row[key] for row in scored]) for key in ("model_score", "model_score_se"))
     missed = np.abs(score - (truth - truth.mean()) / truth.std() * score.std())
     shares["standardised model_score, 32 appearances"] = np.mean(missed <= 1.96 * error)
