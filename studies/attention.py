@@ -1,8 +1,8 @@
 """What a study's researchers should know or do next."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.db.models import Max
 from django.dispatch import Signal
@@ -60,7 +60,7 @@ def items_waiting(round: Round) -> int:
 
 def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progress]) -> Iterator[Concern]:
     for _, theirs in gathering.send(Study, study=study):
-        yield from theirs
+        yield from cast(Iterable[Concern], theirs)
     by_id = {round.pk: round for round in rounds}
     newest = study.jobs.order_by().values("lane").annotate(newest=Max("id")).values("newest")
     failed = Job.objects.filter(pk__in=newest, state=Job.State.FAILED, finished__gt=timezone.now() - RECENT)

@@ -23,9 +23,11 @@ def job_state(request: HttpRequest, job: int) -> HttpResponse:
 def cancel(request: HttpRequest, job: int) -> HttpResponse:
     """Cancel a job."""
     found = job_for(request.user, job, Role.OWNER)
+    response = HttpResponseClientRefresh()
     try:
         cancel_job(found)
     except Conflict as conflict:
-        return HttpResponseClientRefresh(status=conflict.status)
+        # It ended a moment ago, and the reloaded page shows how.
+        response.status_code = conflict.status
     note(request, study=found.study, task=found.task)
-    return HttpResponseClientRefresh()
+    return response

@@ -126,6 +126,8 @@ def test_only_owners_are_offered_to_cancel_a_job(api, ada, signed_in):
     assert "Cancel" in ada.get(f"/jobs/{job}/").text and "Cancel" not in vic.get(f"/jobs/{job}/").text
     assert vic.post(f"/jobs/{job}/cancel/").status_code == 403
     assert ada.post(f"/jobs/{job}/cancel/").headers["HX-Refresh"] == "true"
+    late = ada.post(f"/jobs/{job}/cancel/")
+    assert (late.status_code, late.headers["HX-Refresh"]) == (409, "true")
     run_queued_jobs()
     assert "Cancelled." in ada.get(PAGES["items"]).text and not Item.objects.exists()
 

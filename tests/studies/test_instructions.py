@@ -78,10 +78,10 @@ def test_a_preview_stores_nothing(api, signed_in, kind):
     for _ in ("draft", "open"):
         with CaptureQueriesContext(connection) as queries:
             assert "Text number" in ada.get(f"/{path}preview/").text
-            assert queries and all(query["sql"].startswith("SELECT") for query in queries)
+            assert queries and all(query["sql"].startswith(("SELECT", "DECLARE")) for query in queries)
         with CaptureQueriesContext(connection) as queries:
             assert ok(api.get(path + "preview/"))["assignments"]
-            assert queries and all(query["sql"].startswith("SELECT") for query in queries)
+            assert queries and all(query["sql"].startswith(("SELECT", "DECLARE")) for query in queries)
         api.open(study, "main")
 
 

@@ -4,6 +4,7 @@ import json
 import pytest
 from openpyxl import Workbook
 
+from studies import importing
 from studies.models import Item
 from tests.support.clients import as_csv, ok, refusal, some_items
 
@@ -82,15 +83,16 @@ def test_the_same_file_sent_twice_at_once_is_imported_once(api):
 
 
 def test_an_import_that_breaks_off_shows_nothing_and_spoils_nothing(api, monkeypatch):
-    study, store = api.create(), Item.objects.bulk_create
+    study, store = api.create(), importing.insert_rows
 
-    def store_and_break(*args, **options):
+    def store_one_batch(*args, **options):
+        if Item.objects.exists():
+            raise MemoryError
         store(*args, **options)
-        raise MemoryError
 
-    started = api.upload(study, some_items(5))
+    started = api.upload(study, some_items(importing.BATCH + 1))
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr(Item.objects, "bulk_create", store_and_break)
+        patch.setattr(importing, "insert_rows", store_one_batch)
         api.idle()
     assert api.wait(started)["state"] == "failed" and items_of(api, study) == []
     assert api.result(api.upload(study, some_items(3)))["total"] == Item.objects.count() == 3
