@@ -1,12 +1,15 @@
 """Balanced designs for best–worst scaling."""
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, permutations
 from math import comb
 from random import Random
 
-SWEEPS = 30
-TRIES_PER_ITEM = 4
+SWEEPS = 100
+TRIES_PER_VISIT = 16
+TRIES = 30_000
+TRIES_PER_TUPLE = 20
+"""With `TRIES`, a bound on the search in designs so dense that it could go on for minutes."""
 
 
 def balanced_tuples(items: int, size: int, count: int, rng: Random) -> list[list[int]]:
@@ -15,12 +18,25 @@ def balanced_tuples(items: int, size: int, count: int, rng: Random) -> list[list
     Appearances are equal to within one, pairs repeat as little as a local search can manage, and every
     item is linked to every other through shared tuples.
     """
-    if comb(items, size) <= count:
-        return [list(chosen) for chosen in combinations(range(items), size)]
+    possible = comb(items, size)
+    if possible <= count:
+        return [list(row) for row in combinations(range(items), size)]
     while True:
-        design = _Design(_deal(items, size, count, rng))
+        if 2 * count > possible:
+            # Where most tuples are wanted, it is easier to balance those that are left out.
+            left_out = set(map(frozenset, _distinct(items, size, possible - count, rng)))
+            rows = [list(row) for row in combinations(range(items), size) if frozenset(row) not in left_out]
+        else:
+            rows = _distinct(items, size, count, rng)
+        if _connected(items, rows):
+            return rows
+
+
+def _distinct(items: int, size: int, count: int, rng: Random) -> list[list[int]]:
+    while True:
+        design = _Design(items, _deal(items, size, count, rng))
         design.spread_pairs(rng, fair_share=-(-count * comb(size, 2) // comb(items, 2)))
-        if len(+design.tuples) == count and _connected(items, design.rows):
+        if len(+design.tuples) == count:
             return design.rows
 
 
@@ -41,54 +57,51 @@ def _deal(items: int, size: int, count: int, rng: Random) -> list[list[int]]:
 class _Design:
     """Tuples under improvement. Swapping items between two of them leaves all appearances as they are."""
 
-    def __init__(self, rows: list[list[int]]) -> None:
+    def __init__(self, items: int, rows: list[list[int]]) -> None:
         self.rows = rows
-        self.pairs = Counter[tuple[int, ...]]()
-        self.tuples = Counter[tuple[int, ...]]()
+        self.met = [Counter[int]() for _ in range(items)]
+        self.tuples = Counter[frozenset[int]]()
         for row in rows:
             self._count(row, 1)
 
     def spread_pairs(self, rng: Random, fair_share: int) -> None:
-        suspects = list(range(len(self.rows)))
+        suspects, tries = set(range(len(self.rows))), TRIES + TRIES_PER_TUPLE * len(self.rows)
         for _ in range(SWEEPS):
-            suspects = [index for index in suspects if self._crowded(self.rows[index], fair_share)]
-            for index in list(suspects):
-                for _ in range(TRIES_PER_ITEM * len(self.rows[index])):
-                    other = rng.randrange(len(self.rows))
-                    if self._try_swap(self.rows[index], self.rows[other], rng):
-                        suspects.append(other)
+            for index in sorted(suspects):
+                row = self.rows[index]
+                crowded = [a for a, b in permutations(row, 2) if self.met[a][b] > fair_share and tries > 0]
+                if not (movable := row if self.tuples[frozenset(row)] > 1 else crowded):
+                    suspects.remove(index)
+                    continue
+                for _ in range(TRIES_PER_VISIT):
+                    other, tries = rng.randrange(len(self.rows)), tries - 1
+                    if self._try_swap(
+                        row, rng.choice(movable), self.rows[other], rng.choice(self.rows[other])
+                    ):
+                        suspects.add(other)
                         break
-            suspects = sorted(set(suspects))
 
-    def _crowded(self, row: list[int], fair_share: int) -> bool:
-        ordered = tuple(sorted(row))
-        return self.tuples[ordered] > 1 or any(
-            self.pairs[pair] > fair_share for pair in combinations(ordered, 2)
-        )
-
-    def _try_swap(self, first: list[int], second: list[int], rng: Random) -> bool:
-        i, j = rng.randrange(len(first)), rng.randrange(len(second))
-        if first[i] in second or second[j] in first:
+    def _try_swap(self, first: list[int], a: int, second: list[int], b: int) -> bool:
+        """Swap if that makes no twin, and either parts twins or does not raise the sum of squared pair counts."""
+        if a in second or b in first:
             return False
-        if self._swap(first, i, second, j) <= 0:
-            return True
-        self._swap(first, i, second, j)
-        return False
+        one, two, met_a, met_b = frozenset(first), frozenset(second), self.met[a], self.met[b]
+        if self.tuples[one] == 1:
+            change = sum(met_b[item] - met_a[item] + 1 for item in one - two if item != a)
+            if change + sum(met_a[item] - met_b[item] + 1 for item in two - one if item != b) > 0:
+                return False
+        if self.tuples[one ^ {a, b}] or self.tuples[two ^ {a, b}]:
+            return False
+        for row, leaving, coming in ((first, a, b), (second, b, a)):
+            self._count(row, -1)
+            row[row.index(leaving)] = coming
+            self._count(row, 1)
+        return True
 
-    def _swap(self, first: list[int], i: int, second: list[int], j: int) -> int:
-        change = self._count(first, -1) + self._count(second, -1)
-        first[i], second[j] = second[j], first[i]
-        return change + self._count(first, 1) + self._count(second, 1)
-
-    def _count(self, row: list[int], step: int) -> int:
-        """Add or remove a tuple. Returns the change in cost: squared pair counts, and far more for twins."""
-        ordered = tuple(sorted(row))
-        change = 1000 * step * (2 * self.tuples[ordered] + step)
-        self.tuples[ordered] += step
-        for pair in combinations(ordered, 2):
-            change += step * (2 * self.pairs[pair] + step)
-            self.pairs[pair] += step
-        return change
+    def _count(self, row: list[int], step: int) -> None:
+        self.tuples[frozenset(row)] += step
+        for a, b in permutations(row, 2):
+            self.met[a][b] += step
 
 
 def _connected(items: int, rows: list[list[int]]) -> bool:

@@ -36,10 +36,12 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     if round.kind.shape == Shape.CHOICES:
         width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
+        vote = next((one.key for one in variables_of(round) if one.shape == Shape.VOTES), None)
+        votes = [f"vote{n + 1}" for n in range(width if vote else 0)]
         columns = dict.fromkeys(
-            ["annotator", *(f"item{n + 1}" for n in range(width)), "best", "worst"], "text"
+            ["annotator", *(f"item{n + 1}" for n in range(width)), "best", "worst", *votes], "text"
         )
-        rows = _choices(observations(round), width, set(simulated))
+        rows = _choices(observations(round), width, vote, set(simulated))
     else:
         variables = [one for one in variables_of(round) if texts or one.shape != Shape.TEXTS]
         names = answer_columns(variables)
@@ -49,11 +51,16 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
     return write_table(folder, f"{round.slug}.judgments", columns | {"simulated": "boolean"}, rows)
 
 
-def _choices(rows: Iterator[Observation], width: int, simulated: Collection[str]) -> Iterator[list[Any]]:
+def _choices(
+    rows: Iterator[Observation], width: int, vote: str | None, simulated: Collection[str]
+) -> Iterator[list[Any]]:
     for (_, annotator), answer in groupby(rows, attrgetter("assignment", "annotator")):
-        shown = list(answer)
+        given = list(answer)
+        shown = [row for row in given if row.question != vote]
         items = [row.item for row in shown] + [""] * (width - len(shown))
-        yield [annotator, *items, *best_and_worst(shown), _mark(annotator in simulated)]
+        said = {row.item: row.value for row in given if row.question == vote}
+        votes = [said.get(item, "") for item in items] if vote else []
+        yield [annotator, *items, *best_and_worst(shown), *votes, _mark(annotator in simulated)]
 
 
 def _per_item(

@@ -5,7 +5,13 @@ from tests.support.clients import ok, refusal
 
 @pytest.mark.parametrize(
     ("allow_pass", "value"),
-    [(False, {"agree": None}), (False, {"agree": 1}), (False, {"agree": "true"}), (True, {}), (True, {"agree": 0})],
+    [
+        (False, {"agree": None}),
+        (False, {"agree": 1}),
+        (False, {"agree": "true"}),
+        (True, {}),
+        (True, {"agree": 0}),
+    ],
 )
 def test_only_true_and_false_are_votes(first_screen, allow_pass, value):
     round, person, screen = first_screen("agreement", allow_pass=allow_pass)

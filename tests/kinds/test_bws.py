@@ -1,5 +1,6 @@
 import pytest
 
+from tests.gold.made import release
 from tests.support.clients import ok, refusal, some_items
 
 TUPLES = [["i5", "i1", "i3"], ["i0", "i1", "i2"], ["i4", "i3", "i2"], ["i0", "i4", "i5"]]
@@ -18,7 +19,10 @@ def first_and_last(screen):
         ({"best": "i0", "worst": "i5", "agree": VOTES}, "“best” must be the id of an item in this tuple"),
         ({"best": "i5", "agree": VOTES}, "“worst” must be the id"),
         ({"best": "i5", "worst": "i1"}, "“agree” must be an object"),
-        ({"best": "i5", "worst": "i1", "agree": {"i5": True, "i1": True}}, "for the item “i3” must be true or false"),
+        (
+            {"best": "i5", "worst": "i1", "agree": {"i5": True, "i1": True}},
+            "for the item “i3” must be true or false",
+        ),
         ({"best": "i5", "worst": "i1", "agree": {**VOTES, "i0": True}}, "Unknown key “i0”"),
     ],
 )
@@ -33,7 +37,11 @@ def test_a_wrong_answer_is_refused_with_its_cause(first_screen, value, cause):
     [
         (3, {}, "Too few items for a tuple: this round has 3, and a tuple needs 4"),
         (6, {"within_topics": True}, "the item “i0” has no topic"),
-        ([*some_items(4, topic="A"), {"id": "b", "text": "B", "topic": "B"}], {"within_topics": True}, "“B” has 1"),
+        (
+            [*some_items(4, topic="A"), {"id": "b", "text": "B", "topic": "B"}],
+            {"within_topics": True},
+            "“B” has 1",
+        ),
         (5, {"tuples": TUPLES}, "Tuple 1 names “i5”, which is none of this round's items"),
     ],
 )
@@ -73,3 +81,5 @@ def test_votes_on_the_same_screen_give_support_and_oppose_scores(api):
     scores = {item: (rows[item]["support_score"], rows[item]["oppose_score"]) for item in VOTES}
     assert scores == {"i5": (1, 1), "i1": (None, 0.75), "i3": (0.75, None)}
     assert ok(api.get(f"{round.path}report/"))["counts"]["judgments"] == 2
+    first = release(round).rows("main.judgments.csv")[0]
+    assert [first[f"vote{n}"] for n in (1, 2, 3)] == ["agree", "disagree", "agree"]

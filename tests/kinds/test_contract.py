@@ -95,4 +95,6 @@ def test_a_kind_has_its_module_and_describes_every_setting(name):
     assert finders.find(kinds()[name].module)
     schema = kinds()[name].Settings.model_json_schema()
     for part in [schema, *schema.get("$defs", {}).values()]:
-        assert [key for key, field in part.get("properties", {}).items() if not field.get("description")] == []
+        assert [
+            key for key, field in part.get("properties", {}).items() if not field.get("description")
+        ] == []

@@ -27,7 +27,9 @@ def test_a_wrong_answer_is_refused_with_its_cause(first_screen, value, cause):
 @pytest.mark.parametrize("questions", [[], QUESTIONS[:1]])
 def test_something_must_be_rated(api, questions):
     round = {"slug": "a", "kind": "rating", "settings": {"questions": questions}}
-    assert "at least one question" in refusal(api.post("studies/", json={"slug": "s", "rounds": [round]}), 400)
+    assert "at least one question" in refusal(
+        api.post("studies/", json={"slug": "s", "rounds": [round]}), 400
+    )
 
 
 def test_a_pair_is_shown_whole_and_its_ratings_are_averaged(api):

@@ -34,13 +34,17 @@ class Review:
         return {text: row["state"] for text, row in self.rows().items()}
 
     def rule(self, action, *texts, **more):
-        return self.api.post(self.path, json={"action": action, "ids": [self.ids[text] for text in texts], **more})
+        return self.api.post(
+            self.path, json={"action": action, "ids": [self.ids[text] for text in texts], **more}
+        )
 
     def make_items(self):
         return self.api.post(f"{self.path}items/")
 
     def items(self):
-        return {item["id"]: item["text"] for item in ok(self.api.get(f"studies/{self.study}/items/"))["results"]}
+        return {
+            item["id"]: item["text"] for item in ok(self.api.get(f"studies/{self.study}/items/"))["results"]
+        }
 
     def author(self, index):
         return Participant.objects.get(pseudonym=self.authors[index].pseudonym)
@@ -66,7 +70,12 @@ def test_accepted_assertions_become_the_items_of_a_later_round(api, review):
     api.result(api.upload(review.study, [{"id": "other", "text": "Not from the review."}]))
 
     rows = review.rows()
-    assert [rows[text]["item"] for text in (SHOPS, SAFE, SAFER, NOISE)] == ["ideas-1", "ideas-2", "ideas-2", ""]
+    assert [rows[text]["item"] for text in (SHOPS, SAFE, SAFER, NOISE)] == [
+        "ideas-1",
+        "ideas-2",
+        "ideas-2",
+        "",
+    ]
     assert rows[SAFER]["into"] == review.ids[SAFE]
     vote, shown = api.open(review.study, "vote"), []
     vote.join().work(lambda screen: shown.extend(screen["items"]) or {"agree": True})
@@ -113,7 +122,12 @@ def test_a_correction_keeps_the_decisions_on_what_it_left_alone(review):
     ok(review.rule("accept", SAFE, SHOPS))
     screen = {"id": review.round.answers()[0]["assignment"]}
     ok(review.authors[0].answer(screen, written("Parking gets scarce.", SAFE)))
-    assert review.states() == {"Parking gets scarce.": "waiting", SAFE: "accepted", SAFER: "waiting", NOISE: "waiting"}
+    assert review.states() == {
+        "Parking gets scarce.": "waiting",
+        SAFE: "accepted",
+        SAFER: "waiting",
+        NOISE: "waiting",
+    }
 
 
 def test_what_excluded_people_wrote_makes_no_item(api, review):

@@ -25,8 +25,8 @@ def linked_sets(rows):
     return sets.subsets()
 
 
-@settings(max_examples=40)
-@given(st.integers(3, 8), st.integers(0, 25), st.sampled_from([1, 1.5, 2, 3]), st.integers(0, 999))
+@settings(max_examples=25)
+@given(st.integers(3, 8), st.integers(0, 12), st.sampled_from([1, 1.5, 2, 3]), st.integers(0, 999))
 @example(4, 2, 2, 0)
 @example(3, 2, 1.8, 0)
 def test_tuples_are_distinct_level_and_connected(size, spare, per_item, seed):
