@@ -4,13 +4,17 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect
 from django.utils import timezone
 
 from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
 from studies.pages.page import Page
-from studies.uploads.actions import upload_items
+from studies.uploads.actions import receive_upload
+from studies.uploads.choices import Choices
 
 PAGE_SIZE = 50
+UPLOADS_SHOWN = 50
 NEWS = timedelta(hours=1)
 """How long the outcome of an import is shown."""
 
@@ -27,11 +31,14 @@ class Items(Page):
             "filters": [(name, filter_values(self.study, name), chosen[name]) for name in FILTERS],
             "narrowed": bool(self.typed("q")) or any(chosen.values()),
             "job": job if job and (not job.finished or timezone.now() - job.finished < NEWS) else None,
+            "uploads": self.study.uploads.select_related("job")[:UPLOADS_SHOWN],
             "draft": self.study.rounds.filter(state="draft").first(),
         }
 
-    def do_upload(self) -> None:
-        upload_items(self.study, *self.uploaded())
+    def do_upload(self) -> HttpResponse:
+        """Upload a file for its preview."""
+        upload = receive_upload(self.study, {"file": self.uploaded()}, Choices())
+        return redirect("upload", self.study.slug, upload.pk)
 
 
 class OneItem(Page):

@@ -1,0 +1,45 @@
+/** A file that is chosen, or dropped anywhere on the page, goes to its preview at once. */
+
+const form = /** @type {HTMLFormElement} */ (document.querySelector("form[data-upload]"));
+const input = /** @type {HTMLInputElement} */ (form.querySelector('input[type="file"]'));
+const status = /** @type {HTMLElement} */ (form.querySelector('.dropzone [role="status"]'));
+const hint = status.textContent;
+
+function send() {
+  if (!input.files?.length) return;
+  status.textContent = `Reading ${input.files[0].name}…`;
+  form.submit();
+}
+
+/** @param {DragEvent} event */
+const carriesFiles = (event) => event.dataTransfer?.types.includes("Files");
+
+input.addEventListener("change", send);
+
+document.addEventListener("dragover", (event) => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  form.closest("details")?.setAttribute("open", "");
+  form.classList.add("dragging");
+});
+
+document.addEventListener("dragleave", () => form.classList.remove("dragging"));
+
+document.addEventListener("drop", (event) => {
+  if (!event.dataTransfer || !carriesFiles(event)) return;
+  event.preventDefault();
+  form.classList.remove("dragging");
+  if (event.dataTransfer.files.length > 1) {
+    status.textContent = "Drop one file at a time. Put the files of one export in a ZIP archive.";
+    return;
+  }
+  input.files = event.dataTransfer.files;
+  send();
+});
+
+// Back on this page, choosing the same file again must count as a change.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  form.reset();
+  status.textContent = hint;
+});

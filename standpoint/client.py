@@ -1,0 +1,225 @@
+"""A client for a researcher's loop in a notebook. It needs a running server, and no Django."""
+
+import json
+import os
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any, Literal, NotRequired, Self, TypedDict
+
+import httpx
+import pandas as pd
+
+Json = dict[str, Any]
+Source = pd.DataFrame | str | os.PathLike[str]
+"""A table, or the path of a file."""
+
+DTYPES = {"text": "string", "integer": "Int64", "number": "Float64", "boolean": "boolean"}
+
+
+class Job(TypedDict):
+    id: int
+    state: Literal["queued", "running", "done", "failed"]
+    progress: float
+    result: Json | None
+    error: str | None
+
+
+class Opened(TypedDict):
+    join_code: str
+    join_url: str
+    job: NotRequired[Job]
+
+
+class Upload(TypedDict):
+    id: int
+    state: Literal["reading", "ready", "refused", "importing", "imported"]
+    problem: str
+    preview: Json
+    job: Job | None
+
+
+class StandpointError(Exception):
+    """The server refused, or a job failed. `status` is the HTTP status, or None for a job."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Client:
+    """`url` is the server's address, and `token` is what `standpoint token NAME` prints."""
+
+    def __init__(self, url: str, token: str, *, timeout: float = 300, **options: Any) -> None:
+        """Further options, such as `verify` or `transport`, go to `httpx.Client`."""
+        headers = {"Authorization": f"Bearer {token}"}
+        self._http = httpx.Client(
+            base_url=f"{url.rstrip('/')}/api/v1/", headers=headers, timeout=timeout, **options
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def request(self, method: str, path: str, **options: Any) -> httpx.Response:
+        """Any route under `/api/v1/`, with the options of `httpx.request`."""
+        response = self._http.request(method, path, **options)
+        if response.is_success:
+            return response
+        try:
+            message = response.json()["error"]["message"]
+        except (ValueError, KeyError, TypeError):
+            message = f"{response.url} answered {response.status_code}. Is that the address of a Standpoint?"
+        raise StandpointError(message, response.status_code)
+
+    def create_study(self, document: Mapping[str, Any] | str | os.PathLike[str]) -> str:
+        """From a study document, or the path of its YAML file. Returns the study's slug."""
+        if isinstance(document, Mapping):
+            return self.request("POST", "studies/", json=dict(document)).json()["slug"]
+        yaml = {"content": Path(document).read_bytes(), "headers": {"Content-Type": "application/yaml"}}
+        return self.request("POST", "studies/", **yaml).json()["slug"]
+
+    def preview(
+        self,
+        study: str,
+        file: Source,
+        *,
+        items: Source | None = None,
+        participants: Source | None = None,
+        **choices: Any,
+    ) -> Upload:
+        """Send a file and see how it would be read. `import_upload` then imports it."""
+        parts = {"file": file, "items": items, "participants": participants}
+        with ExitStack() as stack:
+            files = {part: _opened(source, stack) for part, source in parts.items() if source is not None}
+            data = {"choices": json.dumps(choices)}
+            upload = self.request("POST", f"studies/{study}/uploads/", files=files, data=data).json()
+        if upload["state"] != "reading":
+            return upload
+        self.wait(upload["job"])
+        return self.request("GET", f"studies/{study}/uploads/{upload['id']}/").json()
+
+    def import_upload(self, study: str, upload: Upload) -> Json:
+        return self._run(f"studies/{study}/uploads/{upload['id']}/import/")
+
+    def upload_items(self, study: str, file: Source, **choices: Any) -> Json:
+        """Import texts to be judged. The choices may be `columns` and `prepare`."""
+        return self._import(study, self.preview(study, file, content="items", **choices))
+
+    def upload_judgments(self, study: str, file: Source, **choices: Any) -> Json:
+        """Import judgments as a closed round, whose slug is the result's `round`. Takes what `preview` takes."""
+        return self._import(study, self.preview(study, file, content="judgments", **choices))
+
+    def open_round(self, study: str, round: str) -> Opened:
+        """Open the round, and wait until its units are built."""
+        opened = self.request("POST", f"studies/{study}/rounds/{round}/open/").json()
+        if job := opened.pop("job", None):
+            self.wait(job)
+        return opened
+
+    def close_round(self, study: str, round: str) -> None:
+        self.request("POST", f"studies/{study}/rounds/{round}/close/")
+
+    def wait(self, job: Job | int, timeout: float = 3600) -> Json:
+        """The job's result. Raises `StandpointError` if it fails, and `TimeoutError` if it goes on too long."""
+        number, deadline, pause = job if isinstance(job, int) else job["id"], time.monotonic() + timeout, 0.05
+        while (state := self.request("GET", f"jobs/{number}/").json())["state"] in ("queued", "running"):
+            if time.monotonic() >= deadline:
+                raise TimeoutError(
+                    f"Job {number} is still {state['state']} after {timeout:g} seconds, and goes on."
+                )
+            time.sleep(pause)
+            pause = min(1.3 * pause, 2)
+        if state["state"] == "failed":
+            raise StandpointError(state["error"])
+        return state["result"]
+
+    def items(self, study: str) -> pd.DataFrame:
+        """The study's items, with their further columns."""
+        rows = [item.pop("columns") | item for item in self._pages(f"studies/{study}/items/")]
+        return pd.DataFrame(rows, dtype="string")
+
+    def answers(self, study: str, round: str) -> pd.DataFrame:
+        """A row for each standing answer, with the parts of its value as the columns `value.stance` and so on."""
+        content = self.request("GET", f"studies/{study}/rounds/{round}/answers.jsonl").content
+        return pd.json_normalize([json.loads(line) for line in content.splitlines()], max_level=1)
+
+    def report(self, study: str, round: str, **options: Any) -> Json:
+        """Compute the round's report now. The options are the API's, such as `group_by`."""
+        path = f"studies/{study}/rounds/{round}/report/"
+        self._run(path, json=options)
+        return self.request("GET", path).json()
+
+    def report_table(
+        self, study: str, round: str, part: Literal["items", "measures"] = "items", **options: Any
+    ) -> pd.DataFrame:
+        """A new report's figures: a row for each item, or for each measure."""
+        found = self.report(study, round, **options)[part]
+        rows = found if part == "items" else [{"measure": name, **figure} for name, figure in found.items()]
+        return pd.json_normalize(rows)
+
+    def create_release(self, study: str, **options: Any) -> int:
+        """Freeze the gold as it stands. Returns the release's number."""
+        return self._run(f"studies/{study}/releases/", json=options)["number"]
+
+    def release_table(self, study: str, number: int, table: str) -> pd.DataFrame:
+        """A table of a release: a round's slug for its gold, or a name such as `SLUG.judgments`.
+
+        Columns have the types that the release declares, so `007` and `NA` stay the strings they are.
+        """
+        path = f"studies/{study}/releases/{number}/"
+        tables = [one for round in self.request("GET", path).json()["rounds"] for one in round["tables"]]
+        types = {
+            column["name"]: column["type"]
+            for one in tables
+            if one["name"] == table
+            for column in one["columns"]
+        }
+        content = BytesIO(self.request("GET", f"{path}{table}.csv").content)
+        frame = pd.read_csv(
+            content, dtype="string", keep_default_na=False, na_values=[""], skip_blank_lines=False
+        )
+        for name, type in types.items():
+            if type != "text":
+                cells = [None if pd.isna(cell) else json.loads(cell) for cell in frame[name]]
+                frame[name] = pd.Series(cells, dtype=DTYPES.get(type, "object"))
+        return frame
+
+    def _run(self, path: str, **options: Any) -> Json:
+        return self.wait(self.request("POST", path, **options).json())
+
+    def _import(self, study: str, upload: Upload) -> Json:
+        if upload["state"] == "refused":
+            self.request("DELETE", f"studies/{study}/uploads/{upload['id']}/")
+            raise StandpointError(upload["problem"], 400)
+        return self.import_upload(study, upload)
+
+    def _pages(self, path: str) -> Iterator[Json]:
+        number, more = 1, True
+        while more:
+            page = self.request("GET", path, params={"page": number, "page_size": 1000}).json()
+            yield from page["results"]
+            number, more = number + 1, bool(page["next"])
+
+
+def _opened(source: Source, stack: ExitStack) -> tuple[str, IO[bytes]]:
+    if not isinstance(source, pd.DataFrame):
+        return Path(source).name, stack.enter_context(Path(source).open("rb"))
+    # A named index, as `set_index("id")` leaves it, is a column.
+    frame = source.reset_index() if any(source.index.names) else source
+    return "table.jsonl", BytesIO("".join(map(_line, frame.to_dict("records"))).encode())
+
+
+def _line(row: Mapping[Any, Any]) -> str:
+    cells = {
+        str(name): None if pd.api.types.is_scalar(cell) and pd.isna(cell) else cell
+        for name, cell in row.items()
+    }
+    return json.dumps(cells, default=str) + "\n"
