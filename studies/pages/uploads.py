@@ -57,6 +57,7 @@ class OneUpload(Page):
             {"key": role, "name": ROLE_NAMES.get(role, role.capitalize()), "chosen": mapping.get(role, [])}
             for role in preview.get("roles", [])
         ]
+        kind = importing_kinds().get(preview.get("kind") or "")
         plan = Choices.model_validate(upload.choices).prepare
         steps = (upload.result or preview).get("steps", [])
         return {
@@ -71,7 +72,8 @@ class OneUpload(Page):
             "roles": roles if len(columns) <= MOST_COLUMNS and columns else [],
             "several": SEVERAL,
             "kinds": importing_kinds().values(),
-            "kind": importing_kinds().get(preview.get("kind") or ""),
+            "kind": kind,
+            "takes_target": kind and "target" in kind.Settings.model_fields,
             "companions": [(part, upload.files.get(part)) for part in actions.COMPANIONS],
             "rows": [list(zip(preview["header"], row, strict=True)) for row in preview.get("rows", [])],
             "draft": self.study.rounds.filter(state="draft").first(),
@@ -140,7 +142,9 @@ class OneUpload(Page):
         if content == "items":
             choices = kept | {"columns": columns, "prepare": self._preparation()}
         else:
-            target = self.typed("target").strip()
+            # A target that was typed for another kind is dropped with its field.
+            same_kind = self.typed("kind") == preview["kind"]
+            target = self.typed("target").strip() if same_kind else ""
             choices = kept | {"columns": columns, "id_prefix": self.typed("id_prefix")}
             choices["settings"] = {"target": target} if target else {}
             shown = {"kind": self.typed("kind") or None, "round": self.typed("round").strip() or None}

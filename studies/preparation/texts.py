@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Callable, Sequence
 
 USER_MARK, LINK_MARK = "@user", "[link]"
+# Names end where Chinese or Japanese text goes on without a space.
 # Also @name@server of the fediverse, @name.bsky.social, and Reddit's u/name. An e-mail address is none.
+NAME = r"[a-zA-Z0-9_À-ÖØ-öø-ɏͰ-ϿЀ-ӿ]"
 USER = re.compile(
-    r"(?<![\w@/])(?:@\w+(?:[.-]\w+)*\.(?:social|com|org|net)\b|@\w+(?:@\w+(?:[.-]\w+)+)?|/?u/[\w-]{3,})",
-    re.ASCII,
+    rf"(?<!{NAME})(?<![@/])(?:@{NAME}+(?:[.-]{NAME}+)*\.(?:social|com|org|net)\b"
+    rf"|@{NAME}+(?:@{NAME}+(?:[.-]{NAME}+)+)?|/?u/[a-zA-Z0-9_-]{{3,}})"
 )
 LINK = re.compile(
     r"(?:https?://|(?<![\w.@])(?:www\.|pic\.twitter\.com/|t\.co/))[^\s<>\"]*[^\s<>\".,;:!?'’”)\]]",

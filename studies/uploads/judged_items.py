@@ -46,6 +46,7 @@ def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItem
         order, warnings = list(dict.fromkeys(ids + order)), file.warnings
     texts, known = columns.setdefault("text", {}), known_texts(upload.study, order)
     _require_same(judgments, texts, known)
+    _check_quotes(judgments, texts | known)
     keys = [key for key in order if key not in known]
     if bare := [key for key in keys if not texts.get(key, "").strip()]:
         texts |= {key: key.removeprefix(prefix) for key in bare}
@@ -80,3 +81,17 @@ def _require_same(judgments: Judgments, judged: dict[str, str], others: dict[str
                 f"The item “{shorten(key)}” reads “{shorten(text)}” in {judgments.name}, but that id stands for "
                 f"“{shorten(other)}” already. If these are other items, give their ids a prefix."
             )
+
+
+def _check_quotes(judgments: Judgments, texts: dict[str, str]) -> None:
+    """A file that has spans but no texts, such as Standpoint's own answers, meets its texts only here."""
+    for key, spans in zip(judgments.items, judgments.spans, strict=False):
+        text = texts.get(key, "")
+        if spans and not text:
+            raise Refusal(f"The item “{shorten(key)}” has spans but no text. Add a file of items.")
+        for span in spans:
+            if not 0 <= span.start < span.end <= len(text) or text[span.start : span.end] != span.quote:
+                raise Refusal(
+                    f"In the item “{shorten(key)}”, the span from {span.start} to {span.end} should read "
+                    f"“{shorten(span.quote)}”, but the text has “{shorten(text[span.start : span.end])}” there."
+                )

@@ -8,10 +8,11 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from studies.errors import Refusal, TooLarge
+from studies.importing import known_texts
 from studies.item_files import USUAL_COLUMNS, ItemFile, item_mapping, read_item_table
 from studies.jobs import Progress
 from studies.judgments import ROLES, Judgments, UnknownColumns
-from studies.models import Job, Upload
+from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
 from studies.tables import Table
 from studies.tables.table import shorten
@@ -74,7 +75,7 @@ def make_preview(upload: Upload, choices: Choices) -> Preview:
     )
     preview.mapping, preview.kind = judgments.mapping, fitting_kind(judgments, choices).name
     try:
-        _describe_round(preview, judgments, plan_round(upload, judgments, choices))
+        _describe_round(preview, upload.study, judgments, plan_round(upload, judgments, choices))
     except Refusal as refusal:
         preview.problem = str(refusal)
     return preview
@@ -145,13 +146,13 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
     return preview
 
 
-def _describe_round(preview: Preview, judgments: Judgments, plan: ImportedRound) -> None:
+def _describe_round(preview: Preview, study: Study, judgments: Judgments, plan: ImportedRound) -> None:
     preview.round, preview.counts, preview.warnings = plan.spec.slug, plan.counts, plan.warnings
     preview.pseudonyms = plan.people.replaced
     preview.labels = dict(Counter(filter(None, judgments.labels)).most_common(12))
     first = slice(SHOWN_ROWS)
     items, new = judgments.items[first], plan.items.fields
-    texts = judgments.item_columns.get("text", {}) | dict(zip(new["key"], new["text"], strict=True))
+    texts = known_texts(study, items) | dict(zip(new["key"], new["text"], strict=True))
     columns = {
         "annotator": [plan.people.names[name] for name in judgments.annotators[first]],
         "item": items,

@@ -13,9 +13,9 @@ class Desk:
         self.api, self.slug = api, api.create()
         self.path = f"studies/{self.slug}/"
 
-    def send(self, content, name="pilot.csv", items=None, participants=None, **choices):
+    def send(self, file, name="pilot.csv", items=None, participants=None, **choices):
         parts = {
-            "file": (name, content),
+            "file": (name, file),
             "items": ("items.csv", items),
             "participants": ("people.csv", participants),
         }

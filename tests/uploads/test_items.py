@@ -22,7 +22,7 @@ def test_a_preview_stores_nothing_in_the_study_and_one_call_imports(desk):
     assert ok(again, 202)["id"] == first["id"]
     assert desk.api.result(again)["imported"] == 2
     assert ok(desk.start(upload), 202)["id"] == first["id"]
-    assert [(item["id"], item["columns"]) for item in desk.listed("items")][0] == ("007", {"likes": "3"})
+    assert [item["columns"] for item in desk.listed("items")] == [{"likes": "3"}, {"likes": "4"}]
     path = f"{desk.path}uploads/{upload['id']}/"
     assert "imported already" in refusal(desk.api.put(path, json={}), 409)
     assert "only if its items were prepared" in refusal(desk.api.get(path + "original"), 404)

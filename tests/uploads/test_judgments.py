@@ -212,15 +212,13 @@ def test_a_design_waits_for_its_judgments(desk):
     ],
     ids=["doccano", "INCEpTION"],
 )
-def test_spans_of_other_tools(desk, name, content, span):
+def test_spans_of_other_tools(desk, client, name, content, span):
     desk.take(content, name, round="pilot")
     ((mark,),) = [answer["value"]["spans"] for answer in desk.answers()]
     assert mark == {"start": 6, "end": 10, "quote": "cars", "target": span[0], "stance": span[1]}
     assert desk.report()["counts"]["judgments"] == 1
     desk.api.result(desk.api.post(desk.path + "releases/"))
-    assert '""quote"": ""cars""' in desk.api.get(desk.path + "releases/1/pilot.csv").text.replace(
-        '"":""', '"": ""'
-    )
+    assert client.release_table(desk.slug, 1, "pilot")["spans"].tolist() == [[mark]]
 
 
 def test_the_kind_and_the_columns_can_be_chosen(desk):
@@ -248,4 +246,8 @@ def test_what_no_round_can_hold_is_named(desk):
     assert "row 3" in desk.preview("item1,item2,item3,best,worst\na,b,c,a,b\na,b,c,z,b\n")["problem"]
     assert "listed twice" in desk.preview(LABELS, participants="annotator,age\na,1\na,2\n")["problem"]
     assert "none of the judged items" in desk.preview(LABELS, items="text\nWords\n")["problem"]
+    span = {"start": 0, "end": 4, "quote": "cars", "target": "parking", "stance": "favor"}
+    own = jsonl({"annotator": "a", "items": ["1"], "value": {"stance": "none", "spans": [span]}})
+    assert "has spans but no text" in desk.preview(own)["problem"]
+    assert "the text has “Word” there" in desk.preview(own, items="text\nWords\n")["problem"]
     assert "ZIP" in refusal(desk.send(zipped({"a.csv": "x\n1\n"})[:-30], "cut.zip"), 400).upper()
