@@ -16,12 +16,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 from xml.etree import ElementTree
 
 from classifiers.estimators.evaluation import evaluate
-from classifiers.estimators.features import FeatureSet
-from classifiers.estimators.recipe import Checks, Recipe
+from classifiers.estimators.recipe import FEATURE_SETS, Checks, Recipe
 from classifiers.estimators.registry import MODELS
 from classifiers.files import add_items, read_examples, read_lexicon
 from classifiers.summary import MEASURES, shown
@@ -132,7 +131,7 @@ class Case:
 def cases() -> Iterator[Case]:
     yield Case("semeval", "ngram-svm", target=0.685, seconds=60)
     yield from (Case("semeval", model) for model in ("maxent", "stacked", "rbf-svm"))
-    every_set = [name for name in get_args(FeatureSet) if name not in ("bigrams", "thread")]
+    every_set = [name for name in FEATURE_SETS if name not in ("bigrams", "thread")]
     yield Case("semeval", "ngram-svm", "every feature set", {"features": every_set})
     yield Case("semeval", "ngram-svm", "half the labels")
     yield Case("semeval", "ngram-svm", "half the labels, self-trained")

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from classifiers.estimators.errors import EstimatorError
-from classifiers.estimators.examples import number_in
 from classifiers.estimators.lexicons import Lexicons
+from classifiers.estimators.numerals import number_in
 from studies.errors import Refusal
 from studies.tables import Table, read_table
 
@@ -22,6 +22,7 @@ COLUMNS = {
     "thread": (),
 }
 ENTRY_COLUMNS = ("lemma", "term", "word", "phrase")
+LEXICON_COLUMNS = (*ENTRY_COLUMNS, "category", "weight")
 
 
 def read_examples(path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[dict[str, str]]]:
@@ -52,8 +53,12 @@ def add_items(rows: list[dict[str, str]], table: Table, path: Path) -> Table:
 
 
 def read_lexicon(path: Path) -> tuple[Table, Lexicons]:
+    table = read_table(path, expect=LEXICON_COLUMNS)
+    return table, lexicons_in(table, path.stem)
+
+
+def lexicons_in(table: Table, title: str) -> Lexicons:
     """Entries by category. HurtLex's files are of this form: `lemma` and `category`."""
-    table = read_table(path, expect=[*ENTRY_COLUMNS, "category", "weight"])
     entries = table.column(table.require(*ENTRY_COLUMNS))
     category, weight = table.find("category"), table.find("weight", "score")
     lexicons: Lexicons = {}
@@ -61,12 +66,12 @@ def read_lexicon(path: Path) -> tuple[Table, Lexicons]:
         value = number_in(row[weight]) if weight else 1.0
         if value is None:
             raise Refusal(f"{table.where(index)}: '{weight}' must be a plain number such as 0.25.")
-        name = f"{path.stem}: {row[category].strip()}" if category else path.stem
+        name = f"{title}: {row[category].strip()}" if category else title
         if entry.strip():
             lexicons.setdefault(name, {})[entry.strip()] = value
     if not lexicons:
         raise Refusal(f"{table.name} has no entries.")
-    return table, lexicons
+    return lexicons
 
 
 @contextmanager

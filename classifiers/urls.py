@@ -1,5 +1,30 @@
-from django.urls import URLPattern
+from django.urls import path
 
-api_patterns: list[URLPattern] = []
+from classifiers import api, pages
+from classifiers.models import Resource
+from studies.routes import STUDY
 
-urlpatterns: list[URLPattern] = []
+MODEL = STUDY + "models/<id:model>/"
+REFERENCE = Resource.Use.REFERENCE
+
+api_patterns = [
+    path("estimators/", api.EstimatorsView.as_view(), name="estimators"),
+    path(STUDY + "lexicons/", api.LexiconsView.as_view(), name="lexicons"),
+    path(STUDY + "lexicons/<id:resource>/", api.LexiconView.as_view(), name="lexicon"),
+    path(STUDY + "references/", api.LexiconsView.as_view(use=REFERENCE), name="references"),
+    path(STUDY + "references/<id:resource>/", api.LexiconView.as_view(use=REFERENCE), name="reference"),
+    path(STUDY + "models/", api.ModelsView.as_view(), name="models"),
+    path(MODEL, api.ModelView.as_view(), name="model"),
+    path(MODEL + "evaluation/", api.EvaluationView.as_view(), name="model-evaluation"),
+    path(MODEL + "charts/<slug:chart>.<slug:suffix>", api.ChartView.as_view(), name="model-chart"),
+    path(MODEL + "predict/", api.PredictView.as_view(), name="model-predict"),
+    path(MODEL + "model.zip", api.DownloadView.as_view(), name="model-download"),
+    path(MODEL + "labels/", api.LabelsView.as_view(), name="model-labels"),
+    path(MODEL + "labels.csv", api.LabelsFileView.as_view(), name="model-labels-file"),
+]
+
+urlpatterns = [
+    path(STUDY + "models/", pages.Models.as_view(), name="models"),
+    path(MODEL, pages.OneModel.as_view(), name="model"),
+    path(MODEL + "labels/", pages.Labels.as_view(), name="model-labels"),
+]

@@ -38,6 +38,9 @@ class Answers:
 class Estimator(Stored, BaseEstimator):
     """A scikit-learn estimator whose X is a list of rows, and whose fields are its settings."""
 
+    self_trains: ClassVar[bool] = False
+    """Whether it can learn from texts that it labelled itself."""
+
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:

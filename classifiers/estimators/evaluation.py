@@ -31,11 +31,9 @@ from classifiers.estimators.validation import (
 FORMAT = 1
 
 
-def evaluate(
-    rows: Rows, recipe: Recipe | None = None, checks: Checks | None = None, *, progress: Progress = silent
-) -> dict[str, Any]:
-    """The evaluation as JSON. A part that was not asked for, or does not apply, is null or empty."""
-    problem, checks = pose(rows, recipe or Recipe()), checks or Checks()
+def prepare(rows: Rows, recipe: Recipe, checks: Checks) -> tuple[Problem, Trial, Problem | None]:
+    """The problem, its splits and its rival. Raises whatever can be objected to without any training."""
+    problem = pose(rows, recipe)
     trial, rival = plan(problem, checks, rows), _rival(problem, checks, rows)
     if checks.top < 0:
         raise BadSetting("The number of features and errors to list cannot be negative.")
@@ -43,6 +41,15 @@ def evaluate(
         experiments.check_ablation(problem)
     if checks.cross_target:
         experiments.check_cross_target(problem)
+    return problem, trial, rival
+
+
+def evaluate(
+    rows: Rows, recipe: Recipe | None = None, checks: Checks | None = None, *, progress: Progress = silent
+) -> dict[str, Any]:
+    """The evaluation as JSON. A part that was not asked for, or does not apply, is null or empty."""
+    checks = checks or Checks()
+    problem, trial, rival = prepare(rows, recipe or Recipe(), checks)
     stages = 1 + checks.ablation + checks.learning_curve + checks.cross_target + bool(rival)
     numbers = count()
 

@@ -1,21 +1,19 @@
 """From rows of strings to examples that a model can learn from."""
 
-import math
-import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from classifiers.estimators.errors import BadExamples, counted, quoted
+from classifiers.estimators.numerals import number_in
 from classifiers.estimators.recipe import Row, Rows
 
 MOST_LABELS = 50
 LONGEST_LABEL = 200
 FEWEST_SCORES = 5
 THREAD_DEPTH = 3
-# With a point or a comma. `1,234` could be either a fraction or a thousand.
-NUMBER = re.compile(r"(?![+-]?[1-9]\d{0,2},\d{3}$)[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 AGREEMENT = {"agree": 1, "disagree": -1}
 PASS = "pass"
 
@@ -52,21 +50,15 @@ def with_threads(rows: Rows, others: Rows = ()) -> Rows:
     if not rows or "thread" in rows[0] or not {"item", "parent", "text"} <= rows[0].keys():
         return rows
     by_item = {row["item"]: row for row in (*others, *rows) if row.get("item")}
-
-    def thread(row: Row) -> str:
-        texts: list[str] = []
-        while len(texts) < THREAD_DEPTH and row.get("parent") in by_item:
-            row = by_item[row["parent"]]
-            texts.insert(0, row["text"])
-        return "\n".join(texts)
-
-    return [{**row, "thread": thread(row)} for row in rows]
+    return [{**row, "thread": thread_of(row, by_item)} for row in rows]
 
 
-def number_in(cell: str) -> float | None:
-    cell = cell.strip().replace("−", "-")
-    value = float(cell.replace(",", ".")) if NUMBER.fullmatch(cell) else math.inf
-    return value if math.isfinite(value) else None
+def thread_of(row: Row, by_item: Mapping[str, Row]) -> str:
+    texts: list[str] = []
+    while len(texts) < THREAD_DEPTH and row.get("parent") in by_item:
+        row = by_item[row["parent"]]
+        texts.insert(0, row["text"])
+    return "\n".join(texts)
 
 
 def _filled(rows: Rows, label: str, needed: list[str]) -> Examples:

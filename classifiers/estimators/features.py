@@ -1,7 +1,6 @@
 """Feature sets, each of which turns rows into a block of named columns."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
 
 import numpy as np
 from scipy import sparse
@@ -13,20 +12,6 @@ from classifiers.estimators.estimator import Stored
 from classifiers.estimators.folds import inner_splits
 from classifiers.estimators.lexicons import Lexicons, lexicon_hits
 from classifiers.estimators.recipe import Row, Rows
-
-FeatureSet = Literal[
-    "words",
-    "characters",
-    "bigrams",
-    "shape",
-    "length",
-    "punctuation",
-    "negation",
-    "target",
-    "stance-lexicon",
-    "related",
-    "thread",
-]
 
 MOST_TERMS = 300_000
 # Each set of terms with the length of its part of a row's vector.

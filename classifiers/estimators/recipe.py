@@ -2,10 +2,40 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 Row = Mapping[str, Any]
 Rows = Sequence[Row]
+
+MODEL_LABELLED = "model-labelled"
+
+FeatureSet = Literal[
+    "words",
+    "characters",
+    "bigrams",
+    "shape",
+    "length",
+    "punctuation",
+    "negation",
+    "target",
+    "stance-lexicon",
+    "related",
+    "thread",
+]
+
+FEATURE_SETS: dict[FeatureSet, str] = {
+    "words": "Word 1–3-grams",
+    "characters": "Character 2–5-grams",
+    "bigrams": "Word bigrams",
+    "shape": "Word shape",
+    "length": "Length",
+    "punctuation": "Punctuation and emoticons",
+    "negation": "Negation and modal cues",
+    "target": "Whether the target is mentioned",
+    "stance-lexicon": "A lexicon learned from the data",
+    "related": "Predictions for other targets",
+    "thread": "Parent comments",
+}
 
 # Called with the share that is done and a few words on the current step. Whatever it raises ends the work.
 Progress = Callable[[float, str], None]

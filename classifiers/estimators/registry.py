@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Entry(NamedTuple):
+    """`path` leads to the class from this package."""
+
     task: str
     path: str
     description: str
@@ -68,6 +70,16 @@ def estimator_class(name: str) -> type["Estimator"]:
 
 def setting_names(name: str) -> list[str]:
     return [field.name for field in dataclasses.fields(estimator_class(name))]
+
+
+def describe_settings(name: str) -> dict[str, dict[str, Any]]:
+    """Each setting's JSON schema, with its default."""
+    model = estimator_class(name)
+    types, defaults = get_type_hints(model, include_extras=True), model().get_params()
+    return {
+        key: {**TypeAdapter(types[key]).json_schema(), "default": defaults[key]}
+        for key in setting_names(name)
+    }
 
 
 def build(name: str, settings: Mapping[str, Any] | None = None) -> "Estimator":

@@ -6,25 +6,18 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.estimator import Answers, Estimator
 from classifiers.estimators.examples import Examples, require, with_threads
-from classifiers.estimators.recipe import Progress, Recipe, Rows, share_of
-from classifiers.estimators.stance import TextClassifier
+from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of
 from classifiers.estimators.targets import by_target, target_of
 
 ROUNDS = 3
-SOURCE = "model-labelled"
 
 
 def self_train(
     estimator: Estimator, examples: Examples, recipe: Recipe, held_out: Rows, progress: Progress
 ) -> tuple[Estimator, list[dict[str, Any]]]:
     """The fitted model and the rows it labelled. No text of `held_out` is among them."""
-    if not isinstance(estimator, TextClassifier):
-        raise BadSetting("Self-training needs a classifier of texts, such as ngram-svm.")
-    if not 0 <= recipe.threshold <= 1 or recipe.cap < 1:
-        raise BadSetting("Self-training needs a threshold from 0 to 1 and a cap of at least 1.")
     pool = _pool(estimator, examples, recipe, held_out)
     labels = {target: set(examples.y[indices]) for target, indices in by_target(examples.rows).items()}
     model = clone(estimator).fit(examples.rows, examples.y, share_of(progress, 0, ROUNDS + 1))
@@ -40,7 +33,7 @@ def self_train(
             continue
         for index in sorted(chosen):
             label, confidence = str(answers.predicted[index]), round(float(answers.confidence[index]), 4)
-            added.append({**pool[index], "label": label, "confidence": confidence, "source": SOURCE})
+            added.append({**pool[index], "label": label, "confidence": confidence, "source": MODEL_LABELLED})
         pool = [pool[index] for index in np.setdiff1d(np.arange(len(pool)), chosen)]
         y = [*examples.y, *(row["label"] for row in added)]
         step = share_of(progress, number, ROUNDS + 1, f"Self-training round {number}")

@@ -8,14 +8,15 @@ from numpy.typing import ArrayLike
 
 from classifiers.estimators.errors import BadSetting, quoted
 from classifiers.estimators.estimator import Classifier, Positive
-from classifiers.estimators.features import FeatureSet
 from classifiers.estimators.learners import Learner, LinearMargin, Logistic, RadialMargin, TwoSteps
-from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.recipe import FeatureSet, Progress, Rows, silent
 from classifiers.estimators.targets import PerTarget, by_target, target_of
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class TextClassifier(Classifier, PerTarget):
+    self_trains = True
+
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
         codes = self.learn_classes(y)
         self.majority_ = Majority().fit(rows, y)

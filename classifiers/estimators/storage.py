@@ -7,6 +7,7 @@ import hashlib
 import io
 import json
 import zipfile
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ def save_model(trained: Trained, folder: Path) -> None:
 
 
 def load_model(folder: Path) -> Trained:
+    """From a folder, or from a ZIP file of its contents."""
     try:
         about = _read_about(folder)
         if about.get("format") != FORMAT:
@@ -62,7 +64,7 @@ def load_model(folder: Path) -> Trained:
                 f"The model in {folder} has format {about.get('format')}, and this Standpoint reads format "
                 f"{FORMAT}. Upgrade Standpoint, or train the model again."
             )
-        weights = (folder / WEIGHTS).read_bytes()
+        weights = _read(folder, WEIGHTS)
     except OSError as error:
         raise BadModelFolder(
             f"{folder} holds no trained model: {Path(error.filename).name} cannot be read ({error.strerror})."
@@ -85,9 +87,20 @@ def _checksum(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _read_about(folder: Path) -> dict[str, Any]:
+def _read(folder: Path, name: str) -> bytes:
+    if not folder.is_file():
+        return (folder / name).read_bytes()
     try:
-        about = json.loads((folder / ABOUT).read_bytes())
+        with zipfile.ZipFile(folder) as archive:
+            return archive.read(name)
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError):
+        raise BadModelFolder(f"{folder} is neither a model's folder nor an intact ZIP file of one.") from None
+
+
+def _read_about(folder: Path) -> dict[str, Any]:
+    content = _read(folder, ABOUT)
+    try:
+        about = json.loads(content)
     except ValueError:
         about = None
     if not isinstance(about, dict) or about.get("kind") != KIND:

@@ -10,9 +10,9 @@ from pydantic import FiniteFloat
 from classifiers.estimators.cues import normal
 from classifiers.estimators.errors import BadSetting, counted, quoted
 from classifiers.estimators.estimator import Estimator, Stored, rows_have
-from classifiers.estimators.features import Features, FeatureSet
+from classifiers.estimators.features import Features
 from classifiers.estimators.learners import Learner
-from classifiers.estimators.recipe import Progress, Row, Rows
+from classifiers.estimators.recipe import FeatureSet, Progress, Row, Rows
 
 FEWEST_PER_TARGET = 10
 BATCH = 5000

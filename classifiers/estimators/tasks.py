@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from classifiers.estimators import examples, metrics, registry
-from classifiers.estimators.errors import BadExamples
+from classifiers.estimators.errors import BadExamples, BadSetting
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples
+from classifiers.estimators.numerals import number_in
 from classifiers.estimators.recipe import Recipe, Rows
 
 MOST_SCALE_POINTS = 11
@@ -69,6 +70,12 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
     task, estimator = TASKS[registry.entry(model).task], registry.build(model, recipe.settings)
     if label in estimator.inputs() + estimator.training_columns():
         raise BadExamples(f"'{label}' is what the model predicts, so it cannot be an input as well.")
+    if "features" in estimator.get_params() and not estimator.ablations():
+        raise BadSetting("Choose at least one feature set.")
+    if recipe.unlabelled and not estimator.self_trains:
+        raise BadSetting("Self-training needs a classifier of texts, such as ngram-svm.")
+    if recipe.unlabelled and (not 0 <= recipe.threshold <= 1 or recipe.cap < 1):
+        raise BadSetting("Self-training needs a threshold from 0 to 1 and a cap of at least 1.")
     found = task.read(examples.with_threads(rows), label)
     examples.require(found.rows, estimator.inputs() + estimator.training_columns())
     task.check(found.y)
@@ -82,6 +89,6 @@ def _task_in(rows: Rows, label: str) -> str:
     ):
         return "judgments"
     cells = {row[label].strip() for row in rows} - {""}
-    numbers = [number for cell in cells if (number := examples.number_in(cell)) is not None]
+    numbers = [number for cell in cells if (number := number_in(cell)) is not None]
     graded = len(numbers) > MOST_SCALE_POINTS or any(number % 1 for number in numbers)
     return "scores" if label == "score" or (graded and len(numbers) > len(cells) / 2) else "labels"

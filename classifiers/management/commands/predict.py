@@ -11,7 +11,7 @@ class Command(ModelCommand):
     help = "Print a file's rows as CSV, with a trained model's `predicted` and `confidence` added."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("folder", type=Path, help="a folder that `train` wrote")
+        parser.add_argument("folder", type=Path, help="a folder that `train` wrote, or a downloaded model")
         parser.add_argument("file", type=Path, help="the rows to answer")
 
     def handle(self, *args: Any, **options: Any) -> None:

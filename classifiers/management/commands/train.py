@@ -6,7 +6,7 @@ from typing import Any
 from classifiers.management.modelling import ModelCommand, add_recipe_arguments
 from studies.tables.writing import csv_lines
 
-MODEL_LABELLED = "model-labelled.csv"
+LISTING = "model-labelled.csv"
 
 
 class Command(ModelCommand):
@@ -36,7 +36,7 @@ class Command(ModelCommand):
             f"Trained {about['model']} on {about['examples']:,} examples{labels and f' ({labels})'} "
             f"and saved it in {folder}."
         )
-        listing = folder / MODEL_LABELLED
+        listing = folder / LISTING
         listing.unlink(missing_ok=True)
         if added:
             listing.write_text("".join(csv_lines(list(added[0]), added)), encoding="utf-8", newline="")

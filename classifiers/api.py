@@ -1,0 +1,178 @@
+"""A study's models through the API."""
+
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBase
+from django.utils.http import content_disposition_header
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agreement.api import PICTURE_POLICY
+from agreement.display.pictures import CHART_TYPES
+from classifiers import saved, serializers, trainings
+from classifiers.charts import draw_chart
+from classifiers.estimators import registry
+from classifiers.labelling import label_lines, labels_of, request_labelling
+from classifiers.models import Resource, TrainedModel
+from classifiers.options import EvaluationOptions, PredictionRows, TrainingOptions
+from classifiers.resources import add_resource, remove_resource
+from studies.api.base import ResearcherView, UploadSerializer, body, stream_download, uploaded_file
+from studies.api.jobs import JobSerializer, accepted
+from studies.models import Role
+
+
+@extend_schema(tags=["models"])
+class View(ResearcherView):
+    serializer_class: Any = serializers.TrainedModelSerializer
+
+    def model(self) -> TrainedModel:
+        return saved.model_for(self.study(), self.kwargs["model"])
+
+
+class EstimatorsView(View):
+    serializer_class = serializers.EstimatorSerializer
+
+    @extend_schema(responses=serializers.EstimatorSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The models that can be trained. The first of each task is its default."""
+        estimators: Any = [
+            {"name": name, **entry._asdict(), "settings": registry.describe_settings(name)}
+            for name, entry in registry.MODELS.items()
+        ]
+        return self.page(estimators)
+
+
+class ModelsView(View):
+    @extend_schema(responses=serializers.TrainedModelSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The study's models, newest first."""
+        return self.page(saved.models_of(self.study()))
+
+    @extend_schema(request=TrainingOptions, responses={202: serializers.TrainingJobSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Cross-validate a model on a round of a release, then train it on all of that round and save it."""
+        job = trainings.start_training(self.study(), body(request, TrainingOptions))
+        response = accepted(job)
+        response.data = serializers.TrainingJobSerializer(job).data
+        return response
+
+
+class ModelView(View):
+    def get(self, request: Request, **path: Any) -> Response:
+        """A model with its state and its headline result."""
+        return Response(self.get_serializer(self.model()).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, **path: Any) -> Response:
+        """Delete the model, its files and the labels that it gave."""
+        trainings.delete_model(self.model())
+        return Response(status=204)
+
+
+class EvaluationView(View):
+    serializer_class = serializers.EvaluationSerializer
+
+    def get(self, request: Request, **path: Any) -> HttpResponse:
+        """The model's latest evaluation."""
+        saved.require_trained(model := self.model())
+        return HttpResponse(model.evaluation, content_type="application/json")
+
+    @extend_schema(request=EvaluationOptions, responses={202: JobSerializer})
+    def post(self, request: Request, **path: Any) -> Response:
+        """Evaluate the model's recipe afresh. The trained model stays as it is."""
+        return accepted(trainings.request_evaluation(self.model(), body(request, EvaluationOptions)))
+
+
+class ChartView(View):
+    @extend_schema(
+        parameters=[OpenApiParameter("theme", enum=["light", "dark"], description="An SVG's colours.")],
+        responses={(200, media_type): OpenApiTypes.BINARY for media_type in CHART_TYPES.values()},
+    )
+    def get(self, request: Request, chart: str, suffix: str, **path: Any) -> HttpResponse:
+        """One chart of the latest evaluation, as SVG or PDF.
+
+        Where they apply: confusion, calibration, targets, groups, learning-curve, ablation, cross-target and
+        comparison.
+        """
+        saved.require_trained(model := self.model())
+        picture = draw_chart(model.result, chart, suffix, request.query_params.get("theme", ""))
+        policy = {"Content-Security-Policy": PICTURE_POLICY} if suffix == "svg" else {}
+        return HttpResponse(picture, content_type=CHART_TYPES[suffix], headers=policy)
+
+
+class PredictView(View):
+    serializer_class = serializers.PredictionsSerializer
+    write_role = Role.VIEWER
+    audited = False
+
+    @extend_schema(request=PredictionRows)
+    def post(self, request: Request, **path: Any) -> Response:
+        """Answer every row. Where the model falls back on less than it would like, a warning says so."""
+        return Response(vars(saved.predict_rows(self.model(), body(request, PredictionRows).rows)))
+
+
+class DownloadView(View):
+    @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def get(self, request: Request, **path: Any) -> HttpResponse:
+        """The saved model, for `standpoint predict`."""
+        model = self.model()
+        disposition = content_disposition_header(True, f"{path['study']}-model-{model.pk}.zip") or ""
+        headers = {"Content-Disposition": disposition}
+        return HttpResponse(saved.packed(model), content_type="application/zip", headers=headers)
+
+
+class LabelsView(View):
+    serializer_class = serializers.ModelLabelSerializer
+
+    @extend_schema(responses=serializers.ModelLabelSerializer(many=True))
+    def get(self, request: Request, **path: Any) -> Response:
+        """What the model says of the study's unlabelled items."""
+        return self.page(labels_of(self.model()))
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, **path: Any) -> Response:
+        """Label the items that have no label in the model's release. No report or release takes these in."""
+        return accepted(request_labelling(self.model()))
+
+
+class LabelsFileView(View):
+    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, **path: Any) -> HttpResponseBase:
+        """The model's labels as CSV, each marked as model-labelled."""
+        model = self.model()
+        name = f"{path['study']}-model-{model.pk}-model-labelled.csv"
+        return stream_download(label_lines(model), name, "text/csv")
+
+
+class LexiconsView(View):
+    serializer_class = serializers.ResourceSerializer
+    parser_classes = [MultiPartParser]
+    use = Resource.Use.LEXICON
+
+    @extend_schema(responses=serializers.ResourceSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The uploads that training can name."""
+        return self.page(self.study().resources.filter(use=self.use).defer("content"))
+
+    @extend_schema(request=UploadSerializer, responses={201: serializers.ResourceSerializer})
+    def post(self, request: Request, study: str) -> Response:
+        """Upload a table, which is named after its file and replaces one of that name.
+
+        A lexicon has a column `term`, `word`, `phrase` or `lemma`, and perhaps `category` and `weight`;
+        HurtLex's files fit as they are. A reference corpus has a column `text`.
+        """
+        resource = add_resource(self.study(), self.use, *uploaded_file(request))
+        return Response(self.get_serializer(resource).data, 201)
+
+
+class LexiconView(View):
+    use = Resource.Use.LEXICON
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, study: str, resource: int) -> Response:
+        """Remove the upload. Trained models keep their copy of it."""
+        remove_resource(self.study(), self.use, resource)
+        return Response(status=204)

@@ -1,0 +1,68 @@
+"""A release's gold and a study's items, as the rows of strings that the estimators take."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from classifiers.estimators.recipe import Row
+from classifiers.sources import ITEM, ROUND, STANCE, Source, gold_columns
+from gold.releases.reading import released_round
+from studies.kinds import kinds
+
+POSITION = "position"
+
+
+class Material:
+    """Items never change after their import, so their texts and columns are read from the study."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.part = source, released_round(source.release, source.round)
+        self.gold = {row["item"]: row for row in self.part.gold.rows()}
+        self.other_labels = {
+            slug: {row["item"]: row["label"] for row in released_round(source.release, slug).gold.rows()}
+            for slug in source.other_rounds
+        }
+        kind = kinds()[source.description["kind"]]
+        self.target = kind.target(kind.Settings.model_validate(source.description["settings"]))
+        self.has_targets = "target" in gold_columns(source.description)
+
+    def examples(self) -> tuple[list[Row], list[Row]]:
+        """The rows to learn from, and those of the release's test split, which no model ever learns from."""
+        source, columns = self.source, self.source.columns
+        items = {row["item"]: row for row in self._items() if row["item"] in self.gold}
+        rows: dict[bool, list[Row]] = {False: [], True: []}
+        for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
+            if (gold := self.gold.get(found["item"])) is None:
+                continue
+            row = {**items[found["item"]], source.label: _cell(found[source.label])}
+            if source.per_judgment:
+                row["annotator"] = found["annotator"]
+            else:
+                cells = gold | {STANCE + one["target"]: one["stance"] for one in gold.get("targets") or ()}
+                row |= {name: _cell(cells.get(name)) for name in columns if name not in row}
+            rows[gold.get("split") == "test"].append(row)
+        return rows[False], rows[True]
+
+    def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
+        """The items that have no value in the source's column, among the study's first `stop`."""
+        column = self.part.score if self.source.per_judgment else self.source.label
+        return (row for row in self._items(stop) if self.gold.get(row["item"], {}).get(column) is None)
+
+    def _items(self, stop: int | None = None) -> Iterator[dict[str, Any]]:
+        from classifiers.estimators.examples import thread_of
+
+        study = self.source.release.study
+        above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
+        parents = {row["key"]: row for row in above}
+        for item in study.items[:stop].iterator(2000):
+            row = {"item": item.key, POSITION: item.position, "text": item.text, "topic": item.topic}
+            row["thread"] = thread_of({"parent": item.parent}, parents)
+            if self.has_targets:
+                row["target"] = item.target or self.target
+            row |= {ITEM + name: item.columns.get(name, "") for name in study.item_columns}
+            yield row | {
+                ROUND + slug: labels.get(item.key) or "" for slug, labels in self.other_labels.items()
+            }
+
+
+def _cell(value: Any) -> str:
+    return "" if value is None else str(value)

@@ -1,0 +1,57 @@
+"""What a researcher can ask of training, evaluation and prediction."""
+
+from pydantic import Field, JsonValue
+
+from classifiers.estimators.recipe import Checks, FeatureSet, Recipe
+from studies.documents.section import Key, Section, Slug
+
+MOST_ROWS = 1000
+ID_LIMIT = 10**18
+
+
+class EvaluationOptions(Section):
+    folds: int = Field(Checks.folds, ge=2, le=100)
+    group: Key | None = Field(None, description="A column: hold out each of its values in turn, not folds.")
+    test: bool = Field(False, description="Score on the release's test split, not on folds.")
+    cross_target: bool = Field(False, description="Train on each target, and test on the others.")
+    ablation: bool = Field(False, description="Leave out each feature set in turn.")
+    learning_curve: bool = Field(False, description="Would more labels help?")
+    compare: int | None = Field(
+        None, ge=1, lt=ID_LIMIT, description="The id of a model of the same data, for a paired test."
+    )
+
+
+class SelfTraining(Section):
+    threshold: float = Field(Recipe.threshold, ge=0, le=1, description="The least confidence.")
+    cap: int = Field(Recipe.cap, ge=1, le=100_000, description="The most items per target and label.")
+
+
+class TrainingOptions(Section):
+    release: int | None = Field(None, ge=1, lt=2**31, description="Its number. By default the latest.")
+    round: Slug | None = Field(None, description="By default the first that can be learned from.")
+    label: Key | None = Field(None, description="The column to predict. By default the round's main one.")
+    model: Key | None = Field(
+        None, description="A name from `estimators/`. By default the best for the data."
+    )
+    features: list[FeatureSet] | None = Field(None, max_length=50, description="By default the model's own.")
+    lexicons: list[Key] = Field(default_factory=list, max_length=50, description="Names of uploaded ones.")
+    reference: Key | None = Field(None, description="The name of an uploaded reference corpus.")
+    columns: list[Key] = Field(
+        default_factory=list,
+        max_length=50,
+        description="Other questions' labels, or item columns, as features.",
+    )
+    specific: list[Key] = Field(
+        default_factory=list, max_length=200, description="Columns with the stances on specific targets."
+    )
+    settings: dict[str, JsonValue] = Field(default_factory=dict, description="The model's further settings.")
+    seed: int = Field(0, ge=0, lt=2**32)
+    self_training: SelfTraining | None = Field(None, description="Also learn from the unlabelled items.")
+    evaluation: EvaluationOptions = Field(default_factory=lambda: EvaluationOptions.model_validate({}))
+
+
+class PredictionRows(Section):
+    rows: list[dict[str, str]] = Field(
+        max_length=MOST_ROWS,
+        description="Each has the model's `inputs`, such as `text`, and perhaps `target`.",
+    )

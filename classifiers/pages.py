@@ -1,0 +1,123 @@
+"""A study's models in the browser."""
+
+from functools import cached_property
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from classifiers import forms, saved, trainings
+from classifiers.display import displayed
+from classifiers.labelling import can_label, labels_of, request_labelling
+from classifiers.models import Resource, TrainedModel
+from classifiers.recipes import comparable, source_of
+from classifiers.resources import add_resource, remove_resource
+from classifiers.sources import sources_of, usable_releases
+from studies.errors import Refusal
+from studies.pages.page import Page
+
+PAGE_SIZE = 50
+JOB_TITLES = {"train_model": "Training", "evaluate_model": "Evaluating", "label_items": "Labelling items"}
+
+
+class Models(Page):
+    template_name = "classifiers/models.html"
+
+    def context(self) -> dict[str, Any]:
+        sent = self.request.POST if self.typed("action") == "train" else self.request.GET
+        releases, resources = usable_releases(self.study), list(self.study.resources.defer("content"))
+        asked = (each for each in releases if str(each.number) == sent.get("release"))
+        release = next(asked, releases[0] if releases else None)
+        sources = sources_of(release) if release else []
+        return {
+            "page": Paginator(saved.models_of(self.study), PAGE_SIZE).get_page(self.typed("page")),
+            "releases": releases,
+            "release": release,
+            "resources": resources,
+            "uses": Resource.Use.choices,
+            "form": sources and forms.training_form(sources, resources, sent),
+            "checks": sent if "action" in sent else {"learning_curve": True},
+        }
+
+    def do_train(self) -> HttpResponse:
+        """Train a model."""
+        job = trainings.start_training(self.study, forms.training_options(self.request.POST))
+        return redirect("model", self.study.slug, job.arguments["model"])
+
+    def do_upload(self) -> None:
+        """Upload a lexicon or reference corpus."""
+        resource = add_resource(self.study, self.typed("use"), *self.uploaded())
+        self.say(" ".join([f"Uploaded “{resource}”, with {resource.size:,} entries.", *resource.warnings]))
+
+    def do_remove(self) -> None:
+        """Remove a lexicon or reference corpus."""
+        use, _, number = self.typed("resource").partition("/")
+        if not (number.isdecimal() and len(number) < 19):
+            raise Refusal("Choose what to remove.")
+        remove_resource(self.study, use, int(number))
+
+
+class ModelPage(Page):
+    @cached_property
+    def model(self) -> TrainedModel:
+        return saved.model_for(self.study, self.kwargs["model"])
+
+
+class OneModel(ModelPage):
+    template_name = "classifiers/model.html"
+
+    def context(self) -> dict[str, Any]:
+        model = self.model
+        context = {"model": model, "job_title": model.job and JOB_TITLES.get(model.job.task, "Working")}
+        if not model.folder:
+            return context
+        # Trying a model changes nothing, so it is a query, which viewers may send too.
+        if self.request.headers.get("HX-Target") == "answer":
+            self.template_name = "classifiers/answer.html"
+            return context | self._trial()
+        return context | {
+            **self._trial(),
+            **displayed(model),
+            "checks": self.request.POST
+            if self.typed("action") == "evaluate"
+            else model.options["evaluation"],
+            "source": source_of(model),
+            "rivals": [other for other in saved.models_of(self.study) if comparable(model, other)],
+            "can_label": can_label(model),
+        }
+
+    def _trial(self) -> dict[str, Any]:
+        about = self.model.about
+        names = [*about["inputs"], *(["target"] if about["targets"] else [])]
+        row = {name: self.typed(f"try-{name}") for name in names}
+        if not any(f"try-{name}" in self.request.GET for name in names):
+            return {"trial": row}
+        try:
+            return {"trial": row, "answer": saved.predict_rows(self.model, [row])}
+        except Refusal as refusal:
+            return {"trial": row, "no_answer": refusal}
+
+    def do_evaluate(self) -> None:
+        """Evaluate a model."""
+        trainings.request_evaluation(self.model, forms.evaluation_options(self.request.POST))
+
+    def do_label(self) -> None:
+        """Label items with a model."""
+        request_labelling(self.model)
+
+    def do_delete(self) -> HttpResponse:
+        """Delete a model."""
+        self.say(f"{self.model} is deleted.")
+        trainings.delete_model(self.model)
+        return redirect("models", self.study.slug)
+
+
+class Labels(ModelPage):
+    template_name = "classifiers/labels.html"
+
+    def context(self) -> dict[str, Any]:
+        labels = labels_of(self.model)
+        if order := {"least": "confidence", "most": "-confidence"}.get(self.typed("sure")):
+            labels = labels.order_by(order, "position")
+        return {"model": self.model, "page": Paginator(labels, PAGE_SIZE).get_page(self.typed("page"))}

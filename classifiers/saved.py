@@ -1,0 +1,113 @@
+"""Trained models in the data folder, and asking them."""
+
+import io
+import shutil
+import zipfile
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from classifiers.estimators.errors import BadModelFolder
+from classifiers.estimators.recipe import Rows
+from classifiers.files import refusing
+from classifiers.models import TrainedModel
+from studies.codes import new_code
+from studies.errors import Conflict, Missing, Refusal, TooLarge
+from studies.models import Study
+
+if TYPE_CHECKING:
+    from classifiers.estimators.training import Predictions, Trained
+
+MOST_CHARACTERS = 1_000_000
+
+
+def models_of(study: Study) -> QuerySet[TrainedModel]:
+    bulky = ("evaluation", "release__manifest", "release__files", "release__placements")
+    return study.trained_models.select_related("job", "release").defer(*bulky)
+
+
+def model_for(study: Study, model_id: int) -> TrainedModel:
+    model = (
+        study.trained_models.select_related("job", "release")
+        .defer("release__placements")
+        .filter(pk=model_id)
+        .first()
+    )
+    if model is None:
+        raise Missing(f"The study has no model {model_id}.")
+    return model
+
+
+def require_trained(model: TrainedModel) -> None:
+    if not model.folder:
+        raise Conflict(f"{model} is still being trained." if model.busy else f"{model} was never trained.")
+
+
+def place(*parts: int | str) -> Path:
+    """Folders go by the study's id, then the model's, then a code for each attempt at training it."""
+    return settings.DATA_DIR.joinpath("models", *map(str, parts))
+
+
+def save(model: TrainedModel, trained: "Trained") -> str:
+    """The folder, for the model's row."""
+    from classifiers.estimators.storage import save_model
+
+    folder = f"{model.study_id}/{model.pk}/{new_code()}"
+    with refusing():
+        save_model(trained, place(folder))
+    return folder
+
+
+def remove(*parts: int | str) -> None:
+    if (folder := place(*parts)).exists():
+        shutil.rmtree(folder)
+
+
+def remove_study_models(study: Study, **signal: Any) -> None:
+    remove(study.pk)
+
+
+def load(model: TrainedModel) -> "Trained":
+    require_trained(model)
+    try:
+        return _load(model.folder)
+    except BadModelFolder as error:
+        raise Conflict(f"{model} cannot be loaded. {error}") from None
+
+
+@lru_cache(maxsize=2)
+def _load(folder: str) -> "Trained":
+    from classifiers.estimators.storage import load_model
+
+    return load_model(place(folder))
+
+
+def predict_rows(model: TrainedModel, rows: Rows) -> "Predictions":
+    """Answer every row. A row that lacks one of the model's inputs is answered as if that were empty."""
+    from classifiers.estimators.examples import with_threads
+    from classifiers.estimators.training import predict
+
+    if sum(len(cell) for row in rows for cell in row.values()) > MOST_CHARACTERS:
+        raise TooLarge(f"Send at most {MOST_CHARACTERS:,} characters at a time, or download the model.")
+    trained = load(model)
+    blank = dict.fromkeys((column for row in rows for column in row), "")
+    rows = with_threads([{**blank, **row} for row in rows])
+    if rows and (absent := [name for name in trained.estimator.inputs() if name not in rows[0]]):
+        raise Refusal(f"{model} reads “{absent[0]}”, which no row has.")
+    with refusing():
+        return predict(trained, rows)
+
+
+def packed(model: TrainedModel) -> bytes:
+    """The model's folder as a ZIP file, which `standpoint predict` reads as it is."""
+    require_trained(model)
+    if not (files := sorted(place(model.folder).glob("*"))):
+        raise Conflict(f"The files of {model} are missing from the data folder. Train it again.")
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for file in files:
+            archive.write(file, file.name)
+    return content.getvalue()

@@ -1,0 +1,144 @@
+"""Training a model on a release, evaluating it, and the jobs that do so."""
+
+import json
+from typing import Any
+
+from django.db import transaction
+
+from classifiers import saved
+from classifiers.estimators.recipe import Checks, Recipe, Rows, share_of
+from classifiers.estimators.recipe import Progress as Steps
+from classifiers.files import refusing
+from classifiers.models import TrainedModel
+from classifiers.options import EvaluationOptions, TrainingOptions
+from classifiers.recipes import experiment_of, source_of, with_defaults, without_bulk
+from classifiers.sources import release_for_training, source_in
+from classifiers.verdict import verdict_of
+from gold.releases.reading import require_files
+from studies.errors import Conflict
+from studies.jobs import Abandoned, Progress, cancel_jobs, start_job
+from studies.models import Job, Study
+
+CHECKED_AT_ONCE_ROWS = 20_000
+"""Up to so many rows, data that cannot be learned from is refused before a job starts."""
+MOST_TARGETS_OFFERED = 200
+
+
+def start_training(study: Study, options: TrainingOptions) -> Job:
+    release = release_for_training(study, options.release)
+    source = source_in(release, options.round, options.label)
+    with refusing():
+        chosen = with_defaults(options, source)
+    model = TrainedModel(study=study, release=release, options=chosen, items_seen=study.item_count)
+    _check(model, options.evaluation)
+    with transaction.atomic():
+        model.save()
+        return give_job(model, "train_model")
+
+
+def request_evaluation(model: TrainedModel, options: EvaluationOptions) -> Job:
+    """The earlier evaluation stands until this one is done."""
+    saved.require_trained(model)
+    require_files(model.release)
+    _check(model, options)
+    return give_job(model, "evaluate_model", options=options.model_dump())
+
+
+def delete_model(model: TrainedModel) -> None:
+    place = (model.study_id, model.pk)
+    cancel_jobs(model.study.jobs.filter(pk=model.job_id or 0))
+    model.delete()
+    saved.remove(*place)
+
+
+def give_job(model: TrainedModel, task: str, **arguments: Any) -> Job:
+    """A model has one job at a time, and a study's models take turns, so that reports are not starved."""
+    with transaction.atomic():
+        job_id = TrainedModel.objects.select_for_update().filter(pk=model.pk).values_list("job").first()
+        pending = [Job.State.QUEUED, Job.State.RUNNING]
+        if job_id is None or Job.objects.filter(pk=job_id[0], state__in=pending).exists():
+            raise Conflict(f"{model} is busy. Wait for its job, or cancel that.")
+        model.job = start_job(task, model.study, lane="models", model=model.pk, **arguments)
+        model.save(update_fields=["job"])
+    return model.job
+
+
+def job_on_model(job: Job, progress: Progress) -> tuple[TrainedModel, Steps]:
+    """The job's model, and a progress callback for the estimators."""
+    model = TrainedModel.objects.filter(job=job).first()
+    if model is None:
+        raise Conflict("The model was deleted.")
+    return model, lambda done, step: progress(done)
+
+
+def finish(job: Job, **fields: Any) -> None:
+    """Store a job's outcome on its model, unless the job was cancelled or taken over in the meantime."""
+    wanted = TrainedModel.objects.filter(
+        job=job, job__state=Job.State.RUNNING, job__attempts=job.attempts, job__error=""
+    )
+    if not wanted.update(**fields):
+        raise Abandoned
+
+
+def train_model(job: Job, progress: Progress) -> dict[str, Any]:
+    from classifiers.estimators.training import train
+
+    model, steps = job_on_model(job, progress)
+    if not model.folder:
+        rows, recipe, checks = experiment_of(model, model.spec.evaluation)
+        source = source_of(model)
+        evaluation = _evaluated(rows, recipe, checks, lambda done, step: steps(0.85 * done, step))
+        with refusing():
+            trained = train(rows, recipe, release=source.origin(), progress=share_of(steps, 6, 7))
+        about = {
+            **trained.about,
+            "settings": without_bulk(trained.about["settings"]),
+            "warnings": [*source.warnings(), *trained.about["warnings"]],
+            "inputs": trained.estimator.inputs(),
+            "targets": sorted({row.get("target", "") for row in rows} - {""})[:MOST_TARGETS_OFFERED],
+            "self_trained": {
+                row["item"]: [row["label"], row["confidence"]] for row in trained.model_labelled
+            },
+        }
+        folder = saved.save(model, trained)
+        try:
+            finish(job, folder=folder, about=about, **evaluation)
+        except Abandoned:
+            saved.remove(folder)
+            raise
+        model.refresh_from_db()
+    return {"model": model.pk, **model.summary}
+
+
+def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
+    model, steps = job_on_model(job, progress)
+    asked = job.arguments["options"]
+    evaluation = _evaluated(*experiment_of(model, EvaluationOptions.model_validate(asked)), steps)
+    finish(job, options=model.options | {"evaluation": asked}, **evaluation)
+    return {"model": model.pk, **evaluation["summary"]}
+
+
+def _check(model: TrainedModel, options: EvaluationOptions) -> None:
+    from classifiers.estimators.evaluation import prepare
+
+    if source_of(model).size <= CHECKED_AT_ONCE_ROWS:
+        with refusing():
+            prepare(*experiment_of(model, options))
+
+
+def _evaluated(rows: Rows, recipe: Recipe, checks: Checks, steps: Steps) -> dict[str, Any]:
+    """The fields that hold an evaluation."""
+    from classifiers.estimators.evaluation import evaluate
+
+    with refusing():
+        result = evaluate(rows, recipe, checks, progress=steps)
+    key, verdict = result["headline"], verdict_of(result)
+    result = {"verdict": verdict, **result, "settings": without_bulk(result["settings"])}
+    summary = {
+        "verdict": verdict,
+        "method": result["method"]["description"],
+        "measure": key,
+        "score": result["measures"][key],
+        "baseline": result["baseline"]["measures"][key],
+    }
+    return {"evaluation": json.dumps(result, allow_nan=False), "summary": summary}
