@@ -110,7 +110,7 @@ def test_every_part_of_an_evaluation_and_its_chart(lab):
     found = lab.get(first + "evaluation/")
     assert [part["without"] for part in found["ablation"]] == ["words", "characters"]
     assert found["comparison"]["measures"] == found["baseline"]["measures"]
-    assert found["learning_curve"]["points"][-1]["score"] == found["measures"]["f_avg"]
+    assert found["learning_curve"]["points"][-1]["score"]["value"] == found["measures"]["f_avg"]["value"]
     assert sum(map(sum, found["confusion"]["counts"])) == 36
     assert {pair["tested_on"] for pair in found["cross_target"]} == set(found["targets"])
     assert found["profile"]["favor"]["tokens"] == 72

@@ -51,7 +51,9 @@ def test_tweets_become_gold_and_a_classifier_that_labels_the_test_tweets(server,
     release = live.get(f"studies/{round.study}/releases/{number}/main.csv")
     tallies = [Counter(votes).most_common(1)[0] for votes in zip(*said, strict=True)]
     assert [(row["item"], row["text"], row["label"]) for row in parsed(release.text)] == [
-        (row["item"], row["text"], label) for row, (label, votes) in zip(training, tallies, strict=True) if votes > 1
+        (row["item"], row["text"], label)
+        for row, (label, votes) in zip(training, tallies, strict=True)
+        if votes > 1
     ]
 
     gold, new, model = tmp_path / "gold.csv", tmp_path / "test.csv", tmp_path / "model"
