@@ -56,3 +56,15 @@ class TooMany(Refusal):
 class TooLarge(Refusal):
     status = 413
     code = "too_large"
+
+
+class Unavailable(Refusal):
+    """Nothing is wrong with the request, and it can be sent again as it is."""
+
+    status = 503
+    code = "unavailable"
+
+    def __init__(
+        self, message: str = "The database cannot store anything just now. Try again shortly."
+    ) -> None:
+        super().__init__(message)

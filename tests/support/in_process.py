@@ -1,9 +1,9 @@
 """The product inside the test's own process and transaction, with jobs run on demand."""
 
 import httpx
-from django.core.handlers.wsgi import WSGIHandler
 
 from standpoint.celery import app
+from standpoint.wsgi import application
 from studies.accounts import ensure_researcher, issue_token
 from studies.models import Job, Round
 from tests.support.clients import Researcher
@@ -17,7 +17,7 @@ def run_queued_jobs():
 
 def researcher(name):
     token = issue_token(ensure_researcher(name), "tests")
-    return Researcher("http://testserver", token, httpx.WSGITransport(WSGIHandler()), idle=run_queued_jobs)
+    return Researcher("http://testserver", token, httpx.WSGITransport(application), idle=run_queued_jobs)
 
 
 def round_of(open_round):

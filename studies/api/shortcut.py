@@ -1,0 +1,69 @@
+"""The two routes that carry nearly all traffic, served without Django's request machinery.
+
+Middleware, URL resolving and DRF cost several times more than storing an answer does, and these routes need
+none of them: they have no session, cookie or link. Only well-formed requests come this way. All others go on
+to the views in `studies.api.work`, which call the same actions and give the schema.
+"""
+
+import logging
+import re
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.db import Error, close_old_connections
+from pydantic_core import to_json
+
+from studies.api.auth import bearer_token
+from studies.api.errors import error_response
+from studies.documents.reading import MAX_BYTES, read_json, validated
+from studies.errors import Refusal, Unavailable
+from studies.work.answers import Submission
+from studies.work.exchange import Work, next_work, submit_answer
+
+ROUTES = re.compile(r"POST /api/v1/work/next/|PUT /api/v1/work/assignments/([0-9]{1,18})/")
+HEADERS = [
+    ("Content-Type", "application/json"),
+    ("Cache-Control", "no-store"),
+    ("X-Content-Type-Options", "nosniff"),
+]
+
+logger = logging.getLogger(__name__)
+
+
+def with_shortcut(django: WSGIApplication) -> WSGIApplication:
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        route = ROUTES.fullmatch(f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}")
+        if route is None or (route[1] and not _has_json(environ)):
+            return django(environ, start_response)
+        try:
+            content = to_json(_exchange(environ, route[1]))
+        except Refusal as refusal:
+            response = error_response(refusal.status, refusal.code, str(refusal), refusal.faults)
+            start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
+            return [response.content]
+        start_response("200 OK", [*HEADERS, ("Content-Length", str(len(content)))])
+        return [content]
+
+    return application
+
+
+def _has_json(environ: WSGIEnvironment) -> bool:
+    length = environ.get("CONTENT_LENGTH", "")
+    is_json = environ.get("CONTENT_TYPE", "").partition(";")[0] == "application/json"
+    return is_json and length.isdecimal() and len(length) < 10 and 0 < int(length) <= MAX_BYTES
+
+
+def _exchange(environ: WSGIEnvironment, assignment: str | None) -> Work:
+    token = bearer_token(environ.get("HTTP_AUTHORIZATION", ""))
+    try:
+        if assignment is None:
+            return next_work(token)
+        body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
+        return submit_answer(token, int(assignment), validated(Submission, read_json(body)))
+    except Error as error:
+        logger.error(
+            "The database did not take an annotator's request: %s", type(error).__name__, exc_info=error
+        )
+        # Django does this between requests. It drops a connection that has broken.
+        close_old_connections()
+        raise Unavailable from error
