@@ -66,7 +66,7 @@ def label_gold(
         key = item["id"]
         ruling, decision = rulings.get(key) or Ruling(), decisions.get(key)
         gold.rulings[key] = ruling
-        if not _has_gold(gold, key, ruling, decision, questions[0]):
+        if not _has_gold(gold, key, ruling, decision, questions[0], spans):
             continue
         row: Json = {"item": key, "decided_by": rule.method if questions[0].level == "nominal" else "mean"}
         for question, prefix in zip(questions, prefixes, strict=True):
@@ -82,13 +82,16 @@ def label_gold(
     return gold
 
 
-def _has_gold(gold: Gold, item: str, ruling: Ruling, decision: Decision | None, main: Variable) -> bool:
-    outcome = ruling.questions.get(main.key)
+def _has_gold(
+    gold: Gold, item: str, ruling: Ruling, decision: Decision | None, main: Variable, spans: bool
+) -> bool:
+    """Spans that were imported with no overall stance are gold without a label."""
+    outcome = ruling.questions.get(main.key) or Outcome(Counter())
     if decision and decision.action == Decision.Action.EXCLUDE:
         gold.leave_out(item, "excluded", decision.note, decision.curator)
     elif decision and decision.labels.get(main.key):
         return True
-    elif not outcome or not outcome.votes:
+    elif not outcome.votes and not (spans and ruling.rows):
         gold.leave_out(item, "unanswered")
     elif ruling.flagged:
         gold.leave_out(item, "flagged", ruling.flagged)

@@ -48,8 +48,8 @@ def test_from_signing_in_to_a_closed_round(server, new_page, phone, tolerated, a
     expect(page.get_by_role("alert")).to_contain_text("Did you mean “stance”?")
     editor.fill(document)
     button(page, "Create study").click()
-    upload(page.get_by_label("File of items"), "texts.csv", as_csv(items(4)))
-    button(page, "Upload items").click()
+    upload(page.get_by_label("Drop a file here"), "texts.csv", as_csv(items(4)))
+    button(page, "Import").click()
     link(page, "Next: preview").click()
     with page.expect_popup() as preview:
         link(page, "Preview").click()

@@ -5,7 +5,11 @@ from playwright.sync_api import expect
 from tests.support.clients import as_csv, ok
 
 POSTS = [
-    {"nr": n, "message": f"@ann Bike lanes make street {n} {word} 🙂 https://example.org/{n} #SemST", "label": label}
+    {
+        "nr": n,
+        "message": f"@ann Bike lanes make street {n} {word} 🙂 https://example.org/{n} #SemST",
+        "label": label,
+    }
     for n, (word, label) in enumerate([("safer", "favor"), ("slower", "against")] * 4)
 ]
 VOTES = "item,annotator,label\n1,ann,agree\n1,bo,agree\n2,ann,disagree\n2,bo,agree\n"
