@@ -1,12 +1,13 @@
-from django.urls import URLPattern, path
+from django.urls import URLPattern
 
-from crowd import participants_urls, steps_api
+from crowd import participants_urls, recruitment_urls
 
 api_patterns: list[URLPattern] = [
-    path("work/steps/<slug:step>/", steps_api.StepView.as_view(), name="step"),
+    *recruitment_urls.api_patterns,
     *participants_urls.api_patterns,
 ]
 
 urlpatterns: list[URLPattern] = [
+    *recruitment_urls.urlpatterns,
     *participants_urls.urlpatterns,
 ]

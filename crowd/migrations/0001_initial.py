@@ -111,6 +111,73 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Listing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "sealed_token",
+                    models.TextField(blank=True, help_text="Encrypted with the installation's secret key."),
+                ),
+                (
+                    "remote_id",
+                    models.CharField(blank=True, help_text="Prolific's id of the study.", max_length=100),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("none", "Not created"),
+                            ("draft", "Draft"),
+                            ("published", "Published"),
+                            ("paused", "Paused"),
+                            ("stopped", "Stopped"),
+                        ],
+                        default="none",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "round",
+                    models.CharField(
+                        blank=True, help_text="The slug of the round that it links to.", max_length=50
+                    ),
+                ),
+                (
+                    "terms",
+                    models.JSONField(
+                        default=dict, help_text="What Prolific was sent when the draft was created."
+                    ),
+                ),
+                (
+                    "strays",
+                    models.JSONField(
+                        default=dict, help_text="By status, the submissions of people unknown here."
+                    ),
+                ),
+                (
+                    "followed",
+                    models.DateTimeField(help_text="When the submissions were last fetched.", null=True),
+                ),
+                (
+                    "follow_after",
+                    models.DateTimeField(help_text="When they may next be fetched unasked.", null=True),
+                ),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listing",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Note",
             fields=[
                 (
@@ -142,6 +209,71 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["handled", "-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Order",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "remote_id",
+                    models.CharField(
+                        help_text="The study on Prolific that it was quoted for.", max_length=100
+                    ),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[("publish", "Publish"), ("approve", "Approve"), ("bonus", "Bonus")],
+                        max_length=10,
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, help_text="What a bonus is for.", max_length=100)),
+                ("people", models.PositiveIntegerField()),
+                ("total_cents", models.PositiveBigIntegerField(help_text="Before Prolific's fees and tax.")),
+                ("currency", models.CharField(max_length=3)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("quoted", "Not confirmed"),
+                            ("confirmed", "Confirmed"),
+                            ("sent", "Sent"),
+                            ("done", "Done"),
+                            ("failed", "Failed, nothing spent"),
+                            ("unknown", "Outcome unknown"),
+                        ],
+                        default="quoted",
+                        max_length=10,
+                    ),
+                ),
+                ("message", models.TextField(blank=True)),
+                ("confirmed_by", models.CharField(blank=True, max_length=150)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("sent", models.DateTimeField(null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="studies.job",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="orders", to="studies.study"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
             },
         ),
         migrations.CreateModel(
@@ -204,6 +336,40 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="recruits",
                         to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Payment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("purpose", models.TextField(help_text="The reward, or a bonus with its reason.")),
+                ("cents", models.PositiveIntegerField()),
+                (
+                    "claimed",
+                    models.BooleanField(default=False, help_text="Confirmed, and not known to have failed."),
+                ),
+                (
+                    "order",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="payments", to="crowd.order"
+                    ),
+                ),
+                (
+                    "recruit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="payments",
+                        to="crowd.recruit",
                     ),
                 ),
             ],
@@ -316,9 +482,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="order",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(
+                    ("action", "publish"), models.Q(("state__in", ["quoted", "failed"]), _negated=True)
+                ),
+                fields=("study",),
+                name="published_once",
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="recruit",
             constraint=models.UniqueConstraint(
                 fields=("study", "source", "identifier"), name="one_recruit_per_person"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="payment",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("claimed", True)), fields=("recruit", "purpose"), name="paid_once"
             ),
         ),
     ]

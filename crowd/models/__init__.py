@@ -1,6 +1,19 @@
 from crowd.models.care import Note
+from crowd.models.prolific import Listing, Order, Payment
 from crowd.models.quality import Ruling
 from crowd.models.recruits import Recruit
 from crowd.models.visits import ConsentForm, ConsentRecord, Exercise, Outcome, Visit
 
-__all__ = ["ConsentForm", "ConsentRecord", "Exercise", "Note", "Outcome", "Recruit", "Ruling", "Visit"]
+__all__ = [
+    "ConsentForm",
+    "ConsentRecord",
+    "Exercise",
+    "Listing",
+    "Note",
+    "Order",
+    "Outcome",
+    "Payment",
+    "Recruit",
+    "Ruling",
+    "Visit",
+]

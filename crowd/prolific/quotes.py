@@ -1,0 +1,135 @@
+"""What an order would cost, and who would get it. A quote spends nothing."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal
+
+from django.db import transaction
+from django.db.models import QuerySet
+from pydantic import Field, StringConstraints
+
+from crowd.models import Listing, Order, Outcome, Payment, Recruit
+from crowd.plan import plan_of
+from crowd.prolific.account import connected_listing
+from crowd.prolific.book import orders_of
+from crowd.prolific.listing import ENTRY, terms_of
+from studies.documents.recruitment import Pay
+from studies.documents.section import Key, Section
+from studies.errors import Conflict, Refusal
+from studies.models import Round, Study
+
+AWAITING_REVIEW = "AWAITING REVIEW"
+REWARD = "reward"
+Cents = Annotated[int, Field(ge=1, le=100_000, strict=True)]
+
+
+class Wish(Section):
+    action: Literal["publish", "approve", "bonus"] = Field(description="What to spend money on.")
+    participants: list[Key] | None = Field(
+        None,
+        max_length=10_000,
+        description="Pseudonyms. By default, all who completed, are not excluded and have not had this payment.",
+    )
+    reason: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] = Field(
+        "", description="What a bonus is for. Nobody gets two bonuses for one reason."
+    )
+    cents: Cents | None = Field(None, description="The bonus for each of the participants.")
+    amounts: dict[Key, Cents] = Field(
+        default_factory=dict, max_length=10_000, description="Instead: a bonus in cents for each pseudonym."
+    )
+
+
+def quote_order(study: Study, wish: Wish) -> Order:
+    listing, pay = connected_listing(study), plan_of(study).recruitment.pay
+    if not listing.remote_id:
+        raise Conflict("There is no study on Prolific yet. Create it first.")
+    if pay is None:
+        raise Refusal("Set recruitment.pay in the document, so that the cost can be shown.")
+    if wish.action != "bonus" and (wish.reason or wish.cents or wish.amounts):
+        raise Refusal("Only a bonus takes a reason and an amount.")
+    order = Order(
+        study=study,
+        remote_id=listing.remote_id,
+        action=wish.action,
+        reason=wish.reason,
+        currency=pay.currency,
+    )
+    payments, placed = [], orders_of(study).exclude(state__in=[Order.State.QUOTED, Order.State.FAILED])
+    if wish.action == "publish":
+        check_publishable(listing)
+        if placed.filter(action=Order.Action.PUBLISH).exists():
+            raise Conflict("An earlier order to publish is under way, or waits to be settled.")
+        prolific = plan_of(study).recruitment.prolific
+        order.people = listing.terms["total_available_places"]
+        screen_outs = (prolific.screen_out_cents or 0) * (prolific.screen_out_places or 0)
+        order.total_cents = order.people * listing.terms["reward"] + screen_outs
+    else:
+        payments = _rewards(listing, pay, wish) if wish.action == "approve" else _bonuses(study, wish)
+        order.people, order.total_cents = len(payments), sum(payment.cents for payment in payments)
+    with transaction.atomic():
+        order.save()
+        for payment in payments:
+            payment.order = order
+        Payment.objects.bulk_create(payments, batch_size=500)
+    return order
+
+
+def check_publishable(listing: Listing) -> None:
+    study = listing.study
+    if listing.state != Listing.State.DRAFT:
+        raise Conflict("The study has been published already.")
+    if listing.terms != terms_of(study, listing.terms["external_study_url"].removesuffix(ENTRY)):
+        raise Conflict(
+            "The document has changed since the draft was created on Prolific. Create the draft again."
+        )
+    if not study.rounds.filter(slug=listing.round, state=Round.State.OPEN).exists():
+        raise Conflict(f"People would be sent to the round “{listing.round}”, which is not open.")
+
+
+def _rewards(listing: Listing, pay: Pay, wish: Wish) -> list[Payment]:
+    recruits = _chosen(listing.study, wish.participants, REWARD)
+    if wish.participants is None:
+        recruits = {name: recruit for name, recruit in recruits.items() if recruit.status == AWAITING_REVIEW}
+    for name, recruit in recruits.items():
+        if recruit.status != AWAITING_REVIEW:
+            raise Conflict(f"The submission of {name} is not awaiting review. Fetch the submissions again.")
+    if not recruits:
+        raise Conflict("Nobody who completed is awaiting review. Fetch the submissions again.")
+    reward = listing.terms.get("reward", pay.reward_cents)
+    return [Payment(recruit=recruit, purpose=REWARD, cents=reward) for recruit in recruits.values()]
+
+
+def _bonuses(study: Study, wish: Wish) -> list[Payment]:
+    if not wish.reason:
+        raise Refusal("A bonus needs a reason, by which a second payment of it is recognised.")
+    if bool(wish.cents) == bool(wish.amounts) or (wish.amounts and wish.participants is not None):
+        raise Refusal("Give either “cents”, the same for all, or “amounts”, by pseudonym.")
+    purpose = f"bonus: {' '.join(wish.reason.casefold().split())}"
+    recruits = _chosen(study, list(wish.amounts) or wish.participants, purpose)
+    if not recruits:
+        raise Conflict("Nobody who completed is left to get this bonus. Fetch the submissions again.")
+    return [
+        Payment(recruit=recruit, purpose=purpose, cents=wish.cents or wish.amounts[name])
+        for name, recruit in recruits.items()
+    ]
+
+
+def _chosen(study: Study, names: list[str] | None, purpose: str) -> Mapping[str, Recruit]:
+    """By pseudonym. Only people with a submission, since anybody can make up an id in a link."""
+    recruits = study.recruits.filter(source="prolific").exclude(submission="")
+    paid = Payment.objects.filter(order__study=study, purpose=purpose, claimed=True)
+    if names is None:
+        deserving = recruits.filter(participant__visit__outcome=Outcome.COMPLETED, participant__exclusion="")
+        return _by_pseudonym(deserving.exclude(pk__in=paid.values("recruit")))
+    if not names:
+        raise Refusal("The list of participants is empty.")
+    known, had = _by_pseudonym(recruits), set(paid.values_list("recruit", flat=True))
+    for name in names:
+        if name not in known:
+            raise Refusal(f"No submission on Prolific is known for “{name}”. Fetch the submissions first.")
+        if known[name].pk in had:
+            raise Conflict(f"{name} has had this payment, or it is under way.")
+    return {name: known[name] for name in names}
+
+
+def _by_pseudonym(recruits: QuerySet[Recruit]) -> dict[str, Recruit]:
+    return {str(recruit.participant): recruit for recruit in recruits.select_related("participant")}

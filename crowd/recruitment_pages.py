@@ -1,0 +1,187 @@
+"""The Recruitment tab: outcomes and pay, the way in, the recruitment table, Prolific and its orders."""
+
+from functools import partial
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import never_cache
+
+from crowd.consent import consent_forms
+from crowd.invitations import invite_annotators, personal_link, revoke_invitation
+from crowd.models import Order, Outcome
+from crowd.pay import cents_of
+from crowd.plan import plan_of
+from crowd.prolific.account import connect_prolific, forget_token
+from crowd.prolific.book import order_in, orders_of
+from crowd.prolific.listing import ENTRY, LANE, create_draft, follow_submissions, steer_listing
+from crowd.prolific.orders import confirm_order, settle_order
+from crowd.prolific.quotes import Wish, quote_order
+from crowd.recruitment import describe_listing, entry_round, recruits_of, summarise_recruitment
+from studies.audit import note
+from studies.documents.reading import validated
+from studies.documents.recruitment import Recruitment
+from studies.errors import Missing
+from studies.instructions import render_instructions
+from studies.links import join_url
+from studies.models import Role
+from studies.pages.page import Page
+
+ROWS = 50
+JOB_LABELS = {
+    "create_prolific_draft": "Creating the draft on Prolific",
+    "steer_prolific": "Changing the study's state on Prolific",
+    "follow_prolific": "Fetching submissions",
+    "place_prolific_order": "Placing an order",
+}
+
+
+class RecruitmentPage(Page):
+    def context(self) -> dict[str, Any]:
+        return {"plan": plan_of(self.study), "entry": entry_round(self.study, self.typed("round"))}
+
+
+class Overview(RecruitmentPage):
+    template_name = "crowd/recruitment.html"
+
+    def context(self) -> dict[str, Any]:
+        shared, summary = super().context(), summarise_recruitment(self.study)
+        plan, entry = shared["plan"], shared["entry"]
+        codes = plan.recruitment.codes
+        practised = [round for round in self.study.rounds.all() if round.spec.training or round.spec.quiz]
+        speaks = plan.warning or plan.consent or plan.questionnaire or plan.screening or plan.debriefing
+        link = join_url(self.request, entry) if entry and entry.opened else ""
+        return {
+            **shared,
+            **summary,
+            "endings": [(one.label, summary["outcomes"][one], getattr(codes, one)) for one in Outcome],
+            "unfinished": summary["joined"] - sum(summary["outcomes"].values()),
+            "link": link and link + (ENTRY if summary["source"] == "prolific" else ""),
+            "practised": practised,
+            "bare": not (practised or speaks or plan.recruitment != Recruitment()),
+            "forms": [
+                (form, render_instructions(self.study, form.text)) for form in consent_forms(self.study)
+            ],
+        }
+
+
+@method_decorator(never_cache, name="dispatch")
+class People(RecruitmentPage):
+    template_name = "crowd/recruits.html"
+    read_role = Role.OWNER
+
+    def context(self) -> dict[str, Any]:
+        shared, query = super().context(), self.typed("q").strip()
+        recruits = recruits_of(self.study)
+        if query:
+            recruits = recruits.filter(identifier__icontains=query) | recruits.filter(
+                participant__pseudonym=query
+            )
+        page = Paginator(recruits, ROWS).get_page(self.typed("page"))
+        link = join_url(self.request, shared["entry"]) if shared["entry"] else ""
+        rows = [(recruit, personal_link(recruit, link)) for recruit in page]
+        return {**shared, "page": page, "rows": rows, "query": query, "rounds": self.study.rounds.all()}
+
+    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+        """Read the recruitment table."""
+        note(request)
+        return super().get(request, **path)
+
+    def do_invite(self) -> None:
+        """Invite annotators by name."""
+        invite_annotators(self.study, self.typed("names").splitlines())
+        self.say("Send each person their own link.")
+
+    def do_revoke(self) -> None:
+        """Revoke an invitation."""
+        if not (number := self.typed("recruit")).isdecimal() or len(number) > 18:
+            raise Missing("The study has no such invitation.")
+        revoke_invitation(self.study, int(number))
+        self.say("That link no longer works.")
+
+
+@method_decorator(never_cache, name="dispatch")
+class Prolific(RecruitmentPage):
+    template_name = "crowd/prolific.html"
+    read_role = Role.OWNER
+
+    def context(self) -> dict[str, Any]:
+        job = self.study.jobs.filter(lane__endswith=f"/{LANE}").first()
+        orders = orders_of(self.study).exclude(state=Order.State.QUOTED)
+        return {
+            **super().context(),
+            "listing": describe_listing(self.study),
+            "rounds": self.study.rounds.all(),
+            "page": Paginator(orders, ROWS).get_page(self.typed("page")),
+            "unsettled": orders.filter(state=Order.State.UNKNOWN).first(),
+            "job": job
+            if job and (job.pending or (job.error and job.task != "place_prolific_order"))
+            else None,
+            "label": job and JOB_LABELS[job.task],
+        }
+
+    def do_connect(self) -> None:
+        """Store a Prolific token."""
+        connect_prolific(self.study, self.typed("token"), self.typed("prolific_study"))
+        self.say("The token is stored, and will not be shown again.")
+
+    def do_forget(self) -> None:
+        """Forget the Prolific token."""
+        forget_token(self.study)
+
+    def do_draft(self) -> None:
+        """Create the study on Prolific, unpublished."""
+        create_draft(self.study, self.typed("round"), partial(join_url, self.request))
+
+    def do_steer(self) -> None:
+        """Pause, start or stop the study on Prolific."""
+        steer_listing(self.study, self.typed("transition"))
+
+    def do_follow(self) -> None:
+        """Fetch the submissions from Prolific."""
+        follow_submissions(self.study)
+
+    def do_quote(self) -> HttpResponse:
+        """Get a quote, which spends nothing."""
+        wish: dict[str, Any] = {"action": self.typed("order"), "reason": self.typed("reason")}
+        wish["participants"] = self.typed("participants").replace(",", " ").split() or None
+        if wish["action"] == "bonus":
+            wish["cents"] = cents_of(self.typed("amount"))
+        return redirect("order", self.study.slug, quote_order(self.study, validated(Wish, wish)).pk)
+
+
+class OrderPage(RecruitmentPage):
+    template_name = "crowd/order.html"
+    read_role = Role.OWNER
+
+    @property
+    def order(self) -> Order:
+        return order_in(self.study, self.kwargs["order"])
+
+    def context(self) -> dict[str, Any]:
+        order, listing = self.order, describe_listing(self.study)
+        payments = order.payments.values_list("recruit__participant__pseudonym", "cents")
+        return {
+            **super().context(),
+            "order": order,
+            "listing": listing,
+            "local": urlsplit(listing["url"] or "").hostname in ("localhost", "127.0.0.1", "::1"),
+            "page": Paginator(payments, ROWS).get_page(self.typed("page")),
+        }
+
+    def do_confirm(self) -> None:
+        """Confirm an order, which spends money."""
+        total = cents_of(self.typed("total"))
+        confirm_order(self.order, total, self.user.username)
+        note(self.request, total_cents=total)
+
+    def do_happened(self) -> None:
+        """Settle an order as having gone through."""
+        settle_order(self.order, True, self.user.username)
+
+    def do_did_not_happen(self) -> None:
+        """Settle an order as not having gone through."""
+        settle_order(self.order, False, self.user.username)

@@ -1,0 +1,11 @@
+"""The Celery tasks that talk to Prolific. Workers load this module, and so start to follow running studies."""
+
+from crowd.prolific import listing, orders
+from studies.jobs import tick
+from studies.tasks import job_task
+
+create_prolific_draft = job_task(listing.create_prolific_draft)
+steer_prolific = job_task(listing.steer_prolific)
+follow_prolific = job_task(listing.follow_prolific)
+place_prolific_order = job_task(orders.place_prolific_order)
+tick.connect(listing.follow_running_studies)

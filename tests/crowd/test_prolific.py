@@ -1,0 +1,413 @@
+"""Publishing, following, approving and paying, against the stand-in. Money moves once or not at all."""
+
+from datetime import timedelta
+
+import pytest
+from django.core import serializers
+from django.utils import timezone
+
+from crowd.models import Listing, Order
+from crowd.prolific import client
+from crowd.prolific.listing import follow_running_studies
+from crowd.prolific.orders import place_prolific_order
+from studies.models import AuditEntry, Job, Participant
+from studies.work.withdrawal import withdraw_participant
+from tests.crowd.test_way_in import CODES, FAVOR, edit, launch
+from tests.support.clients import ok, refusal
+from tests.support.in_process import run_queued_jobs
+from tests.support.prolific import TOKEN, StandIn, new_key
+
+RECRUITMENT = {
+    "source": "prolific",
+    "codes": CODES,
+    "pay": {"reward_cents": 150, "minutes": 10},
+    "prolific": {
+        "places": 20,
+        "description": "Read comments.",
+        "screen_out_cents": 15,
+        "screen_out_places": 10,
+    },
+}
+BONUS = {"action": "bonus", "reason": "Took longer", "cents": 105}
+
+
+@pytest.fixture(scope="module")
+def running():
+    with StandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def prolific(running, settings, monkeypatch):
+    running.reset()
+    settings.PROLIFIC_API_URL = running.url
+    monkeypatch.setattr(client, "FIRST_PAUSE_SECONDS", 0)
+    return running
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1)
+
+
+class Desk:
+    """An owner with an open round and a token."""
+
+    def __init__(self, api, prolific):
+        self.api, self.prolific = api, prolific
+        self.round = launch(api, {"judgments_per_unit": 20}, items=1, recruitment=RECRUITMENT)
+        self.path = f"studies/{self.round.study}/prolific/"
+        ok(api.put(self.path, json={"token": TOKEN}))
+
+    def post(self, path, **body):
+        return self.api.post(f"{self.path}{path}/", json=body)
+
+    def draft(self):
+        self.remote = self.api.result(self.post("draft"))["prolific_study"]
+        return self
+
+    def confirm(self, order):
+        return self.post(f"orders/{order['id']}/confirm", total_cents=order["total_cents"])
+
+    def spend(self, **wish):
+        order = ok(self.post("orders", **wish), 201)
+        self.api.wait(self.confirm(order))
+        return self.look(order)
+
+    def look(self, order):
+        return ok(self.api.get(f"{self.path}orders/{order['id']}/"))
+
+    def recruit(self, status="AWAITING REVIEW", finish=True):
+        link = self.prolific.submit(self.remote, status)
+        person = self.round.join(**link)
+        person.id = link["PROLIFIC_PID"]
+        if finish:
+            person.work(FAVOR)
+        return person
+
+    def follow(self):
+        return self.api.result(self.post("follow"))
+
+
+@pytest.fixture
+def desk(api, prolific):
+    return Desk(api, prolific)
+
+
+@pytest.fixture
+def people(desk):
+    """Two who completed a published study."""
+    desk.draft().spend(action="publish")
+    people = [desk.recruit(), desk.recruit()]
+    desk.follow()
+    return people
+
+
+def test_the_token_is_never_shown_or_stored_as_it_is(desk, signed_in):
+    desk.draft()
+    stored = serializers.serialize(
+        "json", [*Listing.objects.all(), *Job.objects.all(), *AuditEntry.objects.all()]
+    )
+    page = signed_in("ada").get(f"/studies/{desk.round.study}/recruitment/prolific/").text
+    assert "One is stored" in page
+    assert TOKEN not in stored + page + desk.api.get(desk.path).text
+    assert desk.api.delete(desk.path).status_code == 204
+    assert "no Prolific token" in refusal(desk.post("follow"), 409)
+
+
+def test_without_the_operators_address_nothing_is_called(api):
+    study = api.create(recruitment=RECRUITMENT)
+    assert "turned Prolific off" in refusal(api.put(f"studies/{study}/prolific/", json={"token": TOKEN}), 409)
+
+
+def test_a_wrong_token_fails_the_job_with_the_cause(desk):
+    ok(desk.api.put(desk.path, json={"token": "a-token-that-is-wrong"}))
+    assert "does not accept the token" in desk.api.wait(desk.post("draft"))["error"]
+
+
+def test_the_draft_and_its_publication(desk, prolific):
+    prolific.trouble["/studies/"] = [429, 429]
+    study = prolific.studies[desk.draft().remote]
+    assert study["external_study_url"] == (
+        desk.round.url
+        + "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    )
+    assert (study["reward"], study["total_available_places"], study["estimated_completion_time"]) == (
+        150,
+        20,
+        10,
+    )
+    assert {code["code"]: code["actions"][0]["action"] for code in study["completion_codes"]} == {
+        "DONE1": "MANUALLY_REVIEW",
+        "NOPE2": "REQUEST_RETURN",
+        "OUT3": "FIXED_SCREEN_OUT_PAYMENT",
+        "QUIZ4": "REQUEST_RETURN",
+        "CHECK5": "MANUALLY_REVIEW",
+    }
+
+    order, rival = (ok(desk.post("orders", action="publish")) for _ in range(2))
+    assert order["total_cents"] == 20 * 150 + 10 * 15
+    refusal(desk.post(f"orders/{order['id']}/confirm"), 400)
+    assert "£31.50" in refusal(desk.post(f"orders/{order['id']}/confirm", total_cents=3000), 400)
+    run_queued_jobs()
+    assert study["status"] == "UNPUBLISHED"
+
+    first, second = desk.confirm(order), desk.confirm(order)
+    assert ok(first)["id"] == ok(second)["id"]
+    refusal(desk.confirm(rival), 409)
+    desk.api.result(first)
+    assert (study["status"], prolific.calls("/transition/")) == ("ACTIVE", 1)
+    refusal(desk.post("draft"), 409)
+    for action, status in (("pause", "PAUSED"), ("start", "ACTIVE"), ("stop", "COMPLETED")):
+        desk.api.result(desk.post("transition", action=action))
+        assert study["status"] == status
+
+
+def test_what_cannot_work_is_not_published(desk):
+    desk.draft()
+    ok(desk.round.act("pause"))
+    assert "not open" in refusal(desk.post("orders", action="publish"), 409)
+    ok(desk.round.act("open"))
+    order = ok(desk.post("orders", action="publish"))
+    ok(edit(desk.round, recruitment={**RECRUITMENT, "codes": {**CODES, "completed": "OTHER"}}))
+    assert "has changed" in refusal(desk.confirm(order), 409)
+    desk.draft()
+    assert "earlier study" in refusal(desk.confirm(order), 409)
+    ok(edit(desk.round, recruitment={"source": "prolific", "codes": CODES}))
+    assert "pay.reward_cents, pay.minutes, prolific.places" in refusal(desk.post("draft"), 400)
+
+
+def test_a_publication_whose_reply_is_lost_is_settled_by_the_first_submission(desk, prolific):
+    prolific.trouble["/transition/"] = ["cut"]
+    order = desk.draft().spend(action="publish")
+    assert order["state"] == "unknown"
+    refusal(desk.post("orders", action="publish"), 409)
+    refusal(desk.post("draft"), 409)
+    desk.recruit()
+    desk.follow()
+    assert (desk.look(order)["state"], prolific.calls("/transition/")) == ("done", 1)
+
+
+def test_following_goes_through_pages_and_trouble(desk, prolific, people, impatient):
+    for _ in range(5):
+        stranger = prolific.submit(desk.remote, "RETURNED")
+    desk.recruit("ACTIVE", finish=False)
+    prolific.largest_page, prolific.trouble["/submissions/"] = 3, [429, None, "late", 503, None, 429]
+    assert desk.follow() == {"submissions": 8, "unknown_here": 5}
+    status = ok(desk.api.get(desk.path))
+    assert (status["submissions"], status["unknown_here"]) == (
+        {"ACTIVE": 1, "AWAITING REVIEW": 2},
+        {"RETURNED": 5},
+    )
+    assert stranger["PROLIFIC_PID"] not in serializers.serialize("json", Listing.objects.all())
+    assert not prolific.calls("/elsewhere")
+
+    prolific.trouble["/submissions/"] = [429] * client.TRIES
+    assert "busy" in desk.api.wait(desk.post("follow"))["error"]
+
+
+def test_a_running_study_is_followed_unasked_but_not_often(people):
+    for _ in range(3):
+        follow_running_studies()
+    assert Job.objects.filter(task="follow_prolific", state="queued").count() == 1
+
+
+def test_approving_leaves_out_the_unfinished_and_excluded_unless_they_are_named(desk, prolific, people):
+    unfinished, excluded = desk.recruit(finish=False), desk.recruit()
+    Participant.objects.filter(pseudonym=excluded.pseudonym).update(exclusion="Too fast.")
+    desk.round.join(PROLIFIC_PID="made-up", SESSION_ID="too").work(FAVOR)
+    desk.follow()
+    prolific.trouble["/bulk-approve/"] = [429]
+    order = desk.spend(action="approve")
+    assert (order["state"], order["payments"]) == ("done", {person.pseudonym: 150 for person in people})
+    assert "Nobody" in refusal(desk.post("orders", action="approve"), 409)
+    desk.spend(action="approve", participants=[excluded.pseudonym])
+    assert prolific.approvals == {person.id: 1 for person in (*people, excluded)}
+    assert unfinished.id not in prolific.approvals
+
+
+def test_a_bonus_is_paid_once_for_each_reason(desk, prolific, people):
+    order, rival = ok(desk.post("orders", **BONUS)), ok(desk.post("orders", **BONUS))
+    prolific.trouble["/bonus-payments/"] = [429, "cut"]
+    job = desk.confirm(order)
+    assert "Another order" in refusal(desk.confirm(rival), 409)
+    assert desk.api.result(job)["total_cents"] == 210
+    refusal(desk.post("orders", **{**BONUS, "reason": "took  LONGER"}), 409)
+    refusal(desk.post("orders", **BONUS, participants=[people[0].pseudonym]), 409)
+    desk.spend(action="bonus", reason="Thanks", amounts={people[0].pseudonym: 7})
+    assert prolific.bonuses == {people[0].id: 112, people[1].id: 105}
+
+
+@pytest.mark.parametrize("trouble", ["late", "cut", "500 after"])
+def test_a_payment_whose_reply_is_lost_is_never_repeated(desk, prolific, people, impatient, trouble):
+    prolific.trouble["/pay/"] = [trouble]
+    order = desk.spend(**BONUS)
+    assert order["state"] == "unknown"
+    assert ok(desk.confirm(order))["id"] == order["job"]
+    Job.objects.filter(pk=order["job"]).update(state="queued", error="")
+    run_queued_jobs()
+    refusal(desk.post("orders", **BONUS), 409)
+    assert "still be working" in refusal(desk.post(f"orders/{order['id']}/settle", happened=False), 409)
+    assert ok(desk.post(f"orders/{order['id']}/settle", happened=True))["state"] == "done"
+    refusal(desk.post("orders", **BONUS), 409)
+    assert (prolific.calls("/pay/"), prolific.bonuses.total()) == (1, 210)
+
+
+class Crash(BaseException):
+    pass
+
+
+@pytest.mark.parametrize(("path", "state"), [("bonus-payments/", "done"), ("/pay/", "unknown")])
+def test_a_worker_that_dies_after_a_request(desk, prolific, people, monkeypatch, path, state):
+    send = client.Prolific._send
+
+    def send_and_die(self, method, to, **request):
+        response = send(self, method, to, **request)
+        if to.endswith(path):
+            monkeypatch.setattr(client.Prolific, "_send", send)
+            raise Crash
+        return response
+
+    monkeypatch.setattr(client.Prolific, "_send", send_and_die)
+    order = ok(desk.post("orders", **BONUS))
+    job = desk.confirm(order)
+    with pytest.raises(Crash):
+        run_queued_jobs()
+    Job.objects.filter(pk=ok(job)["id"]).update(state="queued")
+    desk.api.wait(job)
+    assert (desk.look(order)["state"], prolific.bonuses.total()) == (state, 210)
+
+
+@pytest.mark.parametrize("path", ["bonus-payments/", "/pay/"])
+def test_a_second_run_in_the_middle_of_the_first(desk, prolific, people, monkeypatch, path):
+    send, order = client.Prolific._send, ok(desk.post("orders", **BONUS))
+    job = desk.confirm(order)
+
+    def overtaken(self, method, to, **request):
+        if to.endswith(path):
+            monkeypatch.setattr(client.Prolific, "_send", send)
+            Job.objects.filter(pk=ok(job)["id"]).update(state="queued")
+            run_queued_jobs()
+        return send(self, method, to, **request)
+
+    monkeypatch.setattr(client.Prolific, "_send", overtaken)
+    desk.api.wait(job)
+    place_prolific_order(Job.objects.get(pk=ok(job)["id"]), print)
+    assert (desk.look(order)["state"], prolific.calls("/pay/")) == ("done", 1)
+
+
+def test_what_surely_did_not_happen_can_be_ordered_again(desk, prolific, people, settings):
+    prolific.trouble["/pay/"] = [429, 502]
+    assert (desk.spend(**BONUS)["state"], prolific.calls("/pay/")) == ("failed", 1)
+
+    order = desk.spend(**BONUS)
+    Order.objects.filter(pk=order["id"]).update(sent=timezone.now() - timedelta(hours=1))
+    assert ok(desk.post(f"orders/{order['id']}/settle", happened=False))["state"] == "failed"
+
+    cancelled = ok(desk.confirm(ok(desk.post("orders", **BONUS))))
+    ok(desk.api.post(f"jobs/{cancelled['id']}/cancel/"))
+
+    with StandIn() as closed:
+        settings.PROLIFIC_API_URL = closed.url
+    assert "could not be reached" in desk.spend(**BONUS)["message"]
+
+    settings.PROLIFIC_API_URL = prolific.url
+    assert (desk.spend(**BONUS)["state"], prolific.bonuses.total()) == ("done", 210)
+
+
+def test_a_bill_that_differs_or_a_refusal_pays_nothing_and_names_nobody(desk, prolific, people):
+    prolific.bill_factor = 100
+    assert "does not match" in desk.spend(**BONUS)["message"]
+    prolific.submissions.clear()
+    order = desk.spend(**BONUS)
+    assert "Not in this study" in order["message"]
+    assert people[0].id not in order["message"] + Job.objects.get(pk=order["job"]).error
+    assert not prolific.bonuses
+
+
+def test_a_quote_that_no_longer_holds_is_refused(desk, prolific, people):
+    old, order = ok(desk.post("orders", **BONUS)), ok(desk.post("orders", **BONUS))
+    Order.objects.filter(pk=old["id"]).update(created=timezone.now() - timedelta(hours=2))
+    assert "no longer valid" in refusal(desk.confirm(old), 409)
+    withdraw_participant(Participant.objects.get(pseudonym=people[0].pseudonym))
+    assert "withdrawn" in refusal(desk.confirm(order), 409)
+    assert desk.follow() == {"submissions": 2, "unknown_here": 1}
+    assert people[0].id not in desk.api.get(f"studies/{desk.round.study}/recruits/").text
+
+
+@pytest.mark.parametrize(
+    "wish",
+    [
+        {"reason": ""},
+        {"cents": 0},
+        {"cents": 1.5},
+        {"cents": 10**6},
+        {"participants": []},
+        {"participants": ["x"]},
+    ],
+)
+def test_a_bad_wish_is_refused(desk, people, wish):
+    refusal(desk.post("orders", **{**BONUS, **wish}), 400)
+
+
+def test_a_study_published_by_hand_can_be_followed_and_paid(desk, prolific):
+    desk.remote = "abc123"
+    ok(desk.api.put(desk.path, json={"token": TOKEN, "prolific_study": desk.remote}))
+    person = desk.recruit()
+    desk.follow()
+    assert desk.spend(action="approve")["payments"] == {person.pseudonym: 150}
+    refusal(desk.api.put(desk.path, json={"token": TOKEN, "prolific_study": "other"}), 409)
+    refusal(desk.api.put(desk.path, json={"token": TOKEN, "prolific_study": "../x"}), 400)
+
+
+def test_the_pages_from_token_to_bonus(desk, prolific, signed_in):
+    ada, page = signed_in("ada"), f"/studies/{desk.round.study}/recruitment/prolific/"
+
+    def act(at, **form):
+        response = ada.post(at, form)
+        assert response.status_code == 302, response.context["refusal"]
+        assert ada.get(response.url).status_code == 200
+        run_queued_jobs()
+        return response.url
+
+    act(page, action="connect", token=TOKEN)
+    act(page, action="draft")
+    order = act(page, action="quote", order="publish")
+    assert ada.post(order, {"action": "confirm", "total": "31"}).status_code == 400
+    act(order, action="confirm", total="31.50")
+    (desk.remote,) = prolific.studies
+    person = desk.recruit()
+    act(page, action="follow")
+    act(act(page, action="quote", order="approve"), action="confirm", total="1.5")
+    prolific.trouble["/pay/"] = ["cut"]
+    order = act(
+        act(page, action="quote", order="bonus", reason="Long", amount="0.29"), action="confirm", total="0.29"
+    )
+    assert "may or may not" in ada.get(page).text
+    act(order, action="happened")
+    assert (prolific.approvals, prolific.bonuses) == ({person.id: 1}, {person.id: 29})
+
+
+def test_signed_links(api, prolific, settings):
+    settings.PUBLIC_URL = site = "https://lab.example.org/standpoint"
+    round = launch(api, recruitment={**RECRUITMENT, "prolific": {"signed_links": True}})
+    link, other = prolific.submit("s"), prolific.submit("s")
+
+    def join(signature, **changed):
+        attributes = {**link, **changed, "prolific_token": signature}
+        return round.visitor().post(f"join/{round.code}/", json={"attributes": attributes})
+
+    prolific.trouble["jwks.json"] = [500]
+    assert join(prolific.sign(link, site)).status_code == 503
+    for signature, cause in (
+        ("", "not signed"),
+        ("junk", "not Prolific's"),
+        (prolific.sign(link, site, new_key()), "not Prolific's"),
+        (prolific.sign(link, site, exp=1), "expired"),
+        (prolific.sign(link, "https://other.example.org"), "another site"),
+        (prolific.sign(other, site), "someone else"),
+    ):
+        assert cause in refusal(join(signature), 403)
+    assert not Participant.objects.exists()
+    assert ok(join(prolific.sign(link, site))) == ok(join(prolific.sign(link, "lab.example.org")))
+    assert (Participant.objects.get().attributes, prolific.calls("jwks.json")) == ({}, 2)
