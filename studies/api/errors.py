@@ -1,15 +1,17 @@
 """The API's one shape of error."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import JsonResponse
 from pydantic import BaseModel
 from rest_framework.exceptions import APIException, ValidationError
 
 from studies.documents.reading import refusal_of
-from studies.errors import Fault, Refusal, TooLarge
+from studies.errors import Fault, Refusal, TooLarge, Unavailable
 
 
 class FaultBody(BaseModel):
@@ -35,7 +37,14 @@ def error_response(status: int, code: str, message: str, faults: Sequence[Fault]
     )
 
 
+def database_failure(error: Exception) -> Unavailable:
+    logging.getLogger(__name__).error("The database failed a request.", exc_info=error)
+    return Unavailable()
+
+
 def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
+    if isinstance(error, OperationalError | InterfaceError):
+        error = database_failure(error)
     if isinstance(error, RequestDataTooBig):
         error = TooLarge("The request's body is too large.")
     if isinstance(error, ValidationError) and isinstance(error.detail, dict):

@@ -5,7 +5,6 @@ none of them: they have no session, cookie or link. Only well-formed requests co
 to the views in `studies.api.work`, which call the same actions and give the schema.
 """
 
-import logging
 import re
 from collections.abc import Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -14,9 +13,9 @@ from django.db import Error, close_old_connections
 from pydantic_core import to_json
 
 from studies.api.auth import bearer_token
-from studies.api.errors import error_response
+from studies.api.errors import database_failure, error_response
 from studies.documents.reading import MAX_BYTES, read_json, validated
-from studies.errors import Refusal, Unavailable
+from studies.errors import Refusal
 from studies.work.answers import Submission
 from studies.work.exchange import Work, next_work, submit_answer
 
@@ -26,8 +25,6 @@ HEADERS = [
     ("Cache-Control", "no-store"),
     ("X-Content-Type-Options", "nosniff"),
 ]
-
-logger = logging.getLogger(__name__)
 
 
 def with_shortcut(django: WSGIApplication) -> WSGIApplication:
@@ -61,9 +58,6 @@ def _exchange(environ: WSGIEnvironment, assignment: str | None) -> Work:
         body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
         return submit_answer(token, int(assignment), validated(Submission, read_json(body)))
     except Error as error:
-        logger.error(
-            "The database did not take an annotator's request: %s", type(error).__name__, exc_info=error
-        )
         # Django does this between requests. It drops a connection that has broken.
         close_old_connections()
-        raise Unavailable from error
+        raise database_failure(error) from None

@@ -3,7 +3,6 @@
 import json
 from typing import Annotated, Any, Self
 
-from django.utils import timezone
 from pydantic import Field, StringConstraints, model_validator
 
 from studies.documents.section import Section
@@ -76,7 +75,7 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
         submission.skip,
         None if submission.milliseconds is None else min(round(submission.milliseconds), MAX_MILLISECONDS),
         seat.instructions_version,
-        ledger.cursor.db.ops.adapt_datetimefield_value(timezone.now()),
+        ledger.now(),
     )
     if not stands:
         return seat

@@ -1,9 +1,10 @@
 """Handing out units, and taking them back from people who have left."""
 
-import json
 import time
 from math import inf
 from random import Random
+
+from pydantic_core import from_json
 
 from studies.kinds import kinds
 from studies.work import extras
@@ -18,10 +19,11 @@ HELD = 5
 
 def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
     """Claim units until the person holds enough, renew their leases, and return all of them, oldest first."""
+    [(count,)] = ledger.rows(
+        "SELECT COUNT(*) FROM studies_assignment WHERE enrolment_id = %s AND state = 'leased'", seat.id
+    )
+    _fill(ledger, seat, seat.done + count, int(min(HELD, block_end(seat) - seat.done)) - count, wait)
     held = _held(ledger, seat)
-    wanted = int(min(HELD, block_end(seat) - seat.done)) - len(held)
-    if wanted > 0 and _fill(ledger, seat, seat.done + len(held), wanted, wait):
-        held = _held(ledger, seat)
     if held:
         seat.leased_until, seat.finished = time.time() + seat.spec.lease_seconds, None
     return held
@@ -93,12 +95,12 @@ def _held(ledger: Ledger, seat: Seat) -> list[Lease]:
         seat.id,
     )
     return [
-        Lease(assignment, json.loads(items), json.loads(thread), own and json.loads(own))
+        Lease(assignment, from_json(items), from_json(thread), own and from_json(own))
         for assignment, items, thread, own in rows
     ]
 
 
-def _fill(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
+def _fill(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> None:
     """Add up to `wanted` screens after the `shown` ones: ordinary units, and extras as they fall due."""
     added = 0
     while added < wanted:
@@ -116,7 +118,6 @@ def _fill(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> in
             added += claimed
             if claimed < most or not claimed or wait:
                 break
-    return added
 
 
 def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:

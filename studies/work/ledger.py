@@ -2,33 +2,44 @@
 
 import threading
 from collections.abc import Iterator, Sequence, Sized
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 from django.db import connections, transaction
-from django.db.backends.utils import CursorWrapper
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.utils import timezone
 
 # SQLite lets a waiting writer sleep and retry. Threads that queue here are woken at once instead.
 _sqlite_turn = threading.RLock()
 
 
 class Ledger:
-    def __init__(self, cursor: CursorWrapper) -> None:
-        self.cursor = cursor
-        self.row_locks = cursor.db.features.has_select_for_update
+    """Speaks to the driver itself, because Django's cursor costs more than these statements do."""
+
+    def __init__(self, connection: BaseDatabaseWrapper) -> None:
+        self.connection = connection
+        self.cursor = connection.connection.cursor()
+        self.sqlite = connection.vendor == "sqlite"
 
     def rows(self, sql: str, *parameters: Any) -> list[tuple[Any, ...]]:
-        self.cursor.execute(sql, parameters)
+        self.run(sql, *parameters)
         return self.cursor.fetchall()
 
     def run(self, sql: str, *parameters: Any) -> int:
         """Returns how many rows were changed."""
-        self.cursor.execute(sql, parameters)
+        self.cursor.execute(_with_question_marks(sql) if self.sqlite else sql, parameters)
         return self.cursor.rowcount
 
     def lock(self, tables: str, *, wait: bool = True) -> str:
         """The clause that locks the selected rows. On SQLite the transaction holds the whole database."""
-        return f"FOR NO KEY UPDATE OF {tables}{'' if wait else ' SKIP LOCKED'}" if self.row_locks else ""
+        return "" if self.sqlite else f"FOR NO KEY UPDATE OF {tables}{'' if wait else ' SKIP LOCKED'}"
+
+    def now(self) -> Any:
+        return self.connection.ops.adapt_datetimefield_value(timezone.now())
+
+    def close(self) -> None:
+        self.cursor.close()
 
 
 def marks(values: Sized) -> str:
@@ -36,13 +47,21 @@ def marks(values: Sized) -> str:
 
 
 def read(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
-    with connections["default"].cursor() as cursor:
-        return Ledger(cursor).rows(sql, *parameters)
+    connection = connections["default"]
+    if connection.connection is None:
+        connection.ensure_connection()
+    with connection.wrap_database_errors, closing(Ledger(connection)) as ledger:
+        return ledger.rows(sql, *parameters)
 
 
 @contextmanager
 def open_ledger() -> Iterator[Ledger]:
     connection = connections["default"]
     turn = _sqlite_turn if connection.vendor == "sqlite" else nullcontext()
-    with turn, transaction.atomic(), connection.cursor() as cursor:
-        yield Ledger(cursor)
+    with turn, transaction.atomic(), connection.wrap_database_errors, closing(Ledger(connection)) as ledger:
+        yield ledger
+
+
+@lru_cache(maxsize=256)
+def _with_question_marks(sql: str) -> str:
+    return sql.replace("%s", "?")

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import sysconfig
-import time
 from pathlib import Path
 
 import httpx
@@ -15,16 +14,9 @@ import yaml
 
 from tests.support.clients import Annotator, ok
 from tests.support.server import MANAGE, free_port
+from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
-
-
-def until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    return result
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""What an answer costs. Run `python -m benchmarks.answering --help`."""
