@@ -49,6 +49,7 @@ class Crowd:
                 if (response := request(*arguments, **fields)).status_code < 500:
                     return ok(response)
             self.failures += 1
+            return None
 
         return until(attempt)
 
