@@ -95,8 +95,11 @@ def attributes_of(round: Round) -> list[str]:
 
 
 def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> Answers:
+    return collect_answers(round, observations(round, excluded=excluded, surplus=surplus))
+
+
+def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
     answers = Answers(round.kind.shape, variables_of(round))
-    rows = observations(round, excluded=excluded, surplus=surplus)
     (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
     answers.order = range(len(answers.annotators))
     return answers

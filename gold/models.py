@@ -50,6 +50,10 @@ class Release(models.Model):
     def rounds(self) -> list[dict[str, Any]]:
         return self.manifest["rounds"]
 
+    @property
+    def simulated(self) -> bool:
+        return any(round["counts"]["simulated"] for round in self.rounds)
+
 
 class Contributor(models.Model):
     """Someone who appears in a release. The row outlives their withdrawal, which is how it is noticed."""
@@ -73,12 +77,21 @@ class Curation(models.Model):
     rule = models.JSONField(default=dict)
     disputes = models.JSONField(null=True, help_text="Rows of `gold.curation.queue.Dispute`, worst first.")
     outdated = models.JSONField(
-        default=list, help_text="The bases of decisions that no longer hold, by item."
+        default=list, help_text="The ids of the decisions whose answers have changed."
     )
     stamp = models.TextField(blank=True, help_text="Of the answers and the rule behind the disputes.")
 
     def __str__(self) -> str:
         return f"Curation of {self.round}"
+
+
+class Decisions(models.Manager["Decision"]):
+    def standing(self, round: Round) -> models.QuerySet["Decision"]:
+        """Each item's last decision, unless that reopened it."""
+        later = self.filter(
+            round=round, item=models.OuterRef("item"), revision__gt=models.OuterRef("revision")
+        )
+        return self.filter(~models.Exists(later), round=round).exclude(action=Decision.Action.REOPEN)
 
 
 class Decision(models.Model):
@@ -100,6 +113,8 @@ class Decision(models.Model):
     curator = models.CharField(max_length=150)
     basis = models.CharField(max_length=32, help_text="A digest of the answers that the curator saw.")
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = Decisions()
 
     class Meta:
         constraints = [

@@ -51,6 +51,9 @@ class ReleaseOptions(Section):
     seed: int = Field(0, ge=0, lt=2**31, description="Fixes the splits and the report's intervals.")
     license: Line = Field("", description="Such as cc-by-4.0.")
     creator: Line = Field("", description="Who is to be cited.")
+    url: Line = Field(
+        "", pattern=r"^(https?://\S+)?$", description="Where it will be published, such as a DOI."
+    )
     notes: Markdown = Field("", description="Markdown for the dataset card.")
 
     @model_validator(mode="after")

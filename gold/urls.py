@@ -1,20 +1,33 @@
 from django.urls import path
 
+from gold.api import curation as curation_api
 from gold.api import releases as releases_api
-from gold.pages import releases
-from studies.routes import STUDY
+from gold.pages import curation, releases
+from studies.routes import ROUND, STUDY
 
 RELEASE = STUDY + "releases/<id:number>/"
+CURATION = ROUND + "curation/"
 
 api_patterns = [
     path(STUDY + "releases/", releases_api.ReleasesView.as_view(), name="releases"),
     path(RELEASE, releases_api.ReleaseView.as_view(), name="release"),
+    path(RELEASE + "files/", releases_api.FilesView.as_view(), name="release-files"),
     path(RELEASE + "retract/", releases_api.RetractView.as_view(), name="retract"),
     path(RELEASE + "successor/", releases_api.SuccessorView.as_view(), name="successor"),
+    path(RELEASE + "compare/<id:other>/", releases_api.ComparisonView.as_view(), name="comparison"),
+    path(RELEASE + "compare/<id:other>/changes/", releases_api.ChangesView.as_view(), name="changes"),
     path(RELEASE + "<str:name>", releases_api.FileView.as_view(), name="release-file"),
+    path(CURATION, curation_api.CurationView.as_view(), name="curation"),
+    path(CURATION + "disputes/", curation_api.DisputesView.as_view(), name="disputes"),
+    path(CURATION + "item/", curation_api.CaseView.as_view(), name="curated-item"),
+    path(CURATION + "decisions/", curation_api.DecisionsView.as_view(), name="decisions"),
+    path(CURATION + "tie-breakers/", curation_api.TieBreakersView.as_view(), name="tie-breakers"),
 ]
 
 urlpatterns = [
     path(STUDY + "releases/", releases.Releases.as_view(), name="releases"),
+    path(RELEASE, releases.OneRelease.as_view(), name="release"),
+    path(RELEASE + "compare/", releases.Comparing.as_view(), name="release-comparison"),
     path(RELEASE + "<str:name>", releases.file, name="release-file"),
+    path(ROUND + "curate/", curation.Curate.as_view(), name="curate"),
 ]

@@ -41,7 +41,11 @@ def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = Fal
 
 def observations(round: Round, *, excluded: bool = False, surplus: bool = False) -> Iterator[Observation]:
     """The counted answers as long rows, in the order in which they were given."""
-    rows = counted_answers(round, excluded=excluded, surplus=surplus).values_list(
+    return flattened(round, counted_answers(round, excluded=excluded, surplus=surplus))
+
+
+def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:
+    rows = answers.values_list(
         "assignment_id", "assignment__enrolment__participant__pseudonym", "assignment__unit__items", "value"
     )
     flatten, settings = round.kind.flatten, round.spec.settings

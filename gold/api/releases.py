@@ -8,10 +8,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from gold.formats.catalogue import download
+from gold.formats.catalogue import download, offers
 from gold.models import Release
 from gold.options import ReleaseOptions
 from gold.releases.actions import request_release, request_successor, retract_release, withdrawn_by_release
+from gold.releases.comparing import Comparison, compare_releases
 from gold.releases.reading import find_release
 from studies.api.base import ResearcherView, body
 from studies.api.jobs import JobSerializer, accepted
@@ -81,6 +82,58 @@ class SuccessorView(ReleasesBase):
     def post(self, request: Request, **path: Any) -> Response:
         """Build a release with the same choices from the answers as they stand now."""
         return accepted(request_successor(self.release()))
+
+
+class OfferSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    title = serializers.CharField(help_text="For another tool's format: which.")
+    size = serializers.IntegerField(allow_null=True, help_text="Null for a file that is made on request.")
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    before = serializers.IntegerField()
+    after = serializers.IntegerField()
+    identical = serializers.BooleanField(help_text="Whether their checksums are equal.")
+    options = serializers.ListField(child=serializers.CharField(), help_text="The choices that differ.")
+    annotators = serializers.DictField(help_text="The pseudonyms `added` and `removed`.")
+    rounds = serializers.ListField(child=serializers.DictField())
+
+
+class ChangeSerializer(serializers.Serializer[Any]):
+    round = serializers.CharField()
+    item = serializers.CharField()
+    change = serializers.ChoiceField(["added", "removed", "changed"])
+    before = serializers.DictField(allow_null=True)
+    after = serializers.DictField(allow_null=True)
+
+
+class FilesView(ReleasesBase):
+    serializer_class = OfferSerializer
+
+    @extend_schema(responses=OfferSerializer(many=True))
+    def get(self, request: Request, **path: Any) -> Response:
+        """Every file and format that can be had from the release."""
+        return self.page(list(offers(self.release())))  # type: ignore[arg-type]
+
+
+class ComparisonView(ReleasesBase):
+    serializer_class: Any = ComparisonSerializer
+
+    def compared(self) -> Comparison:
+        return compare_releases(find_release(self.study(), self.kwargs["other"]), self.release())
+
+    def get(self, request: Request, **path: Any) -> Response:
+        """How the release differs from the other one, in sum."""
+        return Response(self.compared().summary)
+
+
+class ChangesView(ComparisonView):
+    serializer_class = ChangeSerializer
+
+    @extend_schema(responses=ChangeSerializer(many=True))
+    def get(self, request: Request, **path: Any) -> Response:
+        """The items whose gold or split differs from the other release's."""
+        return self.page(self.compared().changes)  # type: ignore[arg-type]
 
 
 class FileView(ReleasesBase):

@@ -68,10 +68,7 @@ def apply_rule(answers: Answers, rule: Rule) -> dict[str, Ruling]:
         for question in questions:
             _settle_question(answers, question, rule, rulings)
         if answers.shape == Shape.SPANS and questions:
-            given = answers.items, answers.annotators, answers.values[questions[0].key], answers.spans
-            for gold in stats.span_gold(*given, answers.flags or None, min_share=rule.min_share):
-                rulings[gold["item"]].targets = gold["span_targets"]
-                rulings[gold["item"]].flagged = gold["excluded"] or ""
+            _settle_spans(answers, questions[0], rule, rulings)
     except stats.DataError as error:
         raise Refusal(str(error)) from None
     return rulings
@@ -103,6 +100,22 @@ def _settle_question(answers: Answers, question: Variable, rule: Rule, rulings: 
             outcome.unsettled = TIE if outcome.tied else TOO_FEW
 
 
+def _settle_spans(answers: Answers, main: Variable, rule: Rule, rulings: dict[str, Ruling]) -> None:
+    from agreement import stats
+
+    given = answers.items, answers.annotators, answers.values[main.key], answers.spans
+    for gold in stats.span_gold(*given, min_share=rule.min_share):
+        ruling = rulings[gold["item"]]
+        for one in gold["span_targets"]:
+            said = Counter(stances_of(answers.spans[row]).get(one["target"], "") for row in ruling.rows)
+            one["tied"] = Outcome(said).tied
+        ruling.targets = gold["span_targets"]
+    # Apart, because a curator may keep a flagged item, which then needs its targets.
+    if any(answers.flags):
+        for gold in stats.span_gold(*given, answers.flags):
+            rulings[gold["item"]].flagged = gold["excluded"] or ""
+
+
 def basis_of(answers: Answers, rows: Iterable[int]) -> str:
     """A digest of who said what about one item. It differs once an answer is added, changed or removed."""
 
@@ -132,3 +145,11 @@ def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
         for place in one["evidence"]
     ]
     return sorted(spans, key=lambda span: [span[key] for key in SPAN_IDENTITY])
+
+
+def stances_of(spans: Sequence[Json]) -> dict[str, str]:
+    """By target. Both polarities on one target are a value of their own."""
+    return {
+        target: "+".join(sorted({span["stance"] for span in spans if span["target"] == target}))
+        for target in {span["target"] for span in spans}
+    }

@@ -29,7 +29,7 @@ class Migration(migrations.Migration):
                 (
                     "outdated",
                     models.JSONField(
-                        default=list, help_text="The bases of decisions that no longer hold, by item."
+                        default=list, help_text="The ids of the decisions whose answers have changed."
                     ),
                 ),
                 (

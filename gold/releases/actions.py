@@ -5,10 +5,12 @@ from collections import defaultdict
 from typing import Any
 
 from django.dispatch import receiver
+from django.urls import reverse
 from django.utils import timezone
 
 from gold.models import Contributor, Release, releases_folder
 from gold.options import ReleaseOptions
+from studies.attention import Concern, gathering
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.jobs import start_job
@@ -69,6 +71,22 @@ def withdrawn_by_release(study: Study, **signal: Any) -> dict[int, list[str]]:
     for number, pseudonym in held.order_by("pseudonym").values_list("release__number", "pseudonym"):
         found[number].append(pseudonym)
     return dict(found)
+
+
+def releases_to_retract(study: Study) -> list[Release]:
+    """Those that can still be downloaded, although they hold someone who has withdrawn."""
+    return list(study.releases.filter(number__in=withdrawn_by_release(study), retracted=None))
+
+
+@receiver(gathering)
+def concerns_of_releases(study: Study, **signal: Any) -> list[Concern]:
+    return [
+        Concern(
+            f"{release} holds someone who has withdrawn.",
+            link=reverse("release", args=[study.slug, release.number]),
+        )
+        for release in releases_to_retract(study)
+    ]
 
 
 def known_attributes(study: Study) -> list[str]:

@@ -12,7 +12,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from agreement.analysis import Json, part_of
-from agreement.rounds import variables_of
 from gold.models import Contributor, Release, releases_folder
 from gold.options import ReleaseOptions, Splits
 from gold.releases.card import dataset_card
@@ -49,7 +48,7 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
     # Items may have joined a round while its answers were read.
     study.refresh_from_db()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
-    frozen = {one.slug: read_judgments(tables[one.slug], one.kind.shape, variables_of(one)) for one in rounds}
+    frozen = {round.slug: read_judgments(tables[round.slug], round) for round in rounds}
     parts, step = [], 0.7 / len(rounds)
     for index, round in enumerate(rounds):
         told = part_of(lambda done, _: progress(done), 0.1 + index * step, 0.1 + (index + 1) * step)

@@ -40,7 +40,8 @@ def dataset_card(release: Release, **front_matter: Any) -> str:
 def citation(release: Release) -> str:
     title, creator = release.manifest["study"]["title"], release.manifest["options"]["creator"]
     who = f"{creator} ({release.created:%Y}). " if creator else ""
-    return f"{who}{title}, release {release.number} of {release.created:%Y-%m-%d} [Data set]."
+    where = release.manifest["options"]["url"]
+    return f"{who}{title}, release {release.number} of {release.created:%Y-%m-%d} (data set). {where}".strip()
 
 
 def rule_in_words(rule: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from agreement.analysis import Answers, Json
-from gold.curation.rules import TIE, Outcome, Ruling, apply_rule, basis_of, evidence_spans, labelled
+from gold.curation.rules import Outcome, Ruling, apply_rule, basis_of, evidence_spans, labelled, stances_of
 from gold.models import Decision
 from gold.options import Rule
 from gold.releases.judgments import released_span
@@ -97,7 +97,7 @@ def _has_gold(
         gold.leave_out(item, "flagged", ruling.flagged)
     elif outcome.unsettled:
         votes = ", ".join(f"{label} {count}" for label, count in sorted(outcome.votes.items()))
-        gold.leave_out(item, TIE if outcome.tied else outcome.unsettled, votes)
+        gold.leave_out(item, outcome.unsettled, votes)
     else:
         return True
     return False
@@ -139,18 +139,10 @@ def _span_cells(answers: Answers, ruling: Ruling, decision: Decision | None, tex
             {key: one[key] for key in ("target", "stance", "votes", "share")} for one in ruling.targets
         ]
     else:
-        spans, said = decision.spans, [_stances(answers.spans[row]) for row in ruling.rows]
+        spans, said = decision.spans, [stances_of(answers.spans[row]) for row in ruling.rows]
         targets = []
-        for target, stance in sorted(_stances(spans).items()):
+        for target, stance in sorted(stances_of(spans).items()):
             votes = sum(one.get(target) == stance for one in said)
             share = votes / len(said) if said else None
             targets.append({"target": target, "stance": stance, "votes": votes, "share": share})
     return {"targets": targets, "spans": [released_span(span, texts) for span in spans]}
-
-
-def _stances(spans: Sequence[Json]) -> dict[str, str]:
-    """By target. Both polarities on one target are a value of their own."""
-    return {
-        target: "+".join(sorted({span["stance"] for span in spans if span["target"] == target}))
-        for target in {span["target"] for span in spans}
-    }

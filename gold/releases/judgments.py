@@ -5,13 +5,13 @@ although answers keep arriving.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, product
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from agreement.analysis import Answers
-from agreement.rounds import variables_of
+from agreement.rounds import collect_answers, variables_of
 from gold.releases.tables import StoredTable, write_table
 from studies.kinds import Shape, Variable
 from studies.models import Round
@@ -36,12 +36,10 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     if round.kind.shape == Shape.CHOICES:
         width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
-        vote = next((one.key for one in variables_of(round) if one.shape == Shape.VOTES), None)
-        votes = [f"vote{n + 1}" for n in range(width if vote else 0)]
-        columns = dict.fromkeys(
-            ["annotator", *(f"item{n + 1}" for n in range(width)), "best", "worst", *votes], "text"
-        )
-        rows = _choices(observations(round), width, vote, set(simulated))
+        items, (choice, *further) = [f"item{n + 1}" for n in range(width)], variables_of(round)
+        further_columns = [f"{item}.{one.key}" for one in further for item in items]
+        columns = dict.fromkeys(["annotator", *items, "best", "worst", *further_columns], "text")
+        rows = _choices(observations(round), choice, further, width, set(simulated))
     else:
         variables = [one for one in variables_of(round) if texts or one.shape != Shape.TEXTS]
         names = answer_columns(variables)
@@ -52,21 +50,27 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
 
 
 def _choices(
-    rows: Iterator[Observation], width: int, vote: str | None, simulated: Collection[str]
+    rows: Iterator[Observation],
+    choice: Variable,
+    further: Sequence[Variable],
+    width: int,
+    simulated: Collection[str],
 ) -> Iterator[list[Any]]:
-    for (_, annotator), answer in groupby(rows, attrgetter("assignment", "annotator")):
-        given = list(answer)
-        shown = [row for row in given if row.question != vote]
+    for (_, annotator), grouped in groupby(rows, attrgetter("assignment", "annotator")):
+        answer = list(grouped)
+        shown = [row for row in answer if row.question == choice.key]
         items = [row.item for row in shown] + [""] * (width - len(shown))
-        said = {row.item: row.value for row in given if row.question == vote}
-        votes = [said.get(item, "") for item in items] if vote else []
-        yield [annotator, *items, *best_and_worst(shown), *votes, _mark(annotator in simulated)]
+        said = {(row.question, row.item): row.value for row in answer} if further else {}
+        cells = [said.get((one.key, item), "") for one in further for item in items]
+        yield [annotator, *items, *best_and_worst(shown), *cells, _mark(annotator in simulated)]
 
 
 def _per_item(
     rows: Iterator[Observation], variables: Sequence[Variable], texts: bool, simulated: Collection[str]
 ) -> Iterator[list[Any]]:
+    """An answer with several texts to one question takes a row for each."""
     shapes = {one.key: one.shape for one in variables}
+    lists = [key for key, shape in shapes.items() if shape in LIST_TYPES]
     for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
         cells: dict[str, Any] = {key: [] if shape in LIST_TYPES else "" for key, shape in shapes.items()}
         for row in answer:
@@ -77,7 +81,7 @@ def _per_item(
                 cells[row.question].append(row.value)
             elif shape == Shape.TEXTS and cells[row.question]:
                 yield [item, annotator, *cells.values(), _mark(annotator in simulated)]
-                cells[row.question] = row.value
+                cells |= {key: [] for key in lists} | {row.question: row.value}
             elif shape:
                 cells[row.question] = row.value
         yield [item, annotator, *cells.values(), _mark(annotator in simulated)]
@@ -94,30 +98,30 @@ def released_span(span: dict[str, Any], texts: bool) -> dict[str, Any]:
     }
 
 
-def tuple_of(row: dict[str, Any]) -> list[str]:
-    return [item for column, item in row.items() if column.startswith("item") and item]
+def tuple_columns(table: StoredTable) -> list[str]:
+    return [column for column in table.columns if column.removeprefix("item").isdecimal()]
 
 
-def read_judgments(table: StoredTable, shape: Shape, variables: Sequence[Variable]) -> Answers:
-    answers, names = Answers(shape, variables), answer_columns(variables)
-    # Each row comes with strings of its own, which would fill the memory in a large round.
-    known: dict[str, str] = {}
-    once = known.setdefault
-    tuples = []
-    answers.values = {one.key: [] for one in answers.asked(Shape.LABELS, Shape.VOTES)}
+def read_judgments(table: StoredTable, round: Round) -> Answers:
+    read = _read_choices if round.kind.shape == Shape.CHOICES else _read_per_item
+    return collect_answers(round, read(table, variables_of(round)))
+
+
+def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
+    columns, (choice, *further) = tuple_columns(table), variables
+    for number, row in enumerate(table.rows()):
+        shown = [(column, row[column]) for column in columns if row[column]]
+        ends = {row["best"]: "best", row["worst"]: "worst" if row["best"] != row["worst"] else "both"}
+        for _, item in shown:
+            yield Observation(item, row["annotator"], choice.key, ends.get(item, ""), number)
+        for one, (column, item) in product(further, shown):
+            yield Observation(item, row["annotator"], one.key, row[f"{column}.{one.key}"], number)
+
+
+def _read_per_item(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
+    columns = answer_columns(variables).items()
     for row in table.rows():
-        answers.annotators.append(once(row["annotator"], row["annotator"]))
-        if shape == Shape.CHOICES:
-            tuples.append([once(item, item) for item in tuple_of(row)])
-            answers.best.append(once(row["best"], row["best"]))
-            answers.worst.append(once(row["worst"], row["worst"]))
-            continue
-        answers.items.append(once(row["item"], row["item"]))
-        for key, column in answers.values.items():
-            value = row[names[key]] or ""
-            column.append(once(value, value))
-        if shape == Shape.SPANS:
-            answers.spans.append(row["spans"])
-            answers.flags.append(row.get("flags", []))
-    answers.tuples, answers.order = tuples, range(len(answers.annotators))
-    return answers
+        for question, column in columns:
+            cell = row.get(column)
+            for value in cell if isinstance(cell, list) else [cell or ""]:
+                yield Observation(row["item"], row["annotator"], question, value, 0)

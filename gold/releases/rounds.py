@@ -9,8 +9,8 @@ from pathlib import Path
 from agreement.analysis import Answers, Json, Progress, for_sharing
 from agreement.options import ReportOptions
 from agreement.rounds import compared_round, compute_report
-from gold.curation.decisions import standing_decisions
 from gold.curation.rules import labelled, rule_of
+from gold.models import Decision
 from gold.options import ReleaseOptions
 from gold.releases.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
 from gold.releases.tables import StoredTable, write_table
@@ -20,6 +20,7 @@ from studies.selection import round_items
 
 SCORES = ("agreement_score", "counting_score", "mean")
 SCORE_BANDS = 5
+SPLITS = ("train", "validation", "test")
 
 
 class RoundPart:
@@ -41,7 +42,7 @@ class RoundPart:
         self.labelled = self.answers.shape in (Shape.LABELS, Shape.SPANS) and bool(
             labelled(self.answers.variables)
         )
-        decisions = {decision.item: decision for decision in standing_decisions(round)}
+        decisions = {decision.item: decision for decision in Decision.objects.standing(round)}
         items = list(self.items.values())
         if self.labelled:
             self.gold = label_gold(items, self.answers, self.rule, decisions, options.texts)
@@ -75,7 +76,7 @@ class RoundPart:
         report = json.dumps(self.report, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
         (folder / f"{slug}.report.json").write_bytes(f"{report}\n".encode())
         (folder / f"{slug}.instructions.md").write_bytes(self._instructions().encode())
-        return self._describe(placed) | {"tables": [table.describe() for table in tables]}
+        return self._describe(placed, judgments.size) | {"tables": [table.describe() for table in tables]}
 
     def _write_gold(
         self, folder: Path, further: Mapping[str, Json], placed: Mapping[str, str]
@@ -107,7 +108,7 @@ class RoundPart:
         ]
         return "\n".join(parts) or "No instructions were given.\n"
 
-    def _describe(self, placed: Mapping[str, str]) -> Json:
+    def _describe(self, placed: Mapping[str, str], judgments: int) -> Json:
         round, rows, verdict = self.round, self.gold.rows, self.report["verdict"]
 
         def tally(name: str, values: Iterator[str | None]) -> list[Json]:
@@ -130,7 +131,7 @@ class RoundPart:
             "counts": {
                 "items": len(rows),
                 "left_out": len(self.gold.left_out),
-                "judgments": len(self.answers.annotators),
+                "judgments": judgments,
                 "annotators": len(set(self.answers.annotators)),
                 "simulated": self.report["simulated"],
                 "curated": sum(row.get("decided_by") == "curator" for row in rows),
@@ -138,7 +139,10 @@ class RoundPart:
             },
             "labels": [] if self.score else tally("label", (row.get("label") for row in rows)),
             "left_out": tally("reason", (row["reason"] for row in self.gold.left_out)),
-            "splits": tally("split", (placed.get(row["item"]) for row in rows)),
+            "splits": sorted(
+                tally("split", (placed.get(row["item"]) for row in rows)),
+                key=lambda one: SPLITS.index(one["split"]),
+            ),
             "reliability": {
                 "level": verdict["level"],
                 "headline": verdict["headline"],

@@ -2,8 +2,10 @@ import csv
 import io
 from random import Random
 
+from studies.models import Participant
 from studies.respondents import Respondent
 from studies.simulation import simulate_participant
+from tests.support.clients import ok
 from tests.support.in_process import round_of
 
 
@@ -47,3 +49,25 @@ class Released:
 
 def release(round, **options):
     return Released(round.researcher, round.study, **options)
+
+
+def span(text, quote, target="parking", stance="against"):
+    start = text.index(quote)
+    return {"start": start, "end": start + len(quote), "quote": quote, "target": target, "stance": stance}
+
+
+def look(round, item):
+    return ok(round.researcher.get(f"{round.path}curation/item/", params={"id": item}))
+
+
+def decide(round, item, action, by=None, **fields):
+    body = {"item": item, "action": action, **fields}
+    return (by or round.researcher).post(f"{round.path}curation/decisions/", json=body)
+
+
+def disputes(round, show="open"):
+    return ok(round.researcher.get(f"{round.path}curation/disputes/", params={"show": show}))["results"]
+
+
+def participant(person):
+    return Participant.objects.get(pseudonym=person.pseudonym)

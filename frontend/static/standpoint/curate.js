@@ -1,0 +1,54 @@
+/** The curation page's keys. Each control names its own in `data-key`. */
+
+/** @import { Keys } from "./work/types.js" */
+import { listen } from "./work/keyboard.js";
+
+let leaving = false;
+
+/** @param {HTMLElement} control */
+function use(control) {
+  const panel = control.parentElement;
+  if (panel instanceof HTMLDetailsElement) {
+    panel.open = true;
+    const field = panel.querySelector("[type=radio]:checked") ?? panel.querySelector("input:not([type=hidden])");
+    if (field instanceof HTMLElement) field.focus();
+  } else if (control instanceof HTMLInputElement) {
+    control.focus();
+  } else {
+    // The next key is meant for the next item, which is not on the screen yet.
+    leaving = true;
+    control.click();
+  }
+}
+
+/** @returns {Keys} */
+function currentKeys() {
+  const focused = document.activeElement;
+  const panel = focused?.closest("details[open]");
+  if (leaving) return {};
+  if (panel instanceof HTMLDetailsElement && focused instanceof HTMLElement) {
+    return { Escape: () => [focused.blur(), (panel.open = false)] };
+  }
+  if (focused instanceof HTMLElement && focused.matches("input, select")) {
+    return { Escape: () => focused.blur(), ...(focused.id === "note" && { Enter: () => focused.blur() }) };
+  }
+  const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-key]")]);
+  return Object.fromEntries(controls.map((control) => [control.dataset.key, () => use(control)]));
+}
+
+/** Words selected in the text become the span to add. */
+function takeSelection() {
+  const [text, quote, near] = ["text", "quote", "near"].map((id) => document.getElementById(id));
+  const selection = getSelection();
+  if (!(quote instanceof HTMLInputElement && near instanceof HTMLInputElement)) return;
+  if (!selection?.rangeCount || selection.isCollapsed) return;
+  const { startContainer, endContainer, startOffset, endOffset } = selection.getRangeAt(0);
+  if (startContainer !== text?.firstChild || endContainer !== startContainer) return;
+  const whole = text.textContent ?? "";
+  quote.value = whole.slice(startOffset, endOffset).replaceAll("\n", " ").trim();
+  near.value = String([...whole.slice(0, startOffset)].length);
+}
+
+listen(currentKeys);
+document.addEventListener("selectionchange", takeSelection);
+addEventListener("pageshow", () => (leaving = false));

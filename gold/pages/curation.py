@@ -1,0 +1,186 @@
+"""Working through a round's disputed items."""
+
+import json
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpResponse, HttpResponseRedirect
+from django.utils import timezone
+
+from agreement.rounds import variables_of
+from gold.curation.cases import Case, Version, open_case, passages
+from gold.curation.decisions import Verdict, decide_item, span_at
+from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
+from gold.curation.rules import labelled
+from gold.options import Rule
+from gold.releases.card import rule_in_words
+from studies.documents.reading import validated
+from studies.errors import Refusal
+from studies.kinds import Variable
+from studies.models import Role
+from studies.pages.page import Page
+
+Json = dict[str, Any]
+NEWS = timedelta(minutes=2)
+
+
+class Curate(Page):
+    template_name = "gold/curate.html"
+    write_role = Role.CURATOR
+
+    def context(self) -> Json:
+        queue, view = review_queue(self.round), self.typed("show") or VIEWS[0]
+        items, questions = queue.items(view), labelled(variables_of(self.round))
+        key = self._item() or (items[0] if items else "")
+        asked = self.round.jobs.filter(task="ask_on_ties").first()
+        context = {
+            "queue": queue,
+            "counts": queue.counts,
+            "view": view,
+            "has_questions": bool(questions),
+            "has_rule": any(question.level == "nominal" for question in questions),
+            "rule": rule_in_words(queue.rule.model_dump()),
+            "asked": asked
+            if asked and (not asked.finished or timezone.now() - asked.finished < NEWS)
+            else None,
+            "last": self.round.decisions.filter(curator=self.user.username, item=self.typed("last")).last(),
+            "remaining": len(items),
+        }
+        if not key:
+            return context
+        place = items.index(key) if key in items else -1
+        return (
+            context
+            | self._case(open_case(self.round, key, queue))
+            | {
+                "place": place + 1,
+                "previous": items[place - 1] if place > 0 else "",
+                "next": items[place + 1] if place + 1 < len(items) else "",
+            }
+        )
+
+    def do_accept(self) -> HttpResponse:
+        """Accept an answer as an item's gold."""
+        return self._decide("accept", annotator=self.typed("annotator") or None)
+
+    def do_edit(self) -> HttpResponse:
+        """Edit an item's gold."""
+        case = open_case(self.round, self._item(), review_queue(self.round))
+        labels = {one.key: label for one in case.questions if (label := self.typed(f"label.{one.key}"))}
+        if case.span_targets is None:
+            return self._decide("edit", labels=labels)
+        kept = self.request.POST.getlist("span")
+        spans = [span for span in _all_spans(case) if _span_key(span) in kept]
+        if quote := self.typed("quote").strip():
+            near = int(typed) if (typed := self.typed("near")).isdecimal() and len(typed) < 10 else None
+            added = span_at(case.item["text"], quote, near) | {
+                key: self.typed(key) for key in ("target", "stance")
+            }
+            spans += [added] * (added not in spans)
+        return self._decide("edit", stay="stay" in self.request.POST, labels=labels, spans=spans)
+
+    def do_exclude(self) -> HttpResponse:
+        """Exclude an item from the gold."""
+        return self._decide("exclude")
+
+    def do_reopen(self) -> HttpResponse:
+        """Take back the decision on an item."""
+        return self._decide("reopen", stay=True)
+
+    def do_rule(self) -> None:
+        """Choose the rule that settles the round's other items."""
+        set_rule(
+            self.round, validated(Rule, {key: self.typed(key) or None for key in ("method", "min_share")})
+        )
+        self.say("The rule applies to every item that no curator has decided, from the next release on.")
+
+    def do_ask(self) -> None:
+        """Ask one more annotator about each tied item."""
+        request_tie_breakers(self.round)
+
+    def _item(self) -> str:
+        """From the address, since a form would change the line breaks in an id."""
+        if "\0" in (key := self.request.GET.get("item", "")):
+            raise Refusal("An id holds no NUL character.")
+        return key
+
+    def _decide(self, action: str, stay: bool = False, **more: Any) -> HttpResponse:
+        seen = {key: self.typed(key) for key in ("revision", "basis", "note")}
+        verdict = validated(Verdict, {"item": self._item(), "action": action, **seen, **more})
+        decide_item(self.round, self.user.username, verdict)
+        onward = verdict.item if stay else self.request.GET.get("next", "")
+        query = {"show": self.typed("show"), "item": onward, "last": "" if stay else verdict.item}
+        return HttpResponseRedirect(f"{self.request.path}?{urlencode({k: v for k, v in query.items() if v})}")
+
+    def _case(self, case: Case) -> Json:
+        decision, stored = case.decision, self.study.items.filter(key=case.item["id"])
+        decided = decision and Version([], decision.labels, decision.spans or [], [])
+        start = case.proposal or Version([], {}, [], [])
+        if decision and decision.labels:
+            start = Version(
+                [], decision.labels, start.spans if decision.spans is None else decision.spans, []
+            )
+        posted = self.request.POST if self.typed("action") == "edit" else None
+        kept = posted.getlist("span") if posted else list(map(_span_key, start.spans))
+        return {
+            "case": case,
+            "target": case.item.get("target") or self.round.kind.target(self.round.spec.settings),
+            "parent": self.study.items.filter(key__in=stored.values("parent")).first(),
+            "answers": [_shown(case, version) for version in case.answers],
+            "judgments": sum(len(version.annotators) for version in case.answers),
+            "proposal": case.proposal and _shown(case, case.proposal),
+            "decided": decided and _shown(case, decided),
+            "fields": [
+                {
+                    "key": one.key,
+                    "options": list(_names(one).items()),
+                    "chosen": posted.get(f"label.{one.key}") if posted else start.labels.get(one.key),
+                }
+                for one in case.questions
+            ],
+            "span_choices": [
+                _named_span(case, span) | {"key": _span_key(span), "kept": _span_key(span) in kept}
+                for span in _all_spans(case)
+            ],
+            "span_targets": list(_names(case.span_targets).items()) if case.span_targets else [],
+            "span_stances": self.round.kind.present(self.round.spec.settings).get("span_labels", []),
+        }
+
+
+def _names(variable: Variable) -> dict[str, str]:
+    return dict(zip(variable.values, variable.names or variable.values, strict=True))
+
+
+def _span_key(span: Json) -> str:
+    return json.dumps([span["start"], span["end"], span["target"], span["stance"]])
+
+
+def _all_spans(case: Case) -> list[Json]:
+    """Those that a curator can keep. A passage on which the majority took both stances is not one."""
+    lists = [one.spans for one in (*case.answers, case.proposal, case.decision) if one and one.spans]
+    spans = {_span_key(span): span for spans in lists for span in spans if "+" not in span["stance"]}
+    return sorted(spans.values(), key=lambda span: json.loads(_span_key(span)))
+
+
+def _named_span(case: Case, span: Json) -> Json:
+    names = _names(case.span_targets) if case.span_targets else {}
+    return span | {"name": names.get(span["target"], span["target"])}
+
+
+def _shown(case: Case, version: Version) -> Json:
+    return {
+        "annotators": version.annotators,
+        "flags": version.flags,
+        "labels": [
+            {
+                "question": one.key if len(case.questions) > 1 else "",
+                "key": label,
+                "name": _names(one).get(label, label),
+            }
+            for one in case.questions
+            if (label := version.labels.get(one.key))
+        ],
+        "passages": list(passages(case.item["text"], version.spans)) if case.span_targets else [],
+        "spans": [_named_span(case, span) for span in version.spans],
+    }
