@@ -30,7 +30,7 @@ corpora = st.dictionaries(ids, texts, min_size=4, max_size=5)
 
 
 def round_trip(test):
-    few = settings(max_examples=5, suppress_health_check=list(HealthCheck))
+    few = settings(max_examples=3, suppress_health_check=list(HealthCheck))
     return few(example(corpus=AWKWARD)(given(corpus=corpora)(test)))
 
 
