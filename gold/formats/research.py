@@ -14,7 +14,7 @@ from gold.releases.reading import ReleasedRound
 from studies.errors import Conflict
 from studies.tables.writing import csv_lines
 
-SEMEVAL_LABELS = {"favor": "FAVOR", "against": "AGAINST", "none": "NONE"}
+SEMEVAL_LABELS = {"favor": "FAVOR", "against": "AGAINST", "none": "NONE", None: "UNKNOWN"}
 NEEDS_QUOTING = re.compile(r'[\t\r\n]|^"')
 VOTES = {"pass": 0, "agree": 1, "disagree": 2}
 CELLS = ("0", "1", "-1")

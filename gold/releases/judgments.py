@@ -5,7 +5,7 @@ although answers keep arriving.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, product
+from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -36,10 +36,10 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     if round.kind.shape == Shape.CHOICES:
         width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
-        items, (choice, *further) = [f"item{n + 1}" for n in range(width)], variables_of(round)
-        further_columns = [f"{item}.{one.key}" for one in further for item in items]
-        columns = dict.fromkeys(["annotator", *items, "best", "worst", *further_columns], "text")
-        rows = _choices(observations(round), choice, further, width, set(simulated))
+        vote = _vote(variables_of(round))
+        items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
+        columns = dict.fromkeys(["annotator", *items, "best", "worst", *(votes if vote else ())], "text")
+        rows = _choices(observations(round), width, vote, set(simulated))
     else:
         variables = [one for one in variables_of(round) if texts or one.shape != Shape.TEXTS]
         names = answer_columns(variables)
@@ -49,20 +49,21 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
     return write_table(folder, f"{round.slug}.judgments", columns | {"simulated": "boolean"}, rows)
 
 
+def _vote(variables: Sequence[Variable]) -> str | None:
+    """The question by which a tuple's items are also agreed or disagreed with."""
+    return next((one.key for one in variables if one.shape == Shape.VOTES), None)
+
+
 def _choices(
-    rows: Iterator[Observation],
-    choice: Variable,
-    further: Sequence[Variable],
-    width: int,
-    simulated: Collection[str],
+    rows: Iterator[Observation], width: int, vote: str | None, simulated: Collection[str]
 ) -> Iterator[list[Any]]:
-    for (_, annotator), grouped in groupby(rows, attrgetter("assignment", "annotator")):
-        answer = list(grouped)
-        shown = [row for row in answer if row.question == choice.key]
+    for (_, annotator), answer in groupby(rows, attrgetter("assignment", "annotator")):
+        given = list(answer)
+        shown = [row for row in given if row.question != vote]
         items = [row.item for row in shown] + [""] * (width - len(shown))
-        said = {(row.question, row.item): row.value for row in answer} if further else {}
-        cells = [said.get((one.key, item), "") for one in further for item in items]
-        yield [annotator, *items, *best_and_worst(shown), *cells, _mark(annotator in simulated)]
+        said = {row.item: row.value for row in given if row.question == vote}
+        votes = [said.get(item, "") for item in items] if vote else []
+        yield [annotator, *items, *best_and_worst(shown), *votes, _mark(annotator in simulated)]
 
 
 def _per_item(
@@ -108,14 +109,15 @@ def read_judgments(table: StoredTable, round: Round) -> Answers:
 
 
 def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
-    columns, (choice, *further) = tuple_columns(table), variables
+    columns, choice, vote = tuple_columns(table), variables[0], _vote(variables)
     for number, row in enumerate(table.rows()):
         shown = [(column, row[column]) for column in columns if row[column]]
         ends = {row["best"]: "best", row["worst"]: "worst" if row["best"] != row["worst"] else "both"}
         for _, item in shown:
             yield Observation(item, row["annotator"], choice.key, ends.get(item, ""), number)
-        for one, (column, item) in product(further, shown):
-            yield Observation(item, row["annotator"], one.key, row[f"{column}.{one.key}"], number)
+        for column, item in shown:
+            if vote and (said := row[column.replace("item", "vote")]):
+                yield Observation(item, row["annotator"], vote, said, number)
 
 
 def _read_per_item(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
