@@ -42,7 +42,7 @@ def join_round(
     """Let a new participant into the round, or the one whose token this is."""
     with open_ledger() as ledger:
         if token:
-            seats = lock_seats(ledger, digest_of(token))
+            seats = lock_seats(ledger, digest_of(token), or_none=True)
             participant = participant_with_token(token)
             if participant.study_id != round.study_id:
                 raise Forbidden("This token belongs to another study. Join without it.")

@@ -18,6 +18,7 @@ import { visibleTime } from "./stopwatch.js";
  * @property {AbortController} life
  * @property {number} milliseconds Time on screen before `#since`.
  * @property {Sight} sight
+ * @property {boolean} texts It shows items, which can be blurred.
  * @property {Assignment} [assignment]
  */
 
@@ -79,7 +80,7 @@ export class Desk {
     help: () => this.#dialog.show(helpView(this.#session.current, () => this.#dialog.close())),
     blur: () => {
       const scene = this.#scene;
-      if (!scene?.assignment) return;
+      if (!scene?.texts) return;
       // The time of an answer starts when its text can first be read.
       if (scene.sight === "veiled") [scene.milliseconds, this.#since] = [0, visibleTime()];
       scene.sight = scene.sight === "clear" ? "blurred" : "clear";
@@ -156,6 +157,7 @@ export class Desk {
       reading: scene.name === "instructions",
       canGoBack: Boolean(this.#neighbour(-1)),
       canSkip: Boolean(scene.assignment),
+      canBlur: scene.texts,
       earlier: scene.assignment && this.#session.trail.get(scene.assignment),
     });
   }
@@ -182,7 +184,8 @@ export class Desk {
     const asked = work?.step ?? work?.farewell;
     if (!step || !asked || outbox.waiting().length || session.refused.length) return this.#message(this.#standstill());
     const done = () => session.refresh();
-    return this.#keep(JSON.stringify(asked), (signal) => step.render({ step: asked, call, current, done, signal }));
+    const build = (/** @type {AbortSignal} */ signal) => step.render({ step: asked, call, current, done, signal });
+    return this.#keep(JSON.stringify(asked), build, undefined, "assignment" in asked && !("feedback" in asked));
   }
 
   #resume() {
@@ -265,10 +268,10 @@ export class Desk {
    * @param {Assignment} [assignment]
    * @returns {Scene}
    */
-  #keep(name, build, assignment) {
+  #keep(name, build, assignment, texts = Boolean(assignment)) {
     if (this.#scene?.name === name) return this.#scene;
     const life = new AbortController();
-    const sight = assignment && this.#startsBlurred() ? "veiled" : "clear";
-    return { name, view: build(life.signal), life, milliseconds: 0, sight, assignment };
+    const sight = texts && this.#startsBlurred() ? "veiled" : "clear";
+    return { name, view: build(life.signal), life, milliseconds: 0, sight, texts, assignment };
   }
 }

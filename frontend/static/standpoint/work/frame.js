@@ -149,14 +149,14 @@ export class Frame {
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
 
-  /** @param {{reading: boolean, canGoBack: boolean, canSkip: boolean, earlier?: Answer}} state */
-  update({ reading, canGoBack, canSkip, earlier }) {
+  /** @param {{reading: boolean, canGoBack: boolean, canSkip: boolean, canBlur: boolean, earlier?: Answer}} state */
+  update({ reading, canGoBack, canSkip, canBlur, earlier }) {
     if (!this.#buttons) return;
     const { back, forward, skip, help, blur, menu } = this.#buttons;
     const { token, place, shared, work, outbox } = this.#session;
     const gone = place === "withdrawn" || place === "handed over";
     this.#footer.hidden = help.hidden = reading || gone;
-    blur.hidden = !canSkip;
+    blur.hidden = !canBlur;
     menu.hidden = !token;
     const over = place === "withdrawn" || (!gone && !canSkip && work?.state === "finished");
     this.#handOver.hidden = !(shared && over);
