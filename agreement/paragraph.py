@@ -77,7 +77,8 @@ def _labels(report: Json) -> Iterator[str]:
         else "the most frequent one"
     )
     disputed = sum(row["disputed"] for row in report["items"])
-    yield f"An item’s label is {rule}; {counted(disputed, 'item')} had no such label."
+    without = f"; {counted(disputed, 'item')} had no such label" if disputed else ""
+    yield f"An item’s label is {rule}{without}."
 
 
 def _spans(report: Json) -> Iterator[str]:

@@ -14,7 +14,8 @@ class Column(NamedTuple):
     key: str
     title: str
     style: str = "number"
-    """One of `words.FORMATS`; or `text`; or `item`, an id that is shown with its text."""
+    """One of `words.FORMATS`; or `text`; `item`, an id that is shown with its text; or `note`, which
+    is shown under the row's first cell."""
     ranged: bool = False
     """Whether rows have an interval in `KEY_low` and `KEY_high`, and perhaps a reason in `KEY_undefined`."""
 
@@ -43,6 +44,10 @@ class Table:
         if self.count is None:
             self.rows = list(self.rows)
             self.count = len(self.rows)
+
+    @property
+    def shown_columns(self) -> list[Column]:
+        return [column for column in self.columns if column.style != "note"]
 
 
 @dataclass
@@ -110,7 +115,7 @@ def measures_table(key: str, title: str, measures: Json, note: str = "") -> Tabl
         Column("measure", "Measure", "text"),
         Column("value", "Value", ranged=True),
         Column("n", "n", "count"),
-        Column("note", "What it says", "text"),
+        Column("note", "Note", "note"),
     ]
     return Table(key, title, columns, rows, note, whole=True)
 
@@ -154,7 +159,7 @@ def parts_table(
 def cells(table: Table, row: Json, wording: Wording) -> list[Json]:
     """A row as people read it: per column a `text`, and a `detail` to go under it."""
     found = []
-    for column in table.columns:
+    for column in table.shown_columns:
         key, value = column.key, row.get(column.key)
         style = row.get(f"{key}_style", column.style)
         text, detail = written(value, style), ""
@@ -170,4 +175,6 @@ def cells(table: Table, row: Json, wording: Wording) -> list[Json]:
                 "style": "number" if column.numeric else column.style,
             }
         )
+    if table.columns[-1].style == "note":
+        found[0]["note"] = row["note"]
     return found

@@ -64,7 +64,7 @@ def escaped(text: str) -> str:
 
 def _latex(table: Table, wording: Wording) -> Iterator[str]:
     long = (table.count or 0) > ROWS_ON_A_PAGE
-    columns = [column for column in table.columns if column.key != "note"]
+    columns = table.shown_columns
     wide = [column for column in columns if column.style == "item" and wording.texts]
     layout = "".join(
         "r" if column.numeric else rf"p{{{0.4 / len(wide):.2f}\linewidth}}" if column in wide else "l"

@@ -137,7 +137,9 @@ def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
         "title": table.title,
         "note": table.note,
         "count": table.count,
-        "columns": [{"key": one.key, "title": one.title, "numeric": one.numeric} for one in table.columns],
+        "columns": [
+            {"key": one.key, "title": one.title, "numeric": one.numeric} for one in table.shown_columns
+        ],
         "rows": [cells(table, row, wording) for row in rows],
     }
 

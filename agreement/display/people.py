@@ -53,7 +53,7 @@ def groups(report: Json, wording: Wording) -> Iterator[Section]:
     yield Section("groups", f"By {by}", blocks)
     for number, pair in enumerate(report["comparisons"], 1):
         key, title = f"comparison-{number}", f"{pair['first']} against {pair['second']}"
-        yield Section(key, f"Groups compared: {title}", _comparison(key, pair, report, wording), number > 1)
+        yield Section(key, f"Groups: {title}", _comparison(key, pair, report, wording), number > 1)
 
 
 def _shares(report: Json, wording: Wording) -> Table | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from agreement.analysis import Json
-from agreement.display.blocks import Chart, Table
+from agreement.display.blocks import Chart, Table, Wording
 from agreement.display.words import one_line, written
 
 MOST_NAMED = 25
@@ -30,14 +30,20 @@ def _estimates(rows: Sequence[Json], key: str) -> Json:
     }
 
 
+def _range_of(rows: Sequence[Json], key: str) -> str:
+    spread = any(row.get(f"{key}_range") == "spread" for row in rows)
+    return "the spread of the random splits" if spread else "the 95% intervals"
+
+
 def ranges(key: str, title: str, rows: Sequence[Json], name: str, score: str, axis: str) -> Chart | None:
     """Named values with their intervals, highest first. Of too many, the highest and the lowest."""
     known = sorted((row for row in rows if row.get(score) is not None), key=lambda row: -row[score])
     if len(known) < 2:
         return None
-    note, half = "", MOST_NAMED // 2
+    note, half = f"Lines show {_range_of(known, score)}.", MOST_NAMED // 2
     if len(known) > MOST_NAMED:
-        known, note = known[:half] + known[-half:], f"The {half} highest and {half} lowest of {len(known):,}."
+        note += f" These are the {half} highest and the {half} lowest of {len(known):,}."
+        known = known[:half] + known[-half:]
     names = [one_line(str(row[name]), 80) for row in known]
     ends = [f"{written(known[place][score])} for {names[place]}" for place in (0, -1)]
     data = {"names": names, **_estimates(known, score), "x": axis}
@@ -49,10 +55,13 @@ def ranges_of(key: str, title: str, table: Table, score: str) -> Chart | None:
     return column and ranges(key, title, list(table.rows), table.columns[0].key, score, column.title)
 
 
-def ranked(key: str, title: str, rows: Sequence[Json], score: str, axis: str) -> Chart | None:
+def ranked(
+    key: str, title: str, rows: Sequence[Json], score: str, axis: str, wording: Wording
+) -> Chart | None:
     """`rows` all have the score, and the highest comes first."""
     if len(rows) <= MOST_NAMED:
-        return ranges(key, title, rows, "item", score, axis)
+        named = [row | {"name": f"{row['item']} {wording.texts.get(row['item'], '')}"} for row in rows]
+        return ranges(key, title, named, "name", score, axis)
     places = thinned(range(len(rows)), MOST_RANKS)
     data = {"places": [place + 1 for place in places], **_estimates([rows[at] for at in places], score)}
     said = (
@@ -120,4 +129,4 @@ def trend(key: str, title: str, rows: Sequence[Json], score: str, axis: str) -> 
         "y": axis,
     }
     said = f"{axis} goes from {written(known[0][score])} at first to {written(known[-1][score])} in the end."
-    return Chart(key, title, "trend", data, said)
+    return Chart(key, title, "trend", data, said, f"The band shows {_range_of(known, score)}.")

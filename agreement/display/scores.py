@@ -85,7 +85,7 @@ def scores(report: Json, wording: Wording) -> Section:
         rows, note = known + [row for row in rows if row[score] is None], "The highest score comes first."
         values, span = [row[score] for row in known], None if score == "mean" else (-1, 1)
         blocks += [
-            plots.ranked("ranked", "Items ranked by score", known, score, SCORES[score]),
+            plots.ranked("ranked", "Items ranked by score", known, score, SCORES[score], wording),
             plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span),
         ]
     listed = (worded(row, question, wording) for row in rows)

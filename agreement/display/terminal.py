@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agreement.analysis import Json
 from agreement.display.blocks import Wording
 from agreement.display.outline import make_outline
-from agreement.display.words import one_line
+from agreement.display.words import UNKNOWN, one_line
 
 WIDTH = 110
 ROWS_SHOWN = 5
@@ -59,7 +59,7 @@ def _table(table: Json) -> Iterator[str]:
     yield one_line(table["title"]) + (f" ({shown} of {count:,})" if shown < count else "")
     lines = [""] * (shown + 1)
     for place, column in enumerate(table["columns"]):
-        if column["key"] in ("note", "statistic", "df"):
+        if column["key"] in ("statistic", "df"):
             continue
         texts = [one_line(column["title"], WIDEST_TEXT), *(_cell(row[place]) for row in table["rows"])]
         width = max(map(len, texts))
@@ -68,13 +68,14 @@ def _table(table: Json) -> Iterator[str]:
         align = str.rjust if column["numeric"] else str.ljust
         lines = [f"{line}  {align(text, width)}" for line, text in zip(lines, texts, strict=True)]
     yield from (line.rstrip() for line in lines)
-    if table["columns"][-1]["key"] == "note":
-        for name, value, *_, note in table["rows"]:
-            if value["text"] == "–":
-                yield from _wrapped(f"{name['text']} is undefined. {note['text']}", "  ")
+    for name, value, *_ in table["rows"]:
+        if "note" in name and value["text"] == UNKNOWN:
+            yield from _wrapped(f"{name['text']} is undefined. {name['note']}", "  ")
 
 
 def _cell(cell: Json) -> str:
+    if cell["reason"] and cell["style"] != "number":
+        return one_line(cell["reason"], WIDEST_TEXT)
     if cell["style"] == "number":
         return f"{cell['text']} [{cell['detail'].replace(' to ', ', ')}]" if cell["detail"] else cell["text"]
     return one_line(f"{cell['detail']} {cell['text']}", WIDEST_TEXT)

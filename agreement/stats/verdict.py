@@ -66,6 +66,11 @@ def score_verdict(report: Json) -> Json:
         more = math.ceil(counts["judgments"] * (factor - 1))
         text = f"Collect about {more:,} more answers; by the Spearman–Brown formula r would reach {RELIABLE}."
         found.append((1, "more_answers", text))
+    elif half["low"] < TENTATIVE:
+        text = (
+            f"Collect more answers before you rely on this: r runs from {_range(half)} between random splits."
+        )
+        found.append((1, "more_answers", text))
     if unseen := sum(not row["judgments"] for row in report["items"]):
         found.append((0.5, "unseen_items", f"Keep the round open. Items without an answer yet: {unseen:,}."))
     for name, weak in _weakest(report["topics"], "split_half", min(value, TENTATIVE)):

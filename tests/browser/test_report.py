@@ -52,8 +52,6 @@ def answered(live, kind, decide, people, settings):
 def session(browser, server, live):
     page = browser.new_page()
     page.goto(server.sign_in_link())
-    if page.locator("main form button").count():
-        page.locator("main form button").first.click()
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
     yield page.context.cookies()
     page.close()

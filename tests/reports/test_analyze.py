@@ -59,7 +59,7 @@ def test_it_needs_no_database_and_keeps_progress_off_the_result(units, tmp_path)
 def test_the_summary_opens_with_the_verdict(crowd):
     summary, _ = analyze(crowd, "--by", "team")
     assert summary.startswith("Not reliable. Annotators agree too little")
-    assert summary.index("What would help") < summary.index("Krippendorff’s α  ")
+    assert summary.index("What would help") < summary.index("All measures")
     assert "Cohen’s κ is undefined" in summary
     assert "We collected 228 judgments of 12 items from 19 annotators" in summary
 

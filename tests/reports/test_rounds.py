@@ -45,6 +45,18 @@ def test_it_equals_the_analysis_of_the_exported_answers(api, round, tmp_path):
     assert "3 simulated annotators" in from_file["methods"]
 
 
+def test_a_file_of_spans_gives_the_round_s_figures(api, tmp_path):
+    round, path = (
+        api.launch("spans", 6, settings={"targets": ["parking", "safety"]}),
+        tmp_path / "answers.jsonl",
+    )
+    answer(round, [{}] * 3)
+    path.write_bytes(api.get(f"{round.path}answers.jsonl").content)
+    report, from_file = report_of(round), analyzed(path)
+    for measure in ("krippendorff_alpha", "masi_alpha", "boundary_f1"):
+        assert value(report, measure) == approx(value(from_file, measure))
+
+
 def test_options_are_kept_and_checked(api, round):
     assert report_of(round, seed=7)["seed"] == report_of(round, min_share=1)["seed"] == 7
     assert "attribute “age”" in refusal(round.act("report", group_by="age"), 400)

@@ -7,6 +7,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from agreement import stats
 from agreement.stats import bootstrap
+from agreement.stats.verdict import score_verdict
 from tests.stats.checks import check_report, long_table, value
 
 
@@ -92,3 +93,10 @@ def test_suppressed_groups_leave_no_trace(camps):
         assert not any(word in json.dumps(safe) for word in ('"tiny"', '"next"', '"group"'))
         assert "tiny" in report["groups"]
         assert stats.suppress_small_groups(safe) == safe
+
+
+def test_a_high_split_half_that_varies_widely_asks_for_more_answers():
+    half = {"value": 0.85, "low": 0.4, "high": 0.97, "n": 6, "undefined": None}
+    report = {"measures": {"split_half": half}, "counts": {"judgments": 60, "annotators": 10}}
+    verdict = score_verdict(report | {"items": [], "annotators": [], "topics": {}, "over_time": []})
+    assert "0.40 to 0.97" in verdict["advice"][0]["text"]
