@@ -11,6 +11,7 @@ from studies.errors import Refusal
 from studies.judgments import Columns, Judgments, read_judgments
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.long import ITEM_ROLES
+from studies.judgments.values import unify_labels
 from studies.kinds import Level, Shape, Variable
 from studies.tables import Table, column_key, read_table
 from studies.tables.table import shorten
@@ -147,12 +148,13 @@ def _add_items(known: dict[str, dict[str, str]], path: Path, judgments: Judgment
     for role in ITEM_ROLES:
         if column := table.find(*SYNONYMS[role].split()):
             found = _values(table, ids, column)
-            known[role] = known[role] | (found if role == "text" else _trimmed(found))
+            known[role] = known[role] | (found if role == "text" else _categories(found, judgments))
     return list(filter(None, ids))
 
 
-def _trimmed(values: dict[str, str]) -> dict[str, str]:
-    return {key: value.strip() for key, value in values.items()}
+def _categories(values: dict[str, str], judgments: Judgments) -> dict[str, str]:
+    """Groups, topics or targets, each in one spelling."""
+    return dict(zip(values, unify_labels(list(values.values()), judgments), strict=True))
 
 
 def _groups(judgments: Judgments, path: Path | None, column: str | None) -> dict[str, str]:
@@ -162,10 +164,10 @@ def _groups(judgments: Judgments, path: Path | None, column: str | None) -> dict
         raise Refusal(f"{judgments.name} names no annotators, so its judgments cannot be split into groups.")
     if path:
         table, ids = _by_id(path, "annotator", set(judgments.annotators), judgments)
-        return _trimmed(_values(table, ids, table.require(column)))
+        return _categories(_values(table, ids, table.require(column)), judgments)
     for name, values in judgments.attributes.items():
         if column_key(name) == column_key(column):
-            return _trimmed(values)
+            return _categories(values, judgments)
     hint = suggestion(column, list(judgments.attributes)) if judgments.attributes else ""
     raise Refusal(
         f"{judgments.name} has no column '{column}' that describes its annotators. "

@@ -19,7 +19,7 @@ def summary_lines(report: Json, wording: Wording) -> Iterator[str]:
     for part in outline["questions"]:
         if len(outline["questions"]) > 1:
             yield from _heading(f"Question: {part['name']}", "#")
-        yield from _wrapped(f"{part['verdict']['word']}. {part['verdict']['headline']}")
+        yield from _wrapped(part["verdict"]["headline"])
         yield "; ".join(f"{figure['name']}: {figure['text']}" for figure in part["figures"])
         for title, lines in (
             ("What would help", [advice["text"] for advice in part["verdict"]["advice"]]),

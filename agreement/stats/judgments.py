@@ -198,4 +198,4 @@ def _as_number(label: str) -> float:
         value = float(label)
     except ValueError:
         return math.nan
-    return value if abs(value) < 1e100 else math.nan
+    return value if abs(value) < 1e50 else math.nan

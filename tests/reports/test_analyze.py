@@ -58,7 +58,7 @@ def test_it_needs_no_database_and_keeps_progress_off_the_result(units, tmp_path)
 
 def test_the_summary_opens_with_the_verdict(crowd):
     summary, _ = analyze(crowd, "--by", "team")
-    assert summary.startswith("Not reliable. Annotators agree too little")
+    assert summary.startswith("Annotators agree too little")
     assert summary.index("What would help") < summary.index("All measures")
     assert "Cohen’s κ is undefined" in summary
     assert "We collected 228 judgments of 12 items from 19 annotators" in summary
@@ -142,6 +142,14 @@ def test_small_groups_stay_with_the_researcher(crowd):
     shared = analyzed(crowd, "--by", "team", "--share")
     assert list(shared["groups"]) == ["north", "south"]
     assert "rare" not in json.dumps(shared)
+
+
+def test_a_group_spelled_in_two_ways_is_one_group(units, tmp_path):
+    teams = {"p00": "North", "p01": " north", "p02": "North", "p03": ""}
+    people = saved(tmp_path / "people.csv", [{"Worker ID": who, "Team": team} for who, team in teams.items()])
+    report = analyzed(units("F F A A F"), "--participants", people, "--by", "team")
+    assert {name: group["counts"]["annotators"] for name, group in report["groups"].items()} == {"North": 3}
+    assert "Annotators that people.csv lacks: 1 ('p04')." in report["warnings"]
 
 
 def test_html_and_exports_keep_text_as_text(crowd, tmp_path):
