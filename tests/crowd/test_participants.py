@@ -63,10 +63,14 @@ def test_excluding_and_reinstating_through_the_api(api, round):
 
 
 def test_the_file_keeps_text_as_text_and_columns_apart(api, round):
-    person = worked(round, town="=1+1", round="mine")
+    person = worked(round, town="=1+1", state="Bavaria")
     text = api.get(f"studies/{round.study}/participants.csv").content.decode("utf-8-sig")
     [row] = csv.DictReader(io.StringIO(text))
-    assert (row["annotator"], row["round"], row["attribute:round"]) == (person.pseudonym, "main", "mine")
+    assert (row["annotator"], row["state"], row["attribute:state"]) == (
+        person.pseudonym,
+        "finished",
+        "Bavaria",
+    )
     assert (row["town"], row["attention_failed"], row["flags"]) == ("'=1+1", "1", "attention_failed")
 
 
