@@ -4,18 +4,20 @@ from playwright.sync_api import expect
 
 from tests.browser.annotator import press
 
-SHOWN = """() => {
-    const texts = [...document.querySelectorAll(".unit:not([data-answered]) .text")].map((one) => one.textContent);
-    return texts.length ? texts : document.querySelector("[role=timer], .farewell") && [];
+SHOWN = """async () => {
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline; await new Promise((go) => setTimeout(go, 10))) {
+        const unit = document.querySelector(".unit:not([data-read])");
+        unit?.setAttribute("data-read", "");
+        if (unit) return [...unit.querySelectorAll(".text")].map((one) => one.textContent);
+        if (document.querySelector("[role=timer], .farewell")) return [];
+    }
+    throw new Error(`No unit came: ${document.body.innerText}`);
 }"""
 
 
 def next_texts(page):
     """The texts of the next unit, once it is there. At a break or at the end there are none."""
-    texts = page.wait_for_function(SHOWN).json_value()
-    if texts:
-        page.evaluate("document.querySelector('.unit').dataset.answered = ''")
-    return texts
+    return page.evaluate(SHOWN)
 
 
 def vote(page, agree):

@@ -4,6 +4,7 @@ import csv
 import time
 from collections import Counter, defaultdict, deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 
 import pytest
@@ -69,7 +70,7 @@ def open_study(live, tuples):
 
 def replay(round, person):
     """Yields at each break, with the time at which it ends."""
-    with round.join(list=str(person.list_number)) as client:
+    with closing(round.join(list=str(person.list_number))) as client:
         ok(
             client.put(
                 "work/steps/consent/", json={"version": client.next()["step"]["version"], "agree": True}
@@ -141,10 +142,11 @@ def test_the_replayed_study_gives_the_figures_of_its_corpus(live, desktop, recor
     people, tuples = recording
     votes, ranks = open_study(live, tuples)
     at_keyboard = next(one for one in people if any(best == worst for best, worst in one.picks.values()))
-    replay_in_browser(desktop, votes, at_keyboard)
     others = [person for person in people if person is not at_keyboard]
     with ThreadPoolExecutor(THREADS) as pool:
-        list(pool.map(lambda first: take_turns(votes, others[first::THREADS]), range(THREADS)))
+        crowd = pool.map(lambda first: take_turns(votes, others[first::THREADS]), range(THREADS))
+        replay_in_browser(desktop, votes, at_keyboard)
+        list(crowd)
 
     profiles = ok(live.get(f"studies/{votes.study}/participants/"))["results"]
     genders = {one["participant"]: one["attributes"]["gender"] for one in profiles}

@@ -1,6 +1,7 @@
 """Assertions are written, reviewed, voted on and ranked by simulated participants, of whom some click at random."""
 
 from collections import Counter
+from contextlib import closing
 from random import Random
 
 from playwright.sync_api import expect
@@ -116,7 +117,7 @@ def take_part(round, decide):
             return {"agree": choice}
         return {"best": items[choice[0]]["id"], "worst": items[choice[1]]["id"]}
 
-    with round.join() as person:
+    with closing(round.join()) as person:
         return person.pseudonym, person.work(answer)["farewell"]["code"]
 
 
@@ -131,12 +132,15 @@ def collect_and_review(live, study, page):
     for start in range(4, 28, 4):
         writing.join().work({"assertions": [{"text": text} for text in texts[start : start + 4]]})
 
+    def review(**ruling):
+        ok(live.post(writing.path + "review/", json=ruling))
+
     written = {one["text"]: one for one in ok(live.get(writing.path + "review/"))["results"]}
     assert written[TWIN]["group"] == written[ASSERTIONS[3]]["group"] != written[ASSERTIONS[4]]["group"]
-    ok(writing.act("review", action="merge", ids=[written[text]["id"] for text in (ASSERTIONS[3], TWIN)]))
-    ok(writing.act("review", action="edit", ids=[written[MISSPELT]["id"]], text=ASSERTIONS[-1]))
-    ok(writing.act("review", action="reject", ids=[written[NONSENSE]["id"]]))
-    ok(writing.act("review", action="accept", all_waiting=True))
+    review(action="merge", ids=[written[text]["id"] for text in (ASSERTIONS[3], TWIN)])
+    review(action="edit", ids=[written[MISSPELT]["id"]], text=ASSERTIONS[-1])
+    review(action="reject", ids=[written[NONSENSE]["id"]])
+    review(action="accept", all_waiting=True)
     live.result(writing.act("review/items"))
     assert sorted(item["text"] for item in ok(live.get(f"studies/{study}/items/"))["results"]) == sorted(
         ASSERTIONS

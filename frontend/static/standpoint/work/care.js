@@ -69,7 +69,7 @@ export class CareMenu {
         this.#session.shared && entry("handOver", () => this.#handOver()),
         !preview && entry("withdraw", () => this.#withdraw()),
       ),
-      el("label", { class: "tick" }, blur, t("blurAlways")),
+      el("label", { class: "also" }, blur, t("blurAlways")),
     );
     const keys = { [KEYS.pause]: pause, [KEYS.menu]: () => this.#dialog.close() };
     this.#dialog.show({ title: t("menu"), element, keys: () => keys });
@@ -101,7 +101,7 @@ export class CareMenu {
       text,
       el("p", { class: "hint" }, t("noteHint")),
     );
-    const tick = assignment && el("label", { class: "tick" }, skipToo, t("reportSkip"));
+    const tick = assignment && el("label", { class: "also" }, skipToo, t("reportSkip"));
     this.#ask(title, [field, tick], t("send"), "primary", send);
     text.focus();
   }
