@@ -79,7 +79,9 @@ def test_train_reads_the_gold_as_it_is(api, tmp_path):
     vote(round, [F, A] * 8)
     (tmp_path / "gold.csv").write_bytes(release(round, columns=["Stance"]).file("main.csv"))
     (tmp_path / "new.csv").write_text("text\nhate them\n")
-    call_command("train", tmp_path / "gold.csv", model="ngram-svm", out=tmp_path / "model", stdout=io.StringIO())
+    call_command(
+        "train", tmp_path / "gold.csv", model="ngram-svm", out=tmp_path / "model", stdout=io.StringIO()
+    )
     call_command("predict", tmp_path / "model", tmp_path / "new.csv", stdout=(out := io.StringIO()))
     assert "hate them,against" in out.getvalue()
 

@@ -1,0 +1,72 @@
+"""The backup file: a zip archive of a manifest, a SQLite database and the data folder's files."""
+
+import json
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryDirectory
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from standpoint.backups.copying import STAGE, copy_rows, snapshot, staged
+from studies.errors import Refusal
+
+FORMAT = "standpoint-backup"
+VERSION = 1
+MANIFEST = "manifest.json"
+DATABASE = "database.sqlite3"
+FOLDERS = ("models", "releases", "uploads")
+
+
+def write_backup(path: Path) -> None:
+    """Safe while the server runs. The file appears only when it is whole, and only its owner can read it."""
+    if path.exists():
+        raise Refusal(f"{path} exists. Choose another name.")
+    try:
+        with (
+            TemporaryDirectory(dir=path.parent) as scratch,
+            NamedTemporaryFile(dir=scratch, delete=False) as file,
+        ):
+            database = Path(scratch, DATABASE)
+            with staged(database), snapshot(), transaction.atomic(STAGE):
+                copy_rows("default", STAGE)
+            with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+                manifest = {"format": FORMAT, "version": VERSION, "created": timezone.now().isoformat()}
+                archive.writestr(MANIFEST, json.dumps(manifest))
+                archive.write(database, DATABASE)
+                _add_files(archive)
+            file.flush()
+            os.fsync(file.fileno())
+            Path(file.name).rename(path)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def unpack_backup(path: Path, folder: Path) -> None:
+    try:
+        with ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] != FORMAT or DATABASE not in archive.namelist():
+                raise BadZipFile
+            if manifest["version"] != VERSION:
+                raise Refusal(
+                    f"{path} has format version {manifest['version']}. Upgrade Standpoint to read it."
+                )
+            archive.extractall(folder)
+    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+        raise Refusal(f"{path} is no Standpoint backup, or it is damaged.") from None
+    except OSError as error:
+        raise Refusal(f"{path} cannot be unpacked: {error.strerror}.") from None
+
+
+def _add_files(archive: ZipFile) -> None:
+    """Files are written before their rows and never change, so these cover the snapshot that came first."""
+    for name in FOLDERS:
+        for folder, _, files in os.walk(settings.DATA_DIR / name):
+            for file in sorted(Path(folder, file) for file in files):
+                with suppress(FileNotFoundError):
+                    archive.write(file, file.relative_to(settings.DATA_DIR))

@@ -1,0 +1,91 @@
+"""Copying every row, with its id, from one database to another."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.db import connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.loader import MigrationLoader
+from django.db.utils import ConnectionHandler
+
+from studies.errors import Refusal
+from studies.importing import batches
+from studies.work.ledger import marks
+
+STAGE = "backup"
+MOST_PARAMETERS = 10_000
+
+
+def kept_models() -> list[type[models.Model]]:
+    """Researchers and all of the product's own tables. Sessions are left behind."""
+    own = (config for config in apps.get_app_configs() if not config.name.startswith("django."))
+    return [User, *(model for config in own for model in config.get_models())]
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[None]:
+    """Makes this SQLite file the database `STAGE`, migrated to today's schema."""
+    options = {"init_command": "PRAGMA synchronous=OFF"}
+    handler = ConnectionHandler(
+        {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}}
+    )
+    connections.settings[STAGE] = handler.settings["default"]
+    try:
+        loader = MigrationLoader(connections[STAGE])
+        if set(loader.applied_migrations) - set(loader.disk_migrations):
+            raise Refusal("This backup comes from a newer Standpoint. Upgrade, then restore it.")
+        call_command("migrate", database=STAGE, verbosity=0, interactive=False)
+        yield
+    finally:
+        connections[STAGE].close()
+        del connections[STAGE], connections.settings[STAGE]
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """All reads see one moment, and no writer waits. `atomic` would take SQLite's write lock."""
+    connection = connections["default"]
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def copy_rows(source: str, target: str) -> None:
+    """Inside a transaction on the target, which checks references only as it commits."""
+    connection = connections[target]
+    for model in kept_models():
+        fields = model._meta.concrete_fields
+        columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+        head = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
+        rows = (
+            model._base_manager.using(source).order_by("pk").values_list(*(field.attname for field in fields))
+        )
+        for batch in batches(rows.iterator(), MOST_PARAMETERS // len(fields)):
+            cells = [
+                field.get_db_prep_save(cell, connection)
+                for row in batch
+                for field, cell in zip(fields, row, strict=True)
+            ]
+            with connection.cursor() as cursor:
+                cursor.execute(head + ", ".join([f"({marks(fields)})"] * len(batch)), cells)
+
+
+def advance_ids(connection: BaseDatabaseWrapper, model: type[models.Model], gap: int = 0) -> None:
+    """Let new ids start beyond all that this database holds or ever gave out."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s", [gap, table])
+        else:
+            cursor.execute(
+                f"""SELECT setval(name, GREATEST(nextval(name), (SELECT MAX(id) FROM {table})) + %s)
+                    FROM pg_get_serial_sequence(%s, 'id') AS name""",
+                [gap, table],
+            )
