@@ -56,9 +56,11 @@ class StandpointAnnotator(Connection):
     def answer(self) -> bool:
         if not self.held:
             return False
-        first = self.held[0]["id"]
+        first, text = self.held[0]["id"], self.held[0]["items"][0]["text"]
+        # One check in twenty is missed.
+        label = "favor" if text.startswith("Check") and first % 20 else ("against", "none")[first % 2]
         body = {
-            "value": {"stance": ("favor", "against", "none")[first % 3]},
+            "value": {"stance": label},
             "revision": 1,
             "milliseconds": 4000,
         }

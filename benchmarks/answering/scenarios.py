@@ -20,6 +20,7 @@ ANNOTATORS = 20
 HOUR = 3600
 QUOTAS_AND_CHECKS = {
     "quota": {"attribute": "gender", "counts": {"female": 2, "male": 2}},
+    "quality": {"max_checks_wrong": 0.5},
     "checks": {
         "share": 0.1,
         "units": [{"texts": f"Check {number}", "expected": {"stance": "favor"}} for number in range(50)],

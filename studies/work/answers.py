@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints, model_validator
 
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing
+from studies.examples import meets
 from studies.kinds import ShownItem, Value, kinds
 from studies.work.ledger import Ledger
 from studies.work.places import give_back_place, take_place
@@ -88,8 +89,24 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
     )
     seat.done += standing is None
     seat.changes += 1
-    seat.tested = purpose != "work"
+    seat.slipped = purpose != "work" and value is not None and _slipped(ledger, seat, unit, purpose, value)
     return seat
+
+
+def _slipped(ledger: Ledger, seat: Seat, unit: int, purpose: str, value: Value) -> bool:
+    """Whether a check was missed, or a repeat answered differently. Nothing else can count against someone."""
+    if purpose == "check":
+        [(expected,)] = ledger.rows("SELECT expected FROM studies_unit WHERE id = %s", unit)
+        return not meets(json.loads(expected), value)
+    [(first,)] = ledger.rows(
+        """SELECT said.value FROM studies_assignment a
+           JOIN studies_answer said ON said.assignment_id = a.id AND said.revision = a.revision
+           WHERE a.enrolment_id = %s AND a.unit_id = %s AND a.purpose = 'work'""",
+        seat.id,
+        unit,
+    )
+    gist, settings = kinds()[seat.spec.kind].gist, seat.spec.settings
+    return first is not None and gist(settings, json.loads(first)) != gist(settings, value)
 
 
 def _study_items(seat: Seat, keys: list[str]) -> list[ShownItem]:

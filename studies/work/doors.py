@@ -56,7 +56,7 @@ class Doors:
         return None
 
     def judge(self, enrolment: Enrolment) -> None:
-        """Called after a check or a repeat is answered, and when the person has finished the round."""
+        """Called after a missed check or an inconsistent repeat, and when the person has finished the round."""
 
     def way_out(self, enrolment: Enrolment) -> Halt:
         """What someone sees who has no work left in this round or any other."""

@@ -30,13 +30,13 @@ def _exchange(digest: str, answer: tuple[int, Submission] | None) -> Work:
         seats = lock_seats(ledger, digest)
         seat = seats[0]
         answered = record_answer(ledger, seats, *answer) if answer else seat
-        leases = top_up(ledger, seat) if may_work(seat) and not answered.tested else []
+        leases = top_up(ledger, seat) if may_work(seat) and not answered.slipped else []
         save_seat(ledger, seat)
         if answered is not seat:
             save_seat(ledger, answered)
     state, details = "working", dict[str, Any]()
     if not leases:
-        seat, leases, halt = find_next(digest, judging=answered.id if answered.tested else None)
+        seat, leases, halt = find_next(digest, judging=answered.id if answered.slipped else None)
         if halt:
             state, details = halt.state, halt.details
     total = seat.done if state == "finished" else max(seat.done, screens_in_all(seat))

@@ -31,7 +31,7 @@ def may_work(seat: Seat) -> bool:
 
 
 def find_next(digest: str, judging: int | None = None) -> tuple[Seat, list[Lease], Halt | None]:
-    """Go through the person's rounds, the last entered first. `judging` is an enrolment with a new test answer.
+    """Go through the person's rounds, the last entered first. `judging` is an enrolment that has just slipped.
 
     This takes transactions of its own, because waiting for a place is safe only while no other is locked.
     """

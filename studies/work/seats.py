@@ -65,8 +65,8 @@ class Seat:
     building: bool
     unit_count: int
     seed: int
-    tested: bool = False
-    """This request answered a check or a repeat."""
+    slipped: bool = False
+    """This request missed a check, or answered a repeat differently."""
 
     @property
     def spec(self) -> RoundDocument:
@@ -83,7 +83,11 @@ class Seat:
         return min(units, self.spec.max_per_participant or units)
 
     def enrolment(self) -> Enrolment:
-        return Enrolment.objects.select_related("participant", "round__study").get(pk=self.id)
+        enrolment = Enrolment.objects.select_related("participant", "round__study").get(pk=self.id)
+        if enrolment.round.version == self.version:
+            # Validating the document again would cost more than the query.
+            enrolment.round.spec = self.spec
+        return enrolment
 
 
 def lock_seats(ledger: Ledger, digest: str, *, or_none: bool = False) -> list[Seat]:
