@@ -38,7 +38,8 @@ class Verdict(Section):
         None, description="To accept: whose answer. By default, the rule's proposal."
     )
     labels: dict[str, str] = Field(
-        {}, description="To edit: by question. Further ones may be left to the rule."
+        {},
+        description="To edit: by question. Further ones may be left to the rule. To accept: those that you expect.",
     )
     spans: list[Json] | None = Field(None, description="To edit: all of them. Null leaves them to the rule.")
     note: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = Field(
@@ -54,7 +55,9 @@ def decide_item(round: Round, curator: str, verdict: Verdict) -> Decision:
         raise Conflict(f"{who}, so it is at revision {case.revision}. Nothing was changed: look at it again.")
     if verdict.basis is not None and verdict.basis != case.basis:
         raise Conflict("The answers to this item have changed since you opened it. Look at them again.")
-    if verdict.action != "edit" and (verdict.labels or verdict.spans is not None):
+    if verdict.action != "edit" and (
+        verdict.spans is not None or (verdict.labels and verdict.action != "accept")
+    ):
         raise Refusal("Labels and spans go with the action “edit”.")
     labels: Json = {}
     spans = None
@@ -95,6 +98,9 @@ def _accepted(case: Case, verdict: Verdict) -> tuple[Json, list[Json] | None]:
             f"{NOTHING_TO_ACCEPT[case.unsettled]}, so there is no proposal. Choose an answer, or edit."
         )
     labels = {key: label for key, label in version.labels.items() if label}
+    # The model's proposal can change with the answers to other items, and any proposal with the rule.
+    if verdict.labels and verdict.labels != labels:
+        raise Conflict("What you would accept does not have the labels that you saw. Look at the item again.")
     if version.annotators:
         _require_main(case, labels)
     return labels, version.spans if version.annotators and case.span_targets else None

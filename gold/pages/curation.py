@@ -62,7 +62,14 @@ class Curate(Page):
 
     def do_accept(self) -> HttpResponse:
         """Accept an answer as an item's gold."""
-        return self._decide("accept", annotator=self.typed("annotator") or None)
+        if annotator := self.typed("annotator"):
+            return self._decide("accept", annotator=annotator)
+        seen = {
+            name.removeprefix("seen."): self.typed(name)
+            for name in self.request.POST
+            if name.startswith("seen.")
+        }
+        return self._decide("accept", labels=seen)
 
     def do_edit(self) -> HttpResponse:
         """Edit an item's gold."""
@@ -130,6 +137,7 @@ class Curate(Page):
             "answers": [_shown(case, version) for version in case.answers],
             "judgments": sum(len(version.annotators) for version in case.answers),
             "proposal": case.proposal and _shown(case, case.proposal),
+            "proposed": [pair for pair in case.proposal.labels.items() if pair[1]] if case.proposal else [],
             "decided": decided and _shown(case, decided),
             "fields": [
                 {
