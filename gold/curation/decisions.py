@@ -51,8 +51,12 @@ def decide_item(round: Round, curator: str, verdict: Verdict) -> Decision:
     """Refuses if another decision, or another answer, has arrived since the curator looked."""
     case = open_case(round, verdict.item, review_queue(round))
     if verdict.revision != case.revision:
-        who = f"{case.history[0].curator} has decided this item" if case.history else "This item is undecided"
-        raise Conflict(f"{who}, so it is at revision {case.revision}. Nothing was changed: look at it again.")
+        if not case.history:
+            raise Refusal("This item was never decided, so its revision is 0.")
+        who = case.history[0].curator
+        raise Conflict(
+            f"Nothing was changed: {who} has decided this item since you saw it. Look at it again."
+        )
     if verdict.basis is not None and verdict.basis != case.basis:
         raise Conflict("The answers to this item have changed since you opened it. Look at them again.")
     if verdict.action != "edit" and (
@@ -101,7 +105,7 @@ def _accepted(case: Case, verdict: Verdict) -> tuple[Json, list[Json] | None]:
     # The model's proposal can change with the answers to other items, and any proposal with the rule.
     if verdict.labels and verdict.labels != labels:
         raise Conflict("What you would accept does not have the labels that you saw. Look at the item again.")
-    if version.annotators:
+    if version.annotators and not case.span_targets:
         _require_main(case, labels)
     return labels, version.spans if version.annotators and case.span_targets else None
 

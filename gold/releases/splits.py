@@ -64,12 +64,14 @@ def place_items(
             f"keep their splits, and new ones ({unplaced:,}) get none. Redraw the splits to keep them together."
         )
     counts = Counter(placed.get(key) for key, item in items.items() if item.strata)
-    for split, share in shares.items():
-        if not counts[split] or abs(counts[split] / counts.total() - share) > 0.1:
-            warnings.append(
-                f"The {split} split has {counts[split]:,} of {counts.total():,} items instead of {share:.0%}, "
-                "because related items stay together and earlier splits are kept."
-            )
+    if any(not counts[one] or abs(counts[one] / counts.total() - shares[one]) > 0.1 for one in shares):
+        sizes_in_words = ", ".join(
+            f"{one} has {counts[one]:,} instead of {shares[one]:.0%}" for one in shares
+        )
+        warnings.append(
+            f"The splits miss their shares of the {counts.total():,} items: {sizes_in_words}. Related items stay "
+            "together, and earlier splits are kept."
+        )
     return placed, warnings
 
 
