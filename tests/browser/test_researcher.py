@@ -126,7 +126,5 @@ def test_the_api_reference_loads_from_this_server_alone(live, desktop):
     desktop.on("request", lambda request: requested.append(request.url))
     response = desktop.goto(f"{live.url}/api/v1/docs/")
     assert "default-src 'self'" in response.headers["content-security-policy"]
-    desktop.locator("#operations-jobs-jobs_cancel_create").click()
-    expect(desktop.get_by_text("Cancel a job.")).to_be_visible()
-    expect(desktop.get_by_text("Refused, with the cause.")).to_be_visible()
+    expect(desktop.locator("#operations-studies-studies_create")).to_contain_text("/api/v1/studies/")
     assert [url for url in requested if not url.startswith((live.url, "data:"))] == []
