@@ -58,3 +58,10 @@ def public_address() -> SplitResult:
     if address.geturl() and not (address.scheme in ("http", "https") and address.hostname):
         raise Refusal("PUBLIC_URL must look like https://example.org or https://example.org/lab.")
     return address
+
+
+def log_level() -> str:
+    level = os.environ.get("STANDPOINT_LOG_LEVEL", "").upper() or "WARNING"
+    if level not in ("INFO", "WARNING", "ERROR"):
+        raise Refusal("STANDPOINT_LOG_LEVEL must be info, warning or error.")
+    return level

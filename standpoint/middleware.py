@@ -1,3 +1,6 @@
+import logging
+import time
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,6 +16,28 @@ POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'"
 )
+
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
+logger = logging.getLogger(__name__)
+
+
+def log_requests(respond: Respond) -> Respond:
+    """A line names the route and never the address, which can hold a secret."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        start = time.monotonic()
+        response = respond(request)
+        facts = {
+            "method": request.method,
+            "route": request.resolver_match and request.resolver_match.route,
+            "status": response.status_code,
+            "milliseconds": round(1000 * (time.monotonic() - start)),
+        }
+        logger.info("Request", extra={"facts": facts})
+        return response
+
+    return middleware
 
 
 class StaticFiles(WhiteNoiseMiddleware):

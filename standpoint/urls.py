@@ -7,8 +7,7 @@ from agreement import urls as reports
 from classifiers import urls as classifiers
 from crowd import urls as crowd
 from gold import urls as gold
-from standpoint import error_pages
-from standpoint.health import healthz
+from standpoint import error_pages, health
 from surveys import urls as surveys
 
 APPS = (surveys, crowd, reports, gold, classifiers)
@@ -27,7 +26,8 @@ api: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
-    path("healthz", healthz, name="healthz"),
+    path("healthz", health.ready, name="healthz"),
+    path("livez", health.alive, name="livez"),
     path("", include("studies.pages.urls")),
     *(path("", include(app.urlpatterns)) for app in APPS),
 ]

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
@@ -13,11 +14,14 @@ _django = get_wsgi_application()
 from studies.api.shortcut import with_shortcut  # noqa: E402 (it needs Django to be set up)
 
 _routes = with_shortcut(_django)
-_prefix = settings.FORCE_SCRIPT_NAME
+_public = urlsplit(settings.PUBLIC_URL)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    if _public.netloc:
+        # Links and redirects are then right, whichever headers the proxy sends.
+        environ["wsgi.url_scheme"], environ["HTTP_HOST"] = _public.scheme, _public.netloc
     # Some proxies pass the sub-path on and some strip it.
-    if _prefix and f"{environ['PATH_INFO']}/".startswith(f"{_prefix}/"):
-        environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(_prefix)
+    if _public.path and f"{environ['PATH_INFO']}/".startswith(f"{_public.path}/"):
+        environ["PATH_INFO"] = environ["PATH_INFO"].removeprefix(_public.path)
     return _routes(environ, start_response)

@@ -5,6 +5,7 @@ message for each queued row, sends it again if it is lost, and requeues the jobs
 A job may therefore run more than once, and its work must allow that.
 """
 
+import logging
 import time
 from collections.abc import Callable
 from datetime import timedelta
@@ -29,6 +30,8 @@ Work = Callable[[Job, Progress], dict[str, Any]]
 
 tick = Signal()
 """Sent every few seconds by each worker, for apps that start jobs by themselves."""
+
+logger = logging.getLogger(__name__)
 
 _running_here: dict[int, int] = {}
 
@@ -66,6 +69,7 @@ def run_job(job_id: int, work: Work) -> None:
         return
     mine = _attempt(job.pk, job.attempts)
     _running_here[job.pk] = job.attempts
+    logger.info("Job started", extra={"facts": {"job": job.pk, "task": job.task, "attempt": job.attempts}})
     try:
         result = work(job, _reporter(mine))
         mine.update(state=Job.State.DONE, progress=1, result=result, error="", finished=timezone.now())
@@ -104,6 +108,15 @@ def keep_jobs_alive() -> None:
         gave_up = f"The worker stopped {MAX_ATTEMPTS} times during this job. It may need more memory."
         dead.filter(attempts__gte=MAX_ATTEMPTS).update(state=Job.State.FAILED, error=gave_up, finished=now)
         dead.update(state=Job.State.QUEUED, sent=None)
+
+
+def jobs_are_stalled() -> bool:
+    """Whether a job has been waiting for a while with no worker at work."""
+    long_ago = timezone.now() - DEAD_AFTER
+    pending = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    return (
+        pending.filter(created__lt=long_ago).exists() and not pending.filter(heartbeat__gte=long_ago).exists()
+    )
 
 
 def hand_back_jobs() -> None:

@@ -5,6 +5,7 @@ from django.core.management import BaseCommand
 from django.db import connection
 from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from standpoint.database import prepare_database
 from standpoint.supervisor import add_address_arguments, follow_supervisor, netloc, require_free_port
@@ -26,6 +27,16 @@ class Command(BaseCommand):
         Server(netloc(host, port), max(processes, 0) or (1 if connection.vendor == "sqlite" else 2)).run()
 
 
+class SharedLog(Logger):
+    """Sends Gunicorn's messages through the product's own log."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
+        self.error_log.setLevel("WARNING")
+
+
 class Server(BaseApplication):
     def __init__(self, bind: str, processes: int) -> None:
         self.options = {
@@ -37,7 +48,7 @@ class Server(BaseApplication):
             "keepalive": 75,
             "graceful_timeout": 5,
             "preload_app": True,
-            "loglevel": "warning",
+            "logger_class": SharedLog,
             "control_socket_disable": True,
         }
         super().__init__()
