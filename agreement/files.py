@@ -164,7 +164,9 @@ def _groups(judgments: Judgments, path: Path | None, column: str | None) -> dict
         raise Refusal(f"{judgments.name} names no annotators, so its judgments cannot be split into groups.")
     if path:
         table, ids = _by_id(path, "annotator", set(judgments.annotators), judgments)
-        return _categories(_values(table, ids, table.require(column)), judgments)
+        if not (found := _values(table, ids, table.require(column))):
+            raise Refusal(f"{table.name}: the column '{column}' is empty, so there are no groups.")
+        return _categories(found, judgments)
     for name, values in judgments.attributes.items():
         if column_key(name) == column_key(column):
             return _categories(values, judgments)

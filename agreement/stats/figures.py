@@ -1,5 +1,6 @@
 """A figure: a value with its interval and sample size, or the reason why there is none."""
 
+import gc
 import math
 from collections.abc import Mapping
 from itertools import repeat
@@ -120,7 +121,14 @@ def plain(column: Any) -> list[Any]:
 def rows(columns: Mapping[str, Any]) -> list[Json]:
     """Columns as a table of plain rows."""
     cells = zip(*map(plain, columns.values()), strict=True)
-    return list(map(dict, map(zip, repeat(list(columns)), cells)))
+    # Rows form no cycles, and the collector would walk all of the input again and again while they are made.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(map(dict, map(zip, repeat(list(columns)), cells)))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def largest(values: Array, count: int) -> Array:

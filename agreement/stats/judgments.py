@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, islice
 from typing import Any, Self
 
 import numpy as np
@@ -100,17 +100,23 @@ def compact(names: list[str], codes: Array) -> tuple[list[str], Array]:
 def encode(column: Sequence[Any], known: Iterable[str] = ()) -> tuple[list[str], Array]:
     """The names (the known ones, then the rest sorted) and each row's code, which is -1 for a blank."""
     # One pass over the rows, which numbers each name as it first appears; then the names are sorted.
-    seen: dict[Any, int] = defaultdict(count().__next__)
+    given = list(dict.fromkeys(known))
+    first = [None, "", *given]
+    seen: dict[Any, int] = defaultdict(count(len(first)).__next__, zip(first, count()))
+    before = len(seen)
     codes = np.fromiter(map(seen.__getitem__, column), np.int64, len(column))
-    given = dict.fromkeys(known)
-    found = [name for name in seen if name is not None and name != "" and name not in given]
-    for name in found:
-        if not isinstance(name, str):
-            raise DataError(f"Ids and labels must be text, but {name!r} is of type {type(name).__name__}.")
-    names = [*given, *sorted(map(str, found))]
-    place = np.full(len(seen) + 1, -1)
-    place[[seen.get(name, -1) for name in names]] = np.arange(len(names))
-    return names, place[codes]
+    found = list(islice(seen, before, None))
+    if set(map(type, found)) - {str}:
+        for name in found:
+            if not isinstance(name, str):
+                raise DataError(
+                    f"Ids and labels must be text, but {name!r} is of type {type(name).__name__}."
+                )
+        found = list(map(str, found))
+    order = np.array(sorted(range(len(found)), key=found.__getitem__), dtype=int)
+    place = np.concatenate([[-1, -1], np.arange(len(given)), np.zeros(len(found), dtype=int)])
+    place[len(first) + order] = len(given) + np.arange(len(found))
+    return given + np.array(found, dtype=object)[order].tolist(), place[codes]
 
 
 def encode_ids(column: Column, what: str, known: Iterable[str] = ()) -> tuple[list[str], Array]:

@@ -131,7 +131,8 @@ class DawidSkene:
         winner = np.where(leading.sum(axis=1) == 1, leading @ np.arange(len(self.labels)), -1)
         known = np.where(best > 0, best, np.nan)
         shares = np.full(len(best), None)
-        shares[best > 0] = rows(dict(zip(self.labels, self.posterior[best > 0].round(6).T, strict=True)))
+        found = rows(dict(zip(self.labels, self.posterior[best > 0].round(6).T, strict=True)))
+        shares[best > 0] = np.fromiter(found, object, len(found))
         return {
             "model_label": _named(np.where(best > 0, winner, -1), self.labels),
             "model_confidence": known,
