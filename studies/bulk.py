@@ -39,3 +39,11 @@ def insert_rows(
         # Ids grow in the order of the rows, whatever the order in which they are returned.
         ids += sorted(pk for (pk,) in ledger.rows(sql, *chain.from_iterable((*row, *fixed) for row in some)))
     return ids
+
+
+def refresh_statistics(*tables: type[models.Model]) -> None:
+    """PostgreSQL plans queries by old row counts until it next looks, and the next query often comes at once."""
+    connection = connections["default"]
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(model._meta.db_table for model in tables)}")

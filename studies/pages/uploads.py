@@ -71,6 +71,9 @@ class OneUpload(Page):
             "mapped": [role for role in roles if role["chosen"]],
             "roles": roles if len(columns) <= MOST_COLUMNS and columns else [],
             "several": SEVERAL,
+            "strata": [
+                name for name in columns[:50] if [name] not in (mapping.get("text"), mapping.get("id"))
+            ],
             "kinds": importing_kinds().values(),
             "kind": kind,
             "takes_target": kind and "target" in kind.Settings.model_fields,
@@ -148,8 +151,8 @@ class OneUpload(Page):
             choices = kept | {"columns": columns, "id_prefix": self.typed("id_prefix")}
             choices["settings"] = {"target": target} if target else {}
             shown = {"kind": self.typed("kind") or None, "round": self.typed("round").strip() or None}
-            shown_more = shown | {"pseudonyms": bool(self.typed("pseudonyms"))}
-            choices |= {name: value for name, value in shown_more.items() if value != preview[name]}
+            choices["pseudonyms"] = self.typed("pseudonyms") or None
+            choices |= {name: value for name, value in shown.items() if value != preview[name]}
         return (
             choices
             if validated(Choices, choices) == Choices.model_validate(kept)

@@ -75,10 +75,10 @@ def plan_round(upload: Upload, judgments: Judgments, choices: Choices) -> Import
     people = find_people(upload, judgments, choices.pseudonyms)
     collected = _collect(judgments, people, adopted.values)
     warnings = [*judgments.warnings, *adopted.warnings, *items.warnings, *people.warnings]
-    warnings += _meet_the_study(study, collected)
+    warnings = list(map(people.without_ids, warnings)) + _meet_the_study(study, collected)
     if given := sorted(choices.settings.keys() & adopted.settings.keys()):
         raise Refusal(f"The setting “{given[0]}” follows from the file, and cannot be chosen.")
-    sizes = Counter(unit for unit, *_ in collected.answers).values()
+    sizes = Counter(judgments.items or map(frozenset, judgments.tuples)).values()
     document = {
         "slug": _slug(study, upload.name, choices.round),
         "kind": kind.name,
@@ -141,11 +141,15 @@ def _reveal(job: Job, upload: Upload, round: Round, plan: ImportedRound) -> None
             "warnings": plan.warnings,
         }
         upload.preview = upload.preview and {**upload.preview, "rows": []}
-        upload.save(update_fields=["result", "preview", "changed"])
+        if plan.people.replaced and upload.preview:
+            # In a table with a column for each annotator, the columns are named after them.
+            upload.preview |= {"columns": [], "mapping": {}}
+            upload.choices |= {"columns": {}}
+        upload.save(update_fields=["result", "preview", "choices", "changed"])
 
 
 def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]]) -> Collected:
-    """Judgments of the same items share a unit. Nobody has a unit twice, so a repeat gets one of its own."""
+    """Judgments of the same items in one order share a unit. Nobody has a unit twice, so a repeat gets one of its own."""
     names = [people.names[name] for name in judgments.annotators] or [UNNAMED] * len(judgments)
     if judgments.items:
         units = [(item,) for item in judgments.item_ids]
@@ -153,11 +157,10 @@ def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]])
         places = list(map(place.__getitem__, judgments.items))
     else:
         units, places = list[Any](judgments.design), []
-        seen, copies = Counter[tuple[str, ...]](), dict[tuple[Any, ...], int]()
+        seen, copies = Counter[tuple[Any, ...]](), dict[tuple[Any, ...], int]()
         for name, shown in zip(names, judgments.tuples, strict=True):
-            items = sorted(shown)
-            seen[name, *items] += 1
-            places.append(copies.setdefault((seen[name, *items], *items), len(units)))
+            seen[name, shown] += 1
+            places.append(copies.setdefault((seen[name, shown], shown), len(units)))
             if places[-1] == len(units):
                 units.append(shown)
     answers = list(zip(places, names, values, judgments.times or [0.0] * len(values), strict=True))

@@ -18,6 +18,7 @@ from studies.tables.table import shorten
 MAX_NAME_LENGTH = 200
 # An MTurk worker, a Prolific participant, an e-mail address.
 PLATFORM_ID = re.compile(r"A(?=.*\d)[0-9A-Z]{9,20}|[0-9a-f]{24}|[^@\s]+@[^@\s]+\.\w+")
+QUOTED = re.compile(r"(?<!\w)'([^']+)'")
 PLATFORM_COLUMNS = ("workerid", "prolificpid")
 
 
@@ -29,6 +30,11 @@ class People:
     attributes: dict[str, dict[str, str]] = field(default_factory=dict)
     """By pseudonym."""
     warnings: list[str] = field(default_factory=list)
+
+    def without_ids(self, message: str) -> str:
+        """Messages quote columns and annotators."""
+        quoted = {shorten(name): pseudonym for name, pseudonym in self.names.items()} if self.replaced else {}
+        return QUOTED.sub(lambda match: f"'{quoted.get(match[1], match[1])}'", message)
 
 
 def pseudonym_for(study: Study, annotator: str) -> str:

@@ -113,9 +113,7 @@ def _without_judgments(
         table = None
     if table is not None and content is None:
         preview = _of_items(upload, choices, table)
-        if not preview.problem or (
-            isinstance(refusal, UnknownColumns) and not table.find("annotator", "label")
-        ):
+        if not preview.problem or (isinstance(refusal, UnknownColumns) and not table.find("annotator")):
             return preview
     last = upload.preview if upload.preview and upload.preview["content"] == "judgments" else {}
     preview = Preview(content="judgments", problem=str(refusal), roles=list(ROLES))

@@ -11,15 +11,16 @@ from django.db import connections
 from django.db.models import F
 from django.utils import timezone
 
-from studies.bulk import insert_rows
+from studies.bulk import insert_rows, refresh_statistics
 from studies.codes import digest_of, new_token
 from studies.importing import batches
 from studies.jobs import Progress
-from studies.models import Answer, Assignment, Enrolment, Participant, Quota, Round, Study, Unit
+from studies.models import Answer, Assignment, Enrolment, Item, Participant, Quota, Round, Study, Unit
 from studies.pools import Pool
 from studies.work.ledger import open_ledger
 
 POOL = str(Pool())
+MANY = 500
 
 
 @dataclass
@@ -54,6 +55,8 @@ def write_collected(round: Round, collected: Collected, progress: Progress) -> N
             )
         done += len(batch)
         progress(0.3 + 0.7 * done / len(collected.answers))
+    if done >= MANY:
+        refresh_statistics(Item, Unit, Quota, Participant, Enrolment, Assignment, Answer)
 
 
 def move_people(round: Round, study: Study) -> None:

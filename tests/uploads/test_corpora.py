@@ -117,7 +117,7 @@ def test_death_penalty(client, study):
     answers, items = [], []
     comments = ElementTree.parse(corpus("death-penalty/sub_stance_death_penalty_corpus.xml")).iter("comment")
     for number, comment in enumerate(comments):
-        text = tidy(comment.findtext("text"))
+        text = tidy(comment.findtext("text")) or "(empty)"
         spans = [span(mark, text) for mark in comment.iter("subdebate")]
         value = {"stance": comment.findtext("debate_stance").lower(), "spans": spans}
         answers.append({"annotator": "gold", "items": [f"c{number}"], "value": value})

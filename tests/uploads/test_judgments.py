@@ -132,6 +132,11 @@ def test_worker_ids_become_pseudonyms_that_hold_across_batches(desk):
     assert desk.api.post(lookup, json={"annotator": "A000000000000"}).status_code == 404
 
 
+def test_addresses_that_head_columns_are_on_no_record(desk):
+    desk.take("id,text,notes,ann@example.org,bo@example.org\n5,Words,x,favor,none\n6,More,y,none,none\n")
+    assert "example.org" not in json.dumps([desk.listed("uploads"), desk.listed("jobs"), desk.answers()])
+
+
 def test_exclusions_and_withdrawals_hold_for_later_imports(desk):
     desk.take(LABELS)
     exclude_participant(excluded := Participant.objects.get(pseudonym="a"), "Careless")

@@ -59,6 +59,7 @@ def test_columns_are_mapped_and_texts_prepared(desk, page, signed_in):
     path, press = page("nr,message\n1,@ann Lanes now #q\n2,Cars\n")
     assert "cannot be imported yet" in press("import")
     assert "2 items" in press("change", **{"column-text": "message"})
+    assert 'name="by" value="nr"' in press("change")
     assert "valid integer" in press("change", size="many")
     assert "1 item of 2" in press("change", keep="lanes, trams", strip_hashtags="#q #r", replace_users="on")
     assert "Import of pilot.csv" in press("import")
@@ -85,6 +86,6 @@ def test_a_labelled_corpus_becomes_a_round_with_its_companions(desk, page):
         "change", participants=SimpleUploadedFile("people.csv", b"annotator,age\nzed,3\n")
     )
     assert "people.csv" not in press("drop_participants")
-    press("import", round="old", target="Lanes", pseudonyms="on")
+    press("import", round="old", target="Lanes", pseudonyms="true")
     desk.api.idle()
     assert [answer["annotator"][:2] for answer in desk.answers("old")] == ["p-", "p-"]
