@@ -41,9 +41,10 @@ def require_filled(table: Table, cells: list[str], what: str) -> None:
 def note_similar_names(annotators: list[str], result: Judgments) -> None:
     seen: dict[str, str] = {}
     for name in dict.fromkeys(annotators):
-        if (other := seen.setdefault(name.casefold(), name)) != name:
+        spelling = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if (other := seen.setdefault(spelling, name)) != name:
             result.warnings.append(
-                f"{listing([other, name])} differ only in letter case, and count as two annotators."
+                f"{listing([other, name])} differ only in letter case or the way they are typed, and count as two annotators."
             )
             return
 

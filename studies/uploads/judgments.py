@@ -149,7 +149,7 @@ def _reveal(job: Job, upload: Upload, round: Round, plan: ImportedRound) -> None
 
 
 def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]]) -> Collected:
-    """Judgments of the same items in one order share a unit. Nobody has a unit twice, so a repeat gets one of its own."""
+    """Judgments of the same items in one order share a unit. Nobody has one twice, so a repeat gets its own."""
     names = [people.names[name] for name in judgments.annotators] or [UNNAMED] * len(judgments)
     if judgments.items:
         units = [(item,) for item in judgments.item_ids]

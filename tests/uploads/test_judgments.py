@@ -256,3 +256,9 @@ def test_what_no_round_can_hold_is_named(desk):
     assert "has spans but no text" in desk.preview(own)["problem"]
     assert "the text has “Word” there" in desk.preview(own, items="text\nWords\n")["problem"]
     assert "ZIP" in refusal(desk.send(zipped({"a.csv": "x\n1\n"})[:-30], "cut.zip"), 400).upper()
+
+
+@pytest.mark.parametrize("other", ["ZOË", "Zoë.", "Zoe\u0308", "Ｚｏë"])
+def test_names_that_are_typed_differently_are_pointed_out(desk, other):
+    preview = desk.preview(f"item,annotator,label\n1,Zoë,favor\n2,{other},none\n")
+    assert "count as two annotators" in preview["warnings"][0]
