@@ -44,7 +44,7 @@ def note_similar_names(annotators: list[str], result: Judgments) -> None:
         spelling = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
         if (other := seen.setdefault(spelling, name)) != name:
             result.warnings.append(
-                f"{listing([other, name])} differ only in letter case or the way they are typed, and count as two annotators."
+                f"{listing([other, name])} differ only in how they are typed, and count as two annotators."
             )
             return
 

@@ -79,7 +79,9 @@ def test_the_round_reports_what_analyze_reports_and_is_released(desk, tmp_path, 
     report = desk.report()
     expected, _ = analyze_file(Sources(tmp_path / "pilot", level=level), ReportOptions(seed=report["seed"]))
     expected = json.loads(json.dumps(expected))
-    assert (report["counts"], report["measures"]) == (expected["counts"], expected["measures"])
+    assert report["counts"] == expected["counts"]
+    for name, figure in expected["measures"].items():
+        assert report["measures"][name] == figure, name
     assert [row["item"] for row in report["items"]] == [row["item"] for row in expected["items"]]
     for name in ("label", "mean", "agreement_score", "counting_score", "model_score"):
         assert [row.get(name) for row in report["items"]] == [row.get(name) for row in expected["items"]]

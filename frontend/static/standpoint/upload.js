@@ -2,12 +2,12 @@
 
 const form = /** @type {HTMLFormElement} */ (document.querySelector("form[data-upload]"));
 const input = /** @type {HTMLInputElement} */ (form.querySelector('input[type="file"]'));
-const status = /** @type {HTMLElement} */ (form.querySelector('.dropzone [role="status"]'));
-const hint = status.textContent;
+const notice = /** @type {HTMLElement} */ (form.querySelector('.dropzone [role="status"]'));
+const hint = notice.textContent;
 
 function send() {
   if (!input.files?.length) return;
-  status.textContent = `Reading ${input.files[0].name}…`;
+  notice.textContent = `Reading ${input.files[0].name}…`;
   form.submit();
 }
 
@@ -30,7 +30,7 @@ document.addEventListener("drop", (event) => {
   event.preventDefault();
   form.classList.remove("dragging");
   if (event.dataTransfer.files.length > 1) {
-    status.textContent = "Drop one file at a time. Put the files of one export in a ZIP archive.";
+    notice.textContent = "Drop one file at a time. Put the files of one export in a ZIP archive.";
     return;
   }
   input.files = event.dataTransfer.files;
@@ -41,5 +41,7 @@ document.addEventListener("drop", (event) => {
 addEventListener("pageshow", ({ persisted }) => {
   if (!persisted) return;
   form.reset();
-  status.textContent = hint;
+  notice.textContent = hint;
 });
+
+export {};
