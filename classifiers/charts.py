@@ -32,8 +32,8 @@ def charts_of(result: Json) -> dict[str, Chart]:
         _calibration(result["calibration"]),
         _learning_curve(result["learning_curve"], measure),
         _ranges("ablation", "Leaving a feature set out", changes, f"Change in {measure}"),
-        of_parts("targets", "By target"),
-        of_parts("groups", "By held-out group"),
+        of_parts("targets", f"{measure} of each target"),
+        of_parts("groups", f"{measure} of each group"),
         _cross_target(result["cross_target"], measure),
         rival
         and _ranges("comparison", "Side by side", {name: own[key] for name, own in scores.items()}, measure),

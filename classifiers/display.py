@@ -101,12 +101,12 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
         ]
         yield f"By {title.lower()}", "", _table(title, [MEASURES[shown_key], "Baseline"], rows, True), [name]
     if curve := result["learning_curve"]:
-        rows = [(f"{point['examples']:,}", point["score"]) for point in curve["points"]]
-        table = _table("Training examples", [measure], rows)
+        rows = [(f"{point['examples']:,} examples", point["score"]) for point in curve["points"]]
+        table = _table("Trained on", [measure], rows)
         yield "Would more labels help?", curve["advice"], table, ["learning-curve"]
-    rows = [(part["without"], part["score"], part["change"]) for part in result["ablation"]]
+    rows = [(f"Without {part['without']}", part["score"], part["change"]) for part in result["ablation"]]
     lead = "A set matters if the whole interval of the change without it lies below zero."
-    yield "Which feature sets matter?", lead, _table("Without", [measure, "Change"], rows), ["ablation"]
+    yield "Which feature sets matter?", lead, _table("Model", [measure, "Change"], rows), ["ablation"]
     rows = [
         (f"{pair['trained_on']} → {pair['tested_on']}", pair["score"], pair["baseline"])
         for pair in result["cross_target"]
@@ -129,7 +129,7 @@ def _paired_test(rival: Json, measure: str) -> str:
             "Only this one is right on {only_first_right:,} examples, and only the other on "
             "{only_second_right:,} (McNemar’s p = {p_value:.3g}). ".format(**mcnemar)
         )
-    return text + "The oracle takes the better answer each time: no way of choosing between them can beat it."
+    return text + "The oracle takes the better answer each time, and so shows what combining them could gain."
 
 
 def _telling(told: list[Json]) -> list[tuple[str, list[Any]]]:
@@ -144,4 +144,7 @@ def _feature(feature: Json) -> Json:
     name, own = feature["set"], feature["feature"]
     if name == "characters":
         return {"text": own.replace(" ", "␣"), "fragment": True}
-    return {"text": own if name in ("words", "bigrams") else f"{name}: {own}", "fragment": False}
+    return {
+        "text": own if name in ("words", "bigrams", "lexicons", "columns") else f"{name}: {own}",
+        "fragment": False,
+    }
