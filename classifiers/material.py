@@ -44,7 +44,7 @@ class Material:
 
     def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
         """The items that have no value in the source's column, among the study's first `stop`."""
-        column = self.part.score if self.source.per_judgment else self.source.label
+        column = str(self.part.score) if self.source.per_judgment else self.source.label
         return (row for row in self._items(stop) if self.gold.get(row["item"], {}).get(column) is None)
 
     def _items(self, stop: int | None = None) -> Iterator[dict[str, Any]]:

@@ -58,7 +58,8 @@ def experiment_of(model: TrainedModel, options: EvaluationOptions) -> tuple[Rows
     if options.test and not test:
         raise Refusal(f"{model.release} has no test split in this round. Hold out folds, or a group.")
     rival = None if options.compare is None else _recipe(_rival(model, options.compare), material, rows)
-    checks = Checks(**options.model_dump() | {"compare": rival, "test": test if options.test else None})
+    asked = options.model_dump(exclude={"compare", "test"})
+    checks = Checks(**asked, compare=rival, test=test if options.test else None)
     return rows, _recipe(model, material, rows), checks
 
 
@@ -92,7 +93,7 @@ def _settings(model: TrainedModel) -> dict[str, Any]:
         settings["features"] = spec.features
     if spec.lexicons:
         lexicons = (content_of(study, Resource.Use.LEXICON, name) for name in spec.lexicons)
-        settings["lexicons"] = dict(sorted(part for lexicon in lexicons for part in lexicon.items()))
+        settings["lexicons"] = {name: lexicon[name] for lexicon in lexicons for name in sorted(lexicon)}
     if spec.reference:
         settings["reference"] = content_of(study, Resource.Use.REFERENCE, spec.reference)
     return settings

@@ -6,11 +6,13 @@ import json
 import zipfile
 from collections import Counter
 
+import pytest
 from django.core.management import call_command
 
 from classifiers import saved
 from classifiers.estimators import training
 from classifiers.models import ModelLabel, TrainedModel
+from studies.errors import Refusal
 from studies.jobs import cancel_jobs
 from studies.models import Job, Study
 from tests.classifiers.lab import Lab, items_of
@@ -51,6 +53,9 @@ def test_a_release_becomes_a_model_that_answers_here_and_on_the_command_line(lab
     call_command("predict", packed, write(tmp_path / "new.csv", rows), stdout=(printed := io.StringIO()))
     offline = [float(row["confidence"]) for row in csv.DictReader(printed.getvalue().splitlines())]
     assert offline == [row["confidence"] for row in answered["rows"]]
+    packed.write_bytes(packed.read_bytes()[:-100])
+    with pytest.raises(Refusal, match="nor an intact ZIP file"):
+        call_command("predict", packed, tmp_path / "new.csv")
 
 
 def test_the_endpoint_answers_every_row_and_warns(lab):
