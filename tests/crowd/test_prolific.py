@@ -335,19 +335,17 @@ def test_a_quote_that_no_longer_holds_is_refused(desk, prolific, people):
     assert people[0].id not in desk.api.get(f"studies/{desk.round.study}/recruits/").text
 
 
-@pytest.mark.parametrize(
-    "wish",
-    [
+def test_a_bad_wish_is_refused(desk, people):
+    wishes = [
         {"reason": ""},
         {"cents": 0},
         {"cents": 1.5},
         {"cents": 10**6},
         {"participants": []},
         {"participants": ["x"]},
-    ],
-)
-def test_a_bad_wish_is_refused(desk, people, wish):
-    refusal(desk.post("orders", **{**BONUS, **wish}), 400)
+    ]
+    for wish in wishes:
+        refusal(desk.post("orders", **{**BONUS, **wish}), 400)
 
 
 def test_a_study_published_by_hand_can_be_followed_and_paid(desk, prolific):

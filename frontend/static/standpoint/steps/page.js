@@ -32,7 +32,7 @@ export function card(...children) {
 
 /**
  * Sends one reply at a time, and says in `problem` why it did not arrive.
- * @param {Stepping<{version?: number, attempt?: number, number?: number}>} stepping
+ * @param {Stepping<any>} stepping
  */
 export function replier({ step: { type, version, attempt, number }, call, done }) {
   const problem = el("p", { class: "error problem", role: "alert" });

@@ -23,7 +23,7 @@ export function render(stepping) {
     icon("help"),
     heading(say(score === null ? "quiz" : "quizAgain")),
     score !== null && el("p", {}, say("quizScore", { score, total })),
-    el("p", {}, say("quizMark", { needed, total }), " ", say("quizTry", { attempt, tries })),
+    el("p", {}, say("quizMark", { needed, total }), el("br"), say("quizTry", { attempt, tries })),
     el("p", { class: "muted" }, say("quizHelp")),
     button({ class: "button primary", key: "Enter" }, send, say("quizStart")),
     problem,
