@@ -96,3 +96,5 @@ document.addEventListener("htmx:afterSettle", () => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) document.addEventListener(failure, () => (queued = null));
+
+export {};
