@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
@@ -76,6 +78,9 @@ class Command(BaseCommand):
         )
         choices = validated(ReportOptions, chosen | {"group_by": options["by"]})
         _check_output(options, sources)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # Texts and the names of measures do not fit the encoding of every locale.
+            sys.stdout.reconfigure(encoding="utf-8")
         tell = self.progress(options["verbosity"], sources.judgments)
         tell(0, f"Reading {sources.judgments.name}")
         try:
