@@ -55,7 +55,7 @@ def sections(report: Json, wording: Wording) -> list[Section]:
     ]
     kept = [section for section in found if section]
     for section in kept:
-        section.blocks = [block for block in section.blocks if block and getattr(block, "count", 1)]
+        section.blocks = [one for one in section.blocks if (one.count if isinstance(one, Table) else one)]
     return [section for section in kept if section.blocks]
 
 

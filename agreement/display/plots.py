@@ -95,7 +95,7 @@ def bars(key: str, title: str, counts: Sequence[tuple[str, int]], axis: str) -> 
     if not any(count for _, count in counts):
         return None
     names = [one_line(name, 80) for name, _ in counts]
-    data = {"names": names, "counts": [count for _, count in counts], "x": axis}
+    data: Json = {"names": names, "counts": [count for _, count in counts], "x": axis}
     said = ", ".join(f"{name}: {count:,}" for name, count in zip(names[:12], data["counts"], strict=False))
     return Chart(key, title, "bars", data, f"{said}.")
 

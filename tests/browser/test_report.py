@@ -91,9 +91,10 @@ def test_comparing_groups_of_opinions(server, live, session, desktop, axe):
     assert download.value.path().read_bytes().startswith(b"%PDF")
     axe(desktop)
 
-    desktop.get_by_role("link", name="See all: Items that are judged alike").click()
-    desktop.get_by_role("link", name="Similarity", exact=True).click()
-    expect(desktop.locator("th[aria-sort=descending]")).to_have_text("Similarity")
+    desktop.locator("summary", has_text="Pairs of participants").click()
+    desktop.get_by_role("link", name="See all: Pairs of participants").click()
+    desktop.get_by_role("link", name="Shared items", exact=True).click()
+    expect(desktop.locator("th[aria-sort=descending]")).to_have_text("Shared items")
     axe(desktop)
 
 
