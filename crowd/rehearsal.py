@@ -37,7 +37,7 @@ def preview_steps(round: Round) -> dict[str, Any]:
 
 def simulate_step(round: Round, token: str, step: Step, respondent: Respondent) -> None:
     """Reply as someone who agrees, belongs to one of the quota's groups, and knows the answers."""
-    reply = {name: step[name] for name in ("version", "attempt", "number") if name in step}
+    reply: dict[str, Any] = {name: step[name] for name in ("version", "attempt", "number") if name in step}
     if "questions" in step:
         asked = {question["key"] for question in step["questions"]}
         questions = [question for question in plan_of(round.study).questionnaire if question.key in asked]

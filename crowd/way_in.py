@@ -107,7 +107,7 @@ def _study_step(enrolment: Enrolment, plan: StudyDocument, visit: Visit | None) 
 
 def _exercise_step(enrolment: Enrolment) -> Step | None:
     quiz = enrolment.round.spec.quiz
-    return exercises.training_due(enrolment) or (quiz and exercises.quiz_due(enrolment, quiz))
+    return exercises.training_due(enrolment) or (exercises.quiz_due(enrolment, quiz) if quiz else None)
 
 
 def _may_find_work(enrolment: Enrolment) -> bool:
