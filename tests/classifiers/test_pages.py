@@ -58,12 +58,13 @@ def test_a_model_is_trained_tried_used_and_deleted_in_the_browser(lab, signed_in
     assert not TrainedModel.objects.exists()
 
 
-def test_a_confident_error_leads_to_its_item(api, signed_in):
+def test_a_confident_error_leads_to_its_item_and_to_curation(api, signed_in):
     rows = stance_rows(30)
     rows[0] |= {"item": "a&b", "text": "<i>dreadful wasteful harmful absurd"}
     lab = Lab.labelled(api, rows)
     shown = signed_in("ada").get("/" + lab.train(evaluation={})).text.partition("Most confident errors")[2]
     assert re.search(r"\?id=(.*?)\">(.*?) ", shown).groups() == ("a%26b", "&lt;i&gt;dreadful")
+    assert f'href="/{lab.round.path}curate/?item=a%26b"' in shown
 
 
 def test_the_form_offers_each_models_own_settings(lab, signed_in, monkeypatch):
