@@ -38,6 +38,8 @@ class Part:
     def state(self) -> str:
         if self.enrolment.finished is not None:
             return "finished"
+        if self.enrolment.participant.exclusion:
+            return "stopped"
         if (self.enrolment.leased_until or 0) > time.time():
             return "working"
         return "away" if self.enrolment.done else "joined"
@@ -113,8 +115,9 @@ def profiles(study: Study, people: Sequence[Participant], round: str = "") -> li
     """These people with their evidence, in every round or in one. Three queries, however many they are."""
     rounds = {one.pk: one for one in study.rounds.all() if round in ("", one.slug)}
     enrolments = list(Enrolment.objects.filter(participant__in=people, round__in=rounds))
+    by_id = {person.pk: person for person in people}
     for enrolment in enrolments:
-        enrolment.round = rounds[enrolment.round_id]
+        enrolment.round, enrolment.participant = rounds[enrolment.round_id], by_id[enrolment.participant_id]
     evidence, parts = gather_evidence(enrolments), defaultdict(list)
     for enrolment in sorted(enrolments, key=lambda one: one.round.position):
         theirs = evidence[enrolment.pk]
