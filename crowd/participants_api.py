@@ -51,7 +51,9 @@ class EvidenceSerializer(serializers.Serializer[Any]):
 
 class PartSerializer(serializers.Serializer[Any]):
     round = serializers.CharField(source="enrolment.round.slug")
-    state = serializers.CharField(help_text="`joined`, `working`, `away`, `finished`, or `stopped` by an exclusion.")
+    state = serializers.CharField(
+        help_text="`joined`, `working`, `away`, `finished`, or `stopped` by an exclusion."
+    )
     list = serializers.IntegerField(source="list_number", allow_null=True)
     evidence = EvidenceSerializer()
     flags = serializers.ListField(child=serializers.CharField(), source="flag_keys")
