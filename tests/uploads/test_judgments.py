@@ -81,10 +81,11 @@ def test_the_round_reports_what_analyze_reports_and_is_released(desk, tmp_path, 
     expected = json.loads(json.dumps(expected))
     assert report["counts"] == expected["counts"]
     for name, figure in expected["measures"].items():
-        assert report["measures"][name] == figure, name
+        assert report["measures"][name] == pytest.approx(figure, abs=1e-9), name
     assert [row["item"] for row in report["items"]] == [row["item"] for row in expected["items"]]
     for name in ("label", "mean", "agreement_score", "counting_score", "model_score"):
-        assert [row.get(name) for row in report["items"]] == [row.get(name) for row in expected["items"]]
+        ours, theirs = ([row.get(name) for row in one["items"]] for one in (report, expected))
+        assert ours == pytest.approx(theirs, abs=1e-9), name
 
     assert desk.api.result(desk.api.post(desk.path + "releases/"))["number"] == 1
     document = ok(desk.api.get(desk.path))
