@@ -63,6 +63,10 @@ class Judgments:
     def __len__(self) -> int:
         return len(self.items or self.tuples)
 
+    def ordered_ids(self) -> list[str]:
+        """In an order of their own, 2 before 10, so that shuffling the file's rows changes no interval."""
+        return sorted(sorted(self.item_ids), key=len)
+
     def warn(self, what: str, count: int, where: str) -> None:
         """Note something that may have happened many times, with its first place."""
         self.warnings.append(f"{what}: {count:,} ({'first at ' if count > 1 else ''}{where}).")

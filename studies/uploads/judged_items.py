@@ -33,7 +33,7 @@ def prefix_ids(judgments: Judgments, prefix: str) -> None:
 def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItems:
     """A text comes from the study, or else from the file of items, or else from the judgments' own file."""
     columns = {name: dict(cells) for name, cells in judgments.item_columns.items()}
-    order, warnings = judgments.item_ids, []
+    order, warnings = judgments.ordered_ids(), []
     if "items" in upload.files:
         file = ItemFile.read(*upload.file("items"), first_number=1)
         ids = [prefix + key for key in file.ids]
