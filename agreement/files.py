@@ -44,8 +44,7 @@ def analyze_file(
     if judgments.shape in ("agreement", "bws") and (sources.labels or sources.level != "nominal"):
         warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
     known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
-    # In an order of their own, 2 before 10, so that shuffling the file's rows changes no interval.
-    items = sorted(sorted(judgments.item_ids), key=len)
+    items = judgments.ordered_ids()
     if sources.items:
         items = list(dict.fromkeys([*_add_items(known, sources.items, judgments), *items]))
     background = Background(
