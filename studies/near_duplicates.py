@@ -93,7 +93,7 @@ class _Search:
             rows = np.arange(start, min(start + size, len(self.texts)))
             shortest = (self.lengths[rows] - self.edits[rows]).min()
             columns = np.arange(bisect_left(self.texts, shortest, key=len), rows[-1] + 1)
-            usual = np.bincount(self.group[rows]).argmax()
+            usual = int(np.bincount(self.group[rows]).argmax())
             if len(self.members[usual]) > size:
                 inside, others = self.group[rows] == usual, columns[self.group[columns] != usual]
                 yield rows[inside], others

@@ -27,7 +27,7 @@ class RoundPart:
     """The round's report and gold, worked out from `frozen`: the answers of every round in the release."""
 
     def __init__(
-        self, round: Round, frozen: Mapping[str, Answers], options: ReleaseOptions, progress: Progress
+        self, round: Round, frozen: Mapping[str, Answers], options: ReleaseOptions, progress: Progress | None
     ) -> None:
         self.round, self.options, self.answers = round, options, frozen[round.slug]
         self.rule, self.items = rule_of(round), {item["id"]: item for item in round_items(round)}
@@ -56,7 +56,7 @@ class RoundPart:
 
     def strata(self) -> Iterator[tuple[str, list[Hashable]]]:
         """For each item with gold: the round, its label or the fifth that its score lies in, and that by target."""
-        scores = sorted(row[self.score] for row in self.gold.rows if row.get(self.score or "") is not None)
+        scores = sorted(one for row in self.gold.rows if (one := row.get(self.score or "")) is not None)
         for row in self.gold.rows:
             value = row.get(self.score or "label")
             if self.score and value is not None:
@@ -87,7 +87,7 @@ class RoundPart:
         present |= {"target"} if self.labelled else set()
         present -= set() if options.texts else {"text", "text2"}
         before = ["item", *(name for name in ("text", "target") if name in present)]
-        after = [name for name in ("text2", "topic", "parent") if name in present]
+        after: list[str] = [name for name in ("text2", "topic", "parent") if name in present]
         after += ["split"] * bool(options.splits) + [f"item:{name}" for name in options.columns]
         columns = dict.fromkeys(before, "text") | self.gold.columns | dict.fromkeys(after, "text")
         marks: Json = {"simulated": True} if self.report["simulated"] else {}

@@ -262,3 +262,23 @@ def test_members_read_owners_release_and_outsiders_see_nothing(api, researcher_n
         refusal(researcher_named("vic").post(path), 403)
     assert viewer.post(f"/{made.path}", {"action": "retract", "reason": "x"}).status_code == 403
     refusal(api.get(made.path + "..%5Csecret"), 404)
+
+
+def test_the_pages_make_retract_and_succeed(api, signed_in):
+    round, pages = api.launch(items=2), signed_in("ada")
+    vote(round, [F, A], [F, F])
+    chosen = {"action": "rule", "method": "majority", "min_share": "0.67"}
+    assert "at least 67%" in pages.post(f"/{round.path}curate/", chosen, follow=True).text
+    home = f"/studies/{round.study}/releases/"
+    form = {"action": "release", "rounds": "main", "ids_only": "on", "split": "on", "test": "0.95"}
+    refused = pages.post(home, form)
+    assert "nothing for training" in refused.text and 'value="0.95"' in refused.text
+    assert "Building the release" in pages.post(home, form | {"test": "0"}, follow=True).text
+    run_queued_jobs()
+    assert "Ids only" in pages.get(home).text
+    retracted = pages.post(home + "1/", {"action": "retract", "reason": "<b>Wrong</b>"}, follow=True).text
+    assert "&lt;b&gt;Wrong" in retracted and "main.csv" not in retracted
+    pages.post(home + "1/", {"action": "succeed"})
+    run_queued_jobs()
+    assert "its successor, release 2" in pages.get(home + "1/").text
+    assert Release.objects.get(number=2).manifest["options"]["texts"] is False
