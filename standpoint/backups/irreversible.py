@@ -22,7 +22,7 @@ class Irreversible:
     withdrawals: dict[str, list[str]] = field(default_factory=dict)
     """By study, the pseudonyms."""
     retractions: dict[str, str] = field(default_factory=dict)
-    """By a release's checksum, the reason."""
+    """By a release's number and checksum, the reason."""
 
     @classmethod
     def gather(cls) -> Self:
@@ -31,7 +31,8 @@ class Irreversible:
         for study in Study.objects.all():
             pseudonyms = study.withdrawals.values_list("pseudonym", flat=True)
             known.withdrawals[_name(study)] = sorted({*known.withdrawals.get(_name(study), ()), *pseudonyms})
-        known.retractions |= Release.objects.exclude(retracted=None).values_list("checksum", "retraction")
+        for release in Release.objects.exclude(retracted=None):
+            known.retractions[f"{release.number} {release.checksum}"] = release.retraction
         draft = path.with_suffix(".draft")
         draft.write_text(json.dumps(asdict(known)))
         draft.replace(path)
@@ -51,8 +52,9 @@ class Irreversible:
         return erased
 
     def retract_again(self) -> None:
-        for release in Release.objects.filter(checksum__in=self.retractions):
-            retract_release(release, self.retractions[release.checksum])
+        for release in Release.objects.all():
+            if reason := self.retractions.get(f"{release.number} {release.checksum}"):
+                retract_release(release, reason)
 
 
 def stop_spending() -> int:
