@@ -1,6 +1,6 @@
 """Uploads with a preview, and the targets that a corpus suggests."""
 
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from django.http import FileResponse
 from django.urls import reverse
@@ -25,12 +25,12 @@ from studies.uploads.people import pseudonym_for
 from studies.uploads.previews import Preview
 
 
-@extend_schema_field(Choices)
+@extend_schema_field(cast(Any, Choices))
 class ChoicesField(serializers.JSONField):
     pass
 
 
-@extend_schema_field(Preview)
+@extend_schema_field(cast(Any, Preview))
 class PreviewField(serializers.JSONField):
     pass
 
@@ -158,7 +158,7 @@ class TargetsView(ResearcherView):
     @extend_schema(
         responses=Suggestions,
         parameters=[
-            OpenApiParameter(name, field.annotation or str, description=field.description or "")
+            OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
             for name, field in TargetQuery.model_fields.items()
         ],
     )

@@ -15,7 +15,7 @@ from studies.work.ledger import open_ledger
 def first_free_number(study: Study) -> int:
     """Where the numbering of rows without ids starts. Rows that a preparation dropped have used theirs up."""
     results = study.uploads.filter(result__isnull=False).values_list("result", flat=True)
-    return max([study.item_count, *(result.get("last_number", 0) for result in results)]) + 1
+    return max([study.item_count, *(result.get("last_number", 0) for result in results if result)]) + 1
 
 
 def ready_items(study: Study, file: ItemFile, choices: Choices) -> list[Effect]:

@@ -152,11 +152,11 @@ def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]])
     """Judgments of the same items in one order share a unit. Nobody has one twice, so a repeat gets its own."""
     names = [people.names[name] for name in judgments.annotators] or [UNNAMED] * len(judgments)
     if judgments.items:
-        units = [(item,) for item in judgments.item_ids]
+        units: list[tuple[str, ...]] = [(item,) for item in judgments.item_ids]
         place = {item: index for index, item in enumerate(judgments.item_ids)}
         places = list(map(place.__getitem__, judgments.items))
     else:
-        units, places = list[Any](judgments.design), []
+        units, places = list(judgments.design), []
         seen, copies = Counter[tuple[Any, ...]](), dict[tuple[Any, ...], int]()
         for name, shown in zip(names, judgments.tuples, strict=True):
             seen[name, shown] += 1
