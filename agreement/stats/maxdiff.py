@@ -13,17 +13,22 @@ MOST_ITEMS_INVERTED = 2000
 
 
 class MaxDiff:
-    """The model for some answers. Those whose best equals their worst are skipped."""
+    """The model for some answers. Those whose best equals their worst are skipped.
 
-    def __init__(self, choices: Choices, prior_sd: float = PRIOR_SD) -> None:
+    `weights`, one per answer and above 0, say for how much of an answer each counts.
+    """
+
+    def __init__(self, choices: Choices, prior_sd: float = PRIOR_SD, weights: Array | None = None) -> None:
         if not 0 < prior_sd <= 100:
             raise DataError(
                 f"The prior's standard deviation must be above 0 and at most 100, not {prior_sd}."
             )
-        choices = choices.only(choices.best != choices.worst)
-        units, self.answers = np.unique(choices.unit, return_counts=True)
+        usable = choices.best != choices.worst
+        choices, weights = choices.only(usable), None if weights is None else weights[usable]
+        units, unit = np.unique(choices.unit, return_inverse=True)
+        self.answers = np.bincount(unit, weights)
         self.members, count = choices.members[units], len(choices.items)
-        self.net = np.bincount(choices.best, minlength=count) - np.bincount(choices.worst, minlength=count)
+        self.net = np.bincount(choices.best, weights, count) - np.bincount(choices.worst, weights, count)
         self.sizes, self.precision = self.members.sum(axis=1), prior_sd**-2
         self.by_item = self.members.T
         self.appearances = self.by_item @ self.answers
