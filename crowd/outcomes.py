@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
+from django.db.models import Q
 from django.utils import timezone
 
 from crowd.models import Outcome, Recruit, Visit
@@ -10,7 +11,7 @@ from crowd.plan import plan_of
 from crowd.steps import step
 from studies.documents.schema import StudyDocument
 from studies.instructions import render_instructions
-from studies.models import Enrolment, Participant, Study
+from studies.models import Enrolment, Participant, Round, Study
 from studies.work.doors import Halt
 
 PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
@@ -54,7 +55,13 @@ def leave(enrolment: Enrolment, *, has_entrance: bool) -> Halt:
         # Never final, because an exclusion can be undone.
         visit = end_visit(participant, Outcome.FAILED_CHECKS, participant.exclusion, final=False)
     else:
-        worked = participant.enrolments.filter(done__gt=0).exists()
+        # A round that closes under someone's hands must not cost them their code.
+        begun = Q(assignments__isnull=False) | Q(exercises__isnull=False)
+        enrolments = participant.enrolments
+        worked = (
+            enrolments.filter(done__gt=0).exists()
+            or enrolments.filter(begun, round__state=Round.State.CLOSED).exists()
+        )
         outcome, reason = (Outcome.COMPLETED, "") if worked else (Outcome.SCREENED_OUT, FULL)
         # Whoever has their code has been paid off, and is not handed places that come free later.
         visit = end_visit(participant, outcome, reason, final=bool(getattr(recruitment.codes, outcome)))

@@ -1,14 +1,17 @@
 """Amounts of money, and the pay per hour that the median time implies."""
 
 import re
+import time
 from decimal import Decimal
 from statistics import median
 from typing import Any
 
+from django.db.models import Q, QuerySet
+
 from crowd.models import Outcome, Visit
 from studies.documents.recruitment import Pay
 from studies.errors import Refusal
-from studies.models import Study
+from studies.models import Enrolment, Round, Study
 
 SIGNS = {"GBP": "£", "USD": "$", "EUR": "€"}
 LEAST_HOURLY_CENTS = {"GBP": 600, "USD": 800, "EUR": 700}
@@ -26,6 +29,19 @@ def cents_of(amount: str) -> int:
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,2})?", amount.strip()):
         raise Refusal("Write the amount with a point and no sign, such as 1.50.")
     return int(Decimal(amount.strip()) * 100)
+
+
+def owed_rewards(round: Round) -> QuerySet[Enrolment]:
+    """Those who have answered in this round, or are about to."""
+    return round.enrolments.filter(Q(done__gt=0) | Q(leased_until__gt=time.time()))
+
+
+def budget_is_promised(enrolment: Enrolment, pay: Pay | None) -> bool:
+    """Whether the round's budget of money has no reward left for this newcomer."""
+    closing = enrolment.round.spec.closing
+    if not (pay and closing and closing.cents) or enrolment.done or enrolment.cleared:
+        return False
+    return owed_rewards(enrolment.round).exclude(pk=enrolment.pk).count() >= closing.cents // pay.reward_cents
 
 
 def measure_pay(study: Study, pay: Pay | None) -> dict[str, Any]:

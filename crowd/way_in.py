@@ -10,6 +10,7 @@ from pydantic import Field, StrictBool
 from crowd import consent, exercises, questionnaire
 from crowd.models import Outcome, Visit
 from crowd.outcomes import bars, end_visit, farewell
+from crowd.pay import budget_is_promised
 from crowd.plan import plan_of
 from crowd.steps import Step, halt_at, out_of_turn
 from studies.codes import digest_of
@@ -51,6 +52,8 @@ def way_in(enrolment: Enrolment) -> Halt | None:
     visit = Visit.objects.filter(participant=participant).first()
     if visit and bars(visit, enrolment):
         return farewell(study, plan, end_visit(participant, Outcome(visit.outcome)))
+    if budget_is_promised(enrolment, plan.recruitment.pay):
+        return PASSED_OVER
     if due := _study_step(enrolment, plan, visit):
         return halt_at(due)
     # A requirement that is added later sends away nobody who has been let in.

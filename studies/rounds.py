@@ -31,12 +31,16 @@ def open_round(round: Round) -> Job | None:
     if round.study.archived:
         raise Conflict("The study is archived. Restore it first.")
     if round.state == Round.State.DRAFT:
-        drafts = [(draft, _checked(draft)) for draft in _drafts_ahead(round)]
-        for draft, items in reversed(drafts):
+        for draft, items in reversed(check_opening(round)):
             _build(draft, items)
     else:
-        _move(round, [Round.State.PAUSED, Round.State.CLOSED], Round.State.OPEN, closed=None)
+        _move(round, [Round.State.PAUSED, Round.State.CLOSED], Round.State.OPEN, closed=None, closed_by=None)
     return _builder(round)
+
+
+def check_opening(round: Round) -> list[tuple[Round, list[ShownItem]]]:
+    """The draft and those that it leads on to, each with its items. Refuses if one of them could not open."""
+    return [(draft, _checked(draft)) for draft in _drafts_ahead(round)]
 
 
 def add_new_items(round: Round) -> Job | None:
@@ -58,9 +62,11 @@ def pause_round(round: Round) -> None:
     _move(round, [Round.State.OPEN], Round.State.PAUSED)
 
 
-def close_round(round: Round) -> None:
-    """End the collection. Answers that arrive afterwards are kept as surplus."""
-    _move(round, [Round.State.OPEN, Round.State.PAUSED], Round.State.CLOSED, closed=timezone.now())
+def close_round(round: Round, by: dict[str, Any] | None = None) -> None:
+    """End the collection. Answers that arrive afterwards are kept as surplus. `by` is the rule that ends it."""
+    _move(
+        round, [Round.State.OPEN, Round.State.PAUSED], Round.State.CLOSED, closed=timezone.now(), closed_by=by
+    )
 
 
 def preview_assignments(round: Round, condition: str = "") -> list[dict[str, Any]]:

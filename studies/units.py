@@ -28,7 +28,7 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     first, start, stop = (job.arguments[name] for name in ("first_unit", "start", "stop"))
     if first == 0:
         Unit.objects.bulk_create(check_units(round), ignore_conflicts=True)
-    plan, make_unit = list(_plan(round, start, stop)), unit_maker(round)
+    plan, make_unit = list(plan_units(round, start, stop)), unit_maker(round)
     for batch in batches(islice(enumerate(plan, first), round.unit_count - first, None), 1000):
         units, quotas = [], []
         for position, (keys, places) in batch:
@@ -76,7 +76,7 @@ def check_units(round: Round) -> list[Unit]:
     return units
 
 
-def _plan(round: Round, start: int, stop: int) -> Iterator[Planned]:
+def plan_units(round: Round, start: int, stop: int) -> Iterator[Planned]:
     spec, rng = round.spec, Random(f"{round.seed}|{start}")
     # Conditions with the same items share their units.
     arms = defaultdict(list)

@@ -13,6 +13,7 @@ from studies.documents.arrangement import (
     ItemFilter,
     Places,
 )
+from studies.documents.course import Closing, Origin
 from studies.documents.entrance import Consent, Quiz, Requirement
 from studies.documents.recruitment import Recruitment
 from studies.documents.safeguards import Care, Quality
@@ -81,6 +82,8 @@ class RoundDocument(Section):
     then: Slug | None = Field(
         None, description="The round that participants enter when they finish this one."
     )
+    closing: Closing | None = editable(None, "A reliability or a budget at which the round closes by itself.")
+    copy_of: Origin | None = Field(None, description="The round that this one pilots or revises.")
     seed: int | None = Field(None, ge=0, lt=2**31, description="Fixes the design and the random orders.")
     settings: SerializeAsAny[Section] = Field(
         default_factory=dict,
@@ -164,6 +167,21 @@ class StudyDocument(Section):
             if round.then and round.then not in slugs[index + 1 :]:
                 raise ValueError(
                     f"The round “{round.slug}” leads to “{round.then}”, which is no later round."
+                )
+        return self
+
+    @model_validator(mode="after")
+    def budgets_are_in_rewards(self) -> Self:
+        pay = self.recruitment.pay
+        for round in self.rounds:
+            if (
+                round.closing
+                and round.closing.cents
+                and not (pay and pay.reward_cents <= round.closing.cents)
+            ):
+                raise ValueError(
+                    f"The round “{round.slug}” has a budget of money, which must cover at least one reward. "
+                    "Set recruitment.pay, or raise closing.cents."
                 )
         return self
 

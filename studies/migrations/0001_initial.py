@@ -119,6 +119,12 @@ class Migration(migrations.Migration):
                 ),
                 ("opened", models.DateTimeField(null=True)),
                 ("closed", models.DateTimeField(null=True)),
+                (
+                    "closed_by",
+                    models.JSONField(
+                        help_text="The rule by which it closed itself, and what was reached.", null=True
+                    ),
+                ),
             ],
             options={
                 "ordering": ["position"],

@@ -36,6 +36,9 @@ class Round(models.Model):
     items_seen = models.PositiveIntegerField(default=0, help_text="The study's item count at the last build.")
     opened = models.DateTimeField(null=True)
     closed = models.DateTimeField(null=True)
+    closed_by = models.JSONField(
+        null=True, help_text="The rule by which it closed itself, and what was reached."
+    )
 
     class Meta:
         ordering = ["position"]

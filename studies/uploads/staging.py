@@ -1,4 +1,4 @@
-"""Where an imported round is written until it is whole: a study with no members, which nobody can see."""
+"""Where an imported round is written until it is whole, and a dry run is made: a study with no members, which nobody can see."""
 
 from typing import Any
 
@@ -16,12 +16,16 @@ def staging_study(job: Job) -> Study:
     return Study.objects.create(slug=f"{PREFIX}{job.pk} {job.attempts}", document={})
 
 
+def discard_staging(study: Study) -> None:
+    with transaction.atomic():
+        if Study.objects.filter(pk=study.pk, slug=study.slug).update(slug=f"deleted {study.pk}"):
+            start_job("erase_study", study)
+
+
 @receiver(tick)
 def clear_staging(**signal: Any) -> None:
     """Erase what attempts left behind that failed, crashed or were cancelled."""
     for study in Study.objects.filter(slug__startswith=PREFIX):
         job, attempt = map(int, study.slug.split()[1:])
         if not Job.objects.filter(pk=job, attempts=attempt, state=Job.State.RUNNING).exists():
-            with transaction.atomic():
-                if Study.objects.filter(pk=study.pk, slug=study.slug).update(slug=f"deleted {study.pk}"):
-                    start_job("erase_study", study)
+            discard_staging(study)
