@@ -1,0 +1,61 @@
+"""The least role for every route, by its name. A new route goes here.
+
+A row is keyed by who may read (GET) and who may write (any other method, and each action of a page). None means
+that the route has no such method. `PAGE:ACTION` names an action that needs another role than the rest of its page.
+"""
+
+ROLES = {
+    ("anyone", None): "healthz livez join image sign-in-link api:schema api:docs",
+    ("anyone", "anyone"): "sign-in invitation api:root",
+    (None, "anyone"): "sign-out api:join",
+    ("participant", None): "api:history api:shown-round",
+    (None, "participant"): "api:next api:assignment api:step api:leave-note api:withdraw",
+    ("researcher", None): "home api:own-audit api:estimators",
+    ("researcher", "researcher"): "account new-study api:tokens api:studies",
+    (None, "researcher"): "api:token",
+    ("viewer", None): """
+        study item targets document-file job preview round-progress skips comments instructions
+        api:job api:jobs api:item-search api:item-answers api:attention api:targets api:rounds api:round
+        api:preview api:instructions api:comments api:answers api:skips
+
+        recruitment withdrawals api:recruitment api:outcomes api:consent-versions api:consent-records
+        api:consent-file api:exercises api:notes api:withdrawals api:participants api:participants-file
+        api:participant
+
+        report-summary report-table api:report-html api:report-contents api:report-table api:report-chart
+
+        release-comparison release-file api:release api:release-files api:release-file api:comparison api:changes
+        api:disputes api:curated-item
+
+        model-labels api:model-chart api:model-download api:model-labels-file
+    """,
+    (None, "viewer"): "api:model-predict",
+    ("viewer", "curator"): "review notes report curate api:review api:report api:curation api:decisions",
+    (None, "curator"): "api:reviewed-items api:note api:tie-breakers",
+    ("viewer", "owner"): """
+        items document members round api:study api:items api:images api:members
+
+        participants participant
+
+        releases release api:releases
+
+        models model api:lexicons api:references api:models api:model api:model-evaluation api:model-labels
+    """,
+    (None, "owner"): """
+        cancel-job api:cancel-job api:upload-pseudonym api:upload-import api:archive api:restore api:member
+        api:open api:pause api:close api:add-items
+
+        api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
+        api:prolific-transition api:prolific-follow api:confirm-order api:settle-order
+
+        api:retract api:successor
+
+        api:lexicon api:reference
+    """,
+    ("owner", None): "audit upload-original api:audit api:upload-original api:order",
+    ("owner", "owner"): """
+        study-settings upload api:uploads api:upload
+
+        recruits prolific order api:recruits api:prolific api:orders
+    """,
+}
