@@ -65,3 +65,11 @@ def log_level() -> str:
     if level not in ("INFO", "WARNING", "ERROR"):
         raise Refusal("STANDPOINT_LOG_LEVEL must be info, warning or error.")
     return level
+
+
+def rate(variable: str, default: int) -> str:
+    """As Django REST framework spells it."""
+    count = os.environ.get(variable) or str(default)
+    if not count.isdecimal() or not int(count):
+        raise Refusal(f"{variable} must be a whole number above 0.")
+    return f"{count}/min"

@@ -44,18 +44,19 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "standpoint.middleware.ContentPolicy",
     "django.middleware.security.SecurityMiddleware",
     "standpoint.middleware.StaticFiles",
     "standpoint.middleware.log_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "standpoint.middleware.Common",
+    "standpoint.request_limits.RequestLimits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "studies.audit.AuditLog",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "standpoint.middleware.ContentPolicy",
     "standpoint.middleware.RefusalPages",
 ]
 ROOT_URLCONF = "standpoint.urls"
@@ -114,7 +115,11 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "studies.api.pagination.Pages",
     "DEFAULT_SCHEMA_CLASS": "studies.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_THROTTLE_RATES": {"join": f"{int(os.environ.get('STANDPOINT_JOINS_PER_MINUTE') or 1200)}/min"},
+    "DEFAULT_THROTTLE_CLASSES": ["studies.api.throttles.CallerThrottle"],
+    "DEFAULT_THROTTLE_RATES": {
+        "join": environment.rate("STANDPOINT_JOINS_PER_MINUTE", 1200),
+        "caller": environment.rate("STANDPOINT_REQUESTS_PER_MINUTE", 12_000),
+    },
     "NUM_PROXIES": 1 if PUBLIC_URL else 0,
     "EXCEPTION_HANDLER": "studies.api.errors.handle_exception",
 }

@@ -20,7 +20,9 @@ from studies.work.answers import Submission
 from studies.work.exchange import Work, next_work, submit_answer
 
 ROUTES = re.compile(r"POST /api/v1/work/next/|PUT /api/v1/work/assignments/([0-9]{1,18})/")
+POLICY = ("Content-Security-Policy", "default-src 'none'")
 HEADERS = [
+    POLICY,
     ("Content-Type", "application/json"),
     ("Cache-Control", "no-store"),
     ("X-Content-Type-Options", "nosniff"),
@@ -36,7 +38,7 @@ def with_shortcut(django: WSGIApplication) -> WSGIApplication:
             content = to_json(_exchange(environ, route[1]))
         except Refusal as refusal:
             response = error_response(refusal.status, refusal.code, str(refusal), refusal.faults)
-            start_response(f"{response.status_code} {response.reason_phrase}", list(response.items()))
+            start_response(f"{response.status_code} {response.reason_phrase}", [POLICY, *response.items()])
             return [response.content]
         start_response("200 OK", [*HEADERS, ("Content-Length", str(len(content)))])
         return [content]

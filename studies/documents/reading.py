@@ -1,6 +1,7 @@
 """From JSON or YAML text to plain data, and from plain data to a validated section."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -40,7 +41,7 @@ def read_json(source: str | bytes) -> Any:
         raise _too_deep() from None
     except ValueError as error:
         raise Refusal(f"This is not valid JSON: {error}.") from None
-    _require_storable(data, 0)
+    require_storable(data)
     return data
 
 
@@ -57,7 +58,7 @@ def read_yaml(source: str | bytes) -> Any:
     if root is None:
         raise Refusal("The document is empty.")
     data = _plain(root, 0, count())
-    _require_storable(data, 0)
+    require_storable(data)
     return data
 
 
@@ -124,15 +125,22 @@ def _plain(node: yaml.Node, depth: int, seen: Iterator[int]) -> Any:
     return mapping
 
 
-def _require_storable(data: Any, depth: int) -> None:
+def require_storable(data: Any, depth: int = 0, key: str = "") -> None:
+    """Refuse what PostgreSQL would fail on."""
     if depth > MAX_DEPTH:
         raise _too_deep()
     if isinstance(data, str):
         if "\0" in data or (not data.isascii() and data.encode(errors="ignore").decode() != data):
             raise Refusal("A text holds a NUL character or half of a surrogate pair.")
-    elif isinstance(data, list | dict):
-        for child in [*data, *data.values()] if isinstance(data, dict) else data:
-            _require_storable(child, depth + 1)
+    elif isinstance(data, float) and not math.isfinite(data):
+        raise refusal_of([Fault(key, "A number must be finite.")])
+    elif isinstance(data, list):
+        for child in data:
+            require_storable(child, depth + 1, key)
+    elif isinstance(data, dict):
+        for name, child in data.items():
+            require_storable(name)
+            require_storable(child, depth + 1, name)
 
 
 def _require_small(source: str | bytes) -> None:

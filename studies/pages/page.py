@@ -61,10 +61,7 @@ class Page(View):
 
     def typed(self, name: str) -> str:
         """A field of the posted form, or else of the query."""
-        text = self.request.POST.get(name, self.request.GET.get(name, ""))
-        if "\0" in text:
-            raise Refusal("A text holds a NUL character.")
-        return text.replace("\r\n", "\n")
+        return self.request.POST.get(name, self.request.GET.get(name, "")).replace("\r\n", "\n")
 
     def uploaded(self) -> tuple[str, UploadedFile]:
         """The name and content of the form's `file`."""

@@ -15,6 +15,7 @@ from studies.work.screens import load_items
 from studies.work.seats import Seat
 
 MAX_MILLISECONDS = 2**31 - 1
+MOST_REVISIONS = 1000
 
 
 class Submission(Section):
@@ -60,6 +61,9 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
             raise Conflict(
                 f"Revision {revision} holds another answer already. Send a higher one to correct it."
             )
+        [(kept,)] = ledger.rows("SELECT COUNT(*) FROM studies_answer WHERE assignment_id = %s", assignment)
+        if kept >= MOST_REVISIONS:
+            raise Conflict(f"This answer has {MOST_REVISIONS:,} versions, and can no longer be changed.")
     if revision is None:
         revision = 0 if standing is None else standing + 1
     stands = standing is None or revision > standing
