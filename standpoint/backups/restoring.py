@@ -52,7 +52,7 @@ def restore_backup(path: Path, *, replace: bool = False) -> list[str]:
 
 def _replace_rows() -> Irreversible:
     connection = connections["default"]
-    tables = [model._meta.db_table for model in (*kept_models(), Session)]
+    tables = [Session._meta.db_table, *(model._meta.db_table for model in kept_models())]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # Nobody may withdraw between the look and the erasure.
