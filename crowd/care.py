@@ -29,11 +29,12 @@ def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
     """Report a unit of one's own or, with none, comment on the study. Sending it twice changes nothing."""
     with open_ledger() as ledger:
         seats = [seat.id for seat in lock_seats(ledger, digest_of(token))]
-        enrolment: int | None = seats[0]
+        enrolment = seats[0]
         if assignment is not None:
             theirs = Assignment.objects.filter(pk=assignment, enrolment__in=seats)
-            if (enrolment := theirs.values_list("enrolment", flat=True).first()) is None:
+            if (holder := theirs.values_list("enrolment", flat=True).first()) is None:
                 raise Missing(f"Assignment {assignment} is not one of yours.")
+            enrolment = holder
         earlier = Note.objects.filter(enrolment=enrolment)
         if same := earlier.filter(assignment=assignment, text=text).first():
             return same
@@ -78,7 +79,8 @@ def withdraw_for(participant: Participant, confirmation: str) -> Withdrawal:
 def with_releases(study: Study, withdrawals: Sequence[Withdrawal]) -> list[dict[str, Any]]:
     """Each withdrawal with the numbers of the releases that held the person's data."""
     held = defaultdict(list)
-    for _, releases in tracing.send(Study, study=study):
+    replies: list[tuple[Any, Any]] = tracing.send(Study, study=study)
+    for _, releases in replies:
         for number, pseudonyms in sorted(releases.items()):
             for pseudonym in pseudonyms:
                 held[pseudonym].append(number)

@@ -41,7 +41,7 @@ class Handling(Section):
 class NoteSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField()
     participant = serializers.CharField()
-    round = serializers.CharField()  # type: ignore[assignment]
+    round = serializers.CharField()
     text = serializers.CharField()
     items = serializers.ListField(child=serializers.DictField(), help_text="Empty for a comment.")
     handled = serializers.BooleanField()

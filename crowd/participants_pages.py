@@ -70,7 +70,7 @@ class OneParticipant(Page):
             "parts": [(part, list(_figures(part)), slips[part.enrolment.pk]) for part in profile.parts],
             "rulings": person.rulings.select_related("by"),
             "notes": with_items(
-                self.study, notes_of(self.study).filter(enrolment__participant=person)[:PER_PAGE]
+                self.study, list(notes_of(self.study).filter(enrolment__participant=person)[:PER_PAGE])
             ),
             "longest_reason": participants.LONGEST_REASON,
         }
