@@ -93,7 +93,7 @@ def _read(folder: Path, name: str) -> bytes:
     try:
         with zipfile.ZipFile(folder) as archive:
             return archive.read(name)
-    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError):
+    except (zipfile.BadZipFile, zlib.error, KeyError, RuntimeError, EOFError, OSError, ValueError):
         raise BadModelFolder(f"{folder} is neither a model's folder nor an intact ZIP file of one.") from None
 
 

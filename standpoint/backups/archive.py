@@ -57,7 +57,7 @@ def unpack_backup(path: Path, folder: Path) -> None:
                     f"{path} has format version {manifest['version']}. Upgrade Standpoint to read it."
                 )
             archive.extractall(folder)
-    except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+    except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError):
         raise Refusal(f"{path} is no Standpoint backup, or it is damaged.") from None
     except OSError as error:
         raise Refusal(f"{path} cannot be unpacked: {error.strerror}.") from None

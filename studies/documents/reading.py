@@ -55,6 +55,8 @@ def read_yaml(source: str | bytes) -> Any:
         raise Refusal(f"This is not valid YAML: line {line}: {error.problem}.") from None
     except yaml.YAMLError as error:
         raise Refusal(f"This is not YAML in UTF-8 or UTF-16: {str(error).splitlines()[0]}.") from None
+    except (ValueError, OverflowError):
+        raise Refusal("This is not valid YAML: a \\U escape or a version number is out of range.") from None
     if root is None:
         raise Refusal("The document is empty.")
     data = _plain(root, 0, count())
