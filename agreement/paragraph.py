@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from agreement.analysis import Json
+from agreement.display.stand_ins import method_of
 from agreement.display.words import SCORES, TESTS, counted, written
 
 
@@ -13,11 +14,30 @@ def methods_paragraph(report: Json, more: Iterable[str] = ()) -> str:
     results = {"labels": _labels, "spans": _spans, "agreement": _opinions, "bws": _rankings}.get(
         report["shape"]
     )
-    sentences = [*_sample(report), *more]
+    sentences = [*_sample(report), *active_learning_method(report.get("active_learning")), *more]
     if results:
         sentences += [*results(report), *_groups(report), *_other_round(report), *_exclusions(report)]
+        sentences += filter(None, map(method_of, report.get("model_annotators", ())))
         sentences.append(f"Figures were computed with Standpoint (random seed {report['seed']}).")
     return " ".join(sentences)
+
+
+def active_learning_method(learning: Json | None) -> Iterator[str]:
+    if not learning:
+        return
+    names = {"ngrams": "character n-grams", "embeddings": "sentence embeddings"}
+    by = " and ".join(names[one] for one in learning["similarities_used"]) if learning["diversity"] else ""
+    yield (
+        f"Items were ordered by active learning: a classifier ({learning['model']}), retrained as answers arrived, "
+        f"chose {counted(learning['items_chosen'], 'labelled item')} by the margin between its two likeliest labels"
+        f"{by and f' and by diversity in {by}'}. The others came in random order, among them a hold-out of "
+        f"{learning['hold_out']:.0%} that it was never trained on."
+    )
+    if seen := learning["answers_with_suggestion"]:
+        yield (
+            f"Annotators saw its suggestion for {counted(seen, 'judgment')}, and gave that label in "
+            f"{learning['suggestions_followed']:,}."
+        )
 
 
 def _value(found: Json, digits: int = 2) -> str:

@@ -6,6 +6,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
 from agreement.options import ReportOptions
@@ -16,6 +17,9 @@ from studies.pools import CONDITION, stratum_of
 from studies.selection import round_items
 
 OWN_VOTES = "its own agree or disagree answers"
+
+reporting = Signal()
+"""Sent with the `round`, its `answers`, whether they are being `released`, and the `report`, to add to it."""
 
 
 def compute_report(
@@ -53,6 +57,7 @@ def compute_report(
             0,
             f"Simulated participants, whose answers say nothing about real people: {report['simulated']:,}.",
         )
+    reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report)
     if exclusions:
         answers = replace(read_answers(round, excluded=True, surplus=options.surplus), order=None)
         whole = analyze(answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1))

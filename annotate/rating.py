@@ -14,6 +14,7 @@ from studies.questions import (
     MAX_SCALE_POINTS,
     Questions,
     Text,
+    answers_schema,
     check_answers,
     flatten_answers,
     without_free_text,
@@ -53,6 +54,9 @@ class Rating(Kind[RatingSettings]):
 
     def target(self, settings: RatingSettings) -> str:
         return settings.target
+
+    def answer_schema(self, settings: RatingSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
+        return answers_schema(settings.questions)
 
     def fit(self, judgments: Judgments) -> int:
         """Two or three numbers are likelier codes for categories than a scale."""

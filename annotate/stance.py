@@ -7,10 +7,10 @@ from pydantic import Field, field_validator
 
 from annotate.overall import OverallStance
 from studies.adoption import Adopted, labels_among, with_further_questions
-from studies.documents.options import require_option
+from studies.documents.options import options_schema, require_option
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.questions import Questions, check_answers, flatten_answers, without_free_text
+from studies.questions import Questions, answers_schema, check_answers, flatten_answers, without_free_text
 from studies.respondents import Respondent
 
 
@@ -38,6 +38,12 @@ class Stance(Kind[StanceSettings]):
 
     def target(self, settings: StanceSettings) -> str:
         return settings.target
+
+    def answer_schema(self, settings: StanceSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
+        question = settings.question or "What is the author's stance, towards {target} if there is one?"
+        return answers_schema(
+            settings.questions, stance={"description": question, **options_schema(settings.labels)}
+        )
 
     def adopt(self, judgments: Judgments) -> Adopted:
         questions, values = with_further_questions(judgments, "stance", judgments.labels)

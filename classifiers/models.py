@@ -4,6 +4,8 @@ from typing import Any
 
 from django.db import models
 
+from classifiers.active import models as active  # noqa: F401
+from classifiers.annotating import models as annotating  # noqa: F401
 from classifiers.options import TrainingOptions
 from gold.models import Release
 from studies.models import Job, Study

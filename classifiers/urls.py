@@ -1,6 +1,8 @@
 from django.urls import path
 
 from classifiers import api, pages
+from classifiers.active import urls as active
+from classifiers.annotating import urls as annotating
 from classifiers.models import Resource
 from studies.routes import STUDY
 
@@ -8,6 +10,8 @@ MODEL = STUDY + "models/<id:model>/"
 REFERENCE = Resource.Use.REFERENCE
 
 api_patterns = [
+    *active.api_patterns,
+    *annotating.api_patterns,
     path("estimators/", api.EstimatorsView.as_view(), name="estimators"),
     path(STUDY + "lexicons/", api.LexiconsView.as_view(), name="lexicons"),
     path(STUDY + "lexicons/<id:resource>/", api.LexiconView.as_view(), name="lexicon"),
@@ -24,6 +28,8 @@ api_patterns = [
 ]
 
 urlpatterns = [
+    *active.urlpatterns,
+    *annotating.urlpatterns,
     path(STUDY + "models/", pages.Models.as_view(), name="models"),
     path(MODEL, pages.OneModel.as_view(), name="model"),
     path(MODEL + "labels/", pages.Labels.as_view(), name="model-labels"),

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
@@ -73,3 +73,36 @@ def rate(variable: str, default: int) -> str:
     if not count.isdecimal() or not int(count):
         raise Refusal(f"{variable} must be a whole number above 0.")
     return f"{count}/min"
+
+
+class LanguageModels(NamedTuple):
+    """The OpenAI-compatible endpoint whose models may answer rounds. With no names, it is never called."""
+
+    url: str = ""
+    key: str = ""
+    names: tuple[str, ...] = ()
+    timeout: float = 120
+    concurrency: int = 4
+
+
+def language_models() -> LanguageModels:
+    url, key, listed = (
+        os.environ.get(f"STANDPOINT_LLM_{name}", "").strip() for name in ("URL", "KEY", "MODELS")
+    )
+    if not url:
+        return LanguageModels()
+    if urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).hostname:
+        raise Refusal("STANDPOINT_LLM_URL must look like https://example.org/v1, or be unset.")
+    if not (names := tuple(dict.fromkeys(listed.replace(",", " ").split()))):
+        raise Refusal("STANDPOINT_LLM_MODELS must list the names of the models that researchers may use.")
+    if not (key.isascii() and key.isprintable()):
+        raise Refusal("STANDPOINT_LLM_KEY holds a character that no header can carry.")
+    timeout = _whole_number("STANDPOINT_LLM_TIMEOUT", 120, 3600)
+    return LanguageModels(url, key, names, timeout, _whole_number("STANDPOINT_LLM_CONCURRENCY", 4, 64))
+
+
+def _whole_number(variable: str, default: int, most: int) -> int:
+    given = os.environ.get(variable) or str(default)
+    if not given.isdecimal() or not 1 <= int(given) <= most:
+        raise Refusal(f"{variable} must be a whole number from 1 to {most}.")
+    return int(given)

@@ -23,6 +23,7 @@ STANDPOINT_KINDS = [
 STANDPOINT_DOORS = "crowd.doors.CrowdDoors"
 # Empty, it keeps the installation from ever calling Prolific.
 PROLIFIC_API_URL = os.environ.get("PROLIFIC_API_URL", "https://api.prolific.com").rstrip("/")
+LANGUAGE_MODELS = environment.language_models()
 
 INSTALLED_APPS = [
     "standpoint",

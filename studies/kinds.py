@@ -104,6 +104,13 @@ class Kind(ABC, Generic[S]):
         """The parts of a value, or of an expected one, by which two count as the same answer."""
         return value
 
+    def answer_schema(self, settings: S, items: Sequence[ShownItem]) -> dict[str, Any] | None:
+        """A value's JSON schema, described by the questions, for a model to answer. None if only people can.
+
+        It may name the items' ids, and holds none of their texts.
+        """
+        return None
+
     def fit(self, judgments: Judgments) -> int:
         """Of the kinds that read a file, the one with the highest number is proposed."""
         return 1
@@ -142,3 +149,8 @@ def require_keys(value: Any, allowed: Collection[str], what: str = "answer") -> 
     for key in value:
         if key not in allowed:
             raise Refusal(f"Unknown key “{key[:200]}” in the {what}. {suggestion(key[:200], allowed)}")
+
+
+def object_schema(fields: Mapping[str, Any], optional: Collection[str] = ()) -> dict[str, Any]:
+    required = [key for key in fields if key not in optional]
+    return {"type": "object", "properties": dict(fields), "required": required, "additionalProperties": False}

@@ -79,6 +79,7 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         keys=F("assignment__unit__items"),
         purpose=F("assignment__purpose"),
         surplus=F("assignment__surplus"),
+        suggestion=F("assignment__suggestion"),
     ).iterator(CHUNK):
         yield {
             "assignment": row["assignment_id"],
@@ -90,10 +91,17 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             "surplus": row["surplus"],
             "excluded": bool(row["exclusion"]),
             "simulated": row["simulated"],
+            **({"suggestion": row["suggestion"] or None} if round.spec.suggests else {}),
             "milliseconds": row["milliseconds"],
             "instructions_version": row["instructions_version"],
             "answered": row["created"].isoformat(),
         }
+
+
+def suggestions_shown(round: Round) -> dict[int, str]:
+    """By assignment, the label that a model suggested on its screen."""
+    shown = Assignment.objects.filter(enrolment__round=round, suggestion__gt="")
+    return {pk: label or "" for pk, label in shown.values_list("pk", "suggestion").iterator(CHUNK)}
 
 
 def answers_stamp(round: Round) -> str:

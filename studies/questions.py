@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from studies.documents.options import Options, present_options, require_option
+from studies.documents.options import Options, options_schema, present_options, require_option
 from studies.documents.section import Line, Section, Slug, editable, require_distinct
 from studies.errors import Refusal
-from studies.kinds import Shape, Value, Variable
+from studies.kinds import Shape, Value, Variable, object_schema
 from studies.respondents import Respondent
 
 MAX_SCALE_POINTS = 101
@@ -32,6 +32,9 @@ class Choice(BaseQuestion):
 
     def present(self) -> dict[str, Any]:
         return {**super().present(), "options": present_options(self.options)}
+
+    def answer_schema(self) -> dict[str, Any]:
+        return options_schema(self.options)
 
     def check(self, value: Any) -> str:
         return require_option(value, self.options, f"answer to “{self.key}”")
@@ -61,6 +64,16 @@ class Scale(BaseQuestion):
             raise ValueError(f"A scale has 2 to {MAX_SCALE_POINTS} points from min up to max.")
         return self
 
+    def answer_schema(self) -> dict[str, Any]:
+        ends = [
+            f"{point}: {name}"
+            for point, name in ((self.min, self.min_label), (self.max, self.max_label))
+            if name
+        ]
+        return {"type": "integer", "minimum": self.min, "maximum": self.max} | (
+            {"title": "; ".join(ends)} if ends else {}
+        )
+
     def check(self, value: Any) -> int:
         if type(value) is not int or not self.min <= value <= self.max:
             raise Refusal(f"The answer to “{self.key}” must be a whole number from {self.min} to {self.max}.")
@@ -85,6 +98,10 @@ class Number(BaseQuestion):
             raise ValueError("min must be less than max.")
         return self
 
+    def answer_schema(self) -> dict[str, Any]:
+        ends = {"minimum": self.min, "maximum": self.max}
+        return {"type": "number"} | {name: end for name, end in ends.items() if end is not None}
+
     def check(self, value: Any) -> float:
         if type(value) not in (int, float) or not abs(value) < MAX_MAGNITUDE:
             raise Refusal(f"The answer to “{self.key}” must be a number.")
@@ -106,6 +123,9 @@ class Number(BaseQuestion):
 class Text(BaseQuestion):
     type: Literal["text"] = Field("text", description="Free text, which is exported and never scored.")
     max_length: int = Field(2000, ge=1, le=20_000, description="The most characters allowed.")
+
+    def answer_schema(self) -> dict[str, Any]:
+        return {"type": "string", "maxLength": self.max_length}
 
     def check(self, value: Any) -> str:
         if not isinstance(value, str) or len(value) > self.max_length:
@@ -146,6 +166,12 @@ def check_answers(questions: Sequence[Question], value: Value) -> Value:
         elif question.required:
             raise Refusal(f"The question “{question.key}” needs an answer.")
     return answers
+
+
+def answers_schema(questions: Sequence[Question], **first: dict[str, Any]) -> dict[str, Any]:
+    """The JSON schema of the answers to these questions, after the kind's own fields."""
+    fields = {one.key: {"description": one.present()["text"], **one.answer_schema()} for one in questions}
+    return object_schema(first | fields, [one.key for one in questions if not one.required])
 
 
 def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[tuple[str, str, str]]:

@@ -87,6 +87,8 @@ def plan_units(round: Round, start: int, stop: int) -> Iterator[Planned]:
     for narrowed, conditions in (arms or {"{}": [""]}).items():
         items = select_items(round, start, stop, json.loads(narrowed))
         units = [keys for keys in round.kind.plan(spec.settings, items, rng) if frozenset(keys) not in known]
+        if spec.active_learning:
+            rng.shuffle(units)
         single = set(rng.sample(range(len(units)), int(len(units) * (1 - spec.overlap) + 0.5)))
         places = [_places(round, conditions, number) for number in range(1, spec.lists + 1)]
         for index, keys in enumerate(units):

@@ -11,7 +11,7 @@ from studies.adoption import Adopted
 from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Shape, ShownItem, Value, Variable, object_schema, require_keys
 from studies.respondents import Respondent
 from surveys.tuples import balanced_tuples
 from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
@@ -67,6 +67,21 @@ class BestWorst(Kind[BestWorstSettings]):
 
     def present(self, settings: BestWorstSettings) -> dict[str, Any]:
         return settings.model_dump(include={"question", "best_label", "worst_label", "ask_agreement"})
+
+    def answer_schema(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
+        ids, names = (
+            [item["id"] for item in items],
+            (settings.best_label or "Best", settings.worst_label or "Worst"),
+        )
+        fields: dict[str, Any] = {
+            end: {"description": f"The id of the item picked as “{name}”.", "enum": ids}
+            for end, name in zip(ENDS, names, strict=True)
+        }
+        if settings.ask_agreement:
+            vote = {"type": "boolean", "description": "Do you agree with this item?"}
+            fields["agree"] = object_schema(dict.fromkeys(ids, vote))
+        question = f"{settings.question} Pick one item as “{names[0]}” and another as “{names[1]}”."
+        return {"description": question.strip(), **object_schema(fields)}
 
     def gist(self, settings: BestWorstSettings, value: Value) -> Value:
         return {end: value[end] for end in ENDS if end in value}

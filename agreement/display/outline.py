@@ -5,7 +5,7 @@ from dataclasses import asdict
 from itertools import islice
 
 from agreement.analysis import Json
-from agreement.display import people, reliability, scores
+from agreement.display import people, reliability, scores, stand_ins
 from agreement.display.blocks import Block, Chart, Note, Section, Table, Wording, cells
 from agreement.display.pictures import WIDTH, height_of
 from agreement.display.words import LEVELS, interval, measure_name, style_of, written
@@ -46,6 +46,7 @@ def sections(report: Json, wording: Wording) -> list[Section]:
         return []
     found = [
         reliability.reliability(report, wording),
+        stand_ins.model_annotators(report),
         reliability.diagnosis(report, wording),
         scores.scores(report, wording),
         *scores.cross_tables(report, wording),

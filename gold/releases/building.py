@@ -144,6 +144,7 @@ def _warnings(rounds: Sequence[Mapping[str, Json]]) -> list[str]:
                 f"Simulated participants in {name}, whose answers say nothing about real people: "
                 f"{counts['simulated']:,} of {counts['annotators']:,}."
             )
+        found += [f"In {name}: {one}" for one in round.get("active_learning", {}).get("warnings", ())]
         if counts["answers_changed"]:
             found.append(
                 f"Decisions in {name} whose answers have changed since: {counts['answers_changed']:,}."

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from agreement.paragraph import active_learning_method
 from gold.models import Release
 
 REASONS = {
@@ -56,6 +57,7 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
     facts = {
         "Task": f"{round['kind']}; the instructions are in `{slug}.instructions.md`",
         "Size": f"items {counts['items']:,}, judgments {counts['judgments']:,}, annotators {counts['annotators']:,}",
+        "Order": " ".join(active_learning_method(round.get("active_learning"))),
         "Gold": f"`{round['score']}`"
         if round["score"]
         else round["rule"] and f"by {rule_in_words(round['rule'])}",

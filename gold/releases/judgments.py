@@ -15,9 +15,12 @@ from agreement.rounds import collect_answers, variables_of
 from gold.releases.tables import StoredTable, write_table
 from studies.kinds import Shape, Variable
 from studies.models import Round
-from studies.observations import Observation, best_and_worst, observations
+from studies.observations import Observation, best_and_worst, observations, suggestions_shown
 
 LIST_TYPES = {Shape.SPANS: "spans", Shape.FLAGS: "texts"}
+SUGGESTION = "suggestion"
+SUGGESTED = "(suggested)"
+"""It stands where a question's key would, and no key can look like it."""
 
 
 def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
@@ -45,8 +48,25 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
         names = answer_columns(variables)
         columns = {"item": "text", "annotator": "text"}
         columns |= {names[one.key]: LIST_TYPES.get(one.shape, "text") for one in variables}
-        rows = _per_item(observations(round), variables, texts, set(simulated))
+        given = observations(round)
+        if round.spec.suggests:
+            columns[SUGGESTION] = "text"
+            given, variables = (
+                _with_suggestions(given, round),
+                [*variables, Variable(SUGGESTED, Shape.LABELS)],
+            )
+        rows = _per_item(given, variables, texts, set(simulated))
     return write_table(folder, f"{round.slug}.judgments", columns | {"simulated": "boolean"}, rows)
+
+
+def _with_suggestions(rows: Iterator[Observation], round: Round) -> Iterator[Observation]:
+    """The suggestions are read once the answers' query has begun, so that none of its answers lacks its mark."""
+    shown = None
+    for row in rows:
+        shown = suggestions_shown(round) if shown is None else shown
+        if label := shown.pop(row.assignment, ""):
+            yield row._replace(question=SUGGESTED, value=label)
+        yield row
 
 
 def _vote(variables: Sequence[Variable]) -> str | None:

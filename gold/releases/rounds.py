@@ -126,6 +126,7 @@ class RoundPart:
                 for one in self.answers.variables
             ],
             "judgments_per_unit": round.spec.judgments_per_unit,
+            **({"active_learning": learning} if (learning := self.report.get("active_learning")) else {}),
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,
             "counts": {

@@ -44,6 +44,9 @@ class Screen(BaseModel):
     thread: list[dict[str, str]] = Field(
         default_factory=list, description="What it replies to, oldest first."
     )
+    suggestion: dict[str, str] | None = Field(
+        None, description="Where the round shows a model's suggestions: its `label`, and that label's `name`."
+    )
 
 
 class Work(BaseModel):

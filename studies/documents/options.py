@@ -56,6 +56,16 @@ def present_options(
     return shown
 
 
+def options_schema(options: Sequence[Option]) -> dict[str, Any]:
+    """One of the keys, each with what participants read for it, as a JSON schema."""
+    described = [
+        {"const": one.key, "title": one.shown_name}
+        | ({"description": one.description} if one.description else {})
+        for one in options
+    ]
+    return {"type": "string", "oneOf": described}
+
+
 def require_option(value: Any, options: Sequence[Option], what: str) -> str:
     keys = [option.key for option in options]
     if value is None:

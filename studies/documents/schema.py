@@ -15,6 +15,7 @@ from studies.documents.arrangement import (
 )
 from studies.documents.course import Closing, Origin
 from studies.documents.entrance import Consent, Quiz, Requirement
+from studies.documents.learning import MOST_LABELS, ActiveLearning
 from studies.documents.recruitment import Recruitment
 from studies.documents.safeguards import Care, Quality
 from studies.documents.section import (
@@ -26,7 +27,7 @@ from studies.documents.section import (
     require_distinct,
     suggestion,
 )
-from studies.kinds import kinds
+from studies.kinds import Shape, kinds
 from studies.questions import Questions
 
 FORMAT_VERSION = 1
@@ -49,6 +50,9 @@ class RoundDocument(Section):
         None,
         description="Units in the order of the file, or in a random order per person. "
         "By default random if there are checks, and else the kind's.",
+    )
+    active_learning: ActiveLearning | None = Field(
+        None, description="Let a classifier choose which items are labelled next."
     )
     lease_seconds: int = editable(
         900, "How long a silent participant keeps the units that they hold.", ge=1, le=30 * 86_400
@@ -92,6 +96,11 @@ class RoundDocument(Section):
     )
 
     @property
+    def suggests(self) -> bool:
+        """Whether annotators see a classifier's suggestions."""
+        return self.active_learning is not None and self.active_learning.suggestions
+
+    @property
     def all_instructions(self) -> str:
         """The instructions with those of each condition under them, as they are kept on record."""
         arms = [f"# Condition {arm.key}\n\n{arm.instructions}" for arm in self.conditions if arm.instructions]
@@ -107,6 +116,23 @@ class RoundDocument(Section):
                 return data  # The field itself reports this, with its place.
             return {**data, "judgments_per_unit": sum(counts.values())}
         return data
+
+    @model_validator(mode="after")
+    def a_classifier_can_choose(self) -> Self:
+        if self.active_learning:
+            kind = kinds()[self.kind]
+            if (
+                kind.shape != Shape.LABELS
+                or not 0 < len(kind.variables(self.settings)[0].values) <= MOST_LABELS
+            ):
+                raise ValueError(
+                    f"Active learning needs a round whose first question has 2 to {MOST_LABELS} labels."
+                )
+            if self.order or self.lists > 1 or any(arm.items for arm in self.conditions):
+                raise ValueError(
+                    "Active learning sets one order for everyone. Drop “order”, “lists” and conditions' “items”."
+                )
+        return self
 
     @field_validator("kind")
     @classmethod

@@ -511,6 +511,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "predicted",
+                    models.TextField(
+                        help_text="The label expected by the classifier that brought it forward, if one did.",
+                        null=True,
+                    ),
+                ),
+                (
                     "round",
                     models.ForeignKey(
                         db_index=False,
@@ -587,6 +594,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("revision", models.BigIntegerField(help_text="That of the answer which stands.", null=True)),
+                (
+                    "suggestion",
+                    models.TextField(
+                        help_text="The label that a model suggested on its screen. Empty once it is settled that none does.",
+                        null=True,
+                    ),
+                ),
                 (
                     "enrolment",
                     models.ForeignKey(

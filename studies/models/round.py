@@ -88,6 +88,10 @@ class Unit(models.Model):
         null=True, help_text="For a check: the values allowed for each key of the answer."
     )
 
+    predicted = models.TextField(  # noqa: DJ001
+        null=True, help_text="The label expected by the classifier that brought it forward, if one did."
+    )
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "position"], name="units_are_ordered")]
 
@@ -99,7 +103,7 @@ class Quota(models.Model):
     """The places that one unit has for one pool of participants.
 
     `taken` counts live leases and counted answers. The round and position are copied from the unit so that
-    one partial index finds the next free place.
+    one partial index finds the next free place. Active learning trades positions among untouched units.
     """
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="quotas", db_index=False)

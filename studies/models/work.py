@@ -78,6 +78,10 @@ class Assignment(models.Model):
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.WORK)
     surplus = models.BooleanField(default=False, help_text="Answered when its place was no longer free.")
     revision = models.BigIntegerField(null=True, help_text="That of the answer which stands.")
+    suggestion = models.TextField(  # noqa: DJ001
+        null=True,
+        help_text="The label that a model suggested on its screen. Empty once it is settled that none does.",
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["enrolment", "unit", "purpose"], name="no_unit_twice")]

@@ -41,4 +41,5 @@ def recent_answers(participant: Participant, round: Round) -> list[dict[str, Any
 
 
 def _lease(assignment: Assignment) -> Lease:
-    return Lease(assignment.pk, assignment.unit.items, assignment.unit.thread, assignment.unit.own_items)
+    unit = assignment.unit
+    return Lease(assignment.pk, unit.items, unit.thread, unit.own_items, assignment.suggestion)

@@ -12,6 +12,7 @@ from studies.work.ledger import Ledger, open_ledger, read
 from studies.work.places import give_back_places, take_free_places
 from studies.work.screens import Lease
 from studies.work.seats import Seat, lock_seats, save_seat
+from studies.work.suggestions import settle_suggestions
 
 HELD = 5
 """Units that a participant holds at a time, so that the next is there before the last is confirmed."""
@@ -25,7 +26,11 @@ def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
     _fill(ledger, seat, seat.done + count, int(min(HELD, block_end(seat) - seat.done)) - count, wait)
     held = _held(ledger, seat)
     if held:
-        seat.leased_until, seat.finished = time.time() + seat.spec.lease_seconds, None
+        spec = seat.spec
+        seat.leased_until, seat.finished = time.time() + spec.lease_seconds, None
+        if spec.suggests:
+            shown = settle_suggestions(ledger, seat)
+            held = [lease._replace(suggestion=shown[lease.assignment]) for lease in held]
     return held
 
 
@@ -125,7 +130,11 @@ def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> i
     if wait:
         return _lease(ledger, seat, take_free_places(ledger, seat, start, stop, wanted, wait=True))
     # Among units in the order of the file, a check would stand out by its id.
-    if (seat.spec.order or ("random" if seat.spec.checks else kinds()[seat.spec.kind].order)) == "listed":
+    spec = seat.spec
+    if (
+        spec.active_learning
+        or (spec.order or ("random" if spec.checks else kinds()[spec.kind].order)) == "listed"
+    ):
         return _claim_from(ledger, seat, seat.cursor, wanted)
     rng = Random(f"{seat.seed}|{seat.id}|{shown}")
     claimed = 0

@@ -8,7 +8,7 @@ from django.templatetags.static import static
 
 from studies.documents.schema import RoundDocument
 from studies.instructions import render_instructions
-from studies.kinds import ShownItem
+from studies.kinds import ShownItem, kinds
 from studies.models import Round
 from studies.models.study import shown_item
 from studies.work.ledger import marks, read
@@ -19,6 +19,7 @@ class Lease(NamedTuple):
     items: list[str]
     thread: list[str]
     own_items: list[ShownItem] | None = None
+    suggestion: str | None = None
 
 
 def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
@@ -49,6 +50,10 @@ def present_leases(
         }
         if lease.thread:
             screen["thread"] = [{"id": key, "text": items[key]["text"]} for key in lease.thread]
+        if lease.suggestion:
+            question = kinds()[spec.kind].variables(spec.settings)[0]
+            name = question.names[question.values.index(lease.suggestion)]
+            screen["suggestion"] = {"label": lease.suggestion, "name": name}
         shown.append(screen)
     return shown
 

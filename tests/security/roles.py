@@ -28,6 +28,7 @@ ROLES = {
         api:disputes api:curated-item
 
         model-labels api:model-chart api:model-download api:model-labels-file
+        api:model-annotator-choices api:model-answers api:learning-curve
     """,
     (None, "viewer"): "api:model-predict",
     ("viewer", "curator"): "review notes report curate api:review api:report api:curation api:decisions",
@@ -40,6 +41,8 @@ ROLES = {
         releases release api:releases
 
         models model api:lexicons api:references api:models api:model api:model-evaluation api:model-labels
+        model-annotators model-annotator api:model-annotators api:model-annotator
+        active-learning api:active-learning
     """,
     (None, "owner"): """
         cancel-job api:cancel-job api:upload-pseudonym api:upload-import api:archive api:restore api:member
@@ -50,7 +53,7 @@ ROLES = {
 
         api:retract api:successor
 
-        api:lexicon api:reference
+        api:lexicon api:reference api:model-annotator-estimate
     """,
     ("owner", None): "audit upload-original api:audit api:upload-original api:order",
     ("owner", "owner"): """

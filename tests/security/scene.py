@@ -4,6 +4,8 @@ from urllib.parse import urlencode, urlsplit
 
 from django.urls import resolve, reverse
 
+from classifiers.active.curve import learning_curve
+from classifiers.active.models import Retraining
 from crowd.models import Order
 from studies.accounts import ensure_researcher, sign_in_path
 from studies.models import Study
@@ -11,11 +13,12 @@ from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
 from tests.pages.scene import picture
 from tests.support.clients import as_csv, ok
-from tests.support.in_process import researcher
+from tests.support.in_process import researcher, round_of
 from tests.support.steps import pass_steps
 
 REMARK = {"key": "remark", "type": "text", "required": False}
 LABEL = {"slug": "label", "kind": "stance", "judgments_per_unit": 9, "settings": {"questions": [REMARK]}}
+LABEL["active_learning"] = {"similarity": "ngrams"}
 IDEAS = {"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Bike lanes"], "count": 1}}
 
 
@@ -79,7 +82,16 @@ class Scene:
         self.api.result(self.api.upload(self.slug, [{"text": f"Later {self.slug} {n}"} for n in range(size)]))
         for _ in range(size):
             model = result("models/", model="maxent", evaluation={"folds": 2})["model"]
+            self.parts["annotator"] = result("rounds/label/model-annotators/", model=f"trained:{model}")[
+                "annotator"
+            ]
         result(f"models/{model}/labels/")
+        truth = ["favor", "against"] * 5
+        trainings = [
+            Retraining(round=round_of(self.round), examples=n, placed=0, predictions=truth) for n in (9, 20)
+        ]
+        trainings[-1].curve = learning_curve(trainings, truth, "favor", 0)
+        Retraining.objects.bulk_create(trainings)
         contents = ok(self.api.get(f"{self.round.path}report/contents/"))
         self.parts |= {"number": number, "other": 1, "model": model, "job": self.study.jobs.first().pk}
         self.parts |= {"table": contents["tables"][0]["key"], "chart": contents["charts"][0]["key"]}
@@ -93,6 +105,7 @@ class Scene:
             "report-table": {"suffix": "csv"},
             "report-chart": {"suffix": "svg"},
             "model-chart": {"chart": "confusion", "suffix": "svg"},
+            "learning-curve": {"suffix": "svg"},
             "reference": {"resource": self.reference},
             "invitation": self.invitation,
         }

@@ -26,6 +26,7 @@ OWN_IDS = {
     "participant",
     "model",
     "resource",
+    "annotator",
 }
 """Parts of a path that name one object in the whole installation."""
 # Without these, a route could refuse the body and never look at the id.

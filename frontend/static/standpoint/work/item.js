@@ -31,7 +31,7 @@ export function stanceHeading(assignment, settings) {
  * @param {Assignment} assignment
  * @param {HTMLElement} [text] The kind's own rendering of the text.
  */
-export function readingPanel({ items: [item], thread = [] }, text = el("p", {}, item.text)) {
+export function readingPanel({ items: [item], thread = [], suggestion }, text = el("p", {}, item.text)) {
   text.id = "text";
   text.dir = "auto";
   text.classList.add("text");
@@ -40,7 +40,11 @@ export function readingPanel({ items: [item], thread = [] }, text = el("p", {}, 
   const second = item.text2 && el("p", { class: long ? "text long second" : "text second", dir: "auto" }, item.text2);
   const posts = thread.map((post) => el("li", { dir: "auto" }, post.text));
   const eyebrow = posts.length ? t("reply") : item.topic;
-  const focus = { tabindex: 0, "data-focus": true, "aria-labelledby": "question", "aria-describedby": text.id };
+  const hint =
+    suggestion &&
+    el("p", { id: "suggestion", class: "aim" }, ...weave(t("suggestion"), { label: () => el("bdi", {}, suggestion.name) }));
+  const described = hint ? `${text.id} ${hint.id}` : text.id;
+  const focus = { tabindex: 0, "data-focus": true, "aria-labelledby": "question", "aria-describedby": described };
   return el(
     "section",
     // A browser's translation would change the very words that are being judged.
@@ -50,6 +54,7 @@ export function readingPanel({ items: [item], thread = [] }, text = el("p", {}, 
       {},
       posts.length > 0 && el("ol", { class: "thread", "aria-label": t("thread") }, ...posts),
       el("div", { class: "post" }, eyebrow && el("p", { class: "eyebrow" }, el("bdi", {}, eyebrow)), text, second),
+      hint,
     ),
   );
 }

@@ -154,6 +154,10 @@ export const CATALOGUE = {
 
   thread: { en: "Earlier in the thread", de: "Bisheriger Verlauf" },
   reply: { en: "Reply", de: "Antwort" },
+  suggestion: {
+    en: "A model suggests {label}. It can be wrong.",
+    de: "Ein Modell schlägt {label} vor. Es kann sich irren.",
+  },
   optional: { en: "optional", de: "freiwillig" },
   decline: { en: "Prefer not to say", de: "Keine Angabe" },
   required: { en: "Please answer this question.", de: "Bitte beantworten Sie diese Frage." },

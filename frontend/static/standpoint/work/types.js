@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{id: string, text: string, text2?: string, target?: string, topic?: string}} Item
- * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[]}} Assignment
+ * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[], suggestion?: Suggestion}} Assignment
+ * @typedef {{label: string, name: string}} Suggestion What a model would answer to the first question.
  * @typedef {{key: string, name: string, description?: string, shortcut: string}} Option
  * @typedef {{type: string, module: string}} Step
  *

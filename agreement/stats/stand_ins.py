@@ -1,0 +1,82 @@
+"""How well a stand-in, such as a model, agrees with people, beside how well they agree with each other.
+
+Both sides compare one answer with one answer, on the same units, weighted by the people's answers. Setting the
+stand-in against the majority would flatter it, since a majority is steadier than any of its members.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .bootstrap import Bootstrap
+from .figures import Array, Json, divide, from_draws, undefined
+from .judgments import crosstab
+
+NOTHING_SHARED = "No unit has both a person's answer and the model's."
+NO_PAIRS = "No unit that the model answered has answers from two people."
+ONE_ANSWER = "All answers are the same, so agreement cannot be told apart from chance."
+
+
+def stand_in_agreement(
+    people: Mapping[str, Sequence[str]],
+    stand_in: Mapping[str, str],
+    level: str = "nominal",
+    labels: Sequence[str] = (),
+    seed: int = 0,
+) -> dict[str, Json]:
+    """For `krippendorff_alpha` and `percent_agreement`: the figures `people`, `model` and `difference`.
+
+    `people` is Krippendorff's α on the shared units. `model` is α for two coders, with each person's answer
+    paired with the stand-in's. Ordinal distances come from the people's answers on both sides. The intervals
+    share their bootstrap draws of units. Units with one person count only if there are no others.
+    """
+    shared = sorted(unit for unit in stand_in if people.get(unit))
+    units = [unit for unit in shared if len(people[unit]) > 1] or shared
+    names = ("krippendorff_alpha", "percent_agreement")
+    if not units:
+        return {
+            name: dict.fromkeys(("people", "model", "difference"), undefined(NOTHING_SHARED))
+            for name in names
+        }
+
+    given = [answer for unit in units for answer in people[unit]]
+    values = list(dict.fromkeys([*labels, *given, *(stand_in[unit] for unit in units)]))
+    code = {value: place for place, value in enumerate(values)}
+    size = np.array([len(people[unit]) for unit in units])
+    unit_of, theirs = np.repeat(np.arange(len(units)), size), np.array([code[answer] for answer in given])
+    own = np.array([code[stand_in[unit]] for unit in units])[unit_of]
+    bootstrap = Bootstrap(len(units), seed)
+    answers = bootstrap.totals(size.astype(float))
+
+    def mean(per_answer: Array) -> Array:
+        return bootstrap.totals(np.bincount(unit_of, per_answer)) / answers
+
+    def shares(codes: Array) -> Array:
+        return bootstrap.totals(crosstab(unit_of, codes, (len(units), len(values)))) / answers[:, None]
+
+    _, cell, alike = np.unique(unit_of * len(values) + theirs, return_inverse=True, return_counts=True)
+    others = (size - 1)[unit_of]
+    differing = [mean(divide(size[unit_of] - alike[cell], others)), mean(theirs != own)]
+    if level == "nominal":
+        apart, human = differing, shares(theirs)
+        chance = [1 - (share**2).sum(axis=1) for share in (human, (human + shares(own)) / 2)]
+    else:
+        totals = np.bincount(theirs, minlength=len(values))
+        points = np.cumsum(totals) - totals / 2 if level == "ordinal" else np.array(values, dtype=float)
+        x, y = (points[codes] - points[theirs[0]] for codes in (theirs, own))
+        off = x - (np.bincount(unit_of, x) / size)[unit_of]
+        apart = [mean(divide(2 * size[unit_of] * off**2, others)), mean((x - y) ** 2)]
+        chance = [2 * (mean((x**2 + z**2) / 2) - mean((x + z) / 2) ** 2) for z in (x, y)]
+    alphas = [
+        1 - divide(observed * (count - 1), np.where(expected > 1e-12, expected, 0) * count)
+        for observed, expected, count in zip(apart, chance, (answers, 2 * answers), strict=True)
+    ]
+    reason = NO_PAIRS if size.max() < 2 else ONE_ANSWER
+    return {
+        name: {
+            "people": from_draws(among, len(units), reason),
+            "model": from_draws(against, len(units), ONE_ANSWER),
+            "difference": from_draws(against - among, len(units), reason),
+        }
+        for name, (among, against) in zip(names, (alphas, [1 - share for share in differing]), strict=True)
+    }

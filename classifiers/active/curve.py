@@ -1,0 +1,87 @@
+"""The learning curve: every training scored on the same held-out items, those that are labelled by now."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from agreement.display.blocks import Chart
+from agreement.display.pictures import CHART_TYPES, darkened
+from agreement.display.plots import trend
+from classifiers.active.models import Retraining
+from classifiers.summary import MEASURES
+from studies.documents.section import suggestion
+from studies.errors import Missing
+from studies.models import Round
+
+Json = dict[str, Any]
+FEWEST_TESTED = 10
+
+
+def learning_curve(
+    trainings: Sequence[Retraining], truth: Sequence[str | None], commonest: str, seed: int
+) -> Json | None:
+    """`baseline` always gives the commonest label. `gain` is the last point less the one with half its examples."""
+    import numpy as np
+
+    from classifiers.estimators.metrics import figure, label_draws
+
+    # Items that joined the round later were not there for the earlier trainings to label.
+    guesses = [one.predictions or [] for one in trainings]
+    tested = [place for place in range(min(map(len, guesses))) if truth[place] is not None]
+    if len(tested) < FEWEST_TESTED:
+        return None
+    columns = [
+        np.array([one[place] for place in tested]) for one in (truth, *guesses, [commonest] * len(truth))
+    ]
+    *draws, baseline = label_draws(columns[0], columns[1:], np.unique(columns).tolist(), seed)
+    measure = "f_avg" if "f_avg" in baseline else "macro_f1"
+
+    def scored(values: Any) -> Json:
+        return figure(values, len(tested), "The hold-out has too few labels.")
+
+    halved = [place for place, one in enumerate(trainings) if 2 * one.examples <= trainings[-1].examples]
+    gain = None
+    if halved:
+        gain = {"since": trainings[halved[-1]].examples} | scored(
+            draws[-1][measure] - draws[halved[-1]][measure]
+        )
+    return {
+        "measure": measure,
+        "tested_on": len(tested),
+        "points": [
+            {"examples": one.examples, "score": scored(own[measure]), "accuracy": scored(own["accuracy"])}
+            for one, own in zip(trainings, draws, strict=True)
+        ],
+        "baseline": scored(baseline[measure]),
+        "gain": gain,
+    }
+
+
+def latest_training(round: Round) -> Retraining | None:
+    return round.retrainings.defer("predictions").last()
+
+
+def chart_of(curve: Json | None) -> Chart | None:
+    if curve is None:
+        return None
+    rows = [
+        {"last": point["examples"], "score": point["score"]["value"]}
+        | {f"score_{end}": point["score"][end] for end in ("low", "high")}
+        for point in curve["points"]
+    ]
+    if chart := trend("learning-curve", "Learning curve", rows, "score", MEASURES[curve["measure"]]):
+        chart.data["x"] = "Items learned from"
+    return chart
+
+
+def draw_curve(round: Round, suffix: str, theme: str) -> bytes:
+    if suffix not in CHART_TYPES:
+        raise Missing(f"There are no charts as “{suffix}”. {suggestion(suffix, CHART_TYPES)}")
+    training = latest_training(round)
+    if (chart := chart_of(training.curve if training else None)) is None:
+        raise Missing("There is no learning curve yet. It takes two trainings and ten held-out labels.")
+
+    from agreement.display.drawing import draw
+
+    picture = draw(asdict(chart), suffix)
+    return darkened(picture) if suffix == "svg" and theme == "dark" else picture

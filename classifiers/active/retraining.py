@@ -1,0 +1,104 @@
+"""The job that retrains a round's classifier, reorders the units and extends the learning curve."""
+
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+
+from classifiers.active import pool
+from classifiers.active.curve import learning_curve
+from classifiers.active.models import Retraining
+from classifiers.active.scheduling import TASK, learning_of
+from classifiers.estimators import registry
+from classifiers.estimators.errors import BadExamples
+from classifiers.estimators.recipe import Rows
+from classifiers.files import refusing
+from studies.jobs import Progress
+from studies.models import Job, Round
+from studies.work.ordering import bring_forward, is_held_out
+
+if TYPE_CHECKING:
+    from classifiers.active.choosing import Vectors
+
+FEWEST_AHEAD, MOST_AHEAD = 100, 1000
+CURVE_STEP = 1.15
+"""A training stays on the curve if it had this many times the examples of the point before it."""
+KEPT_JOBS = 5
+
+
+def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
+    import numpy as np
+
+    from classifiers.estimators.examples import check_labels
+
+    round = Round.objects.select_related("study").get(jobs=job)
+    stale = round.jobs.filter(task=TASK, id__lt=job.pk).values_list("id", flat=True)[KEPT_JOBS:]
+    Job.objects.filter(id__in=list(stale)).delete()
+    labels, held = pool.majority_labels(round), pool.held_out_positions(round)
+    held_rows = pool.rows_at(round, held)
+    rows, y = _examples(round, labels, held_rows)
+    try:
+        check_labels(np.array(y))
+    except BadExamples:
+        return {"examples": len(y), "placed": 0}
+    with refusing():
+        estimator = registry.build(learning_of(round).model, {"seed": round.seed})
+        estimator.fit(rows, y, lambda done, step: progress(done / 2))
+    training = Retraining(round=round, examples=len(y))
+    training.predictions = estimator.predict(held_rows).tolist() if held else []
+    _reorder(training, estimator, rows, job.arguments["new"], lambda done: progress(0.6 + 0.3 * done))
+    _record(training, [labels.get(position) for position in held], max(sorted(set(y)), key=y.count))
+    return {"examples": training.examples, "placed": training.placed}
+
+
+def _examples(round: Round, labels: dict[int, str], held_rows: Rows) -> tuple[Rows, list[str]]:
+    """Neither the hold-out nor a copy of one of its texts is learned from."""
+    positions = [at for at in labels if not is_held_out(round, at)][-pool.MOST_EXAMPLES :]
+    tested = {row["text"] for row in held_rows}
+    pairs = zip(pool.rows_at(round, positions), positions, strict=True)
+    kept = [(row, labels[position]) for row, position in pairs if row["text"] not in tested]
+    return [row for row, _ in kept], [label for _, label in kept]
+
+
+def _reorder(training: Retraining, estimator: Any, learned: Rows, new: int, progress: Progress) -> None:
+    """Plan for twice the answers that came since the last training, so that a fast crowd does not outrun it."""
+    from classifiers.active.choosing import choose_items
+
+    round, learning = training.round, learning_of(training.round)
+    if learning.suggestions:
+        checks = list(round.units.filter(position__lt=0).values_list("position", flat=True))
+        guesses = estimator.predict(pool.rows_at(round, checks)).tolist() if checks else []
+        for position, guess in zip(checks, guesses, strict=True):
+            round.units.filter(position=position).update(predicted=guess)
+    training.placed, units = 0, pool.candidates(round, Random(f"{round.seed}|{training.examples}"))
+    if not units:
+        return
+    rows = pool.rows_at(round, [position for _, position in units])
+    probabilities, count = estimator.predict_proba(rows), min(max(2 * new, FEWEST_AHEAD), MOST_AHEAD)
+    with refusing():
+        training.similarity, vectors_of = _similarity(training, progress)
+        picks = choose_items(probabilities, rows, learned, count, learning.diversity, vectors_of)
+    progress(1)
+    likeliest = estimator.classes_[probabilities.argmax(axis=1)].tolist()
+    training.placed = bring_forward(round, {units[pick][0]: likeliest[pick] for pick in picks})
+
+
+def _similarity(training: Retraining, progress: Callable[[float], None]) -> tuple[str, "Vectors"]:
+    from classifiers.active.choosing import ngram_vectors
+
+    return "ngrams", ngram_vectors
+
+
+def _record(training: Retraining, truth: list[str | None], commonest: str) -> None:
+    earlier = training.round.retrainings
+    points = list(earlier.filter(predictions__isnull=False).defer("curve"))
+    dropped = [point for point in points if point.examples >= training.examples]
+    points = [point for point in points if point not in dropped]
+    if len(points) > 1 and points[-1].examples < CURVE_STEP * points[-2].examples:
+        dropped.append(points.pop())
+    training.curve = learning_curve([*points, training], truth, commonest, training.round.seed)
+    with transaction.atomic():
+        earlier.filter(pk__in=[point.pk for point in dropped]).update(predictions=None)
+        earlier.filter(curve__isnull=False).update(curve=None)
+        training.save()

@@ -1,0 +1,62 @@
+"""When a round's classifier is retrained. The pauses keep that to a sixth of one worker thread's time."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from studies.documents.learning import ActiveLearning
+from studies.errors import Conflict, Missing
+from studies.jobs import start_job
+from studies.models import Job, Round
+
+TASK = "retrain_round"
+SHORTEST_PAUSE = timedelta(seconds=5)
+PAUSE_PER_WORK = 5
+
+
+def learning_of(round: Round) -> ActiveLearning:
+    if round.spec.active_learning is None:
+        raise Missing("This round has no active learning. Set `active_learning` on a round before it opens.")
+    return round.spec.active_learning
+
+
+def last_job(round: Round) -> Job | None:
+    return round.jobs.filter(task=TASK).first()
+
+
+def request_retraining(round: Round) -> Job:
+    """Retrain now, or return the job that is doing so."""
+    learning_of(round)
+    if not round.unit_count or round.building:
+        raise Conflict("The round has no units yet. Open it first.")
+    # Several workers look at once. The lock lets each see the job that another has just started.
+    with transaction.atomic():
+        list(Round.objects.select_for_update(no_key=True).filter(pk=round.pk).values_list("pk"))
+        last = last_job(round)
+        if last and last.pending:
+            return last
+        return start_job(TASK, round.study, round, **_answers(round, last))
+
+
+def retrain_due_rounds(**signal: Any) -> None:
+    learning = Round.objects.filter(document__active_learning__has_key="model")
+    for round in learning.filter(state=Round.State.OPEN, building=False):
+        last = last_job(round)
+        if _has_rested(last) and _answers(round, last)["new"] >= learning_of(round).retrain_every:
+            request_retraining(round)
+
+
+def _answers(round: Round, last: Job | None) -> dict[str, int]:
+    """A withdrawal lowers the count, and is a reason to retrain too."""
+    done = round.enrolments.aggregate(total=Sum("done", default=0))["total"]
+    return {"answers": done, "new": abs(done - (last.arguments["answers"] if last else 0))}
+
+
+def _has_rested(job: Job | None) -> bool:
+    if job is None or job.finished is None:
+        return job is None
+    work = job.finished - (job.started or job.finished)
+    return timezone.now() >= job.finished + max(SHORTEST_PAUSE, PAUSE_PER_WORK * work)

@@ -1,0 +1,61 @@
+"""The models that could answer a round."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from classifiers import saved
+from classifiers.annotating import bundled
+from classifiers.annotating.asking import ask_endpoint
+from classifiers.annotating.endpoint import endpoint_models
+from classifiers.annotating.models import ModelAnswer
+from classifiers.annotating.questions import Asked, models_can_answer
+from classifiers.models import TrainedModel
+from studies.documents.section import suggestion
+from studies.errors import Refusal
+from studies.models import Round
+
+
+@dataclass(frozen=True)
+class Choice:
+    key: str
+    title: str
+    misfit: str = ""
+    """Why it cannot answer this round."""
+    endpoint_name: str = ""
+    predict: Callable[[Iterable[Asked]], Iterator[list[ModelAnswer]]] | None = None
+
+    def answer(
+        self, round: Round, units: Iterable[Asked], carry_on: Callable[[], None]
+    ) -> Iterator[list[ModelAnswer]]:
+        return (
+            self.predict(units) if self.predict else ask_endpoint(round, self.endpoint_name, units, carry_on)
+        )
+
+
+def choices_for(round: Round) -> list[Choice]:
+    if not models_can_answer(round):
+        return []
+    return [
+        *(Choice(f"endpoint:{name}", name, endpoint_name=name) for name in endpoint_models()),
+        *(_trained(round, model) for model in saved.models_of(round.study).exclude(folder="")),
+    ]
+
+
+def choice_of(round: Round, key: str) -> Choice:
+    choices = {choice.key: choice for choice in choices_for(round)}
+    if key not in choices:
+        raise Refusal(f"There is no model “{key}” for this round. {suggestion(key, choices)}")
+    if choices[key].misfit:
+        raise Refusal(f"{choices[key].title} cannot answer this round. {choices[key].misfit}")
+    return choices[key]
+
+
+def _trained(round: Round, model: TrainedModel) -> Choice:
+    misfit = bundled.misfit(round, list(model.about["labels"]), model.about["inputs"])
+    return Choice(
+        f"trained:{model.pk}",
+        f"{model} ({model.about['model']}, release {model.release.number})",
+        "Its release was retracted." if model.release.retracted else misfit,
+        predict=partial(bundled.ask_trained, round, model),
+    )

@@ -1,0 +1,66 @@
+"""A model's answers for readers: as records, and in the round's report."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Count, Max, Min, QuerySet
+
+from agreement.analysis import Answers, Json
+from agreement.rounds import collect_answers
+from agreement.stand_ins import compare_with_people
+from classifiers.annotating.models import ModelAnnotator, ModelAnswer
+from classifiers.annotating.prompts import storable
+from classifiers.estimators.recipe import MODEL_LABELLED
+from studies.models import Round
+from studies.observations import Observation
+
+
+def answers_of(annotator: ModelAnnotator) -> QuerySet[ModelAnswer]:
+    return annotator.answers.select_related("exchange")
+
+
+def record_of(answer: ModelAnswer) -> Json:
+    return {
+        "source": MODEL_LABELLED,
+        "model": answer.annotator.model,
+        "answered_by": answer.answered_by,
+        "items": answer.items,
+        "outcome": answer.outcome,
+        "value": answer.value,
+        "fault": answer.fault,
+        "learned": answer.learned,
+        "reply": storable(bytes(answer.exchange.reply).decode(errors="replace")) if answer.exchange else "",
+        "answered": answer.created.isoformat(),
+    }
+
+
+def add_model_annotators(round: Round, report: Json, answers: Answers, released: bool, **signal: Any) -> None:
+    """Add how each model agrees with people. A release holds people's work alone."""
+    if not released and (annotators := list(round.model_annotators.order_by("id"))):
+        report["model_annotators"] = [_entry(round, one, answers, report["seed"]) for one in annotators]
+
+
+def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) -> Json:
+    dates = annotator.answers.aggregate(first=Min("created"), last=Max("created"))
+    outcomes = dict(annotator.answers.order_by().values_list("outcome").annotate(Count("id")))
+    names = annotator.answers.exclude(answered_by="").order_by("answered_by").values_list("answered_by")
+    return {
+        "id": annotator.pk,
+        "source": MODEL_LABELLED,
+        "model": annotator.model,
+        "title": annotator.title,
+        "answered_by": [name for (name,) in names.distinct()[:10]],
+        "instructions_version": annotator.instructions_version if annotator.prompt else None,
+        "dates": [date and date.date().isoformat() for date in dates.values()],
+        "counts": {one.value: outcomes.get(one, 0) for one in ModelAnswer.Outcome}
+        | {"learned": annotator.answers.filter(learned=True).count()},
+        "comparisons": compare_with_people(people, collect_answers(round, _observed(round, annotator)), seed),
+    }
+
+
+def _observed(round: Round, annotator: ModelAnnotator) -> Iterator[Observation]:
+    """What a model has learned from would flatter it, and is left out."""
+    fair = annotator.answers.filter(outcome=ModelAnswer.Outcome.ANSWERED, learned=False)
+    for unit, keys, value in fair.values_list("unit", "items", "value").iterator(2000):
+        for item, question, said in round.kind.flatten(round.spec.settings, keys, value or {}):
+            yield Observation(item, annotator.title, question, said, unit)

@@ -1,0 +1,20 @@
+from django.urls import path
+
+from classifiers.annotating import api, pages
+from studies.routes import ROUND
+
+ALL = ROUND + "model-annotators/"
+ONE = ALL + "<id:annotator>/"
+
+api_patterns = [
+    path(ALL, api.AnnotatorsView.as_view(), name="model-annotators"),
+    path(ALL + "choices/", api.ChoicesView.as_view(), name="model-annotator-choices"),
+    path(ALL + "estimate/", api.EstimateView.as_view(), name="model-annotator-estimate"),
+    path(ONE, api.AnnotatorView.as_view(), name="model-annotator"),
+    path(ONE + "answers.jsonl", api.AnswersView.as_view(), name="model-answers"),
+]
+
+urlpatterns = [
+    path(ALL, pages.AnnotatorsPage.as_view(), name="model-annotators"),
+    path(ONE, pages.AnnotatorPage.as_view(), name="model-annotator"),
+]
