@@ -1,10 +1,21 @@
 from argparse import ArgumentParser
+from importlib import import_module
 from typing import Any
 
 from django.core.management import BaseCommand
 
 from standpoint.database import prepare_database
 from standpoint.supervisor import follow_supervisor
+
+# These import each other in circles. Two jobs that enter the circle at once, each in its thread, both fail.
+SHARED_BY_JOBS = (
+    "scipy.stats",
+    "sklearn.cluster",
+    "sklearn.feature_extraction",
+    "sklearn.linear_model",
+    "sklearn.multiclass",
+    "sklearn.svm",
+)
 
 
 class Command(BaseCommand):
@@ -18,6 +29,8 @@ class Command(BaseCommand):
         from standpoint.celery import app
 
         follow_supervisor()
+        for module in SHARED_BY_JOBS:
+            import_module(module)
         prepare_database()
         # Threads, because a forked child must not inherit the dispatcher's SQLite connections.
         pool = ["--pool=threads", f"--concurrency={max(jobs, 1)}"]
