@@ -26,17 +26,20 @@ class Connection:
 
     def __init__(self, port: int) -> None:
         self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
-        self.headers = {"Content-Type": "application/json"}
+        self.headers: dict[str, str] = {}
+        self.reconnections = 0
 
     def send(self, method: str, path: str, body: Any = None, **headers: str) -> bytes:
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = self.headers | ({"Content-Type": "application/json"} if data else {}) | headers
         try:
-            self.http.request(method, path, data, self.headers | headers)
+            self.http.request(method, path, data, headers)
             response = self.http.getresponse()
-        except http.client.RemoteDisconnected:
+        except ConnectionError:
             # A server may close an idle connection, and browsers then open another.
+            self.reconnections += 1
             self.http.close()
-            self.http.request(method, path, data, self.headers | headers)
+            self.http.request(method, path, data, headers)
             response = self.http.getresponse()
         content = response.read()
         if response.status >= 400:

@@ -59,6 +59,10 @@ def potato(environment: Path, items: int) -> Iterator[tuple[int, int]]:
 
 
 class PotatoAnnotator(Connection):
+    """With several at once, Potato now and then fails to draw a page. It is asked for again, as a person would."""
+
+    errors = 0
+
     def __init__(self, port: int, name: str) -> None:
         super().__init__(port)
         form = f"email={name}&pass=benchmark-password".encode()
@@ -70,12 +74,19 @@ class PotatoAnnotator(Connection):
         self.send(
             "POST", "/updateinstance", {"instance_id": answered, "annotations": {"stance:favor": "favor"}}
         )
-        self.send("POST", "/annotate", {"action": "next_instance", "instance_id": answered})
+        try:
+            self.send("POST", "/annotate", {"action": "next_instance", "instance_id": answered})
+        except RuntimeError:
+            self.errors += 1
         self.item = self._shown()
         if self.item == answered:
             raise RuntimeError("Potato did not move on to the next item.")
         return True
 
     def _shown(self) -> str:
-        page = self.send("GET", "/annotate").decode()
+        try:
+            page = self.send("GET", "/annotate").decode()
+        except RuntimeError:
+            self.errors += 1
+            return self._shown()
         return re.findall(r'id="instance_id"[^>]*value="([^"]+)"', page)[0]

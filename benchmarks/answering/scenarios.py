@@ -75,10 +75,12 @@ def beside_potato(environment: Path | None) -> None:
         print(f"Standpoint, {items:6,} items: {run}")
         if environment:
             with potato(environment, items) as (port, pid):
-                peer = drive([PotatoAnnotator(port, f"user{n}") for n in range(ANNOTATORS)], [pid], 15)
+                crowd = [PotatoAnnotator(port, f"user{number}") for number in range(ANNOTATORS)]
+                peer = drive(crowd, [pid], 10)
             print(
-                f"Potato,     {items:6,} items: {peer}\n  Potato takes {peer.cpu_ms / run.cpu_ms:.0f}× as much"
+                f"Potato,     {items:6,} items: {peer}; {sum(one.errors for one in crowd)} replies were 500s"
             )
+            print(f"Potato takes {peer.cpu_ms / run.cpu_ms:.0f}× as much")
 
 
 def at_scale(most_items: int) -> None:
@@ -115,7 +117,9 @@ def under_a_crowd(size: int) -> None:
         crowd = ours.crowd(round, size)
         print(f"{size:,} annotators joined in {time.perf_counter() - start:.1f} s")
         run = drive(crowd, ours.pids, 12, think_seconds=5)
-        print(f"Thinking for 5 s, with no error: {run}")
+        print(
+            f"Thinking for 5 s: {run}; no error, {sum(one.reconnections for one in crowd)} connections reopened"
+        )
         assert len(round.answers()) == len(run.latencies)
 
 
