@@ -120,6 +120,7 @@ class Scene:
         needed = {
             **dict.fromkeys(["item", "api:item-answers", "api:curated-item"], item),
             "participant": {"id": self.participant.pseudonym},
+            "curate": {"item": item["id"]},
             "release-comparison": {"with": 1},
             "api:targets": {"round": "label"},
         }

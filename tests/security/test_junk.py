@@ -5,8 +5,8 @@
 
 import io
 import logging
-import os
 from collections import defaultdict
+from functools import partial
 from html.parser import HTMLParser
 from random import Random
 
@@ -23,10 +23,10 @@ from standpoint.wsgi import application
 from studies.accounts import ensure_researcher
 from studies.documents.reading import read_json
 from tests.security.routes import CALLS, LISTED
+from tests.security.spoiling import EXAMPLES, LONG, spoiled
+from tests.support.clients import ok
 from tests.support.in_process import run_queued_jobs
 
-LONG = "FUZZ_EXAMPLES" in os.environ
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
 JUNK = [
     *(
         "",
@@ -55,7 +55,7 @@ class Fields(HTMLParser):
 
     def __init__(self, page):
         super().__init__()
-        self.values, self.files, self.name = defaultdict(list), set(), ""
+        self.values, self.files, self.boxes, self.name = defaultdict(list), set(), set(), ""
         self.feed(page)
 
     def handle_starttag(self, tag, attributes):
@@ -64,6 +64,8 @@ class Fields(HTMLParser):
             self.name = given["name"]
         elif tag != "option":
             return
+        if given.get("type") == "checkbox" and "checked" not in given:
+            self.boxes.add(self.name)
         if given.get("type") == "file":
             self.files.add(self.name)
         elif tag != "select":
@@ -85,6 +87,7 @@ def trial(undone, caplog):
         if response.status_code >= 500 or errors:
             cause = logging.Formatter().format(errors[0])[-700:] if errors else str(response.status_code)
             failures.setdefault(cause, f"{label[:500]}\n{cause}")
+        return response
 
     tried.failures = failures
     return tried
@@ -103,22 +106,57 @@ def test_no_page_fails_on_junk(scene, trial):
         if call.in_api or (call.least in (None, "anyone") and not call.action):
             continue
         client.force_login(user)
+        # A page may start a new session, which is then undone.
         address, cookie = scene.address(call), client.cookies.output(attrs=[], header="", sep=";")
         fields = Fields(client.get(address).getvalue().decode() if call.action else "")
         for _ in range(EXAMPLES):
             # Mostly what the page offers, so that the junk gets past the first check.
-            share = chance.choice([0.1, 0.3, 1])
+            share = chance.choice([0.05, 0.2, 1])
             form = {
                 name: chance.choice(JUNK[:-1] if chance.random() < share else values)
                 for name, values in fields.values.items()
+                if name not in fields.boxes or chance.random() < share
             }
             form |= {name: io.BytesIO(chance.choice(JUNK).encode()) for name in fields.files}
             form["action"] = call.action
             if call.method == "GET":
                 query = {name: chance.choice(JUNK[:-1]) for name in chance.sample(QUERY_NAMES.split(), 8)}
                 address = scene.address(call, query)
-            send = getattr(client, call.method.lower())
-            trial(f"{call} {form}", lambda: send(address, form if call.action else None, HTTP_COOKIE=cookie))  # noqa: B023
+            send = partial(getattr(client, call.method.lower()), HTTP_COOKIE=cookie)
+            trial(f"{call} {address[-99:]} {form}", partial(send, address, form if call.action else None))
+    assert not trial.failures, "\n\n".join(trial.failures.values())
+
+
+def valid_bodies(scene):
+    """For the operations whose bodies Schemathesis hardly ever gets right, or that start a job."""
+    item, draft = next(iter(scene.labels)), ok(scene.api.get(scene.path))
+    assertion = ok(scene.api.get(f"{scene.ideas.path}review/"))["results"][0]["id"]
+    decision = {"item": item, "action": "edit", "revision": 0, "labels": {"stance": "none"}, "note": "Irony"}
+    steps = {"length": {"min": 1, "max": 99}, "sample": {"size": 1, "by": []}, "keywords": {"drop": ["x*"]}}
+    return {
+        "PUT api:assignment": {"value": {"stance": "none", "remark": "Hm"}, "revision": 1, "milliseconds": 9},
+        "POST api:leave-note": {"text": "Hm", "assignment": scene.parts["assignment"]},
+        "POST api:join": {"attributes": {"age": "30", "condition": "", "PROLIFIC_PID": "a"}},
+        "PUT api:study": draft,
+        "PUT api:upload": {"columns": {"text": ["text"]}, "prepare": steps, "content": "items"},
+        "POST api:decisions": decision,
+        "POST api:review": {"action": "edit", "ids": [assertion], "text": "More room, please."},
+        "POST api:report": {"seed": 1, "group_by": "", "compare_with": "", "min_share": 0.5},
+        "POST api:releases": {"rounds": ["label"], "columns": [], "splits": {"test": 0.3}, "creator": "A"},
+        "POST api:models": {"model": "ngram-svm", "release": 1, "lexicons": [], "evaluation": {"folds": 2}},
+        "POST api:model-predict": {"rows": [{"text": "Splendid", "target": "Bike lanes"}]},
+    }
+
+
+def test_no_operation_fails_on_a_valid_body_with_one_odd_value(scene, trial):
+    chance, calls = Random(EXAMPLES), {str(call): call for call in CALLS}
+    for name, valid in valid_bodies(scene).items():
+        call = calls[name]
+        client = scene.participant if call.least in ("participant", "anyone") else scene.api
+        send = partial(client.request, call.method, scene.api.url + scene.address(call))
+        ok(trial(name, partial(send, json=valid)))
+        for body in (spoiled(valid, chance) for _ in range(5 * EXAMPLES)):
+            trial(f"{name} {body}", partial(send, json=body))
     assert not trial.failures, "\n\n".join(trial.failures.values())
 
 

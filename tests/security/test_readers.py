@@ -2,10 +2,8 @@
 
 import io
 import json
-import os
 import zipfile
 from contextlib import suppress
-from copy import deepcopy
 from importlib.resources import files
 from random import Random
 
@@ -24,11 +22,11 @@ from studies.judgments import read_judgments
 from studies.tables import parse_table
 from tests.classifiers.made import stance_rows
 from tests.judgments.samples import cas, zipped
+from tests.security.spoiling import EXAMPLES, spoiled
 from tests.tables.test_properties import damage
 from tests.tables.test_writing import as_xlsx
 
-TRIES = 40 * int(os.environ.get("FUZZ_EXAMPLES", 3))
-ODD = [None, -1, 0, 1.5, 10**30, 1e300, True, "", "x", "²", "9" * 5000, [], {}, [[]], [None], {"a": 1}]
+TRIES = 40 * EXAMPLES
 YAML_MARKS = [
     b"&a ",
     b"*a ",
@@ -53,19 +51,6 @@ def refusals(read, make):
             read(make(chance))
             taken += 1
     return TRIES - taken
-
-
-def places(value):
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
-        yield value, key
-        yield from places(value[key])
-
-
-def spoiled(value, chance):
-    """The same JSON with one odd value in it."""
-    holder, key = chance.choice(list(places(value := deepcopy(value))))
-    holder[key] = chance.choice(ODD)
-    return value
 
 
 def damaged_archive(content, chance):
