@@ -73,7 +73,7 @@ class Profile:
 
 
 def find_participant(study: Study, pseudonym: str) -> Participant:
-    participant = study.participants.filter(pseudonym=pseudonym).first() if "\0" not in pseudonym else None
+    participant = study.participants.filter(pseudonym=pseudonym).first()
     if participant is None:
         raise Missing(f"The study has no participant “{pseudonym[:200]}”. They may have withdrawn.")
     return participant
@@ -88,8 +88,6 @@ def find_participants(
     """
     if view and view not in VIEWS:
         raise Refusal(f"Unknown view “{view[:200]}”. {suggestion(view[:200], VIEWS)}")
-    if "\0" in search + round:
-        raise Refusal("A text holds a NUL character.")
     people = study.participants.filter(pseudonym__icontains=search.strip()[:200])
     if round:
         people = people.filter(enrolments__round__slug=round)

@@ -1,6 +1,7 @@
 """The WSGI application."""
 
 import os
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -13,7 +14,14 @@ _django = get_wsgi_application()
 
 from studies.api.shortcut import with_shortcut  # noqa: E402 (it needs Django to be set up)
 
-_routes = with_shortcut(_django)
+
+def _in_utf8(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    """Django would decode the query with any codec that the content type names, outside its error handling."""
+    environ["CONTENT_TYPE"] = re.sub(r"(?i);(?!\s*boundary=)[^;]*", "", environ.get("CONTENT_TYPE", ""))
+    return _django(environ, start_response)
+
+
+_routes = with_shortcut(_in_utf8)
 _public = urlsplit(settings.PUBLIC_URL)
 
 

@@ -13,7 +13,6 @@ from gold.models import Decision
 from gold.options import Rule
 from studies.api.base import ResearcherView, body
 from studies.api.jobs import JobSerializer, accepted
-from studies.errors import Refusal
 from studies.models import Role
 
 
@@ -56,10 +55,7 @@ class CurationBase(ResearcherView):
     write_role = Role.CURATOR
 
     def asked(self, name: str, default: str = "") -> str:
-        text = self.request.query_params.get(name, default)
-        if "\0" in text:
-            raise Refusal(f"“{name}” holds a NUL character.")
-        return text
+        return self.request.query_params.get(name, default)
 
 
 class CurationView(CurationBase):

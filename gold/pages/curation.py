@@ -16,7 +16,6 @@ from gold.curation.rules import labelled
 from gold.options import Rule
 from gold.releases.card import rule_in_words
 from studies.documents.reading import validated
-from studies.errors import Refusal
 from studies.kinds import Variable
 from studies.models import Role
 from studies.pages.page import Page
@@ -108,9 +107,7 @@ class Curate(Page):
 
     def _item(self) -> str:
         """From the address, since a form would change the line breaks in an id."""
-        if "\0" in (key := self.request.GET.get("item", "")):
-            raise Refusal("An id holds no NUL character.")
-        return key
+        return self.request.GET.get("item", "")
 
     def _decide(self, action: str, stay: bool = False, **more: Any) -> HttpResponse:
         seen = {key: self.typed(key) for key in ("revision", "basis", "note")}

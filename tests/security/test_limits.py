@@ -53,14 +53,17 @@ def test_a_body_in_chunks_is_not_taken_for_an_empty_one(api, signed_in):
 
 def test_text_that_no_database_stores_is_refused_wherever_it_comes(api, signed_in):
     study, ada = api.create(), signed_in("ada")
-    half = {"content-type": "text/plain; charset=utf-7"}
     for response in (
         api.delete(f"studies/{study}/members/a%00/"),
         api.get(f"studies/{study}/outcomes/?round=%00"),
-        api.get(f"studies/{study}/outcomes/?round=%2B2AA-", headers=half),
         ada.post(f"/studies/{study}/releases/", {"action": "release", "rounds": ["a", "\0", "b"]}),
     ):
         assert (response.status_code, "NUL character" in response.text) == (400, True)
+
+
+@pytest.mark.parametrize("parameter", ["charset=hex", "charset=idna", "charset=utf-7", "name*=none''%ff"])
+def test_a_query_is_utf8_whatever_the_content_type_says(api, parameter):
+    ok(api.get("studies/?q=%ff%2B2AA-", headers={"Content-Type": f"text/plain; {parameter}"}))
 
 
 @pytest.mark.parametrize("number", ["NaN", "-Infinity", "1e999"])
