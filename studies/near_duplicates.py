@@ -1,6 +1,5 @@
 """Texts that are nearly the same, by Levenshtein similarity."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,8 +8,8 @@ from rapidfuzz.distance import Levenshtein
 
 from studies.errors import Refusal
 
-BLOCK_CELLS = 2_000_000
-MOST_BLOCK_ROWS = 256
+BLOCK_ROWS = 2048
+BLOCK_COLUMNS = 2048
 ROUNDING = 1e-9
 
 
@@ -36,7 +35,7 @@ class _Search:
     def __init__(self, texts: list[str], threshold: float) -> None:
         import numpy as np
 
-        self.texts = texts
+        self.texts = np.array(texts, dtype=object)
         self.lengths = np.array([len(text) for text in texts])
         self.edits = (self.lengths * (1 - threshold) + ROUNDING).astype(int)
         self.group = np.arange(len(texts))
@@ -52,17 +51,33 @@ class _Search:
         for row in range(1, len(self.texts)):
             self.join_matches(row, [row - 1])
         pieces, runs = self.count_pieces()
+        self.drop_common(pieces, runs)
         for rows, columns in self.blocks():
-            shared = (pieces[rows] @ runs[columns].T).toarray()
-            for row, passed in zip(rows.tolist(), shared >= self.needed[rows, None], strict=True):
-                found = columns[passed]
-                found = found[(found < row) & (self.group[found] != self.group[row])]
+            passed = (pieces[rows] @ runs[columns].T).toarray() >= self.needed[rows, None]
+            passed &= columns < rows[:, None]
+            for place in np.flatnonzero(passed.any(axis=1)):
+                row, found = int(rows[place]), columns[passed[place]]
+                found = found[self.group[found] != self.group[row]]
                 if len(found) > 50:
-                    self.join_matches(row, found[np.unique(self.group[found], return_index=True)[1]].tolist())
+                    firsts = np.unique(self.group[found], return_index=True)[1]
+                    self.join_matches(row, found[firsts])
+                    found = np.delete(found, firsts)
                     found = found[self.group[found] != self.group[row]]
                 if len(found):
-                    self.join_matches(row, found.tolist())
+                    self.join_matches(row, found)
         return self.group.tolist()
+
+    def drop_common(self, pieces: Any, runs: Any) -> None:
+        """Take a text's most common pieces as found without looking: they make most of the work, and tell least."""
+        import numpy as np
+
+        texts_with = np.bincount(runs.indices, minlength=runs.shape[1])
+        owner = np.repeat(np.arange(len(self.texts)), np.diff(pieces.indptr))
+        order = np.lexsort((-texts_with[pieces.indices], owner))
+        dropped = order[np.arange(len(owner)) - pieces.indptr[owner] < self.needed[owner] // 2]
+        np.subtract.at(self.needed, owner[dropped], pieces.data[dropped])
+        pieces.data[dropped] = 0
+        pieces.eliminate_zeros()
 
     def count_pieces(self) -> tuple[Any, Any]:
         """Texts × strings of a piece's length: how often each is a piece, and whether it occurs anywhere."""
@@ -85,25 +100,28 @@ class _Search:
         return counted(offset[starts] % self.piece == 0), counted(slice(None)).sign()
 
     def blocks(self) -> Iterator[tuple[Any, Any]]:
-        """Some rows, and the columns that are long enough to be near one of them."""
+        """Some rows, and some of the columns that are long enough to be near each of them."""
         import numpy as np
 
-        size = max(1, min(MOST_BLOCK_ROWS, BLOCK_CELLS // len(self.texts)))
-        for start in range(0, len(self.texts), size):
-            rows = np.arange(start, min(start + size, len(self.texts)))
-            shortest = (self.lengths[rows] - self.edits[rows]).min()
-            columns = np.arange(bisect_left(self.texts, shortest, key=len), rows[-1] + 1)
-            usual = int(np.bincount(self.group[rows]).argmax())
-            if len(self.members[usual]) > size:
-                inside, others = self.group[rows] == usual, columns[self.group[columns] != usual]
-                yield rows[inside], others
-                rows = rows[~inside]
-            yield rows, columns
+        shortest = self.lengths - self.edits
+        for start in range(0, len(self.texts), BLOCK_ROWS):
+            block = np.arange(start, min(start + BLOCK_ROWS, len(self.texts)))
+            for first in range(
+                np.searchsorted(self.lengths, shortest[block].min()), block[-1], BLOCK_COLUMNS
+            ):
+                columns = np.arange(first, min(first + BLOCK_COLUMNS, block[-1]))
+                rows = block[shortest[block] <= self.lengths[columns[-1]]]
+                usual = int(np.bincount(self.group[block]).argmax())
+                if len(self.members[usual]) > BLOCK_ROWS // 8:
+                    inside, others = self.group[rows] == usual, columns[self.group[columns] != usual]
+                    yield rows[inside], others
+                    rows = rows[~inside]
+                yield rows, columns
 
-    def join_matches(self, row: int, candidates: list[int]) -> None:
+    def join_matches(self, row: int, candidates: Any) -> None:
         matches = process.extract(
             self.texts[row],
-            [self.texts[other] for other in candidates],
+            self.texts[candidates].tolist(),
             scorer=Levenshtein.distance,
             score_cutoff=int(self.edits[row]),
             limit=None,

@@ -25,7 +25,9 @@ def test_the_groups_are_those_of_comparing_every_pair(texts, threshold):
     assert group_near_duplicates(texts, threshold) == by_every_pair(texts, threshold)
 
 
-def test_no_pair_is_missed_among_many_blocks_and_a_large_family():
+def test_no_pair_is_missed_among_many_blocks_and_a_large_family(monkeypatch):
+    monkeypatch.setattr("studies.near_duplicates.BLOCK_ROWS", 96)
+    monkeypatch.setattr("studies.near_duplicates.BLOCK_COLUMNS", 50)
     rng = Random(1)
     texts = [f"Text number {n} is about parking and safety." for n in range(300)]
     texts += ["".join(rng.choices("abcdef ", k=rng.randrange(20, 70))) for _ in range(150)]
