@@ -57,6 +57,8 @@ def _table(table: Json) -> Iterator[str]:
     shown, count = len(table["rows"]), table["count"]
     yield ""
     yield one_line(table["title"]) + (f" ({shown} of {count:,})" if shown < count else "")
+    if table["note"]:
+        yield from _wrapped(table["note"], "  ")
     lines = [""] * (shown + 1)
     for place, column in enumerate(table["columns"]):
         if column["key"] in ("statistic", "df"):
@@ -68,9 +70,12 @@ def _table(table: Json) -> Iterator[str]:
         align = str.rjust if column["numeric"] else str.ljust
         lines = [f"{line}  {align(text, width)}" for line, text in zip(lines, texts, strict=True)]
     yield from (line.rstrip() for line in lines)
+    undefined: dict[str, list[str]] = {}
     for name, value, *_ in table["rows"]:
         if "note" in name and value["text"] == UNKNOWN:
-            yield from _wrapped(f"{name['text']} is undefined. {name['note']}", "  ")
+            undefined.setdefault(name["note"], []).append(name["text"])
+    for reason, names in undefined.items():
+        yield from _wrapped(f"{', '.join(names)} {'are' if names[1:] else 'is'} undefined. {reason}", "  ")
 
 
 def _cell(cell: Json) -> str:

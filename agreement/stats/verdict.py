@@ -32,9 +32,9 @@ def label_verdict(report: Json) -> Json:
         "reliable": "Annotators agree well enough to rely on these labels",
         "tentative": "Annotators agree well enough for tentative conclusions only",
         "unreliable": "Annotators agree too little to rely on these labels",
-    }[level] + f" (α = {value:.2f}, 95% interval {_range(alpha)})."
+    }[level] + f" (α = {_two(value)}, 95% interval {_range(alpha)})."
     if (on_targets := report["measures"].get("masi_alpha")) and not on_targets["undefined"]:
-        headline += f" That is for the overall stance; on specific targets, α is {on_targets['value']:.2f}."
+        headline += f" That is for the overall stance; on specific targets, α is {_two(on_targets['value'])}."
     found = _on_precision(alpha) + _on_annotators(report, value) + _on_parts(report, value)
     found += _on_time(report, "krippendorff_alpha")
     if level != "reliable":
@@ -56,7 +56,7 @@ def score_verdict(report: Json) -> Json:
         "reliable": "The scores are stable: other participants would give much the same ones",
         "tentative": "The scores show the broad order, but items close together could change places",
         "unreliable": "The scores are not stable: other participants could give quite different ones",
-    }[level] + f" (split-half r = {value:.2f})."
+    }[level] + f" (split-half r = {_two(value)})."
     found = _on_time(report, "agreement_with_rest")
     if value <= 0.1:
         text = "The halves barely correlate. Collect more answers, and check that the items really differ."
@@ -74,13 +74,13 @@ def score_verdict(report: Json) -> Json:
     if unseen := sum(not row["judgments"] for row in report["items"]):
         found.append((0.5, "unseen_items", f"Keep the round open. Items without an answer yet: {unseen:,}."))
     for name, weak in _weakest(report["topics"], "split_half", min(value, TENTATIVE)):
-        text = f"Collect more answers on the topic “{name}”, whose split-half r is {weak['value']:.2f}."
+        text = f"Collect more answers on the topic “{name}”, whose split-half r is {_two(weak['value'])}."
         found.append((0.1, "weak_topic", text))
     # Only in a ranking does chance set a bar. Somebody who disagrees with most people has an opinion.
     random = [row for row in report["annotators"] if row.get("no_better_than_chance")]
     if (random and level != "reliable") or 0 < len(random) < len(report["annotators"]) / 2:
         text = (
-            f"Look at the answers of {_names(random)}: they fit the others' ranking no better than chance. "
+            f"Look at the answers of {_names(random)}: they fit the others’ ranking no better than chance. "
             "That can be carelessness or another view, so read them before you exclude anybody."
         )
         found.append((0.2, "check_annotators", text))
@@ -100,8 +100,12 @@ def _too_early(reason: str, measure: str, advice: str) -> Json:
     return _verdict("too_early", f"It is too early to tell. {reason}", measure, [(1, "more_answers", advice)])
 
 
+def _two(value: float) -> str:
+    return f"{value:z.2f}".replace("-", "−")
+
+
 def _range(found: Json) -> str:
-    return "unknown" if found["low"] is None else f"{found['low']:.2f} to {found['high']:.2f}"
+    return "unknown" if found["low"] is None else f"{_two(found['low'])} to {_two(found['high'])}"
 
 
 def _names(people: list[Json]) -> str:
@@ -137,8 +141,8 @@ def _on_annotators(report: Json, alpha: float) -> list[Advice]:
     if gain < 0.01:
         return []
     text = (
-        f"Look at the answers of {_names(odd)}, which differ most from the others'. Without "
-        f"{odd[0]['annotator']}, α would be {odd[0]['alpha_without']:.2f}. Retrain before excluding."
+        f"Look at the answers of {_names(odd)}, which differ most from the others’. Without "
+        f"{odd[0]['annotator']}, α would be {_two(odd[0]['alpha_without'])}. Retrain before excluding."
     )
     return [(gain * 1.5, "check_annotators", text)]
 
@@ -152,14 +156,14 @@ def _on_labels(report: Json, alpha: float) -> list[Advice]:
             text += f" This pair causes {pair['share_of_disagreement']:.0%} of the disagreement."
         gain = (pair["alpha_if_merged"] or alpha) - alpha
         if gain > 0.02:
-            text += f" Merging the two would give α = {pair['alpha_if_merged']:.2f}."
+            text += f" Merging the two would give α = {_two(pair['alpha_if_merged'])}."
         found.append((max(gain, 0.04), "clarify_labels", text))
     ac1 = report["measures"]["gwet_ac1"]["value"]
     for label, row in report["labels"].items():
         if row["share"] >= 0.8 and ac1 is not None and ac1 - alpha > 0.2:
             text = (
                 f"Add items that call for the rarer labels. “{label}” makes up {row['share']:.0%} of the "
-                f"answers, which holds α down although most answers agree (Gwet's AC1 = {ac1:.2f})."
+                f"answers, which holds α down although most answers agree (Gwet’s AC1 = {_two(ac1)})."
             )
             found.append(((ac1 - alpha) / 2, "balance_labels", text))
     return found
@@ -185,7 +189,7 @@ def _on_parts(report: Json, alpha: float) -> list[Advice]:
         ("span_targets", "specific target", TENTATIVE),
     ):
         for name, weak in _weakest(report.get(section, {}), "krippendorff_alpha", bar):
-            text = f"Describe the {word} “{name}” better, with examples: its α is only {weak['value']:.2f}."
+            text = f"Describe the {word} “{name}” better, with examples: its α is only {_two(weak['value'])}."
             found.append(((bar - weak["value"]) / len(report[section]) + 0.03, f"weak_{section[:-1]}", text))
     return found
 
@@ -197,7 +201,7 @@ def _on_time(report: Json, measure: str) -> list[Advice]:
         return []
     first, last = series[0]["value"], series[-1]["value"]
     text = (
-        f"Agreement fell from {first:.2f} in the first answers to {last:.2f} in the latest. Look for tired "
+        f"Agreement fell from {_two(first)} in the first answers to {_two(last)} in the latest. Look for tired "
         "or new annotators, or harder items; breaks and a cap per person can help."
     )
     return [((first - last) / 2, "drift", text)] if first - last > 0.05 else []
