@@ -37,6 +37,8 @@ class Answers:
     best: list[str] = field(default_factory=list)
     worst: list[str] = field(default_factory=list)
     order: Sequence[Any] | None = None
+    own_votes: "Answers | None" = None
+    """Where people also agreed or disagreed with each item of a tuple."""
 
     def asked(self, *shapes: Shape) -> list[Variable]:
         return [variable for variable in self.variables if variable.shape in shapes]

@@ -67,6 +67,8 @@ def _sample(report: Json) -> Iterator[str]:
     else:
         each = counts["judgments"] / max(counts["items"], 1)
         yield f"We collected {counted(counts['judgments'], 'judgment')} of {items}{source}, {each:.1f} per item."
+        if passes := counts.get("passes"):
+            yield f"Passes ({passes:,} of these) do not count towards the agreement scores."
     if simulated and simulated != people:
         yield f"Of these {who}s, {simulated:,} {'was' if simulated == 1 else 'were'} simulated."
     if excluded := len(report.get("exclusions", ())):
@@ -89,7 +91,22 @@ def _labels(report: Json) -> Iterator[str]:
         yield f"Intervals come from 1,000 bootstrap draws of the {alpha['n']:,} items with two or more judgments."
     if level != "nominal":
         yield "An item’s score is the mean of its ratings."
-        return
+    elif gold := report.get("gold"):
+        yield from _gold(gold)
+    else:
+        yield _majority(report)
+
+
+def _gold(gold: Json) -> Iterator[str]:
+    """A release says how its labels were settled, which need not be by the majority."""
+    yield f"Labels were settled by {gold['rule']}."
+    if gold["curated"]:
+        yield f"Curators decided {counted(gold['curated'], 'item')}."
+    if gold["left_out"]:
+        yield f"The dataset leaves out {counted(gold['left_out'], 'item')}."
+
+
+def _majority(report: Json) -> str:
     least = (report.get("options") or {}).get("min_share")
     rule = (
         f"the most frequent one, if it had at least {least:.0%} of the votes"
@@ -98,7 +115,7 @@ def _labels(report: Json) -> Iterator[str]:
     )
     disputed = sum(row["disputed"] for row in report["items"])
     without = f"; {counted(disputed, 'item')} had no such label" if disputed else ""
-    yield f"An item’s label is {rule}{without}."
+    return f"An item’s label is {rule}{without}."
 
 
 def _spans(report: Json) -> Iterator[str]:

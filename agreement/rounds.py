@@ -1,7 +1,6 @@
 """A round's report, computed from its observations."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
 
@@ -12,7 +11,7 @@ from agreement.analysis import Answers, Background, Json, Progress, analyze, has
 from agreement.options import ReportOptions
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
-from studies.observations import Observation, best_and_worst, observations
+from studies.observations import Observation, best_and_worst, counted_answers, flattened, observations
 from studies.pools import CONDITION, stratum_of
 from studies.selection import round_items
 
@@ -34,8 +33,11 @@ def compute_report(
     answers that were read earlier, to be used instead of the present ones.
     """
     options, other = options or ReportOptions(), compared_round(round, options)
-    exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in _excluded(round)]
     answers = frozen[round.slug] if frozen else read_answers(round, surplus=options.surplus)
+    # Somebody who was excluded after the reading is among its answers, and so does not count as excluded here.
+    counted = set(answers.annotators)
+    excluded = [person for person in _excluded(round) if person.pseudonym not in counted]
+    exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in excluded]
     background = _background(round, options)
     report = analyze(answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1))
 
@@ -48,10 +50,10 @@ def compute_report(
     if other:
         theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)
         join(report, answers, theirs, other.slug, background, options)
-    elif _asks_votes_too(round):
-        join(report, answers, _own_votes(round, options), OWN_VOTES, background, options)
+    elif answers.own_votes:
+        join(report, answers, answers.own_votes, OWN_VOTES, background, options)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
-    report["simulated"] = len(set(answers.annotators).intersection(simulated))
+    report["simulated"] = len(counted.intersection(simulated))
     if report["simulated"]:
         report["warnings"].insert(
             0,
@@ -59,7 +61,7 @@ def compute_report(
         )
     reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report)
     if exclusions:
-        answers = replace(read_answers(round, excluded=True, surplus=options.surplus), order=None)
+        answers = _with_answers_of(excluded, round, answers, options)
         whole = analyze(answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1))
         report["with_excluded"] = {key: whole[key] for key in ("counts", "measures")}
     return report
@@ -105,7 +107,14 @@ def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False)
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
     answers = Answers(round.kind.shape, variables_of(round))
-    (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
+    if _asks_votes_too(round):
+        # Of somebody's votes on an item that several tuples showed, the last one stands.
+        votes: list[Observation] = []
+        answers.own_votes = Answers(Shape.VOTES, answers.variables)
+        _add_choices(answers, _keeping_votes(rows, answers.asked(Shape.VOTES)[0].key, votes))
+        _add_per_item(answers.own_votes, votes)
+    else:
+        (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
     answers.order = range(len(answers.annotators))
     return answers
 
@@ -114,12 +123,25 @@ def _asks_votes_too(round: Round) -> bool:
     return round.kind.shape == Shape.CHOICES and any(one.shape == Shape.VOTES for one in variables_of(round))
 
 
-def _own_votes(round: Round, options: ReportOptions) -> Answers:
-    """Of somebody's votes on an item that several tuples showed, the last one stands."""
-    votes = Answers(Shape.VOTES, variables_of(round))
-    key = votes.asked(Shape.VOTES)[0].key
-    _add_per_item(votes, (row for row in observations(round, surplus=options.surplus) if row.question == key))
-    return votes
+def _keeping_votes(rows: Iterable[Observation], key: str, kept: list[Observation]) -> Iterator[Observation]:
+    for row in rows:
+        if row.question == key:
+            kept.append(row)
+        yield row
+
+
+def _with_answers_of(
+    excluded: list[Participant], round: Round, answers: Answers, options: ReportOptions
+) -> Answers:
+    names = {person.pseudonym for person in excluded}
+    given = counted_answers(round, excluded=True, surplus=options.surplus).exclude(
+        assignment__enrolment__participant__exclusion=""
+    )
+    theirs = collect_answers(round, (row for row in flattened(round, given) if row.annotator in names))
+    lists = ("annotators", "items", "spans", "flags", "tuples", "best", "worst")
+    both: Json = {name: [*getattr(answers, name), *getattr(theirs, name)] for name in lists}
+    values = {key: column + theirs.values[key] for key, column in answers.values.items()}
+    return Answers(answers.shape, answers.variables, values=values, **both)
 
 
 def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 import yaml
 
-from agreement.paragraph import active_learning_method
 from gold.models import Release
 
 REASONS = {
@@ -57,7 +56,6 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
     facts = {
         "Task": f"{round['kind']}; the instructions are in `{slug}.instructions.md`",
         "Size": f"items {counts['items']:,}, judgments {counts['judgments']:,}, annotators {counts['annotators']:,}",
-        "Order": " ".join(active_learning_method(round.get("active_learning"))),
         "Gold": f"`{round['score']}`"
         if round["score"]
         else round["rule"] and f"by {rule_in_words(round['rule'])}",
@@ -69,6 +67,7 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
     }
     yield f"## {_plain(round['title'])}"
     yield "\n".join(f"- **{name}:** {fact}" for name, fact in facts.items() if fact)
+    yield _plain(round["methods"])
     rows = (
         f"| `{table['name']}` | {table['rows']:,} | {', '.join(_plain(one['name']) for one in table['columns'])} |"
         for table in round["tables"]

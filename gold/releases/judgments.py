@@ -16,11 +16,14 @@ from gold.releases.tables import StoredTable, write_table
 from studies.kinds import Shape, Variable
 from studies.models import Round
 from studies.observations import Observation, best_and_worst, observations, suggestions_shown
+from surveys.assertions import with_decisions, written_assertions
+from surveys.models import Standing
 
 LIST_TYPES = {Shape.SPANS: "spans", Shape.FLAGS: "texts"}
 SUGGESTION = "suggestion"
 SUGGESTED = "(suggested)"
 """It stands where a question's key would, and no key can look like it."""
+REVIEW = {"(review)": "review", "(became)": "became"}
 
 
 def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
@@ -55,6 +58,10 @@ def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTab
                 _with_suggestions(given, round),
                 [*variables, Variable(SUGGESTED, Shape.LABELS)],
             )
+        if round.kind.shape == Shape.TEXTS and texts:
+            columns |= dict.fromkeys(REVIEW.values(), "text")
+            given = _with_review(given, round, variables[0].key)
+            variables = [*variables, *(Variable(key, Shape.LABELS) for key in REVIEW)]
         rows = _per_item(given, variables, texts, set(simulated))
     return write_table(folder, f"{round.slug}.judgments", columns | {"simulated": "boolean"}, rows)
 
@@ -67,6 +74,20 @@ def _with_suggestions(rows: Iterator[Observation], round: Round) -> Iterator[Obs
         if label := shown.pop(row.assignment, ""):
             yield row._replace(question=SUGGESTED, value=label)
         yield row
+
+
+def _with_review(rows: Iterator[Observation], round: Round, asked: str) -> Iterator[Observation]:
+    """After each assertion: what its review came to, and the item that it became or was merged into."""
+    reviewed = {
+        (one.assignment, one.original): (str(one.state), one.item)
+        for one in with_decisions(round, written_assertions(round)).values()
+    }
+    for row in rows:
+        yield row
+        if row.question == asked:
+            outcome = reviewed.get((row.assignment, row.value), (Standing.WAITING.value, ""))
+            for key, value in zip(REVIEW, outcome, strict=True):
+                yield row._replace(question=key, value=value)
 
 
 def _vote(variables: Sequence[Variable]) -> str | None:

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from agreement.analysis import Answers, Json, Progress, for_sharing
 from agreement.options import ReportOptions
+from agreement.paragraph import methods_paragraph
 from agreement.rounds import compared_round, compute_report
 from gold.curation.rules import labelled, rule_of
 from gold.models import Decision
 from gold.options import ReleaseOptions
+from gold.releases.card import rule_in_words
 from gold.releases.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
 from gold.releases.tables import StoredTable, write_table
 from studies.kinds import Shape
@@ -46,8 +48,14 @@ class RoundPart:
         items = list(self.items.values())
         if self.labelled:
             self.gold = label_gold(items, self.answers, self.rule, decisions, options.texts)
+            self.report["gold"] = {
+                "rule": rule_in_words(self.rule.model_dump()),
+                "curated": sum(row["decided_by"] == "curator" for row in self.gold.rows),
+                "left_out": len(self.gold.left_out),
+            }
         else:
             self.gold = score_gold(items, self.report, decisions)
+        self.report["methods"] = methods_paragraph(self.report)
         self.score = next((name for name in SCORES if name in self.gold.columns), None)
         self.default_target = round.kind.target(round.spec.settings)
 
@@ -129,6 +137,7 @@ class RoundPart:
             **({"active_learning": learning} if (learning := self.report.get("active_learning")) else {}),
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,
+            "methods": self.report["methods"],
             "counts": {
                 "items": len(rows),
                 "left_out": len(self.gold.left_out),

@@ -33,8 +33,7 @@ class _Echo:
         return line
 
 
-def _as_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+_as_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
 
 
 def _plain(value: Any) -> str | int | float:

@@ -116,6 +116,60 @@ def test_answers_that_arrive_during_the_build_are_in_none_of_its_files(api, monk
     assert json.loads(made.file("main.report.json"))["counts"]["judgments"] == 1
 
 
+def test_votes_and_exclusions_during_the_build_do_not_reach_its_report(api, monkeypatch):
+    def choosing(agree):
+        def value(one):
+            ids = sorted(item["id"] for item in one["items"])
+            return {"best": ids[0], "worst": ids[-1], "agree": dict.fromkeys(ids, agree)}
+
+        return value
+
+    round = api.launch("bws", items=6, judgments_per_unit=9, settings=SETTINGS["bws"])
+    early, late, _ = vote(round, choosing(True), choosing(True), choosing(False))
+    exclude_participant(participant(early), "Too fast")
+    quiet, read = release(round), building.read_judgments
+
+    def read_while_things_happen(*given):
+        vote(round, choosing(False))
+        exclude_participant(participant(late), "Too slow")
+        return read(*given)
+
+    monkeypatch.setattr(building, "read_judgments", read_while_things_happen)
+    report = json.loads(release(round).file("main.report.json"))
+    assert report["joined"]["support"]
+    assert report["with_excluded"]["counts"]["annotators"] == 3
+    assert report == json.loads(quiet.file("main.report.json"))
+
+
+def test_the_methods_paragraph_says_how_the_gold_was_settled(api):
+    round = api.launch(items=3)
+    vote(round, [F, A], [F, A], [F, N])
+    ok(api.put(f"{round.path}curation/", json={"method": "dawid_skene"}))
+    decide(round, "i1", "edit", labels={"stance": N}, revision=0)
+    made = release(round)
+    methods = json.loads(made.file("main.report.json"))["methods"]
+    assert "by the Dawid–Skene model. Curators decided 1 item. The dataset leaves out 1 item." in methods
+    assert "most frequent" not in methods
+    assert methods in made.file("README.md").decode()
+
+
+def test_released_assertions_carry_their_review(api):
+    round = api.launch("elicit", settings={"prompts": ["Bike lanes"], "count": 3})
+    texts = {"accept": "Lanes make streets safer.", "reject": "asdf asdf asdf", "": "Shops lose customers."}
+    vote(round, [{"assertions": [{"text": text} for text in texts.values()]}])
+    ids = {row["original"]: row["id"] for row in ok(api.get(f"{round.path}review/"))["results"]}
+    for action in ("accept", "reject"):
+        ok(api.post(f"{round.path}review/", json={"action": action, "ids": [ids[texts[action]]]}))
+    api.result(api.post(f"{round.path}review/items/"))
+    rows = release(round).rows("main.judgments.csv")
+    assert [row["assertion.text"] for row in rows] == list(texts.values())
+    assert [(row["review"], bool(row["became"])) for row in rows] == [
+        ("accepted", True),
+        ("rejected", False),
+        ("waiting", False),
+    ]
+
+
 def test_a_job_that_runs_twice_makes_one_release(api):
     round = api.launch(items=1)
     vote(round, [F])
