@@ -1,19 +1,16 @@
 """Training, where each answer is explained, and the quiz, where none is."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from random import Random
 
 from crowd.models import Exercise
 from crowd.steps import Step, step
 from studies.documents.arrangement import Example
 from studies.documents.entrance import Quiz
 from studies.errors import Refusal
-from studies.examples import KnownUnit, known_unit, meets
+from studies.examples import KnownUnit, known_unit, meets, right_answer
 from studies.instructions import render_instructions
 from studies.kinds import Value
 from studies.models import Enrolment, Round
-from studies.respondents import Respondent
 from studies.units import unit_maker
 from studies.work.screens import Lease, present_leases
 
@@ -97,21 +94,6 @@ def explanation_step(round: Round, number: int, value: Value | None) -> Step:
         "html": render_instructions(round.study, round.spec.training[number - 1].explanation),
     }
     return {**exercise_step(round, TRAINING, number), "feedback": feedback}
-
-
-def right_answer(round: Round, unit: KnownUnit, given: Value | None = None) -> Value:
-    """A whole answer that meets the expectation, with as much of the given one as can stay."""
-    kind, settings = round.kind, round.spec.settings
-    for seed in range(100):
-        made_up = kind.simulate(settings, unit.items, Respondent(Random(seed), care=0))
-        rest = given if given and seed == 0 else made_up
-        right = {
-            key: rest[key] if key in rest and rest[key] in allowed else allowed[seed % len(allowed)]
-            for key, allowed in unit.expected.items()
-        }
-        with suppress(Refusal):
-            return kind.validate(settings, unit.items, {**rest, **right})
-    raise Refusal("No answer can meet all that is expected at once.")
 
 
 def record_exercise(enrolment: Enrolment, attempt: int, number: int, value: Value | None) -> None:

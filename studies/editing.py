@@ -1,7 +1,8 @@
 """Creating a study from its document, and changing it by a new one."""
 
-from importlib.resources import files
-from itertools import chain, count
+import json
+from copy import copy
+from hashlib import sha256
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,6 +17,11 @@ from studies.models import Role, Round, Study
 from studies.work.doors import doors
 
 
+class Outdated(Refusal):
+    status = 412
+    code = "outdated"
+
+
 def create_study(user: User, data: Any) -> Study:
     document = validated(StudyDocument, data)
     with transaction.atomic():
@@ -28,15 +34,32 @@ def create_study(user: User, data: Any) -> Study:
     return study
 
 
-def update_study(study: Study, data: Any) -> None:
-    """Replace the document. Rounds that have opened may change only in wording, and cannot be removed."""
-    document = validated(StudyDocument, data)
-    if document.slug != study.slug:
-        raise Refusal(f"A study's slug cannot change. This one's is “{study.slug}”.")
+def update_study(study: Study, data: Any, revision: str | None = None) -> None:
+    """Replace the document. Rounds that have opened may change only in wording, and cannot be removed.
+
+    With the `revision` that the edit began from, it is refused if someone else has saved since.
+    """
+    document = _document_for(study, data)
     with transaction.atomic():
-        before = Study.objects.select_for_update(no_key=True).get(pk=study.pk).document
+        stored = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
+        if revision is not None and revision != revision_of(study_document(stored)):
+            raise Outdated("Someone else has saved this document since you opened it. Nothing was changed.")
         _apply(study, document)
-        doors().check_edit(study, before)
+        doors().check_edit(study, stored.document)
+
+
+def check_document(study: Study, data: Any) -> StudyDocument:
+    """The document, if `update_study` would take it."""
+    document, edited = _document_for(study, data), copy(study)
+    _refuse_unsafe_edits({round.slug: round for round in study.rounds.all()}, document)
+    edited.document = document.model_dump(mode="json", exclude={"rounds"})
+    doors().check_edit(edited, study.document)
+    return document
+
+
+def revision_of(document: dict[str, Any]) -> str:
+    """Differs whenever the `study_document` does."""
+    return sha256(json.dumps(document, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def study_document(study: Study) -> dict[str, Any]:
@@ -49,12 +72,11 @@ def study_yaml(study: Study) -> str:
     return write_yaml(StudyDocument.model_validate(study_document(study)))
 
 
-def starter_yaml() -> str:
-    """A document to begin from, with a slug that is free."""
-    taken = set(Study.objects.filter(slug__startswith="my-study").values_list("slug", flat=True))
-    slugs = chain(["my-study"], (f"my-study-{number}" for number in count(2)))
-    free = next(slug for slug in slugs if slug not in taken)
-    return files("studies").joinpath("starter.yaml").read_text("utf-8").replace("my-study", free, 1)
+def _document_for(study: Study, data: Any) -> StudyDocument:
+    document = validated(StudyDocument, data)
+    if document.slug != study.slug:
+        raise Refusal(f"A study's slug cannot change. This one's is “{study.slug}”.")
+    return document
 
 
 def _apply(study: Study, document: StudyDocument) -> None:

@@ -54,6 +54,21 @@ def meets(expected: Mapping[str, Sequence[Any]], value: Value | None) -> bool:
     return value is not None and all(value.get(key) in allowed for key, allowed in expected.items())
 
 
+def right_answer(round: Round, unit: KnownUnit, given: Value | None = None) -> Value:
+    """A whole answer that meets the expectation, with as much of the given one as can stay."""
+    kind, settings = round.kind, round.spec.settings
+    for seed in range(100):
+        made_up = kind.simulate(settings, unit.items, Respondent(Random(seed), care=0))
+        rest = given if given and seed == 0 else made_up
+        right = {
+            key: rest[key] if key in rest and rest[key] in allowed else allowed[seed % len(allowed)]
+            for key, allowed in unit.expected.items()
+        }
+        with suppress(Refusal):
+            return kind.validate(settings, unit.items, {**rest, **right})
+    raise Refusal("No answer can meet all that is expected at once.")
+
+
 def _study_items(round: Round, keys: list[str]) -> list[ShownItem]:
     rows = round.study.items.filter(key__in=keys).values_list(*SHOWN_FIELDS)
     found = {row[0]: shown_item(*row) for row in rows}

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from studies.models import Enrolment, Round
+from studies.examples import Expected, KnownUnit, right_answer
+from studies.models import Assignment, Enrolment, Round
 from studies.respondents import Respondent
 from studies.work.answers import Submission
 from studies.work.doors import doors
@@ -27,6 +28,8 @@ def simulate_participant(
     while work["assignments"] and work["round"]["slug"] == round.slug and given != most:
         assignment = work["assignments"][0]
         value = round.kind.simulate(round.spec.settings, assignment["items"], respondent)
+        if (expected := _expected(round, assignment["id"])) and respondent.careful():
+            value = right_answer(round, KnownUnit(assignment["items"], expected), value)
         milliseconds = respondent.rng.lognormvariate(8.5, 0.4)
         work = submit_answer(
             joined.token, assignment["id"], Submission(value=value, milliseconds=milliseconds)
@@ -47,3 +50,10 @@ def pass_steps(round: Round, joined: Joined, work: Work, respondent: Respondent)
             doors().simulate_step(round, joined.token, work["step"], respondent)
         work = next_work(joined.token)
     return work
+
+
+def _expected(round: Round, assignment: int) -> Expected | None:
+    """What a hidden check asks for, which is as plain to a careful simulated person as to a real one."""
+    if round.spec.checks is None:
+        return None
+    return Assignment.objects.values_list("unit__expected", flat=True).get(pk=assignment)

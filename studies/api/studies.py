@@ -13,7 +13,7 @@ from studies.api.jobs import JobSerializer, accepted
 from studies.api.parsers import JsonParser, YamlParser
 from studies.audit import note
 from studies.documents.schema import StudyDocument
-from studies.editing import create_study, study_document, update_study
+from studies.editing import create_study, revision_of, study_document, update_study
 from studies.instructions import add_image
 from studies.models import Image, Item, Role, Study
 from studies.retiring import archive_study, delete_study, restore_study
@@ -74,11 +74,23 @@ class StudyView(ResearcherView):
 
     def get(self, request: Request, study: str) -> Response:
         """The study document, with every default filled in."""
-        return Response(study_document(self.study()))
+        document = study_document(self.study())
+        return Response(document, headers={"ETag": f'"{revision_of(document)}"'})
 
+    @extend_schema(
+        parameters=[
+            OpenApiParameter(
+                "If-Match",
+                location=OpenApiParameter.HEADER,
+                description="The ETag of the document that you edited. If it has changed since, the reply is 412.",
+            )
+        ]
+    )
     def put(self, request: Request, study: str) -> Response:
         """Replace the document. Rounds that have opened can only be reworded."""
-        update_study(self.study(), request.data)
+        tag = request.headers.get("If-Match", "*")
+        # A proxy that compresses the reply marks its tag as weak.
+        update_study(self.study(), request.data, None if tag == "*" else tag.removeprefix("W/").strip('"'))
         return self.get(request, study)
 
     @extend_schema(

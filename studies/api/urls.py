@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.api import audit, browsing, jobs, members, rounds, studies, tokens, uploads, work
+from studies.api import audit, browsing, documents, jobs, members, rounds, studies, tokens, uploads, work
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -14,8 +14,13 @@ urlpatterns = [
     path("account/tokens/", tokens.TokensView.as_view(), name="tokens"),
     path("account/tokens/<id:token>/", tokens.TokenView.as_view(), name="token"),
     path("account/audit/", audit.OwnAuditView.as_view(), name="own-audit"),
+    path("templates/", documents.TemplatesView.as_view(), name="templates"),
+    path("templates/<slug:template>/", documents.TemplateView.as_view(), name="template"),
+    path("templates/<slug:template>/items.csv", documents.TemplateItemsView.as_view(), name="template-items"),
+    path("document-schema/", documents.DocumentSchemaView.as_view(), name="document-schema"),
     path("studies/", studies.StudiesView.as_view(), name="studies"),
     path(STUDY, studies.StudyView.as_view(), name="study"),
+    path(STUDY + "validate/", documents.ValidateView.as_view(), name="validate"),
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
     path(STUDY + "items/search/", browsing.SearchView.as_view(), name="item-search"),
     path(STUDY + "items/answers/", browsing.ItemAnswersView.as_view(), name="item-answers"),

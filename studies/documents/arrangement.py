@@ -25,6 +25,9 @@ def _as_filter(wanted: Any) -> Any:
     return wanted
 
 
+SHORTHANDS = (_as_list, _as_filter)
+"""Wherever these read a value, a bare word will do."""
+
 ItemFilter = Annotated[
     dict[Key, Annotated[list[str], BeforeValidator(_as_list)]], BeforeValidator(_as_filter)
 ]

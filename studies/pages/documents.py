@@ -1,71 +1,193 @@
-"""Creating a study from a document, editing it, and the images that its instructions show."""
+"""Creating a study from a template or a document, and the builder that edits it."""
 
 from typing import Any
 from urllib.parse import quote
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from studies.access import study_for
+from studies.access import holds_role, study_for
 from studies.api.base import stream_download
 from studies.audit import note
-from studies.documents.reading import MAX_BYTES, read_document
-from studies.editing import create_study, starter_yaml, study_yaml, update_study
+from studies.documents.json_schema import document_schema
+from studies.documents.reading import MAX_BYTES, read_document, validated
+from studies.documents.schema import StudyDocument
+from studies.documents.writing import write_yaml
+from studies.editing import (
+    Outdated,
+    check_document,
+    create_study,
+    revision_of,
+    study_document,
+    study_yaml,
+    update_study,
+)
+from studies.errors import Refusal
 from studies.instructions import add_image
-from studies.kinds import kinds
+from studies.models import Role, Round, Study
 from studies.pages.page import Page
+from studies.pages.work import work_page
+from studies.templates import TEMPLATES, import_samples, template_named
+from studies.unsaved import Rehearsal, rehearse
+from studies.uploads.actions import receive_upload
+from studies.uploads.choices import Choices
 
 
-class DocumentForms(Page):
-    """A page on which a document is typed or uploaded."""
-
-    def apply(self, data: Any) -> HttpResponse | None:
-        raise NotImplementedError
-
-    def do_save(self) -> HttpResponse | None:
-        """Save the document."""
-        return self.apply(read_document(self.typed("document")))
-
-    def do_load(self) -> HttpResponse | None:
-        """Upload the document."""
-        _, file = self.uploaded()
-        return self.apply(read_document(file.read(MAX_BYTES + 1)))
-
-
-class NewStudy(DocumentForms):
+class NewStudy(Page):
     template_name = "researcher/new_study.html"
 
     def context(self) -> dict[str, Any]:
-        return {"document": starter_yaml(), "kinds": kinds().values()}
+        return {"templates": TEMPLATES}
 
-    def apply(self, data: Any) -> HttpResponse:
-        study = create_study(self.user, data)
+    def do_save(self) -> HttpResponse:
+        """Create a study from a typed document."""
+        return self._create(self.typed("document"))
+
+    def do_load(self) -> HttpResponse:
+        """Create a study from an uploaded document."""
+        return self._create(self.uploaded()[1].read(MAX_BYTES + 1))
+
+    def _create(self, source: str | bytes) -> HttpResponse:
+        study = create_study(self.user, read_document(source))
         note(self.request, study=study)
         self.say("The study is created. Now give it some items.")
         return redirect("items", study.slug)
 
 
-class Document(DocumentForms):
+class FromTemplate(Page):
+    template_name = "researcher/new_study_template.html"
+
+    def context(self) -> dict[str, Any]:
+        template = template_named(self.kwargs["template"])
+        rehearsal = rehearse(None, template.document, 0, samples=template.samples)
+        return {"template": template, "preview": _preview_html(self.request, rehearsal)}
+
+    def do_upload(self) -> HttpResponse:
+        """Create a study from a template, and upload a file for its preview."""
+        file, study = self.uploaded(), self._create()
+        try:
+            return redirect("upload", study.slug, receive_upload(study, {"file": file}, Choices()).pk)
+        except Refusal as refusal:
+            messages.error(self.request, f"The study is created, but its file was refused. {refusal}")
+            return redirect("items", study.slug)
+
+    def do_samples(self) -> HttpResponse:
+        """Create a study from a template, with its sample items."""
+        study = self._create()
+        import_samples(study, template_named(self.kwargs["template"]))
+        return redirect("document", study.slug)
+
+    def do_later(self) -> HttpResponse:
+        """Create a study from a template."""
+        return redirect("document", self._create().slug)
+
+    def _create(self) -> Study:
+        study = create_study(self.user, template_named(self.kwargs["template"]).adapted(self.typed("title")))
+        note(self.request, study=study)
+        return study
+
+
+class Builder(Page):
+    """Its script posts the forms, and gets JSON."""
+
     template_name = "researcher/document.html"
 
     def context(self) -> dict[str, Any]:
-        images = self.study.images.defer("content").order_by("name")
         return {
-            "document": study_yaml(self.study),
-            "images": [(image, f"![Description]({quote(image.name)})") for image in images],
+            "boot": {
+                **_stored(self.study),
+                "schema": document_schema(),
+                "owner": holds_role(self.study, Role.OWNER),
+                "check": reverse("document-check", args=[self.study.slug]),
+            }
         }
 
-    def apply(self, data: Any) -> None:
-        update_study(self.study, data)
-        self.say("The document is saved.")
+    def do_save(self) -> HttpResponse:
+        """Save the document."""
+        try:
+            update_study(self.study, read_document(self.typed("document")), self.typed("revision"))
+        except Outdated as refusal:
+            self.study.refresh_from_db()
+            return _refused(refusal, refusal.status, theirs=_stored(self.study))
+        except Refusal as refusal:
+            return _refused(refusal, refusal.status)
+        return JsonResponse({"stored": _stored(self.study)})
 
-    def do_image(self) -> None:
+    def do_image(self) -> HttpResponse:
         """Upload an image."""
-        add_image(self.study, *self.uploaded())
+        try:
+            image = add_image(self.study, *self.uploaded())
+        except Refusal as refusal:
+            return _refused(refusal, refusal.status)
+        return JsonResponse({"markdown": f"![Description]({quote(image.name)})"})
+
+
+class Check(Page):
+    """What the builder shows of a document while it is being edited. Faults are its answer, and no failure."""
+
+    http_method_names = ["post"]
+    write_role = Role.VIEWER
+    audited = False
+
+    def do_check(self) -> HttpResponse:
+        reply: dict[str, Any] = {}
+        try:
+            data = read_document(self.typed("document"))
+            document = validated(StudyDocument, data)
+            reply = {"document": document.model_dump(mode="json")}
+            if self.typed("yaml"):
+                reply["yaml"] = write_yaml(document)
+            reply["preview"] = self._preview(document)
+            check_document(self.study, data)
+        except Refusal as refusal:
+            return _refused(refusal, 200, **reply)
+        return JsonResponse(reply)
+
+    def _preview(self, document: StudyDocument) -> dict[str, Any]:
+        slugs, wanted = [round.slug for round in document.rounds], self.typed("round")
+        if not slugs:
+            return {"notes": ["Add a round to see what participants get."]}
+        try:
+            position = slugs.index(wanted) if wanted in slugs else 0
+            rehearsal = rehearse(self.study, document, position, self.typed("screen"))
+        except Refusal as refusal:
+            return {"notes": [str(refusal)]}
+        return {
+            "html": _preview_html(self.request, rehearsal),
+            "screens": rehearsal.screens,
+            "screen": rehearsal.screen,
+            "notes": rehearsal.obstacles,
+            "standIns": rehearsal.stand_ins,
+        }
 
 
 @require_safe
 def download(request: HttpRequest, study: str) -> StreamingHttpResponse:
     text = study_yaml(study_for(request.user, study))
     return stream_download([text], f"{study}.yaml", "application/yaml")
+
+
+def _stored(study: Study) -> dict[str, Any]:
+    document, rounds = study_document(study), list(study.rounds.all())
+    return {
+        "document": StudyDocument.model_validate(document).model_dump(mode="json"),
+        "revision": revision_of(document),
+        "opened": [round.slug for round in rounds if round.state != Round.State.DRAFT],
+        "pages": {round.slug: reverse("round", args=[study.slug, round.slug]) for round in rounds},
+    }
+
+
+def _refused(refusal: Refusal, status: int, **more: Any) -> JsonResponse:
+    faults = [fault._asdict() for fault in refusal.faults] or [{"field": "", "message": str(refusal)}]
+    return JsonResponse({"faults": faults, **more}, status=status)
+
+
+def _preview_html(request: HttpRequest, rehearsal: Rehearsal) -> str:
+    steps = rehearsal.steps
+    # As for participants, the instructions wait for the steps before them.
+    first = {} if steps["before"] else {"round": steps["round"]}
+    boot = {"code": "", "attributes": {}, "preview": rehearsal.assignments, "rehearsal": steps, **first}
+    return work_page(request, rehearsal.round, None, **boot).content.decode()

@@ -22,7 +22,7 @@ from studies.work.screens import present_round
 def join(request: HttpRequest, code: str) -> HttpResponse:
     round = round_with_code(code)
     condition = "" if deals_at_once(round) and not round.spec.conditions else None
-    return _work_page(request, round, condition, code=code, attributes=request.GET.dict(), preview=None)
+    return work_page(request, round, condition, code=code, attributes=request.GET.dict(), preview=None)
 
 
 @require_safe
@@ -33,7 +33,7 @@ def preview(request: HttpRequest, study: str, round: str) -> HttpResponse:
     rehearsal = {**steps, "round": present_round(shown, condition)}
     # As for participants, the instructions wait for the steps before them.
     first = None if steps["before"] else condition
-    return _work_page(request, shown, first, code="", attributes={}, preview=assignments, rehearsal=rehearsal)
+    return work_page(request, shown, first, code="", attributes={}, preview=assignments, rehearsal=rehearsal)
 
 
 @login_not_required
@@ -44,12 +44,13 @@ def image(request: HttpRequest, code: str) -> HttpResponse:
     return HttpResponse(bytes(picture.content), content_type=picture.content_type)
 
 
-def _work_page(request: HttpRequest, round: Round, condition: str | None, **boot: Any) -> HttpResponse:
-    boot |= {
+def work_page(request: HttpRequest, round: Round, condition: str | None, **boot: Any) -> HttpResponse:
+    page = {
         "api": reverse("api:root"),
         "study": {"slug": round.study.slug, "title": round.study.title},
         "round": present_round(round, condition),
     }
+    boot = page | boot
     return render(
         request, "work.html", {"boot": boot, "title": round.study.title, "language": round.spec.language}
     )

@@ -49,7 +49,7 @@ def present_leases(
             "items": [(own or items)[key] for key in shown_order(lease.items, seed, lease.assignment)],
         }
         if lease.thread:
-            screen["thread"] = [{"id": key, "text": items[key]["text"]} for key in lease.thread]
+            screen["thread"] = [{"id": key, "text": (own or items)[key]["text"]} for key in lease.thread]
         if lease.suggestion:
             question = kinds()[spec.kind].variables(spec.settings)[0]
             name = question.names[question.values.index(lease.suggestion)]

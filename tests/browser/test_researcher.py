@@ -41,7 +41,8 @@ def test_from_signing_in_to_a_closed_round(server, new_page, phone, tolerated, a
 
     link(page, "New study").click()
     editor = page.get_by_label("Study document")
-    document = editor.input_value()
+    page.get_by_text("Have a study document").click()
+    document = "slug: my-study\nrounds: [{slug: label, kind: stance, instructions: Read each text.}]"
     tolerated.append("status of 400")
     editor.fill(document.replace("kind: stance", "kind: stanse"))
     button(page, "Create study").click()
@@ -97,28 +98,29 @@ def test_every_page_passes_axe_on_a_phone(live, phone, axe, tolerated):
         axe(phone)
 
 
-def test_parts_of_a_page_load_by_themselves_and_say_when_they_cannot(live, desktop, tolerated):
+def test_a_failed_image_upload_says_why_and_keeps_unsaved_edits(live, desktop, tolerated):
     study = live.create({"slug": "label", "kind": "stance"})
     desktop.goto(invited(live, study, "omar"))
     choose_password(desktop)
     desktop.get_by_role("link", name="Document", exact=True).click()
-    desktop.get_by_label("Study document").fill("Not saved yet")
-    tolerated += ["status of 400", "ERR_INTERNET_DISCONNECTED", "htmx:"]
+    desktop.get_by_label("Target", exact=True).fill("Not saved yet")
+    tolerated += ["status of 400", "ERR_INTERNET_DISCONNECTED"]
 
     def send(content):
-        upload(desktop.get_by_label("Image file"), "street.png", content)
-        button(desktop, "Upload image").click()
+        upload(desktop.get_by_label("Insert an image"), "street.png", content)
 
     send(b"No picture")
     expect(desktop.get_by_role("alert")).to_contain_text("street.png is not a whole")
     desktop.context.set_offline(True)
     send(picture())
-    expect(desktop.get_by_text("This page may be out of date")).to_be_visible()
+    expect(desktop.get_by_text("The server could not be reached")).to_be_visible()
     desktop.context.set_offline(False)
     send(picture())
-    expect(desktop.get_by_role("img", name="street.png")).to_be_visible()
+    expect(
+        desktop.frame_locator("iframe:not(.loading)").get_by_role("img", name="Description")
+    ).to_be_visible()
     expect(desktop.get_by_role("alert")).to_have_count(0)
-    expect(desktop.get_by_label("Study document")).to_have_value("Not saved yet")
+    expect(desktop.get_by_label("Target", exact=True)).to_have_value("Not saved yet")
 
 
 def test_the_api_reference_loads_from_this_server_alone(live, desktop):

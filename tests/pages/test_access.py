@@ -13,7 +13,7 @@ READABLE = [*pages_of("lanes").values(), STUDY + "document.yaml", ROUND + "progr
 FOR_OWNERS = list(owners_pages_of("lanes").values())
 ACTIONS = {
     STUDY + "items/": ["upload"],
-    STUDY + "document/": ["save", "load", "image"],
+    STUDY + "document/": ["save", "image"],
     STUDY + "members/": ["invite", "role", "remove"],
     STUDY + "settings/": ["archive", "restore", "delete"],
     ROUND: ["open", "pause", "close", "add_items"],

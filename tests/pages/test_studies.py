@@ -22,14 +22,6 @@ def file(name, content):
     return stream
 
 
-def test_the_starter_document_works_twice(ada):
-    for slug in ("my-study", "my-study-2"):
-        document = ada.get("/new-study/").context["document"]
-        assert (
-            ada.post("/new-study/", {"action": "save", "document": document}).url == f"/studies/{slug}/items/"
-        )
-
-
 def test_a_refused_document_names_the_fault_and_keeps_what_was_typed(ada):
     page = ada.post(
         "/new-study/", {"action": "save", "document": "slug: a\nrounds: [{slug: b, kind: stanse}]"}
@@ -42,8 +34,9 @@ def test_a_refused_document_names_the_fault_and_keeps_what_was_typed(ada):
 
 def test_the_downloaded_document_is_the_same_study(round, api, ada):
     before = ok(api.get("studies/lanes/"))
-    document = file("lanes.yaml", ada.get("/studies/lanes/document.yaml").getvalue())
-    assert ada.post(PAGES["document"], {"action": "load", "file": document}).status_code == 302
+    document = ada.get("/studies/lanes/document.yaml").getvalue().decode()
+    revision = ada.get(PAGES["document"]).context["boot"]["revision"]
+    ok(ada.post(PAGES["document"], {"action": "save", "document": document, "revision": revision}))
     assert ok(api.get("studies/lanes/")) == before
     page = ada.post(PAGES["document"], {"action": "image", "file": file("a b.png", picture())}, follow=True)
     assert "![Description](a%20b.png)" in page.text

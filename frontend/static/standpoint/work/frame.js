@@ -145,6 +145,8 @@ export class Frame {
   }
 
   #focus() {
+    // The builder's preview loads while someone types beside it.
+    if (window !== top && !document.hasFocus()) return;
     const target = this.#stage.inert ? this.#veil.firstChild : this.#stage.querySelector("[data-focus]");
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
