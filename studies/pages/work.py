@@ -44,7 +44,7 @@ def image(request: HttpRequest, code: str) -> HttpResponse:
     return HttpResponse(bytes(picture.content), content_type=picture.content_type)
 
 
-def work_page(request: HttpRequest, round: Round, condition: str | None, **boot: Any) -> HttpResponse:
+def work_page(request: HttpRequest, round: Round, condition: str | None, /, **boot: Any) -> HttpResponse:
     page = {
         "api": reverse("api:root"),
         "study": {"slug": round.study.slug, "title": round.study.title},
