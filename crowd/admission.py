@@ -118,6 +118,8 @@ def _claimant(round: Round, claim: Claim, token: str) -> Recruit:
         identifier=claim.identifier,
         defaults={"session": claim.session},
     )
+    if recruit.withdrawn:
+        raise Forbidden("You have withdrawn from this study, so you cannot take part again.")
     # An id is no secret. The session, a signature or their token shows that it is theirs.
     if not (
         constant_time_compare(recruit.session, claim.session)
@@ -132,12 +134,12 @@ def _join_as(recruit: Recruit, round: Round, attributes: Mapping[str, str]) -> J
     if recruit.participant_id is None:
         # Two tabs at once must not make two participants.
         recruit = Recruit.objects.select_for_update().get(pk=recruit.pk)
-    token = token_of(recruit)
-    if recruit.participant_id is None:
+    token, new = token_of(recruit), recruit.participant_id is None
+    if new:
         recruit.participant = Participant.objects.create(study=round.study, digest=digest_of(token))
         recruit.save(update_fields=["participant"])
     else:
         # Their link outlives a change of the installation's secret key.
         theirs = Participant.objects.filter(pk=recruit.participant_id)
         theirs.exclude(digest=digest_of(token)).update(digest=digest_of(token))
-    return join_round(round, attributes, token)
+    return join_round(round, attributes, token)._replace(new=new)

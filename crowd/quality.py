@@ -7,6 +7,8 @@ from math import ceil, exp, lgamma, log
 from random import Random
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from crowd.models import Ruling
 from crowd.quality_evidence import Evidence, Tally, gather_evidence
 from studies.errors import Conflict, Refusal
@@ -96,19 +98,29 @@ def apply_limits(round: Round) -> list[Participant]:
     """Judge everyone who has stopped working, drop-outs included, by the limits as they are now."""
     if not limits_of(round):
         raise Conflict(f"The round “{round.slug}” has no limits. Set some under “quality” in the document.")
-    idle = round.enrolments.filter(participant__exclusion="", participant__rulings=None, done__gt=0)
+    idle = unruled(round)
     if round.state != Round.State.CLOSED:
         idle = idle.exclude(leased_until__gt=time.time())
-    excluded = []
-    for batch in batches(iter(idle.select_related("participant").order_by("id")), 200):
-        evidence = gather_evidence(batch)
-        for enrolment in batch:
-            if not any(_grounds(round, evidence[enrolment.pk], True)):
-                continue
-            with open_ledger() as ledger:
-                for seat in lock_seats(ledger, enrolment.participant.digest, or_none=True):
-                    if seat.id == enrolment.pk and judge_participant(locked := seat.enrolment(), final=True):
-                        excluded.append(locked.participant)
+    return [person for batch in batches(iter(idle), 200) for person in judge_idle(round, batch)]
+
+
+def unruled(round: Round) -> QuerySet[Enrolment]:
+    """Those who have answered, and whom a limit may still exclude."""
+    enrolments = round.enrolments.filter(participant__exclusion="", participant__rulings=None, done__gt=0)
+    return enrolments.select_related("participant").order_by("id")
+
+
+def judge_idle(round: Round, enrolments: list[Enrolment]) -> list[Participant]:
+    """Returns those whom it excluded. Only they are locked, and whoever has answered since is spared."""
+    evidence, excluded = gather_evidence(enrolments), []
+    for enrolment in enrolments:
+        if not any(_grounds(round, evidence[enrolment.pk], True)):
+            continue
+        with open_ledger() as ledger:
+            for seat in lock_seats(ledger, enrolment.participant.digest, or_none=True):
+                same = (seat.id, seat.done) == (enrolment.pk, enrolment.done)
+                if same and judge_participant(locked := seat.enrolment(), final=True):
+                    excluded.append(locked.participant)
     return excluded
 
 

@@ -31,6 +31,8 @@ def recruits_of(study: Study) -> QuerySet[Recruit]:
 
 
 def outcome_of(recruit: Recruit) -> str:
+    if recruit.earned:
+        return Outcome.COMPLETED
     visit = getattr(recruit.participant, "visit", None)
     return visit.outcome if visit else ""
 

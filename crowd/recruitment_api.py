@@ -55,6 +55,7 @@ class RecruitSerializer(serializers.ModelSerializer[Recruit]):
     participant = serializers.CharField(source="participant.pseudonym", allow_null=True, default=None)
     outcome = serializers.SerializerMethodField()
     link = serializers.SerializerMethodField()
+    payee = serializers.CharField(help_text="Their name in an order.")
 
     class Meta:
         model = Recruit
@@ -67,6 +68,8 @@ class RecruitSerializer(serializers.ModelSerializer[Recruit]):
             "status",
             "link",
             "revoked",
+            "withdrawn",
+            "payee",
             "created",
         ]
 

@@ -16,7 +16,7 @@ from crowd.models import Order, Outcome
 from crowd.pay import cents_of
 from crowd.plan import plan_of
 from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import order_in, orders_of
+from crowd.prolific.book import order_in, orders_of, payments_of
 from crowd.prolific.listing import ENTRY, LANE, create_draft, follow_submissions, steer_listing
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
@@ -163,7 +163,7 @@ class OrderPage(RecruitmentPage):
 
     def context(self) -> dict[str, Any]:
         order, listing = self.order, describe_listing(self.study)
-        payments = order.payments.values_list("recruit__participant__pseudonym", "cents")
+        payments = list(payments_of(order).items())
         return {
             **super().context(),
             "order": order,

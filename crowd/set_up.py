@@ -1,6 +1,7 @@
 """Ways in and out that cannot work, refused before anybody is sent to them."""
 
 from collections import Counter
+from difflib import get_close_matches
 
 from django.conf import settings
 
@@ -70,6 +71,9 @@ def _check_attributes(plan: StudyDocument, round: Round) -> None:
     for attribute in used:
         if attribute not in questions and attribute.lower() in private_parameters(plan.recruitment):
             raise Refusal(f"“{attribute}” identifies a person, so it never becomes an attribute.")
+        # Any other attribute may come from the link, but this one is a slip that would turn everyone away.
+        if attribute not in questions and (meant := get_close_matches(attribute.lower(), questions, 1, 0.85)):
+            raise Refusal(f"No question has the key “{attribute}”. Did you mean “{meant[0]}”?")
     for rule in plan.screening:
         if rule.min is not None and rule.max is not None and rule.min > rule.max:
             raise Refusal(f"Nobody could pass the screening on “{rule.attribute}”: min is above max.")
@@ -115,7 +119,9 @@ def _require_answers(question: Question | None, values: list[str], who: str) -> 
 def _check_exercises(round: Round) -> None:
     quiz = round.spec.quiz
     if quiz and quiz.needed > len(quiz.units):
-        raise Refusal(f"The quiz's pass mark is {quiz.needed}, but it has only {len(quiz.units)} units.")
+        raise Refusal(
+            f"The quiz's pass mark is {quiz.needed}, which is more than its number of units, {len(quiz.units)}."
+        )
     for attempt, name in ((exercises.TRAINING, "Training"), (1, "Quiz")):
         for number in range(1, len(exercises.examples_of(round, attempt)) + 1):
             unit = exercises.exercise_unit(round, attempt, number)

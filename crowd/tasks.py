@@ -1,5 +1,6 @@
-"""The Celery tasks that talk to Prolific. Workers load this module, and so start to follow running studies."""
+"""The Celery tasks that talk to Prolific. Workers load this module, and so start its recurring chores."""
 
+from crowd.drop_outs import judge_drop_outs
 from crowd.prolific import listing, orders
 from studies.jobs import tick
 from studies.tasks import job_task
@@ -9,3 +10,4 @@ steer_prolific = job_task(listing.steer_prolific)
 follow_prolific = job_task(listing.follow_prolific)
 place_prolific_order = job_task(orders.place_prolific_order)
 tick.connect(listing.follow_running_studies)
+tick.connect(judge_drop_outs)

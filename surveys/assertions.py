@@ -18,6 +18,12 @@ from studies.selection import round_items
 from surveys.models import Decision, Standing
 
 SIMILARITY = 0.8
+NEGATION = re.compile(
+    r"no|not|non|none|never|neither|nobody|nothing|nowhere|without|cannot|cant|wont"
+    r"|(do|does|did|is|are|was|were|has|have|should|would|could|must)nt"
+    r"|nichts?|nie|niemals|niemand|nirgends|weder|ohne|kein(e[mnrs]?)?"
+)
+PREFIXED = re.compile(r"(?:un|in|im|il|ir|dis|non|anti)(\w{4,})")
 
 
 @dataclass
@@ -108,7 +114,21 @@ def with_decisions(round: Round, written: dict[str, Assertion]) -> dict[str, Ass
 
 
 def _groups(texts: list[str]) -> list[int]:
-    """Case and punctuation make no difference."""
-    return group_near_duplicates(
-        [" ".join(re.findall(r"\w+", text.casefold())) or text for text in texts], SIMILARITY
-    )
+    """Case and punctuation make no difference. A negation does, however few letters it takes."""
+    words = [re.findall(r"\w+", re.sub(r"n['\u2019]t\b", " not", text.casefold())) for text in texts]
+    vocabulary = {word for sentence in words for word in sentence}
+    by_negations = defaultdict(list)
+    for index, sentence in enumerate(words):
+        by_negations[sum(_negates(word, vocabulary) for word in sentence)].append(index)
+    keys = {}
+    for negations, indices in by_negations.items():
+        groups = group_near_duplicates([" ".join(words[i]) or texts[i] for i in indices], SIMILARITY)
+        keys |= {index: (negations, group) for index, group in zip(indices, groups, strict=True)}
+    numbers: dict[tuple[int, int], int] = {}
+    return [numbers.setdefault(keys[index], len(numbers)) for index in range(len(texts))]
+
+
+def _negates(word: str, vocabulary: set[str]) -> bool:
+    """“Unsafe” does only where somebody wrote “safe”, which spares “union” and “inside” a dictionary."""
+    prefixed = PREFIXED.fullmatch(word)
+    return bool(NEGATION.fullmatch(word) or (prefixed and prefixed[1] in vocabulary))

@@ -306,6 +306,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("revoked", models.BooleanField(default=False)),
+                ("withdrawn", models.BooleanField(default=False)),
+                (
+                    "earned",
+                    models.BooleanField(
+                        default=False, help_text="They had completed, unexcluded, when they withdrew."
+                    ),
+                ),
                 (
                     "submission",
                     models.CharField(
@@ -322,7 +329,7 @@ class Migration(migrations.Migration):
                 (
                     "participant",
                     models.OneToOneField(
-                        help_text="Null until an invitee comes.",
+                        help_text="Null until an invitee comes, and after a withdrawal.",
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="recruit",
@@ -418,6 +425,27 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
             },
+        ),
+        migrations.CreateModel(
+            name="Verdict",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("done", models.PositiveIntegerField(help_text="How many screens they had answered.")),
+                ("closed", models.BooleanField(help_text="The round had closed.")),
+                (
+                    "enrolment",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="verdict",
+                        to="studies.enrolment",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Visit",

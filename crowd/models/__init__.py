@@ -1,6 +1,6 @@
 from crowd.models.care import Note
 from crowd.models.prolific import Listing, Order, Payment
-from crowd.models.quality import Ruling
+from crowd.models.quality import Ruling, Verdict
 from crowd.models.recruits import Recruit
 from crowd.models.visits import ConsentForm, ConsentRecord, Exercise, Outcome, Visit
 
@@ -15,5 +15,6 @@ __all__ = [
     "Payment",
     "Recruit",
     "Ruling",
+    "Verdict",
     "Visit",
 ]

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
 
-from studies.models import Participant
+from studies.models import Enrolment, Participant
 
 
 class Ruling(models.Model):
@@ -18,3 +18,14 @@ class Ruling(models.Model):
 
     def __str__(self) -> str:
         return self.reason or "Reinstated"
+
+
+class Verdict(models.Model):
+    """The worker has looked at someone who stopped working, and need not look again until this changes."""
+
+    enrolment = models.OneToOneField(Enrolment, models.CASCADE, related_name="verdict")
+    done = models.PositiveIntegerField(help_text="How many screens they had answered.")
+    closed = models.BooleanField(help_text="The round had closed.")
+
+    def __str__(self) -> str:
+        return f"After {self.done} screens"

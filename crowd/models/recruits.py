@@ -7,7 +7,7 @@ from studies.models import Participant, Study
 
 
 class Recruit(models.Model):
-    """It goes with its participant, so a withdrawal erases it."""
+    """A withdrawal erases it with its participant, unless a platform pays them: see `crowd.payees`."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="recruits", db_index=False)
     participant = models.OneToOneField(
@@ -15,7 +15,7 @@ class Recruit(models.Model):
         models.CASCADE,
         related_name="recruit",
         null=True,
-        help_text="Null until an invitee comes.",
+        help_text="Null until an invitee comes, and after a withdrawal.",
     )
     source = models.CharField(max_length=20, help_text="invitation, prolific or platform.")
     identifier = models.CharField(max_length=200, help_text="The platform's id, or the invitee's name.")
@@ -27,6 +27,10 @@ class Recruit(models.Model):
         help_text="The seed of their token, and an invitee's code.",
     )
     revoked = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False)
+    earned = models.BooleanField(
+        default=False, help_text="They had completed, unexcluded, when they withdrew."
+    )
     submission = models.CharField(max_length=200, blank=True, help_text="Prolific's id of their submission.")
     status = models.CharField(max_length=50, blank=True, help_text="The submission's, as last fetched.")
     created = models.DateTimeField(auto_now_add=True)
@@ -39,3 +43,8 @@ class Recruit(models.Model):
 
     def __str__(self) -> str:
         return f"Recruit {self.pk}"
+
+    @property
+    def payee(self) -> str:
+        """What orders call them. Their pseudonym would lead to releases, so a withdrawal replaces it."""
+        return f"withdrawn-{self.pk}" if self.withdrawn else str(self.participant or "")

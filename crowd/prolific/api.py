@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from crowd.models import Order
 from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import order_in, orders_of
+from crowd.prolific.book import order_in, orders_of, payments_of
 from crowd.prolific.listing import create_draft, follow_submissions, steer_listing
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
@@ -55,7 +55,7 @@ class ProlificStudy(BaseModel):
     round: str | None
     url: str | None
     submissions: dict[str, int] = Field(description="By status, as last fetched.")
-    unknown_here: dict[str, int] = Field(description="The same for people who never came, or who withdrew.")
+    unknown_here: dict[str, int] = Field(description="The same for people who never came.")
     followed: datetime | None
 
 
@@ -79,7 +79,7 @@ class ItemisedOrderSerializer(OrderSerializer):
 
     def get_payments(self, order: Order) -> dict[str, int]:
         """Cents by pseudonym."""
-        return dict(order.payments.values_list("recruit__participant__pseudonym", "cents"))
+        return payments_of(order)
 
 
 @extend_schema(tags=["prolific"])

@@ -27,6 +27,12 @@ def order_in(study: Study, number: int) -> Order:
     return order
 
 
+def payments_of(order: Order) -> dict[str, int]:
+    """Cents by payee."""
+    payments = order.payments.select_related("recruit__participant")
+    return {payment.recruit.payee: payment.cents for payment in payments}
+
+
 def give_up_reply(order: Order) -> None:
     end_order(order, [State.SENT], State.UNKNOWN, f"Its job stopped while it was being sent. {LOOK}")
 

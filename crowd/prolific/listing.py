@@ -32,6 +32,7 @@ def create_draft(study: Study, slug: str, link_to: Callable[[Round], str]) -> Jo
     round = entry_round(study, slug)
     if round is None:
         raise Conflict("The study has no round to send people to.")
+    _require_asked(round)
     terms = terms_of(study, link_to(round))
     return start_job("create_prolific_draft", study, lane=LANE, slug=round.slug, terms=terms)
 
@@ -127,7 +128,7 @@ def steer_prolific(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def follow_prolific(job: Job, progress: Progress) -> dict[str, Any]:
-    """Of people who never came, or who withdrew, only counts are kept."""
+    """Of people who never came, only counts are kept."""
     listing = connected_listing(job.study)
     recruits = {recruit.identifier: recruit for recruit in job.study.recruits.filter(source="prolific")}
     latest = {}
@@ -152,6 +153,16 @@ def follow_prolific(job: Job, progress: Progress) -> dict[str, Any]:
         unsure = job.study.orders.filter(action=Order.Action.PUBLISH, state=Order.State.UNKNOWN)
         unsure.update(state=Order.State.DONE, message="")
     return {"submissions": len(latest), "unknown_here": strays.total()}
+
+
+def _require_asked(round: Round) -> None:
+    """The draft's link carries no attributes, so everyone would be turned away for lacking one."""
+    plan, quota = plan_of(round.study), round.spec.quota
+    needed = {rule.attribute for rule in plan.screening} | ({quota.attribute} if quota else set())
+    for attribute in sorted(needed - {question.key for question in plan.questionnaire}):
+        raise Refusal(
+            f"People are let in by “{attribute}”, which Prolific's link does not carry. Ask it in the questionnaire."
+        )
 
 
 def _require_unpublished(listing: Listing) -> None:

@@ -133,4 +133,4 @@ def _check_current(order: Order, listing: Listing) -> None:
     if order.action == Order.Action.PUBLISH:
         check_publishable(listing)
     elif order.payments.count() != order.people:
-        raise Conflict("Someone in this order has withdrawn. Ask for a new quote.")
+        raise Conflict("Someone in this order has been erased. Ask for a new quote.")

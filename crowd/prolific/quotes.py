@@ -7,7 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from pydantic import Field, StringConstraints
 
-from crowd.models import Listing, Order, Outcome, Payment, Recruit
+from crowd.models import Listing, Order, Payment, Recruit
+from crowd.payees import deserving
 from crowd.plan import plan_of
 from crowd.prolific.account import connected_listing
 from crowd.prolific.book import orders_of
@@ -27,7 +28,8 @@ class Wish(Section):
     participants: list[Key] | None = Field(
         None,
         max_length=10_000,
-        description="Pseudonyms. By default, all who completed, are not excluded and have not had this payment.",
+        description="Pseudonyms, or for those who withdrew their `payee` in the recruitment table. "
+        "By default, all who completed, are not excluded and have not had this payment.",
     )
     reason: Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)] = Field(
         "", description="What a bonus is for. Nobody gets two bonuses for one reason."
@@ -118,8 +120,7 @@ def _chosen(study: Study, names: list[str] | None, purpose: str) -> Mapping[str,
     recruits = study.recruits.filter(source="prolific").exclude(submission="")
     paid = Payment.objects.filter(order__study=study, purpose=purpose, claimed=True)
     if names is None:
-        deserving = recruits.filter(participant__visit__outcome=Outcome.COMPLETED, participant__exclusion="")
-        return _by_pseudonym(deserving.exclude(pk__in=paid.values("recruit")))
+        return _by_pseudonym(deserving(recruits).exclude(pk__in=paid.values("recruit")))
     if not names:
         raise Refusal("The list of participants is empty.")
     known, had = _by_pseudonym(recruits), set(paid.values_list("recruit", flat=True))
@@ -132,4 +133,4 @@ def _chosen(study: Study, names: list[str] | None, purpose: str) -> Mapping[str,
 
 
 def _by_pseudonym(recruits: QuerySet[Recruit]) -> dict[str, Recruit]:
-    return {str(recruit.participant): recruit for recruit in recruits.select_related("participant")}
+    return {recruit.payee: recruit for recruit in recruits.select_related("participant")}

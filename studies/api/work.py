@@ -82,6 +82,8 @@ class ShownRound(BaseModel):
     module: str
     instructions_html: str
     care: dict[str, bool]
+    lease_seconds: int
+    by_platform: bool
     settings: dict[str, Any]
 
 
@@ -119,10 +121,10 @@ class JoinView(ParticipantView):
     @extend_schema(request=Joining, responses={201: Admission, 200: Admission}, auth=OPTIONAL_TOKEN)
     def post(self, request: Request, code: str) -> Response:
         """Enter a round as a new participant or, with a participant's token, as the same person."""
-        participant, token = doors().admit(
+        participant, token, new = doors().admit(
             round_with_code(code), body(request, Joining).attributes, self.token
         )
-        return Response({"token": token, "participant": participant.pseudonym}, 200 if self.token else 201)
+        return Response({"token": token, "participant": participant.pseudonym}, 201 if new else 200)
 
 
 class NextView(ParticipantView):

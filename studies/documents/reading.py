@@ -52,7 +52,10 @@ def read_yaml(source: str | bytes) -> Any:
         root = yaml.compose(source, _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Refusal(f"This is not valid YAML: line {line}: {error.problem}.") from None
+        advice = " Between { } or [ ], put a text with a question mark in quotes." * (
+            "got '?'" in str(error.problem)
+        )
+        raise Refusal(f"This is not valid YAML: line {line}: {error.problem}.{advice}") from None
     except yaml.YAMLError as error:
         raise Refusal(f"This is not YAML in UTF-8 or UTF-16: {str(error).splitlines()[0]}.") from None
     except (ValueError, OverflowError):

@@ -60,3 +60,7 @@ class Recruitment(Section):
     )
     pay: Pay | None = Field(None, description="The reward, from which the pay per hour is worked out.")
     prolific: Prolific = Field(default_factory=Prolific, description="Settings for Prolific.")
+
+    @property
+    def by_platform(self) -> bool:
+        return self.source in ("prolific", "platform")

@@ -18,6 +18,8 @@ from studies.work.seats import lock_seats, unknown_token
 class Joined(NamedTuple):
     participant: Participant
     token: str
+    new: bool
+    """False for someone who was in the study before."""
 
 
 def round_with_code(code: str) -> Round:
@@ -40,6 +42,7 @@ def join_round(
     round: Round, attributes: Mapping[str, str] | None = None, token: str = "", *, simulated: bool = False
 ) -> Joined:
     """Let a new participant into the round, or the one whose token this is."""
+    new = not token
     with open_ledger() as ledger:
         if token:
             seats = lock_seats(ledger, digest_of(token), or_none=True)
@@ -62,7 +65,7 @@ def join_round(
         for seat in seats:
             if seat.round_id != round.pk and seat.leased_until is not None:
                 end_leases(ledger, seat)
-    return Joined(participant, token)
+    return Joined(participant, token, new)
 
 
 def enrol(participant: Participant, round: Round) -> Enrolment:

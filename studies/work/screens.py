@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from django.templatetags.static import static
 
+from studies.documents.recruitment import Recruitment
 from studies.documents.schema import RoundDocument
 from studies.instructions import render_instructions
 from studies.kinds import ShownItem, kinds
@@ -81,5 +82,7 @@ def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
             round.study, wordings.get(condition, round.spec.instructions)
         ),
         "care": round.spec.care.model_dump(),
+        "lease_seconds": round.spec.lease_seconds,
+        "by_platform": Recruitment.model_validate(round.study.document.get("recruitment", {})).by_platform,
         "settings": round.kind.present(round.spec.settings),
     }

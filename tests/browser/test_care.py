@@ -67,6 +67,22 @@ def test_a_pause_hides_the_text_and_stops_the_clock(desktop, launch, axe):
     assert answer["value"] == {"stance": "favor"} and 5000 <= answer["milliseconds"] < 600_000
 
 
+def test_a_pause_renews_the_lease_for_half_an_hour(desktop, launch):
+    desktop.clock.install()
+    page = visit(desktop, launch("stance", TEXTS[:1], lease_seconds=600).url)
+    for act in (lambda: press(page, "="), lambda: page.clock.fast_forward(201_000)):
+        with page.expect_response("**/work/next/") as renewal:
+            act()
+        renewal.value.finished()
+    expect_heading(page, "Paused")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.clock.fast_forward(1_800_000)
+    press(page, "Enter", "f")
+    expect_finished(page)
+    assert sum(url.endswith("work/next/") for url in asked) == 1
+
+
 def test_a_report_outlasts_a_lost_connection_and_reaches_the_researcher(
     desktop, new_page, launch, live, server, axe, tolerated
 ):

@@ -11,7 +11,6 @@ from crowd.prolific import client
 from crowd.prolific.listing import follow_running_studies
 from crowd.prolific.orders import place_prolific_order
 from studies.models import AuditEntry, Job, Participant
-from studies.work.withdrawal import withdraw_participant
 from tests.crowd.test_way_in import CODES, FAVOR, edit, launch
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
@@ -326,13 +325,34 @@ def test_a_bill_that_differs_or_a_refusal_pays_nothing_and_names_nobody(desk, pr
 
 
 def test_a_quote_that_no_longer_holds_is_refused(desk, prolific, people):
-    old, order = ok(desk.post("orders", **BONUS)), ok(desk.post("orders", **BONUS))
+    old = ok(desk.post("orders", **BONUS))
     Order.objects.filter(pk=old["id"]).update(created=timezone.now() - timedelta(hours=2))
     assert "no longer valid" in refusal(desk.confirm(old), 409)
-    withdraw_participant(Participant.objects.get(pseudonym=people[0].pseudonym))
-    assert "withdrawn" in refusal(desk.confirm(order), 409)
-    assert desk.follow() == {"submissions": 2, "unknown_here": 1}
-    assert people[0].id not in desk.api.get(f"studies/{desk.round.study}/recruits/").text
+
+
+def test_whoever_withdraws_is_still_paid_and_only_once(desk, prolific, people):
+    leaver, early = people[0], desk.recruit(finish=False)
+    desk.spend(**BONUS)
+    for person in (leaver, early):
+        ok(person.post("work/withdraw/"))
+    link = {"PROLIFIC_PID": leaver.id, "SESSION_ID": "another"}
+    assert "withdrawn" in refusal(leaver.post(f"join/{desk.round.code}/", json={"attributes": link}), 403)
+    assert desk.follow() == {"submissions": 3, "unknown_here": 0}
+    table = desk.api.get(f"studies/{desk.round.study}/recruits/")
+    payee = {row["identifier"]: row["payee"] for row in ok(table)["results"]}
+    refusal(desk.post("orders", **BONUS), 409)
+    refusal(desk.post("orders", **BONUS, participants=[payee[leaver.id]]), 409)
+    approval = desk.spend(action="approve")
+    assert approval["payments"] == {payee[leaver.id]: 150, people[1].pseudonym: 150}
+    assert leaver.pseudonym not in table.text + str(approval)
+    desk.spend(**BONUS, participants=[payee[early.id]])
+    assert prolific.approvals == {person.id: 1 for person in people}
+    assert prolific.bonuses == {person.id: 105 for person in (*people, early)}
+
+
+def test_no_draft_is_made_whose_link_would_turn_everyone_away(desk):
+    edit(desk.round, screening=[{"attribute": "age", "min": 18}])
+    assert "does not carry" in refusal(desk.post("draft"), 400)
 
 
 def test_a_bad_wish_is_refused(desk, people):

@@ -7,6 +7,8 @@ import pytest
 from django.db.models import F
 from scipy.stats import binom
 
+from crowd.drop_outs import judge_drop_outs
+from crowd.models import Verdict
 from crowd.quality import _chance
 from crowd.quality_evidence import Tally
 from studies.models import Enrolment
@@ -90,6 +92,41 @@ def test_too_few_checks_exclude_nobody_and_drop_outs_are_judged_on_request(api):
     assert ok(round.act("apply-limits")) == {"excluded": []}
     Enrolment.objects.update(leased_until=F("leased_until") - 10_000)
     assert ok(round.act("apply-limits")) == {"excluded": [longer.pseudonym]}
+
+
+@pytest.mark.parametrize("ending", ["lease", "close", "pause"])
+def test_the_worker_judges_drop_outs(api, ending, django_assert_num_queries):
+    round = api.launch("agreement", items=40, checks=checks(40, 1), quality={"max_checks_wrong": 0.1})
+    careful, careless = round.join(), round.join()
+    careful.work(failing(1), most=24)
+    careless.work(failing(3), most=24)
+
+    def excluded():
+        judge_drop_outs()
+        return [bool(profile(round, person)["exclusion"]) for person in (careful, careless)]
+
+    assert excluded() == [False, False]
+    if ending == "pause":
+        ok(round.act("pause"))
+    if ending != "close":
+        Enrolment.objects.update(leased_until=F("leased_until") - 10_000)
+    if ending == "pause":
+        assert excluded() == [False, False]
+        ok(round.act("open"))
+        assert excluded() == [False, False]
+    if ending != "lease":
+        ok(round.act("close"))
+    assert excluded() == [False, True]
+    with django_assert_num_queries(2):
+        judge_drop_outs()
+
+
+def test_the_worker_leaves_a_round_without_limits_alone(api):
+    round = api.launch("agreement", items=2, quality={"max_checks_wrong": None})
+    round.join().work(YES)
+    ok(round.act("close"))
+    judge_drop_outs()
+    assert not Verdict.objects.exists()
 
 
 def test_a_skipped_check_is_not_wrong_and_a_correction_counts(api):

@@ -95,7 +95,24 @@ def test_ids_are_in_the_recruitment_table_alone_until_a_withdrawal(api, caplog):
     assert "5f3a9c1e77" not in caplog.text + str(round.answers())
     assert Participant.objects.get().attributes["wave"] == "2"
     withdraw_participant(Participant.objects.get())
+    assert [tables_holding(value) for value in LINK.values()] == [{"Recruit"}, set(), set()]
+    assert tables_holding(person.pseudonym) == {"Withdrawal"}
+
+
+def test_where_no_platform_pays_a_withdrawal_erases_the_id_too(api):
+    round = launch(api)
+    assert [knock(round, **LINK).status_code for _ in range(2)] == [201, 200]
+    withdraw_participant(Participant.objects.get())
     assert [tables_holding(value) for value in LINK.values()] == [set(), set(), set()]
+
+
+def test_a_misspelt_attribute_is_refused_before_it_turns_everyone_away(api):
+    study = api.create(
+        {"slug": "main", "kind": "elicit", "settings": {"prompts": ["Tolls"]}},
+        questionnaire=[{"key": "age", "type": "number"}],
+        screening=[{"attribute": "Age", "min": 18}],
+    )
+    assert "Did you mean “age”?" in refusal(api.post(f"studies/{study}/rounds/main/open/"), 400)
 
 
 def test_any_platform_with_an_id_parameter(api):

@@ -60,6 +60,31 @@ def test_near_duplicates_stand_together_and_pasting_shows(review):
     assert rows == [(SAFE, 1, False), (SAFER, 1, False), (SHOPS, 2, False), (NOISE, 3, True)]
 
 
+@pytest.mark.parametrize(
+    "texts",
+    [
+        (
+            "Bike lanes do make our streets much safer.",
+            "Bike lanes don't make our streets much safer.",
+            "Bike lanes do not make our streets much safer",
+        ),
+        (
+            "Cycling in this town is safe.",
+            "Cycling in this town is unsafe.",
+            "Cycling in the town is unsafe!",
+        ),
+        ("Wir brauchen eine neue Maut.", "Wir brauchen keine neue Maut.", "Wir brauchen keine neuen Mauten."),
+    ],
+)
+def test_a_sentence_and_its_negation_stand_apart(api, texts):
+    round = api.open(
+        api.create({"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Town"], "count": 3}}),
+        "ideas",
+    )
+    round.join().work(written(*texts))
+    assert [row["group"] for row in ok(api.get(f"{round.path}review/"))["results"]] == [1, 2, 2]
+
+
 def test_accepted_assertions_become_the_items_of_a_later_round(api, review):
     assert "Review its assertions" in refusal(api.post(f"studies/{review.study}/rounds/vote/open/"), 400)
     ok(review.rule("merge", SAFE, SAFER))

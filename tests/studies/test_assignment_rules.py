@@ -69,7 +69,7 @@ class Rules(RuleBasedStateMachine):
 
     @rule(gender=st.sampled_from(list(PLACES)))
     def join(self, gender):
-        self.people.append(person := Person(*join_round(self.round, {"gender": gender}), gender))
+        self.people.append(person := Person(*join_round(self.round, {"gender": gender})[:2], gender))
         self.see(person, next_work(person.token))
 
     @precondition(lambda self: self.people)

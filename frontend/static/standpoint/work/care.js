@@ -10,6 +10,20 @@ import { t } from "./strings.js";
 /** @import { Session } from "./session.js" */
 
 const LONGEST_NOTE = 2000;
+const HOLD_MS = 30 * 60_000;
+
+/**
+ * Renews the leases during a pause. Not for ever, since others may be waiting for these places.
+ * @param {Session} session
+ * @returns {() => void} Stops it.
+ */
+export function holdPlaces(session) {
+  const until = Date.now() + HOLD_MS;
+  const renew = () => Date.now() < until && session.refresh();
+  const timer = setInterval(renew, Math.min(session.current.round.lease_seconds / 3, 300) * 1000);
+  renew();
+  return () => clearInterval(timer);
+}
 
 /**
  * @param {() => void} resume
@@ -107,7 +121,8 @@ export class CareMenu {
   }
 
   #withdraw() {
-    const words = [el("p", {}, t("withdrawWhat")), el("p", { class: "muted" }, t("withdrawReleased"))];
+    const paid = this.#session.current.round.by_platform ? el("p", {}, t("withdrawPaid")) : undefined;
+    const words = [el("p", {}, t("withdrawWhat")), paid, el("p", { class: "muted" }, t("withdrawReleased"))];
     this.#ask(t("withdraw"), words, t("withdrawConfirm"), "danger", () => this.#session.withdraw());
   }
 

@@ -1,6 +1,6 @@
 /** Decides what is on screen, and what the keys that work everywhere do. */
 
-import { CareMenu, pauseView } from "./care.js";
+import { CareMenu, holdPlaces, pauseView } from "./care.js";
 import { Dialog, helpView, instructionsView, skipView } from "./dialogs.js";
 import { Frame, KEYS, messageView } from "./frame.js";
 import { listen } from "./keyboard.js";
@@ -35,7 +35,8 @@ export class Desk {
   /** The answered unit that the person has gone back to. @type {Assignment | undefined} */
   #revisited;
   #since = 0;
-  #resting = false;
+  /** During a pause, what stops holding their places. @type {(() => void) | null} */
+  #resting = null;
 
   /**
    * @param {Boot} boot
@@ -87,7 +88,7 @@ export class Desk {
       this.#update();
     },
     pause: () => {
-      this.#resting ||= Boolean(this.#scene?.assignment);
+      if (this.#scene?.assignment) this.#resting ??= holdPlaces(this.#session);
       this.#update();
     },
     menu: () => {
@@ -189,7 +190,8 @@ export class Desk {
   }
 
   #resume() {
-    this.#resting = false;
+    this.#resting?.();
+    this.#resting = null;
     this.#update();
     // A long pause may have let the leases run out.
     this.#session.refresh();

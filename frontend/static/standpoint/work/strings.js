@@ -73,6 +73,10 @@ export const CATALOGUE = {
     en: "All your answers and all you have said about yourself will be erased from this study. You get no completion code. This cannot be undone.",
     de: "Alle Ihre Antworten und Angaben werden aus dieser Studie gelöscht. Sie erhalten keinen Abschlusscode. Das lässt sich nicht rückgängig machen.",
   },
+  withdrawPaid: {
+    en: "So that you can still be paid, we keep your id on the site that sent you, whether you finished, and your payments. They are no longer linked to any answer. You cannot take part again.",
+    de: "Damit Sie noch bezahlt werden können, behalten wir Ihre Kennung bei der vermittelnden Plattform, ob Sie fertig wurden, und Ihre Zahlungen. Sie sind mit keiner Antwort mehr verknüpft. Sie können nicht erneut teilnehmen.",
+  },
   withdrawReleased: {
     en: "If your answers are part of a finished dataset already, the researchers are told which.",
     de: "Falls Ihre Antworten schon Teil eines fertigen Datensatzes sind, erfahren die Forschenden, welcher betroffen ist.",
@@ -80,8 +84,8 @@ export const CATALOGUE = {
   withdrawConfirm: { en: "Erase my data", de: "Meine Daten löschen" },
   withdrawn: { en: "You have withdrawn", de: "Ihre Teilnahme ist widerrufen" },
   withdrawnDetail: {
-    en: "Your data is erased from the study and from this browser. You can close this page.",
-    de: "Ihre Daten wurden aus der Studie und aus diesem Browser gelöscht. Sie können diese Seite schließen.",
+    en: "Your answers are erased from the study and from this browser. You can close this page.",
+    de: "Ihre Antworten wurden aus der Studie und aus diesem Browser gelöscht. Sie können diese Seite schließen.",
   },
   handOver: { en: "Start for the next person", de: "Für die nächste Person starten" },
   handOverHint: { en: "Ends your turn at this computer.", de: "Beendet Ihre Sitzung an diesem Computer." },

@@ -17,6 +17,8 @@
  * @property {string} instructions_html Sanitised by the server.
  * @property {any} settings
  * @property {{start_blurred: boolean, shared_computer: boolean}} care
+ * @property {number} lease_seconds
+ * @property {boolean} by_platform A platform sends and pays the participants.
  *
  * @typedef {object} Work
  * @property {"working" | "waiting" | "step" | "finished"} state
