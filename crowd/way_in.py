@@ -119,6 +119,7 @@ def _may_find_work(enrolment: Enrolment) -> bool:
     return (
         round.building
         or round.quotas.filter(pool=enrolment.pool, taken__lt=F("places")).exists()
+        or round.quotas.filter(pool=enrolment.pool, reserve__gt=0).exists()
         or round.enrolments.filter(
             pool=enrolment.pool, leased_until__isnull=False, assignments__state="leased"
         ).exists()

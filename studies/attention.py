@@ -55,7 +55,7 @@ def is_full(round: Round, progress: Progress) -> bool:
 def items_waiting(round: Round) -> int:
     """How many items were uploaded since the round opened, if it can take them in."""
     takes_more = round.state in (Round.State.OPEN, Round.State.PAUSED) and round.kind.extendable
-    return round.study.item_count - round.items_seen if takes_more else 0
+    return round.study.item_count - round.items_seen if takes_more and not round.spec.adaptive else 0
 
 
 def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progress]) -> Iterator[Concern]:

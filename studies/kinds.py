@@ -92,6 +92,17 @@ class Kind(ABC, Generic[S]):
         """The round's units, each as its item ids. The same arguments must give the same plan."""
         return [[item["id"]] for item in items]
 
+    def adapts(self, settings: S) -> bool:
+        """Whether `plan` gives one unit per judgment of a budget, which a worker replaces by better ones."""
+        return False
+
+    def check_budget(self, settings: S, items: Sequence[ShownItem], places: int) -> None:
+        """Refuse an adaptive design whose budget does not suit these items, at `places` judgments per unit."""
+
+    def compared(self, settings: S, items: Sequence[ShownItem]) -> dict[str, list[str]]:
+        """The sets of item ids that can share a unit."""
+        return {"": [item["id"] for item in items]}
+
     def present(self, settings: S) -> dict[str, Any]:
         """The settings as the ES module reads them."""
         return settings.model_dump(mode="json")

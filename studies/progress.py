@@ -13,7 +13,7 @@ from studies.models import Assignment, Enrolment, Quota, Round
 class Progress:
     units: int = 0
     needed: int = 0
-    """Judgments that fill every place."""
+    """Judgments that fill every place. In an adaptive round, the most that it may still come to."""
     answered: int = 0
     """Judgments that count."""
     skipped: int = 0
@@ -34,7 +34,11 @@ def measure_progress(rounds: Iterable[Round]) -> dict[int, Progress]:
     progress = {round.pk: Progress(units=round.unit_count) for round in rounds}
     answered = Q(state=Assignment.State.ANSWERED, purpose=Assignment.Purpose.WORK)
     included = Q(enrolment__participant__exclusion="")
-    places = Quota.objects.filter(round__in=progress).values("round").annotate(needed=Sum("places"))
+    places = (
+        Quota.objects.filter(round__in=progress)
+        .values("round")
+        .annotate(needed=Sum(F("places") + F("reserve")))
+    )
     people = (
         Enrolment.objects.filter(round__in=progress)
         .values("round")

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from studies.depths import check_adaptive
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.errors import Conflict, Refusal
 from studies.jobs import run_job, start_job
@@ -47,7 +48,7 @@ def add_new_items(round: Round) -> Job | None:
     """Let the items uploaded since the round opened join it."""
     if round.state == Round.State.DRAFT:
         raise Conflict("A draft takes all items when it opens.")
-    if not round.kind.extendable or round.spec.lists > 1:
+    if not round.kind.extendable or round.spec.lists > 1 or round.spec.adaptive:
         raise Conflict(
             "This round's design is balanced over the items that it opened with. Add a new round instead."
         )
@@ -100,6 +101,7 @@ def _checked(round: Round) -> list[ShownItem]:
             round.kind.plan(round.spec.settings, items[:BUILT_AT_ONCE], Random(0))
         ):
             raise Refusal(f"There are fewer units than the {round.spec.lists} lists to cut them into.")
+        check_adaptive(round, items)
         check_units(round)
         doors().check_set_up(round)
     except Refusal as refusal:

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import transaction
 
+from studies.depths import depths_of, replans_units, step_places
 from studies.disguise import Disguise
 from studies.examples import known_unit
 from studies.importing import batches
@@ -29,13 +30,18 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     if first == 0:
         Unit.objects.bulk_create(check_units(round), ignore_conflicts=True)
     plan, make_unit = list(plan_units(round, start, stop)), unit_maker(round)
+    depths = depths_of(round, len(plan))
+    starts, steps = (depths.start(len(plan)), step_places(round.spec)) if depths else ([], {})
     for batch in batches(islice(enumerate(plan, first), round.unit_count - first, None), 1000):
         units, quotas = [], []
         for position, (keys, places) in batch:
             units.append(unit := make_unit(keys))
             unit.position, round.unit_count = position, position + 1
             for pool, count in places.items():
-                quotas.append(Quota(unit=unit, round=round, position=position, pool=pool, places=count))
+                quota = Quota(unit=unit, round=round, position=position, pool=pool, places=count)
+                if starts:
+                    quota.places, quota.reserve = (depth * steps[pool] for depth in starts[position])
+                quotas.append(quota)
                 begin, _, size = round.pools.get(pool, (position, 0, 0))
                 round.pools[pool] = (begin, position + 1, size + 1)
         with transaction.atomic():
@@ -76,17 +82,27 @@ def check_units(round: Round) -> list[Unit]:
     return units
 
 
+def known_units(round: Round) -> set[frozenset[str]]:
+    """The units of checks and training, which are left out of the work."""
+    examples = [*(round.spec.checks.units if round.spec.checks else ()), *doors().examples(round)]
+    return {frozenset(example.items) for example in examples}
+
+
 def plan_units(round: Round, start: int, stop: int) -> Iterator[Planned]:
     spec, rng = round.spec, Random(f"{round.seed}|{start}")
     # Conditions with the same items share their units.
     arms = defaultdict(list)
     for arm in spec.conditions:
         arms[json.dumps(arm.items, sort_keys=True)].append(arm.key)
-    examples = [*(spec.checks.units if spec.checks else ()), *doors().examples(round)]
-    known = {frozenset(example.items) for example in examples}
+    known = known_units(round)
     for narrowed, conditions in (arms or {"{}": [""]}).items():
         items = select_items(round, start, stop, json.loads(narrowed))
-        units = [keys for keys in round.kind.plan(spec.settings, items, rng) if frozenset(keys) not in known]
+        planned = round.kind.plan(spec.settings, items, rng)
+        units = [keys for keys in planned if frozenset(keys) not in known]
+        if replans_units(spec):
+            steps = step_places(spec)
+            yield from ((keys, steps) for keys in units[: len(planned) // sum(steps.values())])
+            continue
         if spec.active_learning:
             rng.shuffle(units)
         single = set(rng.sample(range(len(units)), int(len(units) * (1 - spec.overlap) + 0.5)))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
@@ -13,10 +13,13 @@ from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, object_schema, require_keys
 from studies.respondents import Respondent
-from surveys.tuples import balanced_tuples
+from surveys.tuples import balanced_tuples, tuples_in_passes
 from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
 
 ENDS = ("best", "worst")
+USUAL_BUDGET = 4
+MOST_BUDGET = 100
+"""Judgments per item."""
 
 
 class BestWorstSettings(Section):
@@ -25,6 +28,17 @@ class BestWorstSettings(Section):
     worst_label: Line = editable("", "What “worst” means, such as “Least hateful”.")
     tuple_size: int = Field(4, ge=3, le=8, description="Items on one screen.")
     tuples_per_item: float = Field(2, ge=1, le=10, description="The design has this many tuples per item.")
+    design: Literal["balanced", "adaptive"] = Field(
+        "balanced",
+        description="An adaptive design starts balanced, then lets close and uncertain items meet. "
+        "Its budget replaces tuples_per_item and judgments_per_unit.",
+    )
+    budget: int | None = Field(
+        None,
+        ge=1,
+        le=1_000_000,
+        description="For an adaptive design: judgments in all. By default 4 per item.",
+    )
     within_topics: bool = Field(False, description="Compare only items that share a topic.")
     tuples: list[Annotated[list[Key], Field(min_length=3, max_length=8)]] = Field(
         default_factory=list,
@@ -54,9 +68,43 @@ class BestWorst(Kind[BestWorstSettings]):
     extendable = False
 
     def check(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
+        if self.adapts(settings) and settings.tuples:
+            raise Refusal("An adaptive design builds its own tuples. Drop “tuples”, or “design”.")
+        if self.adapts(settings) and settings.ask_agreement:
+            raise Refusal(
+                "“ask_agreement” gives support and oppose scores by counting, which an adaptive design would "
+                "bias. Ask for agreement in a round of its own."
+            )
+        if settings.budget and not self.adapts(settings):
+            raise Refusal(
+                "A budget needs “design: adaptive”. A balanced design's size follows from its tuples."
+            )
         (_check_given if settings.tuples else _check_enough)(settings, items)
 
+    def adapts(self, settings: BestWorstSettings) -> bool:
+        return settings.design == "adaptive"
+
+    def check_budget(self, settings: BestWorstSettings, items: Sequence[ShownItem], places: int) -> None:
+        budget, least = _budget(settings, items), -(-2 * len(items) // settings.tuple_size) * places
+        each = f" and the quota's {places} judgments per tuple" if places > 1 else ""
+        if budget < least:
+            raise Refusal(
+                f"The budget is {budget:,} judgments, but showing each of {len(items):,} items twice, with "
+                f"tuples of {settings.tuple_size}{each}, already takes {least:,}."
+            )
+        if budget > MOST_BUDGET * len(items) * places:
+            raise Refusal(
+                f"The budget is {budget:,} judgments, more than {MOST_BUDGET} tuples for each of the "
+                f"{len(items):,} items. About {USUAL_BUDGET} per item are usual."
+            )
+
+    def compared(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, list[str]]:
+        return _compared(settings, items)
+
     def plan(self, settings: BestWorstSettings, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
+        if self.adapts(settings):
+            sets = list(_compared(settings, items).values())
+            return tuples_in_passes(sets, settings.tuple_size, _budget(settings, items), rng)
         return settings.tuples or [
             [ids[index] for index in chosen]
             for ids in _compared(settings, items).values()
@@ -133,6 +181,10 @@ class BestWorst(Kind[BestWorstSettings]):
         if settings.ask_agreement:
             value["agree"] = {item["id"]: simulate_vote(item["id"], respondent) for item in items}
         return value
+
+
+def _budget(settings: BestWorstSettings, items: Sequence[ShownItem]) -> int:
+    return settings.budget or USUAL_BUDGET * len(items)
 
 
 def _check_given(settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:

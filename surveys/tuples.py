@@ -1,7 +1,9 @@
 """Balanced designs for best–worst scaling."""
 
 from collections import Counter
-from itertools import combinations, permutations
+from collections.abc import Iterator, Sequence
+from heapq import merge
+from itertools import combinations, islice, permutations
 from math import comb
 from random import Random
 
@@ -30,6 +32,22 @@ def balanced_tuples(items: int, size: int, count: int, rng: Random) -> list[list
             rows = _distinct(items, size, count, rng)
         if _connected(items, rows):
             return rows
+
+
+def tuples_in_passes(sets: Sequence[Sequence[str]], size: int, count: int, rng: Random) -> list[list[str]]:
+    """`count` tuples, each from one of the sets, in an order that stays near balance wherever it is cut off."""
+
+    def passes(ids: Sequence[str]) -> Iterator[tuple[float, list[str]]]:
+        seen, given = set[frozenset[int]](), 0
+        while True:
+            for row in balanced_tuples(len(ids), size, -(-2 * len(ids) // size), rng):
+                # A tuple comes again only where few others are left.
+                if frozenset(row) not in seen or 2 * len(seen) >= comb(len(ids), size):
+                    seen.add(frozenset(row))
+                    yield given / len(ids), [ids[index] for index in row]
+                    given += 1
+
+    return [row for _, row in islice(merge(*map(passes, sets)), count)]
 
 
 def _distinct(items: int, size: int, count: int, rng: Random) -> list[list[int]]:

@@ -102,6 +102,8 @@ def request_tie_breakers(round: Round) -> Job:
         raise Conflict("Nobody can be asked unless the round is open. Open it first.")
     if not has_right_answers(round):
         raise Conflict("This round has no ties: its participants give their own views.")
+    if round.spec.adaptive:
+        raise Conflict("An adaptive round asks about ties by itself, as far as its maximum and budget allow.")
     return start_job("ask_on_ties", round.study, round, lane="find_disputes")
 
 

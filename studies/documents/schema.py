@@ -4,6 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
+from studies.documents.adaptive import Adaptive
 from studies.documents.arrangement import (
     AttributeQuota,
     Blocks,
@@ -42,6 +43,9 @@ class RoundDocument(Section):
     language: Literal["en", "de"] = editable("en", "The language of the annotator's screens.")
     judgments_per_unit: Places = Field(3, description="How many people answer each unit.")
     quota: AttributeQuota | None = None
+    adaptive: Adaptive | None = Field(
+        None, description="Stop asking about settled items, and spend the judgments on the doubtful ones."
+    )
     items: ItemFilter = Field(
         default_factory=dict,
         description="Only items whose columns have one of these values, or those that came out of this round.",

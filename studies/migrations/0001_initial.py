@@ -542,6 +542,14 @@ class Migration(migrations.Migration):
                 ("places", models.PositiveIntegerField()),
                 ("taken", models.PositiveIntegerField(default=0)),
                 (
+                    "reserve",
+                    models.PositiveIntegerField(
+                        db_default=0,
+                        default=0,
+                        help_text="Further places, for people who find no free one in the round.",
+                    ),
+                ),
+                (
                     "round",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="quotas", to="studies.round"
@@ -808,6 +816,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("taken__lt", models.F("places"))),
                 fields=["round", "pool", "position"],
                 name="free_places",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="quota",
+            index=models.Index(
+                condition=models.Q(("reserve__gt", 0)), fields=["round", "pool", "position"], name="reserves"
             ),
         ),
         migrations.AddConstraint(

@@ -112,6 +112,9 @@ class Quota(models.Model):
     position = models.PositiveIntegerField()
     places = models.PositiveIntegerField()
     taken = models.PositiveIntegerField(default=0)
+    reserve = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Further places, for people who find no free one in the round."
+    )
 
     class Meta:
         constraints = [
@@ -123,7 +126,10 @@ class Quota(models.Model):
                 fields=["round", "pool", "position"],
                 condition=models.Q(taken__lt=models.F("places")),
                 name="free_places",
-            )
+            ),
+            models.Index(
+                fields=["round", "pool", "position"], condition=models.Q(reserve__gt=0), name="reserves"
+            ),
         ]
 
     def __str__(self) -> str:

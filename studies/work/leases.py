@@ -6,16 +6,19 @@ from random import Random
 
 from pydantic_core import from_json
 
+from studies.depths import replans_units
 from studies.kinds import kinds
 from studies.work import extras
 from studies.work.ledger import Ledger, open_ledger, read
-from studies.work.places import give_back_places, take_free_places
+from studies.work.places import give_back_places, take_free_places, take_reserve
 from studies.work.screens import Lease
 from studies.work.seats import Seat, lock_seats, save_seat
 from studies.work.suggestions import settle_suggestions
 
 HELD = 5
 """Units that a participant holds at a time, so that the next is there before the last is confirmed."""
+HELD_FROM_RESERVE = 2
+"""Fewer, because the judgments in reserve may yet turn out to be needless."""
 
 
 def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
@@ -126,6 +129,25 @@ def _fill(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> No
 
 
 def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
+    claimed = _claim_free(ledger, seat, shown, wanted, wait)
+    if claimed == wanted or not seat.spec.adaptive or (wait and claimed):
+        return claimed
+    start, stop, _ = seat.stretch
+    for screen in range(shown + claimed, min(shown + wanted, seat.done + HELD_FROM_RESERVE)):
+        # Locks are waited for only in the order of the positions.
+        at = start if wait else Random(f"{seat.seed}|{seat.id}|{screen}").randrange(start, stop)
+        units = take_reserve(ledger, seat, at, stop, wait=wait)
+        units = units or take_reserve(ledger, seat, start, at, wait=False)
+        if wait:
+            # A planner may have opened the reserve between the two searches.
+            return _lease(ledger, seat, units or take_free_places(ledger, seat, start, stop, 1))
+        if not _lease(ledger, seat, units):
+            break
+        claimed += 1
+    return claimed
+
+
+def _claim_free(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
     start, stop, _ = seat.stretch
     if wait:
         return _lease(ledger, seat, take_free_places(ledger, seat, start, stop, wanted, wait=True))
@@ -133,6 +155,7 @@ def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> i
     spec = seat.spec
     if (
         spec.active_learning
+        or replans_units(spec)
         or (spec.order or ("random" if spec.checks else kinds()[spec.kind].order)) == "listed"
     ):
         return _claim_from(ledger, seat, seat.cursor, wanted)

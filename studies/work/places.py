@@ -1,4 +1,4 @@
-"""Taking and giving back places. Every change to a quota's count is made here."""
+"""Taking and giving back places. Every change to how many are taken is made here."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,10 +16,29 @@ def take_free_places(
 
     Returns (unit id, position) for each. Without `wait`, rows that others have locked are passed over.
     """
+    found = _new_to(ledger, seat, "q.taken < q.places", start, stop, most, wait)
+    _count(ledger, [quota for quota, _, _ in found], 1)
+    return [(unit, position) for _, unit, position in found]
+
+
+def take_reserve(ledger: Ledger, seat: Seat, start: int, stop: int, *, wait: bool) -> list[tuple[int, int]]:
+    """Open one place of an adaptive round's reserve, and take it."""
+    found = _new_to(ledger, seat, "q.reserve > 0", start, stop, 1, wait)
+    for quota, _, _ in found:
+        ledger.run(
+            "UPDATE studies_quota SET reserve = reserve - 1, places = places + 1, taken = taken + 1 WHERE id = %s",
+            quota,
+        )
+    return [(unit, position) for _, unit, position in found]
+
+
+def _new_to(
+    ledger: Ledger, seat: Seat, indexed: str, start: int, stop: int, most: int, wait: bool
+) -> list[tuple[int, ...]]:
     # Written as a scalar subquery, the test stays one index probe per candidate whatever the planner believes.
-    found = ledger.rows(
+    return ledger.rows(
         f"""SELECT q.id, q.unit_id, q.position FROM studies_quota q
-            WHERE q.round_id = %s AND q.pool = %s AND q.taken < q.places
+            WHERE q.round_id = %s AND q.pool = %s AND {indexed}
               AND q.position >= %s AND q.position < %s
               AND COALESCE((SELECT a.state FROM studies_assignment a
                             WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id AND a.purpose = 'work'),
@@ -32,14 +51,15 @@ def take_free_places(
         seat.id,
         most,
     )
-    _count(ledger, [quota for quota, _, _ in found], 1)
-    return [(unit, position) for _, unit, position in found]
 
 
 def take_place(ledger: Ledger, seat: Seat, unit_id: int) -> bool:
+    """Take a free place on this unit, or else one of its reserve."""
+    opened = "CASE WHEN taken < places THEN 0 ELSE 1 END"
     return bool(
         ledger.run(
-            "UPDATE studies_quota SET taken = taken + 1 WHERE unit_id = %s AND pool = %s AND taken < places",
+            f"""UPDATE studies_quota SET taken = taken + 1, places = places + {opened}, reserve = reserve - {opened}
+                WHERE unit_id = %s AND pool = %s AND taken < places + reserve""",
             unit_id,
             seat.pool,
         )

@@ -1,0 +1,104 @@
+"""Changing the work that nobody has claimed yet, while people go on claiming.
+
+Rows that somebody else has locked are passed over, so a planner never waits for an annotator.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from studies.models import Round
+from studies.work.ledger import Ledger, marks, open_ledger
+
+REPLACED_AT_ONCE = 50
+MOVED_AT_ONCE = 400
+
+
+class Depth(NamedTuple):
+    """In steps: how many of a unit's places can be claimed, and how many it has with its reserve."""
+
+    unit: int
+    open: int
+    most: int
+
+
+def replace_units(units: Sequence[tuple[int, list[str]]], pools: int) -> int:
+    """Give these units other items, unless somebody has ever been handed them. Returns how many changed."""
+    changed = 0
+    for start in range(0, len(units), REPLACED_AT_ONCE):
+        batch = dict(units[start : start + REPLACED_AT_ONCE])
+        with open_ledger() as ledger:
+            # Nobody can claim a unit whose quotas are locked, and the next statement sees all earlier claims.
+            for unit in _lock_quotas(ledger, list(batch), pools):
+                changed += ledger.run(
+                    """UPDATE studies_unit SET items = %s WHERE id = %s
+                       AND NOT EXISTS (SELECT 1 FROM studies_assignment WHERE unit_id = %s)""",
+                    json.dumps(batch[unit]),
+                    unit,
+                    unit,
+                )
+    return changed
+
+
+def move_places(
+    round: Round,
+    others: Sequence[Depth],
+    growing: Sequence[Depth],
+    steps: Mapping[str, int],
+    budget: int | None,
+) -> bool:
+    """Set these depths, as far as taken places and the `budget` of steps allow. Returns whether all were set.
+
+    Each transaction both frees and spends, or people who ask in between would find the round empty.
+    """
+    batches, whole = ceil((len(others) + len(growing)) / MOVED_AT_ONCE), True
+    for batch in range(batches):
+        with open_ledger() as ledger:
+            whole &= _move(ledger, round, [*others[batch::batches], *growing[batch::batches]], steps, budget)
+    return whole
+
+
+def _move(
+    ledger: Ledger, round: Round, depths: list[Depth], steps: Mapping[str, int], budget: int | None
+) -> bool:
+    spare, whole = 10**18, True
+    if budget is not None:
+        # Claims leave this sum as it is, and the lock keeps a second planner from spending the same steps.
+        ledger.rows(f"SELECT r.id FROM studies_round r WHERE r.id = %s {ledger.lock('r')}", round.pk)
+        [(held,)] = ledger.rows(
+            "SELECT SUM(places + reserve) FROM studies_quota WHERE round_id = %s", round.pk
+        )
+        spare = budget - ceil(held / sum(steps.values()))
+    locked = _lock_quotas(ledger, [depth.unit for depth in depths], len(steps))
+    for depth in depths:
+        if not (quotas := locked.get(depth.unit)):
+            whole = False
+            continue
+        begun = max(ceil(taken / steps[pool]) for pool, taken, _ in quotas)
+        had = max(ceil(held / steps[pool]) for pool, _, held in quotas)
+        most = max(begun, min(depth.most, had + spare))
+        opened, spare = min(max(begun, depth.open), most), spare + had - most
+        whole &= (opened, most) == (depth.open, depth.most)
+        for pool, step in steps.items():
+            ledger.run(
+                "UPDATE studies_quota SET places = %s, reserve = %s WHERE unit_id = %s AND pool = %s",
+                opened * step,
+                (most - opened) * step,
+                depth.unit,
+                pool,
+            )
+    return whole
+
+
+def _lock_quotas(ledger: Ledger, units: list[int], pools: int) -> dict[int, list[tuple[str, int, int]]]:
+    """For each unit whose quotas could all be locked: their pool, taken places, and places with reserve."""
+    found = defaultdict(list)
+    for unit, pool, taken, held in ledger.rows(
+        f"""SELECT q.unit_id, q.pool, q.taken, q.places + q.reserve FROM studies_quota q
+            WHERE q.unit_id IN ({marks(units)}) {ledger.lock("q", wait=False)}""",
+        *units,
+    ):
+        found[unit].append((pool, taken, held))
+    return {unit: quotas for unit, quotas in found.items() if len(quotas) == pools}
