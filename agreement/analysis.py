@@ -76,7 +76,7 @@ def analyze(
         for variable in answers.asked(Shape.LABELS)
     ]
     columns = [answers.values[question.name] for question in questions]
-    with _refusing():
+    with refusing():
         if answers.shape == Shape.CHOICES:
             named = None if answers.tuples and set(answers.annotators) <= {UNNAMED} else answers.annotators
             return stats.bws_report(
@@ -125,7 +125,7 @@ def join(
     """Add how the scores relate to those of other answers; for votes and choices, also support and oppose."""
     from agreement import stats
 
-    with _refusing():
+    with refusing():
         correlation = stats.correlate_rounds(report, analyze(other, background, options))
         report["joined"] = {"with": name, "correlation": correlation, "support": None}
         by_shape = {answers.shape: answers, other.shape: other}
@@ -184,7 +184,7 @@ def _counts_only(answers: Answers, context: "Context") -> Json:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def refusing() -> Iterator[None]:
     from agreement.stats import DataError
 
     try:

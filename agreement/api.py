@@ -1,7 +1,7 @@
 """A round's report through the API."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
@@ -31,16 +31,16 @@ from studies.models import Role
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
 
 
-def _query(model: type[BaseModel], *names: str) -> list[OpenApiParameter]:
+def query_parameters(model: type[BaseModel], *names: str) -> list[OpenApiParameter]:
     fields = model.model_json_schema()["properties"]
     return [OpenApiParameter(name, fields[name], description=fields[name]["description"]) for name in names]
 
 
-def _suffix(types: Mapping[str, str]) -> OpenApiParameter:
+def suffix_parameter(types: Mapping[str, str]) -> OpenApiParameter:
     return OpenApiParameter("suffix", str, OpenApiParameter.PATH, enum=list(types))
 
 
-def _files(types: Mapping[str, str]) -> dict[Any, Any]:
+def file_replies(types: Mapping[str, str]) -> dict[Any, Any]:
     return {(200, media_type): OpenApiTypes.BINARY for media_type in types.values()}
 
 
@@ -53,6 +53,14 @@ def _media_type(suffix: str, types: Mapping[str, str]) -> str:
 def _download(content: bytes | str, name: str, media_type: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
     return HttpResponse(content, content_type=media_type, headers=headers)
+
+
+def chart_download(name: str, suffix: str, draw: Callable[[], bytes]) -> HttpResponse:
+    media_type = _media_type(suffix, CHART_TYPES)
+    response = _download(draw(), f"{name}.{suffix}", media_type)
+    if suffix == "svg":
+        response["Content-Security-Policy"] = PICTURE_POLICY
+    return response
 
 
 class ReportSerializer(serializers.Serializer[Any]):
@@ -73,6 +81,7 @@ class ReportSerializer(serializers.Serializer[Any]):
     with_excluded = serializers.DictField(allow_null=True, help_text="The figures if nobody were excluded.")
     joined = serializers.DictField(allow_null=True, help_text="The comparison with another round.")
     methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
+    closed_by = serializers.DictField(allow_null=True, help_text="The rule by which the round closed itself.")
     simulated = serializers.IntegerField(help_text="How many of the annotators are simulated.")
 
 
@@ -81,7 +90,7 @@ class ReportView(ResearcherView):
     serializer_class = ReportSerializer
     write_role = Role.CURATOR
 
-    @extend_schema(parameters=_query(SharingOptions, "share"))
+    @extend_schema(parameters=query_parameters(SharingOptions, "share"))
     def get(self, request: Request, **path: str) -> HttpResponse:
         """The latest report."""
         report = latest_report(self.round(), "content")
@@ -125,7 +134,9 @@ class ContentsView(ResearcherView):
         return Response(self.get_serializer(contents).data)
 
 
-@extend_schema(tags=["reports"], parameters=[_suffix(TABLE_TYPES)], responses=_files(TABLE_TYPES))
+@extend_schema(
+    tags=["reports"], parameters=[suffix_parameter(TABLE_TYPES)], responses=file_replies(TABLE_TYPES)
+)
 class TableView(ResearcherView):
     def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
         """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
@@ -136,29 +147,26 @@ class TableView(ResearcherView):
 
 @extend_schema(
     tags=["reports"],
-    parameters=[_suffix(CHART_TYPES), *_query(ChartOptions, "threshold", "theme")],
-    responses=_files(CHART_TYPES),
+    parameters=[suffix_parameter(CHART_TYPES), *query_parameters(ChartOptions, "threshold", "theme")],
+    responses=file_replies(CHART_TYPES),
 )
 class ChartView(ResearcherView):
     def get(self, request: Request, chart: str, suffix: str, **path: str) -> HttpResponse:
         """One chart of the latest report, as SVG or PDF. Small groups are left out."""
-        round, media_type = self.round(), _media_type(suffix, CHART_TYPES)
-        report, options = (
-            latest_report(round, "outline"),
-            from_query(ChartOptions, request.query_params.dict()),
+        round, options = self.round(), from_query(ChartOptions, request.query_params.dict())
+        report = latest_report(round, "outline")
+        response = chart_download(
+            f"{round.slug}-{chart}", suffix, lambda: draw_chart(report, chart, suffix, options)
         )
-        response = _download(
-            draw_chart(report, chart, suffix, options), f"{round.slug}-{chart}.{suffix}", media_type
-        )
-        if suffix == "svg":
-            response["Content-Security-Policy"] = PICTURE_POLICY
         if request.query_params.get("report") == str(report.pk):
             response["Cache-Control"] = "private, max-age=3600"
         return response
 
 
 @extend_schema(
-    tags=["reports"], parameters=_query(ChartOptions, "threshold"), responses=_files({"html": "text/html"})
+    tags=["reports"],
+    parameters=query_parameters(ChartOptions, "threshold"),
+    responses=file_replies({"html": "text/html"}),
 )
 class HtmlView(ResearcherView):
     def get(self, request: Request, **path: str) -> HttpResponse:

@@ -73,6 +73,8 @@ def _sample(report: Json) -> Iterator[str]:
         yield f"Of these {who}s, {simulated:,} {'was' if simulated == 1 else 'were'} simulated."
     if excluded := len(report.get("exclusions", ())):
         yield f"The answers of {counted(excluded, 'further participant')} were excluded."
+    if closed_by := report.get("closed_by"):
+        yield closed_by["reason"]
 
 
 def _labels(report: Json) -> Iterator[str]:

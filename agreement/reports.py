@@ -95,7 +95,8 @@ def latest_report(round: Round, *large_fields: str) -> Report:
 def report_stamp(round: Round, options: ReportOptions) -> str:
     """Differs whenever the answers that a report with these options rests on may have changed."""
     rounds = filter(None, (round, compared_round(round, options)))
-    return "+".join(f"{answers_stamp(one)}.{one.items_seen}" for one in rounds)
+    stamp = "+".join(f"{answers_stamp(one)}.{one.items_seen}" for one in rounds)
+    return f"{stamp} closed" if round.closed_by else stamp
 
 
 def is_up_to_date(report: Report) -> bool:

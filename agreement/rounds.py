@@ -46,6 +46,7 @@ def compute_report(
         "exclusions": exclusions,
         "with_excluded": None,
         "joined": None,
+        "closed_by": round.closed_by,
     }
     if other:
         theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)

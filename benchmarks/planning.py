@@ -94,7 +94,7 @@ def split_half(report: dict[str, Any]) -> float:
     return report["measures"]["split_half"]["value"]
 
 
-def femhate(corpora: Path) -> Iterator[Result]:
+def femhate(corpora: Path, quarters: int = QUARTERS) -> Iterator[Result]:
     def votes(rows: list[dict[str, str]]) -> list[list[Any]]:
         return [[row[key] for row in rows] for key in ("item", "annotator", "label")]
 
@@ -112,7 +112,7 @@ def femhate(corpora: Path) -> Iterator[Result]:
         truth = split_half(report(*columns(rows)))
         for part, keys in (("people", column(rows, "annotator")), ("judgments", np.arange(len(rows)))):
             names, found = np.unique(keys), []
-            for seed in range(QUARTERS):
+            for seed in range(quarters):
                 kept = np.isin(keys, np.random.default_rng(seed).permutation(names)[: len(names) // 4])
                 quarter = [row for row, keep in zip(rows, kept, strict=True) if keep]
                 found.append(at(predict(*columns(quarter), **design), depth))
@@ -120,7 +120,7 @@ def femhate(corpora: Path) -> Iterator[Result]:
             off, inside = np.abs(value - truth).max(), np.sum((low <= truth) & (truth <= high))
             yield (
                 f"{name}, a quarter of the {part}: {value.min():.3f} to {value.max():.3f} against {truth:.3f}, "
-                f"at most {off:.3f} off; inside the band {inside} of {QUARTERS} times",
+                f"at most {off:.3f} off; inside the band {inside} of {quarters} times",
                 off <= MOST_OFF,
             )
 

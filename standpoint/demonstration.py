@@ -1,18 +1,17 @@
 """The example study of `standpoint demo`."""
 
 from importlib.resources import files
-from random import Random
 
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from agreement.reports import request_report
 from studies.access import studies_of
+from studies.crowds import crowd_member
 from studies.documents.reading import read_yaml
 from studies.editing import create_study
 from studies.jobs import run_job
 from studies.models import Round, Study
-from studies.respondents import Respondent
 from studies.rounds import open_round
 from studies.simulation import simulate_participant
 from studies.uploads.actions import upload_items
@@ -48,8 +47,7 @@ def _answer(study: Study, rounds: list[Round]) -> None:
         for key, columns in study.items.values_list("key", "columns")
     }
     for number in range(max(round.spec.judgments_per_unit for round in rounds) - PLACES_LEFT):
-        rng, cycles, token = Random(number), number % 2 == 0, ""
-        person = Respondent(rng, rng.uniform(0.85, 0.98), rng.gauss(0.6 if cycles else -0.6, 0.25), truths)
+        person, cycles, token = crowd_member(number, truths=truths), number % 2 == 0, ""
         for round in rounds:
             if number < round.spec.judgments_per_unit - PLACES_LEFT:
                 attributes = {"travels": "by bike" if cycles else "by car"}

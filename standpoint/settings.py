@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "crowd",
     "agreement",
     "gold",
+    "planning",
     "classifiers",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -7,10 +7,11 @@ from agreement import urls as reports
 from classifiers import urls as classifiers
 from crowd import urls as crowd
 from gold import urls as gold
+from planning import urls as planning
 from standpoint import error_pages, health
 from surveys import urls as surveys
 
-APPS = (surveys, crowd, reports, gold, classifiers)
+APPS = (surveys, crowd, reports, planning, gold, classifiers)
 
 api: list[URLPattern | URLResolver] = [
     path("", include("studies.api.urls")),

@@ -109,6 +109,18 @@ def _trend(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     axes.set_ylim(min(0, axes.get_ylim()[0]), 1.03)
 
 
+def _forecast(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+    """A trend with its target, and what the judgments cost along the top."""
+    _trend(axes, data, colour)
+    axes.set_xlim(left=0)
+    axes.axhline(data["target"], color=colour["muted"], linewidth=0.9, linestyle="--")
+    price = data["price"]
+    cost = axes.secondary_xaxis("top", functions=(lambda x: x * price, lambda x: x / price))
+    cost.set_xlabel(data["money"])
+    cost.xaxis.set_major_locator(MaxNLocator(4))
+    cost.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+
+
 def _histogram(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     edges = np.array(data["edges"])
     axes.bar((edges[1:] + edges[:-1]) / 2, data["counts"], 0.9 * np.diff(edges), color=colour["accent"])
@@ -187,6 +199,7 @@ FORMS: dict[str, Callable[[Axes, Json, dict[str, str]], None]] = {
     "bars": _bars,
     "ranked": _ranked,
     "trend": _trend,
+    "forecast": _forecast,
     "histogram": _histogram,
     "scatter": _scatter,
     "heat": _heat,

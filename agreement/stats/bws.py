@@ -79,7 +79,7 @@ def bws_report(
     context.tell(0.6, "Looking for the sources of disagreement")
     fit = _fit_with_rest(choices)
     report["measures"]["agreement_with_rest"] = _mean_fit(choices, fit, seed)
-    report["disputed"] = _disputed(choices)
+    report["disputed"] = disputed_choices(choices)
     report["annotators"] = _annotators(choices, fit, context)
     window, report["over_time"] = time_windows(choices.when)
     for code, row in enumerate(report["over_time"]):
@@ -220,7 +220,7 @@ def _annotators(choices: Choices, fit: Array, context: Context) -> list[Json]:
     )
 
 
-def _disputed(choices: Choices) -> list[Json]:
+def disputed_choices(choices: Choices, most: int = MOST_DISPUTED) -> list[Json]:
     """Items that are picked both ways within the same tuple, which a middling score alone would not show."""
     shape = choices.members.shape
     valid = choices.only(choices.best != choices.worst)
@@ -235,7 +235,7 @@ def _disputed(choices: Choices) -> list[Json]:
             "disagreement": float(opposed[item]),
             "answers": {"best": int(bests[item]), "worst": int(worsts[item])},
         }
-        for item in largest(np.where(opposed > 0, opposed, np.nan), MOST_DISPUTED)
+        for item in largest(np.where(opposed > 0, opposed, np.nan), most)
     ]
 
 

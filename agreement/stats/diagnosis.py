@@ -38,14 +38,14 @@ def confusion(tally: Tally) -> Json:
     return {"labels": labels, "matrix": plain(met), "pairs": pairs}
 
 
-def disputed_items(tally: Tally) -> list[Json]:
+def disputed_items(tally: Tally, most: int = MOST_DISPUTED) -> list[Json]:
     """The items whose answers lie furthest apart. A `disagreement` of 1 is what chance would give."""
     if tally.reason:
         return []
     apart = tally.disagreement(tally.distance) / (tally.size * (tally.size - 1))
     relative = apart / (tally.totals @ tally.distance.to_all(tally.totals) / tally.totals.sum() ** 2)
     counts, labels, found = tally.counts, tally.table.labels, []
-    for unit in largest(np.where(np.diff(counts.indptr) > 1, relative, np.nan), MOST_DISPUTED):
+    for unit in largest(np.where(np.diff(counts.indptr) > 1, relative, np.nan), most):
         cells = range(counts.indptr[unit], counts.indptr[unit + 1])
         found.append(
             {

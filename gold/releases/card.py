@@ -56,6 +56,7 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
     facts = {
         "Task": f"{round['kind']}; the instructions are in `{slug}.instructions.md`",
         "Size": f"items {counts['items']:,}, judgments {counts['judgments']:,}, annotators {counts['annotators']:,}",
+        "End": (closed_by := round.get("closed_by")) and _plain(closed_by["reason"]),
         "Gold": f"`{round['score']}`"
         if round["score"]
         else round["rule"] and f"by {rule_in_words(round['rule'])}",

@@ -135,6 +135,7 @@ class RoundPart:
             ],
             "judgments_per_unit": round.spec.judgments_per_unit,
             **({"active_learning": learning} if (learning := self.report.get("active_learning")) else {}),
+            "closed_by": self.report["closed_by"],
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,
             "methods": self.report["methods"],

@@ -30,6 +30,10 @@ class RoundSerializer(serializers.Serializer[Any]):
         allow_null=True, help_text="Null for a draft, and for all but owners with a token that may write."
     )
     join_url = serializers.CharField(allow_null=True)
+    closed_by = serializers.DictField(
+        allow_null=True,
+        help_text="If it closed by itself: the `rule`, its `limit`, what was `reached`, and the `reason`.",
+    )
     progress = serializers.DictField(child=serializers.IntegerField())
     job = JobSerializer(required=False, help_text="Present while units are being built.")
 
@@ -57,6 +61,7 @@ class RoundsBase(ResearcherView):
                 "state": round.state,
                 "join_code": round.join_code if round.opened and may_share else None,
                 "join_url": join_url(self.request, round) if round.opened and may_share else None,
+                "closed_by": round.closed_by,
                 "progress": asdict(progress[round.pk]),
             }
             for round in rounds

@@ -38,6 +38,7 @@ class Overview(Page):
         return {
             **progress_of(self.round),
             "link": link,
+            "source": self.study.document.get("recruitment", {}).get("source", "link"),
             "link_is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
             "waiting": items_waiting(self.round),
             "job": self.round.jobs.filter(task="build_units").first(),

@@ -1,4 +1,4 @@
-"""Where an imported round is written until it is whole, and a dry run is made: a study with no members, which nobody can see."""
+"""A study with no members, which nobody can see: for an imported round until it is whole, and for dry runs."""
 
 from typing import Any
 

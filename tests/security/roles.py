@@ -24,6 +24,8 @@ ROLES = {
 
         report-summary report-table api:report-html api:report-contents api:report-table api:report-chart
 
+        dry-run api:launch api:forecast-chart
+
         release-comparison release-file api:release api:release-files api:release-file api:comparison api:changes
         api:disputes api:curated-item
 
@@ -31,12 +33,18 @@ ROLES = {
         api:model-annotator-choices api:model-answers api:learning-curve
     """,
     (None, "viewer"): "api:model-predict",
-    ("viewer", "curator"): "review notes report curate api:review api:report api:curation api:decisions",
+    ("viewer", "curator"): """
+        review notes report curate api:review api:report api:curation api:decisions
+
+        revise forecast api:round-comparison api:forecast
+    """,
     (None, "curator"): "api:reviewed-items api:note api:tie-breakers",
     ("viewer", "owner"): """
         items document members round api:study api:items api:images api:members
 
         participants participant
+
+        launch revise:copy api:dry-run
 
         releases release api:releases
 
@@ -50,6 +58,8 @@ ROLES = {
 
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order
+
+        api:copy-round
 
         api:retract api:successor
 

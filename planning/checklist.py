@@ -1,0 +1,147 @@
+"""What stands between a draft and its launch, and what would be wise."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from django.conf import settings
+from django.urls import reverse
+
+from agreement.analysis import Json
+from agreement.display.words import counted
+from crowd.pay import money
+from crowd.plan import plan_of
+from planning.estimates import estimate_effort
+from planning.options import Rates
+from planning.words import duration
+from studies.errors import Conflict, Refusal
+from studies.kinds import Shape
+from studies.models import Round
+from studies.rounds import check_opening
+
+LONGEST_SITTING = 3600
+FEWEST_VOTES = 20
+
+
+class Point(NamedTuple):
+    key: str
+    state: Literal["blocked", "advice", "done"]
+    text: str
+    page: str = "document"
+    """The name of the study's page on which it is put right."""
+
+
+def review_draft(round: Round, rates: Rates) -> Json:
+    """The checklist, the most urgent first, and the estimate if the round would open."""
+    require_draft(round)
+    obstacle = _obstacle(round)
+    estimate = None if obstacle else estimate_effort(round, rates)
+    points = [obstacle or Point("opens", "done", "Its set-up is sound, so it would open.")]
+    points += [*_material(round, estimate), *_design(round), *_people(round, estimate)]
+    points.sort(key=lambda point: ("blocked", "advice", "done").index(point.state))
+    return {
+        "would_open": obstacle is None,
+        "checklist": [
+            {
+                "key": key,
+                "state": state,
+                "text": text,
+                "link": page and reverse(page, args=[round.study.slug]),
+            }
+            for key, state, text, page in points
+        ],
+        "estimate": estimate,
+    }
+
+
+def require_draft(round: Round) -> None:
+    if round.state != Round.State.DRAFT:
+        raise Conflict("This round has opened already. Its progress and its report say how it is going.")
+
+
+def _obstacle(round: Round) -> Point | None:
+    if round.study.archived:
+        return Point("opens", "blocked", "The study is archived. Restore it first.", "study-settings")
+    try:
+        check_opening(round)
+    except Refusal as refusal:
+        lacks_items = not round.study.item_count or isinstance(refusal, Conflict)
+        return Point("opens", "blocked", str(refusal), "items" if lacks_items else "document")
+    return None
+
+
+def _either(key: str, met: object, done: str, advice: str, page: str = "document") -> Point:
+    return Point(key, "done", done, page) if met else Point(key, "advice", advice, page)
+
+
+def _material(round: Round, estimate: Json | None) -> Iterator[Point]:
+    spec = round.spec
+    if estimate:
+        text = f"It asks about {counted(estimate['items'], 'item')} in {counted(estimate['units'], 'unit')}."
+        yield Point("items", "done", text, "items")
+    yield _either(
+        "instructions",
+        spec.instructions.strip() or (spec.conditions and all(arm.instructions for arm in spec.conditions)),
+        "It has instructions.",
+        "It has no instructions. Say what to do, with an example of each answer.",
+    )
+
+
+def _design(round: Round) -> Iterator[Point]:
+    spec, shape = round.spec, round.kind.shape
+    if shape == Shape.VOTES and spec.judgments_per_unit < FEWEST_VOTES:
+        text = f"Opinion scores are rough with fewer than {FEWEST_VOTES} judgments per item."
+        yield Point("depth", "advice", text)
+    elif shape in (Shape.LABELS, Shape.SPANS) and (spec.judgments_per_unit < 2 or not spec.overlap):
+        yield Point("depth", "advice", "With one judgment per unit, agreement cannot be measured.")
+    if shape != Shape.TEXTS:
+        yield _either(
+            "checks",
+            spec.checks or spec.quiz or spec.repeats,
+            "Checks, a quiz or repeats will show careless work.",
+            "Nothing tests for careless work. With strangers, add hidden checks or a quiz.",
+        )
+    listed = (spec.order or ("random" if spec.checks else round.kind.order)) == "listed"
+    if spec.closing and listed and spec.lists == 1:
+        text = "Units are handed out in the order of the file, so closing early can leave the last ones unanswered."
+        yield Point("order", "advice", f"{text} Set “order” to random.")
+
+
+def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
+    plan, quota = plan_of(round.study), round.spec.quota
+    recruitment = plan.recruitment
+    yield _either(
+        "consent", plan.consent, "People are asked for their consent.", "Nobody is asked for their consent."
+    )
+    if quota and quota.attribute not in {question.key for question in plan.questionnaire}:
+        text = f"The quota needs “{quota.attribute}”, which no question asks for, so each link must carry it."
+        yield Point("quota", "advice", text)
+    if recruitment.source != "link" and not settings.PUBLIC_URL:
+        yield Point("address", "advice", "PUBLIC_URL is not set, so others may not reach the links.", "")
+    if recruitment.pay and not recruitment.codes.completed:
+        yield Point("code", "advice", "There is a reward, but no completion code to claim it with.")
+    if estimate is None:
+        return
+    takes, wage = duration(estimate["seconds_each"]), estimate["wage"]
+    if estimate["seconds_each"] > LONGEST_SITTING:
+        text = f"Each person would work for {takes}. Share it out with “max_per_participant”."
+        yield Point("length", "advice", text)
+    if recruitment.pay is None:
+        yield Point("pay", "advice", "No reward is set. If people are paid, set it to have it checked.")
+        return
+    hourly = int(recruitment.pay.reward_cents * 3600 / estimate["seconds_each"])
+    reward, rate, least = (
+        money(cents, wage["currency"])
+        for cents in (recruitment.pay.reward_cents, hourly, wage["least_hourly_cents"])
+    )
+    text = f"A reward of {reward} for {takes} comes to {rate} an hour"
+    yield _either("pay", hourly >= wage["least_hourly_cents"], f"{text}.", f"{text}, which is below {least}.")
+    closing = round.spec.closing
+    if closing and closing.cents and closing.cents < estimate["rewards_cents"]:
+        paid = closing.cents // recruitment.pay.reward_cents
+        text = (
+            f"The budget pays {paid:,} of the {estimate['people']:,} people whom it takes to fill the round."
+        )
+        yield Point("budget", "advice", text)
+    if recruitment.prolific.places and recruitment.prolific.places < estimate["people"]:
+        text = f"Prolific has {recruitment.prolific.places:,} places, and it takes {estimate['people']:,} people."
+        yield Point("places", "advice", text)

@@ -1,0 +1,128 @@
+"""Copying a round, as a pilot of it or to try new instructions."""
+
+import re
+from itertools import count
+from random import Random
+
+from django.db import transaction
+
+from agreement.analysis import Json, refusing
+from agreement.rounds import read_answers
+from planning.options import MOST_CHOSEN, CopyOptions
+from planning.results import round_of
+from studies.editing import study_document, update_study
+from studies.errors import Conflict, Refusal
+from studies.jobs import Progress, run_job, start_job
+from studies.kinds import Shape
+from studies.models import Job, Round, Study
+from studies.observations import counted_answers
+from studies.selection import round_items, select_items
+
+
+def request_copy(round: Round, options: CopyOptions) -> Job:
+    """The job that adds the copy, as a draft. It is done at once unless it must find the disputed items."""
+    if options.items != "all" and round.kind.own_items(round.spec.settings):
+        raise Refusal("This round takes none of the study's items, so it can only be copied whole.")
+    if options.items == "disputed" and not counted_answers(round).exists():
+        raise Conflict("Nobody has answered yet, so no item is disputed.")
+    slug, title = name_copy(round)
+    named = options.model_copy(update={"slug": options.slug or slug, "title": options.title or title})
+    if round.study.rounds.filter(slug=named.slug).exists():
+        raise Conflict(f"The study has a round “{named.slug}” already. Choose another slug.")
+    job = start_job("copy_round", round.study, round, **named.model_dump())
+    if options.items != "disputed":
+        run_job(job.pk, copy_round)
+        job.refresh_from_db()
+    return job
+
+
+def name_copy(round: Round) -> tuple[str, str]:
+    """A free slug and a title, both with the next number."""
+    taken = set(round.study.rounds.values_list("slug", flat=True))
+    stem = re.sub(r"-\d+$", "", round.slug)[:45]
+    number = next(number for number in count(2) if f"{stem}-{number}" not in taken)
+    title = re.sub(r" \(\d+\)$", "", round.spec.title)[:990]
+    return f"{stem}-{number}", title and f"{title} ({number})"
+
+
+def copy_round(job: Job, progress: Progress) -> Json:
+    round, options = round_of(job), CopyOptions.model_validate(job.arguments)
+    origin = {
+        "round": round.slug,
+        "items": options.items,
+        "seed": options.seed if options.items == "sample" else None,
+    }
+    copy = round.document | {"slug": options.slug, "title": options.title, "then": None, "copy_of": origin}
+    if options.instructions is not None:
+        copy["instructions"] = options.instructions
+    if options.items == "study":
+        copy["items"] = {}
+    elif keys := _chosen(round, options):
+        copy["items"] = {"id": keys}
+    if options.items != "all":
+        # A design of one's own, and a budget, were made for other items.
+        copy |= {"settings": {k: v for k, v in copy["settings"].items() if k != "tuples"}, "closing": None}
+    with transaction.atomic():
+        study = Study.objects.select_for_update(no_key=True).get(pk=round.study_id)
+        document = study_document(study)
+        made = any(one["slug"] == options.slug and one["copy_of"] == origin for one in document["rounds"])
+        if not (made and job.attempts > 1):
+            update_study(study, document | {"rounds": [*document["rounds"], copy]})
+    return {"round": options.slug}
+
+
+def copies_of(round: Round) -> list[Round]:
+    return [
+        one
+        for one in round.study.rounds.all()
+        if (one.document.get("copy_of") or {}).get("round") == round.slug
+    ]
+
+
+def _chosen(round: Round, options: CopyOptions) -> list[str]:
+    """The copy's items. None are named where the round's own filter gives them."""
+    if options.items == "disputed":
+        return _disputed(round, options.size)
+    if options.items == "all" and not round.imported:
+        return []
+    keys = [item["id"] for item in (round_items(round) if round.opened else select_items(round))]
+    if not keys:
+        raise Refusal("This round has no items to choose from. Upload some first.")
+    if options.items == "sample":
+        return [
+            keys[at]
+            for at in sorted(Random(options.seed).sample(range(len(keys)), min(options.size, len(keys))))
+        ]
+    if len(keys) == len(select_items(round)):
+        return []
+    if len(keys) > MOST_CHOSEN:
+        raise Refusal(f"A copy can name up to {MOST_CHOSEN:,} items. Take a sample, or all of the study's.")
+    return keys
+
+
+def _disputed(round: Round, most: int) -> list[str]:
+    """As the report ranks them, by the round's main question."""
+    from agreement.stats import Question, bws, choices, coefficients, diagnosis, judgments, opinions
+
+    answers = read_answers(round)
+    with refusing():
+        if answers.shape == Shape.CHOICES:
+            rows = bws.disputed_choices(
+                choices.encode_choices(answers.tuples, answers.best, answers.worst), most
+            )
+        elif answers.shape == Shape.VOTES:
+            votes = opinions.encode_opinions(*answers.votes(), None, ())
+            rows = diagnosis.disputed_items(
+                coefficients.Tally(votes.only(votes.value != opinions.PASS)), most
+            )
+        elif asked := answers.asked(Shape.LABELS):
+            question = Question(asked[0].key, asked[0].level, asked[0].values)
+            labels = judgments.encode_judgments(
+                answers.items, answers.annotators, answers.values[question.name], question
+            )
+            rows = diagnosis.disputed_items(coefficients.Tally(labels), most)
+        else:
+            rows = []
+    if not rows:
+        raise Refusal("No item of this round has answers that disagree.")
+    return [row["item"] for row in rows]

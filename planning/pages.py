@@ -1,0 +1,128 @@
+"""Launching, revising and planning a round in the browser."""
+
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from agreement.display.outline import PIXELS_PER_INCH
+from agreement.display.pictures import CHART_TYPES, WIDTH, height_of
+from agreement.options import from_query
+from crowd.pay import cents_of
+from planning.charts import plan_chart
+from planning.checklist import review_draft
+from planning.comparing import find_comparison, request_comparison, rounds_to_compare
+from planning.copying import copies_of, name_copy, request_copy
+from planning.dry_run import find_dry_run, request_dry_run
+from planning.options import Aim, CompareOptions, CopyOptions, Rates, Seeded
+from planning.planner import find_plan, has_reliability, request_forecast
+from studies.documents.reading import validated
+from studies.errors import Refusal
+from studies.models import Job, Role, Round
+from studies.observations import counted_answers
+from studies.pages.page import Page
+
+Chosen = TypeVar("Chosen", bound=Rates)
+
+
+class PricedPage(Page):
+    def rates(self, model: type[Chosen]) -> tuple[Chosen, dict[str, Any]]:
+        """What the query asks for, and what its form shows. What cannot be read is said, and left at its default."""
+        entered = {
+            name: self.typed(name) for name in (*model.model_fields, "hourly") if name != "hourly_cents"
+        }
+        fields = dict(entered)
+        try:
+            if hourly := fields.pop("hourly"):
+                fields["hourly_cents"] = str(cents_of(hourly))
+            return from_query(model, fields), {"entered": entered}
+        except Refusal as refusal:
+            return model(), {"entered": entered, "misread": refusal}
+
+
+class Launch(PricedPage):
+    """The draft's own page loads this one's parts, so that a large design does not keep it waiting."""
+
+    template_name = "planning/launch.html"
+
+    def context(self) -> dict[str, Any]:
+        if self.round.state != Round.State.DRAFT:
+            return {}
+        (rates, form), (tried, job) = self.rates(Rates), find_dry_run(self.round)
+        return {**review_draft(self.round, rates), **form, "tried": tried, "job": job}
+
+    def do_dry_run(self) -> HttpResponse:
+        """Start a dry run."""
+        request_dry_run(self.round, Seeded())
+        return redirect("dry-run", self.study.slug, self.round.slug)
+
+
+class DryRun(Page):
+    template_name = "planning/dry_run.html"
+
+    def context(self) -> dict[str, Any]:
+        tried, job = find_dry_run(self.round)
+        outline = tried and tried["report"]
+        return {"tried": tried, "job": job, "outline": outline, "part": outline and outline["questions"][0]}
+
+
+class Revise(Page):
+    template_name = "planning/revise.html"
+    write_role = Role.CURATOR
+
+    def context(self) -> dict[str, Any]:
+        round, (comparison, job) = self.round, find_comparison(self.round)
+        copying, origin = round.jobs.filter(task="copy_round").first(), round.spec.copy_of
+        return {
+            "comparison": comparison,
+            "job": job,
+            "others": rounds_to_compare(round),
+            "copying": copying if copying and copying.state != Job.State.DONE else None,
+            "copies": copies_of(round),
+            "original": origin and self.study.rounds.filter(slug=origin.round).first(),
+            "answered": counted_answers(round).exists(),
+            "has_items": not round.kind.own_items(round.spec.settings),
+            "next_slug": name_copy(round)[0],
+        }
+
+    def do_copy(self) -> HttpResponse | None:
+        """Copy the round."""
+        self._find(Role.OWNER)
+        fields = {name: self.typed(name) for name in ("slug", "items", "size", "seed") if self.typed(name)}
+        job = request_copy(
+            self.round, validated(CopyOptions, fields | {"instructions": self.typed("instructions")})
+        )
+        if job.state != Job.State.DONE:
+            return None
+        self.say(f"This is the copy of “{self.round.title}”. It is a draft until you open it.")
+        return redirect("round", self.study.slug, job.arguments["slug"])
+
+    def do_compare(self) -> None:
+        """Compare the round with another."""
+        request_comparison(self.round, from_query(CompareOptions, {"other": self.typed("other")}))
+
+
+class Planner(PricedPage):
+    template_name = "planning/planner.html"
+    write_role = Role.CURATOR
+
+    def context(self) -> dict[str, Any]:
+        aim, form = self.rates(Aim)
+        plan, job = find_plan(self.round, aim)
+        if plan is None:
+            answered = has_reliability(self.round) and counted_answers(self.round).exists()
+            return {"job": job, "answered": answered, "scored": has_reliability(self.round)}
+        chart, query = plan_chart(plan), urlencode(aim.model_dump(exclude_none=True) | {"theme": "light"})
+        urls = {
+            suffix: f"{reverse('api:forecast-chart', args=(self.study.slug, self.round.slug, suffix))}?{query}"
+            for suffix in CHART_TYPES
+        }
+        chart["urls"] = urls | {"dark": urls["svg"].replace("theme=light", "theme=dark")}
+        chart["size"] = [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(chart))]
+        return {"plan": plan, "job": job, "chart": chart, **form}
+
+    def do_forecast(self) -> None:
+        """Forecast the round's reliability."""
+        request_forecast(self.round, Seeded())

@@ -1,0 +1,159 @@
+"""A round taken as a pilot: the reliability to expect of more judgments, and what they would cost."""
+
+from dataclasses import asdict
+
+from agreement.analysis import Answers, Json, refusing
+from agreement.display.words import counted
+from agreement.rounds import read_answers
+from crowd.pay import money
+from planning.options import Aim, Seeded
+from planning.rates import find_pace, find_wage, unit_reading_seconds
+from planning.results import find_result, request_result, round_of
+from planning.words import mid_sentence, reliability_name
+from studies.errors import Conflict
+from studies.jobs import Progress
+from studies.kinds import Shape
+from studies.models import Job, Round
+from studies.observations import answers_stamp, counted_answers
+from studies.selection import round_items, select_items
+
+TASK = "write_forecast"
+TARGET = 0.9
+STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500)
+FEWEST_ROWS = 6
+
+
+def has_reliability(round: Round) -> bool:
+    variables = round.kind.variables(round.spec.settings)
+    return any(one.shape in (Shape.LABELS, Shape.VOTES, Shape.CHOICES) for one in variables)
+
+
+def request_forecast(round: Round, options: Seeded) -> Job:
+    if not has_reliability(round):
+        raise Conflict("Free text is collected, not scored, so there is no reliability to forecast.")
+    if not counted_answers(round).exists():
+        raise Conflict("A forecast starts from a pilot's answers, and this round has none yet.")
+    return request_result(TASK, round, seed=options.seed)
+
+
+def write_forecast(job: Job, progress: Progress) -> Json:
+    round = round_of(job)
+    stamp, answers, items = answers_stamp(round), read_answers(round), round_items(round)
+    progress(0.3)
+    design = list(round.units.filter(position__gte=0).values_list("items", flat=True))
+    appearances, designed = sum(map(len, design)), len({item for unit in design for item in unit})
+    with refusing():
+        curve = _curve(answers, appearances / designed, job.arguments["seed"])
+    simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+    return {
+        "stamp": stamp,
+        "curve": curve,
+        "judgments": len(answers.annotators),
+        "people": len(set(answers.annotators)),
+        "simulated": len(set(answers.annotators).intersection(simulated)),
+        "items": _items_stood_for(round) or designed,
+        "units_per_item": len(design) / designed,
+        "unit": "tuple" if answers.shape == Shape.CHOICES else "item",
+        "reading": unit_reading_seconds(items, appearances / len(design)),
+    }
+
+
+def find_plan(round: Round, aim: Aim) -> tuple[Json | None, Job | None]:
+    """The latest forecast, priced. Another aim needs no new job."""
+    stored, job = find_result(TASK, round)
+    return stored and _plan(round, stored, aim), job
+
+
+def _curve(answers: Answers, tuples_with_item: float, seed: int) -> Json:
+    from agreement.stats import Question, forecast
+
+    if answers.shape == Shape.CHOICES:
+        # A file may name no annotators, and then each answer stands for a person.
+        named = answers.annotators if len(set(answers.annotators)) > 1 else None
+        return forecast.bws_forecast(
+            answers.tuples, answers.best, answers.worst, named, tuples_with_item=tuples_with_item, seed=seed
+        )
+    if answers.shape == Shape.VOTES:
+        return forecast.agreement_forecast(*answers.votes(), seed=seed)
+    main = answers.asked(Shape.LABELS)[0]
+    question = Question(main.key, main.level, main.values)
+    return forecast.labels_forecast(
+        answers.items, answers.annotators, answers.values[main.key], question=question, seed=seed
+    )
+
+
+def _items_stood_for(round: Round) -> int:
+    """A sample stands for the items of the round that it was drawn from."""
+    origin = round.spec.copy_of
+    source = (
+        round.study.rounds.filter(slug=origin.round).first() if origin and origin.items == "sample" else None
+    )
+    return len(select_items(source)) if source else 0
+
+
+def _plan(round: Round, stored: Json, aim: Aim) -> Json:
+    curve, items = stored["curve"], aim.items or stored["items"]
+    target = aim.target or (round.spec.closing and round.spec.closing.reliability) or TARGET
+    pace, wage = find_pace(round, stored["reading"], aim), find_wage(round, aim)
+    units = max(1, int(items * stored["units_per_item"] + 0.5))
+    points = [
+        {"per_unit": depth, "judgments": depth * units, "cents": wage.cents(depth * units * pace.seconds)}
+        | {"value": value, "low": low, "high": high}
+        for depth, value, low, high in zip(
+            *(curve[key] for key in ("per_unit", "value", "low", "high")), strict=True
+        )
+    ]
+    needed, least, most = (
+        next((point for point in points if point[end] >= target), None) for end in ("value", "high", "low")
+    )
+    marked = {round.spec.judgments_per_unit, *(point["per_unit"] for point in (needed, most) if point)}
+    last = max(*marked, 1.5 * (needed or points[-1])["per_unit"], STEPS[FEWEST_ROWS])
+    plan = {
+        "up_to_date": stored["stamp"] == answers_stamp(round),
+        "seed": curve["seed"],
+        "measure": curve["measure"],
+        "unit": stored["unit"],
+        "target": target,
+        "items": items,
+        "pilot": {key: stored[key] for key in ("judgments", "people", "simulated")},
+        "pace": asdict(pace),
+        "wage": asdict(wage),
+        "needed": needed,
+        "needed_at_least": least,
+        "needed_at_most": most,
+        "points": [one for one in points if one["per_unit"] in marked or last >= one["per_unit"] in STEPS],
+        "cautions": _cautions(round, stored),
+    }
+    return plan | {"verdict": _verdict(plan, points[-1])}
+
+
+def _verdict(plan: Json, last: Json) -> str:
+    needed, least, most = (plan[key] for key in ("needed", "needed_at_least", "needed_at_most"))
+    aim = f"{mid_sentence(reliability_name(plan['measure']))} of {plan['target']:g}"
+    if needed is None:
+        return (
+            f"Even {last['per_unit']} judgments per {plan['unit']} are not expected to give a {aim}. "
+            "Revise the instructions or the items first."
+        )
+    if most is None:
+        doubt = f"at least {least['per_unit']}, and perhaps far more"
+    else:
+        doubt = f"{least['per_unit']} to {most['per_unit']}" if least != most else ""
+    return (
+        f"For a {aim}, plan on {counted(needed['per_unit'], 'judgment')} per {plan['unit']}{doubt and f' ({doubt})'}: "
+        f"{needed['judgments']:,} in all for {counted(plan['items'], 'item')}, "
+        f"or about {money(needed['cents'], plan['wage']['currency'])}."
+    )
+
+
+def _cautions(round: Round, stored: Json) -> list[str]:
+    found = []
+    if stored["simulated"]:
+        found.append(
+            f"Simulated participants, whose answers say nothing about real people: {stored['simulated']:,}."
+        )
+    if round.spec.copy_of and round.spec.copy_of.items == "disputed":
+        found.append("This round has disputed items only, so ordinary ones should need fewer judgments.")
+    if not stored["curve"]["people_resampled"]:
+        found.append("Fewer than ten people answered, so the band holds for people who judge as these do.")
+    return found

@@ -1,0 +1,101 @@
+"""What one judgment takes, in time and in money."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Avg, Count, Value
+from django.db.models.functions import Least
+
+from crowd.pay import LEAST_HOURLY_CENTS
+from crowd.plan import plan_of
+from planning.options import Rates
+from studies.kinds import Shape, ShownItem
+from studies.models import Round
+from studies.observations import counted_answers
+
+CHARACTERS_PER_SECOND = 20
+"""About 200 words a minute."""
+DECIDING = {
+    Shape.LABELS: 3,
+    Shape.VOTES: 2,
+    Shape.CHOICES: 6,
+    Shape.SPANS: 15,
+    Shape.FLAGS: 1,
+    Shape.TEXTS: 20,
+}
+"""Seconds per question, once the text has been read."""
+FEWEST_TIMED = 20
+LONGEST_MILLISECONDS = 300_000
+"""Beyond this, somebody was away."""
+MOST_PILOTS = 3
+
+
+@dataclass(frozen=True)
+class Pace:
+    seconds: float
+    origin: str
+    """`given`, `pilot` or `rule_of_thumb`."""
+    basis: str
+
+
+@dataclass(frozen=True)
+class Wage:
+    hourly_cents: int
+    currency: str
+    least_hourly_cents: int
+    basis: str
+
+    def cents(self, seconds: float) -> int:
+        return round(self.hourly_cents * seconds / 3600)
+
+
+def reading_seconds(*texts: str) -> float:
+    return sum(map(len, texts)) / CHARACTERS_PER_SECOND
+
+
+def unit_reading_seconds(items: Sequence[ShownItem], per_unit: float) -> float:
+    total = sum(reading_seconds(item["text"], item.get("text2", "")) for item in items)
+    return total / max(len(items), 1) * per_unit
+
+
+def find_pace(round: Round, reading: float, rates: Rates) -> Pace:
+    """Seconds per unit. `reading` is how long a unit's texts take to read."""
+    if rates.seconds:
+        return Pace(rates.seconds, "given", "as you entered it")
+    for pilot in _pilots(round):
+        timed = counted_answers(pilot).filter(assignment__enrolment__participant__simulated=False)
+        found = timed.exclude(milliseconds=None).aggregate(
+            count=Count("id"), mean=Avg(Least("milliseconds", Value(LONGEST_MILLISECONDS)))
+        )
+        if found["count"] >= FEWEST_TIMED:
+            basis = f"the mean of {found['count']:,} timed answers in “{pilot.title}”"
+            return Pace(found["mean"] / 1000, "pilot", basis)
+    deciding = sum(DECIDING[one.shape] for one in round.kind.variables(round.spec.settings))
+    basis = f"a rule of thumb: reading 200 words a minute, and {deciding} s to answer"
+    return Pace(reading + deciding, "rule_of_thumb", basis)
+
+
+def find_wage(round: Round, rates: Rates) -> Wage:
+    pay = plan_of(round.study).recruitment.pay
+    currency = pay.currency if pay else "GBP"
+    least = (
+        LEAST_HOURLY_CENTS[currency] if not pay or pay.least_hourly_cents is None else pay.least_hourly_cents
+    )
+    if rates.hourly_cents:
+        return Wage(rates.hourly_cents, currency, least, "as you entered it")
+    if pay and pay.minutes:
+        hourly = pay.reward_cents * 60 // pay.minutes
+        return Wage(hourly, currency, least, "from the document’s reward and minutes")
+    return Wage(least or LEAST_HOURLY_CENTS[currency], currency, least, "the least that should be paid")
+
+
+def _pilots(round: Round) -> list[Round]:
+    """Opened rounds of this kind: itself, then its original and copies, then the latest."""
+    origin = round.spec.copy_of.round if round.spec.copy_of else None
+
+    def nearness(other: Round) -> tuple[bool, bool]:
+        copied = (other.document.get("copy_of") or {}).get("round")
+        return other.pk != round.pk, other.slug != origin and copied != round.slug
+
+    opened = round.study.rounds.exclude(opened=None).filter(imported=False).order_by("-opened")
+    return sorted((other for other in opened if other.kind is round.kind), key=nearness)[:MOST_PILOTS]

@@ -1,0 +1,45 @@
+"""Dry runs, forecasts and comparisons hold no participant's data, and are kept as the results of their jobs."""
+
+from typing import Any, NamedTuple
+
+from agreement.analysis import Json
+from studies.errors import Missing
+from studies.jobs import start_job
+from studies.models import Job, Round
+
+KEPT_JOBS = 20
+
+
+class Latest(NamedTuple):
+    result: Json | None
+    job: Job | None
+    """A newer attempt, which is under way or has failed."""
+
+
+def request_result(task: str, round: Round, **arguments: Any) -> Job:
+    """Start the job, unless the same one is waiting. Only the last few are kept."""
+    jobs = round.jobs.filter(task=task)
+    last = jobs.first()
+    if last and last.state == Job.State.QUEUED and last.arguments == arguments:
+        return last
+    ended = jobs.filter(state__in=[Job.State.DONE, Job.State.FAILED])
+    Job.objects.filter(pk__in=list(ended.values_list("pk", flat=True)[KEPT_JOBS:])).delete()
+    return start_job(task, round.study, round, **arguments)
+
+
+def find_result(task: str, round: Round) -> Latest:
+    jobs = round.jobs.filter(task=task)
+    last = jobs.first()
+    if last is None or last.state == Job.State.DONE:
+        return Latest(last.result if last else None, None)
+    return Latest(jobs.filter(state=Job.State.DONE).values_list("result", flat=True).first(), last)
+
+
+def require(result: Json | None, what: str) -> Json:
+    if result is None:
+        raise Missing(f"The round has no {what} yet. Ask for one with POST.")
+    return result
+
+
+def round_of(job: Job) -> Round:
+    return Round.objects.select_related("study").get(jobs=job)

@@ -1,0 +1,103 @@
+"""The shapes of the API's replies."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.serializers import BooleanField, CharField, DictField, FloatField, IntegerField, ListField
+
+
+class ChecklistPointSerializer(serializers.Serializer[Any]):
+    key = CharField()
+    state = CharField(help_text="blocked, advice or done. Only the first keeps a round from opening.")
+    text = CharField()
+    link = CharField(help_text="The page on which it is put right, if there is one.")
+
+
+class PaceSerializer(serializers.Serializer[Any]):
+    seconds = FloatField(help_text="Per unit.")
+    origin = CharField(help_text="given, pilot or rule_of_thumb.")
+    basis = CharField()
+
+
+class WageSerializer(serializers.Serializer[Any]):
+    hourly_cents = IntegerField()
+    currency = CharField()
+    least_hourly_cents = IntegerField()
+    basis = CharField()
+
+
+class EstimateSerializer(serializers.Serializer[Any]):
+    items = IntegerField()
+    units = IntegerField()
+    judgments = IntegerField()
+    people = IntegerField(help_text="The fewest who can give them.")
+    units_each = IntegerField()
+    seconds_each = FloatField(help_text="With the steps before the work, checks, repeats and breaks.")
+    seconds = FloatField()
+    cents = IntegerField(help_text="That time at the hourly rate, without a platform's fees.")
+    rewards_cents = IntegerField(allow_null=True, help_text="The document's reward for each of those people.")
+    pace = PaceSerializer()
+    wage = WageSerializer()
+
+
+class LaunchSerializer(serializers.Serializer[Any]):
+    would_open = BooleanField()
+    checklist = ChecklistPointSerializer(many=True)
+    estimate = EstimateSerializer(allow_null=True, help_text="Null unless the round would open.")
+
+
+class DryRunSerializer(serializers.Serializer[Any]):
+    up_to_date = BooleanField(help_text="False if the document or the items have changed since.")
+    seed = IntegerField()
+    filled = BooleanField(help_text="Whether every place was filled.")
+    verdict = CharField()
+    notes = ListField(child=CharField())
+    sampled = BooleanField(help_text="Whether only a random part of a large round was run.")
+    places = IntegerField()
+    judgments = IntegerField()
+    people = IntegerField()
+    excluded = IntegerField()
+    unfilled = ListField(
+        child=DictField(), help_text="{condition, list, stratum, places} for each pool with some."
+    )
+    report = DictField(help_text="The report's page, with the first rows of each table.")
+
+
+class ComparisonSerializer(serializers.Serializer[Any]):
+    up_to_date = BooleanField(help_text="False if answers have changed since.")
+    seed = IntegerField()
+    measure = CharField()
+    shared_items = IntegerField(help_text="How many items have answers in both rounds.")
+    rounds = ListField(
+        child=DictField(),
+        help_text="The earlier one first. `all` and `shared` each hold a `figure` and `counts`.",
+    )
+    verdict = CharField()
+    cautions = ListField(child=CharField())
+
+
+class PlanPointSerializer(serializers.Serializer[Any]):
+    per_unit = IntegerField()
+    judgments = IntegerField()
+    cents = IntegerField()
+    value = FloatField()
+    low = FloatField()
+    high = FloatField()
+
+
+class ForecastSerializer(serializers.Serializer[Any]):
+    up_to_date = BooleanField(help_text="False if answers have changed since.")
+    seed = IntegerField()
+    measure = CharField(help_text="split_half or panel_alpha.")
+    unit = CharField(help_text="item or tuple.")
+    target = FloatField()
+    items = IntegerField()
+    pilot = DictField(child=IntegerField())
+    pace = PaceSerializer()
+    wage = WageSerializer()
+    verdict = CharField()
+    needed = PlanPointSerializer(allow_null=True, help_text="Where the curve reaches the target, if it does.")
+    needed_at_least = PlanPointSerializer(allow_null=True, help_text="Where the top of its band does.")
+    needed_at_most = PlanPointSerializer(allow_null=True, help_text="Where the bottom of its band does.")
+    points = PlanPointSerializer(many=True)
+    cautions = ListField(child=CharField())

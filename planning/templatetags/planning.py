@@ -1,0 +1,22 @@
+"""What the planning templates share."""
+
+from django import template
+
+from agreement.analysis import Json
+from agreement.display.words import interval, written
+from crowd.pay import decimal, money
+from planning.closing import describe_rule
+from planning.words import duration, reliability_name
+
+register = template.Library()
+register.filter("amount", money)
+register.filter("plain_amount", decimal)
+register.filter("duration", duration)
+register.filter("reliability_name", reliability_name)
+register.filter("closing_rule", describe_rule)
+register.filter("written", written)
+
+
+@register.filter
+def ends(figure: Json) -> str:
+    return interval(figure["low"], figure["high"], kind=figure.get("range"))

@@ -1,0 +1,21 @@
+"""How times and reliabilities are written."""
+
+from agreement.display.words import measure_name
+
+PANEL_ALPHA = "panel_alpha"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 59.5:
+        return f"{seconds:.1f} s" if seconds < 9.95 else f"{seconds:.0f} s"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds / 3600:,.1f} h" if seconds < 100 * 3600 else f"{seconds / 3600:,.0f} h"
+
+
+def reliability_name(measure: str) -> str:
+    return "Panel α" if measure == PANEL_ALPHA else measure_name(measure)
+
+
+def mid_sentence(name: str) -> str:
+    return name if name.startswith("Krippendorff") else name[0].lower() + name[1:]

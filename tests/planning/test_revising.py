@@ -1,0 +1,77 @@
+"""Copying a round, and setting the copy beside it."""
+
+import pytest
+
+from tests.reports.made import answer, report_of
+from tests.support.clients import ok, refusal
+
+LABELS = ("favor", "against", "none")
+
+
+def document_of(round, slug):
+    rounds = ok(round.researcher.get(f"studies/{round.study}/"))["rounds"]
+    return next(one for one in rounds if one["slug"] == slug)
+
+
+def label(round, disputed=()):
+    """Two people answer, and differ on these items."""
+    for shift in (0, 1):
+
+        def decide(assignment, shift=shift):
+            item = assignment["items"][0]["id"]
+            return {"stance": LABELS[(int(item[1:]) + shift * (item in disputed)) % 3]}
+
+        round.join().work(decide)
+
+
+def test_a_sample_follows_its_seed(api):
+    round = api.launch(items=30, instructions="Old")
+    made = [
+        api.result(round.act("copy", items="sample", size=5, seed=seed, instructions="New"))["round"]
+        for seed in (1, 1, 2)
+    ]
+    assert made == ["main-2", "main-3", "main-4"]
+    first, second, third = (document_of(round, slug) for slug in made)
+    assert first["items"] == second["items"] != third["items"]
+    assert first["copy_of"] == {"round": "main", "items": "sample", "seed": 1}
+    assert (first["instructions"], document_of(round, "main")["instructions"]) == ("New", "Old")
+    assert api.open(round.study, "main-2").progress()["units"] == 5
+    assert "already" in refusal(round.act("copy", slug="main-2"), 409)
+    assert "no item is disputed" in refusal(round.act("copy", items="disputed"), 409)
+
+
+def test_disputed_items_are_compared_with_a_caution(api, signed_in):
+    round, disputed = api.launch(items=30, judgments_per_unit=2), {f"i{n}" for n in range(12)}
+    label(round, disputed)
+    assert "two opened rounds" in refusal(round.act("comparison"), 409)
+    copy = api.open(round.study, api.result(round.act("copy", items="disputed"))["round"])
+    assert set(document_of(round, copy.slug)["items"]["id"]) == disputed
+    label(copy)
+    found = api.result(copy.act("comparison"))
+    before, after = found["rounds"]
+    assert before["all"]["figure"] == report_of(round)["measures"]["krippendorff_alpha"]
+    # Twelve pairs that all differ, over three equally common labels.
+    assert before["shared"]["figure"]["value"] == pytest.approx(1 - 23 * 24 / (24**2 - 3 * 8**2))
+    assert (after["shared"]["figure"]["value"], found["shared_items"]) == (1, 12)
+    assert "regression to the mean" in found["cautions"][0]
+    page = signed_in("ada").get(f"/{copy.path}revise/").text
+    assert "regression to the mean" in page and f"/{copy.path}feedback/comments/" in page
+
+
+@pytest.mark.parametrize("kind", ["bws", "agreement"])
+def test_scores_are_compared_by_split_half(api, kind):
+    round = api.launch(kind, items=8, judgments_per_unit=4)
+    answer(round, [{}] * 4)
+    copy = api.open(round.study, api.result(round.act("copy", items="disputed", size=4))["round"])
+    answer(copy, [{}] * 4)
+    found = api.result(round.act("comparison"))
+    assert found["measure"] == "split_half" and found["rounds"][0]["shared"]["counts"]["items"] == 4
+
+
+def test_the_page_copies_and_keeps_what_was_typed(api, signed_in):
+    round, ada = api.launch(), signed_in("ada")
+    form = {"action": "copy", "instructions": "Much thought", "items": "sample", "size": "3"}
+    refused = ada.post(f"/{round.path}revise/", form | {"slug": "main"})
+    assert refused.status_code == 409 and "Much thought" in refused.text
+    assert ada.post(f"/{round.path}revise/", form).url == f"/studies/{round.study}/rounds/main-2/"
+    assert document_of(round, "main-2")["instructions"] == "Much thought"
