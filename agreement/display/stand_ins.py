@@ -23,10 +23,14 @@ def verdict_on(entry: Json) -> str:
         return f"There is nothing to compare yet. {change['undefined']}"
     if change["n"] < FEWEST_UNITS or change["low"] is None:
         return f"It is too early to tell from {counted(change['n'], 'unit')}."
-    span = f"{measure_name(row['measure'])} differs by {interval(change['low'], change['high'], style)}"
+    model, people = (written(row[side]["value"], style) for side in ("model", "people"))
+    span = (
+        f"{measure_name(row['measure'])} for “{row['question']}” is {model} against their {people} "
+        f"(difference: {interval(change['low'], change['high'], style)})"
+    )
     if change["low"] <= 0 <= change["high"]:
-        return f"No difference shows between it and a person, within this interval: {span}."
-    return f"It agrees with people {'less' if change['high'] < 0 else 'more'} than they do with each other: {span}."
+        return f"These units do not tell it apart from a person. {span}."
+    return f"It agrees with people {'less' if change['high'] < 0 else 'more'} than they do with each other. {span}."
 
 
 def comparison_table(entry: Json) -> Table:

@@ -71,6 +71,9 @@ def chart_of(curve: Json | None) -> Chart | None:
     ]
     if chart := trend("learning-curve", "Learning curve", rows, "score", MEASURES[curve["measure"]]):
         chart.data["x"] = "Items learned from"
+        chart.note += (
+            " All points are scored on the same held-out items. The baseline gives the commonest label."
+        )
     return chart
 
 

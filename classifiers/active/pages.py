@@ -62,7 +62,7 @@ def _verdict(curve: Json) -> str:
 
 def _figures(curve: Json) -> list[tuple[str, str, str]]:
     last = curve["points"][-1]
-    scores = {MEASURES[curve["measure"]]: last["score"], "Always the commonest label": curve["baseline"]}
+    scores = {MEASURES[curve["measure"]]: last["score"], "Baseline": curve["baseline"]}
     return [
         *((name, written(one["value"]), interval(one["low"], one["high"])) for name, one in scores.items()),
         ("Learned from", written(last["examples"], "count"), "items"),

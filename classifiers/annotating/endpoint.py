@@ -41,15 +41,18 @@ def connect() -> httpx.Client:
 def send(client: httpx.Client, body: dict[str, Any]) -> Result:
     """Neither the address nor an error's body is passed on: that can quote the key."""
     seconds = settings.LANGUAGE_MODELS.timeout
-    deadline, reply = time.monotonic() + seconds, b""
+    deadline, reply = time.monotonic() + 2 * seconds, b""
     try:
         with client.stream("POST", "chat/completions", json=body) as response:
             if not response.is_success:
                 return _failure(response)
             for chunk in response.iter_bytes():
                 reply += chunk
-                if len(reply) > MOST_REPLY_BYTES or time.monotonic() > deadline:
+                if len(reply) > MOST_REPLY_BYTES:
                     break
+                # A reply that trickles in never meets the client's time-out, which is per read.
+                if time.monotonic() > deadline:
+                    raise httpx.ReadTimeout("The reply is too slow.")
     except UNREACHED:
         return Result(Fate.BARRED, "The endpoint cannot be reached. Ask the operator to check its address.")
     except httpx.TimeoutException:

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from agreement.display.blocks import Wording
 from agreement.display.outline import shown_table
 from agreement.display.stand_ins import comparison_table, verdict_on
-from agreement.reports import find_report
+from agreement.reports import find_report, last_job
 from classifiers.annotating import runs
 from classifiers.annotating.choices import choices_for
 from classifiers.annotating.models import ModelAnswer
@@ -29,6 +29,8 @@ class AnnotatorsPage(Page):
 
     def context(self) -> dict[str, Any]:
         choices, annotators = choices_for(self.round), list(runs.annotators_of(self.round))
+        # Taken before the report, so that one which ends in between still reloads the page.
+        job = last_job(self.round) if annotators else None
         report = find_report(self.round, "content") if annotators else None
         entries = {one["id"]: one for one in (report.result if report else {}).get("model_annotators", ())}
         context = {
@@ -36,6 +38,7 @@ class AnnotatorsPage(Page):
             "choices": [choice for choice in choices if not choice.misfit],
             "misfits": [choice for choice in choices if choice.misfit],
             "annotators": [(one, *self._compared(entries.get(one.pk))) for one in annotators],
+            "comparing": job if job and job.pending and "options" in job.arguments else None,
             "sent": self._sent(RunOptions),
         }
         if self.typed("model"):

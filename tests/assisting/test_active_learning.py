@@ -2,6 +2,8 @@
 
 import csv
 import io
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from random import Random
 
@@ -129,6 +131,24 @@ def test_quotas_hold_while_the_order_changes_under_people(api):
     assert placed > 10
     assert {person.work(decide)["progress"]["done"] for person in people} == {40}
     assert round.progress()["answered"] == 120
+
+
+def test_a_crowd_fills_every_place_once_while_a_real_worker_reorders(live):
+    round, decide = launch(live, 120, judgments_per_unit=2)
+    (first := round.join()).work(decide, 25)
+    assert retrain(round)["placed"]
+    people = [round.join() for _ in range(4)]
+    with ThreadPoolExecutor(len(people)) as threads:
+        for _ in range(3):
+            started = round.act("active-learning")
+            list(threads.map(lambda person: person.work(decide, 12), people))
+            live.result(started)
+    for person in [*people, first]:
+        person.work(decide)
+    people[0].work(decide)
+    answers = round.answers()
+    assert Counter(Counter(one["items"][0] for one in answers).values()) == {2: 120}
+    assert len({(one["items"][0], one["annotator"]) for one in answers}) == 240
 
 
 def test_a_worker_retrains_after_enough_answers_and_a_pause(api):
