@@ -6,6 +6,11 @@ x-standpoint: &standpoint
     DATABASE_URL: postgresql://standpoint:${POSTGRES_PASSWORD:?Set it in .env}@postgres/standpoint
     REDIS_URL: redis://redis:6379/0
     PUBLIC_URL: ${PUBLIC_URL:-}
+    STANDPOINT_LLM_URL: ${STANDPOINT_LLM_URL:-}
+    STANDPOINT_LLM_KEY: ${STANDPOINT_LLM_KEY:-}
+    STANDPOINT_LLM_MODELS: ${STANDPOINT_LLM_MODELS:-}
+    STANDPOINT_LLM_TIMEOUT: ${STANDPOINT_LLM_TIMEOUT:-}
+    STANDPOINT_LLM_CONCURRENCY: ${STANDPOINT_LLM_CONCURRENCY:-}
   volumes:
     - data:/data
   depends_on:

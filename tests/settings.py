@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["STANDPOINT_DATA"] = tempfile.mkdtemp(prefix="standpoint-tests-")
 os.environ.pop("PUBLIC_URL", None)
+os.environ.pop("STANDPOINT_LLM_URL", None)
 # No test calls Prolific. Those about it point this at their stand-in.
 os.environ["PROLIFIC_API_URL"] = ""
 atexit.register(shutil.rmtree, os.environ["STANDPOINT_DATA"], ignore_errors=True)

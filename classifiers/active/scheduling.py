@@ -49,7 +49,7 @@ def retrain_due_rounds(**signal: Any) -> None:
             request_retraining(round)
 
 
-def _answers(round: Round, last: Job | None) -> dict[str, int]:
+def _answers(round: Round, last: Job | None) -> dict[str, Any]:
     """A withdrawal lowers the count, and is a reason to retrain too."""
     done = round.enrolments.aggregate(total=Sum("done", default=0))["total"]
     return {"answers": done, "new": abs(done - (last.arguments["answers"] if last else 0))}
