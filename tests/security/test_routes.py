@@ -156,7 +156,8 @@ def test_each_caller_gets_exactly_as_far_as_their_role(who, callers, scene, send
         response, content, queries = send(who, call, scene.address(call))
         due = refusal_due(who, callers[who], call)
         faults += [f"{call} {fault}" for fault in faults_of(call, due, response, content, queries)]
-        if who not in ("outsider", "another study's token") and re.search(rb"secret(?! key)", content):
+        foreign = rb'/lanes/|"lanes"|lanes0' if callers[who].rank == "researcher" else rb"secret(?! key)"
+        if re.search(foreign, content):
             faults.append(f"{call} shows the other study")
         if callers[who].rank != "owner" and call.least != "anyone" and scene.round.code.encode() in content:
             faults.append(f"{call} shows the join link")
