@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from classifiers.annotating.options import MOST_UNITS, RunOptions
+from studies.depths import depths_of, replans_units
 from studies.errors import Conflict, Refusal, TooLarge
 from studies.importing import batches
 from studies.kinds import ShownItem
@@ -31,7 +32,11 @@ def choose_units(round: Round, options: RunOptions) -> list[int]:
     if not round.opened or round.building:
         raise Conflict("The round has no units yet. Open it first; you can pause it at once.")
     units = round.units.filter(position__gte=0)
-    if options.judged_only:
+    if depths := depths_of(round):
+        # The others stop when people happen to agree, which would flatter people.
+        units = units.filter(position__in=depths.full)
+    # The tuples of an adaptive design can change until somebody has them.
+    if options.judged_only or replans_units(round.spec):
         units = units.filter(pk__in=counted_answers(round).values("assignment__unit"))
     if not (count := units.count()):
         raise Refusal("People have not answered any unit of this round yet.")

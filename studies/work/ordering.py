@@ -3,13 +3,13 @@
 Claiming goes by the quotas' positions, so units that nobody has touched trade theirs. Units keep their own.
 """
 
-from collections import Counter
 from collections.abc import Mapping
 from itertools import islice
 from random import Random
 
 from studies.models import Round
 from studies.work.ledger import Ledger, marks, open_ledger
+from studies.work.replanning import lock_quotas
 
 
 def is_held_out(round: Round, position: int) -> bool:
@@ -32,23 +32,24 @@ def bring_forward(round: Round, predicted: Mapping[int, str]) -> int:
             "SELECT COALESCE(MAX(cursor), 0) FROM studies_enrolment WHERE round_id = %s", round.pk
         )
         ahead = (position for position in range(start, round.unit_count) if not is_held_out(round, position))
-        slots = list(islice(ahead, len(predicted)))
+        slots = set(islice(ahead, len(predicted)))
         if not slots:
             return 0
-        pools, free = list(round.pools), "q.taken < q.places AND q.taken = 0"
-        there = _untouched(
-            ledger,
-            round,
-            f"q.round_id = %s AND q.pool IN ({marks(pools)}) AND q.position IN ({marks(slots)}) AND {free}",
-            [round.pk, *pools, *slots],
+        occupants = ledger.rows(
+            f"""SELECT unit_id FROM studies_quota
+                WHERE round_id = %s AND pool = %s AND taken < places AND position IN ({marks(slots)})""",
+            round.pk,
+            next(iter(round.pools)),
+            *slots,
         )
-        wanted = _untouched(ledger, round, f"q.unit_id IN ({marks(predicted)}) AND {free}", list(predicted))
+        free_at = _untouched(ledger, round, [*predicted, *(unit for (unit,) in occupants)])
+        there = {unit: position for unit, position in free_at.items() if position in slots}
         placed = dict(
-            zip((unit for unit in predicted if unit in wanted), sorted(there.values()), strict=False)
+            zip((unit for unit in predicted if unit in free_at), sorted(there.values()), strict=False)
         )
         filled = set(placed.values())
         displaced = [unit for unit, position in there.items() if position in filled and unit not in placed]
-        vacated = [wanted[unit] for unit in placed if wanted[unit] not in filled]
+        vacated = [free_at[unit] for unit in placed if free_at[unit] not in filled]
         for unit, position in [*placed.items(), *zip(displaced, vacated, strict=True)]:
             ledger.run("UPDATE studies_quota SET position = %s WHERE unit_id = %s", position, unit)
             label = predicted[unit] if unit in placed else None
@@ -56,11 +57,9 @@ def bring_forward(round: Round, predicted: Mapping[int, str]) -> int:
     return len(placed)
 
 
-def _untouched(ledger: Ledger, round: Round, where: str, parameters: list[object]) -> dict[int, int]:
-    """The positions of the units whose quotas, in every pool, meet the condition and could be locked at once."""
-    rows = ledger.rows(
-        f"""SELECT q.unit_id, q.position FROM studies_quota q WHERE {where}
-            ORDER BY q.position {ledger.lock("q", wait=False)}""",
-        *parameters,
-    )
-    return {unit: position for (unit, position), pools in Counter(rows).items() if pools == len(round.pools)}
+def _untouched(ledger: Ledger, round: Round, units: list[int]) -> dict[int, int]:
+    """The positions of those that nobody has in any pool, and that nobody can claim until the commit."""
+    locked = lock_quotas(ledger, units, len(round.pools))
+    free = [unit for unit, quotas in locked.items() if not any(taken for _, taken, _ in quotas)]
+    sql = f"SELECT unit_id, position FROM studies_quota WHERE unit_id IN ({marks(free)}) ORDER BY position"
+    return dict(ledger.rows(sql, *free)) if free else {}

@@ -31,7 +31,7 @@ def replace_units(units: Sequence[tuple[int, list[str]]], pools: int) -> int:
         batch = dict(units[start : start + REPLACED_AT_ONCE])
         with open_ledger() as ledger:
             # Nobody can claim a unit whose quotas are locked, and the next statement sees all earlier claims.
-            for unit in _lock_quotas(ledger, list(batch), pools):
+            for unit in lock_quotas(ledger, list(batch), pools):
                 changed += ledger.run(
                     """UPDATE studies_unit SET items = %s WHERE id = %s
                        AND NOT EXISTS (SELECT 1 FROM studies_assignment WHERE unit_id = %s)""",
@@ -71,7 +71,7 @@ def _move(
             "SELECT SUM(places + reserve) FROM studies_quota WHERE round_id = %s", round.pk
         )
         spare = budget - ceil(held / sum(steps.values()))
-    locked = _lock_quotas(ledger, [depth.unit for depth in depths], len(steps))
+    locked = lock_quotas(ledger, [depth.unit for depth in depths], len(steps))
     for depth in depths:
         if not (quotas := locked.get(depth.unit)):
             whole = False
@@ -92,7 +92,7 @@ def _move(
     return whole
 
 
-def _lock_quotas(ledger: Ledger, units: list[int], pools: int) -> dict[int, list[tuple[str, int, int]]]:
+def lock_quotas(ledger: Ledger, units: list[int], pools: int) -> dict[int, list[tuple[str, int, int]]]:
     """For each unit whose quotas could all be locked: their pool, taken places, and places with reserve."""
     found = defaultdict(list)
     for unit, pool, taken, held in ledger.rows(

@@ -60,7 +60,7 @@ def test_nothing_is_sent_before_the_count_is_allowed(api, endpoint):
 
 
 def test_the_endpoint_is_off_unless_the_operator_sets_it(api, monkeypatch):
-    assert ok(api.get(api.launch().path + "model-annotators/choices/"))["results"] == []
+    assert "endpoint:" not in str(ok(api.get(api.launch().path + "model-annotators/choices/")))
     monkeypatch.setenv("STANDPOINT_LLM_MODELS", "a, b")
     assert language_models().names == ()
     monkeypatch.setenv("STANDPOINT_LLM_URL", "localhost")
@@ -242,6 +242,13 @@ def test_best_and_worst_come_back_under_the_real_ids(api, endpoint):
         "best": (1, 1),
         "worst": (0, 1),
     }
+
+
+def test_an_adaptive_round_is_asked_only_what_can_be_compared_fairly(api, endpoint):
+    assert estimate(api.launch(items=20, judgments_per_unit=5, adaptive={"full_depth": 0.25}))["units"] == 5
+    waves = api.launch("bws", items=12, settings={"design": "adaptive", "budget": 60})
+    waves.join().work(lambda unit: {"best": unit["items"][0]["id"], "worst": unit["items"][1]["id"]}, 3)
+    assert estimate(waves)["units"] == 3
 
 
 def test_ratings_are_validated_by_the_kind_and_opinions_are_for_people(api, endpoint):

@@ -73,4 +73,6 @@ def test_a_save_from_an_older_revision_is_refused(api, signed_in):
     ok(api.put(f"studies/{study}/", json={**ok(read), "title": "First"}, headers=tag))
     assert "Someone else has saved" in refusal(api.put(f"studies/{study}/", json=ok(read), headers=tag), 412)
     late = ada.post(page, {"action": "save", "document": read.text, "revision": revision})
-    assert ok(late, 412)["theirs"]["document"]["title"] == ok(api.get(f"studies/{study}/"))["title"] == "First"
+    assert (
+        ok(late, 412)["theirs"]["document"]["title"] == ok(api.get(f"studies/{study}/"))["title"] == "First"
+    )
