@@ -62,6 +62,7 @@ class Given(NamedTuple):
     expected: Expected | None
     value: Value | None
     milliseconds: int | None
+    imported: bool = False
 
 
 def gather_evidence(enrolments: Sequence[Enrolment], *, tests_only: bool = False) -> dict[int, Evidence]:
@@ -98,6 +99,7 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
             "assignment__unit__expected",
             "value",
             "milliseconds",
+            "assignment__imported",
         )
     )
     for _, answers in groupby(map(Given._make, rows.iterator(5000)), attrgetter("assignment")):
@@ -146,6 +148,6 @@ def _habits(round: Round, given: Given) -> set[Any]:
         return set()
     if kind.shape != Shape.CHOICES:
         return {repr(sorted(kind.gist(settings, given.value or {}).items()))}
-    shown = shown_order(given.keys, round.seed, given.assignment)
+    shown = given.keys if given.imported else shown_order(given.keys, round.seed, given.assignment)
     rows = kind.flatten(settings, shown, given.value or {})
     return {(end, shown.index(item)) for item, _, end in rows if end in ("best", "worst")}

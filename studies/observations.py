@@ -1,9 +1,12 @@
 """Reading a round's answers: whole for exports, flattened for statistics."""
 
+import json
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, QuerySet, Sum, TextField
+from django.db.models.functions import Cast
 
 from studies.models import Answer, Assignment, Round
 from studies.work.screens import shown_order
@@ -65,33 +68,37 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
     state = Assignment.State.SKIPPED if skips else Assignment.State.ANSWERED
     person = "assignment__enrolment__participant__"
     rows = standing_answers(round).filter(assignment__state=state).order_by("assignment_id")
+    # Values and units recur, so they come as text and each is parsed once. The records share what is parsed.
+    parsed = lru_cache(CHUNK * 4)(json.loads)
+    seed, suggests = round.seed, round.spec.suggests
     for row in rows.values(
         "assignment_id",
-        "value",
-        "skip",
         "revision",
         "milliseconds",
         "instructions_version",
         "created",
+        said=F("skip") if skips else Cast("value", TextField()),
         annotator=F(person + "pseudonym"),
         exclusion=F(person + "exclusion"),
         simulated=F(person + "simulated"),
-        keys=F("assignment__unit__items"),
+        keys=Cast("assignment__unit__items", TextField()),
         purpose=F("assignment__purpose"),
         surplus=F("assignment__surplus"),
+        imported=F("assignment__imported"),
         suggestion=F("assignment__suggestion"),
     ).iterator(CHUNK):
+        keys = parsed(row["keys"])
         yield {
             "assignment": row["assignment_id"],
             "annotator": row["annotator"],
-            "items": shown_order(row["keys"], round.seed, row["assignment_id"]),
-            **({"reason": row["skip"]} if skips else {"value": row["value"]}),
+            "items": keys if row["imported"] else shown_order(keys, seed, row["assignment_id"]),
+            **({"reason": row["said"]} if skips else {"value": parsed(row["said"] or "null")}),
             "revision": row["revision"],
             "purpose": row["purpose"],
             "surplus": row["surplus"],
             "excluded": bool(row["exclusion"]),
             "simulated": row["simulated"],
-            **({"suggestion": row["suggestion"] or None} if round.spec.suggests else {}),
+            **({"suggestion": row["suggestion"] or None} if suggests else {}),
             "milliseconds": row["milliseconds"],
             "instructions_version": row["instructions_version"],
             "answered": row["created"].isoformat(),

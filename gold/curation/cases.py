@@ -51,6 +51,10 @@ class Case:
         return self.history[0] if self.history and self.history[0].action != Decision.Action.REOPEN else None
 
     @property
+    def only_targets_differ(self) -> bool:
+        return len(self.answers) > 1 and all(one.labels == self.answers[0].labels for one in self.answers)
+
+    @property
     def outdated(self) -> bool:
         return self.decision is not None and self.decision.basis != self.basis
 

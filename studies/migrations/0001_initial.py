@@ -601,6 +601,14 @@ class Migration(migrations.Migration):
                         default=False, help_text="Answered when its place was no longer free."
                     ),
                 ),
+                (
+                    "imported",
+                    models.BooleanField(
+                        db_default=False,
+                        default=False,
+                        help_text="Answered elsewhere, with the items in the unit's own order.",
+                    ),
+                ),
                 ("revision", models.BigIntegerField(help_text="That of the answer which stands.", null=True)),
                 (
                     "suggestion",

@@ -77,6 +77,11 @@ class Assignment(models.Model):
     state = models.CharField(max_length=10, choices=State)
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.WORK)
     surplus = models.BooleanField(default=False, help_text="Answered when its place was no longer free.")
+    imported = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Answered elsewhere, with the items in the unit's own order.",
+    )
     revision = models.BigIntegerField(null=True, help_text="That of the answer which stands.")
     suggestion = models.TextField(  # noqa: DJ001
         null=True,

@@ -45,7 +45,9 @@ def write_collected(round: Round, collected: Collected, progress: Progress) -> N
     for batch in batches(iter(collected.answers)):
         seats = [(enrolments[name], units[unit]) for unit, name, _, _ in batch]
         with open_ledger() as ledger:
-            ids = insert_rows(ledger, Assignment, ["enrolment", "unit"], seats, state="answered", revision=0)
+            ids = insert_rows(
+                ledger, Assignment, ["enrolment", "unit"], seats, state="answered", revision=0, imported=True
+            )
             rows = [
                 (pk, texts[id(value)], moments[time])
                 for pk, (_, _, value, time) in zip(ids, batch, strict=True)

@@ -242,3 +242,11 @@ def test_the_page_takes_as_many_queries_for_many_answers_as_for_few(api, signed_
 
     client = signed_in("ada")
     assert queries(2, 2) == queries(6, 4)
+
+
+def test_a_tie_says_so_when_it_is_only_about_a_specific_target(api, signed_in):
+    text = "They take our parking"
+    round = api.launch("spans", [{"text": text}], settings={"targets": ["parking"]})
+    for stance in ("favor", "against"):
+        vote(round, [{"stance": "against", "spans": [span(text, "parking", stance=stance)]}])
+    assert "Tied on a specific target" in signed_in("ada").get(f"/{round.path}curate/").text

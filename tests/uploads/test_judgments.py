@@ -196,6 +196,13 @@ def test_a_job_that_runs_twice_imports_once(desk):
     )
 
 
+def test_imported_tuples_are_exported_in_the_order_of_the_file(desk):
+    tuples = [[f"i{(n + step) % 9}" for step in (5, 0, 3, 1)] for n in range(9)]
+    lines = [f"ann,{','.join(shown)},{shown[0]},{shown[3]}\n" for shown in tuples]
+    desk.take("annotator,item1,item2,item3,item4,best,worst\n" + "".join(lines))
+    assert [answer["items"] for answer in desk.answers()] == tuples
+
+
 def test_a_design_waits_for_its_judgments(desk):
     assert desk.take("a\tb\tc\td\nb\tc\td\te\n", "design.tuples")["units"] == 2
     assert Round.objects.get().state == "paused"
