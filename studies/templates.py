@@ -15,9 +15,11 @@ from studies.documents.schema import StudyDocument
 from studies.documents.section import suggestion
 from studies.errors import Missing
 from studies.item_files import USUAL_COLUMNS
+from studies.jobs import run_job
 from studies.kinds import kinds
-from studies.models import Job, Study
+from studies.models import Study
 from studies.uploads.actions import upload_items
+from studies.uploads.items import import_items
 
 FOLDER = files("studies") / "starters"
 SAMPLES_NAME = "model-written-samples.csv"
@@ -73,8 +75,9 @@ def template_named(name: str) -> Template:
     return by_name[name]
 
 
-def import_samples(study: Study, template: Template) -> Job:
-    return upload_items(study, SAMPLES_NAME, BytesIO(template.samples_csv.encode()))
+def import_samples(study: Study, template: Template) -> None:
+    """They are so few that nobody should wait for a worker."""
+    run_job(upload_items(study, SAMPLES_NAME, BytesIO(template.samples_csv.encode())).pk, import_items)
 
 
 def _free_slug(title: str) -> str:

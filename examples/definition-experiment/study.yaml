@@ -11,9 +11,7 @@ consent:
     - Your answers and the time that you take are stored under a pseudonym, and may be published as research data.
     - You can withdraw through the menu. Your answers are then erased from the study, though not from data that has already been published.
 debriefing: |
-  Thank you. Half of the participants were given a definition of incivility, and half were not.
-  We compare the two groups to learn whether a definition changes people's judgments, and how well they agree.
-  Please do not tell others who may take part.
+  Thank you. Half of the participants were given a definition of incivility, and half were not. We compare the two groups to learn whether a definition changes people's judgments, and how well they agree. Please do not tell others who may take part.
 rounds:
   - slug: judge
     kind: rating
@@ -33,8 +31,7 @@ rounds:
 
           Go by this definition:
 
-          > A comment is **uncivil** if it shows needless disrespect for a person or a group: it calls them names, mocks them,
-          > or accuses them of lying without evidence. Criticism of an idea is not uncivil, however sharp it is.
+          > A comment is **uncivil** if it shows needless disrespect for a person or a group: it calls them names, mocks them, or accuses them of lying without evidence. Criticism of an idea is not uncivil, however sharp it is.
     checks:
       share: 0.05
       units:

@@ -3,8 +3,7 @@ slug: hate-speech
 title: Hate speech by best–worst
 description: People pick the most and the least hateful of four texts. Four women and four men judge each screen, so that the groups can be compared.
 warning: |
-  This study shows texts that **insult or demean people**, and you may find them upsetting.
-  Each text is blurred until you choose to see it. You can skip any screen, pause, or stop.
+  This study shows texts that **insult or demean people**, and you may find them upsetting. Each text is blurred until you choose to see it. You can skip any screen, pause, or stop.
 consent:
   text: |
     In this study you compare texts by how hateful they are. You must be 18 or older.
@@ -26,8 +25,7 @@ questionnaire:
 screening:
   - {attribute: adult, allow: ["yes"]}
 debriefing: |
-  Thank you. Your judgments help to measure how hateful a text is, and whether groups of people see that differently.
-  The texts do not express the researchers' views.
+  Thank you. Your judgments help to measure how hateful a text is, and whether groups of people see that differently. The texts do not express the researchers' views.
 
   Reading such texts can weigh on you. If it does, take a break and talk to someone you trust, or to a helpline in your country.
 rounds:
@@ -37,11 +35,9 @@ rounds:
     instructions: |
       Each screen has four texts. Pick the one that is **most hateful** and the one that is **least hateful**.
 
-      A text is hateful if it attacks or demeans people **because they belong to a group**. The harsher the attack,
-      the more hateful the text. Rude words alone are not hate, and hate can be politely worded.
+      A text is hateful if it attacks or demeans people **because they belong to a group**. The harsher the attack, the more hateful the text. Rude words alone are not hate, and hate can be politely worded.
 
-      Go by your own impression. If all four seem alike, still pick the two that come closest.
-      Skip any screen that you would rather not read: that never counts against you.
+      Go by your own impression. If all four seem alike, still pick the two that come closest. Skip any screen that you would rather not read: that never counts against you.
     judgments_per_unit: 8
     quota: {attribute: gender, counts: {female: 4, male: 4}}
     max_per_participant: 60

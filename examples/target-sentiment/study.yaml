@@ -20,8 +20,7 @@ rounds:
       2. **What the opinion is about.** An author can reveal a stance on the target while talking about something else.
       3. **Sentiment.** Is the language positive, negative, or neither? Judge the tone alone.
 
-      The three can differ. Take “The people who blocked the wind farm should be ashamed”, with the target *wind power*:
-      the stance is **favor**, the opinion is about **something else**, and the sentiment is **negative**.
+      The three can differ. Take “The people who blocked the wind farm should be ashamed”, with the target *wind power*: the stance is **favor**, the opinion is about **something else**, and the sentiment is **negative**.
     judgments_per_unit: 5
     repeats: 0.05
     blocks: {size: 60}

@@ -14,14 +14,12 @@ rounds:
     kind: stance
     title: Stance in context
     instructions: |
-      You will see a post from a debate. If it is a reply, the posts that lead up to it stand above it.
-      Read them for context, and judge **only the last post**.
+      You will see a post from a debate. If it is a reply, the posts that lead up to it stand above it. Read them for context, and judge **only the last post**.
 
       1. **Stance.** Is its author in favor of the debate's target, against it, or can you not tell?
       2. **Reply.** Does it agree or disagree with the post directly above it?
 
-      A reply often takes its meaning from the thread. “Exactly!” under a post against the target is **against** the
-      target, and **agrees** with that post. People on the same side can also disagree with each other.
+      A reply often takes its meaning from the thread. “Exactly!” under a post against the target is **against** the target, and **agrees** with that post. People on the same side can also disagree with each other.
     judgments_per_unit: 5
     blocks: {size: 60}
     checks:

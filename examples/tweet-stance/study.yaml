@@ -14,8 +14,7 @@ rounds:
     kind: stance
     title: Stance
     instructions: |
-      You will see one post at a time, with a **target**. Decide where the **author** stands on that target.
-      Your own view does not matter here.
+      You will see one post at a time, with a **target**. Decide where the **author** stands on that target. Your own view does not matter here.
 
       - **Favor**: the author supports the target. They may say so, praise its supporters, or attack its opponents.
       - **Against**: the author opposes the target, in any of the same ways.

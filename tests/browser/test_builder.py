@@ -31,9 +31,7 @@ def save(page):
     expect(page.locator("#state")).to_have_text("Saved")
 
 
-def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_release(
-    server, desktop, phone, axe
-):
+def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_release(server, desktop):
     page, clicks = desktop, []
     page.expose_function("clicked", lambda: clicks.append(1))
     # A label passes its click on to its field, with no count of presses.
@@ -58,18 +56,15 @@ def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_relea
     address = page.get_by_label("Link for participants").input_value()
     assert 0 < len(clicks) <= 10
 
-    person = server.researcher("lena").open("night-trains", "label")
-    assert person.url == address
-    annotator = person.join()
-    ok(
-        annotator.post(
-            "work/steps/consent/", json={"agree": True, "version": annotator.next()["step"]["version"]}
-        )
-    )
-    annotator.work({"stance": "against"})
+    round = server.researcher("lena").open("night-trains", "label")
+    assert round.url == address
+    for annotator in (round.join() for _ in range(3)):
+        consent = {"agree": True, "version": annotator.next()["step"]["version"]}
+        assert annotator.put("work/steps/consent/", json=consent).is_success
+        annotator.work({"stance": "against"})
     link(page, "Night trains").click()
     link(page, "Releases").click()
-    page.locator("button[name=action].primary").first.click()
+    button(page, "Make the release").click()
     link(page, "All files and formats").click()
     with page.expect_download() as download:
         link(page, "Download everything").click()
@@ -97,7 +92,7 @@ def test_the_builder_marks_faults_keeps_every_key_and_merges_two_saves(live, des
     page.keyboard.type("Not sure")
     page.get_by_label("People per screen", exact=True).fill("many")
     expect(page.get_by_label("People per screen", exact=True)).to_have_accessible_description(
-        "How many people answer each unit. Give a whole number."
+        "How many people answer each screen. Give a whole number."
     )
     axe(page)
     page.get_by_label("People per screen", exact=True).fill("2")
@@ -109,7 +104,7 @@ def test_the_builder_marks_faults_keeps_every_key_and_merges_two_saves(live, des
 
     ok(live.put(f"studies/{study}/", json={**before, "description": "Theirs"}))
     button(page, "Save").click()
-    button(page, "Combine").click()
+    button(page, "Combine, then review").click()
     button(page, "YAML").click()
     editor = page.get_by_label("Study document")
     editor.fill(editor.input_value().replace("description: Theirs", "description: Ours"))

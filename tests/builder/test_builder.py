@@ -30,6 +30,13 @@ def test_every_template_is_previewed_and_created_under_a_free_slug(api, signed_i
             assert boot_of(preview)["preview"][0]["kind"] == round["kind"] and not preview["notes"]
 
 
+def test_the_sample_items_are_there_at_once(api, signed_in):
+    signed_in("ada").post("/new-study/relatedness/", {"action": "samples", "title": "核电"})
+    assert {item["columns"]["source"] for item in ok(api.get("studies/study/items/"))["results"]} == {
+        "model-written"
+    }
+
+
 def test_a_file_that_cannot_be_read_leaves_the_study_and_says_why(api, signed_in):
     file = BytesIO(b"PK\x03\x04 broken")
     file.name = "texts.xlsx"

@@ -1,7 +1,7 @@
 /** Fields made from the schema. Each changes its own key of the document in place, and leaves the others alone. */
 
 import { button, el, icon, unseen } from "../work/dom.js";
-import { COMMON, entryOf, labelOf, nameOf } from "./wording.js";
+import { COMMON, entryOf, hintOf, labelOf, nameOf, plain } from "./wording.js";
 
 /** @import { Rule, Schema } from "./schema.js" */
 
@@ -144,8 +144,9 @@ export class Fields {
       return bind(input, String(value ?? ""), (typed) => typed.trim() || null);
     }
     if (rule.type === "string") {
-      const rows = Math.min(12, Math.max(3, Math.ceil(String(value).length / 45)));
-      const text = rule.maxLength > LONG ? el("textarea", { rows, dir: "auto" }) : el("input", { dir: "auto" });
+      const rows = Math.min(12, Math.max(2, Math.ceil(String(value).length / 45)));
+      const placeholder = key === "name" && holder.key ? plain(holder.key) : undefined;
+      const text = rule.maxLength > LONG ? el("textarea", { rows, dir: "auto" }) : el("input", { dir: "auto", placeholder });
       return bind(text, value ?? "", (typed) => (typed || !rule.nullable ? typed : null));
     }
     if (entry.type === "string") return bind(el("textarea", { rows: 2, placeholder: "One per line" }), (value ?? []).join("\n"), linesOf);
@@ -170,7 +171,7 @@ export class Fields {
     control.setAttribute("aria-describedby", `hint-${path} fault-${path}`);
     const caption = el("div", { class: "caption" }, tick && control, el("label", { for: control.id }, label), lock(fixed));
     const picker = key === "instructions" && control instanceof HTMLTextAreaElement && this.editor.imagePicker(control);
-    const hint = el("p", { id: `hint-${path}`, class: "hint" }, rule.description);
+    const hint = el("p", { id: `hint-${path}`, class: "hint" }, hintOf(rule.description));
     return el("div", { class: `field${wide ? " wide" : ""}`, "data-path": path }, caption, !tick && control, faultLine(path), hint, picker);
   }
 
@@ -180,7 +181,7 @@ export class Fields {
    */
   #group({ path, label, rule, fixed }, ...children) {
     const legend = el("legend", { class: "caption" }, label, !rule.properties && lock(fixed));
-    const hint = rule.description && el("p", { class: "hint" }, rule.description);
+    const hint = rule.description && el("p", { class: "hint" }, hintOf(rule.description));
     return el("fieldset", { class: "group wide", "data-path": path }, legend, hint, faultLine(path), ...children);
   }
 
@@ -212,7 +213,7 @@ export class Fields {
       const [at, name] = [`${path}[${index}]`, `${word} ${index + 1}`];
       const own = this.editor.frozen.has(value) ? "now" : fixed;
       const body = typeof value === "string"
-        ? this.#field({ holder: list, key: index, path: `${at}.text`, label: nameOf(name), rule: { ...entry, maxLength: value.includes("\n") ? entry.maxLength : LONG }, fixed })
+        ? this.#field({ holder: list, key: index, path: `${at}.text`, label: nameOf(name), rule: entry, fixed })
         : this.commonFirst(value, this.#typed(list, index, entry, at), at, own);
       const moved = (/** @type {number} */ to) => this.editor.rearranged(to < 0 ? `${path}+` : `${path}[${to}]`);
       const tools = fixed !== "now" && el("div", { class: "tools" }, ...entryTools(list, index, name, moved));
@@ -264,7 +265,7 @@ export class Fields {
 
   /** Names that the researcher chooses, each with a value. @param {Spot} spot */
   #pairs(spot) {
-    const { holder, key, path, rule, fixed } = spot;
+    const { holder, key, rule, fixed } = spot;
     const { type } = this.schema.resolve(rule.additionalProperties ?? true);
     const [pairs, rows] = [Object.entries(holder[key] ?? {}), el("div", { class: "stack tight" })];
     const draw = (/** @type {[string, any]} */ pair) => {

@@ -99,6 +99,7 @@ async function go(to) {
   if (to === "yaml" || yamlAhead) {
     const reply = await check({ yaml: "1" });
     if (!reply.document) return showFaults(reply.faults, "Put this right first.");
+    if (yamlAhead) return;
     if (to === "yaml") yaml.value = reply.yaml;
   }
   [part, screen] = [to, "item"];

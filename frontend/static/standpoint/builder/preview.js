@@ -15,7 +15,9 @@ export class Preview {
   constructor(element, chosen) {
     const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (element.querySelector(selector));
     this.select = /** @type {HTMLSelectElement} */ (part("select"));
-    [this.notes, this.device, this.standIns] = [part(".notice"), part(".device"), part("[data-stand-ins]")];
+    this.notes = part(".notice");
+    this.device = part(".device");
+    this.standIns = part("[data-stand-ins]");
     this.select.addEventListener("change", () => chosen(this.select.value));
   }
 

@@ -5,8 +5,9 @@ const LABELS = {
   slug: "Short name", judgments_per_unit: "People per screen", key: "Stored as", name: "Shown as",
   shortcut: "Keyboard shortcut", question: "Wording of the question", targets: "Aspects to mark",
   neutral: "Allow neutral passages", flags: "Flags on a whole text", set: "Heading", items: "Only these items",
-  "Check.items": "Ids of your items", "Example.items": "Ids of your items", texts: "Or texts of its own",
-  expected: "Expected answer", attention: "This is an attention check", quota: "Quotas by group",
+  "Check.items": "Ids of your items, in place of texts", "Example.items": "Ids of your items, in place of texts",
+  "Check.target": "Target of these texts", "Example.target": "Target of these texts", closing: "Close by itself",
+  copy_of: "This is a copy of another round", expected: "Expected answer", attention: "This is an attention check", quota: "Quotas by group",
   counts: "People per screen from each group", lease_seconds: "Seconds before idle work is handed on",
   max_per_participant: "Most screens per person", overlap: "Share judged by several people", lists: "Fixed lists",
   conditions: "Experimental conditions", training: "Practice screens", blocks: "Breaks", size: "Screens between breaks",
@@ -59,10 +60,11 @@ export const STUDY_FOLDS = [
 ];
 
 /** @param {string} word */
-const plain = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+export const plain = (word) => word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
 
 export const labelOf = (/** @type {string} */ key, section = "") => LABELS[`${section}.${key}`] ?? LABELS[key] ?? plain(key);
 export const nameOf = (/** @type {string} */ value) => VALUES[value] ?? plain(value).replace(":", ": ");
+export const hintOf = (description = "") => description.replace(/\bslug\b/g, "short name").replace(/\b(?:ordinary )?unit(s?)\b/g, "screen$1").replace(/^Units/, "Screens");
 export const entryOf = (/** @type {string} */ key) => ENTRIES[key] ?? key.replace(/s$/, "").replaceAll("_", " ");
 
 /** @type {[RegExp, string][]} */
