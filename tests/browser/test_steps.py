@@ -144,3 +144,15 @@ def test_a_bare_round_loads_nothing_of_the_steps(live, desktop):
     press(desktop, "f")
     expect_heading(desktop, "All done, thank you")
     assert [url for url in requests if "/steps/" in url] == []
+
+
+def test_the_next_round_is_announced(live, phone, axe):
+    study = live.create({"slug": "a", "kind": "stance", "then": "b"}, {"slug": "b", "kind": "agreement"})
+    live.result(live.upload(study, [{"text": "More lanes, please."}]))
+    phone.goto(live.open(study, "a").url)
+    button(phone, "Favor").tap()
+    expect(phone.get_by_text("That part is done.")).to_be_visible()
+    axe(phone)
+    button(phone, "Start").tap()
+    button(phone, "Disagree").tap()
+    expect_heading(phone, "All done, thank you")

@@ -9,6 +9,7 @@ SHOWN = """async () => {
         const unit = document.querySelector(".unit:not([data-read])");
         unit?.setAttribute("data-read", "");
         if (unit) return [...unit.querySelectorAll(".text")].map((one) => one.textContent);
+        document.querySelector(".welcome .start button")?.click();
         if (document.querySelector("[role=timer], .farewell")) return [];
     }
     throw new Error(`No unit came: ${document.body.innerText}`);

@@ -35,6 +35,8 @@ export class Desk {
   /** The answered unit that the person has gone back to. @type {Assignment | undefined} */
   #revisited;
   #since = 0;
+  /** The round of the last unit on this page. */
+  #workedIn = "";
   /** During a pause, what stops holding their places. @type {(() => void) | null} */
   #resting = null;
 
@@ -223,19 +225,26 @@ export class Desk {
   #hasUnreadInstructions() {
     const { slug, state, instructions_html: html } = this.#session.current.round;
     const ended = (state === "closed" && !this.#boot.preview) || this.#session.work?.farewell;
-    return html !== "" && !ended && this.#store.get(`read:${slug}`) !== html;
+    return (html !== "" || this.#movedOn()) && !ended && this.#store.get(`read:${slug}`) !== html;
+  }
+
+  /** A further round is announced even without instructions, so that nobody answers its question for the last one. */
+  #movedOn() {
+    const { current, fresh, work } = this.#session;
+    return !["", current.round.slug].includes(this.#workedIn) && (fresh.length > 0 || work?.state === "step");
   }
 
   #instructions() {
     const { current } = this.#session;
     const { slug, instructions_html: html } = current.round;
     const changed = this.#store.get(`read:${slug}`) !== null || Boolean(this.#neighbour(-1));
+    const notice = changed ? "instructionsChanged" : this.#movedOn() ? "nextPart" : null;
     const begin = () => {
       this.#store.set(`read:${slug}`, html);
       this.#session.start();
       this.#update();
     };
-    return this.#keep("instructions", () => instructionsView(current, this.#boot.study.title, changed, begin));
+    return this.#keep("instructions", () => instructionsView(current, this.#boot.study.title, notice, begin));
   }
 
   /**
@@ -247,6 +256,7 @@ export class Desk {
     const name = `unit ${assignment.id} ${earlier?.revision}`;
     const value = structuredClone(earlier?.value ?? null);
     const submit = (/** @type {unknown} */ value) => this.#answer(name, { value });
+    this.#workedIn = round.slug;
     const draft = {
       read: () => this.#store.get(`draft:${assignment.id}`),
       write: (/** @type {unknown} */ half) => this.#store.set(`draft:${assignment.id}`, half),

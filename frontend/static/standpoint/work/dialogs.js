@@ -73,17 +73,17 @@ function guide({ round, kind }) {
 /**
  * @param {LoadedRound} loaded
  * @param {string} studyTitle
- * @param {boolean} changed Whether the person has read an earlier version.
+ * @param {"instructionsChanged" | "nextPart" | null} notice Why someone who is at work sees them.
  * @param {() => void} begin
  * @returns {View}
  */
-export function instructionsView(loaded, studyTitle, changed, begin) {
+export function instructionsView(loaded, studyTitle, notice, begin) {
   const { title, slug } = loaded.round;
-  const start = button({ class: "button primary", key: "Enter" }, begin, t(changed ? "resume" : "start"));
+  const start = button({ class: "button primary", key: "Enter" }, begin, t(notice === "instructionsChanged" ? "resume" : "start"));
   const element = el(
     "div",
     { class: "welcome" },
-    changed && el("p", { class: "notice" }, t("instructionsChanged")),
+    notice && el("p", { class: "notice" }, t(notice)),
     el(
       "div",
       { class: "card" },

@@ -4,6 +4,7 @@
 
 export const CATALOGUE = {
   instructions: { en: "Instructions", de: "Anleitung" },
+  nextPart: { en: "That part is done. Here is the next.", de: "Dieser Teil ist geschafft. Es folgt der nächste." },
   instructionsChanged: { en: "The instructions have changed.", de: "Die Anleitung wurde geändert." },
   howTo: { en: "How to answer", de: "So antworten Sie" },
   start: { en: "Start", de: "Starten" },
