@@ -10,8 +10,10 @@ ROLES = {
     (None, "anyone"): "sign-out api:join",
     ("participant", None): "api:history api:shown-round",
     (None, "participant"): "api:next api:assignment api:step api:leave-note api:withdraw",
-    ("researcher", None): "home api:own-audit api:estimators",
-    ("researcher", "researcher"): "account new-study api:tokens api:studies",
+    ("researcher", None): """
+        home api:own-audit api:estimators api:templates api:template api:template-items api:document-schema
+    """,
+    ("researcher", "researcher"): "account new-study from-template api:tokens api:studies",
     (None, "researcher"): "api:token",
     ("viewer", None): """
         study item targets document-file job preview round-progress skips comments instructions
@@ -32,7 +34,7 @@ ROLES = {
         model-labels api:model-chart api:model-download api:model-labels-file
         api:model-annotator-choices api:model-answers api:learning-curve
     """,
-    (None, "viewer"): "api:model-predict",
+    (None, "viewer"): "document-check api:model-predict",
     ("viewer", "curator"): """
         review notes report curate api:review api:report api:curation api:decisions
 
@@ -54,7 +56,7 @@ ROLES = {
     """,
     (None, "owner"): """
         cancel-job api:cancel-job api:upload-pseudonym api:upload-import api:archive api:restore api:member
-        api:open api:pause api:close api:add-items
+        api:validate api:open api:pause api:close api:add-items
 
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order

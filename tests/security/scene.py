@@ -35,6 +35,7 @@ class Scene:
         self.study = Study.objects.get(slug=slug)
         self.round, self.ideas = self.api.open(slug, "label"), self.api.open(slug, "ideas")
         self.parts = {"study": slug, "round": "label", "code": self.round.code, "step": "consent"}
+        self.parts["template"] = "tweet-stance"
         for n in range(size):
             self._add_people(f"{slug}{n}")
             self._add_belongings(f"{slug}{n}")
