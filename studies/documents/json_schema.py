@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
@@ -32,7 +32,7 @@ class _WithShorthands(GenerateJsonSchema):
 
 def document_schema() -> dict[str, Any]:
     """A round's `allOf` gives the `settings` for each `kind`, and `x-editable` marks what can be reworded."""
-    models = [StudyDocument, *(kind.Settings for kind in kinds().values())]
+    models: list[type[BaseModel]] = [StudyDocument, *(kind.Settings for kind in kinds().values())]
     references, schema = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_WithShorthands
     )
@@ -59,7 +59,7 @@ def document_schema() -> dict[str, Any]:
     }
 
 
-def _needs_keys(settings: Any) -> bool:
+def _needs_keys(settings: type[BaseModel]) -> bool:
     return any(field.is_required() for field in settings.model_fields.values())
 
 
