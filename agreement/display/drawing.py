@@ -3,6 +3,7 @@
 import io
 import math
 import re
+import textwrap
 import threading
 import warnings
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from agreement.analysis import Json
-from agreement.display.pictures import WIDTH, height_of, palette
+from agreement.display.pictures import NAME_WIDTH, WIDTH, height_of, palette
 from agreement.display.words import one_line, written
 from agreement.options import THRESHOLD
 
@@ -73,7 +74,8 @@ def _estimates(data: Json) -> list[Any]:
 
 
 def _name_rows(axes: Axes, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), [one_line(name, 20) for name in names])
+    lines = [textwrap.fill(one_line(name, 80), NAME_WIDTH, max_lines=2, placeholder="…") for name in names]
+    axes.set_yticks(range(len(names)), lines, fontsize=8.5 if "\n" in "".join(lines) else None)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
     axes.xaxis.set_major_locator(MaxNLocator(4))

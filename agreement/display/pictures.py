@@ -9,13 +9,16 @@ from agreement.analysis import Json
 CHART_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 WIDTH = 4.0
 """Inches: about a column of a paper, and small enough that the letters stay legible on a phone."""
+NAME_WIDTH = 26
+"""Letters on each of the two lines that name a row."""
 INKS = ("ink", "muted", "line", "line-strong", "accent", "against", "favor", "warning")
 
 
 def height_of(chart: Json) -> float:
     data = chart["data"]
     if "names" in data:
-        return 0.7 + max(0.22 * len(data["names"]), 0.32 * min(len(data["names"]), 6))
+        row = 0.34 if any(len(name) > NAME_WIDTH for name in data["names"]) else 0.22
+        return 0.7 + max(row * len(data["names"]), 0.32 * min(len(data["names"]), 6))
     if chart["form"] == "heat":
         return min(3.5, 1.4 + 0.5 * len(data["rows"]))
     return 3.5 if "points" in data else 2.8
