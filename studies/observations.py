@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import F, QuerySet, Sum, TextField
+from django.db.models import Expression, ExpressionWrapper, F, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 
 from studies.models import Answer, Assignment, Round
@@ -76,15 +76,15 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         "revision",
         "milliseconds",
         "instructions_version",
-        "created",
+        moment=_unconverted("created"),
         said=F("skip") if skips else Cast("value", TextField()),
         annotator=F(person + "pseudonym"),
         exclusion=F(person + "exclusion"),
-        simulated=F(person + "simulated"),
+        simulated=_unconverted(person + "simulated"),
         keys=Cast("assignment__unit__items", TextField()),
         purpose=F("assignment__purpose"),
-        surplus=F("assignment__surplus"),
-        imported=F("assignment__imported"),
+        surplus=_unconverted("assignment__surplus"),
+        imported=_unconverted("assignment__imported"),
         suggestion=F("assignment__suggestion"),
     ).iterator(CHUNK):
         keys = parsed(row["keys"])
@@ -95,14 +95,19 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             **({"reason": row["said"]} if skips else {"value": parsed(row["said"] or "null")}),
             "revision": row["revision"],
             "purpose": row["purpose"],
-            "surplus": row["surplus"],
+            "surplus": bool(row["surplus"]),
             "excluded": bool(row["exclusion"]),
-            "simulated": row["simulated"],
+            "simulated": bool(row["simulated"]),
             **({"suggestion": row["suggestion"] or None} if suggests else {}),
             "milliseconds": row["milliseconds"],
             "instructions_version": row["instructions_version"],
-            "answered": row["created"].isoformat(),
+            "answered": row["moment"].isoformat() + ("" if row["moment"].tzinfo else "+00:00"),
         }
+
+
+def _unconverted(field: str) -> Expression:
+    """As the driver gives it, since Django's converters are slow: on SQLite 0 or 1, or UTC without its zone."""
+    return ExpressionWrapper(F(field), output_field=TextField())
 
 
 def suggestions_shown(round: Round) -> dict[int, str]:

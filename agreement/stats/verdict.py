@@ -67,9 +67,7 @@ def score_verdict(report: Json) -> Json:
         text = f"Collect about {more:,} more answers; by the Spearman–Brown formula r would reach {RELIABLE}."
         found.append((1, "more_answers", text))
     elif half["low"] < TENTATIVE:
-        text = (
-            f"Collect more answers before you rely on this: r runs from {_range(half)} between random splits."
-        )
+        text = f"More answers would make this surer: r runs from {_range(half)} between random splits."
         found.append((1, "more_answers", text))
     if unseen := sum(not row["judgments"] for row in report["items"]):
         found.append((0.5, "unseen_items", f"Keep the round open. Items without an answer yet: {unseen:,}."))
@@ -133,7 +131,8 @@ def _on_annotators(report: Json, alpha: float) -> list[Advice]:
     odd = [
         row
         for row in people
-        if row["alpha_without"] > alpha + 0.05
+        # Somebody always differs most. Where all agree well, that alone is no reason to name them.
+        if (alpha < RELIABLE and row["alpha_without"] > alpha + 0.05)
         or (row["alpha_without"] > alpha and row["agreement_with_rest_high"] < typical - 0.05)
     ]
     odd.sort(key=lambda row: -row["alpha_without"])

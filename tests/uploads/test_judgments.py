@@ -203,6 +203,14 @@ def test_imported_tuples_are_exported_in_the_order_of_the_file(desk):
     assert [answer["items"] for answer in desk.answers()] == tuples
 
 
+def test_an_exported_answer_has_its_time_in_utc_and_its_marks_as_booleans(desk):
+    desk.take("item,annotator,label,time\n1,ann,x,2024-05-31T12:00:00.5+02:00\n2,ann,y,2024-06-01\n")
+    first, second = desk.answers()
+    assert first["answered"] == "2024-05-31T10:00:00.500000+00:00"
+    assert second["answered"] == "2024-06-01T00:00:00+00:00"
+    assert all(first[mark] is False for mark in ("surplus", "excluded", "simulated"))
+
+
 def test_a_design_waits_for_its_judgments(desk):
     assert desk.take("a\tb\tc\td\nb\tc\td\te\n", "design.tuples")["units"] == 2
     assert Round.objects.get().state == "paused"
