@@ -70,7 +70,7 @@ def analyze(
     """The report that the answers' shape calls for."""
     from agreement import stats
 
-    context, order = _context(background, options, progress), answers.order
+    context, order = context_of(background, options, progress), answers.order
     questions = [
         stats.Question(variable.key, variable.level, variable.values, options.min_share)
         for variable in answers.asked(Shape.LABELS)
@@ -120,14 +120,27 @@ def has_scores(shape: Shape, variables: Sequence[Variable]) -> bool:
 
 
 def join(
-    report: Json, answers: Answers, other: Answers, name: str, background: Background, options: ReportOptions
+    report: Json,
+    answers: Answers,
+    other: Answers,
+    name: str,
+    background: Background,
+    options: ReportOptions,
+    theirs: Json | None = None,
 ) -> None:
-    """Add how the scores relate to those of other answers; for votes and choices, also support and oppose."""
+    """Add how the scores relate to those of other answers; for votes and choices, also support and oppose.
+
+    `theirs` is the report on the other answers, if it is not the usual one.
+    """
     from agreement import stats
 
     with refusing():
-        correlation = stats.correlate_rounds(report, analyze(other, background, options))
+        theirs = theirs or analyze(other, background, options)
+        correlation = stats.correlate_rounds(report, theirs)
         report["joined"] = {"with": name, "correlation": correlation, "support": None}
+        # Support and oppose are counting scores, which an adaptive design biases.
+        if "model_score" in correlation["scores"]:
+            return
         by_shape = {answers.shape: answers, other.shape: other}
         votes, choices = by_shape.get(Shape.VOTES), by_shape.get(Shape.CHOICES)
         if not votes or not choices or set(votes.annotators).isdisjoint(choices.annotators):
@@ -135,7 +148,7 @@ def join(
         support = report["joined"]["support"] = stats.support_and_oppose(
             votes.votes(),
             (choices.tuples, choices.best, choices.worst, choices.annotators),
-            context=_context(background, options),
+            context=context_of(background, options),
         )
     scores = {row["item"]: row for row in support["items"]}
     for row in report["items"]:
@@ -157,7 +170,7 @@ def for_sharing(report: Json) -> Json:
     return safe
 
 
-def _context(background: Background, options: ReportOptions, progress: Progress | None = None) -> "Context":
+def context_of(background: Background, options: ReportOptions, progress: Progress | None = None) -> "Context":
     from agreement.stats import Context
 
     return Context(

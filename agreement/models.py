@@ -34,3 +34,21 @@ class Report(models.Model):
     def result(self) -> dict[str, Any]:
         """Parsed anew each time, since it can be large."""
         return json.loads(self.content)
+
+
+class Waves(models.Model):
+    """How far the planning of an adaptive round has come."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="waves")
+    count = models.PositiveIntegerField(default=0, help_text="Plans that changed the unclaimed work.")
+    changes = models.PositiveBigIntegerField(
+        null=True,
+        help_text="The sum of the enrolments' changes before the last plan, if that was carried out.",
+    )
+    version = models.PositiveIntegerField(default=0, help_text="The round's version at the last plan.")
+    settled = models.PositiveIntegerField(null=True, help_text="Items that needed no more judgments then.")
+    seconds = models.FloatField(default=0, help_text="The processor time that the last plan took.")
+    planned = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Waves of {self.round}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from agreement.adaptive.design import describe
 from agreement.analysis import Json
 from agreement.display.stand_ins import method_of
 from agreement.display.words import SCORES, TESTS, counted, written
@@ -15,6 +16,7 @@ def methods_paragraph(report: Json, more: Iterable[str] = ()) -> str:
         report["shape"]
     )
     sentences = [*_sample(report), *active_learning_method(report.get("active_learning")), *more]
+    sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
     if results:
         sentences += [*results(report), *_groups(report), *_other_round(report), *_exclusions(report)]
         sentences += filter(None, map(method_of, report.get("model_annotators", ())))
@@ -153,6 +155,15 @@ def _opinions(report: Json) -> Iterator[str]:
 
 def _rankings(report: Json) -> Iterator[str]:
     measures = report["measures"]
+    if "model_reliability" in measures:
+        careless = sum(row["weight"] < 0.5 for row in report["annotators"])
+        yield (
+            "Counting scores are biased under such a design, so an item’s score is that of a max-diff logit with "
+            f"a Gaussian prior (SD {report['prior_sd']:.2f}, estimated). Each participant was weighted by the "
+            f"probability that their answers were not random, which was below one half for {careless:,}."
+        )
+        yield f"The scores’ reliability, from their posterior variances, was {_figure(measures['model_reliability'])}."
+        return
     yield (
         "An item’s score is the number of times it was chosen as best less the number of times it was chosen "
         f"as worst, divided by its appearances ({measures['judgments_per_item']['value']:.1f} on average)."
@@ -186,5 +197,5 @@ def _other_round(report: Json) -> Iterator[str]:
 def _exclusions(report: Json) -> Iterator[str]:
     if whole := report.get("with_excluded"):
         measure = report["verdict"]["measure"]
-        name = "split-half reliability" if measure == "split_half" else "α"
+        name = {"split_half": "split-half reliability", "model_reliability": "reliability"}.get(measure, "α")
         yield f"With the excluded participants, {name} would be {_figure(whole['measures'][measure])}."

@@ -7,8 +7,19 @@ from operator import attrgetter
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
+from agreement.analysis import (
+    Answers,
+    Background,
+    Json,
+    Progress,
+    analyze,
+    has_scores,
+    join,
+    part_of,
+    refusing,
+)
 from agreement.options import ReportOptions
+from studies.depths import is_adaptive
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
 from studies.observations import Observation, best_and_worst, counted_answers, flattened, observations
@@ -39,7 +50,9 @@ def compute_report(
     excluded = [person for person in _excluded(round) if person.pseudonym not in counted]
     exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in excluded]
     background = _background(round, options)
-    report = analyze(answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1))
+    report = analyze_round(
+        round, answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1)
+    )
 
     report |= {
         "options": options.model_dump(),
@@ -50,7 +63,8 @@ def compute_report(
     }
     if other:
         theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)
-        join(report, answers, theirs, other.slug, background, options)
+        scored = analyze_round(other, theirs, background, options)
+        join(report, answers, theirs, other.slug, background, options, scored)
     elif answers.own_votes:
         join(report, answers, answers.own_votes, OWN_VOTES, background, options)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
@@ -63,9 +77,27 @@ def compute_report(
     reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report)
     if exclusions:
         answers = _with_answers_of(excluded, round, answers, options)
-        whole = analyze(answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1))
+        whole = analyze_round(
+            round, answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1)
+        )
         report["with_excluded"] = {key: whole[key] for key in ("counts", "measures")}
     return report
+
+
+def analyze_round(
+    round: Round,
+    answers: Answers,
+    background: Background,
+    options: ReportOptions,
+    progress: Progress | None = None,
+) -> Json:
+    """The report that the answers' shape and the way of collecting them call for."""
+    if not round.opened or round.imported or not is_adaptive(round.spec):
+        return analyze(answers, background, options, progress)
+    from agreement.adaptive.reporting import analyze_adaptive  # It loads the statistics.
+
+    with refusing():
+        return analyze_adaptive(round, answers, background, options, progress)
 
 
 def variables_of(round: Round) -> list[Variable]:

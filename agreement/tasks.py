@@ -1,9 +1,12 @@
 """The Celery task that computes reports. Workers load this module, and so start to refresh them."""
 
 from agreement import reports
+from agreement.adaptive import waves
 from agreement.refreshing import refresh_reports
 from studies.jobs import tick
 from studies.tasks import job_task
 
 write_report = job_task(reports.write_report)
+plan_waves = job_task(waves.plan_waves)
+tick.connect(waves.start_due_waves)
 tick.connect(refresh_reports)

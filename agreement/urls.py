@@ -1,11 +1,13 @@
 from django.urls import path
 
 from agreement import api, pages
+from agreement.adaptive.views import WavesCard, WavesView
 from studies.routes import ROUND
 
 REPORT = ROUND + "report/"
 
 api_patterns = [
+    path(ROUND + "waves/", WavesView.as_view(), name="waves"),
     path(REPORT, api.ReportView.as_view(), name="report"),
     path(ROUND + "report.html", api.HtmlView.as_view(), name="report-html"),
     path(REPORT + "contents/", api.ContentsView.as_view(), name="report-contents"),
@@ -14,6 +16,7 @@ api_patterns = [
 ]
 
 urlpatterns = [
+    path(ROUND + "waves/", WavesCard.as_view(), name="round-waves"),
     path(REPORT, pages.ReportPage.as_view(), name="report"),
     path(REPORT + "summary/", pages.Summary.as_view(), name="report-summary"),
     path(REPORT + "tables/<slug:table>/", pages.TablePage.as_view(), name="report-table"),

@@ -20,7 +20,7 @@ LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),
     "spans": ("krippendorff_alpha", "masi_alpha", "boundary_f1"),
     "agreement": ("split_half", "polarization"),
-    "bws": ("split_half", "split_half_tuples"),
+    "bws": ("model_reliability", "split_half", "split_half_tuples"),
 }
 # Tables that repeat a chart or go into fine detail start out closed.
 FOLDED = (
@@ -121,8 +121,8 @@ def headline(report: Json) -> Json:
     word, tone = LEVELS[report["verdict"]["level"]]
     figures = []
     for key in LEADING.get(report["shape"], ()):
-        found, style = report["measures"][key], style_of(key)
-        if not found["undefined"]:
+        found, style = report["measures"].get(key), style_of(key)
+        if found and not found["undefined"]:
             ends = interval(found["low"], found["high"], style, found.get("range"))
             figures.append(
                 {"name": measure_name(key), "text": written(found["value"], style), "detail": ends}

@@ -37,7 +37,7 @@ SPREAD = " The range of a split-half figure is the spread of its random splits, 
 
 def reliability(report: Json, wording: Wording) -> Section:
     note = "Each value comes with its 95% interval."
-    note += SPREAD if "split_half" in report["measures"] else ""
+    note += SPREAD if report["measures"].get("split_half", {}).get("range") else ""
     if report["shape"] == "agreement":
         note += " Here α and κ describe consensus, not quality."
     blocks: list[Block | None] = [
@@ -104,6 +104,8 @@ def _per_label(report: Json, wording: Wording) -> Iterator[Block | None]:
 
 def _per_part(report: Json) -> Iterator[Block | None]:
     measures = PART_MEASURES[report["shape"]]
+    if "model_reliability" in report["measures"]:
+        measures = ("model_reliability", "judgments_per_item")
     for key, what in (("topics", "topic"), ("targets", "target")):
         table = parts_table(key, f"Per {what}", what.capitalize(), report[key].items(), measures)
         yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
@@ -184,11 +186,13 @@ def _disputed(report: Json, wording: Wording) -> Table:
 
 def _annotators(report: Json) -> Table:
     people = sorted(
-        report["annotators"], key=lambda row: (row["agreement_with_rest"] is None, row["agreement_with_rest"])
+        report["annotators"],
+        key=lambda row: ((fit := row.get("weight", row.get("agreement_with_rest"))) is None, fit),
     )
     columns = [
         Column("annotator", "Participant", "text"),
         Column("agreement_with_rest", "Agreement with the rest", ranged=True),
+        Column("weight", "Weight"),
         Column("alpha_without", "α without them"),
         Column("offset", "Rates higher by"),
         Column("model_accuracy", "Dawid–Skene accuracy"),

@@ -38,6 +38,8 @@ ITEM_COLUMNS = [
 
 
 def main_score(report: Json) -> str | None:
+    if "score" in report:
+        return report["score"]
     return next((score for score in SCORES if report["items"] and score in report["items"][0]), None)
 
 
@@ -83,7 +85,7 @@ def scores(report: Json, wording: Wording) -> Section:
     if score:
         known = sorted((row for row in rows if row[score] is not None), key=lambda row: -row[score])
         rows, note = known + [row for row in rows if row[score] is None], "The highest score comes first."
-        values, span = [row[score] for row in known], None if score == "mean" else (-1, 1)
+        values, span = [row[score] for row in known], None if score in ("mean", "model_score") else (-1, 1)
         blocks += [
             plots.ranked("ranked", "Items ranked by score", known, score, SCORES[score], wording),
             plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span),

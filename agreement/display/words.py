@@ -6,6 +6,7 @@ UNKNOWN = "–"
 
 # In the order in which they are listed: the name, and what it tells.
 MEASURES = {
+    "model_reliability": ("Reliability", "The share of the true scores’ variance that the model’s explain."),
     "split_half": ("Split-half r", "Would other participants give the same scores?"),
     "split_half_spearman": ("Split-half ρ", "The same for the order of the items."),
     "spearman_brown": ("Spearman–Brown", "Split-half r, corrected to the full number of answers."),
@@ -43,7 +44,12 @@ MEASURES = {
     "pearson": ("Pearson’s r", ""),
     "spearman": ("Spearman’s ρ", ""),
 }
-SCORES = {"agreement_score": "Agreement score", "counting_score": "Counting score", "mean": "Mean rating"}
+SCORES = {
+    "agreement_score": "Agreement score",
+    "counting_score": "Counting score",
+    "mean": "Mean rating",
+    "model_score": "Model score",
+}
 TESTS = {"welch_t": "Welch’s t", "mann_whitney_u": "Mann–Whitney U", "chi_square": "χ²"}
 EFFECTS = {"hedges_g": "Hedges’ g", "rank_biserial": "rank-biserial r", "cramers_v": "Cramér’s V"}
 LEVELS = {

@@ -45,4 +45,49 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Waves",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "count",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Plans that changed the unclaimed work."
+                    ),
+                ),
+                (
+                    "changes",
+                    models.PositiveBigIntegerField(
+                        help_text="The sum of the enrolments' changes before the last plan, if that was carried out.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "version",
+                    models.PositiveIntegerField(default=0, help_text="The round's version at the last plan."),
+                ),
+                (
+                    "settled",
+                    models.PositiveIntegerField(
+                        help_text="Items that needed no more judgments then.", null=True
+                    ),
+                ),
+                (
+                    "seconds",
+                    models.FloatField(default=0, help_text="The processor time that the last plan took."),
+                ),
+                ("planned", models.DateTimeField(null=True)),
+                (
+                    "round",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="waves", to="studies.round"
+                    ),
+                ),
+            ],
+        ),
     ]

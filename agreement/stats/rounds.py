@@ -52,7 +52,7 @@ def correlate_rounds(
 
 
 def _main_score(report: Json) -> str:
-    for score in SCORES:
+    for score in [report["score"]] if "score" in report else SCORES:
         if all(score in row for row in report["items"][:1]):
             return score
     raise DataError("A round of nominal labels has no scores to correlate.")

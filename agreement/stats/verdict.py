@@ -13,6 +13,11 @@ TENTATIVE = 0.667
 FEWEST_ITEMS = 10
 FEWEST_COMPARED = 10
 MOST_ADVICE = 3
+STABILITY = {
+    "reliable": "The scores are stable: other participants would give much the same ones",
+    "tentative": "The scores show the broad order, but items close together could change places",
+    "unreliable": "The scores are not stable: other participants could give quite different ones",
+}
 
 Advice = tuple[float, str, str]
 
@@ -83,6 +88,33 @@ def score_verdict(report: Json) -> Json:
         )
         found.append((0.2, "check_annotators", text))
     return _verdict(level, headline, "split_half", found)
+
+
+def model_verdict(report: Json) -> Json:
+    """For adaptive rankings, by the share of the true scores' variance that the model's scores explain."""
+    found, counts = report["measures"]["model_reliability"], report["counts"]
+    if found["undefined"] or counts["judgments"] < max(3 * FEWEST_ITEMS, len(report["items"]) / 2):
+        reason = found["undefined"] or f"Answers so far: {counts['judgments']}."
+        return _too_early(
+            reason, "model_reliability", "Keep the round open until each item has been shown twice."
+        )
+    level, advice = _level(found["value"]), list[Advice]()
+    headline = f"{STABILITY[level]} (reliability {found['value']:.2f}, 95% interval {_range(found)})."
+    if counts["annotators"] == 1:
+        headline = f"These are the scores of one person, and say nothing of others (reliability {found['value']:.2f})."
+        level = "too_early"
+    if found["value"] <= 0.1:
+        advice.append(
+            (1, "more_answers", "The answers are close to random. Check that the items really differ.")
+        )
+    elif found["value"] < RELIABLE:
+        factor = RELIABLE * (1 - found["value"]) / (found["value"] * (1 - RELIABLE))
+        text = f"About {math.ceil(counts['judgments'] * factor):,} judgments in all would reach {RELIABLE}."
+        advice.append((1, "more_answers", text))
+    if careless := [row for row in report["annotators"] if row["weight"] < 0.5]:
+        text = f"Look at the answers of {_names(careless)}: they follow no ranking, and already count less."
+        advice.append((0.2, "check_annotators", text))
+    return _verdict(level, headline, "model_reliability", advice)
 
 
 def _level(value: float) -> str:

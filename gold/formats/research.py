@@ -55,7 +55,7 @@ def as_nrc_tuples(round: ReleasedRound) -> Chunks:
 
 
 def as_nrc_scores(round: ReleasedRound) -> Chunks:
-    scores = [(row["item"], row["counting_score"]) for row in round.gold.rows() if row["judgments"]]
+    scores = [(row["item"], row[str(round.score)]) for row in round.gold.rows() if row["judgments"]]
     return _tab_separated((item, str(score)) for item, score in sorted(scores, key=lambda pair: -pair[1]))
 
 

@@ -38,10 +38,10 @@ class Gold:
 def score_gold(items: Sequence[ShownItem], report: Json, decisions: Mapping[str, Decision]) -> Gold:
     """Where people gave their own views there is no right answer, and the report's scores are the gold."""
     scores = {row["item"]: row for row in report["items"]}
-    gold = Gold({})
+    gold, biased = Gold({}), ["counting_score"] if report.get("score") == "model_score" else []
     for name in next(iter(scores.values()), ()):
         types = {type(row[name]) for row in scores.values()} - {type(None)}
-        if types <= {int, float} and name not in ("topic", "target"):
+        if types <= {int, float} and name not in ("topic", "target", *biased):
             gold.columns[name] = "integer" if types == {int} else "number"
     for item in items:
         if decision := decisions.get(item["id"]):

@@ -20,7 +20,7 @@ from studies.kinds import Shape
 from studies.models import Round
 from studies.selection import round_items
 
-SCORES = ("agreement_score", "counting_score", "mean")
+SCORES = ("agreement_score", "counting_score", "model_score", "mean")
 SCORE_BANDS = 5
 SPLITS = ("train", "validation", "test")
 
@@ -135,6 +135,7 @@ class RoundPart:
             ],
             "judgments_per_unit": round.spec.judgments_per_unit,
             **({"active_learning": learning} if (learning := self.report.get("active_learning")) else {}),
+            **({"adaptive": adaptive} if (adaptive := self.report.get("adaptive")) else {}),
             "closed_by": self.report["closed_by"],
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,

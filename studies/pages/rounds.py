@@ -8,6 +8,7 @@ from django.db.models import Count
 
 from studies.attention import items_waiting, next_step
 from studies.browsing import comment_questions, commented_answers
+from studies.depths import is_adaptive
 from studies.instructions import render_instructions
 from studies.links import join_url
 from studies.models import Round
@@ -38,6 +39,7 @@ class Overview(Page):
         return {
             **progress_of(self.round),
             "link": link,
+            "adaptive": is_adaptive(self.round.spec),
             "source": self.study.document.get("recruitment", {}).get("source", "link"),
             "link_is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
             "waiting": items_waiting(self.round),

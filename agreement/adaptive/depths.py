@@ -1,0 +1,82 @@
+"""A wave of a round with `adaptive`: settled items give up their places, and doubtful ones get them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from agreement.adaptive.waves import Planned
+from agreement.analysis import Answers
+from agreement.rounds import read_answers
+from agreement.stats import Question
+from agreement.stats.figures import Array
+from agreement.stats.judgments import encode_judgments
+from agreement.stats.opinions import AGREE, DISAGREE, encode_opinions
+from agreement.stats.waves import allot, cannot_be_overturned, half_widths, label_confidence, votes_wanted
+from studies.depths import Depths, step_places
+from studies.kinds import Shape
+from studies.models import Round
+from studies.work.replanning import Depth, move_places
+
+PACE = 1 / 3
+"""The share of the budget's rest that one wave opens. Later waves know better where it is needed."""
+
+
+class Standing(NamedTuple):
+    """Per item. `wanted` counts the judgments to ask for at once, should it not be settled."""
+
+    judgments: Array
+    settled: Array
+    doubt: Array
+    wanted: Array
+
+
+def plan_depths(round: Round, depths: Depths) -> Planned:
+    answers, steps = read_answers(round), step_places(round.spec)
+    units = list(round.units.filter(position__gte=0).order_by("position").values_list("id", "items"))
+    # In steps: those of which a place is taken, those that are open, and those held with the reserve.
+    begun, opened, held = now = np.zeros((3, len(units)), dtype=int)
+    for position, pool, taken, places, reserve in round.quotas.values_list(
+        "position", "pool", "taken", "places", "reserve"
+    ).iterator(5000):
+        for row, count in zip(now, (taken, places, places + reserve), strict=True):
+            row[position] = max(row[position], -(-count // steps[pool]))
+
+    floor = np.maximum(begun, [depths.floor(position) for position in range(len(units))])
+    standing = standing_of(answers, [keys[0] for _, keys in units], depths, floor * depths.step)
+    opening, most = allot(
+        floor,
+        np.where(standing.settled, floor, np.maximum(floor, depths.most)),
+        -(-standing.wanted // depths.step),
+        standing.doubt,
+        depths.budget,
+        PACE * (standing.judgments >= depths.least * depths.step).mean(),
+    )
+    others, growing = list[Depth](), list[Depth]()
+    for at in np.argsort(-standing.doubt, kind="stable").tolist():
+        if (opening[at], most[at]) != (opened[at], held[at]):
+            (growing if most[at] > held[at] else others).append(
+                Depth(units[at][0], int(opening[at]), int(most[at]))
+            )
+    whole = move_places(round, others, growing, steps, depths.budget)
+    return Planned(bool(others or growing), whole, int(standing.settled.sum()))
+
+
+def standing_of(answers: Answers, keys: list[str], depths: Depths, ordered: Array | int = 0) -> Standing:
+    """`ordered` counts, per item, the judgments that are in or will come anyway."""
+    main, most = answers.variables[0], depths.most * depths.step
+    if answers.shape == Shape.VOTES:
+        counts = encode_opinions(*answers.votes(), None, keys).votes().toarray().astype(int)
+        judgments, agree, votes = counts.sum(axis=1), counts[:, AGREE], counts[:, AGREE] + counts[:, DISAGREE]
+        pending = np.maximum(ordered - judgments, 0)
+        sure, doubt = half_widths(agree, votes) <= depths.threshold, half_widths(agree, votes, pending)
+        wanted = votes_wanted(doubt, votes + pending, ~sure & (judgments + pending < most), depths.threshold)
+    else:
+        question = Question(labels=main.values)
+        table = encode_judgments(
+            answers.items, answers.annotators, answers.values[main.key], question, None, keys
+        )
+        judgments, confidence = np.bincount(table.item, minlength=len(keys)), label_confidence(table)
+        sure, doubt = (confidence >= depths.threshold) | cannot_be_overturned(table, most), 1 - confidence
+        # One at a time: whether another is needed depends on the answer that is on its way.
+        wanted = (judgments >= ordered).astype(int)
+    return Standing(judgments, sure & (judgments >= depths.least * depths.step), doubt, wanted)

@@ -1,0 +1,41 @@
+"""The report on an adaptive round: only figures that the way of collecting leaves unbiased."""
+
+from dataclasses import replace
+from itertools import compress
+
+from agreement.adaptive.depths import standing_of
+from agreement.adaptive.design import design_of
+from agreement.analysis import Answers, Background, Json, Progress, analyze, context_of
+from agreement.options import ReportOptions
+from agreement.stats.adaptive_reports import adaptive_bws_report, with_full_depth
+from studies.depths import depths_of
+from studies.models import Round
+
+
+def analyze_adaptive(
+    round: Round, answers: Answers, background: Background, options: ReportOptions, progress: Progress | None
+) -> Json:
+    design, depths = design_of(round) or {}, depths_of(round)
+    if depths is None:
+        context = context_of(background, options, progress)
+        rows = (answers.tuples, answers.best, answers.worst, answers.annotators)
+        return adaptive_bws_report(*rows, context) | {"adaptive": design}
+    units = round.units.filter(position__gte=0).order_by("position").values_list("items", flat=True)
+    keys = [shown[0] for shown in units]
+    full = {keys[position] for position in depths.full}
+    keep = [item in full for item in answers.items]
+    sample = replace(
+        answers,
+        items=list(compress(answers.items, keep)),
+        annotators=list(compress(answers.annotators, keep)),
+        values={key: list(compress(column, keep)) for key, column in answers.values.items()},
+        order=answers.order and list(compress(answers.order, keep)),
+    )
+    report = with_full_depth(
+        analyze(answers, background, options, progress),
+        analyze(sample, replace(background, items=()), options),
+    )
+    settled = set(compress(keys, standing_of(answers, keys, depths).settled))
+    for row in report["items"]:
+        row |= {"settled": row["item"] in settled, "full_depth": row["item"] in full}
+    return report | {"adaptive": design | {"settled": len(settled)}}

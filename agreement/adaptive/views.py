@@ -1,0 +1,53 @@
+"""An adaptive round's waves, on its page and through the API."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agreement.adaptive.design import METHODS, Json, design_of
+from studies.api.base import ResearcherView
+from studies.errors import Missing
+from studies.models import Round
+from studies.observations import counted_answers
+from studies.pages.page import Page
+
+
+def state_of(round: Round) -> Json | None:
+    design = design_of(round)
+    return design and design | {"spent": counted_answers(round).count()}
+
+
+class WavesSerializer(serializers.Serializer[Any]):
+    method = serializers.ChoiceField(list(METHODS.values()))
+    waves = serializers.IntegerField(help_text="How often the unclaimed work has been planned anew.")
+    spent = serializers.IntegerField(help_text="Judgments that count.")
+    budget = serializers.IntegerField(allow_null=True, help_text="The most judgments that can count.")
+    seed = serializers.IntegerField()
+    minimum = serializers.IntegerField(
+        required=False, help_text="This and the rest: for labels and agreement."
+    )
+    maximum = serializers.IntegerField(required=False)
+    confidence = serializers.FloatField(required=False)
+    precision = serializers.FloatField(required=False)
+    items = serializers.IntegerField(required=False)
+    full_depth = serializers.IntegerField(required=False, help_text="Items that get the maximum regardless.")
+    settled = serializers.IntegerField(required=False, help_text="Items that were settled at the last wave.")
+
+
+class WavesView(ResearcherView):
+    @extend_schema(tags=["rounds"], responses=WavesSerializer)
+    def get(self, request: Request, **path: str) -> Response:
+        """How far an adaptive round has come."""
+        if (state := state_of(self.round())) is None:
+            raise Missing("Only an adaptive round has waves, and only once it has opened.")
+        return Response(state)
+
+
+class WavesCard(Page):
+    template_name = "researcher/round_waves.html"
+
+    def context(self) -> dict[str, Any]:
+        return {"state": state_of(self.round)}
