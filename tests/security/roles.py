@@ -26,7 +26,7 @@ ROLES = {
 
         report-summary report-table api:report-html api:report-contents api:report-table api:report-chart
 
-        dry-run api:launch api:forecast-chart
+        dry-run api:launch api:forecast-chart round-waves api:waves
 
         release-comparison release-file api:release api:release-files api:release-file api:comparison api:changes
         api:disputes api:curated-item

@@ -20,6 +20,7 @@ REMARK = {"key": "remark", "type": "text", "required": False}
 LABEL = {"slug": "label", "kind": "stance", "judgments_per_unit": 9, "settings": {"questions": [REMARK]}}
 LABEL["active_learning"] = {"similarity": "ngrams"}
 IDEAS = {"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Bike lanes"], "count": 1}}
+RANK = {"slug": "rank", "kind": "bws", "settings": {"design": "adaptive"}}
 
 
 class Scene:
@@ -31,9 +32,10 @@ class Scene:
         self.labels = {row["item"]: row["label"] for row in rows}
         drafts = [{"slug": f"draft-{n}", "kind": "agreement"} for n in range(size)]
         document = {"slug": slug, "title": slug, "consent": {"text": f"Agree to {slug}?"}}
-        self.api.create(LABEL, IDEAS, *drafts, items=items_of(rows), **document)
+        self.api.create(LABEL, IDEAS, RANK, *drafts, items=items_of(rows), **document)
         self.study = Study.objects.get(slug=slug)
         self.round, self.ideas = self.api.open(slug, "label"), self.api.open(slug, "ideas")
+        self.api.open(slug, "rank")
         self.parts = {"study": slug, "round": "label", "code": self.round.code, "step": "consent"}
         self.parts["template"] = "tweet-stance"
         for n in range(size):
@@ -102,6 +104,8 @@ class Scene:
         special = {
             "review": {"round": "ideas"},
             "reviewed-items": {"round": "ideas"},
+            "waves": {"round": "rank"},
+            "round-waves": {"round": "rank"},
             "release-file": {"name": "label.csv"},
             "report-table": {"suffix": "csv"},
             "report-chart": {"suffix": "svg"},
