@@ -16,7 +16,12 @@ from planning.dry_run import find_dry_run, request_dry_run
 from planning.options import Aim, CompareOptions, CopyOptions, Rates, Seeded
 from planning.planner import find_plan, request_forecast
 from planning.results import require
-from planning.serializers import ComparisonSerializer, DryRunSerializer, ForecastSerializer, LaunchSerializer
+from planning.serializers import (
+    DryRunSerializer,
+    ForecastSerializer,
+    LaunchSerializer,
+    RoundComparisonSerializer,
+)
 from studies.api.base import ResearcherView, body
 from studies.api.jobs import JobSerializer, accepted
 from studies.models import Role
@@ -58,7 +63,7 @@ class CopyView(ResearcherView):
 
 @extend_schema(tags=TAGS)
 class ComparisonView(ResearcherView):
-    serializer_class = ComparisonSerializer
+    serializer_class = RoundComparisonSerializer
     write_role = Role.CURATOR
 
     def get(self, request: Request, **path: str) -> Response:

@@ -26,7 +26,7 @@ class WageSerializer(serializers.Serializer[Any]):
     basis = CharField()
 
 
-class EstimateSerializer(serializers.Serializer[Any]):
+class EffortSerializer(serializers.Serializer[Any]):
     items = IntegerField()
     units = IntegerField()
     judgments = IntegerField()
@@ -43,7 +43,7 @@ class EstimateSerializer(serializers.Serializer[Any]):
 class LaunchSerializer(serializers.Serializer[Any]):
     would_open = BooleanField()
     checklist = ChecklistPointSerializer(many=True)
-    estimate = EstimateSerializer(allow_null=True, help_text="Null unless the round would open.")
+    estimate = EffortSerializer(allow_null=True, help_text="Null unless the round would open.")
 
 
 class DryRunSerializer(serializers.Serializer[Any]):
@@ -63,7 +63,7 @@ class DryRunSerializer(serializers.Serializer[Any]):
     report = DictField(help_text="The report's page, with the first rows of each table.")
 
 
-class ComparisonSerializer(serializers.Serializer[Any]):
+class RoundComparisonSerializer(serializers.Serializer[Any]):
     up_to_date = BooleanField(help_text="False if answers have changed since.")
     seed = IntegerField()
     measure = CharField()

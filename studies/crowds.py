@@ -54,11 +54,9 @@ def _take_part(round: Round, person: Respondent, pool: Pool, answered: Callable[
     }
     token, done = "", 0
     while True:
-        participant, token = simulate_participant(
-            round, person, most=UNITS_AT_A_TIME, attributes=attributes, token=token
-        )
-        enrolment = round.enrolments.select_related("participant").get(participant=participant)
-        screens, done = enrolment.done - done, enrolment.done
+        joined = simulate_participant(round, person, most=UNITS_AT_A_TIME, attributes=attributes, token=token)
+        enrolment = round.enrolments.select_related("participant").get(participant=joined.participant)
+        token, screens, done = joined.token, enrolment.done - done, enrolment.done
         answered(screens)
         if screens < UNITS_AT_A_TIME:
             return done > 0 and not enrolment.participant.exclusion

@@ -20,6 +20,7 @@ REMARK = {"key": "remark", "type": "text", "required": False}
 LABEL = {"slug": "label", "kind": "stance", "judgments_per_unit": 9, "settings": {"questions": [REMARK]}}
 LABEL["active_learning"] = {"similarity": "ngrams"}
 IDEAS = {"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Bike lanes"], "count": 1}}
+AGAIN = {"slug": "again", "kind": "stance"}
 RANK = {"slug": "rank", "kind": "bws", "settings": {"design": "adaptive"}}
 
 
@@ -32,10 +33,11 @@ class Scene:
         self.labels = {row["item"]: row["label"] for row in rows}
         drafts = [{"slug": f"draft-{n}", "kind": "agreement"} for n in range(size)]
         document = {"slug": slug, "title": slug, "consent": {"text": f"Agree to {slug}?"}}
-        self.api.create(LABEL, IDEAS, RANK, *drafts, items=items_of(rows), **document)
+        self.api.create(LABEL, IDEAS, RANK, AGAIN, *drafts, items=items_of(rows), **document)
         self.study = Study.objects.get(slug=slug)
         self.round, self.ideas = self.api.open(slug, "label"), self.api.open(slug, "ideas")
         self.api.open(slug, "rank")
+        self.api.open(slug, "again")
         self.parts = {"study": slug, "round": "label", "code": self.round.code, "step": "consent"}
         self.parts["template"] = "tweet-stance"
         for n in range(size):
@@ -80,6 +82,9 @@ class Scene:
             return self.api.result(self.api.post(self.path + path, json=body))
 
         result("rounds/label/report/")
+        result("rounds/label/forecast/")
+        result("rounds/label/comparison/", other="again")
+        result("rounds/draft-0/dry-run/")
         for _ in range(size + 1):
             number = result("releases/", rounds=["label"])["number"]
         self.api.result(self.api.upload(self.slug, [{"text": f"Later {self.slug} {n}"} for n in range(size)]))
@@ -104,12 +109,15 @@ class Scene:
         special = {
             "review": {"round": "ideas"},
             "reviewed-items": {"round": "ideas"},
+            "launch": {"round": "draft-0"},
+            "dry-run": {"round": "draft-0"},
             "waves": {"round": "rank"},
             "round-waves": {"round": "rank"},
             "release-file": {"name": "label.csv"},
             "report-table": {"suffix": "csv"},
             "report-chart": {"suffix": "svg"},
             "model-chart": {"chart": "confusion", "suffix": "svg"},
+            "forecast-chart": {"suffix": "svg"},
             "learning-curve": {"suffix": "svg"},
             "reference": {"resource": self.reference},
             "invitation": self.invitation,
