@@ -18,10 +18,11 @@ from classifiers.estimators import registry
 from classifiers.labelling import label_lines, labels_of, request_labelling
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, PredictionRows, TrainingOptions
+from classifiers.predicting import ask_model
 from classifiers.resources import add_resource, remove_resource
 from studies.api.base import ResearcherView, UploadSerializer, body, stream_download, uploaded_file
 from studies.api.jobs import JobSerializer, accepted
-from studies.models import Role
+from studies.models import Job, Role
 
 
 @extend_schema(tags=["models"])
@@ -37,9 +38,10 @@ class EstimatorsView(View):
 
     @extend_schema(responses=serializers.EstimatorSerializer(many=True))
     def get(self, request: Request) -> Response:
-        """The models that can be trained. The first of each task is its default."""
+        """The models that can be trained. Without a name, the best installed one for the data is."""
         estimators: Any = [
-            {"name": name, **entry._asdict(), "settings": registry.describe_settings(name)}
+            {"name": name, "settings": registry.describe_settings(name)}
+            | {key: getattr(entry, key) for key in ("task", "description", "neural", "installed")}
             for name, entry in registry.MODELS.items()
         ]
         return self.page(estimators)
@@ -108,10 +110,16 @@ class PredictView(View):
     write_role = Role.VIEWER
     audited = False
 
-    @extend_schema(request=PredictionRows)
+    @extend_schema(
+        request=PredictionRows, responses={200: serializers.PredictionsSerializer, 202: JobSerializer}
+    )
     def post(self, request: Request, **path: Any) -> Response:
-        """Answer every row. Where the model falls back on less than it would like, a warning says so."""
-        return Response(vars(saved.predict_rows(self.model(), body(request, PredictionRows).rows)))
+        """Answer every row. Where the model falls back on less than it would like, a warning says so.
+
+        A neural model replies with a job, whose result is the answer.
+        """
+        answer = ask_model(self.model(), body(request, PredictionRows).rows)
+        return accepted(answer) if isinstance(answer, Job) else Response(answer)
 
 
 class DownloadView(View):

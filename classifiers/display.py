@@ -87,6 +87,8 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
         rows: Any = [(MEASURES[name], *(side[name] for side in sides)) for name in result["measures"]]
         table = _table("Measure", ["This model", f"The other ({rival['model']})", "Oracle of both"], rows)
         yield "Against the other model", _paired_test(rival, measure), table, ["comparison"]
+    rows = [(f"{part['title']}: {MEASURES[part['measure']]}", part["score"]) for part in result["details"]]
+    yield "In detail", "", _table("Figure", ["Score"], rows), []
     rows = [(label, own["precision"], own["recall"], own["f1"]) for label, own in result["labels"].items()]
     table = _table("Label", ["Precision", "Recall", "F1"], rows, counted=True)
     yield "By label", "", table, ["confusion", "calibration"]

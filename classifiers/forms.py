@@ -8,6 +8,7 @@ from typing import Any
 from django.http import QueryDict
 
 from classifiers.estimators import registry
+from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import FEATURE_SETS
 from classifiers.models import Resource
 from classifiers.options import EvaluationOptions, SelfTraining, TrainingOptions
@@ -24,8 +25,8 @@ def training_form(sources: list[Source], resources: list[Resource], sent: QueryD
     """`sent` holds the choices so far. Whatever no longer fits them takes its default."""
     source = next((each for each in sources if each.key == sent.get("source")), sources[0])
     models = {name: entry for name, entry in registry.MODELS.items() if entry.task in source.tasks}
-    name = sent["model"] if sent.get("model") in models else registry.default_model(source.tasks[0])
-    settings = registry.describe_settings(str(name))
+    name = sent["model"] if sent.get("model") in models else registry.best_model(source.tasks[0], source.size)
+    settings, estimator = registry.describe_settings(str(name)), registry.estimator_class(str(name))
 
     defaults = {key: schema["default"] for key, schema in settings.items()} | {"specific": source.specific}
 
@@ -53,14 +54,18 @@ def training_form(sources: list[Source], resources: list[Resource], sent: QueryD
         "settings": [
             {
                 **schema,
-                "name": key,
+                "title": key.replace("_", " ").capitalize(),
                 "field": SETTING + key,
                 "value": sent.get(SETTING + key, schema["default"]),
             }
             for key, schema in settings.items()
             if key not in OWN_OPTIONS
         ],
-        "self_trains": registry.estimator_class(str(name)).self_trains,
+        "self_trains": estimator.self_trains,
+        "needs_unlabelled": estimator.needs_unlabelled,
+        "adapts": estimator.adapts,
+        "neural": models[str(name)].neural,
+        "missing": "" if models[str(name)].installed else f"This model {extra.MISSING}",
         "self_training": {
             **SelfTraining.model_validate({}).model_dump(),
             **_filled(sent, "threshold", "cap"),

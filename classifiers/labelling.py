@@ -8,6 +8,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from classifiers import saved
 from classifiers.estimators.recipe import MODEL_LABELLED
+from classifiers.files import refusing
 from classifiers.material import POSITION, Material
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.recipes import source_of
@@ -52,7 +53,9 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
     learned = model.about["self_trained"]
     for batch in batches(iter(rows)):
         labels = []
-        for row, answer in zip(batch, predict(trained, batch).rows, strict=True):
+        with refusing():
+            answers = predict(trained, batch, lambda done, step: progress(counts.total() / len(rows))).rows
+        for row, answer in zip(batch, answers, strict=True):
             # What it says of an item that it has learned from would be too sure, so its first word stands.
             label, confidence = learned.get(row["item"], (answer["predicted"], answer["confidence"]))
             labels.append(

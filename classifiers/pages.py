@@ -11,10 +11,12 @@ from classifiers import forms, saved, trainings
 from classifiers.display import displayed
 from classifiers.labelling import can_label, labels_of, request_labelling
 from classifiers.models import Resource, TrainedModel
+from classifiers.predicting import ask_model, prediction_job
 from classifiers.recipes import comparable, source_of
 from classifiers.resources import add_resource, remove_resource
 from classifiers.sources import sources_of, usable_releases
 from studies.errors import Refusal
+from studies.models import Job
 from studies.pages.page import Page
 
 PAGE_SIZE = 50
@@ -91,12 +93,20 @@ class OneModel(ModelPage):
         about = self.model.about
         names = [*about["inputs"], *(["target"] if about["targets"] else [])]
         row = {name: self.typed(f"try-{name}") for name in names}
-        if not any(f"try-{name}" in self.request.GET for name in names):
+        job_id = self.request.GET.get("prediction")
+        if not job_id and not any(f"try-{name}" in self.request.GET for name in names):
             return {"trial": row}
         try:
-            return {"trial": row, "answer": saved.predict_rows(self.model, [row])}
+            answer = prediction_job(self.model, job_id) if job_id else ask_model(self.model, [row])
         except Refusal as refusal:
             return {"trial": row, "no_answer": refusal}
+        if not isinstance(answer, Job):
+            return {"trial": row, "answer": answer}
+        asked = next(iter(answer.arguments["rows"]), {})
+        row = {name: asked.get(name, "") for name in names}
+        if answer.pending:
+            return {"trial": row, "awaited": answer}
+        return {"trial": row, "answer": answer.result, "no_answer": answer.error}
 
     def do_evaluate(self) -> None:
         """Evaluate a model."""

@@ -1,15 +1,17 @@
 """From a researcher's options to what the estimators take: rows, a recipe and checks."""
 
+import os
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from classifiers import saved
 from classifiers.estimators import registry
+from classifiers.estimators.neural.encoders import HUB_NAME
 from classifiers.estimators.recipe import Checks, Recipe, Rows
 from classifiers.material import Material
 from classifiers.models import Resource, TrainedModel
-from classifiers.options import EvaluationOptions, TrainingOptions
+from classifiers.options import EvaluationOptions, SelfTraining, TrainingOptions
 from classifiers.resources import content_of
 from classifiers.sources import Source, source_in
 from studies.documents.section import suggestion
@@ -17,6 +19,7 @@ from studies.errors import Refusal
 
 OWN_OPTIONS = ("features", "lexicons", "reference", "columns", "specific", "seed")
 """Settings of a model that have an option of their own."""
+FILE_SETTINGS = ("encoder", "vectors")
 BULKY = ("lexicons", "reference")
 MOST_UNLABELLED = 50_000
 """Self-training chooses among so many of the study's first unlabelled items."""
@@ -32,7 +35,12 @@ def source_of(model: TrainedModel) -> Source:
 
 def with_defaults(options: TrainingOptions, source: Source) -> dict[str, Any]:
     """The options as they are stored."""
-    name = options.model or ("multi-target" if options.specific else registry.default_model(source.tasks[0]))
+    best = (
+        "multi-target"
+        if options.specific
+        else registry.best_model(source.tasks[0], source.size, options.settings)
+    )
+    name = options.model or best
     if (task := registry.entry(name).task) not in source.tasks:
         fitting = [other for other, entry in registry.MODELS.items() if entry.task in source.tasks]
         raise Refusal(
@@ -47,6 +55,8 @@ def with_defaults(options: TrainingOptions, source: Source) -> dict[str, Any]:
                 f"The model {name} needs stances on specific targets: choose the columns with them."
             )
         chosen["specific"] = source.specific
+    if registry.estimator_class(name).needs_unlabelled and options.self_training is None:
+        chosen["self_training"] = SelfTraining.model_validate({}).model_dump()
     return options.model_dump() | chosen
 
 
@@ -72,14 +82,22 @@ def _require_columns(names: list[str], known: list[str]) -> None:
 def _recipe(model: TrainedModel, material: Material, rows: Rows) -> Recipe:
     """Once it is trained, with the lexicons that it had then, whatever became of the uploads."""
     spec = model.spec
-    settings = saved.load(model).about["settings"] if model.folder else _settings(model)
+    settings = saved.settings_of(model) if model.folder else _settings(model)
     recipe = Recipe(spec.model, settings, spec.label)
     if spec.self_training is None:
         return recipe
     targets = {row.get("target") for row in rows}
-    fitting = (row for row in material.unlabelled(model.items_seen) if row.get("target") in targets)
+    adapts = registry.estimator_class(str(spec.model)).adapts
+    fitting = (
+        row for row in material.unlabelled(model.items_seen) if (row.get("target") in targets) != adapts
+    )
     if not (pool := list(islice(fitting, MOST_UNLABELLED))):
-        raise Refusal("Self-training needs unlabelled items on the same targets, and the study has none.")
+        wanted = (
+            "Adapting needs unlabelled items on another target"
+            if adapts
+            else "Self-training needs unlabelled items on the same targets"
+        )
+        raise Refusal(f"{wanted}, and the study has none.")
     return replace(recipe, unlabelled=pool, **spec.self_training.model_dump())
 
 
@@ -88,6 +106,7 @@ def _settings(model: TrainedModel) -> dict[str, Any]:
     if misplaced := [name for name in spec.settings if name in OWN_OPTIONS]:
         raise Refusal(f"“{misplaced[0]}” is an option of its own: move it out of “settings”.")
     settings: dict[str, Any] = {**spec.settings, "seed": spec.seed}
+    settings |= {name: _on_server(name, str(settings[name])) for name in FILE_SETTINGS if settings.get(name)}
     settings |= {name: names for name in ("columns", "specific") if (names := getattr(spec, name))}
     if spec.features is not None:
         settings["features"] = spec.features
@@ -97,6 +116,20 @@ def _settings(model: TrainedModel) -> dict[str, Any]:
     if spec.reference:
         settings["reference"] = content_of(study, Resource.Use.REFERENCE, spec.reference)
     return settings
+
+
+def _on_server(setting: str, name: str) -> str:
+    """Researchers reach only the files that the operator has put out for them."""
+    folder = saved.pretrained_folder()
+    if HUB_NAME.fullmatch(name) and os.path.exists(folder / name):  # noqa: PTH110 (a name can be too long)
+        return str(folder / name)
+    if setting == "encoder" and HUB_NAME.fullmatch(name):
+        return name
+    hub = "a name on the Hugging Face hub, or " if setting == "encoder" else ""
+    raise Refusal(
+        f"The setting “{setting}” takes {hub}the name of something that the operator has put in "
+        f"“{folder.name}” in the data folder, which “{name[:100]}” is not."
+    )
 
 
 def comparable(model: TrainedModel, other: TrainedModel) -> bool:

@@ -1,8 +1,10 @@
-"""Trained models in the data folder, and asking them."""
+"""Trained models in the data folder."""
 
 import io
 import shutil
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,17 +13,14 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from classifiers.estimators.errors import BadModelFolder
-from classifiers.estimators.recipe import Rows
 from classifiers.files import refusing
 from classifiers.models import TrainedModel
 from studies.codes import new_code
-from studies.errors import Conflict, Missing, Refusal, TooLarge
+from studies.errors import Conflict, Missing
 from studies.models import Study
 
 if TYPE_CHECKING:
-    from classifiers.estimators.training import Predictions, Trained
-
-MOST_CHARACTERS = 1_000_000
+    from classifiers.estimators.training import Trained
 
 
 def models_of(study: Study) -> QuerySet[TrainedModel]:
@@ -51,6 +50,11 @@ def place(*parts: int | str) -> Path:
     return settings.DATA_DIR.joinpath("models", *map(str, parts))
 
 
+def pretrained_folder() -> Path:
+    """Where an operator puts encoders and word vectors."""
+    return settings.DATA_DIR / "pretrained"
+
+
 def save(model: TrainedModel, trained: "Trained") -> str:
     """The folder, for the model's row."""
     from classifiers.estimators.storage import save_model
@@ -71,9 +75,23 @@ def remove_study_models(study: Study, **signal: Any) -> None:
 
 
 def load(model: TrainedModel) -> "Trained":
+    with _loading(model):
+        return _load(model.folder)
+
+
+def settings_of(model: TrainedModel) -> dict[str, Any]:
+    """All of them, with the lexicons that it was trained with."""
+    from classifiers.estimators.storage import load_about
+
+    with _loading(model):
+        return load_about(place(model.folder))["settings"]
+
+
+@contextmanager
+def _loading(model: TrainedModel) -> Iterator[None]:
     require_trained(model)
     try:
-        return _load(model.folder)
+        yield
     except BadModelFolder as error:
         raise Conflict(f"{model} cannot be loaded. {error}") from None
 
@@ -83,22 +101,6 @@ def _load(folder: str) -> "Trained":
     from classifiers.estimators.storage import load_model
 
     return load_model(place(folder))
-
-
-def predict_rows(model: TrainedModel, rows: Rows) -> "Predictions":
-    """Answer every row. A row that lacks one of the model's inputs is answered as if that were empty."""
-    from classifiers.estimators.examples import with_threads
-    from classifiers.estimators.training import predict
-
-    if sum(len(cell) for row in rows for cell in row.values()) > MOST_CHARACTERS:
-        raise TooLarge(f"Send at most {MOST_CHARACTERS:,} characters at a time, or download the model.")
-    trained = load(model)
-    blank = dict.fromkeys((column for row in rows for column in row), "")
-    rows = with_threads([{**blank, **row} for row in rows])
-    if rows and (absent := [name for name in trained.estimator.inputs() if name not in rows[0]]):
-        raise Refusal(f"{model} reads “{absent[0]}”, which no row has.")
-    with refusing():
-        return predict(trained, rows)
 
 
 def packed(model: TrainedModel) -> bytes:

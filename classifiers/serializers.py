@@ -15,6 +15,8 @@ class EstimatorSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     task = serializers.CharField(help_text="What it learns from: labels, scores, judgments or assertions.")
     description = serializers.CharField()
+    neural = serializers.BooleanField(help_text="Whether it needs the `neural` extra, and predicts in a job.")
+    installed = serializers.BooleanField()
     settings = serializers.DictField(help_text="By name, each setting's JSON schema with its default.")
 
 
@@ -80,6 +82,9 @@ class EvaluationSerializer(serializers.Serializer[Any]):
     ablation = serializers.ListField(child=serializers.DictField())
     learning_curve = serializers.DictField(allow_null=True, help_text="{points, gain, verdict, advice}")
     comparison = serializers.DictField(allow_null=True, help_text="The paired test, and the oracle of both.")
+    details = serializers.ListField(
+        child=serializers.DictField(), help_text="{title, measure, score}: the hybrid's oracle and the like."
+    )
     telling_features = serializers.ListField(child=serializers.DictField())
     errors = serializers.ListField(child=serializers.DictField())  # type: ignore[assignment]
     profile = serializers.DictField(help_text="By label: tokens, vocabulary, type–token ratio, lexicon hits.")

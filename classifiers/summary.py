@@ -102,6 +102,8 @@ def _experiments(result: dict[str, Any]) -> Iterator[str]:
         for pair in result["cross_target"]
     ]
     yield from columns(["Trained on", "Tested on", headline, "Baseline"], rows)
+    rows = [[part["title"], MEASURES[part["measure"]], shown(part["score"])] for part in result["details"]]
+    yield from columns(["In detail", "Measure", "Score"], rows)
     if rival := result["comparison"]:
         rows = [
             [

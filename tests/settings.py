@@ -10,6 +10,9 @@ os.environ.pop("PUBLIC_URL", None)
 os.environ.pop("STANDPOINT_LLM_URL", None)
 # No test calls Prolific. Those about it point this at their stand-in.
 os.environ["PROLIFIC_API_URL"] = ""
+# Nor does any download an encoder. Those about neural models make their own.
+os.environ |= {"STANDPOINT_NEURAL_DEFAULTS": "off", "HF_HUB_OFFLINE": "1"}
+os.environ["STANDPOINT_CACHE"] = os.environ["STANDPOINT_DATA"] + "/cache"
 atexit.register(shutil.rmtree, os.environ["STANDPOINT_DATA"], ignore_errors=True)
 
 from standpoint.settings import *  # noqa: E402, F403

@@ -1,7 +1,7 @@
 """What every model provides."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,12 @@ from pydantic import Field
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from classifiers.estimators.errors import counted
-from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
+
+if TYPE_CHECKING:
+    from classifiers.estimators.examples import Examples, Reader
+    from classifiers.estimators.tasks import Problem
+    from classifiers.estimators.validation import Run, Trial
 
 Positive = Annotated[float, Field(ge=1e-4, le=1e4)]
 
@@ -28,6 +33,13 @@ class Stored:
 
 
 @dataclass
+class Weights:
+    """A network's arrays, which are saved as safetensors."""
+
+    tensors: dict[str, np.ndarray]
+
+
+@dataclass
 class Answers:
     predicted: np.ndarray
     confidence: np.ndarray
@@ -40,11 +52,32 @@ class Estimator(Stored, BaseEstimator):
 
     self_trains: ClassVar[bool] = False
     """Whether it can learn from texts that it labelled itself."""
+    needs_unlabelled: ClassVar[bool] = False
+    """Whether it learns from unlabelled rows in a way of its own, `fit_with`."""
+    adapts: ClassVar[bool] = False
+    """Whether the unlabelled rows may be on other targets than the examples."""
+    needs_labels: ClassVar[bool] = True
 
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
         raise NotImplementedError
+
+    def fit_with(
+        self, examples: "Examples", pool: Rows, recipe: Recipe, progress: Progress
+    ) -> list[dict[str, Any]]:
+        """Fit, and return those of the unlabelled `pool` that it labelled and learned from."""
+        raise NotImplementedError
+
+    def reader(self) -> "Reader | None":
+        """How rows become its examples, if not as for the other models of its task."""
+        return None
+
+    def settle(self, examples: "Examples") -> None:
+        """Fill in the settings that were left to depend on the data. This never trains."""
+
+    def read_ahead(self, rows: Rows, progress: Progress) -> None:
+        """Do the slow part of answering these rows, so that it shows progress and can be cancelled."""
 
     def answer(self, rows: Rows) -> Answers:
         raise NotImplementedError
@@ -73,6 +106,12 @@ class Estimator(Stored, BaseEstimator):
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         """`{target, label, features: [{set, feature, weight}]}`, for models that weigh features."""
+        return []
+
+    def details(
+        self, problem: "Problem", trial: "Trial", run: "Run", progress: Progress
+    ) -> list[dict[str, Any]]:
+        """`{title, measure, score}`: further figures for an evaluation of this kind of model."""
         return []
 
 

@@ -10,7 +10,7 @@ from classifiers.estimators import experiments, inspection, registry
 from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.estimator import Answers
 from classifiers.estimators.multi_target import stances_in
-from classifiers.estimators.recipe import Checks, Progress, Recipe, Rows, share_of, silent
+from classifiers.estimators.recipe import Checks, Progress, Recipe, Rows, share_of, silent, standing_at
 from classifiers.estimators.targets import by_target, target_name
 from classifiers.estimators.tasks import Problem, pose
 from classifiers.estimators.training import fit
@@ -85,6 +85,7 @@ def evaluate(
         if checks.cross_target
         else [],
         "comparison": rival and experiments.comparison(problem, rival, trial, own, stage(rival.model)),
+        "details": estimator.details(problem, trial, own, standing_at(progress, 0.9)),
     }
     final, warnings = own.last_model, trial.examples.warnings
     if checks.test is not None:

@@ -1,7 +1,8 @@
 """From rows of strings to examples that a model can learn from."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -32,6 +33,10 @@ class Examples:
 
     def take(self, chosen: np.ndarray) -> "Examples":
         return Examples([self.rows[index] for index in chosen], self.y[chosen], self.indices[chosen])
+
+
+Reader = Callable[[Rows, str], Examples]
+"""From rows, and the column to learn."""
 
 
 def require(rows: Rows, columns: list[str]) -> None:
@@ -122,9 +127,37 @@ def judgment_examples(rows: Rows, label: str) -> Examples:
     return replace(examples.take(np.array(kept)), warnings=warnings)
 
 
-def assertion_examples(rows: Rows, label: str) -> Examples:
-    """One example per item: its text, its `judgments` by participant, and its agreement score."""
-    require(rows, ["text"])
+def assertion_examples(rows: Rows, label: str, scores: str = "", group: str = "") -> Examples:
+    """One example per item: its text, its `judgments` by participant, and its agreement score.
+
+    With `scores`, that column's number in place of the last. With a `group` such as `gender=female`, only the
+    judgments of rows that have this value.
+    """
+    column, _, value = (part.strip() for part in group.partition("="))
+    require(rows, ["text", *filter(None, [column, scores])])
+    members = np.flatnonzero([not column or row[column].strip() == value for row in rows])
+    if not len(members):
+        raise BadExamples(f"No row has the {column} '{value}'.")
+    with _rows_at(members):
+        judged = _judged_assertions([rows[index] for index in members], label)
+    judged = replace(judged, indices=members[judged.indices])
+    if not scores:
+        return judged
+    with _rows_at(judged.indices):
+        scored = score_examples(judged.rows, scores)
+    return replace(judged.take(scored.indices), y=scored.y, warnings=judged.warnings + scored.warnings)
+
+
+@contextmanager
+def _rows_at(indices: np.ndarray) -> Iterator[None]:
+    """Name a faulty row of a selection by its place in the whole."""
+    try:
+        yield
+    except BadExamples as error:
+        raise BadExamples(error.cause, None if error.row is None else int(indices[error.row])) from None
+
+
+def _judged_assertions(rows: Rows, label: str) -> Examples:
     judged = judgment_examples(rows, label)
     first: dict[str, int] = {}
     judgments: dict[str, dict[str, int]] = {}

@@ -199,15 +199,15 @@ class Features(Stored):
             self.blocks.append(ColumnValues(columns))
 
     def fit_transform(self, rows: Rows, y: np.ndarray) -> sparse.csr_matrix:
-        return _side_by_side([block.fit_transform(rows, y) for block in self.blocks])
+        return _side_by_side([block.fit_transform(rows, y) for block in self.blocks], len(rows))
 
     def transform(self, rows: Rows) -> sparse.csr_matrix:
-        return _side_by_side([block.transform(rows) for block in self.blocks])
+        return _side_by_side([block.transform(rows) for block in self.blocks], len(rows))
 
     def names(self) -> list[tuple[str, str]]:
         return [(block.name, name) for block in self.blocks for name in block.names]
 
 
-def _side_by_side(blocks: list[sparse.csr_matrix]) -> sparse.csr_matrix:
+def _side_by_side(blocks: list[sparse.csr_matrix], rows: int) -> sparse.csr_matrix:
     # The empty last column keeps the matrix valid when no set found anything.
-    return sparse.hstack([*blocks, sparse.csr_matrix((blocks[0].shape[0], 1))], format="csr")
+    return sparse.hstack([*blocks, sparse.csr_matrix((rows, 1))], format="csr")

@@ -81,3 +81,8 @@ def silent(done: float, step: str) -> None:
 def share_of(progress: Progress, index: int, count: int, name: str = "") -> Progress:
     """The callback for part `index` of `count` equal parts of the work."""
     return lambda done, step: progress((index + done) / count, f"{name}: {step}" if name else step)
+
+
+def standing_at(progress: Progress, done: float) -> Progress:
+    """The callback for work that was given no share."""
+    return lambda _, step: progress(done, step)

@@ -1,13 +1,14 @@
 """Every bundled model, by name. A model's module is imported only when the model is asked for."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
 from classifiers.estimators.errors import BadSetting, quoted
+from classifiers.estimators.neural import extra
 
 if TYPE_CHECKING:
     from classifiers.estimators.estimator import Estimator
@@ -20,8 +21,16 @@ class Entry(NamedTuple):
     path: str
     description: str
 
+    @property
+    def neural(self) -> bool:
+        return self.path.startswith("neural.")
 
-# The first model of a task is its default.
+    @property
+    def installed(self) -> bool:
+        return not self.neural or extra.installed()
+
+
+# The first model of a task is its default, unless `best_model` knows a better one.
 MODELS = {
     "ngram-svm": Entry("labels", "stance.NgramSVM", "Linear SVM on word and character n-grams"),
     "maxent": Entry("labels", "stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"),
@@ -50,7 +59,33 @@ MODELS = {
         "assertions.SimilarAssertions",
         "A new assertion's agreement score, from those likely to be judged alike",
     ),
+    "frozen-encoder": Entry("labels", "neural.frozen.FrozenClassifier", "A frozen encoder with n-grams"),
+    "zero-shot": Entry("labels", "neural.zero_shot.ZeroShot", "Stance by entailment, from no labels"),
+    "transformer": Entry("labels", "neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
+    "noisy-student": Entry(
+        "labels", "neural.fine_tuning.NoisyStudent", "A transformer that also learns from unlabelled texts"
+    ),
+    "domain-adversarial": Entry(
+        "labels", "neural.fine_tuning.DomainAdversarial", "A transformer that adapts to an unlabelled target"
+    ),
+    "bilstm": Entry("labels", "neural.classics.BiLSTM", "Bidirectional LSTM on word vectors"),
+    "kim-cnn": Entry("labels", "neural.classics.KimCNN", "Kim's convolutional network on word vectors"),
+    "tan": Entry("labels", "neural.classics.TAN", "BiLSTM with target-specific attention"),
+    "atgru": Entry("labels", "neural.classics.ATGRU", "Bidirectional GRU with attention to the target"),
+    "gcae": Entry("labels", "neural.classics.GCAE", "Convolutional network, gated by the target"),
+    "hybrid": Entry("labels", "neural.hybrid.Hybrid", "A tree routes each text to the SVM or the BiLSTM"),
+    "frozen-regression": Entry(
+        "scores", "neural.frozen.FrozenRegression", "Regression on a frozen encoder with n-grams"
+    ),
+    "siamese": Entry(
+        "assertions",
+        "neural.siamese.Siamese",
+        "A Siamese network finds the assertions likely to be judged alike",
+    ),
 }
+NEURAL_DEFAULTS = {"labels": "frozen-encoder", "scores": "frozen-regression"}
+MOST_NEURAL_DEFAULT_ROWS = 8000
+"""Beyond so many, an encoder takes two cores over half an hour."""
 
 
 def entry(name: str) -> Entry:
@@ -61,6 +96,19 @@ def entry(name: str) -> Entry:
 
 def default_model(task: str) -> str:
     return next(name for name, model in MODELS.items() if model.task == task)
+
+
+def best_model(task: str, rows: int, settings: Collection[str] = ()) -> str:
+    """The best installed model that suits so many rows and has these settings."""
+    name = NEURAL_DEFAULTS.get(task)
+    if (
+        name
+        and extra.by_default()
+        and rows <= MOST_NEURAL_DEFAULT_ROWS
+        and {*settings} <= {*setting_names(name)}
+    ):
+        return name
+    return default_model(task)
 
 
 def estimator_class(name: str) -> type["Estimator"]:
@@ -84,6 +132,8 @@ def describe_settings(name: str) -> dict[str, dict[str, Any]]:
 
 def build(name: str, settings: Mapping[str, Any] | None = None) -> "Estimator":
     """An unfitted estimator, its settings checked against the annotations of its class."""
+    if not entry(name).installed:
+        raise BadSetting(f"The model {name} {extra.MISSING}")
     model = estimator_class(name)
     known, types = setting_names(name), get_type_hints(model, include_extras=True)
     checked = {}

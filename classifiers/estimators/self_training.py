@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from classifiers.estimators.estimator import Answers, Estimator
 from classifiers.estimators.examples import Examples, require, with_threads
-from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of
+from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of, standing_at
 from classifiers.estimators.targets import by_target, target_of
 
 ROUNDS = 3
@@ -19,10 +19,16 @@ def self_train(
 ) -> tuple[Estimator, list[dict[str, Any]]]:
     """The fitted model and the rows it labelled. No text of `held_out` is among them."""
     pool = _pool(estimator, examples, recipe, held_out)
+    if estimator.needs_unlabelled:
+        model = clone(estimator)
+        return model, model.fit_with(examples, pool, recipe, progress)
     labels = {target: set(examples.y[indices]) for target, indices in by_target(examples.rows).items()}
     model = clone(estimator).fit(examples.rows, examples.y, share_of(progress, 0, ROUNDS + 1))
     added: list[dict[str, Any]] = []
     for number in range(1, ROUNDS + 1):
+        if not pool:
+            break
+        model.read_ahead(pool, standing_at(progress, number / (ROUNDS + 1)))
         answers, taken = model.answer(pool), Counter((target_of(row), row["label"]) for row in added)
         chosen = []
         for target, indices in by_target(pool).items():

@@ -1,4 +1,5 @@
 """A trained model as a folder: `model.json` describes it, and `weights.npz` holds plain arrays.
+A neural model adds `weights.safetensors`.
 
 Loading builds only this package's `Stored` classes from JSON and arrays. Nothing is unpickled.
 """
@@ -8,6 +9,8 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +19,15 @@ from scipy import sparse
 
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadModelFolder
-from classifiers.estimators.estimator import Stored
+from classifiers.estimators.estimator import Stored, Weights
+from classifiers.estimators.neural import extra
 from classifiers.estimators.training import Trained
 
 # Raise this, and convert older folders in `load_model`, when a `Stored` class or a feature changes meaning.
 FORMAT = 1
 KIND = "standpoint-model"
-ABOUT, WEIGHTS = "model.json", "weights.npz"
+ABOUT, WEIGHTS, TENSORS = "model.json", "weights.npz", "weights.safetensors"
+NETWORK = "network"
 
 
 def check_folder(folder: Path) -> None:
@@ -40,47 +45,80 @@ def save_model(trained: Trained, folder: Path) -> None:
     check_folder(folder)
     arrays: dict[str, Any] = {}
     state = json.dumps(_encode(trained.estimator, arrays)).encode()
+    tensors = {name: arrays.pop(name) for name in list(arrays) if name.startswith(NETWORK)}
     weights = io.BytesIO()
     np.savez_compressed(weights, allow_pickle=False, state=np.frombuffer(state, np.uint8), **arrays)
     about = {"kind": KIND, "format": FORMAT, **trained.about, "weights_sha256": _checksum(weights.getvalue())}
-    contents = {WEIGHTS: weights.getvalue(), ABOUT: (json.dumps(about, indent=2) + "\n").encode()}
+    contents = {WEIGHTS: weights.getvalue()}
+    if tensors:
+        from safetensors.numpy import save
+
+        contents[TENSORS] = save(tensors)
+        about["tensors_sha256"] = _checksum(contents[TENSORS])
+    contents[ABOUT] = (json.dumps(about, indent=2) + "\n").encode()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        # Both files are complete before either replaces an earlier model's.
+        # All files are complete before any replaces an earlier model's.
         for name, content in contents.items():
             (folder / f"{name}.part").write_bytes(content)
         for name in contents:
             (folder / f"{name}.part").replace(folder / name)
+        if not tensors:
+            (folder / TENSORS).unlink(missing_ok=True)
     except OSError as error:
         raise BadModelFolder(f"The model cannot be saved in {folder}: {error.strerror}.") from None
 
 
+def load_about(folder: Path) -> dict[str, Any]:
+    """What `Trained.about` holds, without the weights."""
+    with _reading(folder):
+        about = _read_about(folder)
+    if about.get("format") != FORMAT:
+        raise BadModelFolder(
+            f"The model in {folder} has format {about.get('format')}, and this Standpoint reads format "
+            f"{FORMAT}. Upgrade Standpoint, or train the model again."
+        )
+    return about
+
+
 def load_model(folder: Path) -> Trained:
     """From a folder, or from a ZIP file of its contents."""
-    try:
-        about = _read_about(folder)
-        if about.get("format") != FORMAT:
-            raise BadModelFolder(
-                f"The model in {folder} has format {about.get('format')}, and this Standpoint reads format "
-                f"{FORMAT}. Upgrade Standpoint, or train the model again."
-            )
+    about = load_about(folder)
+    name = str(about.get("model"))
+    if not registry.entry(name).installed:
+        raise BadModelFolder(f"The model in {folder} is a {name}, which {extra.MISSING}")
+    with _reading(folder):
         weights = _read(folder, WEIGHTS)
-    except OSError as error:
-        raise BadModelFolder(
-            f"{folder} holds no trained model: {Path(error.filename).name} cannot be read ({error.strerror})."
-        ) from None
+        tensors = _read(folder, TENSORS) if "tensors_sha256" in about else None
     damaged = BadModelFolder(f"The model in {folder} is damaged. Copy it afresh, or train it again.")
     if _checksum(weights) != about.get("weights_sha256"):
         raise damaged
-    model = registry.estimator_class(str(about.get("model")))
+    networks = {}
+    if tensors is not None:
+        from safetensors.numpy import load
+
+        if _checksum(tensors) != about["tensors_sha256"]:
+            raise damaged
+        networks = load(tensors)
+    model = registry.estimator_class(name)
     try:
         with np.load(io.BytesIO(weights), allow_pickle=False) as arrays:
-            estimator = _decode(json.loads(arrays["state"].tobytes()), arrays)
+            estimator = _decode(json.loads(arrays["state"].tobytes()), {**arrays, **networks})
     except (ValueError, KeyError, TypeError, zipfile.BadZipFile):
         raise damaged from None
     if type(estimator) is not model:
         raise damaged
     return Trained(estimator, about)
+
+
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadModelFolder(
+            f"{folder} holds no trained model: {Path(error.filename).name} cannot be read ({error.strerror})."
+        ) from None
 
 
 def _checksum(content: bytes) -> str:
@@ -111,6 +149,12 @@ def _read_about(folder: Path) -> dict[str, Any]:
 def _encode(value: Any, arrays: dict[str, Any]) -> Any:
     if isinstance(value, Stored):
         return {"object": [type(value).__name__, _encode(vars(value), arrays)]}
+    if isinstance(value, Weights):
+        prefix = f"{NETWORK}{len(arrays)}."
+        arrays |= {
+            prefix + name: np.require(tensor, requirements="C") for name, tensor in value.tensors.items()
+        }
+        return {"weights": prefix}
     if isinstance(value, np.ndarray):
         name = f"array{len(arrays)}"
         arrays[name] = value
@@ -132,6 +176,10 @@ def _decode(value: Any, arrays: Any) -> Any:
             stored: Stored = object.__new__(Stored.CLASSES[name])
             vars(stored).update(_decode(attributes, arrays))
             return stored
+        case {"weights": prefix}:
+            return Weights(
+                {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
+            )
         case {"array": name}:
             return arrays[name]
         case {"sparse": parts}:

@@ -50,33 +50,58 @@ class Head(Stored):
         return outputs
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
-        """The heaviest features of each set, taking turns: a word outweighs none of its own fragments."""
-        names = self.features.names()
-        sets = np.array([name for name, _ in names])
-        told = []
-        for label, weights in self.learner.weights().items():
-            order = [index for index in np.argsort(-weights[: len(names)]) if weights[index] > 0]
-            places = np.zeros(len(order), dtype=int)
-            for block in self.features.blocks:
-                own = sets[order] == block.name
-                places[own] = np.arange(own.sum())
-            features = [
-                {"set": names[index][0], "feature": names[index][1], "weight": float(weights[index])}
-                for index in (order[place] for place in np.argsort(places, kind="stable")[:count])
-            ]
-            told.append({"target": self.target, "label": label, "features": features})
-        return told
+        return telling(self.target, self.features, self.learner.weights(), count)
+
+
+def telling(
+    target: str, features: Features, slopes: dict[str, np.ndarray], count: int
+) -> list[dict[str, Any]]:
+    """The heaviest features of each set, taking turns: a word outweighs none of its own fragments."""
+    names = features.names()
+    sets = np.array([name for name, _ in names])
+    told = []
+    for label, weights in slopes.items():
+        order = [index for index in np.argsort(-weights[: len(names)]) if weights[index] > 0]
+        places = np.zeros(len(order), dtype=int)
+        for block in features.blocks:
+            own = sets[order] == block.name
+            places[own] = np.arange(own.sum())
+        heaviest = [
+            {"set": names[index][0], "feature": names[index][1], "weight": float(weights[index])}
+            for index in (order[place] for place in np.argsort(places, kind="stable")[:count])
+        ]
+        told.append({"target": target, "label": label, "features": heaviest})
+    return told
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
-class PerTarget(Estimator):
-    """A target with too few examples shares a model of all rows. An unseen one gets that model where it
-    exists, and otherwise the average of the targets' models."""
+class OnFeatures(Estimator):
+    """Takes a choice of feature sets."""
 
     features: tuple[FeatureSet, ...] = ("words", "characters")
     lexicons: dict[str, dict[str, FiniteFloat]] = field(default_factory=dict)
     reference: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()
+
+    def inputs(self) -> list[str]:
+        return ["text", *self.columns, *(["thread"] if "thread" in self.features else [])]
+
+    def ablations(self) -> dict[str, dict[str, Any]]:
+        off: dict[str, dict[str, Any]] = {
+            name: {"features": tuple(other for other in self.features if other != name)}
+            for name in self.features
+        }
+        given = {"lexicons": self.lexicons, "reference": self.reference, "columns": self.columns}
+        return off | {name: {name: type(value)()} for name, value in given.items() if value}
+
+    def _features(self) -> Features:
+        return Features(self.features, self.lexicons, self.reference, self.columns, self.seed)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class PerTarget(OnFeatures):
+    """A target with too few examples shares a model of all rows. An unseen one gets that model where it
+    exists, and otherwise the average of the targets' models."""
 
     def learner(self) -> Learner:
         raise NotImplementedError
@@ -120,9 +145,6 @@ class PerTarget(Estimator):
             outputs[others] += head.outputs([rows[i] for i in others], self.labels_) / len(stand_ins)
         return outputs
 
-    def inputs(self) -> list[str]:
-        return ["text", *self.columns, *(["thread"] if "thread" in self.features else [])]
-
     def fit_warnings(self) -> list[str]:
         warnings = []
         if self.thin_:
@@ -153,20 +175,9 @@ class PerTarget(Estimator):
             warnings.append(f"{rows_have(empty)} no text; the answer is a guess from the training data.")
         return warnings
 
-    def ablations(self) -> dict[str, dict[str, Any]]:
-        off: dict[str, dict[str, Any]] = {
-            name: {"features": tuple(other for other in self.features if other != name)}
-            for name in self.features
-        }
-        given = {"lexicons": self.lexicons, "reference": self.reference, "columns": self.columns}
-        return off | {name: {name: type(value)()} for name, value in given.items() if value}
-
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         heads = [*self.heads_.values(), *([self.shared_] if self.shared_ else [])]
         return [told for head in heads for told in head.telling_features(count)]
-
-    def _features(self) -> Features:
-        return Features(self.features, self.lexicons, self.reference, self.columns, self.seed)
 
     def _head(self, rows: Rows, y: np.ndarray, indices: list[int], features: Features) -> Head:
         own = [rows[index] for index in indices]

@@ -20,7 +20,7 @@ class Task:
     """`headline` lists measures, of which the first that applies leads. Rows that agree in the `unit`
     columns are never parted by a split."""
 
-    read: Callable[[Rows, str], Examples]
+    read: examples.Reader
     check: Callable[[np.ndarray], None]
     draws: Callable[[np.ndarray, list[np.ndarray], list[str], int], list[metrics.Draws]]
     baseline: str
@@ -66,12 +66,15 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
         raise BadExamples("There are no examples: the data has no rows.")
     label = recipe.label or ("score" if "score" in rows[0] and "label" not in rows[0] else "label")
     examples.require(rows, [label])
-    model = recipe.model or registry.default_model(_task_in(rows, label))
+    model = recipe.model or registry.best_model(_task_in(rows, label), len(rows), recipe.settings)
     task, estimator = TASKS[registry.entry(model).task], registry.build(model, recipe.settings)
+    task = replace(task, read=estimator.reader() or task.read)
     if label in estimator.inputs() + estimator.training_columns():
         raise BadExamples(f"'{label}' is what the model predicts, so it cannot be an input as well.")
     if "features" in estimator.get_params() and not estimator.ablations():
         raise BadSetting("Choose at least one feature set.")
+    if estimator.needs_unlabelled and not recipe.unlabelled:
+        raise BadSetting(f"The model {model} also learns from unlabelled texts: give some with --unlabelled.")
     if recipe.unlabelled and not estimator.self_trains:
         raise BadSetting("Self-training needs a classifier of texts, such as ngram-svm.")
     if recipe.unlabelled and (not 0 <= recipe.threshold <= 1 or recipe.cap < 1):
@@ -79,7 +82,20 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
     found = task.read(examples.with_threads(rows), label)
     examples.require(found.rows, estimator.inputs() + estimator.training_columns())
     task.check(found.y)
+    estimator.settle(found)
     return Problem(recipe, model, label, task, estimator, found)
+
+
+def pose_for_training(rows: Rows, recipe: Recipe) -> Problem:
+    """As `pose`, but a model that needs no labels takes rows that have none."""
+    label = recipe.label or "label"
+    if not (rows and recipe.model) or recipe.unlabelled or any(row.get(label, "").strip() for row in rows):
+        return pose(rows, recipe)
+    if (estimator := registry.build(recipe.model, recipe.settings)).needs_labels:
+        return pose(rows, recipe)
+    examples.require(rows, estimator.inputs())
+    found = Examples(list(rows), np.array([], dtype=str), np.arange(len(rows)))
+    return Problem(recipe, recipe.model, label, LABELS, estimator, found)
 
 
 def _task_in(rows: Rows, label: str) -> str:

@@ -12,7 +12,7 @@ from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples, require, with_threads
 from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
 from classifiers.estimators.self_training import self_train
-from classifiers.estimators.tasks import Problem, pose
+from classifiers.estimators.tasks import Problem, pose_for_training
 
 
 @dataclass
@@ -40,17 +40,17 @@ def train(
     progress: Progress = silent,
 ) -> Trained:
     """`release` says where the rows came from, in any JSON, and is kept with the model."""
-    problem = pose(rows, recipe or Recipe())
+    problem = pose_for_training(rows, recipe or Recipe())
     recipe, examples = problem.recipe, problem.examples
     estimator, added = fit(problem, examples, [], progress)
     warnings = examples.warnings + estimator.fit_warnings()
     self_training = None
-    if recipe.unlabelled:
+    if recipe.unlabelled and not estimator.adapts:
         self_training = {"threshold": recipe.threshold, "cap": recipe.cap, "model_labelled": len(added)}
         if not added:
             warnings.append(
-                "Self-training added nothing: it takes equally many rows of every label, and no target had "
-                f"a new row of each with a confidence of {recipe.threshold:g}. Try a lower threshold."
+                f"Self-training added nothing: too few new rows of each label reached a confidence of "
+                f"{recipe.threshold:g}. Try a lower threshold."
             )
     progress(1, "Trained")
     about = {
@@ -59,7 +59,7 @@ def train(
         "label": problem.label,
         "settings": estimator.get_params(),
         "release": None if release is None else dict(release),
-        "examples": len(examples),
+        "examples": len(examples.y),
         "labels": {} if problem.task.numeric else dict(Counter(examples.y.tolist()).most_common()),
         "self_training": self_training,
         "warnings": warnings,
@@ -75,12 +75,13 @@ def fit(
     return clone(problem.estimator).fit(examples.rows, examples.y, progress), []
 
 
-def predict(trained: Trained, rows: Rows) -> Predictions:
+def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> Predictions:
     """Answer every row. Where the model falls back on less than it would like, a warning says so."""
     if not rows:
         return Predictions([], [])
     rows = with_threads(rows)
     require(rows, trained.estimator.inputs())
+    trained.estimator.read_ahead(rows, progress)
     answers = trained.estimator.answer(rows)
     predicted = answers.predicted.tolist()
     if answers.predicted.dtype.kind == "f":

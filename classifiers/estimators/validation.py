@@ -12,7 +12,7 @@ from classifiers.estimators.estimator import Answers, Estimator, rows_have
 from classifiers.estimators.examples import Examples, require, with_threads, without
 from classifiers.estimators.folds import Split, deal, splits_of
 from classifiers.estimators.metrics import Draws, Figure, figure
-from classifiers.estimators.recipe import Checks, Progress, Recipe, Row, Rows, share_of, silent
+from classifiers.estimators.recipe import Checks, Progress, Recipe, Row, Rows, share_of, silent, standing_at
 from classifiers.estimators.targets import target_of
 from classifiers.estimators.tasks import Problem
 from classifiers.estimators.training import fit
@@ -142,6 +142,7 @@ def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
         step(0, "Starting")
         rows = without(trial.examples.take(held).rows, problem.estimator.training_columns())
         model, _ = fit(problem, trial.examples.take(kept), rows, step)
+        model.read_ahead(rows, standing_at(step, 1))
         parts.append(model.answer(rows))
     answers = Answers(
         np.concatenate([part.predicted for part in parts]),

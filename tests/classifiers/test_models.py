@@ -1,4 +1,4 @@
-"""What holds for every model in the registry."""
+"""What holds for every model of the base install."""
 
 import json
 import pickle
@@ -29,14 +29,16 @@ DATA = {
 }
 SETTINGS = {"multi-target": {"specific": ["safety", "parking"]}, "factor": {"sweeps": 60}}
 BASELINES = {task.baseline for task in TASKS.values()} | {"participant-tendency"}
-every_model = pytest.mark.parametrize("name", registry.MODELS)
+# tests/neural asks the same of the others.
+BASE_MODELS = [name for name, entry in registry.MODELS.items() if not entry.neural]
+every_model = pytest.mark.parametrize("name", BASE_MODELS)
 
 
 def case(name):
     return DATA[registry.entry(name).task](), Recipe(name, SETTINGS.get(name, {}))
 
 
-@pytest.mark.parametrize("name", sorted(set(registry.MODELS) - BASELINES))
+@pytest.mark.parametrize("name", sorted(set(BASE_MODELS) - BASELINES))
 def test_it_beats_its_baseline(name):
     result = evaluate(*case(name), Checks(folds=3, top=0))
     json.dumps(result, allow_nan=False)

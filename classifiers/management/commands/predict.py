@@ -22,7 +22,7 @@ class Command(ModelCommand):
         with refusing():
             trained = load_model(options["folder"])
             table, rows = self.read(options["file"], trained.estimator.inputs())
-            predictions = predict(trained, rows)
+            predictions = predict(trained, rows, self.progress(options["verbosity"]))
         self.warn(predictions.warnings)
         added = list(predictions.rows[0]) if rows else ["predicted", "confidence"]
         replaced = [name for name in table.columns if column_key(name) in map(column_key, added)]

@@ -1,0 +1,115 @@
+"""Teaching a network labels, and asking it for them."""
+
+from collections.abc import Sequence
+from math import exp
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from scipy.special import log_softmax
+from torch import nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from classifiers.estimators.estimator import Weights
+from classifiers.estimators.neural.backend import loop
+from classifiers.estimators.neural.backend.hardware import device, seeded, tensor
+from classifiers.estimators.neural.backend.pretrained import by_length
+from classifiers.estimators.neural.networks import Lesson, NetworkClassifier
+from classifiers.estimators.recipe import Progress, Rows
+
+TOKENS_PER_BATCH = 4096
+
+
+class Sample(NamedTuple):
+    """One row as a network takes it."""
+
+    tokens: Any
+    length: int
+
+
+class Network(nn.Module):
+    """From samples to a vector of `width` numbers each. `noise` is the share of tokens hidden in training."""
+
+    width: int
+    dropout = 0.5
+    mixed = False
+    noise = 0.0
+
+    def samples(self, rows: Rows) -> list[Sample]:
+        raise NotImplementedError
+
+
+class Labeller(nn.Module):
+    """A network with an output layer for all targets, and a correction for each frequent one."""
+
+    def __init__(self, body: Network, labels: int, targets: int) -> None:
+        super().__init__()
+        self.body, self.dropout = body, nn.Dropout(body.dropout)
+        self.shared = nn.Linear(body.width, labels)
+        self.slopes = nn.Parameter(torch.zeros(targets + 1, labels, body.width))
+
+    def forward(self, vectors: torch.Tensor, layers: torch.Tensor) -> torch.Tensor:
+        vectors = self.dropout(vectors)
+        return self.shared(vectors) + (self.slopes[layers] * vectors[:, None]).sum(2) * (layers > 0)[:, None]
+
+    def logits(self, samples: Sequence[Sample], layers: np.ndarray) -> np.ndarray:
+        logits = np.zeros((len(samples), self.shared.out_features))
+        for batch in by_length([sample.length for sample in samples], TOKENS_PER_BATCH):
+            with torch.no_grad():
+                logits[batch] = (
+                    self(self.body([samples[i] for i in batch]), tensor(layers[batch])).cpu().numpy()
+                )
+        return logits
+
+
+def reversed_gradient(vectors: torch.Tensor, strength: float) -> torch.Tensor:
+    """The same values, but what lies before them learns the opposite (Ganin, Lempitsky 2015)."""
+    return (1 + strength) * vectors.detach() - strength * vectors
+
+
+def teach(
+    model: NetworkClassifier, lesson: Lesson, progress: Progress, noise: float = 0, adversary: float = 0
+) -> tuple[Weights, int, np.ndarray]:
+    """The weights after the best epoch, that epoch, and the logits of the rows held back."""
+    with seeded(model.seed):
+        body = model.new_network(lesson.rows)
+        labeller = Labeller(body, len(model.classes_), len(model.targets_)).to(device())
+        critic = nn.Sequential(nn.Linear(body.width, 128), nn.ReLU(), nn.Linear(128, 1)).to(device())
+    body.noise = noise
+    samples, held, foreign = map(body.samples, (lesson.rows, lesson.held_rows, lesson.unlabelled))
+    layers, held_layers = (np.array(model.target_layers(rows)) for rows in (lesson.rows, lesson.held_rows))
+    totals = lesson.shares.sum(axis=0).clip(min=1)
+    class_weights, random = totals.mean() / totals, np.random.default_rng(model.seed)
+
+    def loss(batch: np.ndarray, done: float) -> torch.Tensor:
+        vectors = body([samples[index] for index in batch])
+        logits = labeller(vectors, tensor(layers[batch])).float()
+        error = cross_entropy(logits, tensor(lesson.shares[batch]), weight=tensor(class_weights))
+        if not foreign:
+            return error
+        both = torch.cat(
+            [vectors, body([foreign[index] for index in random.choice(len(foreign), len(batch))])]
+        )
+        guesses = critic(reversed_gradient(both, adversary * (2 / (1 + exp(-10 * done)) - 1)))[:, 0]
+        domains = tensor(np.repeat([0.0, 1.0], len(batch)))
+        return error + binary_cross_entropy_with_logits(guesses.float(), domains)
+
+    def merit() -> tuple[float, float]:
+        """Macro-F1, and among equals the likelihood."""
+        logits, truth = labeller.logits(held, held_layers), lesson.held_codes
+        true, guessed = (np.eye(len(totals))[codes] for codes in (truth, logits.argmax(axis=1)))
+        f1 = 2 * (true * guessed).sum(axis=0) / (true + guessed).sum(axis=0).clip(min=1)
+        return float(f1.mean()), float((log_softmax(logits, axis=1) * true).sum())
+
+    lengths = np.array([sample.length for sample in samples])
+    epoch = loop.train(
+        labeller, loss, merit, lengths, model, progress, mixed=body.mixed, critic=critic if foreign else None
+    )
+    return loop.weights_of(labeller), epoch, labeller.logits(held, held_layers)
+
+
+def ask(model: NetworkClassifier, rows: Rows) -> np.ndarray:
+    with seeded(0):
+        labeller = Labeller(model.empty_network(), len(model.classes_), len(model.targets_))
+    loop.restore(labeller, model.weights_)
+    return labeller.logits(labeller.body.samples(rows), np.array(model.target_layers(rows)))

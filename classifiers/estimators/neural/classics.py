@@ -1,0 +1,69 @@
+"""The classic baselines, on the user's word vectors or an encoder's input embeddings."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from classifiers.estimators.neural.encoders import SMALL, EncoderName
+from classifiers.estimators.neural.networks import NetworkClassifier
+from classifiers.estimators.neural.schedule import Schedule, Width
+from classifiers.estimators.recipe import Rows
+
+if TYPE_CHECKING:
+    from classifiers.estimators.neural.backend.classifying import Network
+    from classifiers.estimators.neural.backend.words import Words
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class WordSettings(Schedule):
+    encoder: EncoderName = SMALL
+    vectors: Annotated[str, Field(max_length=500, description="A file of word vectors, in its place.")] = ""
+    units: Width = 64
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class OnWords(NetworkClassifier, WordSettings):
+    """Each subclass has the name of its class in `backend.architectures`."""
+
+    def new_network(self, rows: Rows) -> "Network":
+        from classifiers.estimators.neural.backend.words import Words
+
+        words = Words.of_file(Path(self.vectors), rows) if self.vectors else Words.of_encoder(self.encoder)
+        self.layout_ = words.layout()
+        return self._network(words)
+
+    def empty_network(self) -> "Network":
+        from classifiers.estimators.neural.backend.words import Words
+
+        return self._network(Words.empty(self.layout_))
+
+    def _network(self, words: "Words") -> "Network":
+        from classifiers.estimators.neural.backend import architectures
+
+        return getattr(architectures, type(self).__name__)(words, self.units)
+
+
+class BiLSTM(OnWords):
+    """A bidirectional LSTM, pooled by its strongest states."""
+
+    reads_target = False
+
+
+class KimCNN(OnWords):
+    """Filters over three, four and five words (Kim 2014)."""
+
+    reads_target = False
+
+
+class TAN(OnWords):
+    """A BiLSTM whose states are weighed by how their words go with the target (Du et al. 2017)."""
+
+
+class ATGRU(OnWords):
+    """A bidirectional GRU whose states are weighed by how they go with the target (Zhou et al. 2017)."""
+
+
+class GCAE(OnWords):
+    """Convolutions, gated by other convolutions and the target (Xue, Li 2018)."""

@@ -1,0 +1,59 @@
+"""What a frozen encoder makes of texts. Each is read once, and then comes from the cache."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifiers.estimators.neural import cache, encoders
+from classifiers.estimators.neural.cache import Passage
+from classifiers.estimators.recipe import Progress, silent
+
+VIEWS = 6
+
+
+@dataclass(frozen=True)
+class Readings:
+    """`states` is passages × views × width. The views are the first token, the mean of the text's tokens and
+    the mean of the second text's (or else of all): in the last layer, then at three quarters of the depth.
+
+    `entailment` is the log odds that the second text follows from the first, and 0 for other encoders.
+    """
+
+    states: np.ndarray
+    entailment: np.ndarray
+
+
+def entailment_label(encoder: str) -> int | None:
+    """The output that means entailment, if the encoder has one."""
+    try:
+        labels = json.loads((encoders.locate(encoder) / "config.json").read_bytes()).get("id2label", {})
+        return next((int(key) for key, name in labels.items() if name.lower().startswith("entail")), None)
+    except (OSError, ValueError, AttributeError):
+        raise encoders.NoEncoder(f"The config.json of the encoder '{encoder}' cannot be read.") from None
+
+
+def read(encoder: str, passages: Sequence[Passage], progress: Progress = silent) -> Readings:
+    fingerprint, distinct = encoders.fingerprint(encoder), list(dict.fromkeys(passages))
+    known = cache.look_up(fingerprint, distinct)
+    if new := [passage for passage in distinct if passage not in known]:
+        from classifiers.estimators.neural.backend.reading import read_batches
+
+        done = 0
+        progress(0, "Loading the encoder")
+        for batch in read_batches(encoder, entailment_label(encoder), new):
+            cache.keep(fingerprint, batch)
+            known |= batch
+            done += len(batch)
+            progress(done / len(new), f"Reading texts: {done:,} of {len(new):,}")
+    vectors = np.array([known[passage] for passage in passages])
+    return Readings(vectors[:, 1:].reshape(len(passages), VIEWS, -1), vectors[:, 0].astype(float))
+
+
+def sentence_vectors(
+    texts: Sequence[str], encoder: str = encoders.MULTILINGUAL, progress: Progress = silent
+) -> np.ndarray:
+    """A vector of length 1 for each of one or more texts. The product of two is their cosine similarity."""
+    means = read(encoder, [(text, "") for text in texts], progress).states[:, 2].astype(np.float32)
+    return means / np.linalg.norm(means, axis=1, keepdims=True).clip(min=1e-9)

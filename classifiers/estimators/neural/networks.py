@@ -1,0 +1,103 @@
+"""What the classifiers with a trained network share."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from classifiers.estimators.calibration import USUAL_SLOPE, Calibration
+from classifiers.estimators.errors import quoted
+from classifiers.estimators.estimator import Classifier, rows_have
+from classifiers.estimators.folds import inner_splits
+from classifiers.estimators.neural.schedule import Schedule
+from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.stance import Majority
+from classifiers.estimators.targets import FEWEST_PER_TARGET, by_target, target_name, target_of
+
+if TYPE_CHECKING:
+    from classifiers.estimators.neural.backend.classifying import Network
+
+HELD_BACK = 10
+"""One example in so many decides when to stop, and calibrates the confidence."""
+MOST_TARGET_LAYERS = 200
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`shares` gives each row's labels as a distribution. The rows from `unlabelled` are another domain's."""
+
+    rows: Rows
+    shares: np.ndarray
+    held_rows: Rows
+    held_codes: np.ndarray
+    unlabelled: Rows = ()
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class NetworkClassifier(Classifier, Schedule):
+    """One network for all targets. A target with enough examples adds an output layer of its own."""
+
+    self_trains = True
+    reads_target: ClassVar[bool] = True
+
+    def new_network(self, rows: Rows) -> "Network":
+        """Untrained. Sets `layout_`, from which `empty_network` builds the like without any download."""
+        raise NotImplementedError
+
+    def empty_network(self) -> "Network":
+        raise NotImplementedError
+
+    def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
+        self.learn(self.lesson(rows, y), progress)
+        return self
+
+    def lesson(self, rows: Rows, y: ArrayLike) -> Lesson:
+        codes = self.learn_classes(y)
+        self.majority_ = Majority().fit(rows, y)
+        sizes = {target: len(indices) for target, indices in by_target(rows).items()}
+        largest = sorted(sizes, key=lambda target: -sizes[target])[:MOST_TARGET_LAYERS]
+        self.targets_ = [
+            target for target in largest if len(sizes) > 1 and sizes[target] >= FEWEST_PER_TARGET
+        ]
+        self.layout_: dict[str, Any] = {}
+        kept, held = inner_splits(codes, self.seed, HELD_BACK)[0]
+        shares = np.eye(len(self.classes_))[codes[kept]]
+        return Lesson([rows[index] for index in kept], shares, [rows[index] for index in held], codes[held])
+
+    def learn(self, lesson: Lesson, progress: Progress, **options: Any) -> None:
+        from classifiers.estimators.neural.backend.classifying import teach
+
+        progress(0, "Loading the network")
+        self.weights_, self.best_epoch_, logits = teach(self, lesson, progress, **options)
+        self.calibration_ = Calibration(logits / USUAL_SLOPE, lesson.held_codes)
+
+    def predict_proba(self, rows: Rows) -> np.ndarray:
+        from classifiers.estimators.neural.backend.classifying import ask
+
+        probabilities = self.calibration_.probabilities(ask(self, rows) / USUAL_SLOPE)
+        empty = np.array([not row["text"].strip() for row in rows], dtype=bool)
+        return np.where(empty[:, None], self.majority_.predict_proba(rows), probabilities)
+
+    def target_layers(self, rows: Rows) -> list[int]:
+        """Each row's own output layer, counted from 1, or else 0."""
+        places = {target: place for place, target in enumerate(self.targets_, 1)}
+        return [places.get(target_of(row), 0) for row in rows]
+
+    def fit_warnings(self) -> list[str]:
+        if self.best_epoch_ < self.epochs:
+            return []
+        return [f"The last of {self.epochs} epochs was the best, so more 'epochs' may help."]
+
+    def warnings(self, rows: Rows) -> list[str]:
+        warnings, known = [], self.majority_.shares_
+        unseen = [own for target, own in by_target(rows).items() if target and target not in known]
+        if unseen and set(known) != {""}:
+            how = "reads its name" if self.reads_target else "goes by the text alone"
+            warnings.append(
+                f"{rows_have(sum(map(len, unseen)))} a target that was not in the training data "
+                f"({quoted(target_name(rows, own) for own in unseen)}); the model {how}."
+            )
+        if empty := sum(not row["text"].strip() for row in rows):
+            warnings.append(f"{rows_have(empty)} no text; the answer is a guess from the training data.")
+        return warnings
