@@ -1,13 +1,14 @@
 """Teaching a network labels, and asking it for them."""
 
 from collections.abc import Sequence
-from math import exp
+from math import tanh
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from scipy.special import log_softmax
 from torch import nn
+from torch.func import functional_call
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from classifiers.estimators.estimator import Weights
@@ -62,9 +63,17 @@ class Labeller(nn.Module):
         return logits
 
 
-def reversed_gradient(vectors: torch.Tensor, strength: float) -> torch.Tensor:
-    """The same values, but what lies before them learns the opposite (Ganin, Lempitsky 2015)."""
-    return (1 + strength) * vectors.detach() - strength * vectors
+def contest(critic: nn.Module, own: torch.Tensor, foreign: torch.Tensor, strength: float) -> torch.Tensor:
+    """The critic learns to tell the two apart, and what lies before them to leave it in doubt.
+
+    That is the confusion loss of Tzeng et al. (2015). A reversed gradient rewards making the critic wrong
+    instead, and so drives the two domains past each other.
+    """
+    both, domains = torch.cat([own, foreign]), tensor(np.repeat([0.0, 1.0], [len(own), len(foreign)]))
+    fixed = {name: parameter.detach() for name, parameter in critic.named_parameters()}
+    told, doubted = critic(both.detach())[:, 0].float(), functional_call(critic, fixed, both)[:, 0].float()
+    confusion = binary_cross_entropy_with_logits(doubted, torch.full_like(domains, 0.5))
+    return binary_cross_entropy_with_logits(told, domains) + strength * confusion
 
 
 def teach(
@@ -87,12 +96,8 @@ def teach(
         error = cross_entropy(logits, tensor(lesson.shares[batch]), weight=tensor(class_weights))
         if not foreign:
             return error
-        both = torch.cat(
-            [vectors, body([foreign[index] for index in random.choice(len(foreign), len(batch))])]
-        )
-        guesses = critic(reversed_gradient(both, adversary * (2 / (1 + exp(-10 * done)) - 1)))[:, 0]
-        domains = tensor(np.repeat([0.0, 1.0], len(batch)))
-        return error + binary_cross_entropy_with_logits(guesses.float(), domains)
+        others = body([foreign[index] for index in random.choice(len(foreign), len(batch))])
+        return error + contest(critic, vectors, others, adversary * tanh(5 * done))
 
     def merit() -> tuple[float, float]:
         """Macro-F1, and among equals the likelihood."""
