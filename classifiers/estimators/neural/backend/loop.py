@@ -14,7 +14,7 @@ from classifiers.estimators.neural.schedule import Schedule
 from classifiers.estimators.recipe import Progress
 
 WARM_UP = 0.1
-CRITIC_PACE = 10
+CRITIC_RATE = 3e-3
 SORTED_BATCHES = 8
 
 Loss = Callable[[np.ndarray, float], torch.Tensor]
@@ -35,13 +35,13 @@ def train(
     """Leaves the network as it was after the epoch of the highest `merit`, and returns that epoch.
 
     There is an example for each of `lengths`. `mixed` computes in bfloat16 where that is faster.
-    A `critic` learns beside the network, and quicker, so that it is not fooled merely by lagging behind.
+    A `critic` learns beside the network. It starts from nothing, so it has a rate of its own.
     """
     random = np.random.default_rng(schedule.seed)
     learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
     groups = [{"params": learned, "peak": schedule.learning_rate}]
     if critic is not None:
-        groups.append({"params": list(critic.parameters()), "peak": CRITIC_PACE * schedule.learning_rate})
+        groups.append({"params": list(critic.parameters()), "peak": CRITIC_RATE})
     optimiser = torch.optim.AdamW(groups, fused=True)
     steps, step = schedule.epochs * ceil(len(lengths) / schedule.batch), 0
     mixed = mixed and fast_type() == torch.bfloat16
