@@ -18,6 +18,7 @@ from django.utils import timezone
 
 from studies.errors import Conflict, Refusal
 from studies.models import Job, Round, Study
+from studies.work.turns import in_background
 
 RESEND_AFTER = timedelta(seconds=10)
 DEAD_AFTER = timedelta(seconds=20)
@@ -70,6 +71,7 @@ def run_job(job_id: int, work: Work) -> None:
     mine = _attempt(job.pk, job.attempts)
     _running_here[job.pk] = job.attempts
     logger.info("Job started", extra={"facts": {"job": job.pk, "task": job.task, "attempt": job.attempts}})
+    background = in_background.set(True)
     try:
         result = work(job, _reporter(mine))
         mine.update(state=Job.State.DONE, progress=1, result=result, error="", finished=timezone.now())
@@ -85,6 +87,7 @@ def run_job(job_id: int, work: Work) -> None:
         mine.update(state=Job.State.FAILED, error=message, finished=timezone.now())
         raise
     finally:
+        in_background.reset(background)
         _running_here.pop(job.pk, None)
 
 

@@ -7,8 +7,7 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from django.db import transaction
-
+from studies.bulk import insert_rows
 from studies.depths import depths_of, replans_units, step_places
 from studies.disguise import Disguise
 from studies.examples import known_unit
@@ -18,6 +17,7 @@ from studies.models import Job, Quota, Round, Unit
 from studies.pools import Pool, places_by_stratum
 from studies.selection import reply_parents, select_items, thread_above
 from studies.work.doors import doors
+from studies.work.ledger import open_ledger
 
 Planned = tuple[list[str], dict[str, int]]
 """A unit's item keys, and its places by pool."""
@@ -34,19 +34,23 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     starts, steps = (depths.start(len(plan)), step_places(round.spec)) if depths else ([], {})
     for batch in batches(islice(enumerate(plan, first), round.unit_count - first, None), 1000):
         units, quotas = [], []
-        for position, (keys, places) in batch:
-            units.append(unit := make_unit(keys))
-            unit.position, round.unit_count = position, position + 1
+        for index, (position, (keys, places)) in enumerate(batch):
+            unit, round.unit_count = make_unit(keys), position + 1
+            own_items = unit.own_items and json.dumps(unit.own_items)
+            units.append((position, json.dumps(keys), json.dumps(unit.thread), own_items))
             for pool, count in places.items():
-                quota = Quota(unit=unit, round=round, position=position, pool=pool, places=count)
-                if starts:
-                    quota.places, quota.reserve = (depth * steps[pool] for depth in starts[position])
-                quotas.append(quota)
+                held = [depth * steps[pool] for depth in starts[position]] if starts else [count, 0]
+                quotas.append((index, position, pool, *held))
                 begin, _, size = round.pools.get(pool, (position, 0, 0))
                 round.pools[pool] = (begin, position + 1, size + 1)
-        with transaction.atomic():
-            Unit.objects.bulk_create(units)
-            Quota.objects.bulk_create(quotas)
+        with open_ledger() as ledger:
+            ids = insert_rows(
+                ledger, Unit, ["position", "items", "thread", "own_items"], units, round=round.pk
+            )
+            rows = [(ids[index], *rest) for index, *rest in quotas]
+            insert_rows(
+                ledger, Quota, ["unit", "position", "pool", "places", "reserve"], rows, round=round.pk
+            )
             round.save(update_fields=["unit_count", "pools"])
         progress((round.unit_count - first) / len(plan))
     Round.objects.filter(pk=round.pk, items_seen=stop).update(building=False)

@@ -1,6 +1,5 @@
 """A write transaction with the few helpers that raw SQL needs."""
 
-import threading
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import closing, contextmanager, nullcontext
 from functools import lru_cache
@@ -10,8 +9,7 @@ from django.db import connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
-# SQLite lets a waiting writer sleep and retry. Threads that queue here are woken at once instead.
-_sqlite_turn = threading.RLock()
+from studies.work.turns import turn_to_write
 
 
 class Ledger:
@@ -57,7 +55,10 @@ def read(sql: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
 @contextmanager
 def open_ledger() -> Iterator[Ledger]:
     connection = connections["default"]
-    turn = _sqlite_turn if connection.vendor == "sqlite" else nullcontext()
+    # Inside a transaction the write lock is held already, and whoever has the turn may be waiting for it.
+    turn = (
+        turn_to_write() if connection.vendor == "sqlite" and not connection.in_atomic_block else nullcontext()
+    )
     with turn, transaction.atomic(), connection.wrap_database_errors, closing(Ledger(connection)) as ledger:
         yield ledger
 

@@ -68,7 +68,8 @@ class Server:
         return process
 
     def start(self, command="serve", *options):
-        process, deadline = self.spawn(command, "--port", str(self.port), *options), time.monotonic() + 120
+        process = self.spawn(command, *options, "--host", "127.0.0.1", "--port", str(self.port))
+        deadline = time.monotonic() + 120
         while process.poll() is None and time.monotonic() < deadline:
             with suppress(httpx.TransportError):
                 if httpx.get(f"{self.url}/healthz", verify=False).status_code == 200:

@@ -75,7 +75,7 @@ def test_the_commands_of_the_compose_file_work_together(own_server):
     services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
     web, *options = services["web"]["command"]
     own_server.spawn(*services["worker"]["command"])
-    own_server.start(web, *options, "--host", "127.0.0.1")
+    own_server.start(web, *options)
 
     round = own_server.researcher().launch(items=3)
     assert round.join().work({"stance": "favor"})["state"] == "finished"
