@@ -2,16 +2,18 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
 from operator import attrgetter
 
 from django.db.models import F, QuerySet
+from django.dispatch import Signal
 
 from studies.errors import Missing
 from studies.kinds import Shape
-from studies.models import Round
+from studies.models import Job, Round
 from studies.near_duplicates import group_near_duplicates
 from studies.observations import observations
 from studies.selection import round_items
@@ -24,6 +26,11 @@ NEGATION = re.compile(
     r"|nichts?|nie|niemals|niemand|nirgends|weder|ohne|kein(e[mnrs]?)?"
 )
 PREFIXED = re.compile(r"(?:un|in|im|il|ir|dis|non|anti)(\w{4,})")
+PARAPHRASING = "find_paraphrases"
+"""The task whose result has `pairs` of the ids of assertions that seem to mean the same."""
+
+listing = Signal()
+"""Sent with a `round` and its `assertions` by id, for an app that can start that task."""
 
 
 @dataclass
@@ -49,17 +56,29 @@ class Assertion:
 
 def list_assertions(round: Round) -> list[Assertion]:
     """By topic, with near-duplicates next to each other under one `group` number."""
-    by_topic = defaultdict(list)
-    for assertion in with_decisions(round, written_assertions(round)).values():
-        by_topic[assertion.topic].append(assertion)
-    listed: list[Assertion] = []
-    for _, assertions in sorted(by_topic.items()):
-        first = listed[-1].group + 1 if listed else 1
-        groups = _groups([assertion.original for assertion in assertions])
-        for assertion, group in zip(assertions, groups, strict=True):
-            assertion.group = first + group
-        listed += sorted(assertions, key=attrgetter("group"))
-    return listed
+    assertions = with_decisions(round, written_assertions(round))
+    listing.send(Round, round=round, assertions=assertions)
+    done = round.jobs.filter(task=PARAPHRASING, state=Job.State.DONE).first()
+    paraphrases = dict(done.result["pairs"]) if done and done.result else {}
+    firsts = {}
+    for comparable in comparable_sets(assertions.values()):
+        firsts |= _first_of_group(comparable, paraphrases)
+    numbers: dict[str, int] = {}
+    listed = sorted(assertions.values(), key=attrgetter("topic"))
+    for one in listed:
+        one.group = numbers.setdefault(firsts[one.id], len(numbers) + 1)
+    return sorted(listed, key=attrgetter("group"))
+
+
+def comparable_sets(assertions: Iterable[Assertion]) -> list[list[Assertion]]:
+    """Only those with one topic and equally many negations can be alike, however few letters a negation takes."""
+    worded = [(one, _words(one.original)) for one in assertions]
+    vocabularies, sets = defaultdict[str, set[str]](set), defaultdict(list)
+    for one, words in worded:
+        vocabularies[one.topic].update(words)
+    for one, words in worded:
+        sets[one.topic, sum(_negates(word, vocabularies[one.topic]) for word in words)].append(one)
+    return list(sets.values())
 
 
 def written_assertions(round: Round) -> dict[str, Assertion]:
@@ -113,19 +132,21 @@ def with_decisions(round: Round, written: dict[str, Assertion]) -> dict[str, Ass
     return written
 
 
-def _groups(texts: list[str]) -> list[int]:
-    """Case and punctuation make no difference. A negation does, however few letters it takes."""
-    words = [re.findall(r"\w+", re.sub(r"n['\u2019]t\b", " not", text.casefold())) for text in texts]
-    vocabulary = {word for sentence in words for word in sentence}
-    by_negations = defaultdict(list)
-    for index, sentence in enumerate(words):
-        by_negations[sum(_negates(word, vocabulary) for word in sentence)].append(index)
-    keys = {}
-    for negations, indices in by_negations.items():
-        groups = group_near_duplicates([" ".join(words[i]) or texts[i] for i in indices], SIMILARITY)
-        keys |= {index: (negations, group) for index, group in zip(indices, groups, strict=True)}
-    numbers: dict[tuple[int, int], int] = {}
-    return [numbers.setdefault(keys[index], len(numbers)) for index in range(len(texts))]
+def _first_of_group(assertions: list[Assertion], paraphrases: dict[str, str]) -> dict[str, str]:
+    """For each id, one that its group shares. A paraphrase brings along whatever is worded like it."""
+    texts = [" ".join(_words(one.original)) or one.original for one in assertions]
+    ids = [one.id for one in assertions]
+    group_of = dict(zip(ids, group_near_duplicates(texts, SIMILARITY), strict=True))
+    first: dict[int, str] = {}
+    for key, group in group_of.items():
+        if group not in first:
+            first[group] = first.get(group_of.get(paraphrases.get(key, ""), -1), key)
+    return {key: first[group] for key, group in group_of.items()}
+
+
+def _words(text: str) -> list[str]:
+    """Case and punctuation make no difference."""
+    return re.findall(r"\w+", re.sub(r"n['\u2019]t\b", " not", text.casefold()))
 
 
 def _negates(word: str, vocabulary: set[str]) -> bool:

@@ -11,7 +11,7 @@ from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.reading import validated
 from studies.models import Job, Role
 from studies.pages.page import Page
-from surveys.assertions import list_assertions
+from surveys.assertions import PARAPHRASING, list_assertions
 from surveys.models import Standing
 from surveys.review import Ruling, item_keys, last_import, make_items, review_assertions
 
@@ -44,6 +44,7 @@ class Review(Page):
             "ready": counts[Standing.ACCEPTED] - made,
             "made": made,
             "job": job if job and job.state != Job.State.DONE else None,
+            "paraphrasing": self.round.jobs.filter(task=PARAPHRASING).first(),
             "takers": [
                 round
                 for round in self.study.rounds.all()

@@ -1,6 +1,5 @@
 """The job that retrains a round's classifier, reorders the units and extends the learning curve."""
 
-from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from classifiers.active.models import Retraining
 from classifiers.active.scheduling import TASK, learning_of
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
+from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Rows
 from classifiers.files import refusing
 from studies.jobs import Progress
@@ -77,17 +77,34 @@ def _reorder(training: Retraining, estimator: Any, learned: Rows, new: int, prog
     rows = pool.rows_at(round, [position for _, position in units])
     probabilities, count = estimator.predict_proba(rows), min(max(2 * new, FEWEST_AHEAD), MOST_AHEAD)
     with refusing():
-        training.similarity, vectors_of = _similarity(training, progress)
+        training.similarity, vectors_of = _similarity(training, rows, progress)
         picks = choose_items(probabilities, rows, learned, count, learning.diversity, vectors_of)
     progress(1)
     likeliest = estimator.classes_[probabilities.argmax(axis=1)].tolist()
     training.placed = bring_forward(round, {units[pick][0]: likeliest[pick] for pick in picks})
 
 
-def _similarity(training: Retraining, progress: Callable[[float], None]) -> tuple[str, "Vectors"]:
+def _similarity(training: Retraining, rows: Rows, progress: Progress) -> tuple[str, "Vectors"]:
+    """Where embeddings cannot be had, the round goes on by n-grams, with a warning."""
     from classifiers.active.choosing import ngram_vectors
+    from classifiers.estimators.neural import embeddings, encoders
+    from classifiers.estimators.neural.language import sentence_encoder_for
 
-    return "ngrams", ngram_vectors
+    wanted = learning_of(training.round).similarity
+    if wanted == "ngrams" or (wanted == "auto" and not extra.by_default()):
+        return "ngrams", ngram_vectors
+    if not extra.installed():
+        training.warnings.append(f"Resemblance went by n-grams, because an encoder {extra.MISSING}")
+        return "ngrams", ngram_vectors
+    encoder = sentence_encoder_for([row["text"] for row in rows])
+    try:
+        encoders.locate(encoder)
+    except encoders.NoEncoder:
+        training.warnings.append(f"Resemblance went by n-grams, because {encoder} could not be downloaded.")
+        return "ngrams", ngram_vectors
+    return "embeddings", lambda texts: embeddings.sentence_vectors(
+        texts, encoder, lambda done, step: progress(done)
+    )
 
 
 def _record(training: Retraining, truth: list[str | None], commonest: str) -> None:

@@ -76,6 +76,10 @@ class Estimator(Stored, BaseEstimator):
     def settle(self, examples: "Examples") -> None:
         """Fill in the settings that were left to depend on the data. This never trains."""
 
+    def can_fetch(self) -> bool:
+        """Download what training will need, and say whether that worked."""
+        return True
+
     def read_ahead(self, rows: Rows, progress: Progress) -> None:
         """Do the slow part of answering these rows, so that it shows progress and can be cancelled."""
 

@@ -85,7 +85,7 @@ MODELS = {
 }
 NEURAL_DEFAULTS = {"labels": "frozen-encoder", "scores": "frozen-regression"}
 MOST_NEURAL_DEFAULT_ROWS = 8000
-"""Beyond so many, an encoder takes two cores over half an hour."""
+"""The frozen models compare every pair of rows, which beyond so many takes gigabytes."""
 
 
 def entry(name: str) -> Entry:

@@ -83,6 +83,18 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
     examples.require(found.rows, estimator.inputs() + estimator.training_columns())
     task.check(found.y)
     estimator.settle(found)
+    plain = registry.default_model(registry.entry(model).task)
+    if (
+        not recipe.model
+        and {*recipe.settings} <= {*registry.setting_names(plain)}
+        and not estimator.can_fetch()
+    ):
+        problem = pose(rows, replace(recipe, model=plain))
+        problem.examples.warnings.append(
+            f"The encoder of {model} could not be downloaded, so the model is {plain}, which is usually less "
+            f"accurate. --model {model} says why."
+        )
+        return problem
     return Problem(recipe, model, label, task, estimator, found)
 
 

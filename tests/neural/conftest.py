@@ -24,3 +24,8 @@ def encoder(encoders):
 @pytest.fixture
 def entailment(encoders):
     return str(encoders / "entailment")
+
+
+@pytest.fixture
+def by_default(monkeypatch, encoders):
+    monkeypatch.delenv("STANDPOINT_NEURAL_DEFAULTS")

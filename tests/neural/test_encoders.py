@@ -97,6 +97,12 @@ def test_a_damaged_encoder_is_named(file, encoder, tmp_path, monkeypatch):
         train(stance_rows(), Recipe("frozen-encoder", {"encoder": str(copy)}))
 
 
+@pytest.mark.parametrize(("name", "message"), [("no/such", "could not be downloaded"), ("./a b", "neither")])
+def test_an_encoder_that_was_named_is_never_replaced(name, message, by_default):
+    with pytest.raises(BadSetting, match=message):
+        train(stance_rows(), Recipe(settings={"encoder": name}))
+
+
 def test_zero_shot_needs_no_labels(entailment, tmp_path):
     rows = [{**row, "text": row["text"].split()[-1], "target": "trams"} for row in stance_rows(30)]
     recipe = Recipe("zero-shot", {"encoder": entailment, **HYPOTHESES})
@@ -124,10 +130,13 @@ def test_the_default_suits_the_data(monkeypatch):
 
     rows = stance_rows()
     monkeypatch.setattr(extra, "installed", lambda: True)
+    monkeypatch.setattr(encoders, "locate", Path)
     assert chosen(rows) == ("ngram-svm", None)
     monkeypatch.delenv("STANDPOINT_NEURAL_DEFAULTS")
     assert chosen(rows) == ("frozen-encoder", encoders.ENTAILMENT)
     assert chosen([{**row, "target": ""} for row in rows]) == ("frozen-encoder", encoders.SMALL)
+    long = [{**row, "text": row["text"] * 40} for row in stance_rows(900)]
+    assert chosen(long) == ("frozen-encoder", encoders.SMALL)
     german = [{**row, "text": "Das ist in der Stadt so nicht gewollt"} for row in rows]
     assert chosen(german) == ("frozen-encoder", encoders.MULTILINGUAL)
     assert chosen(score_rows()) == ("frozen-regression", encoders.SMALL)
@@ -148,7 +157,7 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path):
 
 
 @pytest.mark.skipif(not extra.installed(), reason="needs the neural extra")
-def test_a_default_that_cannot_reach_the_hub_says_so(tmp_path):
+def test_a_default_that_cannot_reach_the_hub_falls_back_and_says_so(tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         hub = {
@@ -171,8 +180,8 @@ def test_a_default_that_cannot_reach_the_hub_says_so(tmp_path):
             capture_output=True,
             text=True,
         )
-    assert done.returncode == 1
-    assert "could not be downloaded" in done.stderr and "ngram-svm" in done.stderr
+    assert done.returncode == 0 and "Trained ngram-svm" in done.stdout
+    assert "could not be downloaded" in done.stderr
     assert "Traceback" not in done.stderr
 
 

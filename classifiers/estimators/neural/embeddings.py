@@ -51,9 +51,7 @@ def read(encoder: str, passages: Sequence[Passage], progress: Progress = silent)
     return Readings(vectors[:, 1:].reshape(len(passages), VIEWS, -1), vectors[:, 0].astype(float))
 
 
-def sentence_vectors(
-    texts: Sequence[str], encoder: str = encoders.MULTILINGUAL, progress: Progress = silent
-) -> np.ndarray:
+def sentence_vectors(texts: Sequence[str], encoder: str, progress: Progress = silent) -> np.ndarray:
     """A vector of length 1 for each of one or more texts. The product of two is their cosine similarity."""
     means = read(encoder, [(text, "") for text in texts], progress).states[:, 2].astype(np.float32)
     return means / np.linalg.norm(means, axis=1, keepdims=True).clip(min=1e-9)

@@ -32,6 +32,10 @@ NGRAMS = 0.5
 NGRAMS_SHARED = 0.2
 PENALTIES = (0.5, 1.5, 5.0)
 BATCH = 1000
+READ_CHARACTERS = 1200
+"""About as much of a text as an encoder reads."""
+MOST_ENTAILMENT_CHARACTERS = 800_000
+"""More can take the entailment model over half an hour on a core, so by default the small encoder reads them."""
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -49,7 +53,15 @@ class Frozen(OnFeatures):
     def _suited(self, rows: Rows, y: np.ndarray) -> str:
         encoder = sentence_encoder_for([row["text"] for row in rows])
         stance = y.dtype.kind != "f" and polar_labels(np.unique(y).tolist()) and all(map(target_of, rows))
-        return encoders.ENTAILMENT if stance and encoder == encoders.SMALL else encoder
+        short = sum(min(len(row["text"]), READ_CHARACTERS) for row in rows) <= MOST_ENTAILMENT_CHARACTERS
+        return encoders.ENTAILMENT if stance and short and encoder == encoders.SMALL else encoder
+
+    def can_fetch(self) -> bool:
+        try:
+            encoders.locate(self.encoder)
+        except encoders.NoEncoder:
+            return False
+        return True
 
     def learn(self, rows: Rows, y: np.ndarray, goals: np.ndarray, progress: Progress) -> np.ndarray:
         """Returns what each row's `goals` are predicted to be from all the other rows."""

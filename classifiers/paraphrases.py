@@ -1,0 +1,48 @@
+"""Finding the assertions of a review that mean the same. A worker reads them, so no web process loads PyTorch."""
+
+from hashlib import sha256
+from typing import Any
+
+from classifiers.estimators.neural import extra
+from classifiers.estimators.neural.encoders import NoEncoder
+from classifiers.files import refusing
+from studies.errors import Refusal
+from studies.jobs import Progress, start_job
+from studies.models import Job, Round
+from surveys.assertions import PARAPHRASING, Assertion, comparable_sets, with_decisions, written_assertions
+
+
+def request_paraphrases(round: Round, assertions: dict[str, Assertion], **signal: Any) -> None:
+    """Start the job, unless it is at work or has been tried on these very assertions."""
+    if len(assertions) < 2 or not extra.by_default():
+        return
+    digest = sha256(" ".join(sorted(assertions)).encode()).hexdigest()
+    last = round.jobs.filter(task=PARAPHRASING).first()
+    if last is None or not (last.pending or last.arguments["assertions"] == digest):
+        start_job(PARAPHRASING, round.study, round, assertions=digest)
+
+
+def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
+    from classifiers.estimators.neural import embeddings
+    from classifiers.estimators.neural.language import sentence_encoder_for
+    from classifiers.estimators.neural.paraphrases import paraphrase_pairs
+
+    round = Round.objects.select_related("study").get(jobs=job)
+    earlier = round.jobs.filter(task=PARAPHRASING, id__lt=job.pk)
+    earlier.exclude(
+        pk__in=list(earlier.filter(state=Job.State.DONE).values_list("pk", flat=True)[:1])
+    ).delete()
+    sets = comparable_sets(with_decisions(round, written_assertions(round)).values())
+    if not (texts := [one.original for each in sets for one in each]):
+        return {"pairs": []}
+    encoder = sentence_encoder_for(texts)
+    with refusing():
+        try:
+            vectors = embeddings.sentence_vectors(texts, encoder, lambda done, step: progress(done))
+        except NoEncoder:
+            raise Refusal(f"The encoder {encoder} could not be downloaded or loaded.") from None
+    pairs = []
+    for each in sets:
+        own, vectors = vectors[: len(each)], vectors[len(each) :]
+        pairs += [[each[later].id, each[first].id] for later, first in paraphrase_pairs(own)]
+    return {"pairs": pairs}
