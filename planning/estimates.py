@@ -42,7 +42,10 @@ def estimate_effort(round: Round, rates: Rates) -> Json:
     size, spec, plan = measure_size(round), round.spec, plan_of(round.study)
     pace, wage = find_pace(round, size.reading, rates), find_wage(round, rates)
     judgments = min(size.judgments, (spec.closing and spec.closing.judgments) or size.judgments)
-    people = max(1, min(size.people, ceil(judgments / (spec.max_per_participant or 1))))
+    people = size.people
+    if judgments < size.judgments:
+        people = min(people, ceil(judgments / (spec.max_per_participant or 1)))
+    people = max(1, people)
     each = judgments / people
     screens = each * (1 + spec.repeats) + (
         min(len(spec.checks.units), each * spec.checks.share) if spec.checks else 0

@@ -253,7 +253,7 @@ def test_simulated_participants_get_through_every_door(api):
     [
         ({"training": [{"texts": "Hm."}]}, {}, "Training unit 1 has no expected answer"),
         ({"quiz": {"units": [{"items": "gone", "expected": FAVOR}]}}, {}, "no item “gone”"),
-        ({"quiz": {**QUIZ, "pass_mark": 3}}, {}, "only 2 units"),
+        ({"quiz": {**QUIZ, "pass_mark": 3}}, {}, "more than its number of units, 2"),
         (
             {"kind": "bws", "training": [{"texts": list("abcd"), "expected": {"best": "a", "worst": "a"}}]},
             {},

@@ -92,10 +92,10 @@ def test_a_dry_run_fills_every_pool_and_leaves_nothing(api, signed_in):
 
 
 def test_a_dry_run_shows_limits_that_nobody_can_meet(api):
-    path = draft(api, items=12, quality={"max_too_fast": 0.1, "fast_seconds": 600}, judgments_per_unit=1)
+    path = draft(api, items=20, quality={"max_too_fast": 0.1, "fast_seconds": 600}, judgments_per_unit=1)
     found = api.result(api.post(f"{path}dry-run/"))
     assert not found["filled"] and found["excluded"] == found["people"]
-    assert found["unfilled"] == [{"condition": "", "list": 1, "stratum": "", "places": 12}]
+    assert found["unfilled"] == [{"condition": "", "list": 1, "stratum": "", "places": 20}]
 
 
 def test_a_large_round_is_tried_in_part(api, monkeypatch):
