@@ -3,7 +3,7 @@
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import F, QuerySet
 
-from studies.errors import Forbidden, Missing
+from studies.errors import Conflict, Forbidden, Missing
 from studies.models import ApiToken, Job, Role, Round, Study
 
 Visitor = User | AnonymousUser
@@ -24,6 +24,12 @@ def studies_of(user: Visitor) -> QuerySet[Study]:
 def holds_role(study: Study, role: Role) -> bool:
     """Whether whoever this study was found for has that role or a higher one."""
     return Role.values.index(vars(study)["role"]) >= Role.values.index(role)
+
+
+def require_active(study: Study) -> None:
+    """An archived study takes in no items and no answers."""
+    if study.archived:
+        raise Conflict("The study is archived. Restore it first.")
 
 
 def study_for(user: Visitor, slug: str, role: Role = Role.VIEWER) -> Study:

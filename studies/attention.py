@@ -30,7 +30,7 @@ class Concern(NamedTuple):
 
 def next_step(round: Round, progress: Progress) -> str:
     if round.state == Round.State.DRAFT:
-        if not round.study.item_count:
+        if round.lacks_items:
             return "The study needs items before this round can open."
         return "Preview it as an annotator, then open it."
     if round.state == Round.State.CLOSED:
@@ -54,8 +54,7 @@ def is_full(round: Round, progress: Progress) -> bool:
 
 def items_waiting(round: Round) -> int:
     """How many items were uploaded since the round opened, if it can take them in."""
-    takes_more = round.state in (Round.State.OPEN, Round.State.PAUSED) and round.kind.extendable
-    return round.study.item_count - round.items_seen if takes_more and not round.spec.adaptive else 0
+    return round.study.item_count - round.items_seen if round.under_way and round.extendable else 0
 
 
 def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progress]) -> Iterator[Concern]:
@@ -69,7 +68,7 @@ def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progr
         yield Concern(text, by_id.get(job.round_id or 0))
     for round in rounds:
         figures = progress[round.pk]
-        if round.state not in (Round.State.OPEN, Round.State.PAUSED):
+        if not round.under_way:
             continue
         if is_full(round, figures):
             yield Concern("It has all its judgments and can be closed.", round)

@@ -6,6 +6,7 @@ from itertools import islice, repeat
 from typing import TypeVar
 
 from studies.bulk import insert_rows
+from studies.errors import Conflict
 from studies.jobs import CANCELLED, Abandoned, Progress
 from studies.models import Item, Job, Study
 from studies.work.ledger import open_ledger
@@ -21,6 +22,11 @@ Columns = Mapping[str, Sequence[str]]
 def batches(elements: Iterator[Element], size: int = BATCH) -> Iterator[list[Element]]:
     while batch := list(islice(elements, size)):
         yield batch
+
+
+def require_no_import(study: Study) -> None:
+    if study.jobs.filter(task="import_items", state__in=Job.PENDING).exists():
+        raise Conflict("Items are still being imported. Try again when that job is done.")
 
 
 def known_texts(study: Study, keys: Sequence[str]) -> dict[str, str]:

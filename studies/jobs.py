@@ -58,7 +58,7 @@ def cancel_jobs(jobs: QuerySet[Job]) -> int:
 
     One that runs keeps its lane until it has stopped, and is done after all if it was past stopping.
     """
-    asked = jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING]).update(error=CANCELLED)
+    asked = jobs.filter(state__in=Job.PENDING).update(error=CANCELLED)
     _end_cancelled(jobs.filter(state=Job.State.QUEUED))
     return asked
 
@@ -116,7 +116,7 @@ def keep_jobs_alive() -> None:
 def jobs_are_stalled() -> bool:
     """Whether a job has been waiting for a while with no worker at work."""
     long_ago = timezone.now() - DEAD_AFTER
-    pending = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    pending = Job.objects.filter(state__in=Job.PENDING)
     return (
         pending.filter(created__lt=long_ago).exists() and not pending.filter(heartbeat__gte=long_ago).exists()
     )

@@ -7,9 +7,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from studies.access import require_active
 from studies.depths import check_adaptive
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.errors import Conflict, Refusal
+from studies.importing import require_no_import
 from studies.jobs import run_job, start_job
 from studies.kinds import Shape, ShownItem
 from studies.models import Job, Round, Study
@@ -29,8 +31,7 @@ def open_round(round: Round) -> Job | None:
 
     The drafts that it leads on to open with it.
     """
-    if round.study.archived:
-        raise Conflict("The study is archived. Restore it first.")
+    require_active(round.study)
     if round.state == Round.State.DRAFT:
         for draft, items in reversed(check_opening(round)):
             _build(draft, items)
@@ -48,7 +49,9 @@ def add_new_items(round: Round) -> Job | None:
     """Let the items uploaded since the round opened join it."""
     if round.state == Round.State.DRAFT:
         raise Conflict("A draft takes all items when it opens.")
-    if not round.kind.extendable or round.spec.lists > 1 or round.spec.adaptive:
+    if not round.under_way:
+        raise Conflict("A closed round takes no more items. Open it again first.")
+    if not round.extendable:
         raise Conflict(
             "This round's design is balanced over the items that it opened with. Add a new round instead."
         )
@@ -113,20 +116,18 @@ def _usable_items(
     round: Round, start: int, narrowed: Mapping[str, list[str]] | None = None
 ) -> list[ShownItem]:
     round.study = Study.objects.get(pk=round.study_id)
-    if round.study.jobs.filter(task="import_items", state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists():
-        raise Conflict("Items are still being imported. Try again when that job is done.")
+    require_no_import(round.study)
     for source in round.study.rounds.filter(slug__in=round.spec.items.get(SOURCE_COLUMN, ())):
         if source.kind.shape == Shape.TEXTS and SOURCE_COLUMN not in round.study.item_columns:
             raise Refusal(
                 f"No items have come out of “{source.slug}” yet. Review its assertions and make items of them."
             )
-    if not round.study.item_count and not round.kind.own_items(round.spec.settings):
+    if round.lacks_items:
         raise Refusal("The study has no items yet. Upload some first.")
     items = select_items(round, start, narrowed=narrowed)
     if not items:
-        raise Refusal(
-            f"No {'new ' if start else ''}item passes the filter {dict(narrowed or round.spec.items)}."
-        )
+        wanted, none = dict(narrowed or round.spec.items), "No new item" if start else "No item"
+        raise Refusal(f"{none} passes the filter {wanted}." if wanted else f"{none} has been uploaded.")
     round.kind.check(round.spec.settings, items)
     return items
 

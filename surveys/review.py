@@ -12,7 +12,7 @@ from pydantic import Field, StringConstraints, model_validator
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
-from studies.importing import batches
+from studies.importing import batches, require_no_import
 from studies.models import Job, Round
 from studies.tables.writing import jsonl_lines
 from studies.uploads.actions import upload_items
@@ -79,10 +79,7 @@ def review_assertions(round: Round, ruling: Ruling) -> int:
 def make_items(round: Round) -> Job:
     """Import the accepted assertions that are no items yet. From then on they cannot be changed."""
     with _reviewing(round) as assertions:
-        if round.study.jobs.filter(
-            task="import_items", state__in=[Job.State.QUEUED, Job.State.RUNNING]
-        ).exists():
-            raise Conflict("Items are still being imported. Try again when that job is done.")
+        require_no_import(round.study)
         keys = item_keys(round)
         accepted = [one for one in assertions.values() if one.state == Standing.ACCEPTED]
         if all(one.item in keys for one in accepted):

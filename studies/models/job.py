@@ -13,6 +13,8 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
+    PENDING = (State.QUEUED, State.RUNNING)
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     round = models.ForeignKey(Round, models.CASCADE, related_name="jobs", null=True)
     task = models.CharField(max_length=50, help_text="The name of the Celery task that does it.")
@@ -43,4 +45,4 @@ class Job(models.Model):
 
     @property
     def pending(self) -> bool:
-        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+        return self.state in Job.PENDING

@@ -59,6 +59,20 @@ class Round(models.Model):
     def title(self) -> str:
         return self.document["title"] or self.slug
 
+    @property
+    def lacks_items(self) -> bool:
+        """Whether it has nothing to ask about until the study has items."""
+        return not self.study.item_count and not self.kind.own_items(self.spec.settings)
+
+    @property
+    def extendable(self) -> bool:
+        """Whether its design lets items join after it has opened."""
+        return self.kind.extendable and self.spec.lists == 1 and not self.spec.adaptive
+
+    @property
+    def under_way(self) -> bool:
+        return self.state in (Round.State.OPEN, Round.State.PAUSED)
+
 
 class Instructions(models.Model):
     """One wording of a round's instructions. Each answer records the version that was current."""

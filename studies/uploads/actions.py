@@ -7,6 +7,7 @@ from typing import IO
 
 from django.db import transaction
 
+from studies.access import require_active
 from studies.errors import Conflict, Missing, Refusal
 from studies.importing import LANE
 from studies.item_files import ItemFile
@@ -30,6 +31,7 @@ Files = Mapping[str, tuple[str, IO[bytes]]]
 
 def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
     """Import a table of items with no preview."""
+    require_active(study)
     choices = Choices(content="items")
     with _new_upload(study, {"file": (name, file)}) as upload:
         if total_size(upload) <= CHECKED_AT_ONCE_BYTES:
@@ -79,8 +81,7 @@ def import_upload(upload: Upload) -> Job:
         upload.refresh_from_db(from_queryset=Upload.objects.select_for_update(no_key=True))
         if upload.job and upload.state in (Upload.State.IMPORTING, Upload.State.IMPORTED):
             return upload.job
-        if upload.study.archived:
-            raise Conflict("The study is archived. Restore it first.")
+        require_active(upload.study)
         if upload.state == Upload.State.READING:
             raise Conflict("The file is still being read. Try again when its preview is there.")
         if upload.preview is None or upload.preview["problem"]:

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from studies.jobs import tick
-from studies.models import Study, Upload
+from studies.models import Job, Study, Upload
 from studies.tables import limits
 
 FORGOTTEN_AFTER = timedelta(days=2)
@@ -49,6 +49,6 @@ def discard_uploads(study: Study) -> None:
 def forget_uploads(**signal: Any) -> None:
     """Files that nobody imported may hold personal data, and do not stay."""
     old = Upload.objects.filter(result__isnull=True, changed__lt=timezone.now() - FORGOTTEN_AFTER)
-    for upload in old.exclude(job__state__in=["queued", "running"]):
+    for upload in old.exclude(job__state__in=Job.PENDING):
         remove_files(upload)
         upload.delete()

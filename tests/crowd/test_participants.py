@@ -123,3 +123,9 @@ def test_viewers_only_look_and_outsiders_see_nothing(round, signed_in, researche
     page = f"/{study}participants/one/?id={person.pseudonym}"
     assert signed_in("vic").post(page, {"action": "exclude", "reason": "x"}).status_code == 403
     assert signed_in("eve").get(page).status_code == 404
+
+
+def test_an_attribute_may_be_called_items(round, signed_in):
+    person, pages = worked(round, items="many"), f"/studies/{round.study}/participants/"
+    for address in (pages, f"{pages}one/?id={person.pseudonym}"):
+        assert "many" in signed_in("ada").get(address).text

@@ -170,3 +170,26 @@ def test_deleting_lets_apps_remove_their_files(round, api, settings):
     run_queued_jobs()
     assert heard[0] == 3 and len(heard[1:]) == 13
     assert set(settings.DATA_DIR.glob("uploads/*")) == files
+
+
+def test_a_round_with_its_own_prompts_needs_no_items(api, ada):
+    api.create({"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Parking"]}}, slug="lanes")
+    address = "/studies/lanes/rounds/ideas/"
+    assert "Upload items" not in ada.get("/studies/lanes/").text
+    assert "Open round" in ada.get(address).text
+    assert "Close round" in ada.post(address, {"action": "open"}, follow=True).text
+
+
+def test_later_items_are_offered_only_to_rounds_that_can_take_them(api, ada):
+    listed = api.launch(lists=2)
+    api.result(api.upload(listed.study, items(1)))
+    assert "balanced" in refusal(listed.act("add-items"), 409)
+    assert "Take in new items" not in ada.get(f"/{listed.path}").text
+    assert not ok(api.get(f"studies/{listed.study}/attention/"))["results"]
+
+
+def test_an_archived_study_takes_in_nothing(round, api):
+    api.result(api.upload("lanes", items(1, first=8)))
+    ok(api.post("studies/lanes/archive/"))
+    assert "archived" in refusal(api.upload("lanes", items(1, first=9)), 409)
+    assert "closed" in refusal(round.act("add-items"), 409)
