@@ -15,7 +15,7 @@ from studies.codes import digest_of
 from studies.documents.recruitment import Recruitment
 from studies.errors import Forbidden, Refusal
 from studies.models import Participant, Round
-from studies.pools import stratum_of
+from studies.rounds import rounds_after
 from studies.work.joining import Joined, join_round
 from studies.work.ledger import open_ledger
 
@@ -51,7 +51,7 @@ def admit(round: Round, parameters: Mapping[str, str], token: str) -> Joined:
     attributes = {
         name: value for name, value in parameters.items() if name.lower() not in private and name not in asked
     }
-    claim = _claim(recruitment, carried)
+    claim, needed = _claim(recruitment, carried), sorted(quota_attributes(round) - asked)
     with open_ledger():
         if carried.get(INVITATION):
             joined = _join_as(_invitee(round, carried[INVITATION]), round, attributes)
@@ -61,13 +61,19 @@ def admit(round: Round, parameters: Mapping[str, str], token: str) -> Joined:
             joined = join_round(round, attributes, token)
         else:
             raise Forbidden(_missing(recruitment))
-        if round.spec.quota and round.spec.quota.attribute not in asked:
-            # Refused now, and not after they have read the consent form.
-            stratum_of(round.spec, joined.participant.attributes)
+        # Refused now, and not after they have read the consent form or done half of the work.
+        for name in needed:
+            if joined.participant.attributes.get(name, "") == "":
+                raise Refusal(f"This round needs the attribute “{name}”, which the link did not carry.")
     return joined
 
 
-def token_of(recruit: Recruit) -> str:
+def quota_attributes(round: Round) -> set[str]:
+    """Those by which this round, and the rounds that it leads on to, give out their places."""
+    return {one.spec.quota.attribute for one in (round, *rounds_after(round)) if one.spec.quota}
+
+
+def _token_of(recruit: Recruit) -> str:
     return "sp_" + salted_hmac("crowd.recruit", recruit.secret, algorithm="sha256").hexdigest()
 
 
@@ -124,7 +130,7 @@ def _claimant(round: Round, claim: Claim, token: str) -> Recruit:
     if not (
         constant_time_compare(recruit.session, claim.session)
         or claim.signed
-        or constant_time_compare(token, token_of(recruit))
+        or constant_time_compare(token, _token_of(recruit))
     ):
         raise Forbidden("This id has joined with another session. Use the link that you came with at first.")
     return recruit
@@ -134,7 +140,7 @@ def _join_as(recruit: Recruit, round: Round, attributes: Mapping[str, str]) -> J
     if recruit.participant_id is None:
         # Two tabs at once must not make two participants.
         recruit = Recruit.objects.select_for_update().get(pk=recruit.pk)
-    token, new = token_of(recruit), recruit.participant_id is None
+    token, new = _token_of(recruit), recruit.participant_id is None
     if new:
         recruit.participant = Participant.objects.create(study=round.study, digest=digest_of(token))
         recruit.save(update_fields=["participant"])

@@ -12,6 +12,7 @@ from crowd.consent import consent_forms, consent_records
 from crowd.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.models import ConsentForm, ConsentRecord, Exercise, Recruit, Visit
 from crowd.recruitment import entry_round, outcome_of, recruits_of, summarise_recruitment
+from studies.access import may_share_links
 from studies.api.base import ResearcherView, body, stream_download
 from studies.audit import note
 from studies.documents.section import Section
@@ -188,8 +189,9 @@ class RecruitsView(ResearcherView):
     def get_serializer_context(self) -> dict[str, Any]:
         if getattr(self, "swagger_fake_view", False):
             return {}
-        round = entry_round(self.study(), self.request.query_params.get("round", ""))
-        return {"link": join_url(self.request, round) if round else ""}
+        study = self.study()
+        round = entry_round(study, self.request.query_params.get("round", ""))
+        return {"link": join_url(self.request, round) if round and may_share_links(self.user, study) else ""}
 
     @extend_schema(responses=RecruitSerializer(many=True))
     def get(self, request: Request, study: str) -> Response:

@@ -26,6 +26,12 @@ def holds_role(study: Study, role: Role) -> bool:
     return Role.values.index(vars(study)["role"]) >= Role.values.index(role)
 
 
+def may_share_links(user: Visitor, study: Study) -> bool:
+    """Whoever has a round's link can add answers, which is more than reading."""
+    token = token_of(user)
+    return holds_role(study, Role.OWNER) and not (token and token.read_only)
+
+
 def require_active(study: Study) -> None:
     """An archived study takes in no items and no answers."""
     if study.archived:

@@ -58,7 +58,9 @@ def answers_about(item: Item) -> QuerySet[Answer]:
     spellings = Q()
     for ascii_only in (True, False):
         spellings |= Q(listed__contains=json.dumps(item.key, ensure_ascii=ascii_only))
-    units = Unit.objects.filter(round__study=item.study_id).alias(listed=Cast("items", TextField()))
+    # A hidden check's made-up id may be given to an item that is uploaded later.
+    units = Unit.objects.filter(round__study=item.study_id, own_items__isnull=True)
+    units = units.alias(listed=Cast("items", TextField()))
     showing = [pk for pk, keys in units.filter(spellings).values_list("pk", "items") if item.key in keys]
     return (
         Answer.objects.filter(assignment__unit__in=showing, revision=F("assignment__revision"))

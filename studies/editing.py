@@ -44,6 +44,7 @@ def update_study(study: Study, data: Any, revision: str | None = None) -> None:
         stored = Study.objects.select_for_update(no_key=True).get(pk=study.pk)
         if revision is not None and revision != revision_of(study_document(stored)):
             raise Outdated("Someone else has saved this document since you opened it. Nothing was changed.")
+        study.document = stored.document
         _apply(study, document)
         doors().check_edit(study, stored.document)
 

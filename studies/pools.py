@@ -47,10 +47,6 @@ def stratum_of(spec: RoundDocument, attributes: Mapping[str, object]) -> str:
     """A value with no quota, like a declined question, makes a pool with no places: that person is finished."""
     if spec.quota is None:
         return ""
-    value = attributes.get(spec.quota.attribute, "")
-    if value == "":
-        raise Refusal(
-            f"This round needs the attribute “{spec.quota.attribute}”, which the link did not carry."
-        )
-    value = "" if value is None else str(value)
+    given = attributes.get(spec.quota.attribute)
+    value = "" if given is None else str(given)
     return next((stratum for stratum in spec.quota.counts if stratum.casefold() == value.casefold()), value)

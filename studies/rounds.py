@@ -1,6 +1,7 @@
 """A round's life: opening, taking in more items, pausing and closing; and its preview."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -42,7 +43,14 @@ def open_round(round: Round) -> Job | None:
 
 def check_opening(round: Round) -> list[tuple[Round, list[ShownItem]]]:
     """The draft and those that it leads on to, each with its items. Refuses if one of them could not open."""
-    return [(draft, _checked(draft)) for draft in _drafts_ahead(round)]
+    drafts = [round, *takewhile(lambda later: later.state == Round.State.DRAFT, rounds_after(round))]
+    return [(draft, _checked(draft)) for draft in drafts]
+
+
+def rounds_after(round: Round) -> Iterator[Round]:
+    """Those that `then` leads through, in their order."""
+    while round.spec.then and (later := round.study.rounds.filter(slug=round.spec.then).first()):
+        yield (round := later)
 
 
 def add_new_items(round: Round) -> Job | None:
@@ -85,12 +93,6 @@ def preview_assignments(round: Round, condition: str = "") -> list[dict[str, Any
         units = [(unit.items, unit.thread, unit.own_items) for unit in map(unit_maker(round), plan)]
     leases = [Lease(number, *unit) for number, unit in enumerate(units, 1)]
     return present_leases(round.study_id, round.spec, round.seed, leases)
-
-
-def _drafts_ahead(round: Round) -> Iterator[Round]:
-    yield round
-    if ahead := round.study.rounds.filter(slug=round.spec.then, state=Round.State.DRAFT).first():
-        yield from _drafts_ahead(ahead)
 
 
 def _checked(round: Round) -> list[ShownItem]:

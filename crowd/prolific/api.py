@@ -17,6 +17,7 @@ from crowd.prolific.listing import create_draft, follow_submissions, steer_listi
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
 from crowd.recruitment import describe_listing
+from studies.access import may_share_links
 from studies.api.base import ResearcherView, body
 from studies.api.jobs import JobSerializer, accepted
 from studies.audit import note
@@ -91,7 +92,8 @@ class AccountView(OwnersView):
     @extend_schema(responses=ProlificStudy)
     def get(self, request: Request, study: str) -> Response:
         """The study on Prolific and its submissions, as last fetched."""
-        return Response(describe_listing(self.study()))
+        listing = describe_listing(found := self.study())
+        return Response(listing if may_share_links(self.user, found) else listing | {"url": None})
 
     @extend_schema(request=ProlificAccess, responses=ProlificStudy)
     def put(self, request: Request, study: str) -> Response:

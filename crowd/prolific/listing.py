@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from crowd.admission import quota_attributes
 from crowd.models import Listing, Order, Outcome, Recruit
 from crowd.plan import plan_of
 from crowd.prolific.account import client_of, connected_listing, has_spent
@@ -157,8 +158,8 @@ def follow_prolific(job: Job, progress: Progress) -> dict[str, Any]:
 
 def _require_asked(round: Round) -> None:
     """The draft's link carries no attributes, so everyone would be turned away for lacking one."""
-    plan, quota = plan_of(round.study), round.spec.quota
-    needed = {rule.attribute for rule in plan.screening} | ({quota.attribute} if quota else set())
+    plan = plan_of(round.study)
+    needed = {rule.attribute for rule in plan.screening} | quota_attributes(round)
     for attribute in sorted(needed - {question.key for question in plan.questionnaire}):
         raise Refusal(
             f"People are let in by “{attribute}”, which Prolific's link does not carry. Ask it in the questionnaire."

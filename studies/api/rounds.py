@@ -8,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studies.access import holds_role, token_of
+from studies.access import may_share_links
 from studies.api.base import ResearcherView, stream_download
 from studies.api.jobs import JobSerializer
 from studies.api.work import Preview
 from studies.links import join_url
-from studies.models import Instructions, Job, Role, Round
+from studies.models import Instructions, Job, Round
 from studies.observations import answer_records
 from studies.progress import measure_progress
 from studies.rounds import add_new_items, close_round, open_round, pause_round, preview_assignments
@@ -50,9 +50,7 @@ class RoundsBase(ResearcherView):
 
     def describe(self, rounds: list[Round]) -> list[dict[str, Any]]:
         progress = measure_progress(rounds)
-        # Whoever has the link can add answers, which is more than reading.
-        token = token_of(self.user)
-        may_share = holds_role(self.study(), Role.OWNER) and not (token and token.read_only)
+        may_share = may_share_links(self.user, self.study())
         return [
             {
                 "slug": round.slug,

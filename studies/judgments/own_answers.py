@@ -23,12 +23,13 @@ def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
     entries, choices, places, uncounted = [], [], [], []
     for index, row in enumerate(table.rows()):
         where, time = table.where(index), row.get("answered", "")
-        if not row["value"] or any(row.get(mark) == "true" for mark in NOT_COUNTED):
+        marked = any(row.get(mark) == "true" for mark in NOT_COUNTED)
+        if marked or not row["value"] or (row.get("purpose") or "work") != "work":
             uncounted.append(where)
             continue
         with expecting("an answer of Standpoint's", where):
             items, value = list(map(as_cell, json.loads(row["items"]))), json.loads(row["value"])
-            if "best" in value:
+            if len(items) > 1:
                 record = {f"item{place}": item for place, item in enumerate(items, 1)}
                 record |= {role: as_cell(value[role]) for role in ("best", "worst")}
                 choices.append(record | {"annotator": row["annotator"]} | ({"time": time} if time else {}))
@@ -46,7 +47,9 @@ def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
         )
         result.warnings.append("Some or all of these annotators are simulated.")
     if uncounted:
-        result.warn("Skipped, surplus and excluded answers were left out", len(uncounted), uncounted[0])
+        result.warn(
+            "Checks, repeats, and surplus and excluded answers were left out", len(uncounted), uncounted[0]
+        )
     return result
 
 
@@ -57,6 +60,8 @@ def _with_value(entry: Entry, value: dict[str, Any]) -> Entry:
                 Span(int(span["start"]), int(span["end"]), *map(as_cell, map(span.get, Span._fields[2:])))
                 for span in answer
             ]
+        elif key == "agree" and isinstance(answer, bool | None):
+            entry.answers[key] = VOTES[answer]
         else:
-            entry.answers[key] = VOTES[answer] if key == "agree" else as_cell(answer)
+            entry.answers[key] = as_cell(answer)
     return entry

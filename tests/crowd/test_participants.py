@@ -129,3 +129,10 @@ def test_an_attribute_may_be_called_items(round, signed_in):
     person, pages = worked(round, items="many"), f"/studies/{round.study}/participants/"
     for address in (pages, f"{pages}one/?id={person.pseudonym}"):
         assert "many" in signed_in("ada").get(address).text
+
+
+def test_a_checks_answers_are_not_those_of_a_later_item_with_its_id(round, api):
+    worked(round)
+    [made_up] = next(one["items"] for one in round.answers() if one["purpose"] == "check")
+    api.result(api.upload(round.study, [{"id": made_up, "text": "A later text."}]))
+    assert not ok(api.get(f"studies/{round.study}/items/answers/", params={"id": made_up}))["results"]

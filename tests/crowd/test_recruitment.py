@@ -205,3 +205,30 @@ def test_a_flood_of_joins_stops_only_newcomers_to_that_link(api, monkeypatch):
     ok(knock(other))
     guesses = [round.visitor().post(f"join/guess{n}/").status_code for n in range(4)]
     assert guesses == [404, 404, 404, 429]
+
+
+def test_a_later_rounds_quota_is_asked_for_at_the_door(api):
+    later = {"slug": "later", "kind": "stance", "quota": {"attribute": "side", "counts": {"left": 1}}}
+    round = api.open(
+        api.create({"slug": "first", "kind": "stance", "then": "later"}, later, items=1), "first"
+    )
+    assert "“side”" in refusal(knock(round), 400)
+    assert round.join(side="left").work(FAVOR)["round"]["slug"] == "later"
+
+
+def test_someone_who_was_never_asked_for_a_later_quota_can_finish(api):
+    later = {"slug": "later", "kind": "stance", "quota": {"attribute": "side", "counts": {"left": 1}}}
+    round = api.open(
+        api.create({"slug": "first", "kind": "stance", "then": "later"}, later, items=1), "first"
+    )
+    person = round.join(side="left")
+    Participant.objects.update(attributes={})
+    assert person.work(FAVOR)["state"] == "finished"
+
+
+def test_a_read_only_token_gets_no_personal_link(api):
+    round = launch(api, recruitment={"source": "invitation"})
+    invite(round, "Annotator A")
+    token = ok(api.post("account/tokens/", json={"name": "reader", "read_only": True}))["token"]
+    listed = api.get(f"studies/{round.study}/recruits/", headers={"Authorization": f"Bearer {token}"})
+    assert [row["link"] for row in ok(listed)["results"]] == [None]

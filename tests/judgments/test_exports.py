@@ -144,6 +144,12 @@ def test_our_own_answers(read):
     assert (result.tuples, result.best, result.worst) == ([("a", "b")], ["b"], ["a"])
 
 
+def test_our_own_checks_and_repeats_are_no_judgments(read):
+    work = answer({"agree": 4, "best": 1}, purpose="work")
+    extras = answer({"agree": 1}, purpose="repeat"), answer({"agree": 2}, ["008"], purpose="check")
+    assert triples(read(jsonl(work, *extras), "answers.jsonl")) == [("007", "p1", "4")]
+
+
 def test_our_own_answers_keep_their_time_and_the_mark_of_simulation(read):
     record = answer({"stance": "none"}, simulated=True, answered="2020-01-06T12:00:00+00:00")
     result = read(jsonl(record), "answers.jsonl")
