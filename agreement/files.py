@@ -73,7 +73,7 @@ def analyze_file(
 
 
 def _read(path: Path, kind: str | None, columns: Columns) -> Judgments:
-    judgments = read_judgments(path, kind=kind, columns=columns)
+    judgments = read_judgments(path, shape=kind, columns=columns)
     if not len(judgments):
         raise Refusal(f"{judgments.name} holds tuples, but no judgments of them.")
     return judgments

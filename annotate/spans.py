@@ -34,7 +34,7 @@ class SpansSettings(OverallStance):
     targets: Annotated[list[Target], AfterValidator(distinct_options)] = Field(
         min_length=1, max_length=100, description="What a span can be about."
     )
-    neutral: bool = Field(False, description="Allow a span to be neutral, besides favor and against.")
+    allow_neutral: bool = Field(False, description="Allow a span to be neutral, besides favor and against.")
     flags: Annotated[list[Option], AfterValidator(distinct_options)] = Field(
         [Option(key="irony", shortcut="i"), Option(key="incomprehensible", shortcut="u")],
         max_length=20,
@@ -43,7 +43,7 @@ class SpansSettings(OverallStance):
 
     @property
     def span_labels(self) -> list[Option]:
-        return [Option(key=key) for key in ("favor", "against", "neutral")[: 3 if self.neutral else 2]]
+        return [Option(key=key) for key in ("favor", "against", "neutral")[: 3 if self.allow_neutral else 2]]
 
 
 class Spans(Kind[SpansSettings]):
@@ -91,7 +91,7 @@ class Spans(Kind[SpansSettings]):
         settings = {
             "labels": labels_among(judgments.labels),
             "targets": options_among((span["target"] for span in marked), "span targets") or [NO_TARGET],
-            "neutral": any(span["stance"] == "neutral" for span in marked),
+            "allow_neutral": any(span["stance"] == "neutral" for span in marked),
             "flags": [],
         }
         lacking = {

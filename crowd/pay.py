@@ -14,7 +14,7 @@ from studies.errors import Refusal
 from studies.models import Enrolment, Round, Study
 
 SIGNS = {"GBP": "£", "USD": "$", "EUR": "€"}
-LEAST_HOURLY_CENTS = {"GBP": 600, "USD": 800, "EUR": 700}
+MIN_HOURLY_CENTS = {"GBP": 600, "USD": 800, "EUR": 700}
 
 
 def decimal(cents: int) -> str:
@@ -56,13 +56,13 @@ def measure_pay(study: Study, pay: Pay | None) -> dict[str, Any]:
     if pay is None:
         hourly["undefined"] = "The document sets no reward."
     else:
-        least = LEAST_HOURLY_CENTS[pay.currency] if pay.least_hourly_cents is None else pay.least_hourly_cents
+        least = MIN_HOURLY_CENTS[pay.currency] if pay.min_hourly_cents is None else pay.min_hourly_cents
         for name, source in (("value", "value"), ("low", "high"), ("high", "low")):
             hourly[name] = seconds[source] and int(pay.reward_cents * 3600 / seconds[source])
     return {
         "median_seconds": seconds,
         "hourly_cents": hourly,
-        "least_hourly_cents": least,
+        "min_hourly_cents": least,
         "underpaid": least is not None and hourly["value"] is not None and hourly["value"] < least,
         "currency": pay and pay.currency,
     }

@@ -36,7 +36,7 @@ class Estimate(BaseModel):
 class HourlyPay(BaseModel):
     median_seconds: Estimate
     hourly_cents: Estimate
-    least_hourly_cents: int | None
+    min_hourly_cents: int | None
     underpaid: bool
     currency: str | None
 

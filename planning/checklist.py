@@ -131,10 +131,10 @@ def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
     hourly = int(recruitment.pay.reward_cents * 3600 / estimate["seconds_each"])
     reward, rate, least = (
         money(cents, wage["currency"])
-        for cents in (recruitment.pay.reward_cents, hourly, wage["least_hourly_cents"])
+        for cents in (recruitment.pay.reward_cents, hourly, wage["min_hourly_cents"])
     )
     text = f"A reward of {reward} for {takes} comes to {rate} an hour"
-    yield _either("pay", hourly >= wage["least_hourly_cents"], f"{text}.", f"{text}, which is below {least}.")
+    yield _either("pay", hourly >= wage["min_hourly_cents"], f"{text}.", f"{text}, which is below {least}.")
     closing = round.spec.closing
     if closing and closing.cents and closing.cents < estimate["rewards_cents"]:
         paid = closing.cents // recruitment.pay.reward_cents

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Avg, Count, Value
 from django.db.models.functions import Least
 
-from crowd.pay import LEAST_HOURLY_CENTS
+from crowd.pay import MIN_HOURLY_CENTS
 from crowd.plan import plan_of
 from planning.options import Rates
 from studies.kinds import Shape, ShownItem
@@ -42,7 +42,7 @@ class Pace:
 class Wage:
     hourly_cents: int
     currency: str
-    least_hourly_cents: int
+    min_hourly_cents: int
     basis: str
 
     def cents(self, seconds: float) -> int:
@@ -78,15 +78,13 @@ def find_pace(round: Round, reading: float, rates: Rates) -> Pace:
 def find_wage(round: Round, rates: Rates) -> Wage:
     pay = plan_of(round.study).recruitment.pay
     currency = pay.currency if pay else "GBP"
-    least = (
-        LEAST_HOURLY_CENTS[currency] if not pay or pay.least_hourly_cents is None else pay.least_hourly_cents
-    )
+    least = MIN_HOURLY_CENTS[currency] if not pay or pay.min_hourly_cents is None else pay.min_hourly_cents
     if rates.hourly_cents:
         return Wage(rates.hourly_cents, currency, least, "as you entered it")
     if pay and pay.minutes:
         hourly = pay.reward_cents * 60 // pay.minutes
         return Wage(hourly, currency, least, "from the document’s reward and minutes")
-    return Wage(least or LEAST_HOURLY_CENTS[currency], currency, least, "the least that should be paid")
+    return Wage(least or MIN_HOURLY_CENTS[currency], currency, least, "the least that should be paid")
 
 
 def _pilots(round: Round) -> list[Round]:

@@ -22,7 +22,7 @@ class PaceSerializer(serializers.Serializer[Any]):
 class WageSerializer(serializers.Serializer[Any]):
     hourly_cents = IntegerField()
     currency = CharField()
-    least_hourly_cents = IntegerField()
+    min_hourly_cents = IntegerField()
     basis = CharField()
 
 

@@ -86,7 +86,7 @@ class Client:
         yaml = {"content": Path(document).read_bytes(), "headers": {"Content-Type": "application/yaml"}}
         return self.request("POST", "studies/", **yaml).json()["slug"]
 
-    def preview(
+    def preview_upload(
         self,
         study: str,
         file: Source,
@@ -111,11 +111,11 @@ class Client:
 
     def upload_items(self, study: str, file: Source, **choices: Any) -> Json:
         """Import texts to be judged. The choices may be `columns` and `prepare`."""
-        return self._import(study, self.preview(study, file, content="items", **choices))
+        return self._import(study, self.preview_upload(study, file, content="items", **choices))
 
     def upload_judgments(self, study: str, file: Source, **choices: Any) -> Json:
-        """Import judgments as a closed round, whose slug is the result's `round`. Takes what `preview` takes."""
-        return self._import(study, self.preview(study, file, content="judgments", **choices))
+        """Import judgments as a closed round, the result's `round`. Takes what `preview_upload` takes."""
+        return self._import(study, self.preview_upload(study, file, content="judgments", **choices))
 
     def open_round(self, study: str, round: str) -> Opened:
         """Open the round, and wait until its units are built."""

@@ -92,7 +92,7 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             "assignment": row["assignment_id"],
             "annotator": row["annotator"],
             "items": keys if row["imported"] else shown_order(keys, seed, row["assignment_id"]),
-            **({"reason": row["said"]} if skips else {"value": parsed(row["said"] or "null")}),
+            **({"skip": row["said"]} if skips else {"value": parsed(row["said"] or "null")}),
             "revision": row["revision"],
             "purpose": row["purpose"],
             "surplus": bool(row["surplus"]),

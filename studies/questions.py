@@ -19,7 +19,7 @@ class BaseQuestion(Section):
     key: Slug = Field(description="The question's name in answers and exports.")
     text: Line = editable("", "What participants read. By default, the key.")
     required: bool = Field(True, description="Whether the question must be answered.")
-    decline: bool = Field(False, description="Offer “Prefer not to say”, which is stored as null.")
+    allow_decline: bool = Field(False, description="Offer “Prefer not to say”, which is stored as null.")
 
     def present(self) -> dict[str, Any]:
         return {**self.model_dump(), "text": self.text or self.key.replace("_", " ").capitalize()}
@@ -161,7 +161,7 @@ def check_answers(questions: Sequence[Question], value: Value) -> Value:
         given = value.get(question.key)
         if given is not None:
             answers[question.key] = question.check(given)
-        elif question.decline and question.key in value:
+        elif question.allow_decline and question.key in value:
             answers[question.key] = None
         elif question.required:
             raise Refusal(f"The question “{question.key}” needs an answer.")

@@ -17,7 +17,7 @@ questionnaire:
   - key: gender
     type: choice
     text: What is your gender?
-    decline: true
+    allow_decline: true
     options:
       - {key: female, name: Woman}
       - {key: male, name: Man}

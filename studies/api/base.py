@@ -56,6 +56,12 @@ def body(request: Request, model: type[Body]) -> Body:
     return validated(model, request.data if request.stream else {})
 
 
+def query(request: Request, form: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+    parameters = form(data=request.query_params)
+    parameters.is_valid(raise_exception=True)
+    return parameters.validated_data
+
+
 def uploaded_file(request: Request) -> tuple[str, UploadedFile]:
     file = request.FILES.get("file")
     if file is None:

@@ -5,18 +5,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studies.api.base import ResearcherView
-from studies.api.studies import ItemSerializer
+from studies.api.base import ResearcherView, query
 from studies.attention import concerns
-from studies.browsing import answers_about, commented_answers, find_items, item_with_id
+from studies.browsing import answers_about, commented_answers, item_with_id
 from studies.models import Answer
 from studies.progress import measure_progress
-
-
-class SearchQuery(serializers.Serializer[Any]):
-    q = serializers.CharField(default="", allow_blank=True, help_text="An id, or words that must all occur.")
-    topic = serializers.CharField(default="", allow_blank=True)
-    target = serializers.CharField(default="", allow_blank=True)
 
 
 class ItemQuery(serializers.Serializer[Any]):
@@ -53,23 +46,13 @@ class ConcernSerializer(serializers.Serializer[Any]):
     round = serializers.CharField(source="round.slug", allow_null=True)
 
 
-@extend_schema(tags=["studies"], parameters=[SearchQuery], responses=ItemSerializer(many=True))
-class SearchView(ResearcherView):
-    serializer_class = ItemSerializer
-
-    def get(self, request: Request, study: str) -> Response:
-        """The items that match a search and filters."""
-        found, query = self.study(), _query(request, SearchQuery)
-        return self.page(find_items(found, query.pop("q"), **query))
-
-
 @extend_schema(tags=["studies"], parameters=[ItemQuery], responses=StandingAnswerSerializer(many=True))
 class ItemAnswersView(ResearcherView):
     serializer_class = StandingAnswerSerializer
 
     def get(self, request: Request, study: str) -> Response:
         """The standing answers and skips on one item, in every round."""
-        item = item_with_id(self.study(), _query(request, ItemQuery)["id"])
+        item = item_with_id(self.study(), query(request, ItemQuery)["id"])
         return self.page(answers_about(item).prefetch_related("assignment__unit__round"))
 
 
@@ -92,9 +75,3 @@ class AttentionView(ResearcherView):
         rounds = list(found.rounds.all())
         listed: Any = list(concerns(found, rounds, measure_progress(rounds)))
         return self.page(listed)
-
-
-def _query(request: Request, form: type[serializers.Serializer[Any]]) -> dict[str, str]:
-    query = form(data=request.query_params)
-    query.is_valid(raise_exception=True)
-    return query.validated_data

@@ -8,10 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.access import studies_of
-from studies.api.base import ResearcherView, UploadSerializer, uploaded_file
+from studies.api.base import ResearcherView, UploadSerializer, query, uploaded_file
 from studies.api.jobs import JobSerializer, accepted
 from studies.api.parsers import JsonParser, YamlParser
 from studies.audit import note
+from studies.browsing import find_items
 from studies.documents.schema import StudyDocument
 from studies.editing import create_study, revision_of, study_document, update_study
 from studies.instructions import add_image
@@ -35,6 +36,12 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
     class Meta:
         model = Item
         fields = ["id", "text", "original", "text2", "target", "topic", "parent", "columns"]
+
+
+class SearchQuery(serializers.Serializer[Any]):
+    q = serializers.CharField(default="", allow_blank=True, help_text="An id, or words that must all occur.")
+    topic = serializers.CharField(default="", allow_blank=True)
+    target = serializers.CharField(default="", allow_blank=True)
 
 
 class ImageSerializer(serializers.ModelSerializer[Image]):
@@ -125,18 +132,19 @@ class RestoreView(ResearcherView):
         return Response(StudySerializer(found).data)
 
 
-class UploadsView(ResearcherView):
+class MultipartView(ResearcherView):
     parser_classes: Any = [MultiPartParser]
 
 
 @extend_schema(tags=["studies"])
-class ItemsView(UploadsView):
+class ItemsView(MultipartView):
     serializer_class = ItemSerializer
 
-    @extend_schema(responses=ItemSerializer(many=True))
+    @extend_schema(parameters=[SearchQuery], responses=ItemSerializer(many=True))
     def get(self, request: Request, study: str) -> Response:
-        """The study's items, in the order of their import."""
-        return self.page(self.study().items)
+        """The study's items, or those that match a search and filters, in the order of their import."""
+        found, wanted = self.study(), query(request, SearchQuery)
+        return self.page(find_items(found, wanted.pop("q"), **wanted))
 
     @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def post(self, request: Request, study: str) -> Response:
@@ -145,7 +153,7 @@ class ItemsView(UploadsView):
 
 
 @extend_schema(tags=["studies"])
-class ImagesView(UploadsView):
+class ImagesView(MultipartView):
     serializer_class = ImageSerializer
 
     @extend_schema(responses=ImageSerializer(many=True))

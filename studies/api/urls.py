@@ -22,7 +22,6 @@ urlpatterns = [
     path(STUDY, studies.StudyView.as_view(), name="study"),
     path(STUDY + "validate/", documents.ValidateView.as_view(), name="validate"),
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
-    path(STUDY + "items/search/", browsing.SearchView.as_view(), name="item-search"),
     path(STUDY + "items/answers/", browsing.ItemAnswersView.as_view(), name="item-answers"),
     path(STUDY + "attention/", browsing.AttentionView.as_view(), name="attention"),
     path(STUDY + "targets/", uploads.TargetsView.as_view(), name="targets"),

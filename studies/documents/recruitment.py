@@ -26,7 +26,7 @@ class Pay(Section):
     reward_cents: int = Field(ge=1, le=1_000_000, description="The reward, in cents or pence.")
     currency: Literal["GBP", "USD", "EUR"] = Field("GBP", description="That of the account which pays.")
     minutes: int | None = Field(None, ge=1, le=10_000, description="How long people are told that it takes.")
-    least_hourly_cents: int | None = Field(
+    min_hourly_cents: int | None = Field(
         None, ge=0, description="Warn when the pay per hour is below this. By default, £6, $8 or €7."
     )
 

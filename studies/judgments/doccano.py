@@ -25,9 +25,9 @@ def is_export(table: Table) -> bool:
     )
 
 
-def read_doccano(name: str, tables: list[Table], named: Roles, kind: str | None) -> Judgments:
+def read_doccano(name: str, tables: list[Table], named: Roles, shape: str | None) -> Judgments:
     entries = [entry for table in tables for entry in _entries(table)]
-    result = read_entries(name, "doccano", entries, named, kind)
+    result = read_entries(name, "doccano", entries, named, shape)
     if result.shape != "spans":
         return result
     if bare := [entry.where for entry in entries if not entry.spans and not any(entry.answers.values())]:

@@ -22,7 +22,7 @@ class Entry:
 
 
 def read_entries(
-    name: str, format: str, entries: Iterable[Entry], named: Roles, kind: str | None
+    name: str, format: str, entries: Iterable[Entry], named: Roles, shape: str | None
 ) -> Judgments:
     """The label is the answer that the user names, or one with a usual name, or the first."""
     records, places, spans = [], [], []
@@ -45,4 +45,4 @@ def read_entries(
     ours: Roles = {"item": ["item"], "annotator": ["annotator"], "question": []}
     ours |= {"label": label, "questions": others, "time": ["time"] if "time" in table.columns else []}
     roles = assign_roles(table, ours | named)
-    return read_long(table, roles, kind, format, spans if any(spans) or kind == "spans" else ())
+    return read_long(table, roles, shape, format, spans if any(spans) or shape == "spans" else ())

@@ -27,8 +27,8 @@ def is_cas(member: Member) -> bool:
     return any(key in member.read()[:1000] for key in (b'"%TYPES"', b'"%FEATURE_STRUCTURES"', b'"%HEADER"'))
 
 
-def read_inception(name: str, members: list[Member], named: Roles, kind: str | None) -> Judgments:
-    return read_entries(name, "INCEpTION CAS", _entries(members), named, kind)
+def read_inception(name: str, members: list[Member], named: Roles, shape: str | None) -> Judgments:
+    return read_entries(name, "INCEpTION CAS", _entries(members), named, shape)
 
 
 def _entries(members: list[Member]) -> Iterator[Entry]:

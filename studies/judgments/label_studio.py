@@ -21,10 +21,10 @@ def is_export(table: Table) -> bool:
     return bool(table.find("data") and table.find("annotations", "completions"))
 
 
-def read_label_studio(table: Table, named: Roles, kind: str | None) -> Judgments:
+def read_label_studio(table: Table, named: Roles, shape: str | None) -> Judgments:
     skipped: list[str] = []
     unread: set[str] = set()
-    result = read_entries(table.name, "Label Studio", _entries(table, skipped, unread), named, kind)
+    result = read_entries(table.name, "Label Studio", _entries(table, skipped, unread), named, shape)
     if skipped:
         result.warn("Skipped annotations and tasks without any were left out", len(skipped), skipped[0])
     if unread:

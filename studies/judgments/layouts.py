@@ -12,33 +12,33 @@ SEMEVAL_COLUMNS = ("ID", "Target", "Tweet", "Stance")
 SEMEVAL_LABELS = {"FAVOR": "favor", "AGAINST": "against", "NONE": "none", "UNKNOWN": ""}
 
 
-def read_layout(table: Table, named: Roles, kind: str | None) -> Judgments:
+def read_layout(table: Table, named: Roles, shape: str | None) -> Judgments:
     roles = assign_roles(table, named)
     has_choices = (roles.get("best") or roles.get("worst")) and (
         roles.get("items") or find_tuple_columns(table)
     )
-    if kind == "bws" or (has_choices and not named.get("label") and not named.get("annotators")):
+    if shape == "bws" or (has_choices and not named.get("label") and not named.get("annotators")):
         is_nrc = table.find("BestItem") and table.find("WorstItem")
         return read_best_worst(table, roles, "NRC annotations" if is_nrc else "best–worst table")
     if roles.get("annotators"):
-        return read_wide(table, roles, kind)
+        return read_wide(table, roles, shape)
     if roles.get("annotator"):
         if not any(map(roles.get, ("label", "item", "text", "items"))):
             roles["items"] = find_annotators(table, roles)
         if roles.get("items"):
-            return read_matrix(table, roles, kind)
+            return read_matrix(table, roles, shape)
         if not roles.get("label") and len(others := without_role(table, roles)) == 1:
             roles["label"] = others
         if "item" not in named and _ids_count_judgments(table, roles):
             roles["item"] = []
-        return read_long(table, roles, kind, "long table")
+        return read_long(table, roles, shape, "long table")
     if not named.get("label") and (annotators := find_annotators(table, roles)):
-        return read_wide(table, roles | {"annotators": annotators}, kind)
+        return read_wide(table, roles | {"annotators": annotators}, shape)
     if not roles.get("label"):
         raise UnknownColumns(table, "no judgments were recognised")
     if all(map(table.find, SEMEVAL_COLUMNS)):
-        return read_long(_with_our_labels(table), roles, kind, "SemEval")
-    return read_long(table, roles, kind, "one label per item")
+        return read_long(_with_our_labels(table), roles, shape, "SemEval")
+    return read_long(table, roles, shape, "one label per item")
 
 
 def _ids_count_judgments(table: Table, roles: Roles) -> bool:

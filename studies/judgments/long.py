@@ -18,7 +18,7 @@ NOT_QUESTIONS = {"id", "comment", "comments", "note", "notes", "seconds", "durat
 
 
 def read_long(
-    table: Table, roles: Roles, kind: str | None, format: str, spans: Sequence[list[Span]] = ()
+    table: Table, roles: Roles, shape: str | None, format: str, spans: Sequence[list[Span]] = ()
 ) -> Judgments:
     """`spans`, where a format has them, holds those of each row."""
     result = Judgments(table.name, format, "labels", dict(roles), table.columns)
@@ -29,9 +29,9 @@ def read_long(
     items = _item_ids(table, roles, result)
     annotators = _annotators(table, roles, items, result)
     labels = cells_of(table, roles, "label") or [""] * len(table)
-    if spans and kind in (None, "spans"):
+    if spans and shape in (None, "spans"):
         result.shape = "spans"
-    elif kind == "agreement" or (kind is None and values.are_votes(labels)):
+    elif shape == "agreement" or (shape is None and values.are_votes(labels)):
         result.shape = "agreement"
     is_vote = result.shape == "agreement"
     labels = values.as_votes(table, labels, result) if is_vote else values.unify_labels(labels, result)

@@ -21,7 +21,7 @@ def is_export(table: Table) -> bool:
     return bool(table.find("HITId") and table.find("WorkerId")) and any(map(PREFIX.match, table.columns))
 
 
-def read_mturk(table: Table, named: Roles, kind: str | None) -> Judgments:
+def read_mturk(table: Table, named: Roles, shape: str | None) -> Judgments:
     named = {role: [PREFIX.sub("", name) for name in names] for role, names in named.items()}
     entries, rejected = [], []
     for index, row in enumerate(table.rows()):
@@ -33,7 +33,7 @@ def read_mturk(table: Table, named: Roles, kind: str | None) -> Judgments:
         entry.about, entry.answers = _prefixed(row, "input."), _answers(row, entry.where)
         entries.append(entry)
     answered = {column_key(question) for entry in entries for question in entry.answers}
-    if kind == "bws" or named.get("best") or answered & set(SYNONYMS["best"].split()):
+    if shape == "bws" or named.get("best") or answered & set(SYNONYMS["best"].split()):
         records = [
             {"annotator": each.annotator, "time": each.time} | each.about | each.answers for each in entries
         ]
@@ -41,7 +41,7 @@ def read_mturk(table: Table, named: Roles, kind: str | None) -> Judgments:
         result = read_best_worst(flat, assign_roles(flat, named), FORMAT)
     else:
         parts = (part for entry in entries for part in _by_item(entry))
-        result = read_entries(table.name, FORMAT, parts, named, kind)
+        result = read_entries(table.name, FORMAT, parts, named, shape)
     if rejected:
         result.warn("Rejected assignments were left out", len(rejected), rejected[0])
     return result

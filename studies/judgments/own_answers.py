@@ -19,7 +19,7 @@ def is_export(table: Table) -> bool:
     return {"annotator", "items", "value"} <= set(table.columns)
 
 
-def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
+def read_own_answers(table: Table, named: Roles, shape: str | None) -> Judgments:
     entries, choices, places, uncounted = [], [], [], []
     for index, row in enumerate(table.rows()):
         where, time = table.where(index), row.get("answered", "")
@@ -40,7 +40,7 @@ def read_own_answers(table: Table, named: Roles, kind: str | None) -> Judgments:
         flat = from_records(table.name, choices, places)
         result = read_best_worst(flat, assign_roles(flat, named), FORMAT)
     else:
-        result = read_entries(table.name, FORMAT, entries, named, kind)
+        result = read_entries(table.name, FORMAT, entries, named, shape)
     if table.find("simulated") and "true" in table.column("simulated"):
         result.attributes["simulated"] = dict(
             zip(table.column("annotator"), table.column("simulated"), strict=True)

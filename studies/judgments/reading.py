@@ -19,20 +19,20 @@ IN_WORDS = {"labels": "labels", "agreement": "agreement", "bws": "best–worst j
 
 
 def read_judgments(
-    path: Path, name: str | None = None, kind: str | None = None, columns: Columns | None = None
+    path: Path, name: str | None = None, shape: str | None = None, columns: Columns | None = None
 ) -> Judgments:
     """Read a file of judgments in any known format, or refuse with the place and the cause.
 
-    `kind` is the shape that the caller wants (one of `SHAPES`); without it, the file decides. `columns`
+    `shape` is the one of `SHAPES` that the caller wants; without it, the file decides. `columns`
     names columns by role, such as `{"annotator": "who"}` or `{"annotators": ["Ann", "Bo"]}`.
     A .tuples file gives a `design` and no judgments; any other file without judgments is refused.
     """
     name = name or path.name
-    if kind is not None and kind not in SHAPES:
-        raise Refusal(f"Judgments cannot be read as '{kind}'. Choose one of {', '.join(SHAPES)}.")
-    result = _read_members(name, _members(path, name), as_roles(columns or {}), kind)
-    if kind and result.shape != kind:
-        raise Refusal(f"{name} holds {IN_WORDS[result.shape]} ({result.format}), not {IN_WORDS[kind]}.")
+    if shape is not None and shape not in SHAPES:
+        raise Refusal(f"Judgments cannot be read as '{shape}'. Choose one of {', '.join(SHAPES)}.")
+    result = _read_members(name, _members(path, name), as_roles(columns or {}), shape)
+    if shape and result.shape != shape:
+        raise Refusal(f"{name} holds {IN_WORDS[result.shape]} ({result.format}), not {IN_WORDS[shape]}.")
     if not len(result) and not result.design:
         raise Refusal(f"{name} holds no judgments.")
     result.name = name
@@ -50,9 +50,9 @@ def _members(path: Path, name: str) -> list[Member]:
     return [Member(PurePosixPath(name), len(data), lambda: data)]
 
 
-def _read_members(name: str, members: list[Member], named: Roles, kind: str | None) -> Judgments:
+def _read_members(name: str, members: list[Member], named: Roles, shape: str | None) -> Judgments:
     if any(map(inception.is_cas, members)):
-        return inception.read_inception(name, members, named, kind)
+        return inception.read_inception(name, members, named, shape)
     if len(members) > 1:
         of_polis = [member for member in members if member.path.name.lower().endswith(polis.FILES)]
         members = of_polis or [member for member in members if member.path.suffix.lower() in DATA_SUFFIXES]
@@ -71,28 +71,28 @@ def _read_members(name: str, members: list[Member], named: Roles, kind: str | No
         raise several
     expect = USUAL_NAMES + [column for columns in named.values() for column in columns]
     tables = [parse_table(member.read(), str(member.path), expect=expect) for member in members]
-    result = _read_tables(name, tables, named, kind)
+    result = _read_tables(name, tables, named, shape)
     if result is None:
         raise several
     result.warnings[:0] = [warning for table in tables for warning in table.warnings]
     return result
 
 
-def _read_tables(name: str, tables: list[Table], named: Roles, kind: str | None) -> Judgments | None:
+def _read_tables(name: str, tables: list[Table], named: Roles, shape: str | None) -> Judgments | None:
     counts = [sum(map(test, tables)) for test in (polis.is_votes, polis.is_matrix, polis.is_comments)]
     if sum(counts) >= len(tables) and max(counts) == 1:
-        return polis.read_polis(name, tables, kind)
+        return polis.read_polis(name, tables, shape)
     if all(map(doccano.is_export, tables)):
-        return doccano.read_doccano(name, tables, named, kind)
+        return doccano.read_doccano(name, tables, named, shape)
     if len(tables) > 1:
         return None
     (table,) = tables
     if not len(table):
         raise Refusal(f"{name} has a header but no rows.")
     if label_studio.is_export(table):
-        return label_studio.read_label_studio(table, named, kind)
+        return label_studio.read_label_studio(table, named, shape)
     if mturk.is_export(table):
-        return mturk.read_mturk(table, named, kind)
+        return mturk.read_mturk(table, named, shape)
     if own_answers.is_export(table):
-        return own_answers.read_own_answers(table, named, kind)
-    return read_layout(table, named, kind)
+        return own_answers.read_own_answers(table, named, shape)
+    return read_layout(table, named, shape)

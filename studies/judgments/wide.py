@@ -98,11 +98,11 @@ def melt(table: Table, columns: list[str], row_role: str, row_ids: list[str], co
     )
 
 
-def read_melted(table: Table, kind: str | None, format: str) -> Judgments:
-    return read_long(table, {role: [role] for role in ("item", "annotator", "label")}, kind, format)
+def read_melted(table: Table, shape: str | None, format: str) -> Judgments:
+    return read_long(table, {role: [role] for role in ("item", "annotator", "label")}, shape, format)
 
 
-def read_wide(table: Table, roles: Roles, kind: str | None) -> Judgments:
+def read_wide(table: Table, roles: Roles, shape: str | None) -> Judgments:
     roles = {role: roles[role] for role in ("item", "annotators", *ITEM_ROLES) if role in roles}
     first = table.columns[0]
     if "item" not in roles and first in without_role(table, roles):
@@ -116,7 +116,7 @@ def read_wide(table: Table, roles: Roles, kind: str | None) -> Judgments:
     if targets and len(set(zip(items, targets, strict=True))) > len(set(items)):
         items = [f"{item} / {target}" for item, target in zip(items, targets, strict=True)]
     result = read_melted(
-        melt(table, roles["annotators"], "item", items, "annotator"), kind, "one column per annotator"
+        melt(table, roles["annotators"], "item", items, "annotator"), shape, "one column per annotator"
     )
     result.mapping, result.columns, result.item_ids = roles, table.columns, list(dict.fromkeys(items))
     for role in ITEM_ROLES:
@@ -128,12 +128,12 @@ def read_wide(table: Table, roles: Roles, kind: str | None) -> Judgments:
     return result
 
 
-def read_matrix(table: Table, roles: Roles, kind: str | None) -> Judgments:
+def read_matrix(table: Table, roles: Roles, shape: str | None) -> Judgments:
     """A row for each annotator and a column for each item, as survey tools export."""
     annotators = values.trimmed(cells_of(table, roles, "annotator"))
     values.require_filled(table, annotators, "annotator")
     result = read_melted(
-        melt(table, roles["items"], "annotator", annotators, "item"), kind, "one column per item"
+        melt(table, roles["items"], "annotator", annotators, "item"), shape, "one column per item"
     )
     result.mapping = {role: roles[role] for role in ("annotator", "items")}
     result.columns, result.item_ids = table.columns, roles["items"]

@@ -113,7 +113,7 @@ def test_a_report_outlasts_a_lost_connection_and_reaches_the_researcher(
         ("Gern wieder", 0),
         ("Ein Name - falsch!", 1),
     ]
-    assert [skip["reason"] for skip in round.answers("skips")] == ["Reported"]
+    assert [skip["skip"] for skip in round.answers("skips")] == ["Reported"]
 
     desk = new_page(viewport={"width": 360, "height": 660})
     desk.goto(server.sign_in_link())

@@ -15,7 +15,7 @@ from tests.browser.annotator import (
 )
 
 QUESTIONS = [
-    {"key": "strength", "type": "scale", "min": 1, "max": 6, "min_label": "Mild", "decline": True},
+    {"key": "strength", "type": "scale", "min": 1, "max": 6, "min_label": "Mild", "allow_decline": True},
     {"key": "comment", "type": "text", "required": False},
     {"key": "people", "type": "number", "min": 0, "max": 10},
     {"key": "tone", "type": "choice", "options": ["calm", "heated"]},

@@ -106,7 +106,7 @@ def test_skipping_needs_a_reason_and_can_be_undone(launch, desktop, axe):
     expect(desktop.locator(".count")).to_have_text("Skipped earlier")
     press(desktop, "f")
     expect_finished(desktop)
-    assert [skip["reason"] for skip in round.answers("skips")] == ["1 fan? an ad", "I don't understand it"]
+    assert [skip["skip"] for skip in round.answers("skips")] == ["1 fan? an ad", "I don't understand it"]
     assert stored(round) == {"3": {"stance": "favor"}}
 
 

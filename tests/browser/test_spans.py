@@ -16,7 +16,7 @@ from tests.browser.annotator import (
 
 SETTINGS = {
     "target": "Bike lanes",
-    "neutral": True,
+    "allow_neutral": True,
     "targets": [
         {"key": "safety", "description": "Accidents and fear of them", "set": "People"},
         {"key": "parking", "set": "Economy"},

@@ -21,7 +21,7 @@ CODES = {
     "failed_checks": "CHECK5",
 }
 QUESTIONS = [
-    {"key": "gender", "type": "choice", "options": ["female", "male", "other"], "decline": True},
+    {"key": "gender", "type": "choice", "options": ["female", "male", "other"], "allow_decline": True},
     {"key": "age", "type": "number", "min": 10, "max": 99},
     {"key": "interest", "type": "scale"},
     {"key": "remark", "type": "text", "required": False},

@@ -155,7 +155,7 @@ def test_the_replayed_study_gives_the_figures_of_its_corpus(live, desktop, recor
         assert not any(answer["surplus"] for answer in answers)
         filled = Counter((frozenset(answer["items"]), genders[answer["annotator"]]) for answer in answers)
         assert Counter(filled.values()) == {each: 2 * units}
-    assert [skip["reason"] for skip in skips] == [UNDECIDED] * 28
+    assert [skip["skip"] for skip in skips] == [UNDECIDED] * 28
 
     reports = []
     for round in (votes, ranks):

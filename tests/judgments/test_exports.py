@@ -219,7 +219,7 @@ def test_a_damaged_export_is_read_consistently_or_refused(read, format):
             content, name = json.dumps(mistyped(DOCUMENTS[format], chance)), "file.json"
         with contextlib.suppress(Refusal):
             result = read(
-                content, name, kind=chance.choice([None, None, "labels", "agreement", "bws", "spans"])
+                content, name, shape=chance.choice([None, None, "labels", "agreement", "bws", "spans"])
             )
             lists = [result.annotators, result.labels, result.spans, result.best, result.times]
             assert {len(values) for values in lists + list(result.questions.values())} <= {0, len(result)}

@@ -118,12 +118,12 @@ def test_an_ambiguous_date_is_not_guessed(read):
     ],
 )
 def test_spellings_of_agreement(read, votes):
-    assert read(labelled(*votes), kind="agreement").labels == ["agree", "disagree", "pass"][: len(votes)]
+    assert read(labelled(*votes), shape="agreement").labels == ["agree", "disagree", "pass"][: len(votes)]
 
 
 def test_only_the_words_themselves_are_taken_for_agreement(read):
     assert read(labelled("agree", "disagree")).shape == "agreement"
-    assert read(labelled("agree", "disagree"), kind="labels").shape == "labels"
+    assert read(labelled("agree", "disagree"), shape="labels").shape == "labels"
     assert read(labelled("yes", "no")).shape == "labels"
 
 
@@ -168,18 +168,22 @@ def test_a_tuples_file_is_a_design(read):
         (LONG + "a,ann,x\n,ann,x\n", {}, "row 3: the item is missing"),
         (LONG + "a,,x\n", {}, "row 2: the annotator is missing"),
         ("item,who,label\na,ann,x\na,bo,y\n", {}, "no column of annotators"),
-        (labelled("agree", "disagree", "0"), {"kind": "agreement"}, "row 4: '0' could mean disagree or pass"),
-        (labelled("0", "1", "2"), {"kind": "agreement"}, "row 4: '2' is not agree"),
-        ("id,r1,r2\na,yes,maybe\n", {"kind": "agreement"}, "row 2, column 'r2': 'maybe'"),
-        (labelled("x"), {"kind": "bws"}, "item1, item2"),
-        (labelled("x"), {"kind": "spans"}, "holds labels .*, not spans"),
-        (labelled("x"), {"kind": "stance"}, "Choose one of"),
+        (
+            labelled("agree", "disagree", "0"),
+            {"shape": "agreement"},
+            "row 4: '0' could mean disagree or pass",
+        ),
+        (labelled("0", "1", "2"), {"shape": "agreement"}, "row 4: '2' is not agree"),
+        ("id,r1,r2\na,yes,maybe\n", {"shape": "agreement"}, "row 2, column 'r2': 'maybe'"),
+        (labelled("x"), {"shape": "bws"}, "item1, item2"),
+        (labelled("x"), {"shape": "spans"}, "holds labels .*, not spans"),
+        (labelled("x"), {"shape": "stance"}, "Choose one of"),
         (labelled("x"), {"columns": {"colour": "label"}}, "The roles are"),
         (labelled("x"), {"columns": {"label": "verdict"}}, "needs a column 'verdict'"),
         (labelled("x"), {"columns": {"label": "item", "item": "item"}}, "named twice"),
         ("annotator,item1,item2,best\nann,a,b,a\n", {}, "best and worst"),
         (BWS + "ann,a,b,c,a,z\n", {}, "row 2: the worst item, 'z', is not among"),
-        (BWS + "ann,a,b,c,a,b\n", {"kind": "labels"}, "holds best–worst judgments"),
+        (BWS + "ann,a,b,c,a,b\n", {"shape": "labels"}, "holds best–worst judgments"),
     ],
 )
 def test_refusals(read, content, options, cause):

@@ -3,7 +3,7 @@ import pytest
 from tests.support.clients import ok, refusal
 
 QUESTIONS = [
-    {"key": "sentiment", "type": "choice", "options": ["positive", "negative"], "decline": True},
+    {"key": "sentiment", "type": "choice", "options": ["positive", "negative"], "allow_decline": True},
     {"key": "strength", "type": "scale", "min": 1, "max": 6},
     {"key": "note", "type": "text", "required": False, "max_length": 10},
 ]

@@ -81,9 +81,7 @@ def test_the_home_says_what_needs_attention(round, api, ada):
 def test_items_are_searched_and_filtered(api, ada, query, found):
     api.create(slug="lanes", items=[*items(4), {"id": "a/ö?", "text": "Viel Ärger(!)"}])
     assert [item.key for item in ada.get(PAGES["items"], query).context["page"]] == found
-    assert [
-        item["id"] for item in ok(api.get("studies/lanes/items/search/", params=query))["results"]
-    ] == found
+    assert [item["id"] for item in ok(api.get("studies/lanes/items/", params=query))["results"]] == found
 
 
 def test_an_item_shows_its_own_answers_in_every_round(round, other, api, ada):

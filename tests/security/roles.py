@@ -17,7 +17,7 @@ ROLES = {
     (None, "researcher"): "api:token",
     ("viewer", None): """
         study item targets document-file job preview round-progress skips comments instructions
-        api:job api:jobs api:item-search api:item-answers api:attention api:targets api:rounds api:round
+        api:job api:jobs api:item-answers api:attention api:targets api:rounds api:round
         api:preview api:instructions api:comments api:answers api:skips
 
         recruitment withdrawals api:recruitment api:outcomes api:consent-versions api:consent-records

@@ -115,7 +115,7 @@ def test_a_skip_frees_the_place_and_reaches_the_researcher(api):
     person = round.join()
     [assignment] = person.held()
     assert ok(person.answer(assignment, skip="Not English"))["state"] == "finished"
-    assert [skip["reason"] for skip in round.answers("skips")] == ["Not English"]
+    assert [skip["skip"] for skip in round.answers("skips")] == ["Not English"]
     assert round.answers() == []
     assert round.join().work(FAVOR)["progress"]["done"] == 1
 

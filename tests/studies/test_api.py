@@ -69,7 +69,7 @@ JSON = {"Content-Type": "application/json"}
         ("POST", "studies/", {"json": []}, 400, "invalid"),
         ("POST", "studies/", {}, 400, "invalid"),
         ("POST", "studies/a/items/", {"files": {"other": b""}}, 400, "invalid"),
-        ("GET", "studies/a/items/search/?q=%00", {}, 400, "invalid"),
+        ("GET", "studies/a/items/?q=%00", {}, 400, "invalid"),
         ("DELETE", "studies/a/members/%00/", {}, 400, "invalid"),
         ("GET", "studies/", {"headers": {"Authorization": ""}}, 401, "not_authenticated"),
         ("GET", "studies/", {"headers": {"Authorization": "Basic YQ=="}}, 401, "not_authenticated"),

@@ -51,7 +51,7 @@ def test_a_researchers_loop(live, tmp_path):
 def test_jobs_that_fail_or_go_on(client, monkeypatch):
     study, frame = client.create_study({"slug": "late"}), pd.DataFrame({"id": [1], "text": ["Words"]})
     monkeypatch.setattr("studies.uploads.actions.PREVIEWED_AT_ONCE_BYTES", 0)
-    late = client.preview(study, frame)
+    late = client.preview_upload(study, frame)
     assert late["state"] == "ready"
     client.upload_items(study, frame)
     job = client.request("POST", f"studies/late/uploads/{late['id']}/import/").json()

@@ -4,7 +4,7 @@
 const LABELS = {
   slug: "Short name", judgments_per_unit: "People per screen", key: "Stored as", name: "Shown as",
   shortcut: "Keyboard shortcut", question: "Wording of the question", targets: "Aspects to mark",
-  neutral: "Allow neutral passages", flags: "Flags on a whole text", set: "Heading", items: "Only these items",
+  allow_neutral: "Allow neutral passages", flags: "Flags on a whole text", set: "Heading", items: "Only these items",
   "Check.items": "Ids of your items, in place of texts", "Example.items": "Ids of your items, in place of texts",
   "Check.target": "Target of these texts", "Example.target": "Target of these texts", closing: "Close by itself",
   copy_of: "This is a copy of another round", expected: "Expected answer", attention: "This is an attention check", quota: "Quotas by group",
@@ -15,7 +15,7 @@ const LABELS = {
   repeats: "Share shown twice", quality: "Automatic exclusion", care: "Care for participants", then: "Continue with round",
   seed: "Random seed", warning: "Content warning", consent: "Ask for consent", "Consent.text": "Consent form",
   debriefing: "Closing words", screening: "Who may take part", allow: "Answers that pass", type: "Type of answer",
-  text: "Question", decline: "Offer “Prefer not to say”", ordered: "The options are ordered", min: "Lowest", max: "Highest",
+  text: "Question", allow_decline: "Offer “Prefer not to say”", ordered: "The options are ordered", min: "Lowest", max: "Highest",
   min_label: "Meaning of the lowest", max_label: "Meaning of the highest", min_length: "Fewest characters",
   max_length: "Most characters", count: "Statements per person", prompts: "Topics to write about", allow_pass: "Offer “Pass”",
   best_label: "Word for “best”", worst_label: "Word for “worst”", tuple_size: "Texts per screen",

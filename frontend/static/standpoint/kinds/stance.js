@@ -25,7 +25,7 @@ export function render({ assignment, settings, value, submit }) {
       type: "choice",
       options: settings.labels,
       required: true,
-      decline: false,
+      allow_decline: false,
     };
     const target = assignment.items[0].target || settings.target;
     const form = questionForm([stance, ...settings.questions], value, submit, target);

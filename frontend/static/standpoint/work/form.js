@@ -7,7 +7,7 @@ import { t } from "./strings.js";
 /** @import { Keys, Option, View } from "./types.js" */
 
 /**
- * @typedef {{key: string, text: string, required: boolean, decline: boolean}} Asking
+ * @typedef {{key: string, text: string, required: boolean, allow_decline: boolean}} Asking
  * @typedef {Asking & {type: "choice", options: Option[]}} Choice
  * @typedef {Asking & {type: "scale", min: number, max: number, min_label: string, max_label: string}} Scale
  * @typedef {Asking & {type: "number", min: number | null, max: number | null}} Amount
@@ -106,7 +106,7 @@ function field(question, given, settled, layout = "chips") {
     if (given !== undefined) settled();
   };
   const control = controlFor(question, pick, type, layout);
-  const declineKey = question.decline && !control.input && !control.keys[DECLINE_KEY] ? DECLINE_KEY : undefined;
+  const declineKey = question.allow_decline && !control.input && !control.keys[DECLINE_KEY] ? DECLINE_KEY : undefined;
   const decline = button({ class: "choice decline", key: declineKey }, () => pick(null), t("decline"));
   type(given);
   control.show(given);
@@ -119,7 +119,7 @@ function field(question, given, settled, layout = "chips") {
     el("p", { class: "prompt", dir: "auto" }, question.text, optional),
     control.element,
     ends && ends.some(Boolean) && el("p", { class: "ends hint" }, ...ends.map((end) => el("bdi", {}, end))),
-    question.decline && decline,
+    question.allow_decline && decline,
     error,
   );
   return {
