@@ -1,7 +1,8 @@
 FROM python:3.11-slim
 
+ARG EXTRAS=""
 COPY . /source
-RUN pip install --no-cache-dir /source && rm -r /source \
+RUN pip install --no-cache-dir "/source${EXTRAS:+[$EXTRAS]}" && rm -r /source \
     && useradd --create-home standpoint && install -d -o standpoint /data
 
 USER standpoint

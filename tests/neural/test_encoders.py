@@ -1,6 +1,5 @@
 """Frozen encoders, their cache, zero-shot stance, and the choice of a default."""
 
-import os
 import shutil
 import socket
 import subprocess
@@ -20,7 +19,7 @@ from classifiers.estimators.recipe import Checks, Recipe
 from classifiers.estimators.storage import load_model, save_model
 from classifiers.estimators.tasks import pose
 from classifiers.estimators.training import predict, train
-from tests.classifiers.made import judgment_rows, score_rows, stance_rows, write
+from tests.classifiers.made import judgment_rows, score_rows, stance_rows
 from tests.classifiers.test_models import assert_no_leak
 from tests.neural.test_networks import accuracy
 
@@ -156,33 +155,33 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path):
         load_model(tmp_path)
 
 
-@pytest.mark.skipif(not extra.installed(), reason="needs the neural extra")
-def test_a_default_that_cannot_reach_the_hub_falls_back_and_says_so(tmp_path):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        hub = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{deaf.getsockname()[1]}",
-            "HF_HUB_CACHE": str(tmp_path / "hub"),
-        }
-        done = subprocess.run(
-            [
-                sys.executable,
-                "manage.py",
-                "train",
-                write(tmp_path / "a.csv", stance_rows()),
-                "--out",
-                tmp_path / "model",
-            ],
-            env=os.environ
-            | hub
-            | {"STANDPOINT_NEURAL_DEFAULTS": "on", "HF_HUB_OFFLINE": "0", "NO_PROXY": "*"},
-            cwd=Path(__file__).parents[2],
-            capture_output=True,
-            text=True,
-        )
-    assert done.returncode == 0 and "Trained ngram-svm" in done.stdout
-    assert "could not be downloaded" in done.stderr
-    assert "Traceback" not in done.stderr
+def test_a_default_whose_hub_never_replies_falls_back_and_says_so(by_default, monkeypatch, tmp_path):
+    import huggingface_hub
+    from huggingface_hub import constants
+
+    with socket.create_server(("127.0.0.1", 0)) as mute:
+        hub = huggingface_hub.HfApi(f"http://127.0.0.1:{mute.getsockname()[1]}")
+        monkeypatch.setattr(huggingface_hub, "repo_info", hub.repo_info)
+        monkeypatch.setattr(huggingface_hub, "snapshot_download", hub.snapshot_download)
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+        monkeypatch.setattr(encoders, "HUB_SECONDS", 0.1)
+        monkeypatch.setenv("NO_PROXY", "*")
+        about = train(stance_rows()).about
+    assert about["model"] == "ngram-svm"
+    assert "could not be downloaded" in about["warnings"][0]
+
+
+def test_only_the_backend_imports_the_extra():
+    script = """
+import sys
+from classifiers.estimators import evaluation, registry, storage
+from classifiers.estimators.neural import embeddings, paraphrases
+[registry.describe_settings(name) for name in registry.MODELS]
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=Path(__file__).parents[2])
+    assert not {*extra.PACKAGES, "huggingface_hub", "tokenizers"} & set(loaded.split())
 
 
 @pytest.mark.parametrize(

@@ -92,10 +92,12 @@ def _downloaded(encoder: str) -> Path | None:
 
 
 def _download(encoder: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import repo_info, snapshot_download
     from huggingface_hub.errors import HTTPError
 
     try:
+        # The download itself would wait for ever on a hub that never replies.
+        repo_info(encoder, timeout=HUB_SECONDS)
         # The weights come last, so a folder that has them is complete.
         for patterns in (SMALL_FILES, *([name] for name in WEIGHT_FILES)):
             folder = snapshot_download(

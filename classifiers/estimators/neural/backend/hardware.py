@@ -8,7 +8,8 @@ from threading import RLock
 import numpy as np
 import torch
 
-_one_at_a_time = RLock()
+one_at_a_time = RLock()
+"""Also held to load an encoder: transformers imports its parts late, which two threads cannot do at once."""
 
 
 @cache
@@ -29,7 +30,7 @@ def fast_type() -> torch.dtype:
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Whatever draws random numbers goes in here, so that a worker's other jobs cannot change them."""
-    with _one_at_a_time:
+    with one_at_a_time:
         torch.manual_seed(seed)
         yield
 

@@ -8,10 +8,10 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 from tokenizers import Encoding, Tokenizer
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 from transformers.utils import logging
 
-from classifiers.estimators.neural.backend.hardware import seeded, tensor
+from classifiers.estimators.neural.backend.hardware import one_at_a_time, seeded, tensor
 from classifiers.estimators.neural.cache import Passage
 from classifiers.estimators.neural.encoders import NoEncoder, locate
 
@@ -39,6 +39,10 @@ def load_network(encoder: str, dtype: torch.dtype = torch.float32, *, with_head:
         return loader.from_pretrained(locate(encoder), dtype=dtype, trust_remote_code=False).eval()
 
 
+def empty_network(config: dict[str, Any]) -> Any:
+    return AutoModel.from_config(AutoConfig.for_model(**config), dtype=torch.float32, trust_remote_code=False)
+
+
 class Pieces:
     """An encoder's tokenizer. A passage is cut to `most` tokens, its longer text first."""
 
@@ -49,7 +53,7 @@ class Pieces:
 
     @classmethod
     def of(cls, encoder: str, config: Any, most: int = MOST_TOKENS) -> "Pieces":
-        with _reading(encoder):
+        with _reading(encoder), one_at_a_time:
             loaded = AutoTokenizer.from_pretrained(locate(encoder), trust_remote_code=False)
             if len(loaded) <= len(loaded.all_special_tokens) or not hasattr(loaded, "backend_tokenizer"):
                 raise ValueError("it has no tokenizer.json.")

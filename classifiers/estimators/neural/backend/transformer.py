@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModel
 
 from classifiers.estimators.neural.backend.classifying import Network, Sample
-from classifiers.estimators.neural.backend.pretrained import Pieces, load_network, masked_mean
+from classifiers.estimators.neural.backend.pretrained import Pieces, empty_network, load_network, masked_mean
 from classifiers.estimators.recipe import Row, Rows
 
 
@@ -33,9 +32,7 @@ class Transformer(Network):
 
     @classmethod
     def empty(cls, layout: dict[str, Any], thread: bool) -> "Transformer":
-        config = AutoConfig.for_model(**json.loads(layout["config"]))
-        encoder = AutoModel.from_config(config, dtype=torch.float32, trust_remote_code=False)
-        return cls(encoder, Pieces.restored(layout["pieces"]), thread)
+        return cls(empty_network(json.loads(layout["config"])), Pieces.restored(layout["pieces"]), thread)
 
     def samples(self, rows: Rows) -> list[Sample]:
         encodings = self.pieces.encode([(row["text"], self._context(row)) for row in rows])
