@@ -7,9 +7,9 @@ from crowd.steps import Step, step
 from studies.documents.arrangement import Example
 from studies.documents.entrance import Quiz
 from studies.errors import Refusal
-from studies.examples import KnownUnit, known_unit, meets, right_answer
 from studies.instructions import render_instructions
 from studies.kinds import Value
+from studies.known_units import KnownUnit, known_unit, meets, right_answer
 from studies.models import Enrolment, Round
 from studies.units import unit_maker
 from studies.work.screens import Lease, present_leases

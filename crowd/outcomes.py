@@ -6,6 +6,7 @@ from urllib.parse import quote
 from django.db.models import Q
 from django.utils import timezone
 
+from crowd.admission import INVITATION
 from crowd.models import Outcome, Recruit, Visit
 from crowd.plan import plan_of
 from crowd.steps import step
@@ -90,8 +91,6 @@ def _return_url(plan: StudyDocument, visit: Visit, code: str) -> str:
     if "{code}" in address and not code:
         return ""
     if "{id}" in address:
-        recruit = (
-            Recruit.objects.filter(participant=visit.participant_id).exclude(source="invitation").first()
-        )
+        recruit = Recruit.objects.filter(participant=visit.participant_id).exclude(source=INVITATION).first()
         address = address.replace("{id}", quote(recruit.identifier if recruit else "", safe=""))
     return address.replace("{code}", code)

@@ -10,8 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd import participants
-from crowd.care import with_releases, withdraw_for
-from crowd.care_api import WithdrawalSerializer
 from crowd.models import Ruling
 from crowd.quality import apply_limits
 from studies.api.base import ResearcherView, body, stream_download
@@ -22,10 +20,6 @@ from studies.tables.writing import spreadsheet_csv_lines
 
 class Exclusion(Section):
     reason: str
-
-
-class Erasure(Section):
-    confirm: str = Field(description="The participant's pseudonym.")
 
 
 class NewlyExcluded(BaseModel):
@@ -144,14 +138,6 @@ class ReinstateView(OneParticipant):
         """Count their work again. Answers whose places went to others become surplus."""
         participants.reinstate(self.participant(), self.user)
         return self.profile()
-
-
-class WithdrawForView(OneParticipant):
-    @extend_schema(request=Erasure, responses=WithdrawalSerializer)
-    def post(self, request: Request, study: str, participant: str) -> Response:
-        """Erase a person who has asked for it. This cannot be undone."""
-        withdrawal = withdraw_for(self.participant(), body(request, Erasure).confirm)
-        return Response(WithdrawalSerializer(with_releases(withdrawal.study, [withdrawal])[0]).data)
 
 
 @extend_schema(tags=["participants"])

@@ -1,26 +1,23 @@
 """The researcher's pages on participants, their notes and their withdrawals."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from crowd import participants
-from crowd.care import items_shown, mark_note, notes_of, with_items, with_releases, withdraw_for
-from crowd.participants import Part, Profile
+from crowd.notes import mark_note, notes_of, with_items
+from crowd.participants import Part
 from crowd.quality import MEASURES, apply_limits, limits_of
-from crowd.quality_evidence import given_answers, tested
+from crowd.slips import slips_of
+from crowd.withdrawals import with_releases, withdraw_for
 from studies import audit
-from studies.errors import Refusal
-from studies.kinds import Value
-from studies.models import Participant, Role, Round, Unit
+from studies.access import find_round
+from studies.models import Participant, Role, Round
 from studies.pages.page import Page
 
-PER_PAGE = 50
-SLIPS_SHOWN = 50
+NOTES_SHOWN = 50
 
 
 class Participants(Page):
@@ -29,7 +26,7 @@ class Participants(Page):
     def context(self) -> dict[str, Any]:
         search, view, round = (self.request.GET.get(name, "") for name in ("q", "view", "round"))
         people = participants.find_participants(self.study, search, view, round)
-        page = Paginator(people, PER_PAGE).get_page(self.request.GET.get("page"))
+        page = self.paged(people)
         shown = participants.profiles(self.study, list(page), round)
         parts = [part for profile in shown for part in profile.parts]
         rounds = list(self.study.rounds.exclude(opened=None))
@@ -45,9 +42,7 @@ class Participants(Page):
 
     def do_apply(self) -> None:
         """Apply a round's limits."""
-        round = self.study.rounds.filter(slug=self.typed("round")).first()
-        if round is None:
-            raise Refusal("The study has no such round. Reload the page.")
+        round = find_round(self.study, self.typed("round"))
         self.say(f"The limits of “{round.title}” were applied. Newly excluded: {len(apply_limits(round)):,}.")
 
 
@@ -63,42 +58,17 @@ class OneParticipant(Page):
     def context(self) -> dict[str, Any]:
         person = self.participant()
         [profile] = participants.profiles(self.study, [person])
-        slips = self.slips(profile)
+        slips = slips_of(self.study, profile)
         return {
             "person": person,
             "profile": profile,
             "parts": [(part, list(_figures(part)), slips[part.enrolment.pk]) for part in profile.parts],
             "rulings": person.rulings.select_related("by"),
             "notes": with_items(
-                self.study, list(notes_of(self.study).filter(enrolment__participant=person)[:PER_PAGE])
+                self.study, list(notes_of(self.study).filter(enrolment__participant=person)[:NOTES_SHOWN])
             ),
             "longest_reason": participants.LONGEST_REASON,
         }
-
-    def slips(self, profile: Profile) -> dict[int, list[dict[str, Any]]]:
-        """By enrolment, the checks and repeats that went wrong, so that a researcher can judge them too."""
-        rounds = {part.enrolment.pk: part.enrolment.round for part in profile.parts}
-        given = list(given_answers(rounds, tests_only=True))
-        failed = [
-            (measure, one)
-            for pk, round in rounds.items()
-            for measure, one, wrong in tested(round, [one for one in given if one.enrolment == pk])
-            if wrong
-        ][:SLIPS_SHOWN]
-        items = items_shown(self.study, list(Unit.objects.filter(pk__in=[one.unit for _, one in failed])))
-        first = {(one.enrolment, one.unit): one.value for one in reversed(given)}
-        slips = defaultdict(list)
-        for measure, one in failed:
-            texts = {item["id"]: item["text"] for item in items[one.unit]}
-            slips[one.enrolment].append(
-                {
-                    "measure": measure,
-                    "texts": texts.values(),
-                    "wanted": _value_in_words(one.expected or first[one.enrolment, one.unit], texts),
-                    "given": _value_in_words(one.value, texts),
-                }
-            )
-        return slips
 
     def do_exclude(self) -> None:
         """Exclude a participant."""
@@ -122,20 +92,19 @@ class Notes(Page):
     write_role = Role.CURATOR
 
     def context(self) -> dict[str, Any]:
-        page = Paginator(notes_of(self.study), PER_PAGE).get_page(self.request.GET.get("page"))
+        page = self.paged(notes_of(self.study))
         return {"page": page, "notes": with_items(self.study, list(page))}
 
     def do_mark(self) -> None:
         """Mark a report or comment."""
-        number = self.typed("note")[:18]
-        mark_note(self.study, int(number) if number.isdecimal() else 0, handled=bool(self.typed("handled")))
+        mark_note(self.study, self.typed_id("note"), handled=bool(self.typed("handled")))
 
 
 class Withdrawals(Page):
     template_name = "crowd/withdrawals.html"
 
     def context(self) -> dict[str, Any]:
-        page = Paginator(self.study.withdrawals.all(), PER_PAGE).get_page(self.request.GET.get("page"))
+        page = self.paged(self.study.withdrawals.all())
         return {"page": page, "withdrawals": with_releases(self.study, list(page))}
 
 
@@ -149,14 +118,3 @@ def _figures(part: Part) -> Iterator[dict[str, Any]]:
         if (tally := getattr(part.evidence, measure.key)).of:
             limit = measure.shown(limits[measure]) if measure in limits else ""
             yield {"measure": measure, "tally": tally, "limit": limit, "flagged": measure in part.flags}
-
-
-def _value_in_words(value: Value | None, texts: dict[str, str]) -> str:
-    def said(one: Any) -> str:
-        if isinstance(one, list):
-            return " or ".join(map(said, one))
-        if isinstance(one, bool):
-            return "yes" if one else "no"
-        return f"“{texts[one]}”" if len(texts) > 1 and isinstance(one, str) and one in texts else str(one)
-
-    return "; ".join(f"{key}: {said(one)}" for key, one in (value or {}).items())

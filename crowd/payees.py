@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from crowd.admission import INVITATION
 from crowd.models import Outcome, Recruit, Visit
 from crowd.plan import plan_of
 from studies.models import Participant
@@ -11,7 +12,7 @@ from studies.models import Participant
 
 def keep_payee(participant: Participant, **signal: Any) -> None:
     """Cut their row loose before the erasure. It keeps neither their pseudonym nor the time of the withdrawal."""
-    rows = Recruit.objects.filter(participant=participant).exclude(source="invitation")
+    rows = Recruit.objects.filter(participant=participant).exclude(source=INVITATION)
     if not plan_of(participant.study).recruitment.by_platform:
         rows = rows.filter(payments__claimed=True)
     earned = Visit.objects.filter(

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import F
 
-from studies.examples import Expected, meets
 from studies.kinds import Shape, Value
+from studies.known_units import Expected, meets
 from studies.models import Answer, Assignment, Enrolment, Round
 from studies.work.screens import shown_order
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from crowd.models import Listing, Outcome, Recruit, Visit
+from crowd.models import Outcome, Recruit, Visit
 from crowd.pay import measure_pay
 from crowd.plan import plan_of
-from studies.errors import Missing
+from studies.access import find_round
 from studies.models import Round, Study
 
 
@@ -25,9 +25,14 @@ def summarise_recruitment(study: Study) -> dict[str, Any]:
     }
 
 
-def recruits_of(study: Study) -> QuerySet[Recruit]:
-    """For owners only."""
-    return study.recruits.select_related("participant__visit")
+def recruits_of(study: Study, search: str = "") -> QuerySet[Recruit]:
+    """For owners only. A search finds a part of a name or id, or a whole pseudonym."""
+    recruits = study.recruits.select_related("participant__visit")
+    return (
+        recruits.filter(Q(identifier__icontains=search) | Q(participant__pseudonym=search))
+        if search
+        else recruits
+    )
 
 
 def outcome_of(recruit: Recruit) -> str:
@@ -39,28 +44,6 @@ def outcome_of(recruit: Recruit) -> str:
 
 def entry_round(study: Study, slug: str = "") -> Round | None:
     """The round that links lead to: the one named, or else the first that is open, or else the first."""
-    rounds = list(study.rounds.all())
-    if not slug:
-        return next(
-            (round for round in rounds if round.state == Round.State.OPEN), rounds[0] if rounds else None
-        )
-    for round in rounds:
-        if round.slug == slug:
-            return round
-    raise Missing(f"The study has no round “{slug}”.")
-
-
-def describe_listing(study: Study) -> dict[str, Any]:
-    """The study on Prolific, without the token."""
-    listing = Listing.objects.filter(study=study).first() or Listing(study=study)
-    known = study.recruits.exclude(status="").order_by("status").values_list("status").annotate(Count("id"))
-    return {
-        "has_token": bool(listing.sealed_token),
-        "prolific_study": listing.remote_id or None,
-        "state": listing.state,
-        "round": listing.round or None,
-        "url": listing.terms.get("external_study_url"),
-        "submissions": dict(known),
-        "unknown_here": listing.strays,
-        "followed": listing.followed,
-    }
+    if slug:
+        return find_round(study, slug)
+    return study.rounds.filter(state=Round.State.OPEN).first() or study.rounds.first()

@@ -2,9 +2,7 @@
 
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
@@ -17,20 +15,25 @@ from crowd.pay import cents_of
 from crowd.plan import plan_of
 from crowd.prolific.account import connect_prolific, forget_token
 from crowd.prolific.book import order_in, orders_of, payments_of
-from crowd.prolific.listing import ENTRY, LANE, create_draft, follow_submissions, steer_listing
+from crowd.prolific.listing import (
+    ENTRY,
+    LANE,
+    create_draft,
+    describe_listing,
+    follow_submissions,
+    steer_listing,
+)
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
-from crowd.recruitment import describe_listing, entry_round, recruits_of, summarise_recruitment
+from crowd.recruitment import entry_round, recruits_of, summarise_recruitment
 from studies.audit import note
 from studies.documents.reading import validated
 from studies.documents.recruitment import Recruitment
-from studies.errors import Missing
 from studies.instructions import render_instructions
-from studies.links import join_url
+from studies.links import is_local, join_url
 from studies.models import Role
 from studies.pages.page import Page
 
-ROWS = 50
 JOB_LABELS = {
     "create_prolific_draft": "Creating the draft on Prolific",
     "steer_prolific": "Changing the study's state on Prolific",
@@ -75,12 +78,7 @@ class People(RecruitmentPage):
 
     def context(self) -> dict[str, Any]:
         shared, query = super().context(), self.typed("q").strip()
-        recruits = recruits_of(self.study)
-        if query:
-            recruits = recruits.filter(identifier__icontains=query) | recruits.filter(
-                participant__pseudonym=query
-            )
-        page = Paginator(recruits, ROWS).get_page(self.typed("page"))
+        page = self.paged(recruits_of(self.study, query))
         link = join_url(self.request, shared["entry"]) if shared["entry"] else ""
         rows = [(recruit, personal_link(recruit, link)) for recruit in page]
         return {**shared, "page": page, "rows": rows, "query": query, "rounds": self.study.rounds.all()}
@@ -97,9 +95,7 @@ class People(RecruitmentPage):
 
     def do_revoke(self) -> None:
         """Revoke an invitation."""
-        if not (number := self.typed("recruit")).isdecimal() or len(number) > 18:
-            raise Missing("The study has no such invitation.")
-        revoke_invitation(self.study, int(number))
+        revoke_invitation(self.study, self.typed_id("recruit"))
         self.say("That link no longer works.")
 
 
@@ -115,7 +111,7 @@ class Prolific(RecruitmentPage):
             **super().context(),
             "listing": describe_listing(self.study),
             "rounds": self.study.rounds.all(),
-            "page": Paginator(orders, ROWS).get_page(self.typed("page")),
+            "page": self.paged(orders),
             "unsettled": orders.filter(state=Order.State.UNKNOWN).first(),
             "job": job
             if job and (job.pending or (job.error and job.task != "place_prolific_order"))
@@ -168,8 +164,8 @@ class OrderPage(RecruitmentPage):
             **super().context(),
             "order": order,
             "listing": listing,
-            "local": urlsplit(listing["url"] or "").hostname in ("localhost", "127.0.0.1", "::1"),
-            "page": Paginator(payments, ROWS).get_page(self.typed("page")),
+            "local": is_local(listing["url"] or ""),
+            "page": self.paged(payments),
         }
 
     def do_confirm(self) -> None:

@@ -22,7 +22,7 @@ from studies.work.dealing import deal
 from studies.work.doors import PASSED_OVER, Halt
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
-from studies.work.seats import lock_seats
+from studies.work.seats import by_round, lock_seats
 
 
 class StepReply(Section):
@@ -90,7 +90,7 @@ def take_step(token: str, type: str, reply: StepReply) -> None:
         ):
             raise out_of_turn()
         if ending := _record(enrolment, due, reply):
-            for held in sorted(seats, key=lambda seat: seat.round_id):
+            for held in by_round(seats):
                 end_leases(ledger, held)
             end_visit(enrolment.participant, *ending)
         elif seat.leased_until is not None:

@@ -13,7 +13,6 @@ from agreement.showing import outline_for
 from planning.checklist import require_draft
 from planning.options import Seeded
 from planning.results import find_result, request_result, round_of
-from studies.crowds import fill_round
 from studies.documents.schema import RoundDocument
 from studies.importing import batches
 from studies.jobs import Progress, run_job
@@ -22,6 +21,7 @@ from studies.pools import Pool
 from studies.progress import measure_progress
 from studies.rounds import check_opening, open_round
 from studies.selection import select_items
+from studies.simulated_crowd import fill_round
 from studies.units import build_units
 from studies.uploads.staging import discard_staging, staging_study
 from studies.work.doors import doors

@@ -7,12 +7,12 @@ from django.db import transaction
 
 from agreement.reports import request_report
 from studies.access import studies_of
-from studies.crowds import crowd_member
 from studies.documents.reading import read_yaml
 from studies.editing import create_study
 from studies.jobs import run_job
 from studies.models import Round, Study
 from studies.rounds import open_round
+from studies.simulated_crowd import crowd_member
 from studies.simulation import simulate_participant
 from studies.uploads.actions import upload_items
 from studies.uploads.items import import_items

@@ -69,10 +69,7 @@ def log_level() -> str:
 
 def rate(variable: str, default: int) -> str:
     """As Django REST framework spells it."""
-    count = os.environ.get(variable) or str(default)
-    if not count.isdecimal() or not int(count):
-        raise Refusal(f"{variable} must be a whole number above 0.")
-    return f"{count}/min"
+    return f"{_whole_number(variable, default, 10**9)}/min"
 
 
 class LanguageModels(NamedTuple):
@@ -104,5 +101,5 @@ def language_models() -> LanguageModels:
 def _whole_number(variable: str, default: int, most: int) -> int:
     given = os.environ.get(variable) or str(default)
     if not given.isdecimal() or not 1 <= int(given) <= most:
-        raise Refusal(f"{variable} must be a whole number from 1 to {most}.")
+        raise Refusal(f"{variable} must be a whole number from 1 to {most:,}.")
     return int(given)

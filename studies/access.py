@@ -49,7 +49,11 @@ def study_for(user: Visitor, slug: str, role: Role = Role.VIEWER) -> Study:
 
 
 def round_for(user: Visitor, study_slug: str, slug: str, role: Role = Role.VIEWER) -> Round:
-    round = study_for(user, study_slug, role).rounds.filter(slug=slug).first()
+    return find_round(study_for(user, study_slug, role), slug)
+
+
+def find_round(study: Study, slug: str) -> Round:
+    round = study.rounds.filter(slug=slug).first()
     if round is None:
         raise Missing(f"The study has no round “{slug}”.")
     return round

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from studies.jobs import CANCELLED
 from studies.models import Job, Round, Study
-from studies.progress import Progress
+from studies.progress import RoundProgress
 
 MANY_SKIPS = 0.1
 RECENT = timedelta(days=2)
@@ -28,7 +28,7 @@ class Concern(NamedTuple):
     """Where to deal with a concern that belongs to no round."""
 
 
-def next_step(round: Round, progress: Progress) -> str:
+def next_step(round: Round, progress: RoundProgress) -> str:
     if round.state == Round.State.DRAFT:
         if round.lacks_items:
             return "The study needs items before this round can open."
@@ -48,7 +48,7 @@ def next_step(round: Round, progress: Progress) -> str:
     return "Answers are being collected. Keep an eye on their reliability."
 
 
-def is_full(round: Round, progress: Progress) -> bool:
+def is_full(round: Round, progress: RoundProgress) -> bool:
     return not round.building and 0 < progress.needed <= progress.answered
 
 
@@ -57,7 +57,9 @@ def items_waiting(round: Round) -> int:
     return round.study.item_count - round.items_seen if round.under_way and round.extendable else 0
 
 
-def concerns(study: Study, rounds: Sequence[Round], progress: Mapping[int, Progress]) -> Iterator[Concern]:
+def concerns(
+    study: Study, rounds: Sequence[Round], progress: Mapping[int, RoundProgress]
+) -> Iterator[Concern]:
     for _, theirs in gathering.send(Study, study=study):
         yield from cast(Iterable[Concern], theirs)
     by_id = {round.pk: round for round in rounds}

@@ -1,6 +1,6 @@
 """Addresses that are handed to people."""
 
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -15,3 +15,8 @@ def public_url(request: HttpRequest, path: str) -> str:
 
 def join_url(request: HttpRequest, round: Round) -> str:
     return public_url(request, reverse("join", args=[round.join_code]))
+
+
+def is_local(url: str) -> bool:
+    """Whether the address works only on this computer."""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")

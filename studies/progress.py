@@ -10,7 +10,7 @@ from studies.models import Assignment, Enrolment, Quota, Round
 
 
 @dataclass
-class Progress:
+class RoundProgress:
     units: int = 0
     needed: int = 0
     """Judgments that fill every place. In an adaptive round, the most that it may still come to."""
@@ -29,9 +29,9 @@ class Progress:
         return 100 * self.answered // self.needed if self.needed else 0
 
 
-def measure_progress(rounds: Iterable[Round]) -> dict[int, Progress]:
+def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
     """Progress by round id, in three queries however many rounds there are."""
-    progress = {round.pk: Progress(units=round.unit_count) for round in rounds}
+    progress = {round.pk: RoundProgress(units=round.unit_count) for round in rounds}
     answered = Q(state=Assignment.State.ANSWERED, purpose=Assignment.Purpose.WORK)
     included = Q(enrolment__participant__exclusion="")
     places = (

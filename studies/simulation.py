@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from studies.examples import Expected, KnownUnit, right_answer
+from studies.known_units import Expected, KnownUnit, right_answer
 from studies.models import Assignment, Enrolment, Round
 from studies.respondents import Respondent
 from studies.work.answers import Submission

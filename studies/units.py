@@ -10,9 +10,9 @@ from typing import Any
 from studies.bulk import insert_rows
 from studies.depths import depths_of, replans_units, step_places
 from studies.disguise import Disguise
-from studies.examples import known_unit
 from studies.importing import batches
 from studies.jobs import Progress
+from studies.known_units import known_unit
 from studies.models import Job, Quota, Round, Unit
 from studies.pools import Pool, places_by_stratum
 from studies.selection import reply_parents, select_items, thread_above

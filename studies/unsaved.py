@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from studies.documents.schema import StudyDocument
 from studies.errors import Refusal
-from studies.examples import known_unit
+from studies.known_units import known_unit
 from studies.models import Round, Study
 from studies.models.study import shown_item
 from studies.pools import places_by_stratum

@@ -5,8 +5,6 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from django.core.paginator import Paginator
-
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.reading import validated
 from studies.models import Job, Role
@@ -36,7 +34,7 @@ class Review(Page):
         counts, job = Counter(one.state for one in assertions), last_import(self.round)
         made = sum(one.frozen and one.item in keys for one in assertions)
         return {
-            "page": Paginator(wanted, GROUPS_PER_PAGE).get_page(self.typed("page")),
+            "page": self.paged(wanted, GROUPS_PER_PAGE),
             "state": state,
             "states": [(value, label, counts[value]) for value, label in Standing.choices],
             "total": len(assertions),

@@ -1,4 +1,4 @@
-from crowd.models.care import Note
+from crowd.models.notes import Note
 from crowd.models.prolific import Listing, Order, Payment
 from crowd.models.quality import Ruling, Verdict
 from crowd.models.recruits import Recruit

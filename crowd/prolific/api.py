@@ -13,10 +13,9 @@ from rest_framework.response import Response
 from crowd.models import Order
 from crowd.prolific.account import connect_prolific, forget_token
 from crowd.prolific.book import order_in, orders_of, payments_of
-from crowd.prolific.listing import create_draft, follow_submissions, steer_listing
+from crowd.prolific.listing import create_draft, describe_listing, follow_submissions, steer_listing
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
-from crowd.recruitment import describe_listing
 from studies.access import may_share_links
 from studies.api.base import ResearcherView, body
 from studies.api.jobs import JobSerializer, accepted

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from crowd.admission import quota_attributes
@@ -25,6 +25,22 @@ LANE = "prolific"
 ENTRY = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 FOLLOW_EVERY = timedelta(minutes=10)
 TRANSITIONS = {"pause": Listing.State.PAUSED, "start": Listing.State.PUBLISHED, "stop": Listing.State.STOPPED}
+
+
+def describe_listing(study: Study) -> dict[str, Any]:
+    """The study on Prolific, without the token."""
+    listing = Listing.objects.filter(study=study).first() or Listing(study=study)
+    known = study.recruits.exclude(status="").order_by("status").values_list("status").annotate(Count("id"))
+    return {
+        "has_token": bool(listing.sealed_token),
+        "prolific_study": listing.remote_id or None,
+        "state": listing.state,
+        "round": listing.round or None,
+        "url": listing.terms.get("external_study_url"),
+        "submissions": dict(known),
+        "unknown_here": listing.strays,
+        "followed": listing.followed,
+    }
 
 
 def create_draft(study: Study, slug: str, link_to: Callable[[Round], str]) -> Job:

@@ -6,17 +6,10 @@ from urllib.parse import urlsplit
 import jwt
 from django.conf import settings
 
-from studies.errors import Forbidden, Refusal
+from studies.errors import Forbidden, Unavailable
 
 KEYS_LAST_SECONDS = 86_400
 CLOCK_SKEW_SECONDS = 60
-
-
-class KeysAway(Refusal):
-    """The annotator's page tries again by itself after this status."""
-
-    status = 503
-    code = "unavailable"
 
 
 @cache
@@ -41,7 +34,7 @@ def check_signature(token: str, identifier: str, session: str) -> None:
             options={"require": ["exp", "aud"], "verify_aud": False},
         )
     except (jwt.PyJWKClientConnectionError, jwt.PyJWKSetError, ValueError):
-        raise KeysAway("Prolific's keys cannot be fetched just now. Try again in a moment.") from None
+        raise Unavailable("Prolific's keys cannot be fetched just now. Try again in a moment.") from None
     except jwt.ExpiredSignatureError:
         raise Forbidden(f"This link has expired. {again}") from None
     except jwt.PyJWTError:

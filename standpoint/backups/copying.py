@@ -12,12 +12,12 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
 from django.db.utils import ConnectionHandler
 
+from studies.bulk import MOST_PARAMETERS
 from studies.errors import Refusal
 from studies.importing import batches
 from studies.work.ledger import marks
 
 STAGE = "backup"
-MOST_PARAMETERS = 10_000
 
 
 def kept_models() -> list[type[models.Model]]:

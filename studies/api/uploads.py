@@ -1,11 +1,12 @@
-"""Uploads with a preview, and the targets that a corpus suggests."""
+"""Uploads with a preview."""
 
+from collections.abc import Mapping
 from typing import IO, Any, cast
 
 from django.http import FileResponse
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import BaseModel, Field
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -16,12 +17,10 @@ from studies.api.base import ResearcherView, UploadSerializer, body, uploaded_fi
 from studies.api.jobs import JobSerializer, accepted
 from studies.documents.reading import read_json, validated
 from studies.documents.section import Key, Section
-from studies.errors import Missing
 from studies.models import Role, Upload
-from studies.preparation.targets import Suggestions, suggest_targets
 from studies.uploads import actions
 from studies.uploads.choices import Choices
-from studies.uploads.people import pseudonym_for
+from studies.uploads.people import imported_participant
 from studies.uploads.previews import Preview
 
 
@@ -75,6 +74,18 @@ class UploadRoute(ResearcherView):
         return actions.find_upload(self.study(), self.kwargs["upload"])
 
 
+def companion_files(files: Mapping[str, Any]) -> dict[str, tuple[str, IO[bytes]]]:
+    """Of a form's files, the `items` and `participants` that go with a file of judgments."""
+    return {part: (file.name or part, file) for part in actions.COMPANIONS if (file := files.get(part))}
+
+
+def original_download(upload: Upload) -> FileResponse:
+    path, name = actions.original_file(upload)
+    return FileResponse(
+        path.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
+    )
+
+
 class UploadsView(UploadRoute):
     parser_classes: Any = [MultiPartParser]
 
@@ -87,12 +98,7 @@ class UploadsView(UploadRoute):
     def post(self, request: Request, study: str) -> Response:
         """Preview a file of items or of judgments. Nothing enters the study. A large file is `reading` at first."""
         found = self.study()
-        files: dict[str, tuple[str, IO[bytes]]] = {"file": uploaded_file(request)}
-        files |= {
-            part: (file.name or part, file)
-            for part in actions.COMPANIONS
-            if (file := request.FILES.get(part))
-        }
+        files: actions.Files = {"file": uploaded_file(request), **companion_files(request.FILES)}
         choices = validated(Choices, read_json(request.POST.get("choices") or "{}"))
         upload = actions.receive_upload(found, files, choices)
         location = reverse("api:upload", args=[study, upload.pk])
@@ -127,42 +133,12 @@ class OriginalView(UploadRoute):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, **path: Any) -> FileResponse:
         """The file as it was uploaded. After the import it is kept only if its items were prepared."""
-        file, name = actions.original_file(self.upload())
-        return FileResponse(
-            file.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
-        )
+        return original_download(self.upload())
 
 
 class PseudonymView(UploadRoute):
     @extend_schema(request=Annotator, responses=Pseudonym)
     def post(self, request: Request, study: str) -> Response:
         """The participant behind an id that an import replaced, for instance when that person wants to withdraw."""
-        found = self.study()
-        pseudonym = pseudonym_for(found, body(request, Annotator).annotator)
-        if not found.participants.filter(pseudonym=pseudonym).exists():
-            raise Missing("No imported annotator had this id.")
-        return Response({"participant": pseudonym})
-
-
-class TargetQuery(Section):
-    round: str = Field(
-        "", pattern=r"^[\w-]*$", description="Take each item's stance from this round's majority."
-    )
-    column: str = Field("", description="Or take it from this column of the items.")
-    target: str = Field("", pattern=r"^[^\x00]*$", description="Only items with this target.")
-    most: int = Field(20, ge=1, le=200, description="Terms in each list.")
-
-
-@extend_schema(tags=["uploads"])
-class TargetsView(ResearcherView):
-    @extend_schema(
-        responses=Suggestions,
-        parameters=[
-            OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
-            for name, field in TargetQuery.model_fields.items()
-        ],
-    )
-    def get(self, request: Request, study: str) -> Response:
-        """Terms that could be specific targets: the most frequent, and those that go with each stance."""
-        query = validated(TargetQuery, request.query_params.dict())
-        return Response(suggest_targets(self.study(), **query.model_dump()).model_dump())
+        person = imported_participant(self.study(), body(request, Annotator).annotator)
+        return Response({"participant": person.pseudonym})

@@ -1,6 +1,18 @@
 from django.urls import path
 
-from studies.api import audit, browsing, documents, jobs, members, rounds, studies, tokens, uploads, work
+from studies.api import (
+    audit,
+    browsing,
+    documents,
+    jobs,
+    members,
+    rounds,
+    studies,
+    targets,
+    tokens,
+    uploads,
+    work,
+)
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -24,7 +36,7 @@ urlpatterns = [
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
     path(STUDY + "items/answers/", browsing.ItemAnswersView.as_view(), name="item-answers"),
     path(STUDY + "attention/", browsing.AttentionView.as_view(), name="attention"),
-    path(STUDY + "targets/", uploads.TargetsView.as_view(), name="targets"),
+    path(STUDY + "targets/", targets.TargetsView.as_view(), name="targets"),
     path(STUDY + "uploads/", uploads.UploadsView.as_view(), name="uploads"),
     path(STUDY + "uploads/pseudonym/", uploads.PseudonymView.as_view(), name="upload-pseudonym"),
     path(STUDY + "uploads/<id:upload>/", uploads.UploadView.as_view(), name="upload"),

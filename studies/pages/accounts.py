@@ -119,8 +119,7 @@ class Account(Page):
 
     def do_revoke(self) -> None:
         """Revoke an API token."""
-        number = self.typed("token")
-        token = revoke_token(self.user, int(number[:18]) if number.isdecimal() else 0)
+        token = revoke_token(self.user, self.typed_id("token"))
         note(self.request, name=token.name)
         self.say("The token is revoked.")
 

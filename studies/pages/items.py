@@ -3,7 +3,6 @@
 from datetime import timedelta
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -13,7 +12,7 @@ from studies.pages.page import Page
 from studies.uploads.actions import receive_upload
 from studies.uploads.choices import Choices
 
-PAGE_SIZE = 50
+ANSWERS_PER_PAGE = 200
 UPLOADS_SHOWN = 50
 NEWS = timedelta(hours=1)
 """How long the outcome of an import is shown."""
@@ -27,7 +26,7 @@ class Items(Page):
         items = find_items(self.study, self.typed("q"), **chosen)
         job = self.study.jobs.filter(task="import_items").first()
         return {
-            "page": Paginator(items, PAGE_SIZE).get_page(self.typed("page")),
+            "page": self.paged(items),
             "filters": [(name, filter_values(self.study, name), chosen[name]) for name in FILTERS],
             "narrowed": bool(self.typed("q")) or any(chosen.values()),
             "job": job if job and (not job.finished or timezone.now() - job.finished < NEWS) else None,
@@ -47,7 +46,7 @@ class OneItem(Page):
     def context(self) -> dict[str, Any]:
         # The id is in the query, since it may hold any character.
         item = item_with_id(self.study, self.typed("id"))
-        page = Paginator(answers_about(item), 4 * PAGE_SIZE).get_page(self.typed("page"))
+        page = self.paged(answers_about(item), ANSWERS_PER_PAGE)
         return {
             "item": item,
             "columns": [

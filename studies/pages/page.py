@@ -1,9 +1,11 @@
 """What the researcher's pages have in common."""
 
+import re
 from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core import paginator
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -12,6 +14,7 @@ from django.views import View
 from studies.access import round_for, study_for
 from studies.errors import Forbidden, Missing, Refusal
 from studies.models import Role, Round, Study
+from studies.routes import IdConverter
 
 
 class Page(View):
@@ -62,6 +65,15 @@ class Page(View):
     def typed(self, name: str) -> str:
         """A field of the posted form, or else of the query."""
         return self.request.POST.get(name, self.request.GET.get(name, "")).replace("\r\n", "\n")
+
+    def typed_id(self, name: str) -> int:
+        """A field that holds a row's id. Anything else gives 0, which no row has."""
+        typed = self.typed(name)
+        return int(typed) if re.fullmatch(IdConverter.regex, typed) else 0
+
+    def paged(self, rows: Any, size: int = 50) -> "paginator.Page[Any]":
+        """The page of these rows that the query asks for, for `researcher/pager.html`."""
+        return paginator.Paginator(rows, size).get_page(self.typed("page"))
 
     def uploaded(self) -> tuple[str, UploadedFile]:
         """The name and content of the form's `file`."""

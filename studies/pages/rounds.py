@@ -1,16 +1,14 @@
 """Running a round."""
 
 from typing import Any
-from urllib.parse import urlsplit
 
-from django.core.paginator import Paginator
 from django.db.models import Count
 
 from studies.attention import items_waiting, next_step
 from studies.browsing import comment_questions, commented_answers
 from studies.depths import is_adaptive
 from studies.instructions import render_instructions
-from studies.links import join_url
+from studies.links import is_local, join_url
 from studies.models import Round
 from studies.observations import counted_answers, standing_skips
 from studies.pages.page import Page
@@ -41,7 +39,7 @@ class Overview(Page):
             "link": link,
             "adaptive": is_adaptive(self.round.spec),
             "source": self.study.document.get("recruitment", {}).get("source", "link"),
-            "link_is_local": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+            "link_is_local": is_local(link),
             "waiting": items_waiting(self.round),
             "job": self.round.jobs.filter(task="build_units").first(),
             "target": self.round.kind.target(self.round.spec.settings),
@@ -72,7 +70,7 @@ class Skips(Page):
         skips = standing_skips(self.round).select_related(
             "assignment__unit", "assignment__enrolment__participant"
         )
-        return {"page": Paginator(skips.order_by("-id"), 50).get_page(self.typed("page"))}
+        return {"page": self.paged(skips.order_by("-id"))}
 
 
 class Comments(Page):
@@ -80,7 +78,7 @@ class Comments(Page):
 
     def context(self) -> dict[str, Any]:
         keys = comment_questions(self.round)
-        page = Paginator(commented_answers(self.round), 50).get_page(self.typed("page"))
+        page = self.paged(commented_answers(self.round))
         rows = [(answer, key, answer.value[key]) for answer in page for key in keys if answer.value.get(key)]
         return {"page": page, "comments": rows, "questions": keys}
 

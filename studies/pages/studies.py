@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -50,7 +49,7 @@ class Audit(Page):
     read_role = Role.OWNER
 
     def context(self) -> dict[str, Any]:
-        return {"page": Paginator(self.study.audit_entries.all(), 50).get_page(self.typed("page"))}
+        return {"page": self.paged(self.study.audit_entries.all())}
 
 
 class Settings(Page):

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from studies.pages import accounts, documents, items, jobs, members, rounds, studies, uploads, work
+from studies.pages import accounts, documents, items, jobs, members, rounds, studies, targets, uploads, work
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -21,7 +21,7 @@ urlpatterns = [
     path("new-study/<slug:template>/", documents.FromTemplate.as_view(), name="from-template"),
     path(STUDY, studies.Overview.as_view(), name="study"),
     path(STUDY + "items/", items.Items.as_view(), name="items"),
-    path(STUDY + "items/targets/", uploads.Targets.as_view(), name="targets"),
+    path(STUDY + "items/targets/", targets.Targets.as_view(), name="targets"),
     path(STUDY + "items/uploads/<id:upload>/", uploads.OneUpload.as_view(), name="upload"),
     path(STUDY + "items/uploads/<id:upload>/original", uploads.original, name="upload-original"),
     path(STUDY + "items/one/", items.OneItem.as_view(), name="item"),

@@ -179,9 +179,8 @@ def _meet_the_study(study: Study, collected: Collected) -> list[str]:
         warnings.append(f"Annotators who withdrew from the study were left out: {len(gone):,}.")
         if not collected.answers:
             raise Refusal("All annotators of this file have withdrawn from the study.")
-    if known := collected.people.keys() & set(study.participants.values_list("pseudonym", flat=True)) - {
-        UNNAMED
-    }:
+    named = set(study.participants.values_list("pseudonym", flat=True)) - {UNNAMED}
+    if known := collected.people.keys() & named:
         warnings.append(f"Annotators with the name of a participant count as that person: {len(known):,}.")
     return warnings
 

@@ -7,11 +7,11 @@ from django.utils.crypto import salted_hmac
 
 from studies.adoption import UNNAMED
 from studies.codes import ALPHABET
-from studies.errors import Refusal
+from studies.errors import Missing, Refusal
 from studies.judgments import Judgments
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.long import SOLE_ANNOTATOR
-from studies.models import Study, Upload
+from studies.models import Participant, Study, Upload
 from studies.tables import column_key, read_table
 from studies.tables.table import shorten
 
@@ -41,6 +41,14 @@ def pseudonym_for(study: Study, annotator: str) -> str:
     """The same for one id in one study, so that batches join up. Without the secret key it tells nothing."""
     digest = salted_hmac("annotator", f"{study.pk}|{annotator}", algorithm="sha256").digest()
     return "p-" + "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:12])
+
+
+def imported_participant(study: Study, annotator: str) -> Participant:
+    """The person behind an id that an import replaced."""
+    participant = study.participants.filter(pseudonym=pseudonym_for(study, annotator)).first()
+    if participant is None:
+        raise Missing("No imported annotator had this id.")
+    return participant
 
 
 def find_people(upload: Upload, judgments: Judgments, replace: bool | None) -> People:

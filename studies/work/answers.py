@@ -7,8 +7,8 @@ from pydantic import Field, StringConstraints, model_validator
 
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing
-from studies.examples import meets
 from studies.kinds import ShownItem, Value, kinds
+from studies.known_units import meets
 from studies.work.ledger import Ledger
 from studies.work.places import give_back_place, take_place
 from studies.work.screens import load_items

@@ -5,7 +5,7 @@ from studies.models import Assignment, Participant
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
 from studies.work.places import take_place
-from studies.work.seats import lock_seats, save_seat
+from studies.work.seats import by_round, lock_seats, save_seat
 
 
 def exclude_participant(participant: Participant, reason: str) -> None:
@@ -13,9 +13,7 @@ def exclude_participant(participant: Participant, reason: str) -> None:
     if not reason.strip():
         raise Refusal("An exclusion needs a reason.")
     with open_ledger() as ledger:
-        for seat in sorted(
-            lock_seats(ledger, participant.digest, or_none=True), key=lambda seat: seat.round_id
-        ):
+        for seat in by_round(lock_seats(ledger, participant.digest, or_none=True)):
             if not seat.exclusion:
                 seat.changes += 1
                 end_leases(ledger, seat, with_answers=True)
@@ -26,9 +24,7 @@ def exclude_participant(participant: Participant, reason: str) -> None:
 def reinstate_participant(participant: Participant) -> None:
     """Count their answers again. Those whose places have gone to others become surplus."""
     with open_ledger() as ledger:
-        for seat in sorted(
-            lock_seats(ledger, participant.digest, or_none=True), key=lambda seat: seat.round_id
-        ):
+        for seat in by_round(lock_seats(ledger, participant.digest, or_none=True)):
             if not seat.exclusion:
                 continue
             answered = Assignment.objects.filter(

@@ -98,6 +98,11 @@ def lock_seats(ledger: Ledger, digest: str, *, or_none: bool = False) -> list[Se
     return [Seat(*row) for row in rows]
 
 
+def by_round(seats: list[Seat]) -> list[Seat]:
+    """The order in which to change the places of several rounds, so that two transactions cannot deadlock."""
+    return sorted(seats, key=lambda seat: seat.round_id)
+
+
 def save_seat(ledger: Ledger, seat: Seat) -> None:
     ledger.run(_UPDATE, *(getattr(seat, column) for column in WRITTEN), seat.id)
 

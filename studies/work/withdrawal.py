@@ -6,7 +6,7 @@ from django.dispatch import Signal
 from studies.models import Answer, Participant, Round, Withdrawal
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
-from studies.work.seats import lock_seats
+from studies.work.seats import by_round, lock_seats
 
 withdrawn = Signal()
 """Sent with the `withdrawal` and the `participant` before the erasure, for apps that hold more of them."""
@@ -17,7 +17,7 @@ tracing = Signal()
 def withdraw_participant(participant: Participant) -> Withdrawal:
     """Erase the person and all they said from the live study, and offer their places to others."""
     with open_ledger() as ledger:
-        seats = sorted(lock_seats(ledger, participant.digest), key=lambda seat: seat.round_id)
+        seats = by_round(lock_seats(ledger, participant.digest))
         for seat in seats:
             if not seat.exclusion:
                 end_leases(ledger, seat, with_answers=True)

@@ -35,7 +35,7 @@ def test_a_note_needs_words_and_a_unit_of_ones_own(api, monkeypatch):
         refusal(person.post("work/notes/", json={"text": text}), 400)
     refusal(person.post("work/notes/", json={"text": "Odd", "assignment": other.held()[0]["id"]}), 404)
     refusal(round.visitor().post("work/notes/", json={"text": "Odd"}), 401)
-    monkeypatch.setattr("crowd.care.MOST_NOTES", 1)
+    monkeypatch.setattr("crowd.notes.MOST_NOTES", 1)
     ok(person.post("work/notes/", json={"text": "One"}))
     assert "all that a round takes" in refusal(person.post("work/notes/", json={"text": "Two"}), 400)
 

@@ -32,9 +32,7 @@ def known_unit(round: Round, example: Example, name: str, disguise: Disguise | N
             example, Random(f"{round.seed}|{name}")
         )
         kind, settings = round.kind, round.spec.settings
-        if len(sizes := {len(unit) for unit in kind.plan(settings, items, Random(0))}) != 1 or sizes != {
-            len(items)
-        }:
+        if {len(unit) for unit in kind.plan(settings, items, Random(0))} != {len(items)}:
             raise Refusal(f"Its {len(items)} items do not make one unit of this round.")
         if ignored := example.expected.keys() - kind.gist(settings, example.expected).keys():
             raise Refusal(f"“{min(ignored)}” cannot be expected, since people rarely give it exactly alike.")

@@ -1,6 +1,5 @@
-"""Routes for reports, comments and withdrawals: the participant's, and the researcher's."""
+"""Routes for reports and comments: the participant's, and the researcher's."""
 
-from datetime import datetime
 from typing import Annotated, Any
 
 from drf_spectacular.utils import extend_schema
@@ -9,15 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from crowd.care import LONGEST_NOTE, leave_note, mark_note, notes_of, with_items, with_releases
 from crowd.models import Note
+from crowd.notes import LONGEST_NOTE, leave_note, mark_note, notes_of, with_items
 from studies.api.base import ResearcherView, body
 from studies.api.work import ParticipantView
 from studies.documents.section import Section
 from studies.kinds import ShownItem
 from studies.models import Role
-from studies.work.joining import participant_with_token
-from studies.work.withdrawal import withdraw_participant
 
 
 class NewNote(Section):
@@ -27,11 +24,6 @@ class NewNote(Section):
 
 class NoteReceipt(BaseModel):
     id: int
-
-
-class Withdrawn(BaseModel):
-    participant: str = Field(description="The pseudonym, which is all that remains.")
-    created: datetime
 
 
 class Handling(Section):
@@ -48,14 +40,6 @@ class NoteSerializer(serializers.Serializer[Any]):
     created = serializers.DateTimeField()
 
 
-class WithdrawalSerializer(serializers.Serializer[Any]):
-    participant = serializers.CharField()
-    created = serializers.DateTimeField()
-    releases = serializers.ListField(
-        child=serializers.IntegerField(), help_text="Those that held their data."
-    )
-
-
 def _described(note: Note, items: list[ShownItem]) -> dict[str, Any]:
     place = {"participant": note.enrolment.participant.pseudonym, "round": note.enrolment.round.slug}
     return NoteSerializer({**vars(note), **place, "items": items}).data
@@ -67,14 +51,6 @@ class LeaveNoteView(ParticipantView):
         """Report a unit to the researchers, or leave them a comment."""
         note = body(request, NewNote)
         return Response({"id": leave_note(self.token, note.text, note.assignment).pk}, 201)
-
-
-class WithdrawView(ParticipantView):
-    @extend_schema(request=None, responses=Withdrawn)
-    def post(self, request: Request) -> Response:
-        """Leave the study and erase all that one gave it. The token stops working."""
-        withdrawal = withdraw_participant(participant_with_token(self.token))
-        return Response({"participant": withdrawal.pseudonym, "created": withdrawal.created})
 
 
 @extend_schema(tags=["participants"])
@@ -100,15 +76,3 @@ class NoteView(ResearcherView):
         found = self.study()
         marked = mark_note(found, note, handled=body(request, Handling).handled)
         return Response(_described(*with_items(found, [marked])[0]))
-
-
-@extend_schema(tags=["participants"])
-class WithdrawalsView(ResearcherView):
-    serializer_class = WithdrawalSerializer
-
-    @extend_schema(responses=WithdrawalSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Who withdrew, the latest first."""
-        found = self.study()
-        rows = with_releases(found, self.paginate_queryset(found.withdrawals.all()) or [])
-        return self.get_paginated_response(WithdrawalSerializer(rows, many=True).data)

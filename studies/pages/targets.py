@@ -1,0 +1,26 @@
+"""The targets that the items suggest."""
+
+from typing import Any
+
+from studies.browsing import filter_values
+from studies.errors import Refusal
+from studies.pages.page import Page
+from studies.preparation.targets import labelled_rounds, suggest_targets
+
+
+class Targets(Page):
+    template_name = "researcher/targets.html"
+
+    def context(self) -> dict[str, Any]:
+        rounds = labelled_rounds(self.study)
+        columns = [name for name in self.study.item_columns if name.casefold() in ("stance", "label")]
+        sources = [f"round:{round.slug}" for round in rounds] + [f"column:{name}" for name in columns]
+        source = self.request.GET.get("stance", sources[0] if sources else "")
+        place, _, name = source.partition(":")
+        context = {"rounds": rounds, "source": source, "targets": filter_values(self.study, "target")}
+        try:
+            round, column = (name if place == wanted else "" for wanted in ("round", "column"))
+            found = suggest_targets(self.study, round, column, self.typed("target"), 15)
+        except Refusal as refusal:
+            return context | {"refusal": refusal}
+        return context | {"found": found, "by_stance": found.by_stance.items()}
