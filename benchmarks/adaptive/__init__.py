@@ -1,0 +1,1 @@
+"""Quality against judgments, for adaptive and fixed designs."""
