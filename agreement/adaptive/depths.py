@@ -11,14 +11,16 @@ from agreement.stats import Question
 from agreement.stats.figures import Array
 from agreement.stats.judgments import encode_judgments
 from agreement.stats.opinions import AGREE, DISAGREE, encode_opinions
-from agreement.stats.waves import allot, cannot_be_overturned, half_widths, label_confidence, votes_wanted
+from agreement.stats.waves import allot, half_widths, label_confidence, leads, votes_wanted
 from studies.depths import Depths, step_places
 from studies.kinds import Shape
 from studies.models import Round
 from studies.work.replanning import Depth, move_places
 
-PACE = 1 / 3
+PACE = 0.2
 """The share of the budget's rest that one wave opens. Later waves know better where it is needed."""
+BELOW_A_TIE = 0.99
+"""The doubt about an item whose answers may yet tie. A tie has 1: it leaves the item without a label."""
 
 
 class Standing(NamedTuple):
@@ -28,6 +30,8 @@ class Standing(NamedTuple):
     settled: Array
     doubt: Array
     wanted: Array
+    owed: Array
+    """Whether what is ordered or wanted may end in a tie, which takes one more to break."""
 
 
 def plan_depths(round: Round, depths: Depths) -> Planned:
@@ -47,6 +51,7 @@ def plan_depths(round: Round, depths: Depths) -> Planned:
         floor,
         np.where(standing.settled, floor, np.maximum(floor, depths.most)),
         -(-standing.wanted // depths.step),
+        standing.owed,
         standing.doubt,
         depths.budget,
         PACE * (standing.judgments >= depths.least * depths.step).mean(),
@@ -70,13 +75,17 @@ def standing_of(answers: Answers, keys: list[str], depths: Depths, ordered: Arra
         pending = np.maximum(ordered - judgments, 0)
         sure, doubt = half_widths(agree, votes) <= depths.threshold, half_widths(agree, votes, pending)
         wanted = votes_wanted(doubt, votes + pending, ~sure & (judgments + pending < most), depths.threshold)
+        owed = np.zeros_like(sure)
     else:
         question = Question(labels=main.values)
         table = encode_judgments(
             answers.items, answers.annotators, answers.values[main.key], question, None, keys
         )
         judgments, confidence = np.bincount(table.item, minlength=len(keys)), label_confidence(table)
-        sure, doubt = (confidence >= depths.threshold) | cannot_be_overturned(table, most), 1 - confidence
+        lead, pending = leads(table), np.maximum(ordered - judgments, 0)
+        sure = (confidence >= depths.threshold) | (lead > most - judgments)
         # One at a time: whether another is needed depends on the answer that is on its way.
-        wanted = (judgments >= ordered).astype(int)
-    return Standing(judgments, sure & (judgments >= depths.least * depths.step), doubt, wanted)
+        wanted = (pending == 0).astype(int)
+        owed = (lead <= pending + wanted) & ((lead + pending + wanted) % 2 == 0)
+        doubt = np.where(pending > 0, owed * BELOW_A_TIE, 1 - confidence)
+    return Standing(judgments, sure & (judgments >= depths.least * depths.step), doubt, wanted, owed)

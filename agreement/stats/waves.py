@@ -75,10 +75,10 @@ def label_confidence(table: Judgments) -> Array:
     return np.where(winner >= 0, belief[np.arange(shape[0]), winner] / belief.sum(axis=1), 0)
 
 
-def cannot_be_overturned(table: Judgments, most: int) -> Array:
-    """Per item: whether its majority would stand, whatever the answers up to the maximum said."""
+def leads(table: Judgments) -> Array:
+    """Per item: by how many votes its first label is ahead of its second."""
     votes = np.sort(np.pad(table.votes().toarray(), ((0, 0), (2, 0))), axis=1)
-    return votes[:, -1] - votes[:, -2] > most - votes.sum(axis=1)
+    return (votes[:, -1] - votes[:, -2]).astype(int)
 
 
 def half_widths(agree: Array, votes: Array, pending: Array | int = 0) -> Array:
@@ -95,20 +95,27 @@ def votes_wanted(widths: Array, votes: Array, open_to_more: Array, precision: fl
 
 
 def allot(
-    floor: Array, ceiling: Array, wanted: Array, doubt: Array, budget: int | None, pace: float
+    floor: Array, ceiling: Array, wanted: Array, owed: Array, doubt: Array, budget: int | None, pace: float
 ) -> tuple[Array, Array]:
     """Per item: the depth that is opened, and the depth with its reserve. The latter stays within the budget.
 
     Of what the floors leave, the share `pace` is opened, to the most doubtful first. The rest is spread as reserve.
+    An item that is `owed` a step keeps it in reserve, rather than lose it to a less doubtful one.
     """
     wanted = np.minimum(wanted, ceiling - floor)
     if budget is None:
         return floor + wanted, ceiling
     left, order = max(budget - int(floor.sum()), 0), np.argsort(-doubt, kind="stable")
-    now = min(left, max(int(left * pace), 10))
-    opened = floor.copy()
-    opened[order] += np.diff(np.minimum(np.cumsum(wanted[order]), now), prepend=0)
-    most, left = opened.copy(), left - int((opened - floor).sum())
+
+    def first(steps: Array, limit: int) -> Array:
+        given = np.zeros_like(steps)
+        given[order] = np.diff(np.minimum(np.cumsum(steps[order]), limit), prepend=0)
+        return given
+
+    wanted = first(wanted, max(int(left * pace), 10))
+    most = floor + first(np.minimum(wanted + owed, ceiling - floor), left)
+    opened, left = np.minimum(floor + wanted, most), left - int((most - floor).sum())
+    order = np.lexsort((-doubt, most > floor))
     while left and len(room := order[most[order] < ceiling[order]][:left]):
         more = np.minimum(left // len(room), ceiling[room] - most[room])
         most[room] += more

@@ -7,7 +7,7 @@ import numpy as np
 from django.db import transaction
 
 from agreement.adaptive.waves import plan_wave
-from benchmarks.adaptive.crowds import PEOPLE, Crowd
+from benchmarks.adaptive.crowds import PEOPLE, Crowd, Judgment, numbers
 from studies.depths import depths_of, is_adaptive
 from studies.models import Round
 from studies.work.answers import Submission
@@ -17,12 +17,6 @@ from tests.support.in_process import researcher, round_of
 
 PLAN_EVERY = 20
 """What 40 people who take 4 seconds per answer give between two looks of the worker."""
-
-
-class Judgment(NamedTuple):
-    person: int
-    shown: list[int]
-    value: dict[str, Any]
 
 
 class Collected(NamedTuple):
@@ -37,10 +31,6 @@ class Collected(NamedTuple):
             if seen[unit] <= each:
                 kept.append(one)
         return kept
-
-
-def numbers(assignment: dict[str, Any]) -> list[int]:
-    return [int(item["id"][1:]) for item in assignment["items"]]
 
 
 def collect(crowd: Crowd, seed: int, kind: str, **document: Any) -> Collected:

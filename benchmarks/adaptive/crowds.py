@@ -2,7 +2,7 @@
 
 import csv
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -12,6 +12,16 @@ CLICKERS = np.arange(PEOPLE) < 4
 MINORITY = np.arange(PEOPLE) >= 29
 """Eleven of the 36 careful people."""
 STANCES = ("favor", "against", "none")
+
+
+class Judgment(NamedTuple):
+    person: int
+    shown: list[int]
+    value: dict[str, Any]
+
+
+def numbers(assignment: dict[str, Any]) -> list[int]:
+    return [int(item["id"][1:]) for item in assignment["items"]]
 
 
 def read(corpora: Path, name: str) -> list[dict[str, str]]:

@@ -17,8 +17,8 @@ from studies.work.suggestions import settle_suggestions
 
 HELD = 5
 """Units that a participant holds at a time, so that the next is there before the last is confirmed."""
-HELD_FROM_RESERVE = 2
-"""Fewer, because the judgments in reserve may yet turn out to be needless."""
+HELD_WHEN_ADAPTIVE = 2
+"""Fewer, because what is held was ordered without knowing the answers that are on their way."""
 
 
 def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
@@ -26,7 +26,8 @@ def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
     [(count,)] = ledger.rows(
         "SELECT COUNT(*) FROM studies_assignment WHERE enrolment_id = %s AND state = 'leased'", seat.id
     )
-    _fill(ledger, seat, seat.done + count, int(min(HELD, block_end(seat) - seat.done)) - count, wait)
+    most = HELD_WHEN_ADAPTIVE if seat.spec.adaptive else HELD
+    _fill(ledger, seat, seat.done + count, int(min(most, block_end(seat) - seat.done)) - count, wait)
     held = _held(ledger, seat)
     if held:
         spec = seat.spec
@@ -133,7 +134,7 @@ def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> i
     if claimed == wanted or not seat.spec.adaptive or (wait and claimed):
         return claimed
     start, stop, _ = seat.stretch
-    for screen in range(shown + claimed, min(shown + wanted, seat.done + HELD_FROM_RESERVE)):
+    for screen in range(shown + claimed, shown + wanted):
         # Locks are waited for only in the order of the positions.
         at = start if wait else Random(f"{seat.seed}|{seat.id}|{screen}").randrange(start, stop)
         units = take_reserve(ledger, seat, at, stop, wait=wait)
