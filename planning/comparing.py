@@ -1,13 +1,14 @@
 """Two rounds' reliability side by side."""
 
-from agreement.analysis import Background, Json, analyze, part_of
+from agreement.analysis import Background, Json, part_of
 from agreement.display.words import measure_name
 from agreement.options import ReportOptions
-from agreement.rounds import read_answers
+from agreement.rounds import analyze_round, read_answers
 from planning.copying import copies_of
 from planning.options import CompareOptions
 from planning.results import find_result, request_result, round_of
 from planning.words import mid_sentence
+from studies.depths import replans_units
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress
@@ -31,7 +32,8 @@ def rounds_to_compare(round: Round) -> list[Round]:
         return []
     near = [one.slug for one in copies_of(round)] + ([round.spec.copy_of.round] if round.spec.copy_of else [])
     others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
-    alike = [one for one in others if one.kind.shape == round.kind.shape]
+    measured = round.kind.shape, replans_units(round.spec)
+    alike = [one for one in others if (one.kind.shape, replans_units(one.spec)) == measured]
     return sorted(alike, key=lambda one: -near.index(one.slug) if one.slug in near else 1)
 
 
@@ -69,7 +71,7 @@ def compare_rounds(job: Job, progress: Progress) -> Json:
     for number, one in enumerate(pair):
         answers[number].order = None
         step = part_of(lambda done, _: progress(done), number / 2, (number + 1) / 2)
-        report = analyze(answers[number], background, ReportOptions(seed=seed), step)
+        report = analyze_round(one, answers[number], background, ReportOptions(seed=seed), step)
         measure, part = report["verdict"]["measure"], report.get("topics", {}).get(SHARED)
         sides.append(
             {"slug": one.slug, "title": one.title, "stamp": stamps[number]}

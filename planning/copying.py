@@ -61,7 +61,11 @@ def copy_round(job: Job, progress: Progress) -> Json:
         copy["items"] = {"id": keys}
     if options.items != "all":
         # A design of one's own, and a budget, were made for other items.
-        copy |= {"settings": {k: v for k, v in copy["settings"].items() if k != "tuples"}, "closing": None}
+        copy |= {
+            "settings": {k: v for k, v in copy["settings"].items() if k not in ("tuples", "budget")},
+            "adaptive": copy["adaptive"] and copy["adaptive"] | {"budget": None},
+            "closing": None,
+        }
     with transaction.atomic():
         study = Study.objects.select_for_update(no_key=True).get(pk=round.study_id)
         document = study_document(study)

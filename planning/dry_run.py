@@ -106,6 +106,8 @@ def _await_units(round: Round, building: Job, progress: Progress) -> None:
 
 def _trim(round: Round, rng: Random) -> bool:
     """Take places away from a large round, leaving each pool its share. Returns whether any went."""
+    # No waves are planned here, so an adaptive round is tried at the most that it may come to.
+    round.quotas.update(places=F("places") + F("reserve"), reserve=0)
     lowered = list(round.quotas.filter(places__gt=MOST_PLACES).values_list("pk", flat=True))
     for batch in batches(iter(lowered), BATCH):
         round.quotas.filter(pk__in=batch).update(places=MOST_PLACES)

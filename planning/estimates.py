@@ -41,10 +41,11 @@ def estimate_effort(round: Round, rates: Rates) -> Json:
     """For a draft that would open. Nobody is expected to drop out, skip or be excluded."""
     size, spec, plan = measure_size(round), round.spec, plan_of(round.study)
     pace, wage = find_pace(round, size.reading, rates), find_wage(round, rates)
-    judgments = min(size.judgments, (spec.closing and spec.closing.judgments) or size.judgments)
-    people = size.people
+    budgets = (spec.closing and spec.closing.judgments, spec.adaptive and spec.adaptive.budget)
+    judgments, people = min([size.judgments, *filter(None, budgets)]), size.people
     if judgments < size.judgments:
-        people = min(people, ceil(judgments / (spec.max_per_participant or 1)))
+        fewest = spec.judgments_per_unit if spec.adaptive else 1
+        people = min(people, max(fewest, ceil(judgments / (spec.max_per_participant or 1))))
     people = max(1, people)
     each = judgments / people
     screens = each * (1 + spec.repeats) + (

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+from agreement.adaptive.design import at_full_depth
 from agreement.analysis import Answers, Json, refusing
 from agreement.display.words import counted
 from agreement.rounds import read_answers
@@ -10,6 +11,7 @@ from planning.options import Aim, Seeded
 from planning.rates import find_pace, find_wage, unit_reading_seconds
 from planning.results import find_result, request_result, round_of
 from planning.words import mid_sentence, reliability_name
+from studies.depths import replans_units
 from studies.errors import Conflict
 from studies.jobs import Progress
 from studies.kinds import Shape
@@ -31,6 +33,11 @@ def has_reliability(round: Round) -> bool:
 def request_forecast(round: Round, options: Seeded) -> Job:
     if not has_reliability(round):
         raise Conflict("Free text is collected, not scored, so there is no reliability to forecast.")
+    if replans_units(round.spec):
+        raise Conflict(
+            "An adaptive design asks no tuple twice, so it has no split-half to forecast. Its report gives the "
+            "reliability so far. For a forecast, run a pilot with the balanced design."
+        )
     if not counted_answers(round).exists():
         raise Conflict("A forecast starts from a pilot's answers, and this round has none yet.")
     return request_result(TASK, round, seed=options.seed)
@@ -43,7 +50,8 @@ def write_forecast(job: Job, progress: Progress) -> Json:
     design = list(round.units.filter(position__gte=0).values_list("items", flat=True))
     appearances, designed = sum(map(len, design)), len({item for unit in design for item in unit})
     with refusing():
-        curve = _curve(answers, appearances / designed, job.arguments["seed"])
+        unbiased = at_full_depth(round, answers) if round.spec.adaptive and not round.imported else answers
+        curve = _curve(unbiased, appearances / designed, job.arguments["seed"])
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     return {
         "stamp": stamp,
@@ -154,6 +162,8 @@ def _cautions(round: Round, stored: Json) -> list[str]:
         )
     if round.spec.copy_of and round.spec.copy_of.items == "disputed":
         found.append("This round has disputed items only, so ordinary ones should need fewer judgments.")
+    if round.spec.adaptive:
+        found.append("This rests on the items at full depth, and holds if every item gets the same number.")
     if not stored["curve"]["people_resampled"]:
         found.append("Fewer than ten people answered, so the band holds for people who judge as these do.")
     return found

@@ -1,8 +1,11 @@
 """An adaptive round's method and state, as its page, the API, reports and releases give them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
+from agreement.analysis import Answers
 from agreement.display.words import counted
 from agreement.models import Waves
 from studies.depths import depths_of, is_adaptive, step_places
@@ -31,6 +34,26 @@ def design_of(round: Round) -> Json | None:
         "full_depth": len(depths.full),
         "settled": (waves and waves.settled) or 0,
     }
+
+
+def item_keys(round: Round) -> list[str]:
+    """By position, in a round whose units are single items."""
+    units = round.units.filter(position__gte=0).order_by("position")
+    return [shown[0] for shown in units.values_list("items", flat=True)]
+
+
+def at_full_depth(round: Round, answers: Answers) -> Answers:
+    """The answers on the random sample of items that are never stopped early."""
+    depths, keys = depths_of(round), item_keys(round)
+    full = {keys[position] for position in depths.full} if depths else set(keys)
+    keep = [item in full for item in answers.items]
+    return replace(
+        answers,
+        items=list(compress(answers.items, keep)),
+        annotators=list(compress(answers.annotators, keep)),
+        values={key: list(compress(column, keep)) for key, column in answers.values.items()},
+        order=answers.order and list(compress(answers.order, keep)),
+    )
 
 
 def describe(design: Json) -> Iterator[str]:

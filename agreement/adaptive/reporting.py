@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import compress
 
 from agreement.adaptive.depths import standing_of
-from agreement.adaptive.design import design_of
+from agreement.adaptive.design import at_full_depth, design_of, item_keys
 from agreement.analysis import Answers, Background, Json, Progress, analyze, context_of
 from agreement.options import ReportOptions
 from agreement.stats.adaptive_reports import adaptive_bws_report, with_full_depth
@@ -20,17 +20,8 @@ def analyze_adaptive(
         context = context_of(background, options, progress)
         rows = (answers.tuples, answers.best, answers.worst, answers.annotators)
         return adaptive_bws_report(*rows, context) | {"adaptive": design}
-    units = round.units.filter(position__gte=0).order_by("position").values_list("items", flat=True)
-    keys = [shown[0] for shown in units]
+    keys, sample = item_keys(round), at_full_depth(round, answers)
     full = {keys[position] for position in depths.full}
-    keep = [item in full for item in answers.items]
-    sample = replace(
-        answers,
-        items=list(compress(answers.items, keep)),
-        annotators=list(compress(answers.annotators, keep)),
-        values={key: list(compress(column, keep)) for key, column in answers.values.items()},
-        order=answers.order and list(compress(answers.order, keep)),
-    )
     report = with_full_depth(
         analyze(answers, background, options, progress),
         analyze(sample, replace(background, items=()), options),

@@ -1,6 +1,6 @@
 """Quality against judgments, for adaptive and fixed designs, through the real assignment code on SQLite.
 
-    python -m benchmarks.adaptive [--only best-worst|labels|agreement] [--seeds 5] [--first-seed 0] [--plot FILE]
+    python -m benchmarks.adaptive [--only best-worst|labels|agreement] [--seeds 10] [--first-seed 0] [--plot FILE]
 
 The reported figures are those of the seeds from 0. Try changes on `--first-seed 100`.
 """
@@ -109,7 +109,7 @@ def plot(measured: dict[Trial, Results], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", choices=["best-worst", "labels", "agreement"])
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--corpora", type=Path, default=CORPORA)
     parser.add_argument("--plot", type=Path)
