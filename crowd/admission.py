@@ -146,6 +146,6 @@ def _join_as(recruit: Recruit, round: Round, attributes: Mapping[str, str]) -> J
         recruit.save(update_fields=["participant"])
     else:
         # Their link outlives a change of the installation's secret key.
-        theirs = Participant.objects.filter(pk=recruit.participant_id)
+        theirs = Participant.objects.filter(pk=recruit.participant_id or 0)
         theirs.exclude(digest=digest_of(token)).update(digest=digest_of(token))
     return join_round(round, attributes, token)._replace(new=new)

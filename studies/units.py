@@ -40,14 +40,14 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
             units.append((position, json.dumps(keys), json.dumps(unit.thread), own_items))
             for pool, count in places.items():
                 held = [depth * steps[pool] for depth in starts[position]] if starts else [count, 0]
-                quotas.append((index, position, pool, *held))
+                quotas.append((index, (position, pool, *held)))
                 begin, _, size = round.pools.get(pool, (position, 0, 0))
                 round.pools[pool] = (begin, position + 1, size + 1)
         with open_ledger() as ledger:
             ids = insert_rows(
                 ledger, Unit, ["position", "items", "thread", "own_items"], units, round=round.pk
             )
-            rows = [(ids[index], *rest) for index, *rest in quotas]
+            rows = [(ids[index], *rest) for index, rest in quotas]
             insert_rows(
                 ledger, Quota, ["unit", "position", "pool", "places", "reserve"], rows, round=round.pk
             )

@@ -60,7 +60,7 @@ def list_assertions(round: Round) -> list[Assertion]:
     listing.send(Round, round=round, assertions=assertions)
     done = round.jobs.filter(task=PARAPHRASING, state=Job.State.DONE).first()
     paraphrases = dict(done.result["pairs"]) if done and done.result else {}
-    firsts = {}
+    firsts: dict[str, str] = {}
     for comparable in comparable_sets(assertions.values()):
         firsts |= _first_of_group(comparable, paraphrases)
     numbers: dict[str, int] = {}

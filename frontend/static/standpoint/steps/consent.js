@@ -1,7 +1,7 @@
 /** The consent form. Agreeing takes a tick, so that no stray key or second tap can give it. */
 
-import { el } from "../work/dom.js";
-import { card, decision, heading, prose, replier } from "./page.js";
+import { el, prose } from "../work/dom.js";
+import { card, decision, heading, replier } from "./page.js";
 import { say } from "./strings.js";
 
 /** @param {import("../work/types.js").Stepping<{html: string, version: number, again?: boolean}>} stepping */

@@ -1,7 +1,7 @@
 /** The end: how the visit ended, the debriefing, the completion code and the way back to the platform. */
 
-import { button, el, icon } from "../work/dom.js";
-import { heading, prose } from "./page.js";
+import { button, el, icon, prose } from "../work/dom.js";
+import { heading } from "./page.js";
 import { say } from "./strings.js";
 
 /**

@@ -18,13 +18,6 @@ export function heading(words) {
   return el("h1", { tabindex: -1, "data-focus": true }, words);
 }
 
-/** @param {string} html Markdown that the server has rendered and sanitised. */
-export function prose(html) {
-  const element = el("div", { class: "prose", dir: "auto" });
-  element.innerHTML = html;
-  return element;
-}
-
 /** @param {...Child} children */
 export function card(...children) {
   return el("div", { class: "step entering" }, el("div", { class: "card" }, ...children));

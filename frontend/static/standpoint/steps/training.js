@@ -1,8 +1,8 @@
 /** A unit to practise on, and then the same unit with its expected answer and the reason. */
 
-import { button, el } from "../work/dom.js";
+import { button, el, prose } from "../work/dom.js";
 import { exerciseView, unitView } from "./exercise.js";
-import { prose, replier } from "./page.js";
+import { replier } from "./page.js";
 import { say } from "./strings.js";
 
 /** @import { Stepping, View } from "../work/types.js" */

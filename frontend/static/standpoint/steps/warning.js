@@ -1,6 +1,7 @@
 /** The content warning. */
 
-import { card, decision, heading, prose, replier } from "./page.js";
+import { prose } from "../work/dom.js";
+import { card, decision, heading, replier } from "./page.js";
 import { say } from "./strings.js";
 
 /** @param {import("../work/types.js").Stepping<{html: string}>} stepping */

@@ -1,7 +1,7 @@
 /** The instructions, as a first page and as a dialog, and the dialog that asks why a unit is skipped. */
 
 import { choiceGroup, keyList } from "./choices.js";
-import { button, el, fill, icon, unseen } from "./dom.js";
+import { button, el, fill, icon, prose, unseen } from "./dom.js";
 import { KEYS } from "./frame.js";
 import { CATALOGUE, t } from "./strings.js";
 
@@ -47,10 +47,6 @@ export class Dialog {
 
 /** @param {LoadedRound} loaded */
 function guide({ round, kind }) {
-  const prose = el("div", { class: "prose", dir: "auto" });
-  // The one place where markup is trusted: the server has sanitised it.
-  prose.innerHTML = round.instructions_html;
-  for (const link of prose.querySelectorAll("a")) link.target = "_blank";
   const howTo = el(
     "section",
     { class: "how-to" },
@@ -67,7 +63,7 @@ function guide({ round, kind }) {
     ]),
     el("p", { class: "hint" }, t(round.care.shared_computer ? "savedInThisTab" : "savedAsYouGo")),
   );
-  return el("div", { class: "guide" }, round.instructions_html && prose, howTo);
+  return el("div", { class: "guide" }, round.instructions_html && prose(round.instructions_html), howTo);
 }
 
 /**

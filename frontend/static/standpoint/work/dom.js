@@ -1,4 +1,4 @@
-/** Building elements. Strings always become text nodes, never markup. */
+/** Building elements. Strings become text nodes, never markup, everywhere but in `prose`. */
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -29,6 +29,13 @@ export function fill(element, ...children) {
 /** @param {string} words For screen readers only. */
 export function unseen(words) {
   return el("span", { class: "visually-hidden" }, words);
+}
+
+/** @param {string} html Markdown that the server has rendered and sanitised. */
+export function prose(html) {
+  const element = el("div", { class: "prose", dir: "auto" });
+  element.innerHTML = html;
+  return element;
 }
 
 const RING = "M12 3a9 9 0 1 0 0 18a9 9 0 1 0 0-18";
