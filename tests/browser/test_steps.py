@@ -21,6 +21,13 @@ def expect_label(page, words):
     expect(page.locator(".exercise > .eyebrow")).to_have_text(words)
 
 
+def tap(page, name):
+    """Not as soon as the screen appears, when it would count as the second half of a double tap."""
+    button(page, name).wait_for()
+    page.wait_for_timeout(300)
+    button(page, name).tap()
+
+
 def test_every_step_on_a_phone(live, phone, new_page, axe):
     round, page, replies = launch(live, ROUND, **PROLIFIC), phone, []
     page.on("response", lambda response: replies.append(response))
@@ -28,32 +35,32 @@ def test_every_step_on_a_phone(live, phone, new_page, axe):
 
     expect_heading(page, "Content warning")
     axe(page)
-    button(page, "Continue").tap()
+    tap(page, "Continue")
 
     expect_heading(page, "Your consent")
-    button(page, "Continue").tap()
+    tap(page, "Continue")
     expect(page.get_by_text("To take part, tick the box.")).to_be_visible()
     axe(page)
     page.get_by_role("checkbox").tap()
-    button(page, "Continue").tap()
+    tap(page, "Continue")
 
     expect_heading(page, "About you")
-    button(page, "Prefer not to say").tap()
+    tap(page, "Prefer not to say")
     page.get_by_label("Age").fill("34")
-    button(page, "4").tap()
+    tap(page, "4")
     axe(page)
-    button(page, "Next").tap()
+    tap(page, "Next")
 
     expect(page.get_by_text(ROUND["instructions"])).to_be_visible()
-    button(page, "Start").tap()
+    tap(page, "Start")
     expect_label(page, "Practice 1 of 1")
-    button(page, "Against").tap()
+    tap(page, "Against")
     expect(page.locator(".verdict")).to_contain_text("Not quite.")
     page.reload()
     expect(page.locator(".verdict")).to_contain_text("It asks for more.")
     expect(button(page, "Favor")).to_have_attribute("aria-pressed", "true")
     axe(page)
-    button(page, "Continue").tap()
+    tap(page, "Continue")
 
     for heading, label in (("A short quiz", "Against"), ("Please try again", "Favor")):
         expect_heading(page, heading)
