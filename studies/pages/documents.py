@@ -69,10 +69,11 @@ class FromTemplate(Page):
         """Create a study from a template, and upload a file for its preview."""
         file, study = self.uploaded(), self._create()
         try:
-            return redirect("upload", study.slug, receive_upload(study, {"file": file}, Choices()).pk)
+            upload = receive_upload(study, {"file": file}, Choices(content="items"))
         except Refusal as refusal:
             messages.error(self.request, f"The study is created, but its file was refused. {refusal}")
             return redirect("items", study.slug)
+        return redirect("upload", study.slug, upload.pk)
 
     def do_samples(self) -> HttpResponse:
         """Create a study from a template, with its sample items."""

@@ -3,11 +3,12 @@
 from typing import Any
 
 from studies.importing import known_texts, require_attempt, reveal_items, write_items
-from studies.item_files import ItemFile
+from studies.item_files import ItemFile, read_item_table
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect, prepare_items
 from studies.uploads.choices import Choices
+from studies.uploads.columns import guessed_file
 from studies.uploads.storage import remove_files
 from studies.work.ledger import open_ledger
 
@@ -30,7 +31,8 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
     choices = Choices.model_validate(upload.choices)
     if upload.result is None:
         first = first_free_number(study)
-        file = ItemFile.read(*upload.file(), first, choices.columns)
+        table = read_item_table(*upload.file(), choices.columns)
+        file = (guessed_file if upload.preview else ItemFile)(table, first, choices.columns)
         effects = ready_items(study, file, choices)
         write_items(job, file.fields, file.further, progress)
         with open_ledger():

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from studies.errors import Refusal, TooLarge
 from studies.importing import known_texts
-from studies.item_files import USUAL_COLUMNS, ItemFile, item_mapping, read_item_table
+from studies.item_files import USUAL_COLUMNS, item_mapping, read_item_table
 from studies.jobs import Progress
 from studies.judgments import ROLES, Judgments, UnknownColumns
 from studies.models import Job, Study, Upload
@@ -17,6 +17,7 @@ from studies.preparation.steps import Effect
 from studies.tables import Table
 from studies.tables.table import shorten
 from studies.uploads.choices import Choices, Content
+from studies.uploads.columns import guessed_columns, guessed_file, names_texts, text_pair
 from studies.uploads.items import first_free_number, ready_items
 from studies.uploads.judgments import ImportedRound, fitting_kind, plan_round, read_upload
 
@@ -67,8 +68,9 @@ def make_preview(upload: Upload, choices: Choices) -> Preview:
         return _without_judgments(upload, choices, content, refusal)
     if content is None and _could_be_a_corpus(judgments):
         with suppress(Refusal):
-            preview = _of_items(upload, choices, read_item_table(*upload.file(), choices.columns))
-            if preview.mapping.get("text") and not _repeats(judgments, preview):
+            table = read_item_table(*upload.file(), choices.columns)
+            preview = _of_items(upload, choices, table)
+            if names_texts(table, choices.columns) and not _repeats(judgments, preview):
                 return preview
     preview = Preview(
         content="judgments", format=judgments.format, roles=list(ROLES), columns=judgments.columns
@@ -91,6 +93,8 @@ def _implied_content(upload: Upload, choices: Choices) -> Content | None:
 def _could_be_a_corpus(judgments: Judgments) -> bool:
     """Scraped texts come with an author, a category, or counts of likes and shares, none of which is a judgment."""
     if judgments.format == "one column per annotator":
+        if text_pair(judgments.mapping["annotators"]):
+            return True
         named = any(map(ANNOTATOR_COLUMN.search, judgments.mapping["annotators"]))
         return not named and any(map(COUNT.fullmatch, set(judgments.labels)))
     return judgments.format in ("long table", "one label per item") and len(judgments) <= len(
@@ -113,7 +117,8 @@ def _without_judgments(
         table = None
     if table is not None and content is None:
         preview = _of_items(upload, choices, table)
-        if not preview.problem or (isinstance(refusal, UnknownColumns) and not table.find("annotator")):
+        plainly_items = not preview.problem and names_texts(table, choices.columns)
+        if plainly_items or (isinstance(refusal, UnknownColumns) and not table.find("annotator")):
             return preview
     last = upload.preview if upload.preview and upload.preview["content"] == "judgments" else {}
     preview = Preview(content="judgments", problem=str(refusal), roles=list(ROLES))
@@ -131,8 +136,9 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
         content="items", format="table of items", columns=table.columns, roles=list(USUAL_COLUMNS)
     )
     try:
-        preview.mapping = {role: [column] for role, column in item_mapping(table, choices.columns).items()}
-        file = ItemFile(table, first_free_number(upload.study), choices.columns)
+        mapping = item_mapping(table, guessed_columns(table, choices.columns))
+        preview.mapping = {role: [column] for role, column in mapping.items()}
+        file = guessed_file(table, first_free_number(upload.study), choices.columns)
         preview.steps = ready_items(upload.study, file, choices)
     except Refusal as refusal:
         preview.problem, preview.counts = str(refusal), {"rows": len(table)}

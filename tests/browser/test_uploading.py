@@ -26,7 +26,6 @@ def test_choosing_a_file_previews_it_and_one_click_imports(server, live, desktop
     desktop.goto(items)
     axe(desktop)
     desktop.get_by_label("Drop a file here").set_input_files(file_of("posts.csv", as_csv(POSTS)))
-    desktop.get_by_label("Text", exact=True).select_option("message")
     expect(desktop.get_by_role("heading", name="8 items")).to_be_visible()
     desktop.get_by_text("Prepare the texts").click()
     desktop.get_by_label("Replace links").check()

@@ -30,13 +30,39 @@ def test_a_preview_stores_nothing_in_the_study_and_one_call_imports(desk):
 
 def test_unusual_columns_are_named_after_the_preview(desk):
     upload = ok(desk.send("nr,message\n5,First words\n6,Second words\n"), 201)
-    assert (upload["state"], upload["preview"]["columns"]) == ("refused", ["nr", "message"])
-    assert "needs a column 'text'" in refusal(desk.start(upload), 400)
+    assert upload["preview"]["columns"] == ["nr", "message"]
     path = f"{desk.path}uploads/{upload['id']}/"
-    assert "'words'" in ok(desk.api.put(path, json={"columns": {"text": "words"}}))["problem"]
+    assert ok(desk.api.put(path, json={"columns": {"text": "words"}}))["state"] == "refused"
+    assert "needs a column 'words'" in refusal(desk.start(upload), 400)
     assert ok(desk.api.put(path, json={"columns": {"text": "message", "id": "nr"}}))["state"] == "ready"
     desk.api.result(desk.start(upload))
     assert [(item["id"], item["text"]) for item in desk.listed("items")][1] == ("6", "Second words")
+
+
+@pytest.mark.parametrize(
+    ("content", "mapping"),
+    [
+        ("Nr;Beitrag;Link\n1;Zu laut;https://example.org/posts/first\n", {"text": "Beitrag"}),
+        ("Word 1,Word 2\ncup,mug\nmug,tea\ntea,cup\n", {"text": "Word 1", "text2": "Word 2"}),
+        ("Post ID,Reply to,Body\n7,,Yes\n8,7,No\n", {"text": "Body", "id": "Post ID", "parent": "Reply to"}),
+        ("Tweet ID,Tweet,Target\n7,Yes,cars\n7,Yes,bikes\n", {"text": "Tweet", "target": "Target"}),
+    ],
+)
+def test_a_preview_guesses_columns_and_the_import_follows_it(desk, content, mapping):
+    upload = ok(desk.send(content), 201)
+    assert upload["preview"]["mapping"] == {role: [column] for role, column in mapping.items()}
+    desk.api.result(desk.start(upload))
+    shown = [row[:2] for row in upload["preview"]["rows"]]
+    assert [[item["id"], item["text"]] for item in desk.listed("items")] == shown
+
+
+def test_a_text_in_place_of_a_header_is_pointed_out(desk):
+    preview = desk.preview("Night trains are a joy to ride\nI never slept worse\n")
+    assert "“Night trains are a joy to ride” was taken as the name" in preview["warnings"][0]
+
+
+def test_without_a_preview_nothing_is_guessed(desk):
+    assert "needs a column 'text'" in refusal(desk.api.upload(desk.slug, [{"message": "Hello"}]), 400)
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_an_untouched_form_changes_no_choice(desk, page):
 
 def test_columns_are_mapped_and_texts_prepared(desk, page, signed_in):
     path, press = page("nr,message\n1,@ann Lanes now #q\n2,Cars\n")
-    assert "cannot be imported yet" in press("import")
+    assert "cannot be imported yet" in press("import", **{"column-text": ""})
     assert "2 items" in press("change", **{"column-text": "message"})
     assert 'name="by" value="nr"' in press("change")
     assert "valid integer" in press("change", size="many")
