@@ -1,14 +1,16 @@
 """Active learning against random order on SemEval-2016, with the product's classifier and selection.
 
-    python -m benchmarks.active_learning [--seeds 5]
+    python -m benchmarks.active_learning [--seeds 5] [--embeddings]
 
 The training file is the pool, and its gold labels stand in for annotators. Both orders start from the same random
-batch. Nothing is tuned here: the settings are the document's defaults, with n-grams for diversity.
+batch. Nothing is tuned here: the settings are the document's defaults, with n-grams for diversity unless
+`--embeddings` is given.
 """
 
 import argparse
 import sys
 import time
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -16,9 +18,10 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from benchmarks.classifiers import semeval
-from classifiers.active.choosing import choose_items
+from classifiers.active.choosing import Vectors, choose_items, ngram_vectors
 from classifiers.estimators import registry
 from classifiers.estimators.estimator import Estimator
+from classifiers.estimators.neural import embeddings, encoders
 from classifiers.estimators.recipe import Rows
 from studies.documents.learning import ActiveLearning
 
@@ -36,7 +39,7 @@ def f_avg(estimator: Estimator, test: Rows) -> float:
     return 100 * f1_score(truth, estimator.predict(test), labels=["favor", "against"], average="macro")
 
 
-def one_seed(pool: Rows, test: Rows, seed: int) -> list[list[float]]:
+def one_seed(pool: Rows, test: Rows, seed: int, vectors_of: Vectors) -> list[list[float]]:
     """F_avg at each point, in random order and in the active one."""
     shuffled = Random(seed).sample(pool, len(pool))
     at_random = [f_avg(fitted(shuffled[:size], seed), test) for size in POINTS]
@@ -47,7 +50,9 @@ def one_seed(pool: Rows, test: Rows, seed: int) -> list[list[float]]:
             active.append(f_avg(estimator, test))
         if len(labelled) >= POINTS[-1]:
             return [at_random, active]
-        picks = choose_items(estimator.predict_proba(rest), rest, labelled, BATCH, DEFAULTS.diversity)
+        picks = choose_items(
+            estimator.predict_proba(rest), rest, labelled, BATCH, DEFAULTS.diversity, vectors_of
+        )
         labelled += [rest[pick] for pick in picks]
         rest = [row for place, row in enumerate(rest) if place not in picks]
 
@@ -60,10 +65,13 @@ def gain(differences: np.ndarray) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
-    pool, checks = semeval()
-    runs = []
-    for seed in range(parser.parse_args().seeds):
-        runs.append(one_seed(pool, checks.test or [], seed))
+    parser.add_argument("--embeddings", action="store_true")
+    options, (pool, checks), runs = parser.parse_args(), semeval(), []
+    vectors_of = (
+        partial(embeddings.sentence_vectors, encoder=encoders.SMALL) if options.embeddings else ngram_vectors
+    )
+    for seed in range(options.seeds):
+        runs.append(one_seed(pool, checks.test or [], seed, vectors_of))
         print(f"Seed {seed}: {np.round(runs[-1], 2).tolist()}", file=sys.stderr)
     at_random, active = np.transpose(runs, (1, 2, 0))
     print(

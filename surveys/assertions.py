@@ -62,7 +62,7 @@ def list_assertions(round: Round) -> list[Assertion]:
     paraphrases = dict(done.result["pairs"]) if done and done.result else {}
     firsts: dict[str, str] = {}
     for comparable in comparable_sets(assertions.values()):
-        firsts |= _first_of_group(comparable, paraphrases)
+        firsts |= first_of_group(comparable, paraphrases)
     numbers: dict[str, int] = {}
     listed = sorted(assertions.values(), key=attrgetter("topic"))
     for one in listed:
@@ -132,7 +132,7 @@ def with_decisions(round: Round, written: dict[str, Assertion]) -> dict[str, Ass
     return written
 
 
-def _first_of_group(assertions: list[Assertion], paraphrases: dict[str, str]) -> dict[str, str]:
+def first_of_group(assertions: list[Assertion], paraphrases: dict[str, str]) -> dict[str, str]:
     """For each id, one that its group shares. A paraphrase brings along whatever is worded like it."""
     texts = [" ".join(_words(one.original)) or one.original for one in assertions]
     ids = [one.id for one in assertions]

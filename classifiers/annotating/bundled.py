@@ -8,6 +8,9 @@ from django.utils import timezone
 from classifiers import saved
 from classifiers.annotating.models import ModelAnswer
 from classifiers.annotating.questions import Asked
+from classifiers.estimators import registry
+from classifiers.estimators.neural import extra
+from classifiers.estimators.polarity import polar_labels
 from classifiers.estimators.recipe import Row
 from classifiers.files import refusing
 from classifiers.material import Material
@@ -43,6 +46,13 @@ def misfit(round: Round, labels: Sequence[str], inputs: Sequence[str]) -> str:
     return "" if set(labels) <= set(question.values) else "Its labels are not those of this round."
 
 
+def zero_shot_misfit(round: Round) -> str:
+    labels = [str(label) for label in main_question(round).values]
+    if not polar_labels(labels) or len(labels) > 3:
+        return "It knows the labels favor and against, and one for neither."
+    return misfit(round, labels, ["text"]) or ("" if extra.installed() else f"It {extra.MISSING}")
+
+
 def row_of(round: Round, item: ShownItem, thread: Sequence[str] = ()) -> Row:
     from classifiers.estimators.examples import THREAD_DEPTH
 
@@ -57,6 +67,18 @@ def row_of(round: Round, item: ShownItem, thread: Sequence[str] = ()) -> Row:
 def ask_trained(round: Round, model: TrainedModel, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:
     learned = {row["text"] for row in Material(source_of(model)).examples()[0]}
     return _ask(round, saved.load(model).estimator, units, learned)
+
+
+def ask_zero_shot(round: Round, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:
+    with refusing():
+        estimator = registry.build("zero-shot").fit([], list(main_question(round).values))
+    return _ask(round, estimator, (_with_target(round, asked) for asked in units), set())
+
+
+def _with_target(round: Round, asked: Asked) -> Asked:
+    if not all(row_of(round, item)["target"].strip() for item in asked.items):
+        raise Refusal("Zero-shot stance needs a target, and an item of this round has none.")
+    return asked
 
 
 def _ask(

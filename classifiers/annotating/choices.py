@@ -39,6 +39,12 @@ def choices_for(round: Round) -> list[Choice]:
     return [
         *(Choice(f"endpoint:{name}", name, endpoint_name=name) for name in endpoint_models()),
         *(_trained(round, model) for model in saved.models_of(round.study).exclude(folder="")),
+        Choice(
+            "bundled:zero-shot",
+            "Zero-shot stance",
+            bundled.zero_shot_misfit(round),
+            predict=partial(bundled.ask_zero_shot, round),
+        ),
     ]
 
 

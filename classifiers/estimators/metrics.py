@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from sklearn.utils import gen_batches
 
+from classifiers.estimators.polarity import polar_labels
+
 DRAWS = 1000
-POLAR = [("favor", "against"), ("favour", "against")]
 
 Figure = dict[str, Any]
 # Each score of the sample itself, followed by those of the draws.
@@ -35,12 +36,6 @@ def _weights(counts: np.ndarray, seed: int) -> Iterator[np.ndarray]:
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
-
-
-def polar_labels(labels: list[str]) -> list[int]:
-    """The places of favor and against, in any letter case, if both are there."""
-    folded = [label.casefold() for label in labels]
-    return next(([folded.index(label) for label in pair] for pair in POLAR if set(pair) <= set(folded)), [])
 
 
 def label_draws(

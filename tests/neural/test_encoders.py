@@ -23,8 +23,6 @@ from tests.classifiers.made import judgment_rows, score_rows, stance_rows
 from tests.classifiers.test_models import assert_no_leak
 from tests.neural.test_networks import accuracy
 
-HYPOTHESES = {"favor": "favor {target}", "against": "against {target}", "threshold": 0}
-
 
 def test_a_text_is_read_once_and_the_cache_holds_no_text(encoder, monkeypatch, tmp_path):
     monkeypatch.setenv("STANDPOINT_CACHE", str(tmp_path))
@@ -104,7 +102,7 @@ def test_an_encoder_that_was_named_is_never_replaced(name, message, by_default):
 
 def test_zero_shot_needs_no_labels(entailment, tmp_path):
     rows = [{**row, "text": row["text"].split()[-1], "target": "trams"} for row in stance_rows(30)]
-    recipe = Recipe("zero-shot", {"encoder": entailment, **HYPOTHESES})
+    recipe = Recipe("zero-shot", {"encoder": entailment, "threshold": 0})
     save_model(train([{"text": "lunch", "target": "trams"}], recipe), tmp_path)
     assert accuracy(load_model(tmp_path), rows) == 1
     assert predict(load_model(tmp_path), [{"text": "absurd"}, {"text": ""}]).rows[1]["predicted"] == "none"

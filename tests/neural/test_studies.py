@@ -3,15 +3,17 @@
 import io
 import shutil
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from classifiers import saved
-from classifiers.estimators.neural import embeddings, extra, language
+from classifiers.estimators.neural import embeddings, encoders, extra, language
 from classifiers.estimators.neural.paraphrases import paraphrase_pairs
 from studies.models import Job
 from tests.assisting.test_active_learning import launch, retrain
+from tests.assisting.test_model_annotators import answers, run
 from tests.classifiers.lab import Lab
 from tests.classifiers.made import stance_rows
 from tests.kinds.test_review import written
@@ -65,6 +67,15 @@ def test_without_the_extra_pages_and_api_say_how_to_install_it(lab, monkeypatch,
     monkeypatch.setattr(extra, "installed", lambda: False)
     assert "standpoint[neural]" in refusal(lab.start(model="tan"), 400)
     assert "standpoint[neural]" in signed_in("ada").get(f"/{lab.path}models/?model=tan").text
+
+
+def test_zero_shot_stance_answers_a_round_that_has_no_labels(api, entailment, monkeypatch):
+    monkeypatch.setattr(encoders, "_downloaded", lambda name: Path(entailment))
+    round = api.launch(items=[{"text": text, "target": "trams"} for text in ("splendid", "dreadful")])
+    given = answers(round, run(round, "bundled:zero-shot"))
+    assert {one["items"][0]: one["value"]["stance"] for one in given} == {"1": "favor", "2": "against"}
+    monkeypatch.setattr(extra, "installed", lambda: False)
+    assert "standpoint[neural]" in refusal(round.act("model-annotators", model="bundled:zero-shot"), 400)
 
 
 def test_paraphrases_form_no_chain():

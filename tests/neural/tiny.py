@@ -4,6 +4,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import BertConfig, BertForSequenceClassification, BertModel, PreTrainedTokenizerFast
 
+from classifiers.estimators.neural.hypotheses import AGAINST, IN_FAVOR
 from tests.classifiers.made import FILLER, SIGNS
 from tests.neural.made import TOPICS
 
@@ -34,13 +35,13 @@ def save_entailment_model(folder):
     """Taught for a moment that a text entails the stance which its sign word stands for."""
     network = build(BertForSequenceClassification, 0, id2label={0: "not_entailment", 1: "entailment"})
     pairs = [
-        (word, f"{asked} trams", int(asked == label))
+        (word, hypothesis.format(target="trams"), int(asked == label))
         for label, words in SIGNS.items()
         for word in words
-        for asked in ("favor", "against")
+        for asked, hypothesis in (("favor", IN_FAVOR), ("against", AGAINST))
     ]
     texts, hypotheses, labels = map(list, zip(*pairs, strict=True))
-    inputs = tokenizer()(texts, hypotheses, return_tensors="pt")
+    inputs = tokenizer()(texts, hypotheses, padding=True, return_tensors="pt")
     optimiser = torch.optim.Adam(network.parameters(), 3e-3)
     for _ in range(80):
         network(**inputs, labels=torch.tensor(labels)).loss.backward()

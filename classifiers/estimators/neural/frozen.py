@@ -16,10 +16,10 @@ from classifiers.estimators.errors import quoted
 from classifiers.estimators.estimator import Answers, Classifier, Weights, rows_have
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.learners import check_kernel_size
-from classifiers.estimators.metrics import polar_labels
 from classifiers.estimators.neural import embeddings, encoders
 from classifiers.estimators.neural.hypotheses import IN_FAVOR, Hypothesis, passages
 from classifiers.estimators.neural.language import sentence_encoder_for
+from classifiers.estimators.polarity import polar_labels
 from classifiers.estimators.recipe import Progress, Rows, silent
 from classifiers.estimators.regression import Mean, side_confidence
 from classifiers.estimators.stance import Majority
