@@ -60,7 +60,7 @@ def test_disputed_items_are_compared_with_a_caution(api, signed_in):
 
 @pytest.mark.parametrize("kind", ["bws", "agreement"])
 def test_scores_are_compared_by_split_half(api, kind):
-    round = api.launch(kind, items=8, judgments_per_unit=4)
+    round = api.launch(kind, items=20, judgments_per_unit=4, seed=1)
     answer(round, [{}] * 4)
     copy = api.open(round.study, api.result(round.act("copy", items="disputed", size=4))["round"])
     answer(copy, [{}] * 4)
