@@ -134,7 +134,17 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
-    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+    "SWAGGER_UI_SETTINGS": {
+        "deepLinking": True,
+        "defaultModelsExpandDepth": -1,
+        "docExpansion": "none",
+        "filter": True,
+        "validatorUrl": None,
+    },
+    # These come first, in the order of a study's life.
+    "TAGS": [
+        {"name": name} for name in ("studies", "rounds", "jobs", "work", "reports", "releases", "models")
+    ],
     "POSTPROCESSING_HOOKS": [],
 }
 

@@ -128,5 +128,8 @@ def test_the_api_reference_loads_from_this_server_alone(live, desktop):
     desktop.on("request", lambda request: requested.append(request.url))
     response = desktop.goto(f"{live.url}/api/v1/docs/")
     assert "default-src 'self'" in response.headers["content-security-policy"]
-    expect(desktop.locator("#operations-studies-studies_create")).to_contain_text("/api/v1/studies/")
+    desktop.get_by_role("link", name="studies", exact=True).click()
+    creating = desktop.locator("#operations-studies-studies_create")
+    creating.get_by_role("button").first.click()
+    expect(creating).to_contain_text("Request body")
     assert [url for url in requested if not url.startswith((live.url, "data:"))] == []
