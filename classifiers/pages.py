@@ -102,7 +102,7 @@ class OneModel(ModelPage):
             return {"trial": row, "no_answer": refusal}
         if not isinstance(answer, Job):
             return {"trial": row, "answer": answer}
-        asked = next(iter(answer.arguments["rows"]), {})
+        asked: dict[str, str] = next(iter(answer.arguments["rows"]), {})
         row = {name: asked.get(name, "") for name in names}
         if answer.pending:
             return {"trial": row, "awaited": answer}

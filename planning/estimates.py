@@ -41,7 +41,10 @@ def estimate_effort(round: Round, rates: Rates) -> Json:
     """For a draft that would open. Nobody is expected to drop out, skip or be excluded."""
     size, spec, plan = measure_size(round), round.spec, plan_of(round.study)
     pace, wage = find_pace(round, size.reading, rates), find_wage(round, rates)
-    budgets = (spec.closing and spec.closing.judgments, spec.adaptive and spec.adaptive.budget)
+    budgets = (
+        spec.closing.judgments if spec.closing else None,
+        spec.adaptive.budget if spec.adaptive else None,
+    )
     judgments, people = min([size.judgments, *filter(None, budgets)]), size.people
     if judgments < size.judgments:
         fewest = spec.judgments_per_unit if spec.adaptive else 1

@@ -55,7 +55,7 @@ def agreement_forecast(items: Column, annotators: Column, values: Values, *, see
     table = asked.only(asked.value != PASS)
     _require_pairs(table.item)
     each = np.bincount(table.annotator)
-    seen = min(1.0, (each @ each) / len(table) / table.counts()["items"])
+    seen = min(1.0, float(each @ each) / len(table) / table.counts()["items"])
     # Halving the people halves each item's judgments exactly only if everybody judged every item.
     depths = DEPTHS * len(table) / len(asked)
     per_half = seen * 2 / depths + (1 - seen) * np.interp(depths, DEPTHS, _one_over_half())
@@ -117,7 +117,7 @@ def _crossed_variances(table: Judgments) -> Array:
     def within(code: Array) -> tuple[float, float, float]:
         sizes = np.bincount(code)
         squares = said.sum() - np.nansum(divide(np.bincount(code, said) ** 2, sizes))
-        return squares, total - np.count_nonzero(sizes), total - (sizes @ sizes) / total
+        return squares, total - int(np.count_nonzero(sizes)), total - float(sizes @ sizes) / total
 
     (in_items, item_df, items), (in_people, person_df, people) = within(table.item), within(table.annotator)
     if not item_df or not items:

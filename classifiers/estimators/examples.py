@@ -139,7 +139,7 @@ def assertion_examples(rows: Rows, label: str, scores: str = "", group: str = ""
     if not len(members):
         raise BadExamples(f"No row has the {column} '{value}'.")
     with _rows_at(members):
-        judged = _judged_assertions([rows[index] for index in members], label)
+        judged = _judged_assertions([rows[index] for index in members.tolist()], label)
     judged = replace(judged, indices=members[judged.indices])
     if not scores:
         return judged
