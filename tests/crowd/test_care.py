@@ -21,6 +21,7 @@ def test_reports_and_comments_reach_the_api_the_page_and_the_study_home(api, sig
     assert [item["id"] for item in reported["items"]] == ["i1"]
     page = ada.get(f"/{study}participants/notes/").text
     assert "&lt;i&gt;Names" in page and "Text number 1" in page
+    assert "Too long a study" in ada.get(f"/{round.path}feedback/comments/").text
     assert "Open reports on items: 1." in ada.get(f"/{study}").text
 
     assert ok(api.put(f"{study}notes/{reported['id']}/", json={"handled": True}))["handled"]

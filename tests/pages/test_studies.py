@@ -108,7 +108,7 @@ def test_skips_and_comments_reach_the_researcher_as_text(round, api, ada):
     assert ada.get(PAGES["comments"]).text.count("Probably &lt;i&gt;ironic&lt;/i&gt;") == 8
     assert ok(api.get(round.path + "comments/"))["count"] == 8
     assert "&lt;b&gt;Cars&lt;/b&gt;" in ada.get(PAGES["items"]).text
-    assert "asks for no comments" in ada.get(PAGES["draft"] + "feedback/comments/").text
+    assert "To invite a comment" in ada.get(PAGES["draft"] + "feedback/comments/").text
 
 
 def test_only_owners_are_offered_to_cancel_a_job(api, ada, signed_in):
