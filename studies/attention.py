@@ -9,6 +9,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from studies.jobs import CANCELLED
+from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.progress import RoundProgress
 
@@ -45,6 +46,8 @@ def next_step(round: Round, progress: RoundProgress) -> str:
         return "Every judgment is in. It can be closed."
     if not progress.participants:
         return "Nobody has joined yet. Share the link."
+    if round.kind.shape == Shape.TEXTS:
+        return "People are writing. Review what they wrote, and make items of it."
     return "Answers are being collected. Keep an eye on their reliability."
 
 

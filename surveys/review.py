@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import count
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from django.db import transaction
+from django.dispatch import receiver
 from pydantic import Field, StringConstraints, model_validator
 
+from studies.attention import Concern, gathering
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.importing import batches, require_no_import
-from studies.models import Job, Round
+from studies.kinds import Shape
+from studies.models import Job, Round, Study
+from studies.observations import counted_answers
 from studies.tables.writing import jsonl_lines
 from studies.uploads.actions import upload_items
 from surveys.assertions import Assertion, decisions_of, with_decisions, written_assertions
@@ -53,6 +57,17 @@ class Ruling(Section):
         if self.into and self.action != "merge":
             raise ValueError("“into” belongs to a merge.")
         return self
+
+
+@receiver(gathering)
+def concerns_of_reviews(study: Study, **signal: Any) -> list[Concern]:
+    """Rounds with an answer on which nothing has been decided. Counting assertions would mean reading them all."""
+    decided = Decision.objects.exclude(state=Standing.WAITING).values("assignment")
+    return [
+        Concern("Assertions are waiting for review.", round, "review")
+        for round in study.rounds.all()
+        if round.kind.shape == Shape.TEXTS and counted_answers(round).exclude(assignment__in=decided).exists()
+    ]
 
 
 def review_assertions(round: Round, ruling: Ruling) -> int:

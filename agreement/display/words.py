@@ -57,7 +57,7 @@ LEVELS = {
     "tentative": ("Tentative", "warning"),
     "unreliable": ("Not reliable", "danger"),
     "too_early": ("Too early", ""),
-    "undefined": ("Undefined", ""),
+    "undefined": ("No score", ""),
 }
 FORMATS = {"count": ",.0f", "number": ".3f", "rough": ",.1f", "share": ".1%", "p": ".3f"}
 STYLES = {

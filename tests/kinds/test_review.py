@@ -111,6 +111,13 @@ def test_accepted_assertions_become_the_items_of_a_later_round(api, review):
     assert review.round.answers()[0]["value"] == written(SAFE, SHOPS)
 
 
+def test_the_study_home_asks_for_a_review_until_it_is_done(api, review, signed_in):
+    ada, home = signed_in("ada"), f"/studies/{review.study}/"
+    assert "waiting for review" in ada.get(home).text
+    ok(api.post(review.path, json={"action": "accept", "all_waiting": True}))
+    assert "waiting for review" not in ada.get(home).text
+
+
 def test_an_item_is_made_once_and_stays_as_it_is(api, review):
     assert "Accept some first" in refusal(review.make_items(), 409)
     ok(review.rule("accept", SAFE))
