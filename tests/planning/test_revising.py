@@ -44,7 +44,9 @@ def test_disputed_items_are_compared_with_a_caution(api, signed_in):
     round, disputed = api.launch(items=30, judgments_per_unit=2), {f"i{n}" for n in range(12)}
     label(round, disputed)
     assert "two opened rounds" in refusal(round.act("comparison"), 409)
-    copy = api.open(round.study, api.result(round.act("copy", items="disputed"))["round"])
+    slug, ada = api.result(round.act("copy", items="disputed"))["round"], signed_in("ada")
+    assert "Go to the copy" in ada.get(f"/{round.path}revise/").text
+    copy = api.open(round.study, slug)
     assert set(document_of(round, copy.slug)["items"]["id"]) == disputed
     label(copy)
     found = api.result(copy.act("comparison"))
