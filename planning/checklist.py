@@ -8,18 +8,23 @@ from django.urls import reverse
 
 from agreement.analysis import Json
 from agreement.display.words import counted
+from annotate.overall import OverallStance
 from crowd.pay import money
 from crowd.plan import plan_of
 from planning.estimates import estimate_effort
 from planning.options import Rates
 from planning.words import duration
+from studies.documents.schema import RoundDocument
 from studies.errors import Conflict, Refusal
-from studies.kinds import Shape
+from studies.kinds import Shape, ShownItem, kinds
 from studies.models import Round
 from studies.rounds import check_opening
+from studies.selection import select_items
+from studies.templates import TEMPLATES
 
 LONGEST_SITTING = 3600
 FEWEST_VOTES = 20
+MOST_NAMED = 3
 
 
 class Point(NamedTuple):
@@ -28,6 +33,25 @@ class Point(NamedTuple):
     text: str
     page: str = "document"
     """The name of the study's page on which it is put right."""
+
+
+FIELDS = {
+    "opens": "rounds.{round}",
+    "subject": "rounds.{round}.settings",
+    "target": "rounds.{round}.settings.target",
+    "instructions": "rounds.{round}.instructions",
+    "depth": "rounds.{round}.judgments_per_unit",
+    "checks": "rounds.{round}.checks",
+    "order": "rounds.{round}.order",
+    "length": "rounds.{round}.max_per_participant",
+    "budget": "rounds.{round}.closing",
+    "consent": "consent",
+    "quota": "questionnaire",
+    "code": "recruitment.codes",
+    "pay": "recruitment.pay",
+    "places": "recruitment.prolific",
+}
+"""For a point's key, the field at which the builder opens."""
 
 
 def review_draft(round: Round, rates: Rates) -> Json:
@@ -41,13 +65,8 @@ def review_draft(round: Round, rates: Rates) -> Json:
     return {
         "would_open": obstacle is None,
         "checklist": [
-            {
-                "key": key,
-                "state": state,
-                "text": text,
-                "link": page and reverse(page, args=[round.study.slug]),
-            }
-            for key, state, text, page in points
+            {"key": point.key, "state": point.state, "text": point.text, "link": _link(round, point)}
+            for point in points
         ],
         "estimate": estimate,
     }
@@ -56,6 +75,13 @@ def review_draft(round: Round, rates: Rates) -> Json:
 def require_draft(round: Round) -> None:
     if round.state != Round.State.DRAFT:
         raise Conflict("This round has opened already. Its progress and its report say how it is going.")
+
+
+def _link(round: Round, point: Point) -> str:
+    address = point.page and reverse(point.page, args=[round.study.slug])
+    if point.page == "document" and point.key in FIELDS:
+        return f"{address}#{FIELDS[point.key].format(round=round.slug)}"
+    return address
 
 
 def _obstacle(round: Round) -> Point | None:
@@ -75,14 +101,42 @@ def _either(key: str, met: object, done: str, advice: str, page: str = "document
 
 def _material(round: Round, estimate: Json | None) -> Iterator[Point]:
     spec = round.spec
-    if estimate:
-        text = f"It asks about {counted(estimate['items'], 'item')} in {counted(estimate['units'], 'unit')}."
-        yield Point("items", "done", text, "items")
+    if own := round.kind.own_items(spec.settings):
+        named = ", ".join(f"“{item.get('topic') or item['text']}”" for item in own[:MOST_NAMED])
+        more = " and more" if own[MOST_NAMED:] else ""
+        if any(own == _own_items(one) for template in TEMPLATES for one in template.document.rounds):
+            yield Point("subject", "advice", f"It still asks about the template’s example, {named}.")
+        else:
+            yield Point("subject", "done", f"It asks about {named}{more}.")
+    elif estimate:
+        items, units = counted(estimate["items"], "item"), counted(estimate["units"], "unit")
+        yield Point("items", "done", f"It asks about {items} in {units}. A unit is one screen.", "items")
+        if _lacks_target(round):
+            text = "No target is set, and some items have none. Say what the stance is towards."
+            yield Point("target", "advice", text)
     yield _either(
         "instructions",
         spec.instructions.strip() or (spec.conditions and all(arm.instructions for arm in spec.conditions)),
         "It has instructions.",
         "It has no instructions. Say what to do, with an example of each answer.",
+    )
+
+
+def _own_items(spec: RoundDocument) -> list[ShownItem]:
+    return kinds()[spec.kind].own_items(spec.settings)
+
+
+def _lacks_target(round: Round) -> bool:
+    """An item's topic is shown with it, and can stand in."""
+    asked = round.spec.settings
+    if not isinstance(asked, OverallStance) or asked.target:
+        return False
+    if asked.question and "{target}" not in asked.question:
+        return False
+    if not round.study.items.filter(target="", topic="").exists():
+        return False
+    return not round.spec.items or any(
+        not item.get("target") and not item.get("topic") for item in select_items(round)
     )
 
 
@@ -103,7 +157,7 @@ def _design(round: Round) -> Iterator[Point]:
     listed = (spec.order or ("random" if spec.checks else round.kind.order)) == "listed"
     if spec.closing and listed and spec.lists == 1:
         text = "Units are handed out in the order of the file, so closing early can leave the last ones unanswered."
-        yield Point("order", "advice", f"{text} Set “order” to random.")
+        yield Point("order", "advice", f"{text} Make the order random.")
 
 
 def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
@@ -123,7 +177,7 @@ def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
         return
     takes, wage = duration(estimate["seconds_each"]), estimate["wage"]
     if estimate["seconds_each"] > LONGEST_SITTING:
-        text = f"Each person would work for {takes}. Share it out with “max_per_participant”."
+        text = f"Each person would work for {takes}. Limit the screens per person."
         yield Point("length", "advice", text)
     if recruitment.pay is None:
         yield Point("pay", "advice", "No reward is set. If people are paid, set it to have it checked.")

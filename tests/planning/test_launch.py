@@ -37,10 +37,18 @@ def test_the_checklist_gives_the_reason_that_opening_would(api):
     assert points(api, draft(api, items=0))["opens"]["link"].endswith("/items/")
 
 
+def test_a_missing_target_and_a_templates_own_topic_are_pointed_out(api):
+    assert points(api, draft(api))["target"]["link"].endswith("/document/#rounds.main.settings.target")
+    assert "target" not in points(api, draft(api, settings={"target": "Cars"}))
+    for topic, state in (("Working from home", "advice"), ("Cars", "done")):
+        subject = points(api, draft(api, kind="elicit", settings={"prompts": [topic]}))["subject"]
+        assert subject["state"] == state and topic in subject["text"]
+
+
 def test_advice_does_not_stand_in_the_way(api, signed_in):
     path, ada = draft(api, quota=QUOTA), signed_in("ada")
     advice = {key for key, point in points(api, path).items() if point["state"] == "advice"}
-    assert advice == {"instructions", "checks", "consent", "quota", "pay"}
+    assert advice == {"target", "instructions", "checks", "consent", "quota", "pay"}
     assert "Nobody is asked for their consent" in ada.get(f"/{path}launch/").text
     assert "Write the amount with a point" in ada.get(f"/{path}launch/?hourly=much").text
     assert ada.post(f"/{path}", {"action": "open"}).status_code == 302

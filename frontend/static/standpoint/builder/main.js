@@ -1,7 +1,7 @@
 /** The builder: holds the document, has the server check and preview each edit, and saves. */
 
 import { button, el, fill } from "../work/dom.js";
-import { markFaults } from "./faults.js";
+import { fieldAt, markFaults } from "./faults.js";
 import { Fields } from "./fields.js";
 import { merge, same } from "./merge.js";
 import { card, newRoundPart, roundPart, studyPart } from "./parts.js";
@@ -256,6 +256,20 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
 
+/** Other pages link to a field as `#recruitment.pay`, or as `#rounds.SLUG.instructions`. */
+function begin() {
+  const [first, slug, ...rest] = location.hash.slice(1).split(".");
+  const index = first === "rounds" ? study.rounds.findIndex((/** @type {any} */ round) => round.slug === slug) : -1;
+  if (index >= 0) part = index;
+  else if (Object.hasOwn(study, first) && first !== "rounds") part = "study";
+  draw();
+  const path = index < 0 ? location.hash.slice(1) : rest.length ? `rounds[${index}].${rest.join(".")}` : "";
+  const field = fieldAt(byId("fields"), path);
+  for (let fold = field?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
+  field?.scrollIntoView({ block: "center" });
+  /** @type {HTMLElement | null | undefined} */ (field?.querySelector(":is(input, select, textarea):enabled"))?.focus();
+}
+
 adopt(stored.document);
-draw();
+begin();
 check();
