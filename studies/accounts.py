@@ -33,7 +33,7 @@ def checked_name(name: str) -> str:
         User._meta.get_field("username").clean(name, None)
     except ValidationError:
         raise Refusal(
-            f"“{name[:200]}” cannot be a name. Use up to 150 letters, digits and @ . + - _."
+            f"“{name[:200]}” cannot be a name. Use up to 150 letters, digits and @ . + - _, with no spaces."
         ) from None
     return name
 

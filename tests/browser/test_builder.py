@@ -31,7 +31,7 @@ def save(page):
     expect(page.locator("#state")).to_have_text("Saved")
 
 
-def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_release(server, desktop):
+def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_release(server, desktop, axe):
     page, clicks = desktop, []
     page.expose_function("clicked", lambda: clicks.append(1))
     # A label passes its click on to its field, with no count of presses.
@@ -52,6 +52,8 @@ def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_relea
     expect(page.get_by_label("Target", exact=True)).to_be_focused()
     save(page)
     link(page, "Go to round").click()
+    expect(page.get_by_role("heading", name="What to expect")).to_be_visible()
+    axe(page)
     button(page, "Open round").click()
     address = page.get_by_label("Link for participants").input_value()
     assert 0 < len(clicks) <= 10
@@ -65,9 +67,8 @@ def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_relea
     link(page, "Night trains").click()
     link(page, "Releases").click()
     button(page, "Make the release").click()
-    link(page, "All files and formats").click()
     with page.expect_download() as download:
-        link(page, "Download everything").click()
+        link(page, "Download").click()
     with ZipFile(download.value.path()) as release:
         gold = release.read(next(name for name in release.namelist() if name.endswith("label.csv"))).decode()
     assert all(text in gold for text in TEXTS) and "Sleeper trains,against" in gold
@@ -80,7 +81,7 @@ def test_the_builder_marks_faults_keeps_every_key_and_merges_two_saves(live, des
     before = ok(live.get(f"studies/{study}/"))
     page.goto(invited(live, study, "ruth"))
     choose_password(page)
-    page.get_by_role("link", name="Document", exact=True).click()
+    page.get_by_role("link", name="Builder", exact=True).click()
     page.get_by_label("Title", exact=True).fill("Mine")
     image = {"name": "a b.png", "mimeType": "image/png", "buffer": picture()}
     page.get_by_label("Insert an image").first.set_input_files(image)
@@ -120,7 +121,9 @@ def test_an_opened_round_can_be_reworded_on_a_phone(live, phone, axe):
     round = live.launch()
     phone.goto(invited(live, round.study, "ines"))
     choose_password(phone)
-    phone.get_by_role("link", name="Document", exact=True).click()
+    phone.goto(f"{live.url}/studies/{round.study}/document/#recruitment.source")
+    expect(phone.get_by_label("Where people come from")).to_be_focused()
+    phone.locator("#parts").get_by_role("button", name="1.").tap()
     expect(phone.get_by_label("Stored as").first).to_be_disabled()
     expect(button(phone, "Remove this round")).to_have_count(0)
     phone.get_by_label("Shown as").first.fill("All for it")

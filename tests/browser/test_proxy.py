@@ -81,7 +81,7 @@ def test_a_study_runs_behind_the_proxy(proxied, new_page):
     items = [item | {"topic": "few" if n < 2 else "many"} for n, item in enumerate(some_items(60))]
     upload(page.get_by_label("Drop a file here"), "texts.csv", as_csv(items))
     button(page, "Import").click()
-    expect(link(page, "Next: preview")).to_be_visible()
+    expect(link(page, "Next: adapt")).to_be_visible()
     page.goto(f"{site}/studies/{study}/items/")
     page.locator("a[rel=next]").click()
     expect(page.get_by_text("51–60 of 60")).to_be_visible()

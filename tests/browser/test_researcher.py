@@ -51,7 +51,7 @@ def test_from_signing_in_to_a_closed_round(server, new_page, phone, tolerated, a
     button(page, "Create study").click()
     upload(page.get_by_label("Drop a file here"), "texts.csv", as_csv(items(4)))
     button(page, "Import").click()
-    link(page, "Next: preview").click()
+    link(page, "Go to “").click()
     with page.expect_popup() as preview:
         link(page, "Preview").click()
     button(preview.value, "Start").click()
@@ -102,7 +102,7 @@ def test_a_failed_image_upload_says_why_and_keeps_unsaved_edits(live, desktop, t
     study = live.create({"slug": "label", "kind": "stance"})
     desktop.goto(invited(live, study, "omar"))
     choose_password(desktop)
-    desktop.get_by_role("link", name="Document", exact=True).click()
+    desktop.get_by_role("link", name="Builder", exact=True).click()
     desktop.get_by_label("Target", exact=True).fill("Not saved yet")
     tolerated += ["status of 400", "ERR_INTERNET_DISCONNECTED"]
 
