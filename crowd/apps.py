@@ -7,8 +7,11 @@ class CrowdConfig(AppConfig):
     def ready(self) -> None:
         from crowd.attention import concerns_of_people
         from crowd.payees import keep_payee
+        from crowd.prolific.account import require_not_live
         from studies.attention import gathering
+        from studies.retiring import archiving
         from studies.work.withdrawal import withdrawn
 
+        archiving.connect(require_not_live)
         gathering.connect(concerns_of_people)
         withdrawn.connect(keep_payee)

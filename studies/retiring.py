@@ -20,6 +20,9 @@ from studies.uploads.storage import discard_uploads
 BATCH = 500
 RETRY_AFTER = timedelta(minutes=10)
 
+archiving = Signal()
+"""Sent with the `study` before it is archived or deleted. A receiver may raise a refusal."""
+
 study_deleted = Signal()
 """Sent by a worker, with `study`, before a deleted study's rows are erased: the time to remove its files.
 
@@ -30,6 +33,7 @@ It may be sent twice. The study's slug has been given up by then, so files must 
 def archive_study(study: Study) -> None:
     """Close its rounds and set it aside. Its data can still be read, analysed and released."""
     with transaction.atomic():
+        archiving.send(Study, study=study)
         study.archived = study.archived or timezone.now()
         study.save(update_fields=["archived"])
         for round in study.rounds.filter(state__in=[Round.State.OPEN, Round.State.PAUSED]):

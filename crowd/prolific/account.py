@@ -3,7 +3,7 @@
 import re
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.db import transaction
@@ -57,6 +57,20 @@ def forget_token(study: Study) -> None:
 
 def has_spent(study: Study) -> bool:
     return study.orders.exclude(state__in=[Order.State.QUOTED, Order.State.FAILED]).exists()
+
+
+def require_not_live(study: Study, **signal: Any) -> None:
+    """Without a token the listing cannot be stopped from here, so that is left to the researcher."""
+    listing = Listing.objects.select_for_update().filter(study=study).exclude(sealed_token="").first()
+    if listing is None or listing.state == Listing.State.STOPPED:
+        return
+    under_way = [Order.State.CONFIRMED, Order.State.SENT, Order.State.UNKNOWN]
+    publishing = study.orders.filter(action=Order.Action.PUBLISH, state__in=under_way)
+    if listing.state in (Listing.State.PUBLISHED, Listing.State.PAUSED) or publishing.exists():
+        raise Conflict(
+            "The study is still live on Prolific, which would send people to a closed round. Stop it under "
+            "Recruitment → Prolific first. If it has ended on Prolific’s own site, forget the token there."
+        )
 
 
 def connected_listing(study: Study, *, lock: bool = False) -> Listing:

@@ -162,6 +162,18 @@ def test_the_draft_and_its_publication(desk, prolific):
         assert study["status"] == status
 
 
+def test_a_live_study_is_neither_archived_nor_deleted(desk, signed_in):
+    api, study = desk.api, desk.round.study
+    desk.draft().spend(action="publish")
+    assert "live on Prolific" in refusal(api.post(f"studies/{study}/archive/"), 409)
+    assert "live on Prolific" in refusal(api.delete(f"studies/{study}/?confirm={study}"), 409)
+    page = signed_in("ada").post(f"/studies/{study}/settings/", {"action": "archive"})
+    assert (page.status_code, page.text.count("live on Prolific")) == (409, 1)
+    assert ok(api.get(desk.round.path))["state"] == "open"
+    api.result(desk.post("transition", action="stop"))
+    assert ok(api.post(f"studies/{study}/archive/"))["archived"]
+
+
 def test_what_cannot_work_is_not_published(desk):
     desk.draft()
     ok(desk.round.act("pause"))
