@@ -1,7 +1,7 @@
 """A table of items, and what makes it acceptable."""
 
-from collections.abc import Collection, Mapping, Sequence
-from itertools import compress
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import compress, islice
 from pathlib import Path
 from typing import Self
 
@@ -46,8 +46,8 @@ def item_mapping(table: Table, named: Named) -> dict[str, str]:
 class ItemFile:
     """`fields` holds the cells for each field of an `Item`, and `further` those of the other columns."""
 
-    def __init__(self, table: Table, first_number: int, named: Named | None = None) -> None:
-        """Rows of a file with no ids are numbered from `first_number`."""
+    def __init__(self, table: Table, numbers: Iterable[int], named: Named | None = None) -> None:
+        """Rows of a file with no ids are given the first of `numbers`."""
         self.table = table
         self.warnings = list(table.warnings)
         self.mapping = item_mapping(table, named or {})
@@ -64,14 +64,14 @@ class ItemFile:
                 cells if "text" in role else list(map(str.strip, cells))
             )
         if "id" not in self.mapping:
-            self.fields["key"] = list(map(str, range(first_number, first_number + len(table))))
+            self.fields["key"] = list(map(str, islice(numbers, len(table))))
         self._rows: Sequence[int] = range(len(table))
         self._check_rows()
         self._check_threads()
 
     @classmethod
-    def read(cls, path: Path, name: str, first_number: int, named: Named | None = None) -> Self:
-        return cls(read_item_table(path, name, named), first_number, named)
+    def read(cls, path: Path, name: str, numbers: Iterable[int], named: Named | None = None) -> Self:
+        return cls(read_item_table(path, name, named), numbers, named)
 
     @property
     def ids(self) -> list[str]:

@@ -14,7 +14,7 @@ from studies.item_files import ItemFile
 from studies.jobs import start_job
 from studies.models import Job, Study, Upload
 from studies.uploads.choices import Choices
-from studies.uploads.items import first_free_number, ready_items
+from studies.uploads.items import free_numbers, ready_items
 from studies.uploads.previews import make_preview
 from studies.uploads.storage import remove_files, store_file, total_size
 
@@ -35,7 +35,7 @@ def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
     choices = Choices(content="items")
     with _new_upload(study, {"file": (name, file)}) as upload:
         if total_size(upload) <= CHECKED_AT_ONCE_BYTES:
-            ready_items(study, ItemFile.read(*upload.file(), first_free_number(study)), choices)
+            ready_items(study, ItemFile.read(*upload.file(), free_numbers(study)), choices)
         upload.choices = choices.model_dump(mode="json")
         with transaction.atomic():
             upload.save()

@@ -1,6 +1,7 @@
 """Guesses at the columns of a table of items. They are made only where a preview shows them first."""
 
 import re
+from collections.abc import Iterable
 from itertools import permutations
 
 from studies.item_files import USUAL_COLUMNS, ItemFile, Named, item_mapping
@@ -40,8 +41,8 @@ def guessed_columns(table: Table, named: Named) -> dict[str, list[str]]:
     return guesses
 
 
-def guessed_file(table: Table, first_number: int, named: Named) -> ItemFile:
-    file = ItemFile(table, first_number, guessed_columns(table, named))
+def guessed_file(table: Table, numbers: Iterable[int], named: Named) -> ItemFile:
+    file = ItemFile(table, numbers, guessed_columns(table, named))
     if len((heading := file.mapping["text"]).split()) > MOST_WORDS_IN_A_NAME:
         file.warnings.append(
             f"“{shorten(heading)}” was taken as the name of its column. "

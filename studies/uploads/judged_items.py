@@ -1,6 +1,7 @@
 """The items that a file of judgments is about: those that the study has, and those that come with the file."""
 
 from dataclasses import dataclass, field
+from itertools import count
 
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.errors import Refusal
@@ -35,7 +36,7 @@ def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItem
     columns = {name: dict(cells) for name, cells in judgments.item_columns.items()}
     order, warnings = judgments.ordered_ids(), []
     if "items" in upload.files:
-        file = ItemFile.read(*upload.file("items"), first_number=1)
+        file = ItemFile.read(*upload.file("items"), numbers=count(1))
         ids = [prefix + key for key in file.ids]
         if set(ids).isdisjoint(order):
             raise Refusal(f"{file.table.name} has none of the judged items, such as “{shorten(order[0])}”.")

@@ -18,7 +18,7 @@ from studies.tables import Table
 from studies.tables.table import shorten
 from studies.uploads.choices import Choices, Content
 from studies.uploads.columns import guessed_columns, guessed_file, names_texts, text_pair
-from studies.uploads.items import first_free_number, ready_items
+from studies.uploads.items import free_numbers, ready_items
 from studies.uploads.judgments import ImportedRound, fitting_kind, plan_round, read_upload
 
 SHOWN_ROWS = 5
@@ -138,7 +138,7 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
     try:
         mapping = item_mapping(table, guessed_columns(table, choices.columns))
         preview.mapping = {role: [column] for role, column in mapping.items()}
-        file = guessed_file(table, first_free_number(upload.study), choices.columns)
+        file = guessed_file(table, free_numbers(upload.study), choices.columns)
         preview.steps = ready_items(upload.study, file, choices)
     except Refusal as refusal:
         preview.problem, preview.counts = str(refusal), {"rows": len(table)}

@@ -102,3 +102,10 @@ def test_rows_without_ids_are_numbered_on(api):
     study = api.create(items=[{"text": "One"}, {"text": "Two"}])
     api.result(api.upload(study, [{"text": "Three"}]))
     assert [item["id"] for item in items_of(api, study)] == ["1", "2", "3"]
+
+
+def test_the_numbering_passes_over_ids_that_are_taken(api):
+    study = api.create(items=[{"id": "3", "text": "One"}, {"id": "5", "text": "Two"}])
+    for text in ("Three", "Four"):
+        api.result(api.upload(study, [{"text": text}, {"text": f"{text} again"}]))
+    assert [item["id"] for item in items_of(api, study)] == ["3", "5", "4", "6", "7", "8"]
