@@ -13,10 +13,13 @@ from planning.results import round_of
 from studies.editing import study_document, update_study
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, run_job, start_job
-from studies.kinds import Shape
+from studies.kinds import Shape, ShownItem
 from studies.models import Job, Round, Study
 from studies.observations import counted_answers
 from studies.selection import round_items, select_items
+
+MOST_RIVALS = 7
+"""With one item more, they fill the largest tuple."""
 
 
 def request_copy(round: Round, options: CopyOptions) -> Job:
@@ -66,6 +69,8 @@ def copy_round(job: Job, progress: Progress) -> Json:
             "adaptive": copy["adaptive"] and copy["adaptive"] | {"budget": None},
             "closing": None,
         }
+    if options.items in ("sample", "disputed"):
+        copy["items"]["id"] += _rivals(round, copy, Random(options.seed))
     with transaction.atomic():
         study = Study.objects.select_for_update(no_key=True).get(pk=round.study_id)
         document = study_document(study)
@@ -89,7 +94,7 @@ def _chosen(round: Round, options: CopyOptions) -> list[str]:
         return _disputed(round, options.size)
     if options.items == "all" and not round.imported:
         return []
-    keys = [item["id"] for item in (round_items(round) if round.opened else select_items(round))]
+    keys = [item["id"] for item in _items_of(round)]
     if not keys:
         raise Refusal("This round has no items to choose from. Upload some first.")
     if options.items == "sample":
@@ -102,6 +107,37 @@ def _chosen(round: Round, options: CopyOptions) -> list[str]:
     if len(keys) > MOST_CHOSEN:
         raise Refusal(f"A copy can name up to {MOST_CHOSEN:,} items. Take a sample, or all of the study's.")
     return keys
+
+
+def _items_of(round: Round) -> list[ShownItem]:
+    return round_items(round) if round.opened else select_items(round)
+
+
+def _rivals(round: Round, copy: Json, rng: Random) -> list[str]:
+    """Further items at random, wherever the copy's own are too few to be compared with each other."""
+    kind, chosen, rivals = round.kind, set(copy["items"]["id"]), list[str]()
+    if kind.shape != Shape.CHOICES:
+        return rivals
+    settings, items = (
+        kind.Settings.model_validate(copy["settings"]),
+        {one["id"]: one for one in _items_of(round)},
+    )
+
+    def too_few(keys: list[str]) -> bool:
+        try:
+            kind.check(settings, [items[key] for key in keys])
+        except Refusal:
+            return True
+        return False
+
+    for ids in kind.compared(settings, list(items.values())).values():
+        own, spare = [key for key in ids if key in chosen], [key for key in ids if key not in chosen]
+        for key in rng.sample(spare, min(len(spare), MOST_RIVALS)):
+            if not own or not too_few(own):
+                break
+            own.append(key)
+            rivals.append(key)
+    return rivals
 
 
 def _disputed(round: Round, most: int) -> list[str]:

@@ -46,7 +46,10 @@ class CopyOptions(Seeded):
         description="This round's items, a sample of them, its most disputed ones, or all of the study's.",
     )
     size: int = Field(
-        50, ge=1, le=MOST_CHOSEN, description="The most items in a sample, or of the disputed ones."
+        50,
+        ge=1,
+        le=MOST_CHOSEN,
+        description="The most items in a sample, or of the disputed ones. Others may fill up a tuple.",
     )
 
 

@@ -70,6 +70,20 @@ def test_scores_are_compared_by_split_half(api, kind):
     assert found["measure"] == "split_half" and found["rounds"][0]["shared"]["counts"]["items"] == 4
 
 
+@pytest.mark.parametrize("which", ["disputed", "sample"])
+def test_too_few_items_for_a_tuple_get_rivals_from_their_topic(api, which):
+    items = [{"id": f"i{n}", "text": f"Text {n}", "topic": "ab"[n % 2]} for n in range(12)]
+    round = api.launch("bws", items=items, judgments_per_unit=2, settings={"within_topics": True})
+    for ends in (("best", "worst"), ("worst", "best")):
+        round.join().work(
+            lambda shown, ends=ends: dict(zip(ends, sorted(i["id"] for i in shown["items"])[:2], strict=True))
+        )
+    copy = api.open(round.study, api.result(round.act("copy", items=which, size=1))["round"])
+    chosen = document_of(round, copy.slug)["items"]["id"]
+    assert len(set(chosen)) == 4 and len({int(key[1:]) % 2 for key in chosen}) == 1
+    assert copy.join().held()
+
+
 def test_the_page_copies_and_keeps_what_was_typed(api, signed_in):
     round, ada = api.launch(), signed_in("ada")
     form = {"action": "copy", "instructions": "Much thought", "items": "sample", "size": "3"}
