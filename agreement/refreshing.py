@@ -4,13 +4,12 @@ import time
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from agreement.options import ReportOptions
 from agreement.reports import TASK, find_report, last_job, report_stamp
-from studies.jobs import start_job
+from studies.jobs import one_at_a_time, start_job, watched_rounds
 from studies.models import Enrolment, Job, Round
 
 SHORTEST_PAUSE = 10
@@ -28,7 +27,7 @@ def refresh_reports(**details: Any) -> None:
         start = time.monotonic()
         if start >= _next_look.get(state, 0):
             cpu = time.thread_time()
-            for round in Round.objects.filter(Exists(touched) | Q(report__isnull=False), state=state):
+            for round in watched_rounds().filter(Exists(touched) | Q(report__isnull=False), state=state):
                 refresh_report(round)
             _next_look[state] = start + PAUSE_PER_SECOND_OF_LOOKING * (time.thread_time() - cpu)
 
@@ -41,9 +40,7 @@ def refresh_report(round: Round) -> Job | None:
     stamp = report_stamp(round, ReportOptions.model_validate(report.options if report else {}))
     if report and report.answers_stamp == stamp:
         return None
-    # Several workers look at once. The lock lets each see the job that another has just started.
-    with transaction.atomic():
-        list(Round.objects.select_for_update(no_key=True).filter(pk=round.pk).values_list("pk"))
+    with one_at_a_time(round):
         last = last_job(round)
         if last and (last.pending or _failed_lately(last, stamp)):
             return None

@@ -14,7 +14,7 @@ from agreement.rounds import attributes_of, comparable_rounds, compared_round, c
 from agreement.showing import outline_for
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
-from studies.jobs import Progress, start_job
+from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
 from studies.observations import answers_stamp
 
@@ -42,7 +42,7 @@ def request_report(round: Round, options: ReportOptions | None = None) -> Job:
 
 def write_report(job: Job, progress: Progress) -> Json:
     """Compute the round's report, and store it in place of the last one."""
-    round = Round.objects.select_related("study").get(jobs=job)
+    round = round_of(job)
     _forget_jobs(round, job)
     last = find_report(round)
     options = ReportOptions.model_validate((last.options if last else {}) | job.arguments.get("options", {}))

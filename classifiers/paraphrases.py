@@ -7,7 +7,7 @@ from classifiers.estimators.neural import extra
 from classifiers.estimators.neural.encoders import NoEncoder
 from classifiers.files import refusing
 from studies.errors import Refusal
-from studies.jobs import Progress, start_job
+from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
 from surveys.assertions import PARAPHRASING, Assertion, comparable_sets, with_decisions, written_assertions
 
@@ -27,7 +27,7 @@ def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
     from classifiers.estimators.neural.language import sentence_encoder_for
     from classifiers.estimators.neural.paraphrases import paraphrase_pairs
 
-    round = Round.objects.select_related("study").get(jobs=job)
+    round = round_of(job)
     earlier = round.jobs.filter(task=PARAPHRASING, id__lt=job.pk)
     earlier.exclude(
         pk__in=list(earlier.filter(state=Job.State.DONE).values_list("pk", flat=True)[:1])

@@ -6,12 +6,12 @@ from agreement.options import ReportOptions
 from agreement.rounds import analyze_round, read_answers
 from planning.copying import copies_of
 from planning.options import CompareOptions
-from planning.results import find_result, request_result, round_of
+from planning.results import find_result, request_result
 from planning.words import mid_sentence
 from studies.depths import replans_units
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
-from studies.jobs import Progress
+from studies.jobs import Progress, round_of
 from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.observations import answers_stamp

@@ -9,10 +9,9 @@ from django.db import transaction
 from agreement.analysis import Json, refusing
 from agreement.rounds import read_answers
 from planning.options import MOST_CHOSEN, CopyOptions
-from planning.results import round_of
 from studies.editing import study_document, update_study
 from studies.errors import Conflict, Refusal
-from studies.jobs import Progress, run_job, start_job
+from studies.jobs import Progress, round_of, run_job, start_job
 from studies.kinds import Shape, ShownItem
 from studies.models import Job, Round, Study
 from studies.observations import counted_answers

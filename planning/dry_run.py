@@ -12,10 +12,10 @@ from agreement.rounds import compute_report
 from agreement.showing import outline_for
 from planning.checklist import require_draft
 from planning.options import Seeded
-from planning.results import find_result, request_result, round_of
+from planning.results import find_result, request_result
 from studies.documents.schema import RoundDocument
 from studies.importing import batches
-from studies.jobs import Progress, run_job
+from studies.jobs import Progress, round_of, run_job
 from studies.models import Item, Job, Round, Study
 from studies.pools import Pool
 from studies.progress import measure_progress

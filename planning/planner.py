@@ -9,11 +9,11 @@ from agreement.rounds import read_answers
 from crowd.pay import money
 from planning.options import Aim, Seeded
 from planning.rates import find_pace, find_wage, unit_reading_seconds
-from planning.results import find_result, request_result, round_of
+from planning.results import find_result, request_result
 from planning.words import mid_sentence, reliability_name
 from studies.depths import replans_units
 from studies.errors import Conflict
-from studies.jobs import Progress
+from studies.jobs import Progress, round_of
 from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.observations import answers_stamp, counted_answers

@@ -39,7 +39,3 @@ def require(result: Json | None, what: str) -> Json:
     if result is None:
         raise Missing(f"The round has no {what} yet. Ask for one with POST.")
     return result
-
-
-def round_of(job: Job) -> Round:
-    return Round.objects.select_related("study").get(jobs=job)

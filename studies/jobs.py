@@ -7,7 +7,8 @@ A job may therefore run more than once, and its work must allow that.
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -45,6 +46,23 @@ def start_job(task: str, study: Study, round: Round | None = None, lane: str = "
     """Queue a job. By default, those with the same task, study and round run one after another."""
     lane = f"{study.pk}/{round.pk if round else ''}/{lane or task}"
     return Job.objects.create(task=task, study=study, round=round, lane=lane, arguments=arguments)
+
+
+def round_of(job: Job) -> Round:
+    return Round.objects.select_related("study").get(jobs=job)
+
+
+def watched_rounds() -> QuerySet[Round]:
+    """Those for which a tick may start jobs. A study that is hidden or deleted has a space in its slug."""
+    return Round.objects.exclude(study__slug__contains=" ")
+
+
+@contextmanager
+def one_at_a_time(round: Round) -> Iterator[None]:
+    """A transaction in which to look for a job and start one. It sees what another process has just started."""
+    with transaction.atomic():
+        list(Round.objects.select_for_update(no_key=True).filter(pk=round.pk).values_list("pk"))
+        yield
 
 
 def cancel_job(job: Job) -> None:

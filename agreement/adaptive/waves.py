@@ -7,13 +7,12 @@ import time
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import transaction
 from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from agreement.models import Waves
 from studies.depths import depths_of
-from studies.jobs import Progress, start_job
+from studies.jobs import Progress, one_at_a_time, round_of, start_job, watched_rounds
 from studies.models import Job, Round
 
 TASK = "plan_waves"
@@ -58,7 +57,7 @@ def plan_wave(round: Round) -> bool:
 
 def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
     """Plan a wave. While answers pour in, stay and plan the next, since a new job would come seconds late."""
-    round, until = Round.objects.select_related("study").get(jobs=job), time.monotonic() + LONGEST_STAY
+    round, until = round_of(job), time.monotonic() + LONGEST_STAY
     round.jobs.filter(task=TASK, id__lt=job.pk).delete()
     while True:
         before = _changes(round)
@@ -78,15 +77,13 @@ def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
 
 def start_due_waves(**details: Any) -> None:
     adaptive = Q(document__adaptive__has_key="full_depth") | Q(document__settings__design="adaptive")
-    for round in Round.objects.filter(adaptive, state=Round.State.OPEN, building=False):
+    for round in watched_rounds().filter(adaptive, state=Round.State.OPEN, building=False):
         waves, now = Waves.objects.filter(round=round).first(), timezone.now()
         if waves and waves.planned:
             rested = now >= waves.planned + timedelta(seconds=PAUSE_PER_SECOND_OF_WORK * waves.seconds)
             if not (rested and _is_due(round, waves, _changes(round))):
                 continue
-        # Several workers look at once. The lock lets each see the job that another has just started.
-        with transaction.atomic():
-            list(Round.objects.select_for_update(no_key=True).filter(pk=round.pk).values_list("pk"))
+        with one_at_a_time(round):
             last = round.jobs.filter(task=TASK).first()
             failed = last and last.state == Job.State.FAILED and now < (last.finished or now) + AFTER_FAILURE
             if not (last and (last.pending or failed)):

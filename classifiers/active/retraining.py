@@ -14,7 +14,7 @@ from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Rows
 from classifiers.files import refusing
-from studies.jobs import Progress
+from studies.jobs import Progress, round_of
 from studies.models import Job, Round
 from studies.work.ordering import bring_forward, is_held_out
 
@@ -32,7 +32,7 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
 
     from classifiers.estimators.examples import check_labels
 
-    round = Round.objects.select_related("study").get(jobs=job)
+    round = round_of(job)
     stale = round.jobs.filter(task=TASK, id__lt=job.pk).values_list("id", flat=True)[KEPT_JOBS:]
     Job.objects.filter(id__in=list(stale)).delete()
     labels, held = pool.majority_labels(round), pool.held_out_positions(round)

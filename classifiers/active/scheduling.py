@@ -3,13 +3,12 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
 from studies.documents.learning import ActiveLearning
 from studies.errors import Conflict, Missing
-from studies.jobs import start_job
+from studies.jobs import one_at_a_time, start_job, watched_rounds
 from studies.models import Job, Round
 
 TASK = "retrain_round"
@@ -32,9 +31,7 @@ def request_retraining(round: Round) -> Job:
     learning_of(round)
     if not round.unit_count or round.building:
         raise Conflict("The round has no units yet. Open it first.")
-    # Several workers look at once. The lock lets each see the job that another has just started.
-    with transaction.atomic():
-        list(Round.objects.select_for_update(no_key=True).filter(pk=round.pk).values_list("pk"))
+    with one_at_a_time(round):
         last = last_job(round)
         if last and last.pending:
             return last
@@ -42,7 +39,7 @@ def request_retraining(round: Round) -> Job:
 
 
 def retrain_due_rounds(**signal: Any) -> None:
-    learning = Round.objects.filter(document__active_learning__has_key="model")
+    learning = watched_rounds().filter(document__active_learning__has_key="model")
     for round in learning.filter(state=Round.State.OPEN, building=False):
         last = last_job(round)
         if _has_rested(last) and _answers(round, last)["new"] >= learning_of(round).retrain_every:

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
@@ -16,7 +15,7 @@ from classifiers.annotating.prompts import digest_of, request_body, system_promp
 from classifiers.annotating.questions import asked_units, choose_units
 from studies.errors import Conflict, Missing
 from studies.importing import batches
-from studies.jobs import Progress, start_job
+from studies.jobs import Progress, one_at_a_time, start_job
 from studies.models import Job, Round
 
 TASK = "annotate_round"
@@ -76,8 +75,7 @@ def start_run(round: Round, options: StartOptions) -> Job:
             f"This run makes {plan.requests:,} requests, and {options.requests:,} were allowed. "
             "Look at its estimate, and allow that many."
         )
-    with transaction.atomic():
-        list(Round.objects.select_for_update(no_key=True).filter(pk=round.pk).values_list("pk"))
+    with one_at_a_time(round):
         if _last_job(round) != last:
             raise Conflict("Another run began in the same moment.")
         annotator, _ = round.model_annotators.get_or_create(

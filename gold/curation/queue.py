@@ -14,7 +14,7 @@ from gold.curation.rules import TIE, TOO_FEW, Ruling, apply_rule, basis_of, labe
 from gold.models import Curation, Decision
 from gold.options import Rule
 from studies.errors import Conflict, Refusal
-from studies.jobs import Progress, start_job
+from studies.jobs import Progress, round_of, start_job
 from studies.models import Assignment, Job, Round
 from studies.observations import answers_stamp, counted_answers
 from studies.work.places import add_places
@@ -108,13 +108,13 @@ def request_tie_breakers(round: Round) -> Job:
 
 
 def find_disputes(job: Job, progress: Progress) -> dict[str, Any]:
-    round = Round.objects.get(jobs=job)
+    round = round_of(job)
     round.jobs.filter(task=job.task, id__lt=job.pk).delete()
     return _fresh_queue(round).counts
 
 
 def ask_on_ties(job: Job, progress: Progress) -> dict[str, Any]:
-    round = Round.objects.get(jobs=job)
+    round = round_of(job)
     # Read first: someone who is working on an item may break its tie at any moment.
     leased = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.LEASED)
     awaited = {key for keys in leased.values_list("unit__items", flat=True) for key in keys}

@@ -2,9 +2,11 @@
 
 from django.apps import apps
 
+from agreement import refreshing
+from agreement.adaptive.waves import start_due_waves
 from planning import dry_run
 from studies.jobs import tick
-from studies.models import Study
+from studies.models import Job, Study
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
 
@@ -111,6 +113,15 @@ def test_a_large_round_is_tried_in_part(api, monkeypatch):
     monkeypatch.setattr(dry_run, "MOST_JUDGMENTS", 24)
     found = api.result(api.post(f"{draft(api, items=30, kind='bws', quota=QUOTA)}dry-run/"))
     assert (found["filled"], found["sampled"], found["judgments"]) == (True, True, 24)
+
+
+def test_workers_plan_no_waves_and_write_no_reports_for_a_dry_run(api, monkeypatch):
+    monkeypatch.setattr(dry_run, "discard_staging", lambda study: None)
+    monkeypatch.setattr(refreshing, "_next_look", {})
+    api.result(api.post(f"{draft(api, items=12, judgments_per_unit=5, adaptive={})}dry-run/"))
+    start_due_waves()
+    refreshing.refresh_reports()
+    assert Study.objects.count() == 2 and not Job.objects.filter(state=Job.State.QUEUED).exists()
 
 
 def test_a_dry_run_that_dies_is_cleared_away(api, monkeypatch):
