@@ -110,7 +110,8 @@ def _by_reliability(round: Round, rule: Closing) -> Json | None:
         _fell_short[round.pk] = (report.created, round.version)
         return None
     # Since the report, answers may have stopped counting.
-    if counted_answers(round).count() < counts["judgments"] or _excluded_since(report):
+    still = counted_answers(round, surplus=report.options["surplus"]).count()
+    if still < counts["judgments"] or _excluded_since(report):
         return None
     reason = (
         f"at its target reliability of {rule.reliability:g}: after {counted(counts['judgments'], 'judgment')}, "

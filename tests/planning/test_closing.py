@@ -80,6 +80,20 @@ def test_reliability_closes_only_with_enough_data_and_coverage(api):
     assert (reached["measure"], reached["low"], reached["coverage"]) == ("panel_alpha", 1, 1)
 
 
+def test_a_report_that_counts_surplus_answers_still_closes_its_round(api):
+    rule = {"reliability": 0.9, "min_judgments": 20, "min_participants": 2}
+    round = launch(api, rule, items=12, judgments_per_unit=9)
+    late = round.join()
+    held = late.held()[0]
+    for _ in range(2):
+        round.join().work(truly)
+    ok(round.act("close"))
+    ok(late.answer(held, truly(held)))
+    ok(round.act("open"))
+    assert report_of(round, surplus=True)["counts"]["judgments"] == 25
+    assert after_a_look(round)["state"] == "closed"
+
+
 def test_a_value_above_the_target_is_not_enough(api):
     rule = {"reliability": 0.8, "min_judgments": 30, "min_participants": 2}
     round = launch(api, rule, items=16, kind="agreement", judgments_per_unit=9)
