@@ -6,6 +6,7 @@ from studies.documents.course import Selection
 from studies.documents.section import Line, Markdown, Slug
 
 MOST_CHOSEN = 5000
+SHORTEST_SECONDS = 0.1
 
 
 class Options(BaseModel):
@@ -17,7 +18,10 @@ class Rates(Options):
         None, ge=1, le=1_000_000, description="Pay per hour. By default the document's, or else £6, $8 or €7."
     )
     seconds: float | None = Field(
-        None, ge=0.1, le=3600, description="Time per unit. By default a pilot's, or else a rule of thumb."
+        None,
+        ge=SHORTEST_SECONDS,
+        le=3600,
+        description="Time per unit. By default a pilot's, or else a rule of thumb.",
     )
 
 

@@ -8,7 +8,7 @@ from django.db.models.functions import Least
 
 from crowd.pay import MIN_HOURLY_CENTS
 from crowd.plan import plan_of
-from planning.options import Rates
+from planning.options import SHORTEST_SECONDS, Rates
 from studies.kinds import Shape, ShownItem
 from studies.models import Round
 from studies.observations import counted_answers
@@ -69,7 +69,7 @@ def find_pace(round: Round, reading: float, rates: Rates) -> Pace:
         )
         if found["count"] >= FEWEST_TIMED:
             basis = f"the mean of {found['count']:,} timed answers in “{pilot.title}”"
-            return Pace(found["mean"] / 1000, "pilot", basis)
+            return Pace(max(found["mean"] / 1000, SHORTEST_SECONDS), "pilot", basis)
     deciding = sum(DECIDING[one.shape] for one in round.kind.variables(round.spec.settings))
     basis = f"a rule of thumb: reading 200 words a minute, and {deciding} s to answer"
     return Pace(reading + deciding, "rule_of_thumb", basis)

@@ -81,6 +81,15 @@ def test_a_pilot_sets_the_pace_and_shows_low_pay(api):
     assert "£2.50 an hour, which is below £6.00" in points(api, path)["pay"]["text"]
 
 
+def test_a_pilot_answered_in_no_time_still_gives_a_checklist(api):
+    rounds = [{"slug": slug, "kind": "stance"} for slug in ("main", "pilot")]
+    study = api.create(*rounds, items=20, recruitment={"pay": {"reward_cents": 100}})
+    person = api.open(study, "pilot").join()
+    for _ in range(20):
+        ok(person.answer(person.held()[0], {"stance": "none"}, milliseconds=0))
+    assert points(api, f"studies/{study}/rounds/main/")["pay"]["state"] == "done"
+
+
 def test_a_dry_run_fills_every_pool_and_leaves_nothing(api, signed_in):
     path = draft(
         api,
