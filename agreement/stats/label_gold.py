@@ -36,10 +36,15 @@ def scale_scores(
 
 
 def dawid_skene_labels(
-    items: Column, annotators: Column, values: Values, *, all_items: Column = ()
+    items: Column,
+    annotators: Column,
+    values: Values,
+    *,
+    question: Question | None = None,
+    all_items: Column = (),
 ) -> list[Json]:
     """Per item: `model_label`, its `model_confidence`, and the `posterior` of every label."""
-    table = encode_judgments(items, annotators, values, all_items=all_items)
+    table = encode_judgments(items, annotators, values, question, all_items=all_items)
     if not fits_model(table):
         raise DataError(
             f"Dawid–Skene cannot be fitted to {len(table.labels):,} different labels for this many items "

@@ -80,18 +80,17 @@ def _settle_question(answers: Answers, question: Variable, rule: Rule, rulings: 
 
     values = answers.values[question.key]
     given = answers.items, answers.annotators, values
-    outcomes = {}
+    asked, outcomes = stats.Question(question.key, question.level, question.values), {}
     for row in stats.majority_labels(*given, min_share=rule.min_share):
         ruling = rulings[row["item"]]
         votes = Counter([values[place] for place in ruling.rows if values[place]])
         outcomes[row["item"]] = ruling.questions[question.key] = Outcome(votes, row["label"])
     if question.level != "nominal":
-        scale = stats.Question(question.key, question.level, question.values)
-        for row in stats.scale_scores(*given, question=scale):
+        for row in stats.scale_scores(*given, question=asked):
             outcomes[row["item"]].figures = row
         return
     if rule.method == "dawid_skene":
-        for row in stats.dawid_skene_labels(*given):
+        for row in stats.dawid_skene_labels(*given, question=asked):
             outcome, confidence = outcomes[row["item"]], row["model_confidence"]
             outcome.figures = {"confidence": confidence}
             outcome.label = row["model_label"] if confidence and reaches(confidence, rule.min_share) else None

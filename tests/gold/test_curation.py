@@ -121,9 +121,10 @@ def test_dawid_skene_trusts_the_reliable_and_says_that_it_broke_a_tie(api):
     assert "i12" not in release(round).column("label")
     assert ok(rule(round, method="dawid_skene"))["counts"]["unsettled"] == 0
     assert look(round, "i12")["proposal"]["labels"] == {"stance": F}
-    last = release(round).rows()[-1]
+    made = release(round)
+    last, reported = made.rows()[-1], json.loads(made.file("main.report.json"))["items"][-1]
     assert [last[key] for key in ("label", "tied", "decided_by")] == [F, "true", "dawid_skene"]
-    assert float(last["confidence"]) > 0.9
+    assert float(last["confidence"]) == reported["model_confidence"] > 0.9
 
 
 def test_a_tie_gets_one_more_annotator_and_only_one(round):
