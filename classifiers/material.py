@@ -26,12 +26,15 @@ class Material:
         self.has_targets = "target" in gold_columns(source.description)
 
     def examples(self) -> tuple[list[Row], list[Row]]:
-        """The rows to learn from, and those of the release's test split, which no model ever learns from."""
+        """The rows to learn from, and those of the release's test split, which no model ever learns from.
+
+        An item that the release placed in no split is related to items of several, and serves as neither.
+        """
         source, columns = self.source, self.source.columns
         items = {row["item"]: row for row in self._items() if row["item"] in self.gold}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
-            if (gold := self.gold.get(found["item"])) is None:
+            if (gold := self.gold.get(found["item"])) is None or gold.get("split", "") is None:
                 continue
             row = {**items[found["item"]], source.label: _cell(found[source.label])}
             if source.per_judgment:

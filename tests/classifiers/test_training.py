@@ -187,6 +187,14 @@ def test_changing_the_labels_of_the_test_split_changes_no_model(api):
     assert lab.get(first)["summary"]["score"]["value"] > lab.get(second)["summary"]["score"]["value"]
 
 
+def test_an_item_that_got_no_split_is_not_learned_from(api):
+    lab = Lab.labelled(api, stance_rows(30), release={"splits": {"test": 0, "similarity": 1}})
+    path = Study.objects.get(slug=lab.study).releases.get().folder / "main.csv"
+    first, *others = csv.DictReader(path.read_text().splitlines())
+    write(path, [first | {"split": ""}, *others])
+    assert lab.get(lab.train())["about"]["examples"] == 29
+
+
 def test_further_questions_item_columns_and_threads_reach_the_model(api):
     rows = [row | {"video": str(n % 2), "parent": "0-0" * bool(n)} for n, row in enumerate(stance_rows(18))]
     mood = {"key": "mood", "type": "choice", "text": "Mood?", "options": ["glad", "cross"]}

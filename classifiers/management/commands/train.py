@@ -31,6 +31,8 @@ class Command(ModelCommand):
             save_model(trained, folder)
         about, added = trained.about, trained.model_labelled
         self.warn(about["warnings"])
+        if tested := sum(row.get("split") == "test" for row in rows):
+            self.warn([f"It has also learned from the rows whose split is 'test': {tested:,}."])
         labels = ", ".join(f"{count:,} {label}" for label, count in about["labels"].items())
         self.stdout.write(
             f"Trained {about['model']} on {about['examples']:,} examples{labels and f' ({labels})'} "
