@@ -46,6 +46,12 @@ def test_a_release_trains_as_it_is(gold, tmp_path):
     assert (about["format"], about["release"]["file"], about["settings"]["seed"]) == (1, "gold.csv", 0)
 
 
+def test_learning_from_a_test_split_is_warned_of(tmp_path):
+    rows = [row | {"split": "test" if n < 4 else "train"} for n, row in enumerate(stance_rows(30))]
+    _, err = command("train", write(tmp_path / "gold.csv", rows), "--out", tmp_path / "model")
+    assert "whose split is 'test': 4" in err
+
+
 def test_predict_keeps_the_rows_and_answers_every_one(model, tmp_path):
     rows = [
         {"ID": "007", "Text": '=splendid; "really"\r\nwelcome 🙂', "Target": "Bike lanes"},

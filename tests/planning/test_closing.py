@@ -81,8 +81,8 @@ def test_reliability_closes_only_with_enough_data_and_coverage(api):
 
 
 def test_a_report_that_counts_surplus_answers_still_closes_its_round(api):
-    rule = {"reliability": 0.9, "min_judgments": 20, "min_participants": 2}
-    round = launch(api, rule, items=12, judgments_per_unit=9)
+    rule = {"reliability": 0.9, "min_judgments": 30, "min_participants": 2}
+    round = launch(api, rule, items=15, judgments_per_unit=9)
     late = round.join()
     held = late.held()[0]
     for _ in range(2):
@@ -90,7 +90,7 @@ def test_a_report_that_counts_surplus_answers_still_closes_its_round(api):
     ok(round.act("close"))
     ok(late.answer(held, truly(held)))
     ok(round.act("open"))
-    assert report_of(round, surplus=True)["counts"]["judgments"] == 25
+    assert report_of(round, surplus=True)["counts"]["judgments"] == 31
     assert after_a_look(round)["state"] == "closed"
 
 
