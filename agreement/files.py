@@ -16,8 +16,6 @@ from studies.kinds import Level, Shape, Variable
 from studies.tables import Table, column_key, read_table
 from studies.tables.table import shorten
 
-SHAPES = {"labels": Shape.LABELS, "agreement": Shape.VOTES, "bws": Shape.CHOICES, "spans": Shape.SPANS}
-
 
 @dataclass(frozen=True)
 class Sources:
@@ -80,7 +78,7 @@ def _read(path: Path, kind: str | None, columns: Columns) -> Judgments:
 
 
 def _answers(judgments: Judgments, sources: Sources) -> Answers:
-    shape = SHAPES[judgments.shape]
+    shape = Shape(judgments.shape)
     answers = Answers(shape, [], judgments.annotators, judgments.items, order=judgments.times or None)
     if shape == Shape.CHOICES:
         answers.tuples, answers.best, answers.worst = judgments.tuples, judgments.best, judgments.worst

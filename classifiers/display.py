@@ -118,7 +118,7 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
 
 
 def _paired_test(rival: Json, measure: str) -> str:
-    difference, p = rival["difference"], rival["p_value"]
+    difference, p = rival["difference"], rival["p"]
     if difference["undefined"] or p is None:
         return f"The two cannot be told apart by {measure}. {difference['undefined'] or ''}"
     better = "This model is better" if difference["value"] > 0 else "The other model is better"
@@ -129,7 +129,7 @@ def _paired_test(rival: Json, measure: str) -> str:
     if mcnemar := rival["mcnemar"]:
         text += (
             "Only this one is right on {only_first_right:,} examples, and only the other on "
-            "{only_second_right:,} (McNemar’s p = {p_value:.3g}). ".format(**mcnemar)
+            "{only_second_right:,} (McNemar’s p = {p:.3g}). ".format(**mcnemar)
         )
     return text + "The oracle takes the better answer each time, and so shows what combining them could gain."
 

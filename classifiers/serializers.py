@@ -61,7 +61,7 @@ class EvaluationSerializer(serializers.Serializer[Any]):
     """A part that was not asked for, or does not apply, is null or empty."""
 
     verdict = serializers.DictField(help_text="{level: better | unclear | worse, title, text}")
-    format = serializers.IntegerField()
+    format_version = serializers.IntegerField()
     model = serializers.CharField()
     task = serializers.CharField()
     settings = serializers.DictField()

@@ -113,12 +113,12 @@ def _experiments(result: dict[str, Any]) -> Iterator[str]:
             for name in result["measures"]
         ]
         yield from columns(["Measure", result["model"], rival["model"], "Oracle of both"], rows)
-        test = "" if rival["p_value"] is None else f", paired bootstrap p = {rival['p_value']:.3f}"
+        test = "" if rival["p"] is None else f", paired bootstrap p = {rival['p']:.3f}"
         yield f"Difference in {headline}: {shown(rival['difference'], '+')}{test}"
         if mcnemar := rival["mcnemar"]:
             yield (
                 "Only the first is right on {only_first_right:,} examples, only the second on "
-                "{only_second_right:,}: McNemar's p = {p_value:.3g}".format(**mcnemar)
+                "{only_second_right:,}: McNemar's p = {p:.3g}".format(**mcnemar)
             )
 
 

@@ -34,11 +34,14 @@ class ShownItem(TypedDict):
 
 
 class Shape(StrEnum):
-    """How a question's observations look. Reports and gold go by this, never by kind."""
+    """How a question's observations look. Reports and gold go by this, never by kind.
+
+    The values are the `shape` that uploads, reports and releases state.
+    """
 
     LABELS = "labels"  # one value per item: an option's key, or a number on a scale
-    VOTES = "votes"  # the person's own view of an item: "agree", "disagree" or "pass"
-    CHOICES = "choices"  # one row per item of a tuple: "best", "worst", "" or, if imported, "both"
+    VOTES = "agreement"  # the person's own view of an item: "agree", "disagree" or "pass"
+    CHOICES = "bws"  # one row per item of a tuple: "best", "worst", "" or, if imported, "both"
     SPANS = "spans"  # one row per span: {start, end, quote, target, stance}
     FLAGS = "flags"  # one row per flag raised on an item: its key
     TEXTS = "texts"  # free text, which is exported and never scored

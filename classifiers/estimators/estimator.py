@@ -22,7 +22,7 @@ Positive = Annotated[float, Field(ge=1e-4, le=1e4)]
 class Stored:
     """May be part of a saved model. Its attributes are JSON values, arrays and other `Stored` objects.
 
-    The names of these classes and of their attributes are the saved format: see `storage.FORMAT`.
+    The names of these classes and of their attributes are the saved format: see `storage.FORMAT_VERSION`.
     """
 
     CLASSES: ClassVar[dict[str, type]] = {}

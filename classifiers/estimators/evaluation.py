@@ -28,7 +28,7 @@ from classifiers.estimators.validation import (
     score,
 )
 
-FORMAT = 1
+FORMAT_VERSION = 1
 
 
 def prepare(rows: Rows, recipe: Recipe, checks: Checks) -> tuple[Problem, Trial, Problem | None]:
@@ -61,7 +61,7 @@ def evaluate(
     lexicons = estimator.get_params().get("lexicons", {})
     has_texts = "text" in estimator.inputs()
     result = {
-        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
         "model": problem.model,
         "task": registry.entry(problem.model).task,
         "label": problem.label,

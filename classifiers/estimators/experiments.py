@@ -106,8 +106,8 @@ def comparison(
     else:
         wins, losses = (first == truth) & (second != truth), (first != truth) & (second == truth)
         won, lost = int(wins.sum()), int(losses.sum())
-        p_value = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
-        mcnemar = {"only_first_right": won, "only_second_right": lost, "p_value": p_value}
+        p = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
+        mcnemar = {"only_first_right": won, "only_second_right": lost, "p": p}
     oracle = Run(Answers(np.where(losses, second, first), np.ones(n)), True, own.last_model)
     ours, theirs, best = score(problem, trial, [own, other, oracle])
     key = headline_of(problem, ours)
@@ -118,7 +118,7 @@ def comparison(
         "model": rival.model,
         "measures": measures(theirs, n),
         "difference": as_figure(key, difference, n),
-        "p_value": min(1.0, 2 * float(tail)) if len(draws) else None,
+        "p": min(1.0, 2 * float(tail)) if len(draws) else None,
         "mcnemar": mcnemar,
         "oracle": measures(best, n),
     }

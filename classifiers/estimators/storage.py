@@ -24,7 +24,7 @@ from classifiers.estimators.neural import extra
 from classifiers.estimators.training import Trained
 
 # Raise this, and convert older folders in `load_model`, when a `Stored` class or a feature changes meaning.
-FORMAT = 1
+FORMAT_VERSION = 1
 KIND = "standpoint-model"
 ABOUT, WEIGHTS, TENSORS = "model.json", "weights.npz", "weights.safetensors"
 NETWORK = "network"
@@ -48,7 +48,12 @@ def save_model(trained: Trained, folder: Path) -> None:
     tensors = {name: arrays.pop(name) for name in list(arrays) if name.startswith(NETWORK)}
     weights = io.BytesIO()
     np.savez_compressed(weights, allow_pickle=False, state=np.frombuffer(state, np.uint8), **arrays)
-    about = {"kind": KIND, "format": FORMAT, **trained.about, "weights_sha256": _checksum(weights.getvalue())}
+    about = {
+        "kind": KIND,
+        "format_version": FORMAT_VERSION,
+        **trained.about,
+        "weights_sha256": _checksum(weights.getvalue()),
+    }
     contents = {WEIGHTS: weights.getvalue()}
     if tensors:
         from safetensors.numpy import save
@@ -73,10 +78,10 @@ def load_about(folder: Path) -> dict[str, Any]:
     """What `Trained.about` holds, without the weights."""
     with _reading(folder):
         about = _read_about(folder)
-    if about.get("format") != FORMAT:
+    if about.get("format_version") != FORMAT_VERSION:
         raise BadModelFolder(
-            f"The model in {folder} has format {about.get('format')}, and this Standpoint reads format "
-            f"{FORMAT}. Upgrade Standpoint, or train the model again."
+            f"The model in {folder} has format {about.get('format_version')}, and this Standpoint reads format "
+            f"{FORMAT_VERSION}. Upgrade Standpoint, or train the model again."
         )
     return about
 

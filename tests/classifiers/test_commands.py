@@ -43,7 +43,11 @@ def test_a_release_trains_as_it_is(gold, tmp_path):
     assert "ngram-svm on 60 examples" in out
     assert "Left out 1 row with an empty 'label'" in err
     about = json.loads((tmp_path / "model" / "model.json").read_text())
-    assert (about["format"], about["release"]["file"], about["settings"]["seed"]) == (1, "gold.csv", 0)
+    assert (about["format_version"], about["release"]["file"], about["settings"]["seed"]) == (
+        1,
+        "gold.csv",
+        0,
+    )
 
 
 def test_learning_from_a_test_split_is_warned_of(tmp_path):

@@ -133,13 +133,13 @@ def test_the_smallest_data_gives_reasons_and_never_nan():
 def test_the_paired_test_and_the_oracle():
     result = evaluate(stance_rows(), WORDS, Checks(folds=3, compare=Recipe("majority")))
     rival, counts = result["comparison"], result["comparison"]["mcnemar"]
-    assert rival["p_value"] < 0.01
+    assert rival["p"] < 0.01
     table = [[0, counts["only_first_right"]], [counts["only_second_right"], 0]]
-    assert counts["p_value"] == pytest.approx(mcnemar(table).pvalue)
+    assert counts["p"] == pytest.approx(mcnemar(table).pvalue)
     either = result["measures"]["accuracy"]["value"] + counts["only_second_right"] / 60
     assert rival["oracle"]["accuracy"]["value"] == pytest.approx(either)
     same = evaluate(stance_rows(), WORDS, Checks(folds=2, compare=WORDS))["comparison"]
-    assert (same["difference"]["value"], same["p_value"], same["mcnemar"]["p_value"]) == (0, 1, 1)
+    assert (same["difference"]["value"], same["p"], same["mcnemar"]["p"]) == (0, 1, 1)
 
 
 def test_gold_specific_stances_are_read_and_each_target_is_scored():

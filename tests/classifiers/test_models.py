@@ -133,7 +133,11 @@ def test_progress_rises_and_can_cancel():
     [
         ("weights.npz", lambda content: content[:-9], "damaged"),
         ("model.json", lambda content: content[:-9], "damaged"),
-        ("model.json", lambda content: content.replace(b'"format": 1', b'"format": 2'), "has format 2"),
+        (
+            "model.json",
+            lambda content: content.replace(b'"format_version": 1', b'"format_version": 2'),
+            "has format 2",
+        ),
         ("model.json", lambda content: content.replace(b'"majority"', b'"mean"'), "damaged"),
     ],
 )

@@ -49,7 +49,7 @@ def test_a_release_becomes_a_model_that_answers_here_and_on_the_command_line(lab
     about = json.loads(zipfile.ZipFile(packed).read("model.json"))
     checksum = lab.get(lab.path + "releases/1/")["checksum"]
     assert about["release"] == {"study": lab.study, "number": 1, "checksum": checksum, "round": "main"}
-    assert (about["format"], about["settings"]["features"]) == (1, ["words", "characters"])
+    assert (about["format_version"], about["settings"]["features"]) == (1, ["words", "characters"])
     call_command("predict", packed, write(tmp_path / "new.csv", rows), stdout=(printed := io.StringIO()))
     offline = [float(row["confidence"]) for row in csv.DictReader(printed.getvalue().splitlines())]
     assert offline == [row["confidence"] for row in answered["rows"]]

@@ -148,7 +148,7 @@ def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path):
     for name in (name for name, entry in registry.MODELS.items() if entry.neural):
         with pytest.raises(BadSetting, match=r"pip install 'standpoint\[neural\]'"):
             train(stance_rows(), Recipe(name))
-    (tmp_path / "model.json").write_text('{"kind": "standpoint-model", "format": 1, "model": "tan"}')
+    (tmp_path / "model.json").write_text('{"kind": "standpoint-model", "format_version": 1, "model": "tan"}')
     with pytest.raises(BadModelFolder, match=r"standpoint\[neural\]"):
         load_model(tmp_path)
 
