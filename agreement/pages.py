@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.urls import reverse
 
 from agreement.analysis import Json
@@ -21,8 +20,6 @@ from studies.kinds import Shape
 from studies.models import Job, Role, Round
 from studies.observations import counted_answers
 from studies.pages.page import Page
-
-ROWS_ON_A_PAGE = 50
 
 
 def table_urls(round: Round, key: str) -> dict[str, str]:
@@ -73,6 +70,7 @@ class ReportPage(Page):
         }
 
     def do_compute(self) -> None:
+        """Compute the report."""
         chosen = {name: self.typed(name) for name in ReportOptions.model_fields if name in self.request.POST}
         if report := find_report(self.round, "outline"):
             # What was left as the report had chosen it stays the report's to choose.
@@ -102,7 +100,7 @@ class TablePage(Page):
     def context(self) -> dict[str, Any]:
         key, search, sort = self.kwargs["table"], self.typed("search"), self.typed("sort")
         table, wording = table_of(latest_report(self.round, "content"), key)
-        page = Paginator(find_rows(table, wording, search, sort), ROWS_ON_A_PAGE).get_page(self.typed("page"))
+        page = self.paged(find_rows(table, wording, search, sort))
         shown: Json = shown_table(table, list(page), wording) | {
             "key": key,
             "urls": table_urls(self.round, key),

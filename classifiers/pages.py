@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
@@ -19,7 +18,6 @@ from studies.errors import Refusal
 from studies.models import Job
 from studies.pages.page import Page
 
-PAGE_SIZE = 50
 JOB_TITLES = {"train_model": "Training", "evaluate_model": "Evaluating", "label_items": "Labelling items"}
 
 
@@ -33,7 +31,7 @@ class Models(Page):
         release = next(asked, releases[0] if releases else None)
         sources = sources_of(release) if release else []
         return {
-            "page": Paginator(saved.models_of(self.study), PAGE_SIZE).get_page(self.typed("page")),
+            "page": self.paged(saved.models_of(self.study)),
             "releases": releases,
             "release": release,
             "resources": resources,
@@ -130,4 +128,4 @@ class Labels(ModelPage):
         labels = labels_of(self.model)
         if order := {"least": "confidence", "most": "-confidence"}.get(self.typed("sure")):
             labels = labels.order_by(order, "position")
-        return {"model": self.model, "page": Paginator(labels, PAGE_SIZE).get_page(self.typed("page"))}
+        return {"model": self.model, "page": self.paged(labels)}

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
@@ -71,7 +70,7 @@ class AnnotatorPage(Page):
         answers = answers_of(annotator)
         if self.typed("show") == "faults":
             answers = answers.exclude(outcome=ModelAnswer.Outcome.ANSWERED)
-        page = Paginator(answers, PAGE_SIZE).get_page(self.typed("page"))
+        page = self.paged(answers, PAGE_SIZE)
         items = load_items(self.study.pk, (key for answer in page for key in answer.items))
         rows = [record_of(answer) | {"shown": [items[key] for key in answer.items]} for answer in page]
         return {"annotator": annotator, "page": page, "rows": rows}

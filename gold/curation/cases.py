@@ -7,7 +7,7 @@ from itertools import pairwise
 from agreement.analysis import Answers, Json
 from agreement.rounds import collect_answers, variables_of
 from gold.curation.queue import Queue, has_right_answers, why_unsettled
-from gold.curation.rules import SPAN_IDENTITY, apply_rule, basis_of, evidence_spans, labelled
+from gold.curation.rules import apply_rule, basis_of, evidence_spans, labelled, span_identity
 from gold.models import Decision
 from gold.options import Rule
 from gold.releases.judgments import released_span
@@ -98,7 +98,7 @@ def _versions(answers: Answers) -> list[Version]:
         version = Version(
             [],
             {key: column[row] or None for key, column in answers.values.items()},
-            sorted(spans, key=lambda span: [span[key] for key in SPAN_IDENTITY]),
+            sorted(spans, key=span_identity),
             sorted(answers.flags[row]) if answers.flags else [],
         )
         versions.setdefault(repr(version), version).annotators.append(annotator)

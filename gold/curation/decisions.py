@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints
 
 from gold.curation.cases import Case, open_case
 from gold.curation.queue import review_queue
-from gold.curation.rules import SPAN_IDENTITY
+from gold.curation.rules import span_identity
 from gold.models import Decision
 from studies.documents.section import Key, Section, suggestion
 from studies.errors import Conflict, Refusal
@@ -123,7 +123,7 @@ def _edited(round: Round, case: Case, verdict: Verdict) -> tuple[Json, list[Json
         raise Refusal("This round has no spans.")
     value = {**verdict.labels, case.span_targets.key: verdict.spans}
     spans = round.kind.validate(round.spec.settings, [case.item], value)[case.span_targets.key]
-    return verdict.labels, sorted(spans, key=lambda span: [span[key] for key in SPAN_IDENTITY])
+    return verdict.labels, sorted(spans, key=span_identity)
 
 
 def _require_main(case: Case, labels: Json) -> None:

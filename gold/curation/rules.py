@@ -5,18 +5,20 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
-from agreement.analysis import Answers, Json
+from agreement.analysis import Answers, Json, refusing
 from gold.models import Curation
 from gold.options import Rule
-from studies.errors import Refusal
 from studies.kinds import Shape, Variable
 from studies.models import Round
 
 TIE = "tie"
 TOO_FEW = "below_minimum"
-SPAN_IDENTITY = ("start", "end", "target", "stance")
+
+span_identity = itemgetter("start", "end", "target", "stance")
+"""What tells spans apart, and orders them."""
 
 
 @dataclass(slots=True)
@@ -58,19 +60,15 @@ def labelled(variables: Iterable[Variable]) -> list[Variable]:
 
 def apply_rule(answers: Answers, rule: Rule) -> dict[str, Ruling]:
     """By item, for those that have an answer."""
-    from agreement import stats
-
     rulings: dict[str, Ruling] = {}
     for row, item in enumerate(answers.items):
         (rulings.get(item) or rulings.setdefault(item, Ruling())).rows.append(row)
     questions = labelled(answers.variables) if rulings else []
-    try:
+    with refusing():
         for question in questions:
             _settle_question(answers, question, rule, rulings)
         if answers.shape == Shape.SPANS and questions:
             _settle_spans(answers, questions[0], rule, rulings)
-    except stats.DataError as error:
-        raise Refusal(str(error)) from None
     return rulings
 
 
@@ -119,7 +117,7 @@ def basis_of(answers: Answers, rows: Iterable[int]) -> str:
     """A digest of who said what about one item. It differs once an answer is added, changed or removed."""
 
     def said(row: int) -> list[Any]:
-        spans = [[span[key] for key in SPAN_IDENTITY] for span in answers.spans[row]] if answers.spans else []
+        spans = map(span_identity, answers.spans[row]) if answers.spans else []
         values = [column[row] for column in answers.values.values()]
         return [
             answers.annotators[row],
@@ -143,7 +141,7 @@ def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
         for one in targets
         for place in one["evidence"]
     ]
-    return sorted(spans, key=lambda span: [span[key] for key in SPAN_IDENTITY])
+    return sorted(spans, key=span_identity)
 
 
 def stances_of(spans: Sequence[Json]) -> dict[str, str]:

@@ -1,6 +1,5 @@
 """Working through a round's disputed items."""
 
-import json
 from datetime import timedelta
 from typing import Any
 from urllib.parse import urlencode
@@ -9,14 +8,14 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
 from agreement.rounds import variables_of
-from gold.curation.cases import Case, Version, open_case, passages
+from gold.curation.cases import open_case
 from gold.curation.decisions import Verdict, decide_item, span_at
 from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
 from gold.curation.rules import labelled
 from gold.options import Rule
+from gold.pages.case import all_spans, shown_case, span_key
 from gold.releases.card import rule_in_words
 from studies.documents.reading import validated
-from studies.kinds import Variable
 from studies.models import Role
 from studies.pages.page import Page
 
@@ -49,9 +48,10 @@ class Curate(Page):
         if not key:
             return context
         place = items.index(key) if key in items else -1
+        edit = self.request.POST if self.typed("action") == "edit" else None
         return (
             context
-            | self._case(open_case(self.round, key, queue))
+            | shown_case(self.round, open_case(self.round, key, queue), edit)
             | {
                 "place": place + 1,
                 "previous": items[place - 1] if place > 0 else "",
@@ -77,7 +77,7 @@ class Curate(Page):
         if case.span_targets is None:
             return self._decide("edit", labels=labels)
         kept = self.request.POST.getlist("span")
-        spans = [span for span in _all_spans(case) if _span_key(span) in kept]
+        spans = [span for span in all_spans(case) if span_key(span) in kept]
         if quote := self.typed("quote").strip():
             near = int(typed) if (typed := self.typed("near")).isdecimal() and len(typed) < 10 else None
             added = span_at(case.item["text"], quote, near) | {
@@ -116,76 +116,3 @@ class Curate(Page):
         onward = verdict.item if stay else self.request.GET.get("next", "")
         query = {"show": self.typed("show"), "item": onward, "last": "" if stay else verdict.item}
         return HttpResponseRedirect(f"{self.request.path}?{urlencode({k: v for k, v in query.items() if v})}")
-
-    def _case(self, case: Case) -> Json:
-        decision, stored = case.decision, self.study.items.filter(key=case.item["id"])
-        decided = decision and Version([], decision.labels, decision.spans or [], [])
-        start = case.proposal or Version([], {}, [], [])
-        if decision and decision.labels:
-            start = Version(
-                [], decision.labels, start.spans if decision.spans is None else decision.spans, []
-            )
-        posted = self.request.POST if self.typed("action") == "edit" else None
-        kept = posted.getlist("span") if posted else list(map(_span_key, start.spans))
-        return {
-            "case": case,
-            "target": case.item.get("target") or self.round.kind.target(self.round.spec.settings),
-            "parent": self.study.items.filter(key__in=stored.values("parent")).first(),
-            "answers": [_shown(case, version) for version in case.answers],
-            "judgments": sum(len(version.annotators) for version in case.answers),
-            "proposal": case.proposal and _shown(case, case.proposal),
-            "proposed": [pair for pair in case.proposal.labels.items() if pair[1]] if case.proposal else [],
-            "decided": decided and _shown(case, decided),
-            "fields": [
-                {
-                    "key": one.key,
-                    "options": list(_names(one).items()),
-                    "chosen": posted.get(f"label.{one.key}") if posted else start.labels.get(one.key),
-                }
-                for one in case.questions
-            ],
-            "span_choices": [
-                _named_span(case, span) | {"key": _span_key(span), "kept": _span_key(span) in kept}
-                for span in _all_spans(case)
-            ],
-            "span_targets": list(_names(case.span_targets).items()) if case.span_targets else [],
-            "span_stances": self.round.kind.present(self.round.spec.settings).get("span_labels", []),
-        }
-
-
-def _names(variable: Variable) -> dict[str, str]:
-    return dict(zip(variable.values, variable.names or variable.values, strict=True))
-
-
-def _span_key(span: Json) -> str:
-    return json.dumps([span["start"], span["end"], span["target"], span["stance"]])
-
-
-def _all_spans(case: Case) -> list[Json]:
-    """Those that a curator can keep. A passage on which the majority took both stances is not one."""
-    lists = [one.spans for one in (*case.answers, case.proposal, case.decision) if one and one.spans]
-    spans = {_span_key(span): span for spans in lists for span in spans if "+" not in span["stance"]}
-    return sorted(spans.values(), key=lambda span: json.loads(_span_key(span)))
-
-
-def _named_span(case: Case, span: Json) -> Json:
-    names = _names(case.span_targets) if case.span_targets else {}
-    return span | {"name": names.get(span["target"], span["target"])}
-
-
-def _shown(case: Case, version: Version) -> Json:
-    return {
-        "annotators": version.annotators,
-        "flags": version.flags,
-        "labels": [
-            {
-                "question": one.key if len(case.questions) > 1 else "",
-                "key": label,
-                "name": _names(one).get(label, label),
-            }
-            for one in case.questions
-            if (label := version.labels.get(one.key))
-        ],
-        "passages": list(passages(case.item["text"], version.spans)) if case.span_targets else [],
-        "spans": [_named_span(case, span) for span in version.spans],
-    }

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -42,7 +41,7 @@ class Releases(Page):
     template_name = "gold/releases.html"
 
     def context(self) -> dict[str, Any]:
-        page = Paginator(self.study.releases.all(), PAGE_SIZE).get_page(self.typed("page"))
+        page = self.paged(self.study.releases.all(), PAGE_SIZE)
         job = self.study.jobs.filter(task=TASK).first()
         rounds, last = list(self.study.rounds.exclude(opened=None)), self.study.releases.first()
         chosen = last.manifest["options"] if last else ReleaseOptions().model_dump()
@@ -127,7 +126,7 @@ class Comparing(Page):
             raise Refusal("Choose the release to compare with, on this release's page.")
         numbers = sorted([int(other), self.kwargs["number"]])
         comparison = compare_releases(*(find_release(self.study, number) for number in numbers))
-        return {**comparison.summary, "page": Paginator(comparison.changes, 100).get_page(self.typed("page"))}
+        return {**comparison.summary, "page": self.paged(comparison.changes, 100)}
 
 
 @require_safe
