@@ -10,6 +10,7 @@ from .choices import Choices, counting_columns, encode_choices
 from .figures import Array, Json, figure, rows, undefined
 from .groups import Profile, compare_groups
 from .judgments import Column
+from .privacy import SMALLEST_GROUP
 from .report import Context, annotator_rows, group_parts, item_rows, new_report, parts
 from .verdict import model_verdict
 from .weighted import Scores, weighted_scores
@@ -23,7 +24,6 @@ OPINION_MEASURES = (
     "mean_agreement_score",
     "mean_share_agree",
 )
-FEWEST_PEOPLE = 5
 
 
 def adaptive_bws_report(
@@ -94,7 +94,7 @@ def with_full_depth(whole: Json, sample: Json) -> Json:
         for section in ("topics", "targets", "groups", "labels"):
             for name, part in ours.get(section, {}).items():
                 other = theirs.get(section, {}).get(name)
-                few = section == "groups" and other and other["counts"]["annotators"] < FEWEST_PEOPLE
+                few = section == "groups" and other and other["counts"]["annotators"] < SMALLEST_GROUP
                 take(part, None if few else other)
         replaced = ("pairwise",) if kept else ("pairwise", "verdict", "confusion", "over_time", "joint")
         ours |= {key: theirs[key] for key in replaced if key in ours}

@@ -9,6 +9,7 @@ from .bootstrap import Bootstrap
 from .choices import Choices, counting_columns, counting_interval, encode_choices
 from .diagnosis import MOST_DISPUTED, agreement_with_rest, time_windows
 from .figures import (
+    SPLITS,
     Array,
     Json,
     correlation,
@@ -29,7 +30,6 @@ from .maxdiff import PRIOR_SD, MaxDiff, model_columns
 from .report import Context, annotator_rows, group_parts, item_rows, new_report, parts
 from .verdict import FEWEST_COMPARED, score_verdict
 
-SPLITS = 100
 FEWER_SPLITS = 20
 MANY_TUPLES = 2000
 

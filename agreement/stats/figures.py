@@ -13,6 +13,8 @@ Array = NDArray[Any]
 Json = dict[str, Any]
 
 Z95 = 1.959963984540054
+SPLITS = 100
+"""The random halvings behind a split-half figure."""
 
 
 def number(value: Any) -> float | None:

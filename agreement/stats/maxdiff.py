@@ -98,7 +98,10 @@ class MaxDiff:
 def model_columns(choices: Choices, prior_sd: float) -> Json:
     model = MaxDiff(choices, prior_sd)
     scores = model.fit()
-    errors = model.errors(scores)
+    return score_columns(scores, model.errors(scores))
+
+
+def score_columns(scores: Array, errors: Array) -> Json:
     return {
         "model_score": scores,
         "model_score_se": errors,

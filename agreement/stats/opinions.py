@@ -11,6 +11,7 @@ from .bootstrap import DRAWS, Bootstrap, blocks
 from .coefficients import Tally
 from .diagnosis import annotator_columns, disputed_items, time_windows
 from .figures import (
+    SPLITS,
     Json,
     divide,
     figure,
@@ -31,7 +32,6 @@ from .verdict import score_verdict
 
 ANSWERS = ("agree", "disagree", "pass")
 AGREE, DISAGREE, PASS = range(3)
-SPLITS = 100
 FEW_JUDGMENTS = 20
 
 

@@ -9,12 +9,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from .bootstrap import Bootstrap
+from .coefficients import ONE_LABEL
 from .figures import Array, Json, divide, from_draws, undefined
 from .judgments import crosstab
 
 NOTHING_SHARED = "No unit has both a person's answer and the model's."
 NO_PAIRS = "No unit that the model answered has answers from two people."
-ONE_ANSWER = "All answers are the same, so agreement cannot be told apart from chance."
 
 
 def stand_in_agreement(
@@ -71,11 +71,11 @@ def stand_in_agreement(
         1 - divide(observed * (count - 1), np.where(expected > 1e-12, expected, 0) * count)
         for observed, expected, count in zip(apart, chance, (answers, 2 * answers), strict=True)
     ]
-    reason = NO_PAIRS if size.max() < 2 else ONE_ANSWER
+    reason = NO_PAIRS if size.max() < 2 else ONE_LABEL
     return {
         name: {
             "people": from_draws(among, len(units), reason),
-            "model": from_draws(against, len(units), ONE_ANSWER),
+            "model": from_draws(against, len(units), ONE_LABEL),
             "difference": from_draws(against - among, len(units), reason),
         }
         for name, (among, against) in zip(names, (alphas, [1 - share for share in differing]), strict=True)

@@ -57,11 +57,7 @@ def score_verdict(report: Json) -> Json:
         reason = "Only one person has answered." if counts["annotators"] == 1 else reason
         return _too_early(reason, "split_half", "Collect answers from more participants on the same items.")
     level, value = _level(half["value"]), half["value"]
-    headline = {
-        "reliable": "The scores are stable: other participants would give much the same ones",
-        "tentative": "The scores show the broad order, but items close together could change places",
-        "unreliable": "The scores are not stable: other participants could give quite different ones",
-    }[level] + f" (split-half r = {_two(value)})."
+    headline = f"{STABILITY[level]} (split-half r = {_two(value)})."
     found = _on_time(report, "agreement_with_rest")
     if value <= 0.1:
         text = "The halves barely correlate. Collect more answers, and check that the items really differ."

@@ -12,7 +12,7 @@ import numpy as np
 from .choices import Choices
 from .figures import Z95, Array, Json, figure, undefined
 from .judgments import row_of_cells
-from .maxdiff import PRIOR_SD, MaxDiff
+from .maxdiff import PRIOR_SD, MaxDiff, score_columns
 
 CARELESS_SHARE = 0.1
 """The belief that someone clicks at random, before their answers are seen."""
@@ -36,12 +36,7 @@ class Scores:
     prior_sd: float
 
     def columns(self) -> Json:
-        return {
-            "model_score": self.scores,
-            "model_score_se": self.errors,
-            "model_score_low": self.scores - Z95 * self.errors,
-            "model_score_high": self.scores + Z95 * self.errors,
-        }
+        return score_columns(self.scores, self.errors)
 
     def reliability(self) -> Json:
         """The share of the true scores' variance that these scores explain: their squared correlation."""
