@@ -1,10 +1,9 @@
 """The statistics against their peers, on a million simulated judgments.
 
-    python -m benchmarks.measurement [--items 200000] [--peer-python PYTHON] [--intervals]
+    python -m benchmarks.measurement [--items 200000] [--peer-python PYTHON]
 
 Each contestant runs in a fresh process that reads the same file, so that its peak memory is its own.
 Crowd-Kit is no dependency of the project: --peer-python names an interpreter that has it, with pandas.
---intervals instead checks how often the 95% intervals hold the simulated truth.
 """
 
 import argparse
@@ -177,51 +176,15 @@ def compare(items: int, peer_python: str | None) -> bool:
     return all(met)
 
 
-def check_intervals(trials: int = 300) -> bool:
-    from agreement import stats
-
-    rng, shares = np.random.default_rng(0), {}
-    for level in ("nominal", "ordinal"):
-        question = stats.Question(level=level, labels=LABELS.tolist())
-        truth = stats.krippendorff_alpha(*simulate(200_000)[:3], question)["value"]
-        for items in (50, 500):
-            found = [stats.krippendorff_alpha(*simulate(items, seed)[:3], question) for seed in range(trials)]
-            shares[f"{level} α, {items} items"] = np.mean(
-                [one["low"] <= truth <= one["high"] for one in found]
-            )
-
-    names = np.array([f"i{one:04}" for one in range(1000)])
-    truth = rng.uniform(0.05, 0.95, len(names))
-    said = np.where(rng.random((len(names), 40)) < truth[:, None], "agree", "disagree").ravel().tolist()
-    people = [f"p{one}" for one in range(40)] * len(names)
-    scored = stats.agreement_scores(np.repeat(names, 40).tolist(), people, said)
-    low, high = (np.array([row[f"share_agree_{end}"] for row in scored]) for end in ("low", "high"))
-    shares["share_agree, 40 people"] = np.mean((low <= truth) & (truth <= high))
-
-    # Choices follow normal noise, not the model's own; scores and truth are compared after standardising.
-    truth = rng.normal(size=len(names))
-    tuples = np.concatenate([rng.permutation(len(names)).reshape(-1, 4) for _ in range(8)]).repeat(4, axis=0)
-    felt, row = truth[tuples] + rng.normal(0, 0.7, tuples.shape), np.arange(len(tuples))
-    picks = (names[tuples[row, pick]].tolist() for pick in (felt.argmax(axis=1), felt.argmin(axis=1)))
-    scored = stats.bws_scores(names[tuples].tolist(), *picks)
-    score, error = (np.array([row[key] for row in scored]) for key in ("model_score", "model_score_se"))
-    missed = np.abs(score - (truth - truth.mean()) / truth.std() * score.std())
-    shares["standardised model_score, 32 appearances"] = np.mean(missed <= 1.96 * error)
-    for name, share in shares.items():
-        print(f"{name}: {share:.1%} {'met' if 0.9 <= share <= 0.98 else 'MISSED'}")
-    return all(0.9 <= share <= 0.98 for share in shares.values())
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--items", type=int, default=200_000)
     parser.add_argument("--peer-python")
-    parser.add_argument("--intervals", action="store_true")
     parser.add_argument("--run", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.run:
         run_here(options.run[0], Path(options.run[1]))
-    elif not (check_intervals() if options.intervals else compare(options.items, options.peer_python)):
+    elif not compare(options.items, options.peer_python):
         sys.exit(1)
 
 

@@ -18,6 +18,7 @@ from planning.copying import copies_of, name_copy, request_copy
 from planning.dry_run import find_dry_run, request_dry_run
 from planning.options import Aim, CompareOptions, CopyOptions, Rates, Seeded
 from planning.planner import find_plan, has_reliability, request_forecast
+from studies.depths import replans_units
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.models import Job, Role, Round
@@ -111,6 +112,8 @@ class Planner(PricedPage):
     def context(self) -> dict[str, Any]:
         aim, form = self.rates(Aim)
         plan, job = find_plan(self.round, aim)
+        if replans_units(self.round.spec):
+            return {"replanned": True}
         if plan is None:
             answered = has_reliability(self.round) and counted_answers(self.round).exists()
             return {"job": job, "answered": answered, "scored": has_reliability(self.round)}

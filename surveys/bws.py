@@ -30,8 +30,7 @@ class BestWorstSettings(Section):
     tuples_per_item: float = Field(2, ge=1, le=10, description="The design has this many tuples per item.")
     design: Literal["balanced", "adaptive"] = Field(
         "balanced",
-        description="An adaptive design starts balanced, then lets close and uncertain items meet. "
-        "Its budget replaces tuples_per_item and judgments_per_unit.",
+        description="An adaptive design lets close and uncertain items meet. Its budget alone sets its size.",
     )
     budget: int | None = Field(
         None,

@@ -25,6 +25,8 @@ const LABELS = {
   max_too_fast: "Share of answers that may be too fast", max_straight_lining: "Share of picks allowed in one position",
   fast_seconds: "Too fast, in seconds", min_evidence: "Checks needed before judging", codes: "Completion codes",
   return_url: "Return address", source: "Where people come from", reward_cents: "Reward in cents",
+  adaptive: "Stop asking about settled items", budget: "Judgments in all", minimum: "Fewest judgments per item",
+  full_depth: "Share of items never stopped",
 };
 
 /** For values of a choice, and the preview's screens. @type {Record<string, string>} */
@@ -38,7 +40,7 @@ const ENTRIES = {
 
 /** In a kind's settings and in list entries, these stand in the open, as does whatever must be given. */
 export const COMMON = new Set([
-  "target", "labels", "targets", "question", "questions", "best_label", "worst_label", "count", "allow_pass", "design",
+  "target", "labels", "targets", "question", "questions", "best_label", "worst_label", "count", "allow_pass", "design", "budget",
   "name", "text", "type", "min", "max", "min_label", "max_label", "texts", "expected", "attention", "explanation",
   "instructions", "allow",
 ]);
@@ -46,6 +48,7 @@ export const COMMON = new Set([
 /** A round's folded parts. Keys that none of them lists go into the last. @type {[string, string[]][]} */
 export const ROUND_FOLDS = [
   ["Who sees which items", ["items", "order", "max_per_participant", "quota", "overlap", "lists", "conditions"]],
+  ["Spending fewer judgments", ["adaptive", "closing", "active_learning"]],
   ["Practice and quiz", ["training", "quiz"]],
   ["Checks and exclusion", ["checks", "repeats", "quality"]],
   ["Breaks and care", ["blocks", "care"]],
