@@ -160,7 +160,7 @@ def _rankings(report: Json) -> Iterator[str]:
         yield (
             "Counting scores are biased under such a design, so an item’s score is that of a max-diff logit with "
             f"a Gaussian prior (SD {report['prior_sd']:.2f}, estimated). Each participant was weighted by the "
-            f"probability that their answers were not random, which was below one half for {careless or 'none'} of them."
+            f"probability that their answers were not random, which was below one half for {careless or 'none'}."
         )
         yield f"The scores’ reliability, from their posterior variances, was {_figure(measures['model_reliability'])}."
         return
