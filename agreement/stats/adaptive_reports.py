@@ -80,7 +80,7 @@ def _summarize(choices: Choices, found: Scores) -> Json:
 def with_full_depth(whole: Json, sample: Json) -> Json:
     """The report on all answers, with its coefficients of agreement taken from that on the full-depth items.
 
-    Items are stopped because people agreed on them, so over all items these coefficients come out too low.
+    Items are stopped because people agreed on them, so over all items these coefficients are biased.
     """
     kept = OPINION_MEASURES if whole["shape"] == "agreement" else ()
 
