@@ -45,7 +45,7 @@ def plan_wave(round: Round) -> bool:
     start, depths = time.thread_time(), depths_of(round)
     planned = plan_depths(round, depths) if depths else plan_tuples(round)
     Waves.objects.filter(pk=waves.pk, count=waves.count).update(
-        count=F("count") + (planned.changed and changes > 0),
+        count=F("count") + int(planned.changed and changes > 0),
         changes=changes if planned.whole else None,
         version=round.version,
         settled=planned.settled,

@@ -41,12 +41,13 @@ def test_forecast_and_comparison_rest_on_the_full_depth(api):
     assert api.result(opened.act("comparison"))["rounds"][0]["all"]["figure"]["n"] == alpha["n"] == 12
 
 
-def test_best_worst_closes_at_its_model_reliability_and_is_not_set_beside_split_halves(api):
+def test_best_worst_closes_at_its_model_reliability_and_is_not_set_beside_split_halves(api, signed_in):
     rounds = {"slug": "main", **BWS, "closing": {"reliability": 0.6, "min_judgments": 60}}
     study = api.create(rounds, {"slug": "fixed", "kind": "bws"}, items=30)
     opened, _ = api.open(study, "main"), api.open(study, "fixed")
     work_through(round_of(opened), [{}] * 5, ranking(noise=1), plan_every=20, most=90)
     assert "balanced design" in refusal(opened.act("forecast"), 409)
+    assert "balanced design" in signed_in("ada").get(f"/{opened.path}forecast/").text
     assert "in the same way" in refusal(opened.act("comparison"), 409)
     api.result(opened.act("report"))
     assert close_if_due(round_of(opened))

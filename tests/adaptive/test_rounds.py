@@ -104,6 +104,17 @@ def test_a_wave_leaves_alone_what_anyone_has_seen_and_a_second_run_changes_nothi
     assert late.held()[:4] == shown
 
 
+def test_waves_keep_hidden_checks_outside_the_budget(api):
+    ids = ["i0", "i1", "i2", "i39"]
+    checks = {"share": 0.1, "units": [{"items": ids, "expected": {"best": "i39"}}]}
+    opened = api.launch("bws", items=40, settings=BWS, checks=checks)
+    round = round_of(opened)
+    work_through(round, [{}] * 2, ranking(), plan_every=20)
+    assert opened.progress()["answered"] == 160
+    check = round.units.get(position__lt=0)
+    assert (check.items, check.assignments.filter(state="answered").count()) == (ids, 2)
+
+
 def test_labels_stop_when_settled_and_alpha_rests_on_the_full_depth(api):
     opened = api.launch(items=60, judgments_per_unit=6, seed=1, adaptive={"full_depth": 0.25})
     round = round_of(opened)
