@@ -134,7 +134,7 @@ def test_votes_come_back_from_the_matrix(api, corpus):
     vote(round, [{"agree": True}, {"agree": False}, {"agree": None}], [{"agree": False}] * 4)
     words = {True: "agree", False: "disagree", None: "pass"}
     given = {(one["items"][0], one["annotator"], words[one["value"]["agree"]]) for one in round.answers()}
-    found = read_back(release(round), "main.matrix.csv", kind="agreement", columns={"items": list(corpus)})
+    found = read_back(release(round), "main.matrix.csv", shape="agreement", columns={"items": list(corpus)})
     assert triples(found) == given
 
 

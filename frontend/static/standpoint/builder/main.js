@@ -217,13 +217,16 @@ function picker(label, accept, use) {
 
 /** @param {HTMLTextAreaElement} text */
 function imagePicker(text) {
-  return picker("Insert an image", "image/png,image/jpeg,image/gif,image/webp", async (file) => {
+  const fault = el("p", { class: "error", role: "alert", hidden: true });
+  const choose = picker("Insert an image", "image/png,image/jpeg,image/gif,image/webp", async (file) => {
     const reply = await post(location.pathname, { action: "image", file });
-    if (reply.faults) return tell("The image was not added.", el("p", {}, reply.faults[0].message));
+    Object.assign(fault, { hidden: !reply.faults, textContent: reply.faults?.[0].message ?? "" });
+    if (reply.faults) return;
     text.setRangeText(`\n\n${reply.markdown}\n\n`, text.selectionEnd, text.selectionEnd, "end");
     text.focus();
     text.dispatchEvent(new Event("input"));
   });
+  return el("div", { class: "row" }, choose, fault);
 }
 
 function yamlPicker() {
