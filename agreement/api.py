@@ -1,66 +1,35 @@
 """A round's report through the API."""
 
 import json
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agreement.analysis import for_sharing
 from agreement.display.exports import TABLE_TYPES, table_lines
-from agreement.display.outline import shown_blocks
+from agreement.display.outline import find_chart, shown_blocks
 from agreement.display.pictures import CHART_TYPES
 from agreement.display.standalone import report_html
+from agreement.downloads import (
+    chart_download,
+    chart_schema,
+    download,
+    file_schema,
+    media_type_of,
+    query_parameters,
+)
 from agreement.options import ChartOptions, ReportOptions, SharingOptions, from_query
-from agreement.pages import chart_urls, table_urls
+from agreement.pages import report_chart_urls, table_urls
 from agreement.reports import is_up_to_date, latest_report, request_report
-from agreement.showing import draw_chart, outline_of, table_of, wording_of
+from agreement.showing import outline_of, table_of, wording_of
 from studies.api.base import ResearcherView, body, stream_download
 from studies.api.jobs import JobSerializer, accepted
-from studies.errors import Missing
 from studies.models import Role
-
-# Matplotlib styles its shapes inline. Nothing in a picture may run or load.
-PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
-
-
-def query_parameters(model: type[BaseModel], *names: str) -> list[OpenApiParameter]:
-    fields = model.model_json_schema()["properties"]
-    return [OpenApiParameter(name, fields[name], description=fields[name]["description"]) for name in names]
-
-
-def suffix_parameter(types: Mapping[str, str]) -> OpenApiParameter:
-    return OpenApiParameter("suffix", str, OpenApiParameter.PATH, enum=list(types))
-
-
-def file_replies(types: Mapping[str, str]) -> dict[Any, Any]:
-    return {(200, media_type): OpenApiTypes.BINARY for media_type in types.values()}
-
-
-def _media_type(suffix: str, types: Mapping[str, str]) -> str:
-    if suffix not in types:
-        raise Missing(f"This does not come as .{suffix}. Ask for .{' or .'.join(types)}.")
-    return types[suffix]
-
-
-def _download(content: bytes | str, name: str, media_type: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return HttpResponse(content, content_type=media_type, headers=headers)
-
-
-def chart_download(name: str, suffix: str, draw: Callable[[], bytes]) -> HttpResponse:
-    media_type = _media_type(suffix, CHART_TYPES)
-    response = _download(draw(), f"{name}.{suffix}", media_type)
-    if suffix == "svg":
-        response["Content-Security-Policy"] = PICTURE_POLICY
-    return response
 
 
 class ReportSerializer(serializers.Serializer[Any]):
@@ -126,38 +95,34 @@ class ContentsView(ResearcherView):
         report = latest_report(self.round(), "outline")
         outline = outline_of(report)
         contents = {"methods": outline["methods"], "tables": [], "charts": []}
-        for kind, types, urls_of in (("table", TABLE_TYPES, table_urls), ("chart", CHART_TYPES, chart_urls)):
+        for kind, types, urls_of in (
+            ("table", TABLE_TYPES, table_urls),
+            ("chart", CHART_TYPES, report_chart_urls),
+        ):
             for block in shown_blocks(outline, kind):
                 found = urls_of(report.round, block["key"])
-                urls = {suffix: request.build_absolute_uri(found[suffix].rstrip("?")) for suffix in types}
+                urls = {suffix: request.build_absolute_uri(found[suffix]) for suffix in types}
                 contents[f"{kind}s"].append(block | {"urls": urls})
         return Response(self.get_serializer(contents).data)
 
 
-@extend_schema(
-    tags=["reports"], parameters=[suffix_parameter(TABLE_TYPES)], responses=file_replies(TABLE_TYPES)
-)
+@extend_schema(tags=["reports"])
+@file_schema(TABLE_TYPES)
 class TableView(ResearcherView):
     def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
         """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
-        round, media_type = self.round(), _media_type(suffix, TABLE_TYPES)
+        round, media_type = self.round(), media_type_of(suffix, TABLE_TYPES)
         lines = table_lines(*table_of(latest_report(round, "content"), table), suffix)
         return stream_download(lines, f"{round.slug}-{table}.{suffix}", media_type)
 
 
-@extend_schema(
-    tags=["reports"],
-    parameters=[suffix_parameter(CHART_TYPES), *query_parameters(ChartOptions, "threshold", "theme")],
-    responses=file_replies(CHART_TYPES),
-)
+@extend_schema(tags=["reports"])
+@chart_schema(*query_parameters(ChartOptions, "threshold"))
 class ChartView(ResearcherView):
     def get(self, request: Request, chart: str, suffix: str, **path: str) -> HttpResponse:
         """One chart of the latest report, as SVG or PDF. Small groups are left out."""
-        round, options = self.round(), from_query(ChartOptions, request.query_params.dict())
-        report = latest_report(round, "outline")
-        response = chart_download(
-            f"{round.slug}-{chart}", suffix, lambda: draw_chart(report, chart, suffix, options)
-        )
+        report = latest_report(self.round(), "outline")
+        response = chart_download(request, find_chart(outline_of(report), chart), report.round.slug, suffix)
         if request.query_params.get("report") == str(report.pk):
             response["Cache-Control"] = "private, max-age=3600"
         return response
@@ -166,7 +131,7 @@ class ChartView(ResearcherView):
 @extend_schema(
     tags=["reports"],
     parameters=query_parameters(ChartOptions, "threshold"),
-    responses=file_replies({"html": "text/html"}),
+    responses={(200, "text/html"): OpenApiTypes.BINARY},
 )
 class HtmlView(ResearcherView):
     def get(self, request: Request, **path: str) -> HttpResponse:
@@ -174,4 +139,4 @@ class HtmlView(ResearcherView):
         round, threshold = self.round(), from_query(ChartOptions, request.query_params.dict()).threshold
         result, title = latest_report(round, "content").result, f"{round.study.title}: {round.title}"
         page = report_html(result, wording_of(round), title, threshold)
-        return _download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")
+        return download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")

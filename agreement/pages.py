@@ -9,8 +9,8 @@ from agreement.analysis import Json
 from agreement.display.browsing import find_rows
 from agreement.display.exports import TABLE_TYPES
 from agreement.display.outline import shown_blocks, shown_table
-from agreement.display.pictures import CHART_TYPES
 from agreement.display.words import LEVELS
+from agreement.downloads import chart_urls
 from agreement.options import ChartOptions, ReportOptions, from_query
 from agreement.reports import find_report, is_up_to_date, last_job, latest_report, request_report
 from agreement.rounds import attributes_of, comparable_rounds, compared_round
@@ -28,13 +28,8 @@ def table_urls(round: Round, key: str) -> dict[str, str]:
     return files | {"page": reverse("report-table", args=place)}
 
 
-def chart_urls(round: Round, key: str, **query: Any) -> dict[str, str]:
-    place = (round.study.slug, round.slug, key)
-    files = {
-        suffix: f"{reverse('api:report-chart', args=(*place, suffix))}?{urlencode(query)}"
-        for suffix in CHART_TYPES
-    }
-    return files | {"dark": files["svg"] + "&theme=dark"}
+def report_chart_urls(round: Round, key: str, **query: Any) -> dict[str, str]:
+    return chart_urls("api:report-chart", (round.study.slug, round.slug, key), **query)
 
 
 class ReportPage(Page):
@@ -55,7 +50,7 @@ class ReportPage(Page):
         for table in shown_blocks(outline, "table"):
             table["urls"] = table_urls(self.round, table["key"])
         for chart in shown_blocks(outline, "chart"):
-            chart["urls"] = chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
+            chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
         parts = outline["questions"]
         return {
             "job": job,

@@ -2,10 +2,8 @@
 
 from agreement.analysis import Json, for_sharing
 from agreement.display.blocks import Table, Wording
-from agreement.display.outline import VERSION, find_chart, find_table, make_outline
-from agreement.display.pictures import darkened
+from agreement.display.outline import VERSION, find_table, make_outline
 from agreement.models import Report
-from agreement.options import ChartOptions
 from agreement.rounds import label_names, variables_of
 from studies.kinds import Shape
 from studies.models import Round
@@ -36,12 +34,3 @@ def outline_of(report: Report) -> Json:
 def table_of(report: Report, key: str) -> tuple[Table, Wording]:
     wording = wording_of(report.round)
     return find_table(for_sharing(report.result), wording, key), wording
-
-
-def draw_chart(report: Report, key: str, suffix: str, options: ChartOptions) -> bytes:
-    chart = find_chart(outline_of(report), key)
-
-    from agreement.display.drawing import draw
-
-    picture = draw(chart, suffix, options.threshold)
-    return darkened(picture) if suffix == "svg" and options.theme == "dark" else picture

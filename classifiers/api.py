@@ -3,17 +3,15 @@
 from typing import Any
 
 from django.http import HttpResponse, HttpResponseBase
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.api import PICTURE_POLICY
-from agreement.display.pictures import CHART_TYPES
+from agreement.downloads import chart_download, chart_schema, download
 from classifiers import saved, serializers, trainings
-from classifiers.charts import draw_chart
+from classifiers.charts import find_chart
 from classifiers.estimators import registry
 from classifiers.labelling import label_lines, labels_of, request_labelling
 from classifiers.models import Resource, TrainedModel
@@ -89,10 +87,7 @@ class EvaluationView(View):
 
 
 class ChartView(View):
-    @extend_schema(
-        parameters=[OpenApiParameter("theme", enum=["light", "dark"], description="An SVG's colours.")],
-        responses={(200, media_type): OpenApiTypes.BINARY for media_type in CHART_TYPES.values()},
-    )
+    @chart_schema()
     def get(self, request: Request, chart: str, suffix: str, **path: Any) -> HttpResponse:
         """One chart of the latest evaluation, as SVG or PDF.
 
@@ -100,9 +95,7 @@ class ChartView(View):
         comparison.
         """
         saved.require_trained(model := self.model())
-        picture = draw_chart(model.result, chart, suffix, request.query_params.get("theme", ""))
-        policy = {"Content-Security-Policy": PICTURE_POLICY} if suffix == "svg" else {}
-        return HttpResponse(picture, content_type=CHART_TYPES[suffix], headers=policy)
+        return chart_download(request, find_chart(model.result, chart), f"model-{model.pk}", suffix)
 
 
 class PredictView(View):
@@ -127,9 +120,7 @@ class DownloadView(View):
     def get(self, request: Request, **path: Any) -> HttpResponse:
         """The saved model, for `standpoint predict`."""
         model = self.model()
-        disposition = content_disposition_header(True, f"{path['study']}-model-{model.pk}.zip") or ""
-        headers = {"Content-Disposition": disposition}
-        return HttpResponse(saved.packed(model), content_type="application/zip", headers=headers)
+        return download(saved.packed(model), f"{path['study']}-model-{model.pk}.zip", "application/zip")
 
 
 class LabelsView(View):

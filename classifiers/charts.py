@@ -4,7 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from agreement.display.blocks import Chart
-from agreement.display.pictures import CHART_TYPES, darkened
 from agreement.display.plots import ranges, trend
 from classifiers.summary import MEASURES
 from studies.documents.section import suggestion
@@ -41,17 +40,11 @@ def charts_of(result: Json) -> dict[str, Chart]:
     return {chart.key: chart for chart in charts if chart}
 
 
-def draw_chart(result: Json, key: str, suffix: str, theme: str) -> bytes:
+def find_chart(result: Json, key: str) -> Json:
     charts = charts_of(result)
     if key not in charts:
         raise Missing(f"This evaluation has no chart “{key}”. {suggestion(key, charts)}")
-    if suffix not in CHART_TYPES:
-        raise Missing(f"There are no charts as “{suffix}”. {suggestion(suffix, CHART_TYPES)}")
-
-    from agreement.display.drawing import draw
-
-    picture = draw(asdict(charts[key]), suffix)
-    return darkened(picture) if suffix == "svg" and theme == "dark" else picture
+    return asdict(charts[key])
 
 
 def _flat(figure: Json) -> Json:

@@ -5,25 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from django.urls import reverse
-
-from agreement.display.pictures import CHART_TYPES, WIDTH, height_of
+from agreement.downloads import linked_chart
 from classifiers.charts import Json, charts_of
 from classifiers.models import TrainedModel
 from classifiers.summary import MEASURES, shown
 
 SIGNED = ("Difference", "Change")
-PIXELS_PER_INCH = 96
 SIGNIFICANT = 0.05
 
 
 def displayed(model: TrainedModel) -> Json:
-    result, charts = model.result, {}
-    for key, chart in charts_of(result).items():
-        place = (model.study.slug, model.pk, key)
-        urls = {suffix: reverse("api:model-chart", args=(*place, suffix)) for suffix in CHART_TYPES}
-        size = [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(asdict(chart)))]
-        charts[key] = asdict(chart) | {"urls": urls | {"dark": urls["svg"] + "?theme=dark"}, "size": size}
+    result = model.result
+    charts = {
+        key: linked_chart(asdict(chart), "api:model-chart", (model.study.slug, model.pk, key))
+        for key, chart in charts_of(result).items()
+    }
     baseline = result["baseline"]
     overall = [
         (MEASURES[name], found, baseline["measures"][name], result["gain"][name])

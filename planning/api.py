@@ -5,10 +5,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.api import chart_download, file_replies, query_parameters, suffix_parameter
-from agreement.display.pictures import CHART_TYPES
-from agreement.options import ChartOptions, from_query
-from planning.charts import draw_plan
+from agreement.downloads import chart_download, chart_schema, query_parameters
+from agreement.options import from_query
+from planning.charts import plan_chart
 from planning.checklist import review_draft
 from planning.comparing import find_comparison, request_comparison
 from planning.copying import request_copy
@@ -27,10 +26,10 @@ from studies.api.jobs import JobSerializer, accepted
 from studies.models import Role
 
 TAGS = ["planning"]
-AIM = query_parameters(Aim, *Aim.model_fields)
+AIM = query_parameters(Aim)
 
 
-@extend_schema(tags=TAGS, parameters=query_parameters(Rates, *Rates.model_fields))
+@extend_schema(tags=TAGS, parameters=query_parameters(Rates))
 class LaunchView(ResearcherView):
     serializer_class = LaunchSerializer
 
@@ -93,15 +92,12 @@ class ForecastView(ResearcherView):
         return accepted(request_forecast(self.round(), body(request, Seeded)))
 
 
-@extend_schema(
-    tags=TAGS,
-    parameters=[suffix_parameter(CHART_TYPES), *AIM, *query_parameters(ChartOptions, "theme")],
-    responses=file_replies(CHART_TYPES),
-)
+@extend_schema(tags=TAGS)
+@chart_schema(*AIM)
 class ForecastChartView(ResearcherView):
     def get(self, request: Request, suffix: str, **path: str) -> HttpResponse:
         """The latest forecast as a chart, in SVG or PDF."""
         round, query = self.round(), request.query_params.dict()
-        theme = from_query(ChartOptions, {"theme": query.pop("theme", "")}).theme
+        query.pop("theme", None)
         plan = require(find_plan(round, from_query(Aim, query))[0], "forecast")
-        return chart_download(f"{round.slug}-forecast", suffix, lambda: draw_plan(plan, suffix, theme))
+        return chart_download(request, plan_chart(plan), round.slug, suffix)

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from agreement.analysis import Json
 from agreement.display.blocks import Chart
-from agreement.display.pictures import darkened
 from crowd.pay import SIGNS
 from planning.words import reliability_name
 
@@ -27,10 +26,3 @@ def plan_chart(plan: Json) -> Json:
     )
     note = "The band is the 95% interval, and the dashed line is the target."
     return asdict(Chart("forecast", "Expected reliability", "forecast", data, said, note))
-
-
-def draw_plan(plan: Json, suffix: str, theme: str) -> bytes:
-    from agreement.display.drawing import draw
-
-    picture = draw(plan_chart(plan), suffix)
-    return darkened(picture) if suffix == "svg" and theme == "dark" else picture

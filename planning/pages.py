@@ -1,14 +1,11 @@
 """Launching, revising and planning a round in the browser."""
 
 from typing import Any, TypeVar
-from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
-from agreement.display.outline import PIXELS_PER_INCH
-from agreement.display.pictures import CHART_TYPES, WIDTH, height_of
+from agreement.downloads import linked_chart
 from agreement.options import from_query
 from crowd.pay import cents_of
 from planning.charts import plan_chart
@@ -117,13 +114,8 @@ class Planner(PricedPage):
         if plan is None:
             answered = has_reliability(self.round) and counted_answers(self.round).exists()
             return {"job": job, "answered": answered, "scored": has_reliability(self.round)}
-        chart, query = plan_chart(plan), urlencode(aim.model_dump(exclude_none=True) | {"theme": "light"})
-        urls = {
-            suffix: f"{reverse('api:forecast-chart', args=(self.study.slug, self.round.slug, suffix))}?{query}"
-            for suffix in CHART_TYPES
-        }
-        chart["urls"] = urls | {"dark": urls["svg"].replace("theme=light", "theme=dark")}
-        chart["size"] = [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(chart))]
+        place, query = (self.study.slug, self.round.slug), aim.model_dump(exclude_none=True)
+        chart = linked_chart(plan_chart(plan), "api:forecast-chart", place, **query)
         return {"plan": plan, "job": job, "chart": chart, **form}
 
     def do_forecast(self) -> None:

@@ -7,7 +7,7 @@ from itertools import islice
 from agreement.analysis import Json
 from agreement.display import people, reliability, scores, stand_ins
 from agreement.display.blocks import Block, Chart, Note, Section, Table, Wording, cells
-from agreement.display.pictures import WIDTH, height_of
+from agreement.display.pictures import size_of
 from agreement.display.words import LEVELS, interval, measure_name, style_of, written
 from agreement.paragraph import methods_paragraph
 from studies.documents.section import suggestion
@@ -15,7 +15,6 @@ from studies.errors import Missing
 
 VERSION = 1
 ROWS_SHOWN = 5
-PIXELS_PER_INCH = 96
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),
     "spans": ("krippendorff_alpha", "masi_alpha", "boundary_f1"),
@@ -153,7 +152,7 @@ def _section(section: Section, question: int, wording: Wording, most: int) -> Js
 
     def chart(block: Chart) -> Json:
         found = asdict(block) | {"key": _key(block.key, question)}
-        return found | {"size": [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(found))]}
+        return found | {"size": size_of(found)}
 
     found: list[Block] = [block for block in section.blocks if block]
     return {

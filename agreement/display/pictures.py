@@ -9,6 +9,7 @@ from agreement.analysis import Json
 CHART_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 WIDTH = 4.0
 """Inches: about a column of a paper, and small enough that the letters stay legible on a phone."""
+PIXELS_PER_INCH = 96
 NAME_WIDTH = 26
 """Letters on each of the two lines that name a row."""
 INKS = ("ink", "muted", "line", "line-strong", "accent", "against", "favor", "warning")
@@ -22,6 +23,11 @@ def height_of(chart: Json) -> float:
     if chart["form"] == "heat":
         return min(3.5, 1.4 + 0.5 * len(data["rows"]))
     return 3.5 if "points" in data else 2.8
+
+
+def size_of(chart: Json) -> list[int]:
+    """Its width and height on a page."""
+    return [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(chart))]
 
 
 def style_sheet(name: str) -> str:

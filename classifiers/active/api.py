@@ -3,15 +3,13 @@
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.api import PICTURE_POLICY
-from agreement.display.pictures import CHART_TYPES
-from classifiers.active.curve import draw_curve, latest_training
+from agreement.downloads import chart_download, chart_schema
+from classifiers.active.curve import latest_chart, latest_training
 from classifiers.active.models import Retraining
 from classifiers.active.scheduling import last_job, learning_of, request_retraining
 from studies.api.base import ResearcherView
@@ -52,14 +50,10 @@ class LearningView(ResearcherView):
         return accepted(request_retraining(self.round()))
 
 
-@extend_schema(
-    tags=["active learning"],
-    parameters=[OpenApiParameter("theme", enum=["light", "dark"], description="An SVG's colours.")],
-    responses={(200, media_type): OpenApiTypes.BINARY for media_type in CHART_TYPES.values()},
-)
+@extend_schema(tags=["active learning"])
+@chart_schema()
 class CurveView(ResearcherView):
     def get(self, request: Request, suffix: str, **path: Any) -> HttpResponse:
         """The learning curve as SVG or PDF."""
-        picture = draw_curve(self.round(), suffix, request.query_params.get("theme", ""))
-        policy = {"Content-Security-Policy": PICTURE_POLICY} if suffix == "svg" else {}
-        return HttpResponse(picture, content_type=CHART_TYPES[suffix], headers=policy)
+        round = self.round()
+        return chart_download(request, latest_chart(round), round.slug, suffix)

@@ -5,11 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from agreement.display.blocks import Chart
-from agreement.display.pictures import CHART_TYPES, darkened
 from agreement.display.plots import trend
 from classifiers.active.models import Retraining
 from classifiers.summary import MEASURES
-from studies.documents.section import suggestion
 from studies.errors import Missing
 from studies.models import Round
 
@@ -77,14 +75,8 @@ def chart_of(curve: Json | None) -> Chart | None:
     return chart
 
 
-def draw_curve(round: Round, suffix: str, theme: str) -> bytes:
-    if suffix not in CHART_TYPES:
-        raise Missing(f"There are no charts as “{suffix}”. {suggestion(suffix, CHART_TYPES)}")
+def latest_chart(round: Round) -> Json:
     training = latest_training(round)
     if (chart := chart_of(training.curve if training else None)) is None:
         raise Missing("There is no learning curve yet. It takes two trainings and ten held-out labels.")
-
-    from agreement.display.drawing import draw
-
-    picture = draw(asdict(chart), suffix)
-    return darkened(picture) if suffix == "svg" and theme == "dark" else picture
+    return asdict(chart)

@@ -3,12 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.urls import reverse
-
 from agreement.display.blocks import Column, Table, Wording, flat
-from agreement.display.outline import PIXELS_PER_INCH, shown_table
-from agreement.display.pictures import CHART_TYPES, WIDTH, height_of
+from agreement.display.outline import shown_table
 from agreement.display.words import interval, written
+from agreement.downloads import linked_chart
 from classifiers.active.curve import Json, chart_of, latest_training
 from classifiers.active.scheduling import last_job, request_retraining
 from classifiers.summary import MEASURES
@@ -28,24 +26,13 @@ class LearningPage(Page):
         }
         if training is None or training.curve is None:
             return context
-        curve = training.curve
+        curve, chart, place = training.curve, chart_of(training.curve), (self.study.slug, self.round.slug)
         return context | {
             "verdict": _verdict(curve),
             "figures": _figures(curve),
-            "chart": self._chart(curve, training.pk),
+            "chart": chart and linked_chart(asdict(chart), "api:learning-curve", place, training=training.pk),
             "table": _table(curve),
         }
-
-    def _chart(self, curve: Json, version: int) -> Json | None:
-        if (chart := chart_of(curve)) is None:
-            return None
-        place, found = (self.study.slug, self.round.slug), asdict(chart)
-        urls = {
-            one: f"{reverse('api:learning-curve', args=(*place, one))}?training={version}"
-            for one in CHART_TYPES
-        }
-        size = [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(found))]
-        return found | {"urls": urls | {"dark": urls["svg"] + "&theme=dark"}, "size": size}
 
     def do_retrain(self) -> None:
         """Retrain a round's classifier."""
