@@ -189,7 +189,7 @@ def _groups(report: Json) -> Iterator[str]:
 
 def _other_round(report: Json) -> Iterator[str]:
     if joined := report.get("joined"):
-        r = joined["correlation"]["measures"]["pearson"]
+        r = joined["correlation"]["measures"]["pearson_r"]
         theirs = SCORES[joined["correlation"]["scores"][1]].lower()
         yield f"Pearson’s r with the {theirs}s of the same items ({joined['with']}) was {_figure(r)}."
 

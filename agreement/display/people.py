@@ -99,7 +99,7 @@ def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Bl
         f"The groups differ on {pair['items_differing']:,} of {counted(pair['items_tested'], 'tested item')} "
         f"({TESTS[pair['item_test']]}, p < 0.05 after {correction}’s correction)."
     )
-    r, rho = pair["measures"]["pearson"], pair["measures"]["spearman"]
+    r, rho = pair["measures"]["pearson_r"], pair["measures"]["spearman_rho"]
     if not r["undefined"]:
         differing += f" Their scores correlate at r = {written(r['value'])} and ρ = {written(rho['value'])}."
     return [
@@ -123,7 +123,7 @@ def _group_against_group(key: str, pair: Json, report: Json, wording: Wording) -
         points = [(row[score], other.get(row["item"])) for row in one["items"]]
         known = [(x, y) for x, y in points if x is not None and y is not None]
         axes = (f"{SCORES[score]}: {names[0]}", f"{SCORES[score]}: {names[1]}")
-        return plots.scatter(key, title, known, axes, pair["measures"]["pearson"], True)
+        return plots.scatter(key, title, known, axes, pair["measures"]["pearson_r"], True)
     given = [part["distribution"] for part in (one, two)]
     cells = [[count / max(1, sum(counts.values())) for count in counts.values()] for counts in given]
     labels = [wording.label(report["question"], label) for label in given[0]]

@@ -151,20 +151,20 @@ def other_round(report: Json) -> Section | None:
     points = [(point["first"], point["second"]) for point in found["items"]]
     rows = [
         {"who": who, **part["counts"]}
-        | flat("pearson", part["measures"]["pearson"])
-        | flat("spearman", part["measures"]["spearman"])
+        | flat("pearson_r", part["measures"]["pearson_r"])
+        | flat("spearman_rho", part["measures"]["spearman_rho"])
         for who, part in [("Everybody", found), *found["groups"].items()]
     ]
     columns = [
         Column("who", "Among", "text"),
-        *(Column(key, measure_name(key), ranged=True) for key in ("pearson", "spearman")),
+        *(Column(key, measure_name(key), ranged=True) for key in ("pearson_r", "spearman_rho")),
         Column("items", "Items", "count"),
     ]
     axes = (ours, theirs) if ours != theirs else (f"{ours} here", f"{theirs} in {name}")
     both = [ITEM, Column("first", axes[0]), Column("second", axes[1])]
     blocks: list[Block | None] = [
         plots.scatter(
-            "rounds", "One score against the other", points, axes, found["measures"]["pearson"], False
+            "rounds", "One score against the other", points, axes, found["measures"]["pearson_r"], False
         ),
         Table("correlation", "Correlation of the scores", columns, rows, whole=True),
         Table("rounds", "Both scores of each item", both, found["items"]),

@@ -41,8 +41,8 @@ MEASURES = {
     "topicality": ("Topicality", "How well the specific stances predict the overall one."),
     "topicality_baseline": ("Topicality’s baseline", "Always giving the most common stance."),
     "split_half_so_far": ("Split-half r so far", ""),
-    "pearson": ("Pearson’s r", ""),
-    "spearman": ("Spearman’s ρ", ""),
+    "pearson_r": ("Pearson’s r", ""),
+    "spearman_rho": ("Spearman’s ρ", ""),
 }
 SCORES = {
     "agreement_score": "Agreement score",

@@ -100,8 +100,8 @@ def _compare(one: Profile, two: Profile, items: list[str], outcomes: list[str], 
     x, y = ((scores - divide(scores.sum(axis=0), len(scores))).ravel().round(12) for scores in (x, y))
     return {
         "measures": {
-            "pearson": correlation(x, y, n=len(shared)),
-            "spearman": correlation(x, y, ranked=True, n=len(shared)),
+            "pearson_r": correlation(x, y, n=len(shared)),
+            "spearman_rho": correlation(x, y, ranked=True, n=len(shared)),
         },
         "tests": [
             {"outcome": name, "first": _mean(means), "second": _mean(two.people[name]), **found}

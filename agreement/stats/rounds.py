@@ -31,7 +31,7 @@ def correlate_rounds(
             if row.get(scores[0]) is not None and other.get(row["item"]) is not None
         ]
         x, y = (np.array([point[side] for point in points], dtype=float) for side in ("first", "second"))
-        measures = {"pearson": correlation(x, y), "spearman": correlation(x, y, ranked=True)}
+        measures = {"pearson_r": correlation(x, y), "spearman_rho": correlation(x, y, ranked=True)}
         return {"counts": {"items": len(points)}, "measures": measures, "items": points}
 
     shared = [name for name in first["groups"] if name in second["groups"]]

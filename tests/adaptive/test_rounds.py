@@ -79,7 +79,7 @@ def test_tuples_keep_the_quota_and_their_topics(api):
     assert all(len({int(key[1:]) % 2 for key in one["items"]}) == 1 for one in opened.answers())
     report = report_of(opened)
     assert report["topics"]["a"]["measures"]["model_reliability"]["n"] == 15
-    assert report["comparisons"][0]["measures"]["pearson"]["value"] > 0.7
+    assert report["comparisons"][0]["measures"]["pearson_r"]["value"] > 0.7
 
 
 def test_a_wave_leaves_alone_what_anyone_has_seen_and_a_second_run_changes_nothing(api):

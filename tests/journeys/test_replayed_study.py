@@ -166,7 +166,7 @@ def test_the_replayed_study_gives_the_figures_of_its_corpus(live, desktop, recor
     exact = [value(opinions, name) for name in ("krippendorff_alpha", "fleiss_kappa", "polarization")]
     assert exact == approx([0.381306, 0.381286, 0.443625], abs=5e-7)
     assert measured(opinions, "mean_share_agree") == approx([0.4222, 0.4068, 0.4378], abs=1e-4)
-    assert value(opinions["comparisons"][0], "pearson") == approx(0.8287, abs=5e-5)
+    assert value(opinions["comparisons"][0], "pearson_r") == approx(0.8287, abs=5e-5)
     # Split halves are drawn at random, so no two programs agree on their last digit.
     assert measured(opinions, "split_half") == approx([0.964, 0.952, 0.918], abs=0.01)
 
@@ -174,5 +174,7 @@ def test_the_replayed_study_gives_the_figures_of_its_corpus(live, desktop, recor
     assert measured(hate, "split_half") == approx([0.934, 0.890, 0.865], abs=0.01)
     assert value(hate, "split_half_tuples") == approx(0.78, abs=0.01)
     assert value(hate, "split_half_tuples_model") == approx(0.88, abs=0.01)
-    assert value(hate["comparisons"][0], "pearson") == approx(0.9303, abs=0.01)
-    assert measured(hate["joined"]["correlation"], "pearson") == approx([-0.7622, -0.7899, -0.6669], abs=0.01)
+    assert value(hate["comparisons"][0], "pearson_r") == approx(0.9303, abs=0.01)
+    assert measured(hate["joined"]["correlation"], "pearson_r") == approx(
+        [-0.7622, -0.7899, -0.6669], abs=0.01
+    )

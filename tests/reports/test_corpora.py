@@ -47,7 +47,7 @@ def test_femhate_agreement(opinions):
     parts = everybody_women_men(opinions)
     assert [value(part, "mean_share_agree") for part in parts] == approx([0.4222, 0.4068, 0.4378], abs=EXACT)
     assert [value(part, "split_half") for part in parts] == approx([0.964, 0.952, 0.918], abs=RANDOM)
-    assert value(opinions["comparisons"][0], "pearson") == approx(0.8287, abs=EXACT)
+    assert value(opinions["comparisons"][0], "pearson_r") == approx(0.8287, abs=EXACT)
     assert opinions["verdict"]["level"] == "reliable"
 
 
@@ -60,12 +60,12 @@ def test_femhate_best_worst(hate):
     assert halves == approx([0.934, 0.890, 0.865], abs=RANDOM)
     assert value(hate, "split_half_tuples") == approx(0.78, abs=RANDOM)
     assert value(hate, "split_half_tuples_model") == approx(0.88, abs=RANDOM)
-    assert value(hate["comparisons"][0], "pearson") == approx(0.9303, abs=EXACT)
+    assert value(hate["comparisons"][0], "pearson_r") == approx(0.9303, abs=EXACT)
 
 
 def test_femhate_hate_against_agreement(hate):
     joined = everybody_women_men(hate["joined"]["correlation"])
-    assert [value(part, "pearson") for part in joined] == approx([-0.7622, -0.7899, -0.6669], abs=EXACT)
+    assert [value(part, "pearson_r") for part in joined] == approx([-0.7622, -0.7899, -0.6669], abs=EXACT)
 
 
 def test_nuanced_assertions():

@@ -117,8 +117,8 @@ def test_group_tests(level):
     assert (u["statistic"], u["p"]) == approx(tuple(scipy_stats.mannwhitneyu(means[:12], means[12:])))
     if level == "interval":
         scores = matrix[:, :12].mean(axis=1), matrix[:, 12:].mean(axis=1)
-        assert value(comparison, "spearman") == approx(scipy_stats.spearmanr(*scores).statistic)
-        pearson = comparison["measures"]["pearson"]
+        assert value(comparison, "spearman_rho") == approx(scipy_stats.spearmanr(*scores).statistic)
+        pearson = comparison["measures"]["pearson_r"]
         assert (pearson["low"], pearson["high"]) == approx(
             scipy_stats.pearsonr(*scores).confidence_interval()
         )
