@@ -1,6 +1,6 @@
 """A paragraph on a report's methods and figures, to paste into a paper."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from agreement.adaptive.design import describe
 from agreement.analysis import Json
@@ -8,14 +8,14 @@ from agreement.display.stand_ins import method_of
 from agreement.display.words import SCORES, TESTS, counted, written
 
 
-def methods_paragraph(report: Json, more: Iterable[str] = ()) -> str:
-    """Pass the report through `for_sharing` first. `more` holds sentences that go after those on the sample."""
+def methods_paragraph(report: Json) -> str:
+    """Pass the report through `for_sharing` first."""
     if not report["counts"]["judgments"]:
         return "No answers have been collected yet."
     results = {"labels": _labels, "spans": _spans, "agreement": _opinions, "bws": _rankings}.get(
         report["shape"]
     )
-    sentences = [*_sample(report), *active_learning_method(report.get("active_learning")), *more]
+    sentences = [*_sample(report), *_active_learning(report.get("active_learning"))]
     sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
     if results:
         sentences += [*results(report), *_groups(report), *_other_round(report), *_exclusions(report)]
@@ -24,7 +24,7 @@ def methods_paragraph(report: Json, more: Iterable[str] = ()) -> str:
     return " ".join(sentences)
 
 
-def active_learning_method(learning: Json | None) -> Iterator[str]:
+def _active_learning(learning: Json | None) -> Iterator[str]:
     if not learning:
         return
     names = {"ngrams": "character n-grams", "embeddings": "sentence embeddings"}

@@ -100,8 +100,8 @@ def test_latex_gets_no_commands_from_a_text():
     assert escaped("[a]\n\\input{b}--c") == r"{[}a{]} \textbackslash{}input\{b\}-{}-c"
 
 
-def test_sentences_can_be_added_to_the_paragraph():
+def test_the_paragraph_has_the_figures():
     report = stats.labels_report(*long_table("F F", "A A", "F A"))
-    paragraph = methods_paragraph(report, ["They were paid."])
-    assert "2.0 per item. They were paid. Krippendorff’s α (nominal) was 0.44" in paragraph
+    paragraph = methods_paragraph(report)
+    assert "2.0 per item. Krippendorff’s α (nominal) was 0.44" in paragraph
     assert "1 item had no such label" in paragraph
