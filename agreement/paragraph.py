@@ -181,7 +181,7 @@ def _groups(report: Json) -> Iterator[str]:
         )
         yield (
             f"Between the groups {first} and {second}, Pearson’s r over items was "
-            f"{_figure(pair['measures']['pearson'])}; they differed on {pair['items_differing']:,} of "
+            f"{_figure(pair['measures']['pearson_r'])}; they differed on {pair['items_differing']:,} of "
             f"{counted(pair['items_tested'], 'item')} ({TESTS[pair['item_test']]}, p < .05 with "
             f"{pair['correction'].capitalize()}’s correction)."
         )
