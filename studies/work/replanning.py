@@ -12,7 +12,7 @@ from typing import NamedTuple
 from studies.models import Round
 from studies.work.ledger import Ledger, marks, open_ledger
 
-REPLACED_AT_ONCE = 50
+REPLACED_AT_ONCE = 250
 MOVED_AT_ONCE = 400
 
 
@@ -31,14 +31,16 @@ def replace_units(units: Sequence[tuple[int, list[str]]], pools: int) -> int:
         batch = dict(units[start : start + REPLACED_AT_ONCE])
         with open_ledger() as ledger:
             # Nobody can claim a unit whose quotas are locked, and the next statement sees all earlier claims.
-            for unit in lock_quotas(ledger, list(batch), pools):
-                changed += ledger.run(
-                    """UPDATE studies_unit SET items = %s WHERE id = %s
-                       AND NOT EXISTS (SELECT 1 FROM studies_assignment WHERE unit_id = %s)""",
-                    json.dumps(batch[unit]),
-                    unit,
-                    unit,
-                )
+            if not (locked := list(lock_quotas(ledger, list(batch), pools))):
+                continue
+            # One statement for all of them: row by row, a busy server's planner trails the crowd.
+            changed += ledger.run(
+                f"""UPDATE studies_unit SET items = CASE id {"WHEN %s THEN %s " * len(locked)} ELSE items END
+                    WHERE id IN ({marks(locked)})
+                      AND NOT EXISTS (SELECT 1 FROM studies_assignment a WHERE a.unit_id = studies_unit.id)""",
+                *(part for unit in locked for part in (unit, json.dumps(batch[unit]))),
+                *locked,
+            )
     return changed
 
 
@@ -72,6 +74,7 @@ def _move(
         )
         spare = budget - ceil(held / sum(steps.values()))
     locked = lock_quotas(ledger, [depth.unit for depth in depths], len(steps))
+    alike = defaultdict(list)
     for depth in depths:
         if not (quotas := locked.get(depth.unit)):
             whole = False
@@ -81,13 +84,16 @@ def _move(
         most = max(begun, min(depth.most, had + spare))
         opened, spare = min(max(begun, depth.open), most), spare + had - most
         whole &= (opened, most) == (depth.open, depth.most)
+        alike[opened, most].append(depth.unit)
+    for (opened, most), units in alike.items():
         for pool, step in steps.items():
             ledger.run(
-                "UPDATE studies_quota SET places = %s, reserve = %s WHERE unit_id = %s AND pool = %s",
+                f"""UPDATE studies_quota SET places = %s, reserve = %s
+                    WHERE pool = %s AND unit_id IN ({marks(units)})""",
                 opened * step,
                 (most - opened) * step,
-                depth.unit,
                 pool,
+                *units,
             )
     return whole
 
