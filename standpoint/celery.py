@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 app = Celery("standpoint")
 app.conf.update(
     # Only workers publish, so a lone worker can keep the broker in its own memory.
-    broker_url=settings.REDIS_URL or "memory://",
+    broker_url=settings.REDIS_URL or "memory://localhost/",
     broker_transport_options={"polling_interval": 0.1},
     broker_connection_max_retries=None,
     task_ignore_result=True,
