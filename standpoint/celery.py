@@ -44,7 +44,10 @@ def start_dispatcher(**details: Any) -> None:
 
     def tick() -> None:
         expire_leases()
-        jobs.tick.send(None)
+        # One chore that fails must not keep the others, such as a closing rule, from their turn.
+        for _, outcome in jobs.tick.send_robust(None):
+            if isinstance(outcome, Exception):
+                close_old_connections()
 
     _repeat(DISPATCH_SECONDS, lambda: jobs.dispatch_jobs(send))
     _repeat(TICK_SECONDS, jobs.keep_jobs_alive)

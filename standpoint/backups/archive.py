@@ -35,7 +35,11 @@ def write_backup(path: Path) -> None:
             with staged(database), snapshot(), transaction.atomic(STAGE):
                 copy_rows("default", STAGE)
             with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-                manifest = {"format": FORMAT, "version": VERSION, "created": timezone.now().isoformat()}
+                manifest = {
+                    "format": FORMAT,
+                    "format_version": VERSION,
+                    "created": timezone.now().isoformat(),
+                }
                 archive.writestr(MANIFEST, json.dumps(manifest))
                 archive.write(database, DATABASE)
                 _add_files(archive)
@@ -52,9 +56,9 @@ def unpack_backup(path: Path, folder: Path) -> None:
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["format"] != FORMAT or DATABASE not in archive.namelist():
                 raise BadZipFile
-            if manifest["version"] != VERSION:
+            if manifest["format_version"] != VERSION:
                 raise Refusal(
-                    f"{path} has format version {manifest['version']}. Upgrade Standpoint to read it."
+                    f"{path} has format version {manifest['format_version']}. Upgrade Standpoint to read it."
                 )
             archive.extractall(folder)
     except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, TypeError, ValueError):

@@ -18,7 +18,7 @@ from studies.work.withdrawal import withdraw_participant
 class Irreversible:
     """Kept in the data folder, because a restore may drop a study that a later one brings back."""
 
-    version: int = 1
+    format_version: int = 1
     withdrawals: dict[str, list[str]] = field(default_factory=dict)
     """By study, the pseudonyms."""
     retractions: dict[str, str] = field(default_factory=dict)

@@ -122,7 +122,7 @@ def test_saved_models(on_disk, tmp_path):
 
 
 def test_backups(on_disk, tmp_path):
-    manifest = json.dumps({"format": "standpoint-backup", "version": 1})
+    manifest = json.dumps({"format": "standpoint-backup", "format_version": 1})
     backup = zipped({"manifest.json": manifest, "database.sqlite3": "rows", "models/1/model.json": "{}"})
     assert refusals(
         lambda data: unpack_backup(on_disk(data), tmp_path / "unpacked"), lambda c: damaged_archive(backup, c)

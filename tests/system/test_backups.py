@@ -101,7 +101,9 @@ def test_a_file_that_cannot_be_restored_is_refused(db, tmp_path, version, cut, c
 
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("manifest.json", json.dumps({"format": "standpoint-backup", "version": version}))
+        archive.writestr(
+            "manifest.json", json.dumps({"format": "standpoint-backup", "format_version": version})
+        )
         archive.writestr("database.sqlite3", "")
     (path := tmp_path / "backup.zip").write_bytes(content.getvalue()[:cut])
     with pytest.raises(Refusal, match=cause):
