@@ -11,6 +11,8 @@ from .weighted import Scores
 
 INFORMATION = 0.4
 """About what one more appearance adds to the precision of an item's score."""
+REACH = 2
+"""Rivals are drawn from this many standard errors. Among the very closest, random clickers would look like anyone."""
 MOST_IDLE_PASSES = 10
 PRIOR_ANSWERS = 6
 """An annotator's accuracy starts out as this many answers of the crowd's."""
@@ -29,7 +31,7 @@ def next_tuples(
 ) -> list[list[int]]:
     """Up to `count` tuples that are not among the `used`. `pending` counts appearances still to be answered.
 
-    Each pass takes the less certain half of the items, sorts them by a draw from their posteriors, and cuts.
+    Each pass takes the less certain half of the items, sorts them by their scores plus noise, and cuts.
     """
     rng, used = np.random.default_rng(seed), set(used)
     scores, errors = np.nan_to_num(found.scores), np.nan_to_num(found.errors, nan=found.prior_sd)
@@ -38,7 +40,7 @@ def next_tuples(
     while len(tuples) < count and idle < MOST_IDLE_PASSES:
         # Where few items make few tuples, passes that find no new one reach ever further.
         need = precision * rng.lognormal(0, 0.01 + idle / 5, len(scores))
-        drawn, bar, rows = rng.normal(scores, errors * (1 + idle)), np.median(need), []
+        drawn, bar, rows = rng.normal(scores, errors * (REACH + idle)), np.median(need), []
         for members in sets:
             share = max((need[members] <= bar).sum(), size * (idle > 0)) / size
             chosen = members[np.argsort(need[members])][

@@ -13,6 +13,7 @@ from .choices import Choices
 from .figures import Z95, Array, Json, figure, undefined
 from .judgments import row_of_cells
 from .maxdiff import PRIOR_SD, MaxDiff, score_columns
+from .shrinkage import reshaped
 
 CARELESS_SHARE = 0.1
 """The belief that someone clicks at random, before their answers are seen."""
@@ -73,7 +74,7 @@ def annotator_weights(choices: Choices) -> Array:
 
 
 def weighted_scores(choices: Choices, weights: Array | None = None, prior_sd: float | None = None) -> Scores:
-    """Unless it is given, the prior's standard deviation is the one that makes the answers most likely."""
+    """Unless a normal prior is given by its standard deviation, its width and shape are learned from the answers."""
     weights = annotator_weights(choices) if weights is None else weights
     spread = prior_sd or PRIOR_SD
     for step in range(MOST_STEPS + 1):
@@ -88,6 +89,10 @@ def weighted_scores(choices: Choices, weights: Array | None = None, prior_sd: fl
         if abs(better / spread - 1) < 0.005:
             break
         spread = better
+    if not prior_sd and len(model.answers):
+        seen, part = np.isfinite(scores), model.components()
+        scores[seen], errors[seen] = reshaped(scores[seen], errors[seen], spread)
+        scores -= (np.bincount(part, scores) / np.bincount(part))[part]
     return Scores(scores, errors, weights, spread)
 
 

@@ -42,7 +42,7 @@ def test_best_worst_spends_its_budget_on_close_items_and_reports_model_scores(ap
     answers = opened.answers()
     assert len(answers) == len({frozenset(one["items"]) for one in answers}) == 160
     assert set(Counter(key for one in answers[:20] for key in one["items"]).values()) <= {1, 2, 3}
-    assert spread(answers[-60:]) < 0.6 * spread(answers[:40])
+    assert spread(answers[-60:]) < 0.75 * spread(answers[:40])
 
     state = ok(api.get(opened.path + "waves/"))
     assert (state["spent"], state["budget"]) == (160, 160)
