@@ -45,7 +45,9 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
     model, _ = job_on_model(job, progress)
     trained, rows = saved.load(model), list(Material(source_of(model)).unlabelled())
     if not rows:
-        raise Refusal("Every item of the study has a label in this release. Upload more items first.")
+        raise Refusal(
+            "Every item of the study has a label in this release, or was excluded. Upload more items first."
+        )
     finish(job, labelled=None)
     for ids in batches(iter(list(model.labels.values_list("pk", flat=True))), 500):
         ModelLabel.objects.filter(pk__in=ids).delete()

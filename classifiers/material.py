@@ -46,9 +46,14 @@ class Material:
         return rows[False], rows[True]
 
     def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
-        """The items that have no value in the source's column, among the study's first `stop`."""
+        """The items that have no value in the source's column, among the study's first `stop`.
+
+        What a curator excluded is not waiting for a label.
+        """
+        excluded = {row["item"] for row in self.part.exclusions.rows() if row["reason"] == "excluded"}
         column = str(self.part.score) if self.source.per_judgment else self.source.label
-        return (row for row in self._items(stop) if self.gold.get(row["item"], {}).get(column) is None)
+        rows = (row for row in self._items(stop) if row["item"] not in excluded)
+        return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
 
     def _items(self, stop: int | None = None) -> Iterator[dict[str, Any]]:
         from classifiers.estimators.examples import thread_of

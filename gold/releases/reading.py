@@ -34,6 +34,8 @@ class ReleasedRound:
     """False in a release of ids only."""
     gold: StoredTable
     judgments: StoredTable
+    exclusions: StoredTable
+    """The items without gold, each with its `reason`."""
     description: dict[str, Any]
     """The round's entry in the manifest."""
 
@@ -64,9 +66,11 @@ def released_round(release: Release, slug: str) -> ReleasedRound:
     if slug not in rounds:
         raise Missing(f"Release {release.number} holds no round “{slug}”. {suggestion(slug, rounds)}")
     round = rounds[slug]
-    gold, judgments, *_ = (described_table(release.folder, table) for table in round["tables"])
+    gold, judgments, *_, exclusions = (described_table(release.folder, table) for table in round["tables"])
     texts = release.manifest["options"]["texts"]
-    return ReleasedRound(slug, Shape(round["shape"]), round["score"], texts, gold, judgments, round)
+    return ReleasedRound(
+        slug, Shape(round["shape"]), round["score"], texts, gold, judgments, exclusions, round
+    )
 
 
 def released_tables(release: Release) -> list[StoredTable]:

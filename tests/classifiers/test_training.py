@@ -195,6 +195,21 @@ def test_an_item_that_got_no_split_is_not_learned_from(api):
     assert lab.get(lab.train())["about"]["examples"] == 29
 
 
+def test_an_item_that_a_curator_excluded_is_not_unlabelled(api):
+    rows = stance_rows(18)
+    lab = Lab.labelled(api, rows)
+    decision = {"item": rows[0]["item"], "action": "exclude", "note": "Spam", "revision": 0}
+    assert api.post(lab.round.path + "curation/decisions/", json=decision).is_success
+    lab.release()
+    with pytest.raises(AssertionError, match="Self-training needs unlabelled items"):
+        lab.train(self_training={})
+
+    api.result(api.upload(lab.study, [{"item": "new", "text": "A later text"}]))
+    model = lab.train()
+    api.result(api.post(model + "labels/"))
+    assert [row["item"] for row in lab.get(model + "labels/")["results"]] == ["new"]
+
+
 def test_further_questions_item_columns_and_threads_reach_the_model(api):
     rows = [row | {"video": str(n % 2), "parent": "0-0" * bool(n)} for n, row in enumerate(stance_rows(18))]
     mood = {"key": "mood", "type": "choice", "text": "Mood?", "options": ["glad", "cross"]}
