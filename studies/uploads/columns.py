@@ -12,9 +12,9 @@ TEXT = "text|sentence|word|phrase|term|post|tweet|status|comment|message|documen
 PAIRED = re.compile(rf"({TEXT})([12ab])")
 ID = re.compile(rf"({TEXT}|pair)id")
 PARENT = re.compile(rf"(in)?repl(y|ies)to({TEXT})?(id)?|parent({TEXT})(id)?")
+TEXT_NAME = re.compile(rf"(full|{TEXT})?({TEXT}|assertion|body|content|review)s?[12ab]?")
 NO_PROSE = re.compile(r"https?://\S+|[\W\d]+")
 SAMPLE = 1000
-MOST_WORDS_IN_A_NAME = 4
 
 
 def guessed_columns(table: Table, named: Named) -> dict[str, list[str]]:
@@ -42,8 +42,9 @@ def guessed_columns(table: Table, named: Named) -> dict[str, list[str]]:
 
 
 def guessed_file(table: Table, numbers: Iterable[int], named: Named) -> ItemFile:
+    """A first text can be one word, so only a heading that is known to name texts passes without a warning."""
     file = ItemFile(table, numbers, guessed_columns(table, named))
-    if len((heading := file.mapping["text"]).split()) > MOST_WORDS_IN_A_NAME:
+    if not TEXT_NAME.fullmatch(column_key(heading := file.mapping["text"])):
         file.warnings.append(
             f"“{shorten(heading)}” was taken as the name of its column. "
             "If it is one of your texts, put a row of names above it and upload the file again."

@@ -56,9 +56,20 @@ def test_a_preview_guesses_columns_and_the_import_follows_it(desk, content, mapp
     assert [[item["id"], item["text"]] for item in desk.listed("items")] == shown
 
 
-def test_a_text_in_place_of_a_header_is_pointed_out(desk):
-    preview = desk.preview("Night trains are a joy to ride\nI never slept worse\n")
-    assert "“Night trains are a joy to ride” was taken as the name" in preview["warnings"][0]
+@pytest.mark.parametrize(
+    "first", ["Night trains are a joy to ride", "Nice post", "joy", "夜行列車が好きです"]
+)
+@pytest.mark.parametrize("rows", ["{}\nI never slept worse\n", "1,{}\n2,I never slept worse\n"])
+def test_a_text_in_place_of_a_header_is_pointed_out(desk, first, rows):
+    upload = ok(desk.send(rows.format(first)), 201)
+    [warning] = upload["preview"]["warnings"]
+    assert f"“{first}” was taken as the name" in warning
+    assert desk.api.result(desk.start(upload))["warnings"] == [warning]
+
+
+@pytest.mark.parametrize("name", ["Body", "full_text", "Comments", "Sentence 1"])
+def test_a_usual_name_for_texts_needs_no_warning(desk, name):
+    assert desk.preview(f"{name}\nI never slept worse\n")["warnings"] == []
 
 
 def test_without_a_preview_nothing_is_guessed(desk):
