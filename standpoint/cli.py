@@ -12,5 +12,10 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "standpoint.settings"
     try:
         execute_from_command_line(["standpoint", *sys.argv[1:]])
+        sys.stdout.flush()
     except Refusal as refusal:
         sys.exit(f"Error: {refusal}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python flushes once more at its exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -185,3 +185,14 @@ def test_the_commands_need_no_database_and_fail_without_a_traceback(model, gold,
     assert "holds no trained model" in failed.stderr
     assert "Traceback" not in failed.stderr
     assert not list(tmp_path.glob("data/*"))
+
+
+def test_a_reader_that_stops_early_causes_no_traceback(model, gold, tmp_path):
+    with subprocess.Popen(
+        [sys.executable, MANAGE, "predict", model, gold],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"STANDPOINT_DATA": str(tmp_path / "data")},
+    ) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
