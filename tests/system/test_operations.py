@@ -76,6 +76,8 @@ def test_logs_hold_no_secret_and_a_stop_waits_for_the_answer_on_its_way(own_serv
 
     log = own_server.log()
     lines = [json.loads(line) for line in log.splitlines() if line.startswith("{")]
+    assert f"`standpoint signin NAME --port {own_server.port}`" in log
+    assert not [line for line in log.splitlines() if "Warning" in line and not line.startswith("{")]
     assert {"join/<slug:code>/", "api/v1/studies/"} <= {line.get("route") for line in lines}
     assert "import_items" in {line.get("task") for line in lines}
     secrets = [

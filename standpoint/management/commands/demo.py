@@ -20,7 +20,7 @@ Ctrl-C stops the server."""
 class Command(serve.Command):
     help = "Run the server with an example study, and print a link that signs you in."
 
-    def prepare(self, address: str) -> str:
+    def prepare(self, address: str, port: int) -> str:
         user = ensure_researcher("demo")
         links = [
             f"  {round.title:20}{urljoin(address, reverse('join', args=[round.join_code]))}"

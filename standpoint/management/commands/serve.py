@@ -10,7 +10,7 @@ from django.core.management import BaseCommand
 from django.db import connections
 
 from standpoint.database import prepare_database
-from standpoint.supervisor import add_address_arguments, netloc, require_free_port, supervise
+from standpoint.supervisor import DEFAULT_PORT, add_address_arguments, netloc, require_free_port, supervise
 
 
 class Command(BaseCommand):
@@ -26,7 +26,7 @@ class Command(BaseCommand):
         address = urljoin(
             settings.PUBLIC_URL or f"http://{netloc(host, port)}", f"{settings.FORCE_SCRIPT_NAME or ''}/"
         )
-        greeting = self.prepare(address)
+        greeting = self.prepare(address, port)
         connections.close_all()
 
         def greet() -> None:
@@ -38,11 +38,11 @@ class Command(BaseCommand):
             [["web", f"--host={host}", f"--port={port}", f"--processes={processes}"], ["worker"]], greet
         )
 
-    def prepare(self, address: str) -> str:
+    def prepare(self, address: str, port: int) -> str:
         """Returns what to print once the server is up."""
-        return (
-            f"Standpoint is running at {address}\n`standpoint signin NAME` prints a link that signs you in."
-        )
+        option = "" if settings.PUBLIC_URL or port == DEFAULT_PORT else f" --port {port}"
+        hint = f"`standpoint signin NAME{option}` prints a link that signs you in."
+        return f"Standpoint is running at {address}\n{hint}"
 
 
 def _wait_until_listening(host: str, port: int) -> None:

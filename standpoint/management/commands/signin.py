@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from standpoint.database import prepare_database
+from standpoint.supervisor import DEFAULT_PORT
 from studies.accounts import ensure_researcher, sign_in_path
 
 
@@ -16,7 +17,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name")
         parser.add_argument(
-            "--port", type=int, default=8000, help="The server's port, if PUBLIC_URL is unset."
+            "--port", type=int, default=DEFAULT_PORT, help="The server's port, if PUBLIC_URL is unset."
         )
 
     def handle(self, *args: str, name: str, port: int, **options: Any) -> None:

@@ -1,3 +1,4 @@
+import logging
 from argparse import ArgumentParser
 from importlib import import_module
 from typing import Any
@@ -28,6 +29,7 @@ class Command(BaseCommand):
     def handle(self, *args: str, jobs: int, **options: Any) -> None:
         from standpoint.celery import app
 
+        logging.captureWarnings(True)
         follow_supervisor()
         for module in SHARED_BY_JOBS:
             import_module(module)
