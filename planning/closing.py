@@ -50,7 +50,7 @@ def describe_rule(round: Round) -> str:
     """When the round will close by itself, or nothing if it will not."""
     rule, pay = round.spec.closing, plan_of(round.study).recruitment.pay
     limits = rule and [
-        rule.reliability and f"a reliability of {rule.reliability:g}",
+        rule.reliability and f"a reliability of {rule.reliability:g} (the lower end of its interval)",
         rule.judgments and counted(rule.judgments, "judgment"),
         rule.cents and pay and f"{money(rule.cents, pay.currency)} in rewards",
     ]

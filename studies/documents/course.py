@@ -31,12 +31,15 @@ class Closing(Section):
     )
     judgments: int | None = Field(None, ge=1, le=10**9, description="A budget of judgments that count.")
     cents: int | None = Field(
-        None, ge=1, le=10**11, description="A budget of rewards, in cents or pence. It needs recruitment.pay."
+        None, ge=1, le=10**11, description="A budget of rewards, in cents or pence. It needs the study's pay."
     )
     min_judgments: int = Field(200, ge=30, le=10**9, description="Reliability closes no round with fewer.")
     min_participants: int = Field(
-        5, ge=2, le=10**6, description="Nor one in which fewer people have answered."
+        5, ge=2, le=10**6, description="Reliability closes no round with fewer people."
     )
     min_coverage: float = Field(
-        0.95, gt=0, le=1, description="Nor one in which a smaller share of the items has two judgments."
+        0.95,
+        gt=0,
+        le=1,
+        description="Reliability closes no round until this share of the items has two judgments.",
     )

@@ -44,7 +44,7 @@ class RoundDocument(Section):
     judgments_per_unit: Places = Field(3, description="How many people answer each unit.")
     quota: AttributeQuota | None = None
     adaptive: Adaptive | None = Field(
-        None, description="Stop asking about settled items, and spend the judgments on the doubtful ones."
+        None, description="Judgments go to the doubtful items, up to the number of people per unit."
     )
     items: ItemFilter = Field(
         default_factory=dict,

@@ -26,11 +26,17 @@ const LABELS = {
   fast_seconds: "Too fast, in seconds", min_evidence: "Checks needed before judging", codes: "Completion codes",
   return_url: "Return address", source: "Where people come from", reward_cents: "Reward in cents",
   adaptive: "Stop asking about settled items", budget: "Judgments in all", minimum: "Fewest judgments per item",
-  full_depth: "Share of items never stopped",
+  full_depth: "Share of items never stopped", "Closing.reliability": "At this reliability",
+  "Closing.judgments": "At this many judgments", "Closing.cents": "At this cost, in cents",
+  "Closing.min_judgments": "Fewest judgments", "Closing.min_participants": "Fewest people",
+  "Closing.min_coverage": "Least share judged twice", hold_out: "Share held out", retrain_every: "Answers between trainings",
 };
 
 /** For values of a choice, and the preview's screens. @type {Record<string, string>} */
-const VALUES = { en: "English", de: "German", listed: "As in the file", item: "An item", farewell: "Closing words" };
+const VALUES = {
+  en: "English", de: "German", listed: "As in the file", item: "An item", farewell: "Closing words",
+  "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams",
+};
 
 /** What one entry of a list is called. @type {Record<string, string>} */
 const ENTRIES = {
