@@ -119,7 +119,8 @@ def cases() -> Iterator[Case]:
     )
     yield Case("death-penalty", "ngram-svm")
     for context in ("target", "thread"):
-        yield Case("death-penalty", "transformer", f"context {context}", {"context": context, "batch": 8})
+        settings = {"context": context, "batch": 8, "epochs": 2}
+        yield Case("death-penalty", "transformer", f"context {context}, 2 epochs", settings)
     yield Case("femhate hatefulness", "frozen-regression")
     yield Case("femhate hatefulness by judgments", "siamese", settings={"scores": "hate"})
     yield from (Case(f"{name} new assertions", "siamese") for name in ("femhate", "nuanced"))
