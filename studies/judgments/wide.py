@@ -123,6 +123,11 @@ def read_wide(table: Table, roles: Roles, shape: str | None) -> Judgments:
         describe_items(table, items, role, cells_of(table, roles, role), result)
     if others := without_role(table, roles):
         result.warnings.append(f"Read as annotators: {listing(roles['annotators'])}; not {listing(others)}.")
+    if set(roles["annotators"]) <= set(result.labels):
+        result.warnings.append(
+            f"The annotators' names {listing(roles['annotators'])} are also labels. "
+            "If the first row holds an item, put a row of names above it."
+        )
     for name in others:
         result.item_columns.setdefault(name, _filled(items, table.column(name)))
     return result

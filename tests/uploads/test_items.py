@@ -67,6 +67,11 @@ def test_a_text_in_place_of_a_header_is_pointed_out(desk, first, rows):
     assert desk.api.result(desk.start(upload))["warnings"] == [warning]
 
 
+def test_labels_in_place_of_annotators_names_are_pointed_out(desk):
+    preview = desk.preview("Great trains,favor,against\nBad sleep,against,against\nFine,favor,favor\n")
+    assert any("'favor', 'against' are also labels" in warning for warning in preview["warnings"])
+
+
 @pytest.mark.parametrize("name", ["Body", "full_text", "Comments", "Sentence 1"])
 def test_a_usual_name_for_texts_needs_no_warning(desk, name):
     assert desk.preview(f"{name}\nI never slept worse\n")["warnings"] == []
