@@ -42,7 +42,8 @@ class LearningPage(Page):
 def _verdict(curve: Json) -> str:
     if (gain := curve["gain"]) is None:
         return "It is too early to tell whether more labels help."
-    change = f"{MEASURES[curve['measure']]} has changed by {interval(gain['low'], gain['high'])}"
+    span = interval(gain["low"], gain["high"])
+    change = f"{MEASURES[curve['measure']]} has changed by {written(gain['value'])} (95% interval: {span})"
     said = "More labels have helped" if gain["low"] > 0 else "The hold-out shows no clear gain"
     return f"{said}: since {gain['since']:,} items, {change}."
 
