@@ -15,13 +15,27 @@ settings.register_profile(
 settings.load_profile("quick")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
+LONG = (
+    "tests/browser/",
+    "tests/journeys/test_replayed_study.py",
+    "tests/system/test_commands.py::test_the_demo",
+    "tests/uploads/test_corpora.py::test_nuanced_assertions",
+    "tests/uploads/test_corpora.py::test_ruddit",
+)
+BROWSED_ON_BOTH = ("tests/browser/test_builder.py", "tests/browser/test_kinds.py")
+FIRST = ("tests/journeys/", "tests/system/")
+"""Slow files start first, so that no test process is left working alone at the end."""
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
+        if item.nodeid.startswith(LONG) and not item.nodeid.startswith(BROWSED_ON_BOTH):
+            item.add_marker(pytest.mark.long)
+    yield
+    items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
 
 
 @pytest.hookimpl(wrapper=True)
