@@ -18,7 +18,10 @@ DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
 LONG = (
     "tests/browser/",
     "tests/journeys/test_replayed_study.py",
+    "tests/neural/",
     "tests/system/test_commands.py::test_the_demo",
+    "tests/system/test_operations.py",
+    "tests/system/test_tutorial.py",
     "tests/uploads/test_corpora.py::test_nuanced_assertions",
     "tests/uploads/test_corpora.py::test_ruddit",
 )

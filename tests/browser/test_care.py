@@ -120,7 +120,7 @@ def test_a_report_outlasts_a_lost_connection_and_reaches_the_researcher(
     desk.goto(f"{server.url}/studies/{round.study}/")
     for link in ("Open reports on items", "Withdrawals", "People", notes[0]["participant"]):
         desk.get_by_role("link", name=link).click()
-        expect(desk.locator(".switch")).to_be_visible()
+        expect(desk.get_by_role("navigation", name="Participants")).to_be_visible()
         axe(desk)
 
 

@@ -67,6 +67,7 @@ class Researcher(httpx.Client):
 
     def create(self, *rounds, items=(), **document):
         """A new study with these rounds and items. Returns its slug."""
+        rounds = [{"seed": 1, **round} for round in rounds]
         slug = document.setdefault("slug", f"study-{uuid.uuid4().hex[:8]}")
         ok(self.post("studies/", json={"title": "Bike lanes", "rounds": rounds, **document}), 201)
         if items:
