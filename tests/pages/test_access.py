@@ -81,7 +81,8 @@ def test_pages_make_no_more_queries_as_the_study_grows(round, api, ada):
 
     before = queries()
     more = [{"slug": f"more-{n}", "kind": "stance"} for n in range(3)]
-    ok(api.put("studies/lanes/", json={"slug": "lanes", "rounds": [*ROUNDS, *more]}))
+    rounds = [{"seed": 1, **round} for round in (*ROUNDS, *more)]
+    ok(api.put("studies/lanes/", json={"slug": "lanes", "rounds": rounds}))
     api.result(api.upload("lanes", items(10, first=8)))
     ok(round.act("add-items"))
     for n in range(3):

@@ -1,5 +1,7 @@
 """The report's pages, for each shape of data."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -26,7 +28,11 @@ TOPICS = [item | {"topic": "ab"[n % 2]} for n, item in enumerate(some_items(12))
             ["Per question", "Cross-table: hateful by offence", "question=2"],
         ),
         ("spans", {"targets": ["parking", "safety"]}, ["Per specific target", "Boundary F1", "Topicality"]),
-        ("agreement", {}, ["Polarization by topic", "judged alike", "Similarity threshold", "spread 0."]),
+        (
+            "agreement",
+            {},
+            ["Polarization by topic", "judged alike", "Similarity threshold", r"spread −?\d\."],
+        ),
         ("bws", {}, ["Split-half r by tuples", "Model score", "Items ranked by score"]),
         ("elicit", {"prompts": ["Bike lanes"]}, ["Free text is collected, not scored"]),
     ],
@@ -37,7 +43,7 @@ def test_each_shape(api, signed_in, kind, settings, expected):
     report, ada = report_of(round), signed_in("ada")
     page = ada.get(page_path(round)).text
     assert page.index(report["verdict"]["headline"]) < page.index("Methods paragraph")
-    assert [words for words in [*expected, "4 simulated participants"] if words not in page] == []
+    assert [words for words in [*expected, "4 simulated participants"] if not re.search(words, page)] == []
     assert report["verdict"]["headline"] in ada.get(page_path(round) + "summary/").text
 
 

@@ -82,7 +82,9 @@ def test_figures_with_and_without_the_excluded(api, round):
 def test_rewording_a_label_changes_its_name_and_no_figure(api, round):
     before, path = report_of(round), f"studies/{round.study}/"
     labels = [{"key": "favor", "name": "Supports"}, "against", "none"]
-    rounds = [{"slug": "main", "kind": "stance", "judgments_per_unit": 4, "settings": {"labels": labels}}]
+    rounds = [
+        {"slug": "main", "kind": "stance", "seed": 1, "judgments_per_unit": 4, "settings": {"labels": labels}}
+    ]
     ok(api.put(path, json={"slug": round.study, "title": "Bike lanes", "rounds": rounds}))
     assert report_of(round)["measures"] == before["measures"]
     assert "Supports" in api.get(f"{round.path}report/tables/labels.csv").text
