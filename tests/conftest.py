@@ -18,14 +18,19 @@ DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
 LONG = (
     "tests/browser/",
     "tests/journeys/test_replayed_study.py",
+    "tests/journeys/test_written_and_judged.py",
     "tests/neural/",
+    "tests/security/test_routes.py",
     "tests/system/test_commands.py::test_the_demo",
     "tests/system/test_operations.py",
     "tests/system/test_tutorial.py",
     "tests/uploads/test_corpora.py::test_nuanced_assertions",
     "tests/uploads/test_corpora.py::test_ruddit",
 )
-BROWSED_ON_BOTH = ("tests/browser/test_builder.py", "tests/browser/test_kinds.py")
+ON_BOTH_ANYWAY = (
+    "tests/browser/test_kinds.py",
+    "tests/security/test_routes.py::test_each_caller_gets_exactly_as_far_as_their_role[owner]",
+)
 FIRST = ("tests/journeys/", "tests/system/")
 """Slow files start first, so that no test process is left working alone at the end."""
 
@@ -35,7 +40,7 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
-        if item.nodeid.startswith(LONG) and not item.nodeid.startswith(BROWSED_ON_BOTH):
+        if item.nodeid.startswith(LONG) and not item.nodeid.startswith(ON_BOTH_ANYWAY):
             item.add_marker(pytest.mark.long)
     yield
     items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
