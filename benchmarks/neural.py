@@ -12,10 +12,10 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
-from benchmarks.classifiers import assertions, death_penalty, hatefulness, rows_of, semeval
+from benchmarks.classifiers import Case, assertions, death_penalty, hatefulness, rows_of, semeval
 from classifiers.estimators.evaluation import evaluate
 from classifiers.estimators.examples import with_threads
 from classifiers.estimators.neural.encoders import MULTILINGUAL, SMALL
@@ -90,18 +90,6 @@ CORPORA: dict[str, tuple[Callable[[], Data], str]] = {
     "femhate new assertions": (lambda: (*assertions("femhate"), []), "pearson_r"),
     "nuanced new assertions": (lambda: (*assertions("nuanced-assertions"), []), "pearson_r"),
 }
-
-
-@dataclass(frozen=True)
-class Case:
-    corpus: str
-    model: str
-    variant: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
-    target: float | None = None
-
-    def title(self) -> str:
-        return f"{self.model}, {self.variant}" if self.variant else self.model
 
 
 def cases() -> Iterator[Case]:

@@ -136,3 +136,8 @@ class Classifier(ClassifierMixin, Estimator):
 
 def rows_have(number: int) -> str:
     return counted(number, "row") + (" has" if number == 1 else " have")
+
+
+def empty_text_warnings(rows: Rows) -> list[str]:
+    empty = sum(not row["text"].strip() for row in rows)
+    return [f"{rows_have(empty)} no text; the answer is a guess from the training data."] if empty else []

@@ -9,7 +9,7 @@ from pydantic import FiniteFloat
 
 from classifiers.estimators.cues import normal
 from classifiers.estimators.errors import BadSetting, counted, quoted
-from classifiers.estimators.estimator import Estimator, Stored, rows_have
+from classifiers.estimators.estimator import Estimator, Stored, empty_text_warnings, rows_have
 from classifiers.estimators.features import Features
 from classifiers.estimators.learners import Learner
 from classifiers.estimators.recipe import FeatureSet, Progress, Row, Rows
@@ -171,9 +171,7 @@ class PerTarget(OnFeatures):
                 f"{rows_have(sum(map(len, unseen.values())))} a target that was not in the training data "
                 f"({names}); the answer comes from {stand_in}."
             )
-        if empty := sum(not row["text"].strip() for row in rows):
-            warnings.append(f"{rows_have(empty)} no text; the answer is a guess from the training data.")
-        return warnings
+        return warnings + empty_text_warnings(rows)
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         heads = [*self.heads_.values(), *([self.shared_] if self.shared_ else [])]

@@ -13,7 +13,7 @@ from sklearn.utils import gen_batches
 
 from classifiers.estimators.calibration import Calibration
 from classifiers.estimators.errors import quoted
-from classifiers.estimators.estimator import Answers, Classifier, Weights, rows_have
+from classifiers.estimators.estimator import Answers, Classifier, Weights, empty_text_warnings, rows_have
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.learners import check_kernel_size
 from classifiers.estimators.neural import embeddings, encoders
@@ -146,9 +146,7 @@ class Frozen(OnFeatures):
                 f"{rows_have(sum(map(len, unseen)))} no target, or one that was not in the training data "
                 f"({quoted(target_name(rows, own) for own in unseen)}); the answer comes from all targets."
             )
-        if empty := sum(not row["text"].strip() for row in rows):
-            warnings.append(f"{rows_have(empty)} no text; the answer is a guess from the training data.")
-        return warnings
+        return warnings + empty_text_warnings(rows)
 
     def told(self, labels: list[str], duals: np.ndarray, count: int) -> list[dict[str, Any]]:
         told = []

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from classifiers.estimators.calibration import USUAL_SLOPE, Calibration
 from classifiers.estimators.errors import quoted
-from classifiers.estimators.estimator import Classifier, rows_have
+from classifiers.estimators.estimator import Classifier, empty_text_warnings, rows_have
 from classifiers.estimators.folds import inner_splits
 from classifiers.estimators.neural.schedule import Schedule
 from classifiers.estimators.recipe import Progress, Rows, silent
@@ -98,6 +98,4 @@ class NetworkClassifier(Classifier, Schedule):
                 f"{rows_have(sum(map(len, unseen)))} a target that was not in the training data "
                 f"({quoted(target_name(rows, own) for own in unseen)}); the model {how}."
             )
-        if empty := sum(not row["text"].strip() for row in rows):
-            warnings.append(f"{rows_have(empty)} no text; the answer is a guess from the training data.")
-        return warnings
+        return warnings + empty_text_warnings(rows)
