@@ -45,9 +45,13 @@ class TrainedModel(models.Model):
     items_seen = models.PositiveIntegerField(help_text="The study's item count then, for self-training.")
     job = models.ForeignKey(Job, models.SET_NULL, related_name="+", null=True, help_text="Its latest job.")
     folder = models.CharField(max_length=100, blank=True, help_text="Empty until it is trained.")
-    about = models.JSONField(null=True, help_text="From model.json, without lexicons and reference texts.")
+    about: "models.JSONField[Any, Any]" = models.JSONField(
+        null=True, help_text="From model.json, without lexicons and reference texts."
+    )
     evaluation = models.TextField(blank=True, help_text="JSON text, which keeps its order.")
-    summary = models.JSONField(null=True, help_text="The evaluation's verdict and headline figures.")
+    summary: "models.JSONField[Any, Any]" = models.JSONField(
+        null=True, help_text="The evaluation's verdict and headline figures."
+    )
     labelled = models.JSONField(null=True, help_text="Counts and warnings of its last labelling of items.")
     created = models.DateTimeField(auto_now_add=True)
 
