@@ -17,6 +17,10 @@ def new_pseudonym() -> str:
     return "p-" + get_random_string(8, ALPHABET)
 
 
+def new_key() -> str:
+    return secrets.token_hex(32)
+
+
 def new_seed() -> int:
     return secrets.randbits(31)
 

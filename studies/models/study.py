@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import models
 
-from studies.codes import new_code
+from studies.codes import new_code, new_key
 from studies.kinds import ShownItem
 
 
@@ -13,6 +13,9 @@ class Study(models.Model):
     document = models.JSONField(help_text="The study document without its rounds, which hold their own.")
     item_count = models.PositiveIntegerField(default=0)
     item_columns = models.JSONField(default=list, help_text="The names of the items' further columns.")
+    pseudonym_key = models.CharField(
+        max_length=64, default=new_key, help_text="Turns imported annotators' ids into pseudonyms."
+    )
     created = models.DateTimeField(auto_now_add=True)
     archived = models.DateTimeField(null=True)
 
@@ -60,6 +63,7 @@ class Item(models.Model):
     topic = models.TextField(blank=True)
     parent = models.TextField(blank=True, help_text="The key of the item that this one replies to.")
     columns = models.JSONField(default=dict)
+    removed = models.DateTimeField(null=True, help_text="When it was taken back. Only its id remains.")
 
     class Meta:
         constraints = [

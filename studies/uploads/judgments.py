@@ -20,6 +20,7 @@ from studies.jobs import Progress
 from studies.judgments import Judgments, read_judgments
 from studies.kinds import Kind, kinds
 from studies.models import Job, Round, Study, Upload
+from studies.pseudonyms import public_name
 from studies.uploads.choices import Choices
 from studies.uploads.judged_items import NewItems, find_new_items, prefix_ids
 from studies.uploads.people import People, find_people
@@ -173,7 +174,8 @@ def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]])
 def _meet_the_study(study: Study, collected: Collected) -> list[str]:
     """Leave out those who withdrew, and tell of those who are known."""
     warnings = []
-    if gone := collected.people.keys() & set(study.withdrawals.values_list("pseudonym", flat=True)):
+    withdrawn = set(study.withdrawals.values_list("pseudonym", flat=True))
+    if gone := {name for name in collected.people if withdrawn and public_name(study, name) in withdrawn}:
         collected.answers = [answer for answer in collected.answers if answer[1] not in gone]
         collected.people = {name: one for name, one in collected.people.items() if name not in gone}
         warnings.append(f"Annotators who withdrew from the study were left out: {len(gone):,}.")

@@ -3,15 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from django.utils.crypto import salted_hmac
-
 from studies.adoption import UNNAMED
-from studies.codes import ALPHABET
 from studies.errors import Missing, Refusal
 from studies.judgments import Judgments
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.long import SOLE_ANNOTATOR
 from studies.models import Participant, Study, Upload
+from studies.pseudonyms import pseudonym_for
 from studies.tables import column_key, read_table
 from studies.tables.table import shorten
 
@@ -35,12 +33,6 @@ class People:
         """Messages quote columns and annotators."""
         quoted = {shorten(name): pseudonym for name, pseudonym in self.names.items()} if self.replaced else {}
         return QUOTED.sub(lambda match: f"'{quoted.get(match[1], match[1])}'", message)
-
-
-def pseudonym_for(study: Study, annotator: str) -> str:
-    """The same for one id in one study, so that batches join up. Without the secret key it tells nothing."""
-    digest = salted_hmac("annotator", f"{study.pk}|{annotator}", algorithm="sha256").digest()
-    return "p-" + "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:12])
 
 
 def imported_participant(study: Study, annotator: str) -> Participant:

@@ -3,7 +3,9 @@
 from django.db.models import F
 from django.dispatch import Signal
 
+from studies.erasure.actions import request_erasure
 from studies.models import Answer, Participant, Round, Withdrawal
+from studies.pseudonyms import public_name
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
 from studies.work.seats import by_round, lock_seats
@@ -21,10 +23,12 @@ def withdraw_participant(participant: Participant) -> Withdrawal:
         for seat in seats:
             if not seat.exclusion:
                 end_leases(ledger, seat, with_answers=True)
-        withdrawal = Withdrawal.objects.create(study_id=participant.study_id, pseudonym=participant.pseudonym)
+        study = participant.study
+        withdrawal = study.withdrawals.create(pseudonym=public_name(study, participant.pseudonym))
         withdrawn.send(Participant, withdrawal=withdrawal, participant=participant)
         Answer.objects.filter(assignment__enrolment__participant=participant).delete()
         participant.delete()
         # Their count of changes is gone with them, so the version tells reports that they are stale.
         Round.objects.filter(id__in=[seat.round_id for seat in seats]).update(version=F("version") + 1)
+        request_erasure(study)
     return withdrawal

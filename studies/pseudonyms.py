@@ -1,0 +1,21 @@
+"""Pseudonyms for people who came in a file, under a name or a platform's id."""
+
+import hmac
+import re
+
+from studies.adoption import UNNAMED
+from studies.codes import ALPHABET
+from studies.models import Study
+
+OUR_OWN = re.compile(f"p-(?:[{ALPHABET}]{{8}}|[{ALPHABET}]{{12}})")
+
+
+def pseudonym_for(study: Study, annotator: str) -> str:
+    """The same for one id in one study, so that batches join up, also after a move to another machine."""
+    digest = hmac.digest(bytes.fromhex(study.pseudonym_key), f"{study.pk}|{annotator}".encode(), "sha256")
+    return "p-" + "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:12])
+
+
+def public_name(study: Study, name: str) -> str:
+    """What a participant is called in releases and after a withdrawal. An import may have kept their real name."""
+    return name if name == UNNAMED or OUR_OWN.fullmatch(name) else pseudonym_for(study, name)
