@@ -5,7 +5,7 @@ error, and the API sends it with the status and code given here.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 
 class Fault(NamedTuple):
@@ -24,6 +24,11 @@ class Refusal(Exception):
     def __init__(self, message: str, faults: Sequence[Fault] = ()) -> None:
         super().__init__(message)
         self.faults = list(faults)
+
+    @classmethod
+    def at(cls, field: str, message: str) -> Self:
+        """A refusal with one fault, whose message reads well without the field's path."""
+        return cls(message, [Fault(field, message)])
 
 
 class Unauthenticated(Refusal):

@@ -19,6 +19,8 @@ export function rehearse(boot) {
       (before.length ? before : after).shift();
       if (after[0]?.feedback) judge(after[0].feedback, /** @type {any} */ (body).value);
     }
+    // The builder listens, to take this as the expected answer of a check.
+    if (path.startsWith("work/assignments/")) dispatchEvent(new CustomEvent("answered", { detail: body }));
     left = left.filter(({ id }) => path !== `work/assignments/${id}/`);
     const step = before[0] ?? after[0];
     /** @type {Work} */
