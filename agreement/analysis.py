@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from agreement.left_out import LeftOut
 from agreement.options import ReportOptions
 from studies.adoption import UNNAMED
 from studies.errors import Refusal
@@ -39,6 +40,8 @@ class Answers:
     order: Sequence[Any] | None = None
     own_votes: "Answers | None" = None
     """Where people also agreed or disagreed with each item of a tuple."""
+    left_out: LeftOut = field(default_factory=LeftOut)
+    """The items, and the answers about them, that these were read without."""
 
     def asked(self, *shapes: Shape) -> list[Variable]:
         return [variable for variable in self.variables if variable.shape in shapes]

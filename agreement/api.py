@@ -47,6 +47,11 @@ class ReportSerializer(serializers.Serializer[Any]):
     warnings = serializers.ListField(child=serializers.CharField())
     options = serializers.DictField()
     exclusions = serializers.ListField(child=serializers.DictField())
+    left_out = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="How many items were removed or excluded, and how many judgments went with them.",
+    )
     with_excluded = serializers.DictField(allow_null=True, help_text="The figures if nobody were excluded.")
     joined = serializers.DictField(allow_null=True, help_text="The comparison with another round.")
     methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")

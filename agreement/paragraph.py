@@ -75,8 +75,26 @@ def _sample(report: Json) -> Iterator[str]:
         yield f"Of these {who}s, {simulated:,} {'was' if simulated == 1 else 'were'} simulated."
     if excluded := len(report.get("exclusions", ())):
         yield f"The answers of {counted(excluded, 'further participant')} were excluded."
+    if sentence := left_out_in_words(report):
+        yield sentence
     if closed_by := report.get("closed_by"):
         yield closed_by["reason"]
+
+
+def left_out_in_words(report: Json) -> str:
+    counts = report.get("left_out") or {}
+    items = [
+        counted(n, f"{why} item") for why in ("excluded", "removed") if (n := counts.get(f"{why}_items"))
+    ]
+    if not items:
+        return ""
+    start, dropped = f"The figures leave out {' and '.join(items)}", counted(counts["judgments"], "judgment")
+    if report["shape"] != "bws":
+        return f"{start}, with {dropped}."
+    return (
+        f"{start}, with {dropped} that picked such an item as best or worst. Judgments that only showed one "
+        f"({counts['shortened_judgments']:,}) count for the rest of their tuple."
+    )
 
 
 def _labels(report: Json) -> Iterator[str]:

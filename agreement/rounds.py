@@ -1,6 +1,7 @@
 """A round's report, computed from its observations."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -18,7 +19,9 @@ from agreement.analysis import (
     part_of,
     refusing,
 )
+from agreement.left_out import LeftOut, left_out_of
 from agreement.options import ReportOptions
+from agreement.paragraph import left_out_in_words
 from studies.depths import is_adaptive
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
@@ -49,7 +52,7 @@ def compute_report(
     counted = set(answers.annotators)
     excluded = [person for person in _excluded(round) if person.pseudonym not in counted]
     exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in excluded]
-    background = _background(round, options)
+    background = _background(round, options, answers.left_out)
     report = analyze_round(
         round, answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1)
     )
@@ -57,6 +60,7 @@ def compute_report(
     report |= {
         "options": options.model_dump(),
         "exclusions": exclusions,
+        "left_out": answers.left_out.counts(),
         "with_excluded": None,
         "joined": None,
         "closed_by": round.closed_by,
@@ -67,6 +71,8 @@ def compute_report(
         join(report, answers, theirs, other.slug, background, options, scored)
     elif answers.own_votes:
         join(report, answers, answers.own_votes, OWN_VOTES, background, options)
+    if sentence := left_out_in_words(report):
+        report["warnings"].insert(0, sentence)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     report["simulated"] = len(counted.intersection(simulated))
     if report["simulated"]:
@@ -135,7 +141,11 @@ def attributes_of(round: Round) -> list[str]:
 
 
 def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> Answers:
-    return collect_answers(round, observations(round, excluded=excluded, surplus=surplus))
+    """Without the items that were removed or excluded. The result's `left_out` names and counts them."""
+    left_out = left_out_of(round)
+    answers = collect_answers(round, left_out.sift(observations(round, excluded=excluded, surplus=surplus)))
+    answers.left_out = left_out
+    return answers
 
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
@@ -170,11 +180,12 @@ def _with_answers_of(
     given = counted_answers(round, excluded=True, surplus=options.surplus).exclude(
         assignment__enrolment__participant__exclusion=""
     )
-    theirs = collect_answers(round, (row for row in flattened(round, given) if row.annotator in names))
+    rows = (row for row in flattened(round, given) if row.annotator in names)
+    theirs = collect_answers(round, replace(answers.left_out).sift(rows))
     lists = ("annotators", "items", "spans", "flags", "tuples", "best", "worst")
     both: Json = {name: [*getattr(answers, name), *getattr(theirs, name)] for name in lists}
     values = {key: column + theirs.values[key] for key, column in answers.values.items()}
-    return Answers(answers.shape, answers.variables, values=values, **both)
+    return Answers(answers.shape, answers.variables, values=values, left_out=answers.left_out, **both)
 
 
 def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:
@@ -216,8 +227,8 @@ def _excluded(round: Round) -> QuerySet[Participant]:
     return Participant.objects.exclude(exclusion="").filter(**answered).distinct()
 
 
-def _background(round: Round, options: ReportOptions) -> Background:
-    items, quota = round_items(round), round.spec.quota
+def _background(round: Round, options: ReportOptions, left_out: LeftOut) -> Background:
+    items, quota = left_out.others(round_items(round)), round.spec.quota
     people = dict(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
     attribute = options.group_by
     if attribute is None:

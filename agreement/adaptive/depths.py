@@ -54,7 +54,7 @@ def plan_depths(round: Round, depths: Depths) -> Planned:
         standing.owed,
         standing.doubt,
         depths.budget,
-        PACE * (standing.judgments >= depths.least * depths.step).mean(),
+        PACE * (standing.settled | (standing.judgments >= depths.least * depths.step)).mean(),
     )
     others, growing = list[Depth](), list[Depth]()
     for at in np.argsort(-standing.doubt, kind="stable").tolist():
@@ -88,4 +88,7 @@ def standing_of(answers: Answers, keys: list[str], depths: Depths, ordered: Arra
         wanted = (pending == 0).astype(int)
         owed = (lead <= pending + wanted) & ((lead + pending + wanted) % 2 == 0)
         doubt = np.where(pending > 0, owed * BELOW_A_TIE, 1 - confidence)
-    return Standing(judgments, sure & (judgments >= depths.least * depths.step), doubt, wanted, owed)
+    # An item that is left out has no answers here, and is not worth any.
+    gone = np.array([key in answers.left_out.ids for key in keys], dtype=bool)
+    settled = (sure & (judgments >= depths.least * depths.step)) | gone
+    return Standing(judgments, settled, doubt * ~gone, wanted * ~gone, owed & ~gone)

@@ -26,7 +26,7 @@ def analyze_adaptive(
         analyze(answers, background, options, progress),
         analyze(sample, replace(background, items=()), options),
     )
-    settled = set(compress(keys, standing_of(answers, keys, depths).settled))
+    settled = set(compress(keys, standing_of(answers, keys, depths).settled)) - answers.left_out.ids
     for row in report["items"]:
         row |= {"settled": row["item"] in settled, "full_depth": row["item"] in full}
     return report | {"adaptive": design | {"settled": len(settled)}}

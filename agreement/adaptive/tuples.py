@@ -20,7 +20,8 @@ AHEAD = 1000
 
 
 def plan_tuples(round: Round) -> Planned:
-    items, answers = round_items(round), read_answers(round)
+    answers = read_answers(round)
+    items = answers.left_out.others(round_items(round))
     keys, steps = [item["id"] for item in items], step_places(round.spec)
     # The balanced start: one tuple per item, or a quarter of a smaller budget.
     if len({frozenset(shown) for shown in answers.tuples}) < min(len(keys), round.unit_count // 4):
@@ -37,15 +38,17 @@ def plan_tuples(round: Round) -> Planned:
     # People search on from their last claim, so what they have passed over comes last.
     front = max((at for at, (_, _, seen, _) in enumerate(units) if seen), default=0)
     unseen = [unit for unit, _, seen, _ in units[front:] + units[:front] if not seen]
-    pending = [code[key] for _, shown, _, leased in units if leased for key in shown]
+    pending = [code[key] for _, shown, _, leased in units if leased for key in shown if key in code]
     taken = [*(shown for _, shown, _, _ in units), *known_units(round)]
+    size, compared = len(units[0][1]), round.kind.compared(round.spec.settings, items).values()
+    # Leaving items out may have left too few for a tuple.
+    sets = [np.array([code[key] for key in ids]) for ids in compared if len(ids) >= size]
+    if not sets:
+        return Planned(changed=False)
     tuples = next_tuples(
         found,
-        [
-            np.array([code[key] for key in ids])
-            for ids in round.kind.compared(round.spec.settings, items).values()
-        ],
-        len(units[0][1]),
+        sets,
+        size,
         min(len(unseen), max(AHEAD, len(units) // 8)),
         {frozenset(code.get(key, -1) for key in shown) for shown in taken},
         np.bincount(np.array(pending, dtype=int), minlength=len(keys)),

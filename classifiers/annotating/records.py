@@ -1,6 +1,7 @@
 """A model's answers for readers: as records, and in the round's report."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import Count, Max, Min, QuerySet
@@ -44,6 +45,7 @@ def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) 
     dates = annotator.answers.aggregate(first=Min("created"), last=Max("created"))
     outcomes = dict(annotator.answers.order_by().values_list("outcome").annotate(Count("id")))
     names = annotator.answers.exclude(answered_by="").order_by("answered_by").values_list("answered_by")
+    own = collect_answers(round, replace(people.left_out).sift(_observed(round, annotator)))
     return {
         "id": annotator.pk,
         "source": MODEL_LABELLED,
@@ -54,7 +56,7 @@ def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) 
         "dates": [date and date.date().isoformat() for date in dates.values()],
         "counts": {one.value: outcomes.get(one, 0) for one in ModelAnswer.Outcome}
         | {"learned": annotator.answers.filter(learned=True).count()},
-        "comparisons": compare_with_people(people, collect_answers(round, _observed(round, annotator)), seed),
+        "comparisons": compare_with_people(people, own, seed),
     }
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from django.db import IntegrityError, transaction
 from pydantic import Field, StringConstraints
 
+from agreement.left_out import OWN_VIEWS, mark_figures_stale
 from gold.curation.cases import Case, open_case
 from gold.curation.queue import review_queue
 from gold.curation.rules import span_identity
@@ -77,6 +78,8 @@ def decide_item(round: Round, curator: str, verdict: Verdict) -> Decision:
         )
     try:
         with transaction.atomic():
+            if round.kind.shape in OWN_VIEWS:
+                mark_figures_stale(round)
             return round.decisions.create(
                 item=verdict.item,
                 revision=case.revision + 1,
