@@ -13,6 +13,7 @@ from studies.documents.reading import field_path, refusal_of, validated
 from studies.documents.schema import RoundDocument, StudyDocument
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Fault, Refusal
+from studies.known_units import reword_checks
 from studies.models import Role, Round, Study
 from studies.work.doors import doors
 
@@ -101,10 +102,13 @@ def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:
     round.version += round.pk is None or round.spec != spec
     round.instructions_version += reworded
     round.position = position
-    round.document = spec.model_dump(mode="json")
+    before = None if round.state == Round.State.DRAFT else round.spec
+    round.document, round.spec = spec.model_dump(mode="json"), spec
     if spec.seed is not None:
         round.seed = spec.seed
     round.save()
+    if before:
+        reword_checks(round, before)
     if reworded:
         round.instruction_versions.create(version=round.instructions_version, text=spec.all_instructions)
 

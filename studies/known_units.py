@@ -6,8 +6,10 @@ from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
+from studies.answer_names import worded_texts
 from studies.disguise import Disguise
 from studies.documents.arrangement import Example
+from studies.documents.schema import RoundDocument
 from studies.errors import Refusal
 from studies.kinds import ShownItem, Value
 from studies.models import Round
@@ -23,29 +25,61 @@ class KnownUnit(NamedTuple):
     """For each key of the answer that counts, the values that are right."""
 
 
-def known_unit(round: Round, example: Example, name: str, disguise: Disguise | None = None) -> KnownUnit:
-    """The example with its items and its checked expectation. `name`, such as “Check 2”, is for messages."""
+def known_unit(
+    round: Round, example: Example, name: str, disguise: Disguise | None = None, field: str = ""
+) -> KnownUnit:
+    """The example with its items and its checked expectation.
+
+    `name`, such as “Check 2”, and `field`, such as `checks.units[1]`, are for messages.
+    """
+    items = example_items(round, example, name, disguise, field)
     if not example.expected:
-        raise Refusal(f"{name} has no expected answer.")
+        raise Refusal.at(f"{field}.expected", f"{name} has no expected answer.")
+    kind, settings = round.kind, round.spec.settings
+    texts = worded_texts(round.spec, example)
     try:
-        items = _study_items(round, example.items) or (disguise or _plain_disguise(round)).items(
-            example, Random(f"{round.seed}|{name}")
-        )
-        kind, settings = round.kind, round.spec.settings
-        if {len(unit) for unit in kind.plan(settings, items, Random(0))} != {len(items)}:
-            raise Refusal(f"Its {len(items)} items do not make one unit of this round.")
         if ignored := example.expected.keys() - kind.gist(settings, example.expected).keys():
             raise Refusal(f"“{min(ignored)}” cannot be expected, since people rarely give it exactly alike.")
         expected = {
             key: [
-                _as_answered(round, items, key, value)
+                _as_answered(round, items, key, texts.get(value, value) if isinstance(value, str) else value)
                 for value in (values if isinstance(values, list) else [values])
             ]
             for key, values in example.expected.items()
         }
     except Refusal as refusal:
-        raise Refusal(f"{name}: {refusal}") from None
+        raise Refusal.at(f"{field}.expected", f"{name}: {refusal}") from None
     return KnownUnit(items, expected)
+
+
+def example_items(
+    round: Round, example: Example, name: str, disguise: Disguise | None = None, field: str = ""
+) -> list[ShownItem]:
+    """What the example's screen shows."""
+    texts = worded_texts(round.spec, example)
+    worded = example.model_copy(update={"texts": [texts[text] for text in example.texts]})
+    try:
+        items = _study_items(round, example.items) or (disguise or _plain_disguise(round)).items(
+            worded, Random(f"{round.seed}|{name}")
+        )
+        if {len(unit) for unit in round.kind.plan(round.spec.settings, items, Random(0))} != {len(items)}:
+            raise Refusal(f"Its {len(items)} items do not make one screen of this round.")
+    except Refusal as refusal:
+        raise Refusal.at(f"{field}.{'items' if example.items else 'texts'}", f"{name}: {refusal}") from None
+    return items
+
+
+def reword_checks(round: Round, before: RoundDocument) -> None:
+    """Let the attention checks of a round that has opened ask for its buttons by their new names."""
+    for number, check in enumerate(round.spec.checks.units if round.spec.checks else (), 1):
+        old, new = worded_texts(before, check), worded_texts(round.spec, check)
+        if old == new:
+            continue
+        now = {old[text]: new[text] for text in check.texts}
+        for unit in round.units.filter(position=-number):
+            for item in unit.own_items or ():
+                item.update({key: now.get(item[key], item[key]) for key in ("text", "text2") if key in item})
+            unit.save(update_fields=["own_items"])
 
 
 def meets(expected: Mapping[str, Sequence[Any]], value: Value | None) -> bool:

@@ -78,7 +78,7 @@ def check_units(round: Round) -> list[Unit]:
     if any(check.texts for check in round.spec.checks.units):
         disguise = Disguise(select_items(round), set(round.study.items.values_list("key", flat=True)))
     for number, check in enumerate(round.spec.checks.units, 1):
-        items, expected = known_unit(round, check, f"Check {number}", disguise)
+        items, expected = known_unit(round, check, f"Check {number}", disguise, f"checks.units[{number - 1}]")
         keys = [item["id"] for item in items]
         unit = make_unit(keys) if check.items else Unit(round=round, items=keys, own_items=items)
         unit.position, unit.expected = -number, expected

@@ -72,12 +72,16 @@ class Example(Section):
     @model_validator(mode="after")
     def has_one_source(self) -> Self:
         if bool(self.items) == bool(self.texts):
-            raise ValueError("Give either “items”, with ids of the study's items, or “texts”.")
+            raise ValueError("Write its texts, or else pick them from the study's items, but not both.")
         return self
 
 
 class Check(Example):
-    attention: bool = Field(False, description="The text itself says what to answer.")
+    attention: bool = Field(
+        False,
+        description="The text itself says what to answer. In it, {answer} stands for the expected button, "
+        "and in best–worst {best} and {worst} stand for the two words.",
+    )
 
 
 class Checks(Section):

@@ -54,6 +54,12 @@ class Recruitment(Section):
     session_parameter: Key | None = Field(
         None, description="For another platform: a parameter that must match for someone to resume."
     )
+    link_attributes: list[Key] = Field(
+        default_factory=list,
+        max_length=50,
+        description="Attributes that no question asks for, because you add them to each person's link, "
+        "as in ?group=experts. Quotas and screening can then go by them.",
+    )
     codes: Codes = Field(default_factory=Codes, description="Completion codes.")
     return_url: Address = Field(
         "", description="Where people go at the end. {code} and {id} are filled in. Prolific needs none."
