@@ -158,14 +158,16 @@ def join(
         row |= {key: scores.get(row["item"], {}).get(key) for key in ("support_score", "oppose_score")}
 
 
-def for_sharing(report: Json) -> Json:
+def for_sharing(report: Json, minimum: int | None = None) -> Json:
     """The report without groups so small that a figure would describe a few people. It is not changed."""
-    from agreement.stats import suppress_small_groups
+    from agreement.stats.privacy import SMALLEST_GROUP, suppress_small_groups
 
-    safe = suppress_small_groups(report)
+    minimum = minimum or SMALLEST_GROUP
+    safe = suppress_small_groups(report, minimum)
     if joined := report.get("joined"):
         parts = {
-            key: joined[key] and suppress_small_groups(joined[key]) for key in ("correlation", "support")
+            key: joined[key] and suppress_small_groups(joined[key], minimum)
+            for key in ("correlation", "support")
         }
         for part in filter(None, parts.values()):
             part["groups"] = {name: one for name, one in part["groups"].items() if name in safe["groups"]}

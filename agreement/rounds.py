@@ -1,6 +1,6 @@
 """A round's report, computed from its observations."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
@@ -32,7 +32,10 @@ from studies.selection import round_items
 OWN_VOTES = "its own agree or disagree answers"
 
 reporting = Signal()
-"""Sent with the `round`, its `answers`, whether they are being `released`, and the `report`, to add to it."""
+"""Sent with the `round`, its `answers`, whether they are being `released`, and the `report`, to add to it.
+
+`name_of` turns a participant's name in the study into the one that the answers have.
+"""
 
 
 def compute_report(
@@ -40,19 +43,21 @@ def compute_report(
     options: ReportOptions | None = None,
     progress: Progress | None = None,
     frozen: Mapping[str, Answers] | None = None,
+    name_of: Callable[[str], str] = str,
 ) -> Json:
     """The round's report as it stands. Nothing is stored, and the same answers give the same report.
 
     Pass it through `agreement.analysis.for_sharing` before it leaves the study. `frozen` holds, by round,
-    answers that were read earlier, to be used instead of the present ones.
+    answers that were read earlier, to be used instead of the present ones. `name_of` gives what they call
+    each participant, which is also what the report does.
     """
     options, other = options or ReportOptions(), compared_round(round, options)
     answers = frozen[round.slug] if frozen else read_answers(round, surplus=options.surplus)
     # Somebody who was excluded after the reading is among its answers, and so does not count as excluded here.
     counted = set(answers.annotators)
-    excluded = [person for person in _excluded(round) if person.pseudonym not in counted]
-    exclusions = [{"annotator": person.pseudonym, "reason": person.exclusion} for person in excluded]
-    background = _background(round, options, answers.left_out)
+    excluded = [person for person in _excluded(round) if name_of(person.pseudonym) not in counted]
+    exclusions = [{"annotator": name_of(person.pseudonym), "reason": person.exclusion} for person in excluded]
+    background = _background(round, options, answers.left_out, name_of)
     report = analyze_round(
         round, answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1)
     )
@@ -74,13 +79,13 @@ def compute_report(
     if sentence := left_out_in_words(report):
         report["warnings"].insert(0, sentence)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
-    report["simulated"] = len(counted.intersection(simulated))
+    report["simulated"] = len(counted.intersection(map(name_of, simulated)))
     if report["simulated"]:
         report["warnings"].insert(
             0,
             f"Simulated participants, whose answers say nothing about real people: {report['simulated']:,}.",
         )
-    reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report)
+    reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report, name_of=name_of)
     if exclusions:
         answers = _with_answers_of(excluded, round, answers, options)
         whole = analyze_round(
@@ -227,7 +232,9 @@ def _excluded(round: Round) -> QuerySet[Participant]:
     return Participant.objects.exclude(exclusion="").filter(**answered).distinct()
 
 
-def _background(round: Round, options: ReportOptions, left_out: LeftOut) -> Background:
+def _background(
+    round: Round, options: ReportOptions, left_out: LeftOut, name_of: Callable[[str], str]
+) -> Background:
     items, quota = left_out.others(round_items(round)), round.spec.quota
     people = dict(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
     attribute = options.group_by
@@ -241,7 +248,7 @@ def _background(round: Round, options: ReportOptions, left_out: LeftOut) -> Back
         topics={item["id"]: item["topic"] for item in items if "topic" in item},
         targets={item["id"]: item["target"] for item in items if "target" in item},
         groups={
-            name: stratum_of(round.spec, one) if by_quota else str(one[attribute])
+            name_of(name): stratum_of(round.spec, one) if by_quota else str(one[attribute])
             for name, one in known.items()
         },
         grouped_by=attribute if known else None,

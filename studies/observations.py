@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Expression, ExpressionWrapper, F, QuerySet, Sum, TextField
+from django.db.models import Case, Expression, ExpressionWrapper, F, QuerySet, Sum, TextField, When
 from django.db.models.functions import Cast
 
 from studies.models import Answer, Assignment, Round
@@ -21,6 +21,8 @@ class Observation(NamedTuple):
     value: Any
     assignment: int
     """Joins the rows of one answer, such as the items of a tuple."""
+    instructions_version: int | None = None
+    """None for an answer that was given elsewhere and imported."""
 
 
 def standing_answers(round: Round) -> QuerySet[Answer]:
@@ -49,12 +51,16 @@ def observations(round: Round, *, excluded: bool = False, surplus: bool = False)
 
 def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:
     rows = answers.values_list(
-        "assignment_id", "assignment__enrolment__participant__pseudonym", "assignment__unit__items", "value"
+        "assignment_id",
+        "assignment__enrolment__participant__pseudonym",
+        "assignment__unit__items",
+        "value",
+        Case(When(assignment__imported=False, then="instructions_version")),
     )
     flatten, settings = round.kind.flatten, round.spec.settings
-    for assignment, annotator, keys, answer in rows.order_by("id").iterator(CHUNK):
+    for assignment, annotator, keys, answer, version in rows.order_by("id").iterator(CHUNK):
         for item, question, value in flatten(settings, keys, answer or {}):
-            yield Observation(item, annotator, question, value, assignment)
+            yield Observation(item, annotator, question, value, assignment, version)
 
 
 def best_and_worst(rows: Sequence[Observation]) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """What a round's report, and so its release, says of active learning."""
 
+from collections.abc import Callable
 from typing import Any
 
 from agreement.analysis import Answers, Json
@@ -8,7 +9,9 @@ from classifiers.annotating.bundled import main_question
 from studies.models import Assignment, Round
 
 
-def add_active_learning(round: Round, report: Json, answers: Answers, **signal: Any) -> None:
+def add_active_learning(
+    round: Round, report: Json, answers: Answers, name_of: Callable[[str], str], **signal: Any
+) -> None:
     """It counts among the report's own answers, which may be older than the round's."""
     if (learning := round.spec.active_learning) is None:
         return
@@ -20,11 +23,11 @@ def add_active_learning(round: Round, report: Json, answers: Answers, **signal: 
         enrolment__round=round, purpose=Assignment.Purpose.WORK, suggestion__gt=""
     )
     followed = [
-        given[keys[0], annotator] == label
+        given[keys[0], name_of(annotator)] == label
         for keys, annotator, label in shown.values_list(
             "unit__items", "enrolment__participant__pseudonym", "suggestion"
         ).iterator(5000)
-        if (keys[0], annotator) in given
+        if (keys[0], name_of(annotator)) in given
     ]
     used = round.retrainings.filter(placed__gt=0).order_by("similarity").values_list("similarity", flat=True)
     report["active_learning"] = learning.model_dump() | {

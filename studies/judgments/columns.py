@@ -29,6 +29,8 @@ SYNONYMS = {
 # These take several columns: one for each annotator, for each item of a tuple, and for each further question.
 SEVERAL = ("annotators", "items", "questions")
 ROLES = (*SYNONYMS, *SEVERAL)
+INSTRUCTIONS_VERSION = "instructions_version"
+"""A column of released judgments that says nothing about the item, the annotator or their answer."""
 USUAL_NAMES = [name for names in SYNONYMS.values() for name in names.split()]
 
 
@@ -81,5 +83,5 @@ def cells_of(table: Table, roles: Roles, role: str) -> list[str]:
 
 
 def without_role(table: Table, roles: Roles) -> list[str]:
-    taken = {column for columns in roles.values() for column in columns}
+    taken = {INSTRUCTIONS_VERSION, *(column for columns in roles.values() for column in columns)}
     return [column for column in table.columns if column not in taken]
