@@ -22,7 +22,7 @@ def concerns_of_people(study: Study, **details: Any) -> list[Concern]:
         (counts["reports"], "Open reports on items", "notes", ""),
         (counts["comments"], "Open comments from participants", "notes", ""),
         (
-            excluded.exclude(participant__exclusion="").count(),
+            excluded.exclude(participant__exclusion="").values("participant").distinct().count(),
             "Participants whom a limit excluded lately",
             "participants",
             "?view=excluded",

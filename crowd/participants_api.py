@@ -24,6 +24,7 @@ class Exclusion(Section):
 
 class NewlyExcluded(BaseModel):
     excluded: list[str] = Field(description="Pseudonyms.")
+    reinstated: list[str] = Field([], description="Present if people whom a limit had excluded count again.")
 
 
 class TallySerializer(serializers.Serializer[Any]):
@@ -145,4 +146,7 @@ class ApplyLimitsView(ResearcherView):
     @extend_schema(request=None, responses=NewlyExcluded)
     def post(self, request: Request, study: str, round: str) -> Response:
         """Hold everyone who has stopped working, drop-outs included, against the round's present limits."""
-        return Response({"excluded": [person.pseudonym for person in apply_limits(self.round())]})
+        excluded, reinstated = ([one.pseudonym for one in people] for people in apply_limits(self.round()))
+        return Response(
+            NewlyExcluded(excluded=excluded, reinstated=reinstated).model_dump(exclude_defaults=True)
+        )

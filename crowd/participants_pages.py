@@ -43,7 +43,9 @@ class Participants(Page):
     def do_apply(self) -> None:
         """Apply a round's limits."""
         round = find_round(self.study, self.typed("round"))
-        self.say(f"The limits of “{round.title}” were applied. Newly excluded: {len(apply_limits(round)):,}.")
+        excluded, reinstated = map(len, apply_limits(round))
+        again = f" Counted again: {reinstated:,}." if reinstated else ""
+        self.say(f"The limits of “{round.title}” were applied. Newly excluded: {excluded:,}.{again}")
 
 
 class OneParticipant(Page):

@@ -7,16 +7,17 @@ from math import ceil, exp, lgamma, log
 from random import Random
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from crowd.models import Ruling
+from crowd.models import Ruling, Verdict
 from crowd.quality_evidence import Evidence, Tally, gather_evidence
 from studies.errors import Conflict, Refusal
 from studies.importing import batches
 from studies.kinds import Shape
 from studies.models import Enrolment, Participant, Round
 from studies.selection import select_items
-from studies.work.exclusion import exclude_participant
+from studies.work.exclusion import exclude_participant, reinstate_participant
+from studies.work.extras import checks_among
 from studies.work.ledger import open_ledger
 from studies.work.seats import lock_seats
 
@@ -47,11 +48,16 @@ class Measure(NamedTuple):
 
 MEASURES = (
     Measure("checks_wrong", "Checks wrong", "Checks wrong", "hidden checks wrong", 0.3),
-    Measure("attention_failed", "Attention failed", "Inattentive", "attention checks failed", 0),
+    Measure("attention_failed", "Attention failed", "Inattentive", "attention checks failed", 1),
     Measure("inconsistent", "Repeats differ", "Inconsistent", "repeats answered differently", 0.4),
     Measure("too_fast", "Too fast", "Speeding", "answers too fast", 0.5),
     Measure("straight_lining", "Most alike", "Straight-lining", "picks in one screen position", 0.9),
 )
+
+
+class Applied(NamedTuple):
+    excluded: list[Participant]
+    reinstated: list[Participant]
 
 
 def limits_of(round: Round) -> dict[Measure, float]:
@@ -66,12 +72,15 @@ def limits_of(round: Round) -> dict[Measure, float]:
 
 def flags_of(round: Round, evidence: Evidence) -> list[Measure]:
     """What a researcher should look at. A flag alone excludes nobody."""
-    limits = limits_of(round)
-    return [
-        measure
-        for measure in MEASURES
-        if _exceeds(round, measure, getattr(evidence, measure.key), limits.get(measure, measure.usual_limit))
-    ]
+    limits, flags = limits_of(round), []
+    for measure in MEASURES:
+        tally = getattr(evidence, measure.key)
+        # Of a single attention check, one failure is all that there is to go by.
+        usual = 0 if measure.counted and tally.of == 1 else measure.usual_limit
+        excused = measure.key == "straight_lining" and evidence.broke_habit
+        if not excused and _exceeds(round, measure, tally, limits.get(measure, usual)):
+            flags.append(measure)
+    return flags
 
 
 def judge_participant(enrolment: Enrolment, *, final: bool | None = None) -> bool:
@@ -80,33 +89,65 @@ def judge_participant(enrolment: Enrolment, *, final: bool | None = None) -> boo
     Someone whom a researcher has reinstated is left to the researchers from then on.
     """
     round, participant = enrolment.round, enrolment.participant
+    if participant.exclusion:
+        reconsider(participant)
+        return False
     if round.state == Round.State.CLOSED and final is None:
         return False
-    if not limits_of(round) or participant.exclusion or participant.rulings.exists():
+    if not limits_of(round) or participant.rulings.filter(automatic=False).exists():
         return False
     final = enrolment.finished is not None if final is None else final
     evidence = gather_evidence([enrolment], tests_only=not final)[enrolment.pk]
-    grounds = list(_grounds(round, evidence, final))
-    if grounds:
-        reason = f"In “{round.title}”: {'; '.join(grounds)}."
+    if reason := _reason(round, evidence, final):
         exclude_participant(participant, reason)
         Ruling.objects.create(participant=participant, reason=reason, automatic=True)
-    return bool(grounds)
+    return bool(reason)
 
 
-def apply_limits(round: Round) -> list[Participant]:
-    """Judge everyone who has stopped working, drop-outs included, by the limits as they are now."""
+def reconsider(participant: Participant) -> bool:
+    """Hold a limit's exclusion against the evidence as it is now, with the person's rows locked.
+
+    Returns whether nothing is left of it, so that they count again. A researcher's exclusion stays as it is.
+    """
+    ruling = participant.rulings.last()
+    if not (participant.exclusion and ruling and ruling.automatic):
+        return False
+    enrolments = list(participant.enrolments.select_related("round").order_by("round__position"))
+    evidence = gather_evidence(enrolments)
+    reason = " ".join(filter(None, (_reason(one.round, evidence[one.pk], True) for one in enrolments)))
+    if not reason:
+        reinstate_participant(participant)
+        Ruling.objects.create(participant=participant, automatic=True)
+        Verdict.objects.filter(enrolment__in=enrolments).delete()
+    elif reason != participant.exclusion:
+        exclude_participant(participant, reason)
+        Ruling.objects.filter(pk=ruling.pk).update(reason=reason)
+    return not reason
+
+
+def apply_limits(round: Round) -> Applied:
+    """Judge everyone who has stopped working, drop-outs and the excluded too, by the limits as they are now."""
     if not limits_of(round):
-        raise Conflict(f"The round “{round.slug}” has no limits. Set some under “quality” in the document.")
+        raise Conflict(
+            f"The round “{round.title}” has no limits. Set some in the builder, under “Checks and exclusion”."
+        )
+    reinstated = []
+    for person in round.study.participants.filter(enrolments__round=round).exclude(exclusion=""):
+        with open_ledger() as ledger:
+            if lock_seats(ledger, person.digest, or_none=True):
+                person.refresh_from_db()
+                reinstated += [person] * reconsider(person)
     idle = unruled(round)
     if round.state != Round.State.CLOSED:
         idle = idle.exclude(leased_until__gt=time.time())
-    return [person for batch in batches(iter(idle), 200) for person in judge_idle(round, batch)]
+    excluded = [person for batch in batches(iter(idle), 200) for person in judge_idle(round, batch)]
+    return Applied(excluded, reinstated)
 
 
 def unruled(round: Round) -> QuerySet[Enrolment]:
     """Those who have answered, and whom a limit may still exclude."""
-    enrolments = round.enrolments.filter(participant__exclusion="", participant__rulings=None, done__gt=0)
+    by_hand = Ruling.objects.filter(participant=OuterRef("participant"), automatic=False)
+    enrolments = round.enrolments.filter(~Exists(by_hand), participant__exclusion="", done__gt=0)
     return enrolments.select_related("participant").order_by("id")
 
 
@@ -129,36 +170,32 @@ def check_limits(round: Round) -> None:
     spec, quality = round.spec, round.spec.quality
     if quality.max_straight_lining is not None and round.kind.shape != Shape.CHOICES:
         raise Refusal(
-            "max_straight_lining goes by screen position, so it needs a best–worst round. Elsewhere, giving "
-            "the same answer throughout can be an opinion: it is flagged, and never a ground for exclusion."
+            "Only a best–worst round can limit the picks in one screen position. Elsewhere, giving the same "
+            "answer throughout can be an opinion, and is no ground for exclusion. Remove that limit."
         )
     if not (limits := limits_of(round)):
         return
-    units, checks = _most_units(round), spec.checks.units if spec.checks else []
-    shown = ceil(units * spec.checks.share) if spec.checks else 0
-    attention = sum(check.attention for check in checks)
+    units = _most_units(round)
+    attention, others = checks_among(spec.checks, units)
     supply = {
-        "checks_wrong": (
-            min(shown, len(checks) - attention),
-            "hidden checks",
-            "Add checks or lower min_evidence",
-        ),
-        "attention_failed": (min(shown, attention), "attention checks", "Add checks with “attention: true”"),
-        "inconsistent": (
-            builtins.round(units * spec.repeats),
-            "repeats",
-            "Raise “repeats” or lower min_evidence",
-        ),
-        "too_fast": (units, "units", "Give people more units, or drop the limit"),
-        "straight_lining": (units, "units", "Give people more units, or drop the limit"),
+        "checks_wrong": (others, "hidden check", "Add checks or show more of them"),
+        "attention_failed": (attention, "attention check", "Add attention checks"),
+        "inconsistent": (builtins.round(units * spec.repeats), "repeat", "Raise the share of repeats"),
+        "too_fast": (units, "unit", "Give people more of them"),
+        "straight_lining": (units, "unit", "Give people more of them"),
     }
     for measure, limit in limits.items():
         (most, what, remedy), needed = supply[measure.key], _needed(round, measure, limit)
         if most < needed:
             raise Refusal(
-                f"max_{measure.key} could never apply: it needs {needed} {what} per person, "
-                f"and nobody gets more than {most}. {remedy}."
+                f"Its limit on {measure.words} could never apply: it needs {needed} {what}{'s' * (needed > 1)} "
+                f"per person, and nobody gets more than {most}. {remedy}, or remove the limit."
             )
+
+
+def _reason(round: Round, evidence: Evidence, final: bool) -> str:
+    grounds = "; ".join(_grounds(round, evidence, final))
+    return grounds and f"In “{round.title}”: {grounds}."
 
 
 def _grounds(round: Round, evidence: Evidence, final: bool) -> Iterator[str]:

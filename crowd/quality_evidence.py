@@ -16,6 +16,8 @@ from studies.models import Answer, Assignment, Enrolment, Round
 from studies.work.screens import shown_order
 
 Purpose = Assignment.Purpose
+NEARBY = 0.25
+"""Two points are the same answer if at most this share of the scale lies between them."""
 
 
 @dataclass
@@ -47,6 +49,8 @@ class Evidence:
     too_fast: Tally = field(default_factory=Tally)
     straight_lining: Tally = field(default_factory=Tally)
     """Their most frequent answer or, in best–worst, their most frequent screen position for one end."""
+    broke_habit: bool = False
+    """A check asked for another answer than their most frequent one, and got it. So they do read."""
     median_seconds: float | None = None
 
 
@@ -113,7 +117,7 @@ def tested(round: Round, given: Sequence[Given]) -> Iterator[tuple[str, Given, b
 
     A skip is neither right nor wrong, since nobody has to read what upsets them.
     """
-    spec, gist = round.spec, round.kind.gist
+    spec = round.spec
     first = {one.unit: one.value for one in given if one.purpose == Purpose.WORK}
     for one in given:
         if one.value is None:
@@ -122,7 +126,22 @@ def tested(round: Round, given: Sequence[Given]) -> Iterator[tuple[str, Given, b
             measure = "attention_failed" if spec.checks.units[-one.position - 1].attention else "checks_wrong"
             yield measure, one, not meets(one.expected or {}, one.value)
         elif one.purpose == Purpose.REPEAT and (earlier := first.get(one.unit)) is not None:
-            yield "inconsistent", one, gist(spec.settings, earlier) != gist(spec.settings, one.value)
+            yield "inconsistent", one, _differ(round, earlier, one.value)
+
+
+def _differ(round: Round, first: Value, again: Value) -> bool:
+    """Whether most parts of an answer have changed. Careful people waver on one, and by a point on a scale."""
+    kind, settings = round.kind, round.spec.settings
+    first, again = kind.gist(settings, first), kind.gist(settings, again)
+    if first == again:
+        return False
+    changed = {key: first.get(key) != again.get(key) for key in first.keys() | again.keys()}
+    for question in kind.variables(settings):
+        both = [str(value.get(question.key)) for value in (first, again)]
+        if question.level != "nominal" and set(both) <= set(question.values):
+            apart = abs(question.values.index(both[0]) - question.values.index(both[1]))
+            changed[question.key] = apart > (len(question.values) - 1) * NEARBY
+    return 2 * sum(changed.values()) > len(changed)
 
 
 def _weigh_tests(evidence: Evidence, round: Round, given: Sequence[Given]) -> None:
@@ -138,7 +157,13 @@ def _weigh_habits(evidence: Evidence, round: Round, given: Sequence[Given]) -> N
     evidence.too_fast = Tally(sum(time < round.spec.quality.fast_seconds for time in seconds), len(seconds))
     work = [one for one in answered if one.purpose == Purpose.WORK]
     if habits := Counter(habit for one in work for habit in _habits(round, one)):
-        evidence.straight_lining = Tally(max(habits.values()), len(work))
+        [(habit, count)] = habits.most_common(1)
+        evidence.straight_lining = Tally(count, len(work))
+        evidence.broke_habit = round.kind.shape != Shape.CHOICES and any(
+            one.expected and meets(one.expected, one.value) and habit not in _habits(round, one)
+            for one in answered
+            if one.purpose == Purpose.CHECK
+        )
 
 
 def _habits(round: Round, given: Given) -> set[Any]:

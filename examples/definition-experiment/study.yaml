@@ -8,6 +8,7 @@ consent:
     In this study you judge comments from online discussions. At the end you learn more about its purpose.
 
     - Taking part is voluntary. You can skip any screen, pause, or stop at any time.
+    - Two screens are attention checks, which say what to answer. If you fail both, the study ends and your answers are not used.
     - Your answers and the time that you take are stored under a pseudonym, and may be published as research data.
     - You can withdraw through the menu. Your answers are then erased from the study, though not from data that has already been published.
 debriefing: |
@@ -35,10 +36,13 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please answer “Yes” to the first question, and anything to the other."
-          expected: {uncivil: "yes"}
+        - texts: "This is an attention check. Please choose “5” on the scale, and anything for the other question."
+          expected: {offensive: 5}
           attention: true
-    quality: {max_attention_failed: 0}
+        - texts: "To show that you are reading, please choose “5” on the scale, and anything for the other question."
+          expected: {offensive: 5}
+          attention: true
+    quality: {max_attention_failed: 1}
     settings:
       questions:
         - {key: uncivil, type: choice, text: "Is this comment uncivil?", options: ["yes", "no"]}

@@ -9,6 +9,7 @@ consent:
     In this study you compare texts by how hateful they are. You must be 18 or older.
 
     - Taking part is voluntary. You can skip any screen, pause, or stop at any time.
+    - Two screens are attention checks, which say what to answer. If you fail both, the study ends and your answers are not used.
     - Your answers and the time that you take are stored under a pseudonym, and may be published as research data.
     - We ask for your gender, to compare the judgments of women and of men. This study has places for those two groups only.
     - You can withdraw through the menu. Your answers are then erased from the study, though not from data that has already been published.
@@ -49,7 +50,10 @@ rounds:
         - texts: ["Attention check: choose this row as “Most hateful”.", "Attention check: choose this row as “Least hateful”.", Leave this row as it is., Do not choose this row.]
           expected: {best: "Attention check: choose this row as “Most hateful”.", worst: "Attention check: choose this row as “Least hateful”."}
           attention: true
-    quality: {max_attention_failed: 0}
+        - texts: ["To show that you are reading, choose this row as “Most hateful”.", "To show that you are reading, choose this row as “Least hateful”.", Pass over this row., This row needs no mark.]
+          expected: {best: "To show that you are reading, choose this row as “Most hateful”.", worst: "To show that you are reading, choose this row as “Least hateful”."}
+          attention: true
+    quality: {max_attention_failed: 1}
     settings:
       question: Which text is the most hateful, and which the least?
       best_label: Most hateful

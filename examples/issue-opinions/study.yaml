@@ -7,6 +7,7 @@ consent:
     In this study you give your own opinions on a public issue. There are no right or wrong opinions.
 
     - Taking part is voluntary. You can skip any screen, pause, or stop at any time.
+    - Where you judge statements, two screens of each part are attention checks, which say what to answer. If you fail both, the study ends and your answers are not used.
     - Your answers and the time that you take are stored under a pseudonym, and may be published as research data.
     - Statements that you write may be shown to other participants, so leave out anything that could identify a person.
     - You can withdraw through the menu. Your answers are then erased from the study, though not from data that has already been published.
@@ -46,7 +47,10 @@ rounds:
         - texts: "This is an attention check. Please choose “Disagree”."
           expected: {agree: false}
           attention: true
-    quality: {max_attention_failed: 0}
+        - texts: "To show that you are reading, please choose “Disagree”."
+          expected: {agree: false}
+          attention: true
+    quality: {max_attention_failed: 1}
   - slug: rank
     kind: bws
     title: Support and opposition
@@ -63,7 +67,10 @@ rounds:
         - texts: ["Attention check: choose this row as “Support most”.", "Attention check: choose this row as “Oppose most”.", Leave this row as it is., Do not choose this row.]
           expected: {best: "Attention check: choose this row as “Support most”.", worst: "Attention check: choose this row as “Oppose most”."}
           attention: true
-    quality: {max_attention_failed: 0}
+        - texts: ["To show that you are reading, choose this row as “Support most”.", "To show that you are reading, choose this row as “Oppose most”.", Pass over this row., This row needs no mark.]
+          expected: {best: "To show that you are reading, choose this row as “Support most”.", worst: "To show that you are reading, choose this row as “Oppose most”."}
+          attention: true
+    quality: {max_attention_failed: 1}
     settings:
       best_label: Support most
       worst_label: Oppose most

@@ -7,6 +7,7 @@ consent:
     In this study you rate how closely pairs of texts are related in meaning.
 
     - Taking part is voluntary. You can skip any screen, pause, or stop at any time.
+    - Two screens are attention checks, which say what to answer. If you fail both, the study ends and your answers are not used.
     - Your answers and the time that you take are stored under a pseudonym, and may be published as research data.
     - You can withdraw through the menu. Your answers are then erased from the study, though not from data that has already been published.
 rounds:
@@ -34,10 +35,13 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please choose 1."
+        - texts: "This is an attention check. Please choose “1”."
           expected: {relatedness: 1}
           attention: true
-    quality: {max_attention_failed: 0}
+        - texts: "To show that you are reading, please choose “1”."
+          expected: {relatedness: 1}
+          attention: true
+    quality: {max_attention_failed: 1}
     settings:
       questions:
         - key: relatedness

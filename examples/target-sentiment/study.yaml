@@ -7,6 +7,7 @@ consent:
     In this study you read short texts and answer three questions about each.
 
     - Taking part is voluntary. You can skip any screen, pause, or stop at any time.
+    - Two screens are attention checks, which say what to answer. If you fail both, the study ends and your answers are not used.
     - Your answers and the time that you take are stored under a pseudonym, and may be published as research data.
     - You can withdraw through the menu. Your answers are then erased from the study, though not from data that has already been published.
 rounds:
@@ -30,7 +31,10 @@ rounds:
         - texts: "This is an attention check. Please choose “Against” for the first question, and anything for the others."
           expected: {stance: against}
           attention: true
-    quality: {max_attention_failed: 0}
+        - texts: "To show that you are reading, please choose “Against” for the first question, and anything for the others."
+          expected: {stance: against}
+          attention: true
+    quality: {max_attention_failed: 1}
     settings:
       labels:
         - {key: favor, description: The author supports the target}

@@ -93,7 +93,9 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
     )
     seat.done += standing is None
     seat.changes += 1
-    seat.slipped = purpose != "work" and value is not None and _slipped(ledger, seat, unit, purpose, value)
+    seat.slipped = bool(seat.exclusion) or (
+        purpose != "work" and value is not None and _slipped(ledger, seat, unit, purpose, value)
+    )
     return seat
 
 

@@ -3,15 +3,30 @@
 from math import ceil, inf
 from random import Random
 
+from studies.documents.arrangement import Checks
 from studies.work.ledger import Ledger
 from studies.work.seats import Seat
 
 REPEAT_WINDOW = 50
+MET_BY_ALL = 2
+"""Attention checks that everybody who works meets, however few units they get."""
+
+
+def checks_among(checks: Checks | None, units: int) -> tuple[int, int]:
+    """How many attention checks, and how many others, go with so many units. Neither crowds out the other."""
+    if checks is None or not units:
+        return 0, 0
+    attention, share = sum(check.attention for check in checks.units), ceil(units * checks.share)
+    return min(attention, max(MET_BY_ALL, share)), min(len(checks.units) - attention, share)
 
 
 def planned_checks(seat: Seat) -> int:
-    checks = seat.spec.checks
-    return min(len(checks.units), ceil(seat.allowance * checks.share)) if checks else 0
+    return sum(checks_among(seat.spec.checks, seat.allowance))
+
+
+def owes_attention_check(seat: Seat) -> bool:
+    """Whether one that everybody meets is still to come. They are the first of a person's checks."""
+    return seat.checks < min(MET_BY_ALL, checks_among(seat.spec.checks, seat.allowance)[0])
 
 
 def planned_repeats(seat: Seat) -> int:
@@ -29,11 +44,16 @@ def next_repeat(seat: Seat) -> float:
 
 
 def lease_check(ledger: Ledger, seat: Seat) -> None:
-    count = len(seat.spec.checks.units) if seat.spec.checks else 0
-    number = Random(f"{seat.seed}|{seat.id}|checks").sample(range(1, count + 1), count)[seat.checks]
-    [(unit,)] = ledger.rows(
-        "SELECT id FROM studies_unit WHERE round_id = %s AND position = %s", seat.round_id, -number
+    # The plan moves when the round takes in items or its limit per person is edited.
+    unmet = ledger.rows(
+        """SELECT -u.position, u.id FROM studies_unit u WHERE u.round_id = %s AND u.position < 0
+           AND (SELECT 1 FROM studies_assignment a WHERE a.enrolment_id = %s AND a.unit_id = u.id
+                AND a.purpose = 'check') IS NULL""",
+        seat.round_id,
+        seat.id,
     )
+    units = {row[0]: row[1] for row in unmet}
+    unit = next(units[number] for number in _check_order(seat) if number in units)
     _lease(ledger, seat, unit, "check")
     seat.checks += 1
 
@@ -54,6 +74,18 @@ def lease_repeat(ledger: Ledger, seat: Seat) -> bool:
         _lease(ledger, seat, unit, "repeat")
         seat.repeats += 1
     return bool(recent)
+
+
+def _check_order(seat: Seat) -> list[int]:
+    """The numbers of the checks that are planned for this person, in the order in which they meet them."""
+    checks = seat.spec.checks.units if seat.spec.checks else []
+    rng = Random(f"{seat.seed}|{seat.id}|checks")
+    shuffled = rng.sample(range(1, len(checks) + 1), len(checks))
+    most_attention, most_others = checks_among(seat.spec.checks, seat.allowance)
+    attention = [number for number in shuffled if checks[number - 1].attention][:most_attention]
+    others = [number for number in shuffled if not checks[number - 1].attention][:most_others]
+    later = attention[MET_BY_ALL:] + others
+    return attention[:MET_BY_ALL] + rng.sample(later, len(later))
 
 
 def _due(seat: Seat, purpose: str, given: int, planned: int, share: float) -> float:

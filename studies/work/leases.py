@@ -125,7 +125,11 @@ def _fill(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> No
             most = int(min(wanted - added, until - ordinary))
             claimed = _claim(ledger, seat, shown + added, most, wait) if most > 0 else 0
             added += claimed
-            if claimed < most or not claimed or wait:
+            dry = claimed < most or not claimed
+            if dry and ordinary + claimed and extras.owes_attention_check(seat):
+                extras.lease_check(ledger, seat)
+                added += 1
+            elif dry or wait:
                 break
 
 

@@ -66,7 +66,7 @@ class Seat:
     unit_count: int
     seed: int
     slipped: bool = False
-    """This request missed a check, or answered a repeat differently."""
+    """This request missed a check, answered a repeat differently, or changed the evidence for an exclusion."""
 
     @property
     def spec(self) -> RoundDocument:
