@@ -114,5 +114,5 @@ def test_an_adaptive_round_spends_only_the_minimum_on_an_excluded_item(api):
     round = api.launch("agreement", items=10, judgments_per_unit=8, adaptive=adaptive)
     for item in range(10):
         ok(decide(round, f"i{item}", "exclude", note="Spam"))
-    work_through(round_of(round), [{}] * 8, voting(), plan_every=5)
+    work_through(round_of(round), [{}] * 8, voting, plan_every=5)
     assert report_of(round)["left_out"]["judgments"] == len(round.answers()) < 80
