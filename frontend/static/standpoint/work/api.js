@@ -16,10 +16,12 @@ export class Refused extends Error {
   /**
    * @param {number} status
    * @param {string} message
+   * @param {string} [code]
    */
-  constructor(status, message) {
+  constructor(status, message, code = "") {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
@@ -40,7 +42,7 @@ export function connect(root) {
     if (response?.ok && reply) return reply;
     // Only our own error shape is a refusal: a proxy's or a hotspot's page says nothing about the answer.
     if (response && reply?.error?.message && response.status < 500 && response.status !== 429) {
-      throw new Refused(response.status, reply.error.message);
+      throw new Refused(response.status, reply.error.message, reply.error.code);
     }
     throw new Unreachable(Number(response?.headers.get("Retry-After")) || 0);
   };

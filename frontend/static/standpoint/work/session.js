@@ -4,10 +4,12 @@
  */
 
 import { Refused, Unreachable } from "./api.js";
+import { WithdrawalMark } from "./barrier.js";
 import { PREFIX as OUTBOX } from "./outbox.js";
 import { Trail } from "./trail.js";
 
 /** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "./types.js" */
+/** @import { Barrier } from "./barrier.js" */
 /** @import { Entry, Outbox } from "./outbox.js" */
 /** @import { Store } from "./store.js" */
 
@@ -33,6 +35,8 @@ export class Session {
   step = null;
   /** @type {"outside" | "turned away" | "inside" | "withdrawn" | "handed over"} */
   place = "outside";
+  /** While there is one, nobody joins. @type {Barrier | null} */
+  barrier = null;
   /** Why the session cannot go on. @type {Error | null} */
   failure = null;
   failedTries = 0;
@@ -43,6 +47,8 @@ export class Session {
   #boot;
   #call;
   #store;
+  #mark;
+  #anew = false;
   /** @type {Map<string, LoadedRound>} */
   #rounds = new Map();
   #started = false;
@@ -66,6 +72,9 @@ export class Session {
     this.current = first;
     this.outbox = outbox;
     this.shared = boot.round.care.shared_computer;
+    this.#mark = new WithdrawalMark(boot);
+    this.barrier = this.#mark.read();
+    if (this.barrier) this.place = "withdrawn";
   }
 
   /** Whether this browser has taken part in the study before. */
@@ -93,14 +102,32 @@ export class Session {
 
   /** Has the server erase this person, and then forgets them here. */
   async withdraw() {
+    let partly = false;
     try {
-      await this.call("POST", "work/withdraw/");
+      ({ partly } = await this.call("POST", "work/withdraw/"));
     } catch (error) {
       // An earlier try got through, and only its reply was lost.
       if (!(error instanceof Refused && error.status === 401)) throw error;
     }
-    for (const entry of this.outbox.entries()) if (entry.token === this.token) this.outbox.remove(entry);
+    this.#forget(this.token, partly ? "partlyWithdrawn" : "withdrawn");
+  }
+
+  /**
+   * @param {string} token
+   * @param {Barrier} barrier
+   */
+  #forget(token, barrier = this.#mark.read() ?? "withdrawn") {
+    this.#mark.write((this.barrier = barrier));
+    for (const entry of this.outbox.entries()) if (entry.token === token) this.outbox.remove(entry);
     this.#leave("withdrawn");
+  }
+
+  /** Passes the barrier, which only the person's own click may do. */
+  joinAnew() {
+    this.#mark.write((this.barrier = null));
+    [this.place, this.work, this.#anew, this.#needsWork] = ["outside", null, true, true];
+    this.start();
+    this.onChange();
   }
 
   /** Forgets this person. Their undelivered answers stay in the outbox, under their own token. */
@@ -193,6 +220,8 @@ export class Session {
       if (error instanceof Unreachable) {
         const backOff = Math.min(FIRST_RETRY_MS * 2 ** this.failedTries++, LONGEST_RETRY_MS);
         this.#later(Math.max(backOff, error.retryAfter * 1000));
+      } else if (error instanceof Refused && error.code === "withdrawn") {
+        this.#forget(this.token || this.#store.get("token"));
       } else {
         this.failure = /** @type {Error} */ (error);
         if (!(error instanceof Refused)) reportError(error);
@@ -210,7 +239,7 @@ export class Session {
   }
 
   #nextRequest() {
-    if (this.place === "outside" && this.#started) return this.#join();
+    if (this.place === "outside" && this.#started && !this.barrier) return this.#join();
     const [entry] = this.outbox.waiting();
     if (entry) return this.#deliver(entry);
     if (this.place !== "inside") return null;
@@ -221,8 +250,10 @@ export class Session {
   async #join() {
     const known = this.#store.get("token") ?? "";
     const { code, attributes } = this.#boot;
+    // They may have withdrawn in another tab while this one showed the instructions.
+    if (this.#mark.read()) return this.#forget(known);
     try {
-      const { token } = await this.#call("POST", `join/${code}/`, known, { attributes });
+      const { token } = await this.#call("POST", `join/${code}/`, known, { attributes, ...(this.#anew && { anew: true }) });
       // If another tab joined in the meantime, go round again as the same person.
       if ((this.#store.get("token") ?? "") !== known) return;
       this.#store.set("token", token);
@@ -231,7 +262,9 @@ export class Session {
       this.#needsHistory = Boolean(known);
       for (const entry of this.outbox.entries()) if (entry.token === token) this.trail.note(entry);
     } catch (error) {
-      if (error instanceof Refused && error.status === 401 && known) this.#store.remove("token");
+      if (error instanceof Refused && error.code === "withdrawn") throw error;
+      if (error instanceof Refused && error.code === "used_before") this.barrier = "usedBefore";
+      else if (error instanceof Refused && error.status === 401 && known) this.#store.remove("token");
       else if (error instanceof Refused && error.status === 409) this.place = "turned away";
       else throw error;
     }
@@ -248,6 +281,7 @@ export class Session {
       work = await this.#call("PUT", `work/assignments/${assignment.id}/`, token, body);
     } catch (error) {
       if (!(error instanceof Refused) || (mine() && error.status === 401)) throw error;
+      if (error.code === "withdrawn") return this.outbox.remove(entry);
       const corrected = mine() && (this.trail.get(assignment)?.revision ?? 0) > revision;
       if (corrected) this.outbox.remove(entry);
       else this.outbox.refuse(entry, error.message);

@@ -75,8 +75,8 @@ export const CATALOGUE = {
     de: "Alle Ihre Antworten und Angaben werden aus dieser Studie gelöscht. Sie erhalten keinen Abschlusscode. Das lässt sich nicht rückgängig machen.",
   },
   withdrawPaid: {
-    en: "So that you can still be paid, we keep your id on the site that sent you, whether you finished, and your payments. They are no longer linked to any answer. You cannot take part again.",
-    de: "Damit Sie noch bezahlt werden können, behalten wir Ihre Kennung bei der vermittelnden Plattform, ob Sie fertig wurden, und Ihre Zahlungen. Sie sind mit keiner Antwort mehr verknüpft. Sie können nicht erneut teilnehmen.",
+    en: "So that you can still be paid, we keep your id on the site that sent you, whether you finished, and your payments. They are no longer linked to any answer.",
+    de: "Damit Sie noch bezahlt werden können, behalten wir Ihre Kennung bei der vermittelnden Plattform, ob Sie fertig wurden, und Ihre Zahlungen. Sie sind mit keiner Antwort mehr verknüpft.",
   },
   withdrawReleased: {
     en: "If your answers are part of a finished dataset already, the researchers are told which.",
@@ -88,6 +88,18 @@ export const CATALOGUE = {
     en: "Your answers are erased from the study and from this browser. You can close this page.",
     de: "Ihre Antworten wurden aus der Studie und aus diesem Browser gelöscht. Sie können diese Seite schließen.",
   },
+  partlyWithdrawn: { en: "What you gave in this browser is erased", de: "Ihre Angaben aus diesem Browser sind gelöscht" },
+  partlyWithdrawnDetail: {
+    en: "Your id was also used in another browser, and what was given there stays. To erase that too, withdraw in that browser, or message the researchers on the site that sent you.",
+    de: "Ihre Kennung wurde auch in einem anderen Browser verwendet, und die Angaben von dort bleiben erhalten. Um auch sie zu löschen, widerrufen Sie in jenem Browser oder schreiben Sie den Forschenden über die vermittelnde Plattform.",
+  },
+  usedBefore: { en: "This id has been used here before", de: "Diese Kennung wurde hier schon verwendet" },
+  usedBeforeDetail: {
+    en: "If the id in this link is yours, you can take part in this browser. You will not see anything that was answered before, and you are paid once.",
+    de: "Wenn die Kennung in diesem Link Ihre ist, können Sie in diesem Browser teilnehmen. Frühere Antworten sehen Sie nicht, und Sie werden einmal bezahlt.",
+  },
+  joinAgain: { en: "Take part again", de: "Erneut teilnehmen" },
+  joinHere: { en: "Take part in this browser", de: "In diesem Browser teilnehmen" },
   handOver: { en: "Start for the next person", de: "Für die nächste Person starten" },
   handOverHint: { en: "Ends your turn at this computer.", de: "Beendet Ihre Sitzung an diesem Computer." },
   handOverWhat: {
