@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from crowd import admission, outcomes, quality, rehearsal, set_up, way_in
+from studies.check_texts import require_fair_checks
 from studies.documents.arrangement import Example
 from studies.documents.schema import StudyDocument
 from studies.models import Enrolment, Round, Study
@@ -24,6 +25,7 @@ class CrowdDoors(Doors):
     def check_set_up(self, round: Round) -> None:
         set_up.check_set_up(round)
         quality.check_limits(round)
+        require_fair_checks(round.spec)
 
     def check_edit(self, study: Study, before: Mapping[str, Any]) -> None:
         set_up.check_edit(study, StudyDocument.model_validate(before))

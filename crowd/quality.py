@@ -169,11 +169,12 @@ def check_limits(round: Round) -> None:
     """Refuse a limit that could never apply, so that nobody relies on it."""
     spec, quality = round.spec, round.spec.quality
     if quality.max_straight_lining is not None and round.kind.shape != Shape.CHOICES:
-        raise Refusal(
+        raise Refusal.at(
+            "quality.max_straight_lining",
             "Only a best–worst round can limit the picks in one screen position. Elsewhere, giving the same "
-            "answer throughout can be an opinion, and is no ground for exclusion. Remove that limit."
+            "answer throughout can be an opinion, and is no ground for exclusion. Remove that limit.",
         )
-    if not (limits := limits_of(round)):
+    if not (limits := limits_of(round)) or round.lacks_items:
         return
     units = _most_units(round)
     attention, others = checks_among(spec.checks, units)
@@ -187,9 +188,10 @@ def check_limits(round: Round) -> None:
     for measure, limit in limits.items():
         (most, what, remedy), needed = supply[measure.key], _needed(round, measure, limit)
         if most < needed:
-            raise Refusal(
+            raise Refusal.at(
+                f"quality.max_{measure.key}",
                 f"Its limit on {measure.words} could never apply: it needs {needed} {what}{'s' * (needed > 1)} "
-                f"per person, and nobody gets more than {most}. {remedy}, or remove the limit."
+                f"per person, and nobody gets more than {most}. {remedy}, or remove the limit.",
             )
 
 

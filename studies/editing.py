@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
+from studies.check_texts import misleading_checks
 from studies.documents.edits import unsafe_edits
 from studies.documents.reading import field_path, refusal_of, validated
 from studies.documents.schema import RoundDocument, StudyDocument
@@ -126,6 +127,11 @@ def _refuse_unsafe_edits(rounds: dict[str, Round], document: StudyDocument) -> N
         why = f"The round “{round.slug}” has opened and its answers depend on this. Add a new round instead."
         faults += [
             Fault(field_path(("rounds", index, *path)), why) for path in unsafe_edits(round.spec, spec)
+        ]
+        faults += [
+            Fault(field_path(("rounds", index, "settings")), f"{problem} Keep the wording that it asks for.")
+            for check, problem in misleading_checks(spec).items()
+            if check not in misleading_checks(round.spec)
         ]
     if faults:
         raise refusal_of(faults, Conflict)

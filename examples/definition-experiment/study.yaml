@@ -36,10 +36,10 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please choose “5” on the scale, and anything for the other question."
+        - texts: "This is an attention check. Please choose “{answer}” on the scale, and anything for the other question."
           expected: {offensive: 5}
           attention: true
-        - texts: "To show that you are reading, please choose “5” on the scale, and anything for the other question."
+        - texts: "To show that you are reading, please choose “{answer}” on the scale, and anything for the other question."
           expected: {offensive: 5}
           attention: true
     quality: {max_attention_failed: 1}

@@ -47,11 +47,11 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: ["Attention check: choose this row as “Most hateful”.", "Attention check: choose this row as “Least hateful”.", Leave this row as it is., Do not choose this row.]
-          expected: {best: "Attention check: choose this row as “Most hateful”.", worst: "Attention check: choose this row as “Least hateful”."}
+        - texts: ["Attention check: choose this row as “{best}”.", "Attention check: choose this row as “{worst}”.", Leave this row as it is., Do not choose this row.]
+          expected: {best: "Attention check: choose this row as “{best}”.", worst: "Attention check: choose this row as “{worst}”."}
           attention: true
-        - texts: ["To show that you are reading, choose this row as “Most hateful”.", "To show that you are reading, choose this row as “Least hateful”.", Pass over this row., This row needs no mark.]
-          expected: {best: "To show that you are reading, choose this row as “Most hateful”.", worst: "To show that you are reading, choose this row as “Least hateful”."}
+        - texts: ["To show that you are reading, choose this row as “{best}”.", "To show that you are reading, choose this row as “{worst}”.", Pass over this row., This row needs no mark.]
+          expected: {best: "To show that you are reading, choose this row as “{best}”.", worst: "To show that you are reading, choose this row as “{worst}”."}
           attention: true
     quality: {max_attention_failed: 1}
     settings:

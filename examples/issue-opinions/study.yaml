@@ -44,10 +44,10 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please choose “Disagree”."
+        - texts: "This is an attention check. Please choose “{answer}”."
           expected: {agree: false}
           attention: true
-        - texts: "To show that you are reading, please choose “Disagree”."
+        - texts: "To show that you are reading, please choose “{answer}”."
           expected: {agree: false}
           attention: true
     quality: {max_attention_failed: 1}
@@ -64,11 +64,11 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: ["Attention check: choose this row as “Support most”.", "Attention check: choose this row as “Oppose most”.", Leave this row as it is., Do not choose this row.]
-          expected: {best: "Attention check: choose this row as “Support most”.", worst: "Attention check: choose this row as “Oppose most”."}
+        - texts: ["Attention check: choose this row as “{best}”.", "Attention check: choose this row as “{worst}”.", Leave this row as it is., Do not choose this row.]
+          expected: {best: "Attention check: choose this row as “{best}”.", worst: "Attention check: choose this row as “{worst}”."}
           attention: true
-        - texts: ["To show that you are reading, choose this row as “Support most”.", "To show that you are reading, choose this row as “Oppose most”.", Pass over this row., This row needs no mark.]
-          expected: {best: "To show that you are reading, choose this row as “Support most”.", worst: "To show that you are reading, choose this row as “Oppose most”."}
+        - texts: ["To show that you are reading, choose this row as “{best}”.", "To show that you are reading, choose this row as “{worst}”.", Pass over this row., This row needs no mark.]
+          expected: {best: "To show that you are reading, choose this row as “{best}”.", worst: "To show that you are reading, choose this row as “{worst}”."}
           attention: true
     quality: {max_attention_failed: 1}
     settings:

@@ -29,10 +29,10 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please mark nothing, and choose “Against” for the whole text."
+        - texts: "This is an attention check. Please mark nothing, and choose “{answer}” for the whole text."
           expected: {stance: against}
           attention: true
-        - texts: "To show that you are reading, please mark nothing, and choose “Against” for the whole text."
+        - texts: "To show that you are reading, please mark nothing, and choose “{answer}” for the whole text."
           expected: {stance: against}
           attention: true
     quality: {max_attention_failed: 1}

@@ -35,10 +35,10 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please choose “1”."
+        - texts: "This is an attention check. Please choose “{answer}”."
           expected: {relatedness: 1}
           attention: true
-        - texts: "To show that you are reading, please choose “1”."
+        - texts: "To show that you are reading, please choose “{answer}”."
           expected: {relatedness: 1}
           attention: true
     quality: {max_attention_failed: 1}

@@ -28,10 +28,10 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please choose “Against” for the first question, and anything for the others."
+        - texts: "This is an attention check. Please choose “{answer}” for the first question, and anything for the others."
           expected: {stance: against}
           attention: true
-        - texts: "To show that you are reading, please choose “Against” for the first question, and anything for the others."
+        - texts: "To show that you are reading, please choose “{answer}” for the first question, and anything for the others."
           expected: {stance: against}
           attention: true
     quality: {max_attention_failed: 1}

@@ -30,10 +30,10 @@ rounds:
     checks:
       share: 0.05
       units:
-        - texts: "This is an attention check. Please choose “Against”."
+        - texts: "This is an attention check. Please choose “{answer}”."
           expected: {stance: against}
           attention: true
-        - texts: "To show that you are reading, please choose “Against”."
+        - texts: "To show that you are reading, please choose “{answer}”."
           expected: {stance: against}
           attention: true
     quality: {max_attention_failed: 1}

@@ -3,6 +3,9 @@
 import pytest
 
 from crowd.drop_outs import judge_drop_outs
+from studies.check_texts import misleading_checks
+from studies.kinds import Shape, kinds
+from studies.templates import TEMPLATES
 from tests.crowd.test_quality import NO, YES, checks, part, path_of, profile
 from tests.support.clients import ok, some_items
 from tests.support.invariants import assert_places_add_up
@@ -191,3 +194,14 @@ def test_a_repeat_differs_only_if_most_of_it_has_moved_far(api, questions, first
     person.work(decide)
     repeats = part(round, person)["evidence"]["inconsistent"]
     assert repeats["of"] and repeats["share"] == differs
+
+
+@pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.name)
+def test_a_template_announces_two_attention_checks_and_forgives_one(template):
+    document = template.document
+    assert "attention checks" in document.consent.text
+    for round in document.rounds:
+        if kinds()[round.kind].shape != Shape.TEXTS:
+            assert [check.attention for check in round.checks.units] == [True, True]
+            assert round.quality.model_dump(exclude_defaults=True) == {"max_attention_failed": 1}
+            assert not misleading_checks(round)
