@@ -77,6 +77,8 @@ class Kind(ABC, Generic[S]):
     shows_thread = False
     reads = ""
     """The shape of the files of judgments (`studies.judgments.SHAPES`) that can become a round of this kind."""
+    fewest_items: int | None = None
+    """A unit that loses an item goes on without it while it has this many. By default it ends."""
     extendable = True
     """Whether more items can join a round that has opened."""
 
@@ -117,6 +119,10 @@ class Kind(ABC, Generic[S]):
     def gist(self, settings: S, value: Value) -> Value:
         """The parts of a value, or of an expected one, by which two count as the same answer."""
         return value
+
+    def without(self, settings: S, value: Value, removed: Collection[str]) -> Value | None:
+        """What a value says of the rest of its unit, once these items are removed. None if it falls with them."""
+        return None
 
     def answer_schema(self, settings: S, items: Sequence[ShownItem]) -> dict[str, Any] | None:
         """A value's JSON schema, described by the questions, for a model to answer. None if only people can.

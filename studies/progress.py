@@ -31,7 +31,7 @@ class RoundProgress:
 
 def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
     """Progress by round id, in three queries however many rounds there are."""
-    progress = {round.pk: RoundProgress(units=round.unit_count) for round in rounds}
+    progress = {round.pk: RoundProgress(units=round.unit_count - round.units_removed) for round in rounds}
     answered = Q(state=Assignment.State.ANSWERED, purpose=Assignment.Purpose.WORK)
     included = Q(enrolment__participant__exclusion="")
     places = (

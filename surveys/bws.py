@@ -1,7 +1,7 @@
 """The `bws` kind: best–worst scaling over tuples of items."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from random import Random
 from typing import Annotated, Any, Literal
 
@@ -65,6 +65,7 @@ class BestWorst(Kind[BestWorstSettings]):
     reads = "bws"
     order = "random"
     extendable = False
+    fewest_items = 2
 
     def check(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
         if self.adapts(settings) and settings.tuples:
@@ -132,6 +133,14 @@ class BestWorst(Kind[BestWorstSettings]):
 
     def gist(self, settings: BestWorstSettings, value: Value) -> Value:
         return {end: value[end] for end in ENDS if end in value}
+
+    def without(self, settings: BestWorstSettings, value: Value, removed: Collection[str]) -> Value | None:
+        """The best and the worst of a tuple are also those of any part that holds both."""
+        if any(value.get(end) == item for end in ENDS for item in removed):
+            return None
+        if isinstance(votes := value.get("agree"), dict):
+            return value | {"agree": {item: vote for item, vote in votes.items() if item not in removed}}
+        return value
 
     def adopt(self, judgments: Judgments) -> Adopted:
         """A row whose best equals its worst is kept, as the field's scripts keep it."""

@@ -32,6 +32,9 @@ class Round(models.Model):
     building = models.BooleanField(default=False, help_text="A job is still writing units.")
     imported = models.BooleanField(default=False, help_text="Its units and answers came from a file.")
     unit_count = models.PositiveIntegerField(default=0)
+    units_removed = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Of those units, the ones that went with their items."
+    )
     pools = models.JSONField(default=dict, help_text="By pool, its units' first position, end and number.")
     items_seen = models.PositiveIntegerField(default=0, help_text="The study's item count at the last build.")
     opened = models.DateTimeField(null=True)
@@ -62,7 +65,12 @@ class Round(models.Model):
     @property
     def lacks_items(self) -> bool:
         """Whether it has nothing to ask about until the study has items."""
-        return not self.study.item_count and not self.kind.own_items(self.spec.settings)
+        return not self.study.item_total and not self.kind.own_items(self.spec.settings)
+
+    @property
+    def work_units(self) -> models.QuerySet["Unit"]:
+        """Its units without the checks, and without those whose items were removed."""
+        return self.units.filter(position__gte=0).exclude(items=[])
 
     @property
     def extendable(self) -> bool:
@@ -93,7 +101,8 @@ class Instructions(models.Model):
 class Unit(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="units", db_index=False)
     position = models.IntegerField(help_text="Checks count down from −1, in the order of the document.")
-    items = models.JSONField(help_text="Item keys.")
+    items = models.JSONField(help_text="Item keys. None are left in a unit that went with its items.")
+    dropped = models.JSONField(null=True, help_text="The keys of the removed items that it once had.")
     thread = models.JSONField(default=list, help_text="The keys of the items above it, oldest first.")
     own_items = models.JSONField(
         null=True, help_text="Its items as shown, if they are not among the study's."
@@ -108,6 +117,7 @@ class Unit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "position"], name="units_are_ordered")]
+        indexes = [models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units")]
 
     def __str__(self) -> str:
         return ", ".join(self.items)

@@ -11,7 +11,8 @@ class Study(models.Model):
     slug = models.CharField(max_length=50, unique=True)
     title = models.TextField()
     document = models.JSONField(help_text="The study document without its rounds, which hold their own.")
-    item_count = models.PositiveIntegerField(default=0)
+    item_count = models.PositiveIntegerField(default=0, help_text="All that were ever imported.")
+    removed_count = models.PositiveIntegerField(default=0, db_default=0, help_text="Items taken back.")
     item_columns = models.JSONField(default=list, help_text="The names of the items' further columns.")
     pseudonym_key = models.CharField(
         max_length=64, default=new_key, help_text="Turns imported annotators' ids into pseudonyms."
@@ -28,7 +29,17 @@ class Study(models.Model):
     @property
     def items(self) -> models.QuerySet["Item"]:
         """The imported items. An import under way writes beyond `item_count`, and moves it last."""
-        return Item.objects.filter(study=self, position__lt=self.item_count).order_by("position")
+        return Item.objects.filter(study=self, position__lt=self.item_count, removed=None).order_by("position")
+
+    @property
+    def removed_items(self) -> models.QuerySet["Item"]:
+        """Their ids, positions and times of removal. A later item may have one of these ids."""
+        return Item.objects.filter(study=self, removed__isnull=False).order_by("position")
+
+    @property
+    def item_total(self) -> int:
+        """How many items it has now."""
+        return self.item_count - self.removed_count
 
 
 class Role(models.TextChoices):
@@ -56,7 +67,7 @@ class Item(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)
     position = models.PositiveIntegerField()
     key = models.TextField(help_text="The id that researchers and participants see.")
-    text = models.TextField()
+    text = models.TextField(blank=True, help_text="Empty while only the id is known.")
     original = models.TextField(blank=True, help_text="The text as uploaded, if a preparation changed it.")
     text2 = models.TextField(blank=True, help_text="The second text of a pair.")
     target = models.TextField(blank=True)
@@ -67,8 +78,18 @@ class Item(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["study", "key"], name="item_ids_are_unique"),
+            models.UniqueConstraint(
+                fields=["study", "key"], condition=models.Q(removed=None), name="item_ids_are_unique"
+            ),
             models.UniqueConstraint(fields=["study", "position"], name="items_are_ordered"),
+        ]
+        indexes = [
+            models.Index(
+                fields=["study", "position"], condition=models.Q(removed__isnull=False), name="removed_items"
+            ),
+            models.Index(
+                fields=["study", "position"], condition=models.Q(text="", removed=None), name="bare_ids"
+            ),
         ]
 
     def __str__(self) -> str:

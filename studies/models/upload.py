@@ -17,6 +17,7 @@ class Upload(models.Model):
         REFUSED = "refused"
         IMPORTING = "importing"
         IMPORTED = "imported"
+        UNDONE = "undone"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
     code = models.CharField(max_length=32, unique=True, default=new_code)
@@ -26,6 +27,8 @@ class Upload(models.Model):
     choices = models.JSONField(default=dict, help_text="See studies.uploads.choices.")
     preview = models.JSONField(null=True, help_text="See studies.uploads.previews.")
     result = models.JSONField(null=True, help_text="What the import added. Null until it is done.")
+    first_item = models.PositiveIntegerField(null=True, help_text="The position where its items begin.")
+    undone = models.DateTimeField(null=True, help_text="When all that it added had been taken back.")
     job = models.ForeignKey(Job, models.SET_NULL, related_name="+", null=True, help_text="The latest one.")
     changed = models.DateTimeField(auto_now=True)
 
@@ -57,7 +60,7 @@ class Upload(models.Model):
     @property
     def state(self) -> str:
         if self.result is not None:
-            return Upload.State.IMPORTED
+            return Upload.State.UNDONE if self.undone else Upload.State.IMPORTED
         if self.job and self.job.pending:
             return Upload.State.READING if self.job.task == "preview_upload" else Upload.State.IMPORTING
         return Upload.State.REFUSED if self.problem else Upload.State.READY

@@ -37,6 +37,9 @@ class Enrolment(models.Model):
     entered = models.DateTimeField(help_text="When they last followed this round's link.")
     cursor = models.PositiveIntegerField(default=0, help_text="The position where the next search starts.")
     done = models.PositiveIntegerField(default=0, help_text="Assignments answered or skipped.")
+    done_in_vain = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Of those, the ordinary units that have gone with their items."
+    )
     checks = models.PositiveIntegerField(default=0, help_text="Checks handed out.")
     repeats = models.PositiveIntegerField(default=0, help_text="Repeats handed out.")
     breaks = models.PositiveIntegerField(default=0, help_text="Breaks begun.")
@@ -64,6 +67,7 @@ class Assignment(models.Model):
         EXPIRED = "expired"
         ANSWERED = "answered"
         SKIPPED = "skipped"
+        REMOVED = "removed"  # With its item. It keeps a revision if it had been answered, and no answers.
 
     class Purpose(models.TextChoices):
         """Only work takes a place, and only work enters reports and gold."""
@@ -82,6 +86,7 @@ class Assignment(models.Model):
         db_default=False,
         help_text="Answered elsewhere, with the items in the unit's own order.",
     )
+    shown = models.JSONField(null=True, help_text="The order on screen, if the unit has lost an item since.")
     revision = models.BigIntegerField(null=True, help_text="That of the answer which stands.")
     suggestion = models.TextField(  # noqa: DJ001
         null=True,

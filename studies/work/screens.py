@@ -28,10 +28,13 @@ def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
     if not wanted:
         return {}
     rows = read(
-        f"SELECT key, text, text2, target, topic FROM studies_item WHERE study_id = %s AND key IN ({marks(wanted)})",
+        f"""SELECT key, text, text2, target, topic FROM studies_item
+            WHERE study_id = %s AND key IN ({marks(wanted)}) AND removed IS NULL""",
         [study_id, *wanted],
     )
-    return {row[0]: shown_item(*row) for row in rows}
+    # An item may be removed between the reading of its unit and this.
+    found = {row[0]: row for row in rows}
+    return {key: shown_item(*found.get(key, (key, "", "", "", ""))) for key in wanted}
 
 
 def present_leases(

@@ -1,0 +1,54 @@
+"""What has been removed, and what a removal would concern."""
+
+import json
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from studies.importing import batches
+from studies.models import Assignment, Round, Unit
+
+SEARCHED_BY_NAME = 20
+"""The database looks for up to this many ids. For more, it is quicker to read all units."""
+
+
+class Removed(NamedTuple):
+    items: list[str]
+    answers: int
+    """The judgments that were erased with them."""
+
+
+def removed_from(round: Round) -> Removed:
+    """The items that the round asked about until they were removed. An id that has joined it anew is not listed."""
+    cut = round.units.filter(dropped__isnull=False, position__gte=0)
+    keys = dict.fromkeys(
+        key for dropped in cut.order_by("position").values_list("dropped", flat=True) for key in dropped or ()
+    )
+    if not keys:
+        return Removed([], 0)
+    items = round.study.items.filter(position__lt=round.items_seen).values_list("key", flat=True)
+    again = {key for some in batches(iter(keys), 500) for key in items.filter(key__in=some)}
+    erased = Assignment.objects.filter(
+        unit__in=cut, state=Assignment.State.REMOVED, purpose=Assignment.Purpose.WORK, revision__isnull=False
+    )
+    return Removed([key for key in keys if key not in again], erased.count())
+
+
+def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]:
+    """Those of the units that show one of the study's items with these ids, be it only in their thread."""
+    wanted = set(keys)
+    # A hidden check's made-up id may be given to an item that is uploaded later.
+    units = units.filter(own_items__isnull=True)
+    if len(wanted) <= SEARCHED_BY_NAME:
+        # SQLite cannot look into a JSON list, and the two databases spell its strings differently.
+        spellings = Q(pk=None)
+        for name in {json.dumps(key, ensure_ascii=plain) for key in wanted for plain in (True, False)}:
+            spellings |= Q(listed__contains=name) | Q(above__contains=name)
+        units = units.alias(listed=Cast("items", TextField()), above=Cast("thread", TextField()))
+        units = units.filter(spellings)
+    rows = units.order_by().values_list("pk", "items", "thread").iterator(5000)
+    ids = [pk for pk, items, thread in rows if not wanted.isdisjoint([*items, *thread])]
+    for some in batches(iter(ids), 500):
+        yield from Unit.objects.filter(pk__in=some)

@@ -1,0 +1,108 @@
+"""What the removal of items does to a round's units, their places and the answers on them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from django.db.models import Count, F, QuerySet
+
+from studies.importing import batches
+from studies.items.signals import RoundRemoval
+from studies.models import Answer, Assignment, Enrolment, Quota, Round, Unit
+from studies.work.screens import shown_order
+
+State, Purpose = Assignment.State, Assignment.Purpose
+
+
+def cut_units(change: RoundRemoval, units: Iterable[Unit], keys: Collection[str]) -> None:
+    """Take the items out of these units. The caller holds the locks, and saves the round."""
+    fewest, ended = change.round.kind.fewest_items, []
+    for unit in units:
+        left = [key for key in unit.items if key not in keys]
+        if len(left) == len(unit.items):
+            # What stood above the removed item would pass for the parent of what stands below it.
+            last = max(at for at, key in enumerate(unit.thread) if key in keys)
+            Unit.objects.filter(pk=unit.pk).update(thread=unit.thread[last + 1 :])
+            change.replies.append(unit.pk)
+        elif fewest and len(left) >= fewest:
+            _shrink(change, unit, left)
+        else:
+            ended.append(unit)
+    end_units(change, ended, keys)
+
+
+def end_units(change: RoundRemoval, units: Sequence[Unit], keys: Collection[str]) -> None:
+    """Leave only their rows, which positions and the answers in outboxes still point at."""
+    round = change.round
+    for some in batches(iter(units), 500):
+        quotas = Quota.objects.filter(unit__in=some)
+        for pool, count in quotas.values_list("pool").annotate(Count("id")):
+            start, stop, size = round.pools[pool]
+            round.pools[pool] = [start, stop, size - count]
+        quotas.delete()
+        given = Assignment.objects.filter(unit__in=some)
+        # They were told of the work that these units were, and that stays what they have done.
+        done = given.filter(purpose=Purpose.WORK, state__in=[State.ANSWERED, State.SKIPPED])
+        _add_to_enrolments("done_in_vain", done, 1)
+        for purpose, counter in ((Purpose.CHECK, "checks"), (Purpose.REPEAT, "repeats")):
+            _add_to_enrolments(counter, given.filter(purpose=purpose, state=State.LEASED), -1)
+        change.assignments += erase_answers(given)
+        for unit in some:
+            unit.dropped = [*(unit.dropped or ()), *(key for key in unit.items if key in keys)]
+        Unit.objects.bulk_update(some, ["dropped"])
+        Unit.objects.filter(pk__in=[unit.pk for unit in some]).update(
+            items=[], thread=[], own_items=None, expected=None, predicted=None
+        )
+    round.units_removed += sum(unit.position >= 0 for unit in units)
+    change.units += [unit.pk for unit in units]
+
+
+def erase_answers(assignments: QuerySet[Assignment]) -> list[int]:
+    """Returns the assignments' ids. The rows stay, so that an answer on its way is still acknowledged."""
+    ids = list(assignments.exclude(state=State.REMOVED).values_list("pk", flat=True))
+    for some in batches(iter(ids), 500):
+        Answer.objects.filter(assignment__in=some).delete()
+        rows = Assignment.objects.filter(pk__in=some)
+        rows.exclude(state=State.ANSWERED).update(revision=None)
+        rows.update(state=State.REMOVED, suggestion=None, shown=None)
+    return ids
+
+
+def _shrink(change: RoundRemoval, unit: Unit, left: list[str]) -> None:
+    """The unit goes on with its other items, and so do the answers that hold without the removed ones."""
+    round, removed = change.round, [key for key in unit.items if key not in left]
+    given = unit.assignments.filter(state=State.ANSWERED).select_related("enrolment__participant")
+    for assignment in given.prefetch_related("answers"):
+        if not _narrow_answers(round, assignment, removed):
+            change.assignments += erase_answers(unit.assignments.filter(pk=assignment.pk))
+            person = assignment.enrolment
+            if assignment.purpose == Purpose.WORK and not (assignment.surplus or person.participant.exclusion):
+                # The judgment was paid for, so its place is not offered again.
+                quota = unit.quotas.filter(pool=person.pool)
+                quota.update(places=F("places") - 1, taken=F("taken") - 1)
+        elif not assignment.imported:
+            order = assignment.shown or shown_order(unit.items, round.seed, assignment.pk)
+            assignment.shown = [key for key in order if key in left]
+            assignment.save(update_fields=["shown"])
+    unit.items, unit.dropped = left, [*(unit.dropped or ()), *removed]
+    unit.save(update_fields=["items", "dropped"])
+    change.units.append(unit.pk)
+
+
+def _narrow_answers(round: Round, assignment: Assignment, removed: list[str]) -> bool:
+    """Whether the answer that stands is still one."""
+    for answer in assignment.answers.all():
+        if answer.value is None:
+            continue
+        value = round.kind.without(round.spec.settings, answer.value, removed)
+        if value is None and answer.revision == assignment.revision:
+            return False
+        if value is None:
+            answer.delete()
+        elif value != answer.value:
+            Answer.objects.filter(pk=answer.pk).update(value=value)
+    return True
+
+
+def _add_to_enrolments(counter: str, assignments: QuerySet[Assignment], step: int) -> None:
+    for enrolment, count in Counter(assignments.values_list("enrolment", flat=True)).items():
+        Enrolment.objects.filter(pk=enrolment).update(**{counter: F(counter) + step * count})
