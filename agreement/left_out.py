@@ -9,6 +9,7 @@ from operator import attrgetter
 from django.db.models import F
 from django.dispatch import Signal
 
+from studies.items.queries import removed_from
 from studies.kinds import Shape, ShownItem
 from studies.models import Round
 from studies.observations import Observation
@@ -77,23 +78,15 @@ class LeftOut:
 
 
 def left_out_of(round: Round) -> LeftOut:
-    """It reads the study's items, and the round's units if any were removed, so it belongs in a job."""
-    removed, excluded = _removed(round), set[str]()
+    """A removal has erased its answers already, so the counts begin with those."""
+    removed, excluded = removed_from(round), set[str]()
     if round.kind.shape in OWN_VIEWS:
         excluded.update(*(ids for _, ids in excluding.send(Round, round=round)))
     asked = round.kind.variables(round.spec.settings)
     choice = next((one.key for one in asked if one.shape == Shape.CHOICES), None)
-    return LeftOut(frozenset(removed), frozenset(excluded - removed), choice)
+    return LeftOut(frozenset(removed.items), frozenset(excluded), choice, removed.answers, removed.shortened)
 
 
 def mark_figures_stale(round: Round) -> None:
     """Call it in the transaction that changes what is left out. Reports, forecasts and waves then follow."""
     Round.objects.filter(pk=round.pk).update(version=F("version") + 1)
-
-
-def _removed(round: Round) -> set[str]:
-    removed = set(round.study.items.exclude(removed=None).values_list("key", flat=True))
-    if not removed or round.kind.own_items(round.spec.settings):
-        return set()
-    units = round.units.values_list("items", flat=True).iterator(5000)
-    return removed.intersection(key for keys in units for key in keys)

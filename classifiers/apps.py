@@ -5,6 +5,8 @@ class ClassifiersConfig(AppConfig):
     name = "classifiers"
 
     def ready(self) -> None:
+        from classifiers.removal import erase_model_answers
+        from studies.items.signals import items_removed
         from agreement.rounds import reporting
         from classifiers.active.records import add_active_learning
         from classifiers.annotating.records import add_model_annotators
@@ -14,3 +16,4 @@ class ClassifiersConfig(AppConfig):
         reporting.connect(add_active_learning)
         reporting.connect(add_model_annotators)
         listing.connect(request_paraphrases)
+        items_removed.connect(erase_model_answers)

@@ -47,7 +47,7 @@ def write_forecast(job: Job, progress: Progress) -> Json:
     round = round_of(job)
     stamp, answers, items = answers_stamp(round), read_answers(round), round_items(round)
     progress(0.3)
-    design = list(round.units.filter(position__gte=0).values_list("items", flat=True))
+    design = list(round.work_units.values_list("items", flat=True))
     appearances, designed = sum(map(len, design)), len({item for unit in design for item in unit})
     with refusing():
         unbiased = at_full_depth(round, answers) if round.spec.adaptive and not round.imported else answers

@@ -105,6 +105,8 @@ def _study_items(round: Round, keys: list[str]) -> list[ShownItem]:
     rows = round.study.items.filter(key__in=keys).values_list(*SHOWN_FIELDS)
     found = {row[0]: shown_item(*row) for row in rows}
     for key in keys:
+        if key not in found and round.study.removed_items.filter(key=key).exists():
+            raise Refusal(f"The item “{key}” has been removed. Upload it again, or name another.")
         if key not in found:
             raise Refusal(f"The study has no item “{key}”.")
     return [found[key] for key in keys]

@@ -11,6 +11,7 @@ from studies.bulk import insert_rows
 from studies.depths import depths_of, replans_units, step_places
 from studies.disguise import Disguise
 from studies.importing import batches
+from studies.items.units import cut_removed_meanwhile
 from studies.jobs import Progress
 from studies.known_units import known_unit
 from studies.models import Job, Quota, Round, Unit
@@ -27,6 +28,7 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     """Write the units for the job's range of items. The plan is seeded, so a second run carries on the first."""
     round = Round.objects.select_related("study").get(pk=job.round_id or 0)
     first, start, stop = (job.arguments[name] for name in ("first_unit", "start", "stop"))
+    planned_at = round.version
     if first == 0:
         Unit.objects.bulk_create(check_units(round), ignore_conflicts=True)
     plan, make_unit = list(plan_units(round, start, stop)), unit_maker(round)
@@ -41,9 +43,12 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
             for pool, count in places.items():
                 held = [depth * steps[pool] for depth in starts[position]] if starts else [count, 0]
                 quotas.append((index, (position, pool, *held)))
+        with open_ledger() as ledger:
+            locked = Round.objects.select_for_update(no_key=True)
+            round.refresh_from_db(fields=["pools", "units_removed", "version"], from_queryset=locked)
+            for _, (position, pool, *_) in quotas:
                 begin, _, size = round.pools.get(pool, (position, 0, 0))
                 round.pools[pool] = (begin, position + 1, size + 1)
-        with open_ledger() as ledger:
             ids = insert_rows(
                 ledger, Unit, ["position", "items", "thread", "own_items"], units, round=round.pk
             )
@@ -51,7 +56,9 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
             insert_rows(
                 ledger, Quota, ["unit", "position", "pool", "places", "reserve"], rows, round=round.pk
             )
-            round.save(update_fields=["unit_count", "pools"])
+            if round.version != planned_at:
+                cut_removed_meanwhile(round, ids, job.created)
+            round.save(update_fields=["unit_count", "pools", "units_removed"])
         progress((round.unit_count - first) / len(plan))
     Round.objects.filter(pk=round.pk, items_seen=stop).update(building=False)
     return {"units": len(plan)}

@@ -99,7 +99,7 @@ def make_items(round: Round) -> Job:
         accepted = [one for one in assertions.values() if one.state == Standing.ACCEPTED]
         if all(one.item in keys for one in accepted):
             raise Conflict("No accepted assertion is left to add. Accept some first.")
-        taken = keys | {one.item for one in accepted}
+        taken = keys | set(decisions_of(round).values_list("item", flat=True))
         free = (key for number in count(1) if (key := f"{round.slug}-{number}") not in taken)
         kept: dict[tuple[str, str], Decision] = {}
         # In the order of their wording, so that item ids do not tell which came from one person.

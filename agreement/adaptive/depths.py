@@ -13,6 +13,7 @@ from agreement.stats.judgments import encode_judgments
 from agreement.stats.opinions import AGREE, DISAGREE, encode_opinions
 from agreement.stats.waves import allot, half_widths, label_confidence, leads, votes_wanted
 from studies.depths import Depths, step_places
+from studies.items.queries import removed_from
 from studies.kinds import Shape
 from studies.models import Round
 from studies.work.replanning import Depth, move_places
@@ -36,24 +37,29 @@ class Standing(NamedTuple):
 
 def plan_depths(round: Round, depths: Depths) -> Planned:
     answers, steps = read_answers(round), step_places(round.spec)
-    units = list(round.units.filter(position__gte=0).order_by("position").values_list("id", "items"))
+    units = list(round.work_units.order_by("position").values_list("id", "items", "position"))
+    index = {position: at for at, (_, _, position) in enumerate(units)}
+    if not units:
+        return Planned(changed=False, settled=0)
+    # What was spent on removed items is spent.
+    budget = depths.budget and max(depths.budget - removed_from(round).answers // depths.step, 0)
     # In steps: those of which a place is taken, those that are open, and those held with the reserve.
     begun, opened, held = now = np.zeros((3, len(units)), dtype=int)
     for position, pool, taken, places, reserve in round.quotas.values_list(
         "position", "pool", "taken", "places", "reserve"
     ).iterator(5000):
         for row, count in zip(now, (taken, places, places + reserve), strict=True):
-            row[position] = max(row[position], -(-count // steps[pool]))
+            row[index[position]] = max(row[index[position]], -(-count // steps[pool]))
 
-    floor = np.maximum(begun, [depths.floor(position) for position in range(len(units))])
-    standing = standing_of(answers, [keys[0] for _, keys in units], depths, floor * depths.step)
+    floor = np.maximum(begun, [depths.floor(position) for position in index])
+    standing = standing_of(answers, [keys[0] for _, keys, _ in units], depths, floor * depths.step)
     opening, most = allot(
         floor,
         np.where(standing.settled, floor, np.maximum(floor, depths.most)),
         -(-standing.wanted // depths.step),
         standing.owed,
         standing.doubt,
-        depths.budget,
+        budget,
         PACE * (standing.settled | (standing.judgments >= depths.least * depths.step)).mean(),
     )
     others, growing = list[Depth](), list[Depth]()
@@ -62,7 +68,7 @@ def plan_depths(round: Round, depths: Depths) -> Planned:
             (growing if most[at] > held[at] else others).append(
                 Depth(units[at][0], int(opening[at]), int(most[at]))
             )
-    whole = move_places(round, others, growing, steps, depths.budget)
+    whole = move_places(round, others, growing, steps, budget)
     return Planned(bool(others or growing), whole, int(standing.settled.sum()))
 
 

@@ -30,16 +30,20 @@ def design_of(round: Round) -> Json | None:
         "minimum": depths.least * depths.step,
         "maximum": depths.most * depths.step,
         "confidence" if method == "labels" else "precision": depths.threshold,
-        "items": round.unit_count,
-        "full_depth": len(depths.full),
+        "items": round.unit_count - round.units_removed,
+        "full_depth": len(depths.full) - len(depths.full.intersection(_ended(round))),
         "settled": (waves and waves.settled) or 0,
     }
 
 
+def _ended(round: Round) -> list[int]:
+    return list(round.units.filter(dropped__isnull=False).values_list("position", flat=True))
+
+
 def item_keys(round: Round) -> list[str]:
-    """By position, in a round whose units are single items."""
+    """By position, in a round whose units are single items. Removed ones keep their positions."""
     units = round.units.filter(position__gte=0).order_by("position")
-    return [shown[0] for shown in units.values_list("items", flat=True)]
+    return [(shown or dropped)[0] for shown, dropped in units.values_list("items", "dropped")]
 
 
 def at_full_depth(round: Round, answers: Answers) -> Answers:

@@ -31,8 +31,7 @@ def plan_tuples(round: Round) -> Planned:
 
     handed = Assignment.objects.filter(unit=OuterRef("pk"))
     units = list(
-        round.units.filter(position__gte=0)
-        .order_by("position")
+        round.work_units.order_by("position")
         .values_list("id", "items", Exists(handed), Exists(handed.filter(state=Assignment.State.LEASED)))
     )
     # People search on from their last claim, so what they have passed over comes last.
@@ -40,10 +39,11 @@ def plan_tuples(round: Round) -> Planned:
     unseen = [unit for unit, _, seen, _ in units[front:] + units[:front] if not seen]
     pending = [code[key] for _, shown, _, leased in units if leased for key in shown if key in code]
     taken = [*(shown for _, shown, _, _ in units), *known_units(round)]
-    size, compared = len(units[0][1]), round.kind.compared(round.spec.settings, items).values()
+    size = max((len(shown) for _, shown, _, _ in units), default=0)
+    compared = round.kind.compared(round.spec.settings, items).values()
     # Leaving items out may have left too few for a tuple.
     sets = [np.array([code[key] for key in ids]) for ids in compared if len(ids) >= size]
-    if not sets:
+    if not (sets and units):
         return Planned(changed=False)
     tuples = next_tuples(
         found,
@@ -55,4 +55,4 @@ def plan_tuples(round: Round) -> Planned:
         round.seed << 32 | len(choices),
     )
     planned = [(unit, [keys[at] for at in row]) for unit, row in zip(unseen, tuples, strict=False)]
-    return Planned(changed=replace_units(planned, len(steps)) > 0)
+    return Planned(changed=replace_units(round, planned, len(steps)) > 0)

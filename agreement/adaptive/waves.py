@@ -60,7 +60,7 @@ def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
     round, until = round_of(job), time.monotonic() + LONGEST_STAY
     round.jobs.filter(task=TASK, id__lt=job.pk).delete()
     while True:
-        before = _changes(round)
+        round, before = round_of(job), _changes(round)
         plan_wave(round)
         waves = Waves.objects.get(round=round)
         pause = max(GLANCE_SECONDS, PAUSE_PER_SECOND_OF_WORK * waves.seconds)

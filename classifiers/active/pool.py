@@ -8,6 +8,7 @@ from random import Random
 from classifiers.annotating.bundled import main_question, row_of
 from classifiers.estimators.recipe import Row
 from studies.importing import batches
+from studies.kinds import ShownItem
 from studies.models import Round, Unit
 from studies.observations import counted_answers
 from studies.work.ordering import is_held_out
@@ -39,7 +40,7 @@ def held_out_positions(round: Round) -> list[int]:
 def candidates(round: Round, rng: Random) -> list[tuple[int, int]]:
     """The ids and positions of units that nobody has. As units were shuffled, any stretch is a random sample."""
     start = rng.randrange(round.unit_count)
-    free = round.units.exclude(quotas__taken__gt=0).order_by("position").values_list("pk", "position")
+    free = round.work_units.exclude(quotas__taken__gt=0).order_by("position").values_list("pk", "position")
     parts = (free.filter(position__gte=start), free.filter(position__gte=0, position__lt=start))
     found = chain.from_iterable(part[: 2 * MOST_CANDIDATES] for part in parts)
     return list(islice((unit for unit in found if not is_held_out(round, unit[1])), MOST_CANDIDATES))
@@ -49,7 +50,9 @@ def rows_at(round: Round, positions: Sequence[int]) -> list[Row]:
     rows = {}
     for batch in batches(iter(positions), 500):
         units = list(Unit.objects.filter(round=round, position__in=batch))
-        items = load_items(round.study_id, (unit.items[0] for unit in units))
+        items = load_items(round.study_id, (key for unit in units for key in unit.items))
         for unit in units:
-            rows[unit.position] = row_of(round, unit.own_items[0] if unit.own_items else items[unit.items[0]])
+            # A removed item keeps its row, so that earlier predictions for the hold-out stay in line.
+            shown = unit.own_items or [items[key] for key in unit.items] or [ShownItem(id="", text="")]
+            rows[unit.position] = row_of(round, shown[0])
     return [rows[position] for position in positions]

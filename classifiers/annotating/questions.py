@@ -31,7 +31,7 @@ def choose_units(round: Round, options: RunOptions) -> list[int]:
         raise Refusal(f"Only people can answer a round of the kind “{round.kind.name}”.")
     if not round.opened or round.building:
         raise Conflict("The round has no units yet. Open it first; you can pause it at once.")
-    units = round.units.filter(position__gte=0)
+    units = round.work_units
     if depths := depths_of(round):
         # The others stop when people happen to agree, which would flatter people.
         units = units.filter(position__in=depths.full)
@@ -56,6 +56,6 @@ def asked_units(round: Round, ids: Sequence[int]) -> Iterator[Asked]:
         items = load_items(
             round.study_id, (key for one in units.values() for key in (*one.items, *one.thread))
         )
-        for unit in (units[pk] for pk in batch):
+        for unit in (units[pk] for pk in batch if units[pk].items):
             shown = [items[key] for key in shown_order(unit.items, round.seed, unit.position)]
             yield Asked(unit.pk, shown, [items[key]["text"] for key in unit.thread])

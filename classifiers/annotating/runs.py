@@ -147,7 +147,7 @@ def remove_annotator(annotator: ModelAnnotator) -> None:
 
 
 def _prompt(round: Round) -> str:
-    first = round.units.get(position=0)
+    first = round.work_units.order_by("position")[0]
     return system_prompt(round, next(asked_units(round, [first.pk])))
 
 

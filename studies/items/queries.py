@@ -18,6 +18,8 @@ class Removed(NamedTuple):
     items: list[str]
     answers: int
     """The judgments that were erased with them."""
+    shortened: int = 0
+    """Those that count for the rest of their unit."""
 
 
 def removed_from(round: Round) -> Removed:
@@ -30,10 +32,12 @@ def removed_from(round: Round) -> Removed:
         return Removed([], 0)
     items = round.study.items.filter(position__lt=round.items_seen).values_list("key", flat=True)
     again = {key for some in batches(iter(keys), 500) for key in items.filter(key__in=some)}
-    erased = Assignment.objects.filter(
-        unit__in=cut, state=Assignment.State.REMOVED, purpose=Assignment.Purpose.WORK, revision__isnull=False
+    work = Assignment.objects.filter(unit__in=cut, purpose=Assignment.Purpose.WORK)
+    return Removed(
+        [key for key in keys if key not in again],
+        work.filter(state=Assignment.State.REMOVED, revision__isnull=False).count(),
+        work.filter(state=Assignment.State.ANSWERED, shown__isnull=False).count(),
     )
-    return Removed([key for key in keys if key not in again], erased.count())
 
 
 def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]:

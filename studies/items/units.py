@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
 
 from django.db.models import Count, F, QuerySet
 
 from studies.importing import batches
+from studies.items.queries import units_naming
 from studies.items.signals import RoundRemoval
 from studies.models import Answer, Assignment, Enrolment, Quota, Round, Unit
 from studies.work.screens import shown_order
@@ -30,6 +32,12 @@ def cut_units(change: RoundRemoval, units: Iterable[Unit], keys: Collection[str]
     end_units(change, ended, keys)
 
 
+def cut_removed_meanwhile(round: Round, units: list[int], since: datetime) -> None:
+    """For units that have just been written from an older plan."""
+    keys = set(round.study.removed_items.filter(removed__gte=since).values_list("key", flat=True))
+    cut_units(RoundRemoval(round), list(units_naming(round.units.filter(pk__in=units), keys)), keys)
+
+
 def end_units(change: RoundRemoval, units: Sequence[Unit], keys: Collection[str]) -> None:
     """Leave only their rows, which positions and the answers in outboxes still point at."""
     round = change.round
@@ -40,7 +48,7 @@ def end_units(change: RoundRemoval, units: Sequence[Unit], keys: Collection[str]
             round.pools[pool] = [start, stop, size - count]
         quotas.delete()
         given = Assignment.objects.filter(unit__in=some)
-        # They were told of the work that these units were, and that stays what they have done.
+        # What people have done stays to their credit, and takes nothing from the work that is left for them.
         done = given.filter(purpose=Purpose.WORK, state__in=[State.ANSWERED, State.SKIPPED])
         _add_to_enrolments("done_in_vain", done, 1)
         for purpose, counter in ((Purpose.CHECK, "checks"), (Purpose.REPEAT, "repeats")):
@@ -67,22 +75,29 @@ def erase_answers(assignments: QuerySet[Assignment]) -> list[int]:
     return ids
 
 
+def discard_judgment(assignment: Assignment) -> None:
+    """For one that rests on an item which its unit has lost. It was paid for, so its place is not offered again."""
+    person, row = assignment.enrolment, Assignment.objects.filter(pk=assignment.pk)
+    holding = assignment.purpose == Purpose.WORK and assignment.state in (State.LEASED, State.ANSWERED)
+    if holding and not (assignment.surplus or person.participant.exclusion):
+        quota = Quota.objects.filter(unit=assignment.unit_id, pool=person.pool)
+        quota.update(places=F("places") - 1, taken=F("taken") - 1)
+    erase_answers(row)
+    row.update(revision=assignment.revision or 0)
+
+
 def _shrink(change: RoundRemoval, unit: Unit, left: list[str]) -> None:
     """The unit goes on with its other items, and so do the answers that hold without the removed ones."""
     round, removed = change.round, [key for key in unit.items if key not in left]
     given = unit.assignments.filter(state=State.ANSWERED).select_related("enrolment__participant")
     for assignment in given.prefetch_related("answers"):
         if not _narrow_answers(round, assignment, removed):
-            change.assignments += erase_answers(unit.assignments.filter(pk=assignment.pk))
-            person = assignment.enrolment
-            if assignment.purpose == Purpose.WORK and not (assignment.surplus or person.participant.exclusion):
-                # The judgment was paid for, so its place is not offered again.
-                quota = unit.quotas.filter(pool=person.pool)
-                quota.update(places=F("places") - 1, taken=F("taken") - 1)
-        elif not assignment.imported:
-            order = assignment.shown or shown_order(unit.items, round.seed, assignment.pk)
-            assignment.shown = [key for key in order if key in left]
-            assignment.save(update_fields=["shown"])
+            discard_judgment(assignment)
+            change.assignments.append(assignment.pk)
+            continue
+        order = unit.items if assignment.imported else shown_order(unit.items, round.seed, assignment.pk)
+        assignment.shown = [key for key in assignment.shown or order if key in left]
+        assignment.save(update_fields=["shown"])
     unit.items, unit.dropped = left, [*(unit.dropped or ()), *removed]
     unit.save(update_fields=["items", "dropped"])
     change.units.append(unit.pk)

@@ -24,12 +24,16 @@ class Depth(NamedTuple):
     most: int
 
 
-def replace_units(units: Sequence[tuple[int, list[str]]], pools: int) -> int:
+def replace_units(round: Round, units: Sequence[tuple[int, list[str]]], pools: int) -> int:
     """Give these units other items, unless somebody has ever been handed them. Returns how many changed."""
     changed = 0
     for start in range(0, len(units), REPLACED_AT_ONCE):
         batch = dict(units[start : start + REPLACED_AT_ONCE])
         with open_ledger() as ledger:
+            # Since the plan was made, one of its items may have been removed.
+            sql = f"SELECT r.version FROM studies_round r WHERE r.id = %s {ledger.lock('r')}"
+            if ledger.rows(sql, round.pk) != [(round.version,)]:
+                break
             # Nobody can claim a unit whose quotas are locked, and the next statement sees all earlier claims.
             if not (locked := list(lock_quotas(ledger, list(batch), pools))):
                 continue

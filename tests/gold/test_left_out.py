@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from django.utils import timezone
 
 from agreement import stats
 from agreement.left_out import LeftOut
 from agreement.rounds import read_answers
-from studies.models import Item
+from studies.items.actions import remove_items
 from studies.observations import Observation, best_and_worst
 from tests.adaptive.crowds import ranking, voting, work_through
 from tests.gold.made import decide, vote
@@ -95,7 +94,7 @@ def test_reliability_of_labels_ignores_an_exclusion_but_not_a_removal(api):
     vote(round, ["favor", "against", "favor"], ["favor", "against", "against"])
     ok(decide(round, "i2", "exclude", note="Hard"))
     assert report_of(round)["measures"]["krippendorff_alpha"]["value"] < 1
-    Item.objects.filter(key="i2").update(removed=timezone.now())
+    remove_items(round_of(round).study, ["i2"])
     report = report_of(round)
     assert report["measures"]["krippendorff_alpha"]["value"] == 1
     assert report["left_out"] == NOTHING | {"removed_items": 1, "judgments": 2}
