@@ -5,9 +5,8 @@ class AgreementConfig(AppConfig):
     name = "agreement"
 
     def ready(self) -> None:
-        from agreement.erasing import erase_reports_on_items
+        from agreement.erasing import erase_reports, erase_reports_on_items
         from studies.items.signals import items_removed
-        from agreement.erasing import erase_reports
         from studies.work.withdrawal import withdrawn
 
         withdrawn.connect(erase_reports)

@@ -5,12 +5,12 @@ class ClassifiersConfig(AppConfig):
     name = "classifiers"
 
     def ready(self) -> None:
-        from classifiers.removal import erase_model_answers
-        from studies.items.signals import items_removed
         from agreement.rounds import reporting
         from classifiers.active.records import add_active_learning
         from classifiers.annotating.records import add_model_annotators
         from classifiers.paraphrases import request_paraphrases
+        from classifiers.removal import erase_model_answers
+        from studies.items.signals import items_removed
         from surveys.assertions import listing
 
         reporting.connect(add_active_learning)

@@ -5,12 +5,12 @@ class CrowdConfig(AppConfig):
     name = "crowd"
 
     def ready(self) -> None:
-        from crowd.removal import erase_notes_and_exercises
-        from studies.items.signals import items_removed
         from crowd.attention import concerns_of_people
         from crowd.payees import keep_payee
         from crowd.prolific.account import require_not_live
+        from crowd.removal import erase_notes_and_exercises
         from studies.attention import gathering
+        from studies.items.signals import items_removed
         from studies.retiring import archiving
         from studies.work.withdrawal import withdrawn
 

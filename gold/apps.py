@@ -5,10 +5,10 @@ class GoldConfig(AppConfig):
     name = "gold"
 
     def ready(self) -> None:
-        from gold.curation.removal import erase_decisions
-        from studies.items.signals import items_removed
         from agreement.left_out import excluding
         from gold.curation.exclusions import excluded_items
+        from gold.curation.removal import erase_decisions
+        from studies.items.signals import items_removed
 
         excluding.connect(excluded_items)
         items_removed.connect(erase_decisions)

@@ -88,6 +88,7 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         exclusion=F(person + "exclusion"),
         simulated=_unconverted(person + "simulated"),
         keys=Cast("assignment__unit__items", TextField()),
+        order=F("assignment__shown"),
         purpose=F("assignment__purpose"),
         surplus=_unconverted("assignment__surplus"),
         imported=_unconverted("assignment__imported"),
@@ -97,7 +98,8 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         yield {
             "assignment": row["assignment_id"],
             "annotator": row["annotator"],
-            "items": keys if row["imported"] else shown_order(keys, seed, row["assignment_id"]),
+            "items": row["order"]
+            or (keys if row["imported"] else shown_order(keys, seed, row["assignment_id"])),
             **({"skip": row["said"]} if skips else {"value": parsed(row["said"] or "null")}),
             "revision": row["revision"],
             "purpose": row["purpose"],

@@ -28,7 +28,9 @@ def erase_assertions(study: Study, removal: Removal, **signal: Any) -> None:
 def _unsay(decision: Decision) -> None:
     """In every revision, and in a repeat. The author's other assertions stay."""
     assignment = decision.assignment
-    answers = Answer.objects.filter(assignment__enrolment=assignment.enrolment, assignment__unit=assignment.unit_id)
+    answers = Answer.objects.filter(
+        assignment__enrolment=assignment.enrolment, assignment__unit=assignment.unit_id
+    )
     for answer in answers:
         if answer.value:
             kept = [one for one in answer.value["assertions"] if one["text"] != decision.original]

@@ -38,20 +38,20 @@ class Standing(NamedTuple):
 def plan_depths(round: Round, depths: Depths) -> Planned:
     answers, steps = read_answers(round), step_places(round.spec)
     units = list(round.work_units.order_by("position").values_list("id", "items", "position"))
-    index = {position: at for at, (_, _, position) in enumerate(units)}
+    index = {unit: at for at, (unit, _, _) in enumerate(units)}
     if not units:
         return Planned(changed=False, settled=0)
     # What was spent on removed items is spent.
     budget = depths.budget and max(depths.budget - removed_from(round).answers // depths.step, 0)
     # In steps: those of which a place is taken, those that are open, and those held with the reserve.
     begun, opened, held = now = np.zeros((3, len(units)), dtype=int)
-    for position, pool, taken, places, reserve in round.quotas.values_list(
-        "position", "pool", "taken", "places", "reserve"
+    for unit, pool, taken, places, reserve in round.quotas.values_list(
+        "unit", "pool", "taken", "places", "reserve"
     ).iterator(5000):
         for row, count in zip(now, (taken, places, places + reserve), strict=True):
-            row[index[position]] = max(row[index[position]], -(-count // steps[pool]))
+            row[index[unit]] = max(row[index[unit]], -(-count // steps[pool]))
 
-    floor = np.maximum(begun, [depths.floor(position) for position in index])
+    floor = np.maximum(begun, [depths.floor(position) for *_, position in units])
     standing = standing_of(answers, [keys[0] for _, keys, _ in units], depths, floor * depths.step)
     opening, most = allot(
         floor,

@@ -31,8 +31,9 @@ def plan_tuples(round: Round) -> Planned:
 
     handed = Assignment.objects.filter(unit=OuterRef("pk"))
     units = list(
-        round.work_units.order_by("position")
-        .values_list("id", "items", Exists(handed), Exists(handed.filter(state=Assignment.State.LEASED)))
+        round.work_units.order_by("position").values_list(
+            "id", "items", Exists(handed), Exists(handed.filter(state=Assignment.State.LEASED))
+        )
     )
     # People search on from their last claim, so what they have passed over comes last.
     front = max((at for at, (_, _, seen, _) in enumerate(units) if seen), default=0)

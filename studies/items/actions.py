@@ -94,7 +94,11 @@ def _cut_round(round: Round, removal: Removal) -> RoundRemoval | None:
 def _texts_gone(round: Round, removal: Removal) -> set[str]:
     """The texts of removed items that the round's examples spell out, and that no other item has."""
     spec = round.spec
-    examples = [*spec.training, *(spec.quiz.units if spec.quiz else ()), *(spec.checks.units if spec.checks else ())]
+    examples = [
+        *spec.training,
+        *(spec.quiz.units if spec.quiz else ()),
+        *(spec.checks.units if spec.checks else ()),
+    ]
     copied = {text for example in examples for text in example.texts}.intersection(removal.texts.values())
     kept = round.study.items.filter(text__in=copied).values_list("text", flat=True) if copied else ()
     return copied.difference(kept)

@@ -4,85 +4,113 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('studies', '0002_pseudonym_key'),
+        ("studies", "0002_pseudonym_key"),
     ]
 
     operations = [
         migrations.RemoveConstraint(
-            model_name='item',
-            name='item_ids_are_unique',
+            model_name="item",
+            name="item_ids_are_unique",
         ),
         migrations.AddField(
-            model_name='assignment',
-            name='shown',
-            field=models.JSONField(help_text='The order on screen, if the unit has lost an item since.', null=True),
+            model_name="assignment",
+            name="shown",
+            field=models.JSONField(
+                help_text="The order on screen, if the unit has lost an item since.", null=True
+            ),
         ),
         migrations.AddField(
-            model_name='enrolment',
-            name='done_in_vain',
-            field=models.PositiveIntegerField(db_default=0, default=0, help_text='Of those, the ordinary units that have gone with their items.'),
+            model_name="enrolment",
+            name="done_in_vain",
+            field=models.PositiveIntegerField(
+                db_default=0,
+                default=0,
+                help_text="Of those, the ordinary units that have gone with their items.",
+            ),
         ),
         migrations.AddField(
-            model_name='round',
-            name='units_removed',
-            field=models.PositiveIntegerField(db_default=0, default=0, help_text='Of those units, the ones that went with their items.'),
+            model_name="round",
+            name="units_removed",
+            field=models.PositiveIntegerField(
+                db_default=0, default=0, help_text="Of those units, the ones that went with their items."
+            ),
         ),
         migrations.AddField(
-            model_name='study',
-            name='removed_count',
-            field=models.PositiveIntegerField(db_default=0, default=0, help_text='Items taken back.'),
+            model_name="study",
+            name="removed_count",
+            field=models.PositiveIntegerField(db_default=0, default=0, help_text="Items taken back."),
         ),
         migrations.AddField(
-            model_name='unit',
-            name='dropped',
-            field=models.JSONField(help_text='The keys of the removed items that it once had.', null=True),
+            model_name="unit",
+            name="dropped",
+            field=models.JSONField(help_text="The keys of the removed items that it once had.", null=True),
         ),
         migrations.AddField(
-            model_name='upload',
-            name='first_item',
-            field=models.PositiveIntegerField(help_text='The position where its items begin.', null=True),
+            model_name="upload",
+            name="first_item",
+            field=models.PositiveIntegerField(help_text="The position where its items begin.", null=True),
         ),
         migrations.AddField(
-            model_name='upload',
-            name='undone',
-            field=models.DateTimeField(help_text='When all that it added had been taken back.', null=True),
+            model_name="upload",
+            name="undone",
+            field=models.DateTimeField(help_text="When all that it added had been taken back.", null=True),
         ),
         migrations.AlterField(
-            model_name='assignment',
-            name='state',
-            field=models.CharField(choices=[('leased', 'Leased'), ('expired', 'Expired'), ('answered', 'Answered'), ('skipped', 'Skipped'), ('removed', 'Removed')], max_length=10),
+            model_name="assignment",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("leased", "Leased"),
+                    ("expired", "Expired"),
+                    ("answered", "Answered"),
+                    ("skipped", "Skipped"),
+                    ("removed", "Removed"),
+                ],
+                max_length=10,
+            ),
         ),
         migrations.AlterField(
-            model_name='item',
-            name='text',
-            field=models.TextField(blank=True, help_text='Empty while only the id is known.'),
+            model_name="item",
+            name="text",
+            field=models.TextField(blank=True, help_text="Empty while only the id is known."),
         ),
         migrations.AlterField(
-            model_name='study',
-            name='item_count',
-            field=models.PositiveIntegerField(default=0, help_text='All that were ever imported.'),
+            model_name="study",
+            name="item_count",
+            field=models.PositiveIntegerField(default=0, help_text="All that were ever imported."),
         ),
         migrations.AlterField(
-            model_name='unit',
-            name='items',
-            field=models.JSONField(help_text='Item keys. None are left in a unit that went with its items.'),
+            model_name="unit",
+            name="items",
+            field=models.JSONField(help_text="Item keys. None are left in a unit that went with its items."),
         ),
         migrations.AddIndex(
-            model_name='item',
-            index=models.Index(condition=models.Q(('removed__isnull', False)), fields=['study', 'position'], name='removed_items'),
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("removed__isnull", False)),
+                fields=["study", "position"],
+                name="removed_items",
+            ),
         ),
         migrations.AddIndex(
-            model_name='item',
-            index=models.Index(condition=models.Q(('removed', None), ('text', '')), fields=['study', 'position'], name='bare_ids'),
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("removed", None), ("text", "")),
+                fields=["study", "position"],
+                name="bare_ids",
+            ),
         ),
         migrations.AddIndex(
-            model_name='unit',
-            index=models.Index(condition=models.Q(('dropped__isnull', False)), fields=['round'], name='cut_units'),
+            model_name="unit",
+            index=models.Index(
+                condition=models.Q(("dropped__isnull", False)), fields=["round"], name="cut_units"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='item',
-            constraint=models.UniqueConstraint(condition=models.Q(('removed', None)), fields=('study', 'key'), name='item_ids_are_unique'),
+            model_name="item",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("removed", None)), fields=("study", "key"), name="item_ids_are_unique"
+            ),
         ),
     ]

@@ -117,7 +117,9 @@ class Unit(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "position"], name="units_are_ordered")]
-        indexes = [models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units")]
+        indexes = [
+            models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units")
+        ]
 
     def __str__(self) -> str:
         return ", ".join(self.items)

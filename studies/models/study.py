@@ -29,7 +29,9 @@ class Study(models.Model):
     @property
     def items(self) -> models.QuerySet["Item"]:
         """The imported items. An import under way writes beyond `item_count`, and moves it last."""
-        return Item.objects.filter(study=self, position__lt=self.item_count, removed=None).order_by("position")
+        return Item.objects.filter(study=self, position__lt=self.item_count, removed=None).order_by(
+            "position"
+        )
 
     @property
     def removed_items(self) -> models.QuerySet["Item"]:
