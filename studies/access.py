@@ -16,7 +16,8 @@ def token_of(user: Visitor) -> ApiToken | None:
 
 def studies_of(user: Visitor) -> QuerySet[Study]:
     """The user's studies, each with their `role` in it."""
-    studies = Study.objects.filter(memberships__user=user.pk or 0).annotate(role=F("memberships__role"))
+    studies = Study.objects.filter(memberships__user=user.pk or 0, memberships__invited=False)
+    studies = studies.annotate(role=F("memberships__role"))
     token = token_of(user)
     return studies.filter(pk=token.study_id) if token and token.study_id else studies
 

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core.exceptions import ValidationError
-from django.db import OperationalError
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
@@ -16,7 +16,7 @@ from django.utils import timezone
 from studies.access import study_for
 from studies.codes import digest_of, new_token
 from studies.errors import Missing, Refusal, Unauthenticated
-from studies.models import ApiToken
+from studies.models import ApiToken, Invitation, InvitedAccount
 
 
 class SignInLinks(PasswordResetTokenGenerator):
@@ -38,10 +38,37 @@ def checked_name(name: str) -> str:
     return name
 
 
-def ensure_researcher(name: str) -> User:
-    """The researcher of this name. A new one has no password until they set one."""
+def ensure_researcher(name: str, *, same_person: bool = False) -> User:
+    """The researcher whom the operator means by this name. A new one has no password until they set one.
+
+    Anybody may be behind an account that an invitation made. Unless the operator knows them to be the
+    `same_person`, they lose their password, their sessions and their tokens.
+    """
     name = checked_name(name)
-    return User.objects.filter(username=name).first() or User.objects.create_user(name)
+    with transaction.atomic():
+        user = User.objects.select_for_update().filter(username=name).first()
+        if user is None:
+            return User.objects.create_user(name)
+        if is_unclaimed(user):
+            user.memberships.update(invited=False)
+        elif is_held_by_invitee(name) and not same_person:
+            user.set_unusable_password()
+            user.save(update_fields=["password"])
+            user.api_tokens.all().delete()
+            user.known_addresses.all().delete()
+            Invitation.objects.filter(inviter=user).update(inviter=None)
+        InvitedAccount.objects.filter(user=user).delete()
+    return user
+
+
+def is_unclaimed(user: User) -> bool:
+    """Whether an invitation made the account, and nobody has chosen its password yet."""
+    return not user.has_usable_password() and InvitedAccount.objects.filter(user=user).exists()
+
+
+def is_held_by_invitee(name: str) -> bool:
+    account = InvitedAccount.objects.filter(user__username=checked_name(name)).first()
+    return account is not None and account.user.has_usable_password()
 
 
 def set_password(user: User, password: str, again: str) -> None:
@@ -102,4 +129,5 @@ def user_of_sign_in_link(user_id: int, key: str) -> User:
         raise Refusal(
             "This sign-in link has been used or has expired. `standpoint signin NAME` prints a new one."
         )
-    return user
+    # Only the operator makes such a link, so invitations no longer decide who holds the account.
+    return ensure_researcher(user.username)

@@ -1,69 +1,121 @@
 """Who belongs to a study, and in which role."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX, make_password
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from studies.accounts import checked_name, set_password
+from studies.accounts import checked_name, is_unclaimed, set_password
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing, Refusal
-from studies.models import Membership, Role, Study
+from studies.models import Invitation, InvitedAccount, Membership, Role, Study
 
 
-class Invitations(PasswordResetTokenGenerator):
+class InvitationKeys(PasswordResetTokenGenerator):
     key_salt = "standpoint.invitation"
+
+    def __init__(self, invitation: Invitation) -> None:
+        super().__init__()
+        self.invitation = invitation
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        secret = self.invitation.secret
+        return f"{secret}{timestamp}" if secret else super()._make_hash_value(user, timestamp)
 
 
 class Invited(NamedTuple):
     membership: Membership
     path: str | None
-    """Where a new colleague chooses a password. Whoever had an account gets none: it would let the owner in."""
+    """Where the colleague joins. None if the name was enough."""
 
 
 def members_of(study: Study) -> QuerySet[Membership]:
     return study.memberships.select_related("user").order_by("user__username")
 
 
-def invite_member(study: Study, name: str, role: str) -> Invited:
-    """Add the researcher of this name, and make their account if there is none."""
+def invite_member(study: Study, name: str, role: str, inviter: User) -> Invited:
+    """Add the researcher of this name, and make their account if there is none.
+
+    Any owner can take a free name by inviting it. So a name is enough only if the operator gave it out, or if its
+    holder has followed a link from this inviter. Otherwise the study goes to whoever is sent the new link.
+    """
     name, role = checked_name(name.strip()), _checked_role(role)
     with transaction.atomic():
-        user, new = User.objects.get_or_create(username=name)
-        if new:
-            user.set_unusable_password()
-            user.save()
+        user = _locked_account(name)
+        met = user.memberships.filter(invited=False, invitation__inviter=inviter).exists()
+        by_link = not met and InvitedAccount.objects.filter(user=user).exists()
         membership, added = study.memberships.get_or_create(
-            user=user, defaults={"role": role, "invited": new}
+            user=user, defaults={"role": role, "invited": by_link}
         )
-    if not added:
-        raise Conflict(f"{name} is a member already.")
-    path = reverse("invitation", args=[user.pk, Invitations().make_token(user)]) if new else None
-    return Invited(membership, path)
+        if not added:
+            raise Conflict(f"{name} is a member already.")
+        if not by_link:
+            return Invited(membership, None)
+        key = InvitationKeys(Invitation.objects.create(membership=membership, inviter=inviter)).make_token(
+            user
+        )
+    return Invited(membership, reverse("invitation", args=[user.pk, key]))
 
 
 def invitation_of(user_id: int, key: str) -> Membership:
-    membership = unanswered(Membership.objects.filter(user=user_id)).select_related("user", "study").first()
-    if membership is None or not Invitations().check_token(membership.user, key):
-        raise Refusal(
-            "This invitation has been used or withdrawn, or has expired. "
-            "If you never chose a password, ask the study's owner to remove you and invite you again."
-        )
+    waiting = Invitation.objects.filter(membership__user=user_id, membership__invited=True)
+    for invitation in waiting.select_related("membership__user", "membership__study"):
+        if InvitationKeys(invitation).check_token(invitation.membership.user, key):
+            return invitation.membership
+    raise Refusal(
+        "This invitation has been used or withdrawn, or has expired. "
+        "If you have not joined the study, ask its owner to remove you and invite you again."
+    )
+
+
+def accept_invitation(user_id: int, key: str, password: str, again: str, name: str = "") -> Membership:
+    """Join with a new account: the one that was invited, or one of another `name`."""
+    with transaction.atomic():
+        membership = _locked_invitation(user_id, key)
+        user = _locked_account(checked_name(name.strip())) if name.strip() else membership.user
+        if not is_unclaimed(user) or (user != membership.user and user.memberships.exists()):
+            raise Conflict(f"Somebody has the name “{user}” already. Choose another.")
+        set_password(user, password, again)
+        return _join(membership, user)
+
+
+def accept_invitation_as_holder(user_id: int, key: str) -> Membership:
+    """Join with the invited account, which the follower of the link has shown to be theirs."""
+    with transaction.atomic():
+        membership = _locked_invitation(user_id, key)
+        return _join(membership, membership.user)
+
+
+def _locked_account(name: str) -> User:
+    user, new = User.objects.select_for_update().get_or_create(
+        username=name, defaults={"password": make_password(None)}
+    )
+    if new:
+        InvitedAccount.objects.create(user=user)
+    return user
+
+
+def _locked_invitation(user_id: int, key: str) -> Membership:
+    # Two links to one name must not both choose its password.
+    User.objects.select_for_update().filter(pk=user_id).first()
+    return invitation_of(user_id, key)
+
+
+def _join(membership: Membership, user: User) -> Membership:
+    invitation, named = membership.invitation, membership.user
+    if user != named:
+        # The inviter never gave this name, and may mean somebody else by it.
+        invitation.delete()
+    elif invitation.inviter:
+        user.memberships.filter(invitation__inviter=invitation.inviter).update(invited=False)
+    membership.user, membership.invited = user, False
+    membership.save()
+    _drop_unused([named.pk])
     return membership
-
-
-def accept_invitation(user_id: int, key: str, password: str, again: str) -> Membership:
-    membership = invitation_of(user_id, key)
-    set_password(membership.user, password, again)
-    return membership
-
-
-def unanswered(memberships: QuerySet[Membership]) -> QuerySet[Membership]:
-    """Those whose account an invitation made, and nobody has used."""
-    return memberships.filter(invited=True, user__last_login=None, user__api_tokens=None)
 
 
 def change_role(study: Study, name: str, role: str) -> Membership:
@@ -82,10 +134,17 @@ def remove_member(study: Study, name: str) -> None:
 
 
 def end_memberships(memberships: QuerySet[Membership]) -> None:
-    """An account that was made for one of them and never used goes too, so that its name can be invited again."""
-    unused = list(unanswered(memberships).values_list("user", flat=True))
+    users = list(memberships.values_list("user", flat=True))
     memberships.delete()
-    User.objects.filter(pk__in=unused, memberships=None).delete()
+    _drop_unused(users)
+
+
+def _drop_unused(users: list[int]) -> None:
+    """An account that was never claimed goes with its last invitation, so that its name is free again."""
+    unclaimed = User.objects.filter(
+        invited_account__isnull=False, password__startswith=UNUSABLE_PASSWORD_PREFIX
+    )
+    unclaimed.filter(pk__in=users, memberships=None).delete()
 
 
 def _locked_member(study: Study, name: str) -> Membership:
@@ -98,8 +157,7 @@ def _locked_member(study: Study, name: str) -> Membership:
 
 
 def _require_owner(study: Study) -> None:
-    owners = study.memberships.filter(role=Role.OWNER)
-    if not owners.exclude(pk__in=unanswered(owners)).exists():
+    if not study.memberships.filter(role=Role.OWNER, invited=False).exists():
         raise Conflict("The last owner stays. First make another member an owner, one who has signed in.")
 
 

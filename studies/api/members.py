@@ -35,7 +35,7 @@ class InvitedSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     role = serializers.ChoiceField(Role.choices)
     invitation_url = serializers.CharField(
-        allow_null=True, help_text="Where a new colleague chooses a password. Null if they had an account."
+        allow_null=True, help_text="The link by which the colleague joins. Null if they are in already."
     )
 
 
@@ -50,9 +50,9 @@ class MembersView(ResearcherView):
 
     @extend_schema(request=NewMember, responses={201: InvitedSerializer})
     def post(self, request: Request, study: str) -> Response:
-        """Add a colleague by name. A name that has no account gets one, and a link that works once."""
+        """Add a colleague by name. If the reply has a link, the study opens to whoever follows it."""
         found, wanted = self.study(), body(request, NewMember)
-        membership, path = invite_member(found, wanted.name, wanted.role)
+        membership, path = invite_member(found, wanted.name, wanted.role, self.user)
         note(request, name=membership.user, role=membership.role)
         link = path and public_url(request, path)
         return Response({**MemberSerializer(membership).data, "invitation_url": link}, 201)

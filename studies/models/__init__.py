@@ -1,4 +1,5 @@
-from studies.models.account import ApiToken, AuditEntry, Guess
+from studies.models.account import ApiToken, AuditEntry, Guess, Invitation, InvitedAccount, KnownAddress
+from studies.models.browser import Browser, WithdrawnToken
 from studies.models.job import Job
 from studies.models.round import Instructions, Quota, Round, Unit
 from studies.models.study import Image, Item, Membership, Role, Study
@@ -10,12 +11,16 @@ __all__ = [
     "ApiToken",
     "Assignment",
     "AuditEntry",
+    "Browser",
     "Enrolment",
     "Guess",
     "Image",
     "Instructions",
+    "Invitation",
+    "InvitedAccount",
     "Item",
     "Job",
+    "KnownAddress",
     "Membership",
     "Participant",
     "Quota",
@@ -25,4 +30,5 @@ __all__ = [
     "Unit",
     "Upload",
     "Withdrawal",
+    "WithdrawnToken",
 ]

@@ -3,7 +3,8 @@
 from django.conf import settings
 from django.db import models
 
-from studies.models.study import Study
+from studies.codes import new_code
+from studies.models.study import Membership, Study
 
 
 class ApiToken(models.Model):
@@ -21,11 +22,48 @@ class ApiToken(models.Model):
         return self.name
 
 
+class InvitedAccount(models.Model):
+    """An account that an invitation made. Whoever had the link may hold it, so its name proves nothing."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="invited_account")
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class Invitation(models.Model):
+    """The link to one membership. The row stays when it is used, to say whom the inviter meant by that name."""
+
+    membership = models.OneToOneField(Membership, models.CASCADE, related_name="invitation")
+    inviter = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, related_name="+", null=True)
+    secret = models.CharField(
+        max_length=32, blank=True, default=new_code, help_text="Empty if the link was made from the account."
+    )
+
+    def __str__(self) -> str:
+        return str(self.membership)
+
+
+class KnownAddress(models.Model):
+    """An address from which a researcher has signed in."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="known_addresses")
+    address = models.CharField(max_length=64, help_text="A keyed digest.")
+    used = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "address"], name="addresses_are_known_once")]
+
+    def __str__(self) -> str:
+        return f"Address {self.pk}"
+
+
 class Guess(models.Model):
     """A password that was wrong, or is being checked."""
 
     name = models.CharField(max_length=64, db_index=True, help_text="A keyed digest of the name tried.")
     address = models.CharField(max_length=64, db_index=True, help_text="A keyed digest of the address.")
+    browser = models.CharField(max_length=64, default="", help_text="A keyed digest of one of its cookies.")
     created = models.DateTimeField(auto_now_add=True, db_index=True)
 
     def __str__(self) -> str:

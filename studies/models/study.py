@@ -56,7 +56,7 @@ class Membership(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
-    invited = models.BooleanField(default=False, help_text="The account was made for this membership.")
+    invited = models.BooleanField(default=False, help_text="It opens nothing until its link is followed.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role_per_study")]

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
@@ -13,14 +12,20 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 from django_htmx.http import HttpResponseClientRefresh
-from rest_framework.throttling import BaseThrottle
 
 from studies.access import studies_of
-from studies.accounts import issue_token, revoke_token, set_password, tokens_of, user_of_sign_in_link
+from studies.accounts import (
+    is_unclaimed,
+    issue_token,
+    revoke_token,
+    set_password,
+    tokens_of,
+    user_of_sign_in_link,
+)
 from studies.audit import note, own_entries
 from studies.errors import Refusal
-from studies.guessing import user_with_password
-from studies.members import accept_invitation, invitation_of
+from studies.guessing import remember_browser, user_with_password
+from studies.members import accept_invitation, accept_invitation_as_holder, invitation_of
 from studies.pages.page import Page
 
 RESET_SECONDS = 30 * 60
@@ -38,7 +43,7 @@ def sign_in_link(request: HttpRequest, user: int, key: str) -> HttpResponse:
     except Refusal:
         if request.user.pk != user:
             raise
-    return redirect("home")
+    return remember_browser(request, redirect("home"))
 
 
 @method_decorator([login_not_required, never_cache], name="dispatch")
@@ -53,11 +58,11 @@ class SignIn(Page):
 
     def do_sign_in(self) -> HttpResponse:
         """Sign in."""
-        user = _with_password(self.request, self.typed("name"), self.typed("password"))
+        user = user_with_password(self.request, self.typed("name"), self.typed("password"))
         if user is None:
             raise Refusal("The name or the password is wrong.")
         login(self.request, user)
-        return self.onward()
+        return remember_browser(self.request, self.onward())
 
     def onward(self) -> HttpResponse:
         wanted = self.typed("next")
@@ -72,16 +77,22 @@ class Invitation(Page):
     template_name = "researcher/invitation.html"
 
     def context(self) -> dict[str, Any]:
-        return {"membership": invitation_of(self.kwargs["user"], self.kwargs["key"])}
+        membership = invitation_of(self.kwargs["user"], self.kwargs["key"])
+        return {"membership": membership, "unclaimed": is_unclaimed(membership.user)}
 
     def do_accept(self) -> HttpResponse:
         """Accept the invitation."""
-        membership = accept_invitation(
-            self.kwargs["user"], self.kwargs["key"], self.typed("password"), self.typed("again")
-        )
+        link, password = (self.kwargs["user"], self.kwargs["key"]), self.typed("password")
+        named = invitation_of(*link).user
+        if self.typed("name").strip() or is_unclaimed(named):
+            membership = accept_invitation(*link, password, self.typed("again"), self.typed("name"))
+        elif self.request.user == named or user_with_password(self.request, named.username, password):
+            membership = accept_invitation_as_holder(*link)
+        else:
+            raise Refusal(f"That is not the password of “{named}”.")
         login(self.request, membership.user)
         note(self.request, study=membership.study)
-        return redirect("study", membership.study.slug)
+        return remember_browser(self.request, redirect("study", membership.study.slug))
 
 
 @method_decorator(never_cache, name="dispatch")
@@ -100,15 +111,16 @@ class Account(Page):
         just_followed_link = time.time() - self.request.session.get("followed_link", 0) < RESET_SECONDS
         return self.user.has_usable_password() and not just_followed_link
 
-    def do_password(self) -> None:
+    def do_password(self) -> HttpResponse:
         """Set the password."""
         name = self.user.username
-        if self.asks_current() and not _with_password(self.request, name, self.typed("current")):
+        if self.asks_current() and not user_with_password(self.request, name, self.typed("current")):
             raise Refusal("The current password is wrong.")
         set_password(self.user, self.typed("password"), self.typed("again"))
         update_session_auth_hash(self.request, self.user)
         self.request.session.pop("followed_link", None)
         self.say("Your password is set. Other browsers have been signed out.")
+        return remember_browser(self.request, redirect("account"))
 
     def do_token(self) -> HttpResponse:
         """Create an API token."""
@@ -122,7 +134,3 @@ class Account(Page):
         token = revoke_token(self.user, self.typed_id("token"))
         note(self.request, name=token.name)
         self.say("The token is revoked.")
-
-
-def _with_password(request: Any, name: str, password: str) -> User | None:
-    return user_with_password(name, password, BaseThrottle().get_ident(request) or "")

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from studies.audit import note
 from studies.links import public_url
-from studies.members import change_role, invite_member, members_of, remove_member, unanswered
+from studies.members import change_role, invite_member, members_of, remove_member
 from studies.models import Role
 from studies.pages.page import Page
 
@@ -17,15 +17,11 @@ class Members(Page):
     template_name = "researcher/members.html"
 
     def context(self) -> dict[str, Any]:
-        return {
-            "members": members_of(self.study),
-            "unanswered": set(unanswered(self.study.memberships.all()).values_list("pk", flat=True)),
-            "roles": Role.choices,
-        }
+        return {"members": members_of(self.study), "roles": Role.choices}
 
     def do_invite(self) -> HttpResponse | None:
         """Add a colleague by name."""
-        membership, path = invite_member(self.study, self.typed("name"), self.typed("role"))
+        membership, path = invite_member(self.study, self.typed("name"), self.typed("role"), self.user)
         note(self.request, name=membership.user, role=membership.role)
         if path:
             return self.show(invited=membership.user, link=public_url(self.request, path))

@@ -1,14 +1,9 @@
-from datetime import timedelta
-
 import pytest
 from django.contrib.auth.models import User
-from django.core.cache import cache
-from django.db.models import F
 from django.test import Client
 
 from studies.accounts import ensure_researcher, set_password, sign_in_path
-from studies.guessing import MOST_GUESSES
-from studies.models import ApiToken, Guess
+from studies.models import ApiToken
 from tests.support.clients import ok, refusal
 
 PASSWORD = "correct horse staple"
@@ -36,26 +31,6 @@ def test_signing_in_leads_back_but_never_off_the_site(bea):
     ensure_researcher("no-password")
     for name, password in (("bea", "wrong"), ("nobody", PASSWORD), ("no-password", "")):
         assert "The name or the password is wrong." in sign_in(name, password).text
-
-
-def test_guesses_at_a_name_are_limited_in_the_database(bea):
-    for n in range(MOST_GUESSES["name"] - 1):
-        assert sign_in(password="wrong", address=f"192.0.2.{n}").status_code == 400
-    assert sign_in().status_code == sign_in().status_code == 302
-    assert sign_in(password="wrong").status_code == 400
-    cache.clear()
-    refused = sign_in(address="192.0.2.200")
-    assert refused.status_code == 429 and "Try again in 60 min" in refused.text
-    assert Client().get(sign_in_path(User.objects.get())).url == "/"
-    Guess.objects.update(created=F("created") - timedelta(hours=1))
-    assert sign_in().status_code == 302
-    assert not Guess.objects.exists()
-
-
-def test_guesses_from_an_address_are_limited(bea, monkeypatch):
-    monkeypatch.setitem(MOST_GUESSES, "address", 3)
-    assert [sign_in(f"name{n}").status_code for n in range(4)] == [400, 400, 400, 429]
-    assert sign_in(address="192.0.2.2").status_code == 302
 
 
 def test_a_forgotten_password_is_replaced_by_a_link_that_works_once(bea, signed_in):

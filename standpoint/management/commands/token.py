@@ -1,19 +1,18 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand
 from django.db import transaction
 
 from standpoint.database import prepare_database
-from studies.accounts import ensure_researcher, issue_token
+from standpoint.management.researcher_command import ResearcherCommand
+from studies.accounts import issue_token
 
 
-class Command(BaseCommand):
+class Command(ResearcherCommand):
     help = "Print a new API token for a researcher, who is created if new."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        super().add_arguments(parser)
         parser.add_argument("--read-only", action="store_true", help="It may only read and download.")
         parser.add_argument("--study", metavar="SLUG", help="It opens this study alone.")
         parser.add_argument(
@@ -27,5 +26,7 @@ class Command(BaseCommand):
     ) -> None:
         prepare_database()
         with transaction.atomic():
-            token = issue_token(ensure_researcher(name), label, read_only=read_only, study=study)
+            token = issue_token(
+                self.researcher(name, options["same_person"]), label, read_only=read_only, study=study
+            )
         self.stdout.write(token)
