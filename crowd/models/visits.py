@@ -21,6 +21,11 @@ class Visit(models.Model):
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True, help_text="Empty while under way.")
     reason = models.TextField(blank=True, help_text="Why it ended so, for the researcher.")
     final = models.BooleanField(default=False, help_text="They get no more work in the rounds they entered.")
+    left = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Their work earned its code, but they went no further: no round takes them again.",
+    )
     ended = models.DateTimeField(null=True)
 
     def __str__(self) -> str:

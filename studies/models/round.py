@@ -31,6 +31,9 @@ class Round(models.Model):
     seed = models.PositiveIntegerField(default=new_seed)
     building = models.BooleanField(default=False, help_text="A job is still writing units.")
     imported = models.BooleanField(default=False, help_text="Its units and answers came from a file.")
+    shuffled = models.BooleanField(
+        default=False, db_default=False, help_text="It opened with its places in the mixed order."
+    )
     unit_count = models.PositiveIntegerField(default=0)
     units_removed = models.PositiveIntegerField(
         default=0, db_default=0, help_text="Of those units, the ones that went with their items."
@@ -129,7 +132,8 @@ class Quota(models.Model):
     """The places that one unit has for one pool of participants.
 
     `taken` counts live leases and counted answers. The round and position are copied from the unit so that
-    one partial index finds the next free place. Active learning trades positions among untouched units.
+    one partial index finds the next free place. The mixed order shuffles the positions, and active learning
+    trades them among untouched units.
     """
 
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="quotas", db_index=False)
@@ -140,6 +144,9 @@ class Quota(models.Model):
     taken = models.PositiveIntegerField(default=0)
     reserve = models.PositiveIntegerField(
         default=0, db_default=0, help_text="Further places, for people who find no free one in the round."
+    )
+    waived = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Former places, which a researcher has chosen to do without."
     )
 
     class Meta:

@@ -46,6 +46,7 @@ class Enrolment(models.Model):
     resting_until = models.FloatField(default=0, help_text="Unix time at which the last break ends.")
     changes = models.PositiveIntegerField(default=0, help_text="Grows with all that could change a report.")
     leased_until = models.FloatField(null=True, help_text="Unix time at which all their leases run out.")
+    waiting_since = models.FloatField(null=True, help_text="Unix time since which they have waited for work.")
 
     class Meta:
         constraints = [
@@ -80,7 +81,7 @@ class Assignment(models.Model):
     unit = models.ForeignKey(Unit, models.CASCADE, related_name="assignments")
     state = models.CharField(max_length=10, choices=State)
     purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.WORK)
-    surplus = models.BooleanField(default=False, help_text="Answered when its place was no longer free.")
+    surplus = models.BooleanField(default=False, help_text="It holds no place, because none was free.")
     imported = models.BooleanField(
         default=False,
         db_default=False,
@@ -95,7 +96,10 @@ class Assignment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["enrolment", "unit", "purpose"], name="no_unit_twice")]
-        indexes = [models.Index(fields=["enrolment", "state", "id"], name="assignments_by_state")]
+        indexes = [
+            models.Index(fields=["enrolment", "state", "id"], name="assignments_by_state"),
+            models.Index(fields=["unit"], condition=models.Q(surplus=True), name="surplus"),
+        ]
 
     def __str__(self) -> str:
         return f"Assignment {self.pk}"
