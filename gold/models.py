@@ -85,17 +85,24 @@ class Curation(models.Model):
         return f"Curation of {self.round}"
 
 
+NO_CURATOR = ""
+"""The author of a row by which an upgrade sends a decision back."""
+
+
 class Decisions(models.Manager["Decision"]):
-    def standing(self, round: Round) -> models.QuerySet["Decision"]:
-        """Each item's last decision, unless that reopened it."""
+    def latest_of(self, round: Round) -> models.QuerySet["Decision"]:
         later = self.filter(
             round=round, item=models.OuterRef("item"), revision__gt=models.OuterRef("revision")
         )
-        return self.filter(~models.Exists(later), round=round).exclude(action=Decision.Action.REOPEN)
+        return self.filter(~models.Exists(later), round=round)
+
+    def standing(self, round: Round) -> models.QuerySet["Decision"]:
+        """Each item's last decision, unless that reopened it."""
+        return self.latest_of(round).exclude(action=Decision.Action.REOPEN)
 
 
 class Decision(models.Model):
-    """What a curator made of an item. Rows are only ever added; the highest revision stands."""
+    """What a curator made of an item, leaving nothing to the rule. Rows are only added; the highest revision stands."""
 
     class Action(models.TextChoices):
         ACCEPT = "accept"
@@ -107,8 +114,12 @@ class Decision(models.Model):
     item = models.TextField()
     revision = models.PositiveIntegerField()
     action = models.CharField(max_length=10, choices=Action)
-    labels = models.JSONField(default=dict, help_text="By question.")
-    spans = models.JSONField(null=True, help_text="Null leaves them to the rule.")
+    labels = models.JSONField(default=dict, help_text="By question. One that is missing was left empty.")
+    spans = models.JSONField(null=True, help_text="In a round with spans.")
+    targets = models.JSONField(
+        null=True,
+        help_text="In a round with spans: each `target` and its `stance`, which is null if unsettled.",
+    )
     note = models.TextField(blank=True)
     curator = models.CharField(max_length=150)
     basis = models.CharField(max_length=32, help_text="A digest of the answers that the curator saw.")
@@ -123,3 +134,7 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.action} {self.item}"
+
+    @property
+    def sends_back(self) -> bool:
+        return self.curator == NO_CURATOR

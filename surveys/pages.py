@@ -14,6 +14,7 @@ from surveys.models import Standing
 from surveys.review import Ruling, item_keys, last_import, make_items, review_assertions
 
 GROUPS_PER_PAGE = 40
+WORDING = "text."
 
 
 class Review(Page):
@@ -76,8 +77,17 @@ class Review(Page):
 
     def do_make_items(self) -> None:
         """Make items of the accepted assertions."""
+        self._reword()
         make_items(self.round)
 
+    def _reword(self) -> None:
+        """Wordings that are typed and not yet saved come with every action, and are saved before it."""
+        for name in self.request.POST:
+            if name.startswith(WORDING):
+                edit = {"action": "edit", "ids": [name.removeprefix(WORDING)], "text": self.typed(name)}
+                review_assertions(self.round, validated(Ruling, edit))
+
     def _rule(self, action: str, **more: Any) -> None:
+        self._reword()
         ids = " ".join(self.request.POST.getlist("ids")).split()
         review_assertions(self.round, validated(Ruling, {"action": action, "ids": ids, **more}))

@@ -173,6 +173,7 @@ def cells(table: Table, row: Json, wording: Wording) -> list[Json]:
                 "detail": one_line(detail, LONGEST_TEXT),
                 "reason": row.get(f"{key}_undefined") or "",
                 "style": "number" if column.numeric else column.style,
+                **({"item": value} if column.style == "item" else {}),
             }
         )
     if table.columns[-1].style == "note":

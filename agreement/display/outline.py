@@ -13,7 +13,7 @@ from agreement.paragraph import methods_paragraph
 from studies.documents.section import suggestion
 from studies.errors import Missing
 
-VERSION = 1
+VERSION = 2
 ROWS_SHOWN = 5
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),

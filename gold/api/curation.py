@@ -34,13 +34,26 @@ class DisputeSerializer(serializers.Serializer[Any]):
 class DecisionSerializer(serializers.ModelSerializer[Decision]):
     class Meta:
         model = Decision
-        fields = ["item", "revision", "action", "labels", "spans", "note", "curator", "basis", "created"]
+        fields = [
+            "item",
+            "revision",
+            "action",
+            "labels",
+            "spans",
+            "targets",
+            "note",
+            "curator",
+            "basis",
+            "created",
+        ]
 
 
 class CaseSerializer(serializers.Serializer[Any]):
     item = serializers.DictField()
     revision = serializers.IntegerField(help_text="Send it back with a decision.")
-    basis = serializers.CharField(help_text="A digest of the answers. Send it back with a decision.")
+    basis = serializers.CharField(
+        help_text="A digest of the answers and the proposal. Send it back with a decision."
+    )
     answers = serializers.ListField(
         child=serializers.DictField(), help_text="Identical ones are listed once."
     )
@@ -48,6 +61,10 @@ class CaseSerializer(serializers.Serializer[Any]):
     unsettled = serializers.CharField(allow_null=True)
     decision = DecisionSerializer(allow_null=True)
     outdated = serializers.BooleanField()
+    sent_back = DecisionSerializer(
+        allow_null=True,
+        help_text="An earlier decision that left part of the gold to the rule. Make it again.",
+    )
 
 
 @extend_schema(tags=["curation"])
@@ -77,7 +94,7 @@ class DisputesView(CurationBase):
 
     @extend_schema(parameters=[OpenApiParameter("show", enum=VIEWS)], responses=DisputeSerializer(many=True))
     def get(self, request: Request, **path: str) -> Response:
-        """Outdated decisions, then what the rule cannot settle, then the rest, each most disputed first."""
+        """Decisions to make again, then what the rule cannot settle, then the rest, each most disputed first."""
         queue = review_queue(self.round())
         rows = [
             {
@@ -101,7 +118,10 @@ class CaseView(CurationBase):
         """One item with its answers, the rule's proposal and the decision that stands."""
         round = self.round()
         case = open_case(round, self.asked("id"), review_queue(round))
-        shown = {name: getattr(case, name) for name in ("item", "revision", "basis", "decision", "outdated")}
+        shown = {
+            name: getattr(case, name)
+            for name in ("item", "revision", "basis", "decision", "outdated", "sent_back")
+        }
         shown |= {
             "answers": list(map(asdict, case.answers)),
             "proposal": case.proposal and asdict(case.proposal),

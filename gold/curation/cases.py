@@ -1,31 +1,48 @@
 """One item as a curator sees it: what was said, what the rule makes of it, and what was decided."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from agreement.analysis import Answers, Json
 from agreement.rounds import collect_answers, variables_of
 from gold.curation.queue import Queue, has_right_answers, why_unsettled
-from gold.curation.rules import apply_rule, basis_of, evidence_spans, labelled, span_identity
+from gold.curation.rules import (
+    TIE,
+    TOO_FEW,
+    Ruling,
+    apply_rule,
+    basis_of,
+    digest,
+    evidence_spans,
+    labelled,
+    span_identity,
+    targets_of,
+)
 from gold.models import Decision
 from gold.options import Rule
 from gold.releases.judgments import released_span
 from studies.errors import Missing
 from studies.kinds import Shape, ShownItem, Variable
 from studies.models import Round
-from studies.models.study import SHOWN_FIELDS, shown_item
 from studies.observations import counted_answers, flattened
+from studies.selection import select_items
 
 
 @dataclass
 class Version:
     """An answer, with all who gave exactly that one. The rule's proposal has no annotators."""
 
-    annotators: list[str]
-    labels: dict[str, str | None]
-    spans: list[Json]
-    flags: list[str]
+    annotators: list[str] = field(default_factory=list)
+    labels: dict[str, str | None] = field(default_factory=dict)
+    spans: list[Json] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    targets: list[Json] = field(default_factory=list)
+    """Each `target` with its `stance`. The rule may leave that None, or find no span for it."""
+
+    @classmethod
+    def of(cls, decision: Decision) -> "Version":
+        return cls([], decision.labels, decision.spans or [], [], decision.targets or [])
 
 
 @dataclass
@@ -35,12 +52,27 @@ class Case:
     span_targets: Variable | None
     answers: list[Version]
     """The most frequent first."""
-    proposal: Version | None
-    """None while the rule leaves something unsettled."""
+    ruled: Version
+    """As much as the rule settles."""
     unsettled: str
-    basis: str
+    answers_basis: str
     history: list[Decision]
     """The latest first."""
+
+    @property
+    def proposal(self) -> Version | None:
+        return self.ruled if self.questions and not self.unsettled else None
+
+    @property
+    def basis(self) -> str:
+        """What the curator is shown: a digest of the answers and, after a dot, one of what the rule gives."""
+        ruled = [sorted(self.ruled.labels.items()), self.ruled.spans, self.ruled.targets]
+        return self.answers_basis and f"{self.answers_basis}.{digest(ruled)[:16]}"
+
+    @property
+    def sent_back(self) -> Decision | None:
+        """The decision that an upgrade took back, until the item is decided again."""
+        return self.history[1] if self.history and self.history[0].sends_back else None
 
     @property
     def revision(self) -> int:
@@ -56,35 +88,44 @@ class Case:
 
     @property
     def outdated(self) -> bool:
-        return self.decision is not None and self.decision.basis != self.basis
+        return self.decision is not None and self.decision.basis != self.answers_basis
 
 
 def open_case(round: Round, key: str, queue: Queue) -> Case:
     item, variables = _item_of(round, key), variables_of(round)
     history = list(round.decisions.filter(item=key).order_by("-revision"))
     if not has_right_answers(round):
-        return Case(item, [], None, [], None, "", "", history)
+        return Case(item, [], None, [], Version(), "", "", history)
     given = counted_answers(round).filter(assignment__unit__in=list(round.units.filter(items=[key])))
     answers = collect_answers(round, flattened(round, given))
-    rows = range(len(answers.items))
-    proposal, unsettled = None, "unanswered"
-    # One item is too little to fit the model, so its labels come from the queue.
-    by_model = queue.rule.method == "dawid_skene"
+    questions, basis = labelled(variables), basis_of(answers, range(len(answers.items)))
+    targets = next((one for one in variables if one.shape == Shape.SPANS), None)
+    ruled, unsettled = Version(), "unanswered"
     if ruling := apply_rule(answers, Rule(min_share=queue.rule.min_share)).get(key):
         labels, unsettled = {name: one.label for name, one in ruling.questions.items()}, why_unsettled(ruling)
-        if by_model and key in queue.disputes:
+        # One item is too little to fit the model, so its labels come from the queue.
+        if queue.rule.method == "dawid_skene" and key in queue.disputes:
             labels, unsettled = queue.disputes[key].labels, queue.disputes[key].unsettled
-        if not unsettled:
-            proposal = Version([], labels, evidence_spans(ruling.targets, item["text"]), [])
-    targets = next((one for one in variables if one.shape == Shape.SPANS), None)
-    basis = basis_of(answers, rows)
-    return Case(item, labelled(variables), targets, _versions(answers), proposal, unsettled, basis, history)
+        stances = [{name: one[name] for name in ("target", "stance")} for one in ruling.targets]
+        ruled = Version([], labels, evidence_spans(ruling.targets, item["text"]), [], stances)
+        unsettled = unsettled or _why_no_label(ruling, labels)
+        if not (unsettled or targets or labels.get(questions[0].key)):
+            unsettled = "unanswered"
+    return Case(item, questions, targets, _versions(answers), ruled, unsettled, basis, history)
+
+
+def _why_no_label(ruling: Ruling, labels: dict[str, str | None]) -> str:
+    """A scale has its mean whatever was answered, so the lists call it settled. Yet it may have no label."""
+    lacking = (one for key, one in ruling.questions.items() if one.votes and not labels.get(key))
+    return next((TIE if one.tied else TOO_FEW for one in lacking), "")
 
 
 def _item_of(round: Round, key: str) -> ShownItem:
-    own = {item["id"]: item for item in round.kind.own_items(round.spec.settings)}
-    row = round.study.items.filter(key=key, position__lt=round.items_seen).values_list(*SHOWN_FIELDS).first()
-    item = own.get(key) if own else row and shown_item(*row)
+    found = round.kind.own_items(round.spec.settings)
+    stored = round.study.items.filter(key=key, position__lt=round.items_seen).first()
+    if stored and not found:
+        found = select_items(round, stored.position, stored.position + 1)
+    item = next((one for one in found if one["id"] == key), None)
     # Looking for an item among tuples would take a pass over them all.
     if not item or (round.kind.shape != Shape.CHOICES and not round.units.filter(items=[key]).exists()):
         raise Missing(f"The round has no item “{key[:200]}”.")
@@ -100,6 +141,7 @@ def _versions(answers: Answers) -> list[Version]:
             {key: column[row] or None for key, column in answers.values.items()},
             sorted(spans, key=span_identity),
             sorted(answers.flags[row]) if answers.flags else [],
+            targets_of(spans),
         )
         versions.setdefault(repr(version), version).annotators.append(annotator)
     return sorted(versions.values(), key=lambda version: -len(version.annotators))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from agreement.analysis import Answers
 from agreement.rounds import read_answers, variables_of
 from gold.curation.rules import TIE, TOO_FEW, Ruling, apply_rule, basis_of, labelled, rule_of, stances_of
-from gold.models import Curation, Decision
+from gold.models import NO_CURATOR, Curation, Decision
 from gold.options import Rule
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, round_of, start_job
@@ -43,6 +43,8 @@ class Queue:
     """By item, the action that stands. The latest comes first."""
     outdated: set[str]
     """The decided items whose answers have changed since."""
+    sent_back: list[str]
+    """The items whose decision an upgrade took back."""
     up_to_date: bool
     job: Job | None
 
@@ -54,7 +56,8 @@ class Queue:
         waiting = [one for one in self.disputes.values() if one.item not in self.decided]
         if view == "unsettled":
             return [one.item for one in waiting if one.unsettled]
-        return [item for item in self.decided if item in self.outdated] + [one.item for one in waiting]
+        outdated = [item for item in self.decided if item in self.outdated]
+        return list(dict.fromkeys([*self.sent_back, *outdated, *(one.item for one in waiting)]))
 
     @property
     def counts(self) -> dict[str, int]:
@@ -145,13 +148,15 @@ def _fresh_queue(round: Round) -> Queue:
 
 
 def _queue(round: Round, curation: Curation, up_to_date: bool, job: Job | None) -> Queue:
-    standing = list(Decision.objects.standing(round).order_by("-id").values_list("id", "item", "action"))
     outdated = set(curation.outdated)
+    latest = Decision.objects.latest_of(round).order_by("-id").values_list("id", "item", "action", "curator")
+    standing = [(pk, item, action) for pk, item, action, _ in latest if action != Decision.Action.REOPEN]
     return Queue(
         Rule.model_validate(curation.rule),
         {row[0]: Dispute(*row) for row in curation.disputes or ()},
         {item: action for _, item, action in standing},
         {item for pk, item, _ in standing if pk in outdated},
+        [item for _, item, _, curator in latest if curator == NO_CURATOR],
         up_to_date,
         job,
     )

@@ -126,7 +126,11 @@ def basis_of(answers: Answers, rows: Iterable[int]) -> str:
             sorted(answers.flags[row]) if answers.flags else [],
         ]
 
-    return hashlib.sha256(json.dumps(sorted(map(said, rows))).encode()).hexdigest()[:32]
+    return digest(sorted(map(said, rows)))
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
 
 
 def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
@@ -142,6 +146,10 @@ def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
         for place in one["evidence"]
     ]
     return sorted(spans, key=span_identity)
+
+
+def targets_of(spans: Sequence[Json]) -> list[Json]:
+    return [{"target": target, "stance": stance} for target, stance in sorted(stances_of(spans).items())]
 
 
 def stances_of(spans: Sequence[Json]) -> dict[str, str]:

@@ -1,19 +1,23 @@
 """Working through a round's disputed items."""
 
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
+from agreement.left_out import OWN_VIEWS
 from agreement.rounds import variables_of
 from gold.curation.cases import open_case
 from gold.curation.decisions import Verdict, decide_item, span_at
+from gold.curation.exclusions import search_items
 from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
 from gold.curation.rules import labelled
+from gold.models import Decision
 from gold.options import Rule
-from gold.pages.case import all_spans, shown_case, span_key
+from gold.pages.case import shown_case, span_of
 from gold.releases.card import rule_in_words
 from studies.documents.reading import validated
 from studies.models import Role
@@ -21,6 +25,7 @@ from studies.pages.page import Page
 
 Json = dict[str, Any]
 NEWS = timedelta(minutes=2)
+ITEMS_PER_PAGE = 50
 
 
 class Curate(Page):
@@ -30,12 +35,14 @@ class Curate(Page):
     def context(self) -> Json:
         queue, view = review_queue(self.round), self.typed("show") or VIEWS[0]
         items, questions = queue.items(view), labelled(variables_of(self.round))
-        key = self._item() or (items[0] if items else "")
+        own_views = self.round.kind.shape in OWN_VIEWS
+        key = self._item() or (items[0] if items and not own_views else "")
         asked = self.round.jobs.filter(task="ask_on_ties").first()
         context = {
             "queue": queue,
             "counts": queue.counts,
             "view": view,
+            "own_views": own_views,
             "has_questions": bool(questions),
             "has_rule": any(question.level == "nominal" for question in questions),
             "rule": rule_in_words(queue.rule.model_dump()),
@@ -46,7 +53,7 @@ class Curate(Page):
             "remaining": len(items),
         }
         if not key:
-            return context
+            return context | (self._listed(items if view == "decided" else None) if own_views else {})
         place = items.index(key) if key in items else -1
         edit = self.request.POST if self.typed("action") == "edit" else None
         return (
@@ -61,23 +68,15 @@ class Curate(Page):
 
     def do_accept(self) -> HttpResponse:
         """Accept an answer as an item's gold."""
-        if annotator := self.typed("annotator"):
-            return self._decide("accept", annotator=annotator)
-        seen = {
-            name.removeprefix("seen."): self.typed(name)
-            for name in self.request.POST
-            if name.startswith("seen.")
-        }
-        return self._decide("accept", labels=seen)
+        return self._decide("accept", annotator=self.typed("annotator") or None)
 
     def do_edit(self) -> HttpResponse:
         """Edit an item's gold."""
         case = open_case(self.round, self._item(), review_queue(self.round))
-        labels = {one.key: label for one in case.questions if (label := self.typed(f"label.{one.key}"))}
+        labels = {one.key: self.typed(f"label.{one.key}") or None for one in case.questions}
         if case.span_targets is None:
             return self._decide("edit", labels=labels)
-        kept = self.request.POST.getlist("span")
-        spans = [span for span in all_spans(case) if span_key(span) in kept]
+        spans = [span_of(key, case.item["text"]) for key in self.request.POST.getlist("span")]
         if quote := self.typed("quote").strip():
             near = int(typed) if (typed := self.typed("near")).isdecimal() and len(typed) < 10 else None
             added = span_at(case.item["text"], quote, near) | {
@@ -92,7 +91,7 @@ class Curate(Page):
 
     def do_reopen(self) -> HttpResponse:
         """Take back the decision on an item."""
-        return self._decide("reopen", stay=True)
+        return self._decide("reopen", stay=self.round.kind.shape not in OWN_VIEWS)
 
     def do_rule(self) -> None:
         """Choose the rule that settles the round's other items."""
@@ -105,6 +104,23 @@ class Curate(Page):
         """Ask one more annotator about each tied item."""
         request_tie_breakers(self.round)
 
+    def _listed(self, only: list[str] | None) -> Json:
+        """A page of the items to exclude or bring back. Counting them all would mean reading them all."""
+        found, page = search_items(self.round, self.typed("q")), max(self.typed_id("page"), 1)
+        if only is not None:
+            wanted = set(only)
+            found = islice((item for item in found if item["id"] in wanted), len(wanted))
+        start = min(page - 1, self.round.items_seen) * ITEMS_PER_PAGE
+        rows = list(islice(found, start, start + ITEMS_PER_PAGE + 1))
+        standing = Decision.objects.standing(self.round).filter(item__in=[item["id"] for item in rows])
+        excluded = {decision.item: decision for decision in standing}
+        return {
+            "listed": [(item, excluded.get(item["id"])) for item in rows[:ITEMS_PER_PAGE]],
+            "search": self.typed("q"),
+            "page_before": page - 1,
+            "page_after": page + 1 if len(rows) > ITEMS_PER_PAGE else 0,
+        }
+
     def _item(self) -> str:
         """From the address, since a form would change the line breaks in an id."""
         return self.request.GET.get("item", "")
@@ -113,6 +129,8 @@ class Curate(Page):
         seen = {key: self.typed(key) for key in ("revision", "basis", "note")}
         verdict = validated(Verdict, {"item": self._item(), "action": action, **seen, **more})
         decide_item(self.round, self.user.username, verdict)
-        onward = verdict.item if stay else self.request.GET.get("next", "")
+        listed = self.round.kind.shape in OWN_VIEWS
+        onward = verdict.item if stay else "" if listed else self.request.GET.get("next", "")
         query = {"show": self.typed("show"), "item": onward, "last": "" if stay else verdict.item}
+        query |= {name: self.request.GET.get(name, "") for name in ("q", "page")}
         return HttpResponseRedirect(f"{self.request.path}?{urlencode({k: v for k, v in query.items() if v})}")

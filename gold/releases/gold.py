@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
 
 from agreement.analysis import Answers, Json
 from gold.curation.rules import Outcome, Ruling, apply_rule, basis_of, evidence_spans, labelled, stances_of
@@ -71,7 +72,10 @@ def label_gold(
         row: Json = {"item": key, "decided_by": rule.method if questions[0].level == "nominal" else "mean"}
         for question, prefix in zip(questions, prefixes, strict=True):
             outcome = ruling.questions.get(question.key) or Outcome(Counter())
-            row |= _question_cells(outcome, prefix, decision.labels.get(question.key) if decision else None)
+            if decision:
+                figures = outcome.figures | {"confidence": None}
+                outcome = replace(outcome, label=decision.labels.get(question.key), figures=figures)
+            row |= _question_cells(outcome, prefix)
         if spans:
             row |= _span_cells(answers, ruling, decision, item["text"], texts)
         if decision:
@@ -89,7 +93,7 @@ def _has_gold(
     outcome = ruling.questions.get(main.key) or Outcome(Counter())
     if decision and decision.action == Decision.Action.EXCLUDE:
         gold.leave_out(item, "excluded", decision.note, decision.curator)
-    elif decision and decision.labels.get(main.key):
+    elif decision:
         return True
     elif not outcome.votes and not (spans and ruling.rows):
         gold.leave_out(item, "unanswered")
@@ -118,8 +122,8 @@ def _question_columns(question: Variable, prefix: str, rule: Rule) -> dict[str, 
     return {prefix + name: type for name, type in columns.items()}
 
 
-def _question_cells(outcome: Outcome, prefix: str, chosen: str | None) -> Json:
-    label, judgments = chosen or outcome.label, outcome.votes.total()
+def _question_cells(outcome: Outcome, prefix: str) -> Json:
+    label, judgments = outcome.label, outcome.votes.total()
     cells: Json = {name: value for name, value in outcome.figures.items() if name != "item"}
     cells |= {"label": label, "judgments": judgments, "tied": outcome.tied}
     if label:
@@ -127,22 +131,21 @@ def _question_cells(outcome: Outcome, prefix: str, chosen: str | None) -> Json:
             "votes": outcome.votes[label],
             "share": outcome.votes[label] / judgments if judgments else None,
         }
-    if chosen:
-        cells["confidence"] = None
     return {prefix + name: value for name, value in cells.items()} if prefix else cells
 
 
 def _span_cells(answers: Answers, ruling: Ruling, decision: Decision | None, text: str, texts: bool) -> Json:
-    if decision is None or decision.spans is None:
+    if decision is None:
         spans = evidence_spans(ruling.targets, text)
         targets = [
             {key: one[key] for key in ("target", "stance", "votes", "share")} for one in ruling.targets
         ]
     else:
-        spans, said = decision.spans, [stances_of(answers.spans[row]) for row in ruling.rows]
+        spans, said = decision.spans or [], [stances_of(answers.spans[row]) for row in ruling.rows]
         targets = []
-        for target, stance in sorted(stances_of(spans).items()):
-            votes = sum(one.get(target) == stance for one in said)
+        for target, stance in map(itemgetter("target", "stance"), decision.targets or []):
+            given = Counter(one.get(target) for one in said)
+            votes = given[stance] if stance else max(given.values(), default=0)
             share = votes / len(said) if said else None
             targets.append({"target": target, "stance": stance, "votes": votes, "share": share})
     return {"targets": targets, "spans": [released_span(span, texts) for span in spans]}

@@ -65,6 +65,10 @@ def decide(round, item, action, by=None, **fields):
     return (by or round.researcher).post(f"{round.path}curation/decisions/", json=body)
 
 
+def rule(round, **chosen):
+    return round.researcher.put(f"{round.path}curation/", json=chosen)
+
+
 def disputes(round, show="open"):
     return ok(round.researcher.get(f"{round.path}curation/disputes/", params={"show": show}))["results"]
 

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from gold.curation import decisions, queue
 from gold.models import Decision
 from studies.work.exclusion import exclude_participant
-from tests.gold.made import decide, disputes, look, participant, release, span, vote
+from tests.gold.made import decide, disputes, look, participant, release, rule, span, vote
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
 
@@ -32,10 +32,6 @@ def spans(api):
         [{"stance": A, "spans": [span(TEXT, "parking")]}],
     )
     return round
-
-
-def rule(round, **chosen):
-    return round.researcher.put(f"{round.path}curation/", json=chosen)
 
 
 def test_what_the_rule_cannot_settle_comes_first_and_then_the_most_disputed(round):

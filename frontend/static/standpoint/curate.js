@@ -1,9 +1,12 @@
-/** The curation page's keys. Each control names its own in `data-key`. */
+/** The curation page's keys, each named in its control's `data-key`, and care for what the curator has typed. */
 
 /** @import { Keys } from "./work/types.js" */
 import { listen } from "./work/keyboard.js";
 
 let leaving = false;
+/** Whether a decision is on its way, which takes the note with it. */
+let deciding = false;
+const typed = { note: false, edit: false };
 
 /** @param {HTMLElement} control */
 function use(control) {
@@ -49,6 +52,41 @@ function takeSelection() {
   near.value = String([...whole.slice(0, startOffset)].length);
 }
 
+/**
+ * Accepting, editing and excluding each have a field for the note, and all three hold the same one.
+ * @param {Event} event
+ */
+function noticeTyping({ target }) {
+  if (!(target instanceof HTMLInputElement) || !target.closest(".case")) return;
+  if (target.name === "note") {
+    typed.note = target.value.trim() !== "";
+    for (const field of document.querySelectorAll(".case [name=note]")) {
+      if (field !== target && field instanceof HTMLInputElement) field.value = target.value;
+    }
+  } else {
+    typed.edit = true;
+  }
+}
+
+/** @param {SubmitEvent} event */
+function beforeDeciding(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!form.querySelector("[name=note]")) return;
+  if (typed.edit && form.id === "accept" && !confirm("Your edit is not saved. Accept this answer instead?")) {
+    event.preventDefault();
+    leaving = false;
+  } else {
+    deciding = true;
+  }
+}
+
 listen(currentKeys);
+document.addEventListener("input", noticeTyping);
+document.addEventListener("submit", beforeDeciding, { capture: true });
+addEventListener("beforeunload", (event) => {
+  if (deciding || !(typed.note || typed.edit)) return;
+  event.preventDefault();
+  leaving = false;
+});
 document.addEventListener("selectionchange", takeSelection);
-addEventListener("pageshow", () => (leaving = false));
+addEventListener("pageshow", () => (leaving = deciding = false));

@@ -9,6 +9,10 @@ const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 let queued = null;
 /** Where the focus goes once the list is redrawn: the first of these rows that is still there. @type {string[]} */
 let onward = [];
+/** What the rows held before they were redrawn, by their ids. @type {{wordings: string[][], ticked: string[]}} */
+let unsaved = { wordings: [], ticked: [] };
+/** Whether the whole page is being sent, with the typed wordings. */
+let sending = false;
 
 /**
  * @param {string} selector
@@ -18,13 +22,24 @@ const all = (selector, within = document) => /** @type {HTMLInputElement[]} */ (
 
 const currentRow = () => all(".assertion").find((row) => row.contains(document.activeElement));
 
-/** @param {HTMLElement} row */
+/** @param {Element} element */
+const idOf = (element) => /** @type {HTMLElement} */ (element.closest(".assertion")).dataset.id ?? "";
+
+const changedWordings = () => all(".reword [name=text]").filter((input) => input.value.trim() !== input.defaultValue);
+
+/**
+ * Closing it discards what was typed.
+ * @param {HTMLElement} row
+ */
 function toggleEditor(row) {
   const [form] = all(".reword", row);
   if (!form) return;
   form.hidden = !form.hidden;
-  all("[data-does=edit]", row)[0].ariaExpanded = String(!form.hidden);
+  const [button] = all("[data-does=edit]", row);
+  button.ariaExpanded = String(!form.hidden);
+  button.textContent = form.hidden ? "Edit" : "Cancel";
   const [input] = all("[name=text]", form);
+  input.value = input.defaultValue;
   (form.hidden ? row : input).focus();
   if (!form.hidden) input.setSelectionRange(input.value.length, input.value.length);
 }
@@ -75,6 +90,56 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+/** Puts back what a refusal, or typing while a decision was on its way, has left unsaved. */
+function restore() {
+  const rows = new Map(all(".assertion").map((row) => [row.dataset.id, row]));
+  for (const box of all(".assertion [type=checkbox]")) box.checked = unsaved.ticked.includes(box.value);
+  for (const [id, text] of unsaved.wordings) {
+    const row = rows.get(id);
+    const [input] = row ? all("[name=text]", row) : [];
+    if (!row || !input || input.defaultValue === text.trim()) continue;
+    toggleEditor(row);
+    input.value = text;
+  }
+}
+
+// Every decision takes the typed wordings with it, so that none is accepted or made an item in its old words.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    if (!form.closest("#review")) return;
+    const wordings = changedWordings().filter((input) => input.form !== form);
+    if (!wordings.every((input) => input.reportValidity())) {
+      event.preventDefault();
+      event.stopPropagation();
+      return;
+    }
+    for (const old of all("[name^='text.']", form)) old.remove();
+    for (const input of wordings) {
+      const fields = { type: "hidden", name: `text.${idOf(input)}`, value: input.value };
+      form.append(Object.assign(document.createElement("input"), fields));
+    }
+  },
+  { capture: true },
+);
+
+addEventListener("submit", (event) => (sending = !event.defaultPrevented));
+addEventListener("pageshow", () => (sending = false));
+addEventListener("beforeunload", (event) => {
+  if (!sending && changedWordings().length) event.preventDefault();
+});
+
+document.addEventListener("htmx:beforeSwap", (event) => {
+  const { detail } = /** @type {CustomEvent} */ (event);
+  if (!queued) return;
+  const used = detail.requestConfig.elt.id === "chosen" && detail.xhr.status < 400;
+  unsaved = {
+    wordings: changedWordings().map((input) => [idOf(input), input.value]),
+    ticked: used ? [] : all(".assertion :checked").map((box) => box.value),
+  };
+});
+
 document.addEventListener("htmx:beforeRequest", ({ target }) => {
   if (!(target instanceof HTMLFormElement)) return;
   const rows = all(".assertion");
@@ -88,10 +153,11 @@ document.addEventListener("htmx:afterSettle", () => {
   const keys = queued;
   queued = null;
   // After a refusal, keys that were typed ahead would fall on other rows than were meant.
-  if (all(".refusal").length) return;
+  if (all(".refusal").length) return restore();
   const shown = all(".tabs [aria-current]").at(-1)?.dataset.state;
   const rows = all(`.assertion[data-state=${shown}]`);
   (onward.map((id) => rows.find((row) => row.id === id)).find(Boolean) ?? rows[0])?.focus();
+  restore();
   keys.forEach(press);
 });
 
