@@ -43,7 +43,8 @@ def outcome_of(recruit: Recruit) -> str:
 
 
 def entry_round(study: Study, slug: str = "") -> Round | None:
-    """The round that links lead to: the one named, or else the first that is open, or else the first."""
+    """The round that links lead to: the one named, or else the first that is open, or else the next to open."""
     if slug:
         return find_round(study, slug)
-    return study.rounds.filter(state=Round.State.OPEN).first() or study.rounds.first()
+    nearness: list[str] = [Round.State.OPEN, Round.State.PAUSED, Round.State.DRAFT, Round.State.CLOSED]
+    return min(study.rounds.all(), key=lambda round: nearness.index(round.state), default=None)

@@ -1,6 +1,7 @@
 """The steps without a real person: for the researcher's preview, and for simulated participants."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from crowd import consent, exercises, questionnaire
@@ -9,8 +10,9 @@ from crowd.outcomes import farewell_step
 from crowd.plan import plan_of
 from crowd.steps import Step
 from crowd.way_in import StepReply, take_step
+from studies.errors import Refusal
 from studies.models import Round
-from studies.questions import Choice, Question
+from studies.questions import Choice, Number, Question, Scale
 from studies.respondents import Respondent
 
 
@@ -50,16 +52,32 @@ def simulate_step(round: Round, token: str, step: Step, respondent: Respondent) 
 
 def _answer(round: Round, question: Question, respondent: Respondent) -> Any:
     rules = [rule for rule in plan_of(round.study).screening if rule.attribute == question.key]
-    candidates: Sequence[Any]
+    candidates: list[Any]
     if isinstance(question, Choice):
         candidates = [option.key for option in question.options]
     else:
         anyone = Respondent(respondent.rng, care=0)
         candidates = [question.simulate("", anyone) for _ in range(50)]
+        named = [*respondent.attributes.values(), *(value for rule in rules for value in rule.allow)]
+        ends = [str(end) for rule in rules for end in (rule.min, rule.max) if end is not None]
+        candidates += _as_answers(question, named + ends)
     candidates = [
         value for value in candidates if all(rule.admits(questionnaire.as_attribute(value)) for rule in rules)
     ] or candidates
-    if (quota := round.spec.quota) and quota.attribute == question.key:
-        groups = {group.casefold() for group in quota.counts}
-        candidates = [value for value in candidates if str(value).casefold() in groups] or candidates
-    return respondent.rng.choice(candidates)
+    quota = round.spec.quota
+    groups = list(quota.counts) if quota and quota.attribute == question.key else []
+    if question.key in respondent.attributes:
+        groups = [respondent.attributes[question.key]]
+    wanted = {group.casefold() for group in groups}
+    members = [one for one in candidates if (questionnaire.as_attribute(one) or "").casefold() in wanted]
+    return respondent.rng.choice(members or candidates)
+
+
+def _as_answers(question: Question, attributes: Sequence[str]) -> list[Any]:
+    """The answers, as far as the question takes them, that would give these attributes."""
+    answers = []
+    for attribute in attributes:
+        with suppress(Refusal, ValueError, OverflowError):
+            typed = float(attribute) if isinstance(question, Number | Scale) else attribute
+            answers.append(question.check(int(typed) if isinstance(question, Scale) else typed))
+    return answers

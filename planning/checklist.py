@@ -9,16 +9,20 @@ from django.urls import reverse
 from agreement.analysis import Json
 from agreement.display.words import counted
 from annotate.overall import OverallStance
+from crowd.admission import INVITATION
 from crowd.pay import money
 from crowd.plan import plan_of
-from planning.estimates import estimate_effort
+from planning.dry_run import find_dry_run
+from planning.entering import missing_attributes, unasked_attributes
+from planning.estimates import estimate_effort, require_draft, rounds_on_the_way
 from planning.options import Rates
-from planning.words import duration
+from planning.words import duration, nobody_gives
+from studies.chains import opens_with
 from studies.documents.schema import RoundDocument
 from studies.errors import Conflict, Refusal
 from studies.kinds import Shape, ShownItem, kinds
 from studies.models import Round
-from studies.rounds import check_opening
+from studies.rounds import check_opening, rounds_after
 from studies.selection import select_items
 from studies.templates import TEMPLATES
 
@@ -33,6 +37,14 @@ class Point(NamedTuple):
     text: str
     page: str = "document"
     """The name of the study's page on which it is put right."""
+    field: str = ""
+    """Where the builder opens, if the key does not tell."""
+    shuts_out: bool = False
+    """The round would open, but nobody could enter or pass it."""
+
+    @property
+    def urgent(self) -> bool:
+        return self.state == "blocked" or self.shuts_out
 
 
 FIELDS = {
@@ -45,6 +57,7 @@ FIELDS = {
     "order": "rounds.{round}.order",
     "length": "rounds.{round}.max_per_participant",
     "budget": "rounds.{round}.closing",
+    "then": "rounds.{round}.then",
     "consent": "consent",
     "quota": "questionnaire",
     "code": "recruitment.codes",
@@ -59,29 +72,41 @@ def review_draft(round: Round, rates: Rates) -> Json:
     require_draft(round)
     obstacle = _obstacle(round)
     estimate = None if obstacle else estimate_effort(round, rates)
-    points = [obstacle or Point("opens", "done", "Its set-up is sound, so it would open.")]
-    points += [*_material(round, estimate), *_design(round), *_people(round, estimate)]
-    points.sort(key=lambda point: ("blocked", "advice", "done").index(point.state))
+    points = [obstacle] if obstacle else []
+    points += _dead_ends(round, estimate)
+    points = points or [Point("opens", "done", "Its set-up is sound, so it would open.")]
+    parts = estimate["rounds"] if estimate else [None]
+    points += [*_onward(round), *_material(round, parts[0]), *_design(round), *_people(round, estimate)]
+    for later, part in zip(rounds_on_the_way(round)[1:], parts[1:], strict=False):
+        points += [
+            point._replace(
+                key=f"{later.slug}.{point.key}",
+                text=f"“{later.title}”: {point.text}",
+                field=_field(later, point),
+            )
+            for point in (*_material(later, part), *_design(later))
+            if point.state != "done" and later.state == Round.State.DRAFT
+        ]
+    points.sort(key=lambda point: (not point.urgent, point.state == "done"))
     return {
         "would_open": obstacle is None,
         "checklist": [
-            {"key": point.key, "state": point.state, "text": point.text, "link": _link(round, point)}
+            {name: getattr(point, name) for name in ("key", "state", "urgent", "text")}
+            | {"link": _link(round, point)}
             for point in points
         ],
         "estimate": estimate,
     }
 
 
-def require_draft(round: Round) -> None:
-    if round.state != Round.State.DRAFT:
-        raise Conflict("This round has opened already. Its progress and its report say how it is going.")
+def _field(round: Round, point: Point) -> str:
+    return point.field or FIELDS.get(point.key, "").format(round=round.slug)
 
 
 def _link(round: Round, point: Point) -> str:
     address = point.page and reverse(point.page, args=[round.study.slug])
-    if point.page == "document" and point.key in FIELDS:
-        return f"{address}#{FIELDS[point.key].format(round=round.slug)}"
-    return address
+    field = _field(round, point)
+    return f"{address}#{field}" if point.page == "document" and field else address
 
 
 def _obstacle(round: Round) -> Point | None:
@@ -90,9 +115,47 @@ def _obstacle(round: Round) -> Point | None:
     try:
         check_opening(round)
     except Refusal as refusal:
-        lacks_items = not round.study.item_count or isinstance(refusal, Conflict)
-        return Point("opens", "blocked", str(refusal), "items" if lacks_items else "document")
+        lacks_items = not round.study.item_total or isinstance(refusal, Conflict)
+        field = refusal.faults[0].field if refusal.faults else ""
+        return Point("opens", "blocked", str(refusal), "items" if lacks_items else "document", field)
     return None
+
+
+def _dead_ends(round: Round, estimate: Json | None) -> list[Point]:
+    """What would let the round open, and then keep everybody from getting in or getting through."""
+    points = [Point("quota", "advice", nobody_gives(name)) for name in missing_attributes(round)]
+    invited = round.study.recruits.filter(source=INVITATION, revoked=False)
+    if plan_of(round.study).recruitment.source == "invitation" and not invited.exists():
+        points.append(
+            Point("invited", "advice", "Only invited people can enter, and nobody is invited.", "recruits")
+        )
+    for one, part in zip(rounds_on_the_way(round), estimate["rounds"] if estimate else (), strict=False):
+        quality, usual = one.spec.quality, part["pace"]["seconds"]
+        if quality.max_too_fast is not None and quality.fast_seconds >= usual:
+            text = (
+                f"Careful people would be excluded: “{one.title}” calls an answer in under "
+                f"{duration(quality.fast_seconds)} too fast, and one should take about {duration(usual)}."
+            )
+            points.append(Point("speed", "advice", text, field=f"rounds.{one.slug}.quality"))
+    tried, _ = find_dry_run(round)
+    if not points and tried and tried["up_to_date"] and not tried["filled"]:
+        text = " ".join(["The dry run failed.", tried["verdict"], *tried["notes"]])
+        points.append(Point("dry_run", "advice", text, field=f"rounds.{round.slug}"))
+    return [point._replace(shuts_out=True) for point in points]
+
+
+def _onward(round: Round) -> Iterator[Point]:
+    opening = opens_with(round)
+    for later in rounds_after(round):
+        if later in opening:
+            text = f"People go on to “{later.title}”, which opens with it and is part of the estimate."
+            yield Point("then", "done", text)
+        elif later.state == Round.State.OPEN:
+            yield Point(
+                "then", "done", f"People go on to “{later.title}”, which is open and part of the estimate."
+            )
+        else:
+            yield Point("then", "advice", f"People would go on to “{later.title}”, which is not open.")
 
 
 def _either(key: str, met: object, done: str, advice: str, page: str = "document") -> Point:
@@ -161,14 +224,15 @@ def _design(round: Round) -> Iterator[Point]:
 
 
 def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
-    plan, quota = plan_of(round.study), round.spec.quota
+    plan = plan_of(round.study)
     recruitment = plan.recruitment
     yield _either(
         "consent", plan.consent, "People are asked for their consent.", "Nobody is asked for their consent."
     )
-    if quota and quota.attribute not in {question.key for question in plan.questionnaire}:
-        text = f"The quota needs “{quota.attribute}”, which no question asks for, so each link must carry it."
-        yield Point("quota", "advice", text)
+    for name in unasked_attributes(round):
+        if name in recruitment.link_attributes:
+            text = f"No question asks for “{name}”, so add it to each link that you share, as in ?{name}=…"
+            yield Point("links", "advice", text, "")
     if recruitment.source != "link" and not settings.PUBLIC_URL:
         yield Point("address", "advice", "PUBLIC_URL is not set, so others may not reach the links.", "")
     if recruitment.pay and not recruitment.codes.completed:

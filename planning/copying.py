@@ -39,12 +39,16 @@ def request_copy(round: Round, options: CopyOptions) -> Job:
 
 
 def name_copy(round: Round) -> tuple[str, str]:
-    """A free slug and a title, both with the next number."""
-    taken = set(round.study.rounds.values_list("slug", flat=True))
-    stem = re.sub(r"-\d+$", "", round.slug)[:45]
-    number = next(number for number in count(2) if f"{stem}-{number}" not in taken)
-    title = re.sub(r" \(\d+\)$", "", round.spec.title)[:990]
-    return f"{stem}-{number}", title and f"{title} ({number})"
+    """A slug and a title, each with the next number that no round and no waiting copy has."""
+    waiting = round.study.jobs.filter(task="copy_round", state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    named = [
+        *round.study.rounds.values_list("document", flat=True),
+        *waiting.values_list("arguments", flat=True),
+    ]
+    slugs, titles = ({one[key] for one in named} for key in ("slug", "title"))
+    slug, title = re.sub(r"-\d+$", "", round.slug)[:45], re.sub(r" \(\d+\)$", "", round.spec.title)[:990]
+    number = next(n for n in count(2) if f"{slug}-{n}" not in slugs and f"{title} ({n})" not in titles)
+    return f"{slug}-{number}", title and f"{title} ({number})"
 
 
 def copy_round(job: Job, progress: Progress) -> Json:
@@ -91,9 +95,9 @@ def _chosen(round: Round, options: CopyOptions) -> list[str]:
     """The copy's items. None are named where the round's own filter gives them."""
     if options.items == "disputed":
         return _disputed(round, options.size)
-    if options.items == "all" and not round.imported:
+    if options.items == "all" and not _outgrown(round):
         return []
-    keys = [item["id"] for item in _items_of(round)]
+    keys = [item["id"] for item in items_of(round)]
     if not keys:
         raise Refusal("This round has no items to choose from. Upload some first.")
     if options.items == "sample":
@@ -108,7 +112,13 @@ def _chosen(round: Round, options: CopyOptions) -> list[str]:
     return keys
 
 
-def _items_of(round: Round) -> list[ShownItem]:
+def _outgrown(round: Round) -> bool:
+    """Whether its filter could pass items that are not among those which it asked about."""
+    own = round.kind.own_items(round.spec.settings)
+    return not own and (round.imported or (bool(round.opened) and round.items_seen < round.study.item_count))
+
+
+def items_of(round: Round) -> list[ShownItem]:
     return round_items(round) if round.opened else select_items(round)
 
 
@@ -119,7 +129,7 @@ def _rivals(round: Round, copy: Json, rng: Random) -> list[str]:
         return rivals
     settings, items = (
         kind.Settings.model_validate(copy["settings"]),
-        {one["id"]: one for one in _items_of(round)},
+        {one["id"]: one for one in items_of(round)},
     )
 
     def too_few(keys: list[str]) -> bool:

@@ -1,6 +1,8 @@
 """A draft tried by simulated participants, in a hidden copy of its study that is erased afterwards."""
 
 import time
+from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
 from django.db.models import F, Sum
@@ -10,9 +12,14 @@ from agreement.display.outline import shown_blocks
 from agreement.display.words import counted
 from agreement.rounds import compute_report
 from agreement.showing import outline_for
-from planning.checklist import require_draft
+from crowd.models import Outcome, Visit
+from crowd.plan import plan_of
+from planning.dry_crowd import fill_rounds
+from planning.entering import missing_attributes
+from planning.estimates import require_draft, rounds_on_the_way
 from planning.options import Seeded
 from planning.results import find_result, request_result
+from planning.words import nobody_gives
 from studies.documents.schema import RoundDocument
 from studies.importing import batches
 from studies.jobs import Progress, round_of, run_job
@@ -21,7 +28,6 @@ from studies.pools import Pool
 from studies.progress import measure_progress
 from studies.rounds import check_opening, open_round
 from studies.selection import select_items
-from studies.simulated_crowd import fill_round
 from studies.units import build_units
 from studies.uploads.staging import discard_staging, staging_study
 from studies.work.doors import doors
@@ -53,58 +59,73 @@ def run_dry(job: Job, progress: Progress) -> Json:
     check_opening(round)
     stage = staging_study(job)
     try:
-        copy, sampled = _stage(round, stage, Random(seed))
-        if building := open_round(copy):
-            _await_units(copy, building, progress)
-        sampled |= _trim(copy, Random(seed))
-        _answer(copy, seed, progress)
-        return {"stamp": _stamp(round), "seed": seed, **_findings(copy, sampled), "report": _report(copy)}
+        rounds, sampled = _stage(rounds_on_the_way(round), stage, Random(seed))
+        open_round(rounds[0])
+        for copy in rounds:
+            for building in copy.jobs.filter(task="build_units"):
+                _await_units(building, progress)
+            copy.refresh_from_db()
+            sampled |= _trim(copy, Random(seed), MOST_JUDGMENTS / len(rounds))
+        refusals = _answer(rounds, seed, progress)
+        # They came in as real people do, who get no leniency at the screening.
+        stage.participants.update(simulated=True)
+        found = _findings(rounds, sampled, refusals)
+        if plan_of(round.study).recruitment.prolific.signed_links:
+            found["notes"].append("Only Prolific can sign a link, so signatures were not tried.")
+        return {"stamp": _stamp(round), "seed": seed, **found, "report": _report(rounds[0])}
     finally:
         discard_staging(stage)
 
 
 def _stamp(round: Round) -> str:
-    return f"{round.version}.{round.study.item_count}"
+    versions, study = [one.version for one in rounds_on_the_way(round)], round.study
+    return ".".join(map(str, [*versions, study.item_count, study.removed_count]))
 
 
-def _stage(round: Round, stage: Study, rng: Random) -> tuple[Round, bool]:
-    """The round's copy with the items that it needs, and whether those are a sample."""
-    spec, study = round.spec, round.study
-    keys = [] if round.kind.own_items(spec.settings) else [item["id"] for item in select_items(round)]
-    sampled = len(keys) > MOST_ITEMS
-    wanted = set(rng.sample(keys, MOST_ITEMS) if sampled else keys)
-    for example in (*(spec.checks.units if spec.checks else ()), *doors().examples(round)):
-        wanted.update(example.items)
-    if sampled:
-        wanted.update(key for listed in getattr(spec.settings, "tuples", ()) for key in listed)
+def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Round], bool]:
+    """The rounds' copies with the items that they need, and whether those are a sample."""
+    study, wanted, sampled = rounds[0].study, set[str](), False
+    for round in rounds:
+        spec = round.spec
+        keys = [] if round.kind.own_items(spec.settings) else [item["id"] for item in select_items(round)]
+        if len(keys) > MOST_ITEMS:
+            own_tuples = [key for listed in getattr(spec.settings, "tuples", ()) for key in listed]
+            keys, sampled = rng.sample(keys, MOST_ITEMS) + own_tuples, True
+        wanted.update(keys)
+        for example in (*(spec.checks.units if spec.checks else ()), *doors().examples(round)):
+            wanted.update(example.items)
     found = (item for batch in batches(iter(wanted), BATCH) for item in study.items.filter(key__in=batch))
     items = sorted(found, key=lambda item: item.position)
     for position, item in enumerate(items):
         item.pk, item.study, item.position = None, stage, position
     for batch in batches(iter(items), BATCH):
         Item.objects.bulk_create(batch)
-    stage.title, stage.document = study.title, study.document
+    plan = plan_of(study).model_dump(mode="json", exclude={"rounds"})
+    plan["recruitment"]["prolific"]["signed_links"] = False
+    stage.title, stage.document = study.title, plan
     stage.item_count, stage.item_columns = len(items), study.item_columns
     stage.save()
-    # The question is whether the round can be filled, so nothing may end it early or lead on from it.
-    alone = RoundDocument.model_validate(round.document | {"then": None, "closing": None})
-    copy = stage.rounds.create(
-        slug=round.slug, position=0, document=alone.model_dump(mode="json"), seed=round.seed
-    )
-    return copy, sampled
+    copies = []
+    for position, (round, then) in enumerate(zip(rounds, [*rounds[1:], None], strict=True)):
+        # The question is whether the rounds can be filled, so nothing may end them early.
+        spec = RoundDocument.model_validate(round.document | {"then": then and then.slug, "closing": None})
+        document = spec.model_dump(mode="json")
+        copies.append(
+            stage.rounds.create(slug=round.slug, position=position, document=document, seed=round.seed)
+        )
+    return copies, sampled
 
 
-def _await_units(round: Round, building: Job, progress: Progress) -> None:
+def _await_units(building: Job, progress: Progress) -> None:
     """Another worker may have taken that job. If not, it must not wait for this one to end."""
     while building.pending:
         run_job(building.pk, build_units)
         progress(0)
         time.sleep(REST)
         building.refresh_from_db()
-    round.refresh_from_db()
 
 
-def _trim(round: Round, rng: Random) -> bool:
+def _trim(round: Round, rng: Random, most: float) -> bool:
     """Take places away from a large round, leaving each pool its share. Returns whether any went."""
     # No waves are planned here, so an adaptive round is tried at the most that it may come to.
     round.quotas.update(places=F("places") + F("reserve"), reserve=0)
@@ -113,7 +134,7 @@ def _trim(round: Round, rng: Random) -> bool:
         round.quotas.filter(pk__in=batch).update(places=MOST_PLACES)
     quotas = list(round.quotas.values_list("pk", "unit", "pool", "places"))
     order = {unit: rng.random() for unit in sorted({unit for _, unit, _, _ in quotas})}
-    share = MOST_JUDGMENTS / max(1, sum(places for *_, places in quotas))
+    share = most / max(1, sum(places for *_, places in quotas))
     allowed = {pool: 0.0 for _, _, pool, _ in quotas}
     for _, _, pool, places in quotas:
         allowed[pool] += places * share
@@ -127,8 +148,8 @@ def _trim(round: Round, rng: Random) -> bool:
     return bool(lowered or dropped)
 
 
-def _answer(round: Round, seed: int, progress: Progress) -> None:
-    needed = max(1, round.quotas.aggregate(places=Sum("places", default=0))["places"])
+def _answer(rounds: Sequence[Round], seed: int, progress: Progress) -> list[str]:
+    needed = max(1, sum(one.needed for one in measure_progress(rounds).values()))
     given, rested = 0, time.monotonic()
 
     def answered(screens: int) -> None:
@@ -139,37 +160,55 @@ def _answer(round: Round, seed: int, progress: Progress) -> None:
             time.sleep(REST)
             rested = time.monotonic()
 
-    fill_round(round, seed, answered)
+    return fill_rounds(rounds, seed, answered)
 
 
-def _findings(round: Round, sampled: bool) -> Json:
-    done = measure_progress([round])[round.pk]
-    free = (
-        round.quotas.filter(taken__lt=F("places")).values_list("pool").annotate(Sum("places"), Sum("taken"))
-    )
-    unfilled = [Pool.parse(pool)._asdict() | {"places": places - taken} for pool, places, taken in free]
-    excluded = list(round.study.participants.exclude(exclusion="").values_list("exclusion", flat=True))
-    who = counted(done.participants, "simulated participant")
-    if unfilled or not done.needed:
-        verdict = f"{who} filled only {done.answered:,} of {counted(done.needed, 'place')}."
+def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> Json:
+    stage, progress = rounds[0].study, measure_progress(rounds).values()
+    needed, answered = sum(one.needed for one in progress), sum(one.answered for one in progress)
+    unfilled = [
+        pool | ({"round": one.title} if rounds[1:] else {}) for one in rounds for pool in _unfilled(one)
+    ]
+    excluded = list(stage.participants.exclude(exclusion="").values_list("exclusion", flat=True))
+    people = stage.participants.filter(enrolments__done__gt=0).distinct().count()
+    stopped = Visit.objects.filter(participant__study=stage, participant__exclusion="")
+    stopped = stopped.exclude(outcome__in=["", Outcome.COMPLETED])
+    reasons = Counter([*refusals, *stopped.values_list("reason", flat=True)])
+    who = counted(people, "simulated participant")
+    where = f" of {len(rounds)} rounds" if rounds[1:] else ""
+    if not people:
+        verdict = "Nobody who followed the link got to the work."
+    elif unfilled or not needed:
+        verdict = f"{who} filled only {answered:,} of {counted(needed, 'place')}{where}."
     else:
-        verdict = f"{who} filled all {counted(done.needed, 'place')}."
-    notes = ["The round is large, so this was a random part of it."] * sampled
+        verdict = f"{who} filled all {counted(needed, 'place')}{where}."
+    notes = [nobody_gives(name) for name in missing_attributes(rounds[0])]
+    if unfilled and not notes:
+        notes = [f"Turned away: {times:,}. {reason}" for reason, times in reasons.most_common(3)]
+    notes += ["The round is large, so this was a random part of it."] * sampled
     if excluded:
         notes.append(
             f"The quality limits excluded {len(excluded):,} of them. The first reason: {excluded[0]}"
         )
     return {
-        "filled": bool(done.needed) and not unfilled,
+        "filled": bool(needed) and not unfilled,
         "verdict": verdict,
         "notes": notes,
         "sampled": sampled,
-        "places": done.needed,
-        "judgments": done.answered,
-        "people": done.participants,
+        "places": needed,
+        "judgments": answered,
+        "people": people,
         "excluded": len(excluded),
         "unfilled": unfilled,
     }
+
+
+def _unfilled(round: Round) -> list[Json]:
+    free = round.quotas.filter(taken__lt=F("places")).values_list("pool")
+    return [
+        Pool.parse(pool)._asdict() | {"places": places - taken}
+        for pool, places, taken in free.annotate(Sum("places"), Sum("taken"))
+    ]
 
 
 def _report(round: Round) -> Json:

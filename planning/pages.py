@@ -82,13 +82,15 @@ class Revise(Page):
             "original": origin and self.study.rounds.filter(slug=origin.round).first(),
             "answered": counted_answers(round).exists(),
             "has_items": not round.kind.own_items(round.spec.settings),
-            "next_slug": name_copy(round)[0],
+            "next_name": dict(zip(("slug", "title"), name_copy(round), strict=True)),
+            "study_has_more": round.spec.items or (round.opened and round.items_seen < self.study.item_count),
         }
 
     def do_copy(self) -> HttpResponse | None:
         """Copy the round."""
         self._find(Role.OWNER)
-        fields = {name: self.typed(name) for name in ("slug", "items", "size", "seed") if self.typed(name)}
+        names = ("slug", "title", "items", "size", "seed")
+        fields = {name: self.typed(name) for name in names if self.typed(name)}
         job = request_copy(
             self.round, validated(CopyOptions, fields | {"instructions": self.typed("instructions")})
         )

@@ -1,12 +1,14 @@
 """A round taken as a pilot: the reliability to expect of more judgments, and what they would cost."""
 
 from dataclasses import asdict
+from math import ceil
 
 from agreement.adaptive.design import at_full_depth
 from agreement.analysis import Answers, Json, refusing
 from agreement.display.words import counted
 from agreement.rounds import read_answers
 from crowd.pay import money
+from planning.copying import items_of
 from planning.options import Aim, Seeded
 from planning.rates import find_pace, find_wage, unit_reading_seconds
 from planning.results import find_result, request_result
@@ -17,7 +19,7 @@ from studies.jobs import Progress, round_of
 from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.observations import answers_stamp, counted_answers
-from studies.selection import round_items, select_items
+from studies.selection import round_items
 
 TASK = "write_forecast"
 TARGET = 0.9
@@ -96,7 +98,7 @@ def _items_stood_for(round: Round) -> int:
     source = (
         round.study.rounds.filter(slug=origin.round).first() if origin and origin.items == "sample" else None
     )
-    return len(select_items(source)) if source else 0
+    return len(items_of(source)) if source else 0
 
 
 def _plan(round: Round, stored: Json, aim: Aim) -> Json:
@@ -104,8 +106,14 @@ def _plan(round: Round, stored: Json, aim: Aim) -> Json:
     target = aim.target or (round.spec.closing and round.spec.closing.reliability) or TARGET
     pace, wage = find_pace(round, stored["reading"], aim), find_wage(round, aim)
     units = max(1, int(items * stored["units_per_item"] + 0.5))
+    lists = round.spec.lists
+    most_each = min(round.spec.max_per_participant or units, ceil(units / lists))
+
+    def cost(depth: int) -> int:
+        return wage.cost(depth * units * pace.seconds, max(depth * lists, ceil(depth * units / most_each)))
+
     points = [
-        {"per_unit": depth, "judgments": depth * units, "cents": wage.cents(depth * units * pace.seconds)}
+        {"per_unit": depth, "judgments": depth * units, "cents": cost(depth)}
         | {"value": value, "low": low, "high": high}
         for depth, value, low, high in zip(
             *(curve[key] for key in ("per_unit", "value", "low", "high")), strict=True

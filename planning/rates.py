@@ -44,9 +44,14 @@ class Wage:
     currency: str
     min_hourly_cents: int
     basis: str
+    reward_cents: int | None = None
 
     def cents(self, seconds: float) -> int:
         return round(self.hourly_cents * seconds / 3600)
+
+    def cost(self, seconds: float, people: int) -> int:
+        """What to budget. Each person gets their whole reward, however quick the work is."""
+        return max(self.cents(seconds), people * (self.reward_cents or 0))
 
 
 def reading_seconds(*texts: str) -> float:
@@ -80,11 +85,12 @@ def find_wage(round: Round, rates: Rates) -> Wage:
     currency = pay.currency if pay else "GBP"
     least = MIN_HOURLY_CENTS[currency] if not pay or pay.min_hourly_cents is None else pay.min_hourly_cents
     if rates.hourly_cents:
-        return Wage(rates.hourly_cents, currency, least, "as you entered it")
-    if pay and pay.minutes:
-        hourly = pay.reward_cents * 60 // pay.minutes
-        return Wage(hourly, currency, least, "from the document’s reward and minutes")
-    return Wage(least or MIN_HOURLY_CENTS[currency], currency, least, "the least that should be paid")
+        hourly, basis = rates.hourly_cents, "as you entered it"
+    elif pay and pay.minutes:
+        hourly, basis = pay.reward_cents * 60 // pay.minutes, "from the study’s reward and minutes"
+    else:
+        hourly, basis = least or MIN_HOURLY_CENTS[currency], "the least that should be paid"
+    return Wage(hourly, currency, least, basis, pay.reward_cents if pay else None)
 
 
 def _pilots(round: Round) -> list[Round]:

@@ -10,6 +10,7 @@ class ChecklistPointSerializer(serializers.Serializer[Any]):
     key = CharField()
     state = CharField(help_text="blocked, advice or done. Only the first keeps a round from opening.")
     text = CharField()
+    urgent = BooleanField(help_text="The round would not open, or nobody could enter or pass it.")
     link = CharField(help_text="The page on which it is put right, if there is one.")
 
 
@@ -24,20 +25,33 @@ class WageSerializer(serializers.Serializer[Any]):
     currency = CharField()
     min_hourly_cents = IntegerField()
     basis = CharField()
+    reward_cents = IntegerField(allow_null=True, help_text="The study's reward for one person.")
 
 
-class EffortSerializer(serializers.Serializer[Any]):
+class WorkloadSerializer(serializers.Serializer[Any]):
     items = IntegerField()
     units = IntegerField()
     judgments = IntegerField()
     people = IntegerField(help_text="The fewest who can give them.")
     units_each = IntegerField()
     seconds_each = FloatField(help_text="With the steps before the work, checks, repeats and breaks.")
-    seconds = FloatField()
-    cents = IntegerField(help_text="That time at the hourly rate, without a platform's fees.")
-    rewards_cents = IntegerField(allow_null=True, help_text="The document's reward for each of those people.")
     pace = PaceSerializer()
+
+
+class RoundWorkloadSerializer(WorkloadSerializer):
+    slug = CharField()
+    title = CharField()
+
+
+class EffortSerializer(WorkloadSerializer):
+    """For the draft and the rounds that it leads on to. `items` and `pace` are the draft's own."""
+
+    seconds = FloatField()
+    cents = IntegerField(help_text="The cost without a platform's fees: the larger of the next two.")
+    time_cents = IntegerField(help_text="That time at the hourly rate.")
+    rewards_cents = IntegerField(allow_null=True, help_text="The study's reward for each of those people.")
     wage = WageSerializer()
+    rounds = RoundWorkloadSerializer(many=True)
 
 
 class LaunchSerializer(serializers.Serializer[Any]):
@@ -58,7 +72,8 @@ class DryRunSerializer(serializers.Serializer[Any]):
     people = IntegerField()
     excluded = IntegerField()
     unfilled = ListField(
-        child=DictField(), help_text="{condition, list, stratum, places} for each pool with some."
+        child=DictField(),
+        help_text="{condition, list, stratum, places} for each pool with some, and in a chain `round`.",
     )
     report = DictField(help_text="The report's page, with the first rows of each table.")
 

@@ -1,4 +1,4 @@
-"""How times and reliabilities are written."""
+"""How times, reliabilities and shared findings are written."""
 
 from agreement.display.words import measure_name
 
@@ -19,3 +19,10 @@ def reliability_name(measure: str) -> str:
 
 def mid_sentence(name: str) -> str:
     return name if name.startswith("Krippendorff") else name[0].lower() + name[1:]
+
+
+def nobody_gives(attribute: str) -> str:
+    return (
+        f"Everybody would be turned away: a quota or the screening goes by “{attribute}”, which no question asks "
+        "for and the link does not carry. Add that question, or name it among the attributes that links carry."
+    )

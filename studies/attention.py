@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple, cast
 
+from django.core.cache import cache
 from django.db.models import Max
 from django.dispatch import Signal
 from django.utils import timezone
@@ -12,6 +13,7 @@ from studies.jobs import CANCELLED
 from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.progress import RoundProgress
+from studies.selection import select_items
 
 MANY_SKIPS = 0.1
 RECENT = timedelta(days=2)
@@ -56,8 +58,22 @@ def is_full(round: Round, progress: RoundProgress) -> bool:
 
 
 def items_waiting(round: Round) -> int:
-    """How many items were uploaded since the round opened, if it can take them in."""
-    return round.study.item_count - round.items_seen if round.under_way and round.extendable else 0
+    """How many of the items that were uploaded since the round opened it could take in."""
+    study, spec = round.study, round.spec
+    if not (round.under_way and round.extendable and round.items_seen < study.item_count):
+        return 0
+    filters = [arm.items for arm in spec.conditions] or [{}]
+    if not spec.items and {} in filters:
+        return study.items.filter(position__gte=round.items_seen).count()
+
+    def passing() -> int:
+        return len(
+            {item["id"] for one in filters for item in select_items(round, round.items_seen, narrowed=one)}
+        )
+
+    # Whether new items pass a filter is known only by reading them all.
+    key = f"waiting/{round.join_code}/{round.items_seen}/{study.item_count}/{study.removed_count}"
+    return cache.get_or_set(key, passing, 3600) or 0
 
 
 def concerns(
@@ -77,8 +93,7 @@ def concerns(
             continue
         if is_full(round, figures):
             yield Concern("It has all its judgments and can be closed.", round)
-        # Whether new items pass a filter is known only by reading them all.
-        if items_waiting(round) and not round.spec.items:
+        if not round.spec.items and items_waiting(round):
             yield Concern("Items were uploaded after it opened, and have not been taken in.", round)
         if figures.skipped >= max(5, MANY_SKIPS * (figures.answered + figures.skipped)):
             yield Concern(

@@ -1,6 +1,6 @@
 """Addresses that are handed to people."""
 
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -15,6 +15,17 @@ def public_url(request: HttpRequest, path: str) -> str:
 
 def join_url(request: HttpRequest, round: Round) -> str:
     return public_url(request, reverse("join", args=[round.join_code]))
+
+
+def group_links(link: str, round: Round) -> list[tuple[str, str]]:
+    """Each group with its link, where the quota goes by something that no question asks for."""
+    quota, asked = (
+        round.spec.quota,
+        {question["key"] for question in round.study.document.get("questionnaire", ())},
+    )
+    if quota is None or quota.attribute in asked:
+        return []
+    return [(group, f"{link}?{urlencode({quota.attribute: group})}") for group in quota.counts]
 
 
 def is_local(url: str) -> bool:

@@ -20,6 +20,10 @@ class RoundProgress:
     surplus: int = 0
     excluded: int = 0
     participants: int = 0
+    """Everybody who entered, whether or not they answered."""
+    contributors: int = 0
+    """Those of them whose judgments count."""
+    simulated_contributors: int = 0
     simulated: int = 0
     working: int = 0
     """Participants who hold a live lease."""
@@ -34,6 +38,7 @@ def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
     progress = {round.pk: RoundProgress(units=round.unit_count - round.units_removed) for round in rounds}
     answered = Q(state=Assignment.State.ANSWERED, purpose=Assignment.Purpose.WORK)
     included = Q(enrolment__participant__exclusion="")
+    counts = answered & included & Q(surplus=False)
     places = (
         Quota.objects.filter(round__in=progress)
         .values("round")
@@ -52,7 +57,11 @@ def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
         Assignment.objects.filter(enrolment__round__in=progress)
         .values(round=F("enrolment__round"))
         .annotate(
-            answered=Count("id", filter=answered & included & Q(surplus=False)),
+            answered=Count("id", filter=counts),
+            contributors=Count("enrolment", distinct=True, filter=counts),
+            simulated_contributors=Count(
+                "enrolment", distinct=True, filter=counts & Q(enrolment__participant__simulated=True)
+            ),
             skipped=Count("id", filter=Q(state=Assignment.State.SKIPPED)),
             late=Count("id", filter=answered & included & Q(surplus=True)),
             excluded=Count("id", filter=answered & ~included),

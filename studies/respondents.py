@@ -17,6 +17,8 @@ class Respondent:
     """Their own side of the debate, from −1 to 1."""
     truths: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By item id and question, what is true. Whatever is left out is drawn from the id."""
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    """What they say of themselves when asked. Other answers to a questionnaire are made up."""
 
     def careful(self) -> bool:
         return self.rng.random() < self.care

@@ -24,7 +24,16 @@ def simulate_participant(
 ) -> Joined:
     """Let one person, marked as simulated, answer up to `most` units. A token brings back an earlier one."""
     joined = join_round(round, attributes, token, simulated=True)
-    work, given = pass_steps(round, joined, next_work(joined.token), respondent), 0
+    give_answers(round, joined, respondent, next_work(joined.token), most)
+    leave(joined)
+    return joined
+
+
+def give_answers(
+    round: Round, joined: Joined, respondent: Respondent, work: Work, most: int | None
+) -> tuple[Work, int]:
+    """Go on from this reply for up to `most` units of this round. Returns the last reply, and their number."""
+    work, given = pass_steps(round, joined, work, respondent), 0
     while work["assignments"] and work["round"]["slug"] == round.slug and given != most:
         assignment = work["assignments"][0]
         value = round.kind.simulate(round.spec.settings, assignment["items"], respondent)
@@ -35,10 +44,13 @@ def simulate_participant(
             joined.token, assignment["id"], Submission(value=value, milliseconds=milliseconds)
         )
         work, given = pass_steps(round, joined, work, respondent), given + 1
+    return work, given
+
+
+def leave(joined: Joined) -> None:
     with open_ledger() as ledger:
         for seat in lock_seats(ledger, joined.participant.digest):
             end_leases(ledger, seat)
-    return joined
 
 
 def pass_steps(round: Round, joined: Joined, work: Work, respondent: Respondent) -> Work:

@@ -12,6 +12,7 @@ from studies.access import may_share_links
 from studies.api.base import ResearcherView, stream_download
 from studies.api.jobs import JobSerializer
 from studies.api.work import Preview
+from studies.chains import opens_with
 from studies.links import join_url
 from studies.models import Instructions, Job, Round
 from studies.observations import answer_records
@@ -35,6 +36,11 @@ class RoundSerializer(serializers.Serializer[Any]):
         help_text="If it closed by itself: the `rule`, its `limit`, what was `reached`, and the `reason`.",
     )
     progress = serializers.DictField(child=serializers.IntegerField())
+    opened_with = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="On opening: the later rounds that opened too.",
+    )
     job = JobSerializer(required=False, help_text="Present while units are being built.")
 
 
@@ -87,9 +93,15 @@ class RoundView(RoundsBase):
 @extend_schema(request=None)
 class OpenView(RoundsBase):
     def post(self, request: Request, **path: str) -> Response:
-        """Open or resume the round. For an open round, this gives the same link again."""
+        """Open or resume the round. For an open round, this gives the same link again.
+
+        The drafts that a draft leads on to open with it.
+        """
         round = self.round()
-        return self.reply(round, open_round(round))
+        later = [one.slug for one in opens_with(round)]
+        response = self.reply(round, open_round(round))
+        response.data["opened_with"] = later
+        return response
 
 
 @extend_schema(request=None)

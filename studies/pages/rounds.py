@@ -6,9 +6,10 @@ from django.db.models import Count
 
 from studies.attention import items_waiting, next_step
 from studies.browsing import comment_questions, commented_answers
+from studies.chains import opens_with
 from studies.depths import is_adaptive
 from studies.instructions import render_instructions
-from studies.links import is_local, join_url
+from studies.links import group_links, is_local, join_url
 from studies.models import Round
 from studies.observations import counted_answers, standing_skips
 from studies.pages.page import Page
@@ -37,6 +38,8 @@ class Overview(Page):
         return {
             **progress_of(self.round),
             "link": link,
+            "group_links": group_links(link, self.round),
+            "opens_with": opens_with(self.round),
             "adaptive": is_adaptive(self.round.spec),
             "source": self.study.document.get("recruitment", {}).get("source", "link"),
             "link_is_local": is_local(link),
@@ -47,7 +50,10 @@ class Overview(Page):
 
     def do_open(self) -> None:
         """Open or resume the round."""
+        later = opens_with(self.round)
         open_round(self.round)
+        for round in later:
+            self.say(f"“{round.title}” has opened too. People go on to it without another link.")
 
     def do_pause(self) -> None:
         """Pause the round."""

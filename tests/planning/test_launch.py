@@ -11,6 +11,7 @@ from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
 
 QUOTA = {"attribute": "gender", "counts": {"female": 2, "male": 1}}
+ASKED = {"questionnaire": [{"key": "gender", "type": "choice", "options": ["female", "male"]}]}
 CHECKS = {"share": 0.5, "units": [{"texts": "Choose none.", "expected": {"stance": "none"}}]}
 BOOKKEEPING = {"Job", "AuditEntry"}
 
@@ -93,7 +94,7 @@ def test_a_pilot_answered_in_no_time_still_gives_a_checklist(api):
 def test_a_dry_run_fills_every_pool_and_leaves_nothing(api, signed_in):
     path = draft(
         api,
-        study={"consent": {"text": "May we?"}},
+        study={"consent": {"text": "May we?"}, **ASKED},
         quota=QUOTA,
         conditions=[{"key": "a"}, {"key": "b"}],
         lists=2,
@@ -120,7 +121,7 @@ def test_a_dry_run_shows_limits_that_nobody_can_meet(api):
 def test_a_large_round_is_tried_in_part(api, monkeypatch):
     monkeypatch.setattr(dry_run, "MOST_ITEMS", 12)
     monkeypatch.setattr(dry_run, "MOST_JUDGMENTS", 24)
-    found = api.result(api.post(f"{draft(api, items=30, kind='bws', quota=QUOTA)}dry-run/"))
+    found = api.result(api.post(f"{draft(api, items=30, study=ASKED, kind='bws', quota=QUOTA)}dry-run/"))
     assert (found["filled"], found["sampled"], found["judgments"]) == (True, True, 24)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.reports.made import answer, report_of
-from tests.support.clients import ok, refusal
+from tests.support.clients import ok, refusal, some_items
 
 LABELS = ("favor", "against", "none")
 
@@ -91,3 +91,44 @@ def test_the_page_copies_and_keeps_what_was_typed(api, signed_in):
     assert refused.status_code == 409 and "Much thought" in refused.text
     assert ada.post(f"/{round.path}revise/", form).url == f"/studies/{round.study}/rounds/main-2/"
     assert document_of(round, "main-2")["instructions"] == "Much thought"
+
+
+def more_items(round, **columns):
+    rows = [{"id": f"new{n}", "text": f"A later text, number {n}.", **columns} for n in range(3)]
+    round.researcher.result(round.researcher.upload(round.study, rows))
+
+
+def test_no_two_copies_share_a_title(api):
+    round = api.launch(title="Stance", judgments_per_unit=2)
+    label(round, {"i0"})
+    for slug in ("pilot", "trial"):
+        api.result(round.act("copy", slug=slug))
+    waiting = [round.act("copy", items="disputed") for _ in range(2)]
+    assert len({api.result(job)["round"] for job in waiting}) == 2
+    titles = [one["title"] for one in ok(api.get(f"studies/{round.study}/"))["rounds"]]
+    assert titles == ["Stance", *(f"Stance ({number})" for number in range(2, 6))]
+
+
+def test_a_copy_of_all_its_items_leaves_out_those_uploaded_since(api, signed_in):
+    round = api.launch(items=6)
+    more_items(round)
+    assert "All of the study’s" in signed_in("ada").get(f"/{round.path}revise/").text
+    for which, units in (("all", 6), ("study", 9)):
+        copy = api.open(round.study, api.result(round.act("copy", items=which))["round"])
+        assert copy.progress()["units"] == units
+
+
+def test_a_round_offers_only_the_new_items_that_it_can_take(api, signed_in):
+    rounds = [
+        {"slug": "main", "kind": "stance"},
+        {"slug": "cars", "kind": "stance", "items": {"genre": "car"}},
+        {"slug": "arms", "kind": "stance", "conditions": [{"key": "a", "items": {"genre": "car"}}]},
+    ]
+    study, ada = api.create(*rounds, items=some_items(6, genre="car")), signed_in("ada")
+    main, *filtered = (api.open(study, one["slug"]) for one in rounds)
+    pilot = api.open(study, api.result(main.act("copy", items="sample", size=2))["round"])
+    more_items(main, genre="bike")
+    offers = ["Take in new items" in ada.get(f"/{one.path}").text for one in (main, pilot, *filtered)]
+    assert offers == [True, False, False, False]
+    api.result(api.upload(study, [{"id": "last", "text": "One more car.", "genre": "car"}]))
+    assert all("1 item was uploaded" in ada.get(f"/{one.path}").text for one in filtered)
