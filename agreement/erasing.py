@@ -27,4 +27,6 @@ def _replace_reports(rounds: QuerySet[Round]) -> None:
         reports = Report.objects.filter(round=round)
         options = reports.values_list("options", flat=True).first()
         reports.delete()
+        # A job's result repeats the verdict, which may name an annotator.
+        round.jobs.filter(task=TASK, state=Job.State.DONE).delete()
         start_job(TASK, round.study, round, options=options or {})

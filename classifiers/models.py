@@ -53,6 +53,10 @@ class TrainedModel(models.Model):
         null=True, help_text="The evaluation's verdict and headline figures."
     )
     labelled = models.JSONField(null=True, help_text="Counts and warnings of its last labelling of items.")
+    erased = models.DateTimeField(
+        null=True,
+        help_text="When it was last erased, for holding a withdrawn person's judgments or a removed text.",
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -41,8 +41,14 @@ def model_for(study: Study, model_id: int) -> TrainedModel:
 
 
 def require_trained(model: TrainedModel) -> None:
-    if not model.folder:
-        raise Conflict(f"{model} is still being trained." if model.busy else f"{model} was never trained.")
+    if model.folder:
+        return
+    if model.erased:
+        fate = "It is being trained again." if model.busy else "Train a new one."
+        raise Conflict(
+            f"{model} held a withdrawn person's judgments or a removed text, and was erased. {fate}"
+        )
+    raise Conflict(f"{model} is still being trained." if model.busy else f"{model} was never trained.")
 
 
 def place(*parts: int | str) -> Path:

@@ -42,6 +42,7 @@ class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
             "about",
             "labelled",
             "release_retracted",
+            "erased",
             "job",
             "created",
         ]

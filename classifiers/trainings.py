@@ -84,6 +84,8 @@ def train_model(job: Job, progress: Progress) -> dict[str, Any]:
 
     model, steps = job_on_model(job, progress)
     if not model.folder:
+        # What an earlier attempt left, or the weights that this training replaces.
+        saved.remove(model.study_id, model.pk)
         rows, recipe, checks = experiment_of(model, model.spec.evaluation)
         source = source_of(model)
         evaluation = _evaluated(rows, recipe, checks, lambda done, step: steps(0.85 * done, step))

@@ -17,6 +17,7 @@ from rest_framework.permissions import SAFE_METHODS
 
 from studies.access import token_of
 from studies.models import AuditEntry, Study
+from studies.pseudonyms import public_name
 
 UNRECORDED_PARTS = ("study", "user", "key", "code")
 """Parts of a path that are secret, or that the entry holds already."""
@@ -66,6 +67,11 @@ def _entry(request: HttpRequest, response: HttpResponseBase, route: ResolverMatc
     verb, summary = _described(request, route)
     if file := _file_name(response):
         verb, summary, noted["file"] = "download", "Download", file
+    details = parts | noted
+    name = details.get("participant")
+    if study and name and not study.participants.filter(pseudonym=name).exists():
+        # This very request has erased them.
+        details["participant"] = public_name(study, name)
     token = token_of(user)
     return AuditEntry(
         study=study,
@@ -73,7 +79,7 @@ def _entry(request: HttpRequest, response: HttpResponseBase, route: ResolverMatc
         token=token.name if token else "",
         action=f"{route.view_name}:{verb}",
         summary=summary,
-        details={name: _storable(value) for name, value in (parts | noted).items()},
+        details={name: _storable(value) for name, value in details.items()},
     )
 
 

@@ -10,6 +10,8 @@ from django.dispatch import Signal, receiver
 from django.utils import timezone
 
 from studies.codes import new_code
+from studies.erasure.actions import TASK as ERASE_COPIES
+from studies.erasure.compacting import compact_database
 from studies.errors import Refusal
 from studies.jobs import Progress, cancel_jobs, start_job, tick
 from studies.members import end_memberships
@@ -26,6 +28,7 @@ archiving = Signal()
 study_deleted = Signal()
 """Sent by a worker, with `study`, before a deleted study's rows are erased: the time to remove its files.
 
+`asked` is false for the hidden study of a dry run or an import.
 It may be sent twice. The study's slug has been given up by then, so files must be found by its id or its rows.
 """
 
@@ -60,7 +63,7 @@ def delete_study(study: Study, confirmation: str) -> None:
         cancel_jobs(study.jobs.all())
         # No document can ask for a slug with a space.
         Study.objects.filter(pk=study.pk).update(slug=f"deleted {study.pk}")
-        start_job("erase_study", study)
+        start_job("erase_study", study, asked=True)
 
 
 def erase_study(job: Job, progress: Progress) -> dict[str, Any]:
@@ -69,17 +72,23 @@ def erase_study(job: Job, progress: Progress) -> dict[str, Any]:
     # A job that is still stopping could write files after they were removed.
     while cancel_jobs(others):
         time.sleep(0.5)
-    discard_uploads(job.study)
-    study_deleted.send(Study, study=job.study)
+    discard_uploads(job.study.uploads.all())
+    # Dry runs and failed imports end here too. They are no reason to hold up every writer.
+    asked = job.arguments.get("asked", False)
+    study_deleted.send(Study, study=job.study, asked=asked)
     _erase(Study.objects.filter(pk=job.study_id), spared=job)
+    if asked:
+        compact_database()
     return {}
 
 
 @receiver(tick)
 def retry_erasures(**signal: Any) -> None:
-    """Nobody is left to see such a job fail, and the data must not stay."""
+    """The data must not stay, and nobody may be left to see such a job fail."""
     Job.objects.filter(
-        state=Job.State.FAILED, task="erase_study", finished__lt=timezone.now() - RETRY_AFTER
+        state=Job.State.FAILED,
+        task__in=["erase_study", ERASE_COPIES],
+        finished__lt=timezone.now() - RETRY_AFTER,
     ).update(state=Job.State.QUEUED, sent=None, attempts=0, error="", finished=None)
 
 

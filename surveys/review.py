@@ -7,6 +7,7 @@ from itertools import count
 from typing import Annotated, Any, Literal, Self
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from pydantic import Field, StringConstraints, model_validator
 
@@ -127,8 +128,12 @@ def make_items(round: Round) -> Job:
     raise Conflict("Each accepted assertion repeats an item word for word, and has been merged into it.")
 
 
+def imports_of(round: Round) -> QuerySet[Job]:
+    return round.study.jobs.filter(task="import_items", arguments__name=f"{round.slug}.jsonl")
+
+
 def last_import(round: Round) -> Job | None:
-    return round.study.jobs.filter(task="import_items", arguments__name=f"{round.slug}.jsonl").first()
+    return imports_of(round).first()
 
 
 def item_keys(round: Round) -> set[str]:

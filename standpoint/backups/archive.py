@@ -13,7 +13,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from standpoint.backups.copying import STAGE, copy_rows, snapshot, staged
+from standpoint.celery import app
+from studies.erasure import journal
+from studies.erasure.actions import erase_now, unfinished_erasures
 from studies.errors import Refusal
+from studies.models import Study
 
 FORMAT = "standpoint-backup"
 VERSION = 1
@@ -26,6 +30,7 @@ def write_backup(path: Path) -> None:
     """Safe while the server runs. The file appears only when it is whole, and only its owner can read it."""
     if path.exists():
         raise Refusal(f"{path} exists. Choose another name.")
+    finish_erasures()
     try:
         with (
             TemporaryDirectory(dir=path.parent) as scratch,
@@ -50,6 +55,13 @@ def write_backup(path: Path) -> None:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def finish_erasures() -> None:
+    """Do what no worker has done yet, so that the files hold nobody whom the database has lost."""
+    if studies := list(Study.objects.filter(pk__in=unfinished_erasures().values("study"))):
+        app.loader.import_default_modules()
+        erase_now(studies)
+
+
 def unpack_backup(path: Path, folder: Path) -> None:
     try:
         with ZipFile(path) as archive:
@@ -68,7 +80,9 @@ def unpack_backup(path: Path, folder: Path) -> None:
 
 
 def _add_files(archive: ZipFile) -> None:
-    """Files are written before their rows and never change, so these cover the snapshot that came first."""
+    """Files are written before their rows, so these cover the snapshot that came first."""
+    with suppress(FileNotFoundError):
+        archive.write(settings.DATA_DIR / journal.NAME, journal.NAME)
     for name in FOLDERS:
         for folder, _, files in os.walk(settings.DATA_DIR / name):
             for file in sorted(Path(folder, file) for file in files):

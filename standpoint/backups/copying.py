@@ -83,6 +83,8 @@ def advance_ids(connection: BaseDatabaseWrapper, model: type[models.Model], gap:
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("UPDATE sqlite_sequence SET seq = seq + %s WHERE name = %s", [gap, table])
+            if not cursor.rowcount:
+                cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, gap])
         else:
             cursor.execute(
                 f"""SELECT setval(name, GREATEST(nextval(name), (SELECT MAX(id) FROM {table})) + %s)

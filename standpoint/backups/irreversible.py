@@ -1,60 +1,49 @@
-"""What has happened since a backup and must not be undone by restoring it: withdrawals, retractions, payments."""
-
-import json
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Self
-
-from django.conf import settings
+"""What has happened since a backup and must not be undone by restoring it: erasures, retractions, payments."""
 
 from crowd.models import Listing, Order
 from gold.models import Release
 from gold.releases.actions import retract_release
-from studies.models import Participant, Study, Withdrawal
-from studies.work.withdrawal import withdraw_participant
+from studies.erasure.journal import Journal, open_journal
+from studies.importing import batches
+from studies.items.actions import remove_items
+from studies.models import Study, Withdrawal
+from studies.work.withdrawal import withdraw_again
 
 
-@dataclass
-class Irreversible:
-    """Kept in the data folder, because a restore may drop a study that a later one brings back."""
+def complete_journal(carried: Journal | None = None) -> Journal:
+    """Add what the database knows, in case the journal was lost, and what a backup has `carried` from elsewhere."""
+    known, studies = carried or Journal(), list(Study.objects.all())
+    for study in studies:
+        known.add_withdrawals(study, study.withdrawals.values_list("pseudonym", flat=True))
+        known.add_removals(study, study.removed_items.values_list("pk", "key"))
+    for release in Release.objects.exclude(retracted=None):
+        known.retractions[f"{release.number} {release.checksum}"] = release.retraction
+    with open_journal() as journal:
+        journal.merge(known)
+        # Where an import had kept real names, a journal may still list them.
+        for study in studies:
+            journal.add_withdrawals(study, ())
+    return journal
 
-    format_version: int = 1
-    withdrawals: dict[str, list[str]] = field(default_factory=dict)
-    """By study, the pseudonyms."""
-    retractions: dict[str, str] = field(default_factory=dict)
-    """By a release's number and checksum, the reason."""
 
-    @classmethod
-    def gather(cls) -> Self:
-        path = Path(settings.DATA_DIR, "irreversible.json")
-        known = cls(**json.loads(path.read_text())) if path.exists() else cls()
-        for study in Study.objects.all():
-            pseudonyms = study.withdrawals.values_list("pseudonym", flat=True)
-            known.withdrawals[_name(study)] = sorted({*known.withdrawals.get(_name(study), ()), *pseudonyms})
-        for release in Release.objects.exclude(retracted=None):
-            known.retractions[f"{release.number} {release.checksum}"] = release.retraction
-        draft = path.with_suffix(".draft")
-        draft.write_text(json.dumps(asdict(known)))
-        draft.replace(path)
-        return known
+def withdraw_since(journal: Journal, study: Study) -> int:
+    """Returns how many people the backup still held."""
+    unrecorded = journal.withdrawn_from(study) - set(study.withdrawals.values_list("pseudonym", flat=True))
+    Withdrawal.objects.bulk_create(Withdrawal(study=study, pseudonym=name) for name in sorted(unrecorded))
+    return withdraw_again(study)
 
-    def withdraw_again(self) -> int:
-        """Returns how many people the backup still held."""
-        erased = 0
-        for study in Study.objects.all():
-            recorded = set(study.withdrawals.values_list("pseudonym", flat=True))
-            for pseudonym in sorted(set(self.withdrawals.get(_name(study), ())) - recorded):
-                if participant := Participant.objects.filter(study=study, pseudonym=pseudonym).first():
-                    withdraw_participant(participant)
-                    erased += 1
-                else:
-                    Withdrawal.objects.create(study=study, pseudonym=pseudonym)
-        return erased
 
-    def retract_again(self) -> None:
-        for release in Release.objects.all():
-            if reason := self.retractions.get(f"{release.number} {release.checksum}"):
-                retract_release(release, reason)
+def remove_since(journal: Journal, study: Study) -> int:
+    """Returns how many items the backup still held."""
+    removed, items = journal.removed_from(study), study.items.values_list("pk", "key")
+    held = [row for some in batches(iter(removed), 500) for row in items.filter(pk__in=some)]
+    return remove_items(study, [key for pk, key in held if removed[pk] == key])
+
+
+def retract_since(journal: Journal) -> None:
+    for release in Release.objects.all():
+        if reason := journal.retractions.get(f"{release.number} {release.checksum}"):
+            retract_release(release, reason)
 
 
 def stop_spending() -> int:
@@ -64,8 +53,3 @@ def stop_spending() -> int:
         state=Order.State.UNKNOWN, message="Restored from a backup. Check on Prolific whether this was paid."
     )
     return Listing.objects.exclude(sealed_token="").update(sealed_token="")
-
-
-def _name(study: Study) -> str:
-    """A slug can be used again once its study is deleted."""
-    return f"{study.slug} {study.created.isoformat()}"

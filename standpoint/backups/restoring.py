@@ -8,13 +8,22 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import DatabaseError, connections, transaction
-from django.utils import timezone
+from django.db.models import Model
 
-from standpoint.backups.archive import DATABASE, FOLDERS, unpack_backup, write_backup
+from standpoint.backups.archive import DATABASE, FOLDERS, finish_erasures, unpack_backup, write_backup
 from standpoint.backups.copying import STAGE, advance_ids, copy_rows, kept_models, staged
-from standpoint.backups.irreversible import Irreversible, stop_spending
+from standpoint.backups.earlier_states import new_archive_path
+from standpoint.backups.irreversible import (
+    complete_journal,
+    remove_since,
+    retract_since,
+    stop_spending,
+    withdraw_since,
+)
+from studies.erasure.actions import request_erasure
+from studies.erasure.journal import Journal
 from studies.errors import Conflict, Refusal
-from studies.models import Assignment, Round, Study
+from studies.models import Assignment, Item, Round, Study
 
 ASSIGNMENT_GAP = 10**9
 """Browsers may still hold answers to assignments made after the backup, whose ids must not be given out again."""
@@ -28,21 +37,32 @@ def restore_backup(path: Path, *, replace: bool = False) -> list[str]:
     notes = []
     with TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
         unpack_backup(path, Path(scratch))
+        carried = _carried_journal(path, Path(scratch))
         if in_use:
-            kept = settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
-            write_backup(kept)
+            write_backup(kept := new_archive_path())
             notes.append(f"What was here is kept in {kept}. Delete that when you no longer need it.")
+        journal = complete_journal(carried)
         try:
             with staged(Path(scratch, DATABASE)), transaction.atomic():
-                since = _replace_rows()
-                erased, disconnected = since.withdraw_again(), stop_spending()
+                _replace_rows(journal)
+                journal, studies = complete_journal(), list(Study.objects.all())
+                erased = sum(withdraw_since(journal, study) for study in studies)
+                removed = sum(remove_since(journal, study) for study in studies)
+                for study in studies:
+                    # The backup may have been made between an erasure and the job that follows it.
+                    if study.removed_count or study.withdrawals.exists():
+                        request_erasure(study)
+                disconnected = stop_spending()
                 # Last before the commit, since nothing that can still fail is left.
                 _replace_files(Path(scratch))
         except DatabaseError as error:
             raise Refusal(f"The backup could not be restored, and nothing was changed: {error}") from None
-    since.retract_again()
+    retract_since(journal)
+    finish_erasures()
     if erased:
         notes.append(f"People who have withdrawn since the backup were erased again: {erased}.")
+    if removed:
+        notes.append(f"Items that have been removed since the backup were erased again: {removed:,}.")
     if disconnected:
         notes.append(
             "Enter each study's Prolific token again, after checking there what has been paid since."
@@ -50,24 +70,33 @@ def restore_backup(path: Path, *, replace: bool = False) -> list[str]:
     return [f"Studies restored: {Study.objects.count()}.", *notes]
 
 
-def _replace_rows() -> Irreversible:
+def _carried_journal(path: Path, unpacked: Path) -> Journal:
+    try:
+        return Journal.read(unpacked)
+    except (TypeError, ValueError):
+        raise Refusal(f"{path} is damaged: its record of withdrawals cannot be read.") from None
+
+
+def _replace_rows(journal: Journal) -> None:
     connection = connections["default"]
     tables = [Session._meta.db_table, *(model._meta.db_table for model in kept_models())]
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            # Nobody may withdraw between the look and the erasure.
+            # Nobody may withdraw between the reading of the journal and the commit.
             cursor.execute(f"LOCK TABLE {', '.join(tables)}")
-        since, versions = Irreversible.gather(), dict(Round.objects.values_list("join_code", "version"))
+        versions = dict(Round.objects.values_list("join_code", "version"))
         for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
             cursor.execute(statement)
     copy_rows(STAGE, "default")
     connection.check_constraints()
+    # The journal knows removed items by their rows, so a database that starts afresh must not use those again.
+    last_removed = max((int(row) for rows in journal.removals.values() for row in rows), default=0)
+    gaps: dict[type[Model], int] = {Assignment: ASSIGNMENT_GAP, Item: last_removed}
     for model in kept_models():
-        advance_ids(connection, model, ASSIGNMENT_GAP if model is Assignment else 0)
+        advance_ids(connection, model, gaps.get(model, 0))
     # Running processes and browsers remember a round by its version, so no number may come to mean something else.
     for code, version in versions.items():
         Round.objects.filter(join_code=code, version__lt=version).update(version=version + 1)
-    return since
 
 
 def _replace_files(unpacked: Path) -> None:

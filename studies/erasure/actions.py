@@ -1,9 +1,15 @@
 """The job that follows every erasure of rows, and finds the copies."""
 
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from studies.erasure.compacting import compact_database
 from studies.jobs import Progress, start_job
 from studies.models import Job, Study
 
@@ -19,9 +25,45 @@ of times, and after a restore.
 
 def request_erasure(study: Study) -> Job:
     """Call this in the transaction that erases the rows, so that a crash cannot come between the two."""
-    return start_job(TASK, study)
+    job = start_job(TASK, study)
+    # One pass serves any number of erasures. The newest job stays, since readers notice new work by its id.
+    study.jobs.filter(task=TASK, state=Job.State.QUEUED, id__lt=job.pk).delete()
+    return job
+
+
+def unfinished_erasures() -> QuerySet[Job]:
+    return Job.objects.filter(task=TASK).exclude(state=Job.State.DONE)
+
+
+def erase_after(job_id: int) -> None:
+    """A job that was running during an erasure may have written down what it had read before."""
+    job = (
+        Job.objects.filter(pk=job_id).exclude(task=TASK).exclude(started=None).select_related("study").first()
+    )
+    if job is None or job.state == Job.State.RUNNING:
+        return
+    if job.study.jobs.filter(task=TASK, started__gte=job.started).exists():
+        request_erasure(job.study)
 
 
 def erase_copies(job: Job, progress: Progress) -> dict[str, Any]:
-    erasing.send(Study, study=job.study)
+    erase_now([job.study])
+    job.study.jobs.filter(task=TASK, id__lt=job.pk).delete()
     return {}
+
+
+def erase_now(studies: list[Study]) -> None:
+    """One receiver that fails does not keep the others from erasing."""
+    with one_erasure_at_a_time():
+        outcomes = [outcome for study in studies for _, outcome in erasing.send_robust(Study, study=study)]
+        compact_database()
+    for outcome in outcomes:
+        if isinstance(outcome, Exception):
+            raise outcome
+
+
+@contextmanager
+def one_erasure_at_a_time() -> Iterator[None]:
+    with (settings.DATA_DIR / "erasure.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from django.utils import timezone
 
 from studies.erasure.actions import request_erasure
+from studies.erasure.journal import open_journal
 from studies.errors import Refusal
 from studies.importing import batches, known_texts
 from studies.items.examples import cut_document
@@ -25,11 +26,11 @@ def remove_items(study: Study, keys: Iterable[str]) -> int:
     """
     with open_ledger():
         lock_study(study)
-        items = study.items.order_by().values_list("position", "key", "text")
+        items = study.items.order_by().values_list("position", "pk", "key", "text")
         found = [row for some in batches(iter(set(keys)), 500) for row in items.filter(key__in=some)]
         if not found:
             return 0
-        removal = Removal({key: text for _, key, text in found}, [position for position, *_ in found])
+        removal = Removal({key: text for *_, key, text in found}, [position for position, *_ in found])
         _erase(study, removal.positions)
         # Whoever changes a person's assignments holds their lock, and takes it before a round's.
         list(study.participants.select_for_update(no_key=True).values_list("pk"))
@@ -38,6 +39,8 @@ def remove_items(study: Study, keys: Iterable[str]) -> int:
                 removal.rounds.append(change)
         items_removed.send(Study, study=study, removal=removal)
         request_erasure(study)
+        with open_journal() as journal:
+            journal.add_removals(study, ((pk, key) for _, pk, key, _ in found))
     return len(found)
 
 

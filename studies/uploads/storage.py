@@ -3,13 +3,16 @@
 import hashlib
 import shutil
 from datetime import timedelta
+from functools import partial
 from typing import IO, Any
 
+from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
 from studies.jobs import tick
-from studies.models import Job, Study, Upload
+from studies.models import Job, Upload
 from studies.tables import limits
 
 FORGOTTEN_AFTER = timedelta(days=2)
@@ -40,15 +43,14 @@ def remove_files(upload: Upload) -> None:
     shutil.rmtree(upload.folder, ignore_errors=True)
 
 
-def discard_uploads(study: Study) -> None:
-    for upload in study.uploads.only("code", "study"):
-        remove_files(upload)
+def discard_uploads(uploads: QuerySet[Upload]) -> None:
+    for upload in uploads.only("code", "study"):
+        transaction.on_commit(partial(remove_files, upload))
+        upload.delete()
 
 
 @receiver(tick)
 def forget_uploads(**signal: Any) -> None:
     """Files that nobody imported may hold personal data, and do not stay."""
     old = Upload.objects.filter(result__isnull=True, changed__lt=timezone.now() - FORGOTTEN_AFTER)
-    for upload in old.exclude(job__state__in=Job.PENDING):
-        remove_files(upload)
-        upload.delete()
+    discard_uploads(old.exclude(job__state__in=Job.PENDING))

@@ -6,6 +6,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import numpy as np
@@ -19,23 +20,32 @@ FORMAT = 1
 Passage = tuple[str, str]
 """A text, and a second one to be read with it, or ''."""
 
+own_folder: ContextVar[Path | None] = ContextVar("own_folder", default=None)
+"""Set by a caller whose vectors must be erased together one day."""
 
-def folder() -> Path:
-    return (
-        Path(os.environ.get("STANDPOINT_CACHE") or user_cache_path("standpoint")).expanduser() / "embeddings"
-    )
+
+def folder(default: Path | None = None) -> Path:
+    chosen = os.environ.get("STANDPOINT_CACHE") or default or user_cache_path("standpoint")
+    return Path(chosen).expanduser() / "embeddings"
+
+
+def empty(place: Path) -> None:
+    """The files stay, since another process may be writing to them."""
+    for path in place.glob("*.sqlite3"):
+        with _database(path) as database:
+            database.executescript("DELETE FROM vectors; VACUUM")
 
 
 def look_up(fingerprint: str, passages: Sequence[Passage]) -> dict[Passage, np.ndarray]:
     query = "SELECT vector FROM vectors WHERE key = ?"
-    with _database(fingerprint) as database:
+    with _database(_path(fingerprint)) as database:
         rows = {passage: database.execute(query, [_key(passage)]).fetchone() for passage in passages}
     return {passage: np.frombuffer(row[0], "<f2") for passage, row in rows.items() if row}
 
 
 def keep(fingerprint: str, vectors: Mapping[Passage, np.ndarray]) -> None:
     rows = [(_key(passage), vector.astype("<f2").tobytes()) for passage, vector in vectors.items()]
-    with _database(fingerprint) as database:
+    with _database(_path(fingerprint)) as database:
         database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 
 
@@ -43,9 +53,12 @@ def _key(passage: Passage) -> bytes:
     return hashlib.sha256(json.dumps(passage).encode()).digest()
 
 
+def _path(fingerprint: str) -> Path:
+    return (own_folder.get() or folder()) / f"{fingerprint}-{FORMAT}.sqlite3"
+
+
 @contextmanager
-def _database(fingerprint: str) -> Iterator[sqlite3.Connection]:
-    path = folder() / f"{fingerprint}-{FORMAT}.sqlite3"
+def _database(path: Path) -> Iterator[sqlite3.Connection]:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path, timeout=60)) as database, database:

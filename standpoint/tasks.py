@@ -1,0 +1,19 @@
+"""Workers load this module, and so carry erasures into the archives that restores have left."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from standpoint.backups.earlier_states import erase_in_archives
+from studies.erasure.actions import erasing, one_erasure_at_a_time
+from studies.retiring import study_deleted
+
+erasing.connect(erase_in_archives)
+
+
+@receiver(study_deleted)
+def finish_erasures(asked: bool, **signal: Any) -> None:
+    """Deleting a study cancels its jobs, an erasure that was waiting among them."""
+    if asked:
+        with one_erasure_at_a_time():
+            erase_in_archives()

@@ -1,0 +1,76 @@
+"""What no restore may undo. It is a file in the data folder, so that it outlasts the database."""
+
+import fcntl
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+from django.conf import settings
+
+from studies.models import Study
+from studies.pseudonyms import public_name
+
+NAME = "irreversible.json"
+
+
+@dataclass
+class Journal:
+    format_version: int = 1
+    withdrawals: dict[str, list[str]] = field(default_factory=dict)
+    """By study, the pseudonyms."""
+    removals: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By study, the id of each removed item under the number of its row. An id alone can be used again."""
+    retractions: dict[str, str] = field(default_factory=dict)
+    """By a release's number and first checksum, the reason."""
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        path = folder / NAME
+        return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
+
+    def withdrawn_from(self, study: Study) -> set[str]:
+        return {public_name(study, name) for name in self.withdrawals.get(_name(study), ())}
+
+    def removed_from(self, study: Study) -> dict[int, str]:
+        return {int(row): key for row, key in self.removals.get(_name(study), {}).items()}
+
+    def add_withdrawals(self, study: Study, pseudonyms: Iterable[str]) -> None:
+        if everyone := self.withdrawn_from(study).union(pseudonyms):
+            self.withdrawals[_name(study)] = sorted(everyone)
+
+    def add_removals(self, study: Study, items: Iterable[tuple[int, str]]) -> None:
+        if rows := {str(row): key for row, key in items}:
+            self.removals.setdefault(_name(study), {}).update(rows)
+
+    def merge(self, other: Self) -> None:
+        for study, pseudonyms in other.withdrawals.items():
+            self.withdrawals[study] = sorted({*self.withdrawals.get(study, ()), *pseudonyms})
+        for study, rows in other.removals.items():
+            self.removals.setdefault(study, {}).update(rows)
+        self.retractions = other.retractions | self.retractions
+
+
+@contextmanager
+def open_journal() -> Iterator[Journal]:
+    """What the block adds is on the disk when it ends. Transactions wait for this lock, so run no query in it."""
+    with (settings.DATA_DIR / "irreversible.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        journal = Journal.read(settings.DATA_DIR)
+        before = json.dumps(asdict(journal))
+        yield journal
+        if (after := json.dumps(asdict(journal))) != before:
+            draft = settings.DATA_DIR / "irreversible.draft"
+            with draft.open("w") as file:
+                file.write(after)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(settings.DATA_DIR / NAME)
+
+
+def _name(study: Study) -> str:
+    """A slug can be used again once its study is deleted."""
+    return f"{study.slug} {study.created.isoformat()}"
