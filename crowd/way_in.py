@@ -13,13 +13,13 @@ from crowd.outcomes import bars, end_visit, farewell
 from crowd.pay import budget_is_promised
 from crowd.plan import plan_of
 from crowd.steps import Step, halt_at, out_of_turn
-from studies.codes import digest_of
 from studies.documents.schema import StudyDocument
 from studies.documents.section import Section
 from studies.errors import Refusal
 from studies.models import Enrolment, Round
 from studies.work.dealing import deal
 from studies.work.doors import PASSED_OVER, Halt
+from studies.work.joining import participant_with_token
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
 from studies.work.seats import by_round, lock_seats
@@ -75,7 +75,7 @@ def way_in(enrolment: Enrolment) -> Halt | None:
 def take_step(token: str, type: str, reply: StepReply) -> None:
     """Store the reply to the step that the participant is at."""
     with open_ledger() as ledger:
-        seats = lock_seats(ledger, digest_of(token))
+        seats = lock_seats(ledger, participant_with_token(token).digest)
         for seat in seats:
             enrolment = seat.enrolment()
             pending = seat.state == "open" and not seat.exclusion and seat.cleared != seat.version
