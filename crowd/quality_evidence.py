@@ -130,7 +130,7 @@ def tested(round: Round, given: Sequence[Given]) -> Iterator[tuple[str, Given, b
 
 
 def _differ(round: Round, first: Value, again: Value) -> bool:
-    """Whether most parts of an answer have changed. Careful people waver on one, and by a point on a scale."""
+    """Whether half of an answer has changed. Careful people waver on one part, and by a point on a scale."""
     kind, settings = round.kind, round.spec.settings
     first, again = kind.gist(settings, first), kind.gist(settings, again)
     if first == again:
@@ -141,7 +141,8 @@ def _differ(round: Round, first: Value, again: Value) -> bool:
         if question.level != "nominal" and set(both) <= set(question.values):
             apart = abs(question.values.index(both[0]) - question.values.index(both[1]))
             changed[question.key] = apart > (len(question.values) - 1) * NEARBY
-    return 2 * sum(changed.values()) > len(changed)
+    # Among close items, one end of a best–worst answer is often a toss-up.
+    return 2 * sum(changed.values()) >= len(changed) + (kind.shape == Shape.CHOICES)
 
 
 def _weigh_tests(evidence: Evidence, round: Round, given: Sequence[Given]) -> None:

@@ -178,11 +178,12 @@ THREE = [{"key": key, "type": "choice", "options": ["x", "y"]} for key in "abc"]
         ([SCALE], [2], [3], False),
         ([SCALE], [2], [4], True),
         ([SCALE | {"max": 2}], [1], [2], True),
+        (THREE[:2], "xx", "xy", True),
         (THREE, "xxx", "xxy", False),
         (THREE, "xxx", "xyy", True),
     ],
 )
-def test_a_repeat_differs_only_if_most_of_it_has_moved_far(api, questions, first, again, differs):
+def test_a_repeat_differs_only_if_half_of_it_has_moved_far(api, questions, first, again, differs):
     round = api.launch("rating", some_items(10), repeats=0.2, settings={"questions": questions})
     person, seen = round.join(), set()
 
@@ -194,6 +195,21 @@ def test_a_repeat_differs_only_if_most_of_it_has_moved_far(api, questions, first
     person.work(decide)
     repeats = part(round, person)["evidence"]["inconsistent"]
     assert repeats["of"] and repeats["share"] == differs
+
+
+@pytest.mark.parametrize(("again", "differs"), [((0, 2), False), ((1, 2), True)])
+def test_a_best_worst_repeat_differs_only_if_both_ends_do(api, again, differs):
+    round = api.launch("bws", 10, repeats=0.2)
+    person, seen = round.join(), set()
+
+    def decide(screen):
+        ids = tuple(sorted(item["id"] for item in screen["items"]))
+        best, worst = again if ids in seen else (0, 3)
+        seen.add(ids)
+        return {"best": ids[best], "worst": ids[worst]}
+
+    person.work(decide)
+    assert part(round, person)["evidence"]["inconsistent"]["share"] == differs
 
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.name)
