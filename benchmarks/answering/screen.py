@@ -41,6 +41,7 @@ def on_a_slow_link() -> None:
         page.evaluate(STOPWATCH)
         for _ in range(PRESSES):
             page.wait_for_timeout(READING_MS)
+            page.locator("html:not([data-settling])").wait_for()
             page.keyboard.press("f")
         page.wait_for_timeout(READING_MS)
         delays = page.evaluate("delays")

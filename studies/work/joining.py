@@ -8,6 +8,7 @@ from django.utils import timezone
 from studies.codes import digest_of, new_token
 from studies.errors import Conflict, Forbidden, Missing
 from studies.models import Enrolment, Participant, Round
+from studies.rounds import rounds_after
 from studies.work.dealing import deal
 from studies.work.doors import doors
 from studies.work.leases import end_leases
@@ -49,6 +50,7 @@ def join_round(
             participant = participant_with_token(token)
             if participant.study_id != round.study_id:
                 raise Forbidden("This token belongs to another study. Join without it.")
+            round = _reached(participant, round)
         else:
             seats, token = [], new_token()
             participant = Participant(study=round.study, digest=digest_of(token), simulated=simulated)
@@ -66,6 +68,16 @@ def join_round(
             if seat.round_id != round.pk and seat.leased_until is not None:
                 end_leases(ledger, seat)
     return Joined(participant, token, new)
+
+
+def _reached(participant: Participant, round: Round) -> Round:
+    """The link of a chain's first round leads someone who comes back to the round that they have got to."""
+    finished = dict(participant.enrolments.values_list("round_id", "finished"))
+    for later in rounds_after(round):
+        if finished.get(round.pk) is None or later.pk not in finished:
+            break
+        round = later
+    return round
 
 
 def enrol(participant: Participant, round: Round) -> Enrolment:

@@ -4,6 +4,11 @@ from playwright.sync_api import expect
 
 TEXTS = [f"Comment number {number} on the bike lanes" for number in range(1, 13)]
 ANSWER_REQUESTS = "**/work/assignments/*/"
+SETTLED = """() => new Promise((resolve) => {
+    const look = () => document.documentElement.dataset.settling || resolve();
+    new MutationObserver(look).observe(document.documentElement, { attributes: true });
+    look();
+})"""
 
 
 def visit(page, url):
@@ -12,8 +17,15 @@ def visit(page, url):
     return page
 
 
+def settle(page):
+    """Wait until the screen takes presses again. A locator's `click` and `tap` do that by themselves."""
+    page.evaluate(SETTLED)
+    return page
+
+
 def press(page, *keys):
     for key in keys:
+        settle(page)
         page.keyboard.press(key)
 
 
@@ -63,12 +75,13 @@ def box_of(page, words):
 
 
 def middle_of(page, words):
-    box = box_of(page, words)
+    box = box_of(settle(page), words)
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def drag(page, first, last):
     """Drag the mouse from just before some characters to just after others."""
+    settle(page)
     start, end = box_of(page, first), box_of(page, last)
     page.mouse.move(start["left"] + 1, start["y"] + start["height"] / 2)
     page.mouse.down()

@@ -50,10 +50,7 @@ def test_a_held_key_or_a_double_click_gives_one_answer(launch, desktop):
         desktop.keyboard.down("f")
     desktop.keyboard.up("f")
     press(desktop, "Control+a")
-    button(desktop, "None").evaluate(
-        """() => [1, 2].forEach(detail => document.querySelector("[aria-keyshortcuts=n]")
-            .dispatchEvent(new MouseEvent("click", {bubbles: true, detail})))"""
-    )
+    button(desktop, "None").dblclick()
     expect_status(desktop, "Saved")
     assert stances(round) == {"1": "favor", "2": "none"}
 

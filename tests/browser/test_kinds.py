@@ -9,6 +9,7 @@ from tests.browser.annotator import (
     expect_heading,
     expect_text,
     press,
+    settle,
     shown_text,
     stored,
     visit,
@@ -95,6 +96,7 @@ def test_further_questions_by_keyboard_alone(launch, desktop, axe):
     axe(desktop)
 
     # Held down, the key that leads into the comment field does not type into it.
+    settle(desktop)
     for _ in range(3):
         desktop.keyboard.down("5")
     desktop.keyboard.up("5")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.annotator import button, expect_heading, expect_text, press
+from tests.browser.annotator import button, expect_heading, expect_text, press, settle
 from tests.crowd.test_way_in import EVERYTHING, QUESTIONS, QUIZ, TRAINING, launch
 from tests.support.clients import ok
 
@@ -22,9 +22,8 @@ def expect_label(page, words):
 
 
 def tap(page, name):
-    """Not as soon as the screen appears, when it would count as the second half of a double tap."""
     button(page, name).wait_for()
-    page.wait_for_timeout(300)
+    settle(page)
     button(page, name).tap()
 
 
@@ -98,10 +97,10 @@ def test_declining_by_keyboard_in_german(live, desktop, axe, tolerated):
     desktop.goto(launch(live, {"language": "de"}, **EVERYTHING).url)
     expect_heading(desktop, "Hinweis zum Inhalt")
     tolerated.append("work/steps/")
-    desktop.route("**/work/steps/**", lambda route: route.abort(), times=1)
+    desktop.route("**/work/steps/**", lambda route: route.abort())
     press(desktop, "Enter")
-    expect(desktop.get_by_text("Keine Verbindung. Bitte")).to_be_visible()
-    press(desktop, "Enter")
+    expect(desktop.get_by_text("Keine Verbindung. Die Seite versucht es weiter.")).to_be_visible()
+    desktop.unroute("**/work/steps/**")
     expect_heading(desktop, "Ihre Einwilligung")
     press(desktop, "Enter", "Tab", "Enter")
     expect(desktop.get_by_text("Damit endet die Studie")).to_be_visible()

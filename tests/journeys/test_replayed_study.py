@@ -13,7 +13,7 @@ from pytest import approx
 
 from tests.browser.annotator import press
 from tests.corpora import corpus
-from tests.journeys.screens import expect_code, next_texts, rank, vote
+from tests.journeys.screens import expect_code, next_texts, rank, sit_down, vote
 from tests.stats.checks import value
 from tests.support.clients import ok
 
@@ -112,7 +112,7 @@ def replay_in_browser(page, round, person):
     for item, text in rows("items"):
         ids[text].append(item)
     assert all(len(twins) == 1 for twins in ids.values())
-    page.goto(f"{round.url}?list={person.list_number}")
+    sit_down(page, f"{round.url}?list={person.list_number}")
     page.get_by_role("checkbox").check()
     page.get_by_role("button", name="Weiter").click()
     page.get_by_role("button", name=person.gender.capitalize(), exact=True).click()

@@ -7,7 +7,7 @@ from random import Random
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.journeys.screens import expect_code, next_texts, rank, vote
+from tests.journeys.screens import expect_code, next_texts, rank, sit_down, vote
 from tests.stats.checks import value
 from tests.support.clients import ok
 
@@ -155,7 +155,7 @@ def test_random_clickers_are_replaced_and_the_minority_stays(live, new_page):
     majority = [take_part(votes, believer(1)) for _ in range(4)]
     minority = take_part(votes, believer(-1))
     page, dissent = new_page(), believer(-1)
-    page.goto(votes.url)
+    sit_down(page, votes.url)
     while texts := next_texts(page):
         vote(page, dissent(texts)) if len(texts) == 1 else rank(page, *dissent(texts))
     expect_code(page, "DONE")

@@ -2,6 +2,7 @@
 
 import { choiceGroup, confirmRow, keyList } from "../work/choices.js";
 import { button, el, icon, setPressed, unseen } from "../work/dom.js";
+import { guardKey } from "../work/guard.js";
 import { questionHeading } from "../work/item.js";
 import { t } from "../work/strings.js";
 
@@ -37,6 +38,7 @@ function ballot(items, earlier, changed) {
       votes.set(id, side === "agree");
       changed();
       moveTo(index + 1);
+      guardKey();
     };
     return choiceGroup(options, vote, { label: text, layout: "chips" });
   });
@@ -55,6 +57,7 @@ function ballot(items, earlier, changed) {
   return {
     elements: groups.map((group) => group.element),
     keys: () => ({ ...groups[active].keys, ArrowUp: () => moveTo(active - 1), ArrowDown: () => moveTo(active + 1) }),
+    given: () => Object.fromEntries(votes),
     /** All votes. If one is missing there are none, and the keys move to its row. */
     collect() {
       const missing = items.findIndex(({ id }) => !votes.has(id));
@@ -68,14 +71,19 @@ function ballot(items, earlier, changed) {
  * @param {Unit<Settings, Value>} unit
  * @returns {View}
  */
-export function render({ assignment: { items }, settings, value, submit }) {
+export function render({ assignment: { items }, settings, value, submit, draft }) {
   const names = namesOf(settings);
-  /** @type {Partial<Record<End, string>>} */
-  const picked = { ...value };
+  /** @type {Partial<Value>} */
+  const { agree: voted = {}, ...picked } = draft.read() ?? value ?? {};
   const next = confirmRow(confirm);
-  const votes = settings.ask_agreement ? ballot(items, value?.agree ?? {}, () => next.complain("")) : null;
+  const votes = settings.ask_agreement ? ballot(items, voted, changed) : null;
   /** @type {Keys} */
   const keys = { Enter: confirm };
+
+  function changed() {
+    next.complain("");
+    draft.write({ ...picked, agree: votes?.given() });
+  }
 
   function confirm() {
     const { best, worst } = picked;
@@ -95,7 +103,7 @@ export function render({ assignment: { items }, settings, value, submit }) {
     keys[key] = () => {
       picked[end] = items[index].id;
       if (picked[other] === picked[end]) delete picked[other];
-      next.complain("");
+      changed();
       paint();
     };
     const attributes = { class: "choice", key, "data-tone": tone, "aria-describedby": `row-${index}` };
@@ -132,7 +140,7 @@ export function render({ assignment: { items }, settings, value, submit }) {
     ),
     next.element,
   );
-  return { element, keys: () => ({ ...keys, ...votes?.keys() }) };
+  return { element, confirm, keys: () => ({ ...keys, ...votes?.keys() }) };
 }
 
 /** @param {Settings} settings */

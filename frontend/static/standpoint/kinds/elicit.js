@@ -2,6 +2,7 @@
 
 import { confirmRow, keyList } from "../work/choices.js";
 import { el } from "../work/dom.js";
+import { guardKey } from "../work/guard.js";
 import { questionHeading } from "../work/item.js";
 import { translator, weave } from "../work/strings.js";
 import { hintFor } from "./elicit/hints.js";
@@ -54,6 +55,10 @@ function writingField(assertion, number, hints, changed) {
   const input = el("textarea", { id, rows: 1, dir: "auto", "aria-describedby": `${id}-note`, enterkeyhint: "next" });
   const note = el("p", { id: `${id}-note`, class: "note", "aria-live": "polite" });
   input.value = assertion.text;
+  // An unseen copy of the text gives the field its height.
+  const growing = el("div", { class: "growing" }, input);
+  const mirror = () => (growing.dataset.text = input.value);
+  mirror();
 
   /** @param {string} [fault] What keeps the assertion from being sent. Without one, any hint shows. */
   function remark(fault = "") {
@@ -69,11 +74,12 @@ function writingField(assertion, number, hints, changed) {
     const pasting = event instanceof InputEvent && /^insertFrom(Paste|Drop)/.test(event.inputType);
     assertion.text = input.value;
     assertion.pasted = pasting || (assertion.pasted && input.value.trim() !== "");
+    mirror();
     remark();
     changed();
   });
   const label = el("label", { for: id }, say("label", { number }));
-  return { element: el("div", { class: "field" }, label, input, note), input, remark };
+  return { element: el("div", { class: "field" }, label, growing, note), input, remark };
 }
 
 /**
@@ -96,6 +102,7 @@ function faultOf(texts, index, { min_length: least, max_length: most }) {
 export function render({ assignment, settings, value, submit, draft }) {
   const [{ text: prompt, topic = "" }] = assignment.items;
   const blank = () => Array.from({ length: settings.count }, () => ({ text: "", pasted: false }));
+  /** @type {Assertion[]} */
   const assertions = (draft.read() ?? value)?.assertions ?? blank();
   const save = () => draft.write({ assertions });
   const fields = assertions.map((assertion, index) => writingField(assertion, index + 1, settings.hints, save));
@@ -113,6 +120,7 @@ export function render({ assignment, settings, value, submit, draft }) {
     const current = fields.findIndex(({ input }) => input === document.activeElement);
     if (current >= 0 && current < fields.length - 1) fields[current + 1].input.focus();
     else confirm();
+    guardKey();
   }
 
   const name = () => el("bdi", { class: "target" }, topic);
@@ -126,7 +134,7 @@ export function render({ assignment, settings, value, submit, draft }) {
     el("div", { class: "fields" }, ...fields.map((field) => field.element)),
     confirmRow(confirm).element,
   );
-  return { element, keys: () => ({ Enter: advance, Escape: () => heading.focus() }) };
+  return { element, confirm, keys: () => ({ Enter: advance, Escape: () => heading.focus() }) };
 }
 
 /** @param {Settings} settings */

@@ -13,7 +13,7 @@ import { t } from "../work/strings.js";
  * @param {Unit<Settings, Record<string, Given>>} unit
  * @returns {View}
  */
-export function render({ assignment, settings, value, submit }) {
+export function render({ assignment, settings, value, submit, draft }) {
   const { questions } = settings;
   const target = assignment.items[0].target || settings.target;
   const sole = soleQuestion(questions, value, submit, target);
@@ -21,14 +21,14 @@ export function render({ assignment, settings, value, submit }) {
     const heading = stanceHeading(assignment, { target, question: questions[0].text });
     return { element: el("div", { class: "unit" }, heading, readingPanel(assignment), sole.element), keys: sole.keys };
   }
-  const form = questionForm(questions, value, submit, target);
+  const form = questionForm(questions, value, submit, target, draft);
   const heading = questionHeading(t("ratingQuestion"));
   heading.className = "visually-hidden";
   const panel = readingPanel(assignment);
   if (target && !questions.some(({ text }) => text.includes("{target}"))) {
     panel.querySelector(".post")?.append(el("p", { class: "aim" }, `${t("target")}: `, el("bdi", {}, target)));
   }
-  return { element: el("div", { class: "unit with-form" }, heading, panel, form.element), keys: form.keys };
+  return { ...form, element: el("div", { class: "unit with-form" }, heading, panel, form.element) };
 }
 
 /** @param {Settings} settings */

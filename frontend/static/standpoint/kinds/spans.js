@@ -2,12 +2,13 @@
 
 import { choiceGroup, confirmRow, keyList, optionList, toneOf } from "../work/choices.js";
 import { button, el, fill, icon, keyCap, setPressed, unseen } from "../work/dom.js";
+import { doubled, guardKey, guardPart } from "../work/guard.js";
 import { readingPanel, stanceHeading } from "../work/item.js";
 import { repeating } from "../work/keyboard.js";
 import { optionName, t, weave } from "../work/strings.js";
 import { palette, setsOf } from "./spans/palette.js";
 import { Passage } from "./spans/passage.js";
-import { lanesOf } from "./spans/words.js";
+import { absorb, lanesOf } from "./spans/words.js";
 
 /** @import { Keys, Option, Unit, View } from "../work/types.js" */
 /** @import { Stretch } from "./spans/words.js" */
@@ -26,6 +27,8 @@ import { lanesOf } from "./spans/words.js";
  *
  * @typedef {Stretch & {target?: string, aimed?: boolean, original?: Span}} Draft
  * The selection being labelled: `aimed` once a target was chosen for it, and `original` if it changes a span.
+ *
+ * @typedef {Partial<Value> & {selection?: Omit<Draft, "original"> & {place: number}}} Kept
  */
 
 /**
@@ -33,9 +36,6 @@ import { lanesOf } from "./spans/words.js";
  * @param {string} key
  */
 const nameIn = (options, key) => optionName(options.find((option) => option.key === key) ?? { key, name: key });
-
-/** @param {Span} span */
-const identity = ({ start, end, target, stance }) => JSON.stringify([start, end, target, stance]);
 
 /** @param {Span} span */
 const toneOfSpan = (span) => toneOf(span.stance) ?? "neutral";
@@ -54,12 +54,13 @@ function selectingHint() {
  * @param {Unit<Settings, Value>} unit
  * @returns {View}
  */
-export function render({ assignment, settings, value, submit, signal }) {
-  let spans = value?.spans ?? [];
-  let stance = value?.stance;
-  const flagged = new Set(value?.flags);
+export function render({ assignment, settings, value, submit, draft: kept, signal }) {
+  /** @type {Kept} */
+  const begun = kept.read() ?? value ?? {};
+  let { spans = [], stance } = begun;
+  const flagged = new Set(begun.flags);
   /** @type {Draft | null} */
-  let draft = null;
+  let draft = begun.selection ? { ...begun.selection, original: spans[begun.selection.place] } : null;
 
   const passage = new Passage(assignment.items[0].text, select, signal);
   const reading = readingPanel(assignment, passage.element);
@@ -67,12 +68,18 @@ export function render({ assignment, settings, value, submit, signal }) {
   const spoken = el("p", { class: "visually-hidden", role: "status" });
   const labels = choiceGroup(settings.labels, chooseOverall, { label: t("overall"), layout: "chips" });
   const flags = choiceGroup(settings.flags, toggleFlag, { label: t("flags"), layout: "chips" });
-  const next = confirmRow(confirm);
+  const next = confirmRow(save);
   const tools = palette(settings, {
     target: aim,
-    stance: commit,
+    stance(key) {
+      commit(key);
+      guardPart();
+    },
     remove: () => remove(draft?.original),
-    cancel: settle,
+    cancel() {
+      settle();
+      guardPart();
+    },
   });
   flags.element.classList.add("flags");
   const element = el(
@@ -93,71 +100,116 @@ export function render({ assignment, settings, value, submit, signal }) {
     ),
   );
 
-  /** @param {Stretch | null} stretch */
-  function select(stretch) {
-    draft = stretch && { ...stretch, target: settings.targets.length === 1 ? settings.targets[0].key : undefined };
-    paint();
+  /**
+   * @param {Stretch | null} stretch
+   * @param {boolean} [reshaped]
+   */
+  function select(stretch, reshaped) {
+    const sole = settings.targets.length === 1 ? settings.targets[0].key : undefined;
+    if (!reshaped) keepChange();
+    draft = stretch && { target: sole, ...(reshaped && draft), ...stretch };
+    changed();
   }
 
   /** @param {string} target */
   function aim(target) {
     if (draft) draft = { ...draft, target, aimed: true };
     passage.dropDrag();
-    paint();
+    changed();
+    guardKey();
+  }
+
+  /**
+   * Makes the selection a span, in the place of the one that it changes.
+   * @param {string} stance
+   */
+  function mark(stance) {
+    if (draft?.target === undefined) return;
+    const { start, end, target, original } = draft;
+    const others = spans.filter((one) => one !== original);
+    const { stretch, replaced } = absorb({ start, end, target, stance }, others);
+    const span = { ...stretch, quote: passage.quote(stretch), target, stance };
+    const placed = original ? spans.map((one) => (one === original ? span : one)) : [...spans, span];
+    spans = placed.filter((one) => !replaced.includes(one));
+    return span;
+  }
+
+  /** Moving on from a span keeps what was changed in it. Only Cancel undoes that. */
+  function keepChange() {
+    return draft?.original && mark(draft.original.stance);
   }
 
   /** @param {string} stance */
   function commit(stance) {
-    if (draft?.target === undefined) return;
-    const { start, end, target, original } = draft;
-    const span = { start, end, quote: passage.quote(draft), target, stance };
-    const others = spans.filter((one) => one === original || identity(one) !== identity(span));
-    spans = original ? others.map((one) => (one === original ? span : one)) : [...others, span];
+    const span = mark(stance);
+    if (!span) return;
     settle();
-    if (!original) list.lastElementChild?.scrollIntoView({ block: "nearest" });
+    list.children[spans.indexOf(span)].scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Span | undefined} span */
-  function edit(span) {
+  /** @param {Span | undefined} chosen */
+  function edit(chosen) {
+    const left = keepChange();
+    const span = chosen && spans.includes(chosen) ? chosen : left;
     if (!span) return;
     draft = { start: span.start, end: span.end, target: span.target, original: span };
     passage.dropDrag();
     passage.visit(span);
-    paint();
+    changed();
     reading.focus({ preventScroll: true });
     list.children[spans.indexOf(span)].scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Span | undefined} span */
   function remove(span) {
+    if (span !== draft?.original) keepChange();
     spans = spans.filter((one) => one !== span);
     settle();
+    guardPart();
   }
 
   function settle() {
     draft = null;
     passage.dropDrag();
-    paint();
+    changed();
     reading.focus({ preventScroll: true });
   }
 
   /** @param {string} key */
   function chooseOverall(key) {
     stance = key;
-    paint();
+    changed();
   }
 
   /** @param {string} key */
   function toggleFlag(key) {
+    if (doubled()) return;
     if (!flagged.delete(key)) flagged.add(key);
-    paint();
+    changed();
   }
 
+  function given() {
+    return { spans, ...(flagged.size > 0 && { flags: [...flagged].sort() }) };
+  }
+
+  function changed() {
+    paint();
+    const place = draft?.original ? spans.indexOf(draft.original) : -1;
+    kept.write({ stance, ...given(), selection: draft ? { ...draft, original: undefined, place } : undefined });
+  }
+
+  /** Enter ends the change of a span, and only the next one saves. */
   function confirm() {
+    if (!draft?.original) return save();
+    commit(draft.original.stance);
+    guardKey();
+  }
+
+  function save() {
     if (draft?.original) commit(draft.original.stance);
-    else if (draft) next.complain(t("finishSpan"));
+    if (draft) next.complain(t("finishSpan"));
     else if (stance === undefined) next.complain(t("overallMissing"));
-    else submit({ stance, spans, ...(flagged.size > 0 && { flags: [...flagged] }) });
+    else submit({ stance, ...given() });
   }
 
   /**
@@ -168,7 +220,10 @@ export function render({ assignment, settings, value, submit, signal }) {
     const tone = toneOfSpan(span);
     const change = button(
       { class: "change" },
-      () => edit(span),
+      () => {
+        edit(span);
+        guardPart();
+      },
       el("span", { class: "number" }, `${index + 1}`),
       el("bdi", { class: "quote" }, span.quote),
       icon(tone),
@@ -220,8 +275,9 @@ export function render({ assignment, settings, value, submit, signal }) {
     return { ...tools.keys(draft), ...always, Escape: settle, Backspace: drop, Delete: drop };
   }
 
+  if (draft) passage.visit(draft);
   paint();
-  return { element, keys };
+  return { element, keys, confirm: save };
 }
 
 /** @param {Settings} settings */

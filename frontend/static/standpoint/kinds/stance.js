@@ -14,7 +14,7 @@ import { t } from "../work/strings.js";
  * @param {Unit<Settings, Record<string, Given>>} unit
  * @returns {View}
  */
-export function render({ assignment, settings, value, submit }) {
+export function render({ assignment, settings, value, submit, draft }) {
   const heading = stanceHeading(assignment, settings);
   const label = heading.textContent ?? "";
   if (settings.questions.length) {
@@ -28,12 +28,9 @@ export function render({ assignment, settings, value, submit }) {
       allow_decline: false,
     };
     const target = assignment.items[0].target || settings.target;
-    const form = questionForm([stance, ...settings.questions], value, submit, target);
+    const form = questionForm([stance, ...settings.questions], value, submit, target, draft);
     heading.className = "visually-hidden";
-    return {
-      element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element),
-      keys: form.keys,
-    };
+    return { ...form, element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element) };
   }
   const labels = choiceGroup(settings.labels, (stance) => submit({ stance }), { label });
   if (value) labels.mark(String(value.stance));

@@ -1,17 +1,11 @@
-/** What the steps have in common: their style sheet, their card, and sending a reply. */
+/** What the steps have in common: their card, and sending a reply. */
 
-import { Refused, Unreachable } from "../work/api.js";
 import { button, el, fill } from "../work/dom.js";
+import { guardPart } from "../work/guard.js";
 import { say } from "./strings.js";
 
 /** @import { Child } from "../work/dom.js" */
 /** @import { Stepping } from "../work/types.js" */
-
-await new Promise((settled) => {
-  const sheet = el("link", { rel: "stylesheet", href: new URL("steps.css", import.meta.url).href });
-  sheet.onload = sheet.onerror = settled;
-  document.head.append(sheet);
-});
 
 /** @param {string} words */
 export function heading(words) {
@@ -24,31 +18,16 @@ export function card(...children) {
 }
 
 /**
- * Sends one reply at a time, and says in `problem` why it did not arrive.
+ * Sends a reply, and says in `problem` what the server has against it.
  * @param {Stepping<any>} stepping
  */
-export function replier({ step: { type, version, attempt, number }, call, done }) {
+export function replier({ step: { version, attempt, number }, reply }) {
   const problem = el("p", { class: "error problem", role: "alert" });
-  let busy = false;
   /** @param {object} [body] */
   async function send(body) {
-    if (busy) return;
-    busy = true;
     problem.textContent = "";
-    try {
-      await call("PUT", `work/steps/${type}/`, { version, attempt, number, ...body });
-    } catch (error) {
-      if (!(error instanceof Refused || error instanceof Unreachable)) throw error;
-      // Any other refusal means that the server has moved on, perhaps because an earlier copy did arrive.
-      if (error instanceof Unreachable || error.status === 400) {
-        problem.textContent = error instanceof Refused ? error.message : say("unreachable");
-        problem.scrollIntoView({ block: "nearest" });
-        return;
-      }
-    } finally {
-      busy = false;
-    }
-    done();
+    problem.textContent = await reply({ version, attempt, number, ...body });
+    if (problem.textContent) problem.scrollIntoView({ block: "nearest" });
   }
   return { send, problem };
 }
@@ -67,11 +46,13 @@ export function decision(leaving, proceed, leave) {
   function offer() {
     fill(element, out, on);
     out.focus();
+    guardPart();
   }
   function ask() {
     const end = button({ class: "button danger" }, leave, say("end"));
     fill(element, el("p", { class: "notice warning", role: "alert" }, say("sure")), stay, end);
     stay.focus();
+    guardPart();
   }
   fill(element, out, on);
   return { element, keys: () => ({ Enter: on.isConnected ? proceed : offer }) };

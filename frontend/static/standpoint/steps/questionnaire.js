@@ -7,6 +7,6 @@ import { say } from "./strings.js";
 /** @param {import("../work/types.js").Stepping<{questions: import("../work/form.js").Question[]}>} stepping */
 export function render(stepping) {
   const { send, problem } = replier(stepping);
-  const form = questionForm(stepping.step.questions, null, (value) => send({ value }));
+  const form = questionForm(stepping.step.questions, null, (value) => send({ value }), "", stepping.draft);
   return { element: card(heading(say("questionnaire")), form.element, problem), keys: form.keys };
 }

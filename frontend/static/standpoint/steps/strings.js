@@ -4,10 +4,6 @@ import { translator } from "../work/strings.js";
 
 export const say = translator({
   continue: { en: "Continue", de: "Weiter" },
-  unreachable: {
-    en: "No connection. Please try again in a moment.",
-    de: "Keine Verbindung. Bitte versuchen Sie es gleich noch einmal.",
-  },
 
   warning: { en: "Content warning", de: "Hinweis zum Inhalt" },
   leave: { en: "I would rather not", de: "Lieber nicht" },

@@ -96,11 +96,15 @@ export class CareMenu {
    */
   #note(assignment, skip) {
     const text = el("textarea", { id: "note", rows: 4, maxlength: LONGEST_NOTE, dir: "auto" });
+    const draft = this.#session.drafts.ofNote(assignment);
+    text.value = draft.read() ?? "";
+    text.addEventListener("input", () => (text.value ? draft.write(text.value) : draft.drop()));
     const skipToo = el("input", { type: "checkbox" });
     const title = t(assignment ? "report" : "comment");
     const send = async () => {
       if (!text.value.trim()) throw new Refused(400, t("noteMissing"));
       await this.#session.call("POST", "work/notes/", { text: text.value, assignment: assignment?.id });
+      draft.drop();
       if (!text.isConnected || !this.#dialog.element.open) return;
       if (skipToo.checked) skip?.("Reported");
       const close = () => this.#dialog.close();
@@ -141,16 +145,16 @@ export class CareMenu {
    */
   #ask(title, contents, verb, look, act) {
     const error = el("p", { class: "error", role: "alert" });
-    let busy = false;
     const attempt = async () => {
-      if (busy) return;
-      busy = true;
+      if (confirm.hasAttribute("aria-disabled")) return;
+      confirm.setAttribute("aria-disabled", "true");
       error.textContent = "";
       await act().catch((cause) => (error.textContent = cause instanceof Refused ? cause.message : t("notSent")));
-      busy = false;
+      confirm.removeAttribute("aria-disabled");
     };
+    const confirm = button({ class: `button ${look}` }, attempt, verb);
     const cancel = button({ class: "button quiet" }, () => this.#dialog.close(), t("cancel"));
-    const acts = el("div", { class: "acts" }, cancel, button({ class: `button ${look}` }, attempt, verb));
+    const acts = el("div", { class: "acts" }, cancel, confirm);
     this.#dialog.show({ title, element: el("div", { class: "caring" }, ...contents, error, acts), keys: () => ({}) });
   }
 }

@@ -8,9 +8,9 @@ import { optionName, t } from "./strings.js";
 
 /** @type {[tone: "favor" | "against" | "neutral", keys: string[]][]} */
 const TONES = [
-  ["favor", ["favor", "pro", "agree"]],
-  ["against", ["against", "con", "disagree"]],
-  ["neutral", ["none", "neutral"]],
+  ["favor", ["favor", "favour", "pro", "agree", "for", "support", "dafür"]],
+  ["against", ["against", "con", "contra", "disagree", "oppose", "dagegen"]],
+  ["neutral", ["none", "neutral", "neither"]],
 ];
 
 /** @param {string} key The side that a label takes, if its key tells. A side has a shape as well as a colour. */

@@ -1,12 +1,15 @@
 /** Decides what is on screen, and what the keys that work everywhere do. */
 
+import { barrierView } from "./barrier.js";
 import { CareMenu, holdPlaces, pauseView } from "./care.js";
-import { Dialog, helpView, instructionsView, skipView } from "./dialogs.js";
+import { Dialog, helpView, instructionsView, skipView, unsavedView } from "./dialogs.js";
 import { Frame, KEYS, messageView } from "./frame.js";
+import { admitsKey } from "./guard.js";
 import { listen } from "./keyboard.js";
 import { visibleTime } from "./stopwatch.js";
 
-/** @import { Assignment, Boot, LoadedRound, Reply, View } from "./types.js" */
+/** @import { Assignment, Boot, LoadedRound, Reply, Step, StepModule, View } from "./types.js" */
+/** @import { Draft } from "./drafts.js" */
 /** @import { Message, Sight } from "./frame.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Store } from "./store.js" */
@@ -20,6 +23,7 @@ import { visibleTime } from "./stopwatch.js";
  * @property {Sight} sight
  * @property {boolean} texts It shows items, which can be blurred.
  * @property {Assignment} [assignment]
+ * @property {Draft} [draft]
  */
 
 export class Desk {
@@ -34,9 +38,11 @@ export class Desk {
   #front;
   /** The answered unit that the person has gone back to. @type {Assignment | undefined} */
   #revisited;
+  /** Its scene, which outlives a pause. @type {Scene | undefined} */
+  #behind;
+  /** The last visit ended in the middle of a change, which is shown again first. */
+  #resuming;
   #since = 0;
-  /** The round of the last unit on this page. */
-  #workedIn = "";
   /** During a pause, what stops holding their places. @type {(() => void) | null} */
   #resting = null;
 
@@ -49,20 +55,35 @@ export class Desk {
     this.#boot = boot;
     this.#session = session;
     this.#store = store;
+    this.#resuming = session.drafts.interrupted;
     this.#frame = new Frame(boot, session, {
       ...this.#actions,
       handOver: () => session.handOver(),
-      redo: (entry) => this.#revisit(entry.assignment),
+      redo: (entry) => this.#goTo(entry.assignment),
       discard: (entry) => {
         session.discard(entry);
-        this.#revisit(undefined);
+        if (entry.assignment.id === this.#revisited?.id) this.#keepEarlier(undefined);
+        else this.#update();
       },
     });
   }
 
+  /** Whether an earlier answer has been changed on screen, and the change not yet saved. */
+  get changed() {
+    return Boolean(this.#behind?.draft?.changed);
+  }
+
   open() {
     document.getElementById("fallback")?.replaceWith(this.#frame.element, this.#dialog.element);
-    listen(() => this.#dialog.keys() ?? this.#keys());
+    listen(
+      () => this.#dialog.keys() ?? this.#keys(),
+      (event, action) => {
+        const answers = Boolean(action) && !Object.values(this.#actions).some((common) => common === action);
+        const admitted = admitsKey(event, answers);
+        if (admitted && answers && !this.#dialog.element.open) this.#touch();
+        return admitted;
+      },
+    );
     this.#session.onChange = () => this.#update();
     // A newcomer joins after the instructions, so that someone who only looks holds no places.
     if (this.#session.returning || !this.#hasUnreadInstructions()) this.#session.start();
@@ -73,9 +94,11 @@ export class Desk {
   #actions = {
     back: () => {
       const earlier = this.#neighbour(-1);
-      if (earlier) this.#revisit(earlier);
+      if (earlier) this.#goTo(earlier);
     },
-    forward: () => this.#revisit(this.#neighbour(1)),
+    forward: () => {
+      if (!this.#resting) this.#goTo(this.#neighbour(1));
+    },
     skip: () => {
       const scene = this.#scene;
       if (scene?.assignment) this.#dialog.show(skipView((skip) => this.#answer(scene.name, { skip })));
@@ -85,7 +108,7 @@ export class Desk {
       const scene = this.#scene;
       if (!scene?.texts) return;
       // The time of an answer starts when its text can first be read.
-      if (scene.sight === "veiled") [scene.milliseconds, this.#since] = [0, visibleTime()];
+      if (scene.sight === "veiled") [scene.milliseconds, this.#since] = [scene.draft?.milliseconds ?? 0, visibleTime()];
       scene.sight = scene.sight === "clear" ? "blurred" : "clear";
       this.#update();
     },
@@ -115,7 +138,13 @@ export class Desk {
   #keys() {
     const names = /** @type {(keyof typeof KEYS)[]} */ (Object.keys(KEYS));
     const common = Object.fromEntries(names.map((name) => [KEYS[name], this.#actions[name]]));
+    if (this.#waiting) return common;
     return { ...common, ...(this.#scene?.sight === "veiled" ? { Enter: this.#actions.blur } : this.#scene?.view.keys()) };
+  }
+
+  /** The step on screen has been answered. */
+  get #waiting() {
+    return this.#session.advancing && !this.#session.failure && !this.#revisited;
   }
 
   /** @param {-1 | 1} direction */
@@ -124,10 +153,39 @@ export class Desk {
     return this.#session.trail.beside(this.#session.current.round.slug, this.#revisited, direction);
   }
 
+  #touch() {
+    if (!this.#behind || this.#scene !== this.#behind) return;
+    this.#behind.draft?.touch();
+    this.#update();
+  }
+
+  /**
+   * Leaves the unit on screen for an answered one or, without one, for the work in hand. A change is saved on the
+   * way. If it cannot be, the person decides.
+   * @param {Assignment | undefined} assignment
+   */
+  #goTo(assignment) {
+    if (this.changed) this.#behind?.view.confirm?.();
+    if (!this.changed) return this.#revisit(assignment);
+    this.#dialog.show(unsavedView(() => this.#dialog.close(), () => this.#keepEarlier(assignment)));
+  }
+
+  /** @param {Assignment | undefined} assignment */
+  #keepEarlier(assignment) {
+    this.#behind?.draft?.drop();
+    this.#dialog.close();
+    this.#revisit(assignment);
+  }
+
   /** @param {Assignment | undefined} assignment */
   #revisit(assignment) {
     this.#revisited = assignment;
     this.#update();
+  }
+
+  /** @param {Scene} scene The one on screen. */
+  #timeOn(scene) {
+    return Math.round(scene.milliseconds + visibleTime() - this.#since);
   }
 
   /**
@@ -137,17 +195,17 @@ export class Desk {
   #answer(name, reply) {
     const scene = this.#scene;
     if (scene?.name !== name || !scene.assignment) return;
-    this.#session.answer(scene.assignment, reply, Math.round(scene.milliseconds + visibleTime() - this.#since));
-    this.#store.remove(`draft:${scene.assignment.id}`);
+    this.#session.answer(scene.assignment, reply, this.#timeOn(scene));
+    scene.draft?.drop();
     this.#revisit(undefined);
   }
 
   #update() {
     this.#frame.adopt(this.#session.current.round);
-    const previous = [this.#scene, this.#front];
+    const previous = [this.#scene, this.#front, this.#behind];
     const scene = this.#choose();
-    for (const old of previous) if (old !== scene && old !== this.#front) old?.life.abort();
-    this.#frame.shade(scene.sight);
+    for (const old of previous) if (![scene, this.#front, this.#behind].includes(old)) old?.life.abort();
+    this.#frame.shade(scene.sight, this.#waiting);
     if (scene !== this.#scene) {
       if (this.#scene) this.#scene.milliseconds += visibleTime() - this.#since;
       // The reason for skipping one unit must not be given to the next.
@@ -161,6 +219,7 @@ export class Desk {
       canGoBack: Boolean(this.#neighbour(-1)),
       canSkip: Boolean(scene.assignment),
       canBlur: scene.texts,
+      changed: this.changed,
       earlier: scene.assignment && this.#session.trail.get(scene.assignment),
     });
   }
@@ -168,27 +227,60 @@ export class Desk {
   /** @returns {Scene} */
   #choose() {
     const session = this.#session;
-    if (this.#front?.assignment && session.trail.get(this.#front.assignment)) this.#front = undefined;
-    if (session.place === "withdrawn") return this.#message("withdrawn");
+    this.#tidy();
+    const { barrier } = session;
+    if (barrier) return this.#keep(barrier, () => barrierView(barrier, () => session.joinAnew()));
     if (session.place === "handed over") return this.#changeOver();
     if (session.failure) return this.#message("failed", session.failure.message);
     if (this.#resting) return this.#keep("resting", () => pauseView(() => this.#resume()));
 
     const earlierRound = this.#revisited && session.roundOf(this.#revisited);
-    if (this.#revisited && earlierRound) return this.#unit(this.#revisited, earlierRound);
+    if (this.#revisited && earlierRound) return (this.#behind = this.#unit(this.#revisited, earlierRound));
     // Whatever the server says meanwhile, a unit stays until it is answered: a key may be on its way to it.
     if (this.#front) return this.#front;
+    // Someone who comes back may be in a later round than the link's, or in the middle of a change.
+    if (session.returning && (this.#resuming || !session.work)) return this.#message(this.#standstill());
     if (this.#hasUnreadInstructions()) return this.#instructions();
 
     const [next] = session.fresh;
     if (next) return (this.#front = this.#unit(next, session.current));
 
-    const { step, call, outbox, current, work } = session;
+    const { step, outbox, work } = session;
     const asked = work?.step ?? work?.farewell;
     if (!step || !asked || outbox.waiting().length || session.refused.length) return this.#message(this.#standstill());
-    const done = () => session.refresh();
-    const build = (/** @type {AbortSignal} */ signal) => step.render({ step: asked, call, current, done, signal });
-    return this.#keep(JSON.stringify(asked), build, undefined, "assignment" in asked && !("feedback" in asked));
+    return this.#step(asked, step);
+  }
+
+  /** Lets go of the scenes and drafts that are of no more use. */
+  #tidy() {
+    const { token, trail, drafts, recalled, work, place, current } = this.#session;
+    if (this.#resuming && recalled) [this.#revisited, this.#resuming] = [drafts.resume(trail), false];
+    if (!token) this.#revisited = this.#front = undefined;
+    if (!this.#revisited) this.#behind = undefined;
+    if (this.#front?.assignment && trail.get(this.#front.assignment)) {
+      this.#front.draft?.drop();
+      this.#front = undefined;
+    }
+    const over = work ? work.state === "finished" : place === "turned away" && current.round.state === "closed";
+    if (over && !this.#front) drafts.finish();
+  }
+
+  /**
+   * @param {Step} step
+   * @param {StepModule} module
+   */
+  #step(step, module) {
+    const session = this.#session;
+    const { call, current } = session;
+    const draft = session.drafts.ofStep(current.round.slug, step);
+    const done = () => void session.advance();
+    const reply = async (/** @type {object} */ body) => {
+      const objection = await session.advance({ type: step.type, body });
+      if (!objection) draft.drop();
+      return objection;
+    };
+    const build = (/** @type {AbortSignal} */ signal) => module.render({ step, call, current, done, reply, draft, signal });
+    return this.#keep(JSON.stringify(step), build, { texts: "assignment" in step && !("feedback" in step) });
   }
 
   #resume() {
@@ -231,7 +323,7 @@ export class Desk {
   /** A further round is announced even without instructions, so that nobody answers its question for the last one. */
   #movedOn() {
     const { current, fresh, work } = this.#session;
-    return !["", current.round.slug].includes(this.#workedIn) && (fresh.length > 0 || work?.state === "step");
+    return ![null, current.round.slug].includes(this.#store.get("workedIn")) && (fresh.length > 0 || work?.state === "step");
   }
 
   #instructions() {
@@ -254,15 +346,25 @@ export class Desk {
   #unit(assignment, { round, kind }) {
     const earlier = this.#session.trail.get(assignment);
     const name = `unit ${assignment.id} ${earlier?.revision}`;
+    const shown = [this.#scene, this.#behind].find((scene) => scene?.name === name);
+    if (shown) return shown;
     const value = structuredClone(earlier?.value ?? null);
     const submit = (/** @type {unknown} */ value) => this.#answer(name, { value });
-    this.#workedIn = round.slug;
-    const draft = {
-      read: () => this.#store.get(`draft:${assignment.id}`),
-      write: (/** @type {unknown} */ half) => this.#store.set(`draft:${assignment.id}`, half),
+    this.#store.set("workedIn", round.slug);
+    const draft = this.#session.drafts.ofUnit(assignment, earlier);
+    const unit = { assignment, settings: round.settings, value, submit, draft };
+    const more = { assignment, draft, texts: true, milliseconds: draft.milliseconds };
+    const scene = this.#keep(name, (signal) => kind.render({ ...unit, signal }), more);
+    draft.onWrite = () => {
+      if (scene !== this.#scene) return;
+      if (earlier) this.#update();
+      return this.#timeOn(scene);
     };
-    const { settings } = round;
-    return this.#keep(name, (signal) => kind.render({ assignment, settings, value, submit, draft, signal }), assignment);
+    scene.view.element.addEventListener("input", () => this.#touch());
+    scene.view.element.addEventListener("click", ({ target }) => {
+      if (scene === this.#scene && target instanceof Element && target.closest("button")) this.#touch();
+    });
+    return scene;
   }
 
   /**
@@ -277,13 +379,13 @@ export class Desk {
    * The scene on screen if it has this name, or else a new one.
    * @param {string} name
    * @param {(signal: AbortSignal) => View} build
-   * @param {Assignment} [assignment]
+   * @param {Partial<Scene>} [more]
    * @returns {Scene}
    */
-  #keep(name, build, assignment, texts = Boolean(assignment)) {
+  #keep(name, build, more = {}) {
     if (this.#scene?.name === name) return this.#scene;
     const life = new AbortController();
-    const sight = texts && this.#startsBlurred() ? "veiled" : "clear";
-    return { name, view: build(life.signal), life, milliseconds: 0, sight, texts, assignment };
+    const sight = more.texts && this.#startsBlurred() ? "veiled" : "clear";
+    return { name, view: build(life.signal), life, milliseconds: 0, sight, texts: false, ...more };
   }
 }

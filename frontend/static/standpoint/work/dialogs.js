@@ -1,8 +1,9 @@
-/** The instructions, as a first page and as a dialog, and the dialog that asks why a unit is skipped. */
+/** The instructions, as a first page and as a dialog, and the dialogs about a skip and about a change left unsaved. */
 
 import { choiceGroup, keyList } from "./choices.js";
 import { button, el, fill, icon, prose, unseen } from "./dom.js";
 import { KEYS } from "./frame.js";
+import { guardPart } from "./guard.js";
 import { CATALOGUE, t } from "./strings.js";
 
 /** @import { LoadedRound, View } from "./types.js" */
@@ -16,7 +17,9 @@ export class Dialog {
 
   constructor() {
     // Only the backdrop is the dialog itself: its contents cover the rest.
-    this.element.addEventListener("mousedown", (event) => event.target === this.element && this.close());
+    let outside = false;
+    this.element.addEventListener("mousedown", (event) => (outside = event.target === this.element));
+    this.element.addEventListener("click", (event) => outside && event.target === this.element && this.close());
   }
 
   /** @param {View & {title: string}} view */
@@ -33,9 +36,11 @@ export class Dialog {
     fill(this.element, el("div", { class: "dialog-head" }, title, close), body);
     if (this.element.open) body.focus();
     else this.element.showModal();
+    guardPart();
   }
 
   close() {
+    if (this.element.open) guardPart();
     this.element.close();
   }
 
@@ -98,6 +103,16 @@ export function instructionsView(loaded, studyTitle, notice, begin) {
  */
 export function helpView(loaded, close) {
   return { title: t("instructions"), element: guide(loaded), keys: () => ({ [KEYS.help]: close, Enter: close }) };
+}
+
+/**
+ * @param {() => void} stay
+ * @param {() => void} undo
+ */
+export function unsavedView(stay, undo) {
+  const acts = [button({}, undo, t("keepEarlier")), button({ class: "button primary", key: "Enter" }, stay, t("finishChange"))];
+  const element = el("div", { class: "caring" }, el("p", {}, t("changedDetail")), el("div", { class: "acts" }, ...acts));
+  return { title: t("changed"), element, keys: () => ({ Enter: stay }) };
 }
 
 /** @param {(reason: string) => void} skip */

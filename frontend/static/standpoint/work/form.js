@@ -2,9 +2,10 @@
 
 import { choiceGroup, confirmRow, keyList, optionList } from "./choices.js";
 import { button, el, setPressed } from "./dom.js";
+import { doubled, guardKey, guardPart } from "./guard.js";
 import { t } from "./strings.js";
 
-/** @import { Keys, Option, View } from "./types.js" */
+/** @import { Kept, Keys, Option, View } from "./types.js" */
 
 /**
  * @typedef {{key: string, text: string, required: boolean, allow_decline: boolean}} Asking
@@ -89,26 +90,28 @@ function controlFor(question, pick, type, layout) {
  * @param {Question} question
  * @param {Given} given
  * @param {() => void} settled
+ * @param {() => void} [changed]
  * @param {"chips" | "tiles"} [layout]
  */
-function field(question, given, settled, layout = "chips") {
+function field(question, given, settled, changed, layout = "chips") {
   const error = el("p", { class: "error", role: "alert" });
   /** @param {Given} value */
   const type = (value) => {
     given = value;
     error.textContent = "";
     setPressed(decline, given === null);
+    changed?.();
   };
   /** @param {Given} value */
   const pick = (value) => {
-    type(value === given && !question.required ? undefined : value);
+    type(value === given && !question.required && !doubled() ? undefined : value);
     control.show(given);
     if (given !== undefined) settled();
   };
   const control = controlFor(question, pick, type, layout);
   const declineKey = question.allow_decline && !control.input && !control.keys[DECLINE_KEY] ? DECLINE_KEY : undefined;
   const decline = button({ class: "choice decline", key: declineKey }, () => pick(null), t("decline"));
-  type(given);
+  setPressed(decline, given === null);
   control.show(given);
 
   const optional = !question.required && el("span", { class: "hint" }, ` (${t("optional")})`);
@@ -156,7 +159,7 @@ function aimedAt(question, target) {
 export function soleQuestion([question, ...others], earlier, submit, target) {
   if (others.length || !question.required) return null;
   const settled = () => submit({ [question.key]: only.value() });
-  const only = field(aimedAt(question, target), earlier?.[question.key], settled, "tiles");
+  const only = field(aimedAt(question, target), earlier?.[question.key], settled, undefined, "tiles");
   only.element.className = "ask sole active";
   return only.input ? null : { element: only.element, keys: () => only.keys };
 }
@@ -184,12 +187,14 @@ export function formHelp(questions, target, several = questions.length > 1) {
  * @param {Record<string, Given> | null} earlier
  * @param {(values: Record<string, Given>) => void} submit
  * @param {string} [target] What `{target}` stands for in the questions.
+ * @param {Kept<Record<string, Given>>} [draft]
  * @returns {View}
  */
-export function questionForm(questions, earlier, submit, target = "") {
-  const known = new Map(Object.entries(earlier ?? {}));
+export function questionForm(questions, earlier, submit, target = "", draft) {
+  const known = new Map(Object.entries(draft?.read() ?? earlier ?? {}));
+  const keep = () => draft?.write(values());
   const fields = questions.map((question, index) =>
-    field(aimedAt(question, target), known.get(question.key), () => moveTo(index + 1)),
+    field(aimedAt(question, target), known.get(question.key), () => moveTo(index + 1), keep),
   );
   let active = 0;
 
@@ -205,14 +210,22 @@ export function questionForm(questions, earlier, submit, target = "") {
     const { element, input } = fields[active];
     // On a phone, focusing a field would throw the keyboard over the text unasked.
     (input && matchMedia("(any-hover: hover)").matches ? input : element).focus({ preventScroll: true });
+    const { top } = element.getBoundingClientRect();
     element.scrollIntoView({ block: "nearest" });
+    if (element.getBoundingClientRect().top === top) guardKey();
+    else guardPart();
+  }
+
+  /** @returns {Record<string, Given>} */
+  function values() {
+    const entries = questions.map(({ key }, index) => /** @type {const} */ ([key, fields[index].value()]));
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
 
   function confirm() {
     const faulty = fields.map((one) => one.check()).indexOf(false);
-    if (faulty >= 0) return moveTo(faulty);
-    const values = questions.map(({ key }, index) => /** @type {const} */ ([key, fields[index].value()]));
-    submit(Object.fromEntries(values.filter(([, value]) => value !== undefined)));
+    if (faulty >= 0) moveTo(faulty);
+    else submit(values());
   }
 
   fields.forEach(({ element }, index) => element.addEventListener("focusin", () => activate(index)));
@@ -220,6 +233,7 @@ export function questionForm(questions, earlier, submit, target = "") {
   const list = el("div", { class: "asks" }, ...fields.map((one) => one.element));
   return {
     element: el("div", { class: "form" }, list, confirmRow(confirm).element),
+    confirm,
     keys() {
       const typing = document.activeElement === fields[active].input;
       return {

@@ -1,6 +1,7 @@
 /** What surrounds every screen: title, progress, the state of the outbox, and the way back. */
 
 import { button, el, fill, icon, setPressed } from "./dom.js";
+import { guardScreen, guardTaps } from "./guard.js";
 import { revealText } from "./item.js";
 import { t } from "./strings.js";
 
@@ -17,7 +18,7 @@ import { t } from "./strings.js";
 
 export const KEYS = { back: "Backspace", forward: ".", skip: "-", help: "?", blur: ",", pause: "=", menu: "!" };
 
-const DOUBLE_CLICK_MS = 250;
+const REMARK_MS = 2500;
 
 const MESSAGE_ICONS = /** @type {const} */ ({
   loading: "wait",
@@ -31,7 +32,6 @@ const MESSAGE_ICONS = /** @type {const} */ ({
   full: "check",
   finished: "check",
   previewed: "check",
-  withdrawn: "check",
 });
 
 /**
@@ -63,7 +63,8 @@ export class Frame {
   #count = el("span", { class: "count" });
   #veil = el("div", { class: "veil" });
   #handOver = el("div", { class: "hand-over" });
-  #main = el("main", {}, this.#refusals, this.#veil, this.#stage, this.#handOver);
+  #remark = el("p", { class: "remark", "aria-live": "polite" });
+  #main = el("main", {}, this.#refusals, this.#veil, this.#stage, this.#handOver, this.#remark);
   element = el("div", { class: "frame" }, this.#header, this.#main, this.#footer);
 
   #boot;
@@ -74,7 +75,7 @@ export class Frame {
   /** @type {Record<Exclude<keyof typeof KEYS, "pause">, HTMLButtonElement> | undefined} */
   #buttons;
   #refusalsShown = "";
-  #shownAt = 0;
+  #remarkTimer = 0;
 
   /**
    * @param {Boot} boot
@@ -85,11 +86,19 @@ export class Frame {
     this.#boot = boot;
     this.#session = session;
     this.#actions = actions;
-    // The second half of a double click would answer a unit that nobody has read.
-    const guard = (/** @type {MouseEvent} */ event) => {
-      if (event.detail > 1 && event.timeStamp - this.#shownAt < DOUBLE_CLICK_MS) event.stopPropagation();
-    };
-    this.#main.addEventListener("click", guard, { capture: true });
+    guardTaps(() => {
+      if (this.#session.advancing) return;
+      this.#say("tooSoon");
+      this.#remarkTimer = setTimeout(() => this.#say(), REMARK_MS);
+    });
+  }
+
+  /** @param {"tooSoon" | "advancing" | "retrying"} [remark] A few words that float at the foot of the screen. */
+  #say(remark) {
+    clearTimeout(this.#remarkTimer);
+    if (this.#remark.dataset.remark === (remark ?? "")) return;
+    this.#remark.dataset.remark = remark ?? "";
+    this.#remark.textContent = remark ? t(remark) : "";
   }
 
   /** @param {Round} round Gives the page its title and language. */
@@ -125,21 +134,27 @@ export class Frame {
   /** @param {HTMLElement} element */
   show(element) {
     fill(this.#stage, element);
-    this.#shownAt = performance.now();
+    guardScreen();
+    this.#say();
     scrollTo(0, 0);
     this.#focus();
     revealText(element);
   }
 
-  /** @param {Sight} sight */
-  shade(sight) {
-    const wasVeiled = this.#stage.inert;
+  /**
+   * @param {Sight} sight
+   * @param {boolean} waiting The step on screen is answered, and the next has not come yet.
+   */
+  shade(sight, waiting) {
+    const wasInert = this.#stage.inert;
     this.#stage.classList.toggle("blurred", sight !== "clear");
-    this.#stage.inert = sight === "veiled";
+    this.#stage.inert = waiting || sight === "veiled";
     this.#veil.hidden = sight !== "veiled";
     if (this.#buttons) setPressed(this.#buttons.blur, sight !== "clear");
-    if (wasVeiled && !this.#stage.inert) {
-      this.#shownAt = performance.now();
+    if (waiting) this.#say(this.#session.failedTries ? "retrying" : "advancing");
+    else if (this.#remark.dataset.remark !== "tooSoon") this.#say();
+    if (wasInert && !this.#stage.inert) {
+      guardScreen();
       this.#focus();
     }
   }
@@ -147,12 +162,12 @@ export class Frame {
   #focus() {
     // The builder's preview loads while someone types beside it.
     if (window !== top && !document.hasFocus()) return;
-    const target = this.#stage.inert ? this.#veil.firstChild : this.#stage.querySelector("[data-focus]");
+    const target = this.#veil.hidden ? this.#stage.querySelector("[data-focus]") : this.#veil.firstChild;
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
 
-  /** @param {{reading: boolean, canGoBack: boolean, canSkip: boolean, canBlur: boolean, earlier?: Answer}} state */
-  update({ reading, canGoBack, canSkip, canBlur, earlier }) {
+  /** @param {Record<"reading" | "canGoBack" | "canSkip" | "canBlur" | "changed", boolean> & {earlier?: Answer}} state */
+  update({ reading, canGoBack, canSkip, canBlur, changed, earlier }) {
     if (!this.#buttons) return;
     const { back, forward, skip, help, blur, menu } = this.#buttons;
     const { token, place, shared, work, outbox } = this.#session;
@@ -174,7 +189,7 @@ export class Frame {
     else this.#count.textContent = total ? t("count", { done, total }) : "";
 
     const refused = this.#session.refused;
-    this.#updateStatus(outbox.waiting().length, refused.length, done);
+    this.#updateStatus(outbox.waiting().length, refused.length, done, changed);
     const shown = JSON.stringify(refused.map((entry) => [entry.revision, this.#canRedo(entry)]));
     if (shown !== this.#refusalsShown) fill(this.#refusals, ...refused.map((entry) => this.#refusal(entry)));
     this.#refusalsShown = shown;
@@ -184,12 +199,15 @@ export class Frame {
    * @param {number} waiting
    * @param {number} refused
    * @param {number} done
+   * @param {boolean} changed
    */
-  #updateStatus(waiting, refused, done) {
-    const stuck = waiting > 0 && this.#session.failedTries > 0;
-    this.#status.dataset.tone = refused ? "danger" : stuck ? "warning" : "";
-    if (waiting) fill(this.#status, icon(stuck ? "alert" : "wait"), t("unsent", { count: waiting }));
+  #updateStatus(waiting, refused, done, changed) {
+    const stuck = this.#session.failedTries > 0;
+    this.#status.dataset.tone = refused ? "danger" : stuck || changed ? "warning" : "";
+    if (changed) fill(this.#status, icon("alert"), t("changed"));
+    else if (waiting) fill(this.#status, icon(stuck ? "alert" : "wait"), t("unsent", { count: waiting }));
     else if (refused) fill(this.#status, icon("alert"), t("unsaved", { count: refused }));
+    else if (stuck) fill(this.#status, icon("alert"), t("offline"));
     else fill(this.#status, ...(done ? [icon("check"), t("saved")] : []));
     const news = stuck ? t("offline") : "";
     if (this.#announcer.textContent !== news) this.#announcer.textContent = news;

@@ -43,8 +43,11 @@ function belongsToControl({ target, key }) {
   return target.matches("button, a, summary") && (key === "Enter" || key === " ");
 }
 
-/** @param {() => Keys} currentKeys Asked at each press, so a key always goes to what is on screen. */
-export function listen(currentKeys) {
+/**
+ * @param {() => Keys} currentKeys Asked at each press, so a key always goes to what is on screen.
+ * @param {(event: KeyboardEvent, action?: () => void) => boolean} [admits] May turn a press away.
+ */
+export function listen(currentKeys, admits = () => true) {
   let lastShortcut = "";
 
   addEventListener("keydown", (event) => {
@@ -54,12 +57,12 @@ export function listen(currentKeys) {
     if (!event.repeat) lastShortcut = "";
     // A held key must not press the next screen's button, or type into the field that it moved to.
     if (event.repeat && (event.key === "Enter" || event.key === lastShortcut)) event.preventDefault();
-    if (belongsToControl(event)) return;
 
-    const keys = currentKeys();
+    const keys = belongsToControl(event) ? {} : currentKeys();
     const action = namesOf(event)
       .map((name) => keys[name])
       .find(Boolean);
+    if (!admits(event, action)) return event.preventDefault();
     if (!action) return;
     event.preventDefault();
     if (event.repeat && !repeatable.has(action)) return;

@@ -1,4 +1,4 @@
-/** Starts the annotator's page. */
+/** Puts the annotator's page together. */
 
 import { connect } from "./api.js";
 import { Desk } from "./desk.js";
@@ -6,16 +6,19 @@ import { Outbox } from "./outbox.js";
 import { loadRound, Session } from "./session.js";
 import { Store } from "./store.js";
 
-/** @type {import("./types.js").Boot} */
-const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
-const call = boot.preview ? (await import("./preview.js")).rehearse(boot) : connect(boot.api);
-const scope = boot.preview ? null : boot.api + boot.study.slug;
-const lasting = new Store(scope);
-// On a shared computer the person is known only to their tab, while undelivered answers outlast it.
-const store = boot.round.care.shared_computer ? new Store(scope, "sessionStorage") : lasting;
-const session = new Session(boot, await loadRound(boot.round), call, store, new Outbox(lasting));
+export async function open() {
+  /** @type {import("./types.js").Boot} */
+  const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
+  const call = boot.preview ? (await import("./preview.js")).rehearse(boot) : connect(boot.api);
+  const scope = boot.preview ? null : boot.api + boot.study.slug;
+  const lasting = new Store(scope);
+  // On a shared computer the person is known only to their tab, while undelivered answers outlast it.
+  const store = boot.round.care.shared_computer ? new Store(scope, "sessionStorage") : lasting;
+  const session = new Session(boot, await loadRound(boot.round), call, store, new Outbox(lasting));
+  const desk = new Desk(boot, session, store);
 
-addEventListener("beforeunload", (event) => {
-  if (session.outbox.waiting().length) event.preventDefault();
-});
-new Desk(boot, session, store).open();
+  addEventListener("beforeunload", (event) => {
+    if (!boot.preview && (session.outbox.waiting().length || desk.changed)) event.preventDefault();
+  });
+  desk.open();
+}

@@ -13,7 +13,7 @@ export function rehearse(boot) {
   return async (_method, path, _token, body) => {
     if (path.startsWith("join/")) return { token: "preview" };
     if (path === "work/notes/") return { id: 0 };
-    if (path === "work/history/") return { assignments: [] };
+    if (path.startsWith("work/history/")) return { assignments: [] };
     if (path.startsWith("work/rounds/")) return round;
     if (path.startsWith("work/steps/")) {
       (before.length ? before : after).shift();

@@ -5,6 +5,8 @@
 
 import { Refused, Unreachable } from "./api.js";
 import { WithdrawalMark } from "./barrier.js";
+import { Drafts } from "./drafts.js";
+import { importModule, loadStyles, NotLoaded, stuck, timeToReload } from "./modules.js";
 import { PREFIX as OUTBOX } from "./outbox.js";
 import { Trail } from "./trail.js";
 
@@ -19,13 +21,16 @@ const POLL_MS = 3000;
 // Slower, because a whole class behind one address shares the limit on joining.
 const KNOCK_MS = 20_000;
 const OTHER_TAB_MS = 1000;
+const STEP_STYLES = new URL("../steps/steps.css", import.meta.url).href;
+
+/** @typedef {{reply?: {type: string, body: object}, settle: (objection: string) => void}} Advance */
 
 /**
  * @param {Round} round
  * @returns {Promise<LoadedRound>}
  */
 export async function loadRound(round) {
-  return { round, kind: await import(round.module) };
+  return { round, kind: await importModule(round.module) };
 }
 
 export class Session {
@@ -55,6 +60,8 @@ export class Session {
   #busy = false;
   #needsWork = true;
   #needsHistory = false;
+  /** @type {Advance | null} */
+  #advance = null;
   #timer = 0;
 
   /**
@@ -71,6 +78,7 @@ export class Session {
     this.#rounds.set(first.round.slug, first);
     this.current = first;
     this.outbox = outbox;
+    this.drafts = new Drafts(store);
     this.shared = boot.round.care.shared_computer;
     this.#mark = new WithdrawalMark(boot);
     this.barrier = this.#mark.read();
@@ -140,7 +148,7 @@ export class Session {
     for (const name of this.#store.names()) if (!name.startsWith(OUTBOX)) this.#store.remove(name);
     this.token = "";
     this.trail = new Trail();
-    this.failure = null;
+    this.failure = this.#advance = null;
     this.place = place;
     this.onChange();
     this.#sync();
@@ -156,6 +164,29 @@ export class Session {
     this.#needsWork = true;
     if (this.place === "turned away") this.place = "outside";
     this.#sync();
+  }
+
+  /**
+   * Goes on from a step, with this reply to it if there is one, and keeps trying until the next screen is in hand.
+   * @param {Advance["reply"]} [reply]
+   * @returns {Promise<string>} What the server has against the reply, if anything.
+   */
+  advance(reply) {
+    return new Promise((settle) => {
+      if (this.#advance) return;
+      this.#advance = { reply, settle };
+      this.onChange();
+      this.#sync();
+    });
+  }
+
+  get advancing() {
+    return Boolean(this.#advance);
+  }
+
+  /** Whether the work, and the answers given on earlier visits, have come. */
+  get recalled() {
+    return Boolean(this.work) && !this.#needsHistory;
   }
 
   /** The units in hand that have no answer yet. */
@@ -217,9 +248,10 @@ export class Session {
       if (this.place === "turned away") this.#later(KNOCK_MS);
       else if (this.token && !this.fresh.length && ["working", "waiting"].includes(this.work?.state ?? "")) this.#later(POLL_MS);
     } catch (error) {
-      if (error instanceof Unreachable) {
+      if (error instanceof NotLoaded) this.#reloadIfStuck(error);
+      if (error instanceof Unreachable || error instanceof NotLoaded) {
         const backOff = Math.min(FIRST_RETRY_MS * 2 ** this.failedTries++, LONGEST_RETRY_MS);
-        this.#later(Math.max(backOff, error.retryAfter * 1000));
+        this.#later(Math.max(backOff, error instanceof Unreachable ? error.retryAfter * 1000 : 0));
       } else if (error instanceof Refused && error.code === "withdrawn") {
         this.#forget(this.token || this.#store.get("token"));
       } else {
@@ -230,6 +262,15 @@ export class Session {
     } finally {
       this.#busy = false;
     }
+  }
+
+  /** @param {NotLoaded} error */
+  async #reloadIfStuck(error) {
+    await timeToReload();
+    if (!(await stuck(error.message)) || this.outbox.waiting().length) return;
+    if (this.#store.lasts) return location.reload();
+    this.failure = new Error();
+    this.onChange();
   }
 
   /** @param {number} milliseconds Stretched at random, so that a crowd does not return all at once. */
@@ -243,6 +284,7 @@ export class Session {
     const [entry] = this.outbox.waiting();
     if (entry) return this.#deliver(entry);
     if (this.place !== "inside") return null;
+    if (this.#advance) return this.#goOn(this.#advance);
     if (this.#needsWork) return this.#fetchWork();
     return this.#needsHistory ? this.#recall() : null;
   }
@@ -256,6 +298,7 @@ export class Session {
       const { token } = await this.#call("POST", `join/${code}/`, known, { attributes, ...(this.#anew && { anew: true }) });
       // If another tab joined in the meantime, go round again as the same person.
       if ((this.#store.get("token") ?? "") !== known) return;
+      if (token !== known) this.drafts.clear();
       this.#store.set("token", token);
       this.token = token;
       this.place = "inside";
@@ -292,6 +335,26 @@ export class Session {
     if (mine()) await this.#accept(work);
   }
 
+  /** @param {Advance} advance */
+  async #goOn(advance) {
+    const { reply } = advance;
+    let objection = "";
+    if (reply) {
+      const work = await this.call("PUT", `work/steps/${reply.type}/`, reply.body).catch((error) => {
+        if (!(error instanceof Refused)) throw error;
+        if (error.status === 400) objection = error.message;
+      });
+      delete advance.reply;
+      // Any other refusal means that the server has moved on, perhaps because an earlier copy did arrive.
+      if (work) await this.#accept(work);
+      else if (!objection) return;
+    } else {
+      await this.#fetchWork();
+    }
+    this.#advance = null;
+    advance.settle(objection);
+  }
+
   async #fetchWork() {
     // Cleared first, so that a reason to ask again that comes up during the request is not lost.
     this.#needsWork = false;
@@ -307,7 +370,7 @@ export class Session {
       this.#rounds.set(slug, loaded);
     }
     const asked = work.step ?? work.farewell;
-    this.step = asked ? await import(asked.module) : null;
+    [this.step] = asked ? await Promise.all([importModule(asked.module), loadStyles(STEP_STYLES)]) : [null];
     if (slug !== this.current.round.slug || (!this.work && work.progress.done)) this.#needsHistory = true;
     this.current = loaded;
     this.work = work;
@@ -315,7 +378,7 @@ export class Session {
 
   async #recall() {
     /** @type {{assignments: (Assignment & Reply & {revision: number})[]}} */
-    const { assignments } = await this.call("GET", "work/history/");
+    const { assignments } = await this.call("GET", `work/history/?round=${this.current.round.slug}`);
     this.trail.prepend(
       assignments.map(({ value, skip, revision, ...assignment }) => ({ assignment, value, skip, revision })),
     );

@@ -22,6 +22,11 @@ export class Store {
     }
   }
 
+  /** Whether a reload would lose nothing. */
+  get lasts() {
+    return Boolean(this.#disk) && this.#memory.size === 0;
+  }
+
   /** @param {string} name */
   get(name) {
     return this.#memory.get(name) ?? JSON.parse(this.#disk?.getItem(this.#prefix + name) ?? "null");

@@ -7,7 +7,7 @@ export class Trail {
   #answers = new Map();
   #revision = 0;
 
-  /** @param {Assignment} assignment */
+  /** @param {Pick<Assignment, "id">} assignment */
   get(assignment) {
     return this.#answers.get(assignment.id);
   }

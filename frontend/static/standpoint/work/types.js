@@ -44,7 +44,17 @@
 
 /**
  * @typedef {Record<string, () => void>} Keys Actions by key: "f", "Enter", "Shift+ArrowRight".
- * @typedef {{element: HTMLElement, keys: () => Keys}} View `keys` is asked anew at every key press.
+ *
+ * @typedef {object} View
+ * @property {HTMLElement} element
+ * @property {() => Keys} keys Asked anew at every key press.
+ * @property {() => void} [confirm] Does what the Next button does. With it, the arrows save a changed answer.
+ */
+
+/**
+ * Half an answer, kept over a reload. A whole one should be written just as it would be submitted.
+ * @template Value
+ * @typedef {{read: () => Value | null, write: (value: Value) => void}} Kept
  */
 
 /**
@@ -55,7 +65,7 @@
  * @property {Settings} settings
  * @property {Value | null} value The earlier answer, when the person has come back to correct it.
  * @property {(value: Value) => void} submit
- * @property {{read: () => Value | null, write: (value: Value) => void}} draft Half an answer, kept over a reload.
+ * @property {Kept<any>} draft
  * @property {AbortSignal} signal Aborted when the view is no longer needed.
  */
 
@@ -77,7 +87,9 @@
  * @property {Step & Shown & {version?: number}} step
  * @property {(method: string, path: string, body?: object) => Promise<any>} call
  * @property {LoadedRound} current
- * @property {() => void} done Asks the server what comes next.
+ * @property {() => void} done Asks the server what comes next, until it answers.
+ * @property {(body: object) => Promise<string>} reply Sends this until it arrives. Gives the server's objection, if any.
+ * @property {Kept<any>} draft
  * @property {AbortSignal} signal
  */
 

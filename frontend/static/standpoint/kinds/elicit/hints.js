@@ -3,7 +3,7 @@
 /** @typedef {"self_contained" | "hedge" | "first_person" | "pronoun"} Hint */
 
 /** @param {string} source A pattern for whole words. Its first group, or else all of it, is what a hint quotes. */
-const words = (source) => new RegExp(String.raw`(?<![\p{L}\p{N}])(?:${source})(?![\p{L}\p{N}])`, "iu");
+const words = (source) => new RegExp(String.raw`(?:^|[^\p{L}\p{N}])(${source})(?![\p{L}\p{N}])`, "iu");
 
 /** @type {Record<"en" | "de", Record<Hint, RegExp[]>>} */
 const SIGNS = {
@@ -16,7 +16,7 @@ const SIGNS = {
       words("maybe|perhaps|probably|possibly|arguably|somewhat|might|seems?|could be|may be"),
       words("(?:is|are) ((?:kind|sort) of)"),
     ],
-    first_person: [words(String.raw`(?<!war )I(?!\.e)|me|my|myself|imo|imho`)],
+    first_person: [words(String.raw`I(?!\.e)|me|my|myself|imo|imho`)],
     pronoun: [
       words("^(he|she|they|his|her|their|its|this|these|those|that)"),
       // “It is wrong to …” refers to nothing outside the sentence.
@@ -39,6 +39,9 @@ const SIGNS = {
   },
 };
 
+// Safari before 16.4 cannot read a look-behind, so what only resembles a sign is taken out beforehand.
+const LOOKALIKES = /war I\b/gi;
+
 /**
  * The first of these hints that applies, with the words that gave rise to it.
  * @param {string} text
@@ -49,8 +52,8 @@ const SIGNS = {
 export function hintFor(text, hints, language) {
   for (const hint of hints) {
     for (const sign of SIGNS[language === "de" ? "de" : "en"][hint]) {
-      const found = sign.exec(text.trim());
-      if (found) return { hint, quote: found[1] ?? found[0] };
+      const found = sign.exec(text.trim().replace(LOOKALIKES, "war"));
+      if (found) return { hint, quote: found[2] ?? found[1] };
     }
   }
 }

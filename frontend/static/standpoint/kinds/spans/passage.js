@@ -4,6 +4,7 @@
  */
 
 import { el } from "../../work/dom.js";
+import { doubled } from "../../work/guard.js";
 import { cut, join, overlap } from "./words.js";
 
 /** @import { Stretch } from "./words.js" */
@@ -24,7 +25,7 @@ export class Passage {
 
   /**
    * @param {string} text
-   * @param {(selection: Stretch | null) => void} selected
+   * @param {(selection: Stretch | null, reshaped?: boolean) => void} selected Told whether the last one was only stretched.
    * @param {AbortSignal} signal
    */
   constructor(text, selected, signal) {
@@ -56,11 +57,8 @@ export class Passage {
       end: this.#offsetOf(range.endContainer, range.endOffset),
     };
     const first = this.#words.findIndex((word) => overlap(word, dragged));
-    if (first >= 0)
-      this.#select(
-        first,
-        this.#words.findLastIndex((word) => overlap(word, dragged)),
-      );
+    const last = this.#words.findLastIndex((word) => overlap(word, dragged));
+    if (first >= 0) this.#select(first, last, this.#selection !== null && overlap(this.#selection, dragged));
     return first >= 0;
   }
 
@@ -74,7 +72,8 @@ export class Passage {
     const from = this.#head < 0 && !onwards ? this.#words.length : this.#head;
     const head = Math.max(0, Math.min(from + (onwards ? 1 : -1), this.#words.length - 1));
     this.dropDrag();
-    this.#select(extend && this.#selection ? this.#anchor : head, head);
+    const reshaped = extend && this.#selection !== null;
+    this.#select(reshaped ? this.#anchor : head, head, reshaped);
     this.#words[head].element.scrollIntoView({ block: "nearest" });
   }
 
@@ -122,7 +121,7 @@ export class Passage {
 
   /**
    * @param {MouseEvent} event
-   * @param {boolean} finger A second tap extends the selection, as a click with Shift does.
+   * @param {boolean} finger A further tap moves the nearer end of the selection, as a click with Shift does.
    */
   #clicked(event, finger) {
     const index = this.#words.findIndex((word) => word.element === event.target);
@@ -130,19 +129,21 @@ export class Passage {
     const dragged = !extending && this.readDrag();
     this.dropDrag();
     if (dragged || index < 0) return;
-    if (!extending) this.#select(index, index);
-    else if (index === this.#anchor && index === this.#head) this.#selected(null);
-    else this.#select(this.#anchor, index);
+    if (!extending) return this.#select(index, index, false);
+    const [first, last] = [this.#anchor, this.#head].sort((a, b) => a - b);
+    if (index !== first || index !== last) this.#select(index - first < last - index ? last : first, index, true);
+    else if (!doubled()) this.#selected(null);
   }
 
   /**
    * @param {number} anchor
    * @param {number} head
+   * @param {boolean} reshaped
    */
-  #select(anchor, head) {
+  #select(anchor, head, reshaped) {
     this.#anchor = anchor;
     this.#head = head;
     const stretch = join(this.#words[anchor], this.#words[head]);
-    if (stretch.start !== this.#selection?.start || stretch.end !== this.#selection.end) this.#selected(stretch);
+    if (stretch.start !== this.#selection?.start || stretch.end !== this.#selection.end) this.#selected(stretch, reshaped);
   }
 }

@@ -49,6 +49,20 @@ export function join(a, b) {
 }
 
 /**
+ * Puts a span among others, which it replaces where they overlap it and say the same. So marking more or less of a
+ * passage again changes its span, and marking on from its middle lengthens it.
+ * @template {Stretch & {target: string, stance: string}} Span
+ * @param {Stretch & {target: string, stance: string}} span
+ * @param {Span[]} others
+ * @returns {{stretch: Stretch, replaced: Span[]}}
+ */
+export function absorb(span, others) {
+  const replaced = others.filter((one) => one.target === span.target && one.stance === span.stance && overlap(one, span));
+  const crossed = replaced.filter((one) => one.start > span.start || one.end < span.end);
+  return { stretch: crossed.reduce(join, { start: span.start, end: span.end }), replaced };
+}
+
+/**
  * Gives each stretch the first underline that no overlapping one has taken.
  * @param {Stretch[]} stretches
  */
