@@ -1,6 +1,5 @@
 """Finding items, what was said about one, and what annotators wrote in their own words."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from django.db.models.functions import Cast
 from django.db.models.lookups import GreaterThan
 
 from studies.errors import Missing
+from studies.items.queries import units_naming
 from studies.kinds import Shape, Variable
 from studies.models import Answer, Assignment, Item, Round, Study, Unit
 from studies.observations import standing_answers
@@ -31,9 +31,11 @@ class Said:
     marks: list[str]
 
 
-def find_items(study: Study, search: str = "", **filters: str) -> QuerySet[Item]:
+def find_items(study: Study, search: str = "", *, without_text: bool = False, **filters: str) -> QuerySet[Item]:
     """Items with this id or with all these words, and with these values of `FILTERS`."""
     items = study.items.filter(**{name: value for name, value in filters.items() if value})
+    if without_text:
+        items = items.filter(text="")
     if words := search[:200].split():
         in_text = Q(*(_has("text", word) | _has("text2", word) for word in words))
         items = items.filter(in_text | Q(key=search.strip()))
@@ -42,6 +44,8 @@ def find_items(study: Study, search: str = "", **filters: str) -> QuerySet[Item]
 
 def item_with_id(study: Study, key: str) -> Item:
     item = study.items.filter(key=key).first()
+    if item is None and study.removed_items.filter(key=key).exists():
+        raise Missing(f"The item “{key[:200]}” has been removed.")
     if item is None:
         raise Missing(f"The study has no item “{key[:200]}”.")
     return item
@@ -54,14 +58,8 @@ def filter_values(study: Study, name: str) -> list[str]:
 
 def answers_about(item: Item) -> QuerySet[Answer]:
     """The standing answers and skips on the units that show the item, round by round."""
-    # SQLite cannot look into a JSON list, and the two databases spell its strings differently.
-    spellings = Q()
-    for ascii_only in (True, False):
-        spellings |= Q(listed__contains=json.dumps(item.key, ensure_ascii=ascii_only))
-    # A hidden check's made-up id may be given to an item that is uploaded later.
-    units = Unit.objects.filter(round__study=item.study_id, own_items__isnull=True)
-    units = units.alias(listed=Cast("items", TextField()))
-    showing = [pk for pk, keys in units.filter(spellings).values_list("pk", "items") if item.key in keys]
+    units = units_naming(Unit.objects.filter(round__study=item.study_id), [item.key])
+    showing = [unit.pk for unit in units if item.key in unit.items]
     return (
         Answer.objects.filter(assignment__unit__in=showing, revision=F("assignment__revision"))
         .select_related("assignment__unit", "assignment__enrolment__participant")

@@ -29,8 +29,14 @@ def require_no_import(study: Study) -> None:
         raise Conflict("Items are still being imported. Try again when that job is done.")
 
 
+def lock_study(study: Study) -> None:
+    """Inside a transaction: keep imports and other removals waiting, and read the counts as they stand."""
+    locked = Study.objects.select_for_update(no_key=True)
+    study.refresh_from_db(fields=["item_count", "removed_count", "item_columns"], from_queryset=locked)
+
+
 def known_texts(study: Study, keys: Sequence[str]) -> dict[str, str]:
-    """The texts of those of these ids that the study has."""
+    """The texts of those of these ids that the study has. That of an id alone is empty."""
     items = study.items.order_by()
     return {
         key: text

@@ -5,7 +5,7 @@ from celery import Task, shared_task
 from studies import retiring, units
 from studies.erasure import actions as erasure
 from studies.jobs import Work, run_job
-from studies.uploads import items, judgments, previews
+from studies.uploads import items, judgments, previews, undoing
 
 
 def job_task(work: Work) -> Task:
@@ -20,6 +20,7 @@ def job_task(work: Work) -> Task:
 preview_upload = job_task(previews.preview_upload)
 import_items = job_task(items.import_items)
 import_judgments = job_task(judgments.import_judgments)
+undo_upload = job_task(undoing.undo_upload)
 erase_study = job_task(retiring.erase_study)
 erase_copies = job_task(erasure.erase_copies)
 build_units = job_task(units.build_units)

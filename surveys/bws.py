@@ -136,7 +136,7 @@ class BestWorst(Kind[BestWorstSettings]):
 
     def without(self, settings: BestWorstSettings, value: Value, removed: Collection[str]) -> Value | None:
         """The best and the worst of a tuple are also those of any part that holds both."""
-        if any(value.get(end) == item for end in ENDS for item in removed):
+        if any(str(value.get(end)) in removed for end in ENDS):
             return None
         if isinstance(votes := value.get("agree"), dict):
             return value | {"agree": {item: vote for item, vote in votes.items() if item not in removed}}

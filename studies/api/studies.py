@@ -23,7 +23,7 @@ from studies.uploads.actions import upload_items
 
 class StudySerializer(serializers.ModelSerializer[Study]):
     role = serializers.ChoiceField(Role.choices)
-    items = serializers.IntegerField(source="item_count")
+    items = serializers.IntegerField(source="item_total")
 
     class Meta:
         model = Study
@@ -32,6 +32,7 @@ class StudySerializer(serializers.ModelSerializer[Study]):
 
 class ItemSerializer(serializers.ModelSerializer[Item]):
     id = serializers.CharField(source="key")
+    text = serializers.CharField(source="shown_text", help_text="Its id, while it has no text.")
 
     class Meta:
         model = Item
@@ -42,6 +43,7 @@ class SearchQuery(serializers.Serializer[Any]):
     q = serializers.CharField(default="", allow_blank=True, help_text="An id, or words that must all occur.")
     topic = serializers.CharField(default="", allow_blank=True)
     target = serializers.CharField(default="", allow_blank=True)
+    without_text = serializers.BooleanField(default=False, help_text="Only those that are an id alone.")
 
 
 class ImageSerializer(serializers.ModelSerializer[Image]):

@@ -7,9 +7,9 @@ from django.utils import timezone
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import open_journal
 from studies.errors import Refusal
-from studies.importing import batches, known_texts
+from studies.importing import batches, known_texts, lock_study
 from studies.items.examples import cut_document
-from studies.items.queries import units_naming
+from studies.items.queries import examples_of, units_naming
 from studies.items.signals import Removal, RoundRemoval, items_removed
 from studies.items.units import cut_units, end_units
 from studies.models import Item, Round, Study
@@ -64,17 +64,11 @@ def require_known(study: Study, keys: Collection[str]) -> None:
         raise Refusal(f"The study has no item “{first}”{more}. Nothing was removed.")
 
 
-def lock_study(study: Study) -> None:
-    """Inside a transaction: keep imports and other removals waiting, and read the counts as they stand."""
-    locked = Study.objects.select_for_update(no_key=True)
-    study.refresh_from_db(fields=["item_count", "removed_count", "item_columns"], from_queryset=locked)
-
-
 def _erase(study: Study, positions: list[int]) -> None:
     blank = dict.fromkeys(("text", "original", "text2", "target", "topic", "parent"), "")
     now = timezone.now()
     for some in batches(iter(positions), 500):
-        Item.objects.filter(study=study, position__in=some).update(**blank, columns={}, removed=now)
+        Item.objects.filter(study=study, position__in=some).update(**blank, columns={}, given=None, removed=now)
     study.removed_count += len(positions)
     if not study.item_total:
         study.item_columns = []
@@ -96,12 +90,6 @@ def _cut_round(round: Round, removal: Removal) -> RoundRemoval | None:
 
 def _texts_gone(round: Round, removal: Removal) -> set[str]:
     """The texts of removed items that the round's examples spell out, and that no other item has."""
-    spec = round.spec
-    examples = [
-        *spec.training,
-        *(spec.quiz.units if spec.quiz else ()),
-        *(spec.checks.units if spec.checks else ()),
-    ]
-    copied = {text for example in examples for text in example.texts}.intersection(removal.texts.values())
+    copied = {text for example in examples_of(round) for text in example.texts}.intersection(removal.texts.values())
     kept = round.study.items.filter(text__in=copied).values_list("text", flat=True) if copied else ()
     return copied.difference(kept)

@@ -4,11 +4,12 @@ import json
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
+from studies.documents.arrangement import Example
 from studies.importing import batches
-from studies.models import Assignment, Round, Unit
+from studies.models import Answer, Assignment, Round, Study, Unit
 
 SEARCHED_BY_NAME = 20
 """The database looks for up to this many ids. For more, it is quicker to read all units."""
@@ -38,6 +39,41 @@ def removed_from(round: Round) -> Removed:
         work.filter(state=Assignment.State.REMOVED, revision__isnull=False).count(),
         work.filter(state=Assignment.State.ANSWERED, shown__isnull=False).count(),
     )
+
+
+def answers_lost(study: Study, keys: Collection[str]) -> int:
+    """How many judgments would be erased with these items."""
+    lost, wanted = 0, set(keys)
+    standing = Answer.objects.filter(
+        assignment__state=Assignment.State.ANSWERED,
+        assignment__purpose=Assignment.Purpose.WORK,
+        revision=F("assignment__revision"),
+    )
+    for round in study.rounds.exclude(opened=None) if keys else ():
+        for units in batches(units_naming(round.units.all(), wanted), 500):
+            holding = [unit for unit in units if not wanted.isdisjoint(unit.items)]
+            shrunk = [unit for unit in holding if goes_on(round, unit, wanted)]
+            lost += standing.filter(assignment__unit__in=holding).exclude(assignment__unit__in=shrunk).count()
+            values = standing.filter(assignment__unit__in=shrunk).values_list("value", flat=True)
+            lost += sum(round.kind.without(round.spec.settings, value or {}, wanted) is None for value in values)
+    return lost
+
+
+def goes_on(round: Round, unit: Unit, removed: Collection[str]) -> bool:
+    """Whether the unit can do without these items."""
+    fewest = round.kind.fewest_items
+    return fewest is not None and sum(key not in removed for key in unit.items) >= fewest
+
+
+def examples_of(round: Round) -> list[Example]:
+    spec = round.spec
+    return [*spec.training, *(unit for part in (spec.quiz, spec.checks) if part for unit in part.units)]
+
+
+def rounds_with_examples(study: Study, keys: Collection[str]) -> list[Round]:
+    """Those that use one of these items in training, in a quiz or as a check."""
+    wanted = set(keys)
+    return [one for one in study.rounds.all() if any(wanted.intersection(e.items) for e in examples_of(one))]
 
 
 def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]:

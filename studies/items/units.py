@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Count, F, QuerySet
 
 from studies.importing import batches
-from studies.items.queries import units_naming
+from studies.items.queries import goes_on, units_naming
 from studies.items.signals import RoundRemoval
 from studies.models import Answer, Assignment, Enrolment, Quota, Round, Unit
 from studies.work.screens import shown_order
@@ -17,7 +17,7 @@ State, Purpose = Assignment.State, Assignment.Purpose
 
 def cut_units(change: RoundRemoval, units: Iterable[Unit], keys: Collection[str]) -> None:
     """Take the items out of these units. The caller holds the locks, and saves the round."""
-    fewest, ended = change.round.kind.fewest_items, []
+    ended = []
     for unit in units:
         left = [key for key in unit.items if key not in keys]
         if len(left) == len(unit.items):
@@ -25,7 +25,7 @@ def cut_units(change: RoundRemoval, units: Iterable[Unit], keys: Collection[str]
             last = max(at for at, key in enumerate(unit.thread) if key in keys)
             Unit.objects.filter(pk=unit.pk).update(thread=unit.thread[last + 1 :])
             change.replies.append(unit.pk)
-        elif fewest and len(left) >= fewest:
+        elif goes_on(change.round, unit, keys):
             _shrink(change, unit, left)
         else:
             ended.append(unit)

@@ -17,6 +17,7 @@ class Upload(models.Model):
         REFUSED = "refused"
         IMPORTING = "importing"
         IMPORTED = "imported"
+        UNDOING = "undoing"
         UNDONE = "undone"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="uploads")
@@ -43,6 +44,12 @@ class Upload(models.Model):
         return self.files["file"]["name"]
 
     @property
+    def new_items(self) -> int:
+        """How many it added, from `first_item` on."""
+        result = self.result or {}
+        return result.get("imported", result.get("new_items", 0))
+
+    @property
     def folder(self) -> Path:
         return settings.DATA_DIR / "uploads" / self.code
 
@@ -59,8 +66,11 @@ class Upload(models.Model):
 
     @property
     def state(self) -> str:
+        if self.undone:
+            return Upload.State.UNDONE
         if self.result is not None:
-            return Upload.State.UNDONE if self.undone else Upload.State.IMPORTED
+            undoing = self.job and self.job.pending and self.job.task == "undo_upload"
+            return Upload.State.UNDOING if undoing else Upload.State.IMPORTED
         if self.job and self.job.pending:
             return Upload.State.READING if self.job.task == "preview_upload" else Upload.State.IMPORTING
         return Upload.State.REFUSED if self.problem else Upload.State.READY

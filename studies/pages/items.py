@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
+from studies.items.texts import without_text
 from studies.pages.page import Page
 from studies.uploads.actions import receive_upload
 from studies.uploads.choices import Choices
@@ -23,12 +24,16 @@ class Items(Page):
 
     def context(self) -> dict[str, Any]:
         chosen = {name: self.typed(name) for name in FILTERS}
-        items = find_items(self.study, self.typed("q"), **chosen)
-        job = self.study.jobs.filter(task="import_items").first()
+        bare = bool(self.typed("without_text"))
+        items = find_items(self.study, self.typed("q"), without_text=bare, **chosen)
+        job = self.study.jobs.filter(task__in=["import_items", "undo_upload"]).first()
+        if job and job.task == "undo_upload":
+            job = None
         return {
             "page": self.paged(items),
             "filters": [(name, filter_values(self.study, name), chosen[name]) for name in FILTERS],
-            "narrowed": bool(self.typed("q")) or any(chosen.values()),
+            "narrowed": bare or bool(self.typed("q")) or any(chosen.values()),
+            "without_text": without_text(self.study).count(),
             "job": job if job and (not job.finished or timezone.now() - job.finished < NEWS) else None,
             "uploads": self.study.uploads.select_related("job")[:UPLOADS_SHOWN],
             "draft": self.study.rounds.filter(state="draft").first(),

@@ -23,6 +23,7 @@ def typed_choices(upload: Upload, form: QueryDict) -> dict[str, Any]:
     columns = {role: names for role, names in kept["columns"].items() if taken.isdisjoint(names)} | changed
     if content == "items":
         choices = kept | {"columns": columns, "prepare": _preparation(form)}
+        choices["repeated_texts"] = form.get("repeated_texts", "") or None
     else:
         # A target that was typed for another kind is dropped with its field.
         same_kind = form.get("kind", "") == preview["kind"]

@@ -14,7 +14,7 @@ from studies.item_files import ItemFile
 from studies.jobs import start_job
 from studies.models import Job, Study, Upload
 from studies.uploads.choices import Choices
-from studies.uploads.items import free_numbers, ready_items
+from studies.uploads.items import check_items, free_numbers
 from studies.uploads.previews import make_preview
 from studies.uploads.storage import remove_files, store_file, total_size
 
@@ -23,6 +23,8 @@ CHECKED_AT_ONCE_BYTES = 25_000_000
 PREVIEWED_AT_ONCE_BYTES = 5_000_000
 GROUPED_AT_ONCE_BYTES = 500_000
 """Larger files are previewed by a job. Finding near-duplicates takes longest."""
+COMPARED_AT_ONCE_ITEMS = 50_000
+"""So is any file in a study with more items, since its texts are looked for among them."""
 COMPANIONS = ("items", "participants")
 
 Files = Mapping[str, tuple[str, IO[bytes]]]
@@ -35,7 +37,7 @@ def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
     choices = Choices(content="items")
     with _new_upload(study, {"file": (name, file)}) as upload:
         if total_size(upload) <= CHECKED_AT_ONCE_BYTES:
-            ready_items(study, ItemFile.read(*upload.file(), free_numbers(study)), choices)
+            check_items(study, ItemFile.read(*upload.file(), free_numbers(study)))
         upload.choices = choices.model_dump(mode="json")
         with transaction.atomic():
             upload.save()
@@ -81,6 +83,8 @@ def import_upload(upload: Upload) -> Job:
         upload.refresh_from_db(from_queryset=Upload.objects.select_for_update(no_key=True))
         if upload.job and upload.state in (Upload.State.IMPORTING, Upload.State.IMPORTED):
             return upload.job
+        if upload.result is not None:
+            raise Conflict("This upload was undone. Upload the file again.")
         require_active(upload.study)
         if upload.state == Upload.State.READING:
             raise Conflict("The file is still being read. Try again when its preview is there.")
@@ -116,7 +120,7 @@ def _new_upload(study: Study, files: Files) -> Iterator[Upload]:
 
 def _preview(upload: Upload, choices: Choices) -> None:
     limit = GROUPED_AT_ONCE_BYTES if choices.prepare.near_duplicates else PREVIEWED_AT_ONCE_BYTES
-    at_once = total_size(upload) <= limit
+    at_once = total_size(upload) <= limit and upload.study.item_total <= COMPARED_AT_ONCE_ITEMS
     if at_once:
         upload.preview = make_preview(upload, choices).model_dump()
     with transaction.atomic():
@@ -138,5 +142,5 @@ def _start(upload: Upload, task: str, lane: str) -> Job:
 def _require_waiting(upload: Upload | None) -> None:
     if upload is None:
         raise Missing("The upload has been discarded.")
-    if upload.state in (Upload.State.IMPORTING, Upload.State.IMPORTED):
+    if upload.result is not None or upload.state == Upload.State.IMPORTING:
         raise Conflict(f"This upload is {upload.state} already, and cannot be changed.")

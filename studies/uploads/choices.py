@@ -21,6 +21,9 @@ class Choices(Section):
         default_factory=dict, max_length=20, description="Columns by role. None switches a role off."
     )
     prepare: Preparation = Field(Preparation(), description="For items: the steps before the import.")
+    repeated_texts: Literal["skip", "keep"] | None = Field(
+        None, description="For items whose texts the study has. By default they are skipped if the file has no ids."
+    )
     kind: str | None = Field(None, description="For judgments: the kind of their round.")
     round: Slug | None = Field(None, description="The new round's slug. By default, from the file's name.")
     title: Line = Field("", description="The new round's title.")

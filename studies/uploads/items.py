@@ -1,34 +1,74 @@
 """An upload of texts to be judged."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from studies.importing import batches, known_texts, require_attempt, reveal_items, write_items
+from studies.importing import batches, known_texts, lock_study, require_attempt, reveal_items, write_items
 from studies.item_files import ItemFile, read_item_table
+from studies.items.texts import Texts, give_texts, split_texts
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect, prepare_items
 from studies.uploads.choices import Choices
 from studies.uploads.columns import guessed_file
+from studies.uploads.repeats import find_repeats
 from studies.uploads.storage import remove_files
 from studies.work.ledger import open_ledger
 
 
+@dataclass
+class Readied:
+    """What became of a file's rows, besides those that are left in it as new items."""
+
+    effects: list[Effect]
+    texts: Texts
+    repeated: int = 0
+    """Rows whose texts the study has already, whether they are left out or not."""
+
+    def counts(self) -> dict[str, int]:
+        counts = {"texts_given": len(self.texts), "repeated": self.repeated}
+        return {name: number for name, number in counts.items() if number}
+
+
 def free_numbers(study: Study) -> Iterator[int]:
-    """For rows without ids: those that no item has. Rows that a preparation dropped have used theirs up."""
-    results = study.uploads.filter(result__isnull=False).values_list("result", flat=True)
-    last = max([study.item_count, *(result.get("last_number", 0) for result in results if result)])
-    for numbers in batches(count(last + 1), 500):
+    """For rows without ids: those that no item has. Rows that a preparation dropped have used theirs up.
+
+    An upload that was undone has not, so that its corrected file gets the same numbers.
+    """
+    last, undone = 0, 0
+    for upload in study.uploads.filter(result__isnull=False).only("study", "result", "undone"):
+        if upload.undone:
+            undone += upload.new_items
+        else:
+            last = max(last, (upload.result or {}).get("last_number", 0))
+    for numbers in batches(count(max(last, study.item_count - undone) + 1), 500):
         taken = known_texts(study, list(map(str, numbers)))
         yield from (number for number in numbers if str(number) not in taken)
 
 
-def ready_items(study: Study, file: ItemFile, choices: Choices) -> list[Effect]:
-    """Prepare the file's items, and refuse those that the study cannot take."""
+def check_items(study: Study, file: ItemFile) -> list[bool]:
+    """Refuse items that the study cannot take. Returns for each whether it gives its text to an id alone."""
+    known = known_texts(study, file.ids)
+    file.check_against({key for key, text in known.items() if text}, known_texts(study, file.outside_parents()))
+    return [key in known for key in file.ids]
+
+
+def ready_items(study: Study, file: ItemFile, choices: Choices) -> Readied:
+    """Prepare the file's items, and leave in it those that are new to the study."""
     effects = prepare_items(file, choices.prepare)
-    file.check_against(known_texts(study, file.ids), known_texts(study, file.outside_parents()))
-    return effects
+    bare = check_items(study, file)
+    texts = split_texts(file.fields, file.further, bare)
+    if texts:
+        file.keep([not given for given in bare])
+    repeats = find_repeats(study, file.fields)
+    # Judgments and replies may refer to an id, so by default every row that has one is kept.
+    left_out = "id" not in file.mapping if choices.repeated_texts is None else choices.repeated_texts == "skip"
+    file.warnings += repeats.warnings(left_out=left_out)
+    if left_out and repeats.same:
+        file.keep([row not in repeats.same for row in range(len(file.ids))])
+    return Readied(effects, texts, len(repeats.same))
 
 
 def import_items(job: Job, progress: Progress) -> dict[str, Any]:
@@ -38,18 +78,23 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
         table = read_item_table(*upload.file(), choices.columns)
         file = (guessed_file if upload.preview else ItemFile)(table, free_numbers(study), choices.columns)
         numbering = {} if "id" in file.mapping else {"last_number": int(file.ids[-1])}
-        effects = ready_items(study, file, choices)
+        ready = ready_items(study, file, choices)
+        steps = [effect.model_dump() for effect in ready.effects]
         write_items(job, file.fields, file.further, progress)
-        with open_ledger():
+        with open_ledger() as ledger:
+            lock_study(study)
             require_attempt(job)
+            upload.first_item = study.item_count
+            give_texts(ledger, study, upload, ready.texts)
             reveal_items(study, file.fields, file.further)
             upload.result = {
                 "imported": len(file.ids),
-                "total": study.item_count,
+                "total": study.item_total,
                 "warnings": file.warnings,
-                **({"steps": [effect.model_dump() for effect in effects], **numbering} if effects else {}),
+                **ready.counts(),
+                **({"steps": steps, **numbering} if steps else {}),
             }
-            upload.save(update_fields=["result", "changed"])
+            upload.save(update_fields=["result", "first_item", "changed"])
     # Unprepared, the items are all that the file held.
     if not choices.prepare:
         remove_files(upload)

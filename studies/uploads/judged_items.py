@@ -7,9 +7,12 @@ from studies.documents.arrangement import SOURCE_COLUMN
 from studies.errors import Refusal
 from studies.importing import known_texts
 from studies.item_files import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ItemFile
+from studies.items.ids import are_texts
+from studies.items.texts import HOW_TO_GIVE, Texts, split_texts
 from studies.judgments import Judgments
 from studies.models import Upload
 from studies.tables.table import shorten
+from studies.uploads.repeats import find_repeats
 
 ITEM_FIELDS = ("text", "text2", "target", "topic", "parent")
 
@@ -18,6 +21,8 @@ ITEM_FIELDS = ("text", "text2", "target", "topic", "parent")
 class NewItems:
     fields: dict[str, list[str]]
     further: dict[str, list[str]]
+    texts: Texts
+    """For items that the study has as ids alone."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -45,15 +50,19 @@ def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItem
             if name != "key":
                 columns.setdefault(name, {}).update(pair for pair in zip(ids, cells, strict=True) if pair[1])
         order, warnings = list(dict.fromkeys(ids + order)), file.warnings
-    texts, known = columns.setdefault("text", {}), known_texts(upload.study, order)
+    texts, in_study = columns.setdefault("text", {}), known_texts(upload.study, order)
+    known = {key: text for key, text in in_study.items() if text}
     _require_same(judgments, texts, known)
     _check_quotes(judgments, texts | known)
-    keys = [key for key in order if key not in known]
-    if bare := [key for key in keys if not texts.get(key, "").strip()]:
-        texts |= {key: key.removeprefix(prefix) for key in bare}
+    keys = [key for key in order if key not in known and (key not in in_study or texts.get(key, "").strip())]
+    if bare := {key: key.removeprefix(prefix) for key in keys if not texts.get(key, "").strip()}:
+        spelled_out = are_texts(bare.values(), terms=judgments.shape == "bws")
+        texts |= bare if spelled_out else dict.fromkeys(bare, "")
+        which = f"{len(bare):,}, such as “{shorten(next(iter(bare)))}”"
         warnings.append(
-            f"Items with no text, which take their id as their text: {len(bare):,}, such as “{shorten(bare[0])}”. "
-            "Items cannot be changed later, so add a file of items if there is one."
+            f"Items with no text, which take their id as their text: {which}."
+            if spelled_out
+            else f"Items with no text, from which no model can learn: {which}. {HOW_TO_GIVE}"
         )
     for key in keys:
         if len(key) > MAX_ID_LENGTH or len(texts[key]) > MAX_TEXT_LENGTH:
@@ -70,7 +79,10 @@ def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItem
         columns[f"{SOURCE_COLUMN} (imported)"] = columns.pop(SOURCE_COLUMN)
     filled = {name: [cells.get(key, "") for key in keys] for name, cells in columns.items()}
     fields = {name: filled.pop(name) for name in ITEM_FIELDS if name in filled}
-    return NewItems({"key": keys, **fields}, filled, warnings)
+    fields["key"], given = keys, [key in in_study for key in keys]
+    new = split_texts(fields, filled, [not old for old in given])
+    warnings += find_repeats(upload.study, new.fields).warnings(left_out=False)
+    return NewItems(new.fields, new.further, split_texts(fields, filled, given), warnings)
 
 
 def _require_same(judgments: Judgments, judged: dict[str, str], others: dict[str, str]) -> None:

@@ -16,6 +16,7 @@ from studies.documents.schema import MAX_ROUNDS, RoundDocument
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.importing import require_attempt, reveal_items, write_items
+from studies.items.texts import give_texts
 from studies.jobs import Progress
 from studies.judgments import Judgments, read_judgments
 from studies.kinds import Kind, kinds
@@ -93,6 +94,7 @@ def plan_round(upload: Upload, judgments: Judgments, choices: Choices) -> Import
         "new_items": len(items.fields["key"]),
         "annotators": len(collected.people) if judgments.annotators else 0,
         "units": len(collected.units),
+        **({"texts_given": len(items.texts)} if items.texts else {}),
     }
     return ImportedRound(validated(RoundDocument, document), items, people, collected, counts, warnings)
 
@@ -121,10 +123,12 @@ def import_judgments(job: Job, progress: Progress) -> dict[str, Any]:
 
 def _reveal(job: Job, upload: Upload, round: Round, plan: ImportedRound) -> None:
     staging, now = round.study, timezone.now()
-    with open_ledger():
+    with open_ledger() as ledger:
         study = Study.objects.select_for_update(no_key=True).get(pk=job.study_id)
         require_attempt(job)
         _slug(study, upload.name, round.slug)
+        upload.first_item = study.item_count
+        give_texts(ledger, study, upload, plan.items.texts)
         reveal_items(study, plan.items.fields, plan.items.further)
         move_people(round, study)
         round.position = study.rounds.aggregate(last=Max("position", default=-1))["last"] + 1
@@ -146,7 +150,7 @@ def _reveal(job: Job, upload: Upload, round: Round, plan: ImportedRound) -> None
             # In a table with a column for each annotator, the columns are named after them.
             upload.preview |= {"columns": [], "mapping": {}}
             upload.choices |= {"columns": {}}
-        upload.save(update_fields=["result", "preview", "choices", "changed"])
+        upload.save(update_fields=["result", "first_item", "preview", "choices", "changed"])
 
 
 def _collect(judgments: Judgments, people: People, values: list[dict[str, Any]]) -> Collected:

@@ -84,7 +84,7 @@ def make_preview(upload: Upload, choices: Choices) -> Preview:
 
 
 def _implied_content(upload: Upload, choices: Choices) -> Content | None:
-    if choices.prepare or choices.columns.keys() - set(ROLES):
+    if choices.prepare or choices.repeated_texts or choices.columns.keys() - set(ROLES):
         return "items"
     about_a_round = choices.kind or choices.round or len(upload.files) > 1
     return "judgments" if about_a_round or choices.columns.keys() - USUAL_COLUMNS.keys() else None
@@ -139,14 +139,17 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
         mapping = item_mapping(table, guessed_columns(table, choices.columns))
         preview.mapping = {role: [column] for role, column in mapping.items()}
         file = guessed_file(table, free_numbers(upload.study), choices.columns)
-        preview.steps = ready_items(upload.study, file, choices)
+        ready = ready_items(upload.study, file, choices)
     except Refusal as refusal:
         preview.problem, preview.counts = str(refusal), {"rows": len(table)}
         _show(preview, {name: table.column(name) for name in table.columns})
         return preview
-    preview.counts, preview.warnings = {"rows": len(table), "items": len(file.ids)}, file.warnings
-    own = {role: file.fields[role] for role in USUAL_COLUMNS if role in file.fields}
-    _show(preview, {"id": file.ids, **own, **{f"{name} ": cells for name, cells in file.further.items()}})
+    preview.counts = {"rows": len(table), "items": len(file.ids), **ready.counts()}
+    preview.steps, preview.warnings = ready.effects, file.warnings
+    shown = ready.texts or file
+    own = {role: shown.fields[role] for role in USUAL_COLUMNS if role in shown.fields}
+    further = {f"{name} ": cells for name, cells in shown.further.items()}
+    _show(preview, {"id": shown.fields["key"], **own, **further})
     return preview
 
 
@@ -155,8 +158,10 @@ def _describe_round(preview: Preview, study: Study, judgments: Judgments, plan: 
     preview.pseudonyms = plan.people.replaced
     preview.labels = dict(Counter(filter(None, judgments.labels)).most_common(12))
     first = slice(SHOWN_ROWS)
-    items, new = judgments.items[first], plan.items.fields
-    texts = known_texts(study, items) | dict(zip(new["key"], new["text"], strict=True))
+    items = judgments.items[first]
+    texts = known_texts(study, items)
+    for fields in (plan.items.fields, plan.items.texts.fields):
+        texts |= zip(fields["key"], fields["text"], strict=True)
     columns = {
         "annotator": [plan.people.names[name] for name in judgments.annotators[first]],
         "item": items,

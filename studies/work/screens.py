@@ -24,11 +24,12 @@ class Lease(NamedTuple):
 
 
 def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
+    """As people see them. One that has no text yet shows its id."""
     wanted = set(keys)
     if not wanted:
         return {}
     rows = read(
-        f"""SELECT key, text, text2, target, topic FROM studies_item
+        f"""SELECT key, COALESCE(NULLIF(text, ''), key), text2, target, topic FROM studies_item
             WHERE study_id = %s AND key IN ({marks(wanted)}) AND removed IS NULL""",
         [study_id, *wanted],
     )

@@ -1,0 +1,162 @@
+"""Taking back all that an upload added: its items, the texts that it gave, and its round of judgments."""
+
+from typing import Any
+
+from django.db import transaction
+from django.dispatch import Signal
+from django.utils import timezone
+from pydantic import BaseModel, Field
+
+from studies.erasure.actions import request_erasure
+from studies.errors import Conflict, Refusal
+from studies.importing import LANE, batches, lock_study, require_attempt
+from studies.items.actions import remove_items
+from studies.items.queries import answers_lost, units_naming
+from studies.items.texts import given_by, take_texts_back
+from studies.jobs import Progress, cancel_jobs, start_job
+from studies.kinds import Shape
+from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
+from studies.uploads.staging import discard_staging, staging_study
+from studies.uploads.storage import remove_files
+from studies.work.ledger import open_ledger
+
+AT_ONCE = 5000
+"""Items removed in one transaction. Answers wait meanwhile on SQLite."""
+
+dropping_round = Signal()
+"""Sent with an imported `round` before its upload is undone. A receiver may raise a refusal."""
+
+
+class Undoing(BaseModel):
+    """What undoing an upload does."""
+
+    items: int = Field(0, description="The items that are removed.")
+    answers: int = Field(0, description="The judgments that are erased.")
+    texts: int = Field(0, description="The items that lose the text which it gave them, and stay as ids.")
+    kept_items: int = Field(0, description="Items that came with its judgments, and stay for other rounds.")
+    round: str | None = Field(None, description="The round that is deleted.")
+    problem: str = Field("", description="Why it cannot be undone.")
+
+
+def foresee_undo(upload: Upload) -> Undoing:
+    try:
+        _require_undoable(upload)
+    except Refusal as refusal:
+        return Undoing(problem=str(refusal))
+    round, (keys, kept) = _round_of(upload), _own_items(upload)
+    judgments = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.ANSWERED)
+    return Undoing(
+        items=len(keys),
+        answers=judgments.count() if round else answers_lost(upload.study, keys),
+        texts=given_by(upload).count(),
+        kept_items=kept,
+        round=round.slug if round else None,
+    )
+
+
+def request_undo(upload: Upload) -> Job:
+    """Asking again gives the same job."""
+    with transaction.atomic():
+        upload.refresh_from_db(from_queryset=Upload.objects.select_for_update(no_key=True))
+        if upload.job and upload.state in (Upload.State.UNDOING, Upload.State.UNDONE):
+            return upload.job
+        _require_undoable(upload)
+        upload.job = job = start_job("undo_upload", upload.study, lane=LANE, upload=upload.pk)
+        upload.save(update_fields=["job"])
+    return job
+
+
+def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
+    upload = Upload.objects.select_related("study").get(pk=job.arguments["upload"])
+    if upload.undone:
+        return (upload.result or {})["undone"]
+    undoing = foresee_undo(upload)
+    if undoing.problem:
+        raise Conflict(undoing.problem)
+    keys, _ = _own_items(upload)
+    for number, some in enumerate(batches(iter(keys), AT_ONCE)):
+        progress(number * AT_ONCE / len(keys))
+        with open_ledger():
+            lock_study(upload.study)
+            require_attempt(job)
+            remove_items(upload.study, some)
+    with open_ledger() as ledger:
+        lock_study(upload.study)
+        require_attempt(job)
+        take_texts_back(ledger, upload)
+        if round := _round_of(upload):
+            _drop_round(job, round)
+        result = undoing.model_dump(exclude={"problem"})
+        record = {name: value for name, value in (upload.result or {}).items() if name != "steps"}
+        upload.result, upload.preview, upload.undone = record | {"undone": result}, None, timezone.now()
+        upload.save(update_fields=["result", "preview", "undone"])
+        remove_files(upload)
+        request_erasure(upload.study)
+    return result
+
+
+def _require_undoable(upload: Upload) -> None:
+    if upload.result is None:
+        raise Conflict("This upload has not been imported. Discard it instead.")
+    if upload.undone:
+        raise Conflict("This upload has been undone already.")
+    if upload.first_item is None:
+        raise Conflict("It is not on record which items came with this upload. Remove them on the Items page.")
+    for other in upload.study.rounds.all():
+        if other.kind.shape == Shape.TEXTS and upload.name == f"{other.slug}.jsonl" and not upload.preview:
+            raise Conflict(
+                f"These items are the assertions that people wrote in “{other.slug}”. "
+                "Remove those that must go on the Items page."
+            )
+    if round := _round_of(upload):
+        _require_droppable(round)
+    if keys := list(given_by(upload).values_list("key", flat=True)):
+        answers = Answer.objects.filter(created__gte=upload.changed, assignment__imported=False)
+        for units in batches(units_naming(Unit.objects.filter(round__study=upload.study), keys), 500):
+            if answers.filter(assignment__unit__in=units).exists():
+                raise Conflict(
+                    "People have judged the texts that this upload gave, and their answers must not pass to "
+                    "other texts. Remove those items on the Items page instead."
+                )
+
+
+def _require_droppable(round: Round) -> None:
+    if Assignment.objects.filter(enrolment__round=round, imported=False).exists():
+        raise Conflict(
+            f"People have worked in “{round.slug}” since its import, and their record must stay. "
+            "Remove its items on the Items page instead."
+        )
+    for other in round.study.rounds.all():
+        if other.spec.then == round.slug:
+            raise Conflict(f"The round “{other.slug}” leads on to “{round.slug}”. Change that first.")
+    dropping_round.send(Round, round=round)
+
+
+def _round_of(upload: Upload) -> Round | None:
+    slug = (upload.result or {}).get("round")
+    return upload.study.rounds.filter(slug=slug, imported=True).first() if slug else None
+
+
+def _own_items(upload: Upload) -> tuple[list[str], int]:
+    """The ids of the items to remove, and how many stay because they came with judgments and other rounds have them."""
+    first = upload.first_item or 0
+    items = upload.study.items.filter(position__gte=first, position__lt=first + upload.new_items)
+    keys = list(items.values_list("key", flat=True))
+    if (round := _round_of(upload)) is None:
+        return keys, 0
+    others = Unit.objects.filter(round__study=upload.study).exclude(round=round)
+    needed = {key for unit in units_naming(others, keys) for key in (*unit.items, *unit.thread)}
+    own = [key for key in keys if key not in needed]
+    return own, len(keys) - len(own)
+
+
+def _drop_round(job: Job, round: Round) -> None:
+    """Out of sight at once, with the annotators who came with it. A job erases the rows."""
+    hidden = staging_study(job)
+    cancel_jobs(round.jobs.all())
+    elsewhere = Enrolment.objects.filter(round__study=round.study_id).exclude(round=round)
+    theirs = Participant.objects.filter(enrolments__round=round).exclude(pk__in=elsewhere.values("participant"))
+    theirs.update(study=hidden)
+    round.jobs.update(study=hidden)
+    Round.objects.filter(pk=round.pk).update(study=hidden, state=Round.State.CLOSED)
+    discard_staging(hidden)
