@@ -8,6 +8,7 @@ from classifiers.estimators.errors import EstimatorError
 from classifiers.estimators.lexicons import Lexicons
 from classifiers.estimators.numerals import number_in
 from studies.errors import Refusal
+from studies.items.ids import are_texts
 from studies.tables import Table, read_table
 
 # Each column that the estimators know, with its other names.
@@ -33,7 +34,13 @@ def read_examples(path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[d
     for name in [*wanted, *COLUMNS]:
         if (found := table.find(name, *COLUMNS.get(name, ()))) and name not in names.values():
             names.setdefault(found, name)
-    return table, [{names.get(column, column): cell for column, cell in row.items()} for row in table.rows()]
+    rows = [{names.get(column, column): cell for column, cell in row.items()} for row in table.rows()]
+    # Older releases give an item that has no text its id in that place, perhaps without the id's prefix.
+    named = [row for row in rows if row.get("text") and row.get("item", "").endswith(row["text"])]
+    if named and not are_texts({row["text"] for row in named}, terms=True):
+        for row in named:
+            row["text"] = ""
+    return table, rows
 
 
 def add_items(rows: list[dict[str, str]], table: Table, path: Path) -> Table:
@@ -48,7 +55,8 @@ def add_items(rows: list[dict[str, str]], table: Table, path: Path) -> Table:
     for index, row in enumerate(rows):
         if row["item"].strip() not in by_id:
             raise Refusal(f"{table.where(index)}: the item '{row['item']}' is not in {items_table.name}.")
-        rows[index] = by_id[row["item"].strip()] | row
+        own = {name: cell for name, cell in row.items() if name != "text" or cell.strip()}
+        rows[index] = row | by_id[row["item"].strip()] | own
     return items_table
 
 

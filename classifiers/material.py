@@ -12,7 +12,7 @@ POSITION = "position"
 
 
 class Material:
-    """Items never change after their import, so their texts and columns are read from the study."""
+    """Texts and columns are read from the study, where an item may since have got its text, or been removed."""
 
     def __init__(self, source: Source) -> None:
         self.source, self.part = source, released_round(source.release, source.round)
@@ -31,10 +31,13 @@ class Material:
         An item that the release placed in no split is related to items of several, and serves as neither.
         """
         source, columns = self.source, self.source.columns
-        items = {row["item"]: row for row in self._items() if row["item"] in self.gold}
+        # An id that was removed after the release may stand for another text by now.
+        gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
+        released = self.gold.keys() - set(gone.values_list("key", flat=True))
+        items = {row["item"]: row for row in self._items() if row["item"] in released}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
-            if (gold := self.gold.get(found["item"])) is None or gold.get("split", "") is None:
+            if found["item"] not in items or (gold := self.gold[found["item"]]).get("split", "") is None:
                 continue
             row = {**items[found["item"]], source.label: _cell(found[source.label])}
             if source.per_judgment:
@@ -52,7 +55,7 @@ class Material:
         """
         excluded = {row["item"] for row in self.part.exclusions.rows() if row["reason"] == "excluded"}
         column = str(self.part.score) if self.source.per_judgment else self.source.label
-        rows = (row for row in self._items(stop) if row["item"] not in excluded)
+        rows = (row for row in self._items(stop) if row["text"] and row["item"] not in excluded)
         return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
 
     def _items(self, stop: int | None = None) -> Iterator[dict[str, Any]]:
@@ -61,7 +64,7 @@ class Material:
         study = self.source.release.study
         above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
         parents = {row["key"]: row for row in above}
-        for item in study.items[:stop].iterator(2000):
+        for item in study.items.filter(position__lt=study.item_count if stop is None else stop).iterator(2000):
             row = {"item": item.key, POSITION: item.position, "text": item.text, "topic": item.topic}
             row["thread"] = thread_of({"parent": item.parent}, parents)
             if self.has_targets:

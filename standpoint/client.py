@@ -3,11 +3,11 @@
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
-from typing import IO, Any, Literal, NotRequired, Self, TypedDict
+from typing import IO, Any, Literal, NotRequired, Self, TypedDict, cast
 
 import httpx
 import pandas as pd
@@ -35,7 +35,8 @@ class Opened(TypedDict):
 
 class Upload(TypedDict):
     id: int
-    state: Literal["reading", "ready", "refused", "importing", "imported"]
+    name: str
+    state: Literal["reading", "ready", "refused", "importing", "imported", "undoing", "undone"]
     problem: str
     preview: Json
     job: Job | None
@@ -110,12 +111,29 @@ class Client:
         return self._run(f"studies/{study}/uploads/{upload['id']}/import/")
 
     def upload_items(self, study: str, file: Source, **choices: Any) -> Json:
-        """Import texts to be judged. The choices may be `columns` and `prepare`."""
+        """Import texts to be judged. The choices may be `columns`, `prepare` and `repeated_texts`."""
         return self._import(study, self.preview_upload(study, file, content="items", **choices))
 
     def upload_judgments(self, study: str, file: Source, **choices: Any) -> Json:
         """Import judgments as a closed round, the result's `round`. Takes what `preview_upload` takes."""
         return self._import(study, self.preview_upload(study, file, content="judgments", **choices))
+
+    def remove_items(self, study: str, ids: Iterable[str]) -> int:
+        """Erase these items and the answers about them, for good. Returns how many were removed."""
+        chosen = [ids] if isinstance(ids, str) else list(ids)
+        return self.request("POST", f"studies/{study}/items/remove/", json={"ids": chosen}).json()["removed"]
+
+    def uploads(self, study: str) -> list[Upload]:
+        """The study's uploads, newest first."""
+        return cast(list[Upload], list(self._pages(f"studies/{study}/uploads/")))
+
+    def preview_undo(self, study: str, upload: Upload) -> Json:
+        """How many `items` and `answers` `undo_upload` would erase, or the `problem` that keeps it from doing so."""
+        return self.request("GET", f"studies/{study}/uploads/{upload['id']}/undo/").json()
+
+    def undo_upload(self, study: str, upload: Upload) -> Json:
+        """Erase all that an upload added, for good."""
+        return self._run(f"studies/{study}/uploads/{upload['id']}/undo/")
 
     def open_round(self, study: str, round: str) -> Opened:
         """Open the round, and wait until its units are built."""

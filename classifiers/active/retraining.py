@@ -14,6 +14,7 @@ from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Rows
 from classifiers.files import refusing
+from studies.items.texts import require_round_texts
 from studies.jobs import Progress, round_of
 from studies.models import Job, Round
 from studies.work.ordering import bring_forward, is_held_out
@@ -35,6 +36,7 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
     round = round_of(job)
     stale = round.jobs.filter(task=TASK, id__lt=job.pk).values_list("id", flat=True)[KEPT_JOBS:]
     Job.objects.filter(id__in=list(stale)).delete()
+    require_round_texts(round, "Active learning")
     labels, held = pool.majority_labels(round), pool.held_out_positions(round)
     held_rows = pool.rows_at(round, held)
     rows, y = _examples(round, labels, held_rows)

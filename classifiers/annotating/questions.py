@@ -8,6 +8,7 @@ from classifiers.annotating.options import MOST_UNITS, RunOptions
 from studies.depths import depths_of, replans_units
 from studies.errors import Conflict, Refusal, TooLarge
 from studies.importing import batches
+from studies.items.texts import require_round_texts
 from studies.kinds import ShownItem
 from studies.models import Round, Unit
 from studies.observations import counted_answers
@@ -31,6 +32,7 @@ def choose_units(round: Round, options: RunOptions) -> list[int]:
         raise Refusal(f"Only people can answer a round of the kind “{round.kind.name}”.")
     if not round.opened or round.building:
         raise Conflict("The round has no units yet. Open it first; you can pause it at once.")
+    require_round_texts(round, "A model")
     units = round.work_units
     if depths := depths_of(round):
         # The others stop when people happen to agree, which would flatter people.

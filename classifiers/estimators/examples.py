@@ -1,7 +1,7 @@
 """From rows of strings to examples that a model can learn from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +17,10 @@ FEWEST_SCORES = 5
 THREAD_DEPTH = 3
 AGREEMENT = {"agree": 1, "disagree": -1}
 PASS = "pass"
+NO_TEXTS = (
+    " A model cannot learn from ids. In a study, upload a file with the columns id and text on the Items page. "
+    "On the command line, name such a file with --items."
+)
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,8 @@ def _filled(rows: Rows, label: str, needed: list[str]) -> Examples:
         if len(filled) < len(kept):
             warnings.append(f"Left out {counted(len(kept) - len(filled), 'row')} with an empty '{column}'.")
         if not (kept := filled):
-            raise BadExamples(f"There are no examples: no row has a '{column}'.")
+            advice = NO_TEXTS if column == "text" else ""
+            raise BadExamples(f"There are no examples: no row has a '{column}'.{advice}")
     y = np.array([rows[index][label].strip() for index in kept], dtype=object)
     return Examples(without([rows[index] for index in kept], [label]), y, np.array(kept), warnings)
 
@@ -112,9 +117,9 @@ def score_examples(rows: Rows, label: str) -> Examples:
     return replace(examples, y=np.array(scores))
 
 
-def judgment_examples(rows: Rows, label: str) -> Examples:
+def judgment_examples(rows: Rows, label: str, needed: Sequence[str] = ()) -> Examples:
     """A person's last judgment of an item counts. Passes are left out."""
-    examples = _as_labels(_filled(rows, label, ["item", "annotator"]), label)
+    examples = _as_labels(_filled(rows, label, ["item", "annotator", *needed]), label)
     last = {(row["annotator"].strip(), row["item"].strip()): index for index, row in enumerate(examples.rows)}
     kept = [index for index in sorted(last.values()) if examples.y[index].casefold() != PASS]
     if not kept:
@@ -158,7 +163,7 @@ def _rows_at(indices: np.ndarray) -> Iterator[None]:
 
 
 def _judged_assertions(rows: Rows, label: str) -> Examples:
-    judged = judgment_examples(rows, label)
+    judged = judgment_examples(rows, label, ["text"])
     first: dict[str, int] = {}
     judgments: dict[str, dict[str, int]] = {}
     for place, (row, value) in enumerate(zip(judged.rows, judged.y, strict=True)):

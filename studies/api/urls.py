@@ -13,6 +13,7 @@ from studies.api import (
     uploads,
     work,
 )
+from studies.items.api import RemoveView, UndoView
 from studies.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -34,6 +35,7 @@ urlpatterns = [
     path(STUDY, studies.StudyView.as_view(), name="study"),
     path(STUDY + "validate/", documents.ValidateView.as_view(), name="validate"),
     path(STUDY + "items/", studies.ItemsView.as_view(), name="items"),
+    path(STUDY + "items/remove/", RemoveView.as_view(), name="remove-items"),
     path(STUDY + "items/answers/", browsing.ItemAnswersView.as_view(), name="item-answers"),
     path(STUDY + "attention/", browsing.AttentionView.as_view(), name="attention"),
     path(STUDY + "targets/", targets.TargetsView.as_view(), name="targets"),
@@ -41,6 +43,7 @@ urlpatterns = [
     path(STUDY + "uploads/pseudonym/", uploads.PseudonymView.as_view(), name="upload-pseudonym"),
     path(STUDY + "uploads/<id:upload>/", uploads.UploadView.as_view(), name="upload"),
     path(STUDY + "uploads/<id:upload>/import/", uploads.ImportView.as_view(), name="upload-import"),
+    path(STUDY + "uploads/<id:upload>/undo/", UndoView.as_view(), name="undo-upload"),
     path(STUDY + "uploads/<id:upload>/original", uploads.OriginalView.as_view(), name="upload-original"),
     path(STUDY + "images/", studies.ImagesView.as_view(), name="images"),
     path(STUDY + "archive/", studies.ArchiveView.as_view(), name="archive"),

@@ -14,6 +14,7 @@ from studies.items.signals import Removal, RoundRemoval, items_removed
 from studies.items.units import cut_units, end_units
 from studies.models import Item, Round, Study
 from studies.tables.table import shorten
+from studies.uploads.copies import erase_from_uploads
 from studies.work.ledger import open_ledger
 
 MOST_AT_ONCE = 10_000
@@ -32,6 +33,7 @@ def remove_items(study: Study, keys: Iterable[str]) -> int:
             return 0
         removal = Removal({key: text for *_, key, text in found}, [position for position, *_ in found])
         _erase(study, removal.positions)
+        erase_from_uploads(study, removal.positions)
         # Whoever changes a person's assignments holds their lock, and takes it before a round's.
         list(study.participants.select_for_update(no_key=True).values_list("pk"))
         for round in study.rounds.select_for_update(no_key=True).order_by("pk"):

@@ -10,7 +10,8 @@ from django.db.models import F, QuerySet
 from studies.errors import Refusal
 from studies.importing import Columns, batches
 from studies.kinds import ShownItem
-from studies.models import Item, Study, Upload
+from studies.models import Item, Round, Study, Upload
+from studies.selection import round_items
 from studies.tables.table import shorten
 from studies.work.ledger import Ledger
 
@@ -40,6 +41,11 @@ def require_texts(items: Iterable[ShownItem], reader: str) -> None:
             f"{reader} reads texts, but some items have only an id: {len(bare):,}, such as "
             f"“{shorten(bare[0])}”. {HOW_TO_GIVE}"
         )
+
+
+def require_round_texts(round: Round, reader: str) -> None:
+    if without_text(round.study).exists():
+        require_texts(round_items(round), reader)
 
 
 def split_texts(fields: Columns, further: Columns, chosen: Sequence[bool]) -> Texts:

@@ -76,6 +76,7 @@ class Item(models.Model):
     topic = models.TextField(blank=True)
     parent = models.TextField(blank=True, help_text="The key of the item that this one replies to.")
     columns = models.JSONField(default=dict)
+    given = models.JSONField(null=True, help_text="If it came as an id alone: which upload filled in what.")
     removed = models.DateTimeField(null=True, help_text="When it was taken back. Only its id remains.")
 
     class Meta:
@@ -96,6 +97,10 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def shown_text(self) -> str:
+        return self.text or self.key
 
 
 SHOWN_FIELDS = ("key", "text", "text2", "target", "topic")

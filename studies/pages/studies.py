@@ -38,7 +38,7 @@ class Overview(Page):
         progress = measure_progress(rounds)
         return {
             "rounds": [(round, progress[round.pk], next_step(round, progress[round.pk])) for round in rounds],
-            "lacks_items": not self.study.item_count and all(round.lacks_items for round in rounds),
+            "lacks_items": not self.study.item_total and all(round.lacks_items for round in rounds),
             "description": render_instructions(self.study, self.study.document["description"]),
             "concerns": list(concerns(self.study, rounds, progress)),
         }

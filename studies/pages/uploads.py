@@ -64,6 +64,7 @@ class OneUpload(Page):
             "preview": preview,
             "prepare": upload.choices.get("prepare", {}),
             "prepared": bool(plan),
+            "has_original": upload.file()[0].exists(),
             "plan": write_yaml(plan),
             "labels": preview.get("labels", {}).items(),
             "steps": [(STEP_NAMES[effect["step"]], effect) for effect in steps],

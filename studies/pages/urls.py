@@ -2,6 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from studies.items.views import RemoveItems, UndoUpload
 from studies.pages import accounts, documents, items, jobs, members, rounds, studies, targets, uploads, work
 from studies.routes import ROUND, STUDY
 
@@ -24,6 +25,8 @@ urlpatterns = [
     path(STUDY + "items/targets/", targets.Targets.as_view(), name="targets"),
     path(STUDY + "items/uploads/<id:upload>/", uploads.OneUpload.as_view(), name="upload"),
     path(STUDY + "items/uploads/<id:upload>/original", uploads.original, name="upload-original"),
+    path(STUDY + "items/uploads/<id:upload>/undo/", UndoUpload.as_view(), name="undo-upload"),
+    path(STUDY + "items/remove/", RemoveItems.as_view(), name="remove-items"),
     path(STUDY + "items/one/", items.OneItem.as_view(), name="item"),
     path(STUDY + "document/", documents.Builder.as_view(), name="document"),
     path(STUDY + "document/check/", documents.Check.as_view(), name="document-check"),

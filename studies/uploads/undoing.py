@@ -16,8 +16,8 @@ from studies.items.texts import given_by, take_texts_back
 from studies.jobs import Progress, cancel_jobs, start_job
 from studies.kinds import Shape
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
+from studies.uploads.copies import erase_texts
 from studies.uploads.staging import discard_staging, staging_study
-from studies.uploads.storage import remove_files
 from studies.work.ledger import open_ledger
 
 AT_ONCE = 5000
@@ -87,10 +87,9 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
         if round := _round_of(upload):
             _drop_round(job, round)
         result = undoing.model_dump(exclude={"problem"})
-        record = {name: value for name, value in (upload.result or {}).items() if name != "steps"}
-        upload.result, upload.preview, upload.undone = record | {"undone": result}, None, timezone.now()
-        upload.save(update_fields=["result", "preview", "undone"])
-        remove_files(upload)
+        erase_texts(upload)
+        upload.result, upload.undone = (upload.result or {}) | {"undone": result}, timezone.now()
+        upload.save(update_fields=["result", "undone"])
         request_erasure(upload.study)
     return result
 

@@ -56,7 +56,7 @@ ROLES = {
     """,
     (None, "owner"): """
         cancel-job api:cancel-job api:upload-pseudonym api:upload-import api:archive api:restore api:member
-        api:validate api:open api:pause api:close api:add-items
+        api:validate api:open api:pause api:close api:add-items api:remove-items
 
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order
@@ -69,7 +69,7 @@ ROLES = {
     """,
     ("owner", None): "audit upload-original api:audit api:upload-original api:order",
     ("owner", "owner"): """
-        study-settings upload api:uploads api:upload
+        study-settings upload api:uploads api:upload remove-items undo-upload api:undo-upload
 
         recruits prolific order api:recruits api:prolific api:orders
     """,
