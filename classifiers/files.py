@@ -37,6 +37,8 @@ def read_examples(path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[d
     rows = [{names.get(column, column): cell for column, cell in row.items()} for row in table.rows()]
     # Older releases give an item that has no text its id in that place, perhaps without the id's prefix.
     named = [row for row in rows if row.get("text") and row.get("item", "").endswith(row["text"])]
+    if 2 * len(named) <= len(rows):
+        named = [row for row in named if row["item"] == row["text"]]
     if named and not are_texts({row["text"] for row in named}, terms=True):
         for row in named:
             row["text"] = ""

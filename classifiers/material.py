@@ -64,7 +64,9 @@ class Material:
         study = self.source.release.study
         above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
         parents = {row["key"]: row for row in above}
-        for item in study.items.filter(position__lt=study.item_count if stop is None else stop).iterator(2000):
+        for item in study.items.filter(position__lt=study.item_count if stop is None else stop).iterator(
+            2000
+        ):
             row = {"item": item.key, POSITION: item.position, "text": item.text, "topic": item.topic}
             row["thread"] = thread_of({"parent": item.parent}, parents)
             if self.has_targets:

@@ -31,7 +31,9 @@ class Said:
     marks: list[str]
 
 
-def find_items(study: Study, search: str = "", *, without_text: bool = False, **filters: str) -> QuerySet[Item]:
+def find_items(
+    study: Study, search: str = "", *, without_text: bool = False, **filters: str
+) -> QuerySet[Item]:
     """Items with this id or with all these words, and with these values of `FILTERS`."""
     items = study.items.filter(**{name: value for name, value in filters.items() if value})
     if without_text:

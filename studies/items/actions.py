@@ -70,7 +70,9 @@ def _erase(study: Study, positions: list[int]) -> None:
     blank = dict.fromkeys(("text", "original", "text2", "target", "topic", "parent"), "")
     now = timezone.now()
     for some in batches(iter(positions), 500):
-        Item.objects.filter(study=study, position__in=some).update(**blank, columns={}, given=None, removed=now)
+        Item.objects.filter(study=study, position__in=some).update(
+            **blank, columns={}, given=None, removed=now
+        )
     study.removed_count += len(positions)
     if not study.item_total:
         study.item_columns = []
@@ -92,6 +94,8 @@ def _cut_round(round: Round, removal: Removal) -> RoundRemoval | None:
 
 def _texts_gone(round: Round, removal: Removal) -> set[str]:
     """The texts of removed items that the round's examples spell out, and that no other item has."""
-    copied = {text for example in examples_of(round) for text in example.texts}.intersection(removal.texts.values())
+    copied = {text for example in examples_of(round) for text in example.texts}.intersection(
+        removal.texts.values()
+    )
     kept = round.study.items.filter(text__in=copied).values_list("text", flat=True) if copied else ()
     return copied.difference(kept)

@@ -55,7 +55,9 @@ def answers_lost(study: Study, keys: Collection[str]) -> int:
             shrunk = [unit for unit in holding if goes_on(round, unit, wanted)]
             lost += standing.filter(assignment__unit__in=holding).exclude(assignment__unit__in=shrunk).count()
             values = standing.filter(assignment__unit__in=shrunk).values_list("value", flat=True)
-            lost += sum(round.kind.without(round.spec.settings, value or {}, wanted) is None for value in values)
+            lost += sum(
+                round.kind.without(round.spec.settings, value or {}, wanted) is None for value in values
+            )
     return lost
 
 

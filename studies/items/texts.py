@@ -15,7 +15,9 @@ from studies.selection import round_items
 from studies.tables.table import shorten
 from studies.work.ledger import Ledger
 
-HOW_TO_GIVE = "Upload a file with the columns id and text on the study's Items page, and they get their texts."
+HOW_TO_GIVE = (
+    "Upload a file with the columns id and text on the study's Items page, and they get their texts."
+)
 FILLED = ("text", "original", "text2", "target", "topic", "parent")
 
 

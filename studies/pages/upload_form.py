@@ -23,7 +23,9 @@ def typed_choices(upload: Upload, form: QueryDict) -> dict[str, Any]:
     columns = {role: names for role, names in kept["columns"].items() if taken.isdisjoint(names)} | changed
     if content == "items":
         choices = kept | {"columns": columns, "prepare": _preparation(form)}
-        choices["repeated_texts"] = form.get("repeated_texts", "") or None
+        usual = "skip" if preview["counts"].get("skipped") else "keep"
+        if (repeated := form.get("repeated_texts", usual)) != usual:
+            choices["repeated_texts"] = repeated
     else:
         # A target that was typed for another kind is dropped with its field.
         same_kind = form.get("kind", "") == preview["kind"]

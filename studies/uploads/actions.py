@@ -102,7 +102,9 @@ def discard_upload(upload: Upload) -> None:
 def original_file(upload: Upload) -> tuple[Path, str]:
     path, name = upload.file()
     if not path.exists():
-        raise Missing("After an import, a file is kept only if its items were prepared, and until one is removed.")
+        raise Missing(
+            "After an import, a file is kept only if its items were prepared, and until one is removed."
+        )
     return path, name
 
 

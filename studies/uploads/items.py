@@ -10,7 +10,7 @@ from studies.item_files import ItemFile, read_item_table
 from studies.items.texts import Texts, give_texts, split_texts
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
-from studies.preparation.steps import Effect, prepare_items
+from studies.preparation.steps import GROUP_COLUMN, Effect, prepare_items
 from studies.uploads.choices import Choices
 from studies.uploads.columns import guessed_file
 from studies.uploads.repeats import find_repeats
@@ -26,9 +26,14 @@ class Readied:
     texts: Texts
     repeated: int = 0
     """Rows whose texts the study has already, whether they are left out or not."""
+    left_out: bool = False
 
     def counts(self) -> dict[str, int]:
-        counts = {"texts_given": len(self.texts), "repeated": self.repeated}
+        counts = {
+            "texts_given": len(self.texts),
+            "repeated": self.repeated,
+            "skipped": self.repeated * self.left_out,
+        }
         return {name: number for name, number in counts.items() if number}
 
 
@@ -51,7 +56,9 @@ def free_numbers(study: Study) -> Iterator[int]:
 def check_items(study: Study, file: ItemFile) -> list[bool]:
     """Refuse items that the study cannot take. Returns for each whether it gives its text to an id alone."""
     known = known_texts(study, file.ids)
-    file.check_against({key for key, text in known.items() if text}, known_texts(study, file.outside_parents()))
+    file.check_against(
+        {key for key, text in known.items() if text}, known_texts(study, file.outside_parents())
+    )
     return [key in known for key in file.ids]
 
 
@@ -63,12 +70,13 @@ def ready_items(study: Study, file: ItemFile, choices: Choices) -> Readied:
     if texts:
         file.keep([not given for given in bare])
     repeats = find_repeats(study, file.fields)
-    # Judgments and replies may refer to an id, so by default every row that has one is kept.
-    left_out = "id" not in file.mapping if choices.repeated_texts is None else choices.repeated_texts == "skip"
+    # By default, no id and no column is dropped: judgments, replies and filters may refer to them.
+    brings_more = "id" in file.mapping or file.further.keys() - {*study.item_columns, GROUP_COLUMN}
+    left_out = choices.repeated_texts == "skip" if choices.repeated_texts else not brings_more
     file.warnings += repeats.warnings(left_out=left_out)
     if left_out and repeats.same:
         file.keep([row not in repeats.same for row in range(len(file.ids))])
-    return Readied(effects, texts, len(repeats.same))
+    return Readied(effects, texts, len(repeats.same), left_out)
 
 
 def import_items(job: Job, progress: Progress) -> dict[str, Any]:

@@ -26,7 +26,7 @@ class Repeats:
             return f"{len(rows):,}, such as that of the item “{shorten(rows[min(rows)])}”"
 
         if self.same:
-            what = "left out" if left_out else "imported again, under their own ids"
+            what = "left out" if left_out else "imported again, as further items"
             yield f"Texts that the study has already are {what}: {example(self.same)}."
         if self.elsewhere:
             yield (

@@ -100,7 +100,9 @@ def _require_undoable(upload: Upload) -> None:
     if upload.undone:
         raise Conflict("This upload has been undone already.")
     if upload.first_item is None:
-        raise Conflict("It is not on record which items came with this upload. Remove them on the Items page.")
+        raise Conflict(
+            "It is not on record which items came with this upload. Remove them on the Items page."
+        )
     for other in upload.study.rounds.all():
         if other.kind.shape == Shape.TEXTS and upload.name == f"{other.slug}.jsonl" and not upload.preview:
             raise Conflict(
@@ -154,7 +156,9 @@ def _drop_round(job: Job, round: Round) -> None:
     hidden = staging_study(job)
     cancel_jobs(round.jobs.all())
     elsewhere = Enrolment.objects.filter(round__study=round.study_id).exclude(round=round)
-    theirs = Participant.objects.filter(enrolments__round=round).exclude(pk__in=elsewhere.values("participant"))
+    theirs = Participant.objects.filter(enrolments__round=round).exclude(
+        pk__in=elsewhere.values("participant")
+    )
     theirs.update(study=hidden)
     round.jobs.update(study=hidden)
     Round.objects.filter(pk=round.pk).update(study=hidden, state=Round.State.CLOSED)
