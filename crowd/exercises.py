@@ -9,7 +9,7 @@ from studies.documents.entrance import Quiz
 from studies.errors import Refusal
 from studies.instructions import render_instructions
 from studies.kinds import Value
-from studies.known_units import KnownUnit, known_unit, meets, right_answer
+from studies.known_units import KnownUnit, Place, known_unit, meets, right_answer
 from studies.models import Enrolment, Round
 from studies.units import unit_maker
 from studies.work.screens import Lease, present_leases
@@ -25,8 +25,11 @@ def examples_of(round: Round, attempt: int) -> Sequence[Example]:
 
 
 def exercise_unit(round: Round, attempt: int, number: int) -> KnownUnit:
-    name = f"{'Training' if attempt == TRAINING else 'Quiz'} unit {number}"
-    return known_unit(round, examples_of(round, attempt)[number - 1], name)
+    return known_unit(round, exercise_place(attempt, number))
+
+
+def exercise_place(attempt: int, number: int) -> Place:
+    return Place("training" if attempt == TRAINING else "quiz.units", number)
 
 
 def training_due(enrolment: Enrolment) -> Step | None:

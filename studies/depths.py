@@ -81,14 +81,21 @@ def check_adaptive(round: Round, items: Sequence[ShownItem]) -> None:
     spec = round.spec
     if not is_adaptive(spec):
         return
-    rivals = {"conditions": spec.conditions, "lists": spec.lists > 1, "overlap": spec.overlap < 1}
-    for key, used in (rivals | {"active_learning": spec.active_learning}).items():
+    rivals = [
+        ("conditions", "Experimental conditions", spec.conditions),
+        ("lists", "Fixed lists", spec.lists > 1),
+        ("overlap", "Share judged by several people", spec.overlap < 1),
+        ("active_learning", "Active learning", spec.active_learning),
+    ]
+    for field, name, used in rivals:
         if used:
-            raise Refusal(f"An adaptive round decides who is asked what, so it cannot go with “{key}”.")
+            message = f"An adaptive round decides who is asked what, so it cannot go with “{name}”."
+            raise Refusal.at(field, message)
     if spec.adaptive:
         _check_depths(round, len(items))
     elif spec.order == "random":
-        raise Refusal("An adaptive design hands out its units wave by wave, so their order cannot be random.")
+        message = "An adaptive design hands out its screens wave by wave, so their order cannot be random."
+        raise Refusal.at("order", message)
     else:
         round.kind.check_budget(spec.settings, items, sum(step_places(spec).values()))
 
@@ -97,29 +104,34 @@ def _check_depths(round: Round, units: int) -> None:
     rule, depths, labels = round.spec.adaptive, depths_of(round, units), round.kind.shape == Shape.LABELS
     main = round.kind.variables(round.spec.settings)[0]
     if rule is None or depths is None or main.shape != round.kind.shape or main.level != "nominal":
-        raise Refusal(
-            "“adaptive” needs a round whose first question has unordered labels, or is agree or disagree. "
-            "For best–worst scaling, write “design: adaptive” under its settings."
+        raise Refusal.at(
+            "adaptive",
+            "“Stop asking about settled items” needs a round whose first question has unordered labels, or is "
+            "agree or disagree. For best–worst scaling, set its “Design” to “Adaptive”.",
         )
     if (rule.precision if labels else rule.confidence) is not None:
         wrong, right = ("precision", "confidence") if labels else ("confidence", "precision")
-        raise Refusal(f"This kind of round is settled by “{right}”, not by “{wrong}”.")
+        message = f"This kind of round is settled by “{right.capitalize()}”, not by “{wrong.capitalize()}”."
+        raise Refusal.at(f"adaptive.{wrong}", message)
     least, most = depths.least * depths.step, depths.most * depths.step
     if least >= most:
         steps = f" (the quota's proportions take {depths.step} at a time)" if depths.step > 1 else ""
-        raise Refusal(
-            f"Every item gets at least {least} judgments{steps}, and judgments_per_unit allows {most} at most. "
-            "Raise that, or lower the minimum."
+        raise Refusal.at(
+            "adaptive.minimum",
+            f"Every item gets at least {least} judgments{steps}, and “People per screen” allows {most} at most. "
+            "Raise that, or lower “Fewest judgments per item”.",
         )
     if not labels and Z_SQUARED / 2 / (most + Z_SQUARED) > depths.threshold:
         needed = ceil(Z_SQUARED / 4 / depths.threshold**2 - Z_SQUARED)
-        raise Refusal(
-            f"With {most} judgments per unit, no assertion can reach a precision of {depths.threshold:g}. "
+        raise Refusal.at(
+            "adaptive.precision",
+            f"With {most} people per screen, no assertion can reach a precision of {depths.threshold:g}. "
             f"One that splits people evenly takes {needed:,}."
         )
     start = sum(map(depths.floor, range(units))) * depths.step
     if rule.budget and rule.budget < start:
-        raise Refusal(
+        raise Refusal.at(
+            "adaptive.budget",
             f"The budget is {rule.budget:,} judgments, but the minimum for {units:,} items, with "
             f"{len(depths.full):,} of them at full depth, already takes {start:,}."
         )

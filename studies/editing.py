@@ -121,10 +121,10 @@ def _refuse_unsafe_edits(rounds: dict[str, Round], document: StudyDocument) -> N
         if round.state == Round.State.DRAFT:
             continue
         if round.slug not in wanted:
-            faults.append(Fault("rounds", f"The round “{round.slug}” has opened, so it cannot be removed."))
+            faults.append(Fault("rounds", f"The round “{round.title}” has opened, so it cannot be removed."))
             continue
         index, spec = wanted[round.slug]
-        why = f"The round “{round.slug}” has opened and its answers depend on this. Add a new round instead."
+        why = f"The round “{round.title}” has opened and its answers depend on this. Add a new round instead."
         faults += [
             Fault(field_path(("rounds", index, *path)), why) for path in unsafe_edits(round.spec, spec)
         ]

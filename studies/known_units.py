@@ -10,13 +10,19 @@ from studies.answer_names import worded_texts
 from studies.disguise import Disguise
 from studies.documents.arrangement import Example
 from studies.documents.schema import RoundDocument
-from studies.errors import Refusal
+from studies.errors import Missing, Refusal
 from studies.kinds import ShownItem, Value
 from studies.models import Round
 from studies.models.study import SHOWN_FIELDS, shown_item
 from studies.respondents import Respondent
 
 Expected = dict[str, list[Any]]
+PARTS = {
+    "checks.units": ("Check", "Check"),
+    "training": ("Practice screen", "Training unit"),
+    "quiz.units": ("Quiz screen", "Quiz unit"),
+}
+"""By field: what the builder calls an example, and the seed of its items' ids, which stored answers hold."""
 
 
 class KnownUnit(NamedTuple):
@@ -25,16 +31,35 @@ class KnownUnit(NamedTuple):
     """For each key of the answer that counts, the values that are right."""
 
 
-def known_unit(
-    round: Round, example: Example, name: str, disguise: Disguise | None = None, field: str = ""
-) -> KnownUnit:
-    """The example with its items and its checked expectation.
+class Place(NamedTuple):
+    """Where an example stands in its round: a key of `PARTS`, and a number from 1."""
 
-    `name`, such as “Check 2”, and `field`, such as `checks.units[1]`, are for messages.
-    """
-    items = example_items(round, example, name, disguise, field)
+    part: str
+    number: int
+
+    @property
+    def name(self) -> str:
+        return f"{PARTS[self.part][0]} {self.number}"
+
+    @property
+    def field(self) -> str:
+        return f"{self.part}[{self.number - 1}]"
+
+    def example(self, spec: RoundDocument) -> Example:
+        holder, _, inner = self.part.partition(".")
+        section = getattr(spec, holder)
+        examples = getattr(section, inner, []) if inner else section
+        if not 0 < self.number <= len(examples):
+            raise Missing(f"This round has no {self.name.lower()}.")
+        return examples[self.number - 1]
+
+
+def known_unit(round: Round, place: Place, disguise: Disguise | None = None) -> KnownUnit:
+    """The example with its items and its checked expectation."""
+    example, items = place.example(round.spec), example_items(round, place, disguise)
+    name, field = place.name, f"{place.field}.expected"
     if not example.expected:
-        raise Refusal.at(f"{field}.expected", f"{name} has no expected answer.")
+        raise Refusal.at(field, f"{name} has no expected answer.")
     kind, settings = round.kind, round.spec.settings
     texts = worded_texts(round.spec, example)
     try:
@@ -48,24 +73,24 @@ def known_unit(
             for key, values in example.expected.items()
         }
     except Refusal as refusal:
-        raise Refusal.at(f"{field}.expected", f"{name}: {refusal}") from None
+        raise Refusal.at(field, f"{name}: {refusal}") from None
     return KnownUnit(items, expected)
 
 
-def example_items(
-    round: Round, example: Example, name: str, disguise: Disguise | None = None, field: str = ""
-) -> list[ShownItem]:
+def example_items(round: Round, place: Place, disguise: Disguise | None = None) -> list[ShownItem]:
     """What the example's screen shows."""
+    example = place.example(round.spec)
     texts = worded_texts(round.spec, example)
     worded = example.model_copy(update={"texts": [texts[text] for text in example.texts]})
     try:
         items = _study_items(round, example.items) or (disguise or _plain_disguise(round)).items(
-            worded, Random(f"{round.seed}|{name}")
+            worded, Random(f"{round.seed}|{PARTS[place.part][1]} {place.number}")
         )
         if {len(unit) for unit in round.kind.plan(round.spec.settings, items, Random(0))} != {len(items)}:
             raise Refusal(f"Its {len(items)} items do not make one screen of this round.")
     except Refusal as refusal:
-        raise Refusal.at(f"{field}.{'items' if example.items else 'texts'}", f"{name}: {refusal}") from None
+        field = f"{place.field}.{'items' if example.items else 'texts'}"
+        raise Refusal.at(field, f"{place.name}: {refusal}") from None
     return items
 
 

@@ -33,12 +33,14 @@ def places_by_stratum(spec: RoundDocument) -> Mapping[str, int]:
     if spec.quota is None:
         return {"": spec.judgments_per_unit}
     if (total := sum(spec.quota.counts.values())) != spec.judgments_per_unit:
-        raise Refusal(
-            f"The quota's counts add up to {total}, but judgments_per_unit is {spec.judgments_per_unit}."
+        raise Refusal.at(
+            "quota.counts",
+            f"The quota's counts add up to {total}, but “People per screen” is {spec.judgments_per_unit}.",
         )
     if spec.overlap < 1:
-        raise Refusal(
-            "A quota needs several judgments on every unit, so it cannot go with an overlap below 1."
+        raise Refusal.at(
+            "overlap",
+            "A quota needs several judgments on every screen, so “Share judged by several people” must be 1.",
         )
     return spec.quota.counts
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from studies.documents.options import Options, options_schema, present_options, require_option
-from studies.documents.section import Line, Section, Slug, editable, require_distinct
+from studies.documents.section import Line, Section, Word, editable, require_distinct
 from studies.errors import Refusal
 from studies.kinds import Shape, Value, Variable, object_schema
 from studies.respondents import Respondent
@@ -16,10 +16,15 @@ MAX_MAGNITUDE = 1e15
 
 
 class BaseQuestion(Section):
-    key: Slug = Field(description="The question's name in answers and exports.")
+    key: Word = Field(description="The question's name in answers and exports.")
     text: Line = editable("", "What participants read. By default, the key.")
     required: bool = Field(True, description="Whether the question must be answered.")
     allow_decline: bool = Field(False, description="Offer “Prefer not to say”, which is stored as null.")
+
+    @property
+    def wording(self) -> str:
+        """What messages call it."""
+        return self.text or self.key
 
     def present(self) -> dict[str, Any]:
         return {**self.model_dump(), "text": self.text or self.key.replace("_", " ").capitalize()}
@@ -61,7 +66,7 @@ class Scale(BaseQuestion):
     @model_validator(mode="after")
     def has_points(self) -> Self:
         if not 2 <= self.max - self.min + 1 <= MAX_SCALE_POINTS:
-            raise ValueError(f"A scale has 2 to {MAX_SCALE_POINTS} points from min up to max.")
+            raise ValueError(f"A scale has 2 to {MAX_SCALE_POINTS} points, from the lowest up to the highest.")
         return self
 
     def answer_schema(self) -> dict[str, Any]:
@@ -76,7 +81,7 @@ class Scale(BaseQuestion):
 
     def check(self, value: Any) -> int:
         if type(value) is not int or not self.min <= value <= self.max:
-            raise Refusal(f"The answer to “{self.key}” must be a whole number from {self.min} to {self.max}.")
+            raise Refusal(f"The answer to “{self.wording}” must be a whole number from {self.min} to {self.max}.")
         return value
 
     def variable(self) -> Variable:
@@ -95,7 +100,7 @@ class Number(BaseQuestion):
     @model_validator(mode="after")
     def has_room(self) -> Self:
         if self.min is not None and self.max is not None and self.min >= self.max:
-            raise ValueError("min must be less than max.")
+            raise ValueError("The lowest number must be less than the highest.")
         return self
 
     def answer_schema(self) -> dict[str, Any]:
@@ -106,9 +111,9 @@ class Number(BaseQuestion):
         if type(value) not in (int, float) or not abs(value) < MAX_MAGNITUDE:
             raise Refusal(f"The answer to “{self.key}” must be a number.")
         if self.min is not None and value < self.min:
-            raise Refusal(f"The answer to “{self.key}” must be at least {self.min:g}.")
+            raise Refusal(f"The answer to “{self.wording}” must be at least {self.min:g}.")
         if self.max is not None and value > self.max:
-            raise Refusal(f"The answer to “{self.key}” must be at most {self.max:g}.")
+            raise Refusal(f"The answer to “{self.wording}” must be at most {self.max:g}.")
         return value
 
     def variable(self) -> Variable:

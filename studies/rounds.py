@@ -1,6 +1,8 @@
 """A round's life: opening, taking in more items, pausing and closing; and its preview."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import takewhile
 from random import Random
 from typing import Any
@@ -11,7 +13,8 @@ from django.utils import timezone
 from studies.access import require_active
 from studies.depths import check_adaptive
 from studies.documents.arrangement import SOURCE_COLUMN
-from studies.errors import Conflict, Refusal
+from studies.documents.schema import StudyDocument
+from studies.errors import Conflict, Fault, Refusal
 from studies.importing import require_no_import
 from studies.jobs import run_job, start_job
 from studies.kinds import Shape, ShownItem
@@ -95,23 +98,52 @@ def preview_assignments(round: Round, condition: str = "") -> list[dict[str, Any
     return present_leases(round.study_id, round.spec, round.seed, leases)
 
 
+def set_up_checks(round: Round, items: list[ShownItem]) -> list[Callable[[], object]]:
+    """What a draft with these items must pass. Each refuses with a field of the round or of the study."""
+    return [
+        partial(places_by_stratum, round.spec),
+        partial(_check_lists, round, items),
+        partial(check_adaptive, round, items),
+        partial(check_units, round),
+        partial(doors().check_set_up, round),
+    ]
+
+
+def draft_items(round: Round) -> list[ShownItem]:
+    """The items that a draft would open with. Refuses if they do not suit it, or one of its conditions."""
+    items = _usable_items(round, 0)
+    for index, arm in enumerate(round.spec.conditions):
+        try:
+            _usable_items(round, 0, arm.items)
+        except Refusal as refusal:
+            raise Refusal.at(f"conditions[{index}].items", str(refusal)) from None
+    return items
+
+
+def place_in_document(field: str, position: int) -> str:
+    """The whole path of a field that is one of the study's own, or else of the round at this position."""
+    if re.split(r"[.\[]", field)[0] in StudyDocument.model_fields:
+        return field
+    return f"rounds[{position}].{field}".removesuffix(".")
+
+
 def _checked(round: Round) -> list[ShownItem]:
     """The items of a draft, if its set-up can work."""
     try:
-        places_by_stratum(round.spec)
-        items = _usable_items(round, 0)
-        for arm in round.spec.conditions:
-            _usable_items(round, 0, arm.items)
-        if round.spec.lists > 1 and round.spec.lists > len(
-            round.kind.plan(round.spec.settings, items[:BUILT_AT_ONCE], Random(0))
-        ):
-            raise Refusal(f"There are fewer units than the {round.spec.lists} lists to cut them into.")
-        check_adaptive(round, items)
-        check_units(round)
-        doors().check_set_up(round)
+        items = draft_items(round)
+        for check in set_up_checks(round, items):
+            check()
     except Refusal as refusal:
-        raise type(refusal)(f"The round “{round.slug}” cannot open. {refusal}") from None
+        message = f"The round “{round.title}” cannot open. {refusal}"
+        faults = [Fault(place_in_document(fault.field, round.position), message) for fault in refusal.faults]
+        raise type(refusal)(message, faults) from None
     return items
+
+
+def _check_lists(round: Round, items: list[ShownItem]) -> None:
+    lists = round.spec.lists
+    if lists > 1 and lists > len(round.kind.plan(round.spec.settings, items[:BUILT_AT_ONCE], Random(0))):
+        raise Refusal.at("lists", f"There are fewer screens than the {lists} lists to cut them into.")
 
 
 def _usable_items(
@@ -121,17 +153,29 @@ def _usable_items(
     require_no_import(round.study)
     for source in round.study.rounds.filter(slug__in=round.spec.items.get(SOURCE_COLUMN, ())):
         if source.kind.shape == Shape.TEXTS and SOURCE_COLUMN not in round.study.item_columns:
-            raise Refusal(
-                f"No items have come out of “{source.slug}” yet. Review its assertions and make items of them."
+            raise Refusal.at(
+                "items",
+                f"No items have come out of “{source.title}” yet. Review its assertions and make items of them.",
             )
     if round.lacks_items:
         raise Refusal("The study has no items yet. Upload some first.")
     items = select_items(round, start, narrowed=narrowed)
     if not items:
         wanted, none = dict(narrowed or round.spec.items), "No new item" if start else "No item"
-        raise Refusal(f"{none} passes the filter {wanted}." if wanted else f"{none} has been uploaded.")
+        if not wanted:
+            raise Refusal(f"{none} has been uploaded.")
+        raise Refusal.at("items", f"{none} passes the filter: {_in_words(wanted)}.")
     round.kind.check(round.spec.settings, items)
     return items
+
+
+def _in_words(wanted: Mapping[str, list[str]]) -> str:
+    return ", and ".join(
+        f"“{column}” must be {' or '.join(f'“{value}”' for value in values[:10])}"
+        if values
+        else f"no value of “{column}” is chosen"
+        for column, values in wanted.items()
+    )
 
 
 def _build(round: Round, items: list[ShownItem]) -> None:

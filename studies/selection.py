@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from django.db.models import Q
+
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.kinds import ShownItem
@@ -10,6 +12,7 @@ from studies.models.study import SHOWN_FIELDS, shown_item
 from studies.tables import column_key
 
 FIELD_OF_COLUMN = {"id": "key", "item": "key", "target": "target", "topic": "topic", "parent": "parent"}
+MOST_VALUES = 30
 MAX_THREAD = 20
 """The nearest ancestors shown above a reply."""
 
@@ -47,6 +50,29 @@ def round_items(round: Round) -> list[ShownItem]:
     return items
 
 
+def filter_columns(study: Study) -> list[str]:
+    """The columns by which a round can choose its items."""
+    filled = [name for name in ("topic", "target") if study.items.exclude(**{name: ""}).exists()]
+    return [*filled, *study.item_columns, "id"]
+
+
+def column_values(study: Study, column: str, query: str = "") -> dict[str, str]:
+    """The first values of a column that hold the query. An id comes with its text, which is searched too."""
+    field = FIELD_OF_COLUMN.get(column_key(column))
+    if field == "key":
+        found = study.items.filter(Q(key__icontains=query) | Q(text__icontains=query))
+        return {key: text[:100] for key, text in found.values_list("key", "text")[:MOST_VALUES]}
+    name, wanted = field or _further_column(study, column), query.casefold()
+    values: dict[str, str] = {}
+    for cell in study.items.values_list(field or "columns", flat=True).iterator(5000):
+        value = cell if field else cell.get(name, "").strip()
+        if value and wanted in value.casefold():
+            values[value] = ""
+            if len(values) == MOST_VALUES:
+                break
+    return dict(sorted(values.items()))
+
+
 def reply_parents(study: Study) -> dict[str, str]:
     """For each reply whose parent is an item, that parent's key."""
     replies = study.items.filter(parent__in=study.items.values("key")).exclude(parent="")
@@ -66,6 +92,7 @@ def _further_column(study: Study, column: str) -> str:
         if column_key(name) == column_key(column):
             return name
     known = ["id", "target", "topic", "parent", *study.item_columns]
-    raise Refusal(
-        f"The round's filter names the column “{column}”, which no item has. {suggestion(column, known)}"
+    raise Refusal.at(
+        "items",
+        f"“Only these items” goes by the column “{column}”, which no item has. {suggestion(column, known)}",
     )

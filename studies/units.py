@@ -13,7 +13,7 @@ from studies.disguise import Disguise
 from studies.importing import batches
 from studies.items.units import cut_removed_meanwhile
 from studies.jobs import Progress
-from studies.known_units import known_unit
+from studies.known_units import Place, known_unit
 from studies.models import Job, Quota, Round, Unit
 from studies.pools import Pool, places_by_stratum
 from studies.selection import reply_parents, select_items, thread_above
@@ -85,7 +85,7 @@ def check_units(round: Round) -> list[Unit]:
     if any(check.texts for check in round.spec.checks.units):
         disguise = Disguise(select_items(round), set(round.study.items.values_list("key", flat=True)))
     for number, check in enumerate(round.spec.checks.units, 1):
-        items, expected = known_unit(round, check, f"Check {number}", disguise, f"checks.units[{number - 1}]")
+        items, expected = known_unit(round, Place("checks.units", number), disguise)
         keys = [item["id"] for item in items]
         unit = make_unit(keys) if check.items else Unit(round=round, items=keys, own_items=items)
         unit.position, unit.expected = -number, expected

@@ -54,7 +54,7 @@ class ElicitSettings(Section):
     @model_validator(mode="after")
     def has_room(self) -> Self:
         if self.min_length >= self.max_length:
-            raise ValueError("min_length must be less than max_length.")
+            raise ValueError("The fewest characters must be fewer than the most.")
         return self
 
 

@@ -6,7 +6,7 @@ from studies.documents.section import Section
 
 
 class Adaptive(Section):
-    """Stop asking about an item once it is settled. The round's judgments_per_unit is then the maximum."""
+    """Stop asking about an item once it is settled. The number of people per unit is then the maximum."""
 
     minimum: int | None = Field(
         None,

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from studies.documents.section import Key, Line, Markdown, Section, Slug, editable
+from studies.documents.section import Key, Line, Markdown, Section, Word, editable
 
 Places = Annotated[int, Field(ge=1, le=100_000)]
 Text = Annotated[str, StringConstraints(min_length=1, max_length=100_000)]
@@ -36,7 +36,7 @@ ItemFilter = Annotated[
 class AttributeQuota(Section):
     """How many of each unit's judgments come from whom."""
 
-    attribute: Key = Field(description="An attribute of participants, such as gender.")
+    attribute: Key = Field(description="A question's key, or an attribute that the link carries.")
     counts: dict[Key, Places] = Field(
         min_length=1, max_length=50, description="Judgments per unit, by value."
     )
@@ -45,7 +45,7 @@ class AttributeQuota(Section):
 class Condition(Section):
     """One arm of an experiment. Each arm gets the round's full number of judgments per unit."""
 
-    key: Slug
+    key: Word
     instructions: Markdown = editable("", "Replaces the round's instructions in this condition.")
     items: ItemFilter = Field(
         default_factory=dict, description="Narrows the round's items in this condition."

@@ -27,7 +27,7 @@ class Requirement(Section):
     @model_validator(mode="after")
     def has_one_test(self) -> Self:
         if bool(self.allow) == (self.min is not None or self.max is not None):
-            raise ValueError("Give either “allow”, with the values that pass, or “min” and “max”.")
+            raise ValueError("Give either the answers that pass, or the lowest and highest number that does.")
         return self
 
     def admits(self, value: str | None) -> bool:

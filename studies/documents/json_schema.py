@@ -43,6 +43,7 @@ def document_schema() -> dict[str, Any]:
     round["allOf"] = [
         {
             "title": kind.title,
+            "x-shape": kind.shape.value,
             "if": {"properties": {"kind": {"const": name}}, "required": ["kind"]},
             "then": {
                 "properties": {"settings": references[kind.Settings, "validation"]},

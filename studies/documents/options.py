@@ -13,7 +13,7 @@ from studies.errors import Refusal
 class Option(Section):
     """One thing to choose. A bare word stands for an option with that key."""
 
-    key: Key = Field(description="What answers store. It never changes.")
+    key: Key = Field(description="What answers store. It is fixed once answers may depend on it.")
     name: Line = editable("", "What participants read. By default, the key.")
     description: Line = editable("", "A line of explanation under the name.")
     shortcut: str = editable("", "A letter or digit. By default, a free one.", pattern=r"^[a-z0-9]?$")

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
+from studies.documents.section import Misfit
 from studies.errors import Fault, Refusal, TooLarge
 
 MAX_BYTES = 2_500_000
@@ -82,11 +84,7 @@ def validated(model: type[Model], data: Any) -> Model:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        faults = [
-            Fault(field_path(entry["loc"]), entry["msg"].removeprefix("Value error, "))
-            for entry in error.errors()[:20]
-        ]
-        raise refusal_of(faults) from None
+        raise refusal_of([_fault(entry) for entry in error.errors()[:20]]) from None
 
 
 def refusal_of(faults: Sequence[Fault], kind: type[Refusal] = Refusal) -> Refusal:
@@ -96,6 +94,12 @@ def refusal_of(faults: Sequence[Fault], kind: type[Refusal] = Refusal) -> Refusa
 
 def field_path(steps: Sequence[str | int]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+
+
+def _fault(entry: ErrorDetails) -> Fault:
+    cause = entry.get("ctx", {}).get("error")
+    further = cause.steps if isinstance(cause, Misfit) else ()
+    return Fault(field_path((*entry["loc"], *further)), entry["msg"].removeprefix("Value error, "))
 
 
 def _distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

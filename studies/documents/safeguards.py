@@ -18,7 +18,7 @@ class Quality(Section):
         None, "The share of repeats that may differ from the first answer, such as 0.05.", ge=0, lt=1
     )
     max_too_fast: float | None = editable(
-        None, "The share of answers that may take less than fast_seconds, such as 0.5.", ge=0, lt=1
+        None, "The share of answers that may be too fast, such as 0.5.", ge=0, lt=1
     )
     max_straight_lining: float | None = editable(
         None, "In best–worst, the share of picks that may fall on one screen position.", ge=0.7, lt=1

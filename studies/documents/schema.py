@@ -22,6 +22,7 @@ from studies.documents.safeguards import Care, Quality
 from studies.documents.section import (
     Line,
     Markdown,
+    Misfit,
     Section,
     Slug,
     editable,
@@ -100,6 +101,11 @@ class RoundDocument(Section):
     )
 
     @property
+    def name(self) -> str:
+        """What messages call it."""
+        return self.title or self.slug
+
+    @property
     def suggests(self) -> bool:
         """Whether annotators see a classifier's suggestions."""
         return self.active_learning is not None and self.active_learning.suggestions
@@ -129,12 +135,15 @@ class RoundDocument(Section):
                 kind.shape != Shape.LABELS
                 or not 0 < len(kind.variables(self.settings)[0].values) <= MOST_LABELS
             ):
-                raise ValueError(
-                    f"Active learning needs a round whose first question has 2 to {MOST_LABELS} labels."
+                raise Misfit(
+                    f"Active learning needs a round whose first question has 2 to {MOST_LABELS} labels.",
+                    "active_learning",
                 )
             if self.order or self.lists > 1 or any(arm.items for arm in self.conditions):
-                raise ValueError(
-                    "Active learning sets one order for everyone. Drop “order”, “lists” and conditions' “items”."
+                raise Misfit(
+                    "Active learning sets one order for everyone. Leave “Order” at its default, “Fixed lists” "
+                    "at 1, and all conditions with the same items.",
+                    "active_learning",
                 )
         return self
 
@@ -187,7 +196,7 @@ class StudyDocument(Section):
 
     @model_validator(mode="after")
     def distinct_rounds(self) -> Self:
-        require_distinct([round.slug for round in self.rounds], "round slug")
+        require_distinct([round.slug for round in self.rounds], "short name of a round")
         return self
 
     @model_validator(mode="after")
@@ -195,28 +204,32 @@ class StudyDocument(Section):
         slugs = [round.slug for round in self.rounds]
         for index, round in enumerate(self.rounds):
             if round.then and round.then not in slugs[index + 1 :]:
-                raise ValueError(
-                    f"The round “{round.slug}” leads to “{round.then}”, which is no later round."
-                )
+                message = f"The round “{round.name}” leads to “{round.then}”, which is no later round."
+                raise Misfit(message, "rounds", index, "then")
         return self
 
     @model_validator(mode="after")
     def budgets_are_in_rewards(self) -> Self:
         pay = self.recruitment.pay
-        for round in self.rounds:
+        for index, round in enumerate(self.rounds):
             if (
                 round.closing
                 and round.closing.cents
                 and not (pay and pay.reward_cents <= round.closing.cents)
             ):
-                raise ValueError(
-                    f"The round “{round.slug}” has a budget of money, which must cover at least one reward. "
-                    "Set recruitment.pay, or raise closing.cents."
+                message = (
+                    f"The round “{round.name}” has a budget of money, which must cover at least one reward. "
+                    "Set the study's “Pay”, or raise this cost."
                 )
+                raise Misfit(message, "rounds", index, "closing", "cents")
         return self
 
     @model_validator(mode="after")
     def one_set_of_conditions(self) -> Self:
-        if len({frozenset(c.key for c in round.conditions) for round in self.rounds if round.conditions}) > 1:
-            raise ValueError("A person stays in one condition, so all rounds must name the same conditions.")
+        named = [{arm.key for arm in round.conditions} for round in self.rounds]
+        first = next(filter(None, named), None)
+        for index, keys in enumerate(named):
+            if keys and keys != first:
+                message = "A person stays in one condition, so all rounds must name the same conditions."
+                raise Misfit(message, "rounds", index, "conditions")
         return self

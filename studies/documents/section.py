@@ -8,11 +8,23 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9][a-z0-9_-]*$", max_length=50)]
+Word = Annotated[
+    str, StringConstraints(pattern=r"^[a-z0-9\u00df-\ud7ff][a-z0-9_\u00df-\ud7ff-]*$", max_length=50)
+]
+"""A slug that is in no address, and so may be in any script."""
 Key = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Markdown = Annotated[str, StringConstraints(max_length=100_000)]
 
 EDITABLE = "x-editable"
+
+
+class Misfit(ValueError):
+    """From a validator of several keys. `steps` lead from its section to the one that should change."""
+
+    def __init__(self, message: str, *steps: str | int) -> None:
+        super().__init__(message)
+        self.steps = steps
 
 
 def editable(default: Any, description: str, **limits: Any) -> Any:

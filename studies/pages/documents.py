@@ -13,7 +13,7 @@ from studies.access import holds_role, study_for
 from studies.api.base import stream_download
 from studies.audit import note
 from studies.documents.json_schema import document_schema
-from studies.documents.reading import MAX_BYTES, read_document, validated
+from studies.documents.reading import MAX_BYTES, read_document, read_json, validated
 from studies.documents.schema import StudyDocument
 from studies.documents.writing import write_yaml
 from studies.editing import (
@@ -30,8 +30,9 @@ from studies.instructions import add_image
 from studies.models import Role, Round, Study
 from studies.pages.page import Page
 from studies.pages.work import work_page
+from studies.selection import MOST_VALUES, column_values, filter_columns
 from studies.templates import TEMPLATES, import_samples, template_named
-from studies.unsaved import Rehearsal, rehearse
+from studies.unsaved import Rehearsal, as_expected, example_place, obstacles, rehearse, unsaved_round
 from studies.uploads.actions import receive_upload
 from studies.uploads.choices import Choices
 
@@ -62,7 +63,7 @@ class FromTemplate(Page):
 
     def context(self) -> dict[str, Any]:
         template = template_named(self.kwargs["template"])
-        rehearsal = rehearse(None, template.document, 0, samples=template.samples)
+        rehearsal = rehearse(unsaved_round(None, template.document, 0), samples=template.samples)
         return {"template": template, "preview": _preview_html(self.request, rehearsal)}
 
     def do_upload(self) -> HttpResponse:
@@ -101,6 +102,7 @@ class Builder(Page):
             "boot": {
                 **_stored(self.study),
                 "schema": document_schema(),
+                "columns": filter_columns(self.study),
                 "owner": holds_role(self.study, Role.OWNER),
                 "check": reverse("document-check", args=[self.study.slug]),
             }
@@ -141,28 +143,56 @@ class Check(Page):
             reply = {"document": document.model_dump(mode="json")}
             if self.typed("yaml"):
                 reply["yaml"] = write_yaml(document)
-            reply["preview"] = self._preview(document)
+            reply |= self._round(document)
             check_document(self.study, data)
         except Refusal as refusal:
             return _refused(refusal, 200, **reply)
         return JsonResponse(reply)
 
-    def _preview(self, document: StudyDocument) -> dict[str, Any]:
+    def do_expect(self) -> HttpResponse:
+        """Turn an answer that was given in the preview into an expected one."""
+        try:
+            round = self._previewed(validated(StudyDocument, read_document(self.typed("document"))))
+            place = example_place(self.typed("screen"))
+            if round is None or place is None:
+                raise Refusal("Only a check, a practice screen or a quiz screen has an expected answer.")
+            return JsonResponse({"expected": as_expected(round, place, read_json(self.typed("value")))})
+        except Refusal as refusal:
+            return _refused(refusal, 200)
+
+    def do_values(self) -> HttpResponse:
+        """List the values of one of the items' columns."""
+        try:
+            values = column_values(self.study, self.typed("column"), self.typed("query").strip())
+        except Refusal as refusal:
+            return _refused(refusal, 200)
+        return JsonResponse({"values": list(values.items()), "more": len(values) == MOST_VALUES})
+
+    def _previewed(self, document: StudyDocument) -> Round | None:
         slugs, wanted = [round.slug for round in document.rounds], self.typed("round")
         if not slugs:
-            return {"notes": ["Add a round to see what participants get."]}
+            return None
+        return unsaved_round(self.study, document, slugs.index(wanted) if wanted in slugs else 0)
+
+    def _round(self, document: StudyDocument) -> dict[str, Any]:
+        """The previewed round's screen and, for a draft, what would keep it from opening."""
+        round = self._previewed(document)
+        if round is None:
+            return {"preview": {"notes": ["Add a round to see what participants get."]}}
+        opened = self.study.rounds.filter(slug=round.slug).exclude(state=Round.State.DRAFT).exists()
+        found = [] if opened else [fault._asdict() for fault in obstacles(round)]
         try:
-            position = slugs.index(wanted) if wanted in slugs else 0
-            rehearsal = rehearse(self.study, document, position, self.typed("screen"))
+            rehearsal = rehearse(round, self.typed("screen"))
         except Refusal as refusal:
-            return {"notes": [str(refusal)]}
-        return {
+            return {"obstacles": found, "preview": {"notes": [str(refusal)]}}
+        preview = {
             "html": _preview_html(self.request, rehearsal),
             "screens": rehearsal.screens,
             "screen": rehearsal.screen,
-            "notes": rehearsal.obstacles,
+            "notes": [],
             "standIns": rehearsal.stand_ins,
         }
+        return {"obstacles": found, "preview": preview}
 
 
 @require_safe
