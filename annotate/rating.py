@@ -34,7 +34,7 @@ class RatingSettings(Section):
     @classmethod
     def something_is_rated(cls, questions: Questions) -> Questions:
         if all(isinstance(question, Text) for question in questions):
-            raise ValueError("A rating needs at least one question that is answered with a choice, a scale or a number.")
+            raise ValueError("A rating needs at least one question with a choice, a scale or a number.")
         return questions
 
 

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from crowd.admission import private_parameters
 from studies.documents.entrance import Requirement
 from studies.documents.schema import StudyDocument
+from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.models import Round
 from studies.pools import CONDITION, LIST
@@ -84,9 +85,8 @@ def _require_answers(question: Question | None, values: Sequence[str], who: str,
     possible = _answers(question)
     for value in values:
         if question and possible and value.casefold() not in map(str.casefold, possible):
-            offered = ", ".join(f"“{name}”" for name in list(possible.values())[:30])
-            message = f"{who} “{value}”, which is no answer to “{question.wording}”. It offers {offered}."
-            raise Refusal.at(field, message)
+            message = f"{who} “{value}”, which is no answer to “{question.wording}”."
+            raise Refusal.at(field, f"{message} {suggestion(value, possible)}")
 
 
 def _require_way_through(question: Question, rules: Sequence[Requirement]) -> None:

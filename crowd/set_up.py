@@ -46,7 +46,9 @@ def check_edit(study: Study, before: StudyDocument) -> None:
         try:
             check_attributes(plan, round)
         except Refusal as refusal:
-            raise Refusal.at(place_in_document(refusal.faults[0].field, round.position), str(refusal)) from None
+            raise Refusal.at(
+                place_in_document(refusal.faults[0].field, round.position), str(refusal)
+            ) from None
 
 
 def _check_recruitment(recruitment: Recruitment) -> None:
@@ -64,7 +66,8 @@ def _check_recruitment(recruitment: Recruitment) -> None:
         )
     if source != "prolific" and recruitment.prolific.signed_links:
         raise Refusal.at(
-            "recruitment.prolific.signed_links", "Signed links need “Where people come from” to be “Prolific”."
+            "recruitment.prolific.signed_links",
+            "Signed links need “Where people come from” to be “Prolific”.",
         )
     if not codes["completed"] and (source == "prolific" or "{code}" in recruitment.return_url):
         raise Refusal.at(

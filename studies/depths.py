@@ -126,12 +126,12 @@ def _check_depths(round: Round, units: int) -> None:
         raise Refusal.at(
             "adaptive.precision",
             f"With {most} people per screen, no assertion can reach a precision of {depths.threshold:g}. "
-            f"One that splits people evenly takes {needed:,}."
+            f"One that splits people evenly takes {needed:,}.",
         )
     start = sum(map(depths.floor, range(units))) * depths.step
     if rule.budget and rule.budget < start:
         raise Refusal.at(
             "adaptive.budget",
             f"The budget is {rule.budget:,} judgments, but the minimum for {units:,} items, with "
-            f"{len(depths.full):,} of them at full depth, already takes {start:,}."
+            f"{len(depths.full):,} of them at full depth, already takes {start:,}.",
         )

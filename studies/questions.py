@@ -66,7 +66,9 @@ class Scale(BaseQuestion):
     @model_validator(mode="after")
     def has_points(self) -> Self:
         if not 2 <= self.max - self.min + 1 <= MAX_SCALE_POINTS:
-            raise ValueError(f"A scale has 2 to {MAX_SCALE_POINTS} points, from the lowest up to the highest.")
+            raise ValueError(
+                f"A scale has 2 to {MAX_SCALE_POINTS} points, from the lowest up to the highest."
+            )
         return self
 
     def answer_schema(self) -> dict[str, Any]:
@@ -81,7 +83,9 @@ class Scale(BaseQuestion):
 
     def check(self, value: Any) -> int:
         if type(value) is not int or not self.min <= value <= self.max:
-            raise Refusal(f"The answer to “{self.wording}” must be a whole number from {self.min} to {self.max}.")
+            raise Refusal(
+                f"The answer to “{self.wording}” must be a whole number from {self.min} to {self.max}."
+            )
         return value
 
     def variable(self) -> Variable:

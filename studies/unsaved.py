@@ -26,7 +26,7 @@ STAND_INS = [
     {"id": str(number), "text": f"Text {number} of your study will stand here.", "topic": "Your topic"}
     for number in range(1, 9)
 ]
-ABOUT_ITEMS = re.compile(r"^(items|lists|quality)|budget$")
+ABOUT_ITEMS = re.compile(r"^(items|lists|quality)|(budget|tuples|tuple_size|within_topics)$")
 """Fields whose faults may go away once the round has its items."""
 
 Rows = Sequence[Mapping[str, str]]
@@ -64,7 +64,10 @@ def obstacles(round: Round) -> list[Fault]:
         refusals.append(refusal)
     round.study = edited
     stand_ins = items or _shown(STAND_INS)
-    for check in [partial(round.kind.check, round.spec.settings, stand_ins), *set_up_checks(round, stand_ins)]:
+    for check in [
+        partial(round.kind.check, round.spec.settings, stand_ins),
+        *set_up_checks(round, stand_ins),
+    ]:
         try:
             check()
         except Refusal as refusal:
@@ -128,7 +131,9 @@ def _example_screen(round: Round, place: Place) -> Rehearsal:
     shown["care"]["start_blurred"] = False
     steps = {"before": [], "after": [], "farewell": None, "round": shown}
     assignments = present_leases(round.study_id, round.spec, round.seed, [lease])
-    return Rehearsal(round, [*_screens(round, _steps(round)), place.field], place.field, assignments, steps, False)
+    return Rehearsal(
+        round, [*_screens(round, _steps(round)), place.field], place.field, assignments, steps, False
+    )
 
 
 def _steps(round: Round) -> dict[str, Any]:

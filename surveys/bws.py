@@ -69,15 +69,20 @@ class BestWorst(Kind[BestWorstSettings]):
 
     def check(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
         if self.adapts(settings) and settings.tuples:
-            raise Refusal("An adaptive design builds its own tuples. Drop “tuples”, or “design”.")
+            message = (
+                "An adaptive design builds its own tuples. Clear “Your own tuples”, or make it balanced."
+            )
+            raise Refusal.at("settings.design", message)
         if self.adapts(settings) and settings.ask_agreement:
-            raise Refusal(
-                "“ask_agreement” gives support and oppose scores by counting, which an adaptive design would "
-                "bias. Ask for agreement in a round of its own."
+            raise Refusal.at(
+                "settings.ask_agreement",
+                "“Also ask agree or disagree” gives support and oppose scores by counting, which an adaptive "
+                "design would bias. Ask for agreement in a round of its own.",
             )
         if settings.budget and not self.adapts(settings):
-            raise Refusal(
-                "A budget needs “design: adaptive”. A balanced design's size follows from its tuples."
+            raise Refusal.at(
+                "settings.design",
+                "“Judgments in all” needs an adaptive design. A balanced design's size follows from its tuples.",
             )
         (_check_given if settings.tuples else _check_enough)(settings, items)
 
@@ -88,14 +93,16 @@ class BestWorst(Kind[BestWorstSettings]):
         budget, least = _budget(settings, items), -(-2 * len(items) // settings.tuple_size) * places
         each = f" and the quota's {places} judgments per tuple" if places > 1 else ""
         if budget < least:
-            raise Refusal(
+            raise Refusal.at(
+                "settings.budget",
                 f"The budget is {budget:,} judgments, but showing each of {len(items):,} items twice, with "
-                f"tuples of {settings.tuple_size}{each}, already takes {least:,}."
+                f"tuples of {settings.tuple_size}{each}, already takes {least:,}.",
             )
         if budget > MOST_BUDGET * len(items) * places:
-            raise Refusal(
+            raise Refusal.at(
+                "settings.budget",
                 f"The budget is {budget:,} judgments, more than {MOST_BUDGET} tuples for each of the "
-                f"{len(items):,} items. About {USUAL_BUDGET} per item are usual."
+                f"{len(items):,} items. About {USUAL_BUDGET} per item are usual.",
             )
 
     def compared(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, list[str]]:
@@ -199,19 +206,23 @@ def _check_given(settings: BestWorstSettings, items: Sequence[ShownItem]) -> Non
     topics = {item["id"]: item.get("topic") for item in items}
     for number, ids in enumerate(settings.tuples, 1):
         if unknown := [item for item in ids if item not in topics]:
-            raise Refusal(f"Tuple {number} names “{unknown[0]}”, which is none of this round's items.")
+            message = f"Tuple {number} names “{unknown[0]}”, which is none of this round's items."
+            raise Refusal.at("settings.tuples", message)
         if settings.within_topics and len({topics[item] for item in ids}) > 1:
-            raise Refusal(f"Tuples are to stay within topics, but tuple {number} does not.")
+            message = f"Tuples are to stay within topics, but tuple {number} does not."
+            raise Refusal.at("settings.tuples", message)
 
 
 def _check_enough(settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
     for topic, ids in _compared(settings, items).items():
         if settings.within_topics and not topic:
-            raise Refusal(f"Tuples are to stay within topics, but the item “{ids[0]}” has no topic.")
+            message = f"Tuples are to stay within topics, but the item “{ids[0]}” has no topic."
+            raise Refusal.at("settings.within_topics", message)
         if len(ids) < settings.tuple_size:
             where = f"the topic “{topic}”" if topic else "this round"
-            raise Refusal(
-                f"Too few items for a tuple: {where} has {len(ids)}, and a tuple needs {settings.tuple_size}."
+            raise Refusal.at(
+                "settings.tuple_size",
+                f"Too few items for a tuple: {where} has {len(ids)}, and a tuple needs {settings.tuple_size}.",
             )
 
 

@@ -26,7 +26,9 @@ def test_every_template_is_previewed_and_created_under_a_free_slug(api, signed_i
         assert ada.post(page, {"action": "later", "title": "Mine!"}).url == f"/studies/{slug}/document/"
         document = ok(api.get(f"studies/{slug}/"))
         for round in document["rounds"]:
-            preview = check(ada, slug, document, round=round["slug"])["preview"]
+            reply = check(ada, slug, document, round=round["slug"])
+            preview = reply["preview"]
+            assert not reply["obstacles"]
             assert boot_of(preview)["preview"][0]["kind"] == round["kind"] and not preview["notes"]
 
 
@@ -52,9 +54,11 @@ def test_the_preview_shows_unsaved_edits_and_stores_nothing(api, signed_in):
     wrong = {"units": [{"texts": "Choose yes.", "expected": {"stance": "yes"}}]}
     round = {**saved["rounds"][0], "instructions": "New", "checks": wrong}
     edited = {**saved, "consent": {"text": "Do you agree?"}, "rounds": [round]}
-    preview = check(viewer, study, edited, screen="consent")["preview"]
+    reply = check(viewer, study, edited, screen="consent")
+    preview, [obstacle] = reply["preview"], reply["obstacles"]
     assert preview["screens"] == ["consent", "instructions", "item"] and not preview["standIns"]
-    assert "Check 1: Unknown stance label “yes”" in preview["notes"][0]
+    assert "Check 1: Unknown stance label “yes”" in obstacle["message"]
+    assert obstacle["field"] == "rounds[0].checks.units[0].expected"
     rehearsal = boot_of(preview)["rehearsal"]
     assert "Do you agree?" in str(rehearsal["before"]) and "New" in rehearsal["round"]["instructions_html"]
     assert ok(api.get(f"studies/{study}/")) == saved and AuditEntry.objects.count() == entries

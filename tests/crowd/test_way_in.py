@@ -251,9 +251,9 @@ def test_simulated_participants_get_through_every_door(api):
 @pytest.mark.parametrize(
     ("round", "study", "cause"),
     [
-        ({"training": [{"texts": "Hm."}]}, {}, "Training unit 1 has no expected answer"),
+        ({"training": [{"texts": "Hm."}]}, {}, "Practice screen 1 has no expected answer"),
         ({"quiz": {"units": [{"items": "gone", "expected": FAVOR}]}}, {}, "no item “gone”"),
-        ({"quiz": {**QUIZ, "pass_mark": 3}}, {}, "more than its number of units, 2"),
+        ({"quiz": {**QUIZ, "pass_mark": 3}}, {}, "more than its number of screens, 2"),
         (
             {"kind": "bws", "training": [{"texts": list("abcd"), "expected": {"best": "a", "worst": "a"}}]},
             {},
@@ -261,7 +261,7 @@ def test_simulated_participants_get_through_every_door(api):
         ),
         ({}, {"screening": [{"attribute": "gender", "allow": ["femal"]}]}, "Did you mean “female”"),
         ({}, {"screening": [{"attribute": "age", "min": 120}]}, "No answer to “age”"),
-        ({}, {"screening": [{"attribute": "interest", "min": 4, "max": 2}]}, "min is above max"),
+        ({}, {"screening": [{"attribute": "interest", "min": 4, "max": 2}]}, "“Lowest” is above “Highest”"),
         ({"quota": {"attribute": "gender", "counts": {"woman": 2}}}, {}, "no answer to “gender”"),
         (
             {"quota": {"attribute": "gender", "counts": {"male": 2}}},
@@ -270,9 +270,9 @@ def test_simulated_participants_get_through_every_door(api):
         ),
         ({"quota": {"attribute": "PROLIFIC_PID", "counts": {"x": 1}}}, {}, "never becomes an attribute"),
         ({}, {"questionnaire": [{"key": "condition", "type": "text"}]}, "what a person is dealt"),
-        ({}, {"recruitment": {"source": "platform"}}, "needs id_parameter"),
-        ({}, {"recruitment": {"id_parameter": "worker"}}, "source: platform"),
-        ({}, {"recruitment": {"source": "prolific"}}, "codes.completed"),
+        ({}, {"recruitment": {"source": "platform"}}, "Parameter with the person"),
+        ({}, {"recruitment": {"id_parameter": "worker"}}, "“Another platform”"),
+        ({}, {"recruitment": {"source": "prolific"}}, "fill in “Completed”"),
         ({}, {"recruitment": {"codes": {"completed": "A", "failed_quiz": "A"}}}, "two outcomes"),
         (
             {},

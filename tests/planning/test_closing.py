@@ -62,7 +62,7 @@ def test_money_admits_only_those_it_pays_and_lets_them_finish(api):
     closed = after_a_look(round)
     assert (closed["closed_by"]["reached"], closed["progress"]["answered"]) == (400, 12)
     unpaid = {"slug": "unpaid", "rounds": [{"slug": "a", "kind": "stance", "closing": {"cents": 500}}]}
-    assert "recruitment.pay" in refusal(api.post("studies/", json=unpaid), 400)
+    assert "the study's “Pay”" in refusal(api.post("studies/", json=unpaid), 400)
 
 
 def test_reliability_closes_only_with_enough_data_and_coverage(api):

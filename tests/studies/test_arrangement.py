@@ -134,7 +134,7 @@ def test_repeats_come_later_and_count_once(api):
     ("set_up", "cause"),
     [
         ({"judgments_per_unit": 8, "quota": {"attribute": "g", "counts": {"f": 4, "m": 3}}}, "add up to 7"),
-        ({"overlap": 0.5, "quota": {"attribute": "g", "counts": {"f": 4}}}, "overlap"),
+        ({"overlap": 0.5, "quota": {"attribute": "g", "counts": {"f": 4}}}, "Share judged by several people"),
         ({"checks": {"units": [{"items": ["i1"]}]}}, "Check 1 has no expected answer"),
         ({"checks": {"units": [{"items": ["x"], "expected": FAVOR}]}}, "no item “x”"),
         (
@@ -143,9 +143,9 @@ def test_repeats_come_later_and_count_once(api):
         ),
         (
             {"kind": "bws", "checks": {"units": [{"texts": ["a", "b"], "expected": {"best": "a"}}]}},
-            "one unit",
+            "one screen",
         ),
-        ({"lists": 7}, "fewer units"),
+        ({"lists": 7}, "fewer screens"),
         ({"conditions": [{"key": "a", "items": {"topic": "none"}}]}, "No item passes"),
     ],
 )
