@@ -12,7 +12,10 @@ def job_task(work: Work) -> Task:
     """Register the work that `start_job` asks for by the function's name."""
 
     def task(job_id: int) -> None:
-        run_job(job_id, work)
+        try:
+            run_job(job_id, work)
+        finally:
+            erasure.erase_after(job_id)
 
     return shared_task(name=work.__name__)(task)
 
