@@ -91,11 +91,17 @@ def _apply(study: Study, document: StudyDocument) -> None:
         # The study's own keys, such as its consent, are part of each round as participants meet it.
         round.version += before != study.document
     study.save(update_fields=["title", "document"])
+    slugs = {spec.slug for spec in document.rounds}
+    dropped = [round for round in rounds.values() if round.slug not in slugs]
+    # A draft that is given another slug keeps its link, which may have been sent already.
+    links = {round.position: (round.join_code, round.version) for round in dropped}
+    for round in dropped:
+        round.delete()
     for position, spec in enumerate(document.rounds):
         new = Round(study=study, slug=spec.slug, version=0)
-        _apply_round(rounds.pop(spec.slug, new), position, spec)
-    for dropped in rounds.values():
-        dropped.delete()
+        if position in links:
+            new.join_code, new.version = links[position]
+        _apply_round(rounds.get(spec.slug, new), position, spec)
 
 
 def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:

@@ -13,14 +13,18 @@ from studies.access import round_for
 from studies.models import Image, Round
 from studies.rounds import preview_assignments
 from studies.work.doors import doors
-from studies.work.joining import deals_at_once, round_with_code
+from studies.work.joining import NotBegun, deals_at_once, round_with_code
 from studies.work.screens import present_round
 
 
 @login_not_required
 @require_safe
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    round = round_with_code(code)
+    try:
+        round = round_with_code(code)
+    except NotBegun as early:
+        page = {"title": early.round.study.title, "language": early.round.spec.language}
+        return render(request, "not_begun.html", page)
     condition = "" if deals_at_once(round) and not round.spec.conditions else None
     return work_page(request, round, condition, code=code, attributes=request.GET.dict(), preview=None)
 

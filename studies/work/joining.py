@@ -23,12 +23,20 @@ class Joined(NamedTuple):
     """False for someone who was in the study before."""
 
 
+class NotBegun(Conflict):
+    """The link is right, and was sent before its round opened."""
+
+    def __init__(self, round: Round) -> None:
+        super().__init__("This study has not begun yet. Keep your link, and open it again once it begins.")
+        self.round = round
+
+
 def round_with_code(code: str) -> Round:
-    round = (
-        Round.objects.select_related("study").exclude(state=Round.State.DRAFT).filter(join_code=code).first()
-    )
+    round = Round.objects.select_related("study").filter(join_code=code).first()
     if round is None:
         raise Missing("No round has this link. Check that it was copied whole.")
+    if round.state == Round.State.DRAFT:
+        raise NotBegun(round)
     return round
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from studies.templates import TEMPLATES
 from tests.planning.test_launch import ASKED, QUOTA, draft, points, rows
-from tests.support.clients import ok
+from tests.support.clients import Annotator, ok, refusal
 from tests.support.in_process import run_queued_jobs
 
 SOUND = "Its set-up is sound"
@@ -109,6 +109,27 @@ def test_every_template_passes_its_dry_run(api, name, monkeypatch):
     judged = next(round for round in rounds if round["checks"])
     path = f"studies/{name}/rounds/{judged['slug']}/"
     assert dry_run(api, path)["filled"] and is_sound(api, path)
+
+
+@pytest.mark.parametrize(("language", "said"), [("en", "has not begun"), ("de", "noch nicht begonnen")])
+def test_a_link_sent_early_says_so_and_works_later_even_if_the_round_is_renamed(api, client, language, said):
+    round = {"slug": "main", "kind": "stance", "language": language, "instructions": "Unfinished words"}
+    study = api.create(round, items=2, recruitment={"source": "invitation"})
+    [invited] = ok(api.post(f"studies/{study}/recruits/", json={"names": ["Kim"]}))["results"]
+    address, secret = invited["link"].removeprefix(api.url).split("?invitation=")
+    page = client.get(address, {"invitation": secret})
+    assert page.status_code == 200 and said in page.text and "Unfinished" not in page.text
+
+    def join():
+        body = {"attributes": {"invitation": secret}}
+        return Annotator(api.url, api.transport).post(address.lstrip("/"), json=body)
+
+    assert "has not begun" in refusal(join(), 409)
+    document = ok(api.get(f"studies/{study}/"))
+    document["rounds"][0]["slug"] = "renamed"
+    ok(api.put(f"studies/{study}/", json=document))
+    api.open(study, "renamed")
+    ok(join(), 201)
 
 
 def test_personal_links_lead_to_the_next_round_and_not_to_one_that_has_ended(api, client):
