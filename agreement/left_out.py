@@ -81,7 +81,7 @@ def left_out_of(round: Round) -> LeftOut:
     """A removal has erased its answers already, so the counts begin with those."""
     removed, excluded = removed_from(round), set[str]()
     if round.kind.shape in OWN_VIEWS:
-        excluded.update(*(ids for _, ids in excluding.send(Round, round=round)))
+        excluded.update(key for _, ids in excluding.send(Round, round=round) for key in ids or ())
     asked = round.kind.variables(round.spec.settings)
     choice = next((one.key for one in asked if one.shape == Shape.CHOICES), None)
     return LeftOut(frozenset(removed.items), frozenset(excluded), choice, removed.answers, removed.shortened)

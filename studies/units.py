@@ -46,7 +46,7 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
         with open_ledger() as ledger:
             locked = Round.objects.select_for_update(no_key=True)
             round.refresh_from_db(fields=["pools", "units_removed", "version"], from_queryset=locked)
-            for _, (position, pool, *_) in quotas:
+            for position, pool in ((at, pool) for at, (_, places) in batch for pool in places):
                 begin, _, size = round.pools.get(pool, (position, 0, 0))
                 round.pools[pool] = (begin, position + 1, size + 1)
             ids = insert_rows(

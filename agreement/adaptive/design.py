@@ -43,7 +43,7 @@ def _ended(round: Round) -> list[int]:
 def item_keys(round: Round) -> list[str]:
     """By position, in a round whose units are single items. Removed ones keep their positions."""
     units = round.units.filter(position__gte=0).order_by("position")
-    return [(shown or dropped)[0] for shown, dropped in units.values_list("items", "dropped")]
+    return [[*shown, *(dropped or ())][0] for shown, dropped in units.values_list("items", "dropped")]
 
 
 def at_full_depth(round: Round, answers: Answers) -> Answers:

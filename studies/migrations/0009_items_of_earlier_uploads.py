@@ -11,7 +11,7 @@ def trace_uploads(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     """Every item came with an upload, and a study's uploads were imported one after another."""
     database = schema_editor.connection.alias
     items = apps.get_model("studies", "Item").objects.using(database)
-    uploads = apps.get_model("studies", "Upload").objects.using(database).filter(result__isnull=False)
+    uploads: Any = apps.get_model("studies", "Upload").objects.using(database).filter(result__isnull=False)
     for study in apps.get_model("studies", "Study").objects.using(database):
         imported = list(uploads.filter(study=study).order_by("changed", "id"))
         counts = [upload.result.get("imported", upload.result.get("new_items", 0)) for upload in imported]

@@ -23,7 +23,8 @@ class Choices(Section):
     prepare: Preparation = Field(Preparation(), description="For items: the steps before the import.")
     repeated_texts: Literal["skip", "keep"] | None = Field(
         None,
-        description="For items whose texts the study has. By default they are skipped, unless they bring ids or a new column.",
+        description="For items whose texts the study has. "
+        "By default they are skipped, unless they bring ids or a new column.",
     )
     kind: str | None = Field(None, description="For judgments: the kind of their round.")
     round: Slug | None = Field(None, description="The new round's slug. By default, from the file's name.")
