@@ -16,6 +16,7 @@ from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.schema import StudyDocument
 from studies.errors import Conflict, Fault, Refusal
 from studies.importing import require_no_import
+from studies.items.texts import require_texts
 from studies.jobs import run_job, start_job
 from studies.kinds import Shape, ShownItem
 from studies.models import Job, Round, Study
@@ -88,7 +89,7 @@ def preview_assignments(round: Round, condition: str = "") -> list[dict[str, Any
     """A few units as annotators would get them. Nothing is stored."""
     narrowed = next((arm.items for arm in round.spec.conditions if arm.key == condition), {})
     if round.unit_count and not narrowed:
-        built = round.units.filter(position__gte=0).order_by("position")
+        built = round.work_units.order_by("position")
         units = list(built.values_list("items", "thread", "own_items")[:PREVIEW_UNITS])
     else:
         items = _usable_items(round, 0, narrowed)[:BUILT_AT_ONCE]
@@ -104,6 +105,7 @@ def set_up_checks(round: Round, items: list[ShownItem]) -> list[Callable[[], obj
         partial(places_by_stratum, round.spec),
         partial(_check_lists, round, items),
         partial(check_adaptive, round, items),
+        partial(_check_learning, round, items),
         partial(check_units, round),
         partial(doors().check_set_up, round),
     ]
@@ -138,6 +140,11 @@ def _checked(round: Round) -> list[ShownItem]:
         faults = [Fault(place_in_document(fault.field, round.position), message) for fault in refusal.faults]
         raise type(refusal)(message, faults) from None
     return items
+
+
+def _check_learning(round: Round, items: list[ShownItem]) -> None:
+    if round.spec.active_learning:
+        require_texts(items, "Active learning")
 
 
 def _check_lists(round: Round, items: list[ShownItem]) -> None:

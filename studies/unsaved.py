@@ -85,7 +85,7 @@ def rehearse(round: Round, screen: str = ITEM, samples: Rows = STAND_INS) -> Reh
     if place := example_place(screen):
         return _example_screen(round, place)
     edited, condition, assignments = round.study, screen.partition(":")[2], []
-    if edited.item_count:
+    if edited.item_total:
         with suppress(Refusal):
             assignments = preview_assignments(round, condition)
         round.study = edited

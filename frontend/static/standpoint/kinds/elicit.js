@@ -102,8 +102,9 @@ function faultOf(texts, index, { min_length: least, max_length: most }) {
 export function render({ assignment, settings, value, submit, draft }) {
   const [{ text: prompt, topic = "" }] = assignment.items;
   const blank = () => Array.from({ length: settings.count }, () => ({ text: "", pasted: false }));
+  // An answer is short of those that became items and were removed.
   /** @type {Assertion[]} */
-  const assertions = (draft.read() ?? value)?.assertions ?? blank();
+  const assertions = Object.assign(blank(), (draft.read() ?? value)?.assertions);
   const save = () => draft.write({ assertions });
   const fields = assertions.map((assertion, index) => writingField(assertion, index + 1, settings.hints, save));
   if (matchMedia("(any-hover: hover)").matches) fields[0].input.dataset.focus = "";

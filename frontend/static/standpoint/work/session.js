@@ -60,6 +60,8 @@ export class Session {
   #busy = false;
   #needsWork = true;
   #needsHistory = false;
+  /** The round has changed, and items that the trail holds may have been removed. */
+  #trailIsStale = false;
   /** @type {Advance | null} */
   #advance = null;
   #timer = 0;
@@ -372,6 +374,9 @@ export class Session {
     const asked = work.step ?? work.farewell;
     [this.step] = asked ? await Promise.all([importModule(asked.module), loadStyles(STEP_STYLES)]) : [null];
     if (slug !== this.current.round.slug || (!this.work && work.progress.done)) this.#needsHistory = true;
+    if (this.work?.round.slug === slug && this.work.round.version !== version && work.progress.done) {
+      this.#needsHistory = this.#trailIsStale = true;
+    }
     this.current = loaded;
     this.work = work;
   }
@@ -379,9 +384,10 @@ export class Session {
   async #recall() {
     /** @type {{assignments: (Assignment & Reply & {revision: number})[]}} */
     const { assignments } = await this.call("GET", `work/history/?round=${this.current.round.slug}`);
+    if (this.#trailIsStale) this.trail.keepOnly(this.outbox.entries());
     this.trail.prepend(
       assignments.map(({ value, skip, revision, ...assignment }) => ({ assignment, value, skip, revision })),
     );
-    this.#needsHistory = false;
+    this.#needsHistory = this.#trailIsStale = false;
   }
 }

@@ -31,6 +31,12 @@ export class Trail {
     this.#answers.delete(assignment.id);
   }
 
+  /** @param {Answer[]} answers Those of which the server knows nothing yet. */
+  keepOnly(answers) {
+    const kept = new Set(answers.map((answer) => answer.assignment.id));
+    for (const id of [...this.#answers.keys()]) if (!kept.has(id)) this.#answers.delete(id);
+  }
+
   /** Higher than any before, even if the clock was set back. */
   nextRevision() {
     return Math.max(this.#revision + 1, Date.now());
