@@ -62,6 +62,7 @@ class ReportSerializer(serializers.Serializer[Any]):
 @extend_schema(tags=["reports"])
 class ReportView(ResearcherView):
     serializer_class = ReportSerializer
+    acts_once = False  # A report that is under way may lack the newest answers.
     write_role = Role.CURATOR
 
     @extend_schema(parameters=query_parameters(SharingOptions, "share"))

@@ -18,6 +18,7 @@ from rest_framework.permissions import SAFE_METHODS
 from studies.access import token_of
 from studies.models import AuditEntry, Study
 from studies.pseudonyms import public_name
+from studies.repeats import REPLAYED
 
 UNRECORDED_PARTS = ("study", "user", "key", "code")
 """Parts of a path that are secret, or that the entry holds already."""
@@ -43,7 +44,7 @@ class AuditLog(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         route = request.resolver_match
-        if route and response.status_code < 400 and _matters(request, response):
+        if route and response.status_code < 400 and REPLAYED not in response and _matters(request, response):
             user = getattr(request, "user", None)
             if isinstance(user, User) and getattr(_view(route), "audited", True):
                 try:

@@ -1,6 +1,7 @@
 from studies.models.account import ApiToken, AuditEntry, Guess, Invitation, InvitedAccount, KnownAddress
 from studies.models.browser import Browser, WithdrawnToken
 from studies.models.job import Job
+from studies.models.request import LastRequest
 from studies.models.round import Instructions, Quota, Round, Unit
 from studies.models.study import Image, Item, Membership, Role, Study
 from studies.models.upload import Upload
@@ -21,6 +22,7 @@ __all__ = [
     "Item",
     "Job",
     "KnownAddress",
+    "LastRequest",
     "Membership",
     "Participant",
     "Quota",

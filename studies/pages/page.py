@@ -13,7 +13,8 @@ from django.views import View
 
 from studies.access import round_for, study_for
 from studies.errors import Forbidden, Missing, Refusal
-from studies.models import Role, Round, Study
+from studies.models import LastRequest, Role, Round, Study
+from studies.repeats import once
 from studies.routes import IdConverter
 
 
@@ -24,6 +25,8 @@ class Page(View):
     the page is loaded afresh. If it raises a refusal, the page is shown with `refusal`, for
     `researcher/refusal.html`, and with `typed`, the form's fields as they were sent.
 
+    A form that is sent twice acts once: see `studies.repeats`.
+
     The first sentence of the method's docstring is what the audit log says of it.
 
     The `study` and `round` named in the path are found for the template. Any member may look;
@@ -33,6 +36,8 @@ class Page(View):
     template_name: str
     read_role = Role.VIEWER
     write_role = Role.OWNER
+    audited = True
+    """False where posts change nothing, such as a live preview."""
     study: Study
     round: Round
 
@@ -47,12 +52,18 @@ class Page(View):
         return self.show()
 
     def post(self, request: HttpRequest, **path: Any) -> HttpResponse:
-        self._find(self.write_role)
+        study = self._find(self.write_role).get("study")
         action = getattr(self, f"do_{request.POST.get('action')}", None)
         if action is None:
             raise Refusal("This page has no such action. Reload it and try again.")
-        try:
+
+        def act() -> HttpResponse:
             return action() or HttpResponseRedirect(request.get_full_path())
+
+        try:
+            if self.audited and request.user.is_authenticated:
+                return once(request, self.user, study, act, self._replay)
+            return act()
         except (Forbidden, Missing):
             raise
         except Refusal as refusal:
@@ -85,6 +96,10 @@ class Page(View):
     def say(self, message: str) -> None:
         """Tell of a success on the next page."""
         messages.success(self.request, message)
+
+    def _replay(self, first: LastRequest) -> HttpResponse:
+        messages.info(self.request, "That was sent twice, and done once. To do it again, use the form anew.")
+        return HttpResponseRedirect(first.location or self.request.get_full_path())
 
     def _find(self, role: Role) -> dict[str, Any]:
         if "round" in self.kwargs:

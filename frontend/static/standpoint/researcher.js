@@ -1,4 +1,4 @@
-/** The little that the researcher's pages need beyond htmx: copying, confirming, and telling of failed requests. */
+/** The little that the researcher's pages need beyond htmx: copying, confirming, sending a form once, and telling of failed requests. */
 
 /** @param {HTMLElement} button */
 async function copy(button) {
@@ -15,6 +15,29 @@ document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element && target.closest("[data-copy]");
   if (button instanceof HTMLElement) copy(button);
 });
+
+/** After so long without a new page, the sending was stopped or has failed, and the form works again. */
+const PATIENCE_MS = 10_000;
+/** @type {Set<EventTarget | null>} */
+const sent = new Set();
+
+addEventListener(
+  "submit",
+  (event) => {
+    if (!sent.has(event.target)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (defaultPrevented || !(target instanceof HTMLFormElement) || target.getAttribute("method") !== "post") return;
+  sent.add(target);
+  setTimeout(() => sent.delete(target), PATIENCE_MS);
+});
+
+addEventListener("pageshow", () => sent.clear());
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
