@@ -1,21 +1,17 @@
-"""Who follows a link: anyone, an invited person, or someone whom a platform sent.
-
-A recruit's token is derived from their row, so every browser that they resume in gets the same one, and answers
-that wait in another browser's outbox stay deliverable.
-"""
+"""Who follows a link: anyone, an invited person, or someone whom a platform sent."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from contextlib import suppress
 
-from django.utils.crypto import constant_time_compare, salted_hmac
-
+from crowd.claims import Claim, has_joined, own_token, token_for_claim
 from crowd.models import Recruit
 from crowd.plan import plan_of
-from studies.codes import digest_of
 from studies.documents.recruitment import Recruitment
 from studies.errors import Forbidden, Refusal
-from studies.models import Participant, Round
+from studies.models import Round, Study
 from studies.rounds import rounds_after
+from studies.work.browsers import HasWithdrawn, is_withdrawn
+from studies.work.doors import TICKET
 from studies.work.joining import Joined, join_round
 from studies.work.ledger import open_ledger
 
@@ -23,25 +19,31 @@ INVITATION = "invitation"
 PROLIFIC_ID, PROLIFIC_STUDY, PROLIFIC_SESSION = "PROLIFIC_PID", "STUDY_ID", "SESSION_ID"
 PROLIFIC_SIGNATURE = "prolific_token"
 LONGEST_ID = 200
+PLACEHOLDERS = ("{", "${", "[%", "%")
 
 
-class Claim(NamedTuple):
-    """Who a platform's link says that its follower is."""
-
-    source: str
-    identifier: str
-    session: str
-    signed: bool = False
+class StaysWithdrawn(Forbidden):
+    code = HasWithdrawn.code
 
 
 def private_parameters(recruitment: Recruitment) -> set[str]:
     """Those that never become attributes, in lower case. Prolific's are among them in every study."""
     own = (recruitment.id_parameter, recruitment.session_parameter)
-    names = (INVITATION, PROLIFIC_ID, PROLIFIC_STUDY, PROLIFIC_SESSION, PROLIFIC_SIGNATURE, *own)
+    names = (INVITATION, PROLIFIC_ID, PROLIFIC_STUDY, PROLIFIC_SESSION, PROLIFIC_SIGNATURE, TICKET, *own)
     return {name.lower() for name in names if name}
 
 
-def admit(round: Round, parameters: Mapping[str, str], token: str) -> Joined:
+def arrive(round: Round, parameters: Mapping[str, str]) -> str:
+    """The ticket for a signed link. A link that gets none is refused, with the cause, when its follower joins."""
+    recruitment = plan_of(round.study).recruitment
+    carried = {name.lower(): value for name, value in parameters.items()}
+    with suppress(Refusal):
+        if _is_signed(recruitment) and (claim := _claim(recruitment, carried)):
+            return _ticket(round.study, claim, carried)
+    return ""
+
+
+def admit(round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False) -> Joined:
     """Let in the person whom the link names or, if it names nobody, the one whose token this is."""
     plan = plan_of(round.study)
     recruitment = plan.recruitment
@@ -52,11 +54,17 @@ def admit(round: Round, parameters: Mapping[str, str], token: str) -> Joined:
         name: value for name, value in parameters.items() if name.lower() not in private and name not in asked
     }
     claim, needed = _claim(recruitment, carried), sorted(quota_attributes(round) - asked)
+    if token and not anew and is_withdrawn(token):
+        raise StaysWithdrawn("You have withdrawn from this study, and what you gave it is erased.")
+    if claim and _is_signed(recruitment) and not has_joined(round.study, claim, token):
+        claim = claim._replace(signed=bool(_ticket(round.study, claim, carried)))
     with open_ledger():
         if carried.get(INVITATION):
-            joined = _join_as(_invitee(round, carried[INVITATION]), round, attributes)
+            token, new = own_token(_invitee(round, carried[INVITATION]))
+            joined = join_round(round, attributes, token)._replace(new=new)
         elif claim:
-            joined = _join_as(_claimant(round, claim, token), round, attributes)
+            token, new = token_for_claim(round.study, claim, token, anew=anew)
+            joined = join_round(round, attributes, token)._replace(new=new)
         elif token or recruitment.source == "link":
             joined = join_round(round, attributes, token)
         else:
@@ -71,10 +79,6 @@ def admit(round: Round, parameters: Mapping[str, str], token: str) -> Joined:
 def quota_attributes(round: Round) -> set[str]:
     """Those by which this round, and the rounds that it leads on to, give out their places."""
     return {one.spec.quota.attribute for one in (round, *rounds_after(round)) if one.spec.quota}
-
-
-def _token_of(recruit: Recruit) -> str:
-    return "sp_" + salted_hmac("crowd.recruit", recruit.secret, algorithm="sha256").hexdigest()
 
 
 def _claim(recruitment: Recruitment, carried: Mapping[str, str]) -> Claim | None:
@@ -92,15 +96,21 @@ def _claim(recruitment: Recruitment, carried: Mapping[str, str]) -> Claim | None
         raise Forbidden(_missing(recruitment))
     if max(len(identifier), len(session)) > LONGEST_ID:
         raise Refusal(f"An id in a link may have {LONGEST_ID} characters at most.")
-    if identifier.startswith(("{", "${", "[%", "%")):
+    if identifier.startswith(PLACEHOLDERS):
         raise Forbidden(f"The link holds a placeholder where your id should be. {_missing(recruitment)}")
-    signed = recruitment.source == "prolific" and recruitment.prolific.signed_links
-    if signed:
-        # Imported here, since few studies need the cryptography behind it.
-        from crowd.prolific.signatures import check_signature
+    guessable = session == identifier or session.startswith(PLACEHOLDERS)
+    return Claim(source, identifier, "" if guessable else session)
 
-        check_signature(carried.get(PROLIFIC_SIGNATURE, ""), identifier, session)
-    return Claim(source, identifier, session, signed)
+
+def _is_signed(recruitment: Recruitment) -> bool:
+    return recruitment.source == "prolific" and recruitment.prolific.signed_links
+
+
+def _ticket(study: Study, claim: Claim, carried: Mapping[str, str]) -> str:
+    # Imported here, since few studies need the cryptography behind it.
+    from crowd.prolific.signatures import ticket_for
+
+    return ticket_for(study, claim, carried.get(PROLIFIC_SIGNATURE, ""), carried.get(TICKET, ""))
 
 
 def _missing(recruitment: Recruitment) -> str:
@@ -115,37 +125,3 @@ def _invitee(round: Round, code: str) -> Recruit:
     if recruit is None:
         raise Forbidden("This personal link is not valid, or no longer. Ask the researcher for a new one.")
     return recruit
-
-
-def _claimant(round: Round, claim: Claim, token: str) -> Recruit:
-    recruit, _ = Recruit.objects.get_or_create(
-        study=round.study,
-        source=claim.source,
-        identifier=claim.identifier,
-        defaults={"session": claim.session},
-    )
-    if recruit.withdrawn:
-        raise Forbidden("You have withdrawn from this study, so you cannot take part again.")
-    # An id is no secret. The session, a signature or their token shows that it is theirs.
-    if not (
-        constant_time_compare(recruit.session, claim.session)
-        or claim.signed
-        or constant_time_compare(token, _token_of(recruit))
-    ):
-        raise Forbidden("This id has joined with another session. Use the link that you came with at first.")
-    return recruit
-
-
-def _join_as(recruit: Recruit, round: Round, attributes: Mapping[str, str]) -> Joined:
-    if recruit.participant_id is None:
-        # Two tabs at once must not make two participants.
-        recruit = Recruit.objects.select_for_update().get(pk=recruit.pk)
-    token, new = _token_of(recruit), recruit.participant_id is None
-    if new:
-        recruit.participant = Participant.objects.create(study=round.study, digest=digest_of(token))
-        recruit.save(update_fields=["participant"])
-    else:
-        # Their link outlives a change of the installation's secret key.
-        theirs = Participant.objects.filter(pk=recruit.participant_id or 0)
-        theirs.exclude(digest=digest_of(token)).update(digest=digest_of(token))
-    return join_round(round, attributes, token)._replace(new=new)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from crowd import admission, outcomes, quality, rehearsal, set_up, way_in
+from crowd import admission, browsers, outcomes, quality, rehearsal, set_up, way_in
 from studies.check_texts import require_fair_checks
 from studies.documents.arrangement import Example
 from studies.documents.schema import StudyDocument
-from studies.models import Enrolment, Round, Study
+from studies.models import Browser, Enrolment, Round, Study
 from studies.respondents import Respondent
 from studies.work.doors import Doors, Halt
 from studies.work.joining import Joined
@@ -16,8 +16,14 @@ from studies.work.joining import Joined
 class CrowdDoors(Doors):
     """Each door stands open until the study's document closes it."""
 
-    def admit(self, round: Round, parameters: Mapping[str, str], token: str) -> Joined:
-        return admission.admit(round, parameters, token)
+    def arrive(self, round: Round, parameters: Mapping[str, str]) -> str:
+        return admission.arrive(round, parameters)
+
+    def admit(self, round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False) -> Joined:
+        return admission.admit(round, parameters, token, anew=anew)
+
+    def greet(self, browser: Browser) -> Halt | None:
+        return browsers.greet(browser)
 
     def has_entrance(self, round: Round) -> bool:
         return way_in.has_entrance(round)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from django.db.models import QuerySet
 
 from crowd.models import Note
-from studies.codes import digest_of
 from studies.errors import Missing, Refusal
 from studies.kinds import ShownItem
 from studies.models import Assignment, Study, Unit
+from studies.work.browsers import browser_with_token
+from studies.work.joining import participant_with_token
 from studies.work.ledger import open_ledger
 from studies.work.screens import load_items
 from studies.work.seats import lock_seats
@@ -21,7 +22,7 @@ MOST_NOTES = 1000
 def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
     """Report a unit of one's own or, with none, comment on the study. Sending it twice changes nothing."""
     with open_ledger() as ledger:
-        seats = [seat.id for seat in lock_seats(ledger, digest_of(token))]
+        seats = [seat.id for seat in lock_seats(ledger, participant_with_token(token).digest)]
         enrolment = seats[0]
         if assignment is not None:
             theirs = Assignment.objects.filter(pk=assignment, enrolment__in=seats)
@@ -35,7 +36,11 @@ def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
             raise Refusal(
                 f"You have sent {MOST_NOTES:,} reports and comments, which is all that a round takes."
             )
-        return Note.objects.create(enrolment_id=enrolment, assignment_id=assignment, text=text)
+        note = Note.objects.create(enrolment_id=enrolment, assignment_id=assignment, text=text)
+        if browser := browser_with_token(token):
+            browser.notes.append(note.pk)
+            browser.save(update_fields=["notes"])
+        return note
 
 
 def notes_of(study: Study) -> QuerySet[Note]:

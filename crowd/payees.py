@@ -7,7 +7,8 @@ from django.db.models import Q, QuerySet
 from crowd.admission import INVITATION
 from crowd.models import Outcome, Recruit, Visit
 from crowd.plan import plan_of
-from studies.models import Participant
+from studies.codes import new_code
+from studies.models import Browser, Participant
 
 
 def keep_payee(participant: Participant, **signal: Any) -> None:
@@ -18,10 +19,17 @@ def keep_payee(participant: Participant, **signal: Any) -> None:
     earned = Visit.objects.filter(
         participant=participant, outcome=Outcome.COMPLETED, participant__exclusion=""
     ).exists()
-    rows.update(participant=None, withdrawn=True, earned=earned, session="")
+    # Withdrawing gives nobody a second try at the screening, the quiz or the checks.
+    ended = Visit.objects.filter(participant=participant).exclude(outcome__in=["", Outcome.NO_CONSENT])
+    may_return = not (participant.exclusion or ended.exists())
+    rows.update(
+        participant=None, withdrawn=True, earned=earned, may_return=may_return, session="", secret=new_code()
+    )
 
 
-def deserving(recruits: QuerySet[Recruit]) -> QuerySet[Recruit]:
+def deserving(recruits: QuerySet[Recruit], *, screened_out: bool = False) -> QuerySet[Recruit]:
     """Those who completed and are not excluded, or of whom that held when they withdrew."""
-    completed = Q(participant__visit__outcome=Outcome.COMPLETED, participant__exclusion="")
-    return recruits.filter(completed | Q(earned=True))
+    outcomes = [Outcome.COMPLETED, Outcome.SCREENED_OUT] if screened_out else [Outcome.COMPLETED]
+    browsers = Browser.objects.filter(outcome=Outcome.COMPLETED).values("participant")
+    completed = Q(participant__visit__outcome__in=outcomes) | Q(participant__in=browsers)
+    return recruits.filter((completed & Q(participant__exclusion="")) | Q(earned=True))

@@ -16,6 +16,7 @@ from studies.importing import batches
 from studies.kinds import Shape
 from studies.models import Enrolment, Participant, Round
 from studies.selection import select_items
+from studies.work.browsers import answering_browsers
 from studies.work.exclusion import exclude_participant, reinstate_participant
 from studies.work.extras import checks_among
 from studies.work.ledger import open_ledger
@@ -95,6 +96,9 @@ def judge_participant(enrolment: Enrolment, *, final: bool | None = None) -> boo
     if round.state == Round.State.CLOSED and final is None:
         return False
     if not limits_of(round) or participant.rulings.filter(automatic=False).exists():
+        return False
+    # One of the browsers may be a stranger's, who must not get the work of another thrown out.
+    if len(answering_browsers(participant)) > 1:
         return False
     final = enrolment.finished is not None if final is None else final
     evidence = gather_evidence([enrolment], tests_only=not final)[enrolment.pk]

@@ -14,9 +14,8 @@ from crowd.models import Order, Outcome
 from crowd.pay import cents_of
 from crowd.plan import plan_of
 from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import order_in, orders_of, payments_of
+from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
 from crowd.prolific.listing import (
-    ENTRY,
     LANE,
     create_draft,
     describe_listing,
@@ -25,6 +24,7 @@ from crowd.prolific.listing import (
 )
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
+from crowd.prolific.terms import ENTRY
 from crowd.recruitment import entry_round, recruits_of, summarise_recruitment
 from studies.audit import note
 from studies.documents.reading import validated
@@ -37,7 +37,7 @@ from studies.pages.page import Page
 JOB_LABELS = {
     "create_prolific_draft": "Creating the draft on Prolific",
     "steer_prolific": "Changing the study's state on Prolific",
-    "follow_prolific": "Fetching submissions",
+    "follow_prolific": "Fetching the status and the submissions",
     "place_prolific_order": "Placing an order",
 }
 
@@ -159,7 +159,8 @@ class OrderPage(RecruitmentPage):
 
     def context(self) -> dict[str, Any]:
         order, listing = self.order, describe_listing(self.study)
-        payments = list(payments_of(order).items())
+        states = payment_states(order)
+        payments = [(name, cents, states[name]) for name, cents in payments_of(order).items()]
         return {
             **super().context(),
             "order": order,

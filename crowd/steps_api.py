@@ -4,7 +4,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from crowd.way_in import StepReply, take_step
+from crowd.browsers import take_step_in_browser
+from crowd.way_in import StepReply
 from studies.api.base import body
 from studies.api.work import ParticipantView, Work
 from studies.work.exchange import next_work
@@ -17,5 +18,5 @@ class StepView(ParticipantView):
 
         A reply to any other step, such as a second copy, changes nothing and gives 409.
         """
-        take_step(self.token, step, body(request, StepReply))
+        take_step_in_browser(self.token, step, body(request, StepReply))
         return Response(next_work(self.token))

@@ -3,24 +3,25 @@
 from datetime import datetime
 from typing import Any
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from crowd.browsers import withdraw_with_token
 from crowd.participants_api import OneParticipant
 from crowd.withdrawals import with_releases, withdraw_for
 from studies.api.base import ResearcherView, body
 from studies.api.work import ParticipantView
 from studies.documents.section import Section
-from studies.work.joining import participant_with_token
-from studies.work.withdrawal import withdraw_participant
 
 
 class Withdrawn(BaseModel):
     participant: str = Field(description="The pseudonym, which is all that remains.")
     created: datetime
+    partly: bool = Field(description="Another browser has used the same platform id, and what it gave stays.")
 
 
 class Erasure(Section):
@@ -39,8 +40,8 @@ class WithdrawView(ParticipantView):
     @extend_schema(request=None, responses=Withdrawn)
     def post(self, request: Request) -> Response:
         """Leave the study and erase all that one gave it. The token stops working."""
-        withdrawal = withdraw_participant(participant_with_token(self.token))
-        return Response({"participant": withdrawal.pseudonym, "created": withdrawal.created})
+        name, partly = withdraw_with_token(self.token)
+        return Response({"participant": name, "created": timezone.now(), "partly": partly})
 
 
 @extend_schema(tags=["participants"])

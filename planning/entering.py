@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 from crowd.admission import quota_attributes
 from crowd.invitations import invite_annotators, personal_link
 from crowd.plan import plan_of
-from crowd.prolific.listing import ENTRY
+from crowd.prolific.terms import ENTRY
 from studies.models import Round
 
 

@@ -22,6 +22,9 @@ from studies.uploads.storage import discard_uploads
 BATCH = 500
 RETRY_AFTER = timedelta(minutes=10)
 
+about_to_retire = Signal()
+"""Sent with the `study` before `archiving`, outside its transaction: the time to ask another service."""
+
 archiving = Signal()
 """Sent with the `study` before it is archived or deleted. A receiver may raise a refusal."""
 
@@ -35,6 +38,11 @@ It may be sent twice. The study's slug has been given up by then, so files must 
 
 def archive_study(study: Study) -> None:
     """Close its rounds and set it aside. Its data can still be read, analysed and released."""
+    about_to_retire.send(Study, study=study)
+    _archive(study)
+
+
+def _archive(study: Study) -> None:
     with transaction.atomic():
         archiving.send(Study, study=study)
         study.archived = study.archived or timezone.now()
@@ -53,8 +61,9 @@ def delete_study(study: Study, confirmation: str) -> None:
     """Put the study out of everyone's reach at once, and leave erasing its rows to a job."""
     if confirmation.strip() != study.slug:
         raise Refusal(f"To delete this study for good, confirm with its slug, “{study.slug}”.")
+    about_to_retire.send(Study, study=study)
     with transaction.atomic():
-        archive_study(study)
+        _archive(study)
         end_memberships(study.memberships.all())
         for round in study.rounds.all():
             study.rounds.filter(pk=round.pk).update(join_code=new_code())

@@ -18,6 +18,8 @@ class Listing(models.Model):
     sealed_token = models.TextField(blank=True, help_text="Encrypted with the installation's secret key.")
     remote_id = models.CharField(max_length=100, blank=True, help_text="Prolific's id of the study.")
     state = models.CharField(max_length=10, choices=State, default=State.NONE)
+    status = models.CharField(max_length=50, blank=True, help_text="Prolific's own word, as last fetched.")
+    checked = models.DateTimeField(null=True, help_text="When the status was last fetched.")
     round = models.CharField(max_length=50, blank=True, help_text="The slug of the round that it links to.")
     terms = models.JSONField(default=dict, help_text="What Prolific was sent when the draft was created.")
     strays = models.JSONField(default=dict, help_text="By status, the submissions of people unknown here.")
@@ -41,6 +43,7 @@ class Order(models.Model):
         CONFIRMED = "confirmed"
         SENT = "sent"
         DONE = "done"
+        PARTIAL = "partial", "Partly done"
         FAILED = "failed", "Failed, nothing spent"
         UNKNOWN = "unknown", "Outcome unknown"
 
@@ -80,6 +83,10 @@ class Payment(models.Model):
     purpose = models.TextField(help_text="The reward, or a bonus with its reason.")
     cents = models.PositiveIntegerField()
     claimed = models.BooleanField(default=False, help_text="Confirmed, and not known to have failed.")
+    unsent = models.BooleanField(
+        default=False, help_text="Its order is being sent, and its batch is to come."
+    )
+    paid = models.BooleanField(default=False, help_text="Prolific has accepted its batch.")
 
     class Meta:
         ordering = ["id"]

@@ -28,6 +28,7 @@ class Recruit(models.Model):
     )
     revoked = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)
+    may_return = models.BooleanField(default=False, help_text="They withdrew before their visit had ended.")
     earned = models.BooleanField(
         default=False, help_text="They had completed, unexcluded, when they withdrew."
     )

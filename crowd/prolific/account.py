@@ -3,7 +3,7 @@
 import re
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import transaction
@@ -27,8 +27,9 @@ def connect_prolific(study: Study, token: str, remote_id: str = "") -> Listing:
     if not settings.PROLIFIC_API_URL:
         raise Conflict("The operator of this installation has turned Prolific off.")
     if plan_of(study).recruitment.source != "prolific":
-        raise Conflict(
-            "This study does not recruit from Prolific. Set “recruitment: {source: prolific}” first."
+        raise Conflict.at(
+            "recruitment.source",
+            "This study does not recruit from Prolific. Choose it in the builder, under “Where people come from”.",
         )
     if not re.fullmatch(r"[!-~]{10,1000}", token):
         raise Refusal("That is no Prolific token. Copy it whole from Prolific's page of API tokens.")
@@ -45,6 +46,7 @@ def connect_prolific(study: Study, token: str, remote_id: str = "") -> Listing:
                     "Money has been spent on another Prolific study from here, so the id cannot change."
                 )
             listing.remote_id, listing.state, listing.terms = remote_id, Listing.State.PUBLISHED, {}
+            listing.status, listing.checked = "", None
             study.recruits.exclude(submission="").update(submission="", status="")
         listing.sealed_token = _seal().encrypt(token.encode()).decode()
         listing.save()
@@ -57,20 +59,6 @@ def forget_token(study: Study) -> None:
 
 def has_spent(study: Study) -> bool:
     return study.orders.exclude(state__in=[Order.State.QUOTED, Order.State.FAILED]).exists()
-
-
-def require_not_live(study: Study, **signal: Any) -> None:
-    """Without a token the listing cannot be stopped from here, so that is left to the researcher."""
-    listing = Listing.objects.select_for_update().filter(study=study).exclude(sealed_token="").first()
-    if listing is None or listing.state == Listing.State.STOPPED:
-        return
-    under_way = [Order.State.CONFIRMED, Order.State.SENT, Order.State.UNKNOWN]
-    publishing = study.orders.filter(action=Order.Action.PUBLISH, state__in=under_way)
-    if listing.state in (Listing.State.PUBLISHED, Listing.State.PAUSED) or publishing.exists():
-        raise Conflict(
-            "The study is still live on Prolific, which would send people to a closed round. Stop it under "
-            "Recruitment → Prolific first. If it has ended on Prolific’s own site, forget the token there."
-        )
 
 
 def connected_listing(study: Study, *, lock: bool = False) -> Listing:

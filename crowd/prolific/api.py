@@ -12,7 +12,7 @@ from rest_framework.response import Response
 
 from crowd.models import Order
 from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import order_in, orders_of, payments_of
+from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
 from crowd.prolific.listing import create_draft, describe_listing, follow_submissions, steer_listing
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
@@ -52,6 +52,9 @@ class ProlificStudy(BaseModel):
     has_token: bool
     prolific_study: str | None
     state: Literal["none", "draft", "published", "paused", "stopped"]
+    status: str | None = Field(description="Prolific's own word for the state, as last fetched.")
+    checked: datetime | None = Field(description="When that was.")
+    screen_out_cents: int | None = Field(description="What Prolific pays those screened out, if it does so.")
     round: str | None
     url: str | None
     submissions: dict[str, int] = Field(description="By status, as last fetched.")
@@ -61,7 +64,9 @@ class ProlificStudy(BaseModel):
 
 class OrderSerializer(serializers.ModelSerializer[Order]):
     action = serializers.CharField(help_text="`publish`, `approve` or `bonus`.")
-    state = serializers.CharField(help_text="`quoted`, `confirmed`, `sent`, `done`, `failed` or `unknown`.")
+    state = serializers.CharField(
+        help_text="`quoted`, `confirmed`, `sent`, `done`, `partial`, `failed` or `unknown`."
+    )
 
     class Meta:
         model = Order
@@ -73,13 +78,18 @@ class OrderSerializer(serializers.ModelSerializer[Order]):
 
 class ItemisedOrderSerializer(OrderSerializer):
     payments = serializers.SerializerMethodField()
+    payment_states = serializers.SerializerMethodField()
 
     class Meta(OrderSerializer.Meta):
-        fields = [*OrderSerializer.Meta.fields, "payments"]
+        fields = [*OrderSerializer.Meta.fields, "payments", "payment_states"]
 
     def get_payments(self, order: Order) -> dict[str, int]:
         """Cents by pseudonym."""
         return payments_of(order)
+
+    def get_payment_states(self, order: Order) -> dict[str, str]:
+        """By pseudonym: `paid`, `unknown`, `waiting` or `unpaid`."""
+        return payment_states(order)
 
 
 @extend_schema(tags=["prolific"])
@@ -126,7 +136,7 @@ class TransitionView(OwnersView):
 class FollowView(OwnersView):
     @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, study: str) -> Response:
-        """Fetch the submissions from Prolific."""
+        """Fetch the status and the submissions from Prolific."""
         return accepted(follow_submissions(self.study()))
 
 

@@ -8,6 +8,7 @@ from studies.errors import Missing
 from studies.models import Job, Study
 
 State = Order.State
+NOTHING_SPENT = "Nothing was spent."
 LOOK = "It was not repeated. Look on Prolific whether it went through, and then settle the order."
 
 
@@ -33,17 +34,54 @@ def payments_of(order: Order) -> dict[str, int]:
     return {payment.recruit.payee: payment.cents for payment in payments}
 
 
+def payment_states(order: Order) -> dict[str, str]:
+    """By payee: `paid`, `unknown`, `waiting` or `unpaid`."""
+
+    def state_of(payment: Payment) -> str:
+        if not payment.claimed:
+            return "unpaid"
+        if payment.paid or order.state == State.DONE:
+            return "paid"
+        return "unknown" if order.state == State.UNKNOWN else "waiting"
+
+    return {one.recruit.payee: state_of(one) for one in order.payments.select_related("recruit__participant")}
+
+
 def give_up_reply(order: Order) -> None:
     end_order(order, [State.SENT], State.UNKNOWN, f"Its job stopped while it was being sent. {LOOK}")
 
 
 def end_order(order: Order, sources: list[Order.State], state: Order.State, message: str = "") -> None:
-    """Move the order if it is still in one of those states. Only a failure frees its people for another."""
+    """Move the order if it is still in one of those states. The `state` is what became of its last batch.
+
+    Only people whose batch surely did not go through are freed for another order.
+    """
     with transaction.atomic():
         if not Order.objects.filter(pk=order.pk, state__in=sources).update(state=state, message=message):
             return
-        if state == State.FAILED:
-            Payment.objects.filter(order=order).update(claimed=False)
-        elif state == State.DONE and order.action == Order.Action.PUBLISH:
+        if order.action != Order.Action.PUBLISH:
+            _end_payments(order, state, message)
+        elif state == State.DONE:
             drafts = Listing.objects.filter(study=order.study_id, state=Listing.State.DRAFT)
-            drafts.update(state=Listing.State.PUBLISHED)
+            drafts.update(state=Listing.State.PUBLISHED, status="")
+
+
+def _end_payments(order: Order, state: Order.State, message: str) -> None:
+    payments = Payment.objects.filter(order=order)
+    payments.filter(unsent=True).update(claimed=False, unsent=False)
+    last_batch = payments.filter(claimed=True, paid=False)
+    if state == State.UNKNOWN and last_batch.exists():
+        return
+    last_batch.update(**{"paid": True} if state == State.DONE else {"claimed": False})
+    paid, unpaid = payments.filter(paid=True).count(), payments.filter(paid=False).count()
+    if paid and unpaid:
+        cause = message.removesuffix(LOOK).removesuffix(NOTHING_SPENT)
+        rest = f"Paid: {paid:,}. Not paid: {unpaid:,}. A new order is for those who were not paid."
+        Order.objects.filter(pk=order.pk).update(
+            state=State.PARTIAL, message=f"{cause.strip()} {rest}".strip()
+        )
+    elif state == State.UNKNOWN:
+        # Its job stopped when no request was on its way.
+        Order.objects.filter(pk=order.pk).update(
+            state=State.DONE if paid else State.FAILED, message="" if paid else NOTHING_SPENT
+        )

@@ -73,9 +73,10 @@ class Prolific:
             time.sleep(min(pause, LONGEST_PAUSE_SECONDS))
 
     def _send(self, method: str, path: str, **request: Any) -> httpx.Response:
+        request.setdefault("timeout", TIMEOUT_SECONDS)
         url, headers = f"{settings.PROLIFIC_API_URL}/api/v1/{path}", {"Authorization": f"Token {self._token}"}
         try:
-            return httpx.request(method, url, headers=headers, timeout=TIMEOUT_SECONDS, **request)
+            return httpx.request(method, url, headers=headers, **request)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol):
             raise Declined("Prolific could not be reached.") from None
         except httpx.RequestError:

@@ -11,18 +11,18 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from crowd.admission import quota_attributes
-from crowd.models import Listing, Order, Outcome, Recruit
+from crowd.models import Listing, Recruit
 from crowd.plan import plan_of
 from crowd.prolific.account import client_of, connected_listing, has_spent
+from crowd.prolific.status import fetch_status, record_status
+from crowd.prolific.terms import screen_out_payment, terms_of, without_screen_out_payment
 from crowd.recruitment import entry_round
-from studies.documents.recruitment import Recruitment
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, start_job
 from studies.models import Job, Round, Study
 
 LANE = "prolific"
 """One request at a time for a study, since Prolific turns away payments that overlap."""
-ENTRY = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 FOLLOW_EVERY = timedelta(minutes=10)
 TRANSITIONS = {"pause": Listing.State.PAUSED, "start": Listing.State.PUBLISHED, "stop": Listing.State.STOPPED}
 
@@ -35,6 +35,9 @@ def describe_listing(study: Study) -> dict[str, Any]:
         "has_token": bool(listing.sealed_token),
         "prolific_study": listing.remote_id or None,
         "state": listing.state,
+        "status": listing.status or None,
+        "checked": listing.checked,
+        "screen_out_cents": screen_out_payment(listing.terms)[0] or None,
         "round": listing.round or None,
         "url": listing.terms.get("external_study_url"),
         "submissions": dict(known),
@@ -58,12 +61,8 @@ def steer_listing(study: Study, action: str) -> Job:
     """Pause the published study, start it again, or stop it for good."""
     if action not in TRANSITIONS:
         raise Refusal(f"The action must be one of: {', '.join(TRANSITIONS)}.")
-    state = connected_listing(study).state
-    allowed = [Listing.State.PAUSED] if action == "start" else [Listing.State.PUBLISHED, Listing.State.PAUSED]
-    if state not in allowed:
-        raise Conflict(
-            f"On Prolific this study is {Listing.State(state).label.lower()}, so it cannot {action}."
-        )
+    if not connected_listing(study).remote_id:
+        raise Conflict("There is no study on Prolific yet. Create it first.")
     return start_job("steer_prolific", study, lane=LANE, action=action)
 
 
@@ -76,55 +75,30 @@ def follow_submissions(study: Study) -> Job:
 
 def follow_running_studies(**signal: Any) -> None:
     now = timezone.now()
-    due = Listing.objects.filter(
-        Q(follow_after=None) | Q(follow_after__lt=now), state=Listing.State.PUBLISHED
-    )
-    running = due.exclude(sealed_token="").filter(study__rounds__state=Round.State.OPEN)
+    due = Listing.objects.filter(Q(follow_after=None) | Q(follow_after__lt=now))
+    may_resume = Q(state=Listing.State.PAUSED, study__rounds__state=Round.State.OPEN)
+    running = due.exclude(sealed_token="").filter(Q(state=Listing.State.PUBLISHED) | may_resume)
     for listing in running.select_related("study").distinct():
         # Several workers look at once, and one of them wins this update.
         if due.filter(pk=listing.pk).update(follow_after=now + FOLLOW_EVERY):
             start_job("follow_prolific", listing.study, lane=LANE)
 
 
-def terms_of(study: Study, link: str) -> dict[str, Any]:
-    """The study as Prolific is told of it. No code approves by itself, since that would spend unconfirmed."""
-    recruitment = plan_of(study).recruitment
-    pay, prolific = recruitment.pay, recruitment.prolific
-    needed = {
-        "pay.reward_cents": pay,
-        "pay.minutes": pay and pay.minutes,
-        "prolific.places": prolific.places,
-        "prolific.description": prolific.description.strip(),
-        "codes.completed": recruitment.codes.completed,
-    }
-    if pay is None or not all(needed.values()):
-        missing = ", ".join(key for key, value in needed.items() if not value)
-        raise Refusal(f"Prolific needs more from the document's “recruitment”: {missing}.")
-    if prolific.screen_out_cents or prolific.screen_out_places:
-        if not (prolific.screen_out_cents and prolific.screen_out_places and recruitment.codes.screened_out):
-            raise Refusal(
-                "Paying those screened out needs screen_out_cents, screen_out_places and their code."
-            )
-        if prolific.screen_out_cents >= pay.reward_cents:
-            raise Refusal("screen_out_cents must be less than the reward.")
-    return {
-        "name": study.title,
-        "description": prolific.description,
-        "external_study_url": link + ENTRY,
-        "prolific_id_option": "url_parameters",
-        "is_external_study_url_secure": prolific.signed_links,
-        "completion_codes": _completion_codes(recruitment),
-        "total_available_places": prolific.places,
-        "estimated_completion_time": pay.minutes,
-        "reward": pay.reward_cents,
-    }
-
-
 def create_prolific_draft(job: Job, progress: Progress) -> dict[str, Any]:
     """A second run leaves a spare draft on Prolific, which costs nothing."""
-    listing, terms = connected_listing(job.study), job.arguments["terms"]
+    from crowd.prolific.client import Declined
+
+    listing = connected_listing(job.study)
+    if listing.remote_id:
+        try:
+            fetch_status(listing)
+        except Declined as declined:
+            # The last draft may have been deleted there.
+            if declined.answer != 404:
+                raise
     _require_unpublished(listing)
-    remote_id = str(client_of(listing).call("POST", "studies/", "when busy", json=terms).get("id", ""))
+    terms, draft = _post_draft(listing, job.arguments["terms"])
+    remote_id = str(draft.get("id", ""))
     if not re.fullmatch(r"[A-Za-z0-9]{1,100}", remote_id):
         raise Refusal("Prolific's reply names no study. Look there for a draft before you try again.")
     with transaction.atomic():
@@ -132,21 +106,47 @@ def create_prolific_draft(job: Job, progress: Progress) -> dict[str, Any]:
         _require_unpublished(listing)
         listing.remote_id, listing.state = remote_id, Listing.State.DRAFT
         listing.round, listing.terms = job.arguments["slug"], terms
+        listing.status, listing.checked = "UNPUBLISHED", timezone.now()
         listing.save()
     return {"prolific_study": remote_id}
 
 
+def _post_draft(listing: Listing, terms: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The terms that Prolific took, and its reply. Only some workspaces have screen-out payments and signed links."""
+    from crowd.prolific.client import Declined
+
+    signed = terms["is_external_study_url_secure"]
+    unsigned = "Only some workspaces have signed links. If yours does not, turn them off in the builder."
+    try:
+        draft = client_of(listing).call("POST", "studies/", "when busy", json=terms)
+    except Declined as declined:
+        if declined.answer not in (400, 403):
+            raise
+        if screen_out_payment(terms)[0]:
+            return _post_draft(listing, without_screen_out_payment(terms))
+        raise Refusal(f"{declined} {unsigned}" if signed else str(declined)) from None
+    if signed and draft.get("is_external_study_url_secure") is False:
+        raise Refusal(f"Prolific would not sign this study's links, so nobody could enter. {unsigned}")
+    return terms, draft
+
+
 def steer_prolific(job: Job, progress: Progress) -> dict[str, Any]:
     listing, action = connected_listing(job.study), job.arguments["action"]
-    path = f"studies/{listing.remote_id}/transition/"
-    client_of(listing).call("POST", path, "when busy", json={"action": action.upper()})
-    Listing.objects.filter(pk=listing.pk).update(state=TRANSITIONS[action])
-    return {"state": TRANSITIONS[action]}
+    # The study may have paused or completed itself, or been changed on Prolific's site.
+    fetch_status(listing)
+    if listing.state != TRANSITIONS[action]:
+        if listing.state not in (Listing.State.PUBLISHED, Listing.State.PAUSED):
+            raise Conflict(f"On Prolific this study is {listing.status.lower()}, so it cannot {action}.")
+        path = f"studies/{listing.remote_id}/transition/"
+        reply = client_of(listing).call("POST", path, "when busy", json={"action": action.upper()})
+        record_status(listing, reply, TRANSITIONS[action])
+    return {"state": listing.state}
 
 
 def follow_prolific(job: Job, progress: Progress) -> dict[str, Any]:
     """Of people who never came, only counts are kept."""
     listing = connected_listing(job.study)
+    fetch_status(listing)
     recruits = {recruit.identifier: recruit for recruit in job.study.recruits.filter(source="prolific")}
     latest = {}
     for submission in client_of(listing, recruits).submissions(listing.remote_id):
@@ -164,11 +164,6 @@ def follow_prolific(job: Job, progress: Progress) -> dict[str, Any]:
         Recruit.objects.bulk_update(changed[start : start + 100], ["submission", "status"])
     same = Listing.objects.filter(pk=listing.pk, remote_id=listing.remote_id)
     same.update(strays=strays, followed=timezone.now())
-    if latest:
-        # A submission proves that it was published, whether from here or on Prolific's site.
-        same.filter(state=Listing.State.DRAFT).update(state=Listing.State.PUBLISHED)
-        unsure = job.study.orders.filter(action=Order.Action.PUBLISH, state=Order.State.UNKNOWN)
-        unsure.update(state=Order.State.DONE, message="")
     return {"submissions": len(latest), "unknown_here": strays.total()}
 
 
@@ -185,31 +180,3 @@ def _require_asked(round: Round) -> None:
 def _require_unpublished(listing: Listing) -> None:
     if listing.state not in (Listing.State.NONE, Listing.State.DRAFT) or has_spent(listing.study):
         raise Conflict("The study has been published on Prolific, or may have been, so it gets no new draft.")
-
-
-def _completion_codes(recruitment: Recruitment) -> list[dict[str, Any]]:
-    def give_back(reason: str) -> dict[str, Any]:
-        return {"action": "REQUEST_RETURN", "return_reason": reason}
-
-    prolific, review = recruitment.prolific, {"action": "MANUALLY_REVIEW"}
-    paid = {
-        "action": "FIXED_SCREEN_OUT_PAYMENT",
-        "fixed_screen_out_reward": prolific.screen_out_cents,
-        "slots": prolific.screen_out_places,
-    }
-    meanings = {
-        Outcome.COMPLETED: ("COMPLETED", review),
-        Outcome.NO_CONSENT: ("NO_CONSENT", give_back("Did not consent")),
-        Outcome.SCREENED_OUT: (
-            "SCREENED_OUT",
-            paid if prolific.screen_out_cents else give_back("Screened out"),
-        ),
-        Outcome.FAILED_QUIZ: ("FAILED_ATTENTION_CHECK", give_back("Failed the comprehension check")),
-        # Hidden checks are no ground for rejection by Prolific's rules, so a person decides.
-        Outcome.FAILED_CHECKS: ("FAILED_ATTENTION_CHECK", review),
-    }
-    return [
-        {"code": code, "code_type": type, "actions": [action]}
-        for outcome, (type, action) in meanings.items()
-        if (code := getattr(recruitment.codes, outcome))
-    ]

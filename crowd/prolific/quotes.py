@@ -12,7 +12,7 @@ from crowd.payees import deserving
 from crowd.plan import plan_of
 from crowd.prolific.account import connected_listing
 from crowd.prolific.book import orders_of
-from crowd.prolific.listing import ENTRY, terms_of
+from crowd.prolific.terms import ENTRY, screen_out_payment, terms_of, without_screen_out_payment
 from studies.documents.recruitment import Pay
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
@@ -45,7 +45,7 @@ def quote_order(study: Study, wish: Wish) -> Order:
     if not listing.remote_id:
         raise Conflict("There is no study on Prolific yet. Create it first.")
     if pay is None:
-        raise Refusal("Set recruitment.pay in the document, so that the cost can be shown.")
+        raise Refusal.at("recruitment.pay", "Set the pay in the builder, so that the cost can be shown.")
     if wish.action != "bonus" and (wish.reason or wish.cents or wish.amounts):
         raise Refusal("Only a bonus takes a reason and an amount.")
     order = Order(
@@ -60,10 +60,9 @@ def quote_order(study: Study, wish: Wish) -> Order:
         check_publishable(listing)
         if placed.filter(action=Order.Action.PUBLISH).exists():
             raise Conflict("An earlier order to publish is under way, or waits to be settled.")
-        prolific = plan_of(study).recruitment.prolific
         order.people = listing.terms["total_available_places"]
-        screen_outs = (prolific.screen_out_cents or 0) * (prolific.screen_out_places or 0)
-        order.total_cents = order.people * listing.terms["reward"] + screen_outs
+        cents, slots = screen_out_payment(listing.terms)
+        order.total_cents = order.people * listing.terms["reward"] + cents * slots
     else:
         payments = _rewards(listing, pay, wish) if wish.action == "approve" else _bonuses(study, wish)
         order.people, order.total_cents = len(payments), sum(payment.cents for payment in payments)
@@ -79,9 +78,12 @@ def check_publishable(listing: Listing) -> None:
     study = listing.study
     if listing.state != Listing.State.DRAFT:
         raise Conflict("The study has been published already.")
-    if listing.terms != terms_of(study, listing.terms["external_study_url"].removesuffix(ENTRY)):
+    if not listing.terms:
+        raise Conflict("This draft was made on Prolific's own site. Publish it there.")
+    terms = terms_of(study, listing.terms["external_study_url"].removesuffix(ENTRY))
+    if listing.terms not in (terms, without_screen_out_payment(terms)):
         raise Conflict(
-            "The document has changed since the draft was created on Prolific. Create the draft again."
+            "The study has changed since the draft was created on Prolific. Create the draft again."
         )
     if not study.rounds.filter(slug=listing.round, state=Round.State.OPEN).exists():
         raise Conflict(f"People would be sent to the round “{listing.round}”, which is not open.")
@@ -120,7 +122,10 @@ def _chosen(study: Study, names: list[str] | None, purpose: str) -> Mapping[str,
     recruits = study.recruits.filter(source="prolific").exclude(submission="")
     paid = Payment.objects.filter(order__study=study, purpose=purpose, claimed=True)
     if names is None:
-        return _by_pseudonym(deserving(recruits).exclude(pk__in=paid.values("recruit")))
+        # Someone who was screened out awaits review only where Prolific has not paid them by itself.
+        return _by_pseudonym(
+            deserving(recruits, screened_out=purpose == REWARD).exclude(pk__in=paid.values("recruit"))
+        )
     if not names:
         raise Refusal("The list of participants is empty.")
     known, had = _by_pseudonym(recruits), set(paid.values_list("recruit", flat=True))

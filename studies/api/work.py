@@ -11,11 +11,11 @@ from rest_framework.views import APIView
 
 from studies.api.auth import ParticipantToken
 from studies.api.base import body
-from studies.codes import digest_of
 from studies.documents.section import Key, Section
-from studies.models import Participant, Round
+from studies.models import Round
 from studies.work.answers import Submission
-from studies.work.doors import doors
+from studies.work.browsers import browser_with_token, holder_of, pseudonym_for
+from studies.work.doors import TICKET, doors
 from studies.work.exchange import next_work, submit_answer
 from studies.work.history import entered_round, present_entered_round, recent_answers
 from studies.work.joining import participant_with_token, round_with_code
@@ -26,6 +26,9 @@ OPTIONAL_TOKEN: Any = [{}, {"participant": []}]
 class Joining(Section):
     attributes: dict[Key, Annotated[str, StringConstraints(strip_whitespace=True, max_length=4000)]] = Field(
         default_factory=dict, max_length=50, description="What a recruitment link carries."
+    )
+    anew: bool = Field(
+        False, description="The person has confirmed, after the error `used_before`, that they want in."
     )
 
 
@@ -98,7 +101,7 @@ class JoinThrottle(AnonRateThrottle):
     scope = "join"
 
     def get_cache_key(self, request: Request, view: APIView) -> str | None:
-        if request.auth and Participant.objects.filter(digest=digest_of(str(request.auth))).exists():
+        if request.auth and holder_of(str(request.auth)):
             return None
         code = view.kwargs["code"]
         link = code if Round.objects.filter(join_code=code).exists() else "unknown"
@@ -121,10 +124,13 @@ class JoinView(ParticipantView):
     @extend_schema(request=Joining, responses={201: Admission, 200: Admission}, auth=OPTIONAL_TOKEN)
     def post(self, request: Request, code: str) -> Response:
         """Enter a round as a new participant or, with a participant's token, as the same person."""
-        participant, token, new = doors().admit(
-            round_with_code(code), body(request, Joining).attributes, self.token
+        round, joining = round_with_code(code), body(request, Joining)
+        if TICKET in request.COOKIES:
+            joining.attributes.setdefault(TICKET, request.COOKIES[TICKET])
+        participant, token, new = doors().admit(round, joining.attributes, self.token, anew=joining.anew)
+        return Response(
+            {"token": token, "participant": pseudonym_for(participant, token)}, 201 if new else 200
         )
-        return Response({"token": token, "participant": participant.pseudonym}, 201 if new else 200)
 
 
 class NextView(ParticipantView):
@@ -149,7 +155,7 @@ class HistoryView(ParticipantView):
         """The participant's last 50 answers in a round, for going back to correct."""
         participant = participant_with_token(self.token)
         round = entered_round(participant, request.query_params.get("round"))
-        return Response({"assignments": recent_answers(participant, round)})
+        return Response({"assignments": recent_answers(participant, round, browser_with_token(self.token))})
 
 
 class ShownRoundView(ParticipantView):

@@ -7,6 +7,9 @@ from pydantic import Field, StringConstraints
 from studies.documents.section import Key, Section
 
 Code = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9_-]*$", max_length=100)]
+ProlificId = Annotated[
+    str, StringConstraints(strip_whitespace=True, pattern=r"^[A-Za-z0-9]*$", max_length=100)
+]
 Address = Annotated[str, StringConstraints(pattern=r"^(https?://\S+)?$", max_length=2000)]
 
 
@@ -37,8 +40,24 @@ class Prolific(Section):
     signed_links: bool = Field(False, description="Admit only links that Prolific has signed.")
     places: int | None = Field(None, ge=1, le=100_000, description="How many people to recruit.")
     description: str = Field("", max_length=10_000, description="What people read on Prolific.")
-    screen_out_cents: int | None = Field(None, ge=1, description="The pay for someone who is screened out.")
-    screen_out_places: int | None = Field(None, ge=1, le=100_000, description="How many of them are paid.")
+    screen_out_cents: int | None = Field(
+        None, ge=1, description="The pay for someone who is screened out. By default, that of one minute."
+    )
+    screen_out_places: int | None = Field(
+        None,
+        ge=1,
+        le=100_000,
+        description="How many of them are paid. By default, as many as there are places.",
+    )
+    content: Literal["sensitive", "explicit"] = Field(
+        "sensitive", description="How Prolific labels a study that has a content warning."
+    )
+    project: ProlificId = Field(
+        "", description="The id of the project for the draft. By default, your first."
+    )
+    workspace: ProlificId = Field(
+        "", description="The id of the only workspace whose signed links are admitted."
+    )
 
 
 class Recruitment(Section):

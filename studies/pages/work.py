@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -12,7 +13,7 @@ from django.views.decorators.http import require_safe
 from studies.access import round_for
 from studies.models import Image, Round
 from studies.rounds import preview_assignments
-from studies.work.doors import doors
+from studies.work.doors import TICKET, TICKET_LASTS, doors
 from studies.work.joining import NotBegun, deals_at_once, round_with_code
 from studies.work.screens import present_round
 
@@ -26,7 +27,17 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         page = {"title": early.round.study.title, "language": early.round.spec.language}
         return render(request, "not_begun.html", page)
     condition = "" if deals_at_once(round) and not round.spec.conditions else None
-    return work_page(request, round, condition, code=code, attributes=request.GET.dict(), preview=None)
+    attributes = request.GET.dict()
+    if ticket := doors().arrive(round, {**attributes, TICKET: request.COOKIES.get(TICKET, "")}):
+        attributes[TICKET] = ticket
+    page = work_page(request, round, condition, code=code, attributes=attributes, preview=None)
+    if ticket:
+        where: dict[str, Any] = {
+            "path": settings.SESSION_COOKIE_PATH,
+            "secure": settings.SESSION_COOKIE_SECURE,
+        }
+        page.set_cookie(TICKET, ticket, TICKET_LASTS, httponly=True, samesite="Lax", **where)
+    return page
 
 
 @require_safe

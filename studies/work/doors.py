@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +10,15 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from studies.documents.arrangement import Example
-from studies.models import Enrolment, Round, Study
+from studies.models import Browser, Enrolment, Round, Study
 from studies.respondents import Respondent
 
 if TYPE_CHECKING:
     from studies.work.joining import Joined
+
+TICKET = "standpoint_ticket"
+"""The cookie, and the parameter, that stands in for a link's signature once that has been checked."""
+TICKET_LASTS = timedelta(days=1)
 
 
 @dataclass
@@ -31,11 +36,21 @@ PASSED_OVER = Halt("passed over")
 class Doors:
     """Doors that stand open. Each method that takes an enrolment is called with that row locked."""
 
-    def admit(self, round: Round, parameters: Mapping[str, str], token: str) -> "Joined":
+    def arrive(self, round: Round, parameters: Mapping[str, str]) -> str:
+        """A ticket for someone who opens the link, if what it carries would expire before they join."""
+        return ""
+
+    def admit(
+        self, round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False
+    ) -> "Joined":
         """Let in whoever follows the round's link with these parameters, and perhaps with a token."""
         from studies.work.joining import join_round  # It asks the doors in turn.
 
         return join_round(round, parameters, token)
+
+    def greet(self, browser: Browser) -> Halt | None:
+        """What one of a participant's several browsers sees instead of their work."""
+        return None
 
     def has_entrance(self, round: Round) -> bool:
         """Whether people must pass steps before they are dealt a place and see the instructions."""

@@ -6,7 +6,12 @@ This is the common case, in one transaction. Whenever it ends without a unit to 
 from typing import Any
 
 from studies.codes import digest_of
+from studies.errors import Conflict, Unauthenticated
+from studies.models import Browser
 from studies.work.answers import Submission, record_answer
+from studies.work.browsers import browser_with_token, claim_assignment, token_refusal
+from studies.work.doors import doors
+from studies.work.history import entered_round
 from studies.work.leases import expire_leases, screens_in_all, top_up
 from studies.work.ledger import open_ledger
 from studies.work.onward import find_next, may_work
@@ -17,18 +22,42 @@ Work = dict[str, Any]
 
 
 def submit_answer(token: str, assignment: int, submission: Submission) -> Work:
-    return _exchange(digest_of(token), (assignment, submission))
+    return _exchange_as(token, (assignment, submission))
 
 
 def next_work(token: str) -> Work:
-    return _exchange(digest_of(token), None)
+    return _exchange_as(token, None)
 
 
-def _exchange(digest: str, answer: tuple[int, Submission] | None) -> Work:
+def _exchange_as(token: str, answer: tuple[int, Submission] | None) -> Work:
+    try:
+        return _exchange(digest_of(token), answer)
+    except Unauthenticated:
+        browser = browser_with_token(token)
+    if browser is None:
+        raise token_refusal(token)
+    halt = doors().greet(browser)
+    if halt is None:
+        return _exchange(browser.participant.digest, answer, browser)
+    if answer:
+        raise Conflict("This browser has no work in hand. Ask for what comes next.")
+    round = entered_round(browser.participant)
+    return {
+        "state": halt.state,
+        "assignments": [],
+        "round": {"slug": round.slug, "version": 0, "state": round.state},
+        "progress": {"done": 0, "total": 0},
+        **halt.details,
+    }
+
+
+def _exchange(digest: str, answer: tuple[int, Submission] | None, browser: Browser | None = None) -> Work:
     expire_leases(sparing=digest)
     with open_ledger() as ledger:
         seats = lock_seats(ledger, digest)
         seat = seats[0]
+        if browser and answer:
+            claim_assignment(browser, answer[0])
         answered = record_answer(ledger, seats, *answer) if answer else seat
         leases = top_up(ledger, seat) if may_work(seat) and not answered.slipped else []
         save_seat(ledger, seat)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from studies.errors import Missing
-from studies.models import Assignment, Participant, Round
+from studies.models import Assignment, Browser, Participant, Round
 from studies.observations import standing_answers
 from studies.pools import CONDITION
 from studies.work.screens import Lease, present_leases, present_round
@@ -27,9 +27,13 @@ def present_entered_round(participant: Participant, slug: str) -> dict[str, Any]
     return present_round(round, participant.attributes.get(CONDITION, "") if dealt else None)
 
 
-def recent_answers(participant: Participant, round: Round) -> list[dict[str, Any]]:
+def recent_answers(
+    participant: Participant, round: Round, browser: Browser | None = None
+) -> list[dict[str, Any]]:
     """The participant's last assignments in the round with their answers, oldest first."""
     theirs = standing_answers(round).filter(assignment__enrolment__participant=participant)
+    if browser:
+        theirs = theirs.filter(assignment__in=browser.assignments.all())
     answers = list(theirs.select_related("assignment__unit").order_by("-assignment_id")[:HISTORY])[::-1]
     leases = [_lease(answer.assignment) for answer in answers]
     return [

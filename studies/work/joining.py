@@ -9,11 +9,12 @@ from studies.codes import digest_of, new_token
 from studies.errors import Conflict, Forbidden, Missing
 from studies.models import Enrolment, Participant, Round
 from studies.rounds import rounds_after
+from studies.work.browsers import holder_of, token_refusal
 from studies.work.dealing import deal
 from studies.work.doors import doors
 from studies.work.leases import end_leases
 from studies.work.ledger import open_ledger
-from studies.work.seats import lock_seats, unknown_token
+from studies.work.seats import lock_seats
 
 
 class Joined(NamedTuple):
@@ -41,9 +42,9 @@ def round_with_code(code: str) -> Round:
 
 
 def participant_with_token(token: str) -> Participant:
-    participant = Participant.objects.filter(digest=digest_of(token)).first()
+    participant = holder_of(token)
     if participant is None:
-        raise unknown_token()
+        raise token_refusal(token)
     return participant
 
 
@@ -54,7 +55,7 @@ def join_round(
     new = not token
     with open_ledger() as ledger:
         if token:
-            seats = lock_seats(ledger, digest_of(token), or_none=True)
+            seats = lock_seats(ledger, participant_with_token(token).digest, or_none=True)
             participant = participant_with_token(token)
             if participant.study_id != round.study_id:
                 raise Forbidden("This token belongs to another study. Join without it.")

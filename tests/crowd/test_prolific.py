@@ -11,95 +11,16 @@ from crowd.prolific import client
 from crowd.prolific.listing import follow_running_studies
 from crowd.prolific.orders import place_prolific_order
 from studies.models import AuditEntry, Job, Participant
-from tests.crowd.test_way_in import CODES, FAVOR, edit, launch
+from tests.crowd.prolific_desk import BONUS, RECRUITMENT
+from tests.crowd.test_way_in import CODES, FAVOR, edit
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
-from tests.support.prolific import TOKEN, StandIn, new_key
-
-RECRUITMENT = {
-    "source": "prolific",
-    "codes": CODES,
-    "pay": {"reward_cents": 150, "minutes": 10},
-    "prolific": {
-        "places": 20,
-        "description": "Read comments.",
-        "screen_out_cents": 15,
-        "screen_out_places": 10,
-    },
-}
-BONUS = {"action": "bonus", "reason": "Took longer", "cents": 105}
-
-
-@pytest.fixture(scope="module")
-def running():
-    with StandIn() as stand_in:
-        yield stand_in
-
-
-@pytest.fixture
-def prolific(running, settings, monkeypatch):
-    running.reset()
-    settings.PROLIFIC_API_URL = running.url
-    monkeypatch.setattr(client, "FIRST_PAUSE_SECONDS", 0)
-    return running
+from tests.support.prolific import TOKEN, StandIn
 
 
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1)
-
-
-class Desk:
-    """An owner with an open round and a token."""
-
-    def __init__(self, api, prolific):
-        self.api, self.prolific = api, prolific
-        self.round = launch(api, {"judgments_per_unit": 20}, items=1, recruitment=RECRUITMENT)
-        self.path = f"studies/{self.round.study}/prolific/"
-        ok(api.put(self.path, json={"token": TOKEN}))
-
-    def post(self, path, **body):
-        return self.api.post(f"{self.path}{path}/", json=body)
-
-    def draft(self):
-        self.remote = self.api.result(self.post("draft"))["prolific_study"]
-        return self
-
-    def confirm(self, order):
-        return self.post(f"orders/{order['id']}/confirm", total_cents=order["total_cents"])
-
-    def spend(self, **wish):
-        order = ok(self.post("orders", **wish), 201)
-        self.api.wait(self.confirm(order))
-        return self.look(order)
-
-    def look(self, order):
-        return ok(self.api.get(f"{self.path}orders/{order['id']}/"))
-
-    def recruit(self, status="AWAITING REVIEW", finish=True):
-        link = self.prolific.submit(self.remote, status)
-        person = self.round.join(**link)
-        person.id = link["PROLIFIC_PID"]
-        if finish:
-            person.work(FAVOR)
-        return person
-
-    def follow(self):
-        return self.api.result(self.post("follow"))
-
-
-@pytest.fixture
-def desk(api, prolific):
-    return Desk(api, prolific)
-
-
-@pytest.fixture
-def people(desk):
-    """Two who completed a published study."""
-    desk.draft().spend(action="publish")
-    people = [desk.recruit(), desk.recruit()]
-    desk.follow()
-    return people
 
 
 def test_the_token_is_never_shown_or_stored_as_it_is(desk, signed_in):
@@ -185,16 +106,15 @@ def test_what_cannot_work_is_not_published(desk):
     desk.draft()
     assert "earlier study" in refusal(desk.confirm(order), 409)
     ok(edit(desk.round, recruitment={"source": "prolific", "codes": CODES}))
-    assert "pay.reward_cents, pay.minutes, prolific.places" in refusal(desk.post("draft"), 400)
+    assert "the reward, how many minutes it takes, how many people" in refusal(desk.post("draft"), 400)
 
 
-def test_a_publication_whose_reply_is_lost_is_settled_by_the_first_submission(desk, prolific):
+def test_a_publication_whose_reply_is_lost_is_settled_by_its_status(desk, prolific):
     prolific.trouble["/transition/"] = ["cut"]
     order = desk.draft().spend(action="publish")
     assert order["state"] == "unknown"
     refusal(desk.post("orders", action="publish"), 409)
     refusal(desk.post("draft"), 409)
-    desk.recruit()
     desk.follow()
     assert (desk.look(order)["state"], prolific.calls("/transition/")) == ("done", 1)
 
@@ -382,6 +302,7 @@ def test_a_bad_wish_is_refused(desk, people):
 
 def test_a_study_published_by_hand_can_be_followed_and_paid(desk, prolific):
     desk.remote = "abc123"
+    prolific.studies[desk.remote] = {"status": "ACTIVE", "completion_codes": [], "total_available_places": 5}
     ok(desk.api.put(desk.path, json={"token": TOKEN, "prolific_study": desk.remote}))
     person = desk.recruit()
     desk.follow()
@@ -416,28 +337,3 @@ def test_the_pages_from_token_to_bonus(desk, prolific, signed_in):
     assert "may or may not" in ada.get(page).text
     act(order, action="happened")
     assert (prolific.approvals, prolific.bonuses) == ({person.id: 1}, {person.id: 29})
-
-
-def test_signed_links(api, prolific, settings):
-    settings.PUBLIC_URL = site = "https://lab.example.org/standpoint"
-    round = launch(api, recruitment={**RECRUITMENT, "prolific": {"signed_links": True}})
-    link, other = prolific.submit("s"), prolific.submit("s")
-
-    def join(signature, **changed):
-        attributes = {**link, **changed, "prolific_token": signature}
-        return round.visitor().post(f"join/{round.code}/", json={"attributes": attributes})
-
-    prolific.trouble["jwks.json"] = [500]
-    assert join(prolific.sign(link, site)).status_code == 503
-    for signature, cause in (
-        ("", "not signed"),
-        ("junk", "not Prolific's"),
-        (prolific.sign(link, site, new_key()), "not Prolific's"),
-        (prolific.sign(link, site, exp=1), "expired"),
-        (prolific.sign(link, "https://other.example.org"), "another site"),
-        (prolific.sign(other, site), "someone else"),
-    ):
-        assert cause in refusal(join(signature), 403)
-    assert not Participant.objects.exists()
-    assert ok(join(prolific.sign(link, site))) == ok(join(prolific.sign(link, "lab.example.org")))
-    assert (Participant.objects.get().attributes, prolific.calls("jwks.json")) == ({}, 2)

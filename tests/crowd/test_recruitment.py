@@ -118,8 +118,7 @@ def test_a_misspelt_attribute_is_refused_before_it_turns_everyone_away(api):
 def test_any_platform_with_an_id_parameter(api):
     platform = {"source": "platform", "id_parameter": "workerId"}
     round = launch(api, recruitment=platform)
-    assert round.join(workerId="007").pseudonym == round.join(workerId="007").pseudonym
-    assert round.join(workerId="7").pseudonym != round.join(workerId="007").pseudonym
+    assert [knock(round, workerId=id).status_code for id in ("007", "007", "7")] == [201, 200, 201]
     refusal(knock(round), 403)
     guarded = launch(api, recruitment={**platform, "session_parameter": "assignmentId"})
     guarded.join(workerId="007", assignmentId="a")

@@ -24,13 +24,19 @@ TRANSITIONS = {
     ("UNPUBLISHED", "PUBLISH"): "ACTIVE",
     ("ACTIVE", "PAUSE"): "PAUSED",
     ("PAUSED", "START"): "ACTIVE",
-    ("ACTIVE", "STOP"): "COMPLETED",
-    ("PAUSED", "STOP"): "COMPLETED",
+    ("ACTIVE", "STOP"): "AWAITING REVIEW",
+    ("PAUSED", "STOP"): "AWAITING REVIEW",
 }
+LARGEST_APPROVAL, LARGEST_BONUS = 1000, 200
 
 
 def new_id():
     return secrets.token_hex(12)
+
+
+def screen_out_action(study):
+    actions = (action for code in study["completion_codes"] for action in code["actions"])
+    return next((action for action in actions if action["action"] == "FIXED_SCREEN_OUT_PAYMENT"), None)
 
 
 def new_key():
@@ -41,7 +47,7 @@ class StandIn(ThreadingHTTPServer):
     """`trouble[ending]` lists what happens to the next requests whose path ends so.
 
     A status is answered in place of doing the work. `late`, `cut` and `500 after` do the work and then reply after
-    the client has given up, hang up, or report an error.
+    the client has given up, hang up, or report an error. `features` are those that only some workspaces have.
     """
 
     def __init__(self):
@@ -55,6 +61,7 @@ class StandIn(ThreadingHTTPServer):
         self.studies, self.submissions, self.bills, self.requests = {}, [], {}, []
         self.bonuses, self.approvals, self.trouble = Counter(), Counter(), defaultdict(list)
         self.largest_page, self.bill_factor = 100, 1
+        self.features = {"signed links", "screen-outs"}
 
     def __exit__(self, *error):
         self.released.set()
@@ -72,11 +79,44 @@ class StandIn(ThreadingHTTPServer):
         """A new person's submission. Returns the parameters of their link."""
         submission = {"id": new_id(), "participant_id": new_id(), "status": status, "study": study}
         self.submissions.append(submission)
+        self.advance(study)
         return {
             "PROLIFIC_PID": submission["participant_id"],
             "STUDY_ID": study,
             "SESSION_ID": submission["id"],
         }
+
+    def advance(self, id):
+        """What a study does by itself: it pauses when its screen-outs are used up, and ends when it is full."""
+        if not (study := self.studies.get(id)):
+            return
+        counts, paid = (
+            Counter(row["status"] for row in self.submissions if row["study"] == id),
+            screen_out_action(study),
+        )
+        if study["status"] == "ACTIVE":
+            if counts["AWAITING REVIEW"] + counts["APPROVED"] >= study["total_available_places"]:
+                study["status"] = "AWAITING REVIEW"
+            elif paid and counts["SCREENED OUT"] >= paid["slots"]:
+                study["status"] = "PAUSED"
+        if study["status"] == "AWAITING REVIEW" and not counts["AWAITING REVIEW"]:
+            study["status"] = "COMPLETED"
+
+    def fault_of(self, study):
+        codes = [code["code"] for code in study.get("completion_codes", [])]
+        if REQUIRED - study.keys() or len(set(codes)) < len(codes) or type(study["reward"]) is not int:
+            return "Invalid study."
+        if study["reward"] * 60 < 600 * study["estimated_completion_time"]:
+            return "The reward is below the minimum per hour."
+        if study.get("content_warnings", []) not in ([], ["sensitive"], ["explicit"]):
+            return "Invalid content warning."
+        paid = screen_out_action(study)
+        wanted = {"screen-outs": paid, "signed links": study.get("is_external_study_url_secure")}
+        if any(used and feature not in self.features for feature, used in wanted.items()):
+            return "This feature is not available in your workspace."
+        if paid and not (10 <= paid["fixed_screen_out_reward"] < study["reward"] and paid["slots"] > 0):
+            return "Invalid screen-out payment."
+        return None
 
     def sign(self, parameters, audience, key=None, **claims):
         claims = {
@@ -92,16 +132,19 @@ class StandIn(ThreadingHTTPServer):
     def answer(self, method, path, query, body):
         route = f"{method} {path.removeprefix('/api/v1/')}"
         if route == "POST studies/":
-            codes = [code["code"] for code in body.get("completion_codes", [])]
-            if REQUIRED - body.keys() or len(set(codes)) < len(codes) or type(body["reward"]) is not int:
-                return 400, {"error": "Invalid study."}
-            self.studies[id := new_id()] = {**body, "status": "UNPUBLISHED"}
-            return 201, {"id": id}
-        if found := re.fullmatch(r"POST studies/(\w+)/transition/", route):
-            study = self.studies[found[1]]
-            if (study["status"], body["action"]) not in TRANSITIONS:
-                return 400, {"error": "Invalid transition."}
-            study["status"] = TRANSITIONS[study["status"], body["action"]]
+            if fault := self.fault_of(body):
+                return 400, {"error": fault}
+            id = new_id()
+            self.studies[id] = {"project": "first", **body, "id": id, "status": "UNPUBLISHED"}
+            return 201, self.studies[id]
+        if found := re.fullmatch(r"GET studies/(\w+)/|POST studies/(\w+)/transition/", route):
+            if not (study := self.studies.get(found[1] or found[2])):
+                return 404, {"error": "Not found."}
+            if method == "POST":
+                if (study["status"], body["action"]) not in TRANSITIONS:
+                    return 400, {"error": "Invalid transition."}
+                study["status"] = TRANSITIONS[study["status"], body["action"]]
+                self.advance(study["id"])
             return 200, study
         if route == "GET submissions/":
             rows = [row for row in self.submissions if row["study"] == query["study"]]
@@ -112,13 +155,19 @@ class StandIn(ThreadingHTTPServer):
             more = f"{self.url}/elsewhere" if start + size < len(rows) else None
             return 200, {"results": rows[start : start + size], "_links": {"next": {"href": more}}}
         if route == "POST submissions/bulk-approve/":
+            if len(ids := set(body["submission_ids"])) > LARGEST_APPROVAL:
+                return 400, {"error": "Too many submissions."}
             for row in self.submissions:
-                if row["id"] in body["submission_ids"]:
+                if row["id"] in ids and row["status"] in ("AWAITING REVIEW", "APPROVED"):
                     row["status"] = "APPROVED"
                     self.approvals[row["participant_id"]] += 1
+            for id in self.studies:
+                self.advance(id)
             return 200, "The request to bulk approve has been made successfully."
         if route == "POST submissions/bonus-payments/":
             lines = [line.split(",") for line in body["csv_bonuses"].splitlines()]
+            if len(lines) > LARGEST_BONUS:
+                return 400, {"error": "Too many bonuses."}
             known = {row["participant_id"] for row in self.submissions if row["study"] == body["study_id"]}
             if strangers := [person for person, _ in lines if person not in known]:
                 return 400, {"error": f"Not in this study: {strangers}"}
