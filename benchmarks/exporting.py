@@ -102,13 +102,18 @@ def in_child(title: str, work: Callable[[], object]) -> None:
 
 
 def measure_memory(api: Any, folder: Path, answers: int) -> None:
+    from agreement.left_out import LeftOut
     from gold.formats.streams import file_chunks
+    from gold.options import ReleaseOptions
+    from gold.releases.disclosure import Names
     from gold.releases.judgments import write_judgments
 
     round = simulated_round(api, answers // 200, 200)
 
     def judgments() -> None:
-        sum(map(len, file_chunks(write_judgments(folder, round).path)))
+        options = ReleaseOptions()
+        table = write_judgments(folder, round, options, Names(round.study, options), LeftOut())
+        sum(map(len, file_chunks(table.path)))
 
     print(f"{answers:,} answers", flush=True)
     in_child("answers.jsonl", partial(fetch, api, f"studies/{round.study.slug}/rounds/main/answers.jsonl"))

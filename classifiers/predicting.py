@@ -10,6 +10,7 @@ from classifiers.models import TrainedModel
 from studies.errors import Missing, Refusal, TooLarge, TooMany
 from studies.jobs import Progress, start_job
 from studies.models import Job
+from studies.pseudonyms import public_name
 
 MOST_CHARACTERS = 1_000_000
 MOST_WAITING = 100
@@ -51,4 +52,15 @@ def _answers(model: TrainedModel, rows: Rows, progress: Progress) -> dict[str, A
 
     trained = saved.load(model)
     with refusing():
-        return vars(predict(trained, rows, lambda done, step: progress(done)))
+        return vars(predict(trained, _as_released(model, rows), lambda done, step: progress(done)))
+
+
+def _as_released(model: TrainedModel, rows: Rows) -> Rows:
+    """A model knows people by what its release calls them, and a researcher may ask by an imported name."""
+    if "annotator" not in model.about["inputs"] or model.release.disclosure["names"]:
+        return rows
+    study = model.study
+    names = {
+        name: public_name(study, name) for name in study.participants.values_list("pseudonym", flat=True)
+    }
+    return [{**row, "annotator": names.get(row["annotator"].strip(), row["annotator"])} for row in rows]

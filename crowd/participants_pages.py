@@ -16,6 +16,7 @@ from studies import audit
 from studies.access import find_round
 from studies.models import Participant, Role, Round
 from studies.pages.page import Page
+from studies.pseudonyms import public_name
 
 NOTES_SHOWN = 50
 
@@ -63,6 +64,7 @@ class OneParticipant(Page):
         slips = slips_of(self.study, profile)
         return {
             "person": person,
+            "public_name": public_name(self.study, person.pseudonym),
             "profile": profile,
             "parts": [(part, list(_figures(part)), slips[part.enrolment.pk]) for part in profile.parts],
             "rulings": person.rulings.select_related("by"),

@@ -6,7 +6,8 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 
-from studies.models import Round, Study
+from gold.options import SMALLEST_GROUP
+from studies.models import Round, Study, Withdrawal
 
 
 def releases_folder(study_id: int) -> Path:
@@ -19,7 +20,12 @@ class WithoutPlacements(models.Manager["Release"]):
 
 
 class Release(models.Model):
-    """The record of a folder of files. Only a retraction changes it."""
+    """The record of a folder of files. Only an amendment or a retraction changes it."""
+
+    class Cause(models.TextChoices):
+        WITHDRAWAL = "withdrawal"
+        REMOVAL = "removal"
+        MISMATCH = "mismatch"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="releases", db_index=False)
     number = models.PositiveIntegerField()
@@ -28,8 +34,17 @@ class Release(models.Model):
     manifest = models.JSONField(help_text="As in manifest.json.")
     files = models.JSONField(help_text="The name, size and SHA-256 of each stored file.")
     checksum = models.CharField(max_length=64, help_text="The SHA-256 of SHA256SUMS.")
+    first_checksum = models.CharField(max_length=64, default="", help_text="As it was before any amendment.")
+    amended = models.DateTimeField(null=True)
+    amended_for = models.JSONField(default=list, help_text="The causes of its amendments.")
+    checked = models.CharField(
+        max_length=50, default="", help_text="Marks the erasures that have reached it."
+    )
+    removals = models.CharField(
+        max_length=64, default="", help_text="A digest of the removed items among them."
+    )
     placements = models.JSONField(null=True, help_text="By split, every item placed now or earlier.")
-    created = models.DateTimeField()
+    created = models.DateTimeField(help_text="When its build began.")
     retracted = models.DateTimeField(null=True)
     retraction = models.TextField(blank=True, help_text="Why it was retracted.")
 
@@ -51,12 +66,18 @@ class Release(models.Model):
         return self.manifest["rounds"]
 
     @property
+    def disclosure(self) -> dict[str, Any]:
+        """Its choices about people. A release that is older than these holds all names and free text."""
+        options = {"names": True, "free_text": True, "min_group": SMALLEST_GROUP} | self.manifest["options"]
+        return {key: options[key] for key in ("names", "free_text", "min_group")}
+
+    @property
     def simulated(self) -> bool:
         return any(round["counts"]["simulated"] for round in self.rounds)
 
 
 class Contributor(models.Model):
-    """Someone who appears in a release. The row outlives their withdrawal, which is how it is noticed."""
+    """Someone who appears in a release, under their public name whatever its files call them."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="contributors", db_index=False)
     pseudonym = models.CharField(max_length=200)
@@ -68,6 +89,21 @@ class Contributor(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+
+class Departure(models.Model):
+    """A release held someone until they withdrew. It tells researchers which published copies to replace."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
+    withdrawal = models.ForeignKey(Withdrawal, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["release", "withdrawal"], name="departures_are_unique")
+        ]
+
+    def __str__(self) -> str:
+        return f"Withdrawal {self.withdrawal_id} from {self.release}"
 
 
 class Curation(models.Model):

@@ -2,9 +2,12 @@
 
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from gold.licences import LICENCES, find_licence
 from studies.documents.section import Key, Line, Markdown, Section, Slug, require_distinct
+
+SMALLEST_GROUP = 5
 
 
 class Rule(Section):
@@ -47,14 +50,34 @@ class ReleaseOptions(Section):
     texts: bool = Field(True, description="False leaves out texts, quotes and free-text answers: ids only.")
     columns: list[Key] = Field([], max_length=200, description="The items' further columns to include.")
     attributes: list[Key] = Field([], max_length=50, description="The participants' attributes to include.")
+    names: bool = Field(False, description="True gives imported annotators' and curators' own names.")
+    free_text: bool = Field(
+        False,
+        description="True gives free-text answers, all assertions as they were written, the reasons for "
+        "exclusions, and curators' notes.",
+    )
+    min_group: int = Field(
+        SMALLEST_GROUP,
+        ge=1,
+        le=1000,
+        description="The fewest people whom attributes may pick out. Lower it only for data that is public.",
+    )
     splits: Splits | None = Field(None, description="Train, validation and test. By default, there are none.")
     seed: int = Field(0, ge=0, lt=2**31, description="Fixes the splits and the report's intervals.")
-    license: Line = Field("", description="Such as cc-by-4.0.")
+    license: Line = Field(
+        "", description="Such as cc-by-4.0 or CC BY 4.0. For another licence, its name and URL."
+    )
     creator: Line = Field("", description="Who is to be cited.")
     url: Line = Field(
         "", pattern=r"^(https?://\S+)?$", description="Where it will be published, such as a DOI."
     )
     notes: Markdown = Field("", description="Markdown for the dataset card.")
+
+    @field_validator("license")
+    @classmethod
+    def as_an_id(cls, spelling: str) -> str:
+        licence = find_licence(spelling)
+        return licence.id if licence in LICENCES else spelling
 
     @model_validator(mode="after")
     def nothing_twice(self) -> Self:

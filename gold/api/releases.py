@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from gold.formats.catalogue import download, offers
 from gold.models import Release
 from gold.options import ReleaseOptions
-from gold.releases.actions import request_release, request_successor, retract_release, withdrawn_by_release
+from gold.releases.actions import awaiting_amendment, request_release, request_successor, retract_release
+from gold.releases.card import why_amended
 from gold.releases.comparing import Comparison, compare_releases
 from gold.releases.reading import find_release
 from studies.api.base import ResearcherView, body
@@ -28,19 +29,35 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
     options = serializers.DictField(source="manifest.options")
     rounds = serializers.ListField(child=serializers.DictField(), help_text="As in manifest.json.")
     warnings = serializers.ListField(child=serializers.CharField(), source="manifest.warnings")
-    withdrawn = serializers.SerializerMethodField(help_text="People in it who have since withdrawn.")
+    withdrawn = serializers.SerializerMethodField(
+        help_text="People who have withdrawn and are not yet taken out."
+    )
+    amendment = serializers.SerializerMethodField(
+        help_text="Why `checksum` is not `first_checksum`, or empty."
+    )
 
     class Meta:
         model = Release
         fields = [
             *("number", "created", "checksum", "format_version", "replaces", "retracted", "retraction"),
-            *("withdrawn", "warnings", "options", "rounds", "files"),
+            *(
+                "first_checksum",
+                "amended",
+                "amendment",
+                "withdrawn",
+                "warnings",
+                "options",
+                "rounds",
+                "files",
+            ),
         ]
 
     def get_withdrawn(self, release: Release) -> list[str]:
-        if "withdrawn" not in self.context:
-            self.context["withdrawn"] = withdrawn_by_release(release.study)  # type: ignore[index]
-        return self.context["withdrawn"].get(release.number, [])
+        waiting = awaiting_amendment(release.study).filter(release=release)
+        return sorted(waiting.values_list("pseudonym", flat=True))
+
+    def get_amendment(self, release: Release) -> str:
+        return why_amended(release)
 
 
 @extend_schema(tags=["releases"])

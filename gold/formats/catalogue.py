@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
@@ -11,9 +11,10 @@ from django.utils.http import content_disposition_header
 from gold.formats import hubs, inception, research, tabular
 from gold.formats.streams import Chunks, file_chunks, zip_chunks
 from gold.models import Release
+from gold.releases.folders import SUMS
 from gold.releases.reading import ReleasedRound, released_round, released_tables, require_files
 from studies.documents.section import suggestion
-from studies.errors import Missing
+from studies.errors import Conflict, Missing
 from studies.kinds import Shape
 
 CONTENT_TYPES = {
@@ -83,6 +84,7 @@ def _of_round(round: ReleasedRound) -> Iterator[tuple[str, str, Callable[[], Chu
 
 def download(release: Release, name: str) -> StreamingHttpResponse:
     known = {offer.name: offer for offer in offers(release)}
+    as_it_was = (release.folder / SUMS).read_bytes()
     if name not in known:
         raise Missing(f"Release {release.number} has no file “{name[:200]}”. {suggestion(name[:200], known)}")
     offer, whole = known[name], name.endswith(".zip")
@@ -92,4 +94,13 @@ def download(release: Release, name: str) -> StreamingHttpResponse:
     if offer.size is not None:
         headers["Content-Length"] = str(offer.size)
     content_type = CONTENT_TYPES.get(PurePosixPath(name).suffix, "text/plain; charset=utf-8")
-    return StreamingHttpResponse(offer.make(), content_type=content_type, headers=headers)
+    chunks = _unless_amended(offer.make(), release.folder, as_it_was)
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+
+
+def _unless_amended(chunks: Chunks, folder: Path, sums: bytes) -> Iterator[bytes]:
+    """A download that an amendment overtakes breaks off, and does not end as a mix of old and new files."""
+    for chunk in chunks:
+        if (folder / SUMS).read_bytes() != sums:
+            raise Conflict("The release was amended during the download.")
+        yield chunk

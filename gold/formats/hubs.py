@@ -10,6 +10,7 @@ from typing import Any
 
 from gold.formats.streams import Chunks, zip_chunks
 from gold.formats.tabular import PARTS, as_parquet
+from gold.licences import find_licence
 from gold.models import Release
 from gold.releases.card import citation, dataset_card
 from gold.releases.reading import released_tables
@@ -80,7 +81,9 @@ def _filled_tables(release: Release) -> list[StoredTable]:
 
 def _croissant(release: Release, digests: Mapping[str, str]) -> bytes:
     study, options, tables = release.manifest["study"], release.manifest["options"], _filled_tables(release)
+    licence = find_licence(options["license"])
     about = [study["description"] or study["title"], options["notes"], *release.manifest["warnings"]]
+    about += [f"Licence: {licence.title}"] if licence.id == "other" else []
     metadata = {
         "@context": CONTEXT,
         "@type": "sc:Dataset",
@@ -88,7 +91,7 @@ def _croissant(release: Release, digests: Mapping[str, str]) -> bytes:
         "name": study["slug"],
         "description": "\n\n".join(filter(None, about)),
         "version": f"{release.number}.0.0",
-        "license": options["license"] or "unknown",
+        "license": licence.url,
         "url": options["url"] or f"urn:sha256:{release.checksum}",
         "creator": {
             "@type": "sc:Organization",

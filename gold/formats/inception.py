@@ -44,7 +44,8 @@ def _members(round: ReleasedRound, table: StoredTable) -> Iterator[tuple[str, Ch
         # cassis takes code points, and writes UTF-16 offsets.
         cas.add(metadata(begin=0, end=len(text), documentTitle=row["item"], documentId=annotator))
         cas.add(answers(**{feature: row[column] for column, feature in features.items()}))
-        for span in row.get("spans") or ():
+        # A removed item has lost the text that its offsets point into.
+        for span in (text and row.get("spans")) or ():
             cas.add(mark(begin=span["start"], end=span["end"], target=span["target"], stance=span["stance"]))
         folder = folders.setdefault(annotator, _file_name(len(folders) + 1, annotator))
         content = cas.to_json(type_system_mode=TypeSystemMode.FULL)

@@ -2,33 +2,36 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from gold.formats.catalogue import download, offers
+from gold.licences import LICENCES, find_licence
 from gold.models import Release
 from gold.options import ReleaseOptions
 from gold.releases.actions import (
     TASK,
     known_attributes,
-    releases_to_retract,
     request_release,
     request_successor,
     retract_release,
-    withdrawn_by_release,
 )
-from gold.releases.card import REASONS, citation, rule_in_words
+from gold.releases.card import REASONS, citation, rule_in_words, why_amended
 from gold.releases.comparing import compare_releases
+from gold.releases.preview import preview_release
 from gold.releases.reading import find_release
 from studies.access import study_for
 from studies.documents.reading import validated
 from studies.errors import Refusal
-from studies.models import Job
+from studies.models import Job, Study
 from studies.pages.page import Page
 
 PAGE_SIZE = 20
+CARRIED_OVER = ("texts", "columns", "attributes", "splits", "seed", "license", "creator", "url")
+"""From the last release into the form. Names, free text and small groups are never published by habit."""
+PREVIEWED = ("rounds", "texts", "columns", "attributes", "names", "free_text", "min_group")
 TABLES = {
     "": "Gold",
     "judgments": "Judgments",
@@ -40,38 +43,65 @@ TABLES = {
 class Releases(Page):
     template_name = "gold/releases.html"
 
+    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+        if request.headers.get("HX-Target") != "personal":
+            return self.show()
+        study = study_for(self.user, self.kwargs["study"])
+        return render(request, "gold/release_preview.html", _preview(study, _choices(request.GET)))
+
     def context(self) -> dict[str, Any]:
         page = self.paged(self.study.releases.all(), PAGE_SIZE)
         job = self.study.jobs.filter(task=TASK).first()
         rounds, last = list(self.study.rounds.exclude(opened=None)), self.study.releases.first()
-        chosen = last.manifest["options"] if last else ReleaseOptions().model_dump()
-        chosen = chosen | {"rounds": [round.slug for round in rounds], "notes": ""}
+        if self.request.method == "POST":
+            chosen = _choices(self.request.POST)
+        else:
+            chosen = ReleaseOptions(rounds=[round.slug for round in rounds]).model_dump()
+            chosen |= {key: last.manifest["options"][key] for key in CARRIED_OVER} if last else {}
+        attributes = known_attributes(self.study)
+        chosen["attributes"] = [name for name in chosen["attributes"] if name in attributes]
         return {
             "page": page,
-            "to_retract": releases_to_retract(self.study),
             "job": job if job and job.state != Job.State.DONE else None,
             "rounds": rounds,
             "groups": ("thread", "topic", "target"),
-            "attributes": known_attributes(self.study),
-            "chosen": self._posted() if self.request.method == "POST" else chosen,
+            "attributes": attributes,
+            "chosen": chosen,
+            "licences": LICENCES,
+            "licence": find_licence(chosen["license"] or ""),
+            **_preview(self.study, chosen),
         }
 
     def do_release(self) -> None:
         """Make a release."""
-        options = validated(ReleaseOptions, self._posted())
+        options = validated(ReleaseOptions, _choices(self.request.POST))
         if not options.rounds:
             raise Refusal("Choose at least one round.")
         request_release(self.study, options)
 
-    def _posted(self) -> dict[str, Any]:
-        form = self.request.POST
-        splits = {name: self.typed(name) or None for name in ("validation", "test", "group_by")}
-        return {
-            **{name: form.getlist(name) for name in ("rounds", "columns", "attributes")},
-            **{name: self.typed(name) or None for name in ("seed", "license", "creator", "url", "notes")},
-            "texts": "ids_only" not in form,
-            "splits": splits | {"redraw": "redraw" in form} if "split" in form else None,
-        }
+
+def _choices(form: QueryDict) -> dict[str, Any]:
+    typed = {name: form.get(name, "").replace("\r\n", "\n") or None for name in form}
+    splits = {name: typed.get(name) for name in ("validation", "test", "group_by")}
+    other = typed.get("license") == "other" and typed.get("other_license")
+    return {
+        **{name: form.getlist(name) for name in ("rounds", "columns", "attributes")},
+        **{name: typed.get(name) for name in ("seed", "min_group", "creator", "url", "notes")},
+        **{name: name in form for name in ("names", "free_text")},
+        "license": other or typed.get("license"),
+        "texts": "ids_only" not in form,
+        "splits": splits | {"redraw": "redraw" in form} if "split" in form else None,
+    }
+
+
+def _preview(study: Study, chosen: dict[str, Any]) -> dict[str, Any]:
+    if not chosen["rounds"]:
+        return {"no_preview": "Choose at least one round."}
+    try:
+        options = validated(ReleaseOptions, {key: chosen[key] for key in PREVIEWED})
+    except Refusal as refusal:
+        return {"no_preview": str(refusal)}
+    return {"preview": preview_release(study, options)}
 
 
 class OneRelease(Page):
@@ -83,11 +113,15 @@ class OneRelease(Page):
 
     def context(self) -> dict[str, Any]:
         release = self.release
-        formats = [] if release.retracted else [offer for offer in offers(release) if offer.title]
+        try:
+            formats, unavailable = [offer for offer in offers(release) if offer.title], ""
+        except Refusal as refusal:
+            formats, unavailable = [], str(refusal)
         others = list(self.study.releases.exclude(pk=release.pk).values_list("number", "replaces"))
         return {
             "release": release,
-            "withdrawn": withdrawn_by_release(self.study).get(release.number),
+            "unavailable": unavailable,
+            "amendment": why_amended(release),
             "rounds": [
                 round
                 | {

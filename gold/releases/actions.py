@@ -1,17 +1,18 @@
-"""Asking for a release, retracting it, and learning whom it still holds."""
+"""Asking for a release, retracting it, and learning whom it held."""
 
 import shutil
 from collections import defaultdict
 from typing import Any
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
-from django.urls import reverse
 from django.utils import timezone
 
-from gold.models import Contributor, Release, releases_folder
+from gold.models import Contributor, Departure, Release, releases_folder
 from gold.options import ReleaseOptions
-from studies.attention import Concern, gathering
+from gold.releases.folders import locked
 from studies.documents.section import suggestion
+from studies.erasure.journal import open_journal
 from studies.errors import Conflict, Refusal
 from studies.jobs import start_job
 from studies.models import Job, Study
@@ -39,7 +40,10 @@ def request_release(study: Study, options: ReleaseOptions, replaces: Release | N
 
 
 def request_successor(release: Release) -> Job:
-    """A new release with the same choices, from the answers as they stand now. Items keep their splits."""
+    """A new release with the same choices, from the answers as they stand now. Items keep their splits.
+
+    A choice that did not exist when the release was made takes its default.
+    """
     options = release.manifest["options"]
     known = known_attributes(release.study)
     options = options | {
@@ -57,36 +61,32 @@ def retract_release(release: Release, reason: str) -> None:
         retracted=timezone.now(), retraction=reason.strip()
     )
     release.refresh_from_db(fields=["retracted", "retraction"])
-    if release.folder.exists():
-        shutil.rmtree(release.folder)
+    with open_journal() as journal:
+        journal.retractions[f"{release.number} {release.first_checksum}"] = release.retraction
+    with locked(release.study_id, "amending"):
+        if release.folder.exists():
+            shutil.rmtree(release.folder)
 
 
 @receiver(tracing)
 def withdrawn_by_release(study: Study, **signal: Any) -> dict[int, list[str]]:
-    """By release number, the pseudonyms in it of people who have withdrawn."""
-    held = Contributor.objects.filter(
-        release__study=study, pseudonym__in=study.withdrawals.values("pseudonym")
+    """By release number, the pseudonyms of people who were in it and have withdrawn."""
+    taken_out = Departure.objects.filter(release__study=study).values_list(
+        "release__number", "withdrawal__pseudonym"
     )
     found = defaultdict(list)
-    for number, pseudonym in held.order_by("pseudonym").values_list("release__number", "pseudonym"):
+    for number, pseudonym in sorted(
+        {*awaiting_amendment(study).values_list("release__number", "pseudonym"), *taken_out}
+    ):
         found[number].append(pseudonym)
     return dict(found)
 
 
-def releases_to_retract(study: Study) -> list[Release]:
-    """Those that can still be downloaded, although they hold someone who has withdrawn."""
-    return list(study.releases.filter(number__in=withdrawn_by_release(study), retracted=None))
-
-
-@receiver(gathering)
-def concerns_of_releases(study: Study, **signal: Any) -> list[Concern]:
-    return [
-        Concern(
-            f"{release} holds someone who has withdrawn.",
-            link=reverse("release", args=[study.slug, release.number]),
-        )
-        for release in releases_to_retract(study)
-    ]
+def awaiting_amendment(study: Study) -> QuerySet[Contributor]:
+    """Those who have withdrawn, and are still to be taken out of a release."""
+    return Contributor.objects.filter(
+        release__study=study, pseudonym__in=study.withdrawals.values("pseudonym")
+    )
 
 
 def known_attributes(study: Study) -> list[str]:

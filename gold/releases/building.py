@@ -1,58 +1,66 @@
 """The job that builds a release. No file but the card holds a time, so the same data gives the same checksum."""
 
-import hashlib
-import json
-import os
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from django.db import transaction
 from django.utils import timezone
 
 from agreement.analysis import Json, part_of
+from agreement.left_out import left_out_of
 from gold.models import Contributor, Release, releases_folder
 from gold.options import ReleaseOptions, Splits
-from gold.releases.card import dataset_card
-from gold.releases.judgments import read_judgments, write_judgments
+from gold.releases.amending import amend_release, remove_leftovers
+from gold.releases.disclosure import Names
+from gold.releases.folders import locked, write_card, write_manifest, write_sums
+from gold.releases.judgments import order_by_pseudonym, read_judgments, write_judgments
 from gold.releases.participants import write_participants
 from gold.releases.rounds import RoundPart
 from gold.releases.splits import Candidate, place_items
 from studies.jobs import Abandoned, Progress
 from studies.models import Job, Study
+from studies.pseudonyms import public_name
 
 FORMAT_VERSION = 1
-CARD, SUMS = "README.md", "SHA256SUMS"
 
 
 def build_release(job: Job, progress: Progress) -> Json:
-    release = Release.objects.filter(job=job.pk).first()
-    if release is None:
-        home = releases_folder(job.study_id)
-        for left_by_a_crash in home.glob("building-*"):
-            shutil.rmtree(left_by_a_crash)
-        folder = home / f"building-{job.pk}-{job.attempts}"
-        folder.mkdir(parents=True)
-        try:
-            release = _build(job, folder, progress)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+    with locked(job.study_id, "building"):
+        release = Release.objects.filter(job=job.pk).first()
+        if release is None:
+            remove_leftovers(job.study)
+            folder = releases_folder(job.study_id) / f"building-{job.pk}-{job.attempts}"
+            folder.mkdir()
+            try:
+                release = _build(job, folder, progress)
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+    # Someone may have withdrawn since their answers were read.
+    amend_release(release)
     return {"number": release.number, "checksum": release.checksum, "warnings": release.manifest["warnings"]}
 
 
 def _build(job: Job, folder: Path, progress: Progress) -> Release:
-    study, options = job.study, ReleaseOptions.model_validate(job.arguments["options"])
+    study, options, begun = job.study, ReleaseOptions.model_validate(job.arguments["options"]), timezone.now()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
-    tables = {round.slug: write_judgments(folder, round, options.texts) for round in rounds}
+    names = {round.slug: Names(study, options) for round in rounds}
+    left_out = {round.slug: left_out_of(round) for round in rounds}
+    tables = {
+        round.slug: write_judgments(folder, round, options, names[round.slug], left_out[round.slug])
+        for round in rounds
+    }
     # Items may have joined a round while its answers were read.
     study.refresh_from_db()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
-    frozen = {round.slug: read_judgments(tables[round.slug], round) for round in rounds}
+    frozen = {round.slug: read_judgments(tables[round.slug], round, left_out[round.slug]) for round in rounds}
     parts, step = [], 0.7 / len(rounds)
     for index, round in enumerate(rounds):
         told = part_of(lambda done, _: progress(done), 0.1 + index * step, 0.1 + (index + 1) * step)
-        parts.append(RoundPart(round, frozen, options, told))
+        parts.append(RoundPart(round, frozen, options, names[round.slug], told))
+        if round.imported and not options.names:
+            order_by_pseudonym(tables[round.slug])
 
     further = _further_columns(study, options.columns)
     placed, warnings = _split(study, parts, options.splits, options.seed) if options.splits else ({}, [])
@@ -60,17 +68,16 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
     described = [part.write(folder, tables[part.round.slug], further, placed) for part in parts]
     judgments = Counter(name for answers in frozen.values() for name in answers.annotators)
     excluded = {one["annotator"]: one["reason"] for part in parts for one in part.report["exclusions"]}
-    people = write_participants(folder, study, judgments, excluded, options.attributes)
+    people, emptied = write_participants(folder, study, judgments, excluded, options)
     manifest = {
         "format_version": FORMAT_VERSION,
         "study": {"slug": study.slug, "title": study.title, "description": study.document["description"]},
         "options": options.model_dump(mode="json"),
         "rounds": described,
         "participants": people.describe(),
-        "warnings": [*_warnings(described), *warnings],
+        "warnings": [*_warnings(described), *warnings, *emptied],
     }
-    written = json.dumps(manifest, ensure_ascii=False, allow_nan=False, indent=1, sort_keys=True)
-    (folder / "manifest.json").write_bytes(f"{written}\n".encode())
+    write_manifest(folder, manifest)
 
     last = study.releases.first()
     release = Release(
@@ -79,14 +86,16 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
         job=job.pk,
         replaces=job.arguments.get("replaces"),
         manifest=manifest,
-        created=timezone.now(),
+        created=begun,
     )
     if options.splits:
         release.placements = {
             split: [key for key in placed if placed[key] == split] for split in options.splits.shares
         }
-    _seal(release, folder)
-    _publish(release, folder, job, sorted({*judgments, *excluded}))
+    files = write_sums(folder, [path.name for path in folder.iterdir()])
+    release.checksum = release.first_checksum = files[0]["sha256"]
+    release.files = [write_card(folder, release), *files]
+    _publish(release, folder, job, {public_name(study, name) for name in [*judgments, *excluded]})
     return release
 
 
@@ -152,31 +161,13 @@ def _warnings(rounds: Sequence[Mapping[str, Json]]) -> list[str]:
     return found
 
 
-def _seal(release: Release, folder: Path) -> None:
-    files = [_flushed(path) for path in sorted(folder.iterdir())]
-    (folder / SUMS).write_bytes("".join(f"{file['sha256']}  {file['name']}\n" for file in files).encode())
-    sums = _flushed(folder / SUMS)
-    release.checksum = sums["sha256"]
-    (folder / CARD).write_bytes(dataset_card(release).encode())
-    release.files = [_flushed(folder / CARD), sums, *files]
-
-
-def _flushed(path: Path) -> Json:
-    with path.open("r+b") as file:
-        os.fsync(file.fileno())
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    return {"name": path.name, "bytes": path.stat().st_size, "sha256": digest}
-
-
-def _publish(release: Release, folder: Path, job: Job, pseudonyms: Sequence[str]) -> None:
+def _publish(release: Release, folder: Path, job: Job, pseudonyms: Collection[str]) -> None:
     with transaction.atomic():
         if not Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts).update(
             progress=1
         ):
             raise Abandoned
         release.save()
-        people = [Contributor(release=release, pseudonym=pseudonym) for pseudonym in pseudonyms]
+        people = [Contributor(release=release, pseudonym=pseudonym) for pseudonym in sorted(pseudonyms)]
         Contributor.objects.bulk_create(people, batch_size=2000)
-        # An attempt that crashed between the renaming and its commit leaves a folder without a record.
-        shutil.rmtree(release.folder, ignore_errors=True)
         folder.rename(release.folder)

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from gold.licences import find_licence
 from gold.models import Release
 
 REASONS = {
@@ -14,12 +15,19 @@ REASONS = {
     "unanswered": "unanswered",
     "flagged": "flagged by annotators",
     "excluded": "excluded by a curator",
+    "removed": "removed from the study",
+}
+AMENDMENTS = {
+    "withdrawal": "The rows of people who have withdrawn were taken out. The gold and the figures are as they were.",
+    "removal": "The texts of items that were removed from the study were emptied. Their ids and labels remain.",
+    "mismatch": "Its files were found to differ from its record, as they can after a backup is restored.",
 }
 
 
 def dataset_card(release: Release, **front_matter: Any) -> str:
     study, options = release.manifest["study"], release.manifest["options"]
-    head = {"pretty_name": study["title"], **({"license": options["license"]} if options["license"] else {})}
+    licence = find_licence(options["license"])
+    head = {"pretty_name": study["title"], **licence.front_matter()}
     parts = [
         f"---\n{yaml.safe_dump(head | front_matter, sort_keys=False, allow_unicode=True)}---",
         f"# {_plain(study['title'])}, release {release.number}",
@@ -27,14 +35,22 @@ def dataset_card(release: Release, **front_matter: Any) -> str:
         study["description"],
         options["notes"],
         *(part for round in release.rounds for part in _round(round)),
-        *_handling(options),
+        *_handling(options | release.disclosure),
         "## Citing",
         _plain(citation(release)),
         f"It succeeds release {release.replaces}." if release.replaces else "",
-        f"Licence: {_plain(options['license']) or 'none is stated'}.",
+        f"Licence: {_plain(licence.title)}.",
         f"The release's checksum is the SHA-256 of `SHA256SUMS`, which lists its files: `{release.checksum}`.",
+        f"It was amended on {release.amended:%Y-%m-%d}. {why_amended(release)} Its first checksum was "
+        f"`{release.first_checksum}`."
+        if release.amended
+        else "",
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def why_amended(release: Release) -> str:
+    return " ".join(AMENDMENTS[cause] for cause in release.amended_for)
 
 
 def citation(release: Release) -> str:
@@ -79,13 +95,32 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
 def _handling(options: dict[str, Any]) -> Iterator[str]:
     yield "## People and texts"
     yield (
-        "Annotators appear under pseudonyms. The table `study.participants` lists them, with the reason if "
-        "their work was excluded. Excluded and surplus answers are not among the judgments."
+        "**This release may hold real names.** Annotators who were imported under a name keep it, and curators "
+        "appear under the names of their accounts."
+        if options["names"]
+        else "Annotators appear under pseudonyms, which stay the same in all releases of the study. Curators are "
+        "not identified."
     )
+    why = "the reason" if options["free_text"] else "a category"
+    yield (
+        f"The table `study.participants` lists the annotators, with {why} if their work was excluded. Excluded "
+        "and surplus answers are not among the judgments."
+    )
+    if options["free_text"]:
+        answers = "free-text answers, all assertions whether or not they were accepted, " * options["texts"]
+        yield (
+            f"**This release may hold free text**, word for word: {answers}the reasons for exclusions, and "
+            "curators' notes."
+        )
+    else:
+        accepted = " Of the assertions that people wrote, only accepted ones are given." * options["texts"]
+        yield f"Typed answers, reasons and notes are left out.{accepted}"
     if options["attributes"]:
         yield (
             f"Attributes: {_plain(', '.join(options['attributes']))}. A value is left empty where it would pick "
-            "out fewer than five people."
+            f"out fewer than {options['min_group']:,} people."
+            if options["min_group"] > 1
+            else f"Attributes: {_plain(', '.join(options['attributes']))}. They may pick out a single person."
         )
     yield (
         "Offsets count code points, and the end is exclusive." if options["texts"] else "Texts are left out."

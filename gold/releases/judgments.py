@@ -4,15 +4,20 @@ It is written in one pass, and all else in the release is computed from it. So t
 although answers keep arriving.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
 from agreement.analysis import Answers
+from agreement.left_out import LeftOut
 from agreement.rounds import collect_answers, variables_of
+from gold.options import ReleaseOptions
+from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
+from studies.judgments.columns import INSTRUCTIONS_VERSION
 from studies.kinds import Shape, Variable
 from studies.models import Round
 from studies.observations import Observation, best_and_worst, observations, suggestions_shown
@@ -24,6 +29,8 @@ SUGGESTION = "suggestion"
 SUGGESTED = "(suggested)"
 """It stands where a question's key would, and no key can look like it."""
 REVIEW = {"(review)": "review", "(became)": "became"}
+Person = Callable[[Observation], tuple[str, list[Any]]]
+"""Gives the released name behind an answer, and the cells that end its row."""
 
 
 def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
@@ -38,32 +45,49 @@ def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
     }
 
 
-def write_judgments(folder: Path, round: Round, texts: bool = True) -> StoredTable:
-    simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+def write_judgments(
+    folder: Path, round: Round, options: ReleaseOptions, names: Names, left_out: LeftOut
+) -> StoredTable:
+    pretending = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+    simulated = set(pretending)
+
+    def person(row: Observation) -> tuple[str, list[Any]]:
+        return names(row.annotator), [row.annotator in simulated, row.instructions_version]
+
+    given = left_out.sift(observations(round))
     if round.kind.shape == Shape.CHOICES:
         width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
         vote = _vote(variables_of(round))
         items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
         columns = dict.fromkeys(["annotator", *items, "best", "worst", *(votes if vote else ())], "text")
-        rows = _choices(observations(round), width, vote, set(simulated))
+        rows = _choices(given, width, vote, person)
     else:
-        variables = [one for one in variables_of(round) if texts or one.shape != Shape.TEXTS]
-        names = answer_columns(variables)
+        variables = variables_of(round)
+        reviewed = variables[0] if round.kind.shape == Shape.TEXTS and options.texts else None
+        written = options.texts and options.free_text
+        variables = [one for one in variables if one.shape != Shape.TEXTS or written or one is reviewed]
+        asked = answer_columns(variables)
         columns = {"item": "text", "annotator": "text"}
-        columns |= {names[one.key]: LIST_TYPES.get(one.shape, "text") for one in variables}
-        given = observations(round)
+        columns |= {asked[one.key]: LIST_TYPES.get(one.shape, "text") for one in variables}
         if round.spec.suggests:
             columns[SUGGESTION] = "text"
             given, variables = (
                 _with_suggestions(given, round),
                 [*variables, Variable(SUGGESTED, Shape.LABELS)],
             )
-        if round.kind.shape == Shape.TEXTS and texts:
+        if reviewed:
             columns |= dict.fromkeys(REVIEW.values(), "text")
-            given = _with_review(given, round, variables[0].key)
+            given = _with_review(given, round, reviewed.key, options.free_text)
             variables = [*variables, *(Variable(key, Shape.LABELS) for key in REVIEW)]
-        rows = _per_item(given, variables, texts, set(simulated))
-    return write_table(folder, f"{round.slug}.judgments", columns | {"simulated": "boolean"}, rows)
+        rows = _per_item(given, variables, options.texts, person)
+    columns |= {"simulated": "boolean", INSTRUCTIONS_VERSION: "integer"}
+    return write_table(folder, f"{round.slug}.judgments", columns, rows)
+
+
+def order_by_pseudonym(table: StoredTable) -> None:
+    """An imported file may have listed its annotators alphabetically, which the rows' order would give away."""
+    place = list(table.columns).index("annotator")
+    table.rewrite(sorted((tuple(row.values()) for row in table.cells()), key=itemgetter(place)))
 
 
 def _with_suggestions(rows: Iterator[Observation], round: Round) -> Iterator[Observation]:
@@ -76,18 +100,27 @@ def _with_suggestions(rows: Iterator[Observation], round: Round) -> Iterator[Obs
         yield row
 
 
-def _with_review(rows: Iterator[Observation], round: Round, asked: str) -> Iterator[Observation]:
-    """After each assertion: what its review came to, and the item that it became or was merged into."""
+def _with_review(
+    rows: Iterator[Observation], round: Round, asked: str, as_written: bool
+) -> Iterator[Observation]:
+    """After each assertion: what its review came to, and the item that it became or was merged into.
+
+    Unless they are wanted as written, only accepted ones have a text, and it is the one that was accepted.
+    """
     reviewed = {
-        (one.assignment, one.original): (str(one.state), one.item)
+        (one.assignment, one.original): one
         for one in with_decisions(round, written_assertions(round)).values()
     }
     for row in rows:
-        yield row
-        if row.question == asked:
-            outcome = reviewed.get((row.assignment, row.value), (Standing.WAITING.value, ""))
-            for key, value in zip(REVIEW, outcome, strict=True):
-                yield row._replace(question=key, value=value)
+        if row.question != asked:
+            yield row
+            continue
+        one = reviewed.get((row.assignment, row.value))
+        accepted = one.text if one and one.state == Standing.ACCEPTED else ""
+        yield row if as_written else row._replace(value=accepted)
+        outcome = (str(one.state), one.item) if one else (Standing.WAITING.value, "")
+        for key, value in zip(REVIEW, outcome, strict=True):
+            yield row._replace(question=key, value=value)
 
 
 def _vote(variables: Sequence[Variable]) -> str | None:
@@ -96,41 +129,40 @@ def _vote(variables: Sequence[Variable]) -> str | None:
 
 
 def _choices(
-    rows: Iterator[Observation], width: int, vote: str | None, simulated: Collection[str]
+    rows: Iterator[Observation], width: int, vote: str | None, person: Person
 ) -> Iterator[list[Any]]:
-    for (_, annotator), answer in groupby(rows, attrgetter("assignment", "annotator")):
+    for _, answer in groupby(rows, attrgetter("assignment")):
         given = list(answer)
+        annotator, marks = person(given[0])
         shown = [row for row in given if row.question != vote]
         items = [row.item for row in shown] + [""] * (width - len(shown))
         said = {row.item: row.value for row in given if row.question == vote}
         votes = [said.get(item, "") for item in items] if vote else []
-        yield [annotator, *items, *best_and_worst(shown), *votes, _mark(annotator in simulated)]
+        yield [annotator, *items, *best_and_worst(shown), *votes, *marks]
 
 
 def _per_item(
-    rows: Iterator[Observation], variables: Sequence[Variable], texts: bool, simulated: Collection[str]
+    rows: Iterator[Observation], variables: Sequence[Variable], texts: bool, person: Person
 ) -> Iterator[list[Any]]:
     """An answer with several texts to one question takes a row for each."""
     shapes = {one.key: one.shape for one in variables}
     lists = [key for key, shape in shapes.items() if shape in LIST_TYPES]
-    for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
-        cells: dict[str, Any] = {key: [] if shape in LIST_TYPES else "" for key, shape in shapes.items()}
-        for row in answer:
+    for (_, item), answer in groupby(rows, attrgetter("assignment", "item")):
+        given = list(answer)
+        annotator, marks = person(given[0])
+        cells: dict[str, Any] = {key: [] if shape in LIST_TYPES else None for key, shape in shapes.items()}
+        for row in given:
             shape = shapes.get(row.question)
             if shape == Shape.SPANS:
                 cells[row.question].append(released_span(row.value, texts))
             elif shape == Shape.FLAGS:
                 cells[row.question].append(row.value)
-            elif shape == Shape.TEXTS and cells[row.question]:
-                yield [item, annotator, *cells.values(), _mark(annotator in simulated)]
+            elif shape == Shape.TEXTS and cells[row.question] is not None:
+                yield [item, annotator, *cells.values(), *marks]
                 cells |= {key: [] for key in lists} | {row.question: row.value}
             elif shape:
                 cells[row.question] = row.value
-        yield [item, annotator, *cells.values(), _mark(annotator in simulated)]
-
-
-def _mark(simulated: bool) -> str:
-    return "true" if simulated else "false"
+        yield [item, annotator, *cells.values(), *marks]
 
 
 def released_span(span: dict[str, Any], texts: bool) -> dict[str, Any]:
@@ -144,9 +176,9 @@ def tuple_columns(table: StoredTable) -> list[str]:
     return [column for column in table.columns if column.removeprefix("item").isdecimal()]
 
 
-def read_judgments(table: StoredTable, round: Round) -> Answers:
+def read_judgments(table: StoredTable, round: Round, left_out: LeftOut) -> Answers:
     read = _read_choices if round.kind.shape == Shape.CHOICES else _read_per_item
-    return collect_answers(round, read(table, variables_of(round)))
+    return replace(collect_answers(round, read(table, variables_of(round))), left_out=left_out)
 
 
 def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from gold.models import Release
+from gold.releases.amending import amend_release
 from gold.releases.tables import StoredTable, described_table
 from studies.documents.section import suggestion
-from studies.errors import Missing, Refusal
+from studies.errors import Conflict, Missing, Refusal
 from studies.kinds import Shape
 from studies.models import Study
 
@@ -41,9 +42,11 @@ class ReleasedRound:
 
 
 def find_release(study: Study, number: int) -> Release:
+    """It is amended first, if an erasure has not reached it yet."""
     release = study.releases.filter(number=number).first()
     if release is None:
         raise Missing(f"The study has no release {number}.")
+    amend_release(release)
     return release
 
 
@@ -56,6 +59,11 @@ def require_files(release: Release) -> None:
         raise Missing(
             f"The files of release {release.number} are not in the data folder. All web and worker processes "
             "must share that folder, and a backup must include it."
+        )
+    if not amend_release(release):
+        raise Conflict(
+            f"The files of release {release.number} cannot be checked for withdrawn people and removed items, so "
+            "they are held back. One may be damaged, or the disk full. The server's log has the details."
         )
 
 

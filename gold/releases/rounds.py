@@ -1,19 +1,22 @@
 """One round's part of a release."""
 
-import json
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 
 from agreement.analysis import Answers, Json, Progress, for_sharing
+from agreement.left_out import OWN_VIEWS
 from agreement.options import ReportOptions
 from agreement.paragraph import methods_paragraph
 from agreement.rounds import compared_round, compute_report
+from gold.curation.exclusions import excluded_items, exclusions_of
 from gold.curation.rules import labelled, rule_of
 from gold.models import Decision
 from gold.options import ReleaseOptions
 from gold.releases.card import rule_in_words
+from gold.releases.disclosure import Names, hide_curators, released_exclusions, withheld_attributes
+from gold.releases.folders import write_report, write_text
 from gold.releases.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
 from gold.releases.tables import StoredTable, write_table
 from studies.kinds import Shape
@@ -29,32 +32,45 @@ class RoundPart:
     """The round's report and gold, worked out from `frozen`: the answers of every round in the release."""
 
     def __init__(
-        self, round: Round, frozen: Mapping[str, Answers], options: ReleaseOptions, progress: Progress | None
+        self,
+        round: Round,
+        frozen: Mapping[str, Answers],
+        options: ReleaseOptions,
+        names: Names,
+        progress: Progress | None,
     ) -> None:
         self.round, self.options, self.answers = round, options, frozen[round.slug]
-        self.rule, self.items = rule_of(round), {item["id"]: item for item in round_items(round)}
-        other = compared_round(round, None)
+        removed = self.answers.left_out.removed
+        self.rule = rule_of(round)
+        self.items = {item["id"]: item for item in round_items(round) if item["id"] not in removed}
+        other, withheld = compared_round(round, None), withheld_attributes(round.study, options)
         settings = ReportOptions(
             seed=options.seed,
-            group_by=options.attributes[0] if options.attributes else "",
+            group_by=next((name for name in options.attributes if name not in withheld), ""),
             compare_with=other.slug if other and other.slug in frozen else "",
             min_share=self.rule.min_share,
         )
-        self.report = for_sharing(compute_report(round, settings, progress, frozen))
+        self.report = for_sharing(compute_report(round, settings, progress, frozen, names), options.min_group)
+        self.report["exclusions"] = released_exclusions(self.report["exclusions"], names, options)
         self.labelled = self.answers.shape in (Shape.LABELS, Shape.SPANS) and bool(
             labelled(self.answers.variables)
         )
-        decisions = {decision.item: decision for decision in Decision.objects.standing(round)}
         items = list(self.items.values())
         if self.labelled:
-            self.gold = label_gold(items, self.answers, self.rule, decisions, options.texts)
+            decisions = {decision.item: decision for decision in Decision.objects.standing(round)}
+            self.gold = label_gold(items, names.undone(self.answers), self.rule, decisions, options.texts)
             self.report["gold"] = {
                 "rule": rule_in_words(self.rule.model_dump()),
                 "curated": sum(row["decided_by"] == "curator" for row in self.gold.rows),
                 "left_out": len(self.gold.left_out),
             }
         else:
-            self.gold = score_gold(items, self.report, decisions)
+            own_views = self.answers.shape in OWN_VIEWS
+            excluded = self.answers.left_out.excluded if own_views else set(excluded_items(round))
+            self.gold = score_gold(items, self.report, exclusions_of(round, excluded))
+        for key in sorted(removed):
+            self.gold.leave_out(key, "removed")
+        hide_curators([*self.gold.rows, *self.gold.left_out], options)
         self.report["methods"] = methods_paragraph(self.report)
         self.score = next((name for name in SCORES if name in self.gold.columns), None)
         self.default_target = round.kind.target(round.spec.settings)
@@ -81,9 +97,8 @@ class RoundPart:
         if self.labelled:
             tables.append(write_table(folder, f"{slug}.distributions", DISTRIBUTION, gold.distributions()))
         tables.append(write_table(folder, f"{slug}.exclusions", LEFT_OUT, gold.left_out))
-        report = json.dumps(self.report, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-        (folder / f"{slug}.report.json").write_bytes(f"{report}\n".encode())
-        (folder / f"{slug}.instructions.md").write_bytes(self._instructions().encode())
+        write_report(folder, slug, self.report)
+        write_text(folder / f"{slug}.instructions.md", self._instructions())
         return self._describe(placed, judgments.size) | {"tables": [table.describe() for table in tables]}
 
     def _write_gold(

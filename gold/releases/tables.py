@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from gold.releases.folders import replacing
 from studies.tables.writing import Row, csv_lines
 
 Columns = Mapping[str, str]
 """Each column's type, in the order of the file."""
+Cells = dict[str, str]
 
 PARSERS: dict[str, Callable[[str], Any]] = {
     "text": str,
@@ -34,18 +36,31 @@ class StoredTable:
     def name(self) -> str:
         return self.path.stem
 
-    def rows(self) -> Iterator[dict[str, Any]]:
-        """One at a time, with their types. An empty cell is None."""
+    def cells(self) -> Iterator[Cells]:
+        """One row at a time, as the file has it."""
         csv.field_size_limit(LONGEST_CELL)
-        parsers = [(name, PARSERS[type]) for name, type in self.columns.items()]
         with self.path.open(encoding="utf-8", newline="") as file:
             reader = csv.reader(file)
-            next(reader)
+            next(reader, None)
             for row in reader:
-                yield {
-                    name: parse(cell) if cell else None
-                    for (name, parse), cell in zip(parsers, row, strict=True)
-                }
+                yield dict(zip(self.columns, row, strict=True))
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """One at a time, with their types. An empty cell is None."""
+        parsers = [(name, PARSERS[type]) for name, type in self.columns.items()]
+        for row in self.cells():
+            yield {name: parse(cell) if (cell := row[name]) else None for name, parse in parsers}
+
+    def edit(self, change: Callable[[Cells], Cells | None]) -> bool:
+        """Put what `change` returns in each row's place; None drops it. Returns whether that made a difference."""
+        if all(change(row) == row for row in self.cells()):
+            return False
+        self.rewrite(filter(None, map(change, self.cells())))
+        return True
+
+    def rewrite(self, rows: Iterable[Row]) -> None:
+        with replacing(self.path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(csv_lines(list(self.columns), rows))
 
     def describe(self) -> dict[str, Any]:
         columns = [{"name": name, "type": type} for name, type in self.columns.items()]

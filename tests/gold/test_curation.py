@@ -52,7 +52,7 @@ def test_decisions_reach_the_release_with_their_provenance(round):
     ok(decide(round, "i1", "edit", labels={"stance": N}))
     ok(decide(round, "i3", "exclude", note="Spam"))
     assert disputes(round) == []
-    made = release(round)
+    made = release(round, names=True, free_text=True)
     shown = ("item", "label", "votes", "tied", "decided_by", "curator", "note")
     assert [[row[key] for key in shown] for row in made.rows()] == [
         ["i0", F, "4", "false", "majority", "", ""],

@@ -161,7 +161,7 @@ def test_released_assertions_carry_their_review(api):
     for action in ("accept", "reject"):
         ok(api.post(f"{round.path}review/", json={"action": action, "ids": [ids[texts[action]]]}))
     api.result(api.post(f"{round.path}review/items/"))
-    rows = release(round).rows("main.judgments.csv")
+    rows = release(round, free_text=True).rows("main.judgments.csv")
     assert [row["assertion.text"] for row in rows] == list(texts.values())
     assert [(row["review"], bool(row["became"])) for row in rows] == [
         ("accepted", True),
@@ -179,14 +179,14 @@ def test_a_job_that_runs_twice_makes_one_release(api):
     assert Job.objects.get(task="build_release").result["number"] == Release.objects.get().number == 1
 
 
-def test_excluded_people_are_named_with_the_reason_and_their_answers_are_gone(api):
+def test_excluded_people_are_listed_with_a_category_and_their_answers_are_gone(api):
     round = api.launch(items=1, instructions="Read *twice*.")
     good, bad = vote(round, [F], [A])
     exclude_participant(participant(bad), "Failed the checks")
     made = release(round)
     assert [row["annotator"] for row in made.rows("main.judgments.csv")] == [good.pseudonym]
     reasons = {row["annotator"]: row["excluded"] for row in made.rows("study.participants.csv")}
-    assert reasons == {good.pseudonym: "", bad.pseudonym: "Failed the checks"}
+    assert reasons == {good.pseudonym: "", bad.pseudonym: "by_researcher"}
     assert b"Read *twice*." in made.file("main.instructions.md")
 
 
@@ -242,7 +242,7 @@ def test_two_releases_are_compared(api, signed_in):
     assert "Not in its gold" in signed_in("ada").get(f"/{second.path}compare/?with=1").text
 
 
-def test_after_a_withdrawal_the_release_is_named_retracted_and_succeeded(api, signed_in):
+def test_after_a_withdrawal_a_release_can_still_be_retracted_and_succeeded(api, signed_in):
     round, pages = api.launch(items=2), signed_in("ada")
     vote(round, [F, A])
     release(round)
@@ -252,16 +252,15 @@ def test_after_a_withdrawal_the_release_is_named_retracted_and_succeeded(api, si
     withdraw_participant(participant(leaver))
     listed = ok(api.get(f"studies/{round.study}/releases/"))["results"]
     assert [one["withdrawn"] for one in listed] == [[leaver.pseudonym], []]
-    assert "Release 2 holds someone who has withdrawn" in pages.get(f"/studies/{round.study}/").text
+    amended = ok(api.get(held.path))
 
     assert "reason" in refusal(api.post(held.path + "retract/", json={"reason": " "}), 400)
     record = ok(api.post(held.path + "retract/", json={"reason": "Consent withdrawn"}))
-    assert (record["checksum"], record["files"]) == (held.record["checksum"], held.record["files"])
+    assert (record["checksum"], record["files"]) == (amended["checksum"], amended["files"])
     for name in ("main.csv", "release.zip", "files/"):
         assert "Consent withdrawn" in refusal(api.get(held.path + name), 410)
     assert pages.get(f"/{held.path}main.csv").status_code == 410
     assert not Release.objects.get(number=2).folder.exists()
-    assert "holds someone" not in pages.get(f"/studies/{round.study}/").text
     with pytest.raises(Retracted):
         released_round(Release.objects.get(number=2), "main")
 

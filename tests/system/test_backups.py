@@ -81,13 +81,15 @@ def test_a_study_moves_whole_and_withdrawals_outlast_a_restore(tmp_path_factory,
     leaver = Annotator(own_server.url)
     leaver.headers.update(people[0].headers)
     assert leaver.post("work/withdraw/").is_success
+    amended = files_of(api, study, 2)
+    assert amended["label.csv"] == releases[1]["label.csv"] and amended != releases[1]
     ok(api.post(f"studies/{study}/releases/1/retract/", json={"reason": "Someone withdrew."}))
     assert "--replace" in refused(own_server, "restore", second)
     assert "erased again: 1" in own_server.run("restore", second, "--replace")
     assert {row["annotator"] for row in rounds[0].answers()} == {person.pseudonym for person in people[1:]}
     assert leaver.post("work/next/").status_code == 401
     assert api.get(f"studies/{study}/releases/1/label.csv").status_code == 410
-    assert files_of(api, study, 2) == releases[1]
+    assert files_of(api, study, 2)["SHA256SUMS"] == amended["SHA256SUMS"]
 
     newcomer = rounds[0].join()
     assert min(screen["id"] for screen in newcomer.held()) > 10**9

@@ -1,0 +1,73 @@
+"""What personal material a release with some choices would publish. No answer is read for this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from agreement.rounds import variables_of
+from gold.models import Decision
+from gold.options import SMALLEST_GROUP, ReleaseOptions
+from gold.releases.participants import shown_attributes
+from studies.kinds import Shape
+from studies.models import Enrolment, Participant, Round, Study
+from studies.pseudonyms import public_name
+
+
+@dataclass(frozen=True)
+class Preview:
+    sensitive: list[str]
+    """What could name someone or is in their own words, and is published only by choice."""
+    published: list[str]
+    emptied: list[str]
+    """A sentence on each attribute that loses values."""
+
+
+def preview_release(study: Study, options: ReleaseOptions) -> Preview:
+    rounds = list(study.rounds.filter(slug__in=options.rounds))
+    people = study.participants.filter(
+        pk__in=Enrolment.objects.filter(round__in=rounds, done__gt=0).values("participant")
+    )
+    decisions = Decision.objects.filter(round__in=rounds)
+    sensitive, published, emptied = [], [], list[str]()
+    names = people.values_list("pseudonym", flat=True) if options.names else ()
+    named = sum(public_name(study, name) != name for name in names)
+    if named:
+        sensitive.append(f"The names under which annotators were imported ({named:,}).")
+    if options.names and decisions.exists():
+        sensitive.append("The account names of curators.")
+    if options.free_text:
+        sensitive += _free_text(rounds if options.texts else [], people, decisions)
+    if people.count() > named:
+        published.append("Each annotator’s judgments, under a pseudonym.")
+    if not options.free_text and options.texts and any(one.kind.shape == Shape.TEXTS for one in rounds):
+        published.append("Accepted assertions, in the wording that was accepted.")
+    if not options.free_text and people.exclude(exclusion="").exists():
+        published.append("Who was excluded, with only a category as the reason.")
+    if options.attributes:
+        counted = dict(people.filter(exclusion="").values_list("pseudonym", "attributes"))
+        shown, emptied = shown_attributes(study, counted, options)
+        for place, name in enumerate(options.attributes):
+            if having := sum(bool(values[place]) for values in shown.values()):
+                small = options.min_group < SMALLEST_GROUP
+                groups = f", in groups as small as {options.min_group}" if small else ""
+                sentence = f"The attribute “{name}” of {having:,} of {len(shown):,} people{groups}."
+                (sensitive if small or named else published).append(sentence)
+    if options.texts:
+        published.append("The items’ texts, with anyone whom they mention.")
+    published += [f"The items’ column “{name}”, as it was uploaded." for name in options.columns]
+    return Preview(sensitive, published, emptied)
+
+
+def _free_text(
+    rounds: Sequence[Round], people: QuerySet[Participant], decisions: QuerySet[Decision]
+) -> Iterator[str]:
+    for round in rounds:
+        if round.kind.shape == Shape.TEXTS:
+            yield f"All assertions in “{round.title}” as they were written, rejected ones too."
+        elif typed := [f"“{one.key}”" for one in variables_of(round) if one.shape == Shape.TEXTS]:
+            yield f"The typed answers to {', '.join(typed)} in “{round.title}”."
+    if excluded := people.exclude(exclusion="").count():
+        yield f"The reasons for excluding people ({excluded:,}), word for word."
+    if decisions.exclude(note="").exists():
+        yield "Curators’ notes, and their reasons for excluding items."
