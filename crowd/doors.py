@@ -7,7 +7,7 @@ from crowd import admission, browsers, outcomes, quality, rehearsal, set_up, way
 from studies.check_texts import require_fair_checks
 from studies.documents.arrangement import Example
 from studies.documents.schema import StudyDocument
-from studies.models import Browser, Enrolment, Round, Study
+from studies.models import Browser, Enrolment, Participant, Round, Study
 from studies.respondents import Respondent
 from studies.work.doors import Doors, Halt
 from studies.work.joining import Joined
@@ -44,6 +44,12 @@ class CrowdDoors(Doors):
 
     def judge(self, enrolment: Enrolment) -> None:
         quality.judge_participant(enrolment)
+
+    def reinstated(self, participant: Participant, *, through: bool) -> None:
+        outcomes.revise_visit(participant, through=through)
+
+    def pays(self, study: Study) -> bool:
+        return outcomes.pays(study)
 
     def way_out(self, enrolment: Enrolment) -> Halt:
         return outcomes.leave(enrolment, has_entrance=way_in.has_entrance(enrolment.round))

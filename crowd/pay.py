@@ -47,7 +47,10 @@ def budget_is_promised(enrolment: Enrolment, pay: Pay | None) -> bool:
 def measure_pay(study: Study, pay: Pay | None) -> dict[str, Any]:
     """From joining to the end, for the real people who completed. Breaks and pauses count, as on Prolific."""
     visits = Visit.objects.filter(
-        participant__study=study, participant__simulated=False, outcome=Outcome.COMPLETED
+        participant__study=study,
+        participant__simulated=False,
+        participant__exclusion="",
+        outcome=Outcome.COMPLETED,
     )
     spans = visits.values_list("participant__created", "ended")
     seconds = _median(sorted(max(1.0, (end - start).total_seconds()) for start, end in spans if end))

@@ -54,6 +54,8 @@ MEASURES = (
     Measure("too_fast", "Too fast", "Speeding", "answers too fast", 0.5),
     Measure("straight_lining", "Most alike", "Straight-lining", "picks in one screen position", 0.9),
 )
+SKIPPING = Measure("skipped", "Skipped", "Mostly skips", "screens skipped", 0.5)
+"""It has no limit, because nobody has to read what upsets them."""
 
 
 class Applied(NamedTuple):
@@ -81,6 +83,9 @@ def flags_of(round: Round, evidence: Evidence) -> list[Measure]:
         excused = measure.key == "straight_lining" and evidence.broke_habit
         if not excused and _exceeds(round, measure, tally, limits.get(measure, usual)):
             flags.append(measure)
+    # Skipping the little that one was given counts, and skipping two of three does not.
+    if evidence.skipped > evidence.answered and (evidence.skipped > 2 or not evidence.answered):
+        flags.append(SKIPPING)
     return flags
 
 

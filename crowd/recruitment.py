@@ -1,5 +1,7 @@
 """How recruiting is going: who came, where their visits ended, and what an hour of their time was paid."""
 
+from collections import Counter
+from copy import copy
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
@@ -8,18 +10,20 @@ from crowd.models import Outcome, Recruit, Visit
 from crowd.pay import measure_pay
 from crowd.plan import plan_of
 from studies.access import find_round
-from studies.models import Round, Study
+from studies.models import Participant, Round, Study
 
 
 def summarise_recruitment(study: Study) -> dict[str, Any]:
     """It names nobody, so every member may read it. Simulated participants are left out."""
     recruitment = plan_of(study).recruitment
-    visits = Visit.objects.filter(participant__study=study, participant__simulated=False)
-    ended = dict(visits.values_list("outcome").annotate(Count("id")))
-    outcomes = {outcome: ended.get(outcome, 0) for outcome in Outcome.values}
+    people = study.participants.filter(simulated=False).annotate(excluded=~Q(exclusion="")).order_by()
+    ended = Counter[str]()
+    for outcome, excluded, count in people.values_list("visit__outcome", "excluded").annotate(Count("id")):
+        ended[_standing(outcome or "", excluded)] += count
+    outcomes = {outcome: ended[outcome] for outcome in Outcome.values}
     return {
         "source": recruitment.source,
-        "joined": study.participants.filter(simulated=False).count(),
+        "joined": ended.total(),
         "outcomes": outcomes,
         "pay": measure_pay(study, recruitment.pay),
     }
@@ -38,8 +42,27 @@ def recruits_of(study: Study, search: str = "") -> QuerySet[Recruit]:
 def outcome_of(recruit: Recruit) -> str:
     if recruit.earned:
         return Outcome.COMPLETED
-    visit = getattr(recruit.participant, "visit", None)
-    return visit.outcome if visit else ""
+    return visit_of(recruit.participant).outcome if recruit.participant else ""
+
+
+def visit_of(participant: Participant) -> Visit:
+    """Their visit as researchers see it, which follows an exclusion at once. It is not to be saved."""
+    stored = getattr(participant, "visit", None)
+    visit = copy(stored) if stored else Visit(participant=participant)
+    visit.outcome = _standing(visit.outcome, bool(participant.exclusion))
+    if participant.exclusion and visit.outcome == Outcome.FAILED_CHECKS:
+        visit.reason = participant.exclusion
+    return visit
+
+
+def visitors_of(study: Study) -> QuerySet[Participant]:
+    """Those of whose visit something is known."""
+    return study.participants.filter(Q(visit__isnull=False) | ~Q(exclusion="")).select_related("visit")
+
+
+def _standing(outcome: str, excluded: bool) -> str:
+    """The stored outcome is what the person was told, and they may never come back to hear of an exclusion."""
+    return Outcome.FAILED_CHECKS if excluded and outcome in ("", Outcome.COMPLETED) else outcome
 
 
 def entry_round(study: Study, slug: str = "") -> Round | None:

@@ -11,7 +11,14 @@ from rest_framework.response import Response
 from crowd.consent import consent_forms, consent_records
 from crowd.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.models import ConsentForm, ConsentRecord, Exercise, Recruit, Visit
-from crowd.recruitment import entry_round, outcome_of, recruits_of, summarise_recruitment
+from crowd.recruitment import (
+    entry_round,
+    outcome_of,
+    recruits_of,
+    summarise_recruitment,
+    visit_of,
+    visitors_of,
+)
 from studies.access import may_share_links
 from studies.api.base import ResearcherView, body, stream_download
 from studies.audit import note
@@ -92,6 +99,9 @@ class VisitSerializer(serializers.ModelSerializer[Visit]):
         model = Visit
         fields = ["participant", "warned", "outcome", "reason", "ended"]
 
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(visit_of(instance))
+
 
 class ConsentFormSerializer(serializers.ModelSerializer[ConsentForm]):
     agreed = serializers.IntegerField()
@@ -134,8 +144,7 @@ class VisitsView(ResearcherView):
     @extend_schema(responses=VisitSerializer(many=True))
     def get(self, request: Request, study: str) -> Response:
         """Each participant's outcome, with its reason."""
-        visits = Visit.objects.filter(participant__study=self.study())
-        return self.page(visits.select_related("participant").order_by("id"))
+        return self.page(visitors_of(self.study()))
 
 
 @extend_schema(tags=["recruitment"])

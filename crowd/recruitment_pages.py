@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from crowd.consent import consent_forms
 from crowd.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.models import Order, Outcome
+from crowd.outcomes import codes_in_use, latecomers_complete
 from crowd.pay import cents_of
 from crowd.plan import plan_of
 from crowd.prolific.account import connect_prolific, forget_token
@@ -25,7 +26,7 @@ from crowd.prolific.listing import (
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
 from crowd.prolific.terms import ENTRY
-from crowd.recruitment import entry_round, recruits_of, summarise_recruitment
+from crowd.recruitment import entry_round, recruits_of, summarise_recruitment, visit_of
 from studies.audit import note
 from studies.documents.reading import validated
 from studies.documents.recruitment import Recruitment
@@ -53,14 +54,16 @@ class Overview(RecruitmentPage):
     def context(self) -> dict[str, Any]:
         shared, summary = super().context(), summarise_recruitment(self.study)
         plan, entry = shared["plan"], shared["entry"]
-        codes = plan.recruitment.codes
+        codes = codes_in_use(self.study)
         practised = [round for round in self.study.rounds.all() if round.spec.training or round.spec.quiz]
         speaks = plan.warning or plan.consent or plan.questionnaire or plan.screening or plan.debriefing
         link = join_url(self.request, entry) if entry and entry.opened else ""
         return {
             **shared,
             **summary,
-            "endings": [(one.label, summary["outcomes"][one], getattr(codes, one)) for one in Outcome],
+            "endings": [(one.label, summary["outcomes"][one], codes[one]) for one in Outcome],
+            "codes_made": codes != plan.recruitment.codes.model_dump(),
+            "latecomers_complete": latecomers_complete(self.study),
             "unfinished": summary["joined"] - sum(summary["outcomes"].values()),
             "link": link and link + (ENTRY if summary["source"] == "prolific" else ""),
             "practised": practised,
@@ -80,7 +83,9 @@ class People(RecruitmentPage):
         shared, query = super().context(), self.typed("q").strip()
         page = self.paged(recruits_of(self.study, query))
         link = join_url(self.request, shared["entry"]) if shared["entry"] else ""
-        rows = [(recruit, personal_link(recruit, link)) for recruit in page]
+        rows = [
+            (one, one.participant and visit_of(one.participant), personal_link(one, link)) for one in page
+        ]
         return {**shared, "page": page, "rows": rows, "query": query, "rounds": self.study.rounds.all()}
 
     def get(self, request: HttpRequest, **path: Any) -> HttpResponse:

@@ -9,7 +9,7 @@ from pydantic import Field, StrictBool
 
 from crowd import consent, exercises, questionnaire
 from crowd.models import Outcome, Visit
-from crowd.outcomes import bars, end_visit, farewell
+from crowd.outcomes import bars, end_visit, farewell, stop_at_step
 from crowd.pay import budget_is_promised
 from crowd.plan import plan_of
 from crowd.steps import Step, halt_at, out_of_turn
@@ -46,13 +46,14 @@ def has_entrance(round: Round) -> bool:
     )
 
 
-def way_in(enrolment: Enrolment) -> Halt | None:
+def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
+    """A reply to the step on someone's screen is taken even if the round has filled since it was shown."""
     participant, round = enrolment.participant, enrolment.round
     study, plan = round.study, plan_of(round.study)
     visit = Visit.objects.filter(participant=participant).first()
     if visit and bars(visit, enrolment):
         return farewell(study, plan, end_visit(participant, Outcome(visit.outcome)))
-    if budget_is_promised(enrolment, plan.recruitment.pay):
+    if not replying and budget_is_promised(enrolment, plan.recruitment.pay):
         return PASSED_OVER
     if due := _study_step(enrolment, plan, visit):
         return halt_at(due)
@@ -68,7 +69,7 @@ def way_in(enrolment: Enrolment) -> Halt | None:
     if not deal(enrolment):
         return Halt("waiting")
     if due := _exercise_step(enrolment):
-        return halt_at(due) if _may_find_work(enrolment) else PASSED_OVER
+        return halt_at(due) if replying or _may_find_work(enrolment) else PASSED_OVER
     return None
 
 
@@ -79,7 +80,7 @@ def take_step(token: str, type: str, reply: StepReply) -> None:
         for seat in seats:
             enrolment = seat.enrolment()
             pending = seat.state == "open" and not seat.exclusion and seat.cleared != seat.version
-            halt = way_in(enrolment) if pending else None
+            halt = way_in(enrolment, replying=seat.finished is None) if pending else None
             if halt and halt.state == "step":
                 break
         else:
@@ -92,7 +93,7 @@ def take_step(token: str, type: str, reply: StepReply) -> None:
         if ending := _record(enrolment, due, reply):
             for held in by_round(seats):
                 end_leases(ledger, held)
-            end_visit(enrolment.participant, *ending)
+            stop_at_step(enrolment.participant, *ending)
         elif seat.leased_until is not None:
             Enrolment.objects.filter(pk=seat.id).update(leased_until=time.time() + seat.spec.lease_seconds)
 

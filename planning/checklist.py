@@ -217,10 +217,9 @@ def _design(round: Round) -> Iterator[Point]:
             "Checks, a quiz or repeats will show careless work.",
             "Nothing tests for careless work. With strangers, add hidden checks or a quiz.",
         )
-    listed = (spec.order or ("random" if spec.checks else round.kind.order)) == "listed"
-    if spec.closing and listed and spec.lists == 1:
+    if spec.closing and spec.order == "listed" and spec.lists == 1:
         text = "Units are handed out in the order of the file, so closing early can leave the last ones unanswered."
-        yield Point("order", "advice", f"{text} Make the order random.")
+        yield Point("order", "advice", f"{text} Leave the order at its default.")
 
 
 def _people(round: Round, estimate: Json | None) -> Iterator[Point]:

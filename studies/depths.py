@@ -93,7 +93,7 @@ def check_adaptive(round: Round, items: Sequence[ShownItem]) -> None:
             raise Refusal.at(field, message)
     if spec.adaptive:
         _check_depths(round, len(items))
-    elif spec.order == "random":
+    elif spec.order in ("random", "mixed"):
         message = "An adaptive design hands out its screens wave by wave, so their order cannot be random."
         raise Refusal.at("order", message)
     else:

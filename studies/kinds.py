@@ -33,6 +33,9 @@ class ShownItem(TypedDict):
     topic: NotRequired[str]
 
 
+Order = Literal["mixed", "listed", "random"]
+
+
 class Shape(StrEnum):
     """How a question's observations look. Reports and gold go by this, never by kind.
 
@@ -73,7 +76,7 @@ class Kind(ABC, Generic[S]):
     Settings: type[S]
     shape: Shape
     """The shape that the round's report and gold are built around."""
-    order: Literal["listed", "random"] = "listed"
+    order: Order = "mixed"
     shows_thread = False
     reads = ""
     """The shape of the files of judgments (`studies.judgments.SHAPES`) that can become a round of this kind."""

@@ -20,11 +20,13 @@ from studies.items.texts import require_texts
 from studies.jobs import run_job, start_job
 from studies.kinds import Shape, ShownItem
 from studies.models import Job, Round, Study
+from studies.order_of_work import order_of
 from studies.pools import places_by_stratum
 from studies.selection import select_items
 from studies.units import build_units, check_units, unit_maker
 from studies.work.doors import doors
 from studies.work.screens import Lease, present_leases
+from studies.work.surplus import admit_all_surplus
 
 BUILT_AT_ONCE = 1000
 """Rounds with up to this many items have their units by the time they are open."""
@@ -42,6 +44,7 @@ def open_round(round: Round) -> Job | None:
             _build(draft, items)
     else:
         _move(round, [Round.State.PAUSED, Round.State.CLOSED], Round.State.OPEN, closed=None, closed_by=None)
+        admit_all_surplus(round)
     return _builder(round)
 
 
@@ -187,9 +190,13 @@ def _in_words(wanted: Mapping[str, list[str]]) -> str:
 
 def _build(round: Round, items: list[ShownItem]) -> None:
     start, stop = round.items_seen, round.study.item_count
-    opening = (
-        {"state": Round.State.OPEN, "opened": timezone.now()} if round.state == Round.State.DRAFT else {}
-    )
+    opening = {}
+    if round.state == Round.State.DRAFT:
+        opening = {
+            "state": Round.State.OPEN,
+            "opened": timezone.now(),
+            "shuffled": order_of(round) == "mixed",
+        }
     unchanged = Round.objects.filter(
         pk=round.pk, state=round.state, items_seen=start, version=round.version, building=False
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
 from typing import Any
@@ -15,6 +15,7 @@ from studies.items.units import cut_removed_meanwhile
 from studies.jobs import Progress
 from studies.known_units import Place, known_unit
 from studies.models import Job, Quota, Round, Unit
+from studies.order_of_work import shuffled_positions
 from studies.pools import Pool, places_by_stratum
 from studies.selection import reply_parents, select_items, thread_above
 from studies.work.doors import doors
@@ -34,6 +35,11 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     plan, make_unit = list(plan_units(round, start, stop)), unit_maker(round)
     depths = depths_of(round, len(plan))
     starts, steps = (depths.start(len(plan)), step_places(round.spec)) if depths else ([], {})
+    slots: Sequence[int] = range(first, first + len(plan))
+    if round.shuffled:
+        slots = shuffled_positions(
+            (places for _, places in plan), first, Random(f"{round.seed}|{start}|order")
+        )
     for batch in batches(islice(enumerate(plan, first), round.unit_count - first, None), 1000):
         units, quotas = [], []
         for index, (position, (keys, places)) in enumerate(batch):
@@ -52,7 +58,7 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
             ids = insert_rows(
                 ledger, Unit, ["position", "items", "thread", "own_items"], units, round=round.pk
             )
-            rows = [(ids[index], *rest) for index, rest in quotas]
+            rows = [(ids[index], slots[position - first], *rest) for index, (position, *rest) in quotas]
             insert_rows(
                 ledger, Quota, ["unit", "position", "pool", "places", "reserve"], rows, round=round.pk
             )

@@ -29,7 +29,7 @@ from studies.documents.section import (
     require_distinct,
     suggestion,
 )
-from studies.kinds import Shape, kinds
+from studies.kinds import Order, Shape, kinds
 from studies.questions import Questions
 
 FORMAT_VERSION = 1
@@ -51,10 +51,10 @@ class RoundDocument(Section):
         default_factory=dict,
         description="Only items whose columns have one of these values, or those that came out of this round.",
     )
-    order: Literal["listed", "random"] | None = Field(
+    order: Order | None = Field(
         None,
-        description="Units in the order of the file, or in a random order per person. "
-        "By default random if there are checks, and else the kind's.",
+        description="By default, labelling rounds are shuffled so that people share units with many others, and "
+        "surveys have a random order per person.",
     )
     active_learning: ActiveLearning | None = Field(
         None, description="Let a classifier choose which items are labelled next."

@@ -10,7 +10,7 @@ from studies.errors import Conflict, Missing
 from studies.kinds import ShownItem, Value, kinds
 from studies.known_units import meets
 from studies.work.ledger import Ledger
-from studies.work.places import give_back_place, take_place
+from studies.work.places import give_back_place, lock_quota, take_place
 from studies.work.screens import load_items
 from studies.work.seats import Seat
 
@@ -84,6 +84,9 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
     )
     if not stands:
         return seat
+    if surplus and lock_quota(ledger, seat, unit):
+        # It may have been given a place since it was read.
+        [(surplus,)] = ledger.rows("SELECT surplus FROM studies_assignment WHERE id = %s", assignment)
     ledger.run(
         "UPDATE studies_assignment SET state = %s, surplus = %s, revision = %s WHERE id = %s",
         "skipped" if value is None else "answered",

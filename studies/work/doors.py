@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from studies.documents.arrangement import Example
-from studies.models import Browser, Enrolment, Round, Study
+from studies.models import Browser, Enrolment, Participant, Round, Study
 from studies.respondents import Respondent
 
 if TYPE_CHECKING:
@@ -72,6 +72,13 @@ class Doors:
 
     def judge(self, enrolment: Enrolment) -> None:
         """Called after a missed check or an inconsistent repeat, and when the person has finished the round."""
+
+    def reinstated(self, participant: Participant, *, through: bool) -> None:
+        """Called when their work counts again. `through` says that none is left for them."""
+
+    def pays(self, study: Study) -> bool:
+        """Whether people leave with a code, and are not expected back."""
+        return False
 
     def way_out(self, enrolment: Enrolment) -> Halt:
         """What someone sees who has no work left in this round or any other."""

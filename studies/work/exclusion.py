@@ -1,11 +1,12 @@
 """Excluding a participant's work, and counting it again."""
 
 from studies.errors import Refusal
-from studies.models import Assignment, Participant
-from studies.work.leases import end_leases
-from studies.work.ledger import open_ledger
-from studies.work.places import take_place
-from studies.work.seats import by_round, lock_seats, save_seat
+from studies.models import Participant
+from studies.work.doors import doors
+from studies.work.leases import end_leases, has_work_ahead
+from studies.work.ledger import Ledger, open_ledger
+from studies.work.places import retake_places
+from studies.work.seats import Seat, by_round, lock_seats, save_seat
 
 
 def exclude_participant(participant: Participant, reason: str) -> None:
@@ -22,21 +23,23 @@ def exclude_participant(participant: Participant, reason: str) -> None:
 
 
 def reinstate_participant(participant: Participant) -> None:
-    """Count their answers again. Those whose places have gone to others become surplus."""
+    """Count their answers again. Those whose places have gone to others are surplus until one comes free."""
     with open_ledger() as ledger:
-        for seat in by_round(lock_seats(ledger, participant.digest, or_none=True)):
-            if not seat.exclusion:
-                continue
-            answered = Assignment.objects.filter(
-                enrolment=seat.id,
-                state=Assignment.State.ANSWERED,
-                purpose=Assignment.Purpose.WORK,
-                surplus=False,
-            )
-            for assignment, unit in list(answered.order_by("unit__position").values_list("id", "unit_id")):
-                if not take_place(ledger, seat, unit):
-                    Assignment.objects.filter(id=assignment).update(surplus=True)
-            seat.changes += 1
-            save_seat(ledger, seat)
+        seats = [seat for seat in lock_seats(ledger, participant.digest, or_none=True) if seat.exclusion]
         participant.exclusion = ""
         participant.save(update_fields=["exclusion"])
+        for seat in by_round(seats):
+            retake_places(ledger, seat)
+            seat.changes += 1
+            save_seat(ledger, seat)
+        if seats:
+            doors().reinstated(participant, through=_is_through(ledger, seats))
+
+
+def _is_through(ledger: Ledger, seats: list[Seat]) -> bool:
+    entered = {None, *(seat.spec.slug for seat in seats)}
+    return all(
+        seat.spec.then in entered
+        and (seat.state == "closed" or seat.finished is not None or not has_work_ahead(ledger, seat))
+        for seat in seats
+    )

@@ -6,11 +6,17 @@ from random import Random
 
 from pydantic_core import from_json
 
-from studies.depths import replans_units
-from studies.kinds import kinds
+from studies.order_of_work import STRIDE
 from studies.work import extras
 from studies.work.ledger import Ledger, open_ledger, read
-from studies.work.places import give_back_places, take_free_places, take_reserve
+from studies.work.places import (
+    Claimed,
+    give_back_places,
+    has_free_place,
+    take_free_places,
+    take_reserve,
+    take_rest_of_list,
+)
 from studies.work.screens import Lease
 from studies.work.seats import Seat, lock_seats, save_seat
 from studies.work.suggestions import settle_suggestions
@@ -31,7 +37,7 @@ def top_up(ledger: Ledger, seat: Seat, *, wait: bool = False) -> list[Lease]:
     held = _held(ledger, seat)
     if held:
         spec = seat.spec
-        seat.leased_until, seat.finished = time.time() + spec.lease_seconds, None
+        seat.leased_until, seat.finished, seat.waiting_since = time.time() + spec.lease_seconds, None, None
         if spec.suggests:
             shown = settle_suggestions(ledger, seat)
             held = [lease._replace(suggestion=shown[lease.assignment]) for lease in held]
@@ -48,20 +54,13 @@ def screens_in_all(seat: Seat) -> int:
     return seat.allowance + extras.planned_checks(seat) + extras.planned_repeats(seat)
 
 
-def others_hold_places(ledger: Ledger, seat: Seat) -> bool:
-    """Whether a lease that runs out could still bring this person work."""
-    return seat.done - seat.checks - seat.repeats < seat.allowance and bool(
-        ledger.rows(
-            """SELECT 1 FROM studies_enrolment e
-               JOIN studies_assignment a ON a.enrolment_id = e.id AND a.state = 'leased' AND a.purpose = 'work'
-               WHERE e.leased_until IS NOT NULL AND e.round_id = %s AND e.pool = %s
-                 AND COALESCE((SELECT mine.state FROM studies_assignment mine WHERE mine.enrolment_id = %s
-                               AND mine.unit_id = a.unit_id AND mine.purpose = 'work'), 'expired') = 'expired'
-               LIMIT 1""",
-            seat.round_id,
-            seat.pool,
-            seat.id,
-        )
+def has_work_ahead(ledger: Ledger, seat: Seat) -> bool:
+    """Whether this person holds a screen, or would be handed one. Nothing is claimed."""
+    ordinary = seat.allowance - seat.room
+    return (
+        bool(_held(ledger, seat))
+        or ordinary >= min(extras.next_check(seat), extras.next_repeat(seat))
+        or (seat.room > 0 and (seat.building or _is_on_a_list(ledger, seat) or has_free_place(ledger, seat)))
     )
 
 
@@ -71,13 +70,12 @@ def end_leases(ledger: Ledger, seat: Seat, *, with_answers: bool = False) -> Non
     `with_answers` frees the places of their answers too, in the same ordered pass over the quotas.
     Checks and repeats take no place, so they stay with the person.
     """
-    freed = give_back_places(ledger, seat, ["leased", "answered"] if with_answers else ["leased"])
+    give_back_places(ledger, seat, ["leased", "answered"] if with_answers else ["leased"])
     ledger.run(
-        """UPDATE studies_assignment SET state = 'expired'
+        """UPDATE studies_assignment SET state = 'expired', surplus = false
            WHERE enrolment_id = %s AND state = 'leased' AND purpose = 'work'""",
         seat.id,
     )
-    seat.cursor = min([seat.cursor, *freed])
     seat.leased_until = None
     save_seat(ledger, seat)
 
@@ -154,41 +152,48 @@ def _claim(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> i
 
 def _claim_free(ledger: Ledger, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
     start, stop, _ = seat.stretch
+    whole = _is_on_a_list(ledger, seat) or (seat.spec.lists > 1 and has_free_place(ledger, seat))
+    take = take_rest_of_list if whole else take_free_places
     if wait:
-        return _lease(ledger, seat, take_free_places(ledger, seat, start, stop, wanted, wait=True))
-    # Among units in the order of the file, a check would stand out by its id.
-    spec = seat.spec
-    if (
-        spec.active_learning
-        or replans_units(spec)
-        or (spec.order or ("random" if spec.checks else kinds()[spec.kind].order)) == "listed"
-    ):
-        return _claim_from(ledger, seat, seat.cursor, wanted)
+        return _lease(ledger, seat, take(ledger, seat, start, stop, wanted, wait=True))
+
+    def claim_from(position: int, most: int) -> int:
+        """Search on from a position, so that nobody passes again over all they have answered; then wrap around."""
+        claimed = _lease(ledger, seat, take(ledger, seat, position, stop, most))
+        if claimed < most and position > start:
+            claimed += _lease(ledger, seat, take(ledger, seat, start, position, most - claimed))
+        return claimed
+
+    if (order := seat.order) == "listed":
+        return claim_from(seat.cursor, wanted)
     rng = Random(f"{seat.seed}|{seat.id}|{shown}")
-    claimed = 0
-    while claimed < wanted and _claim_from(ledger, seat, rng.randrange(start, stop), 1):
-        claimed += 1
-    return claimed
+    for claimed in range(wanted):
+        at = (
+            max(start, seat.cursor) + rng.randrange(STRIDE)
+            if order == "mixed"
+            else rng.randrange(start, stop)
+        )
+        if not claim_from(at, 1):
+            return claimed
+    return wanted
 
 
-def _claim_from(ledger: Ledger, seat: Seat, position: int, wanted: int) -> int:
-    """Search on from a position, so that nobody passes again over all they have answered; then wrap around."""
-    start, stop, _ = seat.stretch
-    units = take_free_places(ledger, seat, position, stop, wanted)
-    if len(units) < wanted and position > start:
-        units += take_free_places(ledger, seat, start, position, wanted - len(units))
-    return _lease(ledger, seat, units)
+def _is_on_a_list(ledger: Ledger, seat: Seat) -> bool:
+    """Whoever has begun a list does all of it, though they may have come to replace someone who did a part."""
+    return seat.spec.lists > 1 and bool(seat.done or _held(ledger, seat))
 
 
-def _lease(ledger: Ledger, seat: Seat, units: list[tuple[int, int]]) -> int:
-    for unit, position in units:
+def _lease(ledger: Ledger, seat: Seat, units: list[Claimed]) -> int:
+    for unit, position, surplus in units:
         # A lease that ran out is revived, so the person still has the unit only once.
         ledger.run(
             """INSERT INTO studies_assignment (enrolment_id, unit_id, purpose, state, surplus)
-               VALUES (%s, %s, 'work', 'leased', false)
-               ON CONFLICT (enrolment_id, unit_id, purpose) DO UPDATE SET state = 'leased'""",
+               VALUES (%s, %s, 'work', 'leased', %s)
+               ON CONFLICT (enrolment_id, unit_id, purpose)
+               DO UPDATE SET state = 'leased', surplus = excluded.surplus""",
             seat.id,
             unit,
+            surplus,
         )
         seat.cursor = position + 1
     return len(units)

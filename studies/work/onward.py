@@ -5,20 +5,32 @@ from math import ceil
 
 from django.templatetags.static import static
 
-from studies.models import Round
+from studies.models import Enrolment, Round
 from studies.work.dealing import deal
 from studies.work.doors import PASSED_OVER, Halt, doors
 from studies.work.joining import enrol
-from studies.work.leases import block_end, end_leases, others_hold_places, screens_in_all, top_up
+from studies.work.leases import block_end, end_leases, has_work_ahead, screens_in_all, top_up
 from studies.work.ledger import Ledger, open_ledger
 from studies.work.screens import Lease
 from studies.work.seats import Seat, lock_seats, save_seat
+from studies.work.sharing import Holder, others_hold_places, take_over, yielding_holder
 
 WAITING = Halt("waiting")
+PATIENCE = 45
+"""Seconds that someone waits for work. Longer than `sharing.SILENCE`, so that a leaver's units reach them."""
+TAKE_OVERS = 3
+"""Tries in one request, since others may claim what it has freed."""
 
 
 class Moved(Exception):
     """The participant's rows were changed behind their seats, which must be read again."""
+
+
+class Yielding(Exception):
+    """Someone else can spare units for this seat, and must be locked in a transaction of their own."""
+
+    def __init__(self, holder: Holder, seat: Seat) -> None:
+        self.holder, self.seat = holder, seat
 
 
 def may_work(seat: Seat) -> bool:
@@ -40,34 +52,61 @@ def find_next(digest: str, judging: int | None = None) -> tuple[Seat, list[Lease
             for seat in lock_seats(ledger, digest):
                 if seat.id == judging:
                     doors().judge(seat.enrolment())
+    tries = 0
     while True:
         with open_ledger() as ledger:
             seats = lock_seats(ledger, digest)
             try:
-                return _among(ledger, seats)
+                return _among(ledger, seats, asking=tries < TAKE_OVERS)
             except Moved:
                 continue
+            except Yielding as yielding:
+                holder, taker = yielding.holder, yielding.seat
+        take_over(holder, taker)
+        tries += 1
 
 
-def _among(ledger: Ledger, seats: list[Seat]) -> tuple[Seat, list[Lease], Halt | None]:
-    waiting = None
+def _among(ledger: Ledger, seats: list[Seat], asking: bool) -> tuple[Seat, list[Lease], Halt | None]:
+    waiting, front = None, seats[0]
     for seat in seats:
-        leases, halt = ([], None) if seat.exclusion else _in_round(ledger, seat)
+        leases, halt = ([], None) if seat.exclusion else _in_round(ledger, seat, asking)
         if leases or (halt and halt != WAITING):
+            _note_waiting(ledger, front, None)
             return seat, leases, halt
-        if halt:
+        if halt and _may_wait(seat, seats):
             waiting = waiting or seat
         elif not seat.exclusion:
-            _finish(ledger, seat, entered={other.spec.slug for other in seats})
+            _finish(ledger, seat, seats)
     if waiting:
+        _note_waiting(ledger, front, front.waiting_since or time.time())
         return waiting, [], WAITING
-    return seats[0], [], doors().way_out(seats[0].enrolment())
+    return front, [], doors().way_out(front.enrolment())
 
 
-def _in_round(ledger: Ledger, seat: Seat) -> tuple[list[Lease], Halt | None]:
+def _may_wait(seat: Seat, seats: list[Seat]) -> bool:
+    """A person has one clock for all their rounds, kept in the front seat, and it runs until they get work."""
+    since = seats[0].waiting_since
+    if seat.finished is not None:
+        return False
+    if since is None or time.time() - since < PATIENCE:
+        return True
+    if seat.state == "paused":
+        # With no code and no further round to come, the truth is that they can come back later.
+        return not (seat.spec.then or doors().pays(seat.enrolment().round.study))
+    return seat.building and not any(other.done for other in seats)
+
+
+def _note_waiting(ledger: Ledger, front: Seat, since: float | None) -> None:
+    """The seat is not saved whole, because the doors may have changed its row."""
+    if front.waiting_since != since:
+        ledger.run("UPDATE studies_enrolment SET waiting_since = %s WHERE id = %s", since, front.id)
+
+
+def _in_round(ledger: Ledger, seat: Seat, asking: bool) -> tuple[list[Lease], Halt | None]:
     """Neither leases nor a halt: the person is through with this round."""
     if seat.state != "open":
-        return [], WAITING if seat.state == "paused" and seat.finished is None else None
+        unfinished = seat.state == "paused" and (not seat.done or has_work_ahead(ledger, seat))
+        return [], WAITING if unfinished else None
     if seat.cleared != seat.version:
         enrolment = seat.enrolment()
         halt = doors().way_in(enrolment) or (None if deal(enrolment) else WAITING)
@@ -80,15 +119,20 @@ def _in_round(ledger: Ledger, seat: Seat) -> tuple[list[Lease], Halt | None]:
     if halt := _rest(ledger, seat):
         return [], halt
     # Asked before the claim, which then finds any place that was given back in between.
-    hope = seat.building or others_hold_places(ledger, seat)
+    held = others_hold_places(ledger, seat)
     leases = top_up(ledger, seat) or top_up(ledger, seat, wait=True)
     save_seat(ledger, seat)
-    return leases, WAITING if hope and not leases else None
+    if leases or not (held or seat.building):
+        return leases, None
+    if asking and (holder := yielding_holder(ledger, seat)):
+        raise Yielding(holder, seat)
+    return [], WAITING
 
 
 def _rest(ledger: Ledger, seat: Seat) -> Halt | None:
     blocks, now = seat.spec.blocks, time.time()
-    if blocks and block_end(seat) <= seat.done < screens_in_all(seat):
+    due = block_end(seat) <= seat.done < screens_in_all(seat)
+    if blocks and due and (has_work_ahead(ledger, seat) or others_hold_places(ledger, seat)):
         seat.breaks = seat.done // blocks.size
         seat.resting_until = now + blocks.break_seconds
         seat.leased_until = seat.resting_until + seat.spec.lease_seconds
@@ -105,13 +149,14 @@ def _rest(ledger: Ledger, seat: Seat) -> Halt | None:
     return Halt("step", {"step": step})
 
 
-def _finish(ledger: Ledger, seat: Seat, entered: set[str]) -> None:
+def _finish(ledger: Ledger, seat: Seat, seats: list[Seat]) -> None:
     if seat.finished is None:
         seat.finished = time.time()
         end_leases(ledger, seat)
         doors().judge(seat.enrolment())
         raise Moved
     slug = seat.spec.then
-    if slug and slug not in entered:
-        enrol(seat.enrolment().participant, Round.objects.get(study=seat.study_id, slug=slug))
+    if slug and all(other.spec.slug != slug for other in seats):
+        entered = enrol(seat.enrolment().participant, Round.objects.get(study=seat.study_id, slug=slug))
+        Enrolment.objects.filter(pk=entered.pk).update(waiting_since=seats[0].waiting_since)
         raise Moved

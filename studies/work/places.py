@@ -1,27 +1,74 @@
-"""Taking and giving back places. Every change to how many are taken is made here."""
+"""Taking and giving back places. A place that is given back goes to a surplus answer, if one fits it."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.db.models import F
 
 from studies.models import Quota, Round
 from studies.work.ledger import Ledger, marks
 from studies.work.seats import Seat
+from studies.work.surplus import TAKE, admit_all_surplus, admit_surplus
+
+# Written as a scalar subquery, the test stays one index probe per candidate whatever the planner believes.
+_NEW = """COALESCE((SELECT a.state FROM studies_assignment a
+                    WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id AND a.purpose = 'work'),
+                   'expired') = 'expired'"""
+
+
+class Claimed(NamedTuple):
+    unit: int
+    position: int
+    surplus: bool = False
+    """It comes without a place."""
 
 
 def take_free_places(
     ledger: Ledger, seat: Seat, start: int, stop: int, most: int, *, wait: bool = False
-) -> list[tuple[int, int]]:
+) -> list[Claimed]:
     """Take a place on up to `most` units, from position `start` up to `stop`, that are new to this person.
 
-    Returns (unit id, position) for each. Without `wait`, rows that others have locked are passed over.
+    Without `wait`, rows that others have locked are passed over.
     """
     found = _new_to(ledger, seat, "q.taken < q.places", start, stop, most, wait)
     _count(ledger, [quota for quota, _, _ in found], 1)
-    return [(unit, position) for _, unit, position in found]
+    return [Claimed(unit, position) for _, unit, position in found]
 
 
-def take_reserve(ledger: Ledger, seat: Seat, start: int, stop: int, *, wait: bool) -> list[tuple[int, int]]:
+def take_rest_of_list(
+    ledger: Ledger, seat: Seat, start: int, stop: int, most: int, *, wait: bool = False
+) -> list[Claimed]:
+    """As `take_free_places`, but units without a free place are among them, since a list is done whole."""
+    found = ledger.rows(
+        f"""SELECT q.id, q.unit_id, q.position, q.taken < q.places
+            FROM studies_unit u JOIN studies_quota q ON q.unit_id = u.id AND q.pool = %s
+            WHERE u.round_id = %s AND u.position >= %s AND u.position < %s AND q.places > 0 AND {_NEW}
+            ORDER BY u.position LIMIT %s {ledger.lock("q", wait=wait)}""",
+        seat.pool,
+        seat.round_id,
+        start,
+        stop,
+        seat.id,
+        most,
+    )
+    _count(ledger, [quota for quota, _, _, free in found if free], 1)
+    return [Claimed(unit, position, not free) for _, unit, position, free in found]
+
+
+def has_free_place(ledger: Ledger, seat: Seat) -> bool:
+    """Whether this person could claim a unit. Nothing is taken or locked."""
+    return any(
+        ledger.rows(
+            f"SELECT 1 FROM studies_quota q WHERE q.round_id = %s AND q.pool = %s AND {free} AND {_NEW} LIMIT 1",
+            seat.round_id,
+            seat.pool,
+            seat.id,
+        )
+        for free in ("q.taken < q.places", "q.reserve > 0")
+    )
+
+
+def take_reserve(ledger: Ledger, seat: Seat, start: int, stop: int, *, wait: bool) -> list[Claimed]:
     """Open one place of an adaptive round's reserve, and take it."""
     found = _new_to(ledger, seat, "q.reserve > 0", start, stop, 1, wait)
     for quota, _, _ in found:
@@ -29,20 +76,16 @@ def take_reserve(ledger: Ledger, seat: Seat, start: int, stop: int, *, wait: boo
             "UPDATE studies_quota SET reserve = reserve - 1, places = places + 1, taken = taken + 1 WHERE id = %s",
             quota,
         )
-    return [(unit, position) for _, unit, position in found]
+    return [Claimed(unit, position) for _, unit, position in found]
 
 
 def _new_to(
     ledger: Ledger, seat: Seat, indexed: str, start: int, stop: int, most: int, wait: bool
 ) -> list[tuple[int, ...]]:
-    # Written as a scalar subquery, the test stays one index probe per candidate whatever the planner believes.
     return ledger.rows(
         f"""SELECT q.id, q.unit_id, q.position FROM studies_quota q
             WHERE q.round_id = %s AND q.pool = %s AND {indexed}
-              AND q.position >= %s AND q.position < %s
-              AND COALESCE((SELECT a.state FROM studies_assignment a
-                            WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id AND a.purpose = 'work'),
-                           'expired') = 'expired'
+              AND q.position >= %s AND q.position < %s AND {_NEW}
             ORDER BY q.position LIMIT %s {ledger.lock("q", wait=wait)}""",
         seat.round_id,
         seat.pool,
@@ -53,38 +96,44 @@ def _new_to(
     )
 
 
+def lock_quota(ledger: Ledger, seat: Seat, unit_id: int) -> list[int]:
+    """This person's quota on the unit, if it has one. Whoever is freeing a place there is waited for."""
+    sql = f"SELECT q.id FROM studies_quota q WHERE q.unit_id = %s AND q.pool = %s {ledger.lock('q')}"
+    return [quota for (quota,) in ledger.rows(sql, unit_id, seat.pool)]
+
+
 def take_place(ledger: Ledger, seat: Seat, unit_id: int) -> bool:
     """Take a free place on this unit, or else one of its reserve."""
-    opened = "CASE WHEN taken < places THEN 0 ELSE 1 END"
-    return bool(
-        ledger.run(
-            f"""UPDATE studies_quota SET taken = taken + 1, places = places + {opened}, reserve = reserve - {opened}
-                WHERE unit_id = %s AND pool = %s AND taken < places + reserve""",
-            unit_id,
-            seat.pool,
-        )
-    )
+    return any(ledger.run(TAKE, quota) for quota in lock_quota(ledger, seat, unit_id))
 
 
 def give_back_place(ledger: Ledger, seat: Seat, unit_id: int) -> None:
-    ledger.run(
-        "UPDATE studies_quota SET taken = taken - 1 WHERE unit_id = %s AND pool = %s", unit_id, seat.pool
-    )
+    _free(ledger, seat, lock_quota(ledger, seat, unit_id))
 
 
-def give_back_places(ledger: Ledger, seat: Seat, states: Sequence[str]) -> list[int]:
-    """Free the places of all of this person's assignments in these states. Returns their positions, in order."""
-    held = ledger.rows(
-        f"""SELECT q.id, q.position FROM studies_assignment a
-            JOIN studies_quota q ON q.unit_id = a.unit_id AND q.pool = %s
-            WHERE a.enrolment_id = %s AND a.state IN ({marks(states)}) AND a.purpose = 'work' AND NOT a.surplus
-            ORDER BY q.position {ledger.lock("q")}""",
-        seat.pool,
-        seat.id,
-        *states,
-    )
-    _count(ledger, [quota for quota, _ in held], -1)
-    return [position for _, position in held]
+def give_back_leases(ledger: Ledger, seat: Seat, assignments: Sequence[int]) -> None:
+    """Free the places of these leases, which the caller then ends."""
+    held = _lock_held(ledger, seat, f"a.id IN ({marks(assignments)})", *assignments)
+    _free(ledger, seat, [quota for quota, _, _ in held])
+    seat.cursor = min([seat.cursor, *(position for _, position, _ in held)])
+
+
+def give_back_places(ledger: Ledger, seat: Seat, states: Sequence[str]) -> None:
+    """Free the places of all of this person's assignments in these states. The caller saves the seat."""
+    held = _lock_held(ledger, seat, f"a.state IN ({marks(states)})", *states)
+    surplus = _surplus_of(ledger, seat, states) if held else set()
+    _free(ledger, seat, [quota for quota, _, assignment in held if assignment not in surplus])
+    seat.cursor = min([seat.cursor, *(position for _, position, _ in held)])
+
+
+def retake_places(ledger: Ledger, seat: Seat) -> None:
+    """For the answers of someone who counts again. Those that find no place become surplus."""
+    held = _lock_held(ledger, seat, "a.state = 'answered'")
+    surplus = _surplus_of(ledger, seat, ["answered"])
+    for quota, _, assignment in held:
+        if assignment not in surplus and not ledger.run(TAKE, quota):
+            ledger.run("UPDATE studies_assignment SET surplus = true WHERE id = %s", assignment)
+    admit_surplus(ledger, [quota for quota, _, assignment in held if assignment in surplus])
 
 
 def add_places(round: Round, item_keys: Iterable[str]) -> int:
@@ -98,10 +147,36 @@ def add_places(round: Round, item_keys: Iterable[str]) -> int:
         full.order_by("position", "-places", "pool").values_list("unit__items", "unit", "id").iterator(5000)
     )
     quotas = {unit: quota for keys, unit, quota in rows if wanted.issuperset(keys)}
-    return sum(
+    added = sum(
         Quota.objects.filter(id=quota, taken=F("places")).update(places=F("places") + 1)
         for quota in quotas.values()
     )
+    admit_all_surplus(round)
+    return added
+
+
+def _lock_held(ledger: Ledger, seat: Seat, which: str, *parameters: object) -> list[tuple[int, ...]]:
+    """The quota, its position and the assignment, for those of this person's assignments, locked in order."""
+    return ledger.rows(
+        f"""SELECT q.id, q.position, a.id FROM studies_assignment a
+            JOIN studies_quota q ON q.unit_id = a.unit_id AND q.pool = %s
+            WHERE a.enrolment_id = %s AND a.purpose = 'work' AND {which}
+            ORDER BY q.position {ledger.lock("q")}""",
+        seat.pool,
+        seat.id,
+        *parameters,
+    )
+
+
+def _surplus_of(ledger: Ledger, seat: Seat, states: Sequence[str]) -> set[int]:
+    """Read once their quotas are locked, since until then any of these may be given a place."""
+    sql = f"SELECT id FROM studies_assignment WHERE enrolment_id = %s AND state IN ({marks(states)}) AND surplus"
+    return {assignment for (assignment,) in ledger.rows(sql, seat.id, *states)}
+
+
+def _free(ledger: Ledger, seat: Seat, quotas: list[int]) -> None:
+    _count(ledger, quotas, -1)
+    seat.changes += admit_surplus(ledger, quotas)
 
 
 def _count(ledger: Ledger, quotas: list[int], step: int) -> None:

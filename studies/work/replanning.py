@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from studies.models import Round
 from studies.work.ledger import Ledger, marks, open_ledger
+from studies.work.surplus import admit_surplus_on
 
 REPLACED_AT_ONCE = 250
 MOVED_AT_ONCE = 400
@@ -99,6 +100,7 @@ def _move(
                 pool,
                 *units,
             )
+    admit_surplus_on(ledger, round, [unit for units in alike.values() for unit in units])
     return whole
 
 

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from studies.documents.schema import RoundDocument
 from studies.errors import Unauthenticated
+from studies.kinds import Order
 from studies.models import Enrolment, Round
+from studies.order_of_work import order_of
 from studies.work.ledger import Ledger
 
 WRITTEN = (
@@ -20,6 +22,7 @@ WRITTEN = (
     "resting_until",
     "changes",
     "leased_until",
+    "waiting_since",
 )
 _SELECT = f"""
     SELECT e.id, e.pool, {", ".join(f"e.{column}" for column in WRITTEN)}, p.study_id, p.exclusion,
@@ -55,6 +58,7 @@ class Seat:
     resting_until: float
     changes: int
     leased_until: float | None
+    waiting_since: float | None
     study_id: int
     exclusion: str
     round_id: int
@@ -81,6 +85,15 @@ class Seat:
         """The most ordinary units that this person can be asked about."""
         units = self.stretch.units
         return min(units, self.spec.max_per_participant or units)
+
+    @property
+    def room(self) -> int:
+        """How many more ordinary units this person may get, once they hold nothing."""
+        return self.allowance - (self.done - self.checks - self.repeats)
+
+    @property
+    def order(self) -> Order:
+        return order_of(_round(self.join_code, self.version, self.unit_count))
 
     def enrolment(self) -> Enrolment:
         enrolment = Enrolment.objects.select_related("participant", "round__study").get(pk=self.id)

@@ -61,14 +61,16 @@ def test_fixed_lists_are_dealt_evenly_within_each_stratum(api):
     assert Counter(frozenset(seen_by(round, person)) for person in people[6:]) == dict.fromkeys(lists, 1)
 
 
-def test_the_rest_of_a_dropped_list_goes_to_the_next_person(api):
+def test_whoever_replaces_a_drop_out_does_the_whole_list(api):
     round = api.launch(items=8, lists=2, judgments_per_unit=1)
-    round.join(list="2").work(FAVOR, most=1)
+    round.join(list="2").work(FAVOR, most=3)
     round.join().work(FAVOR)
     Enrolment.objects.update(leased_until=F("leased_until") - 10_000)
     heir = round.join()
-    heir.work(FAVOR)
-    assert seen_by(round, heir) == ["i5", "i6", "i7"]
+    assert heir.work(FAVOR)["progress"] == {"done": 4, "total": 4}
+    assert seen_by(round, heir) == ["i4", "i5", "i6", "i7"]
+    assert [answer["surplus"] for answer in round.answers()[-4:]] == [True, True, True, False]
+    assert round.join().work(FAVOR)["progress"]["done"] == 0
 
 
 def test_only_a_share_of_the_items_goes_to_several_annotators(api):

@@ -95,7 +95,7 @@ def test_someone_who_comes_back_resumes_the_same_assignments(api):
 
 
 def test_working_renews_all_leases(api):
-    round = api.launch(items=5, judgments_per_unit=1)
+    round = api.launch(items=4, judgments_per_unit=1)
     person = round.join()
     held = person.held()
     let_leases_run_out()

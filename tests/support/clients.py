@@ -38,6 +38,10 @@ def some_items(count, **columns):
     ]
 
 
+def _labels(round):
+    return round.get("kind") not in ("agreement", "bws") and not {"checks", "active_learning"} & set(round)
+
+
 class Researcher(httpx.Client):
     """Paths are relative to `api/v1/`. `idle` is what happens between two looks at a job."""
 
@@ -66,8 +70,12 @@ class Researcher(httpx.Client):
         return self.post(f"studies/{study}/items/", files={"file": (name, content)})
 
     def create(self, *rounds, items=(), **document):
-        """A new study with these rounds and items. Returns its slug."""
-        rounds = [{"seed": 1, **round} for round in rounds]
+        """A new study with these rounds and items. Returns its slug.
+
+        Labelling rounds go in the order of the file, so that a test can name what comes next. With
+        `order=None` they get the product's default.
+        """
+        rounds = [{"seed": 1, **({"order": "listed"} if _labels(round) else {}), **round} for round in rounds]
         slug = document.setdefault("slug", f"study-{uuid.uuid4().hex[:8]}")
         ok(self.post("studies/", json={"title": "Bike lanes", "rounds": rounds, **document}), 201)
         if items:

@@ -8,6 +8,8 @@ import { say } from "./strings.js";
  * @typedef {object} Farewell
  * @property {"completed" | "no_consent" | "screened_out" | "failed_quiz" | "failed_checks"} outcome
  * @property {boolean} [full]
+ * @property {boolean} [skipped] They skipped every unit.
+ * @property {boolean} [left] They stopped at a step, after answers that count.
  * @property {string} html
  * @property {string} code
  * @property {string} source
@@ -29,8 +31,9 @@ function codeField(code) {
 }
 
 /** @param {import("../work/types.js").Stepping<Farewell>} stepping */
-export function render({ step: { outcome, full, html, code, source, return_url: address } }) {
+export function render({ step: { outcome, full, skipped, left, html, code, source, return_url: address } }) {
   const completed = outcome === "completed";
+  const cause = (full && "full") || (skipped && "skipped") || (left && "left") || outcome;
   const back = say(source === "prolific" ? "returnProlific" : "return");
   const element = el(
     "div",
@@ -40,7 +43,7 @@ export function render({ step: { outcome, full, html, code, source, return_url: 
       { class: "message", "data-icon": completed ? "check" : undefined },
       completed && icon("check"),
       heading(say(outcome)),
-      el("p", { class: "muted" }, say(full ? "fullDetail" : `${outcome}Detail`)),
+      el("p", { class: "muted" }, say(`${cause}Detail`)),
     ),
     (html || code || address) &&
       el(

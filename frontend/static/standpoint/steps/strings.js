@@ -59,6 +59,14 @@ export const say = translator({
     de: "Für diese Studie werden andere Personengruppen gesucht.",
   },
   fullDetail: { en: "No place is left in this study.", de: "In dieser Studie ist kein Platz mehr frei." },
+  skippedDetail: {
+    en: "You skipped every text, so the researchers will look at your reasons. You can still go back and answer.",
+    de: "Sie haben jeden Text übersprungen, daher sieht sich das Forschungsteam Ihre Gründe an. Sie können noch zurückgehen und antworten.",
+  },
+  leftDetail: {
+    en: "The study ends here for you. The answers that you gave are saved. To have them erased, withdraw from the menu.",
+    de: "Die Studie endet hier für Sie. Ihre bisherigen Antworten sind gespeichert. Um sie zu löschen, widerrufen Sie Ihre Teilnahme im Menü.",
+  },
   failed_quiz: { en: "Thank you for trying", de: "Danke für Ihren Versuch" },
   failed_quizDetail: {
     en: "Too few answers in the quiz were right, so the study ends here.",
