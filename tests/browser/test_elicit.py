@@ -14,6 +14,8 @@ HINTS = {
         "They block the road.": ["pronoun", "They"],
         "We should ban it.": ["pronoun", "it"],
         "It is wrong to drive drunk.": None,
+        "World War I changed our cities.": None,
+        "After World War I, I would ban cars.": ["first_person", "I"],
         "No child should cycle alone.": None,
         "Android phones distract mighty drivers.": None,
     },

@@ -143,3 +143,50 @@ def test_half_an_answer_survives_a_look_back(launch, desktop):
     press(desktop, "1", "f", "f", "Enter")
     expect_finished(desktop)
     assert stored(round)["2"]["spans"] == [span(0, "Safer"), span(29, "left")]
+
+
+def marked(round):
+    return stored(round)["1"]["spans"]
+
+
+def test_keys_and_mouse_extend_and_shrink_a_span_without_making_a_second(launch, desktop):
+    visit(desktop, (round := launch("spans", [TEXT], settings=SETTINGS)).url)
+    quotes = desktop.locator(".marks .quote")
+    press(desktop, RIGHT, "1", "f", "ArrowUp", EXTEND, EXTEND, "Enter")
+    expect(quotes).to_have_text(["Safer streets but"])
+    press(desktop, "ArrowUp", "Shift+ArrowLeft", "Escape")
+    expect(quotes).to_have_text(["Safer streets but"])
+    # Moving on to other words keeps the change.
+    press(desktop, "ArrowUp", "Shift+ArrowLeft", RIGHT, "Escape")
+    expect(quotes).to_have_text(["Safer streets"])
+
+    for first, last, whole in (
+        ("Safer", "no", "Safer streets but no"),
+        ("streets", "but", "streets but"),
+        ("but", "parking", "streets but no parking"),
+    ):
+        drag(desktop, first, last)
+        press(desktop, "1", "f")
+        expect(quotes).to_have_text([whole])
+    drag(desktop, "no", "left")
+    press(desktop, "2", "a", "n", "Enter")
+    expect_finished(desktop)
+    assert marked(round) == [
+        span(6, "streets but no parking"),
+        span(18, "no parking left", "parking", "against"),
+    ]
+
+
+def test_a_tap_moves_the_nearer_end_of_a_chosen_span(launch, phone):
+    visit(phone, (round := launch("spans", [TEXT], settings=SETTINGS)).url)
+    for word in ("streets", "but"):
+        phone.touchscreen.tap(*middle_of(phone, word))
+    for name in ("Parking", "Against"):
+        button(phone, name).tap()
+    phone.locator(".marks .change").tap()
+    for word in ("Safer", "left", "parking"):
+        phone.touchscreen.tap(*middle_of(phone, word))
+    for name in ("Against", "None", "Next"):
+        button(phone, name).tap()
+    expect_finished(phone)
+    assert marked(round) == [span(0, "Safer streets but no parking", "parking", "against")]
