@@ -59,7 +59,7 @@ def test_a_double_tap_answers_one_text_and_says_so(launch, phone, axe):
     visit(phone, (round := launch("stance", TEXTS[:4], order="listed")).url)
     tap_twice(phone, button(phone, "Favor"))
     assert shown_text(phone) == TEXTS[1]
-    expect(phone.get_by_text("your second press was left out")).to_be_visible()
+    expect(phone.get_by_text("That press came too soon")).to_be_visible()
     axe(phone)
 
     tap_twice(phone, button(phone, "Skip"), button(phone, "I would rather not read it"))

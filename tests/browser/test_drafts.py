@@ -148,16 +148,22 @@ def test_a_half_marked_span_and_its_time_outlast_leaving_the_page(launch, deskto
     assert answer["milliseconds"] >= 60_000
 
 
-def test_the_questionnaire_and_an_exercise_outlast_a_reload(live, phone):
+def test_the_questionnaire_and_an_exercise_outlast_a_reload_and_a_paused_round(live, phone, tolerated):
+    tolerated.append("status of 409")
     training = [{"texts": "Go away.", "expected": {"remove": "yes"}}]
     round = {"slug": "main", "kind": "rating", "settings": FORM, "training": training}
-    phone.goto(live.open(live.create(round, items=1, questionnaire=QUESTIONS), "main").url)
+    round = live.open(live.create(round, items=1, questionnaire=QUESTIONS), "main")
+    phone.goto(round.url)
     button(phone, "Female").tap()
     phone.get_by_label("Age").fill("34")
     phone.reload()
     expect(phone.get_by_label("Age")).to_have_value("34")
+    round.act("pause")
     for name in ("4", "Next"):
         button(phone, name).tap()
+    expect_heading(phone, "This round is not open just now")
+    round.act("open")
+    button(phone, "Next").tap()
     expect_label(phone, "Practice 1 of 1")
     assert "female" not in phone.evaluate(STORED)
 

@@ -7,6 +7,7 @@ from tests.browser.annotator import TEXTS, button, middle_of, visit
 from tests.browser.conftest import PHONE
 from tests.browser.test_rating import HATE, RELATED
 from tests.browser.test_spans import SETTINGS
+from tests.crowd.test_way_in import TRAINING
 
 # What the browser's own bars leave of a small phone and of a large one.
 SIZES = [{"width": 640, "height": 320}, {"width": 932, "height": 380}]
@@ -53,3 +54,11 @@ def test_the_text_stays_in_sight_beside_a_long_form(launch, sideways):
     expect_in_sight(sideways)
     button(sideways, "Next").scroll_into_view_if_needed()
     expect_in_sight(sideways, "Next")
+
+
+def test_continue_does_not_cover_the_expected_answer_of_an_exercise(launch, sideways):
+    visit(sideways, launch("stance", TEXTS[:1], training=TRAINING).url)
+    button(sideways, "Against").tap()
+    expect_in_sight(sideways, "Continue", "Favor")
+    above, below = (button(sideways, name).bounding_box() for name in ("Continue", "Favor"))
+    assert above["y"] + above["height"] < below["y"]

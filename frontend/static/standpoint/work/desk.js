@@ -263,6 +263,7 @@ export class Desk {
     }
     const over = work ? work.state === "finished" : place === "turned away" && current.round.state === "closed";
     if (over && !this.#front) drafts.finish();
+    else if (work?.state === "working") drafts.passSteps();
   }
 
   /**
@@ -274,11 +275,7 @@ export class Desk {
     const { call, current } = session;
     const draft = session.drafts.ofStep(current.round.slug, step);
     const done = () => void session.advance();
-    const reply = async (/** @type {object} */ body) => {
-      const objection = await session.advance({ type: step.type, body });
-      if (!objection) draft.drop();
-      return objection;
-    };
+    const reply = (/** @type {object} */ body) => session.advance({ type: step.type, body, draft });
     const build = (/** @type {AbortSignal} */ signal) => module.render({ step, call, current, done, reply, draft, signal });
     return this.#keep(JSON.stringify(step), build, { texts: "assignment" in step && !("feedback" in step) });
   }

@@ -115,6 +115,11 @@ export class Drafts {
     return found?.assignment;
   }
 
+  /** Wipes the drafts of steps, since the work has begun. */
+  passSteps() {
+    this.#wipe(this.#store.names(`${PREFIX}step:`));
+  }
+
   /** Wipes the drafts of units, of reports on them, and of steps, once there is nothing left to answer. */
   finish() {
     this.#wipe(this.#store.names(PREFIX).filter((name) => /^draft:(\d|step:|note:\d)/.test(name)));

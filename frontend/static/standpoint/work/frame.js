@@ -63,7 +63,7 @@ export class Frame {
   #count = el("span", { class: "count" });
   #veil = el("div", { class: "veil" });
   #handOver = el("div", { class: "hand-over" });
-  #remark = el("p", { class: "remark", "aria-live": "polite" });
+  #remark = el("div", { class: "remark", "aria-live": "polite" });
   #main = el("main", {}, this.#refusals, this.#veil, this.#stage, this.#handOver, this.#remark);
   element = el("div", { class: "frame" }, this.#header, this.#main, this.#footer);
 
@@ -98,7 +98,8 @@ export class Frame {
     clearTimeout(this.#remarkTimer);
     if (this.#remark.dataset.remark === (remark ?? "")) return;
     this.#remark.dataset.remark = remark ?? "";
-    this.#remark.textContent = remark ? t(remark) : "";
+    // A step that waits is out of a screen reader's reach, heading and all.
+    fill(this.#remark, remark && el(remark === "retrying" ? "h1" : "p", {}, t(remark)));
   }
 
   /** @param {Round} round Gives the page its title and language. */
@@ -135,7 +136,7 @@ export class Frame {
   show(element) {
     fill(this.#stage, element);
     guardScreen();
-    this.#say();
+    if (this.#remark.dataset.remark === "tooSoon") this.#say();
     scrollTo(0, 0);
     this.#focus();
     revealText(element);

@@ -12,6 +12,7 @@ import { Trail } from "./trail.js";
 
 /** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "./types.js" */
 /** @import { Barrier } from "./barrier.js" */
+/** @import { Draft } from "./drafts.js" */
 /** @import { Entry, Outbox } from "./outbox.js" */
 /** @import { Store } from "./store.js" */
 
@@ -23,7 +24,7 @@ const KNOCK_MS = 20_000;
 const OTHER_TAB_MS = 1000;
 const STEP_STYLES = new URL("../steps/steps.css", import.meta.url).href;
 
-/** @typedef {{reply?: {type: string, body: object}, settle: (objection: string) => void}} Advance */
+/** @typedef {{reply?: {type: string, body: object, draft: Draft}, settle: (objection: string) => void}} Advance */
 
 /**
  * @param {Round} round
@@ -348,8 +349,11 @@ export class Session {
       });
       delete advance.reply;
       // Any other refusal means that the server has moved on, perhaps because an earlier copy did arrive.
-      if (work) await this.#accept(work);
-      else if (!objection) return;
+      if (!work && !objection) return;
+      if (work) {
+        reply.draft.drop();
+        await this.#accept(work);
+      }
     } else {
       await this.#fetchWork();
     }

@@ -118,8 +118,8 @@ export const CATALOGUE = {
   finishChange: { en: "Finish the change", de: "Änderung abschließen" },
   keepEarlier: { en: "Keep the earlier answer", de: "Frühere Antwort behalten" },
   tooSoon: {
-    en: "This screen is new, so your second press was left out.",
-    de: "Diese Ansicht ist neu. Ihre zweite Eingabe zählt daher nicht.",
+    en: "That press came too soon to count.",
+    de: "Diese Eingabe kam zu früh und zählt nicht.",
   },
   advancing: { en: "One moment …", de: "Einen Moment …" },
   retrying: { en: "No connection. This page keeps trying.", de: "Keine Verbindung. Die Seite versucht es weiter." },
