@@ -6,10 +6,10 @@ from contextlib import suppress
 from crowd.claims import Claim, has_joined, own_token, token_for_claim
 from crowd.models import Recruit
 from crowd.plan import plan_of
+from studies.chains import rounds_after
 from studies.documents.recruitment import Recruitment
 from studies.errors import Forbidden, Refusal
 from studies.models import Round, Study
-from studies.rounds import rounds_after
 from studies.work.browsers import HasWithdrawn, is_withdrawn
 from studies.work.doors import TICKET
 from studies.work.joining import Joined, join_round

@@ -12,17 +12,18 @@ from annotate.overall import OverallStance
 from crowd.admission import INVITATION
 from crowd.pay import money
 from crowd.plan import plan_of
+from crowd.prolific.terms import underpayment
 from planning.dry_run import find_dry_run
 from planning.entering import missing_attributes, unasked_attributes
 from planning.estimates import estimate_effort, require_draft, rounds_on_the_way
 from planning.options import Rates
 from planning.words import duration, nobody_gives
-from studies.chains import opens_with
+from studies.chains import opens_with, rounds_after
 from studies.documents.schema import RoundDocument
 from studies.errors import Conflict, Refusal
 from studies.kinds import Shape, ShownItem, kinds
 from studies.models import Round
-from studies.rounds import check_opening, rounds_after
+from studies.rounds import check_opening
 from studies.selection import select_items
 from studies.templates import TEMPLATES
 
@@ -236,6 +237,8 @@ def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
         yield Point("address", "advice", "PUBLIC_URL is not set, so others may not reach the links.", "")
     if recruitment.pay and not recruitment.codes.completed:
         yield Point("code", "advice", "There is a reward, but no completion code to claim it with.")
+    if recruitment.source == "prolific" and recruitment.pay and (too_low := underpayment(recruitment.pay)):
+        yield Point("minimum", "advice", too_low, field="recruitment.pay")
     if estimate is None:
         return
     takes, wage = duration(estimate["seconds_each"]), estimate["wage"]

@@ -11,9 +11,9 @@ from agreement.analysis import Json
 from crowd.plan import plan_of
 from planning.options import Rates
 from planning.rates import find_pace, find_wage, reading_seconds, unit_reading_seconds
+from studies.chains import rounds_after
 from studies.errors import Conflict
 from studies.models import Round
-from studies.rounds import rounds_after
 from studies.selection import select_items
 from studies.units import plan_units
 from studies.work.extras import checks_among

@@ -1,9 +1,15 @@
 """Rounds that lead on to each other."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from studies.models import Round
-from studies.rounds import rounds_after
+
+
+def rounds_after(round: Round) -> Iterator[Round]:
+    """Those that `then` leads through, in their order."""
+    while round.spec.then and (later := round.study.rounds.filter(slug=round.spec.then).first()):
+        yield (round := later)
 
 
 def opens_with(round: Round) -> list[Round]:

@@ -1,9 +1,8 @@
 """A round's life: opening, taking in more items, pausing and closing; and its preview."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -11,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from studies.access import require_active
+from studies.chains import opens_with
 from studies.depths import check_adaptive
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.schema import StudyDocument
@@ -50,14 +50,8 @@ def open_round(round: Round) -> Job | None:
 
 def check_opening(round: Round) -> list[tuple[Round, list[ShownItem]]]:
     """The draft and those that it leads on to, each with its items. Refuses if one of them could not open."""
-    drafts = [round, *takewhile(lambda later: later.state == Round.State.DRAFT, rounds_after(round))]
+    drafts = [round, *opens_with(round)]
     return [(draft, _checked(draft)) for draft in drafts]
-
-
-def rounds_after(round: Round) -> Iterator[Round]:
-    """Those that `then` leads through, in their order."""
-    while round.spec.then and (later := round.study.rounds.filter(slug=round.spec.then).first()):
-        yield (round := later)
 
 
 def add_new_items(round: Round) -> Job | None:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from studies.chains import rounds_after
 from studies.codes import digest_of, new_token
 from studies.errors import Conflict, Forbidden, Missing
 from studies.models import Enrolment, Participant, Round
-from studies.rounds import rounds_after
 from studies.work.browsers import holder_of, token_refusal
 from studies.work.dealing import deal
 from studies.work.doors import doors

@@ -70,3 +70,11 @@ def test_judgments_are_said_to_come_from_those_who_gave_them(api, signed_in):
     assert (round.progress()["participants"], round.progress()["contributors"]) == (4, 1)
     for page in (round.path, f"studies/{round.study}/"):
         assert "judgments, from 1 participant<" in signed_in("ada").get(f"/{page}").text
+
+
+def test_the_checklist_names_a_reward_that_prolific_forbids(api):
+    recruitment = PAID["recruitment"] | {"source": "prolific", "pay": {"reward_cents": 20, "minutes": 30}}
+    assert (
+        "Raise the reward to £3.00"
+        in points(api, draft(api, study={"recruitment": recruitment}))["minimum"]["text"]
+    )

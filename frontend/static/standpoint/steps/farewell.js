@@ -35,9 +35,11 @@ export function render({ step: { outcome, full, skipped, left, html, code, sourc
   const completed = outcome === "completed";
   const cause = (full && "full") || (skipped && "skipped") || (left && "left") || outcome;
   const back = say(source === "prolific" ? "returnProlific" : "return");
+  // Whoever failed a check keeps the way back, since a correction counts.
+  const worked = completed || outcome === "failed_checks";
   const element = el(
     "div",
-    { class: completed ? "step farewell" : "step farewell entering", "data-outcome": outcome },
+    { class: worked ? "step farewell" : "step farewell entering", "data-outcome": outcome },
     el(
       "div",
       { class: "message", "data-icon": completed ? "check" : undefined },

@@ -1,0 +1,21 @@
+"""A slip on the last screen can be put right from the closing screen."""
+
+from playwright.sync_api import expect
+
+from tests.browser.annotator import button, expect_heading, expect_text
+from tests.browser.test_steps import tap
+from tests.crowd.test_fair_checks import ATTENTION, launch
+
+
+def test_going_back_from_an_exclusion_and_correcting_the_check_earns_the_paying_code(live, phone):
+    round = launch(live, 1, ATTENTION[:1], quality={"max_attention_failed": 0})
+    phone.goto(round.url)
+    expect_text(phone, "Text number 0 is about parking and safety.")
+    tap(phone, "Agree")
+    expect_text(phone, "Attention 0: agree.")
+    tap(phone, "Disagree")
+    expect_heading(phone, "The study ends here")
+    button(phone, "Back").tap()
+    expect_text(phone, "Attention 0: agree.")
+    tap(phone, "Agree")
+    expect(phone.locator("#code")).to_have_value("PAID")
