@@ -14,6 +14,7 @@ from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.progress import RoundProgress
 from studies.selection import select_items
+from studies.shortfalls.queries import find_shortfalls
 
 MANY_SKIPS = 0.1
 RECENT = timedelta(days=2)
@@ -93,6 +94,9 @@ def concerns(
             continue
         if is_full(round, figures):
             yield Concern("It has all its judgments and can be closed.", round)
+        elif figures.participants:
+            for shortfall in find_shortfalls(round):
+                yield Concern(f"It cannot finish with the people who have joined. {shortfall.text}", round)
         if not round.spec.items and items_waiting(round):
             yield Concern("Items were uploaded after it opened, and have not been taken in.", round)
         if figures.skipped >= max(5, MANY_SKIPS * (figures.answered + figures.skipped)):

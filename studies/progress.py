@@ -14,6 +14,8 @@ class RoundProgress:
     units: int = 0
     needed: int = 0
     """Judgments that fill every place. In an adaptive round, the most that it may still come to."""
+    waived: int = 0
+    """Judgments of the design that a researcher has chosen to do without. They are not among the needed."""
     answered: int = 0
     """Judgments that count."""
     skipped: int = 0
@@ -42,7 +44,7 @@ def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
     places = (
         Quota.objects.filter(round__in=progress)
         .values("round")
-        .annotate(needed=Sum(F("places") + F("reserve")))
+        .annotate(needed=Sum(F("places") + F("reserve")), waived=Sum("waived"))
     )
     people = (
         Enrolment.objects.filter(round__in=progress)

@@ -18,8 +18,19 @@ from studies.models import Instructions, Job, Round
 from studies.observations import answer_records
 from studies.progress import measure_progress
 from studies.rounds import add_new_items, close_round, open_round, pause_round, preview_assignments
+from studies.shortfalls.queries import find_shortfalls
 from studies.tables.writing import jsonl_lines
 from studies.work.screens import present_round
+
+
+class ShortfallSerializer(serializers.Serializer[Any]):
+    group = serializers.CharField(help_text="The value of the quota's attribute. Empty without a quota.")
+    judgments = serializers.IntegerField(help_text="How many are missing.")
+    units = serializers.IntegerField(help_text="How many units lack them.")
+    skipped = serializers.IntegerField(help_text="Of those units, the ones that somebody skipped.")
+    excluded = serializers.IntegerField(help_text="Of those units, the ones that someone excluded answered.")
+    people = serializers.IntegerField(help_text="The fewest newcomers who could give the judgments.")
+    text = serializers.CharField()
 
 
 class RoundSerializer(serializers.Serializer[Any]):
@@ -36,6 +47,11 @@ class RoundSerializer(serializers.Serializer[Any]):
         help_text="If it closed by itself: the `rule`, its `limit`, what was `reached`, and the `reason`.",
     )
     progress = serializers.DictField(child=serializers.IntegerField())
+    shortfalls = ShortfallSerializer(
+        many=True,
+        required=False,
+        help_text="Why it cannot finish with the people who have joined, by quota group. Not in the list of rounds.",
+    )
     opened_with = serializers.ListField(
         child=serializers.CharField(),
         required=False,
@@ -72,7 +88,9 @@ class RoundsBase(ResearcherView):
         ]
 
     def reply(self, round: Round, job: Job | None = None) -> Response:
-        return Response({**self.describe([round])[0], **({"job": JobSerializer(job).data} if job else {})})
+        shortfalls = ShortfallSerializer(find_shortfalls(round), many=True).data
+        building = {"job": JobSerializer(job).data} if job else {}
+        return Response({**self.describe([round])[0], "shortfalls": shortfalls, **building})
 
 
 class RoundsView(RoundsBase):

@@ -15,6 +15,7 @@ from studies.api import (
 )
 from studies.items.api import RemoveView, UndoView
 from studies.routes import ROUND, STUDY
+from studies.shortfalls.api import WaivedView
 
 urlpatterns = [
     path("work/assignments/<id:assignment>/", work.AssignmentView.as_view(), name="assignment"),
@@ -57,6 +58,7 @@ urlpatterns = [
     path(ROUND + "open/", rounds.OpenView.as_view(), name="open"),
     path(ROUND + "pause/", rounds.PauseView.as_view(), name="pause"),
     path(ROUND + "close/", rounds.CloseView.as_view(), name="close"),
+    path(ROUND + "waived/", WaivedView.as_view(), name="waived"),
     path(ROUND + "add-items/", rounds.AddItemsView.as_view(), name="add-items"),
     path(ROUND + "preview/", rounds.PreviewView.as_view(), name="preview"),
     path(ROUND + "instructions/", rounds.InstructionsView.as_view(), name="instructions"),

@@ -15,12 +15,20 @@ from studies.observations import counted_answers, standing_skips
 from studies.pages.page import Page
 from studies.progress import measure_progress
 from studies.rounds import add_new_items, close_round, open_round, pause_round
+from studies.shortfalls.actions import restore_places, waive_places
+from studies.shortfalls.queries import find_shortfalls
 
 
 def progress_of(round: Round) -> dict[str, Any]:
     progress = measure_progress([round])[round.pk]
     reasons = standing_skips(round).values("skip").annotate(count=Count("id")).order_by("-count", "skip")
-    return {"progress": progress, "next_step": next_step(round, progress), "reasons": reasons[:5]}
+    return {
+        "progress": progress,
+        "next_step": next_step(round, progress),
+        "reasons": reasons[:5],
+        "shortfalls": find_shortfalls(round),
+        "adaptive": is_adaptive(round.spec),
+    }
 
 
 class LiveProgress(Page):
@@ -40,7 +48,6 @@ class Overview(Page):
             "link": link,
             "group_links": group_links(link, self.round),
             "opens_with": opens_with(self.round),
-            "adaptive": is_adaptive(self.round.spec),
             "source": self.study.document.get("recruitment", {}).get("source", "link"),
             "link_is_local": is_local(link),
             "waiting": items_waiting(self.round),
@@ -62,6 +69,14 @@ class Overview(Page):
     def do_close(self) -> None:
         """Close the round."""
         close_round(self.round)
+
+    def do_waive(self) -> None:
+        """Do without the judgments that nobody who has joined can give."""
+        waive_places(self.round, self.typed("group"))
+
+    def do_restore_places(self) -> None:
+        """Ask again for the judgments that the round did without."""
+        restore_places(self.round)
 
     def do_add_items(self) -> None:
         """Take in new items."""

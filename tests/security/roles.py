@@ -56,7 +56,7 @@ ROLES = {
     """,
     (None, "owner"): """
         cancel-job api:cancel-job api:upload-pseudonym api:upload-import api:archive api:restore api:member
-        api:validate api:open api:pause api:close api:add-items api:remove-items
+        api:validate api:open api:pause api:close api:waived api:add-items api:remove-items
 
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order

@@ -1,0 +1,1 @@
+"""Places that nobody who has joined a round can fill, and doing without them."""
