@@ -32,6 +32,10 @@ class StepReply(Section):
     agree: StrictBool | None = Field(None, description="For consent: the decision.")
     attempt: int | None = Field(None, description="For training and the quiz: the step's.")
     number: int | None = Field(None, description="For training and the quiz: the step's.")
+    item: str | None = Field(
+        None,
+        description="For training and the quiz: the first item's id, since removing an item moves the numbers.",
+    )
     value: dict[str, Any] | None = Field(
         None,
         description="The questionnaire's answers by key, or an answer as for an assignment. "
@@ -88,6 +92,12 @@ def take_step(token: str, type: str, reply: StepReply) -> None:
         due = halt.details["step"]
         if due["type"] != type or any(
             getattr(reply, name) != due[name] for name in ("version", "attempt", "number") if name in due
+        ):
+            raise out_of_turn()
+        if (
+            reply.item is not None
+            and "assignment" in due
+            and reply.item != due["assignment"]["items"][0]["id"]
         ):
             raise out_of_turn()
         if ending := _record(enrolment, due, reply):

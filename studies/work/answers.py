@@ -7,8 +7,10 @@ from pydantic import Field, StringConstraints, model_validator
 
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing
+from studies.items.units import discard_judgment
 from studies.kinds import ShownItem, Value, kinds
 from studies.known_units import meets
+from studies.models import Assignment
 from studies.work.ledger import Ledger
 from studies.work.places import give_back_place, lock_quota, take_place
 from studies.work.screens import load_items
@@ -39,15 +41,23 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
     Returns the assignment's seat, which the caller saves.
     """
     found = ledger.rows(
-        """SELECT a.enrolment_id, a.unit_id, a.state, a.surplus, a.revision, a.purpose, u.items, u.own_items
+        """SELECT a.enrolment_id, a.unit_id, a.state, a.surplus, a.revision, a.purpose, u.items, u.own_items,
+                  u.dropped
            FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id WHERE a.id = %s""",
         assignment,
     )
     seat = next((seat for seat in seats if found and seat.id == found[0][0]), None)
     if seat is None:
         raise Missing(f"Assignment {assignment} is not one of yours.")
-    _, unit, state, surplus, standing, purpose, keys, own_items = found[0]
+    _, unit, state, surplus, standing, purpose, keys, own_items, dropped = found[0]
+    if state == "removed":
+        # It was on its way when its item was removed. A refusal would hold up the person's outbox.
+        return seat
     value = submission.value
+    if value is not None and dropped:
+        value = kinds()[seat.spec.kind].without(seat.spec.settings, value, json.loads(dropped))
+        if value is None:
+            return _discard(seat, assignment, standing)
     if value is not None:
         items = json.loads(own_items) if own_items else _study_items(seat, json.loads(keys))
         value = kinds()[seat.spec.kind].validate(seat.spec.settings, items, value)
@@ -102,18 +112,29 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
     return seat
 
 
+def _discard(seat: Seat, assignment: int, standing: int | None) -> Seat:
+    """For a value that rests on an item which the unit has lost. It counts as done, but replaces no other answer."""
+    if standing is None:
+        discard_judgment(Assignment.objects.select_related("enrolment__participant").get(pk=assignment))
+        seat.done += 1
+        seat.changes += 1
+    return seat
+
+
 def _slipped(ledger: Ledger, seat: Seat, unit: int, purpose: str, value: Value) -> bool:
     """Whether a check was missed, or a repeat answered differently. Nothing else can count against someone."""
     if purpose == "check":
         [(expected,)] = ledger.rows("SELECT expected FROM studies_unit WHERE id = %s", unit)
         return not meets(json.loads(expected), value)
-    [(first,)] = ledger.rows(
+    found = ledger.rows(
         """SELECT said.value FROM studies_assignment a
            JOIN studies_answer said ON said.assignment_id = a.id AND said.revision = a.revision
            WHERE a.enrolment_id = %s AND a.unit_id = %s AND a.purpose = 'work'""",
         seat.id,
         unit,
     )
+    # The first answer is gone if it picked an item that has been removed.
+    first = found[0][0] if found else None
     gist, settings = kinds()[seat.spec.kind].gist, seat.spec.settings
     return first is not None and gist(settings, json.loads(first)) != gist(settings, value)
 

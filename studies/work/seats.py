@@ -25,7 +25,7 @@ WRITTEN = (
     "waiting_since",
 )
 _SELECT = f"""
-    SELECT e.id, e.pool, {", ".join(f"e.{column}" for column in WRITTEN)}, p.study_id, p.exclusion,
+    SELECT e.id, e.pool, {", ".join(f"e.{column}" for column in WRITTEN)}, e.done_in_vain, p.study_id, p.exclusion,
            r.id, r.join_code, r.version, r.instructions_version, r.state, r.building, r.unit_count, r.seed
     FROM studies_participant p
     JOIN studies_enrolment e ON e.participant_id = p.id
@@ -59,6 +59,7 @@ class Seat:
     changes: int
     leased_until: float | None
     waiting_since: float | None
+    done_in_vain: int
     study_id: int
     exclusion: str
     round_id: int
@@ -83,7 +84,7 @@ class Seat:
     @property
     def allowance(self) -> int:
         """The most ordinary units that this person can be asked about."""
-        units = self.stretch.units
+        units = self.stretch.units + self.done_in_vain
         return min(units, self.spec.max_per_participant or units)
 
     @property

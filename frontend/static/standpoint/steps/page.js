@@ -21,12 +21,12 @@ export function card(...children) {
  * Sends a reply, and says in `problem` what the server has against it.
  * @param {Stepping<any>} stepping
  */
-export function replier({ step: { version, attempt, number }, reply }) {
+export function replier({ step: { version, attempt, number, assignment }, reply }) {
   const problem = el("p", { class: "error problem", role: "alert" });
   /** @param {object} [body] */
   async function send(body) {
     problem.textContent = "";
-    problem.textContent = await reply({ version, attempt, number, ...body });
+    problem.textContent = await reply({ version, attempt, number, item: assignment?.items[0].id, ...body });
     if (problem.textContent) problem.scrollIntoView({ block: "nearest" });
   }
   return { send, problem };
