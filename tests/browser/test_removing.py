@@ -7,9 +7,9 @@ from tests.browser.annotator import TEXTS, expect_finished, expect_text, press, 
 
 def test_an_owner_removes_items_and_then_undoes_their_upload(server, launch, desktop, phone, axe):
     round = launch("stance", TEXTS[:5], order="listed", judgments_per_unit=1)
-    press(visit(phone, round.url), "1")
+    press(visit(phone, round.url), "f")
     expect_text(phone, TEXTS[1])
-    press(phone, "1")
+    press(phone, "f")
     expect_text(phone, TEXTS[2])
 
     desktop.goto(server.sign_in_link())
@@ -24,13 +24,13 @@ def test_an_owner_removes_items_and_then_undoes_their_upload(server, launch, des
     expect(desktop.get_by_text("3 items removed.")).to_be_visible()
 
     with phone.expect_response("**/work/history/*"):
-        press(phone, "1")
+        press(phone, "f")
     expect_text(phone, TEXTS[4])
     phone.get_by_role("button", name="Back").click()
     expect_text(phone, TEXTS[0])
-    press(phone, "2")
+    press(phone, "a")
     expect_text(phone, TEXTS[4])
-    press(phone, "1")
+    press(phone, "f")
     expect_finished(phone)
     assert stored(round).keys() == {"1", "5"}
 
