@@ -24,5 +24,5 @@ def mid_sentence(name: str) -> str:
 def nobody_gives(attribute: str) -> str:
     return (
         f"Everybody would be turned away: a quota or the screening goes by “{attribute}”, which no question asks "
-        "for and the link does not carry. Add that question, or name it among the attributes that links carry."
+        "for and the link does not carry. Under “Goes by”, pick a question or “Something that I add to each link”."
     )

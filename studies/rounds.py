@@ -168,6 +168,8 @@ def _usable_items(
         wanted, none = dict(narrowed or round.spec.items), "No new item" if start else "No item"
         if not wanted:
             raise Refusal(f"{none} has been uploaded.")
+        if not all(wanted.values()):
+            raise Refusal.at("items", "Nothing is ticked under “Only these items”, so it has no items.")
         raise Refusal.at("items", f"{none} passes the filter: {_in_words(wanted)}.")
     round.kind.check(round.spec.settings, items)
     return items
@@ -176,8 +178,6 @@ def _usable_items(
 def _in_words(wanted: Mapping[str, list[str]]) -> str:
     return ", and ".join(
         f"“{column}” must be {' or '.join(f'“{value}”' for value in values[:10])}"
-        if values
-        else f"no value of “{column}” is chosen"
         for column, values in wanted.items()
     )
 

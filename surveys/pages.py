@@ -7,7 +7,7 @@ from typing import Any
 
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.reading import validated
-from studies.models import Job, Role
+from studies.models import Job, Role, Round
 from studies.pages.page import Page
 from surveys.assertions import PARAPHRASING, list_assertions
 from surveys.models import Standing
@@ -44,6 +44,9 @@ class Review(Page):
             "made": made,
             "job": job if job and job.state != Job.State.DONE else None,
             "paraphrasing": self.round.jobs.filter(task=PARAPHRASING).first(),
+            "later": self.study.rounds.filter(
+                position__gt=self.round.position, state=Round.State.DRAFT
+            ).first(),
             "takers": [
                 round
                 for round in self.study.rounds.all()

@@ -18,7 +18,7 @@ PAUSE_PER_WORK = 5
 
 def learning_of(round: Round) -> ActiveLearning:
     if round.spec.active_learning is None:
-        raise Missing("This round has no active learning. Set `active_learning` on a round before it opens.")
+        raise Missing("This round has no active learning. Tick “Active learning” before a round opens.")
     return round.spec.active_learning
 
 

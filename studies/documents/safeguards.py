@@ -9,13 +9,13 @@ class Quality(Section):
     """Limits beyond which a participant is excluded. A limit that is left out excludes nobody."""
 
     max_checks_wrong: float | None = editable(
-        None, "The share of hidden checks that may be wrong, such as 0.1.", ge=0, lt=1
+        None, "The share of hidden checks that may be wrong, such as 0.3.", ge=0, lt=1
     )
     max_attention_failed: int | None = editable(
         None, "How many attention checks may be failed, such as 1.", ge=0, le=1000
     )
     max_inconsistent: float | None = editable(
-        None, "The share of repeats that may differ from the first answer, such as 0.05.", ge=0, lt=1
+        None, "The share of repeats that may differ from the first answer, such as 0.3.", ge=0, lt=1
     )
     max_too_fast: float | None = editable(
         None, "The share of answers that may be too fast, such as 0.5.", ge=0, lt=1

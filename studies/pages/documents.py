@@ -13,6 +13,7 @@ from studies.access import holds_role, study_for
 from studies.api.base import stream_download
 from studies.audit import note
 from studies.documents.json_schema import document_schema
+from studies.documents.plain_words import plain_message
 from studies.documents.reading import MAX_BYTES, read_document, read_json, validated
 from studies.documents.schema import StudyDocument
 from studies.documents.writing import write_yaml
@@ -25,7 +26,7 @@ from studies.editing import (
     study_yaml,
     update_study,
 )
-from studies.errors import Refusal
+from studies.errors import Fault, Refusal
 from studies.instructions import add_image
 from studies.models import Role, Round, Study
 from studies.pages.page import Page
@@ -212,7 +213,8 @@ def _stored(study: Study) -> dict[str, Any]:
 
 
 def _refused(refusal: Refusal, status: int, **more: Any) -> JsonResponse:
-    faults = [fault._asdict() for fault in refusal.faults] or [{"field": "", "message": str(refusal)}]
+    found = refusal.faults or [Fault("", str(refusal))]
+    faults = [{"field": field, "message": plain_message(message)} for field, message in found]
     return JsonResponse({"faults": faults, **more}, status=status)
 
 

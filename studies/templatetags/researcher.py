@@ -1,5 +1,6 @@
 """What the researcher's templates share."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,9 +9,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from studies.access import holds_role
+from studies.documents.plain_words import plain_message
+from studies.errors import Fault
 from studies.models import Role, Study
 
 register = template.Library()
+
+IN_BUILDER = re.compile(r"rounds\[\d+\]\.|(recruitment|questionnaire|screening)\b")
 
 
 @register.simple_tag(takes_context=True)
@@ -26,6 +31,21 @@ def tab(context: template.RequestContext, label: str, name: str, *args: str, exa
 def allows(study: Study, role: str) -> bool:
     """Whether the visitor has this role or a higher one."""
     return hasattr(study, "role") and holds_role(study, Role(role))
+
+
+@register.simple_tag
+def fault_line(fault: Fault, study: Study | str) -> str:
+    """A fault for someone who filled in a form. Where there is no study yet, they wrote a document themselves."""
+    message = plain_message(fault.message)
+    if not fault.field:
+        return message
+    if not isinstance(study, Study):
+        return format_html("<code>{}</code> {}", fault.field, message)
+    if IN_BUILDER.match(fault.field):
+        address = f"{reverse('document', args=[study.slug])}#{fault.field}"
+        return format_html('{} <a href="{}">Put it right in the builder</a>', message, address)
+    words = re.sub(r"[\W_]+", " ", re.sub(r"\[\d+\]", "", fault.field.replace("slug", "short name")))
+    return format_html("<strong>{}:</strong> {}", words.strip().capitalize(), message)
 
 
 @register.filter

@@ -7,6 +7,7 @@ from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from tests.browser.annotator import button
+from tests.browser.building import previewed, save
 from tests.browser.test_researcher import choose_password, invited, link
 from tests.pages.scene import picture
 from tests.support.clients import ok
@@ -20,15 +21,6 @@ def workbook():
         book.active.append([text])
     book.save(file)
     return {"name": "trains.xlsx", "mimeType": "application/octet-stream", "buffer": file.getvalue()}
-
-
-def previewed(page):
-    return page.frame_locator(".device iframe:not(.loading)").locator("body")
-
-
-def save(page):
-    button(page, "Save").click()
-    expect(page.locator("#state")).to_have_text("Saved")
 
 
 def test_ten_clicks_lead_from_a_spreadsheet_to_an_open_round_and_then_to_a_release(server, desktop, axe):

@@ -1,6 +1,6 @@
 /** Showing the server's faults at their fields. */
 
-import { plainFault } from "./wording.js";
+import { withoutKeys } from "./wording.js";
 
 /** @typedef {{field: string, message: string}} Fault */
 
@@ -31,9 +31,16 @@ export function markFaults(fields, faults) {
     const path = fieldAt(fields, field)?.getAttribute("data-path");
     const line = path && document.getElementById(`fault-${path}`);
     if (!line) return true;
-    Object.assign(line, { hidden: false, textContent: plainFault(message) });
+    // A field that is out of sight has nothing to put right until another is.
+    if (line.parentElement?.closest("[hidden]")) return !faults.some((other) => other.field !== field);
+    Object.assign(line, { hidden: false, textContent: `${line.textContent} ${withoutKeys(message)}`.trim() });
     document.getElementById(`field-${path}`)?.setAttribute("aria-invalid", "true");
-    for (let fold = line.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null) fold.open = true;
+    unfold(line);
     return false;
   });
+}
+
+/** @param {Element | null} field */
+export function unfold(field) {
+  for (let fold = field?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
 }

@@ -1,14 +1,19 @@
 /** The builder: holds the document, has the server check and preview each edit, and saves. */
 
 import { button, el, fill } from "../work/dom.js";
-import { fieldAt, markFaults } from "./faults.js";
+import { Answering } from "./answering.js";
+import { rememberNames } from "./definitions.js";
+import { examplesOf } from "./examples.js";
+import { fieldAt, markFaults, unfold } from "./faults.js";
 import { Fields } from "./fields.js";
+import { Before } from "./history.js";
 import { merge, same } from "./merge.js";
 import { card, newRoundPart, roundPart, studyPart } from "./parts.js";
 import { Preview } from "./preview.js";
+import { follow } from "./references.js";
 import { Schema } from "./schema.js";
 import { post } from "./server.js";
-import { plainFault } from "./wording.js";
+import { fieldName, withoutKeys } from "./wording.js";
 
 /** @import { Fault } from "./faults.js" */
 /** @typedef {{document: any, revision: string, opened: string[], pages: Record<string, string>}} Stored */
@@ -18,8 +23,15 @@ const PAUSE_MS = 350;
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const boot = JSON.parse(byId("boot").textContent ?? "");
 const frozen = new WeakSet();
-const fields = new Fields({ schema: new Schema(boot.schema), frozen, changed, rearranged, imagePicker });
-const preview = new Preview(byId("preview"), (chosen) => ((screen = chosen), check()));
+const roundNumber = (/** @type {string} */ path) => Number(path.match(/^rounds\[(\d+)\]/)?.[1]);
+const fields = new Fields({
+  schema: new Schema(boot.schema), columns: boot.columns, frozen, changed, rearranged, imagePicker, ask, reveal,
+  study: () => study,
+  roundAt: (path) => study.rounds[roundNumber(path)],
+  values: (column, query) => post(boot.check, { action: "values", column, query }),
+});
+const preview = new Preview(byId("preview"), (chosen) => ((screen = chosen), check()), answered);
+const answering = new Answering(boot.check);
 const yaml = el("textarea", { class: "editor", "aria-label": "Study document", rows: 24, wrap: "off", spellcheck: "false" });
 
 /** @type {Stored} */
@@ -30,6 +42,10 @@ let study;
 let part = stored.document.rounds.length ? 0 : "study";
 /** @type {Fault[]} */
 let faults = [];
+/** What would keep the previewed round from opening. A draft can be saved with these. @type {Fault[]} */
+let obstacles = [];
+/** @type {Before} */
+let before;
 /** The YAML has edits that `study` has not taken in yet. */
 let yamlAhead = false;
 let [screen, previewed, edits, checks, timer, saving] = ["item", 0, 0, 0, 0, false];
@@ -37,6 +53,7 @@ let [screen, previewed, edits, checks, timer, saving] = ["item", 0, 0, 0, 0, fal
 const source = () => (yamlAhead ? yaml.value : JSON.stringify(study));
 const unsaved = () => yamlAhead || !same(study, stored.document);
 const previewedRound = () => study.rounds[previewed] ?? study.rounds[0];
+const answerable = () => boot.owner && !yamlAhead && previewedRound() && !frozen.has(previewedRound()) && examplesOf(previewedRound()).has(screen);
 
 /** @param {any} document */
 function adopt(document) {
@@ -45,9 +62,27 @@ function adopt(document) {
   const asked = stored.opened.length ? stored.document.questionnaire.map((/** @type {any} */ one) => one.key) : [];
   for (const round of study.rounds) if (stored.opened.includes(round.slug)) frozen.add(round);
   for (const question of study.questionnaire) if (asked.includes(question.key)) frozen.add(question);
+  before = new Before(study);
+  rememberNames(stored.document);
+  byId("followed").hidden = true;
+}
+
+/** Lets everything follow the last edit. What had to be removed for it is named, and can be brought back. */
+function settle() {
+  const [removed, { text }] = [follow(study, before, frozen), before];
+  before = new Before(study);
+  const undo = () => (adopt(JSON.parse(text)), rearranged(""));
+  fill(byId("followed"), el("span", {}, [...new Set(removed)].join(" ")), button({ class: "button small" }, undo, "Undo"));
+  byId("followed").hidden = !removed.length;
 }
 
 function changed() {
+  settle();
+  for (const paint of fields.painters) paint();
+  checkSoon();
+}
+
+function checkSoon() {
   edits++;
   showState();
   clearTimeout(timer);
@@ -57,12 +92,55 @@ function changed() {
 /** @param {string} path */
 function rearranged(path) {
   const tool = document.activeElement?.getAttribute("data-tool");
+  settle();
   draw();
   const place = byId("fields").querySelector(`[data-path="${CSS.escape(path)}"]`);
   const again = [...(place?.querySelectorAll(`[data-tool="${tool}"]:enabled`) ?? [])].at(typeof part === "number" && path === `rounds[${part}]` ? 0 : -1);
   const target = again ?? place?.querySelector(":is(input, select, textarea, button):enabled") ?? place ?? byId("parts").querySelector("[aria-current]");
   /** @type {HTMLElement | null} */ (target)?.focus();
-  changed();
+  checkSoon();
+}
+
+/**
+ * @param {string} path
+ * @param {boolean} also
+ */
+async function ask(path, also) {
+  [screen, answering.also] = [answering.screenOf(path) ?? screen, also];
+  flip(true);
+  await check();
+  byId("preview").scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * @param {string} shown The screen on which the answer was given.
+ * @param {any} value
+ */
+async function answered(shown, value) {
+  if (shown !== screen || !answerable()) return;
+  const path = `rounds[${previewed}].${screen}.expected`;
+  const refusal = await answering.take(study, previewedRound(), screen, value);
+  preview.forget();
+  flip(false);
+  if (!refusal) return rearranged(path);
+  await check();
+  showFaults([...faults, { field: path, message: refusal }]);
+}
+
+/** @param {string} path */
+async function reveal(path) {
+  const number = roundNumber(path);
+  await go(Number.isNaN(number) ? "study" : number);
+  focusOn(path);
+}
+
+/** @param {string} path */
+function focusOn(path) {
+  const field = fieldAt(byId("fields"), path);
+  unfold(field);
+  field?.scrollIntoView({ block: "center" });
+  const first = (/** @type {string} */ controls) => /** @type {HTMLElement | null | undefined} */ (field?.querySelector(`:is(${controls}):enabled`));
+  (first("input, select, textarea") ?? first("button"))?.focus();
 }
 
 /** @param {number} index */
@@ -74,6 +152,7 @@ function roundMoved(index) {
 function draw() {
   if (typeof part === "number" && part >= study.rounds.length) part = "study";
   if (typeof part === "number") previewed = part;
+  fields.painters = [];
   const open = [...document.querySelectorAll("details[open]")].map((fold) => fold.getAttribute("data-fold"));
   const children = typeof part === "number" ? roundPart(fields, study.rounds, part, roundMoved)
     : part === "study" ? studyPart(fields, study)
@@ -114,7 +193,9 @@ async function check(more = {}) {
   const reply = await post(boot.check, { action: "check", document: source(), round: previewedRound()?.slug ?? "", screen, ...more });
   if (edit !== edits || number !== checks) return reply;
   if (yamlAhead && reply.document) (adopt(reply.document), drawParts());
-  preview.show(reply.preview ?? { notes: [reply.unreached ? "The preview is out of date." : "The preview catches up once the marked faults are put right."] });
+  const stale = { notes: [reply.unreached ? "The preview is out of date." : "The preview catches up once the marked faults are put right."] };
+  preview.show(reply.preview ?? stale, answerable() ? answering.prompt : undefined);
+  obstacles = reply.obstacles ?? [];
   showFaults(reply.faults ?? []);
   return reply;
 }
@@ -125,16 +206,12 @@ async function check(more = {}) {
  */
 function showFaults(found, heading) {
   faults = found;
-  const elsewhere = markFaults(byId("fields"), faults);
+  const elsewhere = markFaults(byId("fields"), [...faults, ...obstacles]);
   const lines = (heading ? faults : elsewhere).map(({ field, message }) => {
-    const round = field.match(/^rounds\[(\d+)\]/)?.[1];
-    const visit = async () => {
-      await go(round ? Number(round) : "study");
-      const line = byId("fields").querySelector(".error:not([hidden])");
-      /** @type {HTMLElement | null | undefined} */ (line?.parentElement?.querySelector("input, textarea, select, button"))?.focus();
-    };
-    const place = part === "yaml" ? el("code", {}, field) : button({ class: "button small" }, visit, round ? `Go to it in round ${Number(round) + 1}` : "Go to it");
-    return el("p", { class: "row" }, el("span", {}, plainFault(message)), field && place);
+    const [round, name] = [roundNumber(field) + 1, fieldName(field)];
+    const words = `Go to ${name ? `“${name}”` : "it"}${round ? ` in round ${round}` : ""}`;
+    const place = part === "yaml" ? el("code", {}, field) : button({ class: "button small" }, () => reveal(field), words);
+    return el("p", { class: "row" }, el("span", {}, withoutKeys(message)), field && place);
   });
   tell(heading, ...lines);
   showState();
@@ -152,9 +229,10 @@ function tell(heading, ...lines) {
 }
 
 function showState() {
-  const count = faults.length === 1 ? "1 fault" : `${faults.length} faults`;
-  const edited = faults.length ? `Unsaved, with ${count}` : "Unsaved edits";
-  const words = !boot.owner ? "Only owners can edit" : saving ? "Saving…" : unsaved() ? edited : "Saved";
+  const total = faults.length + obstacles.length;
+  const count = total === 1 ? "1 fault" : `${total} faults`;
+  const [edited, saved] = total ? [`Unsaved, with ${count}`, `Saved, with ${count} to put right before opening`] : ["Unsaved edits", "Saved"];
+  const words = !boot.owner ? "Only owners can edit" : saving ? "Saving…" : unsaved() ? edited : saved;
   if (byId("state").textContent !== words) byId("state").textContent = words;
   const page = stored.pages[previewedRound()?.slug];
   Object.assign(byId("onward"), { hidden: !page || unsaved(), href: page });
@@ -247,11 +325,12 @@ byId("fields").addEventListener("focusin", ({ target }) => {
   const path = /** @type {Element} */ (target).closest("[data-path]")?.getAttribute("data-path") ?? "";
   const [key, index] = path.replace(/^rounds\[\d+\]\.?/, "").split(/[.[\]+]/);
   const arm = key === "conditions" && previewedRound().conditions[index];
-  const wanted = arm ? `instructions:${arm.key}` : ({ debriefing: "farewell", settings: "item", title: "instructions" }[key] ?? key);
-  const follows = /^(warning|consent|questionnaire|instructions|training|quiz|item$|farewell)/.test(wanted);
-  if (follows && wanted !== screen) ((screen = wanted), changed());
+  const example = answering.screenOf(path);
+  const wanted = example ?? (arm ? `instructions:${arm.key}` : ({ debriefing: "farewell", settings: "item", title: "instructions" }[key] ?? key));
+  const follows = example || /^(warning|consent|questionnaire|instructions|training|quiz|item$|farewell)/.test(wanted);
+  if (follows && wanted !== screen) (([screen, answering.also] = [wanted, false]), checkSoon());
 });
-yaml.addEventListener("input", () => ((yamlAhead = true), changed()));
+yaml.addEventListener("input", () => ((yamlAhead = true), checkSoon()));
 byId("flip").addEventListener("click", () => flip(!byId("builder").matches(".previewing")));
 document.getElementById("save")?.addEventListener("click", save);
 addEventListener("keydown", (event) => {
@@ -259,18 +338,15 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
 
-/** Other pages link to a field as `#recruitment.pay`, or as `#rounds.SLUG.instructions`. */
+/** Other pages link to a field as `#recruitment.pay`, `#rounds.SLUG.instructions` or `#rounds[0].quota`. */
 function begin() {
-  const [first, slug, ...rest] = location.hash.slice(1).split(".");
-  const index = first === "rounds" ? study.rounds.findIndex((/** @type {any} */ round) => round.slug === slug) : -1;
-  if (index >= 0) part = index;
-  else if (Object.hasOwn(study, first) && first !== "rounds") part = "study";
+  const slugs = study.rounds.map((/** @type {any} */ round) => round.slug);
+  const given = location.hash.slice(1).replace(/%5B/gi, "[").replace(/%5D/gi, "]");
+  const path = given.replace(/^rounds\.([^.]+)/, (_, slug) => `rounds[${slugs.indexOf(slug)}]`);
+  if (roundNumber(path) < slugs.length) part = roundNumber(path);
+  else if (!path.startsWith("rounds") && Object.hasOwn(study, path.split(/[.[]/)[0])) part = "study";
   draw();
-  const path = index < 0 ? location.hash.slice(1) : rest.length ? `rounds[${index}].${rest.join(".")}` : "";
-  const field = fieldAt(byId("fields"), path);
-  for (let fold = field?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
-  field?.scrollIntoView({ block: "center" });
-  /** @type {HTMLElement | null | undefined} */ (field?.querySelector(":is(input, select, textarea):enabled"))?.focus();
+  if (!/^rounds\[-?\d+\]$/.test(path)) focusOn(path);
 }
 
 adopt(stored.document);

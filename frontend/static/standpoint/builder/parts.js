@@ -1,6 +1,7 @@
 /** What the builder shows for the study's own keys, for one round, and for a new round. */
 
 import { button, el } from "../work/dom.js";
+import { outdatedInstructions } from "./definitions.js";
 import { entryTools, faultLine, fold, lock } from "./fields.js";
 import { ROUND_FOLDS, STUDY_FOLDS } from "./wording.js";
 
@@ -66,7 +67,7 @@ export function roundPart(fields, rounds, index, moved) {
       el("div", { class: "row spread" }, el("h2", {}, `Round ${index + 1}: ${kind.title}`), el("div", { class: "tools" }, ...tools)),
       el("p", { class: opened ? "notice legend" : "hint legend" }, lock(fixed), legend),
       faultLine(path),
-      el("div", { class: "stack", "data-path": settings }, faultLine(settings), asked)),
+      el("div", { class: "stack", "data-path": settings }, faultLine(settings), asked, outdatedInstructions(fields, round))),
     card("Title and instructions", ...some(["title", "instructions", "judgments_per_unit"])),
     ...folded(section, ["kind", "settings", "title", "instructions", "judgments_per_unit"], ROUND_FOLDS, some),
   ];
@@ -79,9 +80,7 @@ export function roundPart(fields, rounds, index, moved) {
  */
 export function newRoundPart({ schema }, rounds, added) {
   const choices = schema.kinds.map(({ name, title, settings }) => button({}, () => {
-    let slug = name;
-    for (let number = 2; rounds.some((round) => round.slug === slug); number++) slug = `${name}-${number}`;
-    const round = { ...schema.section(schema.root.$defs.RoundDocument), slug, title, kind: name, settings: schema.blank(settings) };
+    const round = { ...schema.section(schema.root.$defs.RoundDocument), title, kind: name, settings: schema.blank(settings) };
     added(rounds.push(round) - 1);
   }, title));
   return [card("What do people do in the new round?", el("div", { class: "grid" }, ...choices))];

@@ -1,7 +1,7 @@
 /** The annotator's real page in a frame, replaced without a flicker. */
 
 import { el, fill } from "../work/dom.js";
-import { nameOf } from "./wording.js";
+import { screenName } from "./wording.js";
 
 /** @typedef {{html?: string, screens?: string[], screen?: string, notes: string[], standIns?: boolean}} Shown */
 
@@ -11,8 +11,10 @@ export class Preview {
   /**
    * @param {HTMLElement} element
    * @param {(screen: string) => void} chosen
+   * @param {(screen: string, value: any) => void} answered Gets no value for a skip.
    */
-  constructor(element, chosen) {
+  constructor(element, chosen, answered) {
+    this.answered = answered;
     const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (element.querySelector(selector));
     this.select = /** @type {HTMLSelectElement} */ (part("select"));
     this.notes = part(".notice");
@@ -21,12 +23,21 @@ export class Preview {
     this.select.addEventListener("change", () => chosen(this.select.value));
   }
 
-  /** @param {Shown} shown Without `html`, the last screen stays. */
-  show({ html, screens, screen, notes, standIns }) {
-    fill(this.notes, ...notes.map((note) => el("p", {}, note)));
-    this.notes.hidden = !notes.length;
+  /** Has the next `show` start afresh, even with the same page. */
+  forget() {
+    this.#html = "";
+  }
+
+  /**
+   * @param {Shown} shown Without `html`, the last screen stays.
+   * @param {string} [prompt] What to do on this screen.
+   */
+  show({ html, screens, screen = "", notes, standIns }, prompt) {
+    fill(this.notes, ...(notes.length ? notes : [prompt]).map((note) => el("p", {}, note)));
+    this.notes.hidden = !notes.length && !prompt;
+    this.notes.classList.toggle("warning", notes.length > 0);
     if (!html || !screens) return;
-    fill(this.select, ...screens.map((name) => el("option", { value: name, selected: name === screen }, nameOf(name))));
+    fill(this.select, ...screens.map((name) => el("option", { value: name, selected: name === screen }, screenName(name))));
     [this.select.hidden, this.standIns.hidden] = [false, !standIns];
     if (html === this.#html) return;
     this.#html = html;
@@ -34,12 +45,15 @@ export class Preview {
     this.device.querySelector(".loading")?.remove();
     frame.addEventListener("load", () => {
       const page = /** @type {Document} */ (frame.contentDocument);
+      frame.contentWindow?.addEventListener("answered", (event) => this.answered(screen, /** @type {CustomEvent} */ (event).detail.value));
       const reveal = () => {
+        // The banner would say that nothing done here is kept. Each new screen draws it again.
+        if (prompt) page.querySelector("p.preview")?.remove();
         if (page.getElementById("fallback") || !frame.matches(".loading")) return;
         while (frame.previousSibling) frame.previousSibling.remove();
         frame.classList.remove("loading");
       };
-      new MutationObserver(reveal).observe(page.body, { childList: true });
+      new MutationObserver(reveal).observe(page.body, { childList: true, subtree: true });
       reveal();
     });
     this.device.append(frame);

@@ -6,12 +6,18 @@ export class Schema {
   /** @param {Rule} root */
   constructor(root) {
     this.root = root;
-    /** @type {{name: string, title: string, settings: Rule}[]} */
+    /** @type {{name: string, title: string, shape: string, settings: Rule}[]} */
     this.kinds = root.$defs.RoundDocument.allOf.map((/** @type {Rule} */ one) => ({
       name: one.if.properties.kind.const,
       title: one.title,
+      shape: one["x-shape"],
       settings: one.then.properties.settings,
     }));
+  }
+
+  /** How a round's answers look: "labels", "agreement", "bws", "spans" or "texts". @param {{kind: string}} round */
+  shapeOf(round) {
+    return this.kinds.find(({ name }) => name === round.kind)?.shape;
   }
 
   /**

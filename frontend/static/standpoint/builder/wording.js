@@ -5,7 +5,13 @@ const LABELS = {
   slug: "Short name", judgments_per_unit: "People per screen", key: "Stored as", name: "Shown as",
   shortcut: "Keyboard shortcut", question: "Wording of the question", targets: "Aspects to mark",
   allow_neutral: "Allow neutral passages", flags: "Flags on a whole text", set: "Heading", items: "Only these items",
-  "Check.items": "Ids of your items, in place of texts", "Example.items": "Ids of your items, in place of texts",
+  "Check.items": "Items in place of texts", "Example.items": "Items in place of texts", attribute: "Goes by",
+  "Option.description": "Definition", "Target.description": "Definition", "Condition.key": "Name", "Origin.round": "Copy of",
+  "Checks.units": "Checks",
+  screen_out_cents: "Pay if screened out, in cents", screen_out_places: "Most people paid for being screened out",
+  "Prolific.places": "People to recruit", "Prolific.content": "Kind of content warning",
+  "Prolific.project": "Prolific project id", "Prolific.workspace": "Prolific workspace id", min_hourly_cents: "Least pay per hour, in cents",
+  "Origin.items": "Items taken", id_parameter: "Parameter with the person’s id", session_parameter: "Parameter with their session",
   "Check.target": "Target of these texts", "Example.target": "Target of these texts", closing: "Close by itself",
   copy_of: "This is a copy of another round", expected: "Expected answer", attention: "This is an attention check", quota: "Quotas by group",
   counts: "People per screen from each group", lease_seconds: "Seconds before idle work is handed on",
@@ -34,21 +40,33 @@ const LABELS = {
 
 /** For values of a choice, and the preview's screens. @type {Record<string, string>} */
 const VALUES = {
-  en: "English", de: "German", listed: "As in the file", item: "An item", farewell: "Closing words",
-  "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams",
+  en: "English", de: "German", listed: "As in the file", mixed: "Shuffled, mixing people", item: "An item", farewell: "Closing words",
+  "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams", training: "Practice",
+  link: "Anyone with the link", invitation: "Invited people only", platform: "Another platform",
 };
+
+/** Where the schema's description speaks of keys, or of what a picker makes plain. @type {Record<string, string>} */
+const HINTS = {
+  "Check.expected": "", "Example.expected": "", "Option.description": "", "Target.description": "",
+  "Condition.key": "What reports call it. Participants never see it.",
+  "Check.attention": "Its text says what to choose. There, {answer} stands for the expected button, or {best} and {worst} for the two words.",
+  "Recruitment.source": "Invited people get their personal links under Recruitment.",
+};
+
+/** What the examples in each list are called. @type {Record<string, string>} */
+const EXAMPLES = { "checks.units": "Check", training: "Practice screen", "quiz.units": "Quiz screen" };
 
 /** What one entry of a list is called. @type {Record<string, string>} */
 const ENTRIES = {
   labels: "label", targets: "aspect", questionnaire: "question", screening: "requirement", prompts: "topic",
-  training: "practice screen", units: "screen",
+  training: "practice screen", "Checks.units": "check", "Quiz.units": "quiz screen",
 };
 
 /** In a kind's settings and in list entries, these stand in the open, as does whatever must be given. */
 export const COMMON = new Set([
   "target", "labels", "targets", "question", "questions", "best_label", "worst_label", "count", "allow_pass", "design", "budget",
   "name", "text", "type", "min", "max", "min_label", "max_label", "texts", "expected", "attention", "explanation",
-  "instructions", "allow",
+  "instructions", "allow", "description",
 ]);
 
 /** A round's folded parts. Keys that none of them lists go into the last. @type {[string, string[]][]} */
@@ -73,22 +91,19 @@ export const plain = (word) => word.charAt(0).toUpperCase() + word.slice(1).repl
 
 export const labelOf = (/** @type {string} */ key, section = "") => LABELS[`${section}.${key}`] ?? LABELS[key] ?? plain(key);
 export const nameOf = (/** @type {string} */ value) => VALUES[value] ?? plain(value).replace(":", ": ");
-export const hintOf = (description = "") => description.replace(/\bslug\b/g, "short name").replace(/\b(?:ordinary )?unit(s?)\b/g, "screen$1").replace(/^Units/, "Screens");
-export const entryOf = (/** @type {string} */ key) => ENTRIES[key] ?? key.replace(/s$/, "").replaceAll("_", " ");
+export const screenName = (/** @type {string} */ screen) => {
+  const [, part, index] = screen.match(/^([a-z.]+)\[(\d+)\]$/) ?? [];
+  return part ? `${EXAMPLES[part]} ${Number(index) + 1}` : nameOf(screen);
+};
+/** @param {string[]} names */
+export const listed = (names, last = "and") => names.map((name) => `“${name}”`).reduce((all, name, index) => `${all}${index < names.length - 1 ? "," : ` ${last}`} ${name}`);
+/** Says “Texts per screen” for `tuple_size`. @param {string} words */
+export const withoutKeys = (words) => words.replace(/“?\b([a-z]+(?:_[a-z]+)+)\b”?/g, (whole, key) => (key in LABELS ? `“${LABELS[key]}”` : whole));
+export const hintOf = (description = "", name = "") => withoutKeys(HINTS[name] ?? description).replace(/\bslug\b/g, "short name").replace(/\b(?:ordinary )?unit(s?)\b/g, "screen$1").replace(/^Units/, "Screens");
+export const entryOf = (/** @type {string} */ key, name = "") => ENTRIES[name] ?? ENTRIES[key] ?? key.replace(/s$/, "").replaceAll("_", " ");
 
-/** @type {[RegExp, string][]} */
-const FAULTS = [
-  [/^(Field required|String should have at least 1 character)$/, "Fill this in."],
-  [/^String should match pattern '\^\[a-z0-9\]\[.*/, "Use small letters, digits, - and _, with no spaces."],
-  [/^String should match pattern '\^\[a-z0-9\]\?.*/, "Use one small letter or digit."],
-  [/^Input should be a valid integer.*/, "Give a whole number."],
-  [/^Input should be a valid number.*/, "Give a number, such as 0.5."],
-  [/^(?:List|Dictionary|Value) should have (at \w+ \d+) items?.*/, "This takes $1."],
-  [/^(?:Input|String) should (.*)/, "This should $1."],
-];
-
-/** @param {string} message As the validator words it. */
-export function plainFault(message) {
-  const known = FAULTS.find(([pattern]) => pattern.test(message));
-  return known ? message.replace(...known) : message;
+/** The builder's name for the field at a fault's path, if it has one. @param {string} path */
+export function fieldName(path) {
+  const key = path.match(/([a-z_]+)(?:\[\d+\])*$/)?.[1];
+  return key && key !== "rounds" ? labelOf(key) : "";
 }

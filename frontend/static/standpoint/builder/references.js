@@ -1,0 +1,125 @@
+/** Whatever refers to something else follows it when it is renamed, and goes when it is removed. */
+
+import { followDefinitions } from "./definitions.js";
+import { followExamples } from "./examples.js";
+import { followNames } from "./keys.js";
+
+/** @import { Before } from "./history.js" */
+
+/**
+ * Brings the document into line with the last edit. Returns what had to be removed, in sentences.
+ * @param {any} study
+ * @param {Before} before
+ * @param {WeakSet<object>} frozen
+ */
+export function follow(study, before, frozen) {
+  /** @type {any[]} */
+  const drafts = study.rounds.filter((/** @type {any} */ round) => !frozen.has(round));
+  followNames(study, before, frozen);
+  followDefinitions(study, before, frozen);
+  return [
+    ...followQuestions(study, drafts, before),
+    ...followRounds(study, drafts, before),
+    ...followConditions(study, drafts, before),
+    ...drafts.flatMap((round) => followExamples(round, before)),
+  ];
+}
+
+export const roundName = (/** @type {any} */ round) => `“${round.title || round.slug}”`;
+
+/**
+ * @param {any} study
+ * @param {any[]} drafts
+ * @param {Before} before
+ */
+function* followQuestions(study, drafts, before) {
+  /**
+   * The values under their new keys, with null for one that is gone. Nothing, if no value or no question is left.
+   * @param {any} holder
+   * @param {string[]} values
+   */
+  const moved = (holder, values) => {
+    const question = before.of(study).questionnaire.find((/** @type {any} */ one) => before.of(one).key === holder.attribute);
+    if (!question) return values;
+    if (!study.questionnaire.includes(question) || question.type !== before.of(question).type) return null;
+    holder.attribute = question.key;
+    const now = values.map(before.fates(question, "options"));
+    return now.length && now.every((value) => value === null) ? null : now;
+  };
+  for (const rule of [...study.screening]) {
+    const allow = moved(rule, rule.allow);
+    if (allow) rule.allow = allow.filter((value) => value !== null);
+    else {
+      study.screening.splice(study.screening.indexOf(rule), 1);
+      yield "A requirement for taking part went by this, and was removed too.";
+    }
+  }
+  for (const round of drafts.filter((one) => one.quota)) {
+    const { counts } = round.quota;
+    const groups = moved(round.quota, Object.keys(counts));
+    if (!groups) {
+      round.quota = null;
+      yield `The quota of ${roundName(round)} went by this, and was removed too.`;
+      continue;
+    }
+    if (groups.includes(null)) yield `The quota of ${roundName(round)} no longer has places for this answer.`;
+    round.quota.counts = Object.fromEntries(Object.values(counts).map((count, index) => [groups[index], count]).filter(([group]) => group !== null));
+    const total = Object.values(round.quota.counts).reduce((sum, count) => sum + Number(count), 0);
+    if (Number.isInteger(total) && total > 0) round.judgments_per_unit = total;
+  }
+}
+
+/**
+ * @param {any} study
+ * @param {any[]} drafts
+ * @param {Before} before
+ */
+function* followRounds(study, drafts, before) {
+  const fate = before.fates(study, "rounds", "slug");
+  for (const round of drafts) {
+    if (round.then) {
+      const later = study.rounds.slice(study.rounds.indexOf(round) + 1);
+      round.then = later.find((/** @type {any} */ one) => one.slug === fate(round.then))?.slug ?? null;
+      if (!round.then) yield `${roundName(round)} no longer continues with another round.`;
+    }
+    if (round.copy_of?.round && !(round.copy_of.round = fate(round.copy_of.round))) {
+      round.copy_of = null;
+      yield `${roundName(round)} no longer counts as a copy.`;
+    }
+    for (const { items } of [round, ...round.conditions].filter((one) => one.items.round)) {
+      const sources = items.round.map(fate);
+      // Left with no source, it takes no items and says so. Taking all of them would go unnoticed.
+      items.round = sources.filter(Boolean);
+      if (sources.includes(null)) yield `${roundName(round)} took its items from this round. Choose others for it.`;
+    }
+  }
+}
+
+/**
+ * A person stays in one condition, so all rounds that have conditions have the same.
+ * @param {any} study
+ * @param {any[]} drafts
+ * @param {Before} before
+ */
+function* followConditions(study, drafts, before) {
+  const keysOf = (/** @type {any[]} */ arms, read = (/** @type {any} */ arm) => arm) => arms.map((arm) => read(arm).key).sort().join("|");
+  const edited = drafts.find((round) => keysOf(round.conditions) !== keysOf(before.of(round)?.conditions ?? [], (arm) => before.of(arm)));
+  /** @type {any[]} */
+  const others = study.rounds.filter((/** @type {any} */ round) => round !== edited && round.conditions.length);
+  if (!edited?.conditions.length || !others.length) return;
+  const lacking = (/** @type {any} */ round, /** @type {any} */ model) =>
+    model.conditions.filter((/** @type {any} */ arm) => !round.conditions.some((/** @type {any} */ own) => own.key === arm.key))
+      .map((/** @type {any} */ { key }) => ({ key, instructions: "", items: {} }));
+  if (!before.of(edited)?.conditions.length) {
+    edited.conditions.length = 0;
+    edited.conditions.push(...lacking(edited, others[0]));
+    return;
+  }
+  const fate = before.fates(edited, "conditions");
+  for (const round of others.filter((one) => drafts.includes(one))) {
+    const kept = round.conditions.filter((/** @type {any} */ arm) => (arm.key = fate(arm.key)));
+    if (kept.length < round.conditions.length) yield `This condition was removed from ${roundName(round)} too.`;
+    round.conditions = kept;
+    kept.push(...lacking(round, edited));
+  }
+}

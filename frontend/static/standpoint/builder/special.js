@@ -1,0 +1,67 @@
+/** Keys that take more than the schema says: those that refer to something else, and those that do not always apply. */
+
+import { allowField, attributeField, countsField, testsOf } from "./attributes.js";
+import { formerDefinition } from "./definitions.js";
+import { expectedField } from "./expected.js";
+import { same } from "./merge.js";
+import { filterField, itemsField, roundField } from "./sources.js";
+
+/** @import { Fields, Spot } from "./fields.js" */
+/** @typedef {(fields: Fields, spot: Spot) => HTMLElement | undefined} Maker Without a field, the schema's is used. */
+
+/** @type {Maker} */
+function definitionField(fields, spot) {
+  const field = fields.plain(spot);
+  field.append(formerDefinition(fields, spot));
+  return field;
+}
+
+/** With a quota, this is the sum of its counts. @type {Maker} */
+function placesField(fields, spot) {
+  if (!spot.holder.quota) return undefined;
+  const field = fields.plain({ ...spot, rule: { ...spot.rule, description: "The sum of the quota’s groups, under “Who sees which items”." } });
+  field.querySelector("input")?.setAttribute("readonly", "");
+  return field;
+}
+
+/** By `section.key`. @type {Record<string, Maker>} */
+export const SPECIAL = {
+  "AttributeQuota.attribute": attributeField, "AttributeQuota.counts": countsField,
+  "Requirement.attribute": attributeField, "Requirement.allow": allowField,
+  "Check.expected": expectedField, "Example.expected": expectedField, "Check.items": itemsField, "Example.items": itemsField,
+  "RoundDocument.items": filterField, "Condition.items": filterField,
+  "RoundDocument.then": roundField, "Origin.round": roundField,
+  "Option.description": definitionField, "Target.description": definitionField,
+  "RoundDocument.judgments_per_unit": placesField,
+};
+
+/**
+ * Whether a key has no effect as things stand. One that is set all the same stays in sight, to be cleared.
+ * @param {Fields} fields
+ * @param {Spot} spot
+ */
+export function unused({ editor, schema }, { holder, key, path, rule, name }) {
+  const round = editor.roundAt(path);
+  const [shape, adapts] = [round && schema.shapeOf(round), round?.settings.design === "adaptive"];
+  if (name === "Recruitment.link_attributes") return true;
+  if (name === "RoundDocument.judgments_per_unit") return adapts;
+  /** @type {[RegExp, () => boolean][]} */
+  const cases = [
+    [/^BestWorstSettings\.budget$/, () => !adapts],
+    [/^BestWorstSettings\.(tuples_per_item|tuples|ask_agreement)$/, () => adapts],
+    [/^RoundDocument\.(lists|overlap|conditions)$/, () => adapts || round.adaptive],
+    [/^RoundDocument\.overlap$/, () => round.quota],
+    [/^RoundDocument\.adaptive$/, () => shape !== "labels" && shape !== "agreement"],
+    [/^(RoundDocument\.active_learning|Adaptive\.confidence)$/, () => shape !== "labels"],
+    [/^Adaptive\.precision$/, () => shape === "labels"],
+    [/^RoundDocument\.(items|training|quiz|checks|repeats)$/, () => shape === "texts"],
+    [/^Quality\.max_straight_lining$/, () => shape !== "bws"],
+    [/\.explanation$/, () => !path.includes(".training[")],
+    [/^(Check|Example)\.texts$/, () => holder.items.length],
+    [/^Recruitment\.(id|session)_parameter$/, () => holder.source !== "platform"],
+    [/^Recruitment\.prolific$/, () => holder.source !== "prolific"],
+    [/^(Requirement\.allow|AttributeQuota\.counts)$/, () => !testsOf(editor.study(), holder).values],
+    [/^Requirement\.(min|max)$/, () => !testsOf(editor.study(), holder).range],
+  ];
+  return cases.some(([names, holds]) => name && names.test(name) && holds()) && same(holder[key], schema.blank(rule));
+}
