@@ -53,8 +53,10 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         ]
 
     def get_withdrawn(self, release: Release) -> list[str]:
-        waiting = awaiting_amendment(release.study).filter(release=release)
-        return sorted(waiting.values_list("pseudonym", flat=True))
+        if "waiting" not in self.context:
+            waiting = awaiting_amendment(release.study).values_list("release", "pseudonym")
+            self.context["waiting"] = sorted(waiting)  # type: ignore[index]
+        return [pseudonym for held_in, pseudonym in self.context["waiting"] if held_in == release.pk]
 
     def get_amendment(self, release: Release) -> str:
         return why_amended(release)

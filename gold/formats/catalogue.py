@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from django.http import StreamingHttpResponse
@@ -11,7 +12,6 @@ from django.utils.http import content_disposition_header
 from gold.formats import hubs, inception, research, tabular
 from gold.formats.streams import Chunks, file_chunks, zip_chunks
 from gold.models import Release
-from gold.releases.folders import SUMS
 from gold.releases.reading import ReleasedRound, released_round, released_tables, require_files
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing
@@ -84,7 +84,7 @@ def _of_round(round: ReleasedRound) -> Iterator[tuple[str, str, Callable[[], Chu
 
 def download(release: Release, name: str) -> StreamingHttpResponse:
     known = {offer.name: offer for offer in offers(release)}
-    as_it_was = (release.folder / SUMS).read_bytes()
+    as_it_was = release.folder.stat().st_mtime_ns
     if name not in known:
         raise Missing(f"Release {release.number} has no file “{name[:200]}”. {suggestion(name[:200], known)}")
     offer, whole = known[name], name.endswith(".zip")
@@ -95,12 +95,14 @@ def download(release: Release, name: str) -> StreamingHttpResponse:
         headers["Content-Length"] = str(offer.size)
     content_type = CONTENT_TYPES.get(PurePosixPath(name).suffix, "text/plain; charset=utf-8")
     chunks = _unless_amended(offer.make(), release.folder, as_it_was)
-    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
+    # Until the first bytes are sent, a refusal can still reach the client as one.
+    first = next(chunks, b"")
+    return StreamingHttpResponse(chain([first], chunks), content_type=content_type, headers=headers)
 
 
-def _unless_amended(chunks: Chunks, folder: Path, sums: bytes) -> Iterator[bytes]:
+def _unless_amended(chunks: Chunks, folder: Path, as_it_was: int) -> Iterator[bytes]:
     """A download that an amendment overtakes breaks off, and does not end as a mix of old and new files."""
     for chunk in chunks:
-        if (folder / SUMS).read_bytes() != sums:
-            raise Conflict("The release was amended during the download.")
+        if folder.stat().st_mtime_ns != as_it_was:
+            raise Conflict("The release was amended during the download. Ask for the file again.")
         yield chunk

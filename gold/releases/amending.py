@@ -17,7 +17,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from gold.models import Contributor, Departure, Release, releases_folder
-from gold.releases.cutting import Erased, cut_files
+from gold.releases.cutting import cut_people
+from gold.releases.emptying import empty_texts
+from gold.releases.erased import Erased
 from gold.releases.folders import describe_file, locked, write_card, write_sums
 from studies.erasure.actions import TASK as ERASURE
 from studies.errors import Refusal
@@ -113,12 +115,13 @@ def _amend_files(release: Release, erased: Erased) -> None:
     as_recorded = all(describe_file(folder / file["name"]) == file for file in release.files)
     if as_recorded and not erased.someone_left and not something_removed:
         return
-    release.manifest = cut_files(folder, erased, release.disclosure["min_group"])
+    emptied = bool(erased.items) and empty_texts(folder, release.rounds, erased)
+    release.manifest = cut_people(folder, erased, release.disclosure["min_group"])
     files = write_sums(folder, names)
     if files[0]["sha256"] != release.checksum:
         causes = {
             Release.Cause.WITHDRAWAL: erased.someone_left,
-            Release.Cause.REMOVAL: erased.texts_emptied or (something_removed and not as_recorded),
+            Release.Cause.REMOVAL: emptied or (something_removed and not as_recorded),
         }
         found = [cause for cause, applies in causes.items() if applies] or [Release.Cause.MISMATCH]
         release.amended_for = [

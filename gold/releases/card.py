@@ -18,7 +18,8 @@ REASONS = {
     "removed": "removed from the study",
 }
 AMENDMENTS = {
-    "withdrawal": "The rows of people who have withdrawn were taken out. The gold and the figures are as they were.",
+    "withdrawal": "The rows of people who have withdrawn were taken out, with any group that became too small. "
+    "The gold and the reliability figures still count their answers.",
     "removal": "The texts of items that were removed from the study were emptied. Their ids and labels remain.",
     "mismatch": "Its files were found to differ from its record, as they can after a backup is restored.",
 }

@@ -1,60 +1,24 @@
-"""Taking withdrawn people's rows and removed items' texts out of a release's files. All else keeps its bytes."""
+"""Taking withdrawn people's rows out of a release's files. All else keeps its bytes."""
 
 import json
 import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Collection
 from pathlib import Path
 
 from agreement.analysis import Json
 from agreement.paragraph import methods_paragraph
+from gold.releases.erased import Erased
 from gold.releases.folders import MANIFEST, write_manifest, write_report
 from gold.releases.participants import ATTRIBUTE, without_small_groups
 from gold.releases.tables import Cells, StoredTable, described_table
-from studies.models import Answer, Study
-from studies.observations import flattened
-from studies.pseudonyms import public_name
-from surveys.assertions import decisions_of
 
 PEOPLE = {"annotators", "exclusions"}
 """The lists of a report that have a row for each person."""
-SHORTEST_QUOTED = 20
-"""A shorter text can stand inside another by chance, so it counts as repeated only where it stands alone."""
 
 
-@dataclass
-class Erased:
-    """What a release may no longer hold."""
-
-    study: Study
-    pseudonyms: set[str]
-    someone_left: bool
-    """Whether the record lists one of them."""
-    items: set[str]
-    texts: set[str] = field(default_factory=set)
-    """Those of the items, as far as the release still has them. The study does not."""
-    texts_emptied: bool = False
-    _public: dict[str, str] = field(default_factory=dict)
-
-    def public(self, name: str) -> str:
-        if name not in self._public:
-            self._public[name] = public_name(self.study, name)
-        return self._public[name]
-
-    def has_withdrawn(self, name: str) -> bool:
-        return self.public(name) in self.pseudonyms
-
-    def is_repeated_in(self, text: str) -> bool:
-        text = _folded(text)
-        return text in self.texts or any(len(one) >= SHORTEST_QUOTED and one in text for one in self.texts)
-
-
-def cut_files(folder: Path, erased: Erased, minimum: int) -> Json:
+def cut_people(folder: Path, erased: Erased, minimum: int) -> Json:
     """Returns the manifest, whose counts are those of the files as they now are. `minimum` is its smallest group."""
     manifest = json.loads((folder / MANIFEST).read_bytes())
-    if erased.items:
-        _empty_texts(folder, manifest["rounds"], erased)
     people = _cut_participants(described_table(folder, manifest["participants"]), erased, minimum)
     manifest["participants"]["rows"] = len(people)
     for round in manifest["rounds"]:
@@ -140,78 +104,3 @@ def _drop_groups(report: Json, hidden: Collection[str]) -> None:
                 for pair in part["comparisons"]
                 if pair["first"] not in hidden and pair["second"] not in hidden
             ]
-
-
-def _empty_texts(folder: Path, rounds: list[Json], erased: Erased) -> None:
-    """Repeats of a text go first, so that after a crash the text is still there to find them by."""
-    tables = [
-        (described_table(folder, table), _taken_back(round["slug"], erased) if index == 1 else _never)
-        for round in rounds
-        for index, table in enumerate(round["tables"])
-    ]
-    tables = [(table, taken_back) for table, taken_back in tables if "item" in table.columns]
-    for table, taken_back in tables:
-        for row in table.cells():
-            if row["item"] in erased.items:
-                erased.texts |= {_folded(row.get(name, "")) for name in ("text", "text2")}
-            elif taken_back(row):
-                erased.texts |= {_folded(row[name]) for name in _typed(row)}
-    erased.texts.discard("")
-    for table, taken_back in sorted(
-        tables, key=lambda one: ("text" in one[0].columns, "became" in one[0].columns)
-    ):
-        erased.texts_emptied |= table.edit(partial(_emptied, erased=erased, taken_back=taken_back))
-
-
-def _emptied(row: Cells, erased: Erased, taken_back: Callable[[Cells], bool]) -> Cells:
-    if row["item"] not in erased.items:
-        repeats = (name for name in _typed(row) if taken_back(row) or erased.is_repeated_in(row[name]))
-        return row | dict.fromkeys(repeats, "")
-    own = (name for name in row if name in ("text", "text2") or name.startswith("item:"))
-    row = row | dict.fromkeys([*own, *_typed(row)], "")
-    if row.get("spans"):
-        spans = [span | {"quote": ""} if "quote" in span else span for span in json.loads(row["spans"])]
-        row["spans"] = json.dumps(spans, ensure_ascii=False)
-    return row
-
-
-def _typed(row: Cells) -> list[str]:
-    """The columns in which this row has free text: answers, assertions and curators' notes."""
-    notes = ("note", "detail") if row.get("reason") == "excluded" else ("note",)
-    return [
-        name
-        for name, cell in row.items()
-        if cell and (name in notes or (name.endswith(".text") and not name.startswith("item:")))
-    ]
-
-
-def _taken_back(slug: str, erased: Erased) -> Callable[[Cells], bool]:
-    """Whether a row of the round's judgments is an assertion that became one of the removed items.
-
-    A release that is older than the item cannot name it. There the sign is that the study has lost the wording.
-    """
-    round = erased.study.rounds.filter(slug=slug).first()
-    if round is None or not any(key.startswith(f"{slug}-") for key in erased.items):
-        return _never
-    answers = Answer.objects.filter(assignment__enrolment__round=round, skip="")
-    said = [(row.annotator, row.value) for row in flattened(round, answers) if isinstance(row.value, str)]
-    said += decisions_of(round).values_list("assignment__enrolment__participant__pseudonym", "text")
-    kept = {(erased.public(name), text) for name, text in said}
-
-    def taken_back(row: Cells) -> bool:
-        if row.get("became") or "review" not in row:
-            return row.get("became") in erased.items
-        author = erased.public(row["annotator"])
-        return author not in erased.pseudonyms and any(
-            (author, row[name]) not in kept for name in _typed(row)
-        )
-
-    return taken_back
-
-
-def _never(row: Cells) -> bool:
-    return False
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
