@@ -5,6 +5,7 @@ from typing import Any
 from django.apps.registry import Apps
 from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
+from django.db.models import F
 
 from studies.kinds import Shape, Variable, kinds
 
@@ -18,6 +19,9 @@ def repair_decisions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
     rounds = apps.get_model("studies", "Round").objects.using(alias).filter(pk__in=decisions.values("round"))
     for round in rounds:
         made, asked = list(decisions.filter(round=round).order_by("revision")), _variables(round.document)
+        if any(one.action == "exclude" for one in made):
+            # Stored reports may still count the excluded items, and this makes them stale.
+            rounds.filter(pk=round.pk).update(version=F("version") + 1)
         marked = [one for one in made if one.spans is not None]
         for one in marked:
             one.targets = _targets(one.spans)

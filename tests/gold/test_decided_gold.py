@@ -261,7 +261,9 @@ def test_the_upgrade_sends_back_decisions_that_left_something_to_the_rule(api, s
     stored_earlier(rated, "i1", "accept", {"tone": "angry"})
     stored_earlier(rated, "i2", "edit", {"heat": "3"})
     stored_earlier(rated, "i3", "edit", {"heat": "3", "tone": "calm"})
+    version = round_of(marked).version
     upgrade()
+    assert round_of(marked).version == version + 1
 
     assert gold_of(marked) == {"b": ([F], [LANE], [{"target": "safety", "stance": A}])}
     assert gold_of(rated) == {"i0": (["2", None], [], []), "i3": (["3", "calm"], [], [])}

@@ -1,5 +1,7 @@
 """Excluded and removed items count in no figure."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from studies.items.actions import remove_items
 from studies.observations import Observation, best_and_worst
 from tests.adaptive.crowds import ranking, voting, work_through
 from tests.gold.made import decide, vote
-from tests.support.clients import ok
+from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of
 
 YES, NO = {"agree": True}, {"agree": False}
@@ -115,3 +117,34 @@ def test_an_adaptive_round_spends_only_the_minimum_on_an_excluded_item(api):
         ok(decide(round, f"i{item}", "exclude", note="Spam"))
     work_through(round_of(round), [{}] * 8, voting, plan_every=5)
     assert report_of(round)["left_out"]["judgments"] == len(round.answers()) < 80
+
+
+@pytest.mark.parametrize("kind", ["opinions", "rankings"])
+def test_an_item_is_excluded_and_brought_back_on_the_pages(request, signed_in, kind):
+    round, client = request.getfixturevalue(kind), signed_in("ada")
+    curate = f"/{round.path}curate/"
+    report_of(round)
+    for page in (f"/{round.path}report/", f"/studies/{round.study}/items/one/?id=i2"):
+        assert f'href="{curate}?item=i2"' in client.get(page).text
+    listed = client.get(curate, {"q": "I2"}).text
+    assert "item=i2" in listed and "item=i1" not in listed
+    done = client.post(f"{curate}?item=i2", {"action": "exclude", "revision": 0, "note": "Spam"}, follow=True)
+    assert "Excluded by ada" in done.text and report_of(round)["left_out"]["excluded_items"] == 1
+    assert "1 excluded item" in client.get(f"/{round.path}report/").text
+    assert "Bring back" not in signed_in("vic", viewer=round.study).get(curate).text
+    assert "Bring back" in client.get(curate, {"show": "decided"}).text
+    client.post(f"{curate}?item=i2", {"action": "reopen", "revision": 1})
+    assert report_of(round)["left_out"] == NOTHING
+
+
+def test_the_list_of_items_is_paged_and_keeps_to_the_round(api, signed_in, monkeypatch):
+    monkeypatch.setattr("gold.curation.exclusions.WINDOW", 4)
+    monkeypatch.setattr("gold.pages.curation.ITEMS_PER_PAGE", 4)
+    items = [{"id": f"i{n}", "text": f"Claim {n}", "topic": "AB"[n % 2]} for n in range(12)]
+    round = api.open(
+        api.create({"slug": "main", "kind": "bws", "items": {"topic": ["B"]}}, items=items), "main"
+    )
+    pages = [signed_in("ada").get(f"/{round.path}curate/", {"page": page}).text for page in (1, 2)]
+    assert [re.findall(r"Claim (\d+)", page) for page in pages] == [["1", "3", "5", "7"], ["9", "11"]]
+    assert ['rel="next"' in page for page in pages] == [True, False]
+    refusal(decide(round, "i0", "exclude", note="Spam"), 404)
