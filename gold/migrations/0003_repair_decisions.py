@@ -24,7 +24,7 @@ def repair_decisions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
             rounds.filter(pk=round.pk).update(version=F("version") + 1)
         marked = [one for one in made if one.spans is not None]
         for one in marked:
-            one.targets = _targets(one.spans)
+            one.targets = _targets(one.spans or [])
         decisions.bulk_update(marked, ["targets"], batch_size=500)
         reopenings = (
             model(

@@ -79,7 +79,7 @@ def test_a_curator_settles_disputes_by_keyboard_and_releases(server, live, launc
         page.get_by_role("link", name="main as CSV").click()
     gold = list(csv.DictReader(download.value.path().read_text(encoding="utf-8").splitlines()))
     assert {row["item"]: row["label"] for row in gold} == {"1": A, "2": F, "3": A}
-    assert json.loads(gold[0]["spans"]) == [span(TEXTS[0], "new lane", "parking", F)]
+    assert json.loads(gold[0]["spans"]) == [span(TEXTS[0], "new lane", "parking", F), parking]
 
 
 def test_a_note_goes_with_any_decision_and_nothing_typed_is_dropped_unasked(server, live, launch, desktop):

@@ -1,5 +1,6 @@
 """Excluded and removed items count in no figure."""
 
+import json
 import re
 
 import numpy as np
@@ -9,9 +10,12 @@ from agreement import stats
 from agreement.left_out import LeftOut
 from agreement.rounds import read_answers
 from studies.items.actions import remove_items
+from classifiers.material import Material
+from classifiers.sources import source_in
+from gold.models import Release
 from studies.observations import Observation, best_and_worst
 from tests.adaptive.crowds import ranking, voting, work_through
-from tests.gold.made import decide, vote
+from tests.gold.made import decide, release, vote
 from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of
 
@@ -148,3 +152,20 @@ def test_the_list_of_items_is_paged_and_keeps_to_the_round(api, signed_in, monke
     assert [re.findall(r"Claim (\d+)", page) for page in pages] == [["1", "3", "5", "7"], ["9", "11"]]
     assert ['rel="next"' in page for page in pages] == [True, False]
     refusal(decide(round, "i0", "exclude", note="Spam"), 404)
+
+
+def test_a_release_has_the_figures_of_the_report_and_the_judgments_behind_them(rankings):
+    ok(decide(rankings, "i1", "exclude", note="Spam"))
+    report, made = report_of(rankings), release(rankings)
+    released = json.loads(made.file("main.report.json"))
+    assert (released["left_out"], released["items"]) == (report["left_out"], report["items"])
+    assert made.column("reason", "main.exclusions.csv") == {"i1": "excluded"}
+    judgments = made.rows("main.judgments.csv")
+    assert len(judgments) == 4 and not any("i1" in row.values() for row in judgments)
+
+
+def test_no_model_of_judgments_learns_from_an_excluded_item(opinions):
+    ok(decide(opinions, "i2", "exclude", note="Spam"))
+    release(opinions)
+    learned, _ = Material(source_in(Release.objects.get(), "main", "label")).examples()
+    assert sorted(row["item"] for row in learned) == ["i0"] * 4 + ["i1"] * 4

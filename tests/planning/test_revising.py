@@ -103,7 +103,7 @@ def test_no_two_copies_share_a_title(api):
     label(round, {"i0"})
     for slug in ("pilot", "trial"):
         api.result(round.act("copy", slug=slug))
-    waiting = [round.act("copy", items="disputed") for _ in range(2)]
+    waiting = [round.act("copy", items="disputed", size=size) for size in (5, 6)]
     assert len({api.result(job)["round"] for job in waiting}) == 2
     titles = [one["title"] for one in ok(api.get(f"studies/{round.study}/"))["rounds"]]
     assert titles == ["Stance", *(f"Stance ({number})" for number in range(2, 6))]

@@ -76,8 +76,8 @@ def test_one_bad_row_imports_nothing(api, content, words):
 
 def test_the_same_file_sent_twice_at_once_is_imported_once(api):
     study = api.create()
-    first, second = api.upload(study, ROWS), api.upload(study, ROWS)
-    assert api.result(first)["imported"] == 2
+    first, repeat, second = (api.upload(study, ROWS, name) for name in ("a.csv", "a.csv", "b.csv"))
+    assert repeat.json()["id"] == first.json()["id"] and api.result(first)["imported"] == 2
     assert "duplicate id" in why_refused(api, second)
     assert Item.objects.count() == 2
 
