@@ -4,6 +4,7 @@ from math import ceil
 from typing import Any
 
 from crowd.models import Outcome
+from crowd.outcomes import codes_in_use
 from crowd.pay import MIN_HOURLY_CENTS, money
 from crowd.plan import plan_of
 from studies.documents.recruitment import Pay, Prolific
@@ -111,9 +112,8 @@ def _completion_codes(study: Study, for_screened_out: dict[str, Any]) -> list[di
         # Hidden checks are no ground for rejection by Prolific's rules, so a person decides.
         Outcome.FAILED_CHECKS: ("FAILED_ATTENTION_CHECK", REVIEW),
     }
-    codes = plan_of(study).recruitment.codes.model_dump()
+    codes = codes_in_use(study)
     return [
         {"code": codes[outcome], "code_type": type, "actions": [action]}
         for outcome, (type, action) in meanings.items()
-        if codes[outcome]
     ]

@@ -24,8 +24,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         round = round_with_code(code)
     except NotBegun as early:
-        page = {"title": early.round.study.title, "language": early.round.spec.language}
-        return render(request, "not_begun.html", page)
+        shown = {"title": early.round.study.title, "language": early.round.spec.language}
+        return render(request, "not_begun.html", shown)
     condition = "" if deals_at_once(round) and not round.spec.conditions else None
     attributes = request.GET.dict()
     if ticket := doors().arrive(round, {**attributes, TICKET: request.COOKIES.get(TICKET, "")}):

@@ -11,7 +11,7 @@ from tests.support.in_process import run_queued_jobs
 from tests.support.prolific import screen_out_action
 from tests.support.steps import take_part
 
-PLAIN = {**RECRUITMENT, "prolific": {"places": 2, "description": "Read."}}
+PLAIN = {**RECRUITMENT, "codes": {"completed": "DONE1"}, "prolific": {"places": 2, "description": "Read."}}
 ADULTS = {"questionnaire": [{"key": "age", "type": "number"}], "screening": [{"attribute": "age", "min": 18}]}
 
 
