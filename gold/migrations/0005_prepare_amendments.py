@@ -7,7 +7,7 @@ from studies.pseudonyms import public_name
 
 
 def prepare_releases(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
-    """Records stop naming imported people, and a job takes out those who have withdrawn already."""
+    """Records stop naming imported people."""
     database = schema_editor.connection.alias
     releases = apps.get_model("gold", "Release").objects.using(database)
     contributors = apps.get_model("gold", "Contributor").objects.using(database)
@@ -22,9 +22,6 @@ def prepare_releases(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> Non
                 continue
             contributors.filter(release=release, pseudonym=public).delete()
             contributors.filter(pk=pk).update(pseudonym=public)
-        if apps.get_model("studies", "Withdrawal").objects.using(database).filter(study=study).exists():
-            jobs = apps.get_model("studies", "Job").objects.using(database)
-            jobs.create(study=study, task="erase_copies", lane=f"{study.pk}//erase_copies")
 
 
 class Migration(migrations.Migration):

@@ -59,7 +59,9 @@ def finish_erasures() -> None:
     """Do what no worker has done yet, so that the files hold nobody whom the database has lost."""
     if studies := list(Study.objects.filter(pk__in=unfinished_erasures().values("study"))):
         app.loader.import_default_modules()
-        erase_now(studies)
+        # Its job stays, and tells the study's owners. A damaged release must not cost the backup.
+        with suppress(Refusal):
+            erase_now(studies)
 
 
 def unpack_backup(path: Path, folder: Path) -> None:
