@@ -28,7 +28,8 @@ LOADED = """() => ["navigation", "resource"].flatMap((type) => performance.getEn
 
 def on_a_slow_link() -> None:
     with standpoint() as ours, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        program = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        page = playwright.chromium.launch(executable_path=program).new_page()
         network = page.context.new_cdp_session(page)
         network.send("Network.enable")
         network.send("Network.emulateNetworkConditions", SLOW_LINK)

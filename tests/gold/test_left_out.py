@@ -9,10 +9,10 @@ import pytest
 from agreement import stats
 from agreement.left_out import LeftOut
 from agreement.rounds import read_answers
-from studies.items.actions import remove_items
 from classifiers.material import Material
 from classifiers.sources import source_in
 from gold.models import Release
+from studies.items.actions import remove_items
 from studies.observations import Observation, best_and_worst
 from tests.adaptive.crowds import ranking, voting, work_through
 from tests.gold.made import decide, release, vote

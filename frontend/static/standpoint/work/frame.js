@@ -152,7 +152,9 @@ export class Frame {
     this.#stage.inert = waiting || sight === "veiled";
     this.#veil.hidden = sight !== "veiled";
     if (this.#buttons) setPressed(this.#buttons.blur, sight !== "clear");
-    if (waiting) this.#say(this.#session.failedTries ? "retrying" : "advancing");
+    const retrying = waiting && this.#session.failedTries > 0;
+    this.#stage.setAttribute("aria-hidden", String(retrying));
+    if (waiting) this.#say(retrying ? "retrying" : "advancing");
     else if (this.#remark.dataset.remark !== "tooSoon") this.#say();
     if (wasInert && !this.#stage.inert) {
       guardScreen();
