@@ -79,9 +79,11 @@ def answer_unit(unit, wanted=None):
             row = asked.index(end) if any(asked) else place
             rows.nth(row).get_by_role("button", name=end, exact=True).click()
     wanted = next(filter(None, asked), wanted)
-    for number, choices in enumerate(unit.locator(".choices:visible:has(button:enabled)").all()):
-        named = wanted and not number
-        (button(choices, wanted) if named else choices.get_by_role("button").first).click()
+    groups = unit.locator(".choices:visible:has(button:enabled)").all()
+    offering = next((choices for choices in groups if wanted and button(choices, wanted).count()), None)
+    assert offering or not wanted or rows.count(), f"No button reads “{wanted}”."
+    for choices in groups:
+        (button(choices, wanted) if choices is offering else choices.get_by_role("button").first).click()
         if not unit.count():
             return
     for number, box in enumerate(unit.locator("textarea").all()):

@@ -66,10 +66,11 @@ def test_without_items_only_what_does_not_depend_on_them_is_named(api, signed_in
     assert [one["field"] for one in reply["obstacles"]] == ["rounds[0].overlap"] and reply["preview"]["html"]
 
 
-def test_an_attribute_of_the_link_is_no_slip_once_it_is_listed(api):
+def test_an_attribute_of_the_link_is_no_slip_once_it_is_listed(api, signed_in):
     quota = {**BY_GENDER, "attribute": "gender"}
     slug = draft(api, {"quota": quota}, recruitment={"link_attributes": ["gender"]})
     assert api.open(slug, "main").join(gender="man").next()["step"]["type"] == "questionnaire"
+    assert "<code>?gender=VALUE</code>" in signed_in("ada").get(f"/studies/{slug}/rounds/main/").text
 
 
 def test_the_question_that_a_running_quota_goes_by_cannot_be_removed(api):
