@@ -67,6 +67,8 @@ def settle_order(order: Order, happened: bool, researcher: str) -> None:
             f"Prolific may still be working on it. Look again {minutes} minutes after it was sent."
         )
     found = f"{researcher} found that it {'went' if happened else 'did not go'} through."
+    # After a restore, a batch that the backup holds as unsent may have been sent since.
+    order.payments.update(unsent=False)
     end_order(order, [State.UNKNOWN], State.DONE if happened else State.FAILED, found)
     order.refresh_from_db()
 

@@ -5,12 +5,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from crowd.models import Order, Recruit
+from crowd.models import Order, Payment, Recruit
 from crowd.prolific import client, orders
+from standpoint.backups.irreversible import stop_spending
 from studies.models import Job
 from tests.crowd.prolific_desk import BONUS
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
+from tests.support.prolific import TOKEN
 
 
 def crowd_of(desk, size):
@@ -83,3 +85,14 @@ def test_a_second_run_in_the_middle_of_the_second_batch(desk, prolific, five, mo
     desk.api.wait(job)
     assert (desk.look(order)["state"], desk.spend(**BONUS)["people"]) == ("partial", rest)
     assert prolific.bonuses == dict.fromkeys(five, 105)
+
+
+def test_a_backup_from_the_middle_of_an_order_leaves_every_later_batch_in_doubt(desk, five):
+    order = desk.spend(**BONUS)
+    Order.objects.filter(pk=order["id"]).update(state="sent")
+    Payment.objects.filter(recruit__identifier__in=five[2:]).update(paid=False, unsent=True)
+    stop_spending()
+    ok(desk.api.put(desk.path, json={"token": TOKEN}))
+    assert states(desk.look(order)) == ["paid"] * 2 + ["unknown"] * 3
+    assert ok(desk.post(f"orders/{order['id']}/settle", happened=True))["state"] == "done"
+    refusal(desk.post("orders", **BONUS), 409)
