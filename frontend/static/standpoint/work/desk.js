@@ -23,8 +23,12 @@ import { visibleTime } from "./stopwatch.js";
  * @property {Sight} sight
  * @property {boolean} texts It shows items, which can be blurred.
  * @property {Assignment} [assignment]
+ * @property {number} [version] That of its round, when the unit came on screen.
  * @property {Draft} [draft]
  */
+
+/** @param {Assignment} assignment */
+const shownIds = ({ items, thread = [] }) => JSON.stringify([...thread, ...items].map((item) => item.id));
 
 export class Desk {
   #boot;
@@ -236,7 +240,7 @@ export class Desk {
 
     const earlierRound = this.#revisited && session.roundOf(this.#revisited);
     if (this.#revisited && earlierRound) return (this.#behind = this.#unit(this.#revisited, earlierRound));
-    // Whatever the server says meanwhile, a unit stays until it is answered: a key may be on its way to it.
+    // Whatever the server says meanwhile, a unit stays until it is answered or removed: a key may be on its way to it.
     if (this.#front) return this.#front;
     // Someone who comes back may be in a later round than the link's, or in the middle of a change.
     if (session.returning && (this.#resuming || !session.work)) return this.#message(this.#standstill());
@@ -261,9 +265,23 @@ export class Desk {
       this.#front.draft?.drop();
       this.#front = undefined;
     }
+    if (this.#front && this.#isTakenBack(this.#front)) this.#front = undefined;
     const over = work ? work.state === "finished" : place === "turned away" && current.round.state === "closed";
     if (over && !this.#front) drafts.finish();
     else if (work?.state === "working") drafts.passSteps();
+  }
+
+  /**
+   * Removing an item changes the round's version, and takes the unit out of people's hands or shortens it.
+   * @param {Scene} scene
+   */
+  #isTakenBack({ assignment, version, draft }) {
+    const { work } = this.#session;
+    if (!assignment || work?.round.slug !== assignment.round || work.round.version === version) return false;
+    const held = work.assignments.find((one) => one.id === assignment.id);
+    if (!held) return work.round.state === "open" && ["working", "finished"].includes(work.state);
+    if (held.items.length < assignment.items.length) draft?.drop();
+    return shownIds(held) !== shownIds(assignment);
   }
 
   /**
@@ -342,7 +360,7 @@ export class Desk {
    */
   #unit(assignment, { round, kind }) {
     const earlier = this.#session.trail.get(assignment);
-    const name = `unit ${assignment.id} ${earlier?.revision}`;
+    const name = `unit ${assignment.id} ${earlier?.revision} ${shownIds(assignment)}`;
     const shown = [this.#scene, this.#behind].find((scene) => scene?.name === name);
     if (shown) return shown;
     const value = structuredClone(earlier?.value ?? null);
@@ -350,7 +368,7 @@ export class Desk {
     this.#store.set("workedIn", round.slug);
     const draft = this.#session.drafts.ofUnit(assignment, earlier);
     const unit = { assignment, settings: round.settings, value, submit, draft };
-    const more = { assignment, draft, texts: true, milliseconds: draft.milliseconds };
+    const more = { assignment, version: round.version, draft, texts: true, milliseconds: draft.milliseconds };
     const scene = this.#keep(name, (signal) => kind.render({ ...unit, signal }), more);
     draft.onWrite = () => {
       if (scene !== this.#scene) return;
