@@ -44,7 +44,7 @@ def test_a_raised_budget_lets_the_round_go_on(api):
     round = launch(api, {"judgments": 1})
     round.join().work(NONE, most=1)
     assert after_a_look(round)["state"] == "closed"
-    raised = {"slug": "main", "kind": "stance", "seed": 1, "closing": {"judgments": 9}}
+    raised = {"slug": "main", "kind": "stance", "seed": 1, "order": "listed", "closing": {"judgments": 9}}
     ok(api.put(f"studies/{round.study}/", json={"slug": round.study, "rounds": [raised]}))
     ok(round.act("open"))
     assert (after_a_look(round)["state"], after_a_look(round)["closed_by"]) == ("open", None)
