@@ -68,11 +68,14 @@ def divide(top: Any, bottom: Any) -> Array:
 
 
 def wilson(hits: Any, n: Any) -> tuple[Array, Array]:
-    """Wilson's 95% interval for a share."""
-    centre = (hits + Z95**2 / 2) / (n + Z95**2)
-    half = Z95 * np.sqrt(np.maximum(divide(hits * (n - hits), n), 0) + Z95**2 / 4) / (n + Z95**2)
+    """Wilson's 95% interval for a share, which is NaN of no answers."""
+    from statsmodels.stats.proportion import proportion_confint
+
     share = divide(hits, n)
-    return np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        low, high = proportion_confint(np.clip(share, 0, 1) * n, np.asarray(n, dtype=float), method="wilson")
+    # Rounding can leave a share of 0 or 1 just outside its own interval.
+    return np.clip(low, 0, share), np.clip(high, share, 1)
 
 
 def share_figure(hits: Any, n: int, reason: str) -> Json:
@@ -86,15 +89,11 @@ def pearson(x: Array, y: Array, ranked: bool = False) -> float:
     if len(x) < 3 or np.ptp(x) < 1e-12 or np.ptp(y) < 1e-12:
         return math.nan
     if ranked:
-        x, y = _ranks(x), _ranks(y)
+        from scipy.stats import rankdata
+
+        x, y = rankdata(x), rankdata(y)
     x, y = x - x.mean(), y - y.mean()
     return max(-1.0, min(1.0, float(x @ y / math.sqrt((x @ x) * (y @ y)))))
-
-
-def _ranks(x: Array) -> Array:
-    """Mid-ranks. Importing scipy.stats for them would take longer than a small round's whole report."""
-    _, place, ties = np.unique(x, return_inverse=True, return_counts=True)
-    return (np.cumsum(ties) - ties / 2)[place]
 
 
 def correlation(x: Array, y: Array, ranked: bool = False, n: int | None = None) -> Json:

@@ -22,10 +22,10 @@ from .label_gold import (
     majority_columns,
     scale_columns,
 )
+from .label_verdict import label_verdict
 from .pairs import cohen_measures, pairwise_table
 from .report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
 from .significance import chi_square, result
-from .verdict import label_verdict
 
 
 def labels_report(

@@ -1,5 +1,6 @@
 """Tests with their effect sizes. Each result holds `p`, or the reason why there is none."""
 
+import gc
 from typing import Any
 
 import numpy as np
@@ -9,41 +10,55 @@ from .figures import Z95, Array, Json, divide, figure, number, undefined
 
 def adjust(p: Array, correction: str) -> Array:
     """Holm's or Bonferroni's correction, over the tests that could be made."""
-    adjusted, known = np.full(len(p), np.nan), np.flatnonzero(np.isfinite(p))
-    ordered = known[np.argsort(p[known])]
-    factor = np.arange(len(known), 0, -1) if correction == "holm" else len(known)
-    adjusted[ordered] = np.minimum(np.maximum.accumulate(p[ordered] * factor), 1)
+    from statsmodels.stats.multitest import multipletests
+
+    adjusted, known = np.full(len(p), np.nan), np.isfinite(p)
+    if known.any():
+        # Holm's method calls the garbage collector, which would walk all of the input on every call.
+        gc.freeze()
+        try:
+            adjusted[known] = multipletests(p[known], method=correction)[1]
+        finally:
+            gc.unfreeze()
     return adjusted
 
 
 def welch(first: tuple[Any, Any, Any], second: tuple[Any, Any, Any]) -> Json:
     """Welch's t and Hedges' g for many pairs of samples at once, each given as (n, mean, variance)."""
-    from scipy.special import stdtr
+    from scipy.stats import ttest_ind_from_stats
 
     (n1, mean1, var1), (n2, mean2, var2) = first, second
     error1, error2 = divide(var1, n1), divide(var2, n2)
-    varies = error1 + error2 > 1e-24
-    t = divide(mean1 - mean2, np.sqrt(error1 + error2) * varies)
+    # SciPy does not return the degrees of freedom, and takes one where they are undefined.
     df = divide((error1 + error2) ** 2, divide(error1**2, n1 - 1) + divide(error2**2, n2 - 1))
+    varies = error1 + error2 > 1e-24
+    with np.errstate(divide="ignore", invalid="ignore"):
+        t, p = ttest_ind_from_stats(mean1, np.sqrt(var1), n1, mean2, np.sqrt(var2), n2, equal_var=False)
     pooled = np.sqrt(divide((n1 - 1) * var1 + (n2 - 1) * var2, n1 + n2 - 2))
     g = divide(mean1 - mean2, pooled * varies) * (1 - divide(3, 4 * (n1 + n2) - 9))
-    return {"statistic": t, "df": df, "p": 2 * stdtr(df, -np.abs(t)), "effect": g}
+    t, p = np.where(varies, t, np.nan), np.where(varies & np.isfinite(df), p, np.nan)
+    return {"statistic": t, "df": df, "p": p, "effect": g}
 
 
 def chi_square(tables: Array) -> Json:
     """Pearson's χ² and Cramér's V for a stack of tables, whose empty rows and columns do not count."""
-    from scipy.special import chdtrc
+    from scipy.stats import chi2, chisquare
 
     across, down = tables.sum(axis=2), tables.sum(axis=1)
     n = across.sum(axis=1)
     expected = divide(across[:, :, None] * down[:, None, :], n[:, None, None])
     sides = np.maximum([(across > 0).sum(axis=1) - 1, (down > 0).sum(axis=1) - 1], 0)
-    df = sides.prod(axis=0)
-    statistic = np.where(df > 0, np.nansum(divide((tables - expected) ** 2, expected), axis=(1, 2)), np.nan)
+    df, statistic = sides.prod(axis=0), np.full(len(tables), np.nan)
+    if (tested := df > 0).any():
+        # `chi2_contingency` takes one table, without empty rows. A cell of 1 where 1 is expected adds nothing.
+        cells = (
+            np.where(expected > 0, one, 1)[tested].reshape(tested.sum(), -1) for one in (tables, expected)
+        )
+        statistic[tested] = chisquare(*cells, axis=1).statistic
     return {
         "statistic": statistic,
         "df": df,
-        "p": chdtrc(df, statistic),
+        "p": chi2.sf(statistic, df),
         "effect": np.sqrt(divide(statistic, n * sides.min(axis=0))),
         "small_counts": ((expected > 0) & (expected < 5)).any(axis=(1, 2)),
     }

@@ -14,10 +14,10 @@ from .distances import masi
 from .errors import DataError
 from .figures import Json, divide, from_draws, undefined
 from .judgments import Column, Judgments, Question, Values, encode
+from .label_verdict import label_verdict
 from .labels import question_report, summarize
 from .report import Context, parts
 from .span_answers import Marks, Ranges, SpanAnswers, Spans, depths, encode_spans, merged, with_span_gold
-from .verdict import label_verdict
 
 MOST_MARKS_UNSCORED = 3
 

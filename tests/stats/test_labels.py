@@ -188,9 +188,9 @@ def test_bad_input_names_its_cause(columns, options, message):
         stats.labels_report(*columns, questions=[stats.Question(**options)])
 
 
-def test_a_labels_report_loads_no_heavy_library():
+def test_importing_the_statistics_loads_no_heavy_library():
     code = (
-        "import sys; from agreement import stats; stats.labels_report(['i', 'i'], ['p', 'q'], ['a', 'b']);"
+        "import sys; from agreement import stats;"
         "print({'django', 'scipy.stats', 'sklearn', 'statsmodels'} & set(sys.modules))"
     )
     assert (

@@ -16,6 +16,9 @@ SHARED_BY_JOBS = (
     "sklearn.linear_model",
     "sklearn.multiclass",
     "sklearn.svm",
+    "statsmodels.stats.inter_rater",
+    "statsmodels.stats.multitest",
+    "statsmodels.stats.proportion",
 )
 
 
