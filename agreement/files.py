@@ -1,6 +1,6 @@
 """The report on a file of judgments, with no study and no database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,11 +8,10 @@ from agreement.analysis import Answers, Background, Json, Progress, analyze, has
 from agreement.options import ReportOptions
 from studies.documents.section import suggestion
 from studies.errors import Refusal
-from studies.judgments import Columns, Judgments, read_judgments
-from studies.judgments.columns import SYNONYMS
-from studies.judgments.long import ITEM_ROLES
+from studies.judgments import Judgments, Layout, Unclear, describe, read_judgments
+from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.values import unify_labels
-from studies.kinds import Level, Shape, Variable
+from studies.kinds import Shape, Variable
 from studies.tables import Table, column_key, read_table
 from studies.tables.table import shorten
 
@@ -22,13 +21,11 @@ class Sources:
     """The files, and how to read them."""
 
     judgments: Path
-    kind: str | None = None
-    columns: Columns = field(default_factory=dict)
-    level: Level = "nominal"
-    labels: Sequence[str] = ()
+    layout: Layout = field(default_factory=Layout)
     items: Path | None = None
     participants: Path | None = None
     other: Path | None = None
+    other_layout: Layout = field(default_factory=Layout)
 
 
 def analyze_file(
@@ -37,9 +34,11 @@ def analyze_file(
     """The report, and the items' texts as far as they are known."""
     if sources.participants and not options.group_by:
         raise Refusal("Name the column of the participants' file to group by, with --by COLUMN.")
-    judgments = _read(sources.judgments, sources.kind, sources.columns)
-    warnings, answers = judgments.warnings, _answers(judgments, sources)
-    if judgments.shape in ("agreement", "bws") and (sources.labels or sources.level != "nominal"):
+    judgments = _read(sources.judgments, sources.layout)
+    warnings, answers = judgments.warnings, _answers(judgments)
+    if judgments.shape in ("agreement", "bws") and (
+        sources.layout.labels or sources.layout.level not in (None, "nominal")
+    ):
         warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
     known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
     items = judgments.ordered_ids()
@@ -53,8 +52,8 @@ def analyze_file(
         groups=_groups(judgments, sources.participants, options.group_by),
         grouped_by=options.group_by,
     )
-    other = sources.other and _read(sources.other, None, {})
-    theirs = other and _answers(other, sources)
+    other = sources.other and _read_other(sources.other, sources)
+    theirs = other and _answers(other)
     for name, one in ((judgments.name, answers), (other.name, theirs)) if other else ():
         if one and not has_scores(one.shape, one.variables):
             raise Refusal(f"{name} gives its items no score to correlate. For ratings, choose a --level.")
@@ -63,6 +62,7 @@ def analyze_file(
     simulated = list(judgments.attributes.get("simulated", {}).values()).count("true")
     report |= {"options": options.model_dump(), "joined": None, "simulated": simulated}
     report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
+    report["source"] |= {"layout": judgments.layout.decided(), "reading": describe(judgments)}
     if other and theirs:
         join(report, answers, theirs, other.name, background, options)
         warnings += [f"{other.name}: {warning}" for warning in other.warnings]
@@ -70,14 +70,25 @@ def analyze_file(
     return report, background.texts
 
 
-def _read(path: Path, kind: str | None, columns: Columns) -> Judgments:
-    judgments = read_judgments(path, shape=kind, columns=columns)
+def _read(path: Path, layout: Layout) -> Judgments:
+    judgments = read_judgments(path, layout=layout)
     if not len(judgments):
         raise Refusal(f"{judgments.name} holds tuples, but no judgments of them.")
     return judgments
 
 
-def _answers(judgments: Judgments, sources: Sources) -> Answers:
+def _read_other(path: Path, sources: Sources) -> Judgments:
+    scale = {"level": sources.layout.level, "labels": sources.layout.labels}
+    try:
+        return _read(path, sources.other_layout.otherwise(**scale))
+    except Unclear as unclear:
+        raise Refusal(
+            f"{unclear} Analyse that file alone with --save-layout FILE, and give that with --with-layout."
+        ) from None
+
+
+def _answers(judgments: Judgments) -> Answers:
+    level, labels = judgments.layout.level or "nominal", judgments.layout.labels or ()
     shape = Shape(judgments.shape)
     answers = Answers(shape, [], judgments.annotators, judgments.items, order=judgments.times or None)
     if shape == Shape.CHOICES:
@@ -89,19 +100,20 @@ def _answers(judgments: Judgments, sources: Sources) -> Answers:
     if shape == Shape.VOTES:
         answers.variables = [Variable(first, shape)]
         return answers
-    if sources.level != "nominal" and not sources.labels and (word := _first_word(judgments.labels)):
+    if level != "nominal" and not labels and (word := _first_word(judgments.labels)):
         raise Refusal(
-            f"{judgments.name} has the label '{shorten(word)}'. At the {sources.level} level, labels must be "
-            "numbers (with a decimal point), or be listed from the lowest up with --labels LOW,…,HIGH."
+            f"{judgments.name} has the label '{shorten(word)}'. At the {level} level, labels must be "
+            "numbers, or be listed from the lowest up with --labels LOW,…,HIGH. "
+            "If it means no answer, name it with --missing."
         )
-    variables = [Variable(first, Shape.LABELS, sources.level, tuple(sources.labels))]
+    variables = [Variable(first, Shape.LABELS, level, tuple(labels))]
     if shape == Shape.SPANS:
         answers.spans = [[span._asdict() for span in spans] for spans in judgments.spans]
         variables.append(Variable("spans", shape))
     else:
         answers.values |= judgments.questions
         for name, cells in judgments.questions.items():
-            variables.append(Variable(name, shape, "nominal" if _first_word(cells) else sources.level))
+            variables.append(Variable(name, shape, "nominal" if _first_word(cells) else level))
     answers.variables = variables
     return answers
 

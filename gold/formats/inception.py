@@ -7,7 +7,7 @@ from typing import Any
 from gold.formats.streams import Chunks, zip_chunks
 from gold.releases.reading import ReleasedRound
 from gold.releases.tables import StoredTable
-from studies.judgments.inception import METADATA
+from studies.judgments.exports.inception import METADATA
 
 DOCUMENT_LAYER = "webanno.custom.DocumentStance"
 SPAN_LAYER = "webanno.custom.StanceSpan"

@@ -1,7 +1,24 @@
-"""Files of existing judgments, recognised by their columns. `docs/formats.md` describes each format."""
+"""Files of existing judgments. A `Layout` says how one is read, and `docs/formats.md` describes each format."""
 
-from studies.judgments.columns import ROLES, Columns, UnknownColumns
-from studies.judgments.reading import read_judgments
-from studies.judgments.result import SHAPES, Judgments, Span
+from studies.judgments.columns import ROLES, Columns
+from studies.judgments.describing import describe
+from studies.judgments.layout import Layout
+from studies.judgments.questions import Reading, Unclear, UnknownColumns
+from studies.judgments.reading import read_judgments, read_sample
+from studies.judgments.result import SHAPES, Judgments, Sample, Span
 
-__all__ = ["ROLES", "SHAPES", "Columns", "Judgments", "Span", "UnknownColumns", "read_judgments"]
+__all__ = [
+    "ROLES",
+    "SHAPES",
+    "Columns",
+    "Judgments",
+    "Layout",
+    "Reading",
+    "Sample",
+    "Span",
+    "Unclear",
+    "UnknownColumns",
+    "describe",
+    "read_judgments",
+    "read_sample",
+]

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from studies.errors import Refusal
+from studies.judgments.layout import Roles
 from studies.tables import Table
 from studies.tables.table import listing
 
 Columns = Mapping[str, str | Sequence[str]]
-Roles = dict[str, list[str]]
 
 # The usual names for each role, the likeliest first.
 SYNONYMS = {
@@ -26,34 +26,27 @@ SYNONYMS = {
     "best": "best bestitem most mostitem",
     "worst": "worst worstitem least leastitem",
 }
-# These take several columns: one for each annotator, for each item of a tuple, and for each further question.
-SEVERAL = ("annotators", "items", "questions")
-ROLES = (*SYNONYMS, *SEVERAL)
+FURTHER_ROLES = {
+    "annotators": "a column for each annotator",
+    "items": "a column for each item, or for each item of a tuple",
+    "questions": "further questions",
+    "counts": "a column for each label, with the number of people who chose it",
+    "tuple": "what tells the tuples apart, where best–worst judgments have a row for each item",
+    "details": "what describes an item or an annotator",
+    "ignored": "what is not read",
+}
+SEVERAL = ("item", *FURTHER_ROLES)
+"""The roles that take several columns."""
+ROLES = (*SYNONYMS, *FURTHER_ROLES)
+ITEM_ROLES = ("text", "target", "topic")
 INSTRUCTIONS_VERSION = "instructions_version"
 """A column of released judgments that says nothing about the item, the annotator or their answer."""
 USUAL_NAMES = [name for names in SYNONYMS.values() for name in names.split()]
 
 
-class UnknownColumns(Refusal):
-    """The user has to say which column is which. `columns` are those to choose from."""
-
-    def __init__(self, table: Table, problem: str) -> None:
-        super().__init__(
-            f"{table.name}: {problem}. Its columns are {listing(table.columns)}. Rename them, or name them "
-            "by role: item=COLUMN, annotator=COLUMN and label=COLUMN for one judgment in each row; "
-            "annotators=COLUMN,COLUMN for one column per annotator; "
-            "items=COLUMN,COLUMN,…, best=COLUMN and worst=COLUMN for best–worst judgments."
-        )
-        self.columns = table.columns
-
-
-def as_roles(columns: Columns) -> Roles:
+def check_roles(columns: Columns) -> None:
     if unknown := [role for role in columns if role not in ROLES]:
         raise Refusal(f"A column cannot be named as {listing(unknown)}. The roles are {', '.join(ROLES)}.")
-    return {
-        role: list(filter(None, [names] if isinstance(names, str) else names))
-        for role, names in columns.items()
-    }
 
 
 def assign_roles(table: Table, named: Roles) -> Roles:
@@ -65,6 +58,8 @@ def assign_roles(table: Table, named: Roles) -> Roles:
             names = names[0].split(",")
         if role not in SEVERAL and len(names) > 1:
             raise Refusal(f"Name one column as {role}, not {len(names)}.")
+        if role in ("details", "ignored"):
+            names = list(filter(table.find, names))
         roles[role] = [table.require(name) for name in names]
         for column in roles[role]:
             if column in taken and {taken[column], role} != {"item", "text"}:
@@ -79,7 +74,12 @@ def assign_roles(table: Table, named: Roles) -> Roles:
 
 
 def cells_of(table: Table, roles: Roles, role: str) -> list[str]:
-    return table.column(roles[role][0]) if roles.get(role) else []
+    """A role's cells. An id that takes several columns is empty only if all of them are."""
+    columns = [table.column(name) for name in roles.get(role, ())]
+    if len(columns) < 2:
+        return columns[0] if columns else []
+    parts = zip(*(map(str.strip, cells) for cells in columns), strict=True)
+    return [" / ".join(cells) if any(cells) else "" for cells in parts]
 
 
 def without_role(table: Table, roles: Roles) -> list[str]:

@@ -5,56 +5,60 @@ from itertools import compress
 
 from studies.errors import Refusal
 from studies.judgments import values
-from studies.judgments.columns import Roles, UnknownColumns, cells_of, without_role
+from studies.judgments.columns import ITEM_ROLES, cells_of, without_role
+from studies.judgments.labels import order_labels, read_labels
+from studies.judgments.layout import Layout, Roles
+from studies.judgments.questions import UnknownColumns
+from studies.judgments.repeats import settle_repeats
 from studies.judgments.reshaping import Reshaped, pick
 from studies.judgments.result import Judgments, Span
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing, shorten
 
-ITEM_ROLES = ("text", "target", "topic")
 SOLE_ANNOTATOR = "gold"
 MOST_ANSWERS_TO_A_QUESTION = 20
 NOT_QUESTIONS = {"id", "comment", "comments", "note", "notes", "seconds", "duration", "leadtime", "batch"}
 
 
-def read_long(
-    table: Table, roles: Roles, shape: str | None, format: str, spans: Sequence[list[Span]] = ()
-) -> Judgments:
+def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Span]] = ()) -> Judgments:
     """`spans`, where a format has them, holds those of each row."""
-    result = Judgments(table.name, format, "labels", dict(roles), table.columns)
+    roles, shape = layout.columns, layout.shape
+    result = Judgments(table.name, format, "labels", layout, mapping=dict(roles), columns=table.columns)
     if not roles.get("label") and not spans:
         raise UnknownColumns(table, "the column of labels was not recognised")
     if roles.get("question") and not spans:
         table, roles = _spread_questions(table, roles, result)
     items = _item_ids(table, roles, result)
-    annotators = _annotators(table, roles, items, result)
-    labels = cells_of(table, roles, "label") or [""] * len(table)
+    annotators = _annotators(table, roles, result)
     if spans and shape in (None, "spans"):
         result.shape = "spans"
-    elif shape == "agreement" or (shape is None and values.are_votes(labels)):
-        result.shape = "agreement"
-    is_vote = result.shape == "agreement"
-    labels = values.as_votes(table, labels, result) if is_vote else values.unify_labels(labels, result)
-
     result.item_ids = list(dict.fromkeys(items))
     for role in ITEM_ROLES:
         describe_items(table, items, role, cells_of(table, roles, role), result)
     questions = _sort_other_columns(table, roles, items, annotators, result)
 
     kept: Sequence[int] = range(len(table))
+    cells = [cells_of(table, roles, "label") or [""] * len(table), *map(table.column, questions)]
+    if left_out := set(layout.skip_annotators or ()):
+        kept = [row for row in kept if annotators[row] not in left_out]
+        cells = [
+            [cell * (who not in left_out) for cell, who in zip(one, annotators, strict=True)] for one in cells
+        ]
+    labels, *answers = read_labels(table, cells, result)
+    if result.shape != "spans" and (shape == "agreement" or (shape is None and values.are_votes(labels))):
+        result.shape, labels = "agreement", values.as_votes(table, labels, result)
+    else:
+        labels = order_labels(table, labels, result)
     if result.shape != "spans" and not all(labels):
-        kept = list(compress(kept, labels))
-        result.warn(
-            "Rows without a label were left out", len(table) - len(kept), table.where(labels.index(""))
-        )
+        if unlabelled := [row for row in kept if not labels[row]]:
+            result.warn("Rows without a label were left out", len(unlabelled), table.where(unlabelled[0]))
+        kept = list(compress(range(len(table)), labels))
     times = values.as_times(table, cells_of(table, roles, "time"), kept, result)
-    kept = _latest(table, kept, items, annotators, times, result)
+    kept, labels = settle_repeats(table, kept, (items, annotators), labels, times, result)
     result.items, result.annotators = pick(items, kept), pick(annotators, kept)
     result.labels, result.times = pick(labels, kept), pick(times, kept)
     result.spans = pick(spans, kept) if result.shape == "spans" else []
-    result.questions = {
-        name: values.unify_labels(pick(table.column(name), kept), result) for name in questions
-    }
+    result.questions = {name: pick(cells, kept) for name, cells in zip(questions, answers, strict=True)}
     return result
 
 
@@ -67,7 +71,7 @@ def _item_ids(table: Table, roles: Roles, result: Judgments) -> list[str]:
         numbers = {text: str(number) for number, text in enumerate(dict.fromkeys(items), 1)}
         items = list(map(numbers.__getitem__, items))
     targets = values.trimmed(cells_of(table, roles, "target"))
-    if targets and _by_key(items, targets) is None:
+    if targets and by_key(items, targets) is None:
         result.warnings.append("Some items have several targets, so each item and target counts as one item.")
         targets = values.unify_labels(targets, result)
         values.require_filled(table, targets, "target")
@@ -75,20 +79,16 @@ def _item_ids(table: Table, roles: Roles, result: Judgments) -> list[str]:
     return items
 
 
-def _annotators(table: Table, roles: Roles, items: list[str], result: Judgments) -> list[str]:
+def _annotators(table: Table, roles: Roles, result: Judgments) -> list[str]:
     if not roles.get("annotator"):
-        if len(set(items)) < len(items) and "annotator" not in roles:
-            raise UnknownColumns(
-                table, "items occur more than once, but no column of annotators was recognised"
-            )
-        return [SOLE_ANNOTATOR] * len(table)
+        return [result.layout.annotator or SOLE_ANNOTATOR] * len(table)
     annotators = values.trimmed(cells_of(table, roles, "annotator"))
     values.require_filled(table, annotators, "annotator")
     values.note_similar_names(annotators, result)
     return annotators
 
 
-def _by_key(keys: list[str], cells: list[str]) -> dict[str, str] | None:
+def by_key(keys: list[str], cells: list[str]) -> dict[str, str] | None:
     """Each key's value, or None if a key has two."""
     known: dict[str, str] = {}
     for key, cell in zip(keys, cells, strict=True):
@@ -122,17 +122,21 @@ def _sort_other_columns(
 ) -> list[str]:
     """A further column describes the item or the annotator, or is one of the questions returned."""
     questions, unused = list(roles.get("questions", [])), []
-    for name in without_role(table, roles):
+    for name in without_role(table, roles) + roles.get("details", []):
         cells = table.column(name)
         if not any(cells):
             continue
-        of_item, of_annotator = _by_key(items, cells), _by_key(annotators, cells)
+        of_item, of_annotator = by_key(items, cells), by_key(annotators, cells)
         # Where both fit, the one with fewer keys is the one that the rows bear out.
         if of_annotator and roles.get("annotator") and (not of_item or len(of_annotator) < len(of_item)):
             result.attributes[name] = of_annotator
         elif of_item and name not in ITEM_ROLES:
             result.item_columns[name] = of_item
-        elif "questions" not in roles and _could_be_question(name, cells):
+        elif (
+            "questions" not in roles
+            and name not in roles.get("details", [])
+            and could_be_question(name, cells)
+        ):
             questions.append(name)
         else:
             unused.append(name)
@@ -143,31 +147,9 @@ def _sort_other_columns(
     return questions
 
 
-def _could_be_question(name: str, cells: list[str]) -> bool:
+def could_be_question(name: str, cells: list[str]) -> bool:
     few = len(set(cells) - {""}) <= min(MOST_ANSWERS_TO_A_QUESTION, len(cells) - 1)
     return few and column_key(name) not in NOT_QUESTIONS
-
-
-def _latest(
-    table: Table,
-    rows: Sequence[int],
-    items: list[str],
-    annotators: list[str],
-    times: list[float],
-    result: Judgments,
-) -> Sequence[int]:
-    """The rows that remain when each annotator keeps one judgment of each item."""
-    # Hashes take far less memory than pairs, and a collision only leads to the exact way below.
-    if len(set(map(hash, zip(items, annotators, strict=True)))) == len(items):
-        return rows
-    latest = {
-        (items[row], annotators[row]): row for row in (sorted(rows, key=times.__getitem__) if times else rows)
-    }
-    if replaced := [row for row in rows if latest[items[row], annotators[row]] != row]:
-        which = "a later one" if times else "one further down"
-        what = f"Judgments left out because the same annotator gave {which} for the same item"
-        result.warn(what, len(replaced), table.where(replaced[0]))
-    return sorted(latest.values())
 
 
 def _spread_questions(table: Table, roles: Roles, result: Judgments) -> tuple[Table, Roles]:
@@ -177,7 +159,7 @@ def _spread_questions(table: Table, roles: Roles, result: Judgments) -> tuple[Ta
         return table, dict(result.mapping)
     asked = values.unify_labels(cells_of(table, roles, "question"), result)
     keys = [values.trimmed(cells_of(table, roles, role)) for role in ("item", "text", "target", "annotator")]
-    if _by_key(keys[0] or keys[1], asked) is not None:
+    if by_key(keys[0] or keys[1], asked) is not None:
         return table, roles | {"question": []}
     values.require_filled(table, asked, "question")
     names = list(dict.fromkeys(asked))

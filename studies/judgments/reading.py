@@ -1,98 +1,139 @@
-"""From a file, an archive or a folder to its judgments."""
+"""From a file, an archive or a folder to its judgments, or to a question about it."""
 
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
 
-from studies.errors import Refusal
-from studies.judgments import doccano, inception, label_studio, mturk, own_answers, polis
-from studies.judgments.best_worst import read_tuples
-from studies.judgments.bundles import Member, archive_members, folder_members
-from studies.judgments.columns import USUAL_NAMES, Columns, Roles, as_roles
-from studies.judgments.layouts import read_layout
-from studies.judgments.result import SHAPES, Judgments
-from studies.tables import Table, parse_table
-from studies.tables.archives import is_archive, is_workbook, open_archive
-from studies.tables.reading import read_file
-from studies.tables.table import listing
+from studies.errors import Refusal, TooLarge
+from studies.judgments.columns import Columns, check_roles
+from studies.judgments.doubts.header import about_equal_names
+from studies.judgments.exports import recognising
+from studies.judgments.layout import Layout
+from studies.judgments.parts import read_parts
+from studies.judgments.questions import Reading, Unclear, reading
+from studies.judgments.result import SHAPES, Judgments, Sample
+from studies.judgments.sources import DATA_SUFFIXES, Source
+from studies.tables import Table
+from studies.tables.framing import NamedTwice, ShortRow
 
-DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".tuples")
 IN_WORDS = {"labels": "labels", "agreement": "agreement", "bws": "best–worst judgments", "spans": "spans"}
+MOST_READINGS = 10
+MOST_TRIES = 60
+CELLS_TRIED = 3_000_000
+"""Over all readings of a question. Those of a larger file are offered untried."""
 
 
 def read_judgments(
-    path: Path, name: str | None = None, shape: str | None = None, columns: Columns | None = None
+    path: Path,
+    name: str | None = None,
+    shape: str | None = None,
+    columns: Columns | None = None,
+    layout: Layout | None = None,
 ) -> Judgments:
-    """Read a file of judgments in any known format, or refuse with the place and the cause.
+    """Read a file of judgments, or refuse with the place and the cause.
 
-    `shape` is the one of `SHAPES` that the caller wants; without it, the file decides. `columns`
-    names columns by role, such as `{"annotator": "who"}` or `{"annotators": ["Ann", "Bo"]}`.
+    What `layout` leaves open is proposed from the file. Where that leaves a doubt, the refusal is `Unclear`, and
+    has a layout for each likely reading. `shape` is the one of `SHAPES` that the caller wants, and `columns`
+    names columns by role, such as `{"annotators": ["Ann", "Bo"]}`: both go before the layout's own.
     A .tuples file gives a `design` and no judgments; any other file without judgments is refused.
     """
-    name = name or path.name
     if shape is not None and shape not in SHAPES:
         raise Refusal(f"Judgments cannot be read as '{shape}'. Choose one of {', '.join(SHAPES)}.")
-    result = _read_members(name, _members(path, name), as_roles(columns or {}), shape)
-    if shape and result.shape != shape:
-        raise Refusal(f"{name} holds {IN_WORDS[result.shape]} ({result.format}), not {IN_WORDS[shape]}.")
+    layout = (layout or Layout()).but(**Layout.model_validate({"shape": shape, "columns": columns}).decided())
+    check_roles(layout.columns)
+    source = Source(path, name or path.name)
+    try:
+        return _read(source, layout)
+    except Unclear as unclear:
+        unclear.sample = source.sample()
+        tries = min(MOST_TRIES, CELLS_TRIED // max(source.cells(), 1))
+        found = _final_readings(source, layout, unclear.readings, count(tries, -1))
+        unclear.readings = list(islice(_distinct(found), MOST_READINGS))
+        raise
+
+
+def read_sample(path: Path, name: str, layout: Layout) -> Sample:
+    """The top of a file whose judgments could not be read."""
+    source = Source(path, name)
+    _tables(source, layout)
+    return source.sample()
+
+
+def _final_readings(
+    source: Source, layout: Layout, answers: list[Reading], left: Iterator[int]
+) -> Iterator[Reading]:
+    """Each answer, with the answers to whatever would be asked next. Those that lead to a refusal are dropped."""
+    for answer in answers:
+        answer.layout = layout.but(**answer.changes)
+        try:
+            if answer.layout == layout:
+                continue
+            if next(left) > 0:
+                answer.counts = _read(source, answer.layout).counts()
+            yield answer
+        except Unclear as further:
+            for last in islice(
+                _final_readings(source, answer.layout, further.readings, left), MOST_READINGS - 3
+            ):
+                yield Reading(f"{answer.words}. {last.words}", {}, last.layout, last.counts)
+        except TooLarge:
+            raise
+        except Refusal:
+            continue
+
+
+def _distinct(readings: Iterator[Reading]) -> Iterator[Reading]:
+    seen: list[Layout] = []
+    for one in readings:
+        if one.layout not in seen:
+            seen.append(one.layout)
+            yield one
+
+
+def _read(source: Source, layout: Layout) -> Judgments:
+    name = source.name
+    result = recognising.read_members(name, source.members, layout)
+    if result is None:
+        tables = _tables(source, layout)
+        if not layout.plain:
+            result = recognising.read_tables(name, list(tables.values()), layout)
+        if result is None:
+            result = read_parts(name, tables, layout)
+        used = [table for title, table in tables.items() if title in (result.layout.sheets or tables)]
+        result.warnings[:0] = source.warnings + [warning for table in used for warning in table.warnings]
+        result.layout, result.sample = (
+            _with_framing(result.layout, used or list(tables.values())),
+            source.sample(),
+        )
+    if layout.shape and result.shape != layout.shape:
+        raise Refusal(
+            f"{name} holds {IN_WORDS[result.shape]} ({result.format}), not {IN_WORDS[layout.shape]}."
+        )
     if not len(result) and not result.design:
         raise Refusal(f"{name} holds no judgments.")
-    result.name = name
+    result.name, result.layout = name, result.layout.but(shape=result.shape)
     result.mapping = {role: names for role, names in result.mapping.items() if names}
     result.warnings = list(dict.fromkeys(result.warnings))
     return result
 
 
-def _members(path: Path, name: str) -> list[Member]:
-    if path.is_dir():
-        return folder_members(name, path)
-    data = read_file(path, name)
-    if is_archive(data) and not is_workbook(archive := open_archive(name, data)):
-        return archive_members(name, archive)
-    return [Member(PurePosixPath(name), len(data), lambda: data)]
+def _tables(source: Source, layout: Layout) -> dict[str, Table]:
+    members = source.members
+    if len(members) != 1:
+        data = [member for member in members if member.path.suffix.lower() in DATA_SUFFIXES]
+        members = recognising.members_of_export(members) or data
+    try:
+        return source.tables(members, layout)
+    except NamedTwice as error:
+        raise about_equal_names(error) from None
+    except ShortRow as error:
+        rows = [*(layout.skip_rows or ()), error.row]
+        raise Unclear(str(error), [reading(f"Row {error.row} is skipped", skip_rows=rows)]) from None
 
 
-def _read_members(name: str, members: list[Member], named: Roles, shape: str | None) -> Judgments:
-    if any(map(inception.is_cas, members)):
-        return inception.read_inception(name, members, named, shape)
-    if len(members) > 1:
-        of_polis = [member for member in members if member.path.name.lower().endswith(polis.FILES)]
-        members = of_polis or [member for member in members if member.path.suffix.lower() in DATA_SUFFIXES]
-    if not members:
-        raise Refusal(f"{name} holds no table of judgments. Save the table as CSV or XLSX.")
-    if len(members) == 1 and members[0].path.suffix.lower() == ".tuples":
-        return read_tuples(members[0].read(), name)
-    several = Refusal(
-        f"{name} holds several files that do not make one export: "
-        f"{listing([str(member.path) for member in members])}. Choose one of them."
-    )
-    paths = [member.path for member in members]
-    of_doccano = all(path.suffix.lower() in (".jsonl", ".json") for path in paths)
-    one_of_polis = all(path.name.lower().endswith(polis.FILES) for path in paths) and len(paths) <= 3
-    if len(members) > 1 and not of_doccano and not one_of_polis:
-        raise several
-    expect = USUAL_NAMES + [column for columns in named.values() for column in columns]
-    tables = [parse_table(member.read(), str(member.path), expect=expect) for member in members]
-    result = _read_tables(name, tables, named, shape)
-    if result is None:
-        raise several
-    result.warnings[:0] = [warning for table in tables for warning in table.warnings]
-    return result
-
-
-def _read_tables(name: str, tables: list[Table], named: Roles, shape: str | None) -> Judgments | None:
-    counts = [sum(map(test, tables)) for test in (polis.is_votes, polis.is_matrix, polis.is_comments)]
-    if sum(counts) >= len(tables) and max(counts) == 1:
-        return polis.read_polis(name, tables, shape)
-    if all(map(doccano.is_export, tables)):
-        return doccano.read_doccano(name, tables, named, shape)
-    if len(tables) > 1:
-        return None
-    (table,) = tables
-    if not len(table):
-        raise Refusal(f"{name} has a header but no rows.")
-    if label_studio.is_export(table):
-        return label_studio.read_label_studio(table, named, shape)
-    if mturk.is_export(table):
-        return mturk.read_mturk(table, named, shape)
-    if own_answers.is_export(table):
-        return own_answers.read_own_answers(table, named, shape)
-    return read_layout(table, named, shape)
+def _with_framing(layout: Layout, tables: list[Table]) -> Layout:
+    """Whatever the tables have in common about their place."""
+    for key in ("encoding", "separator", "header"):
+        if len(found := {getattr(table.framing, key) for table in tables}) == 1:
+            layout = layout.otherwise(**{key: found.pop()})
+    return layout

@@ -9,6 +9,8 @@ from studies.errors import Refusal
 from studies.tables import Table, limits
 
 T = TypeVar("T")
+SET_MARK = " + "
+"""Between the labels of a set, which count as one label."""
 
 
 class Reshaped(Table):
@@ -17,7 +19,7 @@ class Reshaped(Table):
         self._place = place
 
     def where(self, index: int) -> str:
-        return self._place(index)
+        return self._place(self.numbers[index])
 
 
 def from_records(name: str, records: Sequence[dict[str, str]], places: Sequence[str]) -> Table:
@@ -32,13 +34,15 @@ def from_records(name: str, records: Sequence[dict[str, str]], places: Sequence[
 
 def pick(values: Sequence[T], indices: Iterable[int]) -> list[T]:
     """The values at these places. Nothing stays nothing."""
+    if indices == range(len(values)):
+        return list(values)
     return list(map(values.__getitem__, indices)) if values else []
 
 
 def as_cell(value: Any) -> str:
     """A JSON value as a label or id. Several choices become one label, whatever their order."""
     if isinstance(value, list):
-        return " + ".join(sorted(map(as_cell, value)))
+        return SET_MARK.join(sorted(map(as_cell, value)))
     if value is None or isinstance(value, str):
         return value or ""
     return json.dumps(value, ensure_ascii=False)

@@ -1,9 +1,11 @@
 """What a file of judgments holds, whatever its format."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-SHAPES = ("labels", "agreement", "bws", "spans")
+from studies.judgments.layout import Layout, Shape
+
+SHAPES: tuple[str, ...] = get_args(Shape)
 
 
 class Span(NamedTuple):
@@ -14,6 +16,19 @@ class Span(NamedTuple):
     quote: str
     target: str
     stance: str
+
+
+@dataclass
+class Sample:
+    """The top of the file's first table as it stands there, for someone who chooses a layout."""
+
+    columns: list[str] = field(default_factory=list)
+    rows: dict[int, list[str]] = field(default_factory=dict)
+    """By their numbers in the file."""
+    sheets: list[str] = field(default_factory=list)
+    """The sheets or files to choose from."""
+    encoding: str | None = None
+    accented: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -33,6 +48,11 @@ class Judgments:
     name: str
     format: str
     shape: str
+    # How the file was read. Passed back, it gives the same judgments without a question.
+    layout: Layout = field(default_factory=Layout)
+    sample: Sample = field(default_factory=Sample)
+    # The file does not say who gave which judgment, and `annotators` only number those of each item.
+    anonymous: bool = False
     # The file's columns by role, for a preview. A changed copy can be passed back as `columns`.
     mapping: dict[str, list[str]] = field(default_factory=dict)
     # All the columns from which a mapping can choose.
@@ -66,6 +86,10 @@ class Judgments:
     def ordered_ids(self) -> list[str]:
         """In an order of their own, 2 before 10, so that shuffling the file's rows changes no interval."""
         return sorted(sorted(self.item_ids), key=len)
+
+    def counts(self) -> dict[str, int]:
+        people = 0 if self.anonymous else len(set(self.annotators))
+        return {"judgments": len(self), "items": len(self.item_ids), "annotators": people}
 
     def warn(self, what: str, count: int, where: str) -> None:
         """Note something that may have happened many times, with its first place."""

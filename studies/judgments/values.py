@@ -13,20 +13,33 @@ from studies.tables import Table
 from studies.tables.table import listing, shorten
 
 VOTES = {
-    **dict.fromkeys(["agree", "agreed", "yes", "y", "true", "1", "+1"], "agree"),
-    **dict.fromkeys(["disagree", "disagreed", "no", "n", "false", "-1", "−1"], "disagree"),
+    **dict.fromkeys(["agree", "agreed", "yes", "y", "true", "1"], "agree"),
+    **dict.fromkeys(["disagree", "disagreed", "no", "n", "false", "-1"], "disagree"),
     **dict.fromkeys(["pass", "passed", "skip", "skipped", "unsure", "abstain"], "pass"),
     "": "",
 }
-LOOKS_MISSING = {"na", "n/a", "#n/a", "nan", "null", "-", "?", "."}
-WHOLE_NUMBER = re.compile(r"^([+\-−]?\d+)\.0+$")
+NEVER_A_LABEL = {"nan", "#n/a", "#nv", "#null!", "<na>", "#div/0!", "#ref!", "#value!"}
+NEVER_A_NUMBER = {"na", "null", "none", ".", "sysmis", "missing"}
+LOOKS_MISSING = (
+    NEVER_A_LABEL | (NEVER_A_NUMBER - {"none"}) | {"n/a", "n.a.", "k.a.", "-", "--", "–", "—", "?"}
+)
+NUMBER = re.compile(r"[+\-−]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})")
 # Seconds would put this in the year 5138.
 FIRST_MILLISECOND_TIME = 1e11
 
 
 def label_key(label: str) -> str:
     """Equal for two spellings of one label. A data frame writes 1 as 1.0 in a column with gaps."""
-    return WHOLE_NUMBER.sub(r"\1", unicodedata.normalize("NFC", " ".join(label.split())).casefold())
+    key = unicodedata.normalize("NFC", " ".join(label.split())).casefold()
+    if NUMBER.fullmatch(key):
+        key = re.sub(r"^(-?)\.", r"\g<1>0.", key.lstrip("+").replace("−", "-"))
+        return key.rstrip("0").rstrip(".") if "." in key else key
+    return key
+
+
+def number_in(key: str) -> float | None:
+    """The number that a label's key spells, with either decimal mark."""
+    return float(key.replace(",", ".")) if NUMBER.fullmatch(key) else None
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -58,12 +71,8 @@ def unify_labels(cells: list[str], result: Judgments) -> list[str]:
     if mixed:
         examples = "; ".join(map(listing, mixed[:5]))
         result.warnings.append(f"Spellings of the same label were treated as one: {examples}.")
-    if odd := [labels[0] for key, labels in spellings.items() if key in LOOKS_MISSING]:
-        result.warnings.append(
-            f"Counted as a label: {listing(odd)}. If it stands for no answer, leave those cells empty."
-        )
     usual = {label: labels[0].strip() for labels in spellings.values() for label in labels}
-    return list(map(usual.__getitem__, cells))
+    return cells if all(map(str.__eq__, usual, usual.values())) else list(map(usual.__getitem__, cells))
 
 
 def are_votes(cells: list[str]) -> bool:
@@ -76,7 +85,7 @@ def as_votes(table: Table, cells: list[str], result: Judgments) -> list[str]:
     keys = {cell: label_key(cell) for cell in dict.fromkeys(cells)}
     others = set(keys.values()) - {"0", ""}
     meanings = dict(VOTES)
-    if others & {"-1", "−1"} and others <= {"1", "+1", "-1", "−1"}:
+    if "-1" in others and others <= {"1", "-1"}:
         meanings["0"] = "pass"
     elif others == {"1"} and "0" in keys.values():
         meanings["0"] = "disagree"

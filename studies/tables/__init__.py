@@ -1,6 +1,7 @@
 """The one table reader: CSV, TSV, JSON Lines, JSON and XLSX as people save them, every cell a string."""
 
+from studies.tables.framing import Framing
 from studies.tables.reading import parse_table, read_table
 from studies.tables.table import Table, column_key
 
-__all__ = ["Table", "column_key", "parse_table", "read_table"]
+__all__ = ["Framing", "Table", "column_key", "parse_table", "read_table"]

@@ -4,11 +4,13 @@ import csv
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, TextIO
 
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
+from studies.tables.framing import Framing
 from studies.tables.grid import Row, build_table, filled, find_header, is_blank, matches, top_rows
 from studies.tables.table import Table
 
@@ -21,44 +23,46 @@ QUOTED_CELL = re.compile(r'"(?:[^"]++|"")*+"')
 csv.field_size_limit(limits.MAX_CELL_CHARACTERS)
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     separator: str
     quoted: bool = True
     spaced: bool = False
 
 
-def read_delimited(name: str, text: TextIO, expected: Collection[str]) -> Table:
+def read_delimited(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
     if max(map(len, text), default=0) > limits.MAX_CELL_CHARACTERS:
         raise TooLarge(f"{name} has a line longer than {limits.MAX_CELL_CHARACTERS:,} characters.")
     text.seek(0)
     declared = DECLARATION.fullmatch(text.readline(100))
-    layout = _find_layout(text, declared[1] if declared else SEPARATORS + SINGLE_COLUMN, expected)
+    separators = framing.separator or (declared[1] if declared else SEPARATORS + SINGLE_COLUMN)
+    dialect = _find_dialect(text, separators, expected)
+    framing = replace(framing, separator=dialect.separator.strip(SINGLE_COLUMN) or None)
     try:
-        return build_table(name, _rows(text, layout), expected, delimited=True)
+        return build_table(name, _rows(text, dialect), expected, framing, delimited=True)
     except csv.Error as error:
-        raise _explain(name, text, layout, str(error)) from None
+        raise _explain(name, text, dialect, str(error)) from None
 
 
-def _rows(text: TextIO, layout: Layout, strict: bool = True) -> Iterator[Row]:
+def _rows(text: TextIO, dialect: Dialect, strict: bool = True) -> Iterator[Row]:
     text.seek(0)
     if not DECLARATION.fullmatch(text.readline(100)):
         text.seek(0)
     return csv.reader(
         text,
-        delimiter=layout.separator,
-        quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
-        skipinitialspace=layout.spaced,
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
+        skipinitialspace=dialect.spaced,
         strict=strict,
     )
 
 
-def _find_layout(text: TextIO, separators: str, expected: Collection[str]) -> Layout:
+def _find_dialect(text: TextIO, separators: str, expected: Collection[str]) -> Dialect:
     trials = [_try_separator(text, separator, expected) for separator in separators]
     _, separator, start, header = max(trials, key=lambda trial: trial[0])
     if separator == "\t":
-        return Layout(separator, quoted=not _quotes_are_text(text, start, len(header)))
+        return Dialect(separator, quoted=not _quotes_are_text(text, start, len(header)))
     spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:]) and header[0][:1] != " "
-    return Layout(separator, spaced=spaced)
+    return Dialect(separator, spaced=spaced or separator == " ")
 
 
 def _try_separator(
@@ -67,7 +71,7 @@ def _try_separator(
     """How well a separator fits the first rows, with the place and cells of the header that it gives."""
     top: list[Row] = []
     with suppress(csv.Error):
-        top.extend(top_rows(_rows(text, Layout(separator), strict=False)))
+        top.extend(top_rows(_rows(text, Dialect(separator), strict=False)))
     start = find_header(top, expected)
     if start is None:
         return (-1,), separator, 0, []
@@ -90,7 +94,7 @@ def _quotes_are_text(text: TextIO, start: int, width: int) -> bool:
     strays: Row = []
     row: Row = []
     try:
-        for row in islice(_rows(text, Layout("\t", quoted=False)), start, None):
+        for row in islice(_rows(text, Dialect("\t", quoted=False)), start, None):
             if len(row) != width and not is_blank(row):
                 return False
             if len(strays) < 2 and '"' in "".join(row):
@@ -104,10 +108,10 @@ def _quotes_are_text(text: TextIO, start: int, width: int) -> bool:
     return bool(strays)
 
 
-def _explain(name: str, text: TextIO, layout: Layout, error: str) -> Refusal:
+def _explain(name: str, text: TextIO, dialect: Dialect, error: str) -> Refusal:
     number = 1
     with suppress(csv.Error):
-        for _ in _rows(text, layout):
+        for _ in _rows(text, dialect):
             number += 1
     where = f"{name}, row {number}"
     if "field limit" in error:

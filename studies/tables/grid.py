@@ -1,11 +1,14 @@
 """From rows of cells, as a CSV file or a sheet has them, to a table: the header, and what to leave out."""
 
 from array import array
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, pairwise, zip_longest
 
 from studies.errors import Refusal
 from studies.tables import limits
+from studies.tables.framing import Framing, NamedTwice, ShortRow
 from studies.tables.table import Table, column_key, shorten
 
 Row = list[str]
@@ -72,18 +75,30 @@ def _under_title(top: Sequence[Row], used: list[int]) -> int:
     return used[0]
 
 
-def build_table(name: str, rows: Iterator[Row], expected: Collection[str], *, delimited: bool) -> Table:
+def build_table(
+    name: str, rows: Iterator[Row], expected: Collection[str], framing: Framing, *, delimited: bool
+) -> Table:
     """In `delimited` text, a cell past the last heading means that a separator has split a text."""
-    top = list(top_rows(rows))
-    start = find_header(top, expected)
-    if start is None:
+    if skipped := set(framing.skip_rows):
+        rows = ([] if number in skipped else row for number, row in enumerate(rows, 1))
+    top = list(islice(rows, framing.header + framing.header_rows)) if framing.header else []
+    top += top_rows(rows)
+    found = find_header(top, expected)
+    if found is None:
         raise Refusal(f"{name} is empty.")
-    header = [cell.strip().lstrip("\ufeff") for cell in top[start]]
-    while delimited and header and not header[-1]:
-        header.pop()
+    number = found + 1 if framing.header is None else framing.header
+    end = number and number - 1 + framing.header_rows
+    if number:
+        header = _joined(top[number - 1 : end])
+        if is_blank(header):
+            raise Refusal(f"{name}, row {number} is empty, so it cannot be the header.")
+        while delimited and not header[-1]:
+            header.pop()
+    else:
+        header = [""] * max(map(len, top))
     limits.check_shape(name, 0, len(header))
-    _check_distinct(f"{name}, row {start + 1}", header)
-    columns, numbers = _collect(name, chain(top[start + 1 :], rows), len(header), start + 2)
+    header = _distinct(name, header, number, chosen=framing.header is not None)
+    columns, numbers = _collect(name, chain(top[end:], rows), len(header), end + 1)
     cells = {}
     for place, (heading, column) in enumerate(zip(header, columns, strict=True), 1):
         if not heading and not is_blank(column):
@@ -95,20 +110,40 @@ def build_table(name: str, rows: Iterator[Row], expected: Collection[str], *, de
     if not cells:
         raise Refusal(f"{name} is empty.")
     table = Table(name, cells, numbers)
-    if not all(map(is_blank, top[:start])):
-        table.warnings.append(f"{name}: row {start + 1} is the header; what stands above it was left out.")
+    table.framing = replace(framing, header=number)
+    if framing.header is None and not all(map(is_blank, top[:found])):
+        table.warnings.append(f"{name}: row {number} is the header; what stands above it was left out.")
     return table
 
 
-def _check_distinct(where: str, header: Row) -> None:
-    seen = set()
-    for heading in filter(None, header):
-        if heading.casefold() in seen:
-            raise Refusal(
-                f"{where}: two columns are named '{shorten(heading)}'. "
-                "The table must start with a row that gives each column a name of its own."
-            )
-        seen.add(heading.casefold())
+def _joined(rows: Sequence[Row]) -> Row:
+    """One name for each column. A name in an upper row also holds for the empty cells to its right."""
+    parts = [[cell.strip().lstrip("\ufeff") for cell in row] for row in rows]
+    columns = [list(names) for names in zip_longest(*parts, fillvalue="")]
+    for left, names in pairwise(columns):
+        if names[-1]:
+            names[:-1] = [name or before for name, before in zip(names[:-1], left, strict=False)]
+    return [" ".join(filter(None, names)) for names in columns]
+
+
+def _distinct(name: str, header: Row, number: int, *, chosen: bool) -> Row:
+    """Where the user has chosen the header, a name that comes again is numbered."""
+    counts = Counter[str]()
+    names = []
+    for heading in header:
+        own = heading
+        while own and counts[own.casefold()]:
+            if not chosen:
+                raise NamedTwice(
+                    f"{name}, row {number}: two columns are named '{shorten(heading)}'. "
+                    "The table must start with a row that gives each column a name of its own.",
+                    number,
+                )
+            counts[heading.casefold()] += 1
+            own = f"{heading} ({counts[heading.casefold()]})"
+        counts[own.casefold()] += 1
+        names.append(own)
+    return names
 
 
 def _collect(name: str, rows: Iterator[Row], width: int, number: int) -> tuple[list[Row], Sequence[int]]:
@@ -131,9 +166,10 @@ def _collect(name: str, rows: Iterator[Row], width: int, number: int) -> tuple[l
     # Some programs, MTurk among them, write no cells for last columns that are empty throughout.
     for length, row_number in short_rows.items():
         if any(map(any, columns[length:])):
-            raise Refusal(
+            raise ShortRow(
                 f"{name}, row {row_number} has only {length} of the header's {width} cells. "
-                "The file may be cut off, or a text with a line break lacks quotation marks around it."
+                "The file may be cut off, or a text with a line break lacks quotation marks around it.",
+                row_number,
             )
     return columns, numbers
 

@@ -1,9 +1,13 @@
 """A table that has been read, held by column."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
+from itertools import compress
+from typing import Self
 
 from studies.errors import Refusal
+from studies.tables.framing import Framing
 
 IGNORED_IN_NAMES = re.compile(r"[\s_\-\ufeff\u200b]+")
 
@@ -35,13 +39,20 @@ class Table:
         self.name = name
         self.columns = list(cells)
         self.warnings: list[str] = []
+        self.framing = Framing()
+        """Where the table was found."""
+        self.sheets: list[str] = []
+        """All of its workbook's that hold something."""
+        self.accented: list[str] = []
+        """Words that show whether the encoding is right."""
+        self.numbers = numbers
+        """Each row's number in the file."""
         self._cells = cells
-        self._numbers = numbers
         self._unit = unit
         self._by_key = {column_key(column): column for column in reversed(self.columns)}
 
     def __len__(self) -> int:
-        return len(self._numbers)
+        return len(self.numbers)
 
     def find(self, *names: str) -> str | None:
         """The first of these columns that exists, as the file spells it."""
@@ -71,4 +82,21 @@ class Table:
 
     def where(self, index: int) -> str:
         """The place of the row with this index (from 0), counted as the user sees it in the file."""
-        return f"{self.name}, {self._unit} {self._numbers[index]}"
+        return f"{self.name}, {self._unit} {self.numbers[index]}"
+
+    def without(self, numbers: Collection[int]) -> Self:
+        """The table less the rows with these numbers."""
+        if not numbers:
+            return self
+        left_out = set(numbers)
+        kept = [number not in left_out for number in self.numbers]
+        table = copy(self)
+        table.numbers = list(compress(self.numbers, kept))
+        table._cells = {name: list(compress(cells, kept)) for name, cells in self._cells.items()}
+        return table
+
+    def replacing(self, cells: dict[str, list[str]]) -> Self:
+        """The table with other cells in some of its columns."""
+        table = copy(self)
+        table._cells = self._cells | cells
+        return table

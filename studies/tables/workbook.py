@@ -5,6 +5,8 @@ import io
 import re
 import zipfile
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from decimal import Decimal
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -12,6 +14,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from studies.errors import Refusal
 from studies.tables import limits
 from studies.tables.archives import is_workbook, open_archive, unpack
+from studies.tables.framing import Framing
 from studies.tables.grid import Row, build_table, find_header, matches, top_rows
 from studies.tables.table import Table, listing
 
@@ -20,28 +23,69 @@ FIRST_ROUNDED = 10**15
 CELL_WITH_CONTENT = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,12})["'][^<>]*+(?<!/)>""")
 
 
-def read_workbook(name: str, data: bytes, expected: Collection[str]) -> Table:
-    archive = open_archive(name, data)
-    if not is_workbook(archive):
-        raise Refusal(
-            f"{name} is a ZIP archive or a document, not an XLSX workbook. "
-            "Unpack it, or save the table as XLSX or CSV."
-        )
-    for member in archive.infolist():
-        _check_extent(name, archive, member)
-    try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+class Workbook:
+    """`fits` has each visible sheet that holds something, with the number of expected columns in its header."""
+
+    def __init__(self, name: str, data: bytes, expected: Collection[str]) -> None:
+        self.name, self._expected = name, expected
+        archive = open_archive(name, data)
+        if not is_workbook(archive):
+            raise Refusal(
+                f"{name} is a ZIP archive or a document, not an XLSX workbook. "
+                "Unpack it, or save the table as XLSX or CSV."
+            )
+        for member in archive.infolist():
+            _check_extent(name, archive, member)
+        self._open: CalamineSheet | None = None
+        with self._refusing_damage():
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             titles = [
                 sheet.name
-                for sheet in book.sheets_metadata
+                for sheet in self._book.sheets_metadata
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
-            sheet, others = _choose_sheet(name, book, titles, expected)
-            table = build_table(name, _rows(name, sheet), expected, delimited=False)
-    except (CalamineError, OverflowError) as error:
-        raise Refusal(f"{name} is a damaged workbook ({error}). Save it again as XLSX or CSV.") from None
-    if others:
-        table.warnings.append(f"{name}: only the sheet '{sheet.name}' was read, not {listing(others)}.")
+            self.fits = {title: fit for title in titles if (fit := self._fit(title)) is not None}
+        if not self.fits:
+            raise Refusal(f"{name} is empty.")
+
+    def read(self, title: str, framing: Framing, name: str) -> Table:
+        if title not in self.fits:
+            raise Refusal(f"{self.name} has no sheet '{title}'. Its sheets are {listing(list(self.fits))}.")
+        with self._refusing_damage():
+            rows = _rows(name, self._sheet(title))
+            table = build_table(name, rows, self._expected, replace(framing, sheet=title), delimited=False)
+        table.sheets = list(self.fits)
+        return table
+
+    def _sheet(self, title: str) -> CalamineSheet:
+        """Only one is held at a time."""
+        if self._open is None or self._open.name != title:
+            self._open = self._book.get_sheet_by_name(title)
+        return self._open
+
+    def _fit(self, title: str) -> int | None:
+        sheet = self._sheet(title)
+        top = list(top_rows([str(cell) for cell in row] for row in sheet.iter_rows())) if sheet.height else []
+        start = find_header(top, self._expected)
+        return None if start is None else matches(top[start], self._expected)
+
+    @contextmanager
+    def _refusing_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (CalamineError, OverflowError) as error:
+            raise Refusal(
+                f"{self.name} is a damaged workbook ({error}). Save it again as XLSX or CSV."
+            ) from None
+
+
+def read_workbook(name: str, data: bytes, expected: Collection[str], framing: Framing) -> Table:
+    """The sheet that was chosen, or else the first with the most expected columns."""
+    book = Workbook(name, data, expected)
+    title = framing.sheet or max(book.fits, key=book.fits.__getitem__)
+    table = book.read(title, framing, name)
+    if not framing.sheet and (others := [other for other in book.fits if other != title]):
+        table.warnings.append(f"{name}: only the sheet '{title}' was read, not {listing(others)}.")
     return table
 
 
@@ -60,24 +104,6 @@ def _check_extent(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))
-
-
-def _choose_sheet(
-    name: str, book: CalamineWorkbook, titles: list[str], expected: Collection[str]
-) -> tuple[CalamineSheet, list[str]]:
-    """The first sheet with the most expected columns, and the names of the others that hold something."""
-    best, most, used = None, -1, []
-    for title in titles:
-        sheet = book.get_sheet_by_name(title)
-        top = list(top_rows([str(cell) for cell in row] for row in sheet.iter_rows())) if sheet.height else []
-        start = find_header(top, expected)
-        if start is not None:
-            used.append(title)
-            if (found := matches(top[start], expected)) > most:
-                best, most = sheet, found
-    if best is None:
-        raise Refusal(f"{name} is empty.")
-    return best, [title for title in used if title != best.name]
 
 
 def _rows(name: str, sheet: CalamineSheet) -> Iterator[Row]:

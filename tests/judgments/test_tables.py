@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from studies.errors import Refusal
-from studies.judgments import UnknownColumns
+from studies.judgments import Layout, Unclear, UnknownColumns
 from studies.tables.writing import csv_lines
 from tests.judgments.samples import triples, warned
 
@@ -37,7 +37,7 @@ def test_layouts_give_the_same_judgments_and_their_mapping_reads_them_again(read
 
 def test_unknown_columns_can_be_named(read):
     content = "doc,who,verdict\n007,ann,None\n007,bo,favor\n7,ann,favor\n"
-    with pytest.raises(UnknownColumns, match="annotator=COLUMN") as refusal:
+    with pytest.raises(UnknownColumns, match="no judgments were recognised") as refusal:
         read(content)
     assert refusal.value.columns == ["doc", "who", "verdict"]
     assert triples(read(content, columns={"item": "doc", "annotator": "WHO", "label": "verdict"})) == EXPECTED
@@ -81,14 +81,13 @@ def test_an_item_with_two_targets_is_two_items(read, content):
 
 
 def test_spellings_of_a_label_become_one(read):
-    result = read(labelled("FAVOR ", "favor", "favor", "1", "1.0", "01", "NA"))
+    result = read(labelled("FAVOR ", "favor", "favor", "1", "1.0", "01", "NA"), layout=Layout(missing=[]))
     assert result.labels == ["favor", "favor", "favor", "1", "1", "01", "NA"]
     assert warned(result, "'favor', 'FAVOR '")
-    assert warned(result, "Counted as a label: 'NA'")
 
 
 def test_of_two_judgments_the_later_stands(read):
-    result = read(LONG + "a,ann,x\na,ann,y\na,ann,\n")
+    result = read(LONG + "a,ann,x\na,ann,y\na,ann,\n", layout=Layout(repeats="last"))
     assert result.labels == ["y"]
     assert warned(result, "one further down for the same item: 1 (file.csv, row 2)")
     result = read("item,annotator,label,time\na,ann,x,2020-01-06T12:00:00Z\na,ann,y,1578311999000\n")
@@ -135,7 +134,7 @@ def test_wide_tables_leave_out_what_is_no_annotator(read):
 
 def test_two_series_of_columns_need_a_choice(read):
     content = "id,stance1,stance2,irony1,irony2\na,yes,no,no,no\n"
-    with pytest.raises(UnknownColumns, match="several series"):
+    with pytest.raises(Unclear, match="several series"):
         read(content)
     assert read(content, columns={"annotators": "stance1,stance2"}).labels == ["yes", "no"]
 
@@ -203,9 +202,14 @@ ids = st.sampled_from(["007", "7", "1234567890123456789", "NA", "a,b", 'q"', "ðŸ
 @given(st.dictionaries(st.tuples(ids, st.sampled_from(["r1", "r2", "r3"])), ids, min_size=1))
 def test_long_and_wide_keep_every_judgment(read, labels):
     expected = sorted((*key, label) for key, label in labels.items())
-    assert triples(read("".join(csv_lines(["item", "annotator", "label"], expected)))) == expected
+    exact = Layout(missing=[], label_separator="", skip_rows=[], skip_annotators=[])
+    content = "".join(csv_lines(["item", "annotator", "label"], expected))
+    assert triples(read(content, layout=exact)) == expected
     people = ["r1", "r2", "r3"]
     rows = [[item, *(labels.get((item, who)) for who in people)] for item in {item for item, _ in labels}]
     assert (
-        triples(read("".join(csv_lines(["item", *people], rows)), columns={"annotators": people})) == expected
+        triples(
+            read("".join(csv_lines(["item", *people], rows)), columns={"annotators": people}, layout=exact)
+        )
+        == expected
     )

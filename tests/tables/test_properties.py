@@ -16,7 +16,9 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 awkward = st.sampled_from(
     [*',;\t|"\r\n =\\', "\r\n", "🙂", "é", "007", "NA", "text", "\ufeff", "_x000D_", "\u2028"]
 )
-cells = st.lists(awkward | st.characters(codec="utf-8", exclude_characters="\0"), max_size=6).map("".join)
+cells = st.lists(awkward | st.characters(codec="utf-8", exclude_categories=["Cc", "Cs"]), max_size=6).map(
+    "".join
+)
 tables = st.lists(
     st.fixed_dictionaries({"id": st.integers(0, 10**19).map(str), "text": cells, "label": cells}),
     min_size=1,

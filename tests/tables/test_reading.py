@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from studies.errors import Refusal, TooLarge
-from studies.tables import limits, parse_table, read_table
+from studies.tables import Framing, limits, parse_table, read_table
 
 EXPECT = ["id", "text"]
 ROWS = [
@@ -114,10 +114,58 @@ def test_utf8_that_looks_like_noise_is_still_utf8():
     assert rows(f"text\n{text}\n") == [{"text": text}]
 
 
-def test_windows_1252_is_announced_even_if_only_the_last_letter_shows_it():
+def test_an_old_encoding_is_announced_even_if_only_the_last_letter_shows_it():
     table = read(("id,text\n" + "1,plain\n" * 5000 + "2,café\n").encode("cp1252"))
     assert table.column("text")[-1] == "café"
-    assert "Windows-1252" in table.warnings[0]
+    assert "which gives 'café'" in table.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "Příliš mnoho řidičů jezdí přes naše náměstí, a děti se bojí."),
+        ("cp1252", "Les élèves préfèrent aller à l’école à vélo, même en hiver."),
+        ("cp1251", "Велосипедные дорожки нужны каждому большому городу."),
+        ("shift_jis", "自転車の道路をもっと広くするべきだと思います。"),
+        ("utf-16-le", "Größere Radwege für alle"),
+    ],
+)
+def test_other_alphabets(encoding, text):
+    assert rows(f'id,text\n1,"{text}"\n'.encode(encoding)) == [{"id": "1", "text": text}]
+
+
+def test_a_chosen_encoding_stands_or_is_refused():
+    content = "text\nè\n".encode("cp1252")
+    table = parse_table(content, "a.csv", framing=Framing("windows-1250"))
+    assert (table.column("text"), table.framing.encoding, table.accented) == (["č"], "Windows-1250", ["č"])
+    for encoding, cause in (
+        ("utf-8", "line 2 is not text in UTF-8"),
+        ("klingon", "no encoding"),
+        ("zlib", "no encoding"),
+    ):
+        with pytest.raises(Refusal, match=cause):
+            parse_table(content, "a.csv", framing=Framing(encoding))
+
+
+@pytest.mark.parametrize("header", ["BMI", "ID3", "MZ", "OTTO", "RIFF", "paid"])
+def test_text_is_not_taken_for_something_else(header):
+    text = "1+AGE- and ~{<:Ky2;S{#,NpJ)l6HK!#~} 1.23457E+18"
+    assert rows(f'{header},text\n1.23457E+18,"{text}"\n') == [{header: "1.23457E+18", "text": text}]
+
+
+def test_the_header_can_be_chosen():
+    def columns(content, **framing):
+        return parse_table(content.encode(), "a.csv", framing=Framing(**framing)).columns
+
+    assert columns("a,b\n1,2\n", header=0) == ["column 1", "column 2"]
+    assert columns("x,y\na,a\n1,2\n", header=2) == ["a", "a (2)"]
+    assert columns(",Ann,,Bo,\nid,x,y,x,y\n1,2,3,4,5\n", header=1, header_rows=2) == [
+        "id",
+        "Ann x",
+        "Ann y",
+        "Bo x",
+        "Bo y",
+    ]
 
 
 def test_last_columns_that_are_empty_throughout_may_be_left_off():
@@ -161,14 +209,11 @@ def test_a_workbook_gives_what_its_cells_show():
         ("id,text,\n1,b, c\n", "row 2 has 3 cells"),
         ("id,text\n1,a\n2", "row 3 has only 1"),
         ("id,text,Text\n1,a,b\n", "row 1: two columns are named 'Text'"),
-        ("id,text\n1,a\0\n", "line 2 contains a NUL"),
+        ("id,text\n1,a\0\n", "is not text"),
         ("id,text\n1.23457E+18,a\n", "row 2: 'id' is 1.23457E.18, a long id"),
-        ("id,text\n1,a\n".encode("utf-16-le"), "UTF-16 without"),
-        (b"id,text\n1,\x81\x8d\xff\n", "is not text in UTF-8"),
-        (b"%PDF-1.7\n", "a PDF document"),
-        (b"\x89PNG\r\n", "an image"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "an old Excel"),
-        ("<!DOCTYPE html>\n<p>Sign in", "a web page"),
+        (b"%PDF-1.7\n", "not text .*application/pdf"),
+        (b"\x89PNG\r\n\x1a\n", "not text .*image/png"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100), "not text .*as CSV or XLSX"),
         ('{"id": "1"}\n{"id": "cut', "line 2 is not valid JSON.*cut off"),
         ('{"id": "1"}\n[1]', "line 2: expected an object"),
         ('{"id": "1", "id": "2"}', "line 1: .* key 'id' twice"),

@@ -5,7 +5,7 @@ import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from django.core.management.base import BaseCommand
 
@@ -18,12 +18,24 @@ from agreement.options import THRESHOLD, ReportOptions
 from agreement.paragraph import methods_paragraph
 from studies.documents.reading import validated
 from studies.errors import Refusal
-from studies.judgments import ROLES, SHAPES, UnknownColumns
-from studies.kinds import Level
+from studies.judgments import Unclear
+from studies.judgments.arguments import add_layout_arguments, as_commands, layout_from, saved_layout
 
 QUIET_SECONDS = 1
 LARGE_FILE = 5_000_000
 STANDARD_OUTPUT = Path("-")
+KEPT_IN_ANSWERS = {
+    **dict.fromkeys(["items", "participants", "by", "with", "with_layout", "save_layout", "html", "export"]),
+    **{
+        "seed": 0,
+        "min_share": 0,
+        "correction": "holm",
+        "threshold": THRESHOLD,
+        "json": False,
+        "share": False,
+    },
+}
+"""Options that a question's commands repeat, with their defaults."""
 
 
 class Command(BaseCommand):
@@ -37,17 +49,15 @@ class Command(BaseCommand):
             type=Path,
             help="columns item, annotator, label; a column per annotator; or best–worst rows",
         )
-        add("--kind", choices=SHAPES, help="what the judgments are (default: what the file looks like)")
-        add("--level", choices=get_args(Level), default="nominal", help="of the labels (default: nominal)")
-        add("--labels", default="", metavar="LOW,…,HIGH", help="all labels on offer, in their order")
-        add("--column", action="append", default=[], metavar="ROLE=NAME", help=f"roles: {', '.join(ROLES)}")
         add("--items", type=Path, metavar="FILE", help="the items' text, topic and target, by item")
         add("--participants", type=Path, metavar="FILE", help="the annotators' attributes, by annotator")
         add("--by", metavar="COLUMN", help="the attribute or condition to compare groups by")
         add("--with", type=Path, metavar="FILE", help="other judgments of the items, to correlate and join")
+        add("--with-layout", type=Path, metavar="FILE", help="a saved layout for those other judgments")
         add("--seed", type=int, default=0, help="for intervals and split halves (default: 0)")
         add("--min-share", type=float, default=0, metavar="SHARE", help="that a majority needs, such as 0.67")
         add("--correction", choices=("holm", "bonferroni"), default="holm", help="for multiple tests")
+        add_layout_arguments(parser)
         add = parser.add_argument_group("output (default: a summary to read)").add_argument
         add("--json", action="store_true", help="print the whole report as JSON")
         add(
@@ -64,6 +74,7 @@ class Command(BaseCommand):
             metavar="FOLDER",
             help="each table as CSV and LaTeX, each chart as SVG and PDF",
         )
+        add("--save-layout", type=Path, metavar="FILE", help="how the file was read, for --layout")
         add("--threshold", type=float, default=THRESHOLD, help="similarity for a line on the participant map")
         add(
             "--share",
@@ -85,8 +96,11 @@ class Command(BaseCommand):
         tell(0, f"Reading {sources.judgments.name}")
         try:
             report, texts = analyze_file(sources, choices, tell)
-        except UnknownColumns as unknown:
-            raise Refusal(f"{unknown} Give each with --column, as in --column item=COLUMN.") from None
+        except Unclear as unclear:
+            raise as_commands(unclear, _without_layout(options), options["layout"]) from None
+        if path := options["save_layout"]:
+            content = json.dumps(report["source"]["layout"], indent=2, ensure_ascii=False) + "\n"
+            _write(path.parent, [(path.name, content.encode())])
         safe, wording = for_sharing(report), Wording(texts)
         shown = safe if options["share"] else report
         if shown["groups"].keys() != safe["groups"].keys():
@@ -122,22 +136,28 @@ class Command(BaseCommand):
 
 
 def _sources(options: dict[str, Any]) -> Sources:
-    columns: dict[str, list[str]] = {}
-    for pair in options["column"]:
-        role, equals, name = pair.partition("=")
-        if not equals:
-            raise Refusal(f"A column is named as ROLE=NAME, such as annotator=worker, and not '{pair}'.")
-        columns.setdefault(role.strip(), []).append(name)
     return Sources(
         options["file"],
-        options["kind"],
-        columns,
-        options["level"],
-        [label.strip() for label in options["labels"].split(",") if label.strip()],
+        layout_from(options),
         options["items"],
         options["participants"],
         options["with"],
+        saved_layout(options["with_layout"]),
     )
+
+
+def _without_layout(options: dict[str, Any]) -> list[str]:
+    """The command as it was given, but for how the file is read."""
+    words = ["standpoint", "analyze", str(options["file"])]
+    for key, default in KEPT_IN_ANSWERS.items():
+        if (value := options[key]) != default:
+            flag = f"--{key.replace('_', '-')}"
+            words += (
+                [flag]
+                if value in (True, STANDARD_OUTPUT) and key in ("json", "share", "html")
+                else [flag, str(value)]
+            )
+    return words
 
 
 def _check_output(options: dict[str, Any], sources: Sources) -> None:
@@ -145,8 +165,11 @@ def _check_output(options: dict[str, Any], sources: Sources) -> None:
     read = [path.resolve() for path in vars(sources).values() if isinstance(path, Path)]
     if page == STANDARD_OUTPUT and options["json"]:
         raise Refusal("--json and --html cannot both be printed. Give --html a file name.")
-    if page and page.resolve() in read:
-        raise Refusal(f"--html would overwrite {page.name}, which is being analysed. Choose another name.")
+    for flag, path in (("--html", page), ("--save-layout", options["save_layout"])):
+        if path and path.resolve() in read:
+            raise Refusal(
+                f"{flag} would overwrite {path.name}, which is being analysed. Choose another name."
+            )
     if folder and any(folder.resolve() in (path, path.parent) for path in read):
         raise Refusal("--export could overwrite a file that is being analysed. Choose a folder of its own.")
     if not 0 <= options["threshold"] <= 1:

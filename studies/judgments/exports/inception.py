@@ -8,9 +8,9 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.judgments.bundles import Member
-from studies.judgments.columns import Roles
-from studies.judgments.exports import Entry, read_entries
-from studies.judgments.offsets import code_points, locate, tagged
+from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.offsets import code_points, locate, tagged
+from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting
 from studies.judgments.result import Judgments, Span
 
@@ -27,8 +27,8 @@ def is_cas(member: Member) -> bool:
     return any(key in member.read()[:1000] for key in (b'"%TYPES"', b'"%FEATURE_STRUCTURES"', b'"%HEADER"'))
 
 
-def read_inception(name: str, members: list[Member], named: Roles, shape: str | None) -> Judgments:
-    return read_entries(name, "INCEpTION CAS", _entries(members), named, shape)
+def read_inception(name: str, members: list[Member], layout: Layout) -> Judgments:
+    return read_entries(name, "INCEpTION CAS", _entries(members), layout)
 
 
 def _entries(members: list[Member]) -> Iterator[Entry]:

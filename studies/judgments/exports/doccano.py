@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from studies.judgments.columns import Roles, assign_roles
-from studies.judgments.exports import Entry, read_entries
-from studies.judgments.offsets import locate, tagged, utf16_units
+from studies.judgments.columns import assign_roles
+from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.offsets import locate, tagged, utf16_units
+from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting
 from studies.judgments.result import Judgments
 from studies.tables import Table
@@ -25,9 +26,9 @@ def is_export(table: Table) -> bool:
     )
 
 
-def read_doccano(name: str, tables: list[Table], named: Roles, shape: str | None) -> Judgments:
+def read_doccano(name: str, tables: list[Table], layout: Layout) -> Judgments:
     entries = [entry for table in tables for entry in _entries(table)]
-    result = read_entries(name, "doccano", entries, named, shape)
+    result = read_entries(name, "doccano", entries, layout)
     if result.shape != "spans":
         return result
     if bare := [entry.where for entry in entries if not entry.spans and not any(entry.answers.values())]:

@@ -4,8 +4,9 @@ import json
 from typing import Any
 
 from studies.judgments.best_worst import read_best_worst
-from studies.judgments.columns import Roles, assign_roles
-from studies.judgments.exports import Entry, read_entries
+from studies.judgments.columns import assign_roles
+from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting, from_records
 from studies.judgments.result import Judgments, Span
 from studies.tables import Table
@@ -19,7 +20,7 @@ def is_export(table: Table) -> bool:
     return {"annotator", "items", "value"} <= set(table.columns)
 
 
-def read_own_answers(table: Table, named: Roles, shape: str | None) -> Judgments:
+def read_own_answers(table: Table, layout: Layout) -> Judgments:
     entries, choices, places, uncounted = [], [], [], []
     for index, row in enumerate(table.rows()):
         where, time = table.where(index), row.get("answered", "")
@@ -38,9 +39,9 @@ def read_own_answers(table: Table, named: Roles, shape: str | None) -> Judgments
                 entries.append(_with_value(Entry(where, items[0], row["annotator"], time=time), value))
     if choices:
         flat = from_records(table.name, choices, places)
-        result = read_best_worst(flat, assign_roles(flat, named), FORMAT)
+        result = read_best_worst(flat, layout.with_roles(assign_roles(flat, layout.columns)), FORMAT)
     else:
-        result = read_entries(table.name, FORMAT, entries, named, shape)
+        result = read_entries(table.name, FORMAT, entries, layout)
     if table.find("simulated") and "true" in table.column("simulated"):
         result.attributes["simulated"] = dict(
             zip(table.column("annotator"), table.column("simulated"), strict=True)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from studies.judgments.best_worst import read_best_worst
-from studies.judgments.columns import SYNONYMS, Roles, assign_roles
-from studies.judgments.exports import Entry, read_entries
+from studies.judgments.columns import SYNONYMS, assign_roles
+from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting, from_records
 from studies.judgments.result import Judgments
 from studies.tables import Table, column_key
@@ -21,8 +22,8 @@ def is_export(table: Table) -> bool:
     return bool(table.find("HITId") and table.find("WorkerId")) and any(map(PREFIX.match, table.columns))
 
 
-def read_mturk(table: Table, named: Roles, shape: str | None) -> Judgments:
-    named = {role: [PREFIX.sub("", name) for name in names] for role, names in named.items()}
+def read_mturk(table: Table, layout: Layout) -> Judgments:
+    named = {role: [PREFIX.sub("", name) for name in names] for role, names in layout.columns.items()}
     entries, rejected = [], []
     for index, row in enumerate(table.rows()):
         fixed = {column_key(key): cell.strip() for key, cell in row.items()}
@@ -33,15 +34,15 @@ def read_mturk(table: Table, named: Roles, shape: str | None) -> Judgments:
         entry.about, entry.answers = _prefixed(row, "input."), _answers(row, entry.where)
         entries.append(entry)
     answered = {column_key(question) for entry in entries for question in entry.answers}
-    if shape == "bws" or named.get("best") or answered & set(SYNONYMS["best"].split()):
+    if layout.shape == "bws" or named.get("best") or answered & set(SYNONYMS["best"].split()):
         records = [
             {"annotator": each.annotator, "time": each.time} | each.about | each.answers for each in entries
         ]
         flat = from_records(table.name, records, [entry.where for entry in entries])
-        result = read_best_worst(flat, assign_roles(flat, named), FORMAT)
+        result = read_best_worst(flat, layout.with_roles(assign_roles(flat, named)), FORMAT)
     else:
         parts = (part for entry in entries for part in _by_item(entry))
-        result = read_entries(table.name, FORMAT, parts, named, shape)
+        result = read_entries(table.name, FORMAT, parts, layout.with_roles(named))
     if rejected:
         result.warn("Rejected assignments were left out", len(rejected), rejected[0])
     return result

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from studies.judgments.columns import Roles, assign_roles
+from studies.judgments.columns import assign_roles
+from studies.judgments.layout import Layout, Roles
 from studies.judgments.long import read_long
 from studies.judgments.reshaping import from_records
 from studies.judgments.result import Judgments, Span
@@ -21,10 +22,9 @@ class Entry:
     time: str = ""
 
 
-def read_entries(
-    name: str, format: str, entries: Iterable[Entry], named: Roles, shape: str | None
-) -> Judgments:
+def read_entries(name: str, format: str, entries: Iterable[Entry], layout: Layout) -> Judgments:
     """The label is the answer that the user names, or one with a usual name, or the first."""
+    named = layout.columns
     records, places, spans = [], [], []
     asked: dict[str, str] = {}
     for entry in entries:
@@ -44,5 +44,9 @@ def read_entries(
     others = [question for question in questions if not label or question != table.find(label[0])]
     ours: Roles = {"item": ["item"], "annotator": ["annotator"], "question": []}
     ours |= {"label": label, "questions": others, "time": ["time"] if "time" in table.columns else []}
-    roles = assign_roles(table, ours | named)
-    return read_long(table, roles, shape, format, spans if any(spans) or shape == "spans" else ())
+    # A tool stores the options that it offered, and a later judgment is a correction.
+    exact = layout.with_roles(assign_roles(table, ours | named))
+    exact = exact.otherwise(missing=[], label_separator="", decimal=".", repeats="last")
+    result = read_long(table, exact, format, spans if any(spans) or layout.shape == "spans" else ())
+    result.layout = layout.but(labels=result.layout.labels)
+    return result

@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from studies.judgments.columns import SYNONYMS, Roles
-from studies.judgments.exports import Entry, read_entries
-from studies.judgments.offsets import code_points, in_browser, locate, tagged, utf16_units
+from studies.judgments.columns import SYNONYMS
+from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.offsets import code_points, in_browser, locate, tagged, utf16_units
+from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting
 from studies.judgments.result import Judgments, Span
 from studies.tables import Table
@@ -21,10 +22,10 @@ def is_export(table: Table) -> bool:
     return bool(table.find("data") and table.find("annotations", "completions"))
 
 
-def read_label_studio(table: Table, named: Roles, shape: str | None) -> Judgments:
+def read_label_studio(table: Table, layout: Layout) -> Judgments:
     skipped: list[str] = []
     unread: set[str] = set()
-    result = read_entries(table.name, "Label Studio", _entries(table, skipped, unread), named, shape)
+    result = read_entries(table.name, "Label Studio", _entries(table, skipped, unread), layout)
     if skipped:
         result.warn("Skipped annotations and tasks without any were left out", len(skipped), skipped[0])
     if unread:

@@ -2,7 +2,7 @@
 
 from studies.errors import Refusal
 from studies.judgments import values
-from studies.judgments.columns import Roles
+from studies.judgments.layout import Layout, Roles
 from studies.judgments.long import read_long
 from studies.judgments.reshaping import Reshaped
 from studies.judgments.result import Judgments
@@ -27,16 +27,18 @@ def is_comments(table: Table) -> bool:
     return all(map(table.find, ("comment-id", "comment-body")))
 
 
-def read_polis(name: str, tables: list[Table], shape: str | None) -> Judgments:
+def read_polis(name: str, tables: list[Table], layout: Layout) -> Judgments:
     votes, matrix, comments = (
         next(filter(test, tables), None) for test in (is_votes, is_matrix, is_comments)
     )
+    layout = layout.otherwise(shape="agreement", repeats="last")
     if votes is not None:
-        result = _read_votes(votes, shape)
+        result = _read_votes(votes, layout)
     elif matrix is not None:
-        result = _read_matrix(matrix, shape)
+        result = _read_matrix(matrix, layout)
     else:
         raise Refusal(f"{name} holds no Polis votes. Choose votes.csv, or a ZIP file of the whole export.")
+    result.layout = layout
     if matrix is not None:
         groups = zip(values.trimmed(matrix.column("participant")), matrix.column("group-id"), strict=True)
         result.attributes["group-id"] = {participant: group for participant, group in groups if group}
@@ -57,20 +59,20 @@ def _in_words(table: Table, names: dict[str, str]) -> Table:
     )
 
 
-def _read_votes(table: Table, shape: str | None) -> Judgments:
+def _read_votes(table: Table, layout: Layout) -> Judgments:
     usual = {"item": "comment-id", "annotator": "voter-id", "label": "vote", "time": "timestamp"}
     names = {role: found for role, name in usual.items() if (found := table.find(name))}
     roles: Roles = {role: [role] for role in names}
-    result = read_long(_in_words(table, names), roles, shape or "agreement", "Polis votes")
+    result = read_long(_in_words(table, names), layout.with_roles(roles), "Polis votes")
     result.mapping, result.columns = {role: [name] for role, name in names.items()}, table.columns
     return result
 
 
-def _read_matrix(table: Table, shape: str | None) -> Judgments:
+def _read_matrix(table: Table, layout: Layout) -> Judgments:
     items = [name for name in table.columns if name.isdigit()]
     votes = melt(table, items, "annotator", table.column("participant"), "item")
     votes = _in_words(votes, {name: name for name in votes.columns})
-    result = read_melted(votes, shape or "agreement", "Polis participants' votes")
+    result = read_melted(votes, layout, "Polis participants' votes")
     result.mapping = {"annotator": [table.require("participant")], "items": items}
     result.columns, result.item_ids = table.columns, items
     return result

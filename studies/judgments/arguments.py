@@ -1,0 +1,118 @@
+"""A layout on the command line, and a question as the commands that answer it."""
+
+import csv
+import io
+import shlex
+from argparse import ArgumentParser
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+from studies.documents.reading import read_document, validated
+from studies.errors import Refusal
+from studies.judgments import values
+from studies.judgments.columns import ROLES
+from studies.judgments.describing import counted
+from studies.judgments.layout import Blanks, Layout, Level, People, Repeats, Shape
+from studies.judgments.questions import Unclear
+from studies.tables.reading import read_file
+
+LISTS = ("sheets", "skip_rows", "skip_annotators", "missing", "labels")
+FLAGS = {"shape": "kind"}
+SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
+NAMING = (
+    "Name the columns with --column: item=COLUMN, annotator=COLUMN and label=COLUMN for one judgment in each "
+    "row; annotators=COLUMN,COLUMN for one column per annotator; items=COLUMN,COLUMN,…, best=COLUMN and "
+    "worst=COLUMN for best–worst judgments."
+)
+
+
+def add_layout_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("how the file is read (default: as it looks, or a question)").add_argument
+    add("--layout", type=Path, metavar="FILE", help="a saved layout, which the options below change")
+    add("--kind", dest="shape", choices=get_args(Shape), help="what the judgments are")
+    add("--column", action="append", default=[], metavar="ROLE=NAME", help=f"roles: {', '.join(ROLES)}")
+    add("--people", choices=get_args(People), help="where the annotators are")
+    add("--level", choices=get_args(Level), help="of the labels (default: nominal)")
+    add("--labels", metavar="LOW,…,HIGH", help="all labels on offer, in their order")
+    add("--missing", metavar="A,B", help="the values that mean no answer, as in --missing=NA,-99")
+    add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark")
+    add("--label-separator", metavar="MARK", help="what stands between several labels in a cell")
+    add("--encoding", help="such as utf-8 or windows-1250")
+    add("--separator", metavar="MARK", help="between cells: a character, tab or space")
+    add("--sheets", metavar="A,B", help="the sheets, or the files of an archive or folder, to read")
+    add("--header", type=int, metavar="ROW", help="the row that names the columns, or 0 for none")
+    add("--header-rows", type=int, metavar="N", help="how many rows the names take")
+    add("--skip-rows", metavar="ROW,ROW", help="rows that hold no judgments")
+    add("--skip-annotators", metavar="A,B", help="annotators to leave out")
+    add("--annotator", metavar="NAME", help="who gave the judgments of a file that names nobody")
+    add("--blanks", choices=get_args(Blanks), help="for a row that lacks its item or annotator")
+    add("--repeats", choices=get_args(Repeats), help="for several judgments of an item by one person")
+    add("--plain", action="store_const", const=True, help="read an export as a plain table")
+
+
+def saved_layout(path: Path | None) -> Layout:
+    if path is None:
+        return Layout()
+    content = read_file(path, path.name)
+    try:
+        return validated(Layout, read_document(content))
+    except Refusal as refusal:
+        raise Refusal(f"{path.name} is no layout. {refusal}") from None
+
+
+def layout_from(options: Mapping[str, Any]) -> Layout:
+    given = {
+        key: options[key] for key in Layout.model_fields if key != "version" and options.get(key) is not None
+    }
+    for key in given.keys() & LISTS:
+        cells = next(csv.reader([given[key].replace("\n", " ")], skipinitialspace=True), [])
+        given[key] = [cell if key == "sheets" else cell.strip() for cell in cells if cell.strip()]
+    if "separator" in given:
+        given["separator"] = SEPARATORS.get(given["separator"], given["separator"])
+    for pair in options["column"]:
+        role, equals, name = pair.partition("=")
+        if not equals:
+            raise Refusal(f"A column is named as ROLE=NAME, such as annotator=worker, and not '{pair}'.")
+        given.setdefault("columns", {}).setdefault(role.strip(), []).append(name)
+    return saved_layout(options["layout"]).but(**validated(Layout, given).decided())
+
+
+def as_commands(unclear: Unclear, command: Sequence[str], saved: Path | None) -> Refusal:
+    """`command` is the one that was given, without the options of its layout."""
+    if not unclear.readings:
+        return Refusal(f"{unclear} {NAMING}" if unclear.code == "unknown_columns" else str(unclear))
+    before = saved_layout(saved).decided()
+    command = [*command, *(["--layout", str(saved)] if saved else [])]
+    lines = [str(unclear), "", "Run the command that fits your file:"]
+    for one in unclear.readings:
+        sizes = ", ".join(counted(number, noun[:-1]) for noun, number in one.counts.items() if number)
+        changes = {key: value for key, value in one.layout.decided().items() if before.get(key) != value}
+        words = " ".join(one.words.split())
+        lines += ["", f"  # {words}{f' ({sizes})' if sizes else ''}"]
+        lines.append(f"  {shlex.join([*command, *_arguments(changes)])}")
+    if unclear.code == "unknown_columns":
+        lines += ["", NAMING]
+    return Refusal("\n".join(lines))
+
+
+def _arguments(changes: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in changes.items():
+        flag = "--" + FLAGS.get(key, key).replace("_", "-")
+        if key == "columns":
+            for role, names in value.items():
+                for part in names if any("," in name for name in names) else [",".join(names)]:
+                    yield from ("--column", f"{role}={part}")
+        elif key == "plain":
+            yield flag
+        else:
+            text = _joined(value, numbers=key == "missing") if key in LISTS else str(value)
+            # A value with a minus would be taken for another option.
+            yield from [f"{flag}={text}"] if text[:1] in ("", "-") else [flag, text]
+
+
+def _joined(parts: list[Any], *, numbers: bool) -> str:
+    out = io.StringIO()
+    cells = [part.replace(",", ".") if numbers and values.NUMBER.fullmatch(part) else part for part in parts]
+    csv.writer(out, lineterminator="").writerow(cells)
+    return out.getvalue()

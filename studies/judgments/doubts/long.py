@@ -1,0 +1,151 @@
+"""Doubts about a table that seems to have a row for each judgment."""
+
+import re
+from collections import defaultdict
+
+from studies.judgments import values
+from studies.judgments.coders import DERIVED, is_named_otherwise, pieces
+from studies.judgments.columns import SYNONYMS, cells_of, without_role
+from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
+from studies.judgments.doubts.strangers import strange_columns
+from studies.judgments.layout import Layout
+from studies.judgments.long import NOT_QUESTIONS, by_key
+from studies.judgments.profiles import MOST_ROWS, Profile, Profiles
+from studies.judgments.questions import Reading, Unclear, reading
+from studies.judgments.repeats import longer_ids
+from studies.judgments.result import Judgments
+from studies.tables import column_key
+from studies.tables.table import listing, shorten
+
+VAGUE_NAMES = {"category", "class", "code", "agreement", "score"}
+A_VERDICT = re.compile(rf"({DERIVED}|mean|average|aggregated?)( (label|vote|standard|answer))?|ground truth")
+MOST_EXAMINED = 30
+MOST_JUDGMENTS = 20_000
+
+
+def check_label(profiles: Profiles, layout: Layout) -> None:
+    """People differ. A label that never does may be the gold, while another column has what they said."""
+    table, roles = profiles.table, layout.columns
+    label = profiles[roles["label"][0]]
+    items, people = _keys(profiles, layout)
+    if len(set(items)) == len(items):
+        return
+    answers = [
+        one
+        for one in profiles.of(without_role(table, roles)[:MOST_EXAMINED])
+        if _varies(one, items, people) and _could_be_answers(one, label)
+    ]
+    if not answers:
+        return
+    if by_key(items, label.keys) is not None:
+        cause = "is the same for all annotators of an item"
+    elif by_key(people, label.keys) is not None and len(label.keys) > 2 * len(set(people)):
+        cause = "never changes for an annotator"
+    elif label.is_prose:
+        cause = "holds free text"
+    elif column_key(label.name) in VAGUE_NAMES:
+        cause = "could be many things"
+    else:
+        return
+    answers.sort(key=lambda one: not one.counts.keys() & label.counts.keys())
+    raise Unclear(
+        f"{table.name}: '{label.name}' {cause}, so the labels may be in {listing([one.name for one in answers], 3)}.",
+        [
+            reading(f"'{one.name}' is the label", columns={"label": [one.name]})
+            for one in [*answers[:3], label]
+        ],
+    )
+
+
+def check_item(profiles: Profiles, layout: Layout) -> None:
+    """An id may stand for several texts, be only a part of the id, or merely count the rows."""
+    table, roles = profiles.table, layout.columns
+    name, (items, people) = roles["item"][0], _keys(profiles, layout)
+    others = profiles.of(without_role(table, roles)[:MOST_EXAMINED])
+    same = reading(f"'{name}' alone names the item", columns={"item": [name]})
+    if len(set(items)) == len(items):
+        better = [one.name for one in others if _could_be_items(one, people)]
+        if better and len(set(people)) > 1:
+            answers = [reading(f"'{one}' names the item", columns={"item": [one]}) for one in better[:3]]
+            raise Unclear(
+                f"{table.name}: '{name}' is new in every row, so no item has two judgments.", [*answers, same]
+            )
+        return
+    parts = [one.name for one in others if _is_id(one.name) and _is_part_of_id(one, items, people)]
+    texts = profiles[roles["text"][0]].keys if roles.get("text") else []
+    if texts and len({pair for pair in zip(items, texts, strict=True) if pair[1]}) > 1.2 * len(set(items)):
+        parts.append(roles["text"][0])
+    if parts:
+        raise Unclear(
+            f"{table.name}: rows with the same '{name}' differ in '{parts[0]}', so they may be different items.",
+            [*longer_ids(parts, roles), same],
+        )
+
+
+def check_people(result: Judgments) -> None:
+    """Among the annotators of rows, sheets or files there may be a gold standard, or labels of another sort."""
+    people = list(dict.fromkeys(result.annotators))
+    odd = {name: "is named like a result" for name in people if A_VERDICT.fullmatch(" ".join(pieces(name)))}
+    if len(people) < 2 or result.shape not in ("labels", "agreement"):
+        return
+    if not odd and len(people) <= MOST_COMPARED:
+        columns = _side_by_side(result, people)
+        odd = {
+            name: cause
+            for name, cause in strange_columns(columns).items()
+            if cause.startswith(("alone", "runs"))
+        }
+        if result.layout.people != "rows":
+            odd |= {name: f"is {what}" for name, what in computed_columns(columns).items()}
+    if odd:
+        names = list(odd)
+        answers: list[Reading] = [reading("All of them are annotators", skip_annotators=[])]
+        if len(names) < len(people):
+            answers.insert(0, reading(f"{listing(names, 5)} is left out", skip_annotators=names))
+        raise Unclear(
+            f"{result.name}: '{shorten(names[0])}' {odd[names[0]]}, and may be no annotator.", answers
+        )
+
+
+def _side_by_side(result: Judgments, people: list[str]) -> list[Profile]:
+    first = result.item_ids[: min(MOST_ROWS, MOST_JUDGMENTS // len(people))]
+    wanted, said = set(first), defaultdict[str, dict[str, str]](dict)
+    for item, person, label in zip(result.items, result.annotators, result.labels, strict=True):
+        if item in wanted:
+            said[person][item] = label
+    return [Profile(person, [said[person].get(item, "") for item in first]) for person in people]
+
+
+def _keys(profiles: Profiles, layout: Layout) -> tuple[list[str], list[str]]:
+    """The item and the annotator of the rows that are examined."""
+    table, roles, rows = profiles.table, layout.columns, profiles.places
+    ids = next(cells for role in ("item", "text", "question") if (cells := cells_of(table, roles, role)))
+    people = cells_of(table, roles, "annotator")
+    return values.trimmed([ids[row] for row in rows]), values.trimmed([people[row] for row in rows])
+
+
+def _varies(column: Profile, items: list[str], people: list[str]) -> bool:
+    return by_key(items, column.keys) is None and by_key(people, column.keys) is None
+
+
+def _could_be_answers(column: Profile, label: Profile) -> bool:
+    key = column_key(column.name)
+    if key in NOT_QUESTIONS or is_named_otherwise(column.name) or "time" in key:
+        return False
+    shared = bool(column.counts.keys() & label.counts.keys())
+    return column.is_categorical or key in SYNONYMS["label"].split() or (shared and not column.is_prose)
+
+
+def _is_id(name: str) -> bool:
+    return column_key(name) in SYNONYMS["item"].split() or pieces(name)[-1:] in (["id"], ["nr"], ["no"])
+
+
+def _is_part_of_id(column: Profile, items: list[str], people: list[str]) -> bool:
+    """Rows that agree in both come from different people, as those of an item do."""
+    both = len(set(zip(items, column.keys, strict=True)))
+    return len(set(items)) < both < 0.8 * len(items) and by_key(people, column.keys) is None
+
+
+def _could_be_items(column: Profile, people: list[str]) -> bool:
+    pairs = set(zip(column.keys, people, strict=True))
+    return len(people) > 5 and len(column.counts) < 0.8 * column.size and len(pairs) > 0.95 * len(people)

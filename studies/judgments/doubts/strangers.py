@@ -1,0 +1,72 @@
+"""Whether one of several columns has other values than the rest."""
+
+from collections import Counter
+from itertools import pairwise
+from statistics import fmean, median_high, median_low
+
+from studies.judgments.profiles import Profile, agreement_across
+from studies.tables.table import listing
+
+FEWEST_CELLS = 8
+
+
+def strange_columns(columns: list[Profile], *, people: bool = True) -> dict[str, str]:
+    """By name, what is strange about each. Unless they are `people`, columns may differ a good deal."""
+    numeric = [one for one in columns if one.is_numeric]
+    used_by = Counter(key for one in columns for key in one.counts)
+    cells = sum(one.size for one in columns)
+    found = {}
+    scale = (
+        _Scale(numeric) if numeric and 2 * len(numeric) >= sum(bool(one.size) for one in columns) else None
+    )
+    for column in columns:
+        if scale and column.is_numeric:
+            cause = scale.objection(column, people=people)
+        else:
+            own = [key for key in column.counts if used_by[key] == 1 and not _is_part(key, used_by)]
+            count = sum(map(column.counts.__getitem__, own))
+            rest_is_known = cells - column.size >= max(FEWEST_CELLS, 2 * (len(used_by) - len(own)))
+            enough = count > 0.2 * column.size if people else count > 0.7 * column.size and len(own) > 1
+            cause = f"alone has {listing(own, 3)}" if rest_is_known and count > 1 and enough else ""
+        if cause:
+            found[column.name] = cause
+    return found
+
+
+def _is_part(key: str, used_by: Counter[str]) -> bool:
+    """Whether a cell is a set of labels that others use too, in whatever order."""
+    parts = [part.strip(" '\"[]") for mark in ";,|+" if mark in key for part in key.split(mark)]
+    return bool(parts) and all(
+        sum(n for other, n in used_by.most_common(200) if part in other) > 1 for part in parts
+    )
+
+
+class _Scale:
+    """What most of the numeric columns have in common."""
+
+    def __init__(self, columns: list[Profile]) -> None:
+        self.columns = columns
+        self.low = median_high(min(one.amounts) for one in columns)
+        self.high = median_low(max(one.amounts) for one in columns)
+        self.whole = 2 * sum(all(n.is_integer() for n in one.amounts) for one in columns) >= len(columns)
+        self.varied = sum(len(one.counts) > 1 for one in columns) > 1
+
+    def objection(self, column: Profile, *, people: bool) -> str:
+        numbers, margin = column.amounts, max(1, abs(self.high - self.low) / 4) * (1 if people else 2)
+        if len(numbers) < 5:
+            return ""
+        if fmean(not self.low - margin <= number <= self.high + margin for number in numbers) > 0.3:
+            return f"runs from {min(numbers):g} to {max(numbers):g}, unlike the others"
+        if self.whole and fmean(not (2 * number).is_integer() for number in numbers) > 0.2:
+            return "has fractions, where the others have whole numbers"
+        if not people or len(numbers) < FEWEST_CELLS:
+            return ""
+        if self.high >= 3 and set(numbers) == {0, 1}:
+            return "has only 0 and 1"
+        if len(column.counts) == 1 and self.varied:
+            return f"is {numbers[0]:g} throughout"
+        rises = len(column.counts) > 1 and all(one <= other for one, other in pairwise(numbers))
+        others = [one for one in self.columns[:5] if one is not column]
+        if rises and others and all(agreement_across([column, other]) < 0.2 for other in others):
+            return "only ever rises, as the number of a batch does"
+        return ""

@@ -1,0 +1,242 @@
+"""Doubts about a table that seems to have a column for each annotator, or for each item."""
+
+import re
+from collections import Counter, defaultdict
+from statistics import fmean, pvariance
+
+from studies.judgments import values
+from studies.judgments.coders import A_PERSON, crossed, numbered_series, sharing_labels
+from studies.judgments.columns import cells_of, without_role
+from studies.judgments.doubts.computed import computed_columns
+from studies.judgments.doubts.strangers import strange_columns
+from studies.judgments.guessing import as_annotators, long_readings
+from studies.judgments.layout import Layout
+from studies.judgments.profiles import Profile, Profiles, agreement, agreement_across
+from studies.judgments.proposing import candidates
+from studies.judgments.questions import Unclear, reading
+from studies.judgments.repeats import longer_ids, telling_apart
+from studies.tables import Table, column_key
+from studies.tables.table import listing, shorten
+
+AN_ITEM = re.compile(r"^(q|v|i|item|question|frage|statement|stimulus|text|tweet|doc|var|s|p)\d+|\?$")
+ROWS_ARE_PEOPLE = {"name", "person", "subject", "student", "email", "pid", "vp"}
+SOME_AGREEMENT = 0.2
+MOST_EXAMINED = 50
+
+
+def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) -> None:
+    table, names = profiles.table, layout.columns["annotators"]
+    columns = profiles.of(names)
+    _check_counts(table, columns)
+    odd = strange_columns(columns)
+    if numbered_series(names) != [names] or not table.framing.header:
+        odd |= computed_columns(columns)
+    else:
+        odd = {name: cause for name, cause in odd.items() if cause.startswith(("alone", "runs"))}
+    if chosen.people is None:
+        has_ids = layout.columns.get("item") or layout.columns.get("text")
+        if (
+            not has_ids
+            and (odd or not table.framing.header)
+            and (long := long_readings(profiles, {}, chosen.columns))
+        ):
+            raise Unclear(
+                f"{table.name} may have a row for each judgment, or a column for each annotator.",
+                [*(guess for _, guess in long[:3]), reading("Each column is an annotator", people="columns")],
+            )
+        plain = [one for one in columns if one.name not in odd]
+        _check_turned(table, layout, plain if 2 * len(plain) > len(columns) else columns)
+    _check_questions(profiles, layout, names)
+    if odd:
+        rest, first = [name for name in names if name not in odd], next(iter(odd))
+        cause = odd[first] if not odd[first].startswith(("the ", "a ")) else f"is {odd[first]}"
+        one_each = [[name for name in names if name != one] for one in odd] if len(odd) > 1 else []
+        raise Unclear(
+            f"{table.name}: {listing(list(odd), 5)} may be no annotator. '{shorten(first)}' {cause}.",
+            [as_annotators(group) for group in (rest, *one_each[:3], names) if len(group) > 1],
+        )
+    _check_left_out(profiles, layout, columns)
+
+
+def check_item_columns(profiles: Profiles, layout: Layout) -> None:
+    table, names = profiles.table, layout.columns["items"]
+    columns = profiles.of(names)
+    odd = strange_columns(columns, people=False)
+    odd |= {name: f"is {what}" for name, what in computed_columns(columns).items() if "of other col" in what}
+    if odd:
+        rest, first = [name for name in names if name not in odd], next(iter(odd))
+        raise Unclear(
+            f"{table.name}: {listing(list(odd), 5)} may be no item. '{shorten(first)}' {odd[first]}.",
+            [
+                reading(f"The items are {listing(group, 8)}", people="rows", columns={"items": group})
+                for group in (rest, names)
+                if group
+            ],
+        )
+
+
+def check_row_ids(table: Table, layout: Layout) -> None:
+    """With a row for each item, an id that comes again may be only a part of the id."""
+    ids = values.trimmed(cells_of(table, layout.columns, "item"))
+    if len(set(ids)) == len(ids):
+        return
+    same = defaultdict(list)
+    for row, key in enumerate(zip(ids, cells_of(table, layout.columns, "target") or ids, strict=True)):
+        same[key].append(row)
+    groups = [rows for rows in same.values() if len(rows) > 1]
+    if groups and (apart := telling_apart(table, groups, layout.columns)):
+        raise Unclear(
+            f"{table.where(groups[0][1])} has the id '{shorten(ids[groups[0][0]])}' again, with another '{apart[0]}'.",
+            [
+                *longer_ids(apart, layout.columns),
+                reading("Rows with one id are one item", columns={"item": layout.columns["item"]}),
+            ],
+        )
+
+
+def _check_counts(table: Table, columns: list[Profile]) -> None:
+    """Where people give an item one label each, the counts of its labels add up alike in every row."""
+    if not all(one.is_numeric and min(one.amounts) >= 0 for one in columns):
+        return
+    rows = [[number or 0 for number in row] for row in zip(*(one.numbers for one in columns), strict=True)]
+    names = [one.name for one in columns]
+    # The last or the first column may be the total.
+    for part in (slice(None), slice(-1), slice(1, None)):
+        kept = [row[part] for row in rows]
+        if len(kept) < 4 or len(kept[0]) < 2:
+            continue
+        totals = list(map(sum, kept))
+        apart = sum(pvariance(column) for column in zip(*kept, strict=True))
+        even = max(totals) - min(totals) < 0.021 or (len(kept) > 9 and pvariance(totals) < 0.35 * apart)
+        if even and apart and any(0 in row for row in kept):
+            whole = all(float(number).is_integer() for row in kept for number in row)
+            counts = reading(
+                f"{listing(names[part], 8)} count the people who chose them", columns={"counts": names[part]}
+            )
+            raise Unclear(
+                f"{table.name}: {listing(names[part], 8)} add up alike in every row, as "
+                + (
+                    "counts per label do."
+                    if whole
+                    else "shares do. Agreement takes counts or single judgments."
+                ),
+                [counts] * whole + [as_annotators(names)],
+            )
+
+
+def _check_turned(table: Table, layout: Layout, columns: list[Profile]) -> None:
+    """Surveys, and many textbooks, have a row for each person."""
+    roles = layout.columns
+    ids = [column_key(name) for name in roles.get("item", [])]
+    names = [column_key(one.name) for one in columns]
+    if roles.get("text") or any(map(A_PERSON.search, names)) or any(key.startswith("item") for key in ids):
+        return
+    within = agreement(one.keys for one in columns)
+    sentences = sum(one.name.count(" ") > 2 for one in columns)
+    if len(columns) > max(len(table), 3):
+        cause = f"has {len(columns):,} columns of answers and only {len(table):,} rows"
+    elif (
+        table.framing.header
+        and 2 * (sum(bool(AN_ITEM.search(name)) for name in names) + sentences) > len(names) > 2
+    ):
+        cause = f"has columns such as '{shorten(columns[0].name)}', which may be items"
+    elif ROWS_ARE_PEOPLE.intersection(ids):
+        cause = f"has a row for each '{roles['item'][0]}'"
+    elif len(table) > 4 and len(columns) > 2 and within > max(SOME_AGREEMENT, agreement_across(columns)):
+        cause = "has answers that agree more down each column than along each row"
+    else:
+        return
+    answers = [
+        reading("Each row is a person, and each column an item", people="rows"),
+        reading("Each row is an item, and each column a person", people="columns"),
+    ]
+    raise Unclear(f"{table.name} {cause}.", answers if within > agreement_across(columns) else answers[::-1])
+
+
+def _check_questions(profiles: Profiles, layout: Layout, names: list[str]) -> None:
+    """The columns may hold the answers to several questions."""
+    others = candidates(profiles, layout.columns)[:MOST_EXAMINED]
+    alike = next((group for group in sharing_labels(profiles, names + others) if names[0] in group), names)
+    mates = [
+        name for series in numbered_series(names + others) if set(series) & set(alike) for name in series
+    ]
+    alike = [name for name in profiles.table.columns if name in {*alike, *mates}]
+    sides = crossed(alike) if len(alike) <= MOST_EXAMINED else []
+    # People agree with each other more than one person's answers to different questions do.
+    sides.sort(key=lambda side: -fmean(agreement_across(profiles.of(group)) for group in side))
+    further = [
+        group
+        for group in sharing_labels(profiles, others)
+        if len(group) > 1
+        and _are_answers(profiles, group)
+        and agreement_across(profiles.of(group)) > SOME_AGREEMENT
+    ]
+    if sides or further:
+        groups = [*sides[0][:5], *further, *sides[1][:2], alike] if sides else [names, *further]
+        raise Unclear(
+            f"{profiles.table.name}: several series of columns could be the annotators. Choose one question at a time.",
+            map(as_annotators, groups),
+        )
+
+
+def _are_answers(profiles: Profiles, names: list[str]) -> bool:
+    """A join leaves two equal copies of what describes the item."""
+    columns = profiles.of(names)
+    copies = all(one.keys == columns[0].keys for one in columns)
+    return not copies or not all(name.endswith(("_x", "_y")) for name in names)
+
+
+def _check_left_out(profiles: Profiles, layout: Layout, columns: list[Profile]) -> None:
+    """A column that was not taken for an annotator, and yet goes with their answers."""
+    table, names = profiles.table, [one.name for one in columns]
+    stems = {re.sub(r"\d+$", "", column_key(name)) for name in names}
+    first_is_there = any(re.search(r"(?<!\d)[01]$", name) for name in names)
+    for column in profiles.of(candidates(profiles, layout.columns)[:MOST_EXAMINED]):
+        with_it = [name for name in table.columns if name in names or name == column.name]
+        usual = (
+            table.find("label", "stance", "rating", "score", "class", "category", "sentiment") == column.name
+        )
+        if column_key(column.name) in stems and not first_is_there:
+            cause = "is named like the annotators"
+        elif usual or not column.size:
+            continue
+        elif any(len(group) > 1 for group in sharing_labels(profiles, [names[0], column.name])):
+            derived = computed_columns([*columns, column]) | strange_columns([*columns, column])
+            if column.name in derived or agreement_across([columns[0], column]) < SOME_AGREEMENT:
+                continue
+            cause = "has the annotators' labels"
+        elif column.is_categorical and _is_recoded(column, columns[0]):
+            cause = (
+                "follows the annotators, in other words. If it is one of them, give it the same labels first"
+            )
+            with_it = []
+        else:
+            continue
+        raise Unclear(
+            f"{table.name}: '{shorten(column.name)}' {cause}.",
+            [as_annotators(group) for group in (with_it, names) if group],
+        )
+
+
+def _is_recoded(column: Profile, other: Profile) -> bool:
+    """Whether each of a column's values stands for one of the other's."""
+    pairs = Counter(pair for pair in zip(column.keys, other.keys, strict=True) if all(pair))
+    if len(column.counts) != len(other.counts) or pairs.total() < 10:
+        return False
+    meaning = {mine: theirs for (mine, theirs), _ in reversed(pairs.most_common())}
+    recoded = ((meaning[mine], theirs) for mine, theirs in pairs.elements())
+    return len(set(meaning.values())) == len(meaning) and agreement(recoded) > 0.6
+
+
+def check_lone_label(profiles: Profiles, layout: Layout) -> None:
+    """A table with one label for each item may have annotators beside it after all."""
+    table, roles = profiles.table, layout.columns
+    label = roles["label"][0]
+    free = [name for name in without_role(table, roles) if name in candidates(profiles, roles)]
+    for group in sharing_labels(profiles, [label, *free[:MOST_EXAMINED]]):
+        columns = profiles.of(group)
+        if len(group) > 1 and agreement_across(columns) > SOME_AGREEMENT and not strange_columns(columns):
+            raise Unclear(
+                f"{table.name}: '{label}' could be the only label, but {listing(group, 8)} agree as annotators do.",
+                [as_annotators(group), reading(f"'{label}' is the only label", columns={"label": [label]})],
+            )

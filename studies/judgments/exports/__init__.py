@@ -1,0 +1,1 @@
+"""What other tools, and Standpoint itself, export. Each format is known by its exact marks."""
