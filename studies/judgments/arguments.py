@@ -17,7 +17,7 @@ from studies.judgments.layout import Blanks, Layout, Level, People, Repeats, Sha
 from studies.judgments.questions import Unclear
 from studies.tables.reading import read_file
 
-LISTS = ("sheets", "skip_rows", "skip_annotators", "missing", "labels")
+LISTS = ("sheets", "skip_rows", "keep_rows", "skip_annotators", "missing", "labels")
 FLAGS = {"shape": "kind"}
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 NAMING = (
@@ -44,6 +44,7 @@ def add_layout_arguments(parser: ArgumentParser) -> None:
     add("--header", type=int, metavar="ROW", help="the row that names the columns, or 0 for none")
     add("--header-rows", type=int, metavar="N", help="how many rows the names take")
     add("--skip-rows", metavar="ROW,ROW", help="rows that hold no judgments")
+    add("--keep-rows", metavar="ROW,ROW", help="rows that hold judgments, though they look like a summary")
     add("--skip-annotators", metavar="A,B", help="annotators to leave out")
     add("--annotator", metavar="NAME", help="who gave the judgments of a file that names nobody")
     add("--blanks", choices=get_args(Blanks), help="for a row that lacks its item or annotator")

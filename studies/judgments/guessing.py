@@ -42,7 +42,12 @@ def long_readings(profiles: Profiles, roles: Roles, named: Roles) -> list[tuple[
     """Every choice of an item, an annotator and a label in which hardly anybody judges an item twice."""
     table = profiles.table
     columns = profiles.of(table.columns[:MOST_COLUMNS])
-    repeating = [one for one in columns if 1 < len(one.counts) < one.size and one.size > 0.9 * profiles.rows]
+    # Two columns of measurements have no pair twice either.
+    repeating = [
+        one
+        for one in columns
+        if 1 < len(one.counts) <= max(0.7 * one.size, min(one.size - 1, 5)) and one.size > 0.9 * profiles.rows
+    ]
     pairs = [
         (item, person)
         for item, person in permutations(repeating, 2)

@@ -42,6 +42,9 @@ class Layout(Section):
     skip_rows: list[RowNumber] | None = Field(
         None, max_length=MOST_LISTED, description="The numbers of rows that hold no judgments."
     )
+    keep_rows: list[RowNumber] | None = Field(
+        None, max_length=MOST_LISTED, description="Rows that hold judgments, though they look like a summary."
+    )
     plain: bool = Field(False, description="Read a known tool's export as a plain table.")
     shape: Shape | None = Field(None, description="What the judgments are.")
     people: People | None = Field(

@@ -73,12 +73,8 @@ def _with_label(table: Table, chosen: Layout) -> Layout:
     layout = chosen.but(people="unnamed")
     roles = assign_roles(table, {"annotator": []} | chosen.columns)
     free = [name for name in without_role(table, roles) if any(table.column(name))]
-    if (
-        not roles.get("item")
-        and not roles.get("text")
-        and free[:1] == table.columns[:1]
-        and "item" not in roles
-    ):
+    first = table.column(table.columns[0])
+    if "item" not in roles and free[:1] == table.columns[:1] and len(set(first)) > 0.8 * len(first):
         layout, free = layout.but(columns={"item": free[:1]}), free[1:]
     if not roles.get("label") and len(free) == 1 and not Profiles(table, chosen)[free[0]].is_prose:
         return layout.but(columns={"label": free})

@@ -36,15 +36,11 @@ def settle_layout(table: Table, chosen: Layout) -> tuple[Table, Layout, list[str
     profiles = Profiles(table, chosen)
     check_header(profiles, chosen)
     layout = propose(profiles, chosen)
-    notes = []
-    if chosen.skip_rows is None:
-        headers = repeated_headers(table, layout)
-        check_rows(table, layout, headers)
-        if again := headers[0]:
-            notes.append(
-                f"Rows that repeat the header were left out: {len(again):,} ({table.where(again[0])})."
-            )
-            table = table.without([table.numbers[row] for row in again])
+    notes, headers = [], repeated_headers(table, layout)
+    check_rows(table, layout, headers)
+    if again := headers[0]:
+        notes.append(f"Rows that repeat the header were left out: {len(again):,} ({table.where(again[0])}).")
+        table = table.without([table.numbers[row] for row in again])
     table, more = settle_blanks(table, layout)
     if not len(table):
         raise Refusal(f"{table.name} holds no judgments.")
@@ -101,7 +97,7 @@ def _check_columns(table: Table, layout: Layout, chosen: Layout) -> None:
             wide_doubts.check_row_ids(table, layout)
     elif roles.get("items"):
         if not named.get("items"):
-            wide_doubts.check_item_columns(Profiles(table, chosen), layout)
+            wide_doubts.check_item_columns(Profiles(table, chosen), layout, chosen)
     elif not roles.get("annotator"):
         if not named.get("label") and chosen.people is None:
             wide_doubts.check_lone_label(Profiles(table, chosen), layout)

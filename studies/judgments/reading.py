@@ -73,7 +73,7 @@ def _final_readings(
             yield answer
         except Unclear as further:
             for last in islice(
-                _final_readings(source, answer.layout, further.readings, left), MOST_READINGS - 3
+                _final_readings(source, answer.layout, further.readings, left), MOST_READINGS - 4
             ):
                 yield Reading(f"{answer.words}. {last.words}", {}, last.layout, last.counts)
         except TooLarge:

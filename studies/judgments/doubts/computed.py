@@ -109,7 +109,7 @@ def _verdicts(people: list[Profile]) -> dict[str, str]:
         )
         if not outvoted[place] and (1 - 1 / len(people)) ** among[place] < limit:
             found[column.name] = "the majority's answer throughout"
-        elif 0.75**telling < limit and len(column.counts) > 2:
+        elif 0.75**telling < limit and len(column.counts) > 2 and all(map(float.is_integer, column.amounts)):
             for name, middle in (("mean", fmean), ("median", median)):
                 if all(abs(own - middle(theirs)) <= 0.5 for _, own, theirs in rows):
                     found[column.name] = f"the rounded {name} of the others"

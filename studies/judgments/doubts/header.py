@@ -39,14 +39,14 @@ def check_header(profiles: Profiles, chosen: Layout) -> None:
 
 
 def about_equal_names(error: NamedTwice) -> Unclear:
+    """Under a row of coders' names, the questions' names come again. In a row of judgments, the labels do."""
     row = error.row
     answers = [
-        _without_header(row),
-        reading(f"Rows {row} and {row + 1} are the header", header=row, header_rows=2),
+        reading(f"Rows {first} and {first + 1} are the header", header=first, header_rows=2)
+        for first in (row - 1, row)
+        if first
     ]
-    if row > 1:
-        answers.insert(0, reading(f"Rows {row - 1} and {row} are the header", header=row - 1, header_rows=2))
-    answers.insert(row > 1, reading("Columns of one name are different columns", header=row))
+    answers[-1:-1] = [_without_header(row), reading("Columns of one name are different columns", header=row)]
     return Unclear(str(error), answers)
 
 

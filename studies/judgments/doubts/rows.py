@@ -52,18 +52,18 @@ def check_rows(table: Table, layout: Layout, headers: tuple[list[int], list[int]
     causes = dict.fromkeys(similar, "looks like another header")
     if layout.shape != "bws":
         causes = _odd_rows(table, layout, {*same, *similar}) | causes
-    if not causes:
+    skipped, kept = layout.skip_rows or [], layout.keep_rows or []
+    if not (rows := [row for row in sorted(causes) if table.numbers[row] not in kept]):
         return
-    rows = sorted(causes)
-    numbers, always = [table.numbers[row] for row in rows], [table.numbers[row] for row in same]
+    numbers = [table.numbers[row] for row in rows]
     cells = [table.column(name)[rows[0]] for name in table.columns]
     more = f" So do{'es row' if len(rows) == 2 else ' rows'} {_in_words(numbers[1:])}." if rows[1:] else ""
     which = f"Row {numbers[0]} holds" if len(rows) == 1 else f"Rows {_in_words(numbers)} hold"
     raise Unclear(
         f"{table.where(rows[0])} {causes[rows[0]]}: {listing(cells, 6)}.{more}",
         [
-            reading(f"{which} no judgments", skip_rows=sorted(numbers + always)),
-            reading(f"{which} judgments like any other", skip_rows=always),
+            reading(f"{which} no judgments", skip_rows=sorted(skipped + numbers)),
+            reading(f"{which} judgments like any other", keep_rows=sorted(kept + numbers)),
         ],
     )
 

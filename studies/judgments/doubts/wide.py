@@ -5,15 +5,15 @@ from collections import Counter, defaultdict
 from statistics import fmean, pvariance
 
 from studies.judgments import values
-from studies.judgments.coders import A_PERSON, crossed, numbered_series, sharing_labels
-from studies.judgments.columns import cells_of, without_role
+from studies.judgments.coders import A_PERSON, crossed, is_numbering, numbered_series, sharing_labels
+from studies.judgments.columns import assign_roles, cells_of, without_role
 from studies.judgments.doubts.computed import computed_columns
 from studies.judgments.doubts.strangers import strange_columns
 from studies.judgments.guessing import as_annotators, long_readings
 from studies.judgments.layout import Layout
 from studies.judgments.profiles import Profile, Profiles, agreement, agreement_across
 from studies.judgments.proposing import candidates
-from studies.judgments.questions import Unclear, reading
+from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.repeats import longer_ids, telling_apart
 from studies.tables import Table, column_key
 from studies.tables.table import listing, shorten
@@ -34,16 +34,8 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     else:
         odd = {name: cause for name, cause in odd.items() if cause.startswith(("alone", "runs"))}
     if chosen.people is None:
-        has_ids = layout.columns.get("item") or layout.columns.get("text")
-        if (
-            not has_ids
-            and (odd or not table.framing.header)
-            and (long := long_readings(profiles, {}, chosen.columns))
-        ):
-            raise Unclear(
-                f"{table.name} may have a row for each judgment, or a column for each annotator.",
-                [*(guess for _, guess in long[:3]), reading("Each column is an annotator", people="columns")],
-            )
+        if odd or not table.framing.header or _rows_repeat(profiles, layout, "item", "text"):
+            _check_long(profiles, chosen, reading("Each column is an annotator", people="columns"))
         plain = [one for one in columns if one.name not in odd]
         _check_turned(table, layout, plain if 2 * len(plain) > len(columns) else columns)
     _check_questions(profiles, layout, names)
@@ -58,8 +50,10 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     _check_left_out(profiles, layout, columns)
 
 
-def check_item_columns(profiles: Profiles, layout: Layout) -> None:
+def check_item_columns(profiles: Profiles, layout: Layout, chosen: Layout) -> None:
     table, names = profiles.table, layout.columns["items"]
+    if chosen.people is None and _rows_repeat(profiles, layout, "annotator"):
+        _check_long(profiles, chosen, reading("Each column is an item", people="rows"))
     columns = profiles.of(names)
     odd = strange_columns(columns, people=False)
     odd |= {name: f"is {what}" for name, what in computed_columns(columns).items() if "of other col" in what}
@@ -91,6 +85,29 @@ def check_row_ids(table: Table, layout: Layout) -> None:
                 *longer_ids(apart, layout.columns),
                 reading("Rows with one id are one item", columns={"item": layout.columns["item"]}),
             ],
+        )
+
+
+def _rows_repeat(profiles: Profiles, layout: Layout, *roles: str) -> bool:
+    keys = [profiles[name].keys for role in roles for name in layout.columns.get(role, ())]
+    return bool(keys) and len(set(zip(*keys, strict=True))) < 0.7 * profiles.rows
+
+
+def _check_long(profiles: Profiles, chosen: Layout, otherwise: Reading) -> None:
+    """Numbers for items, annotators and labels look like three columns of ratings."""
+    table = profiles.table
+    usual = assign_roles(table, chosen.columns)
+    ids = [name for role in ("item", "text") for name in usual.get(role, ())]
+    if (
+        profiles.rows < 12
+        or any(len(profiles[name].counts) > 0.9 * profiles.rows for name in ids)
+        or is_numbering(table, table.columns[0])
+    ):
+        return
+    if guesses := [guess for _, guess in long_readings(profiles, usual, chosen.columns)[:3]]:
+        raise Unclear(
+            f"{table.name} may have a row for each judgment, but its columns' names do not say.",
+            [*guesses, otherwise],
         )
 
 
