@@ -7,11 +7,11 @@ from typing import Any
 
 from agreement.downloads import linked_chart
 from classifiers.charts import Json, charts_of
+from classifiers.estimators.verdict import MEASURES, on_ablation, on_comparison
 from classifiers.models import TrainedModel
-from classifiers.summary import MEASURES, shown
 
 SIGNED = ("Difference", "Change")
-SIGNIFICANT = 0.05
+ORACLE = "The oracle takes the better answer each time, which is the most that combining them could gain."
 
 
 def displayed(model: TrainedModel) -> Json:
@@ -42,7 +42,7 @@ def displayed(model: TrainedModel) -> Json:
             for title, lead, table, keys in _sections(result)
             if table["rows"]
         ],
-        "telling": _telling(result["telling_features"]),
+        "telling": _telling(result["telling_features"]) if result["guessing"]["ruled_out"] else [],
         "profile": [(label, own, sum(own["lexicon_hits"].values())) for label, own in profile.items()],
         "lexicon_hits": [
             (name, [own["lexicon_hits"][name] for own in profile.values()]) for name in categories
@@ -82,7 +82,8 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
         sides = (result["measures"], rival["measures"], rival["oracle"])
         rows: Any = [(MEASURES[name], *(side[name] for side in sides)) for name in result["measures"]]
         table = _table("Measure", ["This model", f"The other ({rival['model']})", "Oracle of both"], rows)
-        yield "Against the other model", _paired_test(rival, measure), table, ["comparison"]
+        lead = f"{on_comparison(rival, measure)} {ORACLE}"
+        yield "Against the other model", lead, table, ["comparison"]
     rows = [(f"{part['title']}: {MEASURES[part['measure']]}", part["score"]) for part in result["details"]]
     yield "In detail", "", _table("Figure", ["Score"], rows), []
     rows = [(label, own["precision"], own["recall"], own["f1"]) for label, own in result["labels"].items()]
@@ -103,7 +104,7 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
         table = _table("Trained on", [measure], rows)
         yield "Would more labels help?", curve["advice"], table, ["learning-curve"]
     rows = [(f"Without {part['without']}", part["score"], part["change"]) for part in result["ablation"]]
-    lead = "A set matters if the whole interval of the change without it lies below zero."
+    lead = on_ablation(result["ablation"])
     yield "Which feature sets matter?", lead, _table("Model", [measure, "Change"], rows), ["ablation"]
     rows = [
         (f"{pair['trained_on']} → {pair['tested_on']}", pair["score"], pair["baseline"])
@@ -111,23 +112,6 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
     ]
     table = _table("Trained on → tested on", [measure, "Baseline"], rows)
     yield "Does one target’s model fit the others?", "", table, ["cross-target"]
-
-
-def _paired_test(rival: Json, measure: str) -> str:
-    difference, p = rival["difference"], rival["p"]
-    if difference["undefined"] or p is None:
-        return f"The two cannot be told apart by {measure}. {difference['undefined'] or ''}"
-    better = "This model is better" if difference["value"] > 0 else "The other model is better"
-    text = (
-        f"{better if p < SIGNIFICANT else 'Neither is clearly better'}: the difference in {measure} is "
-        f"{shown(difference, '+')}, with p = {p:.3f} in a paired bootstrap test. "
-    )
-    if mcnemar := rival["mcnemar"]:
-        text += (
-            "Only this one is right on {only_first_right:,} examples, and only the other on "
-            "{only_second_right:,} (McNemar’s p = {p:.3g}). ".format(**mcnemar)
-        )
-    return text + "The oracle takes the better answer each time, and so shows what combining them could gain."
 
 
 def _telling(told: list[Json]) -> list[tuple[str, list[Any]]]:

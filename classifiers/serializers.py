@@ -73,6 +73,7 @@ class EvaluationSerializer(serializers.Serializer[Any]):
     measures = serializers.DictField(help_text=FIGURES)
     baseline = serializers.DictField(help_text="{model, measures}")
     gain = serializers.DictField(help_text="The paired differences from the baseline. " + FIGURES)
+    guessing = serializers.DictField(help_text="{p, ruled_out}: the permutation test of its answers.")
     labels = serializers.DictField(help_text="Precision, recall and F1 of each label.")
     confusion = serializers.DictField(allow_null=True, help_text="{labels, counts}: a row per true label.")
     calibration = serializers.ListField(child=serializers.DictField())

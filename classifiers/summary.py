@@ -3,21 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-MEASURES = {
-    "f_avg": "F_avg",
-    "macro_f1": "Macro-F1",
-    "micro_f1": "Micro-F1",
-    "accuracy": "Accuracy",
-    "pearson_r": "Pearson r",
-    "mae": "Mean absolute error",
-    "rmse": "Root mean squared error",
-}
-
-
-def shown(figure: dict[str, Any], sign: str = "") -> str:
-    if figure["undefined"]:
-        return "undefined"
-    return f"{figure['value']:{sign}.3f} ({figure['low']:{sign}.3f} to {figure['high']:{sign}.3f})"
+from classifiers.estimators.verdict import MEASURES, on_ablation, on_comparison, shown
 
 
 def _cell(value: Any) -> str:
@@ -36,6 +22,7 @@ def columns(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]
 
 
 def summary(result: dict[str, Any]) -> Iterator[str]:
+    yield from (result["verdict"]["title"], result["verdict"]["text"], "")
     yield (
         f"{result['model']}, {result['method']['description']}: {result['counts']['held_out']:,} held-out "
         f"examples, 95% intervals, seed {result['seed']}"
@@ -82,9 +69,11 @@ def _scores(result: dict[str, Any]) -> Iterator[str]:
     if confusion := result["confusion"]:
         rows = [[label, *row] for label, row in zip(confusion["labels"], confusion["counts"], strict=True)]
         yield from columns(["True \\ predicted", *confusion["labels"]], rows)
-    yield from columns(
-        ["Confidence", "Right", "n"], [list(tenth.values()) for tenth in result["calibration"]]
-    )
+    rows = [
+        [tenth["confidence"], "{right:.3f} ({right_low:.3f} to {right_high:.3f})".format(**tenth), tenth["n"]]
+        for tenth in result["calibration"]
+    ]
+    yield from columns(["Confidence", "Right", "n"], rows)
 
 
 def _experiments(result: dict[str, Any]) -> Iterator[str]:
@@ -93,6 +82,8 @@ def _experiments(result: dict[str, Any]) -> Iterator[str]:
         [part["without"], shown(part["score"]), shown(part["change"], "+")] for part in result["ablation"]
     ]
     yield from columns(["Without", headline, "Change"], rows)
+    if rows:
+        yield on_ablation(result["ablation"])
     if curve := result["learning_curve"]:
         rows = [[point["examples"], shown(point["score"])] for point in curve["points"]]
         yield from columns(["Training examples", headline], rows)
@@ -113,20 +104,14 @@ def _experiments(result: dict[str, Any]) -> Iterator[str]:
             for name in result["measures"]
         ]
         yield from columns(["Measure", result["model"], rival["model"], "Oracle of both"], rows)
-        test = "" if rival["p"] is None else f", paired bootstrap p = {rival['p']:.3f}"
-        yield f"Difference in {headline}: {shown(rival['difference'], '+')}{test}"
-        if mcnemar := rival["mcnemar"]:
-            yield (
-                "Only the first is right on {only_first_right:,} examples, only the second on "
-                "{only_second_right:,}: McNemar's p = {p:.3g}".format(**mcnemar)
-            )
+        yield on_comparison(rival, headline)
 
 
 def _insights(result: dict[str, Any]) -> Iterator[str]:
     rows = [
         [told["target"], told["label"], ", ".join(_feature(feature) for feature in told["features"])]
         for told in result["telling_features"]
-        if told["features"]
+        if told["features"] and result["guessing"]["ruled_out"]
     ]
     yield from columns(["Target", "Label", "Most telling features"], rows)
     rows = [

@@ -13,7 +13,6 @@ from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
 from classifiers.recipes import experiment_of, source_of, with_defaults, without_bulk
 from classifiers.sources import release_for_training, source_in
-from classifiers.verdict import verdict_of
 from gold.releases.reading import require_files
 from studies.errors import Conflict
 from studies.jobs import Abandoned, Progress, cancel_jobs, start_job
@@ -133,8 +132,8 @@ def _evaluated(rows: Rows, recipe: Recipe, checks: Checks, steps: Steps) -> dict
 
     with refusing():
         result = evaluate(rows, recipe, checks, progress=steps)
-    key, verdict = result["headline"], verdict_of(result)
-    result = {"verdict": verdict, **result, "settings": without_bulk(result["settings"])}
+    key, verdict = result["headline"], result["verdict"]
+    result["settings"] = without_bulk(result["settings"])
     summary = {
         "verdict": verdict,
         "method": result["method"]["description"],

@@ -7,7 +7,7 @@ from typing import Any
 from agreement.display.blocks import Chart
 from agreement.display.plots import trend
 from classifiers.active.models import Retraining
-from classifiers.summary import MEASURES
+from classifiers.estimators.verdict import MEASURES
 from studies.errors import Missing
 from studies.models import Round
 
@@ -16,11 +16,19 @@ FEWEST_TESTED = 10
 
 
 def learning_curve(
-    trainings: Sequence[Retraining], truth: Sequence[str | None], commonest: str, seed: int
+    trainings: Sequence[Retraining],
+    truth: Sequence[str | None],
+    commonest: str,
+    seed: int,
+    targets: Sequence[str] = (),
 ) -> Json | None:
-    """`baseline` always gives the commonest label. `gain` is the last point less the one with half its examples."""
+    """`baseline` always gives the commonest label. `gain` is the last point less the one with half its examples.
+
+    It has `helped` if it lies above zero and the last training is more than guessing within each of the `targets`.
+    """
     import numpy as np
 
+    from classifiers.estimators.chance import BEYOND_CHANCE, chance_p
     from classifiers.estimators.metrics import figure, label_draws
 
     # Items that joined the round later were not there for the earlier trainings to label.
@@ -43,6 +51,8 @@ def learning_curve(
         gain = {"since": trainings[halved[-1]].examples} | scored(
             draws[-1][measure] - draws[halved[-1]][measure]
         )
+        strata = np.array(targets)[tested] if targets else np.zeros(len(tested))
+        gain["helped"] = gain["low"] > 0 and chance_p(columns[0], columns[-2], strata, seed) <= BEYOND_CHANCE
     return {
         "measure": measure,
         "tested_on": len(tested),

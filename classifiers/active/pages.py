@@ -9,7 +9,7 @@ from agreement.display.words import interval, written
 from agreement.downloads import linked_chart
 from classifiers.active.curve import Json, chart_of, latest_training
 from classifiers.active.scheduling import last_job, request_retraining
-from classifiers.summary import MEASURES
+from classifiers.estimators.verdict import MEASURES
 from studies.models import Job
 from studies.pages.page import Page
 
@@ -44,8 +44,9 @@ def _verdict(curve: Json) -> str:
         return "It is too early to tell whether more labels help."
     span = interval(gain["low"], gain["high"])
     change = f"{MEASURES[curve['measure']]} has changed by {written(gain['value'])} (95% interval: {span})"
-    said = "More labels have helped" if gain["low"] > 0 else "The hold-out shows no clear gain"
-    return f"{said}: since {gain['since']:,} items, {change}."
+    said = "More labels have helped" if gain["helped"] else "The hold-out shows no clear gain"
+    doubt = "" if gain["helped"] or gain["low"] <= 0 else " Guessing has not been ruled out as the cause."
+    return f"{said}: since {gain['since']:,} items, {change}.{doubt}"
 
 
 def _figures(curve: Json) -> list[tuple[str, str, str]]:

@@ -50,7 +50,8 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
     training = Retraining(round=round, examples=len(y))
     training.predictions = estimator.predict(held_rows).tolist() if held else []
     _reorder(training, estimator, rows, job.arguments["new"], lambda done: progress(0.6 + 0.3 * done))
-    _record(training, [labels.get(position) for position in held], max(sorted(set(y)), key=y.count))
+    truth, targets = [labels.get(position) for position in held], [row.get("target", "") for row in held_rows]
+    _record(training, truth, targets, max(sorted(set(y)), key=y.count))
     return {"examples": training.examples, "placed": training.placed}
 
 
@@ -109,14 +110,14 @@ def _similarity(training: Retraining, rows: Rows, progress: Progress) -> tuple[s
     )
 
 
-def _record(training: Retraining, truth: list[str | None], commonest: str) -> None:
+def _record(training: Retraining, truth: list[str | None], targets: list[str], commonest: str) -> None:
     earlier = training.round.retrainings
     points = list(earlier.filter(predictions__isnull=False).defer("curve"))
     dropped = [point for point in points if point.examples >= training.examples]
     points = [point for point in points if point not in dropped]
     if len(points) > 1 and points[-1].examples < CURVE_STEP * points[-2].examples:
         dropped.append(points.pop())
-    training.curve = learning_curve([*points, training], truth, commonest, training.round.seed)
+    training.curve = learning_curve([*points, training], truth, commonest, training.round.seed, targets)
     with transaction.atomic():
         earlier.filter(pk__in=[point.pk for point in dropped]).update(predictions=None)
         earlier.filter(curve__isnull=False).update(curve=None)

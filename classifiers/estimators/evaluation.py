@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from classifiers.estimators import experiments, inspection, registry
+from classifiers.estimators.chance import BEYOND_CHANCE
 from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.estimator import Answers
 from classifiers.estimators.multi_target import stances_in
@@ -20,6 +21,7 @@ from classifiers.estimators.validation import (
     Trial,
     as_figure,
     baseline_of,
+    guessing_p,
     headline_of,
     labels_of,
     measures,
@@ -27,6 +29,7 @@ from classifiers.estimators.validation import (
     run,
     score,
 )
+from classifiers.estimators.verdict import verdict_of
 
 FORMAT_VERSION = 1
 
@@ -97,7 +100,7 @@ def evaluate(
         "warnings": warnings + final.fit_warnings(),
     }
     progress(1, "Evaluated")
-    return result
+    return {"verdict": verdict_of(result), **result}
 
 
 def _rival(problem: Problem, checks: Checks, rows: Rows) -> Problem | None:
@@ -124,7 +127,7 @@ def _scores(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
         found, base = (measures(draws, len(part)) for draws in score(problem, trial, runs, part))
         return {"measures": found, "baseline": base}
 
-    targets = by_target(held_out.rows)
+    targets, p = by_target(held_out.rows), guessing_p(problem, trial, own)
     ends = np.cumsum([len(held) for _, held in trial.splits.values()])
     groups = np.split(np.arange(n), ends[:-1]) if "group" in trial.method else []
     return {
@@ -132,6 +135,7 @@ def _scores(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
         "measures": measures(ours, n),
         "baseline": {"model": baseline.model, "measures": measures(theirs, n)},
         "gain": {name: as_figure(name, ours[name] - theirs[name], n) for name in measures(ours, n)},
+        "guessing": {"p": p, "ruled_out": p <= BEYOND_CHANCE},
         "labels": {
             label: {
                 name: as_figure(name, ours[f"{name}:{label}"], int((held_out.y == label).sum()))

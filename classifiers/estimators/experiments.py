@@ -6,10 +6,13 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 from sklearn.base import clone
+from statsmodels.stats.multitest import multipletests
 
+from classifiers.estimators.chance import BEYOND_CHANCE
 from classifiers.estimators.errors import BadExamples, BadSetting, counted
 from classifiers.estimators.estimator import Answers
 from classifiers.estimators.folds import deal
+from classifiers.estimators.metrics import p_of
 from classifiers.estimators.recipe import Progress, share_of
 from classifiers.estimators.targets import by_target, target_name
 from classifiers.estimators.tasks import Problem
@@ -18,6 +21,7 @@ from classifiers.estimators.validation import (
     Trial,
     as_figure,
     baseline_of,
+    guessing_p,
     headline_of,
     measures,
     run,
@@ -27,12 +31,14 @@ from classifiers.estimators.validation import (
 EIGHTHS = (1, 2, 4)
 WORTHWHILE_GAIN = 0.02
 MOST_TARGETS = 20
+SIGNIFICANT = 0.05
 VERDICTS = {
     "rising": "More labels would probably help: the last doubling of the examples gained {gain}.",
     "flat": "More labels are unlikely to help much: the last doubling changed the score by {gain}.",
     "unclear": "It is too early to tell whether more labels would help: the last doubling changed the score "
     "by {gain}.",
 }
+GUESSING = "It is too early to tell whether more labels would help: so far the model may be guessing."
 
 
 def check_ablation(problem: Problem) -> None:
@@ -41,7 +47,10 @@ def check_ablation(problem: Problem) -> None:
 
 
 def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> list[dict[str, Any]]:
-    """The headline score without each feature set, and its change from the full model's."""
+    """The headline score without each feature set, and its change from the full model's.
+
+    A set `matters` if the model is more than guessing, and does worse without it after Holm's correction.
+    """
     ablations, n = problem.estimator.ablations(), len(full.answers.predicted)
     results = []
     for number, (name, settings) in enumerate(ablations.items()):
@@ -50,7 +59,13 @@ def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> l
         before, after = score(problem, trial, [full, lesser])
         key = headline_of(problem, before)
         change = as_figure(key, after[key] - before[key], n)
-        results.append({"without": name, "score": as_figure(key, after[key], n), "change": change})
+        p = p_of(after[key] - before[key]) or 1.0
+        results.append({"without": name, "score": as_figure(key, after[key], n), "change": change, "p": p})
+    learned = guessing_p(problem, trial, full) <= BEYOND_CHANCE
+    for part, p in zip(
+        results, multipletests([part["p"] for part in results], method="holm")[1], strict=True
+    ):
+        part |= {"p": float(p), "matters": bool(learned and p < SIGNIFICANT and part["change"]["value"] < 0)}
     return results
 
 
@@ -85,6 +100,8 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
     gain = as_figure("gain", change, n)
     if gain["undefined"]:
         verdict, advice = "unclear", "There are too few examples for a learning curve: label more."
+    elif guessing_p(problem, trial, full) > BEYOND_CHANCE:
+        verdict, advice = "unclear", GUESSING
     else:
         verdict = "rising" if gain["low"] > 0 else "flat" if gain["high"] < WORTHWHILE_GAIN else "unclear"
         advice = VERDICTS[verdict].format(gain="{value:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain))
@@ -96,7 +113,9 @@ def comparison(
 ) -> dict[str, Any]:
     """A paired bootstrap test of the headline score, and the oracle that takes the better answer each time.
 
-    For labels also McNemar's exact test, on the examples that only one of the two gets right.
+    For labels also McNemar's exact test, on the examples that only one of the two gets right. It `holds` on separate
+    test data, and is too bold across folds. `better` is "this" or "other" where
+    the bootstrap test tells them apart and the one ahead is more than guessing.
     """
     other, truth = run(rival, trial, progress), trial.held_out().y
     first, second, n = own.answers.predicted, other.answers.predicted, len(truth)
@@ -106,19 +125,21 @@ def comparison(
     else:
         wins, losses = (first == truth) & (second != truth), (first != truth) & (second == truth)
         won, lost = int(wins.sum()), int(losses.sum())
-        p = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
-        mcnemar = {"only_first_right": won, "only_second_right": lost, "p": p}
+        exact = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
+        mcnemar = {"only_first_right": won, "only_second_right": lost, "p": exact}
+        mcnemar["holds"] = len(trial.splits) == 1
     oracle = Run(Answers(np.where(losses, second, first), np.ones(n)), True, own.last_model)
     ours, theirs, best = score(problem, trial, [own, other, oracle])
     key = headline_of(problem, ours)
     difference = ours[key] - theirs[key]
-    draws = difference[1:][np.isfinite(difference[1:])]
-    tail = (1 + min((draws <= 0).sum(), (draws >= 0).sum())) / (1 + len(draws))
+    p, (name, ahead) = p_of(difference), ("this", own) if difference[0] > 0 else ("other", other)
+    clear = p is not None and p < SIGNIFICANT and guessing_p(problem, trial, ahead) <= BEYOND_CHANCE
     return {
         "model": rival.model,
         "measures": measures(theirs, n),
         "difference": as_figure(key, difference, n),
-        "p": min(1.0, 2 * float(tail)) if len(draws) else None,
+        "p": p,
+        "better": name if clear else None,
         "mcnemar": mcnemar,
         "oracle": measures(best, n),
     }

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from statsmodels.stats.proportion import proportion_confint
 
 from classifiers.estimators.cues import words_of
 from classifiers.estimators.estimator import Answers
@@ -22,14 +23,14 @@ def confusion(truth: np.ndarray, predicted: np.ndarray, labels: list[str]) -> di
 def calibration(truth: np.ndarray, answers: Answers) -> list[dict[str, Any]]:
     """For each tenth of the confidence scale that is in use: the mean confidence, and the share right."""
     tenths, right = np.minimum(answers.confidence * 10, 9).astype(int), truth == answers.predicted
-    return [
-        {
-            "confidence": float(answers.confidence[own].mean()),
-            "right": float(right[own].mean()),
-            "n": int(own.sum()),
-        }
-        for own in (tenths == tenth for tenth in np.unique(tenths))
-    ]
+    found = []
+    for own in (tenths == tenth for tenth in np.unique(tenths)):
+        low, high = proportion_confint(right[own].sum(), own.sum(), method="wilson")
+        found.append(
+            {"confidence": float(answers.confidence[own].mean()), "right": float(right[own].mean())}
+            | {"right_low": float(low), "right_high": float(high), "n": int(own.sum())}
+        )
+    return found
 
 
 def confident_errors(held_out: Examples, answers: Answers, count: int, numeric: bool) -> list[dict[str, Any]]:

@@ -22,7 +22,7 @@ class Task:
 
     read: examples.Reader
     check: Callable[[np.ndarray], None]
-    draws: Callable[[np.ndarray, list[np.ndarray], list[str], int], list[metrics.Draws]]
+    draws: Callable[[np.ndarray, list[np.ndarray], list[str], int, np.ndarray | None], list[metrics.Draws]]
     baseline: str
     headline: tuple[str, ...]
     unit: tuple[str, ...] = ("text",)

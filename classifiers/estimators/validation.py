@@ -7,17 +7,21 @@ from typing import Any
 import numpy as np
 
 from classifiers.estimators import registry
+from classifiers.estimators.chance import chance_p
 from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted
 from classifiers.estimators.estimator import Answers, Estimator, rows_have
 from classifiers.estimators.examples import Examples, require, with_threads, without
 from classifiers.estimators.folds import Split, deal, splits_of
-from classifiers.estimators.metrics import Draws, Figure, figure
+from classifiers.estimators.metrics import Draws, Figure, figure, widened
 from classifiers.estimators.recipe import Checks, Progress, Recipe, Row, Rows, share_of, silent, standing_at
 from classifiers.estimators.targets import target_of
 from classifiers.estimators.tasks import Problem
 from classifiers.estimators.training import fit
 
 MOST_SPLITS = 100
+# Across folds an example is tested once and trained on otherwise, so that two alike are right or wrong together.
+# That can double the variance which resampling the examples shows.
+FOLD_WIDENING = 2**0.5
 WHY_UNDEFINED = {
     "pearson_r": "The predicted or the true scores do not vary.",
     "precision": "The label was never predicted.",
@@ -37,6 +41,10 @@ class Trial:
     def held_out(self) -> Examples:
         """In the order of a run's answers."""
         return self.examples.take(np.concatenate([held for _, held in self.splits.values()]))
+
+    @property
+    def widening(self) -> float:
+        return FOLD_WIDENING if len(self.splits) > 1 else 1
 
 
 @dataclass(frozen=True)
@@ -66,12 +74,17 @@ def _unit(problem: Problem, row: Row) -> tuple[str, ...]:
     return tuple(row[column].strip() for column in problem.task.unit)
 
 
+def _units(problem: Problem, examples: Examples) -> np.ndarray:
+    """For each example, the place of the first that it is a copy of."""
+    first: dict[tuple[str, ...], int] = {}
+    return np.array([first.setdefault(_unit(problem, row), place) for place, row in enumerate(examples.rows)])
+
+
 def _fold_trial(problem: Problem, count: int) -> Trial:
     if not 2 <= count <= MOST_SPLITS:
         raise BadSetting(f"The number of folds must be from 2 to {MOST_SPLITS}, not {count}.")
-    examples, first = problem.examples, dict[tuple[str, ...], int]()
-    firsts = [first.setdefault(_unit(problem, row), index) for index, row in enumerate(examples.rows)]
-    units, unit_of = np.unique(firsts, return_inverse=True)
+    examples = problem.examples
+    units, unit_of = np.unique(_units(problem, examples), return_inverse=True)
     strata = examples.y[units]
     too_few = f"Too few examples for {count} folds"
     if len(units) < count:
@@ -163,13 +176,39 @@ def labels_of(problem: Problem, trial: Trial) -> list[str]:
 
 def score(problem: Problem, trial: Trial, runs: list[Run], part: Any = slice(None)) -> list[Draws]:
     """Each run's scores on the same bootstrap draws, over all held-out examples or a part of them."""
-    truth = trial.examples.y[np.concatenate([held for _, held in trial.splits.values()])][part]
+    held_out = trial.examples.take(np.concatenate([held for _, held in trial.splits.values()])[part])
+    labels = labels_of(problem, trial)
+    units = _units(problem, held_out)
+    copies = units if len(np.unique(units)) < len(units) else None
     predictions = [each.answers.predicted[part] for each in runs]
-    scored = problem.task.draws(truth, predictions, labels_of(problem, trial), problem.estimator.seed)
+    drawn = problem.task.draws(held_out.y, predictions, labels, problem.estimator.seed, copies)
+    scored = [widened(draws, trial.widening) for draws in drawn]
     for each, draws in zip(runs, scored, strict=True):
         if not each.varies and "pearson_r" in draws:
             draws["pearson_r"] = np.full_like(draws["pearson_r"], np.nan)
     return scored
+
+
+def guessing_p(problem: Problem, trial: Trial, own: Run) -> float:
+    """How often the run's answers do as well when they are shuffled within each target and held-out group.
+
+    Copies of a text count once. So do a group's examples where every group has one label only.
+    """
+    held_out = trial.held_out()
+    units = _units(problem, held_out)
+    strata = np.unique([target_of(row) for row in held_out.rows], return_inverse=True)[1]
+    if "group" in trial.method:
+        sizes = [len(held) for _, held in trial.splits.values()]
+        groups = np.repeat(np.arange(len(sizes)), sizes)
+        if len(set(zip(groups.tolist(), held_out.y.tolist(), strict=True))) > len(sizes):
+            strata = strata * len(sizes) + groups
+        else:
+            units = groups
+    # At random, since a file may be sorted by its labels.
+    order = np.random.default_rng(problem.estimator.seed).permutation(len(units))
+    once = order[np.unique((units * (strata.max() + 1) + strata)[order], return_index=True)[1]]
+    truth, predicted = held_out.y[once], own.answers.predicted[once]
+    return chance_p(truth, predicted, strata[once], problem.estimator.seed, trial.widening)
 
 
 def headline_of(problem: Problem, draws: Draws) -> str:

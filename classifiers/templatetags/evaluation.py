@@ -6,7 +6,7 @@ from django import template
 from django.utils.html import format_html
 
 from classifiers.estimators.registry import MODELS
-from classifiers.summary import MEASURES
+from classifiers.estimators.verdict import MEASURES
 
 register = template.Library()
 

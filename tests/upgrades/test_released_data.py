@@ -49,6 +49,9 @@ def check_whole(server):
     assert (
         ok(api.post(f"{STUDY}models/1/predict/", json={"rows": THEN["asked"]}))["rows"] == THEN["predicted"]
     )
+    verdict = ok(api.get(f"{STUDY}models/1/evaluation/"))["verdict"]
+    assert (verdict["level"], verdict["title"]) == ("unclear", "Not tested against guessing")
+    assert "Better than the baseline" not in api.get(f"{STUDY}models/").text
     [decision] = ok(api.get(f"{STUDY}rounds/label/curation/decisions/"))["results"]
     assert decision["labels"]["stance"] == "none"
 
