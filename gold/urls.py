@@ -1,5 +1,6 @@
 from django.urls import path
 
+from gold.api import answers as answers_api
 from gold.api import curation as curation_api
 from gold.api import releases as releases_api
 from gold.pages import curation, releases
@@ -17,6 +18,8 @@ api_patterns = [
     path(RELEASE + "compare/<id:other>/", releases_api.ComparisonView.as_view(), name="comparison"),
     path(RELEASE + "compare/<id:other>/changes/", releases_api.ChangesView.as_view(), name="changes"),
     path(RELEASE + "<str:name>", releases_api.FileView.as_view(), name="release-file"),
+    path(ROUND + "answers.csv", answers_api.CsvView.as_view(), name="answers-csv"),
+    path(ROUND + "answers.xlsx", answers_api.XlsxView.as_view(), name="answers-xlsx"),
     path(CURATION, curation_api.CurationView.as_view(), name="curation"),
     path(CURATION + "disputes/", curation_api.DisputesView.as_view(), name="disputes"),
     path(CURATION + "item/", curation_api.CaseView.as_view(), name="curated-item"),

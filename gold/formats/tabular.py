@@ -1,14 +1,14 @@
 """Any table as JSON Lines, Parquet or XLSX, and one split of it as CSV."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from gold.formats.streams import BLOCK, Chunks, Sink, text_chunks
 from gold.releases.tables import StoredTable
 from studies.errors import TooLarge
 from studies.importing import batches
-from studies.tables.writing import XLSX_ROWS, csv_lines, jsonl_lines, write_xlsx
+from studies.tables.writing import XLSX_ROWS, Row, csv_lines, jsonl_lines, write_xlsx
 
 ROW_GROUP = 10_000
 PARTS = {
@@ -48,12 +48,16 @@ def as_parquet(table: StoredTable, split: str | None = None) -> Iterator[bytes]:
 
 
 def as_xlsx(table: StoredTable) -> Chunks:
-    """Written out before the first byte is sent, because a cell may turn out to be too long."""
     if table.size >= XLSX_ROWS:
         raise TooLarge(f"A sheet holds at most {XLSX_ROWS:,} rows. Choose CSV or Parquet instead.")
+    return xlsx_chunks(list(table.columns), table.rows())
+
+
+def xlsx_chunks(columns: Sequence[str], rows: Iterable[Row]) -> Chunks:
+    """Written out before the first byte is sent, because a cell may turn out to be too long."""
     file = tempfile.TemporaryFile()  # noqa: SIM115
     try:
-        write_xlsx(file, list(table.columns), table.rows())
+        write_xlsx(file, columns, rows)
     except BaseException:
         file.close()
         raise

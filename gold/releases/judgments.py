@@ -57,10 +57,10 @@ def write_judgments(
     given = left_out.sift(observations(round))
     if round.kind.shape == Shape.CHOICES:
         width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
-        vote = _vote(variables_of(round))
+        vote = vote_question(variables_of(round))
         items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
         columns = dict.fromkeys(["annotator", *items, "best", "worst", *(votes if vote else ())], "text")
-        rows = _choices(given, width, vote, person)
+        rows = choice_rows(given, width, vote, person)
     else:
         variables = variables_of(round)
         reviewed = variables[0] if round.kind.shape == Shape.TEXTS and options.texts else None
@@ -79,7 +79,7 @@ def write_judgments(
             columns |= dict.fromkeys(REVIEW.values(), "text")
             given = _with_review(given, round, reviewed.key, options.free_text)
             variables = [*variables, *(Variable(key, Shape.LABELS) for key in REVIEW)]
-        rows = _per_item(given, variables, options.texts, person)
+        rows = item_rows(given, variables, options.texts, person)
     columns |= {"simulated": "boolean", INSTRUCTIONS_VERSION: "integer"}
     return write_table(folder, f"{round.slug}.judgments", columns, rows)
 
@@ -123,12 +123,12 @@ def _with_review(
             yield row._replace(question=key, value=value)
 
 
-def _vote(variables: Sequence[Variable]) -> str | None:
+def vote_question(variables: Sequence[Variable]) -> str | None:
     """The question by which a tuple's items are also agreed or disagreed with."""
     return next((one.key for one in variables if one.shape == Shape.VOTES), None)
 
 
-def _choices(
+def choice_rows(
     rows: Iterator[Observation], width: int, vote: str | None, person: Person
 ) -> Iterator[list[Any]]:
     for _, answer in groupby(rows, attrgetter("assignment")):
@@ -141,7 +141,7 @@ def _choices(
         yield [annotator, *items, *best_and_worst(shown), *votes, *marks]
 
 
-def _per_item(
+def item_rows(
     rows: Iterator[Observation], variables: Sequence[Variable], texts: bool, person: Person
 ) -> Iterator[list[Any]]:
     """An answer with several texts to one question takes a row for each."""
@@ -182,7 +182,7 @@ def read_judgments(table: StoredTable, round: Round, left_out: LeftOut) -> Answe
 
 
 def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
-    columns, choice, vote = tuple_columns(table), variables[0], _vote(variables)
+    columns, choice, vote = tuple_columns(table), variables[0], vote_question(variables)
     for number, row in enumerate(table.rows()):
         shown = [(column, row[column]) for column in columns if row[column]]
         ends = {row["best"]: "best", row["worst"]: "worst" if row["best"] != row["worst"] else "both"}

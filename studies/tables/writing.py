@@ -23,6 +23,7 @@ XLSX_ROWS = 1_048_576
 XLSX_COLUMNS = 16_384
 XLSX_CELL_CHARACTERS = 32_767
 FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+LOOKS_ESCAPED = re.compile(rf"'+({FORMULA_START.pattern})")
 PLAIN_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 

@@ -18,7 +18,7 @@ ROLES = {
     ("viewer", None): """
         study item targets document-file job preview round-progress skips comments instructions
         api:job api:jobs api:item-answers api:attention api:targets api:rounds api:round
-        api:preview api:instructions api:comments api:answers api:skips
+        api:preview api:instructions api:comments api:answers api:skips api:answers-csv api:answers-xlsx
 
         recruitment withdrawals api:recruitment api:outcomes api:consent-versions api:consent-records
         api:consent-file api:exercises api:notes api:withdrawals api:participants api:participants-file

@@ -2,7 +2,7 @@
 
 from studies.judgments.best_worst import read_tuples
 from studies.judgments.bundles import Member
-from studies.judgments.exports import doccano, inception, label_studio, mturk, own_answers, polis
+from studies.judgments.exports import doccano, inception, label_studio, mturk, own_answers, own_table, polis
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments
 from studies.tables import Table
@@ -36,4 +36,6 @@ def read_tables(name: str, tables: list[Table], layout: Layout) -> Judgments | N
         return mturk.read_mturk(table, layout)
     if own_answers.is_export(table):
         return own_answers.read_own_answers(table, layout)
+    if own_table.is_export(table):
+        return own_table.read_own_table(table, layout)
     return None
