@@ -1,6 +1,6 @@
 """The parts that a report is laid out in."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -39,6 +39,10 @@ class Table:
     count: int | None = None
     whole: bool = False
     """Shown in full, not only its first rows."""
+    glance: Callable[[Json], Json] | None = None
+    """For a finding: what stands beside a row's first cell. A `figure`, a `detail`, a `bar`, perhaps a `legend`."""
+    ends: tuple[int, int] = (0, 0)
+    """How many of a finding's first and last rows are shown."""
 
     def __post_init__(self) -> None:
         if self.count is None:

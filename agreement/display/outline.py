@@ -1,37 +1,42 @@
 """A whole report laid out, and the bounded part of it that a page shows."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from itertools import islice
 
 from agreement.analysis import Json
-from agreement.display import people, reliability, scores, stand_ins
-from agreement.display.blocks import Block, Chart, Note, Section, Table, Wording, cells
+from agreement.display import findings, people, reliability, scores, stand_ins
+from agreement.display.blocks import Chart, Note, Section, Table, Wording, cells
 from agreement.display.pictures import size_of
 from agreement.display.words import LEVELS, interval, measure_name, style_of, written
 from agreement.paragraph import methods_paragraph
 from studies.documents.section import suggestion
 from studies.errors import Missing
 
-VERSION = 2
+VERSION = 3
 ROWS_SHOWN = 5
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),
     "spans": ("krippendorff_alpha", "masi_alpha", "boundary_f1"),
-    "agreement": ("split_half", "polarization"),
-    "bws": ("model_reliability", "split_half", "split_half_tuples"),
+    "agreement": ("division",),
+    "bws": ("split_half_tuples",),
 }
 # Tables that repeat a chart or go into fine detail start out closed.
 FOLDED = (
+    "neighbours",
+    "uniting",
     "pairwise",
     "confusion",
     "annotator-confusion",
     "over-time",
     "group-items",
     "rounds",
-    "similar-participants",
     "participant-map",
 )
+# Holding another view is no fault, so a page about opinions sets nobody against anybody.
+# The tables can still be asked for by name.
+PEOPLE_AGAINST_PEOPLE = ("pairwise", "annotators", "similar-participants")
 
 
 def questions(report: Json) -> list[Json]:
@@ -40,18 +45,24 @@ def questions(report: Json) -> list[Json]:
 
 
 def sections(report: Json, wording: Wording) -> list[Section]:
-    """The sections on one question, without what is empty."""
+    """The sections on one question, without what is empty: the findings, and folded behind them the rest."""
     if report["shape"] not in LEADING or not report["counts"]["judgments"]:
         return []
-    found = [
-        reliability.reliability(report, wording),
-        stand_ins.model_annotators(report),
-        reliability.diagnosis(report, wording),
+    behind = [
         scores.scores(report, wording),
-        *scores.cross_tables(report, wording),
-        scores.other_round(report),
+        reliability.reliability(report, wording),
+        reliability.diagnosis(report, wording),
+    ]
+    for one in behind:
+        one.folded = True
+    found = [
+        findings.findings(report, wording),
         *people.groups(report, wording),
         people.opinion_map(report),
+        scores.other_round(report),
+        *scores.cross_tables(report, wording),
+        stand_ins.model_annotators(report),
+        *behind,
     ]
     kept = [section for section in found if section]
     for section in kept:
@@ -99,6 +110,7 @@ def make_outline(report: Json, wording: Wording, rows: int = ROWS_SHOWN) -> Json
     return {
         "version": VERSION,
         "methods": methods_paragraph(report),
+        "reading": (report.get("source") or {}).get("reading", []),
         "simulated": report.get("simulated", 0),
         "grouped_by": report["grouped_by"],
         "compared_with": joined and joined["with"],
@@ -108,7 +120,9 @@ def make_outline(report: Json, wording: Wording, rows: int = ROWS_SHOWN) -> Json
                 "name": part.get("question"),
                 **headline(part),
                 "warnings": part["warnings"],
-                "sections": [_section(one, number, wording, rows) for one in sections(part, wording)],
+                "sections": [
+                    _section(one, part["shape"], number, wording, rows) for one in sections(part, wording)
+                ],
             }
             for number, part in enumerate(questions(report), 1)
         ],
@@ -119,17 +133,20 @@ def headline(report: Json) -> Json:
     """The verdict, with the few figures that stand beside it."""
     word, tone = LEVELS[report["verdict"]["level"]]
     figures = []
-    for key in LEADING.get(report["shape"], ()):
+    for key in dict.fromkeys([report["verdict"]["measure"], *LEADING.get(report["shape"], ())]):
         found, style = report["measures"].get(key), style_of(key)
         if found and not found["undefined"]:
             ends = interval(found["low"], found["high"], style, found.get("range"))
             figures.append(
                 {"name": measure_name(key), "text": written(found["value"], style), "detail": ends}
             )
-    for key, name in (("items", "Items"), ("annotators", "People"), ("judgments", "Judgments")):
-        if report["counts"][key] is not None:
-            figures.append({"name": name, "text": written(report["counts"][key], "count"), "detail": ""})
-    return {"verdict": report["verdict"] | {"word": word, "tone": tone}, "figures": figures}
+    counts = [
+        f"{count:,} {one if count == 1 else key.replace('annotators', 'people')}"
+        for key, one in (("items", "item"), ("annotators", "person"), ("judgments", "judgment"))
+        if (count := report["counts"][key]) is not None
+    ]
+    verdict = report["verdict"] | {"word": word, "tone": tone}
+    return {"verdict": verdict, "figures": figures, "size": ", ".join(counts)}
 
 
 def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
@@ -144,17 +161,36 @@ def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
     }
 
 
-def _section(section: Section, question: int, wording: Wording, most: int) -> Json:
+def _at_a_glance(table: Table, glance: Callable[[Json], Json], wording: Wording) -> Json:
+    """`after` counts the rows that are left out before this one."""
+    rest, (head, tail) = iter(table.rows), table.ends
+    rows = [*islice(rest, head), *(deque(rest, tail) if tail else ())]
+    shown, skipped = shown_table(table, rows, wording), (table.count or 0) - len(rows)
+    return shown | {
+        "glances": [
+            glance(row) | {"name": own[0], "after": skipped if place == head else 0}
+            for place, (row, own) in enumerate(zip(rows, shown["rows"], strict=True))
+        ]
+    }
+
+
+def _section(section: Section, shape: str, question: int, wording: Wording, most: int) -> Json:
+    off_page = PEOPLE_AGAINST_PEOPLE if shape == "agreement" else ()
+
     def table(block: Table) -> Json:
-        rows = list(islice(block.rows, None if block.whole or (block.count or 0) <= 2 * most else most))
+        if block.glance:
+            shown = _at_a_glance(block, block.glance, wording)
+        else:
+            rows = list(islice(block.rows, None if block.whole or (block.count or 0) <= 2 * most else most))
+            shown = shown_table(block, rows, wording)
         folded = block.key in FOLDED or block.key.endswith("-answers")
-        return shown_table(block, rows, wording) | {"key": _key(block.key, question), "folded": folded}
+        return shown | {"key": _key(block.key, question), "folded": folded}
 
     def chart(block: Chart) -> Json:
         found = asdict(block) | {"key": _key(block.key, question)}
         return found | {"size": size_of(found)}
 
-    found: list[Block] = [block for block in section.blocks if block]
+    found = [block for block in section.blocks if block and getattr(block, "key", "") not in off_page]
     return {
         "key": _key(section.key, question),
         "title": section.title,

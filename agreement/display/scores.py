@@ -20,6 +20,7 @@ from agreement.display.reliability import matrix_table
 from agreement.display.words import SCORES, interval, measure_name, one_line, written
 
 ITEM_COLUMNS = [
+    Column("ranking", "Ranking", "text"),
     Column("agreement_score", "Agreement score", ranged=True),
     Column("share_agree", "Share agreeing", "share", ranged=True),
     Column("counting_score", "Counting score", ranged=True),
@@ -43,9 +44,19 @@ def main_score(report: Json) -> str | None:
     return next((score for score in SCORES if report["items"] and score in report["items"][0]), None)
 
 
+def rankings(rows: list[Json], score: str) -> list[tuple[str, list[Json]]]:
+    """The items that have the score, highest first. Those that were never compared stand in rankings apart."""
+    found: dict[str, list[Json]] = {}
+    known = (row for row in rows if row[score] is not None)
+    for row in sorted(known, key=lambda row: -row.get("shrunk_score", row[score])):
+        found.setdefault(row.get("ranking") or "", []).append(row)
+    return sorted(found.items())
+
+
 def item_columns(rows: list[Json]) -> list[Column]:
     first = rows[0] if rows else {}
-    hidden = ("share", "model_confidence") if "mean" in first else ()
+    hidden: tuple[str, ...] = ("share", "model_confidence") if "mean" in first else ()
+    hidden += () if any(row.get("ranking") for row in rows) else ("ranking",)
     return [column for column in ITEM_COLUMNS if column.key in first and column.key not in hidden]
 
 
@@ -83,20 +94,32 @@ def scores(report: Json, wording: Wording) -> Section:
     blocks: list[Block | None] = [plots.bars("distribution", "Answers per label", given, "Answers")]
     note = "A tie has no majority."
     if score:
+        apart = rankings(rows, score)
+        rows = [row for _, own in apart for row in own] + [row for row in rows if row[score] is None]
+        note = (
+            "The highest score comes first." if len(apart) < 2 else "Ranking by ranking, the highest first."
+        )
+        if rows and "shrunk_score" in rows[0]:
+            note += " A score from few answers is ranked closer to the middle."
         known = sorted((row for row in rows if row[score] is not None), key=lambda row: -row[score])
-        rows, note = known + [row for row in rows if row[score] is None], "The highest score comes first."
         values, span = [row[score] for row in known], None if score in ("mean", "model_score") else (-1, 1)
-        blocks += [
-            plots.ranked("ranked", "Items ranked by score", known, score, SCORES[score], wording),
-            plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span),
-        ]
+        if len(apart) == 1:
+            blocks.append(
+                plots.ranked("ranked", "Items ranked by score", known, score, SCORES[score], wording)
+            )
+        blocks.append(plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span))
     listed = (worded(row, question, wording) for row in rows)
     blocks.append(Table("items", "Items", [ITEM, *item_columns(rows)], listed, note, len(rows)))
-    return Section("scores", "Scores" if score else "Labels", [*blocks, _neighbours(rows)])
+    return Section("scores", f"Each item’s {'score' if score else 'label'}", [*blocks, _neighbours(rows)])
 
 
 def _neighbours(rows: list[Json]) -> Table:
-    having = [row for row in rows if row.get("neighbours")]
+    close = (
+        {"item": row["item"], "neighbours": [one for one in row["neighbours"] if one.get("beyond_chance")]}
+        for row in rows
+        if row.get("neighbours")
+    )
+    having = [row for row in close if row["neighbours"]]
     having.sort(key=lambda row: -row["neighbours"][0]["similarity"])
     pairs = (
         {"item": row["item"], "neighbour": other["item"], "similarity": other["similarity"]}
@@ -104,7 +127,7 @@ def _neighbours(rows: list[Json]) -> Table:
         for other in row["neighbours"]
     )
     columns = [ITEM, Column("neighbour", "Is judged like", "item"), Column("similarity", "Similarity")]
-    note = "Each item’s five nearest neighbours, by the cosine of people’s answers."
+    note = "Of each item’s five nearest by the cosine of people’s answers, those that are nearer than chance explains."
     count = sum(len(row["neighbours"]) for row in having)
     return Table("neighbours", "Items that are judged alike", columns, pairs, note, count)
 

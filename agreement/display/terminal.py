@@ -11,16 +11,23 @@ from agreement.display.words import UNKNOWN, one_line
 WIDTH = 110
 ROWS_SHOWN = 5
 WIDEST_TEXT = 44
-LEFT_OUT = ("neighbours", "uniting")
+# A terminal cannot fold. Of the folded sections it has these, and of the others only their notes.
+DETAILS = ("scores", "reliability", "diagnosis")
 
 
 def summary_lines(report: Json, wording: Wording) -> Iterator[str]:
     outline = make_outline(report, wording, ROWS_SHOWN)
+    if outline["reading"]:
+        yield from (*_wrapped(f"How the file was read. {' '.join(outline['reading'])}"), "")
     for part in outline["questions"]:
         if len(outline["questions"]) > 1:
             yield from _heading(f"Question: {part['name']}", "#")
         yield from _wrapped(part["verdict"]["headline"])
-        yield "; ".join(f"{figure['name']}: {figure['text']}" for figure in part["figures"])
+        yield "; ".join(
+            [*(f"{figure['name']}: {figure['text']}" for figure in part["figures"]), part["size"]]
+        )
+        for section in part["sections"][:1]:
+            yield from _section(section)
         for title, lines in (
             ("What would help", [advice["text"] for advice in part["verdict"]["advice"]]),
             ("Notes", part["warnings"]),
@@ -29,7 +36,7 @@ def summary_lines(report: Json, wording: Wording) -> Iterator[str]:
                 yield from _heading(title)
             for line in lines:
                 yield from _wrapped(line, "- ")
-        for section in part["sections"]:
+        for section in part["sections"][1:]:
             yield from _section(section)
     yield from _heading("Methods")
     yield from _wrapped(outline["methods"])
@@ -47,19 +54,45 @@ def _section(section: Json) -> Iterator[str]:
     yield from _heading(section["title"])
     for note in section["notes"]:
         yield from _wrapped(note)
-    for table in section["tables"]:
-        if not table["folded"] and not section["folded"] and not table["key"].endswith(LEFT_OUT):
+    for table in section["tables"] if not section["folded"] or section["key"].endswith(DETAILS) else ():
+        if "glances" in table:
+            yield from _glances(table)
+        elif not table["folded"]:
             yield from _table(table)
 
 
-def _table(table: Json) -> Iterator[str]:
-    """As many columns as fit, from the left."""
+def _caption(table: Json) -> Iterator[str]:
     shown, count = len(table["rows"]), table["count"]
     yield ""
     yield one_line(table["title"]) + (f" ({shown} of {count:,})" if shown < count else "")
     if table["note"]:
         yield from _wrapped(table["note"], "  ")
-    lines = [""] * (shown + 1)
+
+
+def _glances(table: Json) -> Iterator[str]:
+    """The figure first, so that the text can be whole."""
+    yield from _caption(table)
+    rows = table["glances"]
+    marks = [f"{row.get('rank', '')}{'.' * ('rank' in row)}" for row in rows]
+    figures = [
+        " ".join(filter(None, [row["figure"], row["detail"] and f"({row['detail']})", row.get("word")]))
+        for row in rows
+    ]
+    for row, mark, figure in zip(rows, marks, figures, strict=True):
+        if row["after"]:
+            yield f"  … {row['after']:,} more"
+        name, shares = (
+            row["name"],
+            ", ".join(f"{key['name']} {key['share']}" for key in row.get("legend", ())),
+        )
+        text = name["text"] + (f" [{name['detail']}]" if name["detail"] else "") + (shares and f": {shares}")
+        yield from _wrapped(text, f"  {mark:>{max(map(len, marks))}} {figure:<{max(map(len, figures))}}  ")
+
+
+def _table(table: Json) -> Iterator[str]:
+    """As many columns as fit, from the left."""
+    yield from _caption(table)
+    lines = [""] * (len(table["rows"]) + 1)
     for place, column in enumerate(table["columns"]):
         if column["key"] in ("statistic", "df"):
             continue

@@ -59,7 +59,7 @@ LEVELS = {
     "too_early": ("Too early", ""),
     "undefined": ("No score", ""),
 }
-FORMATS = {"count": ",.0f", "number": ".3f", "rough": ",.1f", "share": ".1%", "p": ".3f"}
+FORMATS = {"count": ",.0f", "number": ".3f", "short": ".2f", "rough": ",.1f", "share": ".1%", "p": ".3f"}
 STYLES = {
     "judgments_per_item": "rough",
     **dict.fromkeys(

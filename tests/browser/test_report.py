@@ -11,6 +11,7 @@ from tests.support.clients import some_items
 ITEMS = [item | {"topic": ("Parking", "Safety")[n % 2]} for n, item in enumerate(some_items(6))]
 QUESTIONS = [{"key": "offence", "type": "scale"}]
 PICTURES_LOADED = """() => Promise.all([...document.images].map(image => {
+    image.closest("details")?.setAttribute("open", "");
     image.loading = "eager";
     return image.decode();
 }))"""
@@ -91,10 +92,9 @@ def test_comparing_groups_of_opinions(server, live, session, desktop, axe):
     assert download.value.path().read_bytes().startswith(b"%PDF")
     axe(desktop)
 
-    desktop.locator("summary", has_text="Pairs of participants").click()
-    desktop.get_by_role("link", name="See all: Pairs of participants").click()
-    desktop.get_by_role("link", name="Shared items", exact=True).click()
-    expect(desktop.locator("th[aria-sort=descending]")).to_have_text("Shared items")
+    desktop.goto(f"{server.url}{page_path(round)}tables/items/")
+    desktop.get_by_role("link", name="Judgments", exact=True).click()
+    expect(desktop.locator("th[aria-sort=descending]")).to_have_text("Judgments")
     axe(desktop)
 
 

@@ -58,8 +58,13 @@ def test_it_needs_no_database_and_keeps_progress_off_the_result(units, tmp_path)
 
 def test_the_summary_opens_with_the_verdict(crowd):
     summary, _ = analyze(crowd, "--by", "team")
-    assert summary.startswith("Annotators agree too little")
-    assert summary.index("What would help") < summary.index("All measures")
+    assert summary.startswith("How the file was read. ")
+    assert summary.split("\n\n")[1].startswith("Annotators agree too little")
+    assert (
+        summary.index("Share of the answers")
+        < summary.index("What would help")
+        < summary.index("All measures")
+    )
     assert "Cohen’s κ is undefined" in summary
     assert "We collected 228 judgments of 12 items from 19 annotators" in summary
 
