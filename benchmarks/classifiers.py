@@ -22,8 +22,8 @@ from xml.etree import ElementTree
 from classifiers.estimators.evaluation import evaluate
 from classifiers.estimators.recipe import FEATURE_SETS, Checks, Recipe
 from classifiers.estimators.registry import MODELS
+from classifiers.estimators.verdict import MEASURES, shown
 from classifiers.files import add_items, read_examples, read_lexicon
-from classifiers.summary import MEASURES, shown
 from tests.corpora import ROOT
 
 Data = tuple[list[dict[str, str]], Checks]

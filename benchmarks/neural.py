@@ -21,7 +21,7 @@ from classifiers.estimators.examples import with_threads
 from classifiers.estimators.neural.encoders import MULTILINGUAL, SMALL
 from classifiers.estimators.recipe import Checks, Recipe, Rows
 from classifiers.estimators.registry import estimator_class
-from classifiers.summary import MEASURES, shown
+from classifiers.estimators.verdict import MEASURES, shown
 from tests.corpora import ROOT
 
 Data = tuple[Rows, Checks, Rows]
