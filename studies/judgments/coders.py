@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 
 from studies.judgments import values
+from studies.judgments.columns import SYNONYMS
 from studies.judgments.profiles import Profile, Profiles
 from studies.tables import Table, column_key
 
@@ -25,6 +26,10 @@ def pieces(name: str) -> list[str]:
 
 def is_named_otherwise(name: str) -> bool:
     return bool(NOT_AN_ANNOTATOR.search(" ".join(pieces(name))))
+
+
+def is_id(name: str) -> bool:
+    return column_key(name) in SYNONYMS["item"].split() or pieces(name)[-1:] in (["id"], ["nr"], ["no"])
 
 
 def is_numbering(table: Table, name: str) -> bool:

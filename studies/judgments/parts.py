@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import PurePosixPath
@@ -48,7 +49,7 @@ def read_parts(name: str, tables: dict[str, Table], chosen: Layout) -> Judgments
     return result
 
 
-def stack(name: str, tables: list[Table]) -> Table:
+def stack(name: str, tables: Sequence[Table]) -> Table:
     """One table under the other. A column that one lacks is empty there."""
     names = {column_key(column): column for table in reversed(tables) for column in table.columns}
     order = dict.fromkeys(names[column_key(column)] for table in tables for column in table.columns)

@@ -109,7 +109,9 @@ def _people_in_rows(profiles: Profiles, chosen: Layout, roles: Roles) -> Layout:
     if not any(map(roles.get, ("label", "item", "text", "items"))):
         roles["items"] = find_annotators(profiles, roles)
     if roles.get("items"):
-        kept = {role: roles[role] for role in ("annotator", "items", "details", "ignored") if role in roles}
+        kept: Roles = {
+            role: roles[role] for role in ("annotator", "items", "details", "ignored") if role in roles
+        }
         return chosen.with_roles(kept).but(people="rows")
     if not roles.get("label") and len(others := without_role(table, roles)) == 1:
         roles["label"] = others

@@ -70,7 +70,7 @@ def test_the_summary_opens_with_the_verdict(crowd):
 
 
 def test_texts_cannot_steer_the_terminal(units):
-    assert "\x1b" not in analyze(units("\x1b[2J \x1b[2J", "a \x1b[2J", "a a"))[0]
+    assert "\x1b" not in analyze(units("\x1b[2J \x1b[2J", "a \x1b[2J", "a a"), "--encoding", "utf-8")[0]
 
 
 def test_one_label_only(units):
@@ -106,7 +106,7 @@ def test_an_unfinished_design(tmp_path):
 def test_columns_can_be_named(tmp_path):
     rows = [{"was": f"t{n // 2}", "wer": "ab"[n % 2], "wie": "xy"[n // 4]} for n in range(8)]
     path = saved(tmp_path / "odd.csv", rows)
-    with pytest.raises(Refusal, match=r"'was', 'wer', 'wie'.*--column"):
+    with pytest.raises(Refusal, match=r"(?s)'was', 'wer', 'wie'.*--column"):
         analyze(path)
     report = analyzed(path, "--column", "item=was", "--column", "annotator=wer", "--column", "label=wie")
     assert (value(report, "cohen_kappa"), report["counts"]["items"]) == (1, 4)
@@ -115,10 +115,14 @@ def test_columns_can_be_named(tmp_path):
 def test_words_on_a_scale_take_their_order(units):
     words = ("low mid", "mid mid", "high mid", "low low", "high high")
     with pytest.raises(Refusal, match="--labels"):
-        analyze(units(*words), "--level", "ordinal")
+        analyze(units("meh okay", "okay wow"), "--level", "ordinal")
     worded = analyzed(units(*words), "--level", "ordinal", "--labels", "low,mid,high")
     numbered = analyzed(units("1 2", "2 2", "3 2", "1 1", "3 3"), "--level", "ordinal")
-    assert worded["measures"] == numbered["measures"]
+    assert (
+        worded["measures"]
+        == numbered["measures"]
+        == analyzed(units(*words), "--level", "ordinal")["measures"]
+    )
 
 
 def test_further_questions_are_crossed(tmp_path):

@@ -63,7 +63,7 @@ def _rows(column: Profile, others: Sequence[Profile]) -> list[tuple[int, float, 
 def _formula(column: Profile, others: Sequence[Profile]) -> str | None:
     rows = _rows(column, others) if column.is_numeric else []
     telling = sum(len(set(theirs)) > 1 for _, _, theirs in rows)
-    if telling < FEWEST_TELLING_ROWS:
+    if telling < FEWEST_TELLING_ROWS or len(column.counts) < 2:
         return None
     decimals = max(len(key.replace(",", ".").partition(".")[2]) for key in column.counts)
     slack = 0.51 * 10**-decimals if decimals else 0

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from studies.judgments import values
-from studies.judgments.coders import DERIVED, is_named_otherwise, pieces
+from studies.judgments.coders import DERIVED, is_id, is_named_otherwise, pieces
 from studies.judgments.columns import SYNONYMS, cells_of, without_role
 from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
 from studies.judgments.doubts.strangers import strange_columns
@@ -17,6 +17,7 @@ from studies.judgments.result import Judgments
 from studies.tables import column_key
 from studies.tables.table import listing, shorten
 
+LABEL_NAMES = SYNONYMS["label"].split()
 VAGUE_NAMES = {"category", "class", "code", "agreement", "score"}
 A_VERDICT = re.compile(rf"({DERIVED}|mean|average|aggregated?)( (label|vote|standard|answer))?|ground truth")
 MOST_EXAMINED = 30
@@ -39,6 +40,12 @@ def check_label(profiles: Profiles, layout: Layout) -> None:
         return
     if by_key(items, label.keys) is not None:
         cause = "is the same for all annotators of an item"
+        # Under a name such as `stance`, people may just agree, and the rest be further questions.
+        rivals = (
+            one.counts.keys() & label.counts.keys() or column_key(one.name) in LABEL_NAMES for one in answers
+        )
+        if column_key(label.name) not in {"label", *VAGUE_NAMES} and not any(rivals):
+            return
     elif by_key(people, label.keys) is not None and len(label.keys) > 2 * len(set(people)):
         cause = "never changes for an annotator"
     elif label.is_prose:
@@ -71,7 +78,7 @@ def check_item(profiles: Profiles, layout: Layout) -> None:
                 f"{table.name}: '{name}' is new in every row, so no item has two judgments.", [*answers, same]
             )
         return
-    parts = [one.name for one in others if _is_id(one.name) and _is_part_of_id(one, items, people)]
+    parts = [one.name for one in others if is_id(one.name) and _is_part_of_id(one, items, people)]
     texts = profiles[roles["text"][0]].keys if roles.get("text") else []
     if texts and len({pair for pair in zip(items, texts, strict=True) if pair[1]}) > 1.2 * len(set(items)):
         parts.append(roles["text"][0])
@@ -133,11 +140,7 @@ def _could_be_answers(column: Profile, label: Profile) -> bool:
     if key in NOT_QUESTIONS or is_named_otherwise(column.name) or "time" in key:
         return False
     shared = bool(column.counts.keys() & label.counts.keys())
-    return column.is_categorical or key in SYNONYMS["label"].split() or (shared and not column.is_prose)
-
-
-def _is_id(name: str) -> bool:
-    return column_key(name) in SYNONYMS["item"].split() or pieces(name)[-1:] in (["id"], ["nr"], ["no"])
+    return column.is_categorical or key in LABEL_NAMES or (shared and not column.is_prose)
 
 
 def _is_part_of_id(column: Profile, items: list[str], people: list[str]) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from statistics import fmean, pvariance
 
 from studies.judgments import values
-from studies.judgments.coders import A_PERSON, crossed, is_numbering, numbered_series, sharing_labels
+from studies.judgments.coders import A_PERSON, crossed, is_id, is_numbering, numbered_series, sharing_labels
 from studies.judgments.columns import assign_roles, cells_of, without_role
 from studies.judgments.doubts.computed import computed_columns
 from studies.judgments.doubts.strangers import strange_columns
@@ -34,9 +34,11 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     else:
         odd = {name: cause for name, cause in odd.items() if cause.startswith(("alone", "runs"))}
     if chosen.people is None:
-        if odd or not table.framing.header or _rows_repeat(profiles, layout, "item", "text"):
+        unsure = odd or _rows_repeat(profiles, layout, "item", "text")
+        if not table.framing.header or (unsure and not _have_longer_ids(profiles, layout)):
             _check_long(profiles, chosen, reading("Each column is an annotator", people="columns"))
-        plain = [one for one in columns if one.name not in odd]
+        # Somebody who gives one answer throughout is no sign that the columns are items.
+        plain = [one for one in columns if one.name not in odd and len(one.counts) > 1]
         _check_turned(table, layout, plain if 2 * len(plain) > len(columns) else columns)
     _check_questions(profiles, layout, names)
     if odd:
@@ -91,6 +93,13 @@ def check_row_ids(table: Table, layout: Layout) -> None:
 def _rows_repeat(profiles: Profiles, layout: Layout, *roles: str) -> bool:
     keys = [profiles[name].keys for role in roles for name in layout.columns.get(role, ())]
     return bool(keys) and len(set(zip(*keys, strict=True))) < 0.7 * profiles.rows
+
+
+def _have_longer_ids(profiles: Profiles, layout: Layout) -> bool:
+    """Whether a further column that is named like an id makes each row's id its own."""
+    ids = [profiles[name].keys for name in layout.columns.get("item", ())]
+    further = [name for name in without_role(profiles.table, layout.columns) if is_id(name)]
+    return any(len(set(zip(profiles[name].keys, *ids, strict=True))) == profiles.rows for name in further)
 
 
 def _check_long(profiles: Profiles, chosen: Layout, otherwise: Reading) -> None:
