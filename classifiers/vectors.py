@@ -7,7 +7,6 @@ from typing import Any
 
 from django.conf import settings
 
-from classifiers.estimators.neural import cache
 from classifiers.files import refusing
 from studies.jobs import Progress, Work
 from studies.models import Job, Study
@@ -16,6 +15,8 @@ from studies.models import Job, Study
 def with_own_cache(work: Work) -> Work:
     @wraps(work)
     def cached_apart(job: Job, progress: Progress) -> dict[str, Any]:
+        from classifiers.estimators.neural import cache
+
         token = cache.own_folder.set(_folder(job.study_id))
         try:
             return work(job, progress)
@@ -30,6 +31,8 @@ def erase_vectors(study: Study, **signal: Any) -> None:
 
     That includes the commands' cache, which `standpoint train` may have filled from a release.
     """
+    from classifiers.estimators.neural import cache
+
     with refusing():
         cache.empty(_folder(study.pk))
         cache.empty(cache.folder())
@@ -43,4 +46,6 @@ def remove_vectors(study: Study, asked: bool, **signal: Any) -> None:
 
 def _folder(study_id: int) -> Path:
     """In the data folder, which all workers share."""
+    from classifiers.estimators.neural import cache
+
     return cache.folder(default=settings.DATA_DIR / "cache") / f"study-{study_id}"

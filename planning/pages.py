@@ -69,6 +69,7 @@ class DryRun(Page):
 class Revise(Page):
     template_name = "planning/revise.html"
     write_role = Role.CURATOR
+    action_roles = {"copy": Role.OWNER}
 
     def context(self) -> dict[str, Any]:
         round, (comparison, job) = self.round, find_comparison(self.round)
@@ -88,7 +89,6 @@ class Revise(Page):
 
     def do_copy(self) -> HttpResponse | None:
         """Copy the round."""
-        self._find(Role.OWNER)
         names = ("slug", "title", "items", "size", "seed")
         fields = {name: self.typed(name) for name in names if self.typed(name)}
         job = request_copy(

@@ -94,7 +94,7 @@ def concerns(
             continue
         if is_full(round, figures):
             yield Concern("It has all its judgments and can be closed.", round)
-        elif figures.participants:
+        elif figures.ran_out:
             for shortfall in find_shortfalls(round):
                 yield Concern(f"It cannot finish with the people who have joined. {shortfall.text}", round)
         if not round.spec.items and items_waiting(round):

@@ -29,6 +29,8 @@ class RoundProgress:
     simulated: int = 0
     working: int = 0
     """Participants who hold a live lease."""
+    ran_out: int = 0
+    """Participants for whom no work was left."""
 
     @property
     def percent(self) -> int:
@@ -52,6 +54,7 @@ def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
         .annotate(
             participants=Count("id"),
             simulated=Count("id", filter=Q(participant__simulated=True)),
+            ran_out=Count("finished"),
             working=Count("id", filter=Q(leased_until__gt=time.time())),
         )
     )

@@ -1,7 +1,7 @@
 """What participants would see of a document that has not been saved. Nothing here writes."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -64,10 +64,11 @@ def obstacles(round: Round) -> list[Fault]:
         refusals.append(refusal)
     round.study = edited
     stand_ins = items or _shown(STAND_INS)
-    for check in [
+    checks: list[Callable[[], object]] = [
         partial(round.kind.check, round.spec.settings, stand_ins),
         *set_up_checks(round, stand_ins),
-    ]:
+    ]
+    for check in checks:
         try:
             check()
         except Refusal as refusal:
@@ -129,7 +130,7 @@ def _example_screen(round: Round, place: Place) -> Rehearsal:
     lease = Lease(1, keys, thread, None if thread else items)
     shown = {**present_round(round), "instructions_html": ""}
     shown["care"]["start_blurred"] = False
-    steps = {"before": [], "after": [], "farewell": None, "round": shown}
+    steps: dict[str, Any] = {"before": [], "after": [], "farewell": None, "round": shown}
     assignments = present_leases(round.study_id, round.spec, round.seed, [lease])
     return Rehearsal(
         round, [*_screens(round, _steps(round)), place.field], place.field, assignments, steps, False
@@ -141,7 +142,7 @@ def _steps(round: Round) -> dict[str, Any]:
     try:
         return doors().preview(round)
     except Refusal:
-        bare = {**round.document, "training": [], "quiz": None}
+        bare: dict[str, Any] = {**round.document, "training": [], "quiz": None}
         return doors().preview(Round(study=round.study, slug=round.slug, document=bare, seed=round.seed))
 
 

@@ -17,6 +17,7 @@ settings.load_profile("quick")
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
 LONG = (
     "tests/browser/",
+    "tests/erasure/test_restores.py",
     "tests/journeys/test_replayed_study.py",
     "tests/journeys/test_written_and_judged.py",
     "tests/neural/",
@@ -24,6 +25,7 @@ LONG = (
     "tests/system/test_commands.py::test_the_demo",
     "tests/system/test_operations.py",
     "tests/system/test_tutorial.py",
+    "tests/upgrades/test_released_data.py::test_earlier",
     "tests/uploads/test_corpora.py::test_nuanced_assertions",
     "tests/uploads/test_corpora.py::test_ruddit",
 )
@@ -31,7 +33,7 @@ ON_BOTH_ANYWAY = (
     "tests/browser/test_kinds.py",
     "tests/security/test_routes.py::test_each_caller_gets_exactly_as_far_as_their_role[owner]",
 )
-FIRST = ("tests/journeys/", "tests/system/")
+FIRST = ("tests/erasure/", "tests/journeys/", "tests/system/", "tests/upgrades/")
 """Slow files start first, so that no test process is left working alone at the end."""
 
 

@@ -39,6 +39,7 @@ class JobView(ResearcherView):
 @extend_schema(tags=["jobs"], request=None)
 class CancelView(ResearcherView):
     serializer_class = JobSerializer
+    acts_once = False
 
     def post(self, request: Request, job: int) -> Response:
         """Cancel a job. One that is running fails as soon as it has stopped, unless it is done first."""

@@ -36,6 +36,8 @@ class Page(View):
     template_name: str
     read_role = Role.VIEWER
     write_role = Role.OWNER
+    action_roles: dict[str, Role] = {}
+    """For actions that take more than `write_role`."""
     audited = True
     """False where posts change nothing, such as a live preview."""
     study: Study
@@ -52,8 +54,9 @@ class Page(View):
         return self.show()
 
     def post(self, request: HttpRequest, **path: Any) -> HttpResponse:
-        study = self._find(self.write_role).get("study")
-        action = getattr(self, f"do_{request.POST.get('action')}", None)
+        name = request.POST.get("action", "")
+        study = self._find(self.action_roles.get(name, self.write_role)).get("study")
+        action = getattr(self, f"do_{name}", None)
         if action is None:
             raise Refusal("This page has no such action. Reload it and try again.")
 

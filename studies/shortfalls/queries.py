@@ -4,6 +4,7 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
@@ -60,7 +61,7 @@ def idle_pools(round: Round) -> dict[str, list[str]]:
     return idle
 
 
-def unfillable(round: Round, pool: str) -> QuerySet[Quota]:
+def unfillable(round: Round, pool: str) -> QuerySet[Any]:
     """The pool's quotas with more free places than its people can still take. `gap` says how many more."""
     people, gap = _expected_back(round, pool), F("places") - F("taken")
     if count := people.count():

@@ -111,7 +111,7 @@ def test_skipping_needs_a_reason_and_can_be_undone(launch, desktop, axe):
 
 
 def test_a_paused_round_goes_on_by_itself(launch, desktop):
-    visit(desktop, (round := launch("stance", TEXTS[:2])).url)
+    visit(desktop, (round := launch("stance", TEXTS[:3])).url)
     round.act("pause")
     press(desktop, "f")
     expect_status(desktop, "Saved")
@@ -119,8 +119,10 @@ def test_a_paused_round_goes_on_by_itself(launch, desktop):
     press(desktop, "a")
     expect_heading(desktop, "This round is not open just now")
     round.act("open")
+    expect(desktop.get_by_text(TEXTS[2])).to_be_visible()
+    press(desktop, "f")
     expect_finished(desktop)
-    assert len(round.answers()) == 2
+    assert len(round.answers()) == 3
 
 
 def test_latecomers_are_told_why_there_is_nothing_to_do(launch, desktop, phone, tolerated, axe):

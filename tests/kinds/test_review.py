@@ -122,7 +122,7 @@ def test_an_item_is_made_once_and_stays_as_it_is(api, review):
     assert "Accept some first" in refusal(review.make_items(), 409)
     ok(review.rule("accept", SAFE))
     started = review.make_items()
-    assert "still being imported" in refusal(review.make_items(), 409)
+    assert ok(review.make_items())["id"] == ok(started)["id"]
     api.result(started)
     for response in (review.rule("reject", SHOPS, SAFE), review.rule("edit", SAFE, text="Else")):
         assert "is the item ideas-1" in refusal(response, 409)

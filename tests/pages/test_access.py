@@ -5,7 +5,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from studies.models import AuditEntry, Job
-from tests.pages.scene import ROUNDS, items, owners_pages_of, pages_of, picture
+from tests.pages.scene import items, owners_pages_of, pages_of, picture
 from tests.support.clients import ok
 
 STUDY, ROUND = "/studies/lanes/", "/studies/lanes/rounds/label/"
@@ -81,7 +81,7 @@ def test_pages_make_no_more_queries_as_the_study_grows(round, api, ada):
 
     before = queries()
     more = [{"slug": f"more-{n}", "kind": "stance"} for n in range(3)]
-    rounds = [{"seed": 1, **round} for round in (*ROUNDS, *more)]
+    rounds = ok(api.get("studies/lanes/"))["rounds"] + more
     ok(api.put("studies/lanes/", json={"slug": "lanes", "rounds": rounds}))
     api.result(api.upload("lanes", items(10, first=8)))
     ok(round.act("add-items"))

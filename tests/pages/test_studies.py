@@ -151,7 +151,7 @@ def test_deleting_leaves_no_row_and_spares_other_studies(other, api, ada, reques
     api.create(slug="lanes")
 
 
-def test_deleting_lets_apps_remove_their_files(round, api, settings):
+def test_deleting_lets_apps_remove_their_files(round, api, settings, django_capture_on_commit_callbacks):
     heard = []
 
     def before_erasing(study, **signal):
@@ -164,8 +164,9 @@ def test_deleting_lets_apps_remove_their_files(round, api, settings):
     ok(api.upload("lanes", items(2, first=8)))
     study_deleted.connect(before_erasing)
     post_delete.connect(after_each, Answer)
-    assert api.delete("studies/lanes/?confirm=lanes").status_code == 204
-    run_queued_jobs()
+    with django_capture_on_commit_callbacks(execute=True):
+        assert api.delete("studies/lanes/?confirm=lanes").status_code == 204
+        run_queued_jobs()
     assert heard[0] == 3 and len(heard[1:]) == 13
     assert set(settings.DATA_DIR.glob("uploads/*")) == files
 

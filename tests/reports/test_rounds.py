@@ -84,6 +84,7 @@ def test_rewording_a_label_changes_its_name_and_no_figure(api, round):
     labels = [{"key": "favor", "name": "Supports"}, "against", "none"]
     rounds = [
         {"slug": "main", "kind": "stance", "seed": 1, "judgments_per_unit": 4, "settings": {"labels": labels}}
+        | {"order": "listed"}
     ]
     ok(api.put(path, json={"slug": round.study, "title": "Bike lanes", "rounds": rounds}))
     assert report_of(round)["measures"] == before["measures"]

@@ -93,11 +93,7 @@ def test_a_data_folder_opens_whole_and_withdrawals_reach_into_it(tmp_path):
         holding = files_holding(data, THEN["participant"]["pseudonym"])
         assert not any(name.startswith(("models", "releases")) for name in holding)
         amended = unzipped(api.get(f"{STUDY}releases/1/release.zip").content)
-        assert (
-            [amended[name] for name in amended if name.endswith("/label.csv")]
-            == [released[name] for name in released if name.endswith("/label.csv")]
-            != []
-        )
+        assert amended["label.csv"] == released["label.csv"]
 
 
 @pytest.mark.database

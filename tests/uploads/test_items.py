@@ -122,7 +122,7 @@ def test_ids_taken_since_the_preview_fail_the_whole_import(desk):
     assert len(desk.listed("items")) == 1
 
 
-def test_uploads_are_for_owners_and_do_not_linger(desk, researcher_named):
+def test_uploads_are_for_owners_and_do_not_linger(desk, researcher_named, django_capture_on_commit_callbacks):
     desk.take(some_items(1))
     kept, dropped = (ok(desk.send([{"text": "Some words"}]), 201)["id"] for _ in range(2))
     viewer, outsider = researcher_named("vic"), researcher_named("eve")
@@ -140,6 +140,7 @@ def test_uploads_are_for_owners_and_do_not_linger(desk, researcher_named):
     forget_uploads()
     assert Study.objects.get(slug=desk.slug).uploads.count() == 2
     Upload.objects.update(changed=timezone.now() - timedelta(days=3))
-    forget_uploads()
+    with django_capture_on_commit_callbacks(execute=True):
+        forget_uploads()
     assert [upload["state"] for upload in desk.listed("uploads")] == ["imported"]
     assert not any(folder.exists() for folder in folders)
