@@ -19,9 +19,12 @@ class Bootstrap:
     Units that share a pattern are drawn together, which is the ordinary bootstrap, only quicker. Beyond
     2,000 patterns the units are dealt into 2,000 random blocks, and those are drawn: sums over independent
     units then vary as before, at a cost that no longer grows with the study.
+
+    A `smooth` bootstrap is Rubin's Bayesian one. It weights units instead of drawing them, so no draw lacks
+    the few that have a rare label.
     """
 
-    def __init__(self, count: int, seed: int, patterns: Array | None = None) -> None:
+    def __init__(self, count: int, seed: int, patterns: Array | None = None, smooth: bool = False) -> None:
         rng = np.random.default_rng(seed)
         member, sizes = np.arange(count), np.ones(count, dtype=int)
         if patterns is not None:
@@ -30,7 +33,11 @@ class Bootstrap:
         if len(sizes) > MOST_CLASSES:
             member = rng.permutation(count) % classes
         self.weights = np.ones((DRAWS + 1, classes))
-        if classes == len(sizes) < count:
+        if smooth and count:
+            sizes = sizes if classes == len(sizes) else np.ones(classes, dtype=int)
+            drawn = rng.standard_gamma(sizes if sizes.max() > 1 else 1, (DRAWS, classes))
+            self.weights[1:] = drawn * (sizes.sum() / drawn.sum(axis=1, keepdims=True)) / sizes
+        elif classes == len(sizes) < count:
             self.weights[1:] = rng.multinomial(count, sizes / count, DRAWS) / sizes
         else:
             picks = rng.integers(max(classes, 1), size=(DRAWS, classes)) + classes * np.arange(DRAWS)[:, None]

@@ -5,19 +5,22 @@ import numpy as np
 from .bootstrap import Bootstrap
 from .coefficients import Tally
 from .figures import Array, Json, divide, from_draws, largest, number, plain, rows, undefined, wilson
+from .intervals import with_unseen
 from .judgments import Judgments, crosstab, row_of_cells
+from .suspects import confusion_p
 
 MOST_DISPUTED = 20
 MOST_WINDOWS = 8
 SMALLEST_WINDOW = 30
 MOST_ROWS_RERANKED = 20_000_000
+NO_OTHERS = "Nobody else has answered these items yet."
 
 
 def confusion(tally: Tally) -> Json:
     """The coincidence matrix, and the pairs of labels that account for most of the disagreement."""
     labels = tally.table.labels
     met = tally.coincidences() if tally.n else np.zeros((len(labels), len(labels)))
-    pairs = []
+    pairs, codes = [], []
     if not tally.reason:
         apart = tally.distance.matrix(len(labels))
         observed, expected = met * apart, np.outer(tally.totals, tally.totals) * apart
@@ -27,6 +30,7 @@ def confusion(tally: Tally) -> Json:
                 break
             rest = divide(observed.sum() - 2 * observed[a, b], expected.sum() - 2 * expected[a, b])
             merged = 1 - (tally.totals.sum() - 1) * rest if tally.table.points is None else None
+            codes.append((a, b))
             pairs.append(
                 {
                     "first": labels[a],
@@ -35,6 +39,8 @@ def confusion(tally: Tally) -> Json:
                     "alpha_if_merged": number(merged),
                 }
             )
+    tested = confusion_p(tally, codes) if codes and tally.table.points is None else [None] * len(codes)
+    pairs = [pair | {"p_adjusted": number(p)} for pair, p in zip(pairs, tested, strict=True)]
     return {"labels": labels, "matrix": plain(met), "pairs": pairs}
 
 
@@ -43,9 +49,11 @@ def disputed_items(tally: Tally, most: int = MOST_DISPUTED) -> list[Json]:
     if tally.reason:
         return []
     apart = tally.disagreement(tally.distance) / (tally.size * (tally.size - 1))
-    relative = apart / (tally.totals @ tally.distance.to_all(tally.totals) / tally.totals.sum() ** 2)
+    relative = apart / tally.chance
+    # Two answers split by chance more easily than ten, so each item starts with two ordinary answers more.
+    shrunken = (relative * (tally.size - 1) + 2 * relative.mean()) / (tally.size + 1)
     counts, labels, found = tally.counts, tally.table.labels, []
-    for unit in largest(np.where(np.diff(counts.indptr) > 1, relative, np.nan), most):
+    for unit in largest(np.where(np.diff(counts.indptr) > 1, shrunken, np.nan), most):
         cells = range(counts.indptr[unit], counts.indptr[unit + 1])
         found.append(
             {
@@ -77,12 +85,16 @@ def annotator_columns(judgments: Judgments, tally: Tally) -> Json:
 
 def agreement_with_rest(who: Array, matching: Array, people: int) -> Json:
     compared, hits = np.bincount(who, minlength=people), np.bincount(who, matching, people)
-    low, high = wilson(hits, compared)
+    # An answer that is compared with several others says more than one hit or miss does.
+    share = divide(hits, compared)
+    spread, binomial = np.sum((matching - share[who]) ** 2), np.nansum(hits * (1 - share))
+    worth = (binomial + 2) / (spread + 2)
+    low, high = wilson(hits * worth, compared * worth)
     return {
         "compared": compared,
-        "agreement_with_rest": divide(hits, compared),
-        "agreement_with_rest_low": low,
-        "agreement_with_rest_high": high,
+        "agreement_with_rest": share,
+        "agreement_with_rest_low": np.minimum(low, share),
+        "agreement_with_rest_high": np.maximum(high, share),
     }
 
 
@@ -128,14 +140,16 @@ def alpha_over_time(judgments: Judgments, tally: Tally) -> list[Json]:
         reason = tally.reason or ""
         return [{**row, "measures": {"krippendorff_alpha": undefined(reason)}} for row in stretches]
     window, shape = window[np.isin(judgments.item, tally.item)], (tally.n, len(stretches))
-    own = tally.distance.within(tally.counts)[tally.cell] / (tally.size[tally.unit] - 1)
-    answers, bootstrap = crosstab(tally.unit, window, shape), Bootstrap(tally.n, tally.seed)
+    own, unseen = tally.to_others(tally.distance), tally.unseen(tally.distance)
+    answers, bootstrap = crosstab(tally.unit, window, shape), Bootstrap(tally.n, tally.seed, smooth=True)
     observed = divide(bootstrap.totals(crosstab(tally.unit, window, shape, own)), bootstrap.totals(answers))
-    total = tally.totals.sum()
-    alphas = 1 - observed * total * (total - 1) / (tally.totals @ tally.distance.to_all(tally.totals))
+    expected = np.full(len(observed), tally.chance * len(own) / (len(own) - 1))
     units = np.bincount(answers.indices, minlength=len(stretches))
-    reason = "Nobody else has answered these items yet."
+    alphas = (
+        from_draws(with_unseen(column, expected, n, unseen.against(expected[0]), tally.seed), n, NO_OTHERS)
+        for column, n in zip(observed.T, units, strict=True)
+    )
     return [
-        {**row, "measures": {"krippendorff_alpha": from_draws(alphas[:, code], units[code], reason)}}
-        for code, row in enumerate(stretches)
+        {**row, "measures": {"krippendorff_alpha": alpha}}
+        for row, alpha in zip(stretches, alphas, strict=True)
     ]

@@ -1,6 +1,7 @@
 """Long tables of strings, encoded once to integer codes."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from .figures import Array
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 Column = Sequence[str]
 Values = Sequence[str | None]
+PLACEHOLDER = re.compile(r"unnamed \d+")
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class Judgments:
     def __len__(self) -> int:
         return len(self.item)
 
+    @property
+    def anonymous(self) -> bool:
+        """Whether the names only number each item's answers, as when a file gave counts per label."""
+        return bool(self.annotators) and all(map(PLACEHOLDER.fullmatch, self.annotators))
+
     def only(self, keep: Array) -> Self:
         """Some of the rows, under the same codes."""
         when = None if self.when is None else self.when[keep]
@@ -74,10 +81,10 @@ class Judgments:
         """Items × labels: how often each was given."""
         return crosstab(self.item, self.value, (len(self.items), len(self.labels)))
 
-    def counts(self) -> dict[str, int]:
+    def counts(self) -> dict[str, Any]:
         return {
             "items": int(np.count_nonzero(np.bincount(self.item))),
-            "annotators": int(np.count_nonzero(np.bincount(self.annotator))),
+            "annotators": None if self.anonymous else int(np.count_nonzero(np.bincount(self.annotator))),
             "judgments": len(self),
         }
 
@@ -143,7 +150,10 @@ def ranks_in(order: Sequence[Any] | None) -> Array | None:
     if order is None:
         return None
     try:
-        return np.argsort(np.argsort(np.asarray(order), kind="stable"))
+        times = np.asarray(order)
+        ordered = np.argsort(times, kind="stable")
+        # One time for all answers says nothing of their order.
+        return None if len(times) > 1 and times[ordered[0]] == times[ordered[-1]] else np.argsort(ordered)
     except TypeError:
         raise DataError("The answers cannot be put in order: some have no time, or another kind.") from None
 

@@ -10,6 +10,7 @@ from .judgments import Column, Judgments, Question, Values, crosstab, encode_jud
 
 MOST_CATEGORIES = 50
 MOST_MODEL_CELLS = 20_000_000
+BORROWED_ANSWERS = 6
 
 
 def majority_labels(
@@ -43,7 +44,11 @@ def dawid_skene_labels(
     question: Question | None = None,
     all_items: Column = (),
 ) -> list[Json]:
-    """Per item: `model_label`, its `model_confidence`, and the `posterior` of every label."""
+    """Per item: `model_label`, its `model_confidence`, and the `posterior` of every label.
+
+    These are scores, and no probabilities: the model takes errors on one item to be independent, and so is
+    too sure where items are ambiguous.
+    """
     table = encode_judgments(items, annotators, values, question, all_items=all_items)
     if not fits_model(table):
         raise DataError(
@@ -94,13 +99,20 @@ def moments(item: Array, x: Array, count: int) -> tuple[Array, Array, Array]:
 
 
 def scale_columns(table: Judgments) -> Json:
-    """Student's interval for the mean; the order statistics' for the median, which takes six answers."""
+    """Student's interval for the mean; the order statistics' for the median, which takes six answers.
+
+    Three equal answers do not show that nobody would differ, so an item's variance borrows from the others'.
+    """
     from scipy.special import bdtr, stdtrit
 
     points = np.asarray(table.points)
     n, mean, variance = moments(table.item, points[table.value], len(table.items))
     sizes, size_of = np.unique(n, return_inverse=True)
-    half = stdtrit(sizes - 1, 0.975)[size_of] * np.sqrt(divide(variance, n))
+    df, squares = np.maximum(n - 1, 0), np.nan_to_num(variance * (n - 1))
+    borrowed = np.minimum(df.sum() - df, BORROWED_ANSWERS)
+    pooled = divide(squares + borrowed * divide(squares.sum(), df.sum()), df + borrowed)
+    degrees, degree_of = np.unique(df + borrowed, return_inverse=True)
+    half = stdtrit(degrees, 0.975)[degree_of] * np.sqrt(divide(np.where(pooled > 1e-24, pooled, np.nan), n))
     depth = np.array([(bdtr(np.arange(m), m, 0.5) <= 0.025).sum() for m in sizes], dtype=int)[size_of]
     ordered = np.append(points[table.value[np.lexsort((table.value, table.item))]], np.nan)
     start = np.cumsum(n) - n
@@ -161,16 +173,18 @@ def fit_dawid_skene(table: Judgments) -> DawidSkene:
     Each row of a confusion matrix starts with two imagined answers, one right and one spread evenly, so
     that somebody with few answers is neither trusted blindly nor read backwards. Items with one answer
     teach nothing about anybody, and the labels' frequencies do not count for them: otherwise EM explains
-    every rare label away as a mistake.
+    every rare label away as a mistake. Answers without names share one matrix.
     """
-    labels, people = len(table.labels), len(table.annotators)
+    labels, people, who = len(table.labels), len(table.annotators), table.annotator
+    if table.anonymous:
+        people, who = 1, np.zeros_like(who)
     if not len(table):
         unknown = np.full((people, labels, labels), np.nan)
         return DawidSkene(
             table.labels, np.zeros((len(table.items), labels)), unknown, np.full(labels, np.nan)
         )
-    said = crosstab(table.item, table.annotator * labels + table.value, (len(table.items), people * labels))
-    answered, compared = np.diff(said.indptr) > 0, np.diff(said.indptr) > 1
+    said = crosstab(table.item, who * labels + table.value, (len(table.items), people * labels))
+    answered, compared = said.sum(axis=1) > 0, said.sum(axis=1) > 1
     # Labels × items, because sums over a short last axis are slow.
     posterior = np.ascontiguousarray(table.votes().toarray().T)
     posterior /= np.maximum(posterior.sum(axis=0), 1)

@@ -7,25 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from .bootstrap import DRAWS, Bootstrap
 from .coefficients import Tally
+from .cross_tables import cross_table, joint_labels
 from .diagnosis import alpha_over_time, annotator_columns, confusion, disputed_items
 from .errors import DataError
-from .figures import Array, Json, divide, from_draws, number, undefined
+from .figures import Array, Json, divide, figure, number, undefined
 from .groups import compare_groups, label_profile, scale_profile
-from .judgments import Column, Judgments, Question, Values, check_lengths, crosstab, encode, encode_judgments
+from .intervals import Crowd
+from .judgments import Column, Judgments, Question, Values, check_lengths, encode_judgments
 from .label_gold import (
     MOST_CATEGORIES,
     fit_dawid_skene,
     fits_model,
-    majority_codes,
     majority_columns,
+    moments,
     scale_columns,
 )
 from .label_verdict import label_verdict
 from .pairs import cohen_measures, pairwise_table
 from .report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
-from .significance import chi_square, result
+from .suspects import differing_annotators, drift
 
 
 def labels_report(
@@ -60,9 +61,9 @@ def labels_report(
     brief = ("question", "level", "counts", "measures", "labels", "verdict")
     sections[questions[0].name] = {key: report[key] for key in brief}
     if len(questions) > 1:
-        report["joint"] = summarize(_joint(tables), context.seed)
+        report["joint"] = None if tables[0].anonymous else summarize(joint_labels(tables), context.seed)
         report["cross_tables"] = [
-            _cross_table(tables[a], tables[b], questions[a], questions[b], context.seed)
+            cross_table(tables[a], tables[b], questions[a], questions[b], context.seed)
             for a, b in combinations(range(len(questions)), 2)
             if max(len(tables[a].labels), len(tables[b].labels)) <= MOST_CATEGORIES
         ]
@@ -75,6 +76,7 @@ def question_report(table: Judgments, question: Question, context: Context) -> J
     context.tell(0, "Measuring agreement")
     tally, categorical = Tally(table, context.seed), len(table.labels) <= MOST_CATEGORIES
     report |= {"question": question.name, "level": question.level, **_summary(table, tally)}
+    report["measures"]["krippendorff_alpha"] |= tally.scope()
     report["warnings"] += _warnings(table, tally)
     report["labels"] = _per_label(table, tally) if categorical else {}
 
@@ -83,7 +85,8 @@ def question_report(table: Judgments, question: Question, context: Context) -> J
     report["disputed"] = disputed_items(tally)
     report["pairwise"] = pairwise_table(tally)
     report["over_time"] = alpha_over_time(table, tally)
-    people = annotator_columns(table, tally)
+    report["drift"] = drift(tally)
+    people = annotator_columns(table, tally) | differing_annotators(tally)
 
     context.tell(0.45, "Labelling the items")
 
@@ -95,8 +98,9 @@ def question_report(table: Judgments, question: Question, context: Context) -> J
     if fits_model(table):
         model = fit_dawid_skene(table)
         columns |= model.item_columns()
-        people |= model.annotator_columns()
-    report["items"], report["annotators"] = item_rows(columns, context), annotator_rows(people, context)
+        people |= {} if table.anonymous else model.annotator_columns()
+    report["items"] = item_rows(columns, context)
+    report["annotators"] = [] if table.anonymous else annotator_rows(people, context)
 
     context.tell(0.8, "Comparing topics and groups")
     groups = break_down(report, table, context, lambda part: summarize(part, context.seed), item_columns)
@@ -120,10 +124,20 @@ def _summary(table: Judgments, tally: Tally) -> Json:
 
 
 def _mean_rating(table: Judgments, points: Array, seed: int) -> Json:
-    sizes = np.bincount(table.item)
-    means = np.bincount(table.item, points[table.value])[sizes > 0] / sizes[sizes > 0]
-    totals = Bootstrap(len(means), seed).totals(np.column_stack([means, np.ones(len(means))]))
-    return from_draws(divide(totals[:, 0], totals[:, 1]), len(means), "There are no answers yet.")
+    """Student's interval over items. In a crowd, the people's harshness adds to it."""
+    from scipy.stats import t
+
+    x = points[table.value]
+    sizes, means, _ = moments(table.item, x, len(table.items))
+    known = means[sizes > 0]
+    if (n := len(known)) < 2 or np.ptp(known) == 0:
+        return figure(known[0], n) if n else undefined("There are no answers yet.")
+    mean, half, crowd = known.mean(), t.ppf(0.975, n - 1) * known.std(ddof=1) / np.sqrt(n), Crowd(table, seed)
+    if crowd.sampled:
+        size = sizes[table.item]
+        off = np.where(size > 1, (means[table.item] - x) / np.maximum(size - 1, 1), mean - x)
+        half = np.hypot(half, t.ppf(0.975, crowd.size - 1) * np.linalg.norm(crowd.influence(off / n)))
+    return figure(mean, n, np.clip(mean - half, points[0], mean), np.clip(mean + half, mean, points[-1]))
 
 
 def _per_label(table: Judgments, tally: Tally) -> Json:
@@ -190,44 +204,3 @@ def _by_question(
             ]
         tables.append(encode_judgments(items, annotators, own, question, order, context.items))
     return tables
-
-
-def _matched(tables: Sequence[Judgments]) -> list[Judgments]:
-    """The rows of those who answered all of these questions about an item, aligned."""
-    keys = [table.item * len(table.annotators) + table.annotator for table in tables]
-    common = keys[0]
-    for key in keys[1:]:
-        common = np.intersect1d(common, key, assume_unique=True)
-    return [table.only(np.searchsorted(key, common)) for table, key in zip(tables, keys, strict=True)]
-
-
-def _joint(tables: Sequence[Judgments]) -> Judgments:
-    aligned = _matched(tables)
-    said = zip(*([table.labels[code] for code in table.value.tolist()] for table in aligned), strict=True)
-    labels, value = encode([" / ".join(part.replace("/", "//") for part in parts) for parts in said])
-    return replace(aligned[0], labels=labels, value=value, level="nominal", points=None)
-
-
-def _cross_table(one: Judgments, two: Judgments, first: Question, second: Question, seed: int) -> Json:
-    """The test is on the items' majority labels, because answers on one item are not independent."""
-    shape = (len(one.labels), len(two.labels))
-    left, right = _matched([one, two])
-    row, column = majority_codes(one, first.min_share)[0], majority_codes(two, second.min_share)[0]
-    both = (row >= 0) & (column >= 0)
-    gold, n = crosstab(row[both], column[both], shape).toarray(), int(both.sum())
-    test = result("chi_square", "cramers_v", undefined("No item has a label for both questions.", n))
-    if n:
-        draws = np.random.default_rng(seed).multinomial(n, gold.ravel() / n, DRAWS).reshape(DRAWS, *shape)
-        found = chi_square(np.concatenate([gold[None], draws]))
-        effect = from_draws(found["effect"], n, "One of the questions has the same label on all items.")
-        test = result("chi_square", "cramers_v", effect, *(found[key][0] for key in ("statistic", "df", "p")))
-        test["small_counts"] = bool(found["small_counts"][0])
-    return {
-        "first": first.name,
-        "second": second.name,
-        "rows": one.labels,
-        "columns": two.labels,
-        "items": gold.astype(int).tolist(),
-        "answers": crosstab(left.value, right.value, shape).toarray().astype(int).tolist(),
-        "test": test,
-    }

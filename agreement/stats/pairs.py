@@ -6,10 +6,12 @@ from .bootstrap import Bootstrap
 from .coefficients import MOST_LABELS_RESAMPLED, NO_PAIRS, ONE_LABEL, Tally
 from .distances import NOMINAL, Distance, absolute, squared
 from .figures import Z95, Array, Json, divide, from_draws, largest, rows, undefined
+from .intervals import with_unseen
 from .judgments import Judgments, crosstab
 
 MOST_ANNOTATORS = 40
 MOST_LABELS = 30
+NO_NAMES = "It is not known who gave which answer."
 
 
 def _weightings(table: Judgments) -> dict[str, Distance]:
@@ -27,20 +29,23 @@ def cohen_measures(tally: Tally) -> Json:
     table, labels = tally.table, len(tally.totals)
     people = np.count_nonzero(np.bincount(table.annotator))
     reason = tally.reason
-    if people > 2:
+    if table.anonymous:
+        reason = NO_NAMES
+    elif people > 2:
         reason = f"Cohen's κ is for exactly two annotators, and there are {people}. See the pairwise table."
     elif labels > MOST_LABELS_RESAMPLED:
         reason = f"Cohen's κ is for categories, and there are {labels:,} different values. Use α."
     if reason:
         return {name: undefined(reason, tally.n) for name in _weightings(table)}
     first, second = table.value[::2], table.value[1::2]
-    bootstrap = Bootstrap(tally.n, tally.seed, patterns=first * labels + second)
+    bootstrap = Bootstrap(tally.n, tally.seed, patterns=first * labels + second, smooth=True)
     ones, twos = (bootstrap.totals(crosstab(tally.unit[::2], v, tally.counts.shape)) for v in (first, second))
     found = {}
     for name, distance in _weightings(table).items():
-        expected = ((ones @ distance.matrix(labels)) * twos).sum(axis=1) / ones.sum(axis=1)
-        observed = bootstrap.totals(distance.between(first, second))
-        found[name] = from_draws(1 - divide(observed, expected), tally.n, ONE_LABEL)
+        expected = ((ones @ distance.matrix(labels)) * twos).sum(axis=1) / tally.n**2
+        observed = bootstrap.totals(distance.between(first, second)) / tally.n
+        draws = with_unseen(observed, expected, tally.n, tally.unseen(distance), tally.seed)
+        found[name] = from_draws(draws, tally.n, ONE_LABEL)
     return found
 
 
@@ -49,6 +54,8 @@ def pairwise_table(tally: Tally) -> Json:
     table, labels = tally.table, len(tally.totals)
     work = np.bincount(table.annotator, minlength=len(table.annotators))
     people = int(np.count_nonzero(work))
+    if table.anonymous:
+        return {"annotators": [], "pairs": [], "left_out": 0, "undefined": NO_NAMES}
     if not tally.n or labels > MOST_LABELS:
         reason = f"There are more than {MOST_LABELS} different values." if tally.n else NO_PAIRS
         return {"annotators": [], "pairs": [], "left_out": people, "undefined": reason}
@@ -67,20 +74,31 @@ def pairwise_table(tally: Tally) -> Json:
         "n": shared.astype(int),
         "percent_agreement": np.trace(shares, axis1=1, axis2=2),
     }
+    # Each end of the interval allows for items that two people with few in common have not met yet.
+    pooled = tally.totals / len(table)
+    disputed = np.outer(pooled, pooled) * (1 - np.eye(labels))
+    disputed, agreed = (
+        1.5 * disputed / max(disputed.sum(), 1e-12),
+        np.diag(pooled > 0) / np.count_nonzero(pooled),
+    )
     for name, distance in _weightings(table).items():
-        kappa, error = _kappas(shares, shared, distance.matrix(labels))
-        columns[name] = kappa
-        columns[f"{name}_low"] = np.maximum(kappa - Z95 * error, -1)
-        columns[f"{name}_high"] = np.minimum(kappa + Z95 * error, 1)
+        kappa, (low, below), (high, above) = (
+            _kappas(met[first, second] + more, distance.matrix(labels)) for more in (0, disputed, agreed)
+        )
+        columns[name], known = kappa[0], np.where(shared > 1, kappa[0], np.nan)
+        columns[f"{name}_low"] = np.clip(low - Z95 * below, -1, known)
+        columns[f"{name}_high"] = np.clip(high + Z95 * above, known, 1)
     left_out = people - len(chosen)
     return {"annotators": names.tolist(), "pairs": rows(columns), "left_out": left_out, "undefined": None}
 
 
-def _kappas(shares: Array, n: Array, apart: Array) -> tuple[Array, Array]:
+def _kappas(tables: Array, apart: Array) -> tuple[Array, Array]:
     """κ for a stack of confusion tables, with the standard error of Fleiss, Cohen and Everitt 1969."""
+    n = tables.sum(axis=(1, 2))
+    shares = tables / n[:, None, None]
     to_second, to_first = shares.sum(axis=1) @ apart, shares.sum(axis=2) @ apart
     expected = (shares.sum(axis=2) * to_second).sum(axis=1)
     ratio = divide((shares * apart).sum(axis=(1, 2)), expected)
     influence = apart - ratio[:, None, None] * (to_second[:, :, None] + to_first[:, None, :])
     variance = (shares * influence**2).sum(axis=(1, 2)) - (shares * influence).sum(axis=(1, 2)) ** 2
-    return 1 - ratio, divide(np.sqrt(np.maximum(variance, 0) / n), expected * (n > 1))
+    return 1 - ratio, divide(np.sqrt(np.maximum(variance, 0) / n), expected)

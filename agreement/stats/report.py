@@ -8,6 +8,7 @@ import numpy as np
 from .errors import DataError
 from .figures import Array, Json, largest, rows
 from .judgments import Column, Judgments, look_up
+from .libraries import software
 
 FORMAT_VERSION = 1
 MOST_PARTS = 100
@@ -47,6 +48,7 @@ def new_report(shape: str, context: Context) -> Json:
         "format_version": FORMAT_VERSION,
         "shape": shape,
         "seed": context.seed,
+        "software": software(),
         "verdict": None,
         "counts": {},
         "measures": {},

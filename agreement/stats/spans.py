@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from .bootstrap import Bootstrap
-from .coefficients import NO_PAIRS, Tally
+from .boundaries import boundary_measures
+from .coefficients import Tally
 from .debate import NO_STANCE, POLAR, coverage, topicality
 from .distances import masi
-from .errors import DataError
-from .figures import Json, divide, from_draws, undefined
+from .figures import Json, undefined
 from .judgments import Column, Judgments, Question, Values, encode
 from .label_verdict import label_verdict
 from .labels import question_report, summarize
 from .report import Context, parts
-from .span_answers import Marks, Ranges, SpanAnswers, Spans, depths, encode_spans, merged, with_span_gold
+from .span_answers import Marks, SpanAnswers, Spans, encode_spans, with_span_gold
 
 MOST_MARKS_UNSCORED = 3
 
@@ -57,7 +56,7 @@ def spans_report(
     }
     report["flags"] = dict(Counter(flag for marks in standing for flag in sorted(marks.flags)))
     report["span_targets"] = _per_target(table, standing, span_targets, seed)
-    report["measures"] |= _joint(table, answers, seed) | _boundaries(answers, lengths or {}, seed)
+    report["measures"] |= _joint(table, answers, seed) | boundary_measures(answers, lengths or {}, seed)
     for section, known, names, code in (
         ("topics", context.topics, table.items, table.item),
         ("targets", context.targets, table.items, table.item),
@@ -110,49 +109,4 @@ def _joint(table: Judgments, answers: SpanAnswers, seed: int) -> Json:
         "joint_kappa": whole["fleiss_kappa"],
         "joint_alpha": whole["krippendorff_alpha"],
         "masi_alpha": Tally(sets, seed, masi(list(code_of))).alpha(),
-    }
-
-
-def _overlap(per_annotator: list[Ranges]) -> tuple[int, int, int]:
-    """Characters marked by both of an ordered pair of annotators, by the first of it, and in all."""
-    pieces = [(end - start, depth) for start, end, depth in depths(per_annotator)]
-    marked = sum(length * depth for length, depth in pieces)
-    both = sum(length * depth * (depth - 1) for length, depth in pieces)
-    return both, marked * (len(per_annotator) - 1), marked
-
-
-def _boundaries(answers: SpanAnswers, lengths: Mapping[str, int], seed: int) -> Json:
-    sums, all_known = [], True
-    for item, marks in zip(answers.table.items, answers.by_item(), strict=True):
-        if len(marks) < 2:
-            continue
-        anything = [merged(one for ranges in answer.ranges.values() for one in ranges) for answer in marks]
-        all_known &= item in lengths
-        if item in lengths and any(ranges and ranges[-1][1] > lengths[item] for ranges in anything):
-            raise DataError(f"A span on item {item!r} ends after its {lengths[item]} characters.")
-        agreeing = defaultdict(list)
-        for answer in marks:
-            for target, stance in answer.stances.items():
-                agreeing[target, stance].append(answer.ranges[target])
-        matched = np.sum([(0, 0, 0), *map(_overlap, agreeing.values())], axis=0)
-        both, either, marked = _overlap(anything)
-        apart = (either - both) / (len(marks) - 1)
-        sums.append((both, either, *matched[:2], marked, apart, len(marks) * lengths.get(item, 0)))
-    n = len(sums)
-    if not n:
-        return {
-            name: undefined(NO_PAIRS) for name in ("boundary_f1", "boundary_f1_matched", "boundary_alpha")
-        }
-    totals = Bootstrap(n, seed).totals(np.array(sums, dtype=float)).T
-    alpha = 1 - divide((totals[6] - 1) * totals[5], totals[4] * (totals[6] - totals[4]))
-    return {
-        "boundary_f1": from_draws(
-            divide(totals[0], totals[1]), n, "Nobody has marked a span on these items."
-        ),
-        "boundary_f1_matched": from_draws(
-            divide(totals[2], totals[3]), n, "No two annotators marked the same target and stance on an item."
-        ),
-        "boundary_alpha": from_draws(alpha, n, "All characters are marked, or none.")
-        if all_known
-        else undefined("The lengths of the texts are not known.", n),
     }

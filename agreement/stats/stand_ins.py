@@ -10,7 +10,9 @@ import numpy as np
 
 from .bootstrap import Bootstrap
 from .coefficients import ONE_LABEL
+from .distances import NOMINAL, squared
 from .figures import Array, Json, divide, from_draws, undefined
+from .intervals import Unseen, with_unseen
 from .judgments import crosstab
 
 NOTHING_SHARED = "No unit has both a person's answer and the model's."
@@ -45,7 +47,7 @@ def stand_in_agreement(
     size = np.array([len(people[unit]) for unit in units])
     unit_of, theirs = np.repeat(np.arange(len(units)), size), np.array([code[answer] for answer in given])
     own = np.array([code[stand_in[unit]] for unit in units])[unit_of]
-    bootstrap = Bootstrap(len(units), seed)
+    bootstrap = Bootstrap(len(units), seed, smooth=True)
     answers = bootstrap.totals(size.astype(float))
 
     def mean(per_answer: Array) -> Array:
@@ -57,26 +59,38 @@ def stand_in_agreement(
     _, cell, alike = np.unique(unit_of * len(values) + theirs, return_inverse=True, return_counts=True)
     others = (size - 1)[unit_of]
     differing = [mean(divide(size[unit_of] - alike[cell], others)), mean(theirs != own)]
+    totals, distance = np.bincount(theirs, minlength=len(values)), NOMINAL
     if level == "nominal":
         apart, human = differing, shares(theirs)
         chance = [1 - (share**2).sum(axis=1) for share in (human, (human + shares(own)) / 2)]
     else:
-        totals = np.bincount(theirs, minlength=len(values))
         points = np.cumsum(totals) - totals / 2 if level == "ordinal" else np.array(values, dtype=float)
+        distance = squared(points)
         x, y = (points[codes] - points[theirs[0]] for codes in (theirs, own))
         off = x - (np.bincount(unit_of, x) / size)[unit_of]
         apart = [mean(divide(2 * size[unit_of] * off**2, others)), mean((x - y) ** 2)]
         chance = [2 * (mean((x**2 + z**2) / 2) - mean((x + z) / 2) ** 2) for z in (x, y)]
-    alphas = [
-        1 - divide(observed * (count - 1), np.where(expected > 1e-12, expected, 0) * count)
-        for observed, expected, count in zip(apart, chance, (answers, 2 * answers), strict=True)
+    n, spread, each = len(units), totals / totals.sum(), max(size.mean(), 2)
+    unseen, plain = (Unseen.like(spread, one.to_all(spread), each) for one in (distance, NOMINAL))
+    expected = [
+        divide(np.where(one > 1e-12, one, 0) * count, count - 1)
+        for one, count in zip(chance, (answers, 2 * answers), strict=True)
     ]
-    reason = NO_PAIRS if size.max() < 2 else ONE_LABEL
-    return {
-        name: {
-            "people": from_draws(among, len(units), reason),
-            "model": from_draws(against, len(units), ONE_LABEL),
-            "difference": from_draws(against - among, len(units), reason),
+    ones, reason = np.ones_like(answers), NO_PAIRS if size.max() < 2 else ONE_LABEL
+
+    def compared(observed: list[Array], wanted: list[Array], more: Unseen, least: float) -> dict[str, Json]:
+        # The item that is yet to come may go badly for the people, for the stand-in, or for both.
+        among, against = (
+            np.maximum(with_unseen(observed[side], wanted[side], n, more, seed + side), least)
+            for side in (0, 1)
+        )
+        return {
+            "people": from_draws(among, n, reason),
+            "model": from_draws(against, n, ONE_LABEL),
+            "difference": from_draws(against - among, n, reason),
         }
-        for name, (among, against) in zip(names, (alphas, [1 - share for share in differing]), strict=True)
+
+    return {
+        "krippendorff_alpha": compared(apart, expected, unseen, -np.inf),
+        "percent_agreement": compared(differing, [ones, ones], plain.against(1), 0),
     }

@@ -83,8 +83,18 @@ def test_cohen_kappa(matrix):
     for weights, peer in peers.items():
         name = f"cohen_kappa_{weights}" if weights else "cohen_kappa"
         assert value(report, name) == approx(peer.kappa) == pair[name]
-    if peers[None].var_kappa > 1e-9:
-        assert pair["cohen_kappa_low"] == approx(max(peers[None].kappa_low, -1))
+
+
+def test_a_pair_with_many_items_has_the_large_sample_interval():
+    table = np.array([[900, 100, 50], [150, 700, 80], [20, 120, 400]])
+    pairs = [f"{a} {b}" for (a, b), count in np.ndenumerate(table) for _ in range(count)]
+    (pair,), peer = (
+        stats.labels_report(*long_table(*pairs))["pairwise"]["pairs"],
+        inter_rater.cohens_kappa(table),
+    )
+    assert (pair["cohen_kappa_low"], pair["cohen_kappa_high"]) == approx(
+        (peer.kappa_low, peer.kappa_upp), abs=0.001
+    )
 
 
 @given(st.integers(0, 30), st.integers(1, 30))
