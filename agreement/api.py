@@ -35,11 +35,13 @@ from studies.models import Role
 class ReportSerializer(serializers.Serializer[Any]):
     """The keys that every report has. The manual's pages on methods and reports describe the rest."""
 
-    up_to_date = serializers.BooleanField(help_text="False if answers have changed since it was computed.")
+    up_to_date = serializers.BooleanField(
+        help_text="False if answers or methods have changed since it was computed."
+    )
     computed = serializers.DateTimeField()
     seed = serializers.IntegerField()
     verdict = serializers.DictField()
-    counts = serializers.DictField(child=serializers.IntegerField())
+    counts = serializers.DictField(child=serializers.IntegerField(allow_null=True))
     measures = serializers.DictField(help_text="By name: {value, low, high, n, undefined}.")
     items = serializers.ListField(child=serializers.DictField())
     topics = serializers.DictField()

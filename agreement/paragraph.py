@@ -20,8 +20,20 @@ def methods_paragraph(report: Json) -> str:
     if results:
         sentences += [*results(report), *_groups(report), *_other_round(report), *_exclusions(report)]
         sentences += filter(None, map(method_of, report.get("model_annotators", ())))
-        sentences.append(f"Figures were computed with Standpoint (random seed {report['seed']}).")
+        sentences += _software(report)
     return " ".join(sentences)
+
+
+def _software(report: Json) -> Iterator[str]:
+    yield f"Figures were computed with Standpoint (random seed {report['seed']})."
+    if software := report.get("software"):
+        taken = [
+            f"{name} from {library}"
+            for key, name in (("krippendorff_alpha", "α"), ("fleiss_kappa", "Fleiss’ κ"))
+            if (library := report["measures"].get(key, {}).get("library"))
+        ]
+        tests = f"standard tests and intervals from SciPy {software['scipy']} and statsmodels {software['statsmodels']}"
+        yield f"It takes {', '.join([*taken, 'and ' * bool(taken) + tests])}."
 
 
 def _active_learning(learning: Json | None) -> Iterator[str]:
@@ -101,22 +113,44 @@ def _labels(report: Json) -> Iterator[str]:
     measures, level = report["measures"], report["level"]
     alpha, several = measures["krippendorff_alpha"], len(report.get("questions", ())) > 1
     subject = f"For “{report['question']}”, " if several else ""
-    yield f"{subject}Krippendorff’s α ({level}) was {_figure(alpha)}."
+    yield f"{subject}Krippendorff’s α ({level}) was {_alpha(alpha)}."
     kappa = "cohen_kappa" if not measures["cohen_kappa"]["undefined"] else "fleiss_kappa"
     if level == "nominal" and not measures[kappa]["undefined"]:
         name = "Cohen’s" if kappa == "cohen_kappa" else "Fleiss’"
         observed = written(measures["percent_agreement"]["value"], "share")
         yield f"{name} κ was {_figure(measures[kappa])}, with {observed} observed agreement."
     for name, part in list(report.get("questions", {}).items())[1:]:
-        yield f"For “{name}”, α ({part['level']}) was {_figure(part['measures']['krippendorff_alpha'])}."
+        yield f"For “{name}”, α ({part['level']}) was {_alpha(part['measures']['krippendorff_alpha'])}."
     if alpha["low"] is not None:
-        yield f"Intervals come from 1,000 bootstrap draws of the {alpha['n']:,} items with two or more judgments."
+        yield from _intervals(alpha)
     if level != "nominal":
         yield "An item’s score is the mean of its ratings."
     elif gold := report.get("gold"):
         yield from _gold(gold)
     else:
         yield _majority(report)
+
+
+def _alpha(found: Json) -> str:
+    """Readers hold α against its thresholds, so rounding must not carry it across one."""
+    from agreement.stats.label_verdict import as_judged
+
+    if found["low"] is None:
+        return _figure(found)
+    return f"{as_judged(found['value'])} (95% CI {as_judged(found['low'])} to {as_judged(found['high'])})"
+
+
+def _intervals(alpha: Json) -> Iterator[str]:
+    items = f"the {alpha['n']:,} items with two or more judgments"
+    if "holds_for" not in alpha:
+        yield f"Intervals come from 1,000 bootstrap draws of {items}."
+        return
+    crowd = alpha["holds_for"] == "a_crowd"
+    people = " and of the annotators" * (crowd or alpha["low"] != alpha["low_by_items"])
+    yield (
+        f"Intervals come from 1,000 Bayesian bootstrap draws of {items}{people}, with a mid-p correction. They "
+        f"hold for {'other annotators from the same pool' if crowd else 'these annotators'} on items like these."
+    )
 
 
 def _gold(gold: Json) -> Iterator[str]:

@@ -20,6 +20,8 @@ from studies.observations import answers_stamp
 
 TASK = "write_report"
 KEPT_JOBS = 20
+METHODS = 2
+"""Raise it when the same answers give other figures or sentences, and stored reports are computed anew."""
 
 
 def request_report(round: Round, options: ReportOptions | None = None) -> Job:
@@ -93,9 +95,9 @@ def latest_report(round: Round, *large_fields: str) -> Report:
 
 
 def report_stamp(round: Round, options: ReportOptions) -> str:
-    """Differs whenever the answers that a report with these options rests on may have changed."""
+    """Differs whenever the methods, or the answers that a report with these options rests on, may have changed."""
     rounds = filter(None, (round, compared_round(round, options)))
-    stamp = "+".join(f"{answers_stamp(one)}.{one.items_seen}" for one in rounds)
+    stamp = "+".join(f"{answers_stamp(one)}.{one.items_seen}" for one in rounds) + f" by {METHODS}"
     return f"{stamp} closed" if round.closed_by else stamp
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.dispatch import Signal
 
 from agreement.analysis import (
@@ -150,7 +150,16 @@ def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False)
     left_out = left_out_of(round)
     answers = collect_answers(round, left_out.sift(observations(round, excluded=excluded, surplus=surplus)))
     answers.left_out = left_out
+    if round.imported and not _has_times(round):
+        answers.order = None
     return answers
+
+
+def _has_times(round: Round) -> bool:
+    """Imported answers without a time share that of the import, and stand in the order of their file."""
+    at_once = counted_answers(round, excluded=True, surplus=True).values("created").annotate(n=Count("id"))
+    most = at_once.order_by("-n").values_list("n", flat=True).first() or 0
+    return 3 * most <= counted_answers(round, excluded=True, surplus=True).count()
 
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:

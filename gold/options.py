@@ -18,7 +18,7 @@ class Rule(Section):
         0,
         ge=0,
         le=1,
-        description="The share of the votes that a majority needs, or the probability that Dawid–Skene must "
+        description="The share of the votes that a majority needs, or the score that Dawid–Skene must "
         "give its label.",
     )
 

@@ -70,7 +70,7 @@ def describe(design: Json) -> Iterator[str]:
         )
         return
     if design["method"] == "labels":
-        rule = f"its majority label had a probability of {design['confidence']:g} or could not be overturned"
+        rule = f"its majority label had a Dawid–Skene score of {design['confidence']:g} or could not be overturned"
     else:
         rule = f"the 95% interval of the share who agreed was within ±{design['precision']:g}"
     budget = f", within a budget of {counted(design['budget'], 'judgment')}" if design["budget"] else ""

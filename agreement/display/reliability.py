@@ -33,10 +33,15 @@ PART_MEASURES = {
     "bws": ("split_half", "split_half_tuples", "judgments_per_item"),
 }
 SPREAD = " The range of a split-half figure is the spread of its random splits, not a confidence interval."
+HOLDS_FOR = {
+    "these_annotators": " It holds for these annotators; others might agree more or less.",
+    "a_crowd": " Those of agreement allow for other annotators from the same pool.",
+}
 
 
 def reliability(report: Json, wording: Wording) -> Section:
     note = "Each value comes with its 95% interval."
+    note += HOLDS_FOR.get(report["measures"].get("krippendorff_alpha", {}).get("holds_for"), "")
     note += SPREAD if report["measures"].get("split_half", {}).get("range") else ""
     if report["shape"] == "agreement":
         note += " Here α and κ describe consensus, not quality."
@@ -195,7 +200,8 @@ def _annotators(report: Json) -> Table:
         Column("weight", "Weight"),
         Column("alpha_without", "α without them"),
         Column("offset", "Rates higher by"),
-        Column("model_accuracy", "Dawid–Skene accuracy"),
+        Column("model_accuracy", "Agreement with Dawid–Skene"),
+        Column("differs", "Differs beyond chance", "text"),
         Column("share_agree", "Agrees with", "share"),
         Column("no_better_than_chance", "No better than chance", "text"),
         JUDGMENTS,

@@ -56,6 +56,12 @@ def _extra(seed: int, stream: int) -> tuple[Array, Array]:
     return np.maximum(signed, 0), np.maximum(-signed, 0)
 
 
+@lru_cache(maxsize=8)
+def _weight_of(units: int, seed: int) -> Array:
+    """Per draw, what all of the units weigh together, beside the one more."""
+    return np.append(units, np.random.default_rng([seed, 0, 1]).standard_gamma(units, DRAWS))
+
+
 def with_unseen(observed: Array, expected: Array, n: int, unseen: Unseen, seed: int) -> Array:
     """The coefficient and its draws, from mean disagreements over n items under a smooth bootstrap.
 
@@ -64,7 +70,8 @@ def with_unseen(observed: Array, expected: Array, n: int, unseen: Unseen, seed: 
     """
     bad, good = _extra(seed, 1)
     more = bad * unseen.expected_if_disputed + good * unseen.expected_if_agreed
-    return 1 - divide(n * observed + bad * unseen.disputed, n * expected + more)
+    seen = _weight_of(n, seed)
+    return 1 - divide(seen * observed + bad * unseen.disputed, seen * expected + more)
 
 
 class Crowd:

@@ -77,6 +77,11 @@ class Judgments:
         annotators, annotator = compact(self.annotators, kept.annotator)
         return replace(kept, items=items, item=item, annotators=annotators, annotator=annotator)
 
+    def shuffled(self, seed: int) -> Self:
+        """With each item's answers dealt to its annotators anew, for names that only number them."""
+        dealt = np.lexsort((np.random.default_rng(seed).random(len(self)), self.item))
+        return replace(self, value=self.value[dealt])
+
     def votes(self) -> sparse.csr_array:
         """Items × labels: how often each was given."""
         return crosstab(self.item, self.value, (len(self.items), len(self.labels)))

@@ -126,11 +126,22 @@ def scale_columns(table: Judgments) -> Json:
         "mean": mean,
         "mean_low": np.clip(mean - half, points.min(initial=np.inf), mean),
         "mean_high": np.clip(mean + half, mean, points.max(initial=-np.inf)),
+        "shrunk_score": _shrunken(n, mean, squares.sum() / max(df.sum(), 1)),
         "sd": np.sqrt(variance),
         "median": (at((n - 1) // 2, n > 0) + at(n // 2, n > 0)) / 2,
         "median_low": at(depth - 1, depth > 0),
         "median_high": at(n - depth, depth > 0),
     }
+
+
+def _shrunken(n: Array, mean: Array, within: float) -> Array:
+    """Each mean drawn towards that of all items, the more the fewer ratings it rests on."""
+    if np.count_nonzero(n) < 2:
+        return mean
+    centre, spread = mean[n > 0].mean(), mean[n > 0].var(ddof=1)
+    # Where noise explains all of the spread, some is still left to the items, so that they keep an order.
+    between = max(spread - within * np.mean(1 / n[n > 0]), spread / 10, 1e-12)
+    return centre + (mean - centre) * divide(n * between, n * between + within)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def label_verdict(report: Json) -> Json:
         reason = alpha["undefined"] or f"Items with two or more answers so far: {alpha['n']}."
         advice = f"Collect two or more answers on at least {FEWEST_ITEMS} items; 50 give a steadier figure."
         return too_early(reason, MEASURE, advice)
-    level, value = _level(alpha), alpha["value"]
+    level, value = trust_in(alpha), alpha["value"]
     interval = f"95% interval {as_judged(alpha['low'])} to {as_judged(alpha['high'])}"
     if alpha["holds_for"] == "these_annotators":
         interval += " for these annotators"
@@ -55,8 +55,10 @@ def as_judged(value: float) -> str:
     return f"{value:z.{digits}f}".replace("-", "−")
 
 
-def _level(alpha: Json) -> str:
-    """The value names a level, and the interval must rule out the one that is two steps away."""
+def trust_in(alpha: Json) -> str:
+    """The verdict's level. The value names one, and the interval must rule out a much lower or higher α."""
+    if alpha["undefined"] or alpha["n"] < FEWEST_ITEMS:
+        return "too_early" if alpha["n"] < FEWEST_ITEMS else "undefined"
     if alpha["value"] >= RELIABLE and alpha["low"] >= TENTATIVE:
         return "reliable"
     # These labels are as poor or as fair as they are, whatever other annotators might reach.

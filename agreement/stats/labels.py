@@ -23,7 +23,7 @@ from .label_gold import (
     moments,
     scale_columns,
 )
-from .label_verdict import label_verdict
+from .label_verdict import label_verdict, trust_in
 from .pairs import cohen_measures, pairwise_table
 from .report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
 from .suspects import differing_annotators, drift
@@ -76,7 +76,6 @@ def question_report(table: Judgments, question: Question, context: Context) -> J
     context.tell(0, "Measuring agreement")
     tally, categorical = Tally(table, context.seed), len(table.labels) <= MOST_CATEGORIES
     report |= {"question": question.name, "level": question.level, **_summary(table, tally)}
-    report["measures"]["krippendorff_alpha"] |= tally.scope()
     report["warnings"] += _warnings(table, tally)
     report["labels"] = _per_label(table, tally) if categorical else {}
 
@@ -114,7 +113,9 @@ def summarize(table: Judgments, seed: int) -> Json:
 
 
 def _summary(table: Judgments, tally: Tally) -> Json:
-    found = {"counts": table.counts(), "measures": tally.measures() | cohen_measures(tally)}
+    found: Json = {"counts": table.counts(), "measures": tally.measures() | cohen_measures(tally)}
+    found["measures"]["krippendorff_alpha"] |= tally.scope()
+    found["trust"] = trust_in(found["measures"]["krippendorff_alpha"])
     if table.points is not None:
         found["measures"]["mean"] = _mean_rating(table, table.points, tally.seed)
     if len(table.labels) <= MOST_CATEGORIES:

@@ -90,6 +90,7 @@ def _per_target(table: Judgments, standing: list[Marks], offered: Column, seed: 
         section = summarize(replace(table, labels=labels, value=value), seed)
         scored = len(given) > MOST_MARKS_UNSCORED
         if not scored:
+            section["trust"] = "too_early"
             reason = f"The target was marked {MOST_MARKS_UNSCORED} times or fewer."
             section["measures"] = {
                 name: undefined(reason, one["n"]) for name, one in section["measures"].items()

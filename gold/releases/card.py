@@ -64,7 +64,8 @@ def citation(release: Release) -> str:
 def rule_in_words(rule: dict[str, Any]) -> str:
     share = rule["min_share"]
     if rule["method"] == "dawid_skene":
-        return "the Dawid–Skene model" + (f", with a probability of at least {share:.0%}" if share else "")
+        least = f", with a score of at least {share:g}" if share else ""
+        return f"the Dawid–Skene model{least} (its confidence is a score, and overstates the chance of being right)"
     return "the majority" + (f", with at least {share:.0%} of the votes" if share else "")
 
 

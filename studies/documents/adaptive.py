@@ -24,7 +24,7 @@ class Adaptive(Section):
         None,
         gt=0.5,
         lt=1,
-        description="For labels: how probable the majority's label must be to count as settled. By default 0.98.",
+        description="For labels: the score that the majority's label needs to count as settled. By default 0.98.",
     )
     precision: float | None = Field(
         None,

@@ -42,7 +42,11 @@ def check_whole(server):
     for round, answers in THEN["answers"].items():
         lines = api.get(f"{STUDY}rounds/{round}/answers.jsonl").iter_lines()
         assert includes(list(map(json.loads, lines)), answers), round
-    assert ok(api.get(f"{STUDY}rounds/label/report/"))["measures"] == THEN["report"]["measures"]
+    # A worker computes the stored report anew, which may change intervals and nothing else.
+    measures = ok(api.get(f"{STUDY}rounds/label/report/"))["measures"]
+    for name, then in THEN["report"]["measures"].items():
+        kept = {key: then[key] for key in ("value", "n", "undefined")}
+        assert {key: measures[name][key] for key in kept} == pytest.approx(kept, abs=1e-12), name
     assert ok(api.get(f"{STUDY}releases/1/"))["checksum"] == THEN["release"]["checksum"]
     released = unzipped((SAMPLES / "release.zip").read_bytes())
     assert unzipped(api.get(f"{STUDY}releases/1/release.zip").content) == released
