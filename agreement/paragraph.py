@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from agreement.adaptive.design import describe
 from agreement.analysis import Json
 from agreement.display.stand_ins import method_of
-from agreement.display.words import SCORES, TESTS, counted, written
+from agreement.display.words import counted, stated, written
+from agreement.paragraph_views import on_groups, on_opinions, on_other_round, on_rankings
 
 
 def methods_paragraph(report: Json) -> str:
     """Pass the report through `for_sharing` first."""
     if not report["counts"]["judgments"]:
         return "No answers have been collected yet."
-    results = {"labels": _labels, "spans": _spans, "agreement": _opinions, "bws": _rankings}.get(
+    results = {"labels": _labels, "spans": _spans, "agreement": on_opinions, "bws": on_rankings}.get(
         report["shape"]
     )
     sentences = [*_sample(report), *_active_learning(report.get("active_learning"))]
     sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
     if results:
-        sentences += [*results(report), *_groups(report), *_other_round(report), *_exclusions(report)]
+        sentences += [*results(report), *on_groups(report), *on_other_round(report), *_exclusions(report)]
         sentences += filter(None, map(method_of, report.get("model_annotators", ())))
         sentences += _software(report)
     return " ".join(sentences)
@@ -52,19 +53,6 @@ def _active_learning(learning: Json | None) -> Iterator[str]:
             f"Annotators saw its suggestion for {counted(seen, 'judgment')}, and gave that label in "
             f"{learning['suggestions_followed']:,}."
         )
-
-
-def _value(found: Json, digits: int = 2) -> str:
-    return f"{found['value']:z.{digits}f}".replace("-", "−")
-
-
-def _figure(found: Json) -> str:
-    if found["undefined"]:
-        return f"undefined ({found['undefined'][0].lower()}{found['undefined'][1:].rstrip('.')})"
-    if found["low"] is None or found.get("range") == "spread":
-        return _value(found)
-    low, high = (_value({"value": found[end]}) for end in ("low", "high"))
-    return f"{_value(found)} (95% CI {low} to {high})"
 
 
 def _sample(report: Json) -> Iterator[str]:
@@ -118,7 +106,7 @@ def _labels(report: Json) -> Iterator[str]:
     if level == "nominal" and not measures[kappa]["undefined"]:
         name = "Cohen’s" if kappa == "cohen_kappa" else "Fleiss’"
         observed = written(measures["percent_agreement"]["value"], "share")
-        yield f"{name} κ was {_figure(measures[kappa])}, with {observed} observed agreement."
+        yield f"{name} κ was {stated(measures[kappa])}, with {observed} observed agreement."
     for name, part in list(report.get("questions", {}).items())[1:]:
         yield f"For “{name}”, α ({part['level']}) was {_alpha(part['measures']['krippendorff_alpha'])}."
     if alpha["low"] is not None:
@@ -133,10 +121,10 @@ def _labels(report: Json) -> Iterator[str]:
 
 def _alpha(found: Json) -> str:
     """Readers hold α against its thresholds, so rounding must not carry it across one."""
-    from agreement.stats.label_verdict import as_judged
+    from agreement.stats.verdict import as_judged
 
     if found["low"] is None:
-        return _figure(found)
+        return stated(found)
     return f"{as_judged(found['value'])} (95% CI {as_judged(found['low'])} to {as_judged(found['high'])})"
 
 
@@ -179,75 +167,16 @@ def _spans(report: Json) -> Iterator[str]:
     yield from _labels(report)
     yield (
         f"Annotators marked {counted(report['counts']['spans'], 'span')}. On the sets of specific targets and "
-        f"stances, α with the MASI distance was {_figure(measures['masi_alpha'])}, and character-level F1 "
-        f"between their spans was {_figure(measures['boundary_f1'])}."
+        f"stances, α with the MASI distance was {stated(measures['masi_alpha'])}, and character-level F1 "
+        f"between their spans was {stated(measures['boundary_f1'])}."
     )
     if (share := measures["coverage_polar"]["value"]) is not None:
         yield f"Of the items with a polar stance, {written(share, 'share')} had a specific target."
 
 
-def _split_half(found: Json, how: str) -> str:
-    if found["undefined"]:
-        return f"Split-half reliability was {_figure(found)}."
-    method = f"{how}, averaged over {found['draws']} splits, uncorrected"
-    return f"Split-half reliability was r = {_value(found)} ({method})."
-
-
-def _opinions(report: Json) -> Iterator[str]:
-    measures = report["measures"]
-    yield (
-        "An item’s agreement score is the number who agreed less the number who disagreed, divided by their sum."
-    )
-    yield _split_half(measures["split_half"], "participants halved at random")
-    yield (
-        f"Polarization, one minus the mean absolute score, was {_figure(measures['polarization'])}, by a "
-        f"bootstrap over participants. Krippendorff’s α was {_figure(measures['krippendorff_alpha'])}."
-    )
-
-
-def _rankings(report: Json) -> Iterator[str]:
-    measures = report["measures"]
-    if "model_reliability" in measures:
-        careless = sum(row["weight"] < 0.5 for row in report["annotators"])
-        yield (
-            "Counting scores are biased under such a design, so an item’s score is that of a max-diff logit with "
-            f"a Gaussian prior (SD {report['prior_sd']:.2f}, estimated). Each participant was weighted by the "
-            f"probability that their answers were not random, which was below one half for {careless or 'none'}."
-        )
-        yield f"The scores’ reliability, from their posterior variances, was {_figure(measures['model_reliability'])}."
-        return
-    yield (
-        "An item’s score is the number of times it was chosen as best less the number of times it was chosen "
-        f"as worst, divided by its appearances ({measures['judgments_per_item']['value']:.1f} on average)."
-    )
-    yield _split_half(measures["split_half"], "each tuple’s answers halved at random")
-    if not (by_tuples := measures["split_half_tuples"])["undefined"]:
-        yield f"Halving the tuples instead gave r = {_value(by_tuples)}."
-
-
-def _groups(report: Json) -> Iterator[str]:
-    for pair in report["comparisons"][:3]:
-        first, second = (
-            f"“{name}” (n = {report['groups'][name]['counts']['annotators']:,})"
-            for name in (pair["first"], pair["second"])
-        )
-        yield (
-            f"Between the groups {first} and {second}, Pearson’s r over items was "
-            f"{_figure(pair['measures']['pearson_r'])}; they differed on {pair['items_differing']:,} of "
-            f"{counted(pair['items_tested'], 'item')} ({TESTS[pair['item_test']]}, p < .05 with "
-            f"{pair['correction'].capitalize()}’s correction)."
-        )
-
-
-def _other_round(report: Json) -> Iterator[str]:
-    if joined := report.get("joined"):
-        r = joined["correlation"]["measures"]["pearson_r"]
-        theirs = SCORES[joined["correlation"]["scores"][1]].lower()
-        yield f"Pearson’s r with the {theirs}s of the same items ({joined['with']}) was {_figure(r)}."
-
-
 def _exclusions(report: Json) -> Iterator[str]:
     if whole := report.get("with_excluded"):
         measure = report["verdict"]["measure"]
-        name = {"split_half": "split-half reliability", "model_reliability": "reliability"}.get(measure, "α")
-        yield f"With the excluded participants, {name} would be {_figure(whole['measures'][measure])}."
+        name = {"split_half": "split-half reliability", "krippendorff_alpha": "α"}.get(measure, "reliability")
+        if found := whole["measures"].get(measure):
+            yield f"With the excluded participants, {name} would be {stated(found)}."

@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from math import atanh, sqrt, tanh
 from statistics import harmonic_mean
 from typing import Any
 
@@ -127,6 +126,7 @@ def _by_reliability(round: Round, rule: Closing) -> Json | None:
 
 def _reliability(report: Report) -> Json | None:
     from agreement.stats.forecast import step_up
+    from agreement.stats.verdict import repeat_of
 
     figure, measure = report.summary["figure"], report.summary["verdict"]["measure"]
     given = Counter({row["item"]: row["judgments"] for row in report.result["items"]})
@@ -139,9 +139,8 @@ def _reliability(report: Report) -> Json | None:
         depth = harmonic_mean([depth for depth in depths if depth])
         ends = {end: float(step_up(figure[end], depth)) for end in ("value", "low")}
         return found | ends | {"measure": PANEL_ALPHA, "per_item": depth}
-    # The spread of the splits says nothing of how few items there are. Fisher's interval does.
-    by_items = tanh(atanh(max(-0.999999, min(figure["value"], 0.999999))) - 1.96 / sqrt(figure["n"] - 3))
-    return found | {"measure": measure, "value": figure["value"], "low": min(figure["low"], by_items)}
+    low = figure["low"] if measure == "model_reliability" else repeat_of(figure)["low"]
+    return found | {"measure": measure, "value": figure["value"], "low": low}
 
 
 def _excluded_since(report: Report) -> bool:

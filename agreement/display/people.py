@@ -18,10 +18,19 @@ from agreement.display.blocks import (
 )
 from agreement.display.reliability import PART_MEASURES
 from agreement.display.scores import item_columns, main_score, support_of, with_support, worded
-from agreement.display.words import EFFECTS, SCORES, TESTS, counted, written
+from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
 
 MOST_EDGES = 2000
 OUTCOMES = {"share_agree": "Share agreeing", **SCORES}
+ALIKE = [
+    Column("first", "Participant", "text"),
+    Column("second", "And", "text"),
+    Column("similarity", "Similarity"),
+]
+CONTINUA = {
+    "views": "People differ in their views, but a continuum explains that as well as separate camps do.",
+    "tendency": "People differ mainly in how many of the assertions they agree with, and do so by degrees.",
+}
 
 
 def groups(report: Json, wording: Wording) -> Iterator[Section]:
@@ -94,25 +103,52 @@ def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Bl
         adjusted,
         Column("effect", "Effect", ranged=True),
     ]
-    item_test = [Column("effect", EFFECTS[pair["item_effect_name"]]), adjusted]
-    differing = (
-        f"The groups differ on {pair['items_differing']:,} of {counted(pair['items_tested'], 'tested item')} "
-        f"({TESTS[pair['item_test']]}, p < 0.05 after {correction}’s correction)."
-    )
-    r, rho = pair["measures"]["pearson_r"], pair["measures"]["spearman_rho"]
-    if not r["undefined"]:
-        differing += f" Their scores correlate at r = {written(r['value'])} and ρ = {written(rho['value'])}."
+    item_test = [
+        Column("effect", EFFECTS[pair["item_effect_name"]]),
+        Column("p_adjusted", "p, corrected", "p"),
+    ]
+    basis = TESTED_ON.get(pair.get("tests_basis") or "")
     return [
-        Note(differing),
+        Note(" ".join(_compared(pair))),
         _group_against_group(key, pair, report, wording),
-        Table(f"{key}-tests", "Tests on each person’s mean", test_columns, tests),
+        Table(
+            f"{key}-tests",
+            "Tests on each person’s mean",
+            test_columns,
+            tests,
+            f"Tested {basis}." if basis else "",
+        ),
         Table(
             f"{key}-items",
             "Where they differ most",
             [ITEM, *sides, *item_test],
             map(outcome, pair["differences"]),
+            "The surest differences come first. Those whose p is above 0.05 may be chance.",
         ),
     ]
+
+
+def _compared(pair: Json) -> Iterator[str]:
+    if "shuffles" not in pair:
+        yield "This comparison is being computed anew."
+        return
+    tested, differing = counted(pair["items_tested"], "tested item"), pair["items_differing"]
+    if pair["tests_basis"] == "own":
+        yield "The conditions have their own items, so they are compared as wholes, by each person’s mean."
+    elif not pair["items_shared"]:
+        yield "The groups have no item in common, so they cannot be compared item by item."
+    if pair["items_tested"]:
+        found = f"The groups differ on {differing:,} of {tested}"
+        found = found if differing else f"No difference beyond chance was found on the {tested}"
+        yield f"{found} (p < 0.05, against the widest gap when people are shuffled between the groups)."
+    r, by_chance = pair["measures"]["pearson_r"], pair["measures"]["pearson_r_shuffled"]
+    if not r["undefined"]:
+        yield f"Their scores correlate at r = {written(r['value'])}."
+        if not by_chance["undefined"]:
+            yield (
+                f"Shuffled groups, which differ only by chance, reach r = {written(by_chance['value'])} "
+                f"({interval(by_chance['low'], by_chance['high'], kind='spread')})."
+            )
 
 
 def _group_against_group(key: str, pair: Json, report: Json, wording: Wording) -> Chart | None:
@@ -122,6 +158,8 @@ def _group_against_group(key: str, pair: Json, report: Json, wording: Wording) -
         other = {row["item"]: row[score] for row in two["items"]}
         points = [(row[score], other.get(row["item"])) for row in one["items"]]
         known = [(x, y) for x, y in points if x is not None and y is not None]
+        if not known:
+            return None
         axes = (f"{SCORES[score]}: {names[0]}", f"{SCORES[score]}: {names[1]}")
         return plots.scatter(key, title, known, axes, pair["measures"]["pearson_r"], True)
     given = [part["distribution"] for part in (one, two)]
@@ -139,12 +177,15 @@ def opinion_map(report: Json) -> Section | None:
             "map", "Opinion groups", [Note(f"There is no map of the participants. {found['undefined']}")]
         )
     sizes, silhouette = found["opinion_groups"], found["silhouette"]
-    said = f"There are no opinion groups. {silhouette['undefined']}"
+    said = f"No opinion groups were found. {silhouette['undefined']}"
+    if continuum := found.get("continuum"):
+        said = f"No opinion groups were found. {CONTINUA[continuum['kind']]}"
     if sizes:
         listed = ", ".join(f"{group['name']} with {group['size']:,} people" for group in sizes)
         said = (
             f"The answers fall into {len(sizes)} opinion groups: {listed}. Their silhouette is "
-            f"{written(silhouette['value'])}; from about 0.5 on, groups are clearly apart."
+            f"{written(silhouette['value'])}. Simulated people on one continuum of opinion leave no gap as wide "
+            "as the widest here. Other borders between the groups may be gradual."
         )
     people = [
         Column("annotator", "Participant", "text"),
@@ -153,20 +194,25 @@ def opinion_map(report: Json) -> Section | None:
         Column("y", "y"),
     ]
     edges = sorted(found["edges"], key=lambda edge: -edge["similarity"])
-    alike = [
-        Column("first", "Participant", "text"),
-        Column("second", "And", "text"),
-        Column("similarity", "Similarity"),
-    ]
-    blocks: list[Block] = [
+    names = {group["name"]: f"{group['name']} agrees" for group in sizes}
+    ends = {"left": "Left end agrees", "right": "Right end agrees"}
+    blocks: list[Block | None] = [
         Note(said),
         _map(found, edges, said),
-        _by_opinion_group("dividing", "What divides the groups", found),
-        _by_opinion_group("uniting", "What unites them", found),
+        _shares_of("dividing", "What divides the groups", found["dividing"], names),
+        _shares_of("uniting", "What unites them", found["uniting"], names),
+        continuum
+        and _shares_of(
+            "continuum",
+            "What sets the two ends apart",
+            continuum["dividing"],
+            ends,
+            f"An end is the {continuum['people_at_each_end']:,} people furthest to that side of the map.",
+        ),
         Table(
             "similar-participants",
             "People who answer alike",
-            alike,
+            ALIKE,
             edges,
             "Each person’s five nearest, by cosine.",
         ),
@@ -200,13 +246,12 @@ def _map(found: Json, edges: list[Json], said: str) -> Chart:
     return Chart("participant-map", "Map of the participants", "map", data, said, note)
 
 
-def _by_opinion_group(key: str, title: str, found: Json) -> Table:
-    names = [group["name"] for group in found["opinion_groups"]]
+def _shares_of(key: str, title: str, listed: list[Json], titles: dict[str, str], note: str = "") -> Table:
     rows = [
         {"item": row["item"]}
-        | {f"share_agree_{name}": row["share_agree"][name] for name in names}
-        | {f"share_agree_{name}_n": row["judgments"][name] for name in names}
-        for row in found[key]
+        | {f"share_agree_{name}": row["share_agree"][name] for name in titles}
+        | {f"share_agree_{name}_n": row["judgments"][name] for name in titles}
+        for row in listed
     ]
-    columns = [Column(f"share_agree_{name}", f"{name} agrees", "share") for name in names]
-    return Table(key, title, [ITEM, *columns], rows)
+    columns = [Column(f"share_agree_{name}", heading, "share") for name, heading in titles.items()]
+    return Table(key, title, [ITEM, *columns], rows, note)

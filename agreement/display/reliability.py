@@ -24,13 +24,15 @@ PART_MEASURES = {
     "labels": (*AGREEMENT, "mean"),
     "spans": (*AGREEMENT, "masi_alpha"),
     "agreement": (
+        "division",
         "polarization",
         "judgments_per_item",
         "mean_share_agree",
+        "spearman_brown",
         "split_half",
         "krippendorff_alpha",
     ),
-    "bws": ("split_half", "split_half_tuples", "judgments_per_item"),
+    "bws": ("spearman_brown", "split_half", "split_half_tuples", "judgments_per_item"),
 }
 SPREAD = " The range of a split-half figure is the spread of its random splits, not a confidence interval."
 HOLDS_FOR = {
@@ -113,7 +115,8 @@ def _per_part(report: Json) -> Iterator[Block | None]:
         measures = ("model_reliability", "judgments_per_item")
     for key, what in (("topics", "topic"), ("targets", "target")):
         table = parts_table(key, f"Per {what}", what.capitalize(), report[key].items(), measures)
-        yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
+        if any(column.key == measures[0] for column in table.columns):
+            yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
         yield table
 
 

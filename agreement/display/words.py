@@ -7,14 +7,19 @@ UNKNOWN = "–"
 # In the order in which they are listed: the name, and what it tells.
 MEASURES = {
     "model_reliability": ("Reliability", "The share of the true scores’ variance that the model’s explain."),
-    "split_half": ("Split-half r", "Would other participants give the same scores?"),
+    "split_half": ("Split-half r", "How alike the scores from two halves of the answers are."),
     "split_half_spearman": ("Split-half ρ", "The same for the order of the items."),
-    "spearman_brown": ("Spearman–Brown", "Split-half r, corrected to the full number of answers."),
+    "spearman_brown": ("Spearman–Brown", "Would a repeat of the whole round give the same scores?"),
+    "spearman_brown_people": ("Spearman–Brown by people", "Stricter: the halves share no participant."),
     "split_half_tuples": ("Split-half r by tuples", "Stricter: the halves share no tuple."),
     "split_half_tuples_model": ("Split-half r by tuples, model", "The same for the model’s scores."),
     "counting_model_correlation": ("Counting against model, r", "How alike the two kinds of score are."),
     "agreement_with_rest": ("Agreement with the rest", "Random clicking gives 0.5."),
-    "polarization": ("Polarization", "0 if all agree on every item, 1 if every item splits them evenly."),
+    "division": ("Division", "Twice the chance that two people differ on an item. Even splits give 1."),
+    "polarization": (
+        "Polarization",
+        "Of these votes alone: 0 if unanimous, 1 if even. Fewer votes lower it.",
+    ),
     "judgments_per_item": ("Judgments per item", ""),
     "mean_share_agree": ("Mean share agreeing", ""),
     "mean_agreement_score": ("Mean agreement score", "From −1, all disagree, to 1, all agree."),
@@ -42,6 +47,7 @@ MEASURES = {
     "topicality_baseline": ("Topicality’s baseline", "Always giving the most common stance."),
     "split_half_so_far": ("Split-half r so far", ""),
     "pearson_r": ("Pearson’s r", ""),
+    "pearson_r_within": ("Pearson’s r within rankings", ""),
     "spearman_rho": ("Spearman’s ρ", ""),
 }
 SCORES = {
@@ -51,6 +57,11 @@ SCORES = {
     "model_score": "Model score",
 }
 TESTS = {"welch_t": "Welch’s t", "mann_whitney_u": "Mann–Whitney U", "chi_square": "χ²"}
+TESTED_ON = {
+    "shared": "on the items that both groups judged",
+    "own": "over each condition’s own items, so that the conditions are compared as wholes",
+    "different": "allowing for the groups’ different items as a second source of error",
+}
 EFFECTS = {"hedges_g": "Hedges’ g", "rank_biserial": "rank-biserial r", "cramers_v": "Cramér’s V"}
 LEVELS = {
     "reliable": ("Reliable", "success"),
@@ -92,6 +103,20 @@ def interval(low: float | None, high: float | None, style: str = "number", kind:
     if low is None or high is None:
         return ""
     return f"{'spread ' * (kind == 'spread')}{written(low, style)} to {written(high, style)}"
+
+
+def two_places(value: float) -> str:
+    return f"{value:z.2f}".replace("-", "−")
+
+
+def stated(found: dict[str, Any]) -> str:
+    """A figure as a paper gives it."""
+    if found["undefined"]:
+        return f"undefined ({found['undefined'][0].lower()}{found['undefined'][1:].rstrip('.')})"
+    if found["low"] is None or found.get("range") == "spread":
+        return two_places(found["value"])
+    low, high = (two_places(found[end]) for end in ("low", "high"))
+    return f"{two_places(found['value'])} (95% CI {low} to {high})"
 
 
 def counted(count: int, noun: str) -> str:

@@ -8,6 +8,7 @@ from .judgments import Question
 from .label_gold import dawid_skene_labels, majority_labels, scale_scores
 from .labels import labels_report
 from .opinions import agreement_report, agreement_scores
+from .population import weight_to_population
 from .privacy import groups_to_suppress, suppress_small_groups
 from .report import FORMAT_VERSION, Context
 from .rounds import correlate_rounds, support_and_oppose
@@ -36,4 +37,5 @@ __all__ = [
     "support_and_oppose",
     "suppress_small_groups",
     "topicality",
+    "weight_to_population",
 ]

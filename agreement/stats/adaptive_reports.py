@@ -10,7 +10,9 @@ from .choices import Choices, counting_columns, encode_choices
 from .figures import Array, Json, figure, rows, undefined
 from .groups import Profile, compare_groups
 from .judgments import Column
+from .maxdiff import surprises
 from .privacy import SMALLEST_GROUP
+from .rankings import separate_rankings, shown_cells
 from .report import Context, annotator_rows, group_parts, item_rows, new_report, parts
 from .verdict import model_verdict
 from .weighted import Scores, weighted_scores
@@ -19,6 +21,7 @@ NO_HALVES = "In an adaptive design each half of the answers helped to choose the
 OPINION_MEASURES = (
     "split_half",
     "spearman_brown",
+    "division",
     "polarization",
     "judgments_per_item",
     "mean_agreement_score",
@@ -35,7 +38,8 @@ def adaptive_bws_report(
     found, people = weighted_scores(choices), choices.annotators or []
     report = new_report("bws", context) | _summarize(choices, found)
     report |= {"score": "model_score", "prior_sd": found.prior_sd, "disputed": []}
-    report["items"] = item_rows(counting_columns(choices) | found.columns(), context)
+    ranks = separate_rankings(report, choices, found.scores, context)
+    report["items"] = item_rows(counting_columns(choices) | found.columns() | ranks, context)
     columns = {"annotator": people, "judgments": np.bincount(choices.annotator, minlength=len(people))}
     report["annotators"] = annotator_rows(columns | {"weight": found.weights}, context)
     report["warnings"].append(
@@ -56,14 +60,16 @@ def adaptive_bws_report(
     def profile(members: Array) -> Profile:
         part, own = scored(members)
         n = part.shown.sum(axis=0).astype(int)
-        return Profile(own.scores[:, None], {}, n, spread=(n, own.scores, n * own.errors**2))
+        # What everybody's scores do not explain, since the rivals that an item meets change from wave to wave.
+        cells, spread = shown_cells(part, surprises(part, found.scores)), (n, own.scores, n * own.errors**2)
+        return Profile(cells, own.scores[:, None], n, spread=spread, ranking=True, modelled=True)
 
     groups = group_parts(people, context, report["warnings"])
     for name, members in groups.items():
         part, own = scored(members)
         items = [row for row in rows(counting_columns(part) | own.columns()) if row["judgments"]]
         report["groups"][name] = {**_summarize(part, own), "items": items}
-    compare_groups(report, choices.items, groups, profile, ["model_score"], context.correction)
+    compare_groups(report, choices.items, groups, profile, ["model_score"], context)
     report["verdict"] = model_verdict(report)
     context.tell(1, "Done")
     return report
@@ -88,6 +94,8 @@ def with_full_depth(whole: Json, sample: Json) -> Json:
         for key in ours["measures"].keys() - set(kept):
             missing = undefined("Too few of these answers are on items at full depth.")
             ours["measures"][key] = (theirs or {}).get("measures", {}).get(key, missing)
+        if "trust" in ours:
+            ours["trust"] = (theirs or {}).get("trust", "too_early")
 
     def take_question(ours: Json, theirs: Json) -> None:
         take(ours, theirs)
@@ -96,11 +104,15 @@ def with_full_depth(whole: Json, sample: Json) -> Json:
                 other = theirs.get(section, {}).get(name)
                 few = section == "groups" and other and other["counts"]["annotators"] < SMALLEST_GROUP
                 take(part, None if few else other)
-        replaced = ("pairwise",) if kept else ("pairwise", "verdict", "confusion", "over_time", "joint")
+        replaced = (
+            ("pairwise",) if kept else ("pairwise", "verdict", "confusion", "over_time", "drift", "joint")
+        )
         ours |= {key: theirs[key] for key in replaced if key in ours}
-        without = {row["annotator"]: row["alpha_without"] for row in theirs.get("annotators", ())}
+        without = {row["annotator"]: row for row in theirs.get("annotators", ())}
         for row in ours.get("annotators", ()):
-            row["alpha_without"] = without.get(row["annotator"])
+            for key, missing in (("alpha_without", None), ("differs", False), ("differs_p", None)):
+                if key in row:
+                    row[key] = without.get(row["annotator"], {}).get(key, missing)
 
     take_question(whole, sample)
     for name, question in whole.get("questions", {}).items():

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .bootstrap import Bootstrap
-from .choices import Choices, counting_columns, counting_interval, encode_choices
-from .diagnosis import MOST_DISPUTED, agreement_with_rest, time_windows
+from .choices import Choices, counting_columns, counting_interval, encode_choices, shrunk_scores
+from .diagnosis import MOST_DISPUTED, time_windows
 from .figures import (
     SPLITS,
     Array,
@@ -15,7 +14,6 @@ from .figures import (
     correlation,
     divide,
     figure,
-    from_draws,
     from_splits,
     largest,
     pearson,
@@ -24,11 +22,14 @@ from .figures import (
     undefined,
 )
 from .groups import Profile, compare_groups
-from .judgments import Column, crosstab, row_of_cells
+from .judgments import Column, crosstab
 from .label_gold import moments
-from .maxdiff import PRIOR_SD, MaxDiff, model_columns
-from .report import Context, annotator_rows, group_parts, item_rows, new_report, parts
-from .verdict import FEWEST_COMPARED, score_verdict
+from .maxdiff import MaxDiff, learned_prior_sd, model_columns
+from .rankers import annotator_table, fit_with_rest, mean_fit
+from .rankings import separate_rankings, shown_cells
+from .report import Context, group_parts, item_rows, new_report, parts
+from .verdict import score_verdict
+from .votes import halve_people
 
 FEWER_SPLITS = 20
 MANY_TUPLES = 2000
@@ -40,14 +41,12 @@ def bws_scores(
     worst: Column,
     annotators: Column | None = None,
     *,
-    prior_sd: float = PRIOR_SD,
-    seed: int = 0,
+    prior_sd: float | None = None,
     all_items: Column = (),
 ) -> list[Json]:
     """Per item: `counting_score` and `model_score` with their intervals, and the counts behind them."""
-    return rows(
-        _item_columns(encode_choices(tuples, best, worst, annotators, None, all_items), prior_sd, seed)
-    )
+    choices = encode_choices(tuples, best, worst, annotators, None, all_items)
+    return rows(_item_columns(choices, learned_prior_sd(choices) if prior_sd is None else prior_sd))
 
 
 def bws_report(
@@ -57,16 +56,22 @@ def bws_report(
     annotators: Column | None = None,
     *,
     order: Sequence[Any] | None = None,
-    prior_sd: float = PRIOR_SD,
+    prior_sd: float | None = None,
     context: Context | None = None,
 ) -> Json:
-    """Scores and their reliability. Each row is the items shown, and which were picked as best and worst."""
+    """Scores and their reliability. Each row is the items shown, and which were picked as best and worst.
+
+    Without a `prior_sd`, the width of the model's prior is learned from the answers.
+    """
     context = context or Context()
     seed = context.seed
     context.tell(0, "Scoring the items")
     choices = encode_choices(tuples, best, worst, annotators, order, context.items)
-    columns = _item_columns(choices, prior_sd, seed)
-    report: Json = new_report("bws", context) | {"prior_sd": prior_sd, "items": item_rows(columns, context)}
+    prior_sd = learned_prior_sd(choices) if prior_sd is None else prior_sd
+    columns = _item_columns(choices, prior_sd)
+    report: Json = new_report("bws", context) | {"prior_sd": prior_sd}
+    ranks = separate_rankings(report, choices, columns["shrunk_score"], context)
+    report["items"] = item_rows(columns | ranks, context)
 
     context.tell(0.15, "Splitting the answers in halves")
     report |= _summarize(choices, seed)
@@ -74,17 +79,17 @@ def bws_report(
     report["measures"]["counting_model_correlation"] = correlation(
         columns["counting_score"], columns["model_score"]
     )
-    report["warnings"] += _warnings(choices, report["counts"], context)
+    report["warnings"] += _warnings(choices, report["counts"])
 
     context.tell(0.6, "Looking for the sources of disagreement")
-    fit = _fit_with_rest(choices)
-    report["measures"]["agreement_with_rest"] = _mean_fit(choices, fit, seed)
+    fit = fit_with_rest(choices)
+    report["measures"]["agreement_with_rest"] = mean_fit(choices, fit)
     report["disputed"] = disputed_choices(choices)
-    report["annotators"] = _annotators(choices, fit, context)
+    report["annotators"] = annotator_table(choices, fit, context)
     window, report["over_time"] = time_windows(choices.when)
     for code, row in enumerate(report["over_time"]):
         so_far = _split_answers(choices.only(window <= code), seed, None, FEWER_SPLITS)["split_half"]
-        within = _mean_fit(choices.only(window == code), fit[window == code], seed)
+        within = mean_fit(choices.only(window == code), fit[window == code])
         row["measures"] = {"split_half_so_far": so_far, "agreement_with_rest": within}
 
     context.tell(0.7, "Comparing topics and groups")
@@ -97,16 +102,23 @@ def bws_report(
     return report
 
 
-def _item_columns(choices: Choices, prior_sd: float, seed: int) -> Json:
-    low, high = counting_interval(choices, choices.net, choices.shown, seed)
+def _item_columns(choices: Choices, prior_sd: float) -> Json:
+    low, high = counting_interval(choices, choices.net, choices.shown)
     interval = {"counting_score_low": low, "counting_score_high": high}
-    return counting_columns(choices) | interval | model_columns(choices, prior_sd)
+    return (
+        counting_columns(choices)
+        | interval
+        | model_columns(choices, prior_sd)
+        | {"shrunk_score": shrunk_scores(choices)}
+    )
 
 
 def _summarize(choices: Choices, seed: int, among: Array | None = None) -> Json:
     """`among` keeps the figures to some items, since a topic's tuples may show other topics' items too."""
     measures = _split_answers(choices, seed, among, SPLITS)
     measures["spearman_brown"] = spearman_brown(measures["split_half"])
+    if choices.annotators is not None:
+        measures["spearman_brown_people"] = spearman_brown(_split_people(choices, seed, among))
     halves = _split(choices, seed, SPLITS, _halve_tuples, _counting_halves(choices), among)
     measures["split_half_tuples"] = halves["split_half"]
     shown = choices.shown.sum(axis=0) * (1 if among is None else among)
@@ -161,6 +173,13 @@ def _split_answers(choices: Choices, seed: int, among: Array | None, draws: int)
     return _split(choices, seed, draws, _halve_answers, _counting_halves(choices), among, draws == SPLITS)
 
 
+def _split_people(choices: Choices, seed: int, among: Array | None) -> Json:
+    """Halves of the answers hold the same people, and so agree even where other people would not."""
+    active, kept = np.unique(choices.annotator), slice(None) if among is None else among
+    net, shown = (choices.by_person(side)[active].T.tocsr()[kept] for side in (choices.net, choices.shown))
+    return halve_people(net, shown, seed, 2 * FEWER_SPLITS)
+
+
 def _split_tuples_model(choices: Choices, prior_sd: float, seed: int) -> Json:
     # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
     tuples = len(np.unique(choices.unit))
@@ -169,55 +188,6 @@ def _split_tuples_model(choices: Choices, prior_sd: float, seed: int) -> Json:
         choices, seed, draws, _halve_tuples, lambda half: MaxDiff(choices.only(half), prior_sd).fit()
     )
     return halves["split_half"]
-
-
-def _fit_with_rest(choices: Choices) -> Array:
-    """Per answer: the share of the orderings it implies that everybody else's counting scores bear out.
-
-    Best above each other item, and each other item above worst. Random clicking gives 0.5.
-    """
-    if not len(choices):
-        return np.zeros(0)
-    row, item = row_of_cells(choices.shown), choices.shown.indices
-    who = choices.annotator[row]
-    others = divide(
-        choices.net.sum(axis=0)[item] - choices.by_person(choices.net)[who, item],
-        choices.shown.sum(axis=0)[item] - choices.by_person(choices.shown)[who, item],
-    )
-    is_best, is_worst = item == choices.best[row], item == choices.worst[row]
-    above = np.where(is_best, np.nan, np.sign(others[is_best][row] - others))
-    below = np.where(is_best | is_worst, np.nan, np.sign(others - others[is_worst][row]))
-    borne_out = np.bincount(row, np.nan_to_num(above) + np.nan_to_num(below))
-    known = np.bincount(row, np.isfinite(above).astype(int) + np.isfinite(below))
-    return (1 + divide(borne_out, known * (choices.best != choices.worst))) / 2
-
-
-def _mean_fit(choices: Choices, fit: Array, seed: int) -> Json:
-    known = np.isfinite(fit)
-    people, who = np.unique(choices.annotator[known], return_inverse=True)
-    sums = np.column_stack([np.bincount(who, fit[known]), np.bincount(who)])
-    totals = Bootstrap(len(people), seed).totals(sums)
-    return from_draws(
-        divide(totals[:, 0], totals[:, 1]), len(people), "No two people have seen the same items."
-    )
-
-
-def _annotators(choices: Choices, fit: Array, context: Context) -> list[Json]:
-    if choices.annotators is None:
-        return []
-    known, people = np.isfinite(fit), len(choices.annotators)
-    columns = agreement_with_rest(choices.annotator[known], fit[known], people)
-    n, mean, variance = moments(choices.annotator[known], fit[known], people)
-    return annotator_rows(
-        {
-            "annotator": choices.annotators,
-            "judgments": np.bincount(choices.annotator, minlength=people),
-            **columns,
-            "no_better_than_chance": (n >= FEWEST_COMPARED)
-            & (mean - 2 * np.sqrt(divide(variance, n)) <= 0.5),
-        },
-        context,
-    )
 
 
 def disputed_choices(choices: Choices, most: int = MOST_DISPUTED) -> list[Json]:
@@ -247,21 +217,19 @@ def _by_group(report: Json, choices: Choices, prior_sd: float, context: Context)
     groups = group_parts(choices.annotators, context, report["warnings"])
     for name, members in groups.items():
         part = choices.only(members[choices.annotator])
-        scored = [row for row in rows(_item_columns(part, prior_sd, context.seed)) if row["judgments"]]
+        scored = [row for row in rows(_item_columns(part, prior_sd)) if row["judgments"]]
         report["groups"][name] = {**_summarize(part, context.seed), "items": scored}
 
     def profile(members: Array) -> Profile:
-        # Everybody's mean over all items is zero, so people are compared item by item only.
         part = choices.only(members[choices.annotator])
-        shown = part.by_person(part.shown)
-        own = part.by_person(part.net)[row_of_cells(shown), shown.indices] / shown.data
-        spread = moments(shown.indices, own, len(part.items))
-        return Profile(part.counting()[:, None], {}, spread[0], spread=spread)
+        cells = shown_cells(part, part.net)
+        spread = moments(cells.item, cells.worth.toarray().ravel(), len(part.items))
+        return Profile(cells, part.counting()[:, None], spread[0], spread=spread, ranking=True)
 
-    compare_groups(report, choices.items, groups, profile, ["counting_score"], context.correction)
+    compare_groups(report, choices.items, groups, profile, ["counting_score"], context)
 
 
-def _warnings(choices: Choices, counts: Json, context: Context) -> list[str]:
+def _warnings(choices: Choices, counts: Json) -> list[str]:
     found = []
     if counts["best_equals_worst"]:
         found.append(
@@ -277,11 +245,4 @@ def _warnings(choices: Choices, counts: Json, context: Context) -> list[str]:
         found.append(f"Items in no answered tuple, which have no score: {unseen:,}.")
     if len(choices) and counts["tuples"] > len(choices) / 1.5:
         found.append("Most tuples have one answer, so the split-half figures in effect halve the tuples.")
-    if len(choices):
-        model = MaxDiff(choices)
-        islands = len(np.unique(model.components()[model.appearances > 0]))
-        if islands > len({context.topics.get(item) for item in choices.items}):
-            found.append(
-                f"The items fall into {islands:,} sets that no tuple connects. Compare within a set only."
-            )
     return found

@@ -8,12 +8,15 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from .bootstrap import DRAWS, Bootstrap, blocks
 from .errors import DataError
-from .figures import Array, Json, divide
-from .judgments import Column, check_lengths, crosstab, encode, encode_ids, ranks_in
+from .figures import Array, Json, divide, wilson
+from .judgments import Column, check_lengths, crosstab, encode, encode_ids, ranks_in, row_of_cells
 
 FEWEST_RESAMPLED = 10
+IMAGINED_APPEARANCES = 4
+"""Never picked, they keep an item that was shown once or twice from heading the ranking."""
+BORROWED = 12
+"""The degrees of freedom that an item's variance takes from the other items'."""
 
 
 @dataclass(frozen=True)
@@ -109,21 +112,28 @@ def counting_columns(choices: Choices) -> Json:
     }
 
 
+def shrunk_scores(choices: Choices) -> Array:
+    shown = choices.shown.sum(axis=0)
+    return choices.counting() * shown / (shown + IMAGINED_APPEARANCES)
+
+
 def counting_interval(
-    choices: Choices, net: sparse.csr_array, shown: sparse.csr_array, seed: int
+    choices: Choices, net: sparse.csr_array, shown: sparse.csr_array
 ) -> tuple[Array, Array]:
-    """By resampling participants; by resampling answers where fewer than ten people are known."""
-    active = np.unique(choices.annotator)
-    if len(active) >= FEWEST_RESAMPLED:
-        net, shown = choices.by_person(net)[active], choices.by_person(shown)[active]
-    ends = np.full((2, len(choices.items)), np.nan)
-    enough = np.flatnonzero(np.bincount(shown.indices, minlength=len(choices.items)) > 1)
-    bootstrap, net, shown = Bootstrap(net.shape[0], seed), net.tocsc()[:, enough], shown.tocsc()[:, enough]
-    for block in blocks(len(enough), DRAWS):
-        scores = divide(bootstrap.totals(net[:, block]), bootstrap.totals(shown[:, block])).T
-        # A draw that misses an item gives NaN, which sorts last.
-        draws = np.sort(scores[:, 1:], axis=1)
-        last, row = np.isfinite(draws).sum(axis=1) - 1, np.arange(len(draws))
-        low, high = (draws[row, np.rint(last * share).astype(int)] for share in (0.025, 0.975))
-        ends[:, enough[block]] = np.minimum(low, scores[:, 0]), np.maximum(high, scores[:, 0])
-    return ends[0], ends[1]
+    """Wilson's interval on the effective number of appearances, for people like these.
+
+    How much less than a coin a score varies is measured between people, whose own answers go together.
+    An item with few people borrows that from the others, where a bootstrap would give it no width.
+    """
+    if len(np.unique(choices.annotator)) > 1:
+        net, shown = choices.by_person(net), choices.by_person(shown)
+    n, item, count = shown.sum(axis=0), shown.indices, shown.shape[1]
+    score = divide(net.sum(axis=0), n)
+    own = net[row_of_cells(shown), item] if shown.nnz else np.zeros(0)
+    squares = np.bincount(item, (own - score[item] * shown.data) ** 2, count)
+    variance = np.nan_to_num(divide(squares, n**2 - np.bincount(item, shown.data**2, count)))
+    df, coin = np.maximum(np.bincount(item, minlength=count) - 1, 0), np.nan_to_num(1 - score**2 + variance)
+    pooled = ((df * variance * n).sum() + 2) / ((df * coin).sum() + 2)
+    ratio = (df * variance * n + BORROWED * pooled) / (df * coin + BORROWED)
+    low, high = wilson(n / ratio * (1 + np.nan_to_num(score)) / 2, n / ratio)
+    return np.fmin(2 * low - 1, score), np.fmax(2 * high - 1, score)

@@ -5,7 +5,16 @@ from statistics import NormalDist
 
 from .figures import Z95, Json
 from .suspects import LEVEL, SMALLEST_GAP
-from .verdict import FEWEST_ITEMS, RELIABLE, TENTATIVE, Advice, level_of, names_of, too_early, verdict
+from .verdict import (
+    FEWEST_ITEMS,
+    RELIABLE,
+    TENTATIVE,
+    Advice,
+    as_judged,
+    names_of,
+    too_early,
+    verdict,
+)
 
 MEASURE = "krippendorff_alpha"
 LEAST_IF_TENTATIVE = 0.5
@@ -47,12 +56,6 @@ def label_verdict(report: Json) -> Json:
         text = "Read the most disputed items, and add a rule or an example to the instructions for each kind."
         found.append((0.02, "review_disputed", text))
     return verdict(level, headline, MEASURE, found)
-
-
-def as_judged(value: float) -> str:
-    """Two decimals, or as many as keep the value on its side of the thresholds: 0.796 is not 0.80."""
-    digits = next((one for one in range(2, 7) if level_of(round(value, one)) == level_of(value)), 7)
-    return f"{value:z.{digits}f}".replace("-", "−")
 
 
 def trust_in(alpha: Json) -> str:

@@ -176,7 +176,7 @@ def _compare(report: Json, table: Judgments, groups: dict[str, Array], context: 
         part = table.only(members[table.annotator])
         return label_profile(part, outcomes) if outcomes else scale_profile(part)
 
-    compare_groups(report, table.items, groups, profile, list(outcomes) or ["mean"], context.correction)
+    compare_groups(report, table.items, groups, profile, list(outcomes) or ["mean"], context)
 
 
 def _by_question(

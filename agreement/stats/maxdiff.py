@@ -10,6 +10,9 @@ from .judgments import row_of_cells
 
 PRIOR_SD = 1.5
 MOST_ITEMS_INVERTED = 2000
+FEWEST_TO_LEARN_FROM = 10
+SPREADS = (0.05, 6.0)
+MOST_STEPS = 12
 
 
 class MaxDiff:
@@ -65,7 +68,7 @@ class MaxDiff:
 
         return connected_components(self.by_item @ self.members, directed=False)[1]
 
-    def errors(self, scores: Array) -> Array:
+    def errors(self, scores: Array, roughly: bool = False) -> Array:
         """Laplace's standard errors, of each score relative to the mean of the items it is compared with."""
         if not len(self.answers):
             return scores
@@ -83,7 +86,7 @@ class MaxDiff:
         crossed = cells(up[item] * weight[unit]).T @ cells(down[item])
         own = up * (self.by_item @ (weight * downs)) + down * (self.by_item @ (weight * ups))
         hessian = (sparse.diags_array(own + self.precision) - crossed - crossed.T - slope.T @ slope).tocsr()
-        if len(scores) <= MOST_ITEMS_INVERTED:
+        if len(scores) <= (MOST_ITEMS_INVERTED // 10 if roughly else MOST_ITEMS_INVERTED):
             part = self.components()
             variance = (
                 np.linalg.inv(hessian.toarray()).diagonal() - 1 / self.precision / np.bincount(part)[part]
@@ -95,10 +98,60 @@ class MaxDiff:
         return np.where(np.isfinite(scores), np.sqrt(np.maximum(variance, 0)), np.nan)
 
 
+def better_spread(scores: Array, errors: Array, spread: float, imagined: float = 0) -> float:
+    """MacKay's update: the scores' sum of squares over the number of them that the answers determine.
+
+    The usual prior counts as `imagined` items more.
+    """
+    determined = max(np.nansum(1 - (errors / spread) ** 2) - 1, 1e-9)
+    squares = np.nansum(scores**2) + imagined * PRIOR_SD**2
+    return float(np.clip(np.sqrt(squares / (determined + imagined)), *SPREADS))
+
+
+def learned_prior_sd(choices: Choices) -> float:
+    """The prior's width that makes the answers likeliest. A fixed one that is too narrow shrinks the intervals."""
+    spread = PRIOR_SD
+    for _ in range(MOST_STEPS):
+        model = MaxDiff(choices, spread)
+        if np.count_nonzero(model.appearances) < FEWEST_TO_LEARN_FROM:
+            break
+        scores = model.fit()
+        spread, before = better_spread(scores, model.errors(scores, roughly=True), spread, imagined=1), spread
+        if abs(spread / before - 1) < 0.01:
+            break
+    return spread
+
+
 def model_columns(choices: Choices, prior_sd: float) -> Json:
     model = MaxDiff(choices, prior_sd)
     scores = model.fit()
-    return score_columns(scores, model.errors(scores))
+    return score_columns(scores, model.errors(scores) * np.sqrt(_design_effect(choices, scores)))
+
+
+def surprises(choices: Choices, scores: Array) -> sparse.csr_array:
+    """Answers × items: +1 for best and −1 for worst, less what the scores expect."""
+    shown, u = choices.shown, np.nan_to_num(scores)
+    up, down, row, item = np.exp(u), np.exp(-u), row_of_cells(shown), shown.indices
+    ups, downs = shown @ up, shown @ down
+    expected = (up[item] * downs[row] - down[item] * ups[row]) / (ups * downs - shown.sum(axis=1))[row]
+    return choices.net - sparse.csr_array((expected * shown.data, item, shown.indptr), shown.shape)
+
+
+def _design_effect(choices: Choices, scores: Array) -> float:
+    """The model takes answers to be independent, but somebody who meets an item again brings the same view."""
+    choices = choices.only(choices.best != choices.worst)
+    if len(np.unique(choices.annotator)) in (0, 1, len(choices)):
+        return 1
+    left, shown = surprises(choices, scores), choices.by_person(choices.shown)
+    n = shown.sum(axis=0)
+    # An item's surprises add up to about zero, which takes this share of the variance between people away.
+    kept = np.nan_to_num(divide(n**2 - shown.power(2).sum(axis=0), n * (n - 1)))
+    return max(
+        float(
+            np.nan_to_num(divide(choices.by_person(left).power(2).sum(), left.power(2).sum(axis=0) @ kept))
+        ),
+        1,
+    )
 
 
 def score_columns(scores: Array, errors: Array) -> Json:

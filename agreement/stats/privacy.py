@@ -25,6 +25,7 @@ def suppress_small_groups(report: Json, minimum: int = SMALLEST_GROUP) -> Json:
 
     The argument is not changed. Suppressed groups are counted but not named.
     """
+    report = _without_telling_weights(report, minimum)
     safe = dict(report)
     if "annotators" in report:
         safe["annotators"] = _without_group(report["annotators"])
@@ -53,6 +54,23 @@ def suppress_small_groups(report: Json, minimum: int = SMALLEST_GROUP) -> Json:
             f"Groups left out so that no figure describes fewer than {minimum} people: {len(hidden)}.",
         ]
     return safe
+
+
+def _without_telling_weights(report: Json, minimum: int) -> Json:
+    """A weighted share and the plain counts together give away the answers of each group that has a weight."""
+    if not (weighted := report.get("weighted")):
+        return report
+    # Fewer than five unlisted people have no weight of their own.
+    sizes = [group["people"] for group in weighted["groups"]]
+    if min([*sizes, *(size for size in weighted["unlisted"].values() if size >= SMALLEST_GROUP)]) >= minimum:
+        return report
+    before = weighted["unweighted"]
+    warning = (
+        f"These figures are not weighted to the population. A group that was to be weighted has fewer than "
+        f"{minimum} people, and weighted figures would give their answers away."
+    )
+    items = [row | scores for row, scores in zip(report["items"], before["items"], strict=True)]
+    return report | before | {"items": items, "weighted": None, "warnings": [warning, *report["warnings"]]}
 
 
 def _hidden(report: Json, minimum: int) -> set[str]:

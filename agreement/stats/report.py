@@ -19,7 +19,8 @@ class Context:
     """What is known beside the answers.
 
     `items` lists all of a round's items, so that unanswered ones get a row too. `topics` and `targets` go by
-    item, `groups` by annotator, and `grouped_by` names that attribute or condition. `progress` is called
+    item, `groups` by annotator, and `grouped_by` names that attribute or condition. `own_items` says that
+    the groups are arms of an experiment which were given different items on purpose. `progress` is called
     with the share that is done and the step that begins.
     """
 
@@ -31,6 +32,7 @@ class Context:
     correction: str = "holm"
     seed: int = 0
     progress: Callable[[float, str], object] | None = None
+    own_items: bool = False
 
     def __post_init__(self) -> None:
         if self.correction not in ("holm", "bonferroni"):

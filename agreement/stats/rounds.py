@@ -23,6 +23,11 @@ def correlate_rounds(
         if any(not isinstance(row.get(score, ""), int | float | None) for row in report["items"]):
             raise DataError(f"The round's items have no score called {score!r}.")
 
+    # Scores from separate rankings have no common zero, so only their order within each can agree with others.
+    sets = {
+        row["item"]: row["ranking"] for one in (first, second) if one.get("rankings") for row in one["items"]
+    }
+
     def joined(one: Json, two: Json) -> Json:
         other = {row["item"]: row.get(scores[1]) for row in two["items"]}
         points = [
@@ -32,6 +37,11 @@ def correlate_rounds(
         ]
         x, y = (np.array([point[side] for point in points], dtype=float) for side in ("first", "second"))
         measures = {"pearson_r": correlation(x, y), "spearman_rho": correlation(x, y, ranked=True)}
+        if sets:
+            code = encode([sets.get(point["item"]) for point in points])[1] + 1
+            x, y = (side - divide(np.bincount(code, side), np.bincount(code))[code] for side in (x, y))
+            free = len(points) - max(len(set(code)) - 1, 0)
+            measures["pearson_r_within"] = correlation(x.round(12), y.round(12), n=free)
         return {"counts": {"items": len(points)}, "measures": measures, "items": points}
 
     shared = [name for name in first["groups"] if name in second["groups"]]
@@ -43,6 +53,7 @@ def correlate_rounds(
         "rounds": [
             {
                 "counts": report["counts"],
+                "measures": {key: found for key, found in report["measures"].items() if key == "division"},
                 "groups": {name: {"counts": report["groups"][name]["counts"]} for name in shared},
             }
             for report in (first, second)
@@ -82,7 +93,7 @@ def support_and_oppose(
     def scored(keep: Array) -> Json:
         row = row_of_cells(choices.shown)
         used = np.unique(row[keep[row] & np.isin(side, (AGREE, DISAGREE))])
-        columns = _side_columns(choices, side, keep, context.seed)
+        columns = _side_columns(choices, side, keep)
         return {"counts": choices.only(used).counts(), "items": item_rows(columns, context)}
 
     groups = group_parts(choices.annotators or [], context, warnings)
@@ -95,6 +106,22 @@ def support_and_oppose(
     }
 
 
+def preference_for_agreed(
+    opinions: tuple[Column, Column, Values], rankings: tuple[Sequence[Column], Column, Column, Column]
+) -> tuple[int, int]:
+    """How often somebody's best was an item that they agree with and their worst one that they reject, and the reverse.
+
+    If best means most supported, the first far outnumbers the second.
+    """
+    table = encode_opinions(*opinions, None, ())
+    choices = encode_choices(*rankings, None, table.items)
+    side, row, item = _sides(table, choices), row_of_cells(choices.shown), choices.shown.indices
+    best, worst = side[item == choices.best[row]], side[item == choices.worst[row]]
+    return int(((best == AGREE) & (worst == DISAGREE)).sum()), int(
+        ((best == DISAGREE) & (worst == AGREE)).sum()
+    )
+
+
 def _sides(table: Judgments, choices: Choices) -> Array:
     """For each stored appearance: what that annotator answered about that item, or -1."""
     names, person = encode(choices.annotators or [], table.annotators)
@@ -105,7 +132,7 @@ def _sides(table: Judgments, choices: Choices) -> Array:
     return np.where(said[place] == wanted, np.append(table.value, -1)[place], -1)
 
 
-def _side_columns(choices: Choices, side: Array, keep: Array, seed: int) -> Json:
+def _side_columns(choices: Choices, side: Array, keep: Array) -> Json:
     columns: Json = {"item": choices.items}
     for name, answer, sign in (("support", AGREE, 1), ("oppose", DISAGREE, -1)):
         shown = choices.shown.copy()
@@ -113,7 +140,7 @@ def _side_columns(choices: Choices, side: Array, keep: Array, seed: int) -> Json
         shown.eliminate_zeros()
         net = choices.net.multiply(shown > 0).tocsr()[keep]
         shown = shown[keep]
-        ends = (1 + sign * np.array(counting_interval(choices.only(keep), net, shown, seed))) / 2
+        ends = (1 + sign * np.array(counting_interval(choices.only(keep), net, shown))) / 2
         columns |= {
             f"{name}_judgments": shown.sum(axis=0).astype(int),
             f"{name}_score": (1 + sign * divide(net.sum(axis=0), shown.sum(axis=0))) / 2,

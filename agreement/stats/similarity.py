@@ -4,16 +4,18 @@ import numpy as np
 from scipy import sparse
 
 from .bootstrap import blocks
-from .figures import Array, Json, divide, figure, largest, plain, rows, undefined
+from .camps import centred_votes, numbers_of_camps
+from .figures import Array, Json, divide, figure, largest, plain, rows, undefined, wilson
 from .judgments import row_of_cells
 from .privacy import SMALLEST_GROUP
 
 MOST_ROWS = 10_000
 NEIGHBOURS = 5
 FEWEST_VOTES = 7
-MOST_GROUPS = 5
 MOST_LISTED = 10
 SHUFFLES = 19
+ONE_WAY = 0.9
+"""From this balance of items on one side, a continuum is only a readiness to agree."""
 
 
 def nearest(votes: sparse.csr_array, count: int = NEIGHBOURS) -> tuple[Array, Array, Array]:
@@ -44,9 +46,19 @@ def nearest(votes: sparse.csr_array, count: int = NEIGHBOURS) -> tuple[Array, Ar
 
 
 def item_neighbours(votes: sparse.csr_array, items: list[str]) -> list[list[Json]]:
+    """Some item is always nearest. `beyond_chance` is a sign test, corrected for the items that could have been."""
+    from scipy.special import bdtr
+
+    one, other, similarity = nearest(votes)
+    shared, alike = np.zeros((2, len(one)), dtype=int)
+    for block in blocks(len(one), np.diff(votes.indptr).max(initial=0)):
+        both = votes[one[block]].multiply(votes[other[block]])
+        shared[block], alike[block] = np.diff(both.indptr), (both > 0).sum(axis=1)
+    sure = bdtr(shared - alike, shared, 0.5) * (min(len(items), MOST_ROWS) - 1) < 0.05
     found: list[list[Json]] = [[] for _ in items]
-    for item, other, similarity in zip(*map(plain, nearest(votes)), strict=True):
-        found[item].append({"item": items[other], "similarity": similarity})
+    columns = {"item": np.array(items, dtype=object)[other], "similarity": similarity, "beyond_chance": sure}
+    for item, row in zip(one.tolist(), rows(columns), strict=True):
+        found[item].append(row)
     return found
 
 
@@ -65,17 +77,29 @@ def participant_map(
         "opinion_groups": [],
         "dividing": [],
         "uniting": [],
+        "continuum": None,
         "undefined": None,
     }
     votes, names = votes[placed], np.array(people, dtype=object)[placed]
-    centred = _centred(votes)
+    centred = centred_votes(votes)
     if len(placed) < 3 or not centred.data.any():
         reason = f"Fewer than three people have judged {needed} or more items."
         reason = reason if len(placed) < 3 else "Everybody has answered alike."
         return {**found, "left_out": len(people), "silhouette": undefined(reason), "undefined": reason}
 
     place, strength = _components(centred, seed)
-    group, found["silhouette"] = _cluster(centred, place, strength[0], seed)
+    group = np.full(len(placed), -1)
+    if len(placed) < 2 * SMALLEST_GROUP:
+        found["silhouette"] = undefined(
+            f"Opinion groups take at least {2 * SMALLEST_GROUP} people.", len(placed)
+        )
+    elif _could_be_noise(centred, strength[0], seed):
+        reason = "People's answers form no more of a pattern than shuffled answers do."
+        found["silhouette"] = undefined(reason, len(placed))
+    else:
+        group, found["silhouette"] = _cluster(place, numbers_of_camps(votes, seed), seed)
+        if group.max() < 0:
+            found["continuum"] = _describe_continuum(votes, place[:, 0], items)
     found["explained"] = plain(strength**2 / (centred.data**2).sum())
     found["participants"] = rows(
         {
@@ -99,12 +123,6 @@ def _letter(code: int) -> str:
     return chr(ord("A") + code)
 
 
-def _centred(votes: sparse.csr_array) -> sparse.csr_array:
-    """Less each item's mean, so that an item that somebody did not judge pulls them nowhere."""
-    means = divide(np.bincount(votes.indices, votes.data), np.bincount(votes.indices))
-    return sparse.csr_array((votes.data - means[votes.indices], votes.indices, votes.indptr), votes.shape)
-
-
 def _components(centred: sparse.csr_array, seed: int) -> tuple[Array, Array]:
     from sklearn.utils.extmath import randomized_svd
 
@@ -112,19 +130,19 @@ def _components(centred: sparse.csr_array, seed: int) -> tuple[Array, Array]:
     return left * strength, strength
 
 
-def _cluster(centred: sparse.csr_array, place: Array, strength: float, seed: int) -> tuple[Array, Json]:
-    """k-means on the map, with the k that has the best silhouette. Groups are numbered from the largest."""
+def _cluster(place: Array, numbers: list[int], seed: int) -> tuple[Array, Json]:
+    """k-means on the map, with that of the numbers which has the best silhouette. The largest group is first."""
+    people, state = len(place), seed % 2**32
+    none = np.full(people, -1)
+    if not numbers:
+        return none, undefined(
+            "No split of the people is clearer than one through a continuum of opinion.", people
+        )
     from sklearn.cluster import KMeans
     from sklearn.metrics import silhouette_score
 
-    people, state = len(place), seed % 2**32
-    none = np.full(people, -1)
-    if people < 2 * SMALLEST_GROUP:
-        return none, undefined(f"Opinion groups take at least {2 * SMALLEST_GROUP} people.", people)
-    if _could_be_noise(centred, strength, seed):
-        return none, undefined("People's answers form no more of a pattern than shuffled answers do.", people)
-    options = []
-    for k in range(2, min(MOST_GROUPS, people // SMALLEST_GROUP, len(np.unique(place.round(6), axis=0))) + 1):
+    options, distinct = [], len(np.unique(place.round(6), axis=0))
+    for k in (number for number in numbers if number <= distinct):
         group = KMeans(k, n_init=5, random_state=state).fit_predict(place)
         if np.bincount(group).min() >= SMALLEST_GROUP:
             # Taking every n-th person group by group keeps small groups in the sample.
@@ -151,27 +169,59 @@ def _could_be_noise(centred: sparse.csr_array, strength: float, seed: int) -> bo
     return False
 
 
-def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) -> Json:
-    members = np.eye(group.max() + 1)[group]
-    n = abs(votes).T @ members
-    agree = (n + votes.T @ members) / 2
-    # Ranked on shares smoothed by one vote each way, so that two votes do not outrank twenty.
-    smoothed = np.where(n.min(axis=1, keepdims=True) >= 2, (agree + 1) / (n + 2), np.nan)
-    highest, lowest, shares = smoothed.max(axis=1), smoothed.min(axis=1), divide(agree, n)
-    letters = [_letter(code) for code in range(members.shape[1])]
+class _Shares:
+    """How many of each set of people agree with each item. `members` is people × sets."""
 
-    def listed(strength: Array, bar: float) -> list[Json]:
+    def __init__(self, votes: sparse.csr_array, members: Array, names: list[str], items: list[str]) -> None:
+        self.n, self.names, self.items = abs(votes).T @ members, names, items
+        self.agree = (self.n + votes.T @ members) / 2
+        self.low, self.high = wilson(self.agree, self.n)
+        # Smoothed by one vote each way, so that two votes do not outrank twenty.
+        self.smoothed = (self.agree + 1) / (self.n + 2)
+
+    def listed(self, strength: Array, sure: Array) -> list[Json]:
         return [
             {
-                "item": items[item],
-                "share_agree": dict(zip(letters, plain(shares[item]), strict=True)),
-                "judgments": dict(zip(letters, n[item].astype(int).tolist(), strict=True)),
+                "item": self.items[item],
+                "share_agree": dict(
+                    zip(self.names, plain(divide(self.agree[item], self.n[item])), strict=True)
+                ),
+                "judgments": dict(zip(self.names, self.n[item].astype(int).tolist(), strict=True)),
             }
-            for item in largest(np.where(strength > bar, strength, np.nan), MOST_LISTED)
+            for item in largest(np.where(sure, strength, np.nan), MOST_LISTED)
         ]
 
+    def dividing(self) -> list[Json]:
+        """The items on which the intervals of two sets do not overlap."""
+        apart = np.nan_to_num(self.low).max(axis=1) > np.nan_to_num(self.high, nan=1).min(axis=1)
+        return self.listed(np.ptp(self.smoothed, axis=1), apart & (np.ptp(self.smoothed, axis=1) > 0.2))
+
+    def uniting(self) -> list[Json]:
+        """The items on which every set leans the same way, each by a one-sided test at 5%."""
+        lean = np.where(self.n > 3, divide(2 * self.agree - self.n, np.sqrt(self.n)), 0)
+        strength = np.maximum(self.smoothed.min(axis=1), 1 - self.smoothed.max(axis=1))
+        return self.listed(strength, (lean > 1.645).all(axis=1) | (lean < -1.645).all(axis=1))
+
+
+def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) -> Json:
+    letters = [_letter(code) for code in range(group.max() + 1)]
+    shares = _Shares(votes, np.eye(len(letters))[group], letters, items)
     return {
         "opinion_groups": rows({"name": letters, "size": np.bincount(group)}),
-        "dividing": listed(highest - lowest, 0.2),
-        "uniting": listed(np.maximum(lowest, 1 - highest), 0.6),
+        "dividing": shares.dividing(),
+        "uniting": shares.uniting(),
+    }
+
+
+def _describe_continuum(votes: sparse.csr_array, along: Array, items: list[str]) -> Json:
+    """The thirds of the people at the two ends of the first component, and what sets them apart."""
+    order, size = np.argsort(along, kind="stable"), max(len(along) // 3, SMALLEST_GROUP)
+    ends = np.zeros((len(along), 2))
+    ends[order[:size], 0] = ends[order[-size:], 1] = 1
+    shares, pull = _Shares(votes, ends, ["left", "right"], items), centred_votes(votes).T @ along
+    one_way = abs(pull @ abs(pull)) > ONE_WAY * (pull @ pull)
+    return {
+        "kind": "tendency" if one_way else "views",
+        "people_at_each_end": size,
+        "dividing": shares.dividing(),
     }

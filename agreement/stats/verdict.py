@@ -5,18 +5,22 @@ advice; every number in the text is taken from the report.
 """
 
 import math
+from typing import Any
 
-from .figures import Json
+from .figures import Z95, Json
 
 RELIABLE = 0.8
 TENTATIVE = 0.667
 FEWEST_ITEMS = 10
 FEWEST_COMPARED = 10
 MOST_ADVICE = 3
+BROAD_ORDER = 0.4
+CARELESS = 0.5
 STABILITY = {
     "reliable": "The scores are stable: other participants would give much the same ones",
     "tentative": "The scores show the broad order, but items close together could change places",
     "unreliable": "The scores are not stable: other participants could give quite different ones",
+    "too_early": "It is too early to tell whether the scores are stable",
 }
 
 Advice = tuple[float, str, str]
@@ -24,32 +28,35 @@ Advice = tuple[float, str, str]
 
 def score_verdict(report: Json) -> Json:
     """For opinions and rankings people may differ; what counts is whether the scores would repeat."""
-    half, counts = report["measures"]["split_half"], report["counts"]
+    measures, counts = report["measures"], report["counts"]
+    half, measure = measures["split_half"], stability_measure(measures)
     if half["undefined"] or counts["judgments"] < 3 * FEWEST_ITEMS or counts["annotators"] == 1:
         reason = half["undefined"] or f"Answers so far: {counts['judgments']}."
         reason = "Only one person has answered." if counts["annotators"] == 1 else reason
-        return too_early(reason, "split_half", "Collect answers from more participants on the same items.")
-    level, value = level_of(half["value"]), half["value"]
-    headline = f"{STABILITY[level]} (split-half r = {two_places(value)})."
-    found = on_time(report, "agreement_with_rest")
-    if value <= 0.1:
+        return too_early(reason, measure, "Collect answers from more participants on the same items.")
+    found = repeat_of(measures[measure], half)
+    level = _sure_level(found)
+    repeat = f"about {as_judged(found['value'])}, between {as_judged(found['low'])} and {two_places(found['high'])}"
+    headline = f"{STABILITY[level]} (a repeat would correlate at {repeat})."
+    advice = _on_drift(report) + _on_topics(report["topics"], found["value"])
+    more = "participants" if measure == "spearman_brown_people" else "answers"
+    if found["value"] <= 0.2:
         text = "The halves barely correlate. Collect more answers, and check that the items really differ."
-        found.append((1, "more_answers", text))
-    elif level != "reliable":
-        factor = RELIABLE * (1 - value) / (value * (1 - RELIABLE))
-        more = math.ceil(counts["judgments"] * (factor - 1))
-        text = f"Collect about {more:,} more answers; by the Spearman–Brown formula r would reach {RELIABLE}."
-        found.append((1, "more_answers", text))
-    elif half["low"] < TENTATIVE:
-        text = f"More answers would make this surer: r runs from {in_range(half)} between random splits."
-        found.append((1, "more_answers", text))
-    if unseen := sum(not row["judgments"] for row in report["items"]):
-        found.append((0.5, "unseen_items", f"Keep the round open. Items without an answer yet: {unseen:,}."))
-    for name, weak in weakest(report["topics"], "split_half", min(value, TENTATIVE)):
-        text = (
-            f"Collect more answers on the topic “{name}”, whose split-half r is {two_places(weak['value'])}."
+        advice.append((1, "more_answers", text))
+    elif found["value"] < RELIABLE:
+        factor = RELIABLE * (1 - found["value"]) / (found["value"] * (1 - RELIABLE))
+        needed = math.ceil(counts["annotators" if more == "participants" else "judgments"] * (factor - 1))
+        text = f"Collect about {needed:,} more {more}; by the Spearman–Brown formula that would reach {RELIABLE}."
+        advice.append(
+            (1, "more_answers", text.replace("Collect", "Recruit") if more == "participants" else text)
         )
-        found.append((0.1, "weak_topic", text))
+    elif level != "reliable":
+        text = (
+            f"More {more} would make this surer: a repeat could correlate at anything from {in_range(found)}."
+        )
+        advice.append((1, "more_answers", text))
+    if unseen := sum(not row["judgments"] for row in report["items"]):
+        advice.append((0.5, "unseen_items", f"Keep the round open. Items without an answer yet: {unseen:,}."))
     # Only in a ranking does chance set a bar. Somebody who disagrees with most people has an opinion.
     random = [row for row in report["annotators"] if row.get("no_better_than_chance")]
     if (random and level != "reliable") or 0 < len(random) < len(report["annotators"]) / 2:
@@ -57,8 +64,48 @@ def score_verdict(report: Json) -> Json:
             f"Look at the answers of {names_of(random)}: they fit the others’ ranking no better than chance. "
             "That can be carelessness or another view, so read them before you exclude anybody."
         )
-        found.append((0.2, "check_annotators", text))
-    return verdict(level, headline, "split_half", found)
+        advice.append((0.2, "check_annotators", text))
+    return verdict(level, headline, measure, advice)
+
+
+def stability_measure(measures: Json) -> str:
+    """Spearman–Brown, or that from halves of the people where their own views make it clearly lower."""
+    usual, by_people = measures["spearman_brown"], measures.get("spearman_brown_people")
+    if (
+        by_people
+        and by_people["n"] >= usual["n"] / 2
+        and (by_people["value"] or 0) < (usual["value"] or 0) - 0.05
+    ):
+        return "spearman_brown_people"
+    return "spearman_brown"
+
+
+def repeat_of(whole: Json, half: Json | None = None) -> Json:
+    """How the scores would correlate with a repeat's, from a Spearman–Brown figure: `value`, `low` and `high`.
+
+    The spread of the splits says nothing of how few items there are. Fisher's interval does, so each end is
+    the further of the two. Where the halves do not correlate positively, the split-half figure is used.
+    """
+    value = whole["value"] or 0.0
+    r = value / (2 - value) if value or not half else min(half["value"], 0)
+    z, error = math.atanh(max(min(r, 0.999999), -0.999999)), Z95 / math.sqrt(max(whole["n"] - 3, 0.5))
+    low, high = (2 * end / (1 + end) for end in (max(math.tanh(z + side), 0) for side in (-error, error)))
+    return {"value": value, "low": min(low, whole["low"] or 0), "high": max(high, whole["high"] or 0)}
+
+
+def follows_no_ranking(weight: Any, answers: Any) -> Any:
+    """Whether somebody is named, from the probability that their answers are not random."""
+    return (weight < CARELESS) & (answers >= FEWEST_COMPARED)
+
+
+def _sure_level(found: Json) -> str:
+    """The value's level, as far as the interval bears it out."""
+    level = level_of(found["value"])
+    if level == "unreliable":
+        return level if found["high"] < RELIABLE else "too_early"
+    if found["low"] >= TENTATIVE:
+        return level
+    return "tentative" if found["low"] >= BROAD_ORDER else "too_early"
 
 
 def model_verdict(report: Json) -> Json:
@@ -69,8 +116,10 @@ def model_verdict(report: Json) -> Json:
         return too_early(
             reason, "model_reliability", "Keep the round open until each item has been shown twice."
         )
-    level, advice = level_of(found["value"]), list[Advice]()
-    headline = f"{STABILITY[level]} (reliability {found['value']:.2f}, 95% interval {in_range(found)})."
+    level, advice = _sure_level(found), list[Advice]()
+    headline = (
+        f"{STABILITY[level]} (reliability {as_judged(found['value'])}, 95% interval {in_range(found)})."
+    )
     if counts["annotators"] == 1:
         headline = f"These are the scores of one person, and say nothing of others (reliability {found['value']:.2f})."
         level = "too_early"
@@ -82,7 +131,9 @@ def model_verdict(report: Json) -> Json:
         factor = RELIABLE * (1 - found["value"]) / (found["value"] * (1 - RELIABLE))
         text = f"About {math.ceil(counts['judgments'] * factor):,} judgments in all would reach {RELIABLE}."
         advice.append((1, "more_answers", text))
-    if careless := [row for row in report["annotators"] if row["weight"] < 0.5]:
+    if careless := [
+        row for row in report["annotators"] if follows_no_ranking(row["weight"], row["judgments"])
+    ]:
         text = f"Look at the answers of {names_of(careless)}: they follow no ranking, and already count less."
         advice.append((0.2, "check_annotators", text))
     return verdict(level, headline, "model_reliability", advice)
@@ -105,6 +156,12 @@ def two_places(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−")
 
 
+def as_judged(value: float) -> str:
+    """Two decimals, or as many as keep the value on its side of the thresholds: 0.796 is not 0.80."""
+    digits = next((one for one in range(2, 7) if level_of(round(value, one)) == level_of(value)), 7)
+    return f"{value:z.{digits}f}".replace("-", "−")
+
+
 def in_range(found: Json) -> str:
     return "unknown" if found["low"] is None else f"{two_places(found['low'])} to {two_places(found['high'])}"
 
@@ -114,21 +171,28 @@ def names_of(people: list[Json]) -> str:
     return ", ".join(row["annotator"] for row in people[:3]) + more
 
 
-def weakest(section: Json, measure: str, bar: float) -> list[tuple[str, Json]]:
-    """The weakest part, if it lies clearly below the bar."""
+def _on_topics(topics: Json, overall: float) -> list[Advice]:
+    """The weakest topic, if it is clearly unstable and clearly weaker than the whole."""
     weak = [
-        (name, found)
-        for name, part in section.items()
-        if (found := part["measures"][measure])["high"] is not None
-        and found["n"] >= FEWEST_ITEMS
-        and found["high"] < bar
+        (found["value"], name)
+        for name, part in topics.items()
+        if (half := part["measures"]["split_half"])["n"] >= FEWEST_ITEMS
+        and not half["undefined"]
+        and (found := repeat_of(part["measures"]["spearman_brown"], half))["high"] < min(overall, TENTATIVE)
     ]
-    return sorted(weak, key=lambda entry: entry[1]["value"])[:1]
+    return [
+        (
+            0.1,
+            "weak_topic",
+            f"Collect more answers on the topic “{name}”, whose scores repeat at {two_places(value)}.",
+        )
+        for value, name in sorted(weak)[:1]
+    ]
 
 
-def on_time(report: Json, measure: str) -> list[Advice]:
-    series = [row["measures"][measure] for row in report["over_time"] if measure in row["measures"]]
-    series = [found for found in series if found["low"] is not None]
+def _on_drift(report: Json) -> list[Advice]:
+    series = [row["measures"].get("agreement_with_rest") for row in report["over_time"]]
+    series = [found for found in series if found and found["low"] is not None]
     if len(series) < 2 or series[-1]["high"] >= series[0]["low"]:
         return []
     first, last = series[0]["value"], series[-1]["value"]

@@ -12,7 +12,7 @@ import numpy as np
 from .choices import Choices
 from .figures import Z95, Array, Json, figure, undefined
 from .judgments import row_of_cells
-from .maxdiff import PRIOR_SD, MaxDiff, score_columns
+from .maxdiff import MOST_STEPS, PRIOR_SD, MaxDiff, better_spread, score_columns
 from .shrinkage import reshaped
 
 CARELESS_SHARE = 0.1
@@ -23,8 +23,6 @@ SHARPNESS = (0.4, 0.7, 1.0, 1.4)
 VIEWS = (0.98, 0.005, 0.015)
 """The belief that a careful person follows the crowd's ranking, its reverse, or a third one."""
 REWEIGHINGS = 3
-SPREADS = (0.05, 6.0)
-MOST_STEPS = 12
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ def annotator_weights(choices: Choices) -> Array:
     or the one that those who do not fit imply among themselves, each person's own other answers included.
     """
     people = len(choices.annotators) if choices.annotators is not None else len(choices)
-    weights = np.ones(people)
+    weights, choices = np.ones(people), choices.only(np.diff(choices.shown.indptr) > 1)
     if not len(choices):
         return weights
     for _ in range(REWEIGHINGS):
@@ -83,9 +81,7 @@ def weighted_scores(choices: Choices, weights: Array | None = None, prior_sd: fl
         errors = model.errors(scores)
         if prior_sd or step == MOST_STEPS or not len(model.answers):
             break
-        # MacKay's update: the scores' sum of squares over the number of them that the answers determine.
-        determined = max(np.nansum(1 - (errors / spread) ** 2) - 1, 1e-9)
-        better = float(np.clip(np.sqrt(np.nansum(scores**2) / determined), *SPREADS))
+        better = better_spread(scores, errors, spread)
         if abs(better / spread - 1) < 0.005:
             break
         spread = better

@@ -95,7 +95,7 @@ def test_a_report_that_counts_surplus_answers_still_closes_its_round(api):
 
 
 def test_a_value_above_the_target_is_not_enough(api):
-    rule = {"reliability": 0.8, "min_judgments": 30, "min_participants": 2}
+    rule = {"reliability": 0.9, "min_judgments": 30, "min_participants": 2}
     round = launch(api, rule, items=16, kind="agreement", judgments_per_unit=9)
     for odd_one in ("i0", ""):
         round.join().work(
@@ -103,5 +103,15 @@ def test_a_value_above_the_target_is_not_enough(api):
                 "agree": (item := shown["items"][0]["id"]) > "i3" or item == odd_one
             }
         )
-    assert report_of(round)["measures"]["split_half"]["low"] > 0.8
+    assert report_of(round)["measures"]["spearman_brown"]["low"] > 0.9
     assert after_a_look(round)["state"] == "open"
+
+
+def test_votes_close_by_what_a_repeat_of_the_whole_round_would_give(api):
+    rule = {"reliability": 0.75, "min_judgments": 30, "min_participants": 2}
+    round = launch(api, rule, items=40, kind="agreement", judgments_per_unit=9)
+    for odd in (0, 4):
+        round.join().work(lambda shown, odd=odd: {"agree": odd <= int(shown["items"][0]["id"][1:]) < 20})
+    assert 0.8 < report_of(round)["measures"]["split_half"]["value"] < 0.85
+    closed = after_a_look(round)
+    assert closed["state"] == "closed" and "Spearman–Brown was 0.90" in closed["closed_by"]["reason"]

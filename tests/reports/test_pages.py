@@ -31,7 +31,7 @@ TOPICS = [item | {"topic": "ab"[n % 2]} for n, item in enumerate(some_items(12))
         (
             "agreement",
             {},
-            ["Polarization by topic", "Most agreed", "Similarity threshold", r"spread −?\d\."],
+            ["Division by topic", "Most agreed", "Similarity threshold", r"spread −?\d\."],
         ),
         ("bws", {}, ["Split-half r by tuples", "Model score", "Items ranked by score"]),
         ("elicit", {"prompts": ["Bike lanes"]}, ["Free text is collected, not scored"]),

@@ -7,6 +7,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from agreement import stats
 from agreement.stats import bootstrap
+from agreement.stats.figures import spearman_brown
 from agreement.stats.verdict import score_verdict
 from tests.stats.checks import check_report, long_table, value
 
@@ -97,6 +98,9 @@ def test_suppressed_groups_leave_no_trace(camps):
 
 def test_a_high_split_half_that_varies_widely_asks_for_more_answers():
     half = {"value": 0.85, "low": 0.4, "high": 0.97, "n": 6, "undefined": None}
-    report = {"measures": {"split_half": half}, "counts": {"judgments": 60, "annotators": 10}}
+    report = {
+        "measures": {"split_half": half, "spearman_brown": spearman_brown(half)},
+        "counts": {"judgments": 60, "annotators": 10},
+    }
     verdict = score_verdict(report | {"items": [], "annotators": [], "topics": {}, "over_time": []})
-    assert "0.40 to 0.97" in verdict["advice"][0]["text"]
+    assert (verdict["level"], verdict["advice"][0]["code"]) == ("too_early", "more_answers")
