@@ -19,6 +19,10 @@ def erase_reports_on_items(removal: Removal, **details: Any) -> None:
     _replace_reports(Round.objects.filter(pk__in=[change.round.pk for change in removal.rounds]))
 
 
+def replace_report(round: Round, **details: Any) -> None:
+    _replace_reports(Round.objects.filter(pk=round.pk))
+
+
 def _replace_reports(rounds: QuerySet[Round]) -> None:
     """Delete their reports, and have them computed anew with the researcher's options."""
     # A report that is being computed has read what is erased too. The new one runs after it, and replaces it.

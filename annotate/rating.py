@@ -1,17 +1,16 @@
 """The `rating` kind: one or more questions about a text, or about a pair of texts."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import Field, field_validator
 
-from studies.adoption import Adopted, labels_among, with_further_questions
+from annotate.adopting import as_numbers, question_for, usual_level, with_further_questions
+from studies.adoption import Adopted
 from studies.documents.section import Line, Section
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.questions import (
-    MAX_SCALE_POINTS,
     Questions,
     Text,
     answers_schema,
@@ -20,8 +19,6 @@ from studies.questions import (
     without_free_text,
 )
 from studies.respondents import Respondent
-
-NUMBER = re.compile(r"[+-]?(\d{1,14}(\.\d*)?|\.\d+)", re.ASCII)
 
 
 class RatingSettings(Section):
@@ -59,23 +56,16 @@ class Rating(Kind[RatingSettings]):
         return answers_schema(settings.questions)
 
     def fit(self, judgments: Judgments) -> int:
-        """Two or three numbers are likelier codes for categories than a scale."""
-        return 2 if len(_as_numbers(judgments.labels)) > 3 else 0
+        """Unless a level is chosen, two or three numbers are likelier codes for categories than a scale."""
+        if level := judgments.layout.level:
+            return 0 if level == "nominal" else 2
+        return 2 if len(as_numbers(judgments.layout.labels or judgments.labels)) > 3 else 0
 
     def adopt(self, judgments: Judgments) -> Adopted:
-        numbers, answers = _as_numbers(judgments.labels), list[Any](judgments.labels)
-        question: dict[str, Any] = {"type": "number"}
-        if numbers:
-            answers, low, high = (
-                [numbers[label] for label in answers],
-                min(numbers.values()),
-                max(numbers.values()),
-            )
-            if all(type(number) is int for number in numbers.values()) and 0 < high - low < MAX_SCALE_POINTS:
-                question = {"type": "scale", "min": low, "max": high}
-        else:
-            question = {"type": "choice", "options": labels_among(answers)}
-        further, values = with_further_questions(judgments, "rating", answers)
+        offered = judgments.layout.labels or ()
+        level = judgments.layout.level or usual_level(offered or judgments.labels)
+        question, answers = question_for(judgments.labels, level, offered)
+        further, values = with_further_questions(judgments, "rating", answers, level)
         return Adopted({"questions": [{"key": "rating", **question}, *further]}, values)
 
     def validate(self, settings: RatingSettings, items: Sequence[ShownItem], value: Value) -> Value:
@@ -98,11 +88,3 @@ class Rating(Kind[RatingSettings]):
         return {
             question.key: question.simulate(items[0]["id"], respondent) for question in settings.questions
         }
-
-
-def _as_numbers(labels: Iterable[str]) -> dict[str, float]:
-    """Each label's number, or nothing unless all are numbers."""
-    distinct = set(labels)
-    if not all(map(NUMBER.fullmatch, distinct)):
-        return {}
-    return {label: int(number) if (number := float(label)).is_integer() else number for label in distinct}

@@ -5,8 +5,9 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
+from annotate.adopting import with_further_questions
 from annotate.overall import OverallStance
-from studies.adoption import Adopted, labels_among, with_further_questions
+from studies.adoption import Adopted, labels_among
 from studies.documents.options import options_schema, require_option
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
@@ -47,7 +48,8 @@ class Stance(Kind[StanceSettings]):
 
     def adopt(self, judgments: Judgments) -> Adopted:
         questions, values = with_further_questions(judgments, "stance", judgments.labels)
-        return Adopted({"labels": labels_among(judgments.labels), "questions": questions}, values)
+        labels = labels_among(judgments.labels, judgments.layout.labels)
+        return Adopted({"labels": labels, "questions": questions}, values)
 
     def validate(self, settings: StanceSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["stance", *(question.key for question in settings.questions)])

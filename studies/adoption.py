@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.utils.text import slugify
-
 from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.tables.table import listing
@@ -22,6 +20,11 @@ class Adopted(NamedTuple):
     warnings: Sequence[str] = ()
 
 
+def is_unnamed(name: str) -> bool:
+    """A table of counts has `unnamed 1`, `unnamed 2` and so on, who are no more a person than `unnamed`."""
+    return name == UNNAMED or (name.startswith(f"{UNNAMED} ") and name[len(UNNAMED) + 1 :].isdecimal())
+
+
 def options_among(labels: Iterable[str], what: str = "labels") -> list[str]:
     """The labels in use, as the options of a question."""
     used = set(labels) - {""}
@@ -33,37 +36,12 @@ def options_among(labels: Iterable[str], what: str = "labels") -> list[str]:
     return [label for label in USUAL_ORDER if label in used] + sorted(used.difference(USUAL_ORDER))
 
 
-def labels_among(labels: Iterable[str]) -> list[str]:
-    """`options_among`, filled up to the two that a question needs."""
-    used = options_among(labels)
+def labels_among(labels: Iterable[str], offered: Sequence[str] | None = None) -> list[str]:
+    """Those on offer in their order, or else `options_among`, filled up to the two that a question needs."""
+    used = options_among(offered or labels)
     if len(used) > 1:
-        return used
+        return list(dict.fromkeys(offered or used))
     return list(USUAL_ORDER) if set(used) <= set(USUAL_ORDER) else [*used, f"not {used[0]}"]
-
-
-def with_further_questions(
-    judgments: Judgments, key: str, answers: Sequence[Any]
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The file's further questions, and the values: each answer under `key`, with those to the further questions."""
-    if not judgments.questions:
-        shared = {answer: {key: answer} for answer in set(answers)}
-        return [], list(map(shared.__getitem__, answers))
-    questions: list[dict[str, Any]] = []
-    values, taken = [{key: answer} for answer in answers], {key}
-    for number, (name, cells) in enumerate(judgments.questions.items(), 2):
-        own = slugify(name)[:40] or f"question-{number}"
-        while own in taken:
-            own += f"-{number}"
-        taken.add(own)
-        if len(set(cells)) > MOST_OPTIONS or max(map(len, cells)) > 200:
-            form: dict[str, Any] = {"type": "text", "max_length": 20_000}
-        else:
-            form = {"type": "choice", "options": labels_among(cells)}
-        questions.append({"key": own, "text": name[:1000], "required": False, **form})
-        for value, cell in zip(values, cells, strict=True):
-            if cell:
-                value[own] = cell
-    return questions, values
 
 
 def without_further_questions(judgments: Judgments) -> list[str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Self
 
 from studies.errors import Refusal
-from studies.tables import Table, read_table
+from studies.tables import Framing, Table, read_table
+from studies.tables.reading import FOUND
 from studies.tables.table import listing
 
 MAX_TEXT_LENGTH = 100_000
@@ -25,9 +26,20 @@ Named = Mapping[str, Sequence[str]]
 """The column for each role that is not to be found by its usual name. No column switches the role off."""
 
 
-def read_item_table(path: Path, name: str, named: Named | None = None) -> Table:
+class EmptyText(Refusal):
+    def __init__(self, where: str, count: int) -> None:
+        others = f", as in {count - 1:,} more row{'s' * (count > 2)}" if count > 1 else ""
+        super().__init__(
+            f"{where}: the text is empty{others}. Nothing was imported. Such rows can be skipped on request."
+        )
+        self.count = count
+
+
+def read_item_table(path: Path, name: str, named: Named | None = None, framing: Framing = FOUND) -> Table:
     chosen = [column for columns in (named or {}).values() for column in columns]
-    return read_table(path, name, expect=[*USUAL_COLUMNS["text"], *USUAL_COLUMNS["id"], *chosen])
+    return read_table(
+        path, name, expect=[*USUAL_COLUMNS["text"], *USUAL_COLUMNS["id"], *chosen], framing=framing
+    )
 
 
 def item_mapping(table: Table, named: Named) -> dict[str, str]:
@@ -46,14 +58,30 @@ def item_mapping(table: Table, named: Named) -> dict[str, str]:
 class ItemFile:
     """`fields` holds the cells for each field of an `Item`, and `further` those of the other columns."""
 
-    def __init__(self, table: Table, numbers: Iterable[int], named: Named | None = None) -> None:
+    def __init__(
+        self, table: Table, numbers: Iterable[int], named: Named | None = None, *, skip_empty: bool = False
+    ) -> None:
         """Rows of a file with no ids are given the first of `numbers`."""
-        self.table = table
         self.warnings = list(table.warnings)
         self.mapping = item_mapping(table, named or {})
         if "text" not in self.mapping:
             table.require(*USUAL_COLUMNS["text"])
             raise Refusal(f"{table.name}: name the column that holds the texts.")
+        texts = table.column(self.mapping["text"])
+        empty = (
+            [] if all(map(str.strip, texts)) else [row for row, text in enumerate(texts) if not text.strip()]
+        )
+        if len(empty) == len(texts) > 0:
+            raise Refusal(
+                f"{table.where(0)}: the text is empty, as is all of the column '{self.mapping['text']}'."
+            )
+        if empty and not skip_empty:
+            raise EmptyText(table.where(empty[0]), len(empty))
+        if empty:
+            first = f"{'first at ' * (len(empty) > 1)}{table.where(empty[0])}"
+            self.warnings.append(f"Rows without a text were left out: {len(empty):,} ({first}).")
+        self.empty = len(empty)
+        self.table = table = table.without([table.numbers[row] for row in empty])
         self.further = {
             name: table.column(name) for name in table.columns if name not in self.mapping.values()
         }
@@ -114,8 +142,6 @@ class ItemFile:
                 raise self._refusal(
                     row, f"duplicate id “{key}”, first used in {self.table.where(first_row[key])}"
                 )
-            if not text.strip():
-                raise self._refusal(row, "the text is empty")
             if max(len(text), len(seconds[row]) if seconds else 0) > MAX_TEXT_LENGTH:
                 raise self._refusal(row, f"the text is longer than {MAX_TEXT_LENGTH:,} characters")
 

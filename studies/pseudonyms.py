@@ -3,7 +3,7 @@
 import hmac
 import re
 
-from studies.adoption import UNNAMED
+from studies.adoption import is_unnamed
 from studies.codes import ALPHABET
 from studies.models import Study
 
@@ -18,4 +18,4 @@ def pseudonym_for(study: Study, annotator: str) -> str:
 
 def public_name(study: Study, name: str) -> str:
     """What a participant is called in releases and after a withdrawal. An import may have kept their real name."""
-    return name if name == UNNAMED or OUR_OWN.fullmatch(name) else pseudonym_for(study, name)
+    return name if is_unnamed(name) or OUR_OWN.fullmatch(name) else pseudonym_for(study, name)

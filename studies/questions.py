@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from studies.documents.options import Options, options_schema, present_options, require_option
 from studies.documents.section import Line, Section, Word, editable, require_distinct
 from studies.errors import Refusal
-from studies.kinds import Shape, Value, Variable, object_schema
+from studies.kinds import Level, Shape, Value, Variable, object_schema
 from studies.respondents import Respondent
 
 MAX_SCALE_POINTS = 101
@@ -34,6 +34,7 @@ class Choice(BaseQuestion):
     type: Literal["choice"] = Field("choice", description="One of several options.")
     options: Options = Field(description="What there is to choose from.")
     ordered: bool = Field(False, description="The options run from least to most.")
+    equidistant: bool = Field(False, description="Ordered options are equally far apart: the interval level.")
 
     def present(self) -> dict[str, Any]:
         return {**super().present(), "options": present_options(self.options)}
@@ -45,9 +46,8 @@ class Choice(BaseQuestion):
         return require_option(value, self.options, f"answer to “{self.key}”")
 
     def variable(self) -> Variable:
-        return Variable.of_options(
-            self.key, Shape.LABELS, self.options, "ordinal" if self.ordered else "nominal"
-        )
+        level: Level = "nominal" if not self.ordered else "interval" if self.equidistant else "ordinal"
+        return Variable.of_options(self.key, Shape.LABELS, self.options, level)
 
     def simulate(self, item: str, respondent: Respondent) -> str:
         return respondent.choose(item, self.key, [option.key for option in self.options])
@@ -100,6 +100,10 @@ class Number(BaseQuestion):
     type: Literal["number"] = Field("number", description="A number that is typed in.")
     min: float | None = Field(None, description="The smallest number allowed.")
     max: float | None = Field(None, description="The largest number allowed.")
+    level: Literal["ordinal", "interval", "ratio"] = Field(
+        "interval",
+        description="Whether agreement goes by the numbers' order, their distances or their ratios.",
+    )
 
     @model_validator(mode="after")
     def has_room(self) -> Self:
@@ -121,7 +125,7 @@ class Number(BaseQuestion):
         return value
 
     def variable(self) -> Variable:
-        return Variable(self.key, Shape.LABELS, "interval")
+        return Variable(self.key, Shape.LABELS, self.level)
 
     def simulate(self, item: str, respondent: Respondent) -> float:
         low = self.min if self.min is not None else min(0.0, (self.max or 100) - 100)

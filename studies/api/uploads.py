@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import IO, Any, cast
 
-from django.http import FileResponse
+from django.http import FileResponse, StreamingHttpResponse
 from django.urls import reverse
+from django.utils.datastructures import MultiValueDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import BaseModel, Field
@@ -13,15 +14,17 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studies.api.base import ResearcherView, UploadSerializer, body, uploaded_file
+from studies.api.base import ResearcherView, UploadSerializer, body, stream_download, uploaded_file
 from studies.api.jobs import JobSerializer, accepted
 from studies.documents.reading import read_json, validated
 from studies.documents.section import Key, Section
+from studies.judgments import Layout
 from studies.models import Role, Upload
 from studies.uploads import actions
 from studies.uploads.choices import Choices
 from studies.uploads.people import imported_participant
 from studies.uploads.previews import Preview
+from studies.uploads.storage import as_one_file
 
 
 @extend_schema_field(cast(Any, Choices))
@@ -74,6 +77,12 @@ class UploadRoute(ResearcherView):
         return actions.find_upload(self.study(), self.kwargs["upload"])
 
 
+def main_file(files: MultiValueDict[str, Any]) -> tuple[str, IO[bytes]] | None:
+    """A form's `file`, which may be given several times."""
+    given = [(file.name or "upload", file) for file in files.getlist("file")]
+    return as_one_file(given) if given else None
+
+
 def companion_files(files: Mapping[str, Any]) -> dict[str, tuple[str, IO[bytes]]]:
     """Of a form's files, the `items` and `participants` that go with a file of judgments."""
     return {part: (file.name or part, file) for part in actions.COMPANIONS if (file := files.get(part))}
@@ -86,6 +95,10 @@ def original_download(upload: Upload) -> FileResponse:
     )
 
 
+def layout_download(upload: Upload) -> StreamingHttpResponse:
+    return stream_download([actions.saved_layout(upload)], "layout.json", "application/json")
+
+
 class UploadsView(UploadRoute):
     parser_classes: Any = [MultiPartParser]
 
@@ -96,9 +109,15 @@ class UploadsView(UploadRoute):
 
     @extend_schema(request=NewUploadSerializer, responses={201: StagedUploadSerializer})
     def post(self, request: Request, study: str) -> Response:
-        """Preview a file of items or of judgments. Nothing enters the study. A large file is `reading` at first."""
+        """Preview a file of items or of judgments. Nothing enters the study. A large file is `reading` at first.
+
+        Several files under the name `file` are read together, as one for each coder.
+        """
         found = self.study()
-        files: actions.Files = {"file": uploaded_file(request), **companion_files(request.FILES)}
+        files: actions.Files = {
+            "file": main_file(request.FILES) or uploaded_file(request),
+            **companion_files(request.FILES),
+        }
         choices = validated(Choices, read_json(request.POST.get("choices") or "{}"))
         upload = actions.receive_upload(found, files, choices)
         location = reverse("api:upload", args=[study, upload.pk])
@@ -112,7 +131,7 @@ class UploadView(UploadRoute):
 
     @extend_schema(request=Choices)
     def put(self, request: Request, **path: Any) -> Response:
-        """Replace the choices (columns, preparation, the round's kind and name), and preview again."""
+        """Replace the choices (layout, preparation, the round's kind and name), and preview again."""
         actions.revise_upload(self.upload(), body(request, Choices))
         return self.get(request)
 
@@ -134,6 +153,13 @@ class OriginalView(UploadRoute):
     def get(self, request: Request, **path: Any) -> FileResponse:
         """The file as it was uploaded. After the import it is kept only if its items were prepared."""
         return original_download(self.upload())
+
+
+class LayoutView(UploadRoute):
+    @extend_schema(responses=Layout)
+    def get(self, request: Request, **path: Any) -> StreamingHttpResponse:
+        """How the file was read, for `standpoint analyze --layout` and as the `layout` of further uploads."""
+        return layout_download(self.upload())
 
 
 class PseudonymView(UploadRoute):

@@ -46,6 +46,7 @@ urlpatterns = [
     path(STUDY + "uploads/<id:upload>/import/", uploads.ImportView.as_view(), name="upload-import"),
     path(STUDY + "uploads/<id:upload>/undo/", UndoView.as_view(), name="undo-upload"),
     path(STUDY + "uploads/<id:upload>/original", uploads.OriginalView.as_view(), name="upload-original"),
+    path(STUDY + "uploads/<id:upload>/layout.json", uploads.LayoutView.as_view(), name="upload-layout"),
     path(STUDY + "images/", studies.ImagesView.as_view(), name="images"),
     path(STUDY + "archive/", studies.ArchiveView.as_view(), name="archive"),
     path(STUDY + "restore/", studies.RestoreView.as_view(), name="restore"),

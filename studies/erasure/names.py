@@ -11,7 +11,19 @@ from studies.uploads.storage import discard_uploads
 SHORTEST_NAME = 3
 """Shorter names, such as A or 12, identify nobody, and would be found in every sentence."""
 UPLOAD_TASKS = ("preview_upload", "import_judgments")
-WORDED = ("columns", "mapping", "header", "rows", "warnings", "problem", "name")
+WORDED = (
+    "columns",
+    "mapping",
+    "header",
+    "rows",
+    "warnings",
+    "problem",
+    "name",
+    "reading",
+    "annotator",
+    "skip_annotators",
+    "sheets",
+)
 """The keys under which uploads and their jobs quote a file. The others hold slugs and codes, which must stay."""
 
 

@@ -17,7 +17,7 @@ from studies.pages.page import Page
 from studies.pages.upload_form import typed_choices
 from studies.uploads import actions
 from studies.uploads.choices import Choices
-from studies.uploads.judgments import importing_kinds
+from studies.uploads.rounds import importing_kinds
 
 ROLE_NAMES = {
     "text2": "Second text",

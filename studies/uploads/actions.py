@@ -1,5 +1,6 @@
 """What a researcher does with an upload."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -99,6 +100,15 @@ def discard_upload(upload: Upload) -> None:
     upload.delete()
 
 
+def saved_layout(upload: Upload) -> str:
+    """As `standpoint analyze --layout` and further uploads take it."""
+    if (layout := (upload.preview or {}).get("layout")) is None:
+        raise Missing(
+            "A layout is there once the file can be read. One that names hidden annotators is not kept."
+        )
+    return json.dumps(layout, indent=2, ensure_ascii=False) + "\n"
+
+
 def original_file(upload: Upload) -> tuple[Path, str]:
     path, name = upload.file()
     if not path.exists():
@@ -124,7 +134,7 @@ def _preview(upload: Upload, choices: Choices) -> None:
     limit = GROUPED_AT_ONCE_BYTES if choices.prepare.near_duplicates else PREVIEWED_AT_ONCE_BYTES
     at_once = total_size(upload) <= limit and upload.study.item_total <= COMPARED_AT_ONCE_ITEMS
     if at_once:
-        upload.preview = make_preview(upload, choices).model_dump()
+        upload.preview = make_preview(upload, choices).model_dump(mode="json")
     with transaction.atomic():
         if upload.pk:
             # An import may have started while the file was being read.

@@ -7,6 +7,7 @@ from itertools import permutations
 from studies.item_files import USUAL_COLUMNS, ItemFile, Named, item_mapping
 from studies.tables import Table, column_key
 from studies.tables.table import shorten
+from studies.uploads.choices import Choices
 
 TEXT = "text|sentence|word|phrase|term|post|tweet|status|comment|message|document|doc|statement|question"
 PAIRED = re.compile(rf"({TEXT})([12ab])")
@@ -41,15 +42,20 @@ def guessed_columns(table: Table, named: Named) -> dict[str, list[str]]:
     return guesses
 
 
-def guessed_file(table: Table, numbers: Iterable[int], named: Named) -> ItemFile:
+def guessed_file(table: Table, numbers: Iterable[int], choices: Choices) -> ItemFile:
     """A first text can be one word, so only a heading that is known to name texts passes without a warning."""
-    file = ItemFile(table, numbers, guessed_columns(table, named))
-    if not TEXT_NAME.fullmatch(column_key(heading := file.mapping["text"])):
+    named = guessed_columns(table, choices.columns)
+    file = ItemFile(table, numbers, named, skip_empty=choices.empty_texts == "skip")
+    if choices.layout.header is None and may_be_a_text(heading := file.mapping["text"], table.framing.header):
         file.warnings.append(
             f"“{shorten(heading)}” was taken as the name of its column. "
-            "If it is one of your texts, put a row of names above it and upload the file again."
+            "If it is one of your texts, say that the file has no header."
         )
     return file
+
+
+def may_be_a_text(heading: str, header: int | None) -> bool:
+    return bool(header) and not TEXT_NAME.fullmatch(column_key(heading))
 
 
 def names_texts(table: Table, named: Named) -> bool:

@@ -1,5 +1,6 @@
 """What the record of an upload keeps of its texts: first rows, examples of the preparation, and the original file."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import partial
@@ -9,6 +10,8 @@ from django.db import transaction
 
 from studies.models import Job, Study, Upload
 from studies.uploads.storage import remove_files
+
+QUOTES_WORDS = re.compile(r" was read as [\w-]+, which gives |” was taken as the name of its column")
 
 
 def erase_from_uploads(study: Study, positions: Sequence[int]) -> None:
@@ -23,7 +26,7 @@ def erase_from_uploads(study: Study, positions: Sequence[int]) -> None:
 
 
 def erase_texts(upload: Upload) -> None:
-    upload.preview = upload.preview and _without_examples(upload.preview) | {"rows": []}
+    upload.preview = upload.preview and _without_examples(upload.preview) | {"rows": [], "sample": None}
     upload.result = _without_examples(upload.result or {})
     upload.save(update_fields=["preview", "result"])
     imports = Job.objects.filter(study=upload.study_id, task="import_items", arguments__upload=upload.pk)
@@ -32,6 +35,8 @@ def erase_texts(upload: Upload) -> None:
 
 
 def _without_examples(record: dict[str, Any]) -> dict[str, Any]:
+    if "warnings" in record:
+        record = record | {"warnings": [one for one in record["warnings"] if not QUOTES_WORDS.search(one)]}
     if "steps" not in record:
         return record
     return record | {"steps": [step | {"examples": []} for step in record["steps"]]}

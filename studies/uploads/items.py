@@ -11,6 +11,7 @@ from studies.items.texts import Texts, give_texts, split_texts
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import GROUP_COLUMN, Effect, prepare_items
+from studies.tables import Table
 from studies.uploads.choices import Choices
 from studies.uploads.columns import guessed_file
 from studies.uploads.repeats import find_repeats
@@ -27,14 +28,30 @@ class Readied:
     repeated: int = 0
     """Rows whose texts the study has already, whether they are left out or not."""
     left_out: bool = False
+    empty: int = 0
+    """Rows that were skipped for having no text."""
 
     def counts(self) -> dict[str, int]:
         counts = {
             "texts_given": len(self.texts),
             "repeated": self.repeated,
             "skipped": self.repeated * self.left_out,
+            "empty": self.empty,
         }
         return {name: number for name, number in counts.items() if number}
+
+
+def item_table(upload: Upload, choices: Choices) -> Table:
+    return read_item_table(*upload.file(), choices.columns, choices.framing())
+
+
+def describe_items(file: ItemFile) -> list[str]:
+    """It quotes no column's name, which may be a text, since it outlives the removal of an item."""
+    found = file.table.framing
+    place = [found.encoding, f"sheet '{found.sheet}'" if file.table.sheets[1:] else None]
+    if found.header is not None:
+        place.append(f"header in row {found.header}" if found.header else "no header")
+    return [", ".join(filter(None, ["Read as a table of items", *place])) + "."]
 
 
 def free_numbers(study: Study) -> Iterator[int]:
@@ -76,15 +93,15 @@ def ready_items(study: Study, file: ItemFile, choices: Choices) -> Readied:
     file.warnings += repeats.warnings(left_out=left_out)
     if left_out and repeats.same:
         file.keep([row not in repeats.same for row in range(len(file.ids))])
-    return Readied(effects, texts, len(repeats.same), left_out)
+    return Readied(effects, texts, len(repeats.same), left_out, file.empty)
 
 
 def import_items(job: Job, progress: Progress) -> dict[str, Any]:
     upload, study = Upload.objects.get(pk=job.arguments["upload"]), job.study
     choices = Choices.model_validate(upload.choices)
     if upload.result is None:
-        table = read_item_table(*upload.file(), choices.columns)
-        file = (guessed_file if upload.preview else ItemFile)(table, free_numbers(study), choices.columns)
+        table, numbers = item_table(upload, choices), free_numbers(study)
+        file = guessed_file(table, numbers, choices) if upload.preview else ItemFile(table, numbers)
         numbering = {} if "id" in file.mapping else {"last_number": int(file.ids[-1])}
         ready = ready_items(study, file, choices)
         steps = [effect.model_dump() for effect in ready.effects]
@@ -96,6 +113,7 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
             give_texts(ledger, study, upload, ready.texts)
             reveal_items(study, file.fields, file.further)
             upload.result = {
+                **({"reading": describe_items(file)} if upload.preview else {}),
                 "imported": len(file.ids),
                 "total": study.item_total,
                 "warnings": file.warnings,

@@ -26,14 +26,13 @@ class NewItems:
     warnings: list[str] = field(default_factory=list)
 
 
-def prefix_ids(judgments: Judgments, prefix: str) -> None:
-    new = {item: prefix + item for item in judgments.item_ids}
+def rename_ids(judgments: Judgments, new: dict[str, str]) -> None:
     for ids in (judgments.item_ids, judgments.items, judgments.best, judgments.worst):
         ids[:] = map(new.__getitem__, ids)
     for tuples in (judgments.tuples, judgments.design):
         tuples[:] = (tuple(map(new.__getitem__, items)) for items in tuples)
     for name, cells in judgments.item_columns.items():
-        judgments.item_columns[name] = {prefix + item: cell for item, cell in cells.items()}
+        judgments.item_columns[name] = {new[item]: cell for item, cell in cells.items() if item in new}
 
 
 def find_new_items(upload: Upload, judgments: Judgments, prefix: str) -> NewItems:

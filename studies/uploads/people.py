@@ -50,7 +50,7 @@ def find_people(upload: Upload, judgments: Judgments, replace: bool | None) -> P
         return People({UNNAMED: UNNAMED}, False, warnings=[note]) if len(judgments) else People({}, False)
     if replace is None:
         replace = _are_from_a_platform(judgments, ids)
-    replace = replace and ids != [SOLE_ANNOTATOR]
+    replace = replace and ids != [SOLE_ANNOTATOR] and not judgments.anonymous
     people = People({name: pseudonym_for(upload.study, name) if replace else name for name in ids}, replace)
     if long := [name for name in people.names.values() if len(name) > MAX_NAME_LENGTH]:
         raise Refusal(

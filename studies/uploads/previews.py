@@ -1,6 +1,5 @@
 """What an upload would add to its study."""
 
-import re
 from collections import Counter
 from contextlib import suppress
 from typing import Any
@@ -9,30 +8,44 @@ from pydantic import BaseModel, Field
 
 from studies.errors import Refusal, TooLarge
 from studies.importing import known_texts
-from studies.item_files import USUAL_COLUMNS, item_mapping, read_item_table
+from studies.item_files import USUAL_COLUMNS, EmptyText, item_mapping
 from studies.jobs import Progress
-from studies.judgments import ROLES, Judgments, UnknownColumns
+from studies.judgments import ROLES, Judgments, Layout, Sample, Unclear, read_sample
+from studies.judgments.sources import SAMPLE_LENGTH, SAMPLE_ROWS
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
 from studies.tables import Table
 from studies.tables.table import shorten
+from studies.uploads.adding import sole_annotator
 from studies.uploads.choices import Choices, Content
-from studies.uploads.columns import guessed_columns, guessed_file, names_texts, text_pair
-from studies.uploads.items import free_numbers, ready_items
-from studies.uploads.judgments import ImportedRound, fitting_kind, plan_round, read_upload
+from studies.uploads.columns import guessed_columns, guessed_file, names_texts
+from studies.uploads.content import could_be_a_corpus, evident_content, holds_items
+from studies.uploads.items import describe_items, free_numbers, item_table, ready_items
+from studies.uploads.records import reading_for
+from studies.uploads.rounds import ImportedRound, fitting_kind, plan_round, read_upload
 
 SHOWN_ROWS = 5
 SHOWN_COLUMNS = 8
 SHOWN_LENGTH = 280
-ANNOTATOR_COLUMN = re.compile(r"annotator|coder|rater|expert|judge|worker|label|rating", re.IGNORECASE)
-COUNT = re.compile(r"(?!10$)-?\d{2,}")
+
+
+class OfferedReading(BaseModel):
+    words: str
+    counts: dict[str, int] = Field(description="Empty if the file is too large to try each reading.")
+    layout: dict[str, Any] = Field(description="Sent as the choice `layout`, it answers the question.")
 
 
 class Preview(BaseModel):
     version: int = 1
+    reading: list[str] = Field([], description="How the file was read, in sentences.")
     content: Content
     format: str = ""
     problem: str = Field("", description="Why the file cannot be imported with these choices.")
+    readings: list[OfferedReading] = Field(
+        [], description="If the problem is a question: its answers, the likeliest first."
+    )
+    layout: dict[str, Any] | None = Field(None, description="The whole layout that was applied.")
+    sample: Sample | None = Field(None, description="The top of the file as it stands there.")
     columns: list[str] = Field([], description="The file's columns.")
     roles: list[str] = Field([], description="What a column can be named as.")
     mapping: dict[str, list[str]] = Field({}, description="The columns in use, by role.")
@@ -43,6 +56,7 @@ class Preview(BaseModel):
     steps: list[Effect] = Field([], description="For items: what each step of the preparation does.")
     kind: str | None = Field(None, description="For judgments: the kind of their round.")
     round: str | None = None
+    annotator: str = Field("", description="Whose judgments they are, if the file names nobody.")
     labels: dict[str, int] = Field({}, description="How often the most frequent labels occur.")
     pseudonyms: bool = Field(False, description="Whether the annotators' ids are replaced.")
 
@@ -51,101 +65,126 @@ def preview_upload(job: Job, progress: Progress) -> dict[str, Any]:
     """Store the preview, unless the choices have changed again or the upload is gone."""
     latest = Upload.objects.filter(pk=job.arguments["upload"], job=job)
     if upload := latest.select_related("study").first():
-        latest.update(preview=make_preview(upload, Choices.model_validate(upload.choices)).model_dump())
+        preview = make_preview(upload, Choices.model_validate(upload.choices))
+        latest.update(preview=preview.model_dump(mode="json"))
     return {"upload": job.arguments["upload"]}
 
 
 def make_preview(upload: Upload, choices: Choices) -> Preview:
     """Refuses a file that no choices could make readable. Any other trouble is the preview's `problem`."""
-    content = choices.content or _implied_content(upload, choices)
-    if content == "items":
-        return _of_items(upload, choices, read_item_table(*upload.file(), choices.columns))
+    content = evident_content(upload, choices)
     try:
+        if content == "items":
+            return _of_items(upload, choices, item_table(upload, choices))
         judgments = read_upload(upload, choices)
     except TooLarge:
         raise
     except Refusal as refusal:
+        if content == "items":
+            return _unread(upload, choices, content, refusal)
         return _without_judgments(upload, choices, content, refusal)
-    if content is None and _could_be_a_corpus(judgments):
+    if content is None and could_be_a_corpus(judgments):
         with suppress(Refusal):
-            table = read_item_table(*upload.file(), choices.columns)
+            table = item_table(upload, choices)
             preview = _of_items(upload, choices, table)
             if names_texts(table, choices.columns) and not _repeats(judgments, preview):
                 return preview
-    preview = Preview(
-        content="judgments", format=judgments.format, roles=list(ROLES), columns=judgments.columns
-    )
-    preview.mapping, preview.kind = judgments.mapping, fitting_kind(judgments, choices).name
-    try:
-        _describe_round(preview, upload.study, judgments, plan_round(upload, judgments, choices))
-    except Refusal as refusal:
-        preview.problem = str(refusal)
-    return preview
-
-
-def _implied_content(upload: Upload, choices: Choices) -> Content | None:
-    if choices.prepare or choices.repeated_texts or choices.columns.keys() - set(ROLES):
-        return "items"
-    about_a_round = choices.kind or choices.round or len(upload.files) > 1
-    return "judgments" if about_a_round or choices.columns.keys() - USUAL_COLUMNS.keys() else None
-
-
-def _could_be_a_corpus(judgments: Judgments) -> bool:
-    """Scraped texts come with an author, a category, or counts of likes and shares, none of which is a judgment."""
-    if judgments.format == "one column per annotator":
-        if text_pair(judgments.mapping["annotators"]):
-            return True
-        named = any(map(ANNOTATOR_COLUMN.search, judgments.mapping["annotators"]))
-        return not named and any(map(COUNT.fullmatch, set(judgments.labels)))
-    return judgments.format in ("long table", "one label per item") and len(judgments) <= len(
-        judgments.item_ids
-    )
+    return _of_judgments(upload, choices, judgments)
 
 
 def _repeats(judgments: Judgments, preview: Preview) -> bool:
-    return preview.counts.get("rows", 0) > len(judgments.item_ids) and not judgments.mapping.get("annotators")
+    rows = preview.counts.get("rows", 0) - preview.counts.get("empty", 0)
+    return rows > len(judgments.item_ids) and not judgments.mapping.get("annotators")
+
+
+def _of_judgments(upload: Upload, choices: Choices, judgments: Judgments) -> Preview:
+    preview = Preview(
+        content="judgments", format=judgments.format, roles=list(ROLES), columns=judgments.columns
+    )
+    preview.mapping, preview.sample = judgments.mapping, judgments.sample
+    preview.kind = fitting_kind(upload.study, judgments, choices).name
+    preview.annotator = sole_annotator(judgments)
+    preview.labels = dict(Counter(filter(None, judgments.labels)).most_common(12))
+    try:
+        _describe_round(preview, upload.study, judgments, plan_round(upload, judgments, choices))
+    except Refusal as refusal:
+        preview.problem, preview.counts = str(refusal), judgments.counts()
+    preview.reading = reading_for(judgments, names=True)
+    # A saved layout that named the coder would give the next coder's file to the same person.
+    preview.layout = judgments.layout.but(annotator=None).decided()
+    return preview
 
 
 def _without_judgments(
     upload: Upload, choices: Choices, content: Content | None, refusal: Refusal
 ) -> Preview:
-    try:
-        table = read_item_table(*upload.file(), choices.columns)
-    except Refusal:
-        if upload.preview is None and not isinstance(refusal, UnknownColumns):
-            raise refusal from None
-        table = None
-    if table is not None and content is None:
-        preview = _of_items(upload, choices, table)
-        plainly_items = not preview.problem and names_texts(table, choices.columns)
-        if plainly_items or (isinstance(refusal, UnknownColumns) and not table.find("annotator")):
-            return preview
-    last = upload.preview if upload.preview and upload.preview["content"] == "judgments" else {}
-    preview = Preview(content="judgments", problem=str(refusal), roles=list(ROLES))
-    preview.mapping = last.get("mapping", {}) | choices.columns
-    preview.columns = (
-        getattr(refusal, "columns", None) or last.get("columns") or (table.columns if table else [])
-    )
-    if table is not None:
-        _show(preview, {name: table.column(name) for name in table.columns})
+    if content is None:
+        with suppress(Refusal):
+            table = item_table(upload, choices)
+            preview = _of_items(upload, choices, table)
+            sound = not preview.problem or "empty" in preview.counts
+            if holds_items(upload, choices, table, refusal, sound=sound):
+                return preview
+    return _unread(upload, choices, "judgments", refusal)
+
+
+def _unread(upload: Upload, choices: Choices, content: Content, refusal: Refusal) -> Preview:
+    """With as much of the file as can be shown, so that other choices can be made."""
+    roles = list(ROLES if content == "judgments" else USUAL_COLUMNS)
+    preview = Preview(content=content, problem=str(refusal), roles=roles)
+    preview.sample = refusal.sample if isinstance(refusal, Unclear) and refusal.columns else None
+    for layout in (choices.layout, Layout(), Layout(header=0)):
+        with suppress(Refusal):
+            preview.sample = preview.sample or read_sample(*upload.file(), layout)
+    if upload.preview is None and preview.sample is None and not isinstance(refusal, Unclear):
+        raise refusal
+    if isinstance(refusal, Unclear):
+        preview.readings = [
+            OfferedReading(words=one.words, counts=one.counts, layout=_answer(choices, one.layout))
+            for one in refusal.readings
+        ]
+    last = upload.preview if upload.preview and upload.preview["content"] == content else {}
+    preview.columns = preview.sample.columns if preview.sample else []
+    chosen = choices.layout.but(columns=choices.columns).columns
+    preview.mapping = Layout(columns=last.get("mapping", {})).but(columns=chosen).columns
+    if preview.sample:
+        cells = zip(*preview.sample.rows.values(), strict=True)
+        _show(preview, dict(zip(preview.sample.columns, map(list, cells), strict=False)))
     return preview
+
+
+def _answer(choices: Choices, layout: Layout) -> dict[str, Any]:
+    """Without what came from the choice of a kind or a round, which may yet be changed."""
+    implied = ["shape"] * bool(choices.kind or choices.add_to)
+    implied += ["annotator", "level", "labels"] * bool(choices.add_to)
+    return layout.but(**{key: getattr(choices.layout, key) for key in implied}).decided()
 
 
 def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
     preview = Preview(
         content="items", format="table of items", columns=table.columns, roles=list(USUAL_COLUMNS)
     )
+    rows = {
+        number: [shorten(table.column(name)[row], SAMPLE_LENGTH) for name in table.columns]
+        for row, number in enumerate(table.numbers[:SAMPLE_ROWS])
+    }
+    sheets, found = table.sheets if len(table.sheets) > 1 else [], table.framing
+    preview.sample = Sample(table.columns, rows, sheets, found.encoding, table.accented)
+    place = {"encoding": found.encoding, "separator": found.separator, "header": found.header}
+    preview.layout = choices.layout.but(**place, sheets=[found.sheet] if sheets else None).decided()
     try:
         mapping = item_mapping(table, guessed_columns(table, choices.columns))
         preview.mapping = {role: [column] for role, column in mapping.items()}
-        file = guessed_file(table, free_numbers(upload.study), choices.columns)
+        file = guessed_file(table, free_numbers(upload.study), choices)
         ready = ready_items(upload.study, file, choices)
     except Refusal as refusal:
         preview.problem, preview.counts = str(refusal), {"rows": len(table)}
+        if isinstance(refusal, EmptyText):
+            preview.counts["empty"] = refusal.count
         _show(preview, {name: table.column(name) for name in table.columns})
         return preview
     preview.counts = {"rows": len(table), "items": len(file.ids), **ready.counts()}
-    preview.steps, preview.warnings = ready.effects, file.warnings
+    preview.reading, preview.steps, preview.warnings = describe_items(file), ready.effects, file.warnings
     shown = ready.texts or file
     own = {role: shown.fields[role] for role in USUAL_COLUMNS if role in shown.fields}
     further = {f"{name} ": cells for name, cells in shown.further.items()}
@@ -156,7 +195,6 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
 def _describe_round(preview: Preview, study: Study, judgments: Judgments, plan: ImportedRound) -> None:
     preview.round, preview.counts, preview.warnings = plan.spec.slug, plan.counts, plan.warnings
     preview.pseudonyms = plan.people.replaced
-    preview.labels = dict(Counter(filter(None, judgments.labels)).most_common(12))
     first = slice(SHOWN_ROWS)
     items = judgments.items[first]
     texts = known_texts(study, items)

@@ -2,15 +2,19 @@
 
 import hashlib
 import shutil
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any
+from zipfile import ZipFile, ZipInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 
+from studies.errors import Refusal
 from studies.jobs import tick
 from studies.models import Job, Upload
 from studies.tables import limits
@@ -33,6 +37,23 @@ def store_file(upload: Upload, part: str, name: str, file: IO[bytes]) -> None:
     finally:
         arriving.unlink(missing_ok=True)
     upload.files[part] = {"name": name, "size": size, "sha256": digest.hexdigest()}
+
+
+def as_one_file(files: Sequence[tuple[str, IO[bytes]]]) -> tuple[str, IO[bytes]]:
+    """Several files, such as one for each coder, are kept and read as an archive of them."""
+    if len(files) == 1:
+        return files[0]
+    packed, seen = SpooledTemporaryFile(CHUNK), set()  # noqa: SIM115
+    with ZipFile(packed, "w") as archive:
+        for name, file in files:
+            if name in seen:
+                raise Refusal(f"Two of the files are called {name}. Name each after its coder.")
+            seen.add(name)
+            # With a fixed date, the same files have the same checksum.
+            with archive.open(ZipInfo(name), "w") as member:
+                shutil.copyfileobj(file, member, CHUNK)
+    packed.seek(0)
+    return "judgments.zip", packed
 
 
 def total_size(upload: Upload) -> int:

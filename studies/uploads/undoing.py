@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 from pydantic import BaseModel, Field
@@ -12,12 +13,16 @@ from studies.errors import Conflict, Refusal
 from studies.importing import LANE, batches, lock_study, require_attempt
 from studies.items.actions import remove_items
 from studies.items.queries import answers_lost, units_naming
+from studies.items.signals import RoundRemoval
 from studies.items.texts import given_by, take_texts_back
+from studies.items.units import end_units
 from studies.jobs import Progress, cancel_jobs, start_job
 from studies.kinds import Shape
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
 from studies.uploads.copies import erase_texts
+from studies.uploads.shares import document_for, judgments_changed, share_of, uploads_into
 from studies.uploads.staging import discard_staging, staging_study
+from studies.work.added import answers_of_revision, take_out
 from studies.work.ledger import open_ledger
 
 AT_ONCE = 5000
@@ -35,6 +40,9 @@ class Undoing(BaseModel):
     texts: int = Field(0, description="The items that lose the text which it gave them, and stay as ids.")
     kept_items: int = Field(0, description="Items that came with its judgments, and stay for other rounds.")
     round: str | None = Field(None, description="The round that is deleted.")
+    kept_round: str | None = Field(
+        None, description="The round that stays, with its other uploads' judgments."
+    )
     problem: str = Field("", description="Why it cannot be undone.")
 
 
@@ -45,6 +53,10 @@ def foresee_undo(upload: Upload) -> Undoing:
         return Undoing(problem=str(refusal))
     round, (keys, kept) = _round_of(upload), _own_items(upload)
     judgments = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.ANSWERED)
+    if round and _is_shared(round):
+        answers = answers_of_revision(round, share_of(upload, round).revision).count()
+        texts = given_by(upload).count()
+        return Undoing(items=len(keys), answers=answers, texts=texts, kept_items=kept, kept_round=round.slug)
     return Undoing(
         items=len(keys),
         answers=judgments.count() if round else answers_lost(upload.study, keys),
@@ -74,17 +86,28 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
     if undoing.problem:
         raise Conflict(undoing.problem)
     keys, _ = _own_items(upload)
+    if undoing.kept_round:
+        with open_ledger():
+            lock_study(upload.study)
+            require_attempt(job)
+            _take_out_share(upload)
+            remove_items(upload.study, keys)
+            return _finish(job, upload, undoing)
     for number, some in enumerate(batches(iter(keys), AT_ONCE)):
         progress(number * AT_ONCE / len(keys))
         with open_ledger():
             lock_study(upload.study)
             require_attempt(job)
             remove_items(upload.study, some)
+    return _finish(job, upload, undoing)
+
+
+def _finish(job: Job, upload: Upload, undoing: Undoing) -> dict[str, Any]:
     with open_ledger() as ledger:
         lock_study(upload.study)
         require_attempt(job)
         take_texts_back(ledger, upload)
-        if round := _round_of(upload):
+        if undoing.round and (round := _round_of(upload)):
             _drop_round(job, round)
         result = undoing.model_dump(exclude={"problem"})
         erase_texts(upload)
@@ -127,7 +150,7 @@ def _require_droppable(round: Round) -> None:
             f"People have worked in “{round.slug}” since its import, and their record must stay. "
             "Remove its items on the Items page instead."
         )
-    for other in round.study.rounds.all():
+    for other in () if _is_shared(round) else round.study.rounds.all():
         if other.spec.then == round.slug:
             raise Conflict(f"The round “{other.slug}” leads on to “{round.slug}”. Change that first.")
     dropping_round.send(Round, round=round)
@@ -138,17 +161,55 @@ def _round_of(upload: Upload) -> Round | None:
     return upload.study.rounds.filter(slug=slug, imported=True).first() if slug else None
 
 
+def _is_shared(round: Round) -> bool:
+    return len(uploads_into(round)) > 1
+
+
 def _own_items(upload: Upload) -> tuple[list[str], int]:
-    """The ids of the items to remove, and how many stay because they came with judgments and other rounds have them."""
-    first = upload.first_item or 0
-    items = upload.study.items.filter(position__gte=first, position__lt=first + upload.new_items)
-    keys = list(items.values_list("key", flat=True))
-    if (round := _round_of(upload)) is None:
+    """The ids of the items to remove, and how many stay because they came with judgments and others have them.
+
+    What an undone upload had to leave in the round goes with the last one that needs it.
+    """
+    round, keys = _round_of(upload), list[str]()
+    for one in [upload, *(uploads_into(round, undone=True) if round else ())]:
+        first = one.first_item or 0
+        items = upload.study.items.filter(position__gte=first, position__lt=first + one.new_items)
+        keys += items.values_list("key", flat=True)
+    if round is None:
         return keys, 0
-    others = Unit.objects.filter(round__study=upload.study).exclude(round=round)
+    units = Unit.objects.filter(round__study=upload.study)
+    others = (
+        units.exclude(pk__in=_own_units(upload, round)) if _is_shared(round) else units.exclude(round=round)
+    )
     needed = {key for unit in units_naming(others, keys) for key in (*unit.items, *unit.thread)}
     own = [key for key in keys if key not in needed]
     return own, len(keys) - len(own)
+
+
+def _own_units(upload: Upload, round: Round) -> QuerySet[Unit]:
+    """Those that came with it or with an undone upload, and that no other upload has judged."""
+    brought = Q()
+    for one in (upload, *uploads_into(round, undone=True)):
+        share = share_of(one, round)
+        brought |= Q(position__gte=share.first_unit, position__lt=share.first_unit + share.unit_count)
+    others = Answer.objects.filter(assignment__unit=OuterRef("pk"))
+    return round.work_units.filter(
+        brought, ~Exists(others.exclude(revision=share_of(upload, round).revision))
+    )
+
+
+def _take_out_share(upload: Upload) -> None:
+    # Whoever changes a person's assignments holds their lock, and takes it before a round's.
+    list(upload.study.participants.select_for_update(no_key=True).values_list("pk"))
+    round = upload.study.rounds.select_for_update(no_key=True).get(slug=(upload.result or {})["round"])
+    needs = [share_of(one, round).settings for one in uploads_into(round) if one != upload]
+    round.document = document_for(round, needs).model_dump(mode="json")
+    units = list(_own_units(upload, round))
+    take_out(round, share_of(upload, round).revision)
+    # With no ids, they leave no trace among the removed items that a report lists.
+    end_units(RoundRemoval(round), units, ())
+    round.save()
+    judgments_changed.send(Round, round=round)
 
 
 def _drop_round(job: Job, round: Round) -> None:

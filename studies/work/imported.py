@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -36,22 +36,14 @@ class Collected:
 def write_collected(round: Round, collected: Collected, progress: Progress) -> None:
     """Fill a round that nobody else can see yet, in short transactions. The caller saves the round."""
     units, enrolments = _write_units(round, collected, progress), _write_people(round, collected)
-    stored, now = connections["default"].ops.adapt_datetimefield_value, timezone.now()
-    values = {id(value): value for _, _, value, _ in collected.answers}
-    texts = {key: json.dumps(value) for key, value in values.items()}
-    times = {time for *_, time in collected.answers}
-    moments = {time: stored(datetime.fromtimestamp(time, UTC) if time else now) for time in times}
-    done = 0
+    stored, done = answer_rows(collected), 0
     for batch in batches(iter(collected.answers)):
         seats = [(enrolments[name], units[unit]) for unit, name, _, _ in batch]
         with open_ledger() as ledger:
             ids = insert_rows(
                 ledger, Assignment, ["enrolment", "unit"], seats, state="answered", revision=0, imported=True
             )
-            rows = [
-                (pk, texts[id(value)], moments[time])
-                for pk, (_, _, value, time) in zip(ids, batch, strict=True)
-            ]
+            rows = [(pk, *next(stored)) for pk in ids]
             insert_rows(
                 ledger, Answer, ["assignment", "value", "created"], rows, revision=0, instructions_version=1
             )
@@ -59,6 +51,16 @@ def write_collected(round: Round, collected: Collected, progress: Progress) -> N
         progress(0.3 + 0.7 * done / len(collected.answers))
     if done >= MANY:
         refresh_statistics(Item, Unit, Quota, Participant, Enrolment, Assignment, Answer)
+
+
+def answer_rows(collected: Collected) -> Iterator[tuple[str, Any]]:
+    """Each answer's value and time as the database takes them."""
+    stored, now = connections["default"].ops.adapt_datetimefield_value, timezone.now()
+    values = {id(value): value for _, _, value, _ in collected.answers}
+    texts = {key: json.dumps(value) for key, value in values.items()}
+    times = {time for *_, time in collected.answers}
+    moments = {time: stored(datetime.fromtimestamp(time, UTC) if time else now) for time in times}
+    return ((texts[id(value)], moments[time]) for _, _, value, time in collected.answers)
 
 
 def move_people(round: Round, study: Study) -> None:

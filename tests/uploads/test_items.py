@@ -69,7 +69,7 @@ def test_a_text_in_place_of_a_header_is_pointed_out(desk, first, rows):
 
 def test_labels_in_place_of_annotators_names_are_pointed_out(desk):
     preview = desk.preview("Great trains,favor,against\nBad sleep,against,against\nFine,favor,favor\n")
-    assert any("'favor', 'against' are also labels" in warning for warning in preview["warnings"])
+    assert "may be no header" in preview["problem"] and preview["readings"][0]["layout"]["header"] == 0
 
 
 @pytest.mark.parametrize("name", ["Body", "full_text", "Comments", "Sentence 1"])
@@ -101,7 +101,7 @@ def test_a_corpus_is_told_from_judgments(desk, content, holds):
 
 def test_a_file_that_is_no_table_is_refused_and_not_kept(desk, settings):
     before = set(settings.DATA_DIR.glob("uploads/*"))
-    assert "PDF" in refusal(desk.send(b"%PDF-1.7 words"), 400)
+    assert "application/pdf" in refusal(desk.send(b"%PDF-1.7 words"), 400)
     assert "Unknown key" in refusal(desk.send("text\na\n", colums={}), 400)
     assert desk.listed("uploads") == [] and set(settings.DATA_DIR.glob("uploads/*")) == before
 

@@ -8,6 +8,7 @@ import pytest
 from agreement.files import Sources, analyze_file
 from agreement.options import ReportOptions
 from studies.jobs import cancel_job
+from studies.judgments import Layout
 from studies.models import Answer, Job, Participant, Round, Study
 from studies.uploads import judgments as importing
 from studies.uploads.staging import clear_staging
@@ -68,7 +69,10 @@ LABELS = long_table(["favor", "against", "none"])
 )
 def test_the_round_reports_what_analyze_reports_and_is_released(desk, tmp_path, content, kind, level):
     desk.take([{"id": "other", "text": "An item of another round"}])
-    result = desk.take(content, "pilot")
+    upload = ok(desk.send(content, "pilot", layout={"missing": []}), 201)
+    result = desk.api.result(desk.start(upload))
+    layout = Layout.model_validate(ok(desk.api.get(f"{desk.path}uploads/{upload['id']}/layout.json")))
+    assert (layout.level or "nominal") == level
     round = Round.objects.get(slug="pilot")
     assert (result["kind"], round.state) == (kind, "closed")
     assert_places_add_up()
@@ -77,7 +81,7 @@ def test_the_round_reports_what_analyze_reports_and_is_released(desk, tmp_path, 
 
     (tmp_path / "pilot").write_bytes(content)
     report = desk.report()
-    expected, _ = analyze_file(Sources(tmp_path / "pilot", level=level), ReportOptions(seed=report["seed"]))
+    expected, _ = analyze_file(Sources(tmp_path / "pilot", layout), ReportOptions(seed=report["seed"]))
     expected = json.loads(json.dumps(expected))
     assert report["counts"] == expected["counts"]
     for name, figure in expected["measures"].items():

@@ -22,6 +22,7 @@ const LABELS = {
   seed: "Random seed", warning: "Content warning", consent: "Ask for consent", "Consent.text": "Consent form",
   debriefing: "Closing words", screening: "Who may take part", allow: "Answers that pass", type: "Type of answer",
   text: "Question", allow_decline: "Offer “Prefer not to say”", ordered: "The options are ordered", min: "Lowest", max: "Highest",
+  equidistant: "They are equally far apart",
   min_label: "Meaning of the lowest", max_label: "Meaning of the highest", min_length: "Fewest characters",
   max_length: "Most characters", count: "Statements per person", prompts: "Topics to write about", allow_pass: "Offer “Pass”",
   best_label: "Word for “best”", worst_label: "Word for “worst”", tuple_size: "Texts per screen",
