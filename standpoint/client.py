@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any, Literal, NotRequired, Self, TypedDict, cast
 
 import httpx
@@ -38,6 +40,7 @@ class Upload(TypedDict):
     name: str
     state: Literal["reading", "ready", "refused", "importing", "imported", "undoing", "undone"]
     problem: str
+    choices: Json
     preview: Json
     job: Job | None
 
@@ -48,6 +51,18 @@ class StandpointError(Exception):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+class Question(StandpointError):
+    """A file can be read in several ways. Each of the `readings` has `words`, `counts` and a `layout` to pass back."""
+
+    def __init__(self, message: str, readings: list[Json]) -> None:
+        lines = [message, "Upload it again with layout=error.readings[N]['layout']:"]
+        for number, reading in enumerate(readings):
+            sizes = ", ".join(f"{count:,} {what}" for what, count in reading["counts"].items() if count)
+            lines.append(f"  {number}: {reading['words']}{f' ({sizes})' if sizes else ''}")
+        super().__init__("\n".join(lines), 400)
+        self.readings = readings
 
 
 class Client:
@@ -90,32 +105,51 @@ class Client:
     def preview_upload(
         self,
         study: str,
-        file: Source,
+        file: Source | Sequence[Source],
         *,
         items: Source | None = None,
         participants: Source | None = None,
         **choices: Any,
     ) -> Upload:
-        """Send a file and see how it would be read. `import_upload` then imports it."""
-        parts = {"file": file, "items": items, "participants": participants}
+        """Send a file and see how it would be read. `import_upload` then imports it.
+
+        Several paths, or a folder, are read together. The choice `layout` may be the path of a saved one.
+        """
+        parts = [("file", one) for one in (file if isinstance(file, list | tuple) else [file])]
+        parts += [pair for pair in (("items", items), ("participants", participants)) if pair[1] is not None]
         with ExitStack() as stack:
-            files = {part: _opened(source, stack) for part, source in parts.items() if source is not None}
-            data = {"choices": json.dumps(choices)}
+            files = [(part, _opened(source, stack)) for part, source in parts]
+            data = {"choices": json.dumps(_with_layout(choices))}
             upload = self.request("POST", f"studies/{study}/uploads/", files=files, data=data).json()
-        if upload["state"] != "reading":
-            return upload
-        self.wait(upload["job"])
-        return self.request("GET", f"studies/{study}/uploads/{upload['id']}/").json()
+        return self._previewed(study, upload)
+
+    def revise_upload(self, study: str, upload: Upload, **choices: Any) -> Upload:
+        """Change some choices, keep the others, and see the new preview."""
+        path = f"studies/{study}/uploads/{upload['id']}/"
+        changed = upload["choices"] | _with_layout(choices)
+        return self._previewed(study, self.request("PUT", path, json=changed).json())
+
+    def choose_reading(self, study: str, upload: Upload, number: int) -> Upload:
+        """Answer a question with one of the preview's `readings`, counted from 0."""
+        layout = upload["preview"]["readings"][number]["layout"]
+        return self.revise_upload(study, upload, content="judgments", layout=layout)
+
+    def layout(self, study: str, upload: Upload) -> Json:
+        """How the file was read, for further uploads and `standpoint analyze --layout`."""
+        return self.request("GET", f"studies/{study}/uploads/{upload['id']}/layout.json").json()
 
     def import_upload(self, study: str, upload: Upload) -> Json:
         return self._run(f"studies/{study}/uploads/{upload['id']}/import/")
 
     def upload_items(self, study: str, file: Source, **choices: Any) -> Json:
-        """Import texts to be judged. The choices may be `columns`, `prepare` and `repeated_texts`."""
+        """Import texts to be judged. The choices may be `columns`, `layout`, `prepare` and others."""
         return self._import(study, self.preview_upload(study, file, content="items", **choices))
 
-    def upload_judgments(self, study: str, file: Source, **choices: Any) -> Json:
-        """Import judgments as a closed round, the result's `round`. Takes what `preview_upload` takes."""
+    def upload_judgments(self, study: str, file: Source | Sequence[Source], **choices: Any) -> Json:
+        """Import judgments as a closed round, the result's `round`. Takes what `preview_upload` takes.
+
+        Raises `Question` if the file can be read in several ways.
+        """
         return self._import(study, self.preview_upload(study, file, content="judgments", **choices))
 
     def remove_items(self, study: str, ids: Iterable[str]) -> int:
@@ -213,9 +247,17 @@ class Client:
     def _run(self, path: str, **options: Any) -> Json:
         return self.wait(self.request("POST", path, **options).json())
 
+    def _previewed(self, study: str, upload: Upload) -> Upload:
+        if upload["state"] != "reading" or upload["job"] is None:
+            return upload
+        self.wait(upload["job"])
+        return self.request("GET", f"studies/{study}/uploads/{upload['id']}/").json()
+
     def _import(self, study: str, upload: Upload) -> Json:
         if upload["state"] == "refused":
             self.request("DELETE", f"studies/{study}/uploads/{upload['id']}/")
+            if readings := upload["preview"].get("readings"):
+                raise Question(upload["problem"], readings)
             raise StandpointError(upload["problem"], 400)
         return self.import_upload(study, upload)
 
@@ -227,7 +269,16 @@ class Client:
             number, more = number + 1, bool(page["next"])
 
 
+def _with_layout(choices: Json) -> Json:
+    if isinstance(path := choices.get("layout"), str | os.PathLike):
+        return choices | {"layout": json.loads(Path(path).read_bytes())}
+    return choices
+
+
 def _opened(source: Source, stack: ExitStack) -> tuple[str, IO[bytes]]:
+    if not isinstance(source, pd.DataFrame) and Path(source).is_dir():
+        folder = stack.enter_context(TemporaryDirectory())
+        source = shutil.make_archive(f"{folder}/{Path(source).resolve().name}", "zip", source)
     if not isinstance(source, pd.DataFrame):
         return Path(source).name, stack.enter_context(Path(source).open("rb"))
     # A named index, as `set_index("id")` leaves it, is a column.

@@ -63,7 +63,8 @@ def holds_items(upload: Upload, choices: Choices, table: Table, refusal: Refusal
         return False
     if isinstance(refusal, UnknownColumns) and sound and (plainly or _has_prose(table, choices)):
         return True
-    return all(map(could_be_a_corpus, _read_as(upload, choices, refusal)))
+    likeliest = next(_read_as(upload, choices, refusal), None)
+    return likeliest is None or could_be_a_corpus(likeliest)
 
 
 def _read_as(upload: Upload, choices: Choices, unclear: Unclear) -> Iterator[Judgments]:

@@ -1,7 +1,7 @@
 """An upload of texts to be judged."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
@@ -12,6 +12,7 @@ from studies.jobs import Progress
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import GROUP_COLUMN, Effect, prepare_items
 from studies.tables import Table
+from studies.tables.framing import ShortRow
 from studies.uploads.choices import Choices
 from studies.uploads.columns import guessed_file
 from studies.uploads.repeats import find_repeats
@@ -42,7 +43,16 @@ class Readied:
 
 
 def item_table(upload: Upload, choices: Choices) -> Table:
-    return read_item_table(*upload.file(), choices.columns, choices.framing())
+    framing = choices.framing()
+    try:
+        return read_item_table(*upload.file(), choices.columns, framing)
+    except ShortRow:
+        if framing.header != 0 or framing.separator:
+            raise
+    # With no header to show that there is one column, the commas of the texts were taken for separators.
+    table = read_item_table(*upload.file(), choices.columns, replace(framing, separator="\t"))
+    table.warnings.append("The lines have no columns in common, so each was read as one text.")
+    return table
 
 
 def describe_items(file: ItemFile) -> list[str]:

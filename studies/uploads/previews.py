@@ -80,8 +80,6 @@ def make_preview(upload: Upload, choices: Choices) -> Preview:
     except TooLarge:
         raise
     except Refusal as refusal:
-        if content == "items":
-            return _unread(upload, choices, content, refusal)
         return _without_judgments(upload, choices, content, refusal)
     if content is None and could_be_a_corpus(judgments):
         with suppress(Refusal):
@@ -118,13 +116,17 @@ def _of_judgments(upload: Upload, choices: Choices, judgments: Judgments) -> Pre
 def _without_judgments(
     upload: Upload, choices: Choices, content: Content | None, refusal: Refusal
 ) -> Preview:
-    if content is None:
-        with suppress(Refusal):
-            table = item_table(upload, choices)
-            preview = _of_items(upload, choices, table)
-            sound = not preview.problem or "empty" in preview.counts
-            if holds_items(upload, choices, table, refusal, sound=sound):
-                return preview
+    if content is not None:
+        return _unread(upload, choices, content, refusal)
+    try:
+        table = item_table(upload, choices)
+    except Refusal as unreadable:
+        # Both readers stumble over a broken table alike, and that says nothing of what it holds.
+        silent = str(unreadable) == str(refusal) and not getattr(refusal, "readings", None)
+        return _unread(upload, choices, "items" if silent else "judgments", refusal)
+    preview = _of_items(upload, choices, table)
+    if holds_items(upload, choices, table, refusal, sound=not preview.problem or "empty" in preview.counts):
+        return preview
     return _unread(upload, choices, "judgments", refusal)
 
 
@@ -133,7 +135,7 @@ def _unread(upload: Upload, choices: Choices, content: Content, refusal: Refusal
     roles = list(ROLES if content == "judgments" else USUAL_COLUMNS)
     preview = Preview(content=content, problem=str(refusal), roles=roles)
     preview.sample = refusal.sample if isinstance(refusal, Unclear) and refusal.columns else None
-    for layout in (choices.layout, Layout(), Layout(header=0)):
+    for layout in (choices.layout, Layout(), Layout(header=0), Layout(header=0, separator="\t")):
         with suppress(Refusal):
             preview.sample = preview.sample or read_sample(*upload.file(), layout)
     if upload.preview is None and preview.sample is None and not isinstance(refusal, Unclear):

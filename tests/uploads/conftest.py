@@ -1,9 +1,21 @@
+import io
 import json
 
 import pytest
+from openpyxl import Workbook
 
 from standpoint.client import Client
 from tests.support.clients import as_csv, ok
+
+
+def workbook(**sheets):
+    book = Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 class Desk:
