@@ -62,10 +62,16 @@ def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Sp
     return result
 
 
+def _ids(table: Table, roles: Roles, role: str) -> list[str]:
+    """Looking at each different id is quicker than trimming every cell."""
+    cells, different = cells_of(table, roles, role), table.distinct(roles[role][0])
+    return cells if all(map(str.__eq__, different, map(str.strip, different))) else values.trimmed(cells)
+
+
 def _item_ids(table: Table, roles: Roles, result: Judgments) -> list[str]:
     if not roles.get("item") and not roles.get("text"):
         raise UnknownColumns(table, "the column of items was not recognised")
-    items = values.trimmed(cells_of(table, roles, "item") or cells_of(table, roles, "text"))
+    items = _ids(table, roles, "item" if roles.get("item") else "text")
     values.require_filled(table, items, "item")
     if not roles.get("item"):
         numbers = {text: str(number) for number, text in enumerate(dict.fromkeys(items), 1)}
@@ -82,7 +88,7 @@ def _item_ids(table: Table, roles: Roles, result: Judgments) -> list[str]:
 def _annotators(table: Table, roles: Roles, result: Judgments) -> list[str]:
     if not roles.get("annotator"):
         return [result.layout.annotator or SOLE_ANNOTATOR] * len(table)
-    annotators = values.trimmed(cells_of(table, roles, "annotator"))
+    annotators = _ids(table, roles, "annotator")
     values.require_filled(table, annotators, "annotator")
     values.note_similar_names(annotators, result)
     return annotators

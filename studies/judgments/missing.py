@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from studies.judgments import values
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
-from studies.judgments.scales import scale_order
+from studies.judgments.scales import NUMBERED, scale_order
 from studies.tables.table import listing
 
 CODE = re.compile(r"-\d|[89]|-?([6-9])\1+|-?9+[0-8]")
@@ -68,6 +68,9 @@ def _sort_out(keys: Mapping[str, str], layout: Layout) -> tuple[list[str], list[
         if "none" in rest:
             (sure if scale else unsure).append("none")
         return sure, unsure + outliers(numbers)
+    words = [key for key in rest if key not in numbers and not NUMBERED.match(key)]
+    if 0 < len(words) <= 2 and len(numbers) > (1 if ranked else 3):
+        return odd, words + outliers(numbers)
     unasked = [key for key in rest if key in OFF_THE_SCALE]
     codes = [key for key in numbers if CODE.fullmatch(key)]
     if scale_order(rest.keys() - {*unasked, *codes}) and (ranked or len(rest) > 3):

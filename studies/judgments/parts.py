@@ -18,11 +18,12 @@ from studies.judgments.proposing import propose
 from studies.judgments.questions import Unclear, UnknownColumns, reading
 from studies.judgments.reshaping import Reshaped
 from studies.judgments.result import Judgments
-from studies.judgments.values import trimmed
+from studies.judgments.values import label_key, trimmed
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing
 
 PERSON = "(annotator)"
+MOST_EXAMINED = 30
 ROLES_OF_A_PART = ("item", "text", "label", "target", "topic", "time", "question")
 
 
@@ -44,6 +45,7 @@ def read_parts(name: str, tables: dict[str, Table], chosen: Layout) -> Judgments
     else:
         raise _which(name, tables, places, word)
     if others := [title for title in tables if title not in usable]:
+        _check_left_out(name, {title: tables[title] for title in others}, usable, result)
         result.warnings.append(f"{name}: no judgments were recognised in {listing(others)}.")
     result.layout = result.layout.but(sheets=usable)
     return result
@@ -77,8 +79,12 @@ def _with_label(table: Table, chosen: Layout) -> Layout:
     first = table.column(table.columns[0])
     if "item" not in roles and free[:1] == table.columns[:1] and len(set(first)) > 0.8 * len(first):
         layout, free = layout.but(columns={"item": free[:1]}), free[1:]
-    if not roles.get("label") and len(free) == 1 and not Profiles(table, chosen)[free[0]].is_prose:
-        return layout.but(columns={"label": free})
+    columns = Profiles(table, chosen).of(free[:MOST_EXAMINED])
+    answers = [
+        one for one in columns if not one.is_prose and (len(free) == 1 or 2 * one.size > len(one.keys))
+    ]
+    if not roles.get("label") and len(answers) == 1:
+        return layout.but(columns={"label": [answers[0].name]})
     return layout
 
 
@@ -122,6 +128,19 @@ def _which(name: str, tables: dict[str, Table], places: dict[str, People | None]
             )
     answers += [reading(f"Only '{title}' is read", sheets=[title]) for title in usable]
     return Unclear(f"{name} has several {word} that may hold judgments: {listing(usable)}.", answers)
+
+
+def _check_left_out(name: str, others: dict[str, Table], used: list[str], result: Judgments) -> None:
+    """A table in which the same labels come again and again is likely somebody's work."""
+    labels = set(map(label_key, set(result.labels)))
+    for title, table in others.items():
+        for column in Profiles(table, Layout()).of(table.columns[:MOST_EXAMINED]):
+            if column.is_categorical and 2 * sum(column.counts[key] for key in labels) > column.size:
+                raise Unclear(
+                    f"{name}: '{title}' has labels in '{column.name}', but its columns were not recognised. "
+                    "Name them as in the others, or leave it out.",
+                    [reading(f"Only {listing(used, 5)} are read", sheets=used)],
+                )
 
 
 def _names(titles: list[str], word: People) -> list[str]:

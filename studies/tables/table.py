@@ -48,6 +48,7 @@ class Table:
         self.numbers = numbers
         """Each row's number in the file."""
         self._cells = cells
+        self._distinct: dict[str, set[str]] = {}
         self._unit = unit
         self._by_key = {column_key(column): column for column in reversed(self.columns)}
 
@@ -76,6 +77,12 @@ class Table:
         """The cells of a column. The list is the table's own: copy it before changing it."""
         return self._cells[self.require(name)]
 
+    def distinct(self, name: str) -> set[str]:
+        """The different cells of a column."""
+        if name not in self._distinct:
+            self._distinct[name] = set(self.column(name))
+        return self._distinct[name]
+
     def rows(self) -> Iterator[dict[str, str]]:
         for cells in zip(*self._cells.values(), strict=True):
             yield dict(zip(self.columns, cells, strict=True))
@@ -91,6 +98,7 @@ class Table:
         left_out = set(numbers)
         kept = [number not in left_out for number in self.numbers]
         table = copy(self)
+        table._distinct = {}
         table.numbers = list(compress(self.numbers, kept))
         table._cells = {name: list(compress(cells, kept)) for name, cells in self._cells.items()}
         return table
@@ -98,5 +106,5 @@ class Table:
     def replacing(self, cells: dict[str, list[str]]) -> Self:
         """The table with other cells in some of its columns."""
         table = copy(self)
-        table._cells = self._cells | cells
+        table._cells, table._distinct = self._cells | cells, {}
         return table

@@ -55,6 +55,22 @@ def truth(rows):
 OWN = {who: own(place) for place, who in enumerate(PEOPLE)}
 VERDICTS = [["id", "label"], *([f"p{n}", majority(row)] for n, row in enumerate(SAID))]
 ASKED = {
+    "unrelated to the others": (
+        wide("id,Ann,Bo,Cy,Schwierigkeit", RATED, lambda n, row: [1 + n * 7 % 5]),
+        RATED,
+    ),
+    "named like a model": (
+        wide("id,Ann,Bo,Cy,gpt-4o", SAID, lambda n, row: [row[0] if n % 5 else WORDS[n % 3]]),
+        SAID,
+    ),
+    "'x' among its labels": (wide("id,Ann,Bo,Cy", [*RATED, ["x", 2, 2]]), [*RATED, [2, 2]]),
+    "several series": (
+        wide(
+            "id,who1,who2,who3,said1,said2,said3",
+            [[*(f"w{(n + k) % 7}" for k in range(3)), *row] for n, row in enumerate(SAID)],
+        ),
+        SAID,
+    ),
     "the majority's answer": (wide("id,Ann,Bo,Cy,Ergebnis", SAID, lambda n, row: [majority(row)]), SAID),
     "a copy of 'Ann'": (wide("id,Ann,Bo,Cy,Ann.1", SAID, lambda n, row: row[:1]), SAID),
     "the sum of": (wide("id,Ann,Bo,Cy,Punkte", RATED, lambda n, row: [sum(row)]), RATED),
@@ -236,6 +252,12 @@ def test_counts_name_nobody(read):
     assert (result.anonymous, result.labels) == (True, ["yes", "yes", "no", "no", "no", "no"])
     with pytest.raises(Refusal, match=r"row 2, column 'no': '0.5' is not a number of people"):
         read("id,yes,no\na,2,0.5\n", columns={"counts": "yes,no"})
+
+
+def test_a_sheet_that_was_not_understood_is_not_left_out_silently(read):
+    sheet = [["id", "first", "other"], *([*row, "ab"[n % 2]] for n, row in enumerate(OWN["Cy"][1:]))]
+    with pytest.raises(Unclear, match="'Cy' has labels in 'first'"):
+        read(workbook(**OWN | {"Cy": sheet}))
 
 
 def test_a_broken_file_of_one_coder_is_not_left_out(read):

@@ -202,7 +202,7 @@ ids = st.sampled_from(["007", "7", "1234567890123456789", "NA", "a,b", 'q"', "ðŸ
 @given(st.dictionaries(st.tuples(ids, st.sampled_from(["r1", "r2", "r3"])), ids, min_size=1))
 def test_long_and_wide_keep_every_judgment(read, labels):
     expected = sorted((*key, label) for key, label in labels.items())
-    exact = Layout(missing=[], label_separator="", skip_annotators=[])
+    exact = Layout(missing=[], label_separator="", skip_annotators=[], keep_rows=list(range(1, 30)))
     content = "".join(csv_lines(["item", "annotator", "label"], expected))
     assert triples(read(content, layout=exact)) == expected
     people = ["r1", "r2", "r3"]

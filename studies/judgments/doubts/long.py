@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from studies.judgments import values
-from studies.judgments.coders import DERIVED, is_id, is_named_otherwise, pieces
+from studies.judgments.coders import DERIVED, is_id, is_named_otherwise, models_among, pieces
 from studies.judgments.columns import SYNONYMS, cells_of, without_role
 from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
 from studies.judgments.doubts.strangers import strange_columns
@@ -91,12 +91,13 @@ def check_item(profiles: Profiles, layout: Layout) -> None:
 
 def check_people(result: Judgments) -> None:
     """Among the annotators of rows, sheets or files there may be a gold standard, or labels of another sort."""
-    people = list(dict.fromkeys(result.annotators))
+    people = sorted(set(result.annotators))
     odd = {name: "is named like a result" for name in people if A_VERDICT.fullmatch(" ".join(pieces(name)))}
+    odd |= models_among(people)
     if len(people) < 2 or result.shape not in ("labels", "agreement"):
         return
     if not odd and len(people) <= MOST_COMPARED:
-        columns = _side_by_side(result, people)
+        columns = _side_by_side(result, list(dict.fromkeys(result.annotators)))
         odd = {
             name: cause
             for name, cause in strange_columns(columns).items()

@@ -12,8 +12,9 @@ from studies.tables import Table, column_key
 from studies.tables.table import listing, shorten
 
 SUMMARY = re.compile(
-    r"^[ \t]*((grand|sub|zwischen) ?)?(totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert|durchschnitt|sd|"
-    r"std|count|n|%|ø|agreement|kappa|alpha)[ \t:]*(\b(of|for)\b.*)?$",
+    r"^[ \t]{0,9}((grand|sub|zwischen) ?)?"
+    r"(totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert|durchschnitt|sd|"
+    r"std|count|n|%|ø|agreement|kappa|alpha)[ \t:]{0,9}(\b(of|for)\b.{0,20})?$",
     re.IGNORECASE | re.MULTILINE,
 )
 ANSWER_ROLES = ("annotators", "counts", "items", "label")
@@ -30,8 +31,9 @@ def repeated_headers(table: Table, layout: Layout) -> tuple[list[int], list[int]
     names = {name.strip().casefold() for name in table.columns if not values.NUMBER.fullmatch(name)}
     probes = [roles[role][0] for role in (*ANSWER_ROLES, "annotator") if roles.get(role)][:2]
     rows: set[int] = set()
-    for cells in map(table.column, probes):
-        if found := {cell for cell in set(cells) if cell.strip().casefold() in names}:
+    for name in probes:
+        cells = table.column(name)
+        if found := {cell for cell in table.distinct(name) if cell.strip().casefold() in names}:
             rows.update([row for row, cell in enumerate(cells) if cell in found][:MOST_LISTED])
     same, similar = [], []
     for row in sorted(rows):
@@ -75,8 +77,9 @@ def settle_blanks(table: Table, layout: Layout) -> tuple[Table, list[str]]:
     keys = {"item": roles.get("item" if has_ids else "text", []), "annotator": roles.get("annotator", [])}
     lacking: dict[str, list[int]] = {}
     for role, names in keys.items():
-        for cells in map(table.column, names):
-            if not all(map(str.strip, cells)) and (layout.shape != "bws" or any(cells)):
+        for name in names:
+            cells = table.column(name)
+            if not all(map(str.strip, table.distinct(name))) and (layout.shape != "bws" or any(cells)):
                 lacking.setdefault(role, []).extend(row for row, cell in enumerate(cells) if not cell.strip())
     if not lacking:
         return table, []
@@ -115,7 +118,7 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
     names = next((roles[role] for role in ANSWER_ROLES if roles.get(role)), [])[:MOST_COLUMNS]
     columns = [table.column(name) for name in names]
     ids = next((roles[role] for role in ("item", "annotator", "text") if roles.get(role)), table.columns)
-    named = _named_like_summaries(table.column(ids[0])) - headers
+    named = _named_like_summaries(table, ids[0]) - headers
     ends = {*range(min(TOP, size // 4)), *range(size - min(BOTTOM, size // 3 or 1), size)} - headers
     suspects = named | ends
     body = [
@@ -149,9 +152,11 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
     return causes
 
 
-def _named_like_summaries(ids: list[str]) -> set[int]:
-    found = {match[0] for match in SUMMARY.finditer("\n".join(cell for cell in set(ids) if len(cell) < 30))}
-    return set([row for row, cell in enumerate(ids) if cell in found][:MOST_LISTED]) if found else set()
+def _named_like_summaries(table: Table, name: str) -> set[int]:
+    ids = table.distinct(name)
+    if not (found := ids.intersection(match[0] for match in SUMMARY.finditer("\n".join(ids)))):
+        return set()
+    return set([row for row, cell in enumerate(table.column(name)) if cell in found][:MOST_LISTED])
 
 
 class _Scale:

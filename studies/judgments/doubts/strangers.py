@@ -8,6 +8,7 @@ from studies.judgments.profiles import Profile, agreement_across
 from studies.tables.table import listing
 
 FEWEST_CELLS = 8
+MOST_COMPARED = 12
 
 
 def strange_columns(columns: list[Profile], *, people: bool = True) -> dict[str, str]:
@@ -31,6 +32,25 @@ def strange_columns(columns: list[Profile], *, people: bool = True) -> dict[str,
         if cause:
             found[column.name] = cause
     return found
+
+
+def unrelated_columns(columns: list[Profile]) -> dict[str, str]:
+    """A careless annotator's answers are unrelated to the rest too, so the name must stand out as well."""
+    found = {}
+    for column in (columns[0], columns[-1]) if 3 <= len(columns) <= MOST_COMPARED else ():
+        rest = [one for one in columns if one is not column]
+        if column.size >= FEWEST_CELLS and _stands_out(column.name, [one.name for one in rest]):
+            with_them = fmean(agreement_across([column, other]) for other in rest)
+            if with_them < 0.5 * agreement_across(rest) > 0.1:
+                found[column.name] = "has answers that are unrelated to the others'"
+    return found
+
+
+def _stands_out(name: str, others: list[str]) -> bool:
+    def style(text: str) -> tuple[bool, ...]:
+        return text.islower(), text.isupper(), text.isalpha()
+
+    return style(name) not in map(style, others) or len(name) > max(map(len, others)) + 2
 
 
 def _is_part(key: str, used_by: Counter[str]) -> bool:

@@ -5,21 +5,32 @@ from collections import Counter, defaultdict
 from statistics import fmean, pvariance
 
 from studies.judgments import values
-from studies.judgments.coders import A_PERSON, crossed, is_id, is_numbering, numbered_series, sharing_labels
+from studies.judgments.coders import (
+    A_PERSON,
+    crossed,
+    is_id,
+    is_numbering,
+    models_among,
+    numbered_series,
+    sharing_labels,
+)
 from studies.judgments.columns import assign_roles, cells_of, without_role
 from studies.judgments.doubts.computed import computed_columns
-from studies.judgments.doubts.strangers import strange_columns
+from studies.judgments.doubts.strangers import strange_columns, unrelated_columns
+from studies.judgments.exports.offsets import STANCES
 from studies.judgments.guessing import as_annotators, long_readings
 from studies.judgments.layout import Layout
 from studies.judgments.profiles import Profile, Profiles, agreement, agreement_across
 from studies.judgments.proposing import candidates
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.repeats import longer_ids, telling_apart
+from studies.judgments.values import VOTES
 from studies.tables import Table, column_key
 from studies.tables.table import listing, shorten
 
 AN_ITEM = re.compile(r"^(q|v|i|item|question|frage|statement|stimulus|text|tweet|doc|var|s|p)\d+|\?$")
 ROWS_ARE_PEOPLE = {"name", "person", "subject", "student", "email", "pid", "vp"}
+LABEL_WORDS = {*VOTES, *STANCES, "positive", "negative", "other", "ja", "nein"} - {"0", "1", "-1"}
 SOME_AGREEMENT = 0.2
 MOST_EXAMINED = 50
 
@@ -31,6 +42,7 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     odd = strange_columns(columns)
     if numbered_series(names) != [names] or not table.framing.header:
         odd |= computed_columns(columns)
+        odd = odd or unrelated_columns(columns) | models_among(names)
     else:
         odd = {name: cause for name, cause in odd.items() if cause.startswith(("alone", "runs"))}
     if chosen.people is None:
@@ -134,18 +146,15 @@ def _check_counts(table: Table, columns: list[Profile]) -> None:
         totals = list(map(sum, kept))
         apart = sum(pvariance(column) for column in zip(*kept, strict=True))
         even = max(totals) - min(totals) < 0.021 or (len(kept) > 9 and pvariance(totals) < 0.35 * apart)
-        if even and apart and any(0 in row for row in kept):
+        named = all(column_key(name) in LABEL_WORDS for name in names[part])
+        if named or (even and apart and any(0 in row for row in kept)):
             whole = all(float(number).is_integer() for row in kept for number in row)
             counts = reading(
                 f"{listing(names[part], 8)} count the people who chose them", columns={"counts": names[part]}
             )
             raise Unclear(
-                f"{table.name}: {listing(names[part], 8)} add up alike in every row, as "
-                + (
-                    "counts per label do."
-                    if whole
-                    else "shares do. Agreement takes counts or single judgments."
-                ),
+                f"{table.name}: {listing(names[part], 8)} look like "
+                + ("counts per label." if whole else "shares. Agreement takes counts or single judgments."),
                 [counts] * whole + [as_annotators(names)],
             )
 
@@ -190,15 +199,21 @@ def _check_questions(profiles: Profiles, layout: Layout, names: list[str]) -> No
     sides = crossed(alike) if len(alike) <= MOST_EXAMINED else []
     # People agree with each other more than one person's answers to different questions do.
     sides.sort(key=lambda side: -fmean(agreement_across(profiles.of(group)) for group in side))
+    # Beside columns that hardly agree, any others of a kind may be the answers.
+    least = SOME_AGREEMENT if agreement_across(profiles.of(names)) > SOME_AGREEMENT else -1
     further = [
         group
         for group in sharing_labels(profiles, others)
-        if len(group) > 1
-        and _are_answers(profiles, group)
-        and agreement_across(profiles.of(group)) > SOME_AGREEMENT
+        if len(group) > 1 and _are_answers(profiles, group) and agreement_across(profiles.of(group)) > least
     ]
     if sides or further:
-        groups = [*sides[0][:5], *further, *sides[1][:2], alike] if sides else [names, *further]
+        groups = (
+            [*sides[0][:5], *further, *sides[1][:2], alike]
+            if sides
+            else sorted(
+                [names, *further], key=lambda group: agreement_across(profiles.of(group)) < SOME_AGREEMENT
+            )
+        )
         raise Unclear(
             f"{profiles.table.name}: several series of columns could be the annotators. Choose one question at a time.",
             map(as_annotators, groups),
