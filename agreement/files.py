@@ -10,6 +10,9 @@ from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.judgments import Judgments, Layout, Unclear, describe, read_judgments
 from studies.judgments.columns import ITEM_ROLES, SYNONYMS
+from studies.judgments.exports.entries import is_free_text
+from studies.judgments.reshaping import SET_MARK
+from studies.judgments.spans import completed
 from studies.judgments.values import unify_labels
 from studies.kinds import Shape, Variable
 from studies.tables import Table, column_key, read_table
@@ -36,9 +39,8 @@ def analyze_file(
         raise Refusal("Name the column of the participants' file to group by, with --by COLUMN.")
     judgments = _read(sources.judgments, sources.layout)
     warnings, answers = judgments.warnings, _answers(judgments)
-    if judgments.shape in ("agreement", "bws") and (
-        sources.layout.labels or sources.layout.level not in (None, "nominal")
-    ):
+    ordered = sources.layout.labels and not judgments.format.endswith("MaxDiff")
+    if judgments.shape in ("agreement", "bws") and (ordered or sources.layout.level not in (None, "nominal")):
         warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
     known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
     items = judgments.ordered_ids()
@@ -108,11 +110,15 @@ def _answers(judgments: Judgments) -> Answers:
         )
     variables = [Variable(first, Shape.LABELS, level, tuple(labels))]
     if shape == Shape.SPANS:
-        answers.spans = [[span._asdict() for span in spans] for spans in judgments.spans]
+        answers.spans = [[span._asdict() for span in completed(spans)] for spans in judgments.spans]
+        answers.flags = [
+            cell.split(SET_MARK) if cell else [] for cell in judgments.questions.get("flags", ())
+        ]
         variables.append(Variable("spans", shape))
     else:
-        answers.values |= judgments.questions
-        for name, cells in judgments.questions.items():
+        closed = {name: cells for name, cells in judgments.questions.items() if not is_free_text(cells)}
+        answers.values |= closed
+        for name, cells in closed.items():
             variables.append(Variable(name, shape, "nominal" if _first_word(cells) else level))
     answers.variables = variables
     return answers

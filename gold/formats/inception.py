@@ -7,9 +7,8 @@ from typing import Any
 from gold.formats.streams import Chunks, zip_chunks
 from gold.releases.reading import ReleasedRound
 from gold.releases.tables import StoredTable
-from studies.judgments.exports.inception import METADATA
+from studies.judgments.exports.inception import DOCUMENT_LAYER, METADATA
 
-DOCUMENT_LAYER = "webanno.custom.DocumentStance"
 SPAN_LAYER = "webanno.custom.StanceSpan"
 
 

@@ -49,6 +49,7 @@ def add_layout_arguments(parser: ArgumentParser) -> None:
     add("--annotator", metavar="NAME", help="who gave the judgments of a file that names nobody")
     add("--blanks", choices=get_args(Blanks), help="for a row that lacks its item or annotator")
     add("--repeats", choices=get_args(Repeats), help="for several judgments of an item by one person")
+    add("--keep-all", action="store_const", const=True, help="also what is rejected, unfinished or a draft")
     add("--plain", action="store_const", const=True, help="read an export as a plain table")
 
 
@@ -104,7 +105,7 @@ def _arguments(changes: Mapping[str, Any]) -> Iterator[str]:
             for role, names in value.items():
                 for part in names if any("," in name for name in names) else [",".join(names)]:
                     yield from ("--column", f"{role}={part}")
-        elif key == "plain":
+        elif value is True:
             yield flag
         else:
             text = _joined(value, numbers=key == "missing") if key in LISTS else str(value)

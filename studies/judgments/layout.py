@@ -46,6 +46,9 @@ class Layout(Section):
         None, max_length=MOST_LISTED, description="Rows that hold judgments, though they look like a summary."
     )
     plain: bool = Field(False, description="Read a known tool's export as a plain table.")
+    keep_all: bool = Field(
+        False, description="Also read what an export marks as rejected, unfinished or a draft."
+    )
     shape: Shape | None = Field(None, description="What the judgments are.")
     people: People | None = Field(
         None, description="Whether an annotator is named in each row, or has a column, a sheet or a file."

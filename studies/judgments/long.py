@@ -16,6 +16,8 @@ from studies.tables import Table, column_key, limits
 from studies.tables.table import listing, shorten
 
 SOLE_ANNOTATOR = "gold"
+SPLIT = "split"
+"""An official split belongs to the items, also in a file that has only one of them."""
 MOST_ANSWERS_TO_A_QUESTION = 20
 NOT_QUESTIONS = {"id", "comment", "comments", "note", "notes", "seconds", "duration", "leadtime", "batch"}
 
@@ -133,8 +135,11 @@ def _sort_other_columns(
         if not any(cells):
             continue
         of_item, of_annotator = by_key(items, cells), by_key(annotators, cells)
+        if column_key(name) == SPLIT:
+            result.item_columns |= {name: of_item} if of_item else {}
+            unused += [] if of_item else [name]
         # Where both fit, the one with fewer keys is the one that the rows bear out.
-        if of_annotator and roles.get("annotator") and (not of_item or len(of_annotator) < len(of_item)):
+        elif of_annotator and roles.get("annotator") and (not of_item or len(of_annotator) < len(of_item)):
             result.attributes[name] = of_annotator
         elif of_item and name not in ITEM_ROLES:
             result.item_columns[name] = of_item

@@ -35,7 +35,7 @@ def read_parts(name: str, tables: dict[str, Table], chosen: Layout) -> Judgments
         return read_plain(next(iter(tables.values())), chosen)
     if chosen.sheets and chosen.people:
         return read_plain(stack(name, list(tables.values())), chosen)
-    places = {title: _place_of_people(table, chosen) for title, table in tables.items()}
+    places = {title: place_of_people(table, chosen) for title, table in tables.items()}
     usable = [title for title, place in places.items() if place] or list(tables)[:1]
     alone = [title for title in usable if places[title] == "unnamed"]
     if len(usable) == 1:
@@ -88,7 +88,7 @@ def _with_label(table: Table, chosen: Layout) -> Layout:
     return layout
 
 
-def _place_of_people(table: Table, chosen: Layout) -> People | None:
+def place_of_people(table: Table, chosen: Layout) -> People | None:
     """None if the table seems to hold no judgments."""
     if not len(table):
         return None

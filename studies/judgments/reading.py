@@ -1,6 +1,7 @@
 """From a file, an archive or a folder to its judgments, or to a question about it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
@@ -125,6 +126,11 @@ def _tables(source: Source, layout: Layout) -> dict[str, Table]:
     try:
         return source.tables(members, layout)
     except NamedTwice as error:
+        # A survey may ask the same question in each of its sections.
+        with suppress(Refusal):
+            tables = source.tables(members, layout.but(header=error.row))
+            if any(map(recognising.is_survey, tables.values())):
+                return tables
         raise about_equal_names(error) from None
     except ShortRow as error:
         rows = [*(layout.skip_rows or ()), error.row]

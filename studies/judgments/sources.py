@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 from studies.errors import Refusal, TooLarge
 from studies.judgments.bundles import Member, archive_members, folder_members
 from studies.judgments.columns import USUAL_NAMES
+from studies.judgments.exports.recognising import HEADINGS
 from studies.judgments.layout import Layout
 from studies.judgments.result import Sample
 from studies.tables import Framing, Table, column_key, parse_table
@@ -14,7 +15,7 @@ from studies.tables.reading import check_ids, read_file
 from studies.tables.table import listing, shorten
 from studies.tables.workbook import Workbook
 
-DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".tuples")
+DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".parquet", ".tuples")
 SAMPLE_ROWS = 8
 SAMPLE_LENGTH = 120
 
@@ -65,7 +66,9 @@ class Source:
         return sample
 
     def _read(self, members: list[Member], layout: Layout) -> dict[str, Table]:
-        expect = USUAL_NAMES + [column for columns in layout.columns.values() for column in columns]
+        expect = (
+            USUAL_NAMES + HEADINGS + [column for columns in layout.columns.values() for column in columns]
+        )
         if len(members) == 1 and is_archive(data := members[0].read()):
             book = Workbook(str(members[0].path), data, set(map(column_key, expect)))
             return self._sheets(book, layout)
@@ -83,7 +86,7 @@ class Source:
                 if (
                     len(members) == 1
                     or isinstance(refusal, TooLarge)
-                    or (not beside and member.read().strip())
+                    or (not beside and member.read().strip(b"[]{} \r\n\t"))
                 ):
                     raise
                 self.warnings.append(f"{title} holds no table, and was left out.")

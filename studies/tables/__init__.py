@@ -1,4 +1,4 @@
-"""The one table reader: CSV, TSV, JSON Lines, JSON and XLSX as people save them, every cell a string."""
+"""The one table reader: CSV, TSV, JSON Lines, JSON, XLSX and Parquet as people save them, every cell a string."""
 
 from studies.tables.framing import Framing
 from studies.tables.reading import parse_table, read_table

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from studies.errors import Refusal
 from studies.tables import limits
 from studies.tables.archives import is_archive
+from studies.tables.columnar import is_parquet, read_parquet
 from studies.tables.delimited import read_delimited
 from studies.tables.framing import Framing
 from studies.tables.records import read_records
@@ -47,7 +48,10 @@ def parse_table(data: bytes, name: str, *, expect: Collection[str] = (), framing
     """`read_table` for a file that is already in memory."""
     limits.check_bytes(name, len(data))
     expected = {column_key(column) for column in expect}
-    table = (read_workbook if is_archive(data) else _read_text)(name, data, expected, framing)
+    if is_parquet(data):
+        table = read_parquet(name, data).without(framing.skip_rows)
+    else:
+        table = (read_workbook if is_archive(data) else _read_text)(name, data, expected, framing)
     check_ids(table)
     return table
 
@@ -57,10 +61,7 @@ def _read_text(name: str, data: bytes, expected: Collection[str], framing: Frami
     is_json = PurePath(name).suffix.lower() in (".json", ".jsonl", ".ndjson")
     is_json = is_json or bool(JSON_START.match(text.read(1000)))
     text.seek(0)
-    if is_json:
-        table = read_records(name, text).without(framing.skip_rows)
-    else:
-        table = read_delimited(name, text, expected, framing)
+    table = (read_records if is_json else read_delimited)(name, text, expected, framing)
     table.framing = replace(table.framing, encoding=in_words(text.encoding))
     table.accented = [] if data.isascii() else accented_words(text)
     if not text.encoding.startswith("utf") and not framing.encoding:

@@ -1,13 +1,16 @@
-"""JSON Lines, and JSON arrays of objects. Numbers keep their digits; nested values become JSON text."""
+"""JSON Lines and JSON. Numbers keep their digits; nested values become JSON text."""
 
 import json
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, TextIO
 
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
+from studies.tables.framing import Framing
+from studies.tables.grid import build_table
+from studies.tables.keyed import records_in
 from studies.tables.table import Table, shorten
 
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -40,17 +43,37 @@ TOO_DEEP = f"the JSON is nested more than {limits.MAX_JSON_DEPTH} levels deep"
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def read_records(name: str, text: TextIO) -> Table:
-    first = next((line.strip() for line in text if line.strip()), "")
+def read_records(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
+    filled = (line.strip() for line in text if line.strip())
+    first, second = next(filled, ""), next(filled, "")
     text.seek(0)
-    if not first or (first.startswith("{") and first != "{"):
-        return _tabulate(name, _lines(name, text), "line")
+    if not first or (first.startswith("{") and second and _is_a_record(first, second)):
+        return tabulate(name, _lines(name, text), "line").without(framing.skip_rows)
     document = _parse(name, text.read(), 1)
+    unit = "record"
     if isinstance(document, dict):
-        document = [document]
+        records = records_in(document, expected)
+        unit = "line" if not second and records and records[0] is document else unit
+        document = records
     if not isinstance(document, list):
         raise Refusal(f"{name} must hold a list of JSON objects, or one object on each line.")
-    return _tabulate(name, enumerate(document, 1), "record")
+    if document and all(isinstance(row, list) for row in document):
+        # Rows without names for their cells are what a sheet has.
+        bare = tabulate(name, enumerate(map(_by_place, document), 1), unit)
+        return build_table(
+            name, (list(row.values()) for row in bare.rows()), expected, framing, delimited=False
+        )
+    return tabulate(name, enumerate(document, 1), unit).without(framing.skip_rows)
+
+
+def _is_a_record(line: str, following: str) -> bool:
+    """Whether a first line is one of JSON Lines, and not the start of an object that goes on."""
+    is_whole = line.endswith("}") and line.count("{") == line.count("}")
+    return is_whole or (following.startswith("{") and not line.endswith(("[", ",", ":")))
+
+
+def _by_place(row: list[Any]) -> dict[str, Any]:
+    return {str(place): cell for place, cell in enumerate(row)}
 
 
 def _lines(name: str, text: TextIO) -> Iterator[tuple[int, Any]]:
@@ -75,7 +98,7 @@ def _parse(name: str, source: str, line: int) -> Any:
         raise Refusal(f"{where}: {flaw}.") from None
 
 
-def _tabulate(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
+def tabulate(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
     columns: dict[str, list[str]] = {}
     numbers = array("L")
     for number, record in records:

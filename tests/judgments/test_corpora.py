@@ -2,8 +2,10 @@ from collections import Counter
 
 import pytest
 
+from agreement.files import Sources, analyze_file
+from agreement.options import ReportOptions
 from studies.errors import Refusal
-from studies.judgments import read_judgments
+from studies.judgments import Layout, read_judgments
 from tests.corpora import corpus
 from tests.judgments.samples import triples, warned
 
@@ -36,7 +38,7 @@ def test_choices_that_cancel_out_are_kept_and_counted():
 
 
 def test_the_latest_polis_votes_are_the_matrix():
-    export = read_judgments(corpus("polis-brexit"))
+    export = read_judgments(corpus("polis-brexit"), layout=Layout(keep_all=True))
     assert triples(export) == triples(read_judgments(corpus("polis-brexit/participants-votes.csv")))
     assert (len(export), len(export.item_columns["text"])) == (5_303, 50)
 
@@ -45,3 +47,17 @@ def test_the_latest_polis_votes_are_the_matrix():
 def test_other_tables_are_not_taken_for_judgments(name):
     with pytest.raises(Refusal, match="recognised"):
         read_judgments(corpus(name))
+
+
+def test_hs_brexit_has_the_published_agreement_in_each_group():
+    path, options = corpus("hs-brexit/HS-Brexit_test.json"), ReportOptions(group_by="group")
+    report, _ = analyze_file(Sources(path), options)
+    parts = [report, report["groups"]["group1"], report["groups"]["group2"]]
+    alphas = [part["measures"]["krippendorff_alpha"]["value"] for part in parts]
+    assert alphas == pytest.approx([0.3521, 0.5253, 0.5981], abs=5e-5)
+
+
+def test_both_files_of_hs_brexit_keep_their_items_apart_and_their_splits():
+    result = read_judgments(corpus("hs-brexit"))
+    assert Counter(result.item_columns["split"].values()) == {"train": 784, "test": 168}
+    assert (len(result), len(set(result.annotators)), len(result.questions)) == (952 * 6, 6, 2)

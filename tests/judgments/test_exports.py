@@ -6,10 +6,11 @@ import random
 import subprocess
 import sys
 
+import cassis
 import pytest
 
 from studies.errors import Refusal, TooLarge
-from studies.judgments import Span
+from studies.judgments import Layout, Span
 from studies.tables import limits
 from tests.judgments.samples import TEXT, batch, cas, choice, jsonl, region, task, triples, warned, zipped
 from tests.tables.test_properties import damage
@@ -19,13 +20,24 @@ VOTES = "timestamp,comment-id,voter-id,vote\n1500000009,0,0,1\n1500000001,0,0,-1
 COMMENTS = 'comment-id,moderated,comment-body\n0,1,"Ban\ncars"\n1,-1,Spam\n2,0,Unseen\n'
 
 
-def test_polis_keeps_the_latest_vote_and_zero_is_a_pass(read):
+def test_polis_keeps_the_latest_vote_and_leaves_out_what_was_rejected(read):
     result = read(
         zipped({"x/votes.csv": VOTES, "x/comments.csv": COMMENTS, "x/summary.csv": "a,b,c\nd"}), "x.zip"
     )
-    assert triples(result) == [("0", "0", "agree"), ("1", "0", "pass")]
-    assert result.item_columns["text"] == {"0": "Ban\ncars", "1": "Spam", "2": "Unseen"}
-    assert warned(result, "moderators rejected")
+    assert (triples(result), result.item_ids) == ([("0", "0", "agree")], ["0", "2"])
+    assert result.item_columns["text"] == {"0": "Ban\ncars", "2": "Unseen"}
+    assert warned(result, "moderators rejected were left out")
+    everything = read(
+        zipped({"votes.csv": VOTES, "comments.csv": COMMENTS}), "x.zip", layout=Layout(keep_all=True)
+    )
+    assert triples(everything) == [("0", "0", "agree"), ("1", "0", "pass")]
+    assert warned(read(VOTES), "Without comments.csv")
+
+
+def test_the_polis_matrix_loses_rejected_comments_too(read):
+    matrix = "participant,group-id,n-votes,0,1\n0,,2,1,0\n"
+    result = read(zipped({"participants-votes.csv": matrix, "comments.csv": COMMENTS}), "x.zip")
+    assert (triples(result), result.item_ids) == ([("0", "0", "agree")], ["0", "2"])
 
 
 def test_semeval(read):
@@ -129,6 +141,46 @@ def test_inception_project(read):
     result = read(zipped(files | {"curation/t1.txt/CURATION_USER.zip": packed("c", "none")}), "project.zip")
     assert (result.items, result.annotators) == (["t1.txt"] * 2, ["ann", "bo.b"])
     assert result.spans == [[CARS], [CARS._replace(stance="favor")]]
+
+
+def test_inception_names_the_annotator_inside_the_archive(read):
+    types = {"TypeSystem.xml": cas().typesystem.to_xml()}
+    files = {
+        f"annotation/t{n}.txt/webanno{n}{len(who)}export.zip": zipped({f"{who}.xmi": cas().to_xmi()} | types)
+        for n in (1, 2)
+        for who in ("ann", "bo")
+    }
+    assert sorted(read(zipped(files), "project.zip").annotators) == ["ann", "ann", "bo", "bo"]
+
+
+def built_in(layer, **features):
+    document = cassis.Cas(cassis.TypeSystem(), sofa_string=TEXT)
+    for name, values in (
+        (layer, features),
+        ("DocumentMetaData", {"documentTitle": "t 1", "documentId": "t%201"}),
+    ):
+        folder = "metadata" if name == "DocumentMetaData" else "ner"
+        kind = document.typesystem.create_type(f"de.tudarmstadt.ukp.dkpro.core.api.{folder}.type.{name}")
+        for feature in values:
+            document.typesystem.create_feature(kind, feature, "uima.cas.String")
+        document.add(kind(begin=6, end=10, **values))
+    return document.to_json()
+
+
+def test_inception_reads_built_in_spans_and_decodes_the_id(read):
+    files = {f"{who}/t.json": built_in("NamedEntity", value="parking:against") for who in ("ann", "bo")}
+    result = read(zipped(files), "both.zip")
+    assert (result.items, result.annotators, result.spans) == (["t 1"] * 2, ["ann", "bo"], [[CARS]] * 2)
+    with pytest.raises(Refusal, match=r"no annotations .* 'Lemma' are not read"):
+        read(built_in("Lemma", value="car"), "t.json", shape="spans")
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "quote"), [(0, 9, "ban cars"), (0, 8, "ban cars"), (0, 9, "ban  cars")]
+)
+def test_label_studio_quotes_may_have_their_spaces_collapsed(read, start, end, quote):
+    result = read([task([region(start, end, quote, "cars")], text="ban  cars now")], "project.json")
+    assert result.spans == [[Span(0, 9, "ban  cars", "cars", "")]]
 
 
 def answer(value, items=("007",), **more):

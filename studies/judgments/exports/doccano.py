@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from studies.judgments.columns import assign_roles
-from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.entries import read_entries
+from studies.judgments.exports.entry import Entry, from_each
 from studies.judgments.exports.offsets import locate, tagged, utf16_units
 from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting
 from studies.judgments.result import Judgments
 from studies.tables import Table
+from studies.tables.table import listing
 
 ANNOTATIONS = ("label", "labels", "entities", "cats")
 NOT_ABOUT_THE_ITEM = ("id", "item", "relations", "Comments", *ANNOTATIONS)
@@ -21,14 +23,29 @@ def is_export(table: Table) -> bool:
     return (
         bool(lists and table.find("text", "data"))
         and all(cell.startswith("[") or not cell for cells in lists for cell in cells)
+        and all(map(_is_json, (next(filter("[]".__ne__, filter(None, cells)), "[]") for cells in lists)))
         and any(map(any, lists))
         and "annotator" not in assign_roles(table, {})
     )
 
 
+def _is_json(cell: str) -> bool:
+    """A data frame writes a list with single quotation marks."""
+    return not cell.startswith("['")
+
+
 def read_doccano(name: str, tables: list[Table], layout: Layout) -> Judgments:
-    entries = [entry for table in tables for entry in _entries(table)]
+    stems = [PurePosixPath(table.name).stem for table in tables]
+    entries = list(
+        from_each(tables, lambda table: _entries(table, several=len(set(stems)) == 1 < len(stems)))
+    )
+    # Every member of a project gets a file with all texts, also one who has opened none.
+    active = {entry.annotator for entry in entries if entry.spans or entry.answers}
+    idle = sorted({entry.annotator for entry in entries} - active)
+    entries = [entry for entry in entries if entry.annotator in active]
     result = read_entries(name, "doccano", entries, layout)
+    if idle:
+        result.warnings.append(f"Members who labelled nothing were left out: {listing(idle)}.")
     if result.shape != "spans":
         return result
     if bare := [entry.where for entry in entries if not entry.spans and not any(entry.answers.values())]:
@@ -40,8 +57,10 @@ def read_doccano(name: str, tables: list[Table], layout: Layout) -> Judgments:
     return result
 
 
-def _entries(table: Table) -> Iterator[Entry]:
-    annotator = PurePosixPath(table.name).stem
+def _entries(table: Table, *, several: bool) -> Iterator[Entry]:
+    path = PurePosixPath(table.name)
+    # Where everybody has a project of their own, the files are named alike.
+    annotator = str(path.parent).removesuffix(".zip") if several else path.stem
     text_column = table.require("text", "data")
     for index, row in enumerate(table.rows()):
         text = row.pop(text_column)

@@ -3,19 +3,46 @@
 import io
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import unquote, unquote_plus
 
 from studies.errors import Refusal
 from studies.judgments.bundles import Member
-from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.entries import read_entries
+from studies.judgments.exports.entry import Entry
 from studies.judgments.exports.offsets import code_points, locate, tagged
 from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting
 from studies.judgments.result import Judgments, Span
+from studies.tables.table import listing
 
 BUILT_IN_TYPES = ("uima.", "de.tudarmstadt.ukp.", "org.dkpro.")
 METADATA = "de.tudarmstadt.ukp.dkpro.core.api.metadata.type.DocumentMetaData"
+DOCUMENT_LAYER = "webanno.custom.DocumentStance"
+"""Standpoint's own, whose files name their annotators as they are."""
+SPAN_LAYERS = {
+    "NamedEntity": "value",
+    "Chunk": "chunkValue",
+    "SemPred": "category",
+    "CoreferenceLink": "referenceType",
+}
+"""The built-in layers of spans, each with the feature that holds its tag."""
+STRUCTURE = {
+    *(
+        "Token",
+        "Sentence",
+        "Paragraph",
+        "Heading",
+        "Div",
+        "Document",
+        "DocumentMetaData",
+        "DocumentAnnotation",
+    ),
+    *("TagsetDescription", "CASMetadata", "LayerDefinition", "FeatureDefinition"),
+}
 NOT_ANNOTATORS = ("INITIAL_CAS", "CURATION_USER")
 
 
@@ -28,13 +55,35 @@ def is_cas(member: Member) -> bool:
 
 
 def read_inception(name: str, members: list[Member], layout: Layout) -> Judgments:
-    return read_entries(name, "INCEpTION CAS", _entries(members), layout)
+    """Built-in layers are read only where the project has used none of its own."""
+    own, built_in, layers = [], [], set[str]()
+    for entry, cas in _documents(members):
+        with expecting("a UIMA CAS", entry.where):
+            used = {
+                one.type.name
+                for one in cas.select_all_annotations()
+                if one.type.name.startswith(BUILT_IN_TYPES)
+            }
+            layers |= {short for one in used if (short := one.rpartition(".")[2]) not in STRUCTURE}
+            built_in.append(_with_built_in(replace(entry, spans=[], answers={}), cas))
+            own.append(_with_annotations(entry, cas))
+    entries = own
+    if not any(entry.spans or any(entry.answers.values()) for entry in own):
+        entries = built_in
+        if not any(entry.spans for entry in entries):
+            found = f" The layers {listing(sorted(layers))} are not read." if layers else ""
+            raise Refusal(f"{name} holds no annotations of spans or of whole documents.{found}")
+        layers -= set(SPAN_LAYERS)
+    result = read_entries(name, "INCEpTION CAS", entries, layout)
+    if layers:
+        result.warnings.append(f"These built-in layers were left out: {listing(sorted(layers))}.")
+    return result
 
 
-def _entries(members: list[Member]) -> Iterator[Entry]:
+def _documents(members: list[Member]) -> Iterator[tuple[Entry, Any]]:
     type_systems = {each.path.parent: each for each in members if each.path.name.lower() == "typesystem.xml"}
     documents = list(filter(is_cas, members))
-    # A project's export has annotation/DOCUMENT/ANNOTATOR.zip, beside its sources and its curation.
+    # A project's export has annotation/DOCUMENT/ARCHIVE.zip/ANNOTATOR.xmi, beside its sources and its curation.
     annotated = [member for member in documents if "annotation" in member.path.parts[:-2]]
     for member in annotated or documents:
         path = member.path
@@ -42,20 +91,44 @@ def _entries(members: list[Member]) -> Iterator[Entry]:
             member, next((type_systems[folder] for folder in path.parents if folder in type_systems), None)
         )
         with expecting("a UIMA CAS", str(path)):
-            metadata = (
-                next(iter(cas.select(METADATA)), None) if cas.typesystem.contains_type(METADATA) else None
+            item, annotator = _in_project(path) if annotated else _by_metadata(path, cas)
+        if annotator not in NOT_ANNOTATORS:
+            yield Entry(str(path), item, annotator, {"text": cas.sofa_string or ""}), cas
+
+
+def _in_project(path: PurePosixPath) -> tuple[str, str]:
+    """Before October 2022 the archive around a document had a random name."""
+    item, around = path.parts[path.parts.index("annotation") + 1 :][:2]
+    is_named_as_document = unquote(path.stem) in (item, PurePosixPath(item).stem)
+    return item, unquote(PurePosixPath(around).stem if is_named_as_document else path.stem)
+
+
+def _by_metadata(path: PurePosixPath, cas: Any) -> tuple[str, str]:
+    metadata = next(iter(cas.select(METADATA)), None) if cas.typesystem.contains_type(METADATA) else None
+    item = getattr(metadata, "documentTitle", None) or path.stem
+    annotator = getattr(metadata, "documentId", None) or item
+    if cas.typesystem.contains_type(DOCUMENT_LAYER):
+        return item, annotator
+    # The id is URL-encoded, and is either the annotator's name or the document's.
+    if item in (annotator, unquote(annotator), unquote_plus(annotator)):
+        return item, path.parent.name.removesuffix(".zip") or "annotator"
+    return item, unquote(annotator)
+
+
+def _with_built_in(entry: Entry, cas: Any) -> Entry:
+    for annotation in cas.select_all_annotations():
+        layer = annotation.type.name.rpartition(".")[2]
+        if (
+            layer in SPAN_LAYERS
+            and annotation.type.name.startswith(BUILT_IN_TYPES)
+            and annotation.end > annotation.begin
+        ):
+            span = locate(
+                entry.where, entry.about["text"], annotation.begin, annotation.end, None, code_points
             )
-            item = getattr(metadata, "documentTitle", None) or path.stem
-            annotator = getattr(metadata, "documentId", None) or item
-            if annotator == item:
-                annotator = path.parent.name.removesuffix(".zip") or "annotator"
-            if annotated:
-                item, annotator = path.parts[path.parts.index("annotation") + 1 :][:2]
-                annotator = annotator.rpartition(".")[0] or annotator
-            if annotator not in NOT_ANNOTATORS:
-                yield _with_annotations(
-                    Entry(str(path), item, annotator, {"text": cas.sofa_string or ""}), cas
-                )
+            entry.spans.append(tagged(span, as_cell(getattr(annotation, SPAN_LAYERS[layer], None)) or layer))
+    entry.spans.sort()
+    return entry
 
 
 @lru_cache(maxsize=1)

@@ -1,12 +1,13 @@
-"""Label Studio's JSON export. Its CSV and JSON-MIN exports are ordinary long tables."""
+"""Label Studio's JSON export."""
 
 import json
 from collections.abc import Iterator
 from typing import Any
 
 from studies.judgments.columns import SYNONYMS
-from studies.judgments.exports.entries import Entry, read_entries
-from studies.judgments.exports.offsets import code_points, in_browser, locate, tagged, utf16_units
+from studies.judgments.exports.entries import read_entries
+from studies.judgments.exports.entry import Entry, from_each
+from studies.judgments.exports.offsets import code_points, collapsed, in_browser, locate, tagged, utf16_units
 from studies.judgments.layout import Layout
 from studies.judgments.reshaping import as_cell, expecting
 from studies.judgments.result import Judgments, Span
@@ -14,23 +15,28 @@ from studies.tables import Table
 from studies.tables.table import listing
 
 # Code points today, UTF-16 in 2021. The quote decides.
-UNITS = (code_points, utf16_units, in_browser(code_points), in_browser(utf16_units))
-ANSWER_TYPES = ("choices", "rating", "number")
+UNITS = (code_points, utf16_units, in_browser(code_points), in_browser(utf16_units), collapsed(code_points))
+ANSWER_TYPES = ("choices", "rating", "number", "taxonomy")
 
 
 def is_export(table: Table) -> bool:
     return bool(table.find("data") and table.find("annotations", "completions"))
 
 
-def read_label_studio(table: Table, layout: Layout) -> Judgments:
+def read_label_studio(name: str, tables: list[Table], layout: Layout) -> Judgments:
     skipped: list[str] = []
     unread: set[str] = set()
-    result = read_entries(table.name, "Label Studio", _entries(table, skipped, unread), layout)
+    entries = from_each(tables, lambda table: _entries(table, skipped, unread))
+    result = read_entries(name, "Label Studio", entries, layout)
+    note_unread(result, skipped, unread)
+    return result
+
+
+def note_unread(result: Judgments, skipped: list[str], unread: set[str]) -> None:
     if skipped:
         result.warn("Skipped annotations and tasks without any were left out", len(skipped), skipped[0])
     if unread:
         result.warnings.append(f"Results of these types were left out: {listing(sorted(unread))}.")
-    return result
 
 
 def _entries(table: Table, skipped: list[str], unread: set[str]) -> Iterator[Entry]:
@@ -56,11 +62,11 @@ def _entries(table: Table, skipped: list[str], unread: set[str]) -> Iterator[Ent
                     person = person.get("email") or person["id"]
                 time = as_cell(annotation.get("updated_at") or annotation.get("created_at"))
                 entry = Entry(where, item, as_cell(person), about, time=time)
-                _add_results(entry, annotation["result"], unread)
+                add_results(entry, annotation["result"], unread)
                 yield entry
 
 
-def _add_results(entry: Entry, results: list[dict[str, Any]], unread: set[str]) -> None:
+def add_results(entry: Entry, results: list[dict[str, Any]], unread: set[str]) -> None:
     # A region's tags, and any choices made for it, are separate results with the same id.
     regions: dict[Any, list[Span]] = {}
     for number, result in enumerate(sorted(results, key=lambda result: result["type"] != "labels")):
@@ -73,10 +79,17 @@ def _add_results(entry: Entry, results: list[dict[str, Any]], unread: set[str]) 
             region = regions.setdefault((result.get("id", number), span), [])
             _add_tags(region, span, list(map(as_cell, value[form])))
         elif form in ANSWER_TYPES and "start" not in value:
-            entry.answers[as_cell(result["from_name"])] = as_cell(value[form])
+            entry.answers[as_cell(result["from_name"])] = as_cell(_chosen(value[form]))
         else:
             unread.add(as_cell(form))
     entry.spans = sorted(span for region in regions.values() for span in region)
+
+
+def _chosen(value: Any) -> Any:
+    """A taxonomy's choice is its path."""
+    if isinstance(value, list):
+        return [" > ".join(part) if isinstance(part, list) else part for part in value]
+    return value
 
 
 def _add_tags(region: list[Span], bare: Span, tags: list[str]) -> None:

@@ -7,8 +7,10 @@ from typing import Any
 
 from studies.judgments.best_worst import read_best_worst
 from studies.judgments.columns import SYNONYMS, assign_roles
-from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.entries import read_entries
+from studies.judgments.exports.entry import Entry
 from studies.judgments.layout import Layout
+from studies.judgments.parts import stack
 from studies.judgments.reshaping import as_cell, expecting, from_records
 from studies.judgments.result import Judgments
 from studies.tables import Table, column_key
@@ -22,12 +24,13 @@ def is_export(table: Table) -> bool:
     return bool(table.find("HITId") and table.find("WorkerId")) and any(map(PREFIX.match, table.columns))
 
 
-def read_mturk(table: Table, layout: Layout) -> Judgments:
-    named = {role: [PREFIX.sub("", name) for name in names] for role, names in layout.columns.items()}
+def read_mturk(name: str, tables: list[Table], layout: Layout) -> Judgments:
+    table = stack(name, tables) if len(tables) > 1 else tables[0]
+    named = {role: [PREFIX.sub("", one) for one in names] for role, names in layout.columns.items()}
     entries, rejected = [], []
     for index, row in enumerate(table.rows()):
         fixed = {column_key(key): cell.strip() for key, cell in row.items()}
-        if fixed.get("assignmentstatus", "").casefold() == "rejected":
+        if fixed.get("assignmentstatus", "").casefold() == "rejected" and not layout.keep_all:
             rejected.append(table.where(index))
             continue
         entry = Entry(table.where(index), fixed["hitid"], fixed["workerid"], time=fixed.get("submittime", ""))

@@ -9,6 +9,7 @@ from studies.tables.table import shorten
 
 STANCES = {"favor", "favour", "against", "none", "neutral", "pro", "con", "contra"}
 TARGET_AND_STANCE = re.compile(r"(?:(.*\S)\s*[:/|]\s*)?(\w+)", re.DOTALL)
+SPACES = re.compile(r"[ \t]{2,}")
 
 # From an offset in some unit to one in code points, or None where there is no such place.
 Unit = Callable[[str, int], int | None]
@@ -37,30 +38,51 @@ def in_browser(unit: Unit) -> Unit:
     return convert
 
 
+def collapsed(unit: Unit) -> Unit:
+    """A unit as it is counted in a text whose runs of spaces have become one."""
+
+    def convert(text: str, offset: int) -> int | None:
+        place = unit(SPACES.sub(" ", text), offset)
+        if place is not None:
+            for run in SPACES.finditer(text):
+                place += (len(run[0]) - 1) * (run.start() < place)
+        return place
+
+    return convert
+
+
 def locate(where: str, text: str, start: int, end: int, quote: str | None, *units: Unit) -> Span:
     """The span in the first of these units that gives its quote, as yet without target or stance."""
     if type(start) is not int or type(end) is not int:
         raise Refusal(f"{where}: a span's start and end must be whole numbers.")
-    for unit in units:
-        first, last = unit(text, start), unit(text, end)
-        if first is None or last is None or first >= last:
-            continue
-        found = text[first:last]
-        plain = found.replace("\r\n", "\n")
-        # Label Studio writes a line break in a quote as a backslash and an n.
-        if quote is None or quote in (
-            found,
-            plain,
-            re.sub("[\r\n]", r"\\n", found),
-            plain.replace("\n", "\\n"),
-        ):
-            return Span(first, last, found, "", "")
+    places = [(unit(text, start), unit(text, end)) for unit in units]
+    found = [
+        Span(first, last, text[first:last], "", "")
+        for first, last in places
+        if first is not None and last is not None and first < last
+    ]
+    # A page shows any white space as one, and Label Studio writes a line break as a backslash and an n.
+    for alike in (str, _as_shown, lambda words: _as_shown(words).strip()):
+        for span in found:
+            if quote is None or alike(quote) == alike(span.quote):
+                return span
     if quote is None:
         raise Refusal(f"{where}: the span from {start} to {end} does not fit its text.")
     raise Refusal(
         f"{where}: the span from {start} to {end} should read '{shorten(quote)}', "
         f"but the text has '{shorten(text[start:end])}' there."
     )
+
+
+def _as_shown(words: str) -> str:
+    return re.sub(r"(\s|\\n)+", " ", words)
+
+
+def in_text(span: Span, text: str, where: str) -> Span:
+    """A span from a file without texts, once its text is known. It may lack its quote."""
+    units = (code_points, utf16_units, collapsed(code_points), collapsed(utf16_units))
+    found = locate(where, text, span.start, span.end, span.quote or None, *units[: 4 if span.quote else 1])
+    return span._replace(start=found.start, end=found.end, quote=found.quote)
 
 
 def tagged(span: Span, tag: str) -> Span:

@@ -5,10 +5,13 @@ from typing import Any
 
 from studies.judgments.best_worst import read_best_worst
 from studies.judgments.columns import assign_roles
-from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.entries import read_entries
+from studies.judgments.exports.entry import Entry
+from studies.judgments.exports.released import as_span
 from studies.judgments.layout import Layout
+from studies.judgments.parts import stack
 from studies.judgments.reshaping import as_cell, expecting, from_records
-from studies.judgments.result import Judgments, Span
+from studies.judgments.result import Judgments
 from studies.tables import Table
 
 FORMAT = "Standpoint answers"
@@ -20,7 +23,8 @@ def is_export(table: Table) -> bool:
     return {"annotator", "items", "value"} <= set(table.columns)
 
 
-def read_own_answers(table: Table, layout: Layout) -> Judgments:
+def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgments:
+    table = stack(name, tables) if len(tables) > 1 else tables[0]
     entries, choices, places, uncounted = [], [], [], []
     for index, row in enumerate(table.rows()):
         where, time = table.where(index), row.get("answered", "")
@@ -41,7 +45,7 @@ def read_own_answers(table: Table, layout: Layout) -> Judgments:
         flat = from_records(table.name, choices, places)
         result = read_best_worst(flat, layout.with_roles(assign_roles(flat, layout.columns)), FORMAT)
     else:
-        result = read_entries(table.name, FORMAT, entries, layout)
+        result = read_entries(table.name, FORMAT, entries, layout, free_text=True)
     if table.find("simulated") and "true" in table.column("simulated"):
         result.attributes["simulated"] = dict(
             zip(table.column("annotator"), table.column("simulated"), strict=True)
@@ -57,10 +61,7 @@ def read_own_answers(table: Table, layout: Layout) -> Judgments:
 def _with_value(entry: Entry, value: dict[str, Any]) -> Entry:
     for key, answer in value.items():
         if key == "spans":
-            entry.spans = [
-                Span(int(span["start"]), int(span["end"]), *map(as_cell, map(span.get, Span._fields[2:])))
-                for span in answer
-            ]
+            entry.spans = list(map(as_span, answer))
         elif key == "agree" and isinstance(answer, bool | None):
             entry.answers[key] = VOTES[answer]
         else:

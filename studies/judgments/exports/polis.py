@@ -1,5 +1,7 @@
 """Polis exports: votes.csv or participants-votes.csv, with the texts from comments.csv."""
 
+from collections.abc import Collection
+
 from studies.errors import Refusal
 from studies.judgments import values
 from studies.judgments.layout import Layout, Roles
@@ -32,10 +34,13 @@ def read_polis(name: str, tables: list[Table], layout: Layout) -> Judgments:
         next(filter(test, tables), None) for test in (is_votes, is_matrix, is_comments)
     )
     layout = layout.otherwise(shape="agreement", repeats="last")
+    rejected = _rejected(comments) if comments is not None and not layout.keep_all else {}
     if votes is not None:
-        result = _read_votes(votes, layout)
+        ids = values.trimmed(votes.column("comment-id"))
+        left_out = [number for number, item in zip(votes.numbers, ids, strict=True) if item in rejected]
+        result = _read_votes(votes.without(left_out), layout)
     elif matrix is not None:
-        result = _read_matrix(matrix, layout)
+        result = _read_matrix(matrix, rejected, layout)
     else:
         raise Refusal(f"{name} holds no Polis votes. Choose votes.csv, or a ZIP file of the whole export.")
     result.layout = layout
@@ -43,8 +48,22 @@ def read_polis(name: str, tables: list[Table], layout: Layout) -> Judgments:
         groups = zip(values.trimmed(matrix.column("participant")), matrix.column("group-id"), strict=True)
         result.attributes["group-id"] = {participant: group for participant, group in groups if group}
     if comments is not None:
-        _add_comments(comments, result)
+        _add_comments(comments.without(list(rejected.values())), result)
+    else:
+        result.warnings.append(
+            "Without comments.csv, comments that moderators rejected cannot be left out. Read the whole export."
+        )
+    if comments is not None and rejected:
+        where = comments.where(comments.numbers.index(min(rejected.values())))
+        result.warn("Comments that moderators rejected were left out, with their votes", len(rejected), where)
     return result
+
+
+def _rejected(comments: Table) -> dict[str, int]:
+    """Their ids, each with the number of its row."""
+    states = comments.column("moderated") if comments.find("moderated") else []
+    rows = zip(values.trimmed(comments.column("comment-id")), states, comments.numbers, strict=False)
+    return {item: number for item, state, number in rows if values.label_key(state) == "-1"}
 
 
 def _in_words(table: Table, names: dict[str, str]) -> Table:
@@ -68,8 +87,8 @@ def _read_votes(table: Table, layout: Layout) -> Judgments:
     return result
 
 
-def _read_matrix(table: Table, layout: Layout) -> Judgments:
-    items = [name for name in table.columns if name.isdigit()]
+def _read_matrix(table: Table, rejected: Collection[str], layout: Layout) -> Judgments:
+    items = [name for name in table.columns if name.isdigit() and name not in rejected]
     votes = melt(table, items, "annotator", table.column("participant"), "item")
     votes = _in_words(votes, {name: name for name in votes.columns})
     result = read_melted(votes, layout, "Polis participants' votes")
@@ -84,9 +103,3 @@ def _add_comments(table: Table, result: Judgments) -> None:
     for column, name in {"text": "comment-body", "moderated": "moderated", "is-meta": "is-meta"}.items():
         if table.find(name):
             result.item_columns[column] = dict(zip(items, table.column(name), strict=True))
-    rejected = [
-        row for row, item in enumerate(items) if result.item_columns.get("moderated", {}).get(item) == "-1"
-    ]
-    if rejected:
-        what = "Comments that moderators rejected were kept, with their votes"
-        result.warn(what, len(rejected), table.where(rejected[0]))

@@ -1,0 +1,49 @@
+"""Parquet files, whose typed values become text as those of JSON do."""
+
+import io
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from studies.errors import Refusal, TooLarge
+from studies.tables import limits
+from studies.tables.records import tabulate
+from studies.tables.table import Table
+
+
+def is_parquet(data: bytes) -> bool:
+    return data.startswith(b"PAR1") and b"\0" in data
+
+
+def read_parquet(name: str, data: bytes) -> Table:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    def records() -> Iterator[dict[str, Any]]:
+        size = 0
+        # A long text that is stored once for many rows grows only here.
+        for batch in file.iter_batches(100, use_threads=False):
+            if (size := size + batch.nbytes) > limits.MAX_UNPACKED_BYTES:
+                raise too_large
+            yield from ({key: _text(value) for key, value in row.items()} for row in batch.to_pylist())
+
+    too_large = TooLarge(f"{name} unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE:,} MB.")
+    try:
+        file = parquet.ParquetFile(io.BytesIO(data))
+        about = file.metadata
+        limits.check_shape(name, about.num_rows, about.num_columns)
+        groups = map(about.row_group, range(about.num_row_groups))
+        if sum(group.total_byte_size for group in groups) > limits.MAX_UNPACKED_BYTES:
+            raise too_large
+        return tabulate(name, enumerate(records(), 1), "row")
+    except (pa.ArrowException, OSError, OverflowError, UnicodeError):
+        raise Refusal(f"{name} is a Parquet file that is cut off or damaged.") from None
+
+
+def _text(value: Any) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
