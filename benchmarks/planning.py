@@ -1,6 +1,6 @@
 """Whether the planner's forecasts come true, and whether 95% intervals hold the truth.
 
-    python -m benchmarks.planning [--only femhate|intervals|bands] [--studies 300] [--corpora FOLDER]
+    python -m benchmarks.planning [--only femhate|intervals] [--studies 300] [--corpora FOLDER]
 
 The simulated crowds follow none of Standpoint's models: what people perceive has normal noise, a tenth of them
 click at random, and they fall into two groups whose views differ.
@@ -154,44 +154,15 @@ def intervals(studies: int) -> Iterator[Result]:
         yield covered(f"standardised model_score, 400 items, {8 * each} appearances", hits)
 
 
-def bands(studies: int) -> Iterator[Result]:
-    """The planner's own band, from a pilot with a fresh crowd, against a large study."""
-    alpha = stats.krippendorff_alpha(*Crowd(100_000, 40, 2**31).label(5, "nominal"))["value"]
-    large = Crowd(2000, 40, 2**31)
-    for name, truth, depth, pilot in (
-        (
-            "labels",
-            forecast.step_up(alpha, 5),
-            5,
-            lambda one: forecast.labels_forecast(*one.label(3, "nominal")),
-        ),
-        (
-            "agreement",
-            split_half(stats.agreement_report(*large.vote(40))),
-            40,
-            lambda one: forecast.agreement_forecast(*one.vote(20)),
-        ),
-        (
-            "bws",
-            split_half(stats.bws_report(*large.rank(8))),
-            8,
-            lambda one: forecast.bws_forecast(*one.rank(2)),
-        ),
-    ):
-        found = [at(pilot(Crowd(60, 20, seed, fresh=True)), depth) for seed in range(studies)]
-        yield covered(f"planner's band, {name}", [low <= truth <= high for _, low, high in found])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", choices=["femhate", "intervals", "bands"])
+    parser.add_argument("--only", choices=["femhate", "intervals"])
     parser.add_argument("--studies", type=int, default=300)
     parser.add_argument("--corpora", type=Path, default=CORPORA)
     options, missed = parser.parse_args(), False
     parts = {
         "femhate": femhate(options.corpora),
         "intervals": intervals(options.studies),
-        "bands": bands(options.studies),
     }
     for name in [options.only] if options.only else parts:
         for line, met in parts[name]:

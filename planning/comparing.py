@@ -1,13 +1,13 @@
 """Two rounds' reliability side by side."""
 
 from agreement.analysis import Background, Json, part_of
-from agreement.display.words import measure_name
 from agreement.options import ReportOptions
 from agreement.rounds import analyze_round, read_answers
 from planning.copying import copies_of
+from planning.differences import beyond_chance, difference
 from planning.options import CompareOptions
 from planning.results import find_result, request_result
-from planning.words import mid_sentence
+from planning.words import mid_sentence, reliability_name
 from studies.depths import replans_units
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
@@ -85,8 +85,10 @@ def compare_rounds(job: Job, progress: Progress) -> Json:
         cautions.append("Some participants are simulated, and their answers say nothing about real people.")
     if set(answers[0].annotators) & set(answers[1].annotators):
         cautions.append("Some people took part in both rounds, so practice may have helped as well.")
-    if measure == "split_half":
-        cautions.append("Split-half r grows with the judgments per item, so compare those too.")
+    if set(answers[0].annotators) != set(answers[1].annotators):
+        cautions.append("The people differ between the rounds, so a difference may lie with them.")
+    if measure != "krippendorff_alpha":
+        cautions.append("This figure grows with the judgments per item, so compare those too.")
     return {
         "seed": seed,
         "measure": measure,
@@ -119,11 +121,10 @@ def _verdict(sides: list[Json], shared: int, measure: str) -> str:
             return f"It is too early to compare. In “{side['title']}”: {reason}"
     where = f"On the {shared:,} items that they share" if scope == SHARED else "Each on its own items"
     said = (
-        f"{where}, {mid_sentence(measure_name(measure))} is {first['value']:z.2f} in “{sides[0]['title']}” "
+        f"{where}, {mid_sentence(reliability_name(measure))} is {first['value']:z.2f} in “{sides[0]['title']}” "
         f"and {second['value']:z.2f} in “{sides[1]['title']}”."
     )
-    if first["low"] is None or second["low"] is None or first.get("range") == "spread":
+    if (found := difference(first, second)) is None:
         return said
-    if first["high"] < second["low"] or second["high"] < first["low"]:
-        return f"{said} Their 95% intervals lie apart."
-    return f"{said} Their 95% intervals overlap, so the difference may be chance."
+    size = "{value:+z.2f} (95% interval: {low:+z.2f} to {high:+z.2f})".format(**found)
+    return f"{said} The difference of {size} {'is more than' if beyond_chance(found) else 'may be'} chance."

@@ -25,6 +25,7 @@ TASK = "write_forecast"
 TARGET = 0.9
 STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500)
 FEWEST_ROWS = 6
+A_CROWD = 30
 
 
 def has_reliability(round: Round) -> bool:
@@ -101,8 +102,16 @@ def _items_stood_for(round: Round) -> int:
     return len(items_of(source)) if source else 0
 
 
+def _of_all_answers(curve: Json) -> Json:
+    """Split-half r is that of half the answers. Reports and closing rules go by all of them, and so must a plan."""
+    if curve["measure"] != "split_half":
+        return curve
+    ends = {end: [round(2 * r / (1 + r), 5) for r in curve[end]] for end in ("value", "low", "high")}
+    return curve | ends | {"measure": "spearman_brown"}
+
+
 def _plan(round: Round, stored: Json, aim: Aim) -> Json:
-    curve, items = stored["curve"], aim.items or stored["items"]
+    curve, items = _of_all_answers(stored["curve"]), aim.items or stored["items"]
     target = aim.target or (round.spec.closing and round.spec.closing.reliability) or TARGET
     pace, wage = find_pace(round, stored["reading"], aim), find_wage(round, aim)
     units = max(1, int(items * stored["units_per_item"] + 0.5))
@@ -146,10 +155,16 @@ def _plan(round: Round, stored: Json, aim: Aim) -> Json:
 def _verdict(plan: Json, last: Json) -> str:
     needed, least, most = (plan[key] for key in ("needed", "needed_at_least", "needed_at_most"))
     aim = f"{mid_sentence(reliability_name(plan['measure']))} of {plan['target']:g}"
-    if needed is None:
+    if least is None:
         return (
             f"Even {last['per_unit']} judgments per {plan['unit']} are not expected to give a {aim}. "
             "Revise the instructions or the items first."
+        )
+    if needed is None:
+        return (
+            f"This pilot cannot tell whether a {aim} can be reached. It would take at least "
+            f"{counted(least['per_unit'], 'judgment')} per {plan['unit']}, and perhaps no number is enough. "
+            "Have more items judged, or revise the instructions."
         )
     if most is None:
         doubt = f"at least {least['per_unit']}, and perhaps far more"
@@ -172,6 +187,9 @@ def _cautions(round: Round, stored: Json) -> list[str]:
         found.append("This round has disputed items only, so ordinary ones should need fewer judgments.")
     if round.spec.adaptive:
         found.append("This rests on the items at full depth, and holds if every item gets the same number.")
-    if not stored["curve"]["people_resampled"]:
-        found.append("Fewer than ten people answered, so the band holds for people who judge as these do.")
+    if not stored["curve"]["people_resampled"] or stored["people"] < A_CROWD:
+        found.append(
+            "So few people answered that the band holds for people who judge as these do. A larger crowd may have "
+            "careless ones whom this pilot happened to lack."
+        )
     return found

@@ -14,7 +14,8 @@ def duration(seconds: float) -> str:
 
 
 def reliability_name(measure: str) -> str:
-    return "Panel α" if measure == PANEL_ALPHA else measure_name(measure)
+    names = {PANEL_ALPHA: "Panel α", "spearman_brown": "Spearman–Brown reliability"}
+    return names.get(measure) or measure_name(measure)
 
 
 def mid_sentence(name: str) -> str:

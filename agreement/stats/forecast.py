@@ -1,7 +1,7 @@
 """From a pilot: the reliability to expect of any number of judgments per unit.
 
 The pilot's variance is split into what belongs to the items and what more judgments average away. The 95% band
-is a grouped jackknife's, over the items and over the people.
+is α's own interval for labels, and otherwise a grouped jackknife's, over the items and over the people.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,9 +10,9 @@ import numpy as np
 from scipy.special import gammaln, stdtrit
 
 from .choices import FEWEST_RESAMPLED, Choices, encode_choices
-from .coefficients import Tally
+from .coefficients import krippendorff_alpha
 from .errors import DataError
-from .figures import Array, Json, divide
+from .figures import Z95, Array, Json, divide
 from .judgments import Column, Judgments, Question, Values, encode_judgments, row_of_cells
 from .opinions import AGREE, PASS, encode_opinions
 from .verdict import FEWEST_ITEMS
@@ -40,13 +40,11 @@ def labels_forecast(
     """
     table = encode_judgments(items, annotators, values, question)
     _require_pairs(table.item)
-    if reason := Tally(table).reason:
-        raise DataError(reason)
-
-    def curve(keep: Array) -> Array:
-        return step_up(Tally(table.only(keep)).bare_alpha(), DEPTHS)
-
-    return _forecast("panel_alpha", curve, table.item, table.annotator, seed, first=1)
+    alpha = krippendorff_alpha(items, annotators, values, question, seed=seed)
+    if alpha["undefined"]:
+        raise DataError(alpha["undefined"])
+    ends = {end: alpha[end] for end in ("value", "low", "high")}
+    return _stepped_up("panel_alpha", ends, table.annotator, seed, first=1)
 
 
 def agreement_forecast(items: Column, annotators: Column, values: Values, *, seed: int = 0) -> Json:
@@ -185,6 +183,13 @@ def _forecast(measure: str, curve: Curve, item: Array, person: Array, seed: int,
         variance = (count - 1) * np.where(np.isfinite(without), without, 0).var(axis=0)
         reach += variance * stdtrit(count - 1, 0.975) ** 2
     ends = {"value": value, "low": value - np.sqrt(reach), "high": value + np.sqrt(reach)}
+    # An estimate that is cut off at 0 does not move in the jackknife, yet so few pairs of answers could hide this much.
+    sizes = np.bincount(item)
+    ends["high"] = np.maximum(ends["high"], Z95 / np.sqrt(sizes @ (sizes - 1) / 2))
+    return _stepped_up(measure, ends, person, seed, first)
+
+
+def _stepped_up(measure: str, ends: Json, person: Array, seed: int, first: int) -> Json:
     return {
         "measure": measure,
         "seed": seed,

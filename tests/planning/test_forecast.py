@@ -60,6 +60,7 @@ def test_a_plan_is_priced_without_another_job(api, signed_in, kind, units):
             2 * units * point["per_unit"],
         )
     assert plan["needed"] == next((point for point in plan["points"] if point["value"] >= 0.8), None)
+    assert plan["measure"] == ("panel_alpha" if kind == "stance" else "spearman_brown")
     assert plan["up_to_date"] and "Simulated" in plan["cautions"][0]
     assert (
         plan["verdict"]
@@ -68,3 +69,16 @@ def test_a_plan_is_priced_without_another_job(api, signed_in, kind, units):
     assert "target" in refusal(api.get(f"{round.path}forecast/?target=1"), 400)
     if kind == "bws":
         assert "Cost in £" in api.get(f"{round.path}forecast/chart.svg{query}").text
+
+
+def test_a_pilot_too_small_to_tell_does_not_blame_the_instructions(api):
+    round = api.launch(items=12, judgments_per_unit=2)
+    for turn in (1, 2):
+        round.join().work(
+            lambda given, turn=turn: {
+                "stance": ("favor", "against")[int(given["items"][0]["id"][1:]) // turn % 2]
+            }
+        )
+    api.result(round.act("forecast"))
+    plan = ok(api.get(f"{round.path}forecast/"))
+    assert plan["needed"] is None and plan["verdict"].startswith("This pilot cannot tell")
