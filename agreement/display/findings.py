@@ -76,7 +76,8 @@ def _votes(side: str) -> Callable[[Json], Json]:
         shares = [row[f"share_agree{end}"] for end in ("", "_low", "_high")]
         share, *ends = shares if side == "agree" else [1 - one for one in shares]
         return {
-            "figure": f"{share:.0%} {side}",
+            # 299 of 300 must not read as all.
+            "figure": f"{share if share == 1 else min(share, 0.99):.0%} {side}",
             "detail": f"{100 * min(ends):.0f} to {max(ends):.0%}, {counted(row['agree'] + row['disagree'], 'vote')}",
             "bar": _bar([shares[0], 1 - shares[0]], ["favor", "against"]),
         }

@@ -32,7 +32,7 @@ ITEM_COLUMNS = [
     Column("label", "Majority", "text"),
     Column("share", "Its share", "share"),
     Column("model_label", "Dawid–Skene", "text"),
-    Column("model_confidence", "Its confidence", "share"),
+    Column("model_confidence", "Its score"),
     Column("span_targets", "Specific targets", "text"),
     JUDGMENTS,
 ]
@@ -93,6 +93,8 @@ def scores(report: Json, wording: Wording) -> Section:
     given = [(wording.label(question, key), count) for key, count in report.get("distribution", {}).items()]
     blocks: list[Block | None] = [plots.bars("distribution", "Answers per label", given, "Answers")]
     note = "A tie has no majority."
+    if rows and "model_confidence" in rows[0]:
+        note += " The Dawid–Skene score ranks labels by how sure the model is. It overstates the chance of being right."
     if score:
         apart = rankings(rows, score)
         rows = [row for _, own in apart for row in own] + [row for row in rows if row[score] is None]
@@ -137,28 +139,28 @@ def cross_tables(report: Json, wording: Wording) -> Iterator[Section]:
         first, second, test, key = cross["first"], cross["second"], cross["test"], f"cross-{number}"
         down = [wording.label(first, label) for label in cross["rows"]]
         across = [wording.label(second, label) for label in cross["columns"]]
-        if not any(map(any, cross["answers"])):
+        if not any(map(any, cross["answers"] or cross["items"])):
             continue
         effect = test["effect"]
         tested = test["undefined"] or (
             f"On the items’ majority labels: χ²({test['df']:.0f}) = {written(test['statistic'], 'rough')}, "
             f"p {p_value(test['p'])}, Cramér’s V = {written(effect['value'])} "
             f"({interval(effect['low'], effect['high']) or 'no interval'}), n = {effect['n']:,}."
-            + (" Some expected counts are below five, so p is rough." if test["small_counts"] else "")
         )
-        data = {"rows": down, "columns": across, "cells": cross["answers"], "style": "count", "x": second}
-        data |= {"y": first, "span": [0, max(map(max, cross["answers"]))]}
         title = one_line(f"{first} by {second}")
         blocks: list[Block] = [
             Note(tested),
-            Chart(
-                key, f"Answers: {title}", "heat", data, f"The answers to {first} against those to {second}."
-            ),
             matrix_table(f"{key}-items", f"Items: {title}", first, down, across, cross["items"], "count"),
-            matrix_table(
-                f"{key}-answers", f"Answers: {title}", first, down, across, cross["answers"], "count"
-            ),
         ]
+        # A file of counts does not say which answers were given together.
+        if answers := cross["answers"]:
+            data = {"rows": down, "columns": across, "cells": answers, "style": "count", "x": second}
+            data |= {"y": first, "span": [0, max(map(max, answers))]}
+            said = f"The answers to {first} against those to {second}."
+            blocks += [
+                Chart(key, f"Answers: {title}", "heat", data, said),
+                matrix_table(f"{key}-answers", f"Answers: {title}", first, down, across, answers, "count"),
+            ]
         yield Section(key, f"Cross-table: {title}", blocks, folded=number > 1)
 
 

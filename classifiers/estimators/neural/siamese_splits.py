@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from classifiers.estimators.metrics import DRAWS, figure, score_draws
+from classifiers.estimators.metrics import DRAWS, figure, score_draws, widened
 from classifiers.estimators.neural.siamese import Siamese, judgment_matrix, judgment_similarity, topics_of
 from classifiers.estimators.recipe import Progress, share_of
 from classifiers.estimators.validation import Trial
@@ -43,10 +43,11 @@ def _by_assertion(
         counts.append(np.column_stack([each.sum(axis=1) for each in hits]))
     table = np.vstack(counts)
     right, baseline, total = (_resamples(len(table), DRAWS, model.seed) @ table).T
+    title, wider = "Judgment similarity, split by assertion", trial.widening
     return [
-        _correlation("Judgment similarity, split by assertion", guessed, truth, asked & pairs, model.seed),
-        _detail("One person's judgment of a new assertion", "accuracy", right / total, len(table)),
-        _detail("Its baseline, the most frequent judgment", "accuracy", baseline / total, len(table)),
+        _correlation(title, guessed, truth, asked & pairs, model.seed, wider),
+        _detail("One person's judgment of a new assertion", "accuracy", right / total, len(table), wider),
+        _detail("Its baseline, the most frequent judgment", "accuracy", baseline / total, len(table), wider),
     ]
 
 
@@ -75,7 +76,7 @@ def _resamples(count: int, draws: int, seed: int) -> np.ndarray:
 
 
 def _correlation(
-    title: str, guessed: np.ndarray, truth: np.ndarray, asked: np.ndarray, seed: int
+    title: str, guessed: np.ndarray, truth: np.ndarray, asked: np.ndarray, seed: int, widening: float = 1
 ) -> dict[str, Any]:
     """Pairs that share an assertion are not independent, so the bootstrap draws assertions."""
     weights, truth = _resamples(len(truth), PAIR_DRAWS, seed), truth.astype(float)
@@ -85,8 +86,9 @@ def _correlation(
     )
     spread = (n * xx - x * x) * (n * yy - y * y)
     r = (n * xy - x * y) / np.sqrt(np.where(spread > 1e-12, spread, np.nan))
-    return _detail(title, "pearson_r", r.clip(-1, 1), int(asked.any(axis=1).sum()))
+    return _detail(title, "pearson_r", r.clip(-1, 1), int(asked.any(axis=1).sum()), widening)
 
 
-def _detail(title: str, measure: str, draws: np.ndarray, n: int) -> dict[str, Any]:
+def _detail(title: str, measure: str, draws: np.ndarray, n: int, widening: float = 1) -> dict[str, Any]:
+    draws = widened({measure: draws}, widening)[measure]
     return {"title": title, "measure": measure, "score": figure(draws, n, UNDEFINED)}
