@@ -180,7 +180,7 @@ SCENARIOS = [
     Scenario(
         "200 texts; words tell, three more feature sets do not",
         lambda rng: run(
-            [row | {"text": f"{row['text']} {flourish(rng)}"} for row in learnable(rng, 200)],
+            [row | {"text": f"{row['text']} {flourish(rng)}"} for row in labelled(rng, 200, 0.4, cues=4)],
             Recipe("ngram-svm", {"features": ["words", "length", "punctuation", "shape"]}),
             folds=2,
             ablation=True,
@@ -228,7 +228,6 @@ SCENARIOS = [
             ),
             covers("The gain over the baseline", graded, 100, "gain/mae"),
         ],
-        runs=80,
     ),
     Scenario(
         "600 judgments by tossing a coin, two simple rules",
