@@ -73,6 +73,8 @@ def compare_rounds(job: Job, progress: Progress) -> Json:
         step = part_of(lambda done, _: progress(done), number / 2, (number + 1) / 2)
         report = analyze_round(one, answers[number], background, ReportOptions(seed=seed), step)
         measure, part = report["verdict"]["measure"], report.get("topics", {}).get(SHARED)
+        # Each round's verdict may have chosen another of these, and all of them have split-half r.
+        measure = "split_half" if str(measure).startswith("spearman_brown") else measure
         sides.append(
             {"slug": one.slug, "title": one.title, "stamp": stamps[number]}
             | {"all": _figures(report, measure), "shared": part and _figures(part, measure)}

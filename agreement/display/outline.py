@@ -14,7 +14,7 @@ from agreement.paragraph import methods_paragraph
 from studies.documents.section import suggestion
 from studies.errors import Missing
 
-VERSION = 3
+VERSION = 4
 ROWS_SHOWN = 5
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),

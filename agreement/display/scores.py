@@ -36,6 +36,7 @@ ITEM_COLUMNS = [
     Column("span_targets", "Specific targets", "text"),
     JUDGMENTS,
 ]
+CORRELATIONS = ("pearson_r", "pearson_r_within", "spearman_rho")
 
 
 def main_score(report: Json) -> str | None:
@@ -174,17 +175,23 @@ def other_round(report: Json) -> Section | None:
     found, name = joined["correlation"], joined["with"]
     ours, theirs = (SCORES[score] for score in found["scores"])
     points = [(point["first"], point["second"]) for point in found["items"]]
+    measures = [key for key in CORRELATIONS if key in found["measures"]]
     rows = [
         {"who": who, **part["counts"]}
-        | flat("pearson_r", part["measures"]["pearson_r"])
-        | flat("spearman_rho", part["measures"]["spearman_rho"])
+        | {cell: value for key, one in part["measures"].items() for cell, value in flat(key, one).items()}
         for who, part in [("Everybody", found), *found["groups"].items()]
     ]
     columns = [
         Column("who", "Among", "text"),
-        *(Column(key, measure_name(key), ranged=True) for key in ("pearson_r", "spearman_rho")),
+        *(Column(key, measure_name(key), ranged=True) for key in measures),
         Column("items", "Items", "count"),
     ]
+    divisions = [
+        {"round": title, **flat("division", one["measures"]["division"])}
+        for title, one in zip(("This round", name), found["rounds"], strict=True)
+        if "division" in one.get("measures", {})
+    ]
+    divided = [Column("round", "Round", "text"), Column("division", measure_name("division"), ranged=True)]
     axes = (ours, theirs) if ours != theirs else (f"{ours} here", f"{theirs} in {name}")
     both = [ITEM, Column("first", axes[0]), Column("second", axes[1])]
     blocks: list[Block | None] = [
@@ -192,6 +199,7 @@ def other_round(report: Json) -> Section | None:
             "rounds", "One score against the other", points, axes, found["measures"]["pearson_r"], False
         ),
         Table("correlation", "Correlation of the scores", columns, rows, whole=True),
+        Table("divisions", "How divided people are", divided, divisions) if len(divisions) == 2 else None,
         Table("rounds", "Both scores of each item", both, found["items"]),
     ]
     if joined["support"]:

@@ -12,7 +12,6 @@ from .errors import DataError
 from .figures import Array, Json, divide, wilson
 from .judgments import Column, check_lengths, crosstab, encode, encode_ids, ranks_in, row_of_cells
 
-FEWEST_RESAMPLED = 10
 IMAGINED_APPEARANCES = 4
 """Never picked, they keep an item that was shown once or twice from heading the ranking."""
 BORROWED = 12

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import gammaln, stdtrit
 
-from .choices import FEWEST_RESAMPLED, Choices, encode_choices
+from .choices import Choices, encode_choices
 from .coefficients import krippendorff_alpha
 from .errors import DataError
 from .figures import Z95, Array, Json, divide
@@ -19,6 +19,7 @@ from .verdict import FEWEST_ITEMS
 
 MOST_PER_UNIT = 500
 GROUPS = 20
+FEWEST_RESAMPLED = 10
 DEPTHS = np.arange(1.0, MOST_PER_UNIT + 1)
 
 Curve = Callable[[Array], Array]

@@ -73,7 +73,7 @@ def test_a_plan_is_priced_without_another_job(api, signed_in, kind, units):
 
 def test_a_pilot_too_small_to_tell_does_not_blame_the_instructions(api):
     round = api.launch(items=12, judgments_per_unit=2)
-    for turn in (1, 2):
+    for turn in (1, 12):
         round.join().work(
             lambda given, turn=turn: {
                 "stance": ("favor", "against")[int(given["items"][0]["id"][1:]) // turn % 2]

@@ -76,6 +76,13 @@ def test_a_ranking_shows_both_its_ends():
     assert (rows[0]["figure"], rows[-1]["figure"], rows[10]["after"]) == ("1.00", "−1.00", 25)
 
 
+def test_items_that_never_met_are_ranked_apart():
+    section, lists = opening(choices("ab", 6))
+    assert [{row["name"]["item"][0] for row in rows} for rows in lists.values()] == [{"a"}, {"b"}]
+    assert [rows[0]["rank"] for rows in lists.values()] == [1, 1]
+    assert "cannot be compared" in section["notes"][0]
+
+
 def test_labels_open_with_each_targets_shares_and_alpha():
     items = [f"i{n}" for n in range(40)]
     first = ["favor"] * 15 + ["against"] * 5 + ["favor", "against"] * 10
