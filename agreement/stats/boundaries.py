@@ -40,7 +40,7 @@ def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: in
         if not expected[0] > 0:
             return undefined(REASONS[name], n)
         observed, per_unit = mean(apart), np.bincount(unit, np.abs(adds))
-        typical = per_unit @ per_unit / per_unit.sum()
+        typical = per_unit[per_unit > 0].mean()
         draws = with_unseen(observed, expected, n, Unseen(typical * 2 / size.mean(), typical, typical), seed)
         if crowd.sampled:
             # Each pair's part is split between its two answers, and goes wholly when one is left out.
