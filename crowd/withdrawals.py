@@ -6,13 +6,16 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.models import Participant, Study, Withdrawal
+from studies.pseudonyms import public_name
 from studies.work.withdrawal import tracing, withdraw_participant
 
 
 def withdraw_for(participant: Participant, confirmation: str) -> Withdrawal:
     """A withdrawal that reached the researchers some other way. It cannot be undone."""
-    if confirmation.strip() != participant.pseudonym:
-        raise Refusal(f"To erase this person's data for good, confirm with their pseudonym, “{participant}”.")
+    pseudonym = public_name(participant.study, participant.pseudonym)
+    # An import may have kept their real name, and their page then shows both.
+    if confirmation.strip() not in (pseudonym, participant.pseudonym):
+        raise Refusal(f"To erase this person's data for good, confirm with their pseudonym, “{pseudonym}”.")
     return withdraw_participant(participant)
 
 

@@ -50,6 +50,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "standpoint.middleware.StaticFiles",
     "standpoint.middleware.log_requests",
+    "standpoint.middleware.Unstored",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "standpoint.middleware.Common",
     "standpoint.request_limits.RequestLimits",

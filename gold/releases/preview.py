@@ -39,7 +39,8 @@ def preview_release(study: Study, options: ReleaseOptions) -> Preview:
     if options.free_text:
         sensitive += _free_text(rounds if options.texts else [], people, decisions)
     if people.count() > named:
-        published.append("Each annotator’s judgments, under a pseudonym.")
+        whose = "The other annotators’" if named else "Each annotator’s"
+        published.append(f"{whose} judgments, under a pseudonym.")
     if not options.free_text and options.texts and any(one.kind.shape == Shape.TEXTS for one in rounds):
         published.append("Accepted assertions, in the wording that was accepted.")
     if not options.free_text and people.exclude(exclusion="").exists():

@@ -67,6 +67,11 @@ def goes_on(round: Round, unit: Unit, removed: Collection[str]) -> bool:
     return fewest is not None and sum(key not in removed for key in unit.items) >= fewest
 
 
+def has_tuples(study: Study) -> bool:
+    """Whether some round has units that can go on without a removed item."""
+    return any(one.kind.fewest_items is not None for one in study.rounds.exclude(opened=None))
+
+
 def examples_of(round: Round) -> list[Example]:
     spec = round.spec
     return [*spec.training, *(unit for part in (spec.quiz, spec.checks) if part for unit in part.units)]

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from studies.audit import note
 from studies.items.actions import take_back_items
 from studies.items.forms import ChosenItems
-from studies.items.queries import answers_lost, rounds_with_examples
+from studies.items.queries import answers_lost, has_tuples, rounds_with_examples
 from studies.models import Item, Role
 from studies.pages.page import Page
 from studies.uploads.actions import find_upload
@@ -30,6 +30,7 @@ class RemoveItems(Page):
             "items": items,
             "answers": answers_lost(self.study, keys),
             "teaching": rounds_with_examples(self.study, keys),
+            "tuples": has_tuples(self.study),
         }
 
     def do_remove(self) -> HttpResponse:
@@ -48,7 +49,7 @@ class UndoUpload(Page):
 
     def context(self) -> dict[str, Any]:
         upload = find_upload(self.study, self.kwargs["upload"])
-        return {"upload": upload, "undoing": foresee_undo(upload)}
+        return {"upload": upload, "undoing": foresee_undo(upload), "tuples": has_tuples(self.study)}
 
     def do_undo(self) -> HttpResponse:
         """Undo an upload."""

@@ -86,3 +86,8 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.researcher}: {self.summary}"
+
+    @property
+    def listed_details(self) -> list[tuple[str, object]]:
+        """In a template, `details.items` would give the detail of that name."""
+        return list(self.details.items())

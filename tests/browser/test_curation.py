@@ -179,3 +179,21 @@ def test_a_typed_wording_is_saved_with_whatever_is_decided_next(server, live, la
     made = {item["text"] for item in ok(live.get(f"studies/{round.study}/items/"))["results"]}
     assert made == {"Shops lose custom", "Kids ride to school", "Air gets cleaner", "Noise drops a lot"}
     assert texts[2] in [one["text"] for one in ok(live.get(f"{round.path}review/"))["results"]]
+
+
+def test_the_second_click_of_a_double_click_does_not_decide_the_next_item(server, live, launch, desktop):
+    round = launch("stance", TEXTS[:3])
+    vote(round, [F, F, F], [A, A, A])
+    desktop.goto(server.sign_in_link())
+    desktop.goto(f"{live.url}/{round.path}curate/?item=1&next=2")
+    accept = desktop.get_by_role("button", name="Accept").first
+    accept.click()
+    expect(desktop.locator("#case")).to_contain_text("Item 2 ")
+    desktop.wait_for_load_state()
+    accept.hover()
+    desktop.mouse.down(click_count=2)
+    desktop.mouse.up(click_count=2)
+    desktop.get_by_role("button", name="Accept").nth(1).click()
+    expect(desktop.get_by_text("Item 2 is decided.")).to_be_visible()
+    made = ok(live.get(f"{round.path}curation/decisions/"))["results"]
+    assert [one["item"] for one in made] == ["2", "1"] and made[0]["labels"] != made[1]["labels"]

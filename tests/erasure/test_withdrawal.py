@@ -9,9 +9,11 @@ from classifiers.vectors import with_own_cache
 from studies.erasure.actions import TASK
 from studies.jobs import start_job
 from studies.models import Item, Job, Participant, Study
+from studies.pseudonyms import public_name
 from studies.tasks import job_task
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
+from tests.gold.planted import import_judgments, named_rows
 from tests.support.clients import as_csv, ok, refusal
 from tests.support.in_process import run_queued_jobs
 
@@ -200,3 +202,15 @@ def test_someone_imported_under_name_and_pseudonym_withdraws_once(api, replaced)
     assert Participant.objects.count() == 2
     for path in ("withdrawals", "audit", "uploads", "jobs"):
         assert "Ann Lee" not in api.get(f"studies/{study}/{path}/").text
+
+
+@pytest.mark.parametrize("by_name", [True, False])
+def test_an_imported_person_is_confirmed_by_either_name_on_their_page(api, signed_in, by_name):
+    study = import_judgments(api, api.create(), "main", named_rows(["Ann Lee", "Bo"])).study
+    pseudonym = public_name(Study.objects.get(), "Ann Lee")
+    owner, path = signed_in("ada"), f"/studies/{study}/participants/one/?id=Ann+Lee"
+    page = owner.get(path).text
+    assert "Type “Ann Lee” to confirm" in page and pseudonym in page
+    assert owner.post(path, {"action": "withdraw", "confirm": "Bo"}).status_code == 400
+    owner.post(path, {"action": "withdraw", "confirm": "Ann Lee" if by_name else pseudonym})
+    assert [person.pseudonym for person in Participant.objects.all()] == ["Bo"]

@@ -108,6 +108,7 @@ def test_the_form_shows_what_the_choices_would_publish_without_reading_answers(p
         assert part in shown
     for part in ("excluding people (2)", "Curators’ notes", "“gender” of 5 of 13 people"):
         assert part in shown
+    assert "The other annotators’ judgments, under a pseudonym" in shown and "Each annotator" not in shown
     assert not any("studies_answer" in one["sql"] or "studies_assignment" in one["sql"] for one in queries)
     assert "why" not in preview(pages, planted, rounds=rounds, free_text="on", ids_only="on")
     assert "min_group" in preview(pages, planted, rounds=rounds, min_group="0")

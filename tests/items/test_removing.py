@@ -206,6 +206,28 @@ def test_a_copy_of_the_round_opens_without_it(api):
     assert sorted(ids_in(api.open(round.study, copy).join().held())) == ["i0", "i2", "i3"]
 
 
+def test_the_audit_log_shows_a_removal(api, signed_in):
+    remove(round := api.launch(items=3), "i0", "i1")
+    assert "items: 2" in signed_in("ada").get(f"/studies/{round.study}/settings/audit/").text
+
+
+def test_a_researchers_browser_may_keep_no_text(api, signed_in):
+    round, owner = api.launch(items=with_secret(3)), signed_in("ada")
+    for path in (f"/studies/{round.study}/items/", f"/api/v1/studies/{round.study}/items/"):
+        reply = owner.get(path)
+        assert SECRET in reply.text and reply.headers["Cache-Control"] == "no-store"
+    assert "no-store" not in owner.get("/static/standpoint/icon.svg").headers["Cache-Control"]
+
+
+@pytest.mark.parametrize("kind", ["stance", "bws"])
+def test_the_question_names_only_what_the_removal_concerns(api, signed_in, kind):
+    round = api.launch(kind, items=8)
+    if kind == "stance":
+        round.join().work(FAVOR)
+    asked = signed_in("ada").get(f"/studies/{round.study}/items/remove/?item=1").text
+    assert ("tuples go on" in asked, "trained again" in asked) == (kind == "bws", kind == "stance")
+
+
 def test_the_pages_ask_first(api, signed_in):
     round = api.launch(items=with_secret(3))
     round.join().work(FAVOR)

@@ -16,6 +16,18 @@ document.addEventListener("click", ({ target }) => {
   if (button instanceof HTMLElement) copy(button);
 });
 
+// By the second click of a double click, the next item or a confirmation may have put its own button there.
+addEventListener(
+  "click",
+  (event) => {
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    if (event.detail < 2 || button?.type !== "submit" || !button.form) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 /** After so long without a new page, the sending was stopped or has failed, and the form works again. */
 const PATIENCE_MS = 10_000;
 /** @type {Set<EventTarget | null>} */
