@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -17,7 +17,8 @@ def concerns_of_people(study: Study, **details: Any) -> list[Concern]:
         reports=Count("id", filter=Q(assignment__isnull=False)),
         comments=Count("id", filter=Q(assignment=None)),
     )
-    excluded = Ruling.objects.filter(participant__study=study, automatic=True, created__gt=since)
+    overruled = Exists(Ruling.objects.filter(participant=OuterRef("participant"), pk__gt=OuterRef("pk")))
+    excluded = Ruling.objects.filter(~overruled, participant__study=study, automatic=True, created__gt=since)
     news = [
         (counts["reports"], "Open reports on items", "notes", ""),
         (counts["comments"], "Open comments from participants", "notes", ""),

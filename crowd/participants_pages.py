@@ -113,7 +113,12 @@ class Withdrawals(Page):
 
 
 def _limits_in_words(round: Round) -> list[str]:
-    return [f"{measure.shown(limit)} {measure.words}" for measure, limit in limits_of(round).items()]
+    return [
+        "1 attention check failed"
+        if measure.counted and limit == 1
+        else f"{measure.shown(limit)} {measure.words}"
+        for measure, limit in limits_of(round).items()
+    ]
 
 
 def _figures(part: Part) -> Iterator[dict[str, Any]]:

@@ -6,7 +6,9 @@ from typing import Any
 from crowd.notes import items_shown
 from crowd.participants import Profile
 from crowd.quality_evidence import given_answers, tested
-from studies.kinds import Value
+from studies.answer_names import ENDS, answer_name
+from studies.documents.schema import RoundDocument
+from studies.kinds import Shape, Value, kinds
 from studies.models import Study, Unit
 
 SLIPS_SHOWN = 50
@@ -27,23 +29,37 @@ def slips_of(study: Study, profile: Profile) -> dict[int, list[dict[str, Any]]]:
     slips = defaultdict(list)
     for measure, one in failed:
         texts = {item["id"]: item["text"] for item in items[one.unit]}
+        spec = rounds[one.enrolment].spec
         slips[one.enrolment].append(
             {
                 "measure": measure,
                 "texts": texts.values(),
-                "wanted": _value_in_words(one.expected or first[one.enrolment, one.unit], texts),
-                "given": _value_in_words(one.value, texts),
+                "wanted": _value_in_words(spec, one.expected or first[one.enrolment, one.unit], texts),
+                "given": _value_in_words(spec, one.value, texts),
             }
         )
     return slips
 
 
-def _value_in_words(value: Value | None, texts: dict[str, str]) -> str:
-    def said(one: Any) -> str:
+def _value_in_words(spec: RoundDocument, value: Value | None, texts: dict[str, str]) -> str:
+    """As the buttons read. A part is named only where the answer has several."""
+    kind, parts = kinds()[spec.kind], value or {}
+    buttons = {one.key for one in kind.variables(spec.settings) if one.shape in (Shape.LABELS, Shape.VOTES)}
+    questions = {one["key"]: one["text"] for one in kind.present(spec.settings).get("questions", ())}
+
+    def said(key: str, one: Any) -> str:
         if isinstance(one, list):
-            return " or ".join(map(said, one))
+            return " or ".join(said(key, part) for part in one)
+        if key in buttons:
+            return answer_name(spec, key, one)
         if isinstance(one, bool):
             return "yes" if one else "no"
         return f"“{texts[one]}”" if len(texts) > 1 and isinstance(one, str) and one in texts else str(one)
 
-    return "; ".join(f"{key}: {said(one)}" for key, one in (value or {}).items())
+    def asked(key: str) -> str:
+        if kind.shape == Shape.CHOICES and key in ENDS:
+            return f"{answer_name(spec, key, None)}: "
+        words = questions.get(key, key.capitalize())
+        return "" if buttons == {key} == set(parts) else f"{words} " if words.endswith("?") else f"{words}: "
+
+    return "; ".join(asked(key) + said(key, one) for key, one in parts.items())

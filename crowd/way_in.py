@@ -13,6 +13,7 @@ from crowd.outcomes import bars, end_visit, farewell, stop_at_step
 from crowd.pay import budget_is_promised
 from crowd.plan import plan_of
 from crowd.steps import Step, halt_at, out_of_turn
+from studies.attribute_names import AttributeNames
 from studies.documents.schema import StudyDocument
 from studies.documents.section import Section
 from studies.errors import Refusal
@@ -65,7 +66,7 @@ def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
     if plan.screening and not participant.enrolments.exclude(pool=None).exists():
         missed = questionnaire.missed_requirement(plan.screening, participant.attributes)
         if missed and not participant.simulated:
-            reason = f"They miss the requirement on “{missed.attribute}”."
+            reason = f"They miss the requirement on “{AttributeNames(study).question(missed.attribute)}”."
             return farewell(study, plan, end_visit(participant, Outcome.SCREENED_OUT, reason))
     if not (round.spec.training or round.spec.quiz):
         return None

@@ -17,6 +17,7 @@ from planning.dry_run import find_dry_run
 from planning.entering import missing_attributes, unasked_attributes
 from planning.estimates import estimate_effort, require_draft, rounds_on_the_way
 from planning.options import Rates
+from planning.stale_names import stale_names
 from planning.words import duration, nobody_gives
 from studies.chains import opens_with, rounds_after
 from studies.documents.schema import RoundDocument
@@ -178,6 +179,11 @@ def _material(round: Round, estimate: Json | None) -> Iterator[Point]:
         if _lacks_target(round):
             text = "No target is set, and some items have none. Say what the stance is towards."
             yield Point("target", "advice", text)
+    if stale := stale_names(spec):
+        named = ", ".join(f"“{name}”" for name in stale)
+        text = f"The instructions explain buttons that people will not see: {named}. Reword them."
+        yield Point("instructions", "advice", text)
+        return
     yield _either(
         "instructions",
         spec.instructions.strip() or (spec.conditions and all(arm.instructions for arm in spec.conditions)),

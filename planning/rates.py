@@ -75,7 +75,8 @@ def find_pace(round: Round, reading: float, rates: Rates) -> Pace:
         if found["count"] >= FEWEST_TIMED:
             basis = f"the mean of {found['count']:,} timed answers in “{pilot.title}”"
             return Pace(max(found["mean"] / 1000, SHORTEST_SECONDS), "pilot", basis)
-    deciding = sum(DECIDING[one.shape] for one in round.kind.variables(round.spec.settings))
+    kind, settings = round.kind, round.spec.settings
+    deciding = sum(DECIDING[one.shape] for one in kind.variables(settings)) * kind.answers_per_unit(settings)
     basis = f"a rule of thumb: reading 200 words a minute, and {deciding} s to answer"
     return Pace(reading + deciding, "rule_of_thumb", basis)
 

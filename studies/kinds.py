@@ -111,6 +111,10 @@ class Kind(ABC, Generic[S]):
         """The sets of item ids that can share a unit."""
         return {"": [item["id"] for item in items]}
 
+    def answers_per_unit(self, settings: S) -> int:
+        """How often one screen asks its questions, for the time that it should take."""
+        return 1
+
     def present(self, settings: S) -> dict[str, Any]:
         """The settings as the ES module reads them."""
         return settings.model_dump(mode="json")

@@ -71,6 +71,9 @@ class Elicit(Kind[ElicitSettings]):
             for number, prompt in enumerate(settings.prompts, 1)
         ]
 
+    def answers_per_unit(self, settings: ElicitSettings) -> int:
+        return settings.count
+
     def present(self, settings: ElicitSettings) -> dict[str, Any]:
         return settings.model_dump(exclude={"prompts"})
 

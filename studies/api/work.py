@@ -57,6 +57,9 @@ class Work(BaseModel):
     assignments: list[Screen] = Field(description="All that the participant holds, oldest first.")
     round: dict[str, Any] = Field(description="The current round's `slug`, `version` and `state`.")
     progress: dict[str, int] = Field(description="`done`, and `total`: the most that they can be asked.")
+    brief: bool | None = Field(
+        None, description="In the state `waiting`: work, the next round or the end comes within a minute."
+    )
     step: dict[str, Any] | None = Field(
         None, description="In the state `step`: its `type` and what it shows."
     )

@@ -79,7 +79,9 @@ class Recruitment(Section):
         description="Attributes that no question asks for, because you add them to each person's link, "
         "as in ?group=experts. Quotas and screening can then go by them.",
     )
-    codes: Codes = Field(default_factory=Codes, description="Completion codes.")
+    codes: Codes = Field(
+        default_factory=Codes, description="What people are given at the end, to hand in for their pay."
+    )
     return_url: Address = Field(
         "", description="Where people go at the end. {code} and {id} are filled in. Prolific needs none."
     )

@@ -9,7 +9,7 @@ from studies.depths import is_adaptive
 from studies.errors import Conflict
 from studies.importing import batches
 from studies.models import Quota, Round
-from studies.shortfalls.queries import idle_pools, unfillable
+from studies.shortfalls.queries import idle_pools, name_group, unfillable
 from studies.work.surplus import AT_ONCE, admit_all_surplus
 
 
@@ -24,7 +24,7 @@ def waive_places(round: Round, group: str | None = None) -> int:
             for quota, gap in unfillable(round, pool).values_list("pk", "gap"):
                 by_gap[gap].append(quota)
     if not by_gap:
-        who = f"The group “{group}”" if group else "The round"
+        who = name_group(round, group or "")
         raise Conflict(f"{who} is not short of any judgments now, or somebody is working on them.")
     # A place that somebody has claimed meanwhile stays.
     return sum(

@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, 
 from django.db.models.functions import Coalesce
 from django.template.defaultfilters import pluralize
 
+from studies.attribute_names import AttributeNames
 from studies.models import Assignment, Enrolment, Quota, Round
 from studies.pools import Pool
 from studies.work.doors import doors
@@ -111,9 +112,17 @@ def _add_pool(shortfall: Shortfall, round: Round, pool: str) -> None:
     shortfall.people += max(deepest, ceil(missing / (round.spec.max_per_participant or max(missing, 1))))
 
 
+def name_group(round: Round, group: str) -> str:
+    """The subject of a sentence about a quota's group, or about a round that has no quota."""
+    if not (round.spec.quota and group):
+        return "The round"
+    names, attribute = AttributeNames(round.study), round.spec.quota.attribute
+    return f"The group “{names.answer(attribute, group)}” of “{names.question(attribute)}”"
+
+
 def _describe(shortfall: Shortfall, round: Round) -> str:
     quota, most = round.spec.quota, round.spec.max_per_participant
-    who = f"The group “{shortfall.group}” of {quota.attribute}" if quota else "The round"
+    who = name_group(round, shortfall.group)
     units = f"{shortfall.units:,} unit{pluralize(shortfall.units)}"
     sentences = [
         f"{who} is short of {shortfall.judgments:,} judgment{pluralize(shortfall.judgments)}, on {units}."

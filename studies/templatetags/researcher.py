@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from studies.access import holds_role
+from studies.attribute_names import AttributeNames
 from studies.documents.plain_words import plain_message
 from studies.errors import Fault
 from studies.models import Role, Study
@@ -46,6 +47,33 @@ def fault_line(fault: Fault, study: Study | str) -> str:
         return format_html('{} <a href="{}">Put it right in the builder</a>', message, address)
     words = re.sub(r"[\W_]+", " ", re.sub(r"\[\d+\]", "", fault.field.replace("slug", "short name")))
     return format_html("<strong>{}:</strong> {}", words.strip().capitalize(), message)
+
+
+@register.simple_tag
+def attribute_names(study: Study) -> AttributeNames:
+    return AttributeNames(study)
+
+
+@register.filter
+def question(names: AttributeNames, attribute: str) -> str:
+    return names.question(attribute)
+
+
+@register.simple_tag
+def answer(names: AttributeNames, attribute: str, value: str) -> str:
+    return names.answer(attribute, value)
+
+
+@register.filter
+def worded(attributes: Mapping[str, Any], names: AttributeNames) -> list[tuple[str, Any]]:
+    """Each attribute's question and answer. A declined answer stays None."""
+    return [(names.question(key), value and names.answer(key, value)) for key, value in attributes.items()]
+
+
+@register.filter
+def round_title(study: Study, slug: str) -> str:
+    round = study.rounds.filter(slug=slug).first()
+    return round.title if round else slug
 
 
 @register.filter

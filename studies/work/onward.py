@@ -79,7 +79,7 @@ def _among(ledger: Ledger, seats: list[Seat], asking: bool) -> tuple[Seat, list[
             _finish(ledger, seat, seats)
     if waiting:
         _note_waiting(ledger, front, front.waiting_since or time.time())
-        return waiting, [], WAITING
+        return waiting, [], Halt("waiting", {"brief": not _outlasts_patience(waiting, seats)})
     return front, [], doors().way_out(front.enrolment())
 
 
@@ -88,8 +88,10 @@ def _may_wait(seat: Seat, seats: list[Seat]) -> bool:
     since = seats[0].waiting_since
     if seat.finished is not None:
         return False
-    if since is None or time.time() - since < PATIENCE:
-        return True
+    return since is None or time.time() - since < PATIENCE or _outlasts_patience(seat, seats)
+
+
+def _outlasts_patience(seat: Seat, seats: list[Seat]) -> bool:
     if seat.state == "paused":
         # With no code and no further round to come, the truth is that they can come back later.
         return not (seat.spec.then or doors().pays(seat.enrolment().round.study))

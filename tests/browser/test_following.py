@@ -233,3 +233,18 @@ def test_only_what_applies_is_shown_and_faults_are_in_plain_words(server, live, 
         go_to(page, part)
         words = " ".join(page.locator("#fields, #faults").all_text_contents())
         assert re.findall(r"\b[a-z]+_[a-z_]+|\^\[|YAML|JSON|\bslug", words) == []
+
+
+def test_an_option_that_was_left_blank_is_not_saved_as_option_3(server, live, desktop):
+    page, study = desktop, live.create(LABEL, items=3)
+    open_builder(page, server, study)
+    question = add_question(page, "What is your gender?", "Woman", "Man")
+    button(question, "Add option").click()
+    go_to(page, 1)
+    button(page, "Save").click()
+    expect(page.locator("#faults")).to_contain_text("Nothing was saved.Fill this in, or remove it.")
+    button(page.locator("#faults"), "Go to “Shown as”").click()
+    expect(field(group(page, "Option 3"), "Shown as")).to_be_focused()
+    page.keyboard.insert_text("Neither")
+    [asked] = saved(page, live, study)["questionnaire"]
+    assert [option["key"] for option in asked["options"]] == ["woman", "man", "neither"]

@@ -80,7 +80,7 @@ def test_the_pages_exclude_reinstate_and_withdraw(round, signed_in):
     home = f"/studies/{round.study}/participants/"
     page = f"{home}one/?id=a%2Fb%20c"
     assert page in ada.get(home).text and "Inattentive" in ada.get(home).text
-    assert all(words in ada.get(page).text for words in ("&lt;b&gt;Bonn", "Pick against.", "stance: against"))
+    assert all(words in ada.get(page).text for words in ("&lt;b&gt;Bonn", "Pick against.", ">Against<"))
     assert "A bot" in ada.post(page, {"action": "exclude", "reason": "A bot"}, follow=True).text
     assert "counts again" in ada.post(page, {"action": "reinstate"}, follow=True).text
     assert ok(round.researcher.get(f"studies/{round.study}/participants/a/b c/"))["exclusion"] == ""

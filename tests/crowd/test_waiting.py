@@ -118,7 +118,7 @@ def test_a_short_pause_is_waited_out_and_a_long_one_gives_the_code(api):
         ok(round.act("pause"))
         assert person.next()["state"] == "waiting"
         pass_time(ALMOST_A_MINUTE / 2)
-        assert person.next()["state"] == "waiting"
+        assert person.next().items() >= {"state": "waiting", "brief": True}.items()
         if resumed:
             ok(round.act("open"))
     pass_time(ALMOST_A_MINUTE / 2)
@@ -132,7 +132,7 @@ def test_a_team_without_codes_is_told_of_the_pause_for_as_long_as_it_lasts(api):
     ok(round.act("pause"))
     person.next()
     pass_time(3600)
-    assert person.next()["state"] == "waiting"
+    assert person.next().items() >= {"state": "waiting", "brief": False}.items()
     ok(round.act("open"))
     assert person.work(FAVOR)["progress"]["done"] == 6
 

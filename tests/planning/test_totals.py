@@ -78,3 +78,11 @@ def test_the_checklist_names_a_reward_that_prolific_forbids(api):
         "Raise the reward to £3.00"
         in points(api, draft(api, study={"recruitment": recruitment}))["minimum"]["text"]
     )
+
+
+def test_every_statement_to_write_takes_its_time(api):
+    def seconds(count):
+        path = draft(api, kind="elicit", settings={"prompts": ["Trams"], "count": count})
+        return ok(api.get(f"{path}launch/"))["estimate"]["pace"]["seconds"]
+
+    assert seconds(1) >= 20 and seconds(5) - seconds(1) >= 4 * 20

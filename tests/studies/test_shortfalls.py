@@ -54,8 +54,8 @@ def test_it_names_the_quota_group_that_is_short(api):
     for _ in range(2):
         round.join(gender="female").work(FAVOR)
     assert shortfalls(round, "group", "judgments", "people") == [("male", 12, 3), ("other", 6, 2)]
-    assert "The group “male” of gender is short of 12 judgments" in shortfalls(round, "text")[0][0]
-    assert "“female” is not short" in refusal(round.act("waived", group="female"), 409)
+    assert "The group “male” of “gender” is short of 12 judgments" in shortfalls(round, "text")[0][0]
+    assert "“female” of “gender” is not short" in refusal(round.act("waived", group="female"), 409)
     assert [one["group"] for one in ok(round.act("waived", group="other"))["shortfalls"]] == ["male"]
     assert ok(round.act("waived"))["progress"]["needed"] == 6
     assert ok(api.delete(f"{round.path}waived/"))["progress"]["needed"] == 24

@@ -130,7 +130,7 @@ export function countsField(fields, spot) {
     });
     return el("div", { class: "count" }, el("label", { for: input.id, dir: "auto" }, name), input);
   });
-  const description = "People whose answer has no places, or who give none, are turned away.";
+  const description = "People whose answer has no places, or who give none, are left out of this round. They still do any round that it continues with.";
   return fields.group({ ...spot, rule: { description } }, ...counts);
 }
 

@@ -54,6 +54,18 @@ export const shownName = (entry) => entry.name || entry.text || plain(String(ent
 export const unnamed = (entry) => following.has(entry) && !entry.name && !entry.text;
 
 /**
+ * The places of options and questions that were left blank, which participants would read as “Option 3”.
+ * @param {any} value
+ * @returns {string[]}
+ */
+export function blanks(value, path = "") {
+  if (value === null || typeof value !== "object") return [];
+  const wording = "key" in value && unnamed(value) && ["name", "text"].find((field) => field in value);
+  const step = (/** @type {string} */ key) => (Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key);
+  return [...(wording ? [step(wording)] : []), ...Object.entries(value).flatMap(([key, inner]) => blanks(inner, step(key)))];
+}
+
+/**
  * @param {any} study
  * @param {Before} before
  * @param {WeakSet<object>} frozen

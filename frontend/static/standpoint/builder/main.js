@@ -7,6 +7,7 @@ import { examplesOf } from "./examples.js";
 import { fieldAt, markFaults, unfold } from "./faults.js";
 import { Fields } from "./fields.js";
 import { Before } from "./history.js";
+import { blanks } from "./keys.js";
 import { merge, same } from "./merge.js";
 import { card, newRoundPart, roundPart, studyPart } from "./parts.js";
 import { Preview } from "./preview.js";
@@ -240,7 +241,10 @@ function showState() {
 
 async function save() {
   if (saving || !boot.owner) return;
+  // The server cannot tell a blank's stand-in key from one that was meant.
+  const blank = yamlAhead ? [] : blanks(study).map((field) => ({ field, message: "Fill this in, or remove it." }));
   clearTimeout(timer);
+  if (blank.length) return (checks++, showFaults(blank, "Nothing was saved."));
   [saving, checks] = [true, checks + 1];
   showState();
   const edit = edits;

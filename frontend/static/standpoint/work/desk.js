@@ -387,7 +387,8 @@ export class Desk {
    * @param {string} [cause]
    */
   #message(message, cause) {
-    return this.#keep(message, () => messageView(message, cause));
+    const brief = ["waiting", "paused"].includes(message) && this.#session.work?.brief;
+    return this.#keep(brief ? `${message} briefly` : message, () => messageView(message, cause, brief));
   }
 
   /**

@@ -37,16 +37,17 @@ const MESSAGE_ICONS = /** @type {const} */ ({
 /**
  * @param {Message} message
  * @param {string} [cause]
+ * @param {boolean} [brief] It is a wait that ends within a minute, so whoever leaves now leaves without their code.
  * @returns {View}
  */
-export function messageView(message, cause) {
+export function messageView(message, cause, brief) {
   const element = el(
     "div",
     { class: "message", "data-message": message, "data-icon": MESSAGE_ICONS[message] },
     icon(MESSAGE_ICONS[message]),
     el("h1", { tabindex: -1, "data-focus": true }, t(message)),
     cause && el("p", {}, cause),
-    el("p", { class: "muted" }, t(`${message}Detail`)),
+    el("p", { class: "muted" }, t(brief ? "briefDetail" : `${message}Detail`)),
     message === "failed" && button({}, () => location.reload(), t("reload")),
   );
   return { element, keys: () => ({}) };

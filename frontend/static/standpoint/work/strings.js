@@ -149,6 +149,10 @@ export const CATALOGUE = {
     en: "More may become free soon. This page goes on by itself.",
     de: "Vielleicht wird bald mehr frei. Es geht dann von selbst weiter.",
   },
+  briefDetail: {
+    en: "Please keep this page open. It goes on by itself within a minute.",
+    de: "Bitte lassen Sie diese Seite geöffnet. Spätestens in einer Minute geht es von selbst weiter.",
+  },
   paused: { en: "This round is not open just now", de: "Diese Runde ist gerade nicht geöffnet" },
   pausedDetail: {
     en: "This page goes on by itself when it opens. You can also come back later.",

@@ -25,6 +25,7 @@
  * @property {Assignment[]} assignments
  * @property {Pick<Round, "slug" | "version" | "state">} round
  * @property {{done: number, total: number}} progress
+ * @property {boolean} [brief] The wait is over within a minute.
  * @property {Step} [step]
  * @property {Step} [farewell]
  *
