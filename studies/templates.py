@@ -53,7 +53,7 @@ class Template:
     def adapted(self, title: str) -> dict[str, Any]:
         """Its document under another title, with a free slug made of that."""
         title = title.strip() or self.document.title
-        return {**self.document.model_dump(mode="json"), "title": title, "slug": _free_slug(title)}
+        return {**self.document.model_dump(mode="json"), "title": title, "slug": free_slug(title)}
 
 
 TEMPLATES = [
@@ -80,7 +80,7 @@ def import_samples(study: Study, template: Template) -> None:
     run_job(upload_items(study, SAMPLES_NAME, BytesIO(template.samples_csv.encode())).pk, import_items)
 
 
-def _free_slug(title: str) -> str:
+def free_slug(title: str) -> str:
     stem = slugify(title.replace("–", "-"))[:40].strip("-_") or "study"
     taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     slugs = chain([stem], (f"{stem}-{number}" for number in count(2)))

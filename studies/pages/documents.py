@@ -1,6 +1,6 @@
 """Creating a study from a template or a document, and the builder that edits it."""
 
-from typing import Any
+from typing import IO, Any
 from urllib.parse import quote
 
 from django.contrib import messages
@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from studies.access import holds_role, study_for
 from studies.api.base import stream_download
+from studies.api.uploads import main_file
 from studies.audit import note
 from studies.documents.json_schema import document_schema
 from studies.documents.plain_words import plain_message
@@ -32,10 +33,10 @@ from studies.models import Role, Round, Study
 from studies.pages.page import Page
 from studies.pages.work import work_page
 from studies.selection import MOST_VALUES, column_values, filter_columns
-from studies.templates import TEMPLATES, import_samples, template_named
+from studies.templates import TEMPLATES, free_slug, import_samples, template_named
 from studies.unsaved import Rehearsal, as_expected, example_place, obstacles, rehearse, unsaved_round
 from studies.uploads.actions import receive_upload
-from studies.uploads.choices import Choices
+from studies.uploads.choices import Choices, Content
 
 
 class NewStudy(Page):
@@ -51,6 +52,13 @@ class NewStudy(Page):
     def do_load(self) -> HttpResponse:
         """Create a study from an uploaded document."""
         return self._create(self.uploaded()[1].read(MAX_BYTES + 1))
+
+    def do_judgments(self) -> HttpResponse:
+        """Create a study, and upload a file of judgments for its preview."""
+        file, title = main_file(self.request.FILES) or self.uploaded(), "Imported judgments"
+        study = create_study(self.user, {"slug": free_slug(title), "title": title})
+        note(self.request, study=study)
+        return _to_preview(self.request, study, file, "judgments")
 
     def _create(self, source: str | bytes) -> HttpResponse:
         study = create_study(self.user, read_document(source))
@@ -69,13 +77,8 @@ class FromTemplate(Page):
 
     def do_upload(self) -> HttpResponse:
         """Create a study from a template, and upload a file for its preview."""
-        file, study = self.uploaded(), self._create()
-        try:
-            upload = receive_upload(study, {"file": file}, Choices(content="items"))
-        except Refusal as refusal:
-            messages.error(self.request, f"The study is created, but its file was refused. {refusal}")
-            return redirect("items", study.slug)
-        return redirect("upload", study.slug, upload.pk)
+        file = self.uploaded()
+        return _to_preview(self.request, self._create(), file, "items")
 
     def do_samples(self) -> HttpResponse:
         """Create a study from a template, with its sample items."""
@@ -200,6 +203,17 @@ class Check(Page):
 def download(request: HttpRequest, study: str) -> StreamingHttpResponse:
     text = study_yaml(study_for(request.user, study))
     return stream_download([text], f"{study}.yaml", "application/yaml")
+
+
+def _to_preview(
+    request: HttpRequest, study: Study, file: tuple[str, IO[bytes]], content: Content
+) -> HttpResponse:
+    try:
+        upload = receive_upload(study, {"file": file}, Choices(content=content))
+    except Refusal as refusal:
+        messages.error(request, f"The study is created, but its file was refused. {refusal}")
+        return redirect("items", study.slug)
+    return redirect("upload", study.slug, upload.pk)
 
 
 def _stored(study: Study) -> dict[str, Any]:

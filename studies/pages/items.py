@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from studies.api.uploads import main_file
 from studies.browsing import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
 from studies.items.texts import without_text
 from studies.pages.page import Page
@@ -41,7 +42,9 @@ class Items(Page):
 
     def do_upload(self) -> HttpResponse:
         """Upload a file for its preview."""
-        upload = receive_upload(self.study, {"file": self.uploaded()}, Choices())
+        upload = receive_upload(
+            self.study, {"file": main_file(self.request.FILES) or self.uploaded()}, Choices()
+        )
         return redirect("upload", self.study.slug, upload.pk)
 
 

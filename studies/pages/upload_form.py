@@ -6,40 +6,78 @@ from typing import Any
 from django.http import QueryDict
 
 from studies.documents.reading import validated
+from studies.judgments import Layout
 from studies.models import Upload
-from studies.uploads.choices import Choices
+from studies.pages.layout_form import LayoutForm
+from studies.uploads.adding import coder_named_by
+from studies.uploads.choices import FRAMING, Choices
+
+Json = dict[str, Any]
 
 
-def typed_choices(upload: Upload, form: QueryDict) -> dict[str, Any]:
+def typed_choices(upload: Upload, form: QueryDict, first_column: int, saved: Layout | None = None) -> Json:
     """The form shows what was recognised. Only what differs from that is a choice."""
-    preview, kept, content = upload.preview or {}, upload.choices, form.get("content", "")
+    preview, content = upload.preview or {}, form.get("content", "")
+    kept = Choices.model_validate(upload.choices).model_dump(mode="json")
     if not content:
         return kept
     if content != preview.get("content"):
-        return {"content": content}
-    typed = {role: list(filter(None, form.getlist(f"column-{role}"))) for role in form.getlist("role")}
-    changed = {role: names for role, names in typed.items() if names != preview["mapping"].get(role, [])}
-    taken = {name for names in changed.values() for name in names}
-    columns = {role: names for role, names in kept["columns"].items() if taken.isdisjoint(names)} | changed
-    if content == "items":
-        choices = kept | {"columns": columns, "prepare": _preparation(form)}
-        usual = "skip" if preview["counts"].get("skipped") else "keep"
-        if (repeated := form.get("repeated_texts", usual)) != usual:
-            choices["repeated_texts"] = repeated
-    else:
-        # A target that was typed for another kind is dropped with its field.
-        same_kind = form.get("kind", "") == preview["kind"]
-        target = form.get("target", "").strip() if same_kind else ""
-        choices = kept | {"columns": columns, "id_prefix": form.get("id_prefix", "")}
-        choices["settings"] = {"target": target} if target else {}
-        shown = {"kind": form.get("kind", "") or None, "round": form.get("round", "").strip() or None}
-        choices["pseudonyms"] = form.get("pseudonyms", "") or None
-        choices |= {name: value for name, value in shown.items() if value != preview[name]}
-    return (
-        choices
-        if validated(Choices, choices) == Choices.model_validate(kept)
-        else choices | {"content": content}
-    )
+        place = {key: kept["layout"][key] for key in FRAMING if key != "sheets"}
+        return {"content": content, "layout": place}
+    choices = kept | _reading(kept, LayoutForm(upload, form, first_column))
+    choices |= _of_items(preview, form) if content == "items" else _of_round(choices, form)
+    if saved:
+        coder = {"annotator": choices["layout"]["annotator"]}
+        choices |= {"layout": coder | saved.decided(), "columns": {}, "kind": None}
+    choices |= _pressed(upload, choices, form.get("answer", ""))
+    same = validated(Choices, choices) == Choices.model_validate(kept)
+    return choices if same else choices | {"content": content}
+
+
+def _reading(kept: Json, form: LayoutForm) -> Json:
+    changes, chosen = form.changed_layout(), kept["layout"]["columns"] | kept["columns"]
+    layout, columns = kept["layout"] | changes, form.changed_columns(chosen)
+    if "level" in changes:
+        return {"layout": layout | {"columns": columns}, "columns": {}, "kind": None}
+    if columns == chosen:
+        return {"layout": layout}
+    if form.content == "items":
+        return {"layout": layout, "columns": columns}
+    return {"layout": layout | {"columns": columns}, "columns": {}}
+
+
+def _of_items(preview: Json, form: QueryDict) -> Json:
+    usual = "skip" if preview["counts"].get("skipped") else "keep"
+    repeated = form.get("repeated_texts", usual)
+    return {"prepare": _preparation(form)} | ({"repeated_texts": repeated} if repeated != usual else {})
+
+
+def _of_round(choices: Json, form: QueryDict) -> Json:
+    typed = {"add_to": form.get("add_to") or None, "pseudonyms": form.get("pseudonyms") or None}
+    typed["id_prefix"] = form.get("id_prefix", "")
+    if typed["add_to"] or choices["add_to"]:
+        return typed | {"kind": None, "round": None, "title": "", "settings": {}}
+    shown = {"kind": form.get("kind") or None, "round": form.get("round", "").strip() or None}
+    changed = {name: value for name, value in shown.items() if value != (form.get(f"initial-{name}") or None)}
+    if "kind" in changed:
+        # A target or a level that was chosen for another kind goes with that kind.
+        return typed | changed | {"settings": {}, "layout": choices["layout"] | {"level": None}}
+    target = form.get("target", "").strip()
+    return typed | changed | {"settings": {"target": target} if target else {}}
+
+
+def _pressed(upload: Upload, choices: Json, answer: str) -> Json:
+    """A button that settles something at once: one of a question's readings, or a suggestion."""
+    preview, layout = upload.preview or {}, choices["layout"]
+    readings = {str(number): one["layout"] for number, one in enumerate(preview.get("readings", ()))}
+    answers: dict[str, Json] = {
+        "ordinal": {"layout": layout | {"level": "ordinal"}, "kind": None, "settings": {}},
+        "coder": {"layout": layout | {"annotator": coder_named_by(upload.name)}},
+        "no-header": {"layout": layout | {"header": 0}, "columns": {}},
+        "skip-empty": {"empty_texts": "skip"},
+        "afresh": {"layout": {}, "columns": {}, "kind": None, "empty_texts": None},
+    }
+    return {"layout": readings[answer]} if answer in readings else answers.get(answer, {})
 
 
 def _preparation(form: QueryDict) -> dict[str, Any]:

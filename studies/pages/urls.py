@@ -25,6 +25,7 @@ urlpatterns = [
     path(STUDY + "items/targets/", targets.Targets.as_view(), name="targets"),
     path(STUDY + "items/uploads/<id:upload>/", uploads.OneUpload.as_view(), name="upload"),
     path(STUDY + "items/uploads/<id:upload>/original", uploads.original, name="upload-original"),
+    path(STUDY + "items/uploads/<id:upload>/layout.json", uploads.layout, name="upload-layout"),
     path(STUDY + "items/uploads/<id:upload>/undo/", UndoUpload.as_view(), name="undo-upload"),
     path(STUDY + "items/remove/", RemoveItems.as_view(), name="remove-items"),
     path(STUDY + "items/one/", items.OneItem.as_view(), name="item"),

@@ -63,7 +63,10 @@ def holds_items(upload: Upload, choices: Choices, table: Table, refusal: Refusal
         return False
     if isinstance(refusal, UnknownColumns) and sound and (plainly or _has_prose(table, choices)):
         return True
-    likeliest = next(_read_as(upload, choices, refusal), None)
+    has_texts = plainly or _has_prose(table, choices)
+    # Rows that each have a text of their own are no people.
+    readings = (one for one in _read_as(upload, choices, refusal) if not (has_texts and _is_by_person(one)))
+    likeliest = next(readings, None)
     return likeliest is None or could_be_a_corpus(likeliest)
 
 
@@ -74,6 +77,10 @@ def _read_as(upload: Upload, choices: Choices, unclear: Unclear) -> Iterator[Jud
             # Any two rows can be read as judgments in some way.
             if len(judgments.item_ids) >= FEWEST_ITEMS:
                 yield judgments
+
+
+def _is_by_person(judgments: Judgments) -> bool:
+    return judgments.format == "one column per item" and not judgments.mapping.get("annotator")
 
 
 def _has_prose(table: Table, choices: Choices) -> bool:

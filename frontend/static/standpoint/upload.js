@@ -7,12 +7,15 @@ const hint = notice.textContent;
 
 function send() {
   if (!input.files?.length) return;
-  notice.textContent = `Reading ${input.files[0].name}…`;
+  notice.textContent = `Reading ${input.files.length > 1 ? `${input.files.length} files` : input.files[0].name}…`;
   form.submit();
 }
 
 /** @param {DragEvent} event */
-const carriesFiles = (event) => event.dataTransfer?.types.includes("Files");
+function carriesFiles({ dataTransfer, target }) {
+  const forAnother = target instanceof HTMLInputElement && target.type === "file" && target !== input;
+  return dataTransfer?.types.includes("Files") && !forAnother;
+}
 
 input.addEventListener("change", send);
 
@@ -26,11 +29,11 @@ document.addEventListener("dragover", (event) => {
 document.addEventListener("dragleave", () => form.classList.remove("dragging"));
 
 document.addEventListener("drop", (event) => {
+  form.classList.remove("dragging");
   if (!event.dataTransfer || !carriesFiles(event)) return;
   event.preventDefault();
-  form.classList.remove("dragging");
-  if (event.dataTransfer.files.length > 1) {
-    notice.textContent = "Drop one file at a time. Put the files of one export in a ZIP archive.";
+  if (event.dataTransfer.files.length > 1 && !input.multiple) {
+    notice.textContent = "Drop one file at a time.";
     return;
   }
   input.files = event.dataTransfer.files;
