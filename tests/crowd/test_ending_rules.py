@@ -182,7 +182,11 @@ class Histories(RuleBasedStateMachine):
         assert len({one["annotator"] for one in counted}) == progress["contributors"]
         parts = [part for profile in profiles for part in profile["rounds"] if part["round"] == round.slug]
         assert len(parts) == progress["participants"]
-        assert sum(part["evidence"]["answered"] for part in parts) == len(answers) == model["given"] + model["excluded"]
+        assert (
+            sum(part["evidence"]["answered"] for part in parts)
+            == len(answers)
+            == model["given"] + model["excluded"]
+        )
         missing = sum(one["judgments"] for one in described["shortfalls"])
         assert missing <= progress["needed"] - progress["answered"]
 
