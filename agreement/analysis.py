@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from agreement.left_out import LeftOut
 from agreement.options import ReportOptions
+from agreement.supporting import why_not_support
 from studies.adoption import UNNAMED
 from studies.errors import Refusal
 from studies.kinds import Shape, Variable
@@ -38,6 +39,8 @@ class Answers:
     best: list[str] = field(default_factory=list)
     worst: list[str] = field(default_factory=list)
     order: Sequence[Any] | None = None
+    best_means: str = ""
+    """The round's own word for best, or its question."""
     own_votes: "Answers | None" = None
     """Where people also agreed or disagreed with each item of a tuple."""
     left_out: LeftOut = field(default_factory=LeftOut)
@@ -60,6 +63,8 @@ class Background:
     targets: Mapping[str, str] = field(default_factory=dict)
     groups: Mapping[str, str] = field(default_factory=dict)
     grouped_by: str | None = None
+    own_items: bool = False
+    """Whether the groups are conditions that were given different items."""
 
 
 def part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
@@ -136,6 +141,7 @@ def join(
     `theirs` is the report on the other answers, if it is not the usual one.
     """
     from agreement import stats
+    from agreement.stats.rounds import preference_for_agreed
 
     with refusing():
         theirs = theirs or analyze(other, background, options)
@@ -148,11 +154,13 @@ def join(
         votes, choices = by_shape.get(Shape.VOTES), by_shape.get(Shape.CHOICES)
         if not votes or not choices or set(votes.annotators).isdisjoint(choices.annotators):
             return
-        support = report["joined"]["support"] = stats.support_and_oppose(
-            votes.votes(),
-            (choices.tuples, choices.best, choices.worst, choices.annotators),
-            context=context_of(background, options),
-        )
+        both = votes.votes(), (choices.tuples, choices.best, choices.worst, choices.annotators)
+        preferred = preference_for_agreed(*both)
+        if reason := why_not_support(choices.best_means, choices.own_votes is votes, *preferred):
+            report["joined"]["no_support"] = reason
+            return
+        support = stats.support_and_oppose(*both, context=context_of(background, options))
+        report["joined"]["support"] = support
     scores = {row["item"]: row for row in support["items"]}
     for row in report["items"]:
         row |= {key: scores.get(row["item"], {}).get(key) for key in ("support_score", "oppose_score")}
@@ -184,6 +192,7 @@ def context_of(background: Background, options: ReportOptions, progress: Progres
         targets=background.targets,
         groups=background.groups,
         grouped_by=background.grouped_by,
+        own_items=background.own_items,
         correction=options.correction,
         seed=options.seed,
         progress=progress,

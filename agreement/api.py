@@ -57,6 +57,9 @@ class ReportSerializer(serializers.Serializer[Any]):
     with_excluded = serializers.DictField(allow_null=True, help_text="The figures if nobody were excluded.")
     joined = serializers.DictField(allow_null=True, help_text="The comparison with another round.")
     methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
+    weighted = serializers.DictField(
+        required=False, allow_null=True, help_text="Of opinions: the weights' groups, and `effective_n`."
+    )
     closed_by = serializers.DictField(allow_null=True, help_text="The rule by which the round closed itself.")
     simulated = serializers.IntegerField(help_text="How many of the annotators are simulated.")
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agreement.analysis import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
 from agreement.options import ReportOptions
+from agreement.weighting import weighted
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.judgments import Judgments, Layout, Unclear, describe, read_judgments
@@ -35,7 +36,7 @@ def analyze_file(
     sources: Sources, options: ReportOptions, progress: Progress | None = None
 ) -> tuple[Json, Mapping[str, str]]:
     """The report, and the items' texts as far as they are known."""
-    if sources.participants and not options.group_by:
+    if sources.participants and not (options.group_by or options.weights):
         raise Refusal("Name the column of the participants' file to group by, with --by COLUMN.")
     judgments = _read(sources.judgments, sources.layout)
     warnings, answers = judgments.warnings, _answers(judgments)
@@ -68,6 +69,9 @@ def analyze_file(
     if other and theirs:
         join(report, answers, theirs, other.name, background, options)
         warnings += [f"{other.name}: {warning}" for warning in other.warnings]
+    if shares := options.weights:
+        attributes = {name: _groups(judgments, sources.participants, name) for name in shares}
+        report = weighted(report, answers, shares, attributes)
     report["warnings"] = list(dict.fromkeys(warnings + report["warnings"]))
     return report, background.texts
 

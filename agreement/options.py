@@ -9,6 +9,7 @@ from studies.documents.reading import validated
 from studies.documents.section import Line
 
 Options = TypeVar("Options", bound=BaseModel)
+Shares = dict[Line, dict[Line, float]]
 THRESHOLD = 0.3
 
 
@@ -32,6 +33,12 @@ class ReportOptions(BaseModel):
     )
     correction: Literal["holm", "bonferroni"] = Field(
         "holm", description="For multiple tests between groups."
+    )
+    weights: Shares = Field(
+        default_factory=dict,
+        max_length=10,
+        description="For agree or disagree: by attribute, each value's share of the population, as in "
+        "`{gender: {female: 0.51, male: 0.49}}`. An empty object for no weights.",
     )
 
 

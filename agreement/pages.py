@@ -15,6 +15,7 @@ from agreement.options import ChartOptions, ReportOptions, from_query
 from agreement.reports import find_report, is_up_to_date, last_job, latest_report, request_report
 from agreement.rounds import attributes_of, comparable_rounds, compared_round
 from agreement.showing import outline_of, table_of
+from agreement.weights_form import share_fields, typed_shares
 from studies.documents.reading import validated
 from studies.kinds import Shape
 from studies.models import Job, Role, Round
@@ -51,7 +52,9 @@ class ReportPage(Page):
             table["urls"] = table_urls(self.round, table["key"])
         for chart in shown_blocks(outline, "chart"):
             chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
-        parts = outline["questions"]
+        parts, attributes = outline["questions"], attributes_of(self.round)
+        weighable = attributes if self.round.kind.shape == Shape.VOTES else []
+        shares = report.options.get("weights", {})
         return {
             "job": job,
             "report": report,
@@ -59,14 +62,19 @@ class ReportPage(Page):
             "part": next((part for part in parts if str(part["number"]) == self.typed("question")), parts[0]),
             "threshold": threshold,
             "up_to_date": is_up_to_date(report),
-            "attributes": attributes_of(self.round),
+            "attributes": attributes,
+            "share_fields": weighable
+            and list(share_fields(self.round, weighable, shares, self.request.POST)),
             "others": comparable_rounds(self.round),
             "has_majority": self.round.kind.shape in (Shape.LABELS, Shape.SPANS),
         }
 
     def do_compute(self) -> None:
         """Compute the report."""
-        chosen = {name: self.typed(name) for name in ReportOptions.model_fields if name in self.request.POST}
+        posted = self.request.POST
+        chosen: Json = {name: self.typed(name) for name in ReportOptions.model_fields if name in posted}
+        if "share" in posted:
+            chosen["weights"] = typed_shares(posted)
         if report := find_report(self.round, "outline"):
             # What was left as the report had chosen it stays the report's to choose.
             outline, other = outline_of(report), compared_round(self.round, ReportOptions(**report.options))

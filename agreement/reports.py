@@ -10,25 +10,39 @@ from django.utils import timezone
 from agreement.analysis import Json
 from agreement.models import Report
 from agreement.options import ReportOptions
-from agreement.rounds import attributes_of, comparable_rounds, compared_round, compute_report
+from agreement.rounds import (
+    attribute_values,
+    attributes_of,
+    comparable_rounds,
+    compared_round,
+    compute_report,
+)
 from agreement.showing import outline_for
+from agreement.weighting import require_votes, require_weights
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
 from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
-from studies.observations import answers_stamp
+from studies.observations import answers_stamp, counted_answers
 
 TASK = "write_report"
 KEPT_JOBS = 20
-METHODS = 2
+METHODS = 3
 """Raise it when the same answers give other figures or sentences, and stored reports are computed anew."""
 
 
 def request_report(round: Round, options: ReportOptions | None = None) -> Job:
     """Start a report. Options that are not set keep the values that the last report had."""
     changes = options.model_dump(exclude_unset=True) if options else {}
-    if (attribute := changes.get("group_by")) and attribute not in (known := attributes_of(round)):
-        raise Refusal(f"Nobody in this round has the attribute “{attribute}”. {suggestion(attribute, known)}")
+    for name in filter(None, [changes.get("group_by"), *changes.get("weights", ())]):
+        if name not in (known := attributes_of(round)):
+            raise Refusal(f"Nobody in this round has the attribute “{name}”. {suggestion(name, known)}")
+    if shares := changes.get("weights"):
+        require_votes(round.kind.shape)
+        voters = counted_answers(round).values_list(
+            "assignment__enrolment__participant__pseudonym", flat=True
+        )
+        require_weights(list(voters.order_by().distinct()), shares, attribute_values(round, shares))
     if slug := changes.get("compare_with"):
         slugs = [other.slug for other in comparable_rounds(round)]
         if slug not in slugs:

@@ -22,7 +22,9 @@ from agreement.analysis import (
 from agreement.left_out import LeftOut, left_out_of
 from agreement.options import ReportOptions
 from agreement.paragraph import left_out_in_words
+from agreement.weighting import Attributes, weighted
 from studies.depths import is_adaptive
+from studies.errors import Refusal
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
 from studies.observations import Observation, best_and_worst, counted_answers, flattened, observations
@@ -76,6 +78,14 @@ def compute_report(
         join(report, answers, theirs, other.slug, background, options, scored)
     elif answers.own_votes:
         join(report, answers, answers.own_votes, OWN_VOTES, background, options)
+    if options.weights:
+        try:
+            report = weighted(
+                report, answers, options.weights, attribute_values(round, options.weights, name_of)
+            )
+        except Refusal as refusal:
+            # The shares were checked when they were set. A group's last person has left since.
+            report["warnings"].insert(0, f"These figures are not weighted to the population. {refusal}")
     if sentence := left_out_in_words(report):
         report["warnings"].insert(0, sentence)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
@@ -145,6 +155,15 @@ def attributes_of(round: Round) -> list[str]:
     return sorted({*quota, *(name for attributes in known for name in attributes)})
 
 
+def attribute_values(round: Round, names: Iterable[str], name_of: Callable[[str], str] = str) -> Attributes:
+    """Of the round's participants who gave one."""
+    people = list(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
+    return {
+        name: {name_of(person): str(own[name]) for person, own in people if own.get(name) not in (None, "")}
+        for name in names
+    }
+
+
 def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> Answers:
     """Without the items that were removed or excluded. The result's `left_out` names and counts them."""
     left_out = left_out_of(round)
@@ -164,6 +183,9 @@ def _has_times(round: Round) -> bool:
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
     answers = Answers(round.kind.shape, variables_of(round))
+    if answers.shape == Shape.CHOICES:
+        shown = round.kind.present(round.spec.settings)
+        answers.best_means = shown.get("best_label") or shown.get("question") or ""
     if _asks_votes_too(round):
         # Of somebody's votes on an item that several tuples showed, the last one stands.
         votes: list[Observation] = []
@@ -244,7 +266,7 @@ def _excluded(round: Round) -> QuerySet[Participant]:
 def _background(
     round: Round, options: ReportOptions, left_out: LeftOut, name_of: Callable[[str], str]
 ) -> Background:
-    items, quota = left_out.others(round_items(round)), round.spec.quota
+    items, quota, arms = left_out.others(round_items(round)), round.spec.quota, round.spec.conditions
     people = dict(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
     attribute = options.group_by
     if attribute is None:
@@ -261,4 +283,5 @@ def _background(
             for name, one in known.items()
         },
         grouped_by=attribute if known else None,
+        own_items=attribute == CONDITION and any(arm.items != arms[0].items for arm in arms),
     )

@@ -14,7 +14,7 @@ from agreement.paragraph import methods_paragraph
 from studies.documents.section import suggestion
 from studies.errors import Missing
 
-VERSION = 4
+VERSION = 5
 ROWS_SHOWN = 5
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),
@@ -57,6 +57,7 @@ def sections(report: Json, wording: Wording) -> list[Section]:
         one.folded = True
     found = [
         findings.findings(report, wording),
+        people.weights(report),
         *people.groups(report, wording),
         people.opinion_map(report),
         scores.other_round(report),
@@ -145,6 +146,8 @@ def headline(report: Json) -> Json:
         for key, one in (("items", "item"), ("annotators", "person"), ("judgments", "judgment"))
         if (count := report["counts"][key]) is not None
     ]
+    if weighted := report.get("weighted"):
+        counts.append(f"weighted to an effective sample of {weighted['effective_n']:,.0f}")
     verdict = report["verdict"] | {"word": word, "tone": tone}
     return {"verdict": verdict, "figures": figures, "size": ", ".join(counts)}
 

@@ -65,6 +65,31 @@ def groups(report: Json, wording: Wording) -> Iterator[Section]:
         yield Section(key, f"Groups: {title}", _comparison(key, pair, report, wording), number > 1)
 
 
+def weights(report: Json) -> Section | None:
+    if not (found := report.get("weighted")):
+        return None
+    said = (
+        f"Weighted, the {found['people']:,} people are as precise as {found['effective_n']:,.0f} who were drawn "
+        f"from the population. The heaviest counts {written(found['largest_weight'], 'rough')} times. Weights "
+        "correct only for these attributes. Comparisons of groups, the map and α are not weighted."
+    )
+    said += "".join(
+        f" People with no listed value of “{name}” stay in the figures: {count:,}."
+        for name, count in found["unlisted"].items()
+        if count
+    )
+    columns = [
+        Column("value", "Group", "text"),
+        Column("attribute", "By", "text"),
+        Column("people", "People", "count"),
+        Column("share", "Their share", "share"),
+        Column("population_share", "In the population", "share"),
+    ]
+    rows = [group | {"share": group["people"] / found["people"]} for group in found["groups"]]
+    table = Table("weights", "The groups’ shares", columns, rows, whole=True)
+    return Section("weighted", "Weighted to a population", [Note(said), table])
+
+
 def _shares(report: Json, wording: Wording) -> Table | None:
     if not (labels := list(report.get("distribution", {}))):
         return None

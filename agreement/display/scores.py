@@ -211,4 +211,6 @@ def other_round(report: Json) -> Section | None:
                 "supported. " + " ".join(joined["support"]["warnings"])
             ),
         )
+    if reason := joined.get("no_support"):
+        blocks.insert(0, Note(f"There are no support and oppose scores. {reason}"))
     return Section("other-round", f"Compared with {name}", blocks)

@@ -90,15 +90,19 @@ def rake(people: Sequence[str], shares: Shares, attributes: Attributes) -> tuple
 
 def _target(name: str, wanted: Mapping[str, float]) -> Array:
     if not all(math.isfinite(share) and share > 0 for share in wanted.values()):
-        raise DataError(f"Each share of “{name}” must be above 0.")
+        raise DataError(f"Each share of “{name}” must be above 0. Leave out a value that has none.")
     if abs((total := sum(wanted.values())) - 1) > ROUNDING:
-        raise DataError(f"The shares of “{name}” must add up to 1, and add up to {total:g}.")
+        raise DataError(
+            f"The shares of “{name}” must add up to 1, or 100%. They add up to {total:g}, or {total:.0%}."
+        )
     return np.array(list(wanted.values())) / total
 
 
 def _codes(people: Sequence[str], name: str, values: list[str], known: Mapping[str, str]) -> Array:
-    place = {value: code for code, value in enumerate(values)}
-    code = np.array([place.get(known.get(person, ""), -1) for person in people], dtype=int)
+    place = {value.strip().casefold(): code for code, value in enumerate(values)}
+    if len(place) < len(values):
+        raise DataError(f"A value of “{name}” is listed twice, in two spellings.")
+    code = np.array([place.get(known.get(person, "").strip().casefold(), -1) for person in people], dtype=int)
     for value, size in zip(values, np.bincount(code[code >= 0], minlength=len(values)), strict=True):
         if not size:
             raise DataError(

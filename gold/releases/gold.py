@@ -44,6 +44,8 @@ def score_gold(items: Sequence[ShownItem], report: Json, decisions: Mapping[str,
         types = {type(row[name]) for row in scores.values()} - {type(None)}
         if types <= {int, float} and name not in ("topic", "target", *biased):
             gold.columns[name] = "integer" if types == {int} else "number"
+    if report.get("rankings"):
+        gold.columns |= {"ranking": "text", "rank": gold.columns.pop("rank")}
     for item in items:
         if decision := decisions.get(item["id"]):
             gold.leave_out(item["id"], "excluded", decision.note, decision.curator)

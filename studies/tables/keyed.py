@@ -65,7 +65,7 @@ def _by_column(document: dict[str, Record]) -> list[Record]:
 
 def _split_frame(document: Record) -> list[Any]:
     names, rows = list(map(str, document["columns"])), document["data"]
-    index = document.get("index", rows)
+    index = document.get("index") or rows
     if len(index) != len(rows) or not all(_is_list(row) and len(row) == len(names) for row in rows):
         return [document]
     records = [dict(zip(names, row, strict=True)) for row in rows]

@@ -53,7 +53,7 @@ class Choices(Section):
 
     def framing(self) -> Framing:
         """Where a table of items stands."""
-        sheets = self.layout.sheets or [None]
+        sheets = self.layout.sheets or []
         if len(sheets) > 1:
             raise Refusal("Items are read from one sheet at a time.")
-        return replace(self.layout.framing(), sheet=sheets[0])
+        return replace(self.layout.framing(), sheet=sheets[0] if sheets else None)

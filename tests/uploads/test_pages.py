@@ -156,11 +156,13 @@ def test_a_new_study_begins_with_coders_files_and_takes_more(desk, signed_in):
     ada, files = signed_in("ada"), [path.open("rb") for path in sorted((FILES / "file_per_coder").iterdir())]
     with files[0], files[1], files[2]:
         path = ada.post("/new-study/", {"action": "judgments", "file": files[:2]}).url
-        assert "40 judgments of 20 items by 2 annotators" in (html := ada.get(path).text)
+        html = ada.get(path).text
+        assert "40 judgments of 20 items by 2 annotators" in html
         ada.post(path, Form(html).values | {"action": "import"})
         desk.api.idle()
         path = ada.post(path, {"action": "add", "file": files[2]}).url
-    assert (values := Form(ada.get(path).text).values)["annotator"] == ["Cy"]
+    values = Form(ada.get(path).text).values
+    assert values["annotator"] == ["Cy"]
     ada.post(path, values | {"action": "import", "annotator": "Cyril"})
     desk.api.idle()
     assert "20 judgments added to the round “judgments”" in ada.get(path).text

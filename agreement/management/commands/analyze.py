@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
+from pydantic import ValidationError
 
 from agreement.analysis import Progress, for_sharing
 from agreement.display.blocks import Wording
@@ -16,7 +17,7 @@ from agreement.display.terminal import summary_lines
 from agreement.files import Sources, analyze_file
 from agreement.options import THRESHOLD, ReportOptions
 from agreement.paragraph import methods_paragraph
-from studies.documents.reading import validated
+from studies.documents.reading import read_document, validated
 from studies.errors import Refusal
 from studies.judgments import Unclear
 from studies.judgments.arguments import add_layout_arguments, as_commands, layout_from, saved_layout
@@ -24,8 +25,10 @@ from studies.judgments.arguments import add_layout_arguments, as_commands, layou
 QUIET_SECONDS = 1
 LARGE_FILE = 5_000_000
 STANDARD_OUTPUT = Path("-")
+SHARES = "gender: {female: 0.51, male: 0.49}"
 KEPT_IN_ANSWERS = {
-    **dict.fromkeys(["items", "participants", "by", "with", "with_layout", "save_layout", "html", "export"]),
+    **dict.fromkeys(["items", "participants", "by", "weights", "with", "with_layout"]),
+    **dict.fromkeys(["save_layout", "html", "export"]),
     **{
         "seed": 0,
         "min_share": 0,
@@ -52,6 +55,7 @@ class Command(BaseCommand):
         add("--items", type=Path, metavar="FILE", help="the items' text, topic and target, by item")
         add("--participants", type=Path, metavar="FILE", help="the annotators' attributes, by annotator")
         add("--by", metavar="COLUMN", help="the attribute or condition to compare groups by")
+        add("--weights", metavar="SHARES", help=f"a population's shares to weight opinions to: '{SHARES}'")
         add("--with", type=Path, metavar="FILE", help="other judgments of the items, to correlate and join")
         add("--with-layout", type=Path, metavar="FILE", help="a saved layout for those other judgments")
         add("--seed", type=int, default=0, help="for intervals and split halves (default: 0)")
@@ -87,7 +91,9 @@ class Command(BaseCommand):
             _sources(options),
             {key: options[key] for key in ("seed", "min_share", "correction")},
         )
-        choices = validated(ReportOptions, chosen | {"group_by": options["by"]})
+        choices = validated(
+            ReportOptions, chosen | {"group_by": options["by"], "weights": _shares(options["weights"])}
+        )
         _check_output(options, sources)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Texts and the names of measures do not fit the encoding of every locale.
@@ -144,6 +150,19 @@ def _sources(options: dict[str, Any]) -> Sources:
         options["with"],
         saved_layout(options["with_layout"]),
     )
+
+
+def _shares(given: str | None) -> Any:
+    """YAML or JSON, with or without its outer braces."""
+    if not given:
+        return {}
+    try:
+        shares = read_document(given if given.lstrip().startswith("{") else f"{{{given}}}")
+        return ReportOptions(weights=shares).weights
+    except (Refusal, ValidationError):
+        raise Refusal(
+            f"Write the weights as in --weights '{SHARES}'. A comma parts two attributes."
+        ) from None
 
 
 def _without_layout(options: dict[str, Any]) -> list[str]:

@@ -93,7 +93,7 @@ def _in_row(row: dict[str, str]) -> tuple[str, dict[tuple[str, str], Any], list[
             chosen,
             [one for part in spans.values() for one in part] if isinstance(spans, dict) else spans,
         )
-    chosen, marked = {}, []
+    chosen, marked = {}, list[Any]()
     for column, cell in row.items():
         scheme, mark, option = column.partition(OLD_MARK if "user" in row else ".")
         if scheme == OLD_SPANS or option == SPANS:

@@ -49,7 +49,7 @@ def read_qualtrics(name: str, tables: list[Table], layout: Layout) -> Judgments 
     wording: dict[str, str] = {}
     parts = [_responses(table, wording) for table in tables]
     table, warnings = _counted(stack(name, parts) if len(parts) > 1 else parts[0], layout)
-    asked, details = [], []
+    asked, details = list[str](), list[str]()
     for column in table.columns:
         text = wording.get(column, "")
         if ITS_OWN.fullmatch(column_key(column)) or MEASURED.search(column) or TIMING.match(text):
@@ -136,8 +136,8 @@ def _questions(table: Table, columns: list[str], wording: dict[str, str]) -> lis
         for column, text, whole in zip(members, own, texts, strict=True):
             looped, piped = LOOPED.fullmatch(column), PIPED.search(whole)
             slot = piped[0] if piped else re.sub(r"^C(\d+)_(\d+)$", r"\1.\2_MAXDIFF", column)
-            row = slot if slot != column and table.find(slot) else looped[1] if looped else text
-            questions[column] = Question(column, column, text, grid, row if grid else "")
+            name = slot if slot != column and table.find(slot) else looped[1] if looped else text
+            questions[column] = Question(column, column, text, grid, name if grid else "")
     return [questions[column] for column in columns]
 
 
