@@ -13,7 +13,7 @@ from studies.judgments import Judgments, Layout, Unclear, describe, read_judgmen
 from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.exports.entries import is_free_text
 from studies.judgments.reshaping import SET_MARK
-from studies.judgments.spans import completed
+from studies.judgments.spans import completed, completions
 from studies.judgments.values import unify_labels
 from studies.kinds import Shape, Variable
 from studies.tables import Table, column_key, read_table
@@ -115,6 +115,7 @@ def _answers(judgments: Judgments) -> Answers:
     variables = [Variable(first, Shape.LABELS, level, tuple(labels))]
     if shape == Shape.SPANS:
         answers.spans = [[span._asdict() for span in completed(spans)] for spans in judgments.spans]
+        judgments.warnings += completions(judgments.spans)
         answers.flags = [
             cell.split(SET_MARK) if cell else [] for cell in judgments.questions.get("flags", ())
         ]

@@ -164,7 +164,8 @@ def _majority(report: Json) -> str:
 
 def _spans(report: Json) -> Iterator[str]:
     measures = report["measures"]
-    yield from _labels(report)
+    if report["verdict"]["measure"] != "masi_alpha":
+        yield from _labels(report)
     yield (
         f"Annotators marked {counted(report['counts']['spans'], 'span')}. On the sets of specific targets and "
         f"stances, α with the MASI distance was {stated(measures['masi_alpha'])}, and character-level F1 "

@@ -13,17 +13,12 @@ from studies.documents.options import Option, distinct_options, present_options,
 from studies.documents.section import Line, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
+from studies.judgments.spans import POLARITIES, UNSPECIFIED, completed, completions
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
 
 MAX_SPANS = 500
 SPAN_KEYS = ("start", "end", "quote", "target", "stance")
-NO_TARGET = "unspecified"
-POLARITIES = {
-    **dict.fromkeys(("favor", "favour", "pro", "positive"), "favor"),
-    **dict.fromkeys(("against", "con", "contra", "negative"), "against"),
-    **dict.fromkeys(("neutral", "none", ""), "neutral"),
-}
 
 
 class Target(Option):
@@ -78,28 +73,18 @@ class Spans(Kind[SpansSettings]):
         given = [span for spans in judgments.spans for span in spans]
         if odd := sorted({span.stance for span in given if span.stance.casefold() not in POLARITIES}):
             raise Refusal(f"A span's stance is favor, against or neutral, not “{odd[0][:200]}”.")
-        values: list[Value] = []
-        for label, spans in zip(judgments.labels, judgments.spans, strict=True):
-            whole = (
-                span._replace(
-                    target=span.target.strip() or NO_TARGET, stance=POLARITIES[span.stance.casefold()]
-                )
-                for span in spans
-            )
-            values.append({"stance": label, "spans": [span._asdict() for span in dict.fromkeys(whole)]})
+        values: list[Value] = [
+            {"stance": label, "spans": [span._asdict() for span in completed(spans)]}
+            for label, spans in zip(judgments.labels, judgments.spans, strict=True)
+        ]
         marked = [span for value in values for span in value["spans"]]
         settings = {
             "labels": labels_among(judgments.labels),
-            "targets": options_among((span["target"] for span in marked), "span targets") or [NO_TARGET],
+            "targets": options_among((span["target"] for span in marked), "span targets") or [UNSPECIFIED],
             "allow_neutral": any(span["stance"] == "neutral" for span in marked),
             "flags": [],
         }
-        lacking = {
-            "Spans without a stance count as neutral": sum(not span.stance for span in given),
-            f"Spans without a target get the target “{NO_TARGET}”": sum(not span.target for span in given),
-        }
-        warnings = [f"{what}: {count:,}." for what, count in lacking.items() if count]
-        return Adopted(settings, values, warnings + without_further_questions(judgments))
+        return Adopted(settings, values, completions(judgments.spans) + without_further_questions(judgments))
 
     def validate(self, settings: SpansSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ("stance", "spans", "flags"))

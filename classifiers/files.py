@@ -9,6 +9,7 @@ from classifiers.estimators.lexicons import Lexicons
 from classifiers.estimators.numerals import number_in
 from studies.errors import Refusal
 from studies.items.ids import are_texts
+from studies.judgments.exports.released import SCORES
 from studies.tables import Table, read_table
 
 # Each column that the estimators know, with its other names.
@@ -18,7 +19,8 @@ COLUMNS = {
     "item": ("id",),
     "annotator": ("participant",),
     "target": (),
-    "score": (),
+    "score": SCORES,
+    "split": (),
     "parent": (),
     "thread": (),
 }
@@ -30,6 +32,10 @@ def read_examples(path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[d
     """A file and its rows, in which the known and the `wanted` columns go by the names asked for."""
     wanted = list(wanted)
     table = read_table(path, expect=[*COLUMNS, *wanted])
+    return table, examples_in(table, wanted)
+
+
+def examples_in(table: Table, wanted: list[str]) -> list[dict[str, str]]:
     names: dict[str, str] = {}
     for name in [*wanted, *COLUMNS]:
         if (found := table.find(name, *COLUMNS.get(name, ()))) and name not in names.values():
@@ -42,12 +48,13 @@ def read_examples(path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[d
     if named and not are_texts({row["text"] for row in named}, terms=True):
         for row in named:
             row["text"] = ""
-    return table, rows
+    return rows
 
 
-def add_items(rows: list[dict[str, str]], table: Table, path: Path) -> Table:
-    """Give each row the columns that its item has in another file."""
-    table.require("item", *COLUMNS["item"])
+def add_items(rows: list[dict[str, str]], table: Table | None, path: Path) -> Table:
+    """Give each row the columns that its item has in another file. `table` is where the rows stand, if any."""
+    if table is not None:
+        table.require("item", *COLUMNS["item"])
     items_table, items = read_examples(path)
     items_table.require("item", *COLUMNS["item"])
     by_id: dict[str, dict[str, str]] = {}
@@ -56,7 +63,8 @@ def add_items(rows: list[dict[str, str]], table: Table, path: Path) -> Table:
             raise Refusal(f"{items_table.where(index)}: the item '{item['item']}' is there twice.")
     for index, row in enumerate(rows):
         if row["item"].strip() not in by_id:
-            raise Refusal(f"{table.where(index)}: the item '{row['item']}' is not in {items_table.name}.")
+            lacking = f"item '{row['item']}' is not in {items_table.name}."
+            raise Refusal(f"The {lacking}" if table is None else f"{table.where(index)}: the {lacking}")
         own = {name: cell for name, cell in row.items() if name != "text" or cell.strip()}
         rows[index] = row | by_id[row["item"].strip()] | own
     return items_table

@@ -57,6 +57,8 @@ def rankings(rows: list[Json], score: str) -> list[tuple[str, list[Json]]]:
 def item_columns(rows: list[Json]) -> list[Column]:
     first = rows[0] if rows else {}
     hidden: tuple[str, ...] = ("share", "model_confidence") if "mean" in first else ()
+    if "span_targets" in first and not any(row["votes"] for row in rows):
+        hidden += ("label", "share", "model_label", "model_confidence")
     hidden += () if any(row.get("ranking") for row in rows) else ("ranking",)
     return [column for column in ITEM_COLUMNS if column.key in first and column.key not in hidden]
 
@@ -94,7 +96,7 @@ def scores(report: Json, wording: Wording) -> Section:
     given = [(wording.label(question, key), count) for key, count in report.get("distribution", {}).items()]
     blocks: list[Block | None] = [plots.bars("distribution", "Answers per label", given, "Answers")]
     note = "A tie has no majority."
-    if rows and "model_confidence" in rows[0]:
+    if any(column.key == "model_confidence" for column in item_columns(rows)):
         note += " The Dawid–Skene score ranks labels by how sure the model is. It overstates the chance of being right."
     if score:
         apart = rankings(rows, score)

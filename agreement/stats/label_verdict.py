@@ -17,6 +17,8 @@ from .verdict import (
 )
 
 MEASURE = "krippendorff_alpha"
+ON_TARGETS = "masi_alpha"
+"""Spans that come without an overall stance are judged by this."""
 LEAST_IF_TENTATIVE = 0.5
 MARGIN = 1.3
 """On the number of items that would just settle a verdict, which would leave every second study short."""
@@ -28,16 +30,16 @@ HEADLINES = {
 }
 
 
-def label_verdict(report: Json) -> Json:
+def label_verdict(report: Json, measure: str = MEASURE) -> Json:
     """By Krippendorff's thresholds for α: 0.8 to rely on data, 0.667 for tentative conclusions."""
-    alpha = report["measures"][MEASURE]
+    alpha = report["measures"][measure]
     if alpha["undefined"] and alpha["n"] >= FEWEST_ITEMS:
         advice = "Add items that call for other labels, and check that annotators are not repeating one key."
-        return verdict("undefined", alpha["undefined"], MEASURE, [(1, "vary_items", advice)])
+        return verdict("undefined", alpha["undefined"], measure, [(1, "vary_items", advice)])
     if alpha["undefined"] or alpha["n"] < FEWEST_ITEMS:
         reason = alpha["undefined"] or f"Items with two or more answers so far: {alpha['n']}."
         advice = f"Collect two or more answers on at least {FEWEST_ITEMS} items; 50 give a steadier figure."
-        return too_early(reason, MEASURE, advice)
+        return too_early(reason, measure, advice)
     level, value = trust_in(alpha), alpha["value"]
     interval = f"95% interval {as_judged(alpha['low'])} to {as_judged(alpha['high'])}"
     if alpha["holds_for"] == "these_annotators":
@@ -45,7 +47,9 @@ def label_verdict(report: Json) -> Json:
     headline = f"{HEADLINES[level]} (α = {as_judged(value)}, {interval})."
     if level == "tentative" and value >= RELIABLE:
         headline += f" To rely on the labels, the interval must start at {TENTATIVE} or above."
-    if (on_targets := report["measures"].get("masi_alpha")) and not on_targets["undefined"]:
+    if measure == ON_TARGETS:
+        headline += " That is for the targets and stances of the spans, wherever they lie."
+    elif (on_targets := report["measures"].get(ON_TARGETS)) and not on_targets["undefined"]:
         headline += (
             f" That is for the overall stance; on specific targets, α is {as_judged(on_targets['value'])}."
         )
@@ -55,7 +59,7 @@ def label_verdict(report: Json) -> Json:
         found += _on_confusion(report, value) + _on_balance(report, alpha)
         text = "Read the most disputed items, and add a rule or an example to the instructions for each kind."
         found.append((0.02, "review_disputed", text))
-    return verdict(level, headline, MEASURE, found)
+    return verdict(level, headline, measure, found)
 
 
 def trust_in(alpha: Json) -> str:

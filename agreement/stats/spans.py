@@ -13,7 +13,7 @@ from .debate import NO_STANCE, POLAR, coverage, topicality
 from .distances import masi
 from .figures import Json, undefined
 from .judgments import Column, Judgments, Question, Values, encode
-from .label_verdict import label_verdict
+from .label_verdict import MEASURE, ON_TARGETS, label_verdict
 from .labels import question_report, summarize
 from .report import Context, parts
 from .span_answers import Marks, SpanAnswers, Spans, encode_spans, with_span_gold
@@ -72,7 +72,9 @@ def spans_report(
         {one["target"]: one["stance"] for one in row["span_targets"] if one["stance"]} for row in gold
     ]
     report["measures"] |= coverage(overall, specific, polar) | topicality(overall, specific, seed=seed)
-    report["verdict"] = label_verdict(report)
+    report["verdict"] = label_verdict(
+        report, MEASURE if len(answers.overall) or not len(table) else ON_TARGETS
+    )
     context.tell(1, "Done")
     return report
 
@@ -104,10 +106,10 @@ def _joint(table: Judgments, answers: SpanAnswers, seed: int) -> Json:
     code_of: dict[frozenset[tuple[str, str]], int] = {}
     codes = [code_of.setdefault(answers.marks[place].pairs, len(code_of)) for place in table.value.tolist()]
     sets = replace(table, labels=[""] * len(code_of), value=np.array(codes, dtype=int))
-    whole = Tally(sets, seed).measures()
+    whole, partly = Tally(sets, seed).measures(), Tally(sets, seed, masi(list(code_of)))
     return {
         "joint_percent_agreement": whole["percent_agreement"],
         "joint_kappa": whole["fleiss_kappa"],
         "joint_alpha": whole["krippendorff_alpha"],
-        "masi_alpha": Tally(sets, seed, masi(list(code_of))).alpha(),
+        "masi_alpha": partly.alpha() | partly.scope(),
     }

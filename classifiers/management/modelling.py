@@ -2,14 +2,19 @@
 
 from argparse import ArgumentParser
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand
 
 from classifiers.estimators.recipe import Progress, Recipe
-from classifiers.estimators.registry import MODELS
+from classifiers.estimators.registry import MODELS, setting_names
+from classifiers.sources import STANCE
 from studies.errors import Refusal
+from studies.items.splits import SPLIT, split_named
+from studies.judgments import Unclear
+from studies.judgments.arguments import add_layout_arguments, as_commands, layout_from
 from studies.tables import Table
 
 LIST_SETTINGS = ("features", "columns", "specific")
@@ -31,7 +36,7 @@ def settings_in(pairs: list[str]) -> dict[str, Any]:
 
 def add_recipe_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, help="columns text, label and perhaps target; or item, annotator, label")
+    add("file", type=Path, help="columns text, label and perhaps target; judgments; or a release")
     add("--model", metavar="NAME", help=f"one of {', '.join(MODELS)}; by default the best for the data")
     add("--label", metavar="COLUMN", help="the column to predict (default: label, or else score)")
     add("--items", type=Path, metavar="FILE", help="the items' texts and other columns, joined by item")
@@ -47,6 +52,7 @@ def add_recipe_arguments(parser: ArgumentParser) -> None:
     add("--unlabelled", type=Path, metavar="FILE", help="texts for the model to label and learn from")
     add("--threshold", type=float, default=Recipe.threshold, help="least confidence (default: %(default)s)")
     add("--cap", type=int, default=Recipe.cap, help="most rows per target and label (default: %(default)s)")
+    add_layout_arguments(parser)
 
 
 class ModelCommand(BaseCommand):
@@ -71,16 +77,41 @@ class ModelCommand(BaseCommand):
 
         return progress
 
-    def read(
-        self, path: Path, wanted: Iterable[str] = (), items: Path | None = None
-    ) -> tuple[Table, list[dict[str, str]]]:
-        from classifiers.files import add_items, read_examples
+    def read(self, path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[dict[str, str]]]:
+        from classifiers.files import read_examples
 
         table, rows = read_examples(path, wanted)
         self.warn(table.warnings)
-        if items:
-            self.warn(add_items(rows, table, items).warnings)
         return table, rows
+
+    def examples(
+        self, path: Path, wanted: list[str], options: dict[str, Any], *, held_out: bool = False
+    ) -> tuple[Table | None, list[dict[str, str]]]:
+        """The rows to learn from, or those that are `held_out`, and the table that they stand in, if any."""
+        from classifiers.files import add_items
+        from classifiers.layouts import read_in_layout
+
+        try:
+            table, rows, reading, warnings = read_in_layout(
+                path, layout_from(options), wanted, options["label"]
+            )
+        except Unclear as unclear:
+            raise as_commands(unclear, self, options) from None
+        if reading and options["verbosity"]:
+            self.tell(" ".join(reading))
+        self.warn(warnings)
+        if options["items"]:
+            self.warn(add_items(rows, table, options["items"]).warnings)
+        tested = [split_named(row.get(SPLIT)) == "test" for row in rows]
+        if all(tested) or not any(tested):
+            return table, rows
+        if not held_out:
+            self.warn([f"No model learns from the rows whose split is 'test': {sum(tested):,}."])
+        if table is not None:
+            table = table.without(
+                [n for n, test in zip(table.numbers, tested, strict=True) if test != held_out]
+            )
+        return table, [row for row, test in zip(rows, tested, strict=True) if test == held_out]
 
     def texts(self, path: Path, wanted: Iterable[str] = ()) -> list[dict[str, str]]:
         table, rows = self.read(path, wanted)
@@ -108,3 +139,11 @@ class ModelCommand(BaseCommand):
         unlabelled = self.texts(options["unlabelled"], wanted) if options["unlabelled"] else []
         model = options["model"] or ("multi-target" if "specific" in settings else None)
         return Recipe(model, settings, label, unlabelled, options["threshold"], options["cap"]), wanted
+
+
+def with_specific(recipe: Recipe, rows: list[dict[str, str]]) -> Recipe:
+    """A model that needs specific stances takes those of a round of spans, unless it was given others."""
+    found = [name for name in (rows[0] if rows else ()) if name.startswith(STANCE)]
+    if not (found and recipe.model in MODELS and "specific" in setting_names(recipe.model)):
+        return recipe
+    return replace(recipe, settings={"specific": found, **recipe.settings})

@@ -83,6 +83,12 @@ class Case:
         return self.history[0] if self.history and self.history[0].action != Decision.Action.REOPEN else None
 
     @property
+    def spans_alone(self) -> bool:
+        """Whether the answers came from a file that has no overall stance."""
+        given = [label for one in self.answers for label in one.labels.values()]
+        return self.span_targets is not None and bool(given) and not any(given)
+
+    @property
     def only_targets_differ(self) -> bool:
         return len(self.answers) > 1 and all(one.labels == self.answers[0].labels for one in self.answers)
 

@@ -136,7 +136,9 @@ def _edited(round: Round, case: Case, verdict: Verdict) -> Version:
         return edited
     if case.span_targets is None:
         raise Refusal("This round has no spans.")
-    value = {**_given(verdict.labels), case.span_targets.key: verdict.spans}
+    # The kind checks spans only as part of a whole answer.
+    main = case.questions[0]
+    value = {main.key: main.values[0], **_given(verdict.labels), case.span_targets.key: verdict.spans}
     spans = round.kind.validate(round.spec.settings, [case.item], value)[case.span_targets.key]
     return replace(edited, spans=sorted(spans, key=span_identity), targets=targets_of(spans))
 
@@ -152,7 +154,7 @@ def _require_same_ruling(case: Case, verdict: Verdict) -> None:
 
 
 def _require_main(case: Case, labels: dict[str, str | None]) -> None:
-    if not labels.get(key := case.questions[0].key):
+    if not labels.get(key := case.questions[0].key) and not case.spans_alone:
         raise Refusal(f"A decision needs a label for “{key}”.")
 
 

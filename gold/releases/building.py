@@ -11,11 +11,12 @@ from django.utils import timezone
 from agreement.analysis import Json, part_of
 from agreement.left_out import left_out_of
 from gold.models import Contributor, Release, releases_folder
-from gold.options import ReleaseOptions, Splits
+from gold.options import ReleaseOptions
 from gold.releases.amending import amend_release, remove_leftovers
 from gold.releases.disclosure import Names
 from gold.releases.folders import locked, write_card, write_manifest, write_sums
 from gold.releases.judgments import order_by_pseudonym, read_judgments, write_judgments
+from gold.releases.official import official_splits
 from gold.releases.participants import write_participants
 from gold.releases.rounds import RoundPart
 from gold.releases.splits import Candidate, place_items
@@ -63,7 +64,8 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
             order_by_pseudonym(tables[round.slug])
 
     further = _further_columns(study, options.columns)
-    placed, warnings = _split(study, parts, options.splits, options.seed) if options.splits else ({}, [])
+    official = official_splits(study)
+    placed, warnings = _split(study, parts, options, official)
     progress(0.9)
     described = [part.write(folder, tables[part.round.slug], further, placed) for part in parts]
     judgments = Counter(name for answers in frozen.values() for name in answers.annotators)
@@ -74,6 +76,7 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
         "study": {"slug": study.slug, "title": study.title, "description": study.document["description"]},
         "options": options.model_dump(mode="json"),
         "rounds": described,
+        "official_splits": len(official.keys() & {row["item"] for part in parts for row in part.gold.rows}),
         "participants": people.describe(),
         "warnings": [*_warnings(described), *warnings, *emptied],
     }
@@ -113,13 +116,24 @@ def _further_columns(study: Study, names: Sequence[str]) -> dict[str, Json]:
 
 
 def _split(
-    study: Study, parts: Sequence[RoundPart], splits: Splits, seed: int
+    study: Study, parts: Sequence[RoundPart], options: ReleaseOptions, official: dict[str, str]
 ) -> tuple[dict[str, str], list[str]]:
-    """An item has one split in the whole study, whichever rounds it is in."""
+    """An item has one split in the whole study, whichever rounds it is in. Its own comes before any other."""
+    splits, released = options.splits, {row["item"] for part in parts for row in part.gold.rows}
+    lacking = len(released - official.keys())
+    if not splits and lacking == len(released):
+        return {}, []
+    if not splits or not lacking:
+        warning = (
+            f"Items without a split of their own, from which no model learns: {lacking:,}. "
+            "Choose splits for the release to have theirs drawn."
+        )
+        return official, [warning] * bool(lacking)
     last = study.releases.filter(placements__isnull=False).values_list("placements", flat=True).first()
     earlier = (
         {} if splits.redraw or not last else {key: split for split, keys in last.items() for key in keys}
     )
+    earlier |= official
     items: dict[str, Candidate] = {}
     for part in parts:
         for key, strata in part.strata():
@@ -131,7 +145,7 @@ def _split(
             link = {"topic": topic, "target": target}.get(splits.group_by or "")
             links = [_root(key, parents)] if splits.group_by == "thread" else [link] if link else []
             items.setdefault(key, Candidate(text)).links = links
-    return place_items(items, splits, seed, earlier)
+    return place_items(items, splits, options.seed, earlier)
 
 
 def _root(key: str, parents: dict[str, str]) -> str:

@@ -36,7 +36,7 @@ def dataset_card(release: Release, **front_matter: Any) -> str:
         study["description"],
         options["notes"],
         *(part for round in release.rounds for part in _round(round)),
-        *_handling(options | release.disclosure),
+        *_handling(options | release.disclosure, release.manifest.get("official_splits", 0)),
         "## Citing",
         _plain(citation(release)),
         f"It succeeds release {release.replaces}." if release.replaces else "",
@@ -94,7 +94,7 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
     yield "\n".join(["| Table | Rows | Columns |", "|---|---|---|", *rows])
 
 
-def _handling(options: dict[str, Any]) -> Iterator[str]:
+def _handling(options: dict[str, Any], official: int) -> Iterator[str]:
     yield "## People and texts"
     yield (
         "**This release may hold real names.** Annotators who were imported under a name keep it, and curators "
@@ -127,11 +127,13 @@ def _handling(options: dict[str, Any]) -> Iterator[str]:
     yield (
         "Offsets count code points, and the end is exclusive." if options["texts"] else "Texts are left out."
     )
+    if official:
+        yield f"Items that keep the split that they came with: {official:,}."
     if splits := options["splits"]:
         group = f" and items of one {splits['group_by']}" if splits["group_by"] else ""
         yield (
-            f"The splits are stratified, with the seed {options['seed']}. Near-duplicates (Levenshtein "
-            f"similarity {splits['similarity']:g}){group} stay together."
+            f"{'Any other' if official else 'The'} splits are stratified, with the seed {options['seed']}. "
+            f"Near-duplicates (Levenshtein similarity {splits['similarity']:g}){group} stay together."
         )
 
 

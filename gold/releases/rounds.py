@@ -111,7 +111,7 @@ class RoundPart:
         present -= set() if options.texts else {"text", "text2"}
         before = ["item", *(name for name in ("text", "target") if name in present)]
         after: list[str] = [name for name in ("text2", "topic", "parent") if name in present]
-        after += ["split"] * bool(options.splits) + [f"item:{name}" for name in options.columns]
+        after += ["split"] * bool(options.splits or placed) + [f"item:{name}" for name in options.columns]
         columns = dict.fromkeys(before, "text") | self.gold.columns | dict.fromkeys(after, "text")
         marks: Json = {"simulated": True} if self.report["simulated"] else {}
         rows = (

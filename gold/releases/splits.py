@@ -60,8 +60,8 @@ def place_items(
 
     if torn:
         warnings.append(
-            f"Groups of related items that earlier releases spread over several splits: {torn:,}. Their items "
-            f"keep their splits, and new ones ({unplaced:,}) get none. Redraw the splits to keep them together."
+            f"Groups of related items that are spread over several splits already: {torn:,}. Their items keep "
+            f"their splits, and new ones ({unplaced:,}) get none. Splits from earlier releases can be redrawn."
         )
     counts = Counter(placed.get(key) for key, item in items.items() if item.strata)
     if any(not counts[one] or abs(counts[one] / counts.total() - shares[one]) > 0.1 for one in shares):

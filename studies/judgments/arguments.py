@@ -4,9 +4,11 @@ import csv
 import io
 import shlex
 from argparse import ArgumentParser
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
+
+from django.core.management.base import BaseCommand
 
 from studies.documents.reading import read_document, validated
 from studies.errors import Refusal
@@ -18,6 +20,7 @@ from studies.judgments.questions import Unclear
 from studies.tables.reading import read_file
 
 LISTS = ("sheets", "skip_rows", "keep_rows", "skip_annotators", "missing", "labels")
+KEYS = [key for key in Layout.model_fields if key not in ("version", "columns")]
 FLAGS = {"shape": "kind"}
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 NAMING = (
@@ -64,9 +67,7 @@ def saved_layout(path: Path | None) -> Layout:
 
 
 def layout_from(options: Mapping[str, Any]) -> Layout:
-    given = {
-        key: options[key] for key in Layout.model_fields if key != "version" and options.get(key) is not None
-    }
+    given = {key: options[key] for key in KEYS if options.get(key) is not None}
     for key in given.keys() & LISTS:
         cells = next(csv.reader([given[key].replace("\n", " ")], skipinitialspace=True), [])
         given[key] = [cell if key == "sheets" else cell.strip() for cell in cells if cell.strip()]
@@ -80,12 +81,13 @@ def layout_from(options: Mapping[str, Any]) -> Layout:
     return saved_layout(options["layout"]).but(**validated(Layout, given).decided())
 
 
-def as_commands(unclear: Unclear, command: Sequence[str], saved: Path | None) -> Refusal:
-    """`command` is the one that was given, without the options of its layout."""
+def as_commands(unclear: Unclear, asked: BaseCommand, options: Mapping[str, Any]) -> Refusal:
+    """Each reading as the command that was given, with that reading's layout."""
     if not unclear.readings:
         return Refusal(f"{unclear} {NAMING}" if unclear.code == "unknown_columns" else str(unclear))
+    saved = options["layout"]
     before = saved_layout(saved).decided()
-    command = [*command, *(["--layout", str(saved)] if saved else [])]
+    command = [*_without_layout(asked, options), *(["--layout", str(saved)] if saved else [])]
     lines = [str(unclear), "", "Run the command that fits your file:"]
     for one in unclear.readings:
         sizes = ", ".join(counted(number, noun[:-1]) for noun, number in one.counts.items() if number)
@@ -96,6 +98,23 @@ def as_commands(unclear: Unclear, command: Sequence[str], saved: Path | None) ->
     if unclear.code == "unknown_columns":
         lines += ["", NAMING]
     return Refusal("\n".join(lines))
+
+
+def _without_layout(command: BaseCommand, options: Mapping[str, Any]) -> Iterator[str]:
+    command.add_arguments(parser := ArgumentParser(add_help=False))
+    yield from ("standpoint", command.__module__.rpartition(".")[2])
+    for action in parser._actions:
+        value, flag = options[action.dest], action.option_strings[:1]
+        if action.dest in (*KEYS, "column", "layout") or value == action.default:
+            continue
+        if action.nargs == 0 or (action.nargs == "?" and value == action.const):
+            yield from flag
+        elif isinstance(value, list) and action.default is None:
+            yield from (*flag, ",".join(value))
+        else:
+            yield from (
+                word for one in (value if isinstance(value, list) else [value]) for word in (*flag, str(one))
+            )
 
 
 def _arguments(changes: Mapping[str, Any]) -> Iterator[str]:

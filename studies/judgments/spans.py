@@ -6,13 +6,12 @@ UNSPECIFIED = "unspecified"
 POLARITIES = {
     **dict.fromkeys(("favor", "favour", "pro", "positive"), "favor"),
     **dict.fromkeys(("against", "con", "contra", "negative"), "against"),
-    **dict.fromkeys(("neutral", "none"), "neutral"),
-    **dict.fromkeys(("", UNSPECIFIED), UNSPECIFIED),
+    **dict.fromkeys(("neutral", "none", ""), "neutral"),
 }
 
 
 def completed(spans: list[Span]) -> list[Span]:
-    """Each once, with a target and a stance, which say so where the file has none."""
+    """Each once, with a target and a stance. Where the file has none, they are `unspecified` and `neutral`."""
     whole = (
         span._replace(
             target=span.target.strip() or UNSPECIFIED,
@@ -21,3 +20,13 @@ def completed(spans: list[Span]) -> list[Span]:
         for span in spans
     )
     return list(dict.fromkeys(whole))
+
+
+def completions(answers: list[list[Span]]) -> list[str]:
+    """Warnings of what `completed` fills in."""
+    given = [span for spans in answers for span in spans]
+    lacking = {
+        "Spans without a stance count as neutral": sum(not span.stance for span in given),
+        f"Spans without a target get the target “{UNSPECIFIED}”": sum(not span.target for span in given),
+    }
+    return [f"{what}: {count:,}." for what, count in lacking.items() if count]

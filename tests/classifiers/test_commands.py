@@ -50,10 +50,11 @@ def test_a_release_trains_as_it_is(gold, tmp_path):
     )
 
 
-def test_learning_from_a_test_split_is_warned_of(tmp_path):
-    rows = [row | {"split": "test" if n < 4 else "train"} for n, row in enumerate(stance_rows(30))]
-    _, err = command("train", write(tmp_path / "gold.csv", rows), "--out", tmp_path / "model")
-    assert "whose split is 'test': 4" in err
+def test_a_test_split_is_scored_on_and_never_learned_from(tmp_path):
+    rows = [row | {"Split": "Test" if n < 9 else "dev"} for n, row in enumerate(stance_rows(30))]
+    out, err = command("train", gold := write(tmp_path / "gold.csv", rows), "--out", tmp_path / "model")
+    assert "whose split is 'test': 9" in err and "on 21 examples" in out
+    assert json.loads(command("evaluate", gold, "--test", gold, "--json")[0])["counts"]["held_out"] == 9
 
 
 def test_predict_keeps_the_rows_and_answers_every_one(model, tmp_path):
@@ -124,7 +125,7 @@ def test_new_assertions_are_judged_from_judgments_and_an_items_file(tmp_path):
     new = write(tmp_path / "new.csv", [{"text": "football weather"}, {"text": "absurd and wasteful"}])
     small_talk, hostile = parsed(command("predict", tmp_path / "model", new)[0])
     assert float(small_talk["predicted"]) > 0.5 > float(hostile["predicted"])
-    with pytest.raises(Refusal, match="row 2: the item '0-0' is not in"):
+    with pytest.raises(Refusal, match="The item '0-0' is not in"):
         command("evaluate", judgments, "--items", write(items, [{"id": "x", "text": "y"}]), *options)
 
 

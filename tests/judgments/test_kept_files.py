@@ -88,7 +88,7 @@ def test_the_summary_opens_with_how_the_file_was_read():
         (["--skip-rows", "last"], "skip_rows"),
         (["--layout", FILES / "expected.csv"], "expected.csv is no layout"),
         (["--header", "99"], "row 99 is empty"),
-        (["--labels", "favor,against"], "row 3, column 'Ann': 'None' is not one of the labels"),
+        (["--labels", "favor,against"], "row 3, column 'Ann': 'NONE' is not one of the labels"),
         (["--column", "colour=Ann"], "The roles are"),
     ],
 )

@@ -26,19 +26,6 @@ QUIET_SECONDS = 1
 LARGE_FILE = 5_000_000
 STANDARD_OUTPUT = Path("-")
 SHARES = "gender: {female: 0.51, male: 0.49}"
-KEPT_IN_ANSWERS = {
-    **dict.fromkeys(["items", "participants", "by", "weights", "with", "with_layout"]),
-    **dict.fromkeys(["save_layout", "html", "export"]),
-    **{
-        "seed": 0,
-        "min_share": 0,
-        "correction": "holm",
-        "threshold": THRESHOLD,
-        "json": False,
-        "share": False,
-    },
-}
-"""Options that a question's commands repeat, with their defaults."""
 
 
 class Command(BaseCommand):
@@ -103,7 +90,7 @@ class Command(BaseCommand):
         try:
             report, texts = analyze_file(sources, choices, tell)
         except Unclear as unclear:
-            raise as_commands(unclear, _without_layout(options), options["layout"]) from None
+            raise as_commands(unclear, self, options) from None
         if path := options["save_layout"]:
             content = json.dumps(report["source"]["layout"], indent=2, ensure_ascii=False) + "\n"
             _write(path.parent, [(path.name, content.encode())])
@@ -163,20 +150,6 @@ def _shares(given: str | None) -> Any:
         raise Refusal(
             f"Write the weights as in --weights '{SHARES}'. A comma parts two attributes."
         ) from None
-
-
-def _without_layout(options: dict[str, Any]) -> list[str]:
-    """The command as it was given, but for how the file is read."""
-    words = ["standpoint", "analyze", str(options["file"])]
-    for key, default in KEPT_IN_ANSWERS.items():
-        if (value := options[key]) != default:
-            flag = f"--{key.replace('_', '-')}"
-            words += (
-                [flag]
-                if value in (True, STANDARD_OUTPUT) and key in ("json", "share", "html")
-                else [flag, str(value)]
-            )
-    return words
 
 
 def _check_output(options: dict[str, Any], sources: Sources) -> None:

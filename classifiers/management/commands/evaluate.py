@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from classifiers.estimators.recipe import Checks, Recipe
-from classifiers.management.modelling import ModelCommand, add_recipe_arguments, settings_in
+from classifiers.management.modelling import ModelCommand, add_recipe_arguments, settings_in, with_specific
 from classifiers.summary import summary
 
 
@@ -16,7 +16,7 @@ class Command(ModelCommand):
         add = parser.add_argument_group("what is held out").add_mutually_exclusive_group().add_argument
         add("--folds", type=int, default=Checks.folds, metavar="K", help="each of K folds (default: 5)")
         add("--group", metavar="COLUMN", help="each value of this column in turn")
-        add("--test", type=Path, metavar="FILE", help="a separate file")
+        add("--test", type=Path, metavar="FILE", help="a separate file, or the test split of one")
         add = parser.add_argument_group("what is reported").add_argument
         add("--cross-target", action="store_true", help="train on each target, test on the others")
         add("--ablation", action="store_true", help="leave out each feature set in turn")
@@ -46,8 +46,9 @@ class Command(ModelCommand):
             wanted += [*settings.get("columns", ()), *settings.get("specific", ())]
         if options["group"]:
             wanted.append(options["group"])
-        table, rows = self.read(options["file"], wanted, options["items"])
-        test = self.read(options["test"], wanted, options["items"])[1] if options["test"] else None
+        table, rows = self.examples(options["file"], wanted, options)
+        recipe, rival = with_specific(recipe, rows), rival and with_specific(rival, rows)
+        test = self.examples(options["test"], wanted, options, held_out=True)[1] if options["test"] else None
         asked = ("folds", "group", "cross_target", "ablation", "learning_curve", "top")
         checks = Checks(test=test, compare=rival, **{name: options[name] for name in asked})
         with refusing(table):

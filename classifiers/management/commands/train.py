@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from classifiers.management.modelling import ModelCommand, add_recipe_arguments
+from classifiers.management.modelling import ModelCommand, add_recipe_arguments, with_specific
 from studies.tables.writing import csv_lines
 
 LISTING = "model-labelled.csv"
@@ -23,16 +23,17 @@ class Command(ModelCommand):
 
         path, folder = options["file"], options["out"]
         recipe, wanted = self.recipe(options)
-        table, rows = self.read(path, wanted, options["items"])
-        release = {"file": path.name, "sha256": hashlib.sha256(path.read_bytes()).hexdigest()}
+        table, rows = self.examples(path, wanted, options)
+        recipe, digest = with_specific(recipe, rows), hashlib.sha256()
+        for file in filter(Path.is_file, sorted(path.rglob("*")) if path.is_dir() else [path]):
+            digest.update(file.read_bytes())
+        release = {"file": path.name, "sha256": digest.hexdigest()}
         with refusing(table):
             check_folder(folder)
             trained = train(rows, recipe, release=release, progress=self.progress(options["verbosity"]))
             save_model(trained, folder)
         about, added = trained.about, trained.model_labelled
         self.warn(about["warnings"])
-        if tested := sum(row.get("split") == "test" for row in rows):
-            self.warn([f"It has also learned from the rows whose split is 'test': {tested:,}."])
         labels = ", ".join(f"{count:,} {label}" for label, count in about["labels"].items())
         self.stdout.write(
             f"Trained {about['model']} on {about['examples']:,} examples{labels and f' ({labels})'} "

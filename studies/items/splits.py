@@ -1,0 +1,12 @@
+"""What datasets call their splits."""
+
+SPLIT = "split"
+SPELLINGS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def split_named(cell: str | None) -> str | None:
+    return SPELLINGS.get((cell or "").strip().casefold())
