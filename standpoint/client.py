@@ -115,7 +115,9 @@ class Client:
 
         Several paths, or a folder, are read together. The choice `layout` may be the path of a saved one.
         """
-        parts = [("file", one) for one in (file if isinstance(file, list | tuple) else [file])]
+        parts: list[tuple[str, Any]] = [
+            ("file", one) for one in (file if isinstance(file, list | tuple) else [file])
+        ]
         parts += [pair for pair in (("items", items), ("participants", participants)) if pair[1] is not None]
         with ExitStack() as stack:
             files = [(part, _opened(source, stack)) for part, source in parts]

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from agreement.analysis import Json
 from agreement.display.blocks import ITEM, JUDGMENTS, Block, Column, Note, Section, Table, Wording, flat
-from agreement.display.scores import ITEM_COLUMNS, main_score, rankings
+from agreement.display.scores import ITEM_COLUMNS, main_score, ranked_by, rankings
 from agreement.display.words import LEVELS, SCORES, counted, interval, written
 
 FEW, TOP = 5, 10
@@ -122,7 +122,7 @@ def _ranked(rows: list[Json], score: str) -> Iterator[Json]:
     """Equal scores share a rank."""
     ranks: dict[float, int] = {}
     for place, row in enumerate(rows, 1):
-        yield row | {"rank": ranks.setdefault(row.get("shrunk_score", row[score]), place)}
+        yield row | {"rank": ranks.setdefault(ranked_by(row, score), place)}
 
 
 def _scored(rows: list[Json], score: str) -> Callable[[Json], Json]:

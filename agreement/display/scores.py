@@ -45,11 +45,15 @@ def main_score(report: Json) -> str | None:
     return next((score for score in SCORES if report["items"] and score in report["items"][0]), None)
 
 
+def ranked_by(row: Json, score: str) -> float:
+    return row["shrunk_score" if "shrunk_score" in row else score]
+
+
 def rankings(rows: list[Json], score: str) -> list[tuple[str, list[Json]]]:
     """The items that have the score, highest first. Those that were never compared stand in rankings apart."""
     found: dict[str, list[Json]] = {}
     known = (row for row in rows if row[score] is not None)
-    for row in sorted(known, key=lambda row: -row.get("shrunk_score", row[score])):
+    for row in sorted(known, key=lambda row: -ranked_by(row, score)):
         found.setdefault(row.get("ranking") or "", []).append(row)
     return sorted(found.items())
 

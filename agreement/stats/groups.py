@@ -112,7 +112,7 @@ class _Pair:
         if self.one.ranking:
             return {"tests": [], "tests_basis": None}
         # A file does not state its design. Conditions that share few of their items were meant not to.
-        few = 2 * len(self.shared) < np.count_nonzero(self.one.n + self.two.n)
+        few = 2 * len(self.shared) < int(np.count_nonzero(self.one.n + self.two.n))
         own_items = context.own_items or (few and (context.grouped_by or "").casefold() == CONDITION)
         return compare_means(self.one.cells, self.two.cells, self.shared, outcomes, own_items)
 

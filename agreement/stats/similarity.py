@@ -200,7 +200,7 @@ class _Shares:
         """The items on which every set leans the same way, each by a one-sided test at 5%."""
         lean = np.where(self.n > 3, divide(2 * self.agree - self.n, np.sqrt(self.n)), 0)
         strength = np.maximum(self.smoothed.min(axis=1), 1 - self.smoothed.max(axis=1))
-        return self.listed(strength, (lean > 1.645).all(axis=1) | (lean < -1.645).all(axis=1))
+        return self.listed(strength, np.maximum(lean.min(axis=1), -lean.max(axis=1)) > 1.645)
 
 
 def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) -> Json:

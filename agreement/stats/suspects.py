@@ -46,7 +46,7 @@ def _partners_elsewhere(who: Array, apart: Array, people: int) -> tuple[Array, A
     elsewhere = np.bincount(who, minlength=people)[other] - together
     usual = divide(np.bincount(who, apart, people)[other] - np.bincount(couple, apart), elsewhere)
     # Two partners can owe their bars to the same items, which then count twice.
-    twice = 1 + 1 / max(np.count_nonzero(np.bincount(who)) - 2, 1)
+    twice = 1 + 1 / max(len(np.unique(who)) - 2, 1)
     error = np.nan_to_num(divide(together**2 * apart.var() * twice, elsewhere))
     return usual[couple], np.bincount(one, error, people)
 

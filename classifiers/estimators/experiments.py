@@ -52,7 +52,7 @@ def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> l
     A set `matters` if the model is more than guessing, and does worse without it after Holm's correction.
     """
     ablations, n = problem.estimator.ablations(), len(full.answers.predicted)
-    results = []
+    results: list[dict[str, Any]] = []
     for number, (name, settings) in enumerate(ablations.items()):
         reduced = replace(problem, estimator=clone(problem.estimator).set_params(**settings))
         lesser = run(reduced, trial, share_of(progress, number, len(ablations), f"without {name}"))

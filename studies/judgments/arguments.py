@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandParser
 
 from studies.documents.reading import read_document, validated
 from studies.errors import Refusal
@@ -101,7 +101,7 @@ def as_commands(unclear: Unclear, asked: BaseCommand, options: Mapping[str, Any]
 
 
 def _without_layout(command: BaseCommand, options: Mapping[str, Any]) -> Iterator[str]:
-    command.add_arguments(parser := ArgumentParser(add_help=False))
+    command.add_arguments(parser := CommandParser(add_help=False))
     yield from ("standpoint", command.__module__.rpartition(".")[2])
     for action in parser._actions:
         value, flag = options[action.dest], action.option_strings[:1]

@@ -243,7 +243,7 @@ class LayoutForm(forms.Form):
             raise Refusal(
                 f"Give the numbers of the first and the last column, from 1 to {len(self.columns):,}."
             )
-        return dict.fromkeys(self.columns[first - 1 : last], self.data.get("range-role", ""))
+        return dict.fromkeys(self.columns[first - 1 : last], str(self.data.get("range-role", "")))
 
     def _add_sheets(self) -> None:
         titles, chosen = self.sample["sheets"], self.initial.get("sheets")

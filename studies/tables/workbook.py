@@ -60,7 +60,7 @@ class Workbook:
     def _sheet(self, title: str) -> CalamineSheet:
         """Only one is held at a time."""
         if self._open is None or self._open.name != title:
-            self._open = self._book.get_sheet_by_name(title)
+            self._open = self._book.get_sheet_by_name(title, load_merged_cells=False)
         return self._open
 
     def _fit(self, title: str) -> int | None:

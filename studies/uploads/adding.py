@@ -46,7 +46,7 @@ def layout_in(round: Round, layout: Layout, file_name: str) -> Layout:
         if layout.level not in (None, main.level):
             raise Refusal(f"The labels of “{round.slug}” are {main.level}, so this file's must be too.")
         layout = layout.but(level=main.level)
-        first = next(iter(round.document["settings"].get("questions", ())), {})
+        first = (round.document["settings"].get("questions") or [{}])[0]
         if main.level != "nominal" and "options" in first:
             layout = layout.otherwise(labels=list(main.values))
     for upload in uploads_into(round):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from studies.errors import Refusal
 from studies.item_files import USUAL_COLUMNS, item_mapping
 from studies.judgments import ROLES, Judgments, Unclear, UnknownColumns
+from studies.judgments.columns import SYNONYMS
 from studies.models import Upload
 from studies.tables import Table, parse_table
 from studies.tables.archives import is_archive
@@ -65,7 +66,9 @@ def holds_items(upload: Upload, choices: Choices, table: Table, refusal: Refusal
         return True
     has_texts = plainly or _has_prose(table, choices)
     # Rows that each have a text of their own are no people.
-    readings = (one for one in _read_as(upload, choices, refusal) if not (has_texts and _is_by_person(one)))
+    readings = (
+        one for one in _read_as(upload, choices, refusal) if not (has_texts and _is_by_person(one, table))
+    )
     likeliest = next(readings, None)
     return likeliest is None or could_be_a_corpus(likeliest)
 
@@ -79,8 +82,8 @@ def _read_as(upload: Upload, choices: Choices, unclear: Unclear) -> Iterator[Jud
                 yield judgments
 
 
-def _is_by_person(judgments: Judgments) -> bool:
-    return judgments.format == "one column per item" and not judgments.mapping.get("annotator")
+def _is_by_person(judgments: Judgments, table: Table) -> bool:
+    return judgments.format == "one column per item" and not table.find(*SYNONYMS["annotator"].split())
 
 
 def _has_prose(table: Table, choices: Choices) -> bool:

@@ -51,9 +51,9 @@ def add_collected(ledger: Ledger, round: Round, collected: Collected, revision: 
     fresh = [seat for seat in seats if seat not in ids]
     same = {"state": "answered", "revision": revision, "imported": True}
     ids |= zip(fresh, insert_rows(ledger, Assignment, ["enrolment", "unit"], fresh, **same), strict=True)
-    rows = [(ids[seat], *row) for seat, row in zip(seats, answer_rows(collected), strict=True)]
+    answers = [(ids[seat], *row) for seat, row in zip(seats, answer_rows(collected), strict=True)]
     insert_rows(
-        ledger, Answer, ["assignment", "value", "created"], rows, revision=revision, instructions_version=1
+        ledger, Answer, ["assignment", "value", "created"], answers, revision=revision, instructions_version=1
     )
     _count_anew(round)
 

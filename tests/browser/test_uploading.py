@@ -1,5 +1,7 @@
 """From a file to the study in a browser."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 from tests.support.clients import as_csv, ok
@@ -12,6 +14,7 @@ POSTS = [
     }
     for n, (word, label) in enumerate([("safer", "favor"), ("slower", "against")] * 4)
 ]
+FILES = Path(__file__).parents[1] / "judgments/files"
 VOTES = "item,annotator,label\n1,ann,agree\n1,bo,agree\n2,ann,disagree\n2,bo,agree\n"
 
 
@@ -56,3 +59,19 @@ def test_choosing_a_file_previews_it_and_one_click_imports(server, live, desktop
     desktop.get_by_role("button", name="Import as a round").click()
     expect(desktop.get_by_role("link", name="Read its report")).to_be_visible()
     assert ok(live.get(f"studies/{study}/rounds/votes/"))["state"] == "closed"
+
+
+def test_a_new_study_asks_about_its_file_and_counts_as_roles_change(server, desktop, axe):
+    desktop.goto(server.sign_in_link())
+    desktop.goto(f"{server.url}/new-study/")
+    desktop.locator("form[data-upload] input[type=file]").set_input_files(FILES / "totals_row.csv")
+    expect(desktop.get_by_role("heading", name="How should this file be read?")).to_be_visible()
+    axe(desktop)
+    desktop.get_by_role("button", name="Row 22 holds no judgments").click()
+    expect(desktop.get_by_role("heading", name="60 judgments of 20 items by 3 annotators")).to_be_visible()
+    desktop.get_by_label("Role of Cy").select_option("ignored")
+    expect(desktop.get_by_role("heading", name="40 judgments of 20 items by 2 annotators")).to_be_visible()
+    desktop.set_viewport_size({"width": 360, "height": 660})
+    axe(desktop)
+    desktop.get_by_role("button", name="Import as a round").click()
+    expect(desktop.get_by_role("link", name="Read its report")).to_be_visible()

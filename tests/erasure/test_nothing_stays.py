@@ -69,6 +69,7 @@ def import_a_named_coder(api, study):
     table = [
         {"item": item, NAME: label, "Bo Other": label, "Cy Other": "none"} for item, label in LABELS.items()
     ]
+    table[0]["Bo Other"] = table[1]["Cy Other"] = "against"
     choices = {"choices": '{"round": "coded", "content": "judgments"}'}
     for imported in (True, False):
         files = {"file": (f"{NAME}.csv", as_csv(table))}

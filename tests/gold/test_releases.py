@@ -148,7 +148,8 @@ def test_the_methods_paragraph_says_how_the_gold_was_settled(api):
     decide(round, "i1", "edit", labels={"stance": N}, revision=0)
     made = release(round)
     methods = json.loads(made.file("main.report.json"))["methods"]
-    assert "by the Dawid–Skene model. Curators decided 1 item. The dataset leaves out 1 item." in methods
+    assert "by the Dawid–Skene model (its confidence is a score" in methods
+    assert "Curators decided 1 item. The dataset leaves out 1 item." in methods
     assert "most frequent" not in methods
     assert methods in made.file("README.md").decode()
 

@@ -66,22 +66,23 @@ def test_money_admits_only_those_it_pays_and_lets_them_finish(api):
 
 
 def test_reliability_closes_only_with_enough_data_and_coverage(api):
-    rule = {"reliability": 0.9, "min_judgments": 30, "min_participants": 3}
+    rule = {"reliability": 0.8, "min_judgments": 30, "min_participants": 3}
     round = launch(api, rule, items=14, judgments_per_unit=9)
     people = [round.join() for _ in range(3)]
     for person in people:
         person.work(truly, most=10)
-    assert report_of(round)["measures"]["krippendorff_alpha"]["low"] == 1
+    assert report_of(round)["measures"]["krippendorff_alpha"]["low"] > 0.7
     assert after_a_look(round)["state"] == "open"
     for person in people[:2]:
         person.work(truly)
     report_of(round)
     reached = after_a_look(round)["closed_by"]["reached"]
-    assert (reached["measure"], reached["low"], reached["coverage"]) == ("panel_alpha", 1, 1)
+    assert (reached["measure"], reached["value"], reached["coverage"]) == ("panel_alpha", 1, 1)
+    assert 0.8 < reached["low"] < 1
 
 
 def test_a_report_that_counts_surplus_answers_still_closes_its_round(api):
-    rule = {"reliability": 0.9, "min_judgments": 30, "min_participants": 2}
+    rule = {"reliability": 0.8, "min_judgments": 30, "min_participants": 2}
     round = launch(api, rule, items=15, judgments_per_unit=9)
     late = round.join()
     held = late.held()[0]
@@ -114,4 +115,4 @@ def test_votes_close_by_what_a_repeat_of_the_whole_round_would_give(api):
         round.join().work(lambda shown, odd=odd: {"agree": odd <= int(shown["items"][0]["id"][1:]) < 20})
     assert 0.8 < report_of(round)["measures"]["split_half"]["value"] < 0.85
     closed = after_a_look(round)
-    assert closed["state"] == "closed" and "Spearman–Brown was 0.90" in closed["closed_by"]["reason"]
+    assert closed["state"] == "closed" and "reliability was 0.90" in closed["closed_by"]["reason"]

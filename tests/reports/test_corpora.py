@@ -66,6 +66,13 @@ def test_femhate_best_worst(hate):
 def test_femhate_hate_against_agreement(hate):
     joined = everybody_women_men(hate["joined"]["correlation"])
     assert [value(part, "pearson_r") for part in joined] == approx([-0.7622, -0.7899, -0.6669], abs=EXACT)
+    assert hate["joined"]["support"] is None and "support_score" not in hate["items"][0]
+
+
+def test_polis_brexit_has_opinion_groups_and_no_spam():
+    report = analyzed(corpus("polis-brexit/votes.csv").parent)
+    assert len(report["participant_map"]["opinion_groups"]) >= 2
+    assert report["participant_map"]["dividing"]
 
 
 def test_nuanced_assertions():

@@ -67,7 +67,10 @@ ROLES = {
 
         api:lexicon api:reference api:model-annotator-estimate
     """,
-    ("owner", None): "audit upload-original api:audit api:upload-original api:order",
+    (
+        "owner",
+        None,
+    ): "audit upload-original upload-layout api:audit api:upload-original api:upload-layout api:order",
     ("owner", "owner"): """
         study-settings upload api:uploads api:upload remove-items undo-upload api:undo-upload
 

@@ -10,6 +10,7 @@ from standpoint.supervisor import follow_supervisor
 
 # These import each other in circles. Two jobs that enter the circle at once, each in its thread, both fail.
 SHARED_BY_JOBS = (
+    "scipy.cluster.hierarchy",
     "scipy.stats",
     "sklearn.cluster",
     "sklearn.feature_extraction",
