@@ -12,7 +12,7 @@ from studies.judgments import Judgments
 from studies.questions import MAX_SCALE_POINTS
 from studies.tables.table import shorten
 
-NUMBER = re.compile(r"[+-]?(\d{1,14}(\.\d*)?|\.\d+)([eE][+-]?\d)?", re.ASCII)
+NUMBER = re.compile(r"[+-]?(\d{1,14}(\.\d*)?|\.\d+)([eE][+-]?0?\d)?", re.ASCII)
 
 Form = dict[str, Any]
 """A question without its key and its wording."""

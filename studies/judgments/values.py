@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from email.utils import parsedate_to_datetime
 
 from studies.errors import Refusal
@@ -24,13 +25,18 @@ LOOKS_MISSING = (
     NEVER_A_LABEL | (NEVER_A_NUMBER - {"none"}) | {"n/a", "n.a.", "k.a.", "-", "--", "–", "—", "?"}
 )
 NUMBER = re.compile(r"[+\-−]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})")
+SCIENTIFIC = re.compile(r"-?\d(\.\d{1,20})?e[+-]0\d")
 # Seconds would put this in the year 5138.
 FIRST_MILLISECOND_TIME = 1e11
 
 
 def label_key(label: str) -> str:
     """Equal for two spellings of one label. A data frame writes 1 as 1.0 in a column with gaps."""
-    key = unicodedata.normalize("NFC", " ".join(label.split())).casefold()
+    key = unicodedata.normalize("NFKC", " ".join(label.split())).casefold()
+    if SCIENTIFIC.fullmatch(key):
+        key = f"{Decimal(key):f}"
+    elif key[1:].endswith(".") and key.count(".") == 1:
+        key = key[:-1]
     if NUMBER.fullmatch(key):
         key = re.sub(r"^(-?)\.", r"\g<1>0.", key.lstrip("+").replace("−", "-"))
         return key.rstrip("0").rstrip(".") if "." in key else key

@@ -95,3 +95,19 @@ def test_the_summary_opens_with_how_the_file_was_read():
 def test_a_wrong_layout_is_refused_with_its_cause(options, cause):
     with pytest.raises(Refusal, match=cause):
         analyze(FILES / "mixed_case.csv", *options)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("coders_beside_category.csv", "favor", "favor."),
+        ("coders_beside_category.csv", "favor", "\uff46\uff41\uff56\uff4f\uff52"),
+        ("half_points.csv", "1.50", "1.5E+00"),
+    ],
+)
+def test_another_way_of_typing_a_label_changes_no_figure(tmp_path, name, old, new):
+    text = (FILES / name).read_text()
+    (tmp_path / name).write_text(text.replace(old, new, 3))
+    named = ["--column", "annotators=Ann,Bo,Cy", "--json"]
+    before, after = (alpha_of(json.loads(analyze(folder / name, *named))) for folder in (FILES, tmp_path))
+    assert old in text and after == pytest.approx(before)
