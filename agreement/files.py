@@ -66,6 +66,16 @@ def analyze_file(
     report |= {"options": options.model_dump(), "joined": None, "simulated": simulated}
     report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
     report["source"] |= {"layout": judgments.layout.decided(), "reading": describe(judgments)}
+    scale = set(judgments.labels) if judgments.shape == "labels" else ()
+    if (
+        len(scale) > 2
+        and not sources.layout.level
+        and report["level"] == "nominal"
+        and (judgments.layout.labels or not _first_word(list(scale)))
+    ):
+        report["source"]["reading"].append(
+            "The labels count as categories. For a scale, give --level ordinal."
+        )
     if other and theirs:
         join(report, answers, theirs, other.name, background, options)
         warnings += [f"{other.name}: {warning}" for warning in other.warnings]

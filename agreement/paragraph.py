@@ -20,6 +20,8 @@ def methods_paragraph(report: Json) -> str:
     sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
     if results:
         sentences += [*results(report), *on_groups(report), *on_other_round(report), *_exclusions(report)]
+        if report["verdict"]["level"] == "too_early":
+            sentences.append("These data do not yet settle whether the results are reliable.")
         sentences += filter(None, map(method_of, report.get("model_annotators", ())))
         sentences += _software(report)
     return " ".join(sentences)

@@ -24,6 +24,7 @@ def _split_half(measures: Json, how: str) -> Iterator[str]:
 def on_opinions(report: Json) -> Iterator[str]:
     measures = report["measures"]
     yield "An item’s agreement score is the number who agreed less the number who disagreed, divided by their sum."
+    yield "Its share agreeing has the same divisor."
     if weighted := report.get("weighted"):
         shares = ", ".join(
             f"{one['attribute']} “{one['value']}” {one['population_share']:.0%}" for one in weighted["groups"]
@@ -33,6 +34,9 @@ def on_opinions(report: Json) -> Iterator[str]:
             f"sample size of {weighted['effective_n']:,.0f} (Kish) from {weighted['people']:,}. The scores, their "
             "reliability, division and polarization are weighted; α and all comparisons are not."
         )
+        for name, count in weighted["unlisted"].items():
+            if count:
+                yield f"Those shares of {name} hold among all but {counted(count, 'participant')} with no such value."
     yield from _split_half(measures, "participants halved at random")
     if "division" in measures:
         yield (
@@ -47,7 +51,8 @@ def on_opinions(report: Json) -> Iterator[str]:
 def on_rankings(report: Json) -> Iterator[str]:
     measures = report["measures"]
     if apart := report.get("rankings"):
-        yield f"No tuple connected {len(apart):,} sets of items, so each set was ranked apart."
+        what = "topics" if set(apart) <= report["topics"].keys() else "sets of items"
+        yield f"Tuples stayed within {len(apart):,} {what}, so each was ranked apart."
     if "model_reliability" in measures:
         careless = sum(row["weight"] < 0.5 for row in report["annotators"])
         yield (

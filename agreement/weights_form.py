@@ -23,7 +23,8 @@ def share_fields(round: Round, attributes: list[str], shares: Shares, posted: Qu
         spelled = {value.casefold(): value for value in [*sorted(set(known.values())), *own]}
         if not own and not 1 < len(spelled) <= MOST_VALUES:
             continue
-        percent = {value: f"{100 * share:g}" for value, share in own.items()}
+        scale = 100 if sum(own.values()) < 2 else 1
+        percent = {value: f"{scale * share:g}" for value, share in own.items()}
         values = [
             {
                 "value": value,
@@ -43,7 +44,7 @@ def typed_shares(posted: QueryDict) -> Shares:
                 percent = float(text.removesuffix("%").replace(",", "."))
             except ValueError:
                 raise Refusal(f"The share of “{value}” must be a number of percent, not “{text}”.") from None
-            shares.setdefault(name, {})[value] = percent / 100
+            shares.setdefault(name, {})[value] = percent
     return shares
 
 

@@ -9,6 +9,7 @@ from classifiers.estimators.lexicons import Lexicons
 from classifiers.estimators.numerals import number_in
 from studies.errors import Refusal
 from studies.items.ids import are_texts
+from studies.items.splits import SPLIT_COLUMNS
 from studies.judgments.exports.released import SCORES
 from studies.tables import Table, read_table
 
@@ -20,7 +21,7 @@ COLUMNS = {
     "annotator": ("participant",),
     "target": (),
     "score": SCORES,
-    "split": (),
+    "split": SPLIT_COLUMNS,
     "parent": (),
     "thread": (),
 }

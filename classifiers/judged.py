@@ -6,11 +6,13 @@ from collections import Counter
 from classifiers.sources import STANCE
 from studies.errors import Refusal
 from studies.judgments import Judgments, Layout
+from studies.judgments.doubts.rows import SUMMARY
 from studies.judgments.exports import recognising, released
 from studies.judgments.exports.release_folder import ReleaseFolder
 from studies.judgments.reshaping import expecting
 from studies.judgments.sources import Source
 from studies.judgments.spans import completed
+from studies.judgments.values import LOOKS_MISSING, label_key
 from studies.tables import Table
 
 Row = dict[str, str]
@@ -35,11 +37,19 @@ def holds_judgments(table: Table, layout: Layout, label: str | None) -> bool:
         return True
     if not table.find(*([label] if label else ["label", "stance", "score"])):
         return not label and len(table.columns) > 2
-    return not label and (bool(table.find("annotator", "participant")) or _is_export(table))
+    return not label and (bool(table.find("annotator", "participant")) or _needs_reading(table))
 
 
-def _is_export(table: Table) -> bool:
-    return bool(table.find("label", "stance")) and recognising.is_export(table)
+def _needs_reading(table: Table) -> bool:
+    """Whether a table of labels is a tool's export, or has what may be no answer or a row of totals."""
+    if not (name := table.find("label", "stance")) or not len(table):
+        return False
+    doubtful = not LOOKS_MISSING.isdisjoint(map(label_key, table.distinct(name)))
+    return (
+        doubtful
+        or bool(SUMMARY.fullmatch(table.column(table.columns[0])[-1]))
+        or recognising.is_export(table)
+    )
 
 
 def judgment_rows(judgments: Judgments) -> list[Row]:

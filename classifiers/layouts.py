@@ -6,6 +6,7 @@ from typing import NamedTuple
 from classifiers.files import COLUMNS, examples_in
 from classifiers.judged import Row, add_released_stances, holds_judgments, judgment_rows, released_gold
 from studies.errors import Refusal
+from studies.items.splits import SPLIT_COLUMNS
 from studies.judgments import Layout, UnknownColumns, describe, read_judgments
 from studies.judgments.sources import Source
 from studies.tables import Table, column_key
@@ -52,7 +53,7 @@ def _sole_table(source: Source, layout: Layout, wanted: list[str]) -> Table | No
 def _as_judgments(path: Path, layout: Layout, wanted: list[str]) -> Read:
     judgments = read_judgments(path, layout=layout)
     rows = judgment_rows(judgments)
-    spelt = {column_key(name): name for name in [*COLUMNS, *wanted]}
+    spelt = dict.fromkeys(SPLIT_COLUMNS, "split") | {column_key(name): name for name in [*COLUMNS, *wanted]}
     if renamed := {name: spelt[key] for name in rows[0] if spelt.get(key := column_key(name), name) != name}:
         rows = [{renamed.get(name, name): cell for name, cell in row.items()} for row in rows]
     return Read(None, rows, describe(judgments), judgments.warnings)

@@ -174,7 +174,7 @@ def _verdict(plan: Json, last: Json) -> str:
         f"For a {aim}, plan on {counted(needed['per_unit'], 'judgment')} per {plan['unit']}{doubt and f' ({doubt})'}: "
         f"{needed['judgments']:,} in all for {counted(plan['items'], 'item')}, "
         f"or about {money(needed['cents'], plan['wage']['currency'])}."
-    )
+    ) + " No plan has fewer, since reliability cannot be measured with one." * (needed["per_unit"] == 2)
 
 
 def _cautions(round: Round, stored: Json) -> list[str]:

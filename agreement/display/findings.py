@@ -1,12 +1,13 @@
 """The section that opens a report: what people think, how they rank, or which labels they gave."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from agreement.analysis import Json
 from agreement.display.blocks import ITEM, JUDGMENTS, Block, Column, Note, Section, Table, Wording, flat
 from agreement.display.scores import ITEM_COLUMNS, main_score, ranked_by, rankings
 from agreement.display.words import LEVELS, SCORES, counted, interval, written
+from studies.judgments.values import number_in
 
 FEW, TOP = 5, 10
 MOST_RANKINGS = 8
@@ -14,15 +15,17 @@ MOST_PARTS = 12
 MOST_COLOURS = 7
 DIVIDED = 0.25
 """The least share of the smaller side, on an assertion that is listed as divisive."""
+UNSURE = ("unreliable", "too_early")
 TONES = {"favor": "favor", "favour": "favor", "against": "against", "none": "neutral", "neutral": "neutral"}
 COLUMNS = {column.key: column for column in ITEM_COLUMNS}
 
 
 def findings(report: Json, wording: Wording) -> Section:
+    unsure = [Note("The order of the items may be largely chance.")] * (report["verdict"]["level"] in UNSURE)
     if report["shape"] == "agreement":
-        return Section("findings", "What people think", list(_opinions(report)))
+        return Section("findings", "What people think", [*unsure, *_opinions(report)])
     if report["shape"] == "bws":
-        return Section("findings", "The ranking", list(_rankings(report)))
+        return Section("findings", "The ranking", [*_rankings(report), *unsure])
     blocks = [*_distributions(report, wording), _span_targets(report, wording), *_rankings(report)]
     return Section("findings", "The ratings" if main_score(report) else "The labels", blocks)
 
@@ -110,7 +113,7 @@ def _rankings(report: Json) -> Iterator[Block]:
             _ranked(rows, score),
             note if number == 1 else "",
             len(rows),
-            glance=_scored(rows, score),
+            glance=_scored(rows, score, report.get("distribution", ())),
             ends=(
                 TOP if len(found) == 1 and report["shape"] == "bws" else FEW,
                 FEW if len(found) == 1 else 2,
@@ -125,9 +128,9 @@ def _ranked(rows: list[Json], score: str) -> Iterator[Json]:
         yield row | {"rank": ranks.setdefault(ranked_by(row, score), place)}
 
 
-def _scored(rows: list[Json], score: str) -> Callable[[Json], Json]:
-    """A bar from zero to the score, or for ratings from the lowest mean."""
-    values = [row[score] for row in rows]
+def _scored(rows: list[Json], score: str, scale: Iterable[str]) -> Callable[[Json], Json]:
+    """A bar from zero to the score. For ratings, a full one is the top of the `scale`."""
+    values = [row[score] for row in rows] + [number_in(label) or 0 for label in scale]
     reach = 1 if score == "counting_score" else max(map(abs, values))
     least, most = (min(0, *values), max(values)) if score == "mean" else (-reach, reach)
 
@@ -213,18 +216,23 @@ def _tones(labels: list[str], ordered: bool) -> list[str]:
 def _span_targets(report: Json, wording: Wording) -> Table:
     rows = [
         {"name": wording.label("spans", key), "marked": part["marked"], "trust": part.get("trust")}
+        | {"stances": {stance: n for stance, n in part["distribution"].items() if stance != "none"}}
         | flat("alpha", part["measures"]["krippendorff_alpha"])
         for key, part in report.get("span_targets", {}).items()
     ]
     rows.sort(key=lambda row: -row["marked"])
 
     def glance(row: Json) -> Json:
-        share = row["marked"] / report["counts"]["judgments"]
+        shares = {name: n / report["counts"]["judgments"] for name, n in sorted(row["stances"].items())}
+        tones = [TONES.get(name, "series-1") for name in shares]
         return {
             **_trust(row),
             "detail": interval(row["alpha_low"], row["alpha_high"], "short"),
-            "bar": _bar([share], ["series-1"]),
-            "legend": [{"name": "Answers that mark it", "share": f"{share:.0%}", "tone": "series-1"}],
+            "bar": _bar(list(shares.values()), tones),
+            "legend": [
+                {"name": name, "share": f"{share:.0%}", "tone": tone}
+                for (name, share), tone in zip(shares.items(), tones, strict=True)
+            ],
         }
 
     columns = [
@@ -232,4 +240,5 @@ def _span_targets(report: Json, wording: Wording) -> Table:
         Column("marked", "Times marked", "count"),
         Column("alpha", "Krippendorff’s α", ranged=True),
     ]
-    return Table("marked", "Specific targets", columns, rows, glance=glance, ends=(MOST_PARTS, 0))
+    note = "The share of all answers that mark each stance towards the target."
+    return Table("marked", "Specific targets", columns, rows, note, glance=glance, ends=(MOST_PARTS, 0))

@@ -13,9 +13,11 @@ from agreement.display.words import LEVELS, interval, measure_name, style_of, wr
 from agreement.paragraph import methods_paragraph
 from studies.documents.section import suggestion
 from studies.errors import Missing
+from studies.pools import CONDITION
 
 VERSION = 5
 ROWS_SHOWN = 5
+FEWEST_SKIPPED = 3
 LEADING = {
     "labels": ("krippendorff_alpha", "percent_agreement"),
     "spans": ("krippendorff_alpha", "masi_alpha", "boundary_f1"),
@@ -55,10 +57,16 @@ def sections(report: Json, wording: Wording) -> list[Section]:
     ]
     for one in behind:
         one.folded = True
+    lead, groups = (
+        [findings.findings(report, wording), people.weights(report)],
+        [*people.groups(report, wording)],
+    )
+    # An experiment is run for the comparison of its conditions.
+    tested = groups[1:2] if (report["grouped_by"] or "").casefold() == CONDITION else []
     found = [
-        findings.findings(report, wording),
-        people.weights(report),
-        *people.groups(report, wording),
+        *tested,
+        *lead,
+        *(one for one in groups if not any(one is first for first in tested)),
         people.opinion_map(report),
         scores.other_round(report),
         *scores.cross_tables(report, wording),
@@ -167,6 +175,8 @@ def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
 def _at_a_glance(table: Table, glance: Callable[[Json], Json], wording: Wording) -> Json:
     """`after` counts the rows that are left out before this one."""
     rest, (head, tail) = iter(table.rows), table.ends
+    if tail and (table.count or 0) <= head + tail + FEWEST_SKIPPED:
+        head, tail = table.count or 0, 0
     rows = [*islice(rest, head), *(deque(rest, tail) if tail else ())]
     shown, skipped = shown_table(table, rows, wording), (table.count or 0) - len(rows)
     return shown | {

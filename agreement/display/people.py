@@ -17,7 +17,7 @@ from agreement.display.blocks import (
     parts_table,
 )
 from agreement.display.reliability import PART_MEASURES
-from agreement.display.scores import item_columns, main_score, support_of, with_support, worded
+from agreement.display.scores import item_columns, main_score, p_value, support_of, with_support, worded
 from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
 
 MOST_EDGES = 2000
@@ -134,7 +134,7 @@ def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Bl
     ]
     basis = TESTED_ON.get(pair.get("tests_basis") or "")
     return [
-        Note(" ".join(_compared(pair))),
+        Note(" ".join([*_differing_means(pair, tests), *_compared(pair)])),
         _group_against_group(key, pair, report, wording),
         Table(
             f"{key}-tests",
@@ -151,6 +151,13 @@ def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Bl
             "The surest differences come first. Those whose p is above 0.05 may be chance.",
         ),
     ]
+
+
+def _differing_means(pair: Json, tests: list[Json]) -> Iterator[str]:
+    for test in tests:
+        if test["effect_name"] == "hedges_g" and test["p_adjusted"] is not None and test["p_adjusted"] < 0.05:
+            sides = (f"{written(test[side], 'short')} in “{pair[side]}”" for side in ("first", "second"))
+            yield f"{test['outcome']}: {' against '.join(sides)} (p {p_value(test['p_adjusted'])})."
 
 
 def _compared(pair: Json) -> Iterator[str]:

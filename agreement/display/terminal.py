@@ -83,7 +83,7 @@ def _glances(table: Json) -> Iterator[str]:
             yield f"  … {row['after']:,} more"
         name, shares = (
             row["name"],
-            ", ".join(f"{key['name']} {key['share']}" for key in row.get("legend", ())),
+            ", ".join(f"{key['name']} ({key['share']})" for key in row.get("legend", ())),
         )
         text = name["text"] + (f" [{name['detail']}]" if name["detail"] else "") + (shares and f": {shares}")
         yield from _wrapped(text, f"  {mark:>{max(map(len, marks))}} {figure:<{max(map(len, figures))}}  ")
@@ -108,7 +108,7 @@ def _table(table: Json) -> Iterator[str]:
         if "note" in name and value["text"] == UNKNOWN:
             undefined.setdefault(name["note"], []).append(name["text"])
     for reason, names in undefined.items():
-        yield from _wrapped(f"{', '.join(names)} {'are' if names[1:] else 'is'} undefined. {reason}", "  ")
+        yield from _wrapped(f"{'; '.join(names)} {'are' if names[1:] else 'is'} undefined. {reason}", "  ")
 
 
 def _cell(cell: Json) -> str:

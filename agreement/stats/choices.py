@@ -119,20 +119,30 @@ def shrunk_scores(choices: Choices) -> Array:
 def counting_interval(
     choices: Choices, net: sparse.csr_array, shown: sparse.csr_array
 ) -> tuple[Array, Array]:
-    """Wilson's interval on the effective number of appearances, for people like these.
+    """Wilson's interval on the effective number of appearances, for people and rivals like these.
 
-    How much less than a coin a score varies is measured between people, whose own answers go together.
-    An item with few people borrows that from the others, where a bootstrap would give it no width.
+    A person's answers go together, and so do those on one tuple, where the item has the same rivals. The
+    grouping that leaves more doubt counts.
     """
-    if len(np.unique(choices.annotator)) > 1:
-        net, shown = choices.by_person(net), choices.by_person(shown)
-    n, item, count = shown.sum(axis=0), shown.indices, shown.shape[1]
+    n = shown.sum(axis=0)
     score = divide(net.sum(axis=0), n)
+    groupings = [
+        crosstab(owner, np.arange(len(choices)), (owner.max() + 1, len(choices)))
+        for owner in (choices.annotator, choices.unit)
+        if len(np.unique(owner)) > 1
+    ]
+    sides = [(by @ net, by @ shown) for by in groupings] or [(net, shown)]
+    ratio = np.max([_against_a_coin(*side, score) for side in sides], axis=0)
+    low, high = wilson(n / ratio * (1 + np.nan_to_num(score)) / 2, n / ratio)
+    return np.fmin(2 * low - 1, score), np.fmax(2 * high - 1, score)
+
+
+def _against_a_coin(net: sparse.csr_array, shown: sparse.csr_array, score: Array) -> Array:
+    """How much a score varies between the rows. An item in few rows borrows that from the others."""
+    n, item, count = shown.sum(axis=0), shown.indices, shown.shape[1]
     own = net[row_of_cells(shown), item] if shown.nnz else np.zeros(0)
     squares = np.bincount(item, (own - score[item] * shown.data) ** 2, count)
     variance = np.nan_to_num(divide(squares, n**2 - np.bincount(item, shown.data**2, count)))
     df, coin = np.maximum(np.bincount(item, minlength=count) - 1, 0), np.nan_to_num(1 - score**2 + variance)
     pooled = ((df * variance * n).sum() + 2) / ((df * coin).sum() + 2)
-    ratio = (df * variance * n + BORROWED * pooled) / (df * coin + BORROWED)
-    low, high = wilson(n / ratio * (1 + np.nan_to_num(score)) / 2, n / ratio)
-    return np.fmin(2 * low - 1, score), np.fmax(2 * high - 1, score)
+    return (df * variance * n + BORROWED * pooled) / (df * coin + BORROWED)

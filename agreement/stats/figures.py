@@ -97,7 +97,7 @@ def pearson(x: Array, y: Array, ranked: bool = False) -> float:
 
 
 def correlation(x: Array, y: Array, ranked: bool = False, n: int | None = None) -> Json:
-    """A correlation over items, with Fisher's interval (widened for ranks, after Fieller et al. 1957)."""
+    """A correlation over items, with Fisher's interval (widened for ranks, after Bonett and Wright 2000)."""
     n = int((np.isfinite(x) & np.isfinite(y)).sum()) if n is None else n
     r = pearson(x, y, ranked)
     if n < 3:
@@ -106,7 +106,7 @@ def correlation(x: Array, y: Array, ranked: bool = False, n: int | None = None) 
         return undefined("The scores on one side do not vary.", n)
     if n == 3 or abs(r) == 1:
         return figure(r, n)
-    half = Z95 * math.sqrt((1.06 if ranked else 1) / (n - 3))
+    half = Z95 * math.sqrt((1 + r**2 / 2 if ranked else 1) / (n - 3))
     return figure(r, n, math.tanh(math.atanh(r) - half), math.tanh(math.atanh(r) + half))
 
 

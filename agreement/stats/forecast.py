@@ -98,7 +98,9 @@ def bws_forecast(
 
 def _require_pairs(item: Array) -> None:
     if np.count_nonzero(np.bincount(item) > 1) < FEWEST_ITEMS:
-        raise DataError(f"A forecast takes two or more answers on at least {FEWEST_ITEMS} items.")
+        raise DataError(
+            f"A forecast takes two or more answers to the round’s main question on at least {FEWEST_ITEMS} items."
+        )
 
 
 def _one_over_half() -> Array:

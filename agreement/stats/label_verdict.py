@@ -1,7 +1,7 @@
 """The verdict on labels, ratings and spans, and its advice. `benchmarks.claims` measures each sentence."""
 
 import math
-from statistics import NormalDist
+from statistics import NormalDist, harmonic_mean
 
 from .figures import Z95, Json
 from .suspects import LEVEL, SMALLEST_GAP
@@ -53,12 +53,14 @@ def label_verdict(report: Json, measure: str = MEASURE) -> Json:
         headline += (
             f" That is for the overall stance; on specific targets, α is {as_judged(on_targets['value'])}."
         )
+    if level != "reliable" and report["level"] != "nominal":
+        headline += _on_means(report, alpha)
     found = _on_precision(alpha, level) + _on_annotators(report, value) + _on_parts(report, value)
     found += _on_drift(report.get("drift"))
     if value < RELIABLE:
         found += _on_confusion(report, value) + _on_balance(report, alpha)
         text = "Read the most disputed items, and add a rule or an example to the instructions for each kind."
-        found.append((0.02, "review_disputed", text))
+        found += [(0.02, "review_disputed", text)] if report["disputed"] else []
     return verdict(level, headline, measure, found)
 
 
@@ -72,6 +74,18 @@ def trust_in(alpha: Json) -> str:
     if alpha["value"] >= TENTATIVE:
         return "tentative" if alpha["low_by_items"] >= LEAST_IF_TENTATIVE else "too_early"
     return "unreliable" if alpha["high_by_items"] < RELIABLE else "too_early"
+
+
+def _on_means(report: Json, alpha: Json) -> str:
+    """Ratings are used as means, which by Spearman–Brown can be reliable where single ones are not."""
+    each = harmonic_mean([row["judgments"] for row in report["items"] if row["judgments"]])
+    value, low = (
+        each * one / (1 + (each - 1) * one) for one in (max(alpha[end], 0) for end in ("value", "low"))
+    )
+    if value < RELIABLE or low < TENTATIVE:
+        return ""
+    means = f"The items’ means of about {each:.0f} are reliable (panel α {as_judged(value)})."
+    return f" That is for single ratings. {means}"
 
 
 def _on_precision(alpha: Json, level: str) -> list[Advice]:

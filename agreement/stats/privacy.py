@@ -61,13 +61,13 @@ def _without_telling_weights(report: Json, minimum: int) -> Json:
     if not (weighted := report.get("weighted")):
         return report
     # Fewer than five unlisted people have no weight of their own.
-    sizes = [group["people"] for group in weighted["groups"]]
+    sizes = [weighted["smallest_heavy_group"], *(group["people"] for group in weighted["groups"])]
     if min([*sizes, *(size for size in weighted["unlisted"].values() if size >= SMALLEST_GROUP)]) >= minimum:
         return report
     before = weighted["unweighted"]
     warning = (
-        f"These figures are not weighted to the population. A group that was to be weighted has fewer than "
-        f"{minimum} people, and weighted figures would give their answers away."
+        f"These figures are not weighted to the population. A group, or a combination of groups with a heavy weight, "
+        f"has fewer than {minimum} people, and weighted figures would give their answers away."
     )
     items = [row | scores for row, scores in zip(report["items"], before["items"], strict=True)]
     return report | before | {"items": items, "weighted": None, "warnings": [warning, *report["warnings"]]}

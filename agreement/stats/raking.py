@@ -16,6 +16,7 @@ Attributes = Mapping[str, Mapping[str, str]]
 """By attribute and annotator: their value."""
 
 MOST_PASSES = 1000
+HEAVY = 0.05
 ROUNDING = 0.0201
 """Published shares are rounded, so they may miss 1 by this much."""
 
@@ -85,15 +86,26 @@ def rake(people: Sequence[str], shares: Shares, attributes: Attributes) -> tuple
         "people": len(people),
         "effective_n": weights.effective_n(),
         "largest_weight": float(weights.by_person.max()),
+        "smallest_heavy_group": _smallest_heavy_group(weights.by_person, member),
     }
 
 
+def _smallest_heavy_group(weight: Array, member: Array) -> int:
+    """The fewest people who are alike in every attribute, and weigh so much that a share shows how they voted."""
+    _, cell, sizes = np.unique(member, axis=0, return_inverse=True, return_counts=True)
+    held = np.bincount(cell.ravel(), weight)
+    return int(sizes[(held >= HEAVY * len(weight)) & (held > 2 * sizes)].min(initial=len(weight)))
+
+
 def _target(name: str, wanted: Mapping[str, float]) -> Array:
+    if len(wanted) < 2:
+        raise DataError(f"Give the shares of two or more values of “{name}”. Weights leave nobody out.")
     if not all(math.isfinite(share) and share > 0 for share in wanted.values()):
-        raise DataError(f"Each share of “{name}” must be above 0. Leave out a value that has none.")
-    if abs((total := sum(wanted.values())) - 1) > ROUNDING:
+        raise DataError(f"Each share of “{name}” must be above 0. Weights leave nobody out.")
+    total = sum(wanted.values())
+    if min(abs(total - 1), abs(total / 100 - 1)) > ROUNDING:
         raise DataError(
-            f"The shares of “{name}” must add up to 1, or 100%. They add up to {total:g}, or {total:.0%}."
+            f"The shares of “{name}” must add up to 1, or to 100 percent. They add up to {total:g}."
         )
     return np.array(list(wanted.values())) / total
 

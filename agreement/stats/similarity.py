@@ -191,9 +191,9 @@ class _Shares:
             for item in largest(np.where(sure, strength, np.nan), MOST_LISTED)
         ]
 
-    def dividing(self) -> list[Json]:
+    def dividing(self, among: Array | bool = True) -> list[Json]:
         """The items on which the intervals of two sets do not overlap."""
-        apart = np.nan_to_num(self.low).max(axis=1) > np.nan_to_num(self.high, nan=1).min(axis=1)
+        apart = among & (np.nan_to_num(self.low).max(axis=1) > np.nan_to_num(self.high, nan=1).min(axis=1))
         return self.listed(np.ptp(self.smoothed, axis=1), apart & (np.ptp(self.smoothed, axis=1) > 0.2))
 
     def uniting(self) -> list[Json]:
@@ -223,5 +223,15 @@ def _describe_continuum(votes: sparse.csr_array, along: Array, items: list[str])
     return {
         "kind": "tendency" if one_way else "views",
         "people_at_each_end": size,
-        "dividing": shares.dividing(),
+        "dividing": shares.dividing(_follow_the_rest(centred_votes(votes), pull)),
     }
+
+
+def _follow_the_rest(centred: sparse.csr_array, pull: Array) -> Array:
+    """Whether each item goes with people's places by all other items. Its own votes helped to choose the ends."""
+    from scipy.special import ndtri
+
+    item, axis = centred.indices, pull / np.linalg.norm(pull)
+    products = centred.data * ((centred @ axis)[row_of_cells(centred)] - centred.data * axis[item])
+    z = divide(np.bincount(item, products, len(axis)), np.sqrt(np.bincount(item, products**2, len(axis))))
+    return np.sign(axis) * z > -ndtri(0.025 / len(axis))

@@ -40,8 +40,11 @@ def score_verdict(report: Json) -> Json:
     headline = f"{STABILITY[level]} (a repeat would correlate at {repeat})."
     advice = _on_drift(report) + _on_topics(report["topics"], found["value"])
     more = "participants" if measure == "spearman_brown_people" else "answers"
-    if found["value"] <= 0.2:
-        text = "The halves barely correlate. Collect more answers, and check that the items really differ."
+    if found["value"] <= 0.2 or (found["value"] < RELIABLE and found["low"] <= 0):
+        text = (
+            "Nothing shows yet that the items’ scores really differ. More answers will settle their order only if "
+            "they do."
+        )
         advice.append((1, "more_answers", text))
     elif found["value"] < RELIABLE:
         factor = RELIABLE * (1 - found["value"]) / (found["value"] * (1 - RELIABLE))

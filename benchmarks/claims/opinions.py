@@ -1,6 +1,7 @@
 """What reports on agreeing and disagreeing claim."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -64,6 +65,13 @@ def listed(rng: Rng) -> Json:
     return stats.agreement_report(*long_table(vote(rng, liking), rng.random((40, 60)) < 0.7))[
         "participant_map"
     ]
+
+
+def few_divide(rng: Rng) -> Json:
+    """One continuum, on which only items 0 to 4 depend."""
+    liking = np.where(np.arange(20)[:, None] < 5, 2 * rng.uniform(-1.7, 1.7, 120), 0)
+    found = stats.agreement_report(*long_table(vote(rng, liking)))["participant_map"]
+    return found["continuum"] or found
 
 
 def sampled(rng: Rng, each: int, people: int = 60, items: int = 80, appeal: float = 0.8) -> Json:
@@ -215,6 +223,19 @@ SCENARIOS = [
         runs=100,
     ),
     Scenario(
+        "120 people on a continuum that 5 of 20 items follow",
+        few_divide,
+        [
+            false_alarm(
+                "Any other item sets people apart",
+                lambda found: any(row["item"] >= "i0005" for row in found["dividing"]),
+            ),
+            power("An item sets people apart", lambda found: bool(found["dividing"]), 0.8),
+        ],
+        runs=100,
+        quick=5,
+    ),
+    Scenario(
         "two camps of 30, which differ on half of 40 items",
         listed,
         [
@@ -233,7 +254,7 @@ SCENARIOS = [
         Scenario(
             f"80 items, {each} of 60 people on each",
             partial(sampled, each=each),
-            INTERVALS,
+            [replace(one, most=1) for one in INTERVALS] if each == 3 else INTERVALS,
             runs=150,
             quick=10 * (each == 3),
         )

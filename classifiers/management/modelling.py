@@ -12,7 +12,7 @@ from classifiers.estimators.recipe import Progress, Recipe
 from classifiers.estimators.registry import MODELS, setting_names
 from classifiers.sources import STANCE
 from studies.errors import Refusal
-from studies.items.splits import SPLIT, split_named
+from studies.items.splits import split_named
 from studies.judgments import Unclear
 from studies.judgments.arguments import add_layout_arguments, as_commands, layout_from
 from studies.tables import Table
@@ -102,7 +102,7 @@ class ModelCommand(BaseCommand):
         self.warn(warnings)
         if options["items"]:
             self.warn(add_items(rows, table, options["items"]).warnings)
-        tested = [split_named(row.get(SPLIT)) == "test" for row in rows]
+        tested = [split_named(row.get("split")) == "test" for row in rows]
         if all(tested) or not any(tested):
             return table, rows
         if not held_out:

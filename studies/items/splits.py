@@ -1,6 +1,6 @@
 """What datasets call their splits."""
 
-SPLIT = "split"
+SPLIT_COLUMNS = ("split", "partition", "subset", "set")
 SPELLINGS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),

@@ -19,7 +19,7 @@ from studies.judgments.layout import Blanks, Layout, Level, People, Repeats, Sha
 from studies.judgments.questions import Unclear
 from studies.tables.reading import read_file
 
-LISTS = ("sheets", "skip_rows", "keep_rows", "skip_annotators", "missing", "labels")
+LISTS = ("sheets", "skip_rows", "keep_rows", "skip_annotators", "missing", "rename", "labels")
 KEYS = [key for key in Layout.model_fields if key not in ("version", "columns")]
 FLAGS = {"shape": "kind"}
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -39,6 +39,7 @@ def add_layout_arguments(parser: ArgumentParser) -> None:
     add("--level", choices=get_args(Level), help="of the labels (default: nominal)")
     add("--labels", metavar="LOW,…,HIGH", help="all labels on offer, in their order")
     add("--missing", metavar="A,B", help="the values that mean no answer, as in --missing=NA,-99")
+    add("--rename", metavar="A=B,C=D", help="values, each with the label that it stands for")
     add("--decimal", choices=(".", ","), metavar="MARK", help="the decimal mark")
     add("--label-separator", metavar="MARK", help="what stands between several labels in a cell")
     add("--encoding", help="such as utf-8 or windows-1250")
@@ -71,6 +72,8 @@ def layout_from(options: Mapping[str, Any]) -> Layout:
     for key in given.keys() & LISTS:
         cells = next(csv.reader([given[key].replace("\n", " ")], skipinitialspace=True), [])
         given[key] = [cell if key == "sheets" else cell.strip() for cell in cells if cell.strip()]
+    if "rename" in given:
+        given["rename"] = renamed(given["rename"])
     if "separator" in given:
         given["separator"] = SEPARATORS.get(given["separator"], given["separator"])
     for pair in options["column"]:
@@ -79,6 +82,12 @@ def layout_from(options: Mapping[str, Any]) -> Layout:
             raise Refusal(f"A column is named as ROLE=NAME, such as annotator=worker, and not '{pair}'.")
         given.setdefault("columns", {}).setdefault(role.strip(), []).append(name)
     return saved_layout(options["layout"]).but(**validated(Layout, given).decided())
+
+
+def renamed(pairs: list[str]) -> dict[str, str]:
+    if wrong := next((pair for pair in pairs if "=" not in pair), None):
+        raise Refusal(f"A value is renamed as VALUE=LABEL, such as P=pro, and not '{wrong}'.")
+    return {own.strip(): label.strip() for own, _, label in (pair.rpartition("=") for pair in pairs)}
 
 
 def as_commands(unclear: Unclear, asked: BaseCommand, options: Mapping[str, Any]) -> Refusal:
@@ -127,9 +136,10 @@ def _arguments(changes: Mapping[str, Any]) -> Iterator[str]:
         elif value is True:
             yield flag
         else:
+            value = [f"{own}={label}" for own, label in value.items()] if key == "rename" else value
             text = _joined(value, numbers=key == "missing") if key in LISTS else str(value)
             # A value with a minus would be taken for another option.
-            yield from [f"{flag}={text}"] if text[:1] in ("", "-") else [flag, text]
+            yield from [f"{flag}={text}"] if text[:1] in ("", "-", "=") else [flag, text]
 
 
 def _joined(parts: list[Any], *, numbers: bool) -> str:

@@ -8,7 +8,10 @@ from studies.judgments.columns import SYNONYMS
 from studies.judgments.profiles import Profile, Profiles
 from studies.tables import Table, column_key
 
-DERIVED = r"gold|majority|final|consensus|adjudicat\w*|resolved|truth|mehrheit|konsens"
+DERIVED = (
+    r"gold|majority|final|consensus|adjudicat\w*|resolved|reconciled|agreed|master|truth|"
+    r"mehrheit|konsens|abgleich|einigung"
+)
 """Counting what was derived from the annotators would inflate their agreement."""
 NOT_AN_ANNOTATOR = re.compile(
     rf"\b({DERIVED}|mean|average|avg|median|mode|sum|total|count|agreement|conf|confidence|certainty|"
@@ -33,6 +36,19 @@ def models_among(names: list[str]) -> dict[str, str]:
     """What a model labelled is no person's judgment. Models may well be compared with each other."""
     found = {name: "is named like a model" for name in names if A_MODEL.search(" ".join(pieces(name)))}
     return found if len(found) < len(names) else {}
+
+
+def versions_among(names: list[str]) -> dict[str, str]:
+    """`Ann_v2` and `Copy of Ann` beside `Ann`. A `coder` beside `coder 2` is somebody else."""
+    words = {name: pieces(name) for name in names}
+    people = [name for name in names if not A_PERSON.search(name.casefold()) and len(words[name]) == 1]
+    return {
+        name: f"is named like a version of '{other}'"
+        for other in people
+        if column_key(other) not in SYNONYMS["label"].split() and len(other) > 1 and other.isalpha()
+        for name in names
+        if words[other][0] in words[name] and len(words[name]) > 1
+    }
 
 
 def is_id(name: str) -> bool:
@@ -84,7 +100,9 @@ def _words(column: Profile) -> Counter[str]:
     """A set of labels is the same in any order."""
     words = Counter[str]()
     for key, count in column.counts.items():
-        words["|".join(sorted(map(values.label_key, re.split(r"[;,|+/&\[\]]", key))))] += count
+        words[
+            "|".join(sorted(map(values.label_key, re.split(r"[;,|+/&\[\]]", key)))) if key[1:] else key
+        ] += count
     return words
 
 

@@ -12,7 +12,7 @@ Columns = Mapping[str, str | Sequence[str]]
 # The usual names for each role, the likeliest first.
 SYNONYMS = {
     "item": "item itemid unit unitid instance instanceid task taskid tweetid commentid postid textid docid "
-    "documentid sentenceid statementid assertionid sampleid exampleid id",
+    "documentid sentenceid statementid assertionid sampleid exampleid id doc",
     "annotator": "annotator annotatorid annotatorname worker workerid rater raterid coder coderid "
     "participant participantid judge judgeid labeler labeller voter voterid respondent respondentid "
     "prolificpid user userid",

@@ -73,6 +73,9 @@ def _about_values(judgments: Judgments, *, names: bool) -> list[str]:
         lines.append(f"Not counted as annotators: {left_out}.")
     if layout.missing:
         lines.append(f"No answer: {listing(layout.missing)}.")
+    if layout.rename:
+        pairs = [f"{listing([own])} as {listing([label])}" for own, label in list(layout.rename.items())[:10]]
+        lines.append(f"Read {', '.join(pairs)}.")
     if layout.decimal == ",":
         lines.append("The decimal mark is a comma.")
     if layout.label_separator:

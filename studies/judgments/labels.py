@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from studies.errors import Refusal
 from studies.judgments import values
+from studies.judgments.doubts.notations import check_remarks
 from studies.judgments.layout import Layout
 from studies.judgments.missing import propose_missing
 from studies.judgments.questions import Unclear, reading
@@ -23,8 +24,11 @@ MOST_EXAMINED = 5000
 
 def read_labels(table: Table, columns: list[list[str]], result: Judgments) -> list[list[str]]:
     """The labels and the answers to each further question. What was open is settled in `result.layout`."""
-    distinct = [dict.fromkeys(cells) for cells in columns]
     layout = result.layout
+    if meaning := {values.label_key(own): label for own, label in (layout.rename or {}).items() if own}:
+        renamed = {cell: meaning.get(values.label_key(cell), cell) for cell in set(columns[0])}
+        columns = [list(map(renamed.__getitem__, columns[0])), *columns[1:]]
+    distinct = [dict.fromkeys(cells) for cells in columns]
     if nested := next((cell for cell in distinct[0] if cell.startswith(('{"', '[{"'))), None):
         where = table.where(columns[0].index(nested))
         raise Refusal(f"{where}: '{shorten(nested)}' is JSON of a format that is not known, and no label.")
@@ -32,6 +36,8 @@ def read_labels(table: Table, columns: list[list[str]], result: Judgments) -> li
         layout = layout.but(missing=propose_missing(table.name, list(distinct), layout) or None)
     missing = {"", *map(values.label_key, layout.missing or ())}
     given = [[cell.strip() for cell in cells if values.label_key(cell) not in missing] for cells in distinct]
+    if layout.rename is None and not layout.labels and layout.people:
+        check_remarks(table.name, columns[0], given[0])
     if layout.decimal is None and layout.label_separator != ",":
         layout = layout.but(decimal=_decimal_mark(table, given, layout))
     if layout.label_separator is None:

@@ -67,6 +67,9 @@ class Layout(Section):
         None, description="Which of one person's judgments of an item stands, or that they form a set."
     )
     missing: list[str] | None = Field(None, max_length=100, description="The values that mean no answer.")
+    rename: dict[Annotated[str, StringConstraints(max_length=1000)], Key] | None = Field(
+        None, max_length=1000, description="Values, each with the label that it stands for. One may be empty."
+    )
     decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
     label_separator: Annotated[str, StringConstraints(max_length=5)] | None = Field(
         None, description="What stands between several labels in a cell. Empty if a cell holds one."
@@ -78,7 +81,7 @@ class Layout(Section):
 
     def but(self, **changes: Any) -> Self:
         """Roles in `columns` are added to those that are there, and take their columns from other roles."""
-        if roles := changes.get("columns"):
+        if roles := changes.pop("columns", None):
             taken = {name for names in roles.values() for name in names}
             kept = {
                 role: [name for name in names if name not in taken] for role, names in self.columns.items()

@@ -12,6 +12,7 @@ from studies.judgments.questions import UnknownColumns
 from studies.judgments.repeats import settle_repeats
 from studies.judgments.reshaping import Reshaped, pick
 from studies.judgments.result import Judgments, Span
+from studies.judgments.spellings import usual_spellings
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing, shorten
 
@@ -30,8 +31,8 @@ def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Sp
         raise UnknownColumns(table, "the column of labels was not recognised")
     if roles.get("question") and not spans:
         table, roles = _spread_questions(table, roles, result)
-    items = _item_ids(table, roles, result)
     annotators = _annotators(table, roles, result)
+    items = _item_ids(table, roles, annotators, result)
     if spans and shape in (None, "spans"):
         result.shape = "spans"
     result.item_ids = list(dict.fromkeys(items))
@@ -70,11 +71,19 @@ def _ids(table: Table, roles: Roles, role: str) -> list[str]:
     return cells if all(map(str.__eq__, different, map(str.strip, different))) else values.trimmed(cells)
 
 
-def _item_ids(table: Table, roles: Roles, result: Judgments) -> list[str]:
+def _item_ids(table: Table, roles: Roles, annotators: list[str], result: Judgments) -> list[str]:
     if not roles.get("item") and not roles.get("text"):
         raise UnknownColumns(table, "the column of items was not recognised")
     items = _ids(table, roles, "item" if roles.get("item") else "text")
     values.require_filled(table, items, "item")
+    # Only where people keep their own rows or files can each have a spelling of their own.
+    own_rows = result.layout.people in ("rows", "sheets", "files")
+    if own_rows and (usual := usual_spellings(items, annotators, texts=not roles.get("item"))):
+        example = listing(next(iter(usual.items())))
+        result.warnings.append(
+            f"Spellings of the same item were treated as one: {len(usual):,}, such as {example}."
+        )
+        items = [usual.get(item, item) for item in items]
     if not roles.get("item"):
         numbers = {text: str(number) for number, text in enumerate(dict.fromkeys(items), 1)}
         items = list(map(numbers.__getitem__, items))

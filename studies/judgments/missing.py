@@ -11,14 +11,10 @@ from studies.tables.table import listing
 
 CODE = re.compile(r"-\d|[89]|-?([6-9])\1+|-?9+[0-8]")
 """What SPSS and survey tools write for a refusal or an unseen question."""
-OFF_THE_SCALE = {
-    "don't know",
-    "don’t know",
-    "not applicable",
-    "prefer not to say",
-    "weiß nicht",
-    "keine angabe",
-}
+OFF_THE_SCALE = re.compile(
+    r"do(n['’]t| not) know|not applicable|prefer not to (say|answer)|can(not|['’]t) (judge|say|tell|decide)|"
+    r"no (answer|opinion)|wei(ß|ss) nicht|keine angabe|nicht beurteil"
+)
 MOST_SCALE_POINTS = 21
 
 
@@ -44,13 +40,14 @@ def propose_missing(name: str, columns: list[Collection[str]], layout: Layout) -
     answers = [reading(f"{listing(found)} means no answer", missing=certain + found)]
     if len(found) > 1:
         answers += [reading(f"Only '{one}' means no answer", missing=[*certain, one]) for one in found[:3]]
-    answers.append(reading(f"{listing(found)} is a label like any other", missing=certain))
+    labels = "are labels" if found[1:] else "is a label"
+    answers.append(reading(f"{listing(found)} {labels} like any other", missing=certain))
     raise Unclear(f"{name} has {listing(found)} among its labels, which may stand for no answer.", answers)
 
 
 def _sort_out(keys: Mapping[str, str], layout: Layout) -> tuple[list[str], list[str]]:
     """The keys that can only mean no answer, and those that may."""
-    odd = [key for key in keys if key in values.LOOKS_MISSING]
+    odd = [key for key in keys if key in values.LOOKS_MISSING and not (key == "-" and "+" in keys)]
     if layout.labels:
         offered = set(map(values.label_key, layout.labels))
         strangers = [key for key in keys if key not in offered]
@@ -71,7 +68,7 @@ def _sort_out(keys: Mapping[str, str], layout: Layout) -> tuple[list[str], list[
     words = [key for key in rest if key not in numbers and not NUMBERED.match(key)]
     if 0 < len(words) <= 2 and len(numbers) > (1 if ranked else 3):
         return odd, words + outliers(numbers)
-    unasked = [key for key in rest if key in OFF_THE_SCALE]
+    unasked = list(filter(OFF_THE_SCALE.search, rest))
     codes = [key for key in numbers if CODE.fullmatch(key)]
     if scale_order(rest.keys() - {*unasked, *codes}) and (ranked or len(rest) > 3):
         return odd + (unasked if ranked else []), codes

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from studies.errors import Refusal
 from studies.judgments.columns import assign_roles, cells_of, without_role
-from studies.judgments.doubts.long import check_people
+from studies.judgments.doubts.long import check_people, check_questions
 from studies.judgments.layout import Layout, People
 from studies.judgments.long import read_long
 from studies.judgments.plain import read_plain, settle_layout, with_every_column
@@ -18,6 +18,7 @@ from studies.judgments.proposing import propose
 from studies.judgments.questions import Unclear, UnknownColumns, reading
 from studies.judgments.reshaping import Reshaped
 from studies.judgments.result import Judgments
+from studies.judgments.spellings import id_key
 from studies.judgments.values import label_key, trimmed
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing
@@ -105,7 +106,7 @@ def place_of_people(table: Table, chosen: Layout) -> People | None:
 
 def _ids(table: Table, chosen: Layout) -> set[str]:
     roles = assign_roles(table, _with_label(table, chosen).columns)
-    return set(trimmed(cells_of(table, roles, "item") or cells_of(table, roles, "text")))
+    return set(map(id_key, trimmed(cells_of(table, roles, "item") or cells_of(table, roles, "text"))))
 
 
 def _share_items(tables: list[Table], chosen: Layout) -> bool:
@@ -185,6 +186,8 @@ def _read_people(name: str, tables: dict[str, Table], chosen: Layout, word: Peop
     _check_texts(table, result, chosen)
     if chosen.skip_annotators is None:
         check_people(result)
+    if not chosen.columns.get("label"):
+        check_questions(result)
     result.warnings[:0] = notes
     result.columns = [column for column in table.columns if column != PERSON]
     complete = with_every_column(table, result, layout).columns
@@ -208,7 +211,8 @@ def _check_texts(table: Table, result: Judgments, chosen: Layout) -> None:
     if "item" in chosen.columns or not roles.get("item") or not roles.get("text"):
         return
     texts = (" ".join(text.split()) for text in cells_of(table, roles, "text"))
-    pairs = {pair for pair in zip(trimmed(cells_of(table, roles, "item")), texts, strict=True) if pair[1]}
+    ids = map(id_key, trimmed(cells_of(table, roles, "item")))
+    pairs = {pair for pair in zip(ids, texts, strict=True) if pair[1]}
     if len(pairs) > 1.2 * len(result.item_ids):
         raise Unclear(
             f"{table.name}: the same '{roles['item'][0]}' stands for different texts.",

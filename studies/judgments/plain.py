@@ -24,6 +24,8 @@ def read_plain(table: Table, chosen: Layout) -> Judgments:
     result = apply_layout(table, layout)
     if layout.people == "rows" and chosen.skip_annotators is None and not layout.columns.get("items"):
         long_doubts.check_people(result)
+    if layout.people == "rows" and layout.columns.get("label") and not chosen.columns.get("label"):
+        long_doubts.check_questions(result)
     result.warnings[:0] = notes
     result.layout = with_every_column(table, result, layout)
     return result

@@ -23,7 +23,9 @@ class Profile:
 
     def __init__(self, name: str, cells: Sequence[str], missing: Iterable[str] = ()) -> None:
         self.name = name
-        blank = values.LOOKS_MISSING.union(map(values.label_key, missing))
+        blank = (values.LOOKS_MISSING - ({"-"} if "+" in cells else set())).union(
+            map(values.label_key, missing)
+        )
         keys = {cell: "" if (key := values.label_key(cell)) in blank else key for cell in set(cells)}
         numbers = {key: number for key in keys.values() if (number := values.number_in(key)) is not None}
         codes = outliers(numbers)

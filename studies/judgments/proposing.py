@@ -83,7 +83,11 @@ def _row_per_item(profiles: Profiles, chosen: Layout, roles: Roles) -> Layout:
             roles["text" if is_text else "item"] = [first]
     if "text" not in roles:
         prose = [one.name for one in profiles.of(without_role(table, roles)[:MOST_TRIED]) if one.is_prose]
-        if texts := [name for name in prose if name.casefold().startswith("text")]:
+        # Remarks are few, and a text stands in every row.
+        whole = [name for name in prose if all(" " in key for key in profiles[name].keys)]
+        if texts := [name for name in prose if name.casefold().startswith("text")] or whole * (
+            len(whole) == 1
+        ):
             roles["text"] = texts[:1]
     return chosen.with_roles(roles).but(people="columns")
 

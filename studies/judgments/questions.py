@@ -20,6 +20,7 @@ class Reading:
     layout: Layout = field(default_factory=Layout)
     """The caller's layout with this answer. `read_judgments` fills it in, and the counts."""
     counts: dict[str, int] = field(default_factory=dict)
+    roles: dict[str, list[str]] = field(default_factory=dict)
 
 
 def reading(words: str, **changes: Any) -> Reading:

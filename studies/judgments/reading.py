@@ -70,13 +70,14 @@ def _final_readings(
             if answer.layout == layout:
                 continue
             if next(left) > 0:
-                answer.counts = _read(source, answer.layout).counts()
+                result = _read(source, answer.layout)
+                answer.counts, answer.roles = result.counts(), result.layout.columns
             yield answer
         except Unclear as further:
             for last in islice(
                 _final_readings(source, answer.layout, further.readings, left), MOST_READINGS - 4
             ):
-                yield Reading(f"{answer.words}. {last.words}", {}, last.layout, last.counts)
+                yield Reading(f"{answer.words}. {last.words}", {}, last.layout, last.counts, last.roles)
         except TooLarge:
             raise
         except Refusal:

@@ -21,9 +21,8 @@ VOTES = {
 }
 NEVER_A_LABEL = {"nan", "#n/a", "#nv", "#null!", "<na>", "#div/0!", "#ref!", "#value!"}
 NEVER_A_NUMBER = {"na", "null", "none", ".", "sysmis", "missing"}
-LOOKS_MISSING = (
-    NEVER_A_LABEL | (NEVER_A_NUMBER - {"none"}) | {"n/a", "n.a.", "k.a.", "-", "--", "–", "—", "?"}
-)
+OFTEN_MISSING = {"n/a", "n.a.", "k.a.", "-", "--", "–", "—", "?", "??", "???", "tbd", "todo"}
+LOOKS_MISSING = NEVER_A_LABEL | (NEVER_A_NUMBER - {"none"}) | OFTEN_MISSING
 NUMBER = re.compile(r"[+\-−]?(\d{1,30}([.,]\d{1,30})?|\.\d{1,30})")
 SCIENTIFIC = re.compile(r"-?\d(\.\d{1,20})?e[+-]0\d")
 # Seconds would put this in the year 5138.

@@ -42,6 +42,11 @@ def read_melted(table: Table, layout: Layout, format: str) -> Judgments:
 
 def read_wide(table: Table, layout: Layout) -> Judgments:
     roles, items = layout.columns, _row_items(table, layout)
+    if empty := (layout.rename or {}).get(""):
+        filled = {
+            name: [cell.strip() or empty for cell in table.column(name)] for name in roles["annotators"]
+        }
+        table = table.replacing(filled)
     melted = melt(table, roles["annotators"], "item", items, "annotator")
     result = read_melted(melted, layout, "one column per annotator")
     if others := _describe_rows(table, layout, items, "annotators", result):

@@ -7,6 +7,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.views.decorators.http import require_safe
 
 from studies.access import holds_role, study_for
@@ -56,7 +58,9 @@ class NewStudy(Page):
     def do_judgments(self) -> HttpResponse:
         """Create a study, and upload a file of judgments for its preview."""
         file, title = main_file(self.request.FILES) or self.uploaded(), "Imported judgments"
-        study = create_study(self.user, {"slug": free_slug(title), "title": title})
+        # A file's name may be a coder's, and a title is published.
+        dated = f"{title}, {date_format(timezone.localtime(), 'j M Y, H:i')}"
+        study = create_study(self.user, {"slug": free_slug(title), "title": dated})
         note(self.request, study=study)
         return _to_preview(self.request, study, file, "judgments")
 

@@ -8,6 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from studies.errors import Refusal
+from studies.judgments.arguments import renamed
 from studies.judgments.columns import SEVERAL
 from studies.judgments.layout import Roles
 from studies.models import Upload
@@ -30,8 +31,8 @@ ROLE_NAMES = {
         "text": "Text",
         "annotators": "One person’s labels",
         "annotator": "Who judged",
-        "label": "Label",
-        "items": "One item",
+        "label": "What they answered",
+        "items": "Answers on one item",
         "questions": "Further question",
         "question": "Which question",
         "counts": "Count of a label",
@@ -87,6 +88,14 @@ class Lines(forms.CharField):
         return [line.strip() for line in (value or "").splitlines() if line.strip()]
 
 
+class Pairs(Lines):
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(map(" = ".join, value.items())) if isinstance(value, dict) else value
+
+    def to_python(self, value: Any) -> Any:
+        return renamed(super().to_python(value)) or None
+
+
 def _choice(label: str, *options: tuple[str, str]) -> forms.Field:
     return forms.CharField(label=label, strip=False, widget=forms.Select(choices=[*OPEN, *options]))
 
@@ -132,6 +141,7 @@ class LayoutForm(forms.Form):
     )
     encoding = _choice("Encoding", *((name, name) for name in ENCODINGS.split()))
     labels = Lines(label="Labels from the lowest up, one on each line")
+    rename = Pairs(label="Values that stand for a label, as in “P = pro”")
     plain = forms.BooleanField(label="Read a tool’s export as a plain table")
 
     def __init__(self, upload: Upload, data: QueryDict | None = None, first: int = 0) -> None:

@@ -8,8 +8,9 @@ from studies.adoption import is_unnamed
 from studies.errors import Refusal
 from studies.judgments import Judgments, Layout
 from studies.judgments.long import SOLE_ANNOTATOR
+from studies.judgments.spellings import QUOTES, usual_spellings
 from studies.judgments.values import label_key
-from studies.models import Round
+from studies.models import Round, Upload
 from studies.selection import round_items
 from studies.uploads.items import free_numbers
 from studies.uploads.judged_items import rename_ids
@@ -71,8 +72,8 @@ def fit_to_round(round: Round, judgments: Judgments, prefix: str) -> None:
         cells[:] = map(usual.__getitem__, cells)
     if judgments.mapping.get("text") and not judgments.mapping.get("item"):
         _match_texts(round, judgments)
-    elif prefix:
-        rename_ids(judgments, {item: prefix + item for item in judgments.item_ids})
+    else:
+        _match_ids(round, judgments, prefix)
 
 
 def new_labels(round: Round, judgments: Judgments) -> list[str]:
@@ -99,11 +100,25 @@ def _labels_of(round: Round) -> Iterable[str]:
             yield from (label for key in OPTIONS[:2] for label in part.get(key, ()))
 
 
+def _match_ids(round: Round, judgments: Judgments, prefix: str) -> None:
+    """A coder's program may have turned `007` into `7`."""
+    known = [item["id"].removeprefix(prefix) for item in round_items(round)]
+    sides = ["round"] * len(known) + ["file"] * len(judgments.item_ids)
+    usual = usual_spellings(known + judgments.item_ids, sides, texts=False)
+    rename_ids(judgments, {item: prefix + usual.get(item, item) for item in judgments.item_ids})
+
+
+def same_file(round: Round, upload: Upload) -> str:
+    """The name of an upload into the round that has the very same content, if there is one."""
+    digest = upload.files["file"]["sha256"]
+    return next((one.name for one in uploads_into(round) if one.files["file"].get("sha256") == digest), "")
+
+
 def _match_texts(round: Round, judgments: Judgments) -> None:
     """Each coder may have sorted their copy in another way."""
 
     def wording(text: str, target: str) -> tuple[str, str]:
-        return " ".join(text.split()), label_key(target)
+        return " ".join(text.translate(QUOTES).split()), label_key(target)
 
     known: dict[tuple[str, str], list[str]] = {}
     for item in round_items(round):

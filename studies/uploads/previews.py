@@ -23,6 +23,7 @@ from studies.uploads.content import could_be_a_corpus, evident_content, holds_it
 from studies.uploads.items import describe_items, free_numbers, item_table, ready_items
 from studies.uploads.records import reading_for
 from studies.uploads.rounds import ImportedRound, fitting_kind, plan_round, read_upload
+from studies.uploads.shares import open_to_files
 
 SHOWN_ROWS = 5
 SHOWN_COLUMNS = 8
@@ -85,7 +86,10 @@ def make_preview(upload: Upload, choices: Choices) -> Preview:
         with suppress(Refusal):
             table = item_table(upload, choices)
             preview = _of_items(upload, choices, table)
-            if names_texts(table, choices.columns) and not _repeats(judgments, preview):
+            # Texts that the study has already, with labels, are a further coder's.
+            further = preview.problem and open_to_files(upload.study)
+            has_texts = judgments.mapping.get("text") or names_texts(table, choices.columns)
+            if has_texts and not (further or _repeats(judgments, preview)):
                 return preview
     return _of_judgments(upload, choices, judgments)
 
@@ -148,7 +152,8 @@ def _unread(upload: Upload, choices: Choices, content: Content, refusal: Refusal
     last = upload.preview if upload.preview and upload.preview["content"] == content else {}
     preview.columns = preview.sample.columns if preview.sample else []
     chosen = choices.layout.but(columns=choices.columns).columns
-    preview.mapping = Layout(columns=last.get("mapping", {})).but(columns=chosen).columns
+    likeliest = next((one.roles for one in getattr(refusal, "readings", ())), {})
+    preview.mapping = Layout(columns=likeliest or last.get("mapping", {})).but(columns=chosen).columns
     if preview.sample:
         cells = zip(*preview.sample.rows.values(), strict=True)
         _show(preview, dict(zip(preview.sample.columns, map(list, cells), strict=False)))

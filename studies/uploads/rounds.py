@@ -18,7 +18,7 @@ from studies.kinds import Kind, kinds
 from studies.models import Round, Study, Upload
 from studies.pseudonyms import public_name
 from studies.tables.table import listing
-from studies.uploads.adding import fit_to_round, is_coders_file, layout_in, new_labels
+from studies.uploads.adding import fit_to_round, is_coders_file, layout_in, new_labels, same_file
 from studies.uploads.choices import Choices
 from studies.uploads.judged_items import NewItems, find_new_items, rename_ids
 from studies.uploads.people import People, find_people
@@ -119,6 +119,10 @@ def plan_round(upload: Upload, judgments: Judgments, choices: Choices) -> Import
     plan = ImportedRound(spec, needs, items, people, collected, counts, warnings)
     if round:
         _meet_the_round(round, judgments, plan)
+        if earlier := same_file(round, upload):
+            warnings.insert(
+                0, f"This file is an exact copy of {earlier}. As another person's, it inflates agreement."
+            )
     return plan
 
 

@@ -115,3 +115,12 @@ def test_spans_without_an_overall_stance_are_judged_curated_and_released(api, si
     gold = {row["item"]: row for row in Released(api, desk.slug).rows("pilot.csv")}
     assert len(gold) == 20 and (gold["1"]["label"], gold["1"]["spans"]) == ("", "[]")
     assert json.loads(gold["2"]["spans"])
+
+
+def test_a_plain_table_of_examples_is_asked_about_too(tmp_path):
+    rows = [{"text": row["text"], "label": row["label"], "set": "train"} for row in stance_rows(30)]
+    rows[0]["label"], rows[1]["set"] = "NA", "test"
+    arguments = ["train", write(tmp_path / "gold.csv", rows), "--model", "ngram-svm", "--out", tmp_path / "m"]
+    with pytest.raises(Refusal, match="--missing NA"):
+        command(*arguments)
+    assert "on 28 examples" in command(*arguments, "--missing", "NA")[0]

@@ -22,7 +22,7 @@ def simulated(labels, size=60):
     return [[true if chance.random() < 0.6 else chance.choice(labels) for _ in PEOPLE] for true in truths]
 
 
-SAID, RATED = simulated(WORDS), simulated(range(1, 6))
+SAID, RATED, BINARY = simulated(WORDS), simulated(range(1, 6)), simulated((0, 1))
 
 
 def text(header, rows, separator=","):
@@ -72,7 +72,45 @@ ASKED = {
         SAID,
     ),
     "the majority's answer": (wide("id,Ann,Bo,Cy,Ergebnis", SAID, lambda n, row: [majority(row)]), SAID),
-    "a copy of 'Ann'": (wide("id,Ann,Bo,Cy,Ann.1", SAID, lambda n, row: row[:1]), SAID),
+    "a version of 'Ann'": (wide("id,Ann,Bo,Cy,Ann_again", SAID, lambda n, row: row[1:2]), SAID),
+    "unrelated to the others'": (
+        wide("id,coder_a,coder_b,coder_c,is_reply", BINARY, lambda n, row: [n % 2]),
+        BINARY,
+    ),
+    "as a legend does": (wide("id,Ann,Bo,Cy,Key", SAID, lambda n, row: [WORDS[n] if n < 3 else ""]), SAID),
+    "writes the labels in another way": (
+        wide("id,Ann,Bo,Cy", [[*row[:2], row[2][0].upper()] for row in SAID]),
+        SAID,
+    ),
+    "alone has": (
+        long("item,annotator,label", lambda n, who, label: [n, who, label[0] if who == "Cy" else label]),
+        SAID,
+    ),
+    "others with a remark": (
+        wide("id,Ann,Bo,Cy", [[f"{SAID[0][0]} (irony)", *SAID[0][1:]], *SAID[1:]]),
+        SAID,
+    ),
+    "only 'x' and empty cells": (
+        wide("id,Ann,Bo,Cy", [["x" * one for one in row] for row in BINARY]),
+        [["x" if one else "no" for one in row] for row in BINARY],
+    ),
+    "where the others have a number": (
+        text("id,Ann,Bo,Cy", [["Example", *SAID[0]], *([n, *row] for n, row in enumerate(SAID))]),
+        SAID,
+    ),
+    "filled in for them": (
+        long(
+            "item,annotator,label,mine",
+            lambda n, who, label: [n, who, WORDS[(n + (n == 0 and who == "Bo")) % 3], label],
+        ),
+        SAID,
+    ),
+    "'Team' is the majority": (
+        long("item,annotator,label", lambda n, who, label: [n, who, label])
+        + "".join(f"{n},Team,{majority(row)}\n" for n, row in enumerate(SAID)),
+        SAID,
+    ),
+    "a copy of 'Ann'": (wide("id,Ann,Bo,Cy,Di", SAID, lambda n, row: row[:1]), SAID),
     "the sum of": (wide("id,Ann,Bo,Cy,Punkte", RATED, lambda n, row: [sum(row)]), RATED),
     "the rounded mean": (wide("id,Ann,Bo,Cy,M", RATED, lambda n, row: [round(sum(row) / 3)]), RATED),
     "the agreement of": (wide("id,Ann,Bo,Cy,ok", RATED, lambda n, row: [int(len(set(row)) == 1)]), RATED),
@@ -133,7 +171,7 @@ ASKED = {
         long("doc,who,grade", lambda n, who, label: [n, PEOPLE.index(who), label], RATED),
         RATED,
     ),
-    "'Abgleich' is the majority": (workbook(**OWN, Abgleich=VERDICTS), SAID),
+    "'Runde' is the majority": (workbook(**OWN, Runde=VERDICTS), SAID),
     "'9' among its labels": (wide("id,Ann,Bo,Cy", [*RATED, [9, 2, 2]]), [*RATED, [2, 2]]),
     "'44' among its labels": (wide("id,Ann,Bo,Cy", [[44, 4, 4], *RATED]), [*RATED, [4, 4]]),
     "several sheets": (
@@ -161,6 +199,17 @@ READ = {
     "a spammer": (
         wide("id,Ann,Bo,Cy", [[*row[:2], "none"] for row in SAID]),
         [[*row[:2], "none"] for row in SAID],
+    ),
+    "signs": (
+        wide("id,Ann,Bo,Cy", signs := [["+-0"[WORDS.index(one)] for one in row] for row in SAID]),
+        signs,
+    ),
+    "ids in three spellings": (
+        long(
+            "item,annotator,label",
+            lambda n, who, label: [{"Ann": n, "Bo": f"{n}.0", "Cy": f"{n:03}"}[who], who, label],
+        ),
+        SAID,
     ),
     "full agreement": (wide("id,Ann,Bo,Cy", [row[:1] * 3 for row in SAID]), [row[:1] * 3 for row in SAID]),
     "gold beside the coders": (wide("id,Ann,Bo,Cy,label", SAID, lambda n, row: [majority(row)]), SAID),
@@ -197,9 +246,13 @@ def test_no_doubt_no_question(read, trait):
     assert set(result.annotators) == set(PEOPLE)
 
 
-def test_a_coder_with_other_words_is_not_dropped_silently(read):
-    with pytest.raises(Unclear, match="'Cy' follows the annotators, in other words"):
-        read(wide("id,Ann,Bo,Cy", [[*row[:2], row[0][0].upper()] for row in SAID]))
+def test_a_numbered_answer_that_is_off_the_scale_is_no_rating(read):
+    rows = [[f"{one} - often" for one in row] for row in RATED] + [
+        ["6 - cannot judge", "2 - often", "2 - often"]
+    ]
+    assert read(wide("id,Ann,Bo,Cy", rows), layout=Layout(level="interval")).layout.missing == [
+        "6 - cannot judge"
+    ]
 
 
 @pytest.mark.parametrize(

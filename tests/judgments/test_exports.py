@@ -31,7 +31,7 @@ def test_polis_keeps_the_latest_vote_and_leaves_out_what_was_rejected(read):
         zipped({"votes.csv": VOTES, "comments.csv": COMMENTS}), "x.zip", layout=Layout(keep_all=True)
     )
     assert triples(everything) == [("0", "0", "agree"), ("1", "0", "pass")]
-    assert warned(read(VOTES), "Without comments.csv")
+    assert warned(read(VOTES), "are still counted")
 
 
 def test_the_polis_matrix_loses_rejected_comments_too(read):

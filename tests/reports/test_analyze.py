@@ -79,7 +79,7 @@ def test_one_label_only(units):
     assert report["measures"]["fleiss_kappa"]["undefined"]
     assert value(report, "percent_agreement") == 1
     assert "α (nominal) was undefined" in report["methods"]
-    assert "Fleiss’ κ, Cohen’s κ, Scott’s π, Bennett’s S, Gwet’s AC1 are undefined" in analyze(path)[0]
+    assert "Fleiss’ κ; Cohen’s κ; Scott’s π; Bennett’s S; Gwet’s AC1 are undefined" in analyze(path)[0]
 
 
 def test_no_shared_items(units):

@@ -106,3 +106,17 @@ def test_the_page_and_the_file_fold_the_diagnostics_behind_the_findings(api, sig
         assert page.index("Text number") < page.index('<details class="report-section" id="reliability">')
         assert "Pairs of participants" not in page
     assert "Text number" in api.get(f"{round.path}report/tables/most-agreed.csv").text
+
+
+def test_ratings_whose_means_are_reliable_say_so():
+    rows = [
+        (f"i{item}", f"p{n}", str(item % 5 + n % 5 + (n * item) % 3)) for item in range(40) for n in range(20)
+    ]
+    report = stats.labels_report(*zip(*rows, strict=True), questions=[stats.Question(level="interval")])
+    assert report["verdict"]["level"] == "unreliable"
+    assert "means of about 20 are reliable" in report["verdict"]["headline"]
+
+
+def test_noise_gets_no_number_of_answers_to_collect():
+    report = votes({f"i{item}": (50 + item % 3, 50 - item % 3) for item in range(8)})
+    assert not any(letter.isdigit() for one in report["verdict"]["advice"] for letter in one["text"])

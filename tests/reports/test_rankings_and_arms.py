@@ -60,4 +60,5 @@ def test_arms_with_their_own_items_are_compared_as_wholes(api, signed_in):
     (pair,) = report["comparisons"]
     assert pair["tests_basis"] == "own" and pair["tests"][0]["p_adjusted"] < 0.001
     page = signed_in("ada").get(page_path(round)).text
+    assert page.index("in “a” against") < page.index("Most agreed")
     assert "compared as wholes" in page and "0 of 0" not in page + report["methods"]

@@ -44,6 +44,7 @@ def test_a_round_is_weighted_and_stays_so(api, round):
         ({"gender": {"female": 0.5, "male": 0.4}}, "must add up to 1"),
         ({"gender": {"female": 1, "male": 0}}, "above 0"),
         ({"gender": {"female": 0.5, "Female": 0.5}}, "listed twice"),
+        ({"gender": {"female": 1}}, "two or more values"),
         ({"gendr": {"female": 1}}, "Did you mean “gender”"),
     ],
 )
@@ -94,7 +95,7 @@ def test_a_file_is_weighted_by_its_participants(tmp_path):
     people = [{"annotator": f"p{number}", "gender": gender} for number, gender in enumerate(GENDERS)]
     command = [saved(tmp_path / "votes.csv", votes(GENDERS)), "--kind", "agreement"]
     command += ["--participants", saved(tmp_path / "people.csv", people), "--weights"]
-    report = analyzed(*command, "gender: {female: 0.5, male: 0.5}")
+    report = analyzed(*command, "gender: {female: 50, male: 50}")
     assert report["measures"]["mean_share_agree"]["value"] == approx(0.5)
     with pytest.raises((Refusal, CommandError), match="Write the weights as in"):
         analyze(*command, "female=0.5")
@@ -110,3 +111,18 @@ def test_weights_of_a_small_group_stay_in_the_study():
     shared = for_sharing(report)
     assert report["items"][0]["share_agree"] == approx(0.5)
     assert shared["weighted"] is None and shared["items"][0]["share_agree"] == approx(15 / 17)
+
+
+def test_one_heavy_person_in_two_large_groups_stays_in_the_study():
+    genders, ages = ["Female"] * 30 + ["male"] * 10, ["old"] * 5 + ["young"] * 34 + ["old"]
+    columns = list(zip(*(row.values() for row in votes(genders)), strict=True))
+    known = {"gender": genders, "age": ages}
+    report = stats.weight_to_population(
+        stats.agreement_report(*columns),
+        *columns,
+        shares=EVEN | {"age": {"old": 0.5, "young": 0.5}},
+        attributes={
+            name: {f"p{number}": one for number, one in enumerate(own)} for name, own in known.items()
+        },
+    )
+    assert report["weighted"]["largest_weight"] > 5 and for_sharing(report)["weighted"] is None

@@ -45,6 +45,9 @@ def computed_columns(columns: list[Profile]) -> dict[str, str]:
         sources = [rest, *(columns[:end] for end in range(max(2, place - 3), place + 1))]
         if formula := next(filter(None, (_formula(column, source) for source in sources)), None):
             found[column.name] = f"{formula} of other columns"
+    if len(found) == size:
+        # Of two answers and their agreement, each follows from the other two.
+        found = {columns[-1].name: found[columns[-1].name]}
     people = [one for one in columns if one.name not in found]
     if 3 <= len(people) <= MOST_COMPARED:
         found |= _copies(people) or _verdicts(people)

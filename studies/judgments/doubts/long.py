@@ -4,13 +4,22 @@ import re
 from collections import defaultdict
 
 from studies.judgments import values
-from studies.judgments.coders import DERIVED, is_id, is_named_otherwise, models_among, pieces
+from studies.judgments.coders import (
+    DERIVED,
+    is_id,
+    is_named_otherwise,
+    models_among,
+    numbered_series,
+    pieces,
+    versions_among,
+)
 from studies.judgments.columns import SYNONYMS, cells_of, without_role
 from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
+from studies.judgments.doubts.notations import recoding, renaming
 from studies.judgments.doubts.strangers import strange_columns
 from studies.judgments.layout import Layout
 from studies.judgments.long import NOT_QUESTIONS, by_key
-from studies.judgments.profiles import MOST_ROWS, Profile, Profiles
+from studies.judgments.profiles import MOST_ROWS, Profile, Profiles, agreement
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.repeats import longer_ids
 from studies.judgments.result import Judgments
@@ -96,22 +105,59 @@ def check_people(result: Judgments) -> None:
     odd |= models_among(people)
     if len(people) < 2 or result.shape not in ("labels", "agreement"):
         return
-    if not odd and len(people) <= MOST_COMPARED:
+    few, meaning = len(people) <= MOST_COMPARED, {}
+    odd |= versions_among(people) if few and result.layout.people != "rows" else {}
+    if not odd and few:
         columns = _side_by_side(result, list(dict.fromkeys(result.annotators)))
         odd = {
             name: cause
             for name, cause in strange_columns(columns).items()
             if cause.startswith(("alone", "runs"))
         }
-        if result.layout.people != "rows":
+        for column in columns if len(odd) == 1 else ():
+            if column.name in odd:
+                meaning = recoding(column, [one for one in columns if one is not column], 0.2)
+        # A tool numbers its people, and among three of them a careful one is seldom outvoted.
+        if result.layout.people != "rows" or (len(people) > 3 and numbered_series(people) != [people]):
             odd |= {name: f"is {what}" for name, what in computed_columns(columns).items()}
     if odd:
         names = list(odd)
-        answers: list[Reading] = [reading("All of them are annotators", skip_annotators=[])]
+        answers: list[Reading] = [renaming(meaning)] if meaning else []
         if len(names) < len(people):
-            answers.insert(0, reading(f"{listing(names, 5)} is left out", skip_annotators=names))
+            answers.append(reading(f"{listing(names, 5)} is left out", skip_annotators=names))
+        if older := re.search("version of '(.*)'", odd[names[0]]):
+            answers.append(reading(f"'{older[1]}' is left out", skip_annotators=[older[1]]))
         raise Unclear(
-            f"{result.name}: '{shorten(names[0])}' {odd[names[0]]}, and may be no annotator.", answers
+            f"{result.name}: '{shorten(names[0])}' {odd[names[0]]}, and may not be an annotator.",
+            [*answers, reading("All of them are annotators", skip_annotators=[])],
+        )
+
+
+def check_questions(result: Judgments) -> None:
+    """What was taken for the label may have been filled in beforehand, or say how sure people were."""
+    label = result.mapping["label"][0]
+    if not result.questions or result.shape != "labels" or len(result) < 2 * MOST_EXAMINED:
+        return
+    first = set(result.item_ids[: MOST_ROWS // 4])
+    rows = [row for row, item in enumerate(result.items) if item in first]
+
+    def agreement_on(cells: list[str]) -> float:
+        units = defaultdict(list)
+        for row in rows:
+            units[result.items[row]].append(values.label_key(cells[row]))
+        return agreement(units.values())
+
+    own = agreement_on(result.labels)
+    for name, cells in list(result.questions.items())[:MOST_EXAMINED]:
+        if own > 0.9 and set(cells) - {""} <= set(result.labels) and agreement_on(cells) < own - 0.2:
+            cause = "is nearly the same for all annotators, as if it had been filled in for them"
+        elif own < 0.1 and column_key(label) in {"rating", *VAGUE_NAMES} and agreement_on(cells) > 0.25:
+            cause = "has no agreement beyond chance"
+        else:
+            continue
+        raise Unclear(
+            f"{result.name}: '{label}' {cause}, so the labels may be in '{name}'.",
+            [reading(f"'{one}' is the label", columns={"label": [one]}) for one in (name, label)],
         )
 
 

@@ -136,6 +136,9 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
             usual[key] += count
     scale = _Scale(usual)
     causes = {}
+    numbered = bool(roles.get("item")) and all(
+        table.column(ids[0])[row].strip().isdigit() for row in body[:200]
+    )
     for row in sorted(suspects):
         keys = [key for column in columns if (key := values.label_key(column[row])) not in blank]
         is_last = (
@@ -149,6 +152,8 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
             )
         elif keys and scale.excludes(keys) and (len(keys) > 1 or len(columns) == 1):
             causes[row] = "has other values than the rest"
+        elif keys and numbered and (name := table.column(ids[0])[row].strip()) and not re.search(r"\d", name):
+            causes[row] = f"is called '{shorten(name)}', where the others have a number"
     return causes
 
 

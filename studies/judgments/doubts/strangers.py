@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from statistics import fmean, median_high, median_low
 
+from studies.judgments.coders import A_PERSON
 from studies.judgments.profiles import Profile, agreement_across
 from studies.tables.table import listing
 
@@ -36,17 +37,28 @@ def strange_columns(columns: list[Profile], *, people: bool = True) -> dict[str,
 
 def unrelated_columns(columns: list[Profile]) -> dict[str, str]:
     """A careless annotator's answers are unrelated to the rest too, so the name must stand out as well."""
-    found = {}
-    for column in (columns[0], columns[-1]) if 3 <= len(columns) <= MOST_COMPARED else ():
-        rest = [one for one in columns if one is not column]
-        if column.size >= FEWEST_CELLS and _stands_out(column.name, [one.name for one in rest]):
+    found, named = {}, [one for one in columns if A_PERSON.search(one.name.casefold())]
+    suspects = [one for one in columns if one not in named] if 1 < len(named) < len(columns) else []
+    for column in suspects or (columns[0], columns[-1]) if 3 <= len(columns) <= MOST_COMPARED else ():
+        rest = named if suspects else [one for one in columns if one is not column]
+        if column.size >= FEWEST_CELLS and (suspects or stands_out(column.name, [one.name for one in rest])):
             with_them = fmean(agreement_across([column, other]) for other in rest)
             if with_them < 0.5 * agreement_across(rest) > 0.1:
                 found[column.name] = "has answers that are unrelated to the others'"
     return found
 
 
-def _stands_out(name: str, others: list[str]) -> bool:
+def legends(columns: list[Profile]) -> dict[str, str]:
+    """A list of the labels beside the table has each once, at the top."""
+    fullest = max(one.size for one in columns)
+    return {
+        one.name: "has each label once, as a legend does"
+        for one in columns
+        if 1 < one.size == len(one.counts) <= fullest / 4 and not any(one.keys[one.size + 3 :])
+    }
+
+
+def stands_out(name: str, others: list[str]) -> bool:
     def style(text: str) -> tuple[bool, ...]:
         return text.islower(), text.isupper(), text.isalpha()
 
@@ -55,7 +67,7 @@ def _stands_out(name: str, others: list[str]) -> bool:
 
 def _is_part(key: str, used_by: Counter[str]) -> bool:
     """Whether a cell is a set of labels that others use too, in whatever order."""
-    parts = [part.strip(" '\"[]") for mark in ";,|+" if mark in key for part in key.split(mark)]
+    parts = [part.strip(" '\"[]") for mark in ";,|+/&" if mark in key for part in key.split(mark)]
     return bool(parts) and all(
         sum(n for other, n in used_by.most_common(200) if part in other) > 1 for part in parts
     )

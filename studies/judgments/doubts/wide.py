@@ -1,7 +1,7 @@
 """Doubts about a table that seems to have a column for each annotator, or for each item."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from statistics import fmean, pvariance
 
 from studies.judgments import values
@@ -13,10 +13,12 @@ from studies.judgments.coders import (
     models_among,
     numbered_series,
     sharing_labels,
+    versions_among,
 )
-from studies.judgments.columns import assign_roles, cells_of, without_role
+from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
 from studies.judgments.doubts.computed import computed_columns
-from studies.judgments.doubts.strangers import strange_columns, unrelated_columns
+from studies.judgments.doubts.notations import recoding, renaming
+from studies.judgments.doubts.strangers import legends, stands_out, strange_columns, unrelated_columns
 from studies.judgments.exports.offsets import STANCES
 from studies.judgments.guessing import as_annotators, long_readings
 from studies.judgments.layout import Layout
@@ -39,9 +41,14 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     table, names = profiles.table, layout.columns["annotators"]
     columns = profiles.of(names)
     _check_counts(table, columns)
+    _check_ticks(table, columns, chosen)
     odd = strange_columns(columns)
+    if len(columns) <= MOST_EXAMINED:
+        odd = versions_among(names) | legends(columns) | odd
     if numbered_series(names) != [names] or not table.framing.header:
-        odd |= computed_columns(columns)
+        odd = (
+            odd if any(" version of " in cause for cause in odd.values()) else odd | computed_columns(columns)
+        )
         odd = odd or unrelated_columns(columns) | models_among(names)
     else:
         odd = {name: cause for name, cause in odd.items() if cause.startswith(("alone", "runs"))}
@@ -56,10 +63,15 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     if odd:
         rest, first = [name for name in names if name not in odd], next(iter(odd))
         cause = odd[first] if not odd[first].startswith(("the ", "a ")) else f"is {odd[first]}"
+        meaning = recoding(profiles[first], profiles.of(rest), SOME_AGREEMENT) if rest else {}
         one_each = [[name for name in names if name != one] for one in odd] if len(odd) > 1 else []
+        named = [name for name in rest if A_PERSON.search(name.casefold())]
         raise Unclear(
-            f"{table.name}: {listing(list(odd), 5)} may be no annotator. '{shorten(first)}' {cause}.",
-            [as_annotators(group) for group in (rest, *one_each[:3], names) if len(group) > 1],
+            f"{table.name}: {listing(list(odd), 5)} may not be an annotator. '{shorten(first)}' {cause}.",
+            [
+                *([renaming(meaning, columns={"annotators": names})] if meaning else []),
+                *(as_annotators(group) for group in (named, rest, *one_each[:3], names) if len(group) > 1),
+            ],
         )
     _check_left_out(profiles, layout, columns)
 
@@ -74,7 +86,7 @@ def check_item_columns(profiles: Profiles, layout: Layout, chosen: Layout) -> No
     if odd:
         rest, first = [name for name in names if name not in odd], next(iter(odd))
         raise Unclear(
-            f"{table.name}: {listing(list(odd), 5)} may be no item. '{shorten(first)}' {odd[first]}.",
+            f"{table.name}: {listing(list(odd), 5)} may not be an item. '{shorten(first)}' {odd[first]}.",
             [
                 reading(f"The items are {listing(group, 8)}", people="rows", columns={"items": group})
                 for group in (rest, names)
@@ -157,6 +169,18 @@ def _check_counts(table: Table, columns: list[Profile]) -> None:
                 + ("counts per label." if whole else "shares. Agreement takes counts or single judgments."),
                 [counts] * whole + [as_annotators(names)],
             )
+
+
+def _check_ticks(table: Table, columns: list[Profile], chosen: Layout) -> None:
+    marks = {key for one in columns for key in one.counts}
+    if len(marks) == 1 and chosen.rename is None and any("" in one.keys for one in columns):
+        raise Unclear(
+            f"{table.name} has only '{shorten(min(marks))}' and empty cells.",
+            [
+                reading("An empty cell means no", rename={"": "no" if min(marks) != "no" else "yes"}),
+                reading("An empty cell is no answer", rename={}),
+            ],
+        )
 
 
 def _check_turned(table: Table, layout: Layout, columns: list[Profile]) -> None:
@@ -246,27 +270,25 @@ def _check_left_out(profiles: Profiles, layout: Layout, columns: list[Profile]) 
             if column.name in derived or agreement_across([columns[0], column]) < SOME_AGREEMENT:
                 continue
             cause = "has the annotators' labels"
-        elif column.is_categorical and _is_recoded(column, columns[0]):
-            cause = (
-                "follows the annotators, in other words. If it is one of them, give it the same labels first"
+        elif column.is_categorical and (
+            meaning := recoding(column, columns, _least_if_recoded(column, columns))
+        ):
+            raise Unclear(
+                f"{table.name}: '{shorten(column.name)}' may be an annotator who writes the labels in another way.",
+                [renaming(meaning, columns={"annotators": with_it}), as_annotators(names)],
             )
-            with_it = []
         else:
             continue
         raise Unclear(
-            f"{table.name}: '{shorten(column.name)}' {cause}.",
-            [as_annotators(group) for group in (with_it, names) if group],
+            f"{table.name}: '{shorten(column.name)}' {cause}.", [as_annotators(with_it), as_annotators(names)]
         )
 
 
-def _is_recoded(column: Profile, other: Profile) -> bool:
-    """Whether each of a column's values stands for one of the other's."""
-    pairs = Counter(pair for pair in zip(column.keys, other.keys, strict=True) if all(pair))
-    if len(column.counts) != len(other.counts) or pairs.total() < 10:
-        return False
-    meaning = {mine: theirs for (mine, theirs), _ in reversed(pairs.most_common())}
-    recoded = ((meaning[mine], theirs) for mine, theirs in pairs.elements())
-    return len(set(meaning.values())) == len(meaning) and agreement(recoded) > 0.6
+def _least_if_recoded(column: Profile, columns: list[Profile]) -> float:
+    """A topic may go with the labels too, so a name unlike the annotators' takes stronger evidence."""
+    if stands_out(column.name, [one.name for one in columns]) or column.name.casefold() in USUAL_NAMES:
+        return 0.6
+    return min(max(0.6 * agreement_across(columns), SOME_AGREEMENT), 0.6)
 
 
 def check_lone_label(profiles: Profiles, layout: Layout) -> None:

@@ -51,7 +51,8 @@ def read_polis(name: str, tables: list[Table], layout: Layout) -> Judgments:
         _add_comments(comments.without(list(rejected.values())), result)
     else:
         result.warnings.append(
-            "Without comments.csv, comments that moderators rejected cannot be left out. Read the whole export."
+            "Comments that moderators rejected are still counted. To leave them out, read the export's whole folder or "
+            "archive, with its comments.csv."
         )
     if comments is not None and rejected:
         where = comments.where(comments.numbers.index(min(rejected.values())))
