@@ -12,7 +12,7 @@ from studies.judgments.questions import UnknownColumns
 from studies.judgments.repeats import settle_repeats
 from studies.judgments.reshaping import Reshaped, pick
 from studies.judgments.result import Judgments, Span
-from studies.judgments.spellings import usual_spellings
+from studies.judgments.spellings import may_be_spelt_twice, usual_spellings
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing, shorten
 
@@ -77,7 +77,10 @@ def _item_ids(table: Table, roles: Roles, annotators: list[str], result: Judgmen
     items = _ids(table, roles, "item" if roles.get("item") else "text")
     values.require_filled(table, items, "item")
     # Only where people keep their own rows or files can each have a spelling of their own.
-    own_rows = result.layout.people in ("rows", "sheets", "files")
+    own_rows = result.layout.people in ("rows", "sheets", "files") and roles.get("annotator")
+    own_rows = own_rows and may_be_spelt_twice(
+        table.distinct((roles.get("item") or roles["text"])[0]), len(table.distinct(roles["annotator"][0]))
+    )
     if own_rows and (usual := usual_spellings(items, annotators, texts=not roles.get("item"))):
         example = listing(next(iter(usual.items())))
         result.warnings.append(
@@ -101,7 +104,7 @@ def _annotators(table: Table, roles: Roles, result: Judgments) -> list[str]:
         return [result.layout.annotator or SOLE_ANNOTATOR] * len(table)
     annotators = _ids(table, roles, "annotator")
     values.require_filled(table, annotators, "annotator")
-    values.note_similar_names(annotators, result)
+    values.note_similar_names(sorted(set(map(str.strip, table.distinct(roles["annotator"][0])))), result)
     return annotators
 
 

@@ -1,7 +1,7 @@
 """Rows in which one annotator judges the same item again."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from studies.judgments.columns import without_role
 from studies.judgments.layout import Roles
@@ -12,6 +12,17 @@ from studies.tables import Table
 from studies.tables.table import shorten
 
 MOST_TRIED = 30
+
+WORTH_NUMPY = 300_000
+"""From this many rows on, sorting saves more time than loading NumPy takes."""
+
+
+def _all_differ(hashes: Iterator[int], count: int) -> bool:
+    if count < WORTH_NUMPY:
+        return len(set(hashes)) == count
+    import numpy as np
+
+    return bool(np.diff(np.sort(np.fromiter(hashes, np.int64, count))).all())
 
 
 def settle_repeats(
@@ -25,7 +36,7 @@ def settle_repeats(
     """The rows that remain when each annotator keeps one judgment of each item, and all rows' labels."""
     items, annotators = keys
     # Hashes take far less memory than pairs, and a collision only leads to the exact way below.
-    if len(set(map(hash, zip(items, annotators, strict=True)))) == len(items):
+    if _all_differ(map(hash, zip(items, annotators, strict=True)), len(items)):
         return rows, labels
     same = defaultdict(list)
     for row in sorted(rows, key=times.__getitem__) if times else rows:

@@ -1,13 +1,14 @@
 """Ids that each annotator's program has spelt in its own way, as `007`, `7` and `7.0`."""
 
 from collections import Counter, defaultdict
-
-from studies.judgments.values import label_key
+from collections.abc import Collection
 
 MOST_PEOPLE = 30
 """A crowd answers through one platform, which spells each id in one way."""
 FEWEST_IDS = 5
 QUOTES = str.maketrans("‘’‚“”„", "'''\"\"\"")
+MARKS = ("\n0", ".0\n", *map(chr, QUOTES))
+"""Without one of these, ids in one letter case have no second spelling, and need no closer look."""
 
 
 def id_key(cell: str) -> str:
@@ -17,7 +18,13 @@ def id_key(cell: str) -> str:
     if point and whole.isdigit() and fraction.isdigit():
         # Sentence 10 of document 1 is not sentence 1.
         return whole.lstrip("0") if fraction == "0" else cell
-    return label_key(cell.translate(QUOTES))
+    return " ".join(cell.translate(QUOTES).casefold().split())
+
+
+def may_be_spelt_twice(items: Collection[str], people: int) -> bool:
+    """A quick look at the different ids."""
+    joined = "\n" + "\n".join(items) + "\n" if 1 < people <= MOST_PEOPLE else ""
+    return any(mark in joined for mark in MARKS) or joined not in (joined.lower(), joined.upper())
 
 
 def usual_spellings(items: list[str], annotators: list[str], *, texts: bool) -> dict[str, str]:
@@ -25,8 +32,6 @@ def usual_spellings(items: list[str], annotators: list[str], *, texts: bool) -> 
 
     Two spellings are two items if one person judged both, or if they are so few that chance may have made them.
     """
-    if not 1 < len(set(annotators)) <= MOST_PEOPLE:
-        return {}
     alike = defaultdict(list)
     for item in dict.fromkeys(items):
         alike[id_key(item)].append(item)

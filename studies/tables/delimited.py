@@ -30,7 +30,7 @@ class Dialect(NamedTuple):
 
 
 def read_delimited(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
-    if max(map(len, text), default=0) > limits.MAX_CELL_CHARACTERS:
+    if _has_long_line(text):
         raise TooLarge(f"{name} has a line longer than {limits.MAX_CELL_CHARACTERS:,} characters.")
     text.seek(0)
     declared = DECLARATION.fullmatch(text.readline(100))
@@ -41,6 +41,15 @@ def read_delimited(name: str, text: TextIO, expected: Collection[str], framing: 
         return build_table(name, _rows(text, dialect), expected, framing, delimited=True)
     except csv.Error as error:
         raise _explain(name, text, dialect, str(error)) from None
+
+
+def _has_long_line(text: TextIO) -> bool:
+    """Such a line would fill a whole piece of half its length, and pieces are quicker to look through."""
+    half = (limits.MAX_CELL_CHARACTERS + 1) // 2
+    if not any(len(piece) == half and "\n" not in piece for piece in iter(lambda: text.read(half), "")):
+        return False
+    text.seek(0)
+    return max(map(len, text)) > limits.MAX_CELL_CHARACTERS
 
 
 def _rows(text: TextIO, dialect: Dialect, strict: bool = True) -> Iterator[Row]:

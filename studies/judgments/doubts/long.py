@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import compress, count
 
 from studies.judgments import values
 from studies.judgments.coders import (
@@ -164,9 +165,8 @@ def check_questions(result: Judgments) -> None:
 def _side_by_side(result: Judgments, people: list[str]) -> list[Profile]:
     first = result.item_ids[: min(MOST_ROWS, MOST_JUDGMENTS // len(people))]
     wanted, said = set(first), defaultdict[str, dict[str, str]](dict)
-    for item, person, label in zip(result.items, result.annotators, result.labels, strict=True):
-        if item in wanted:
-            said[person][item] = label
+    for row in compress(count(), map(wanted.__contains__, result.items)):
+        said[result.annotators[row]][result.items[row]] = result.labels[row]
     return [Profile(person, [said[person].get(item, "") for item in first]) for person in people]
 
 

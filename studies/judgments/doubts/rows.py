@@ -158,7 +158,7 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
 
 
 def _named_like_summaries(table: Table, name: str) -> set[int]:
-    ids = table.distinct(name)
+    ids = {one for one in table.distinct(name) if " " in one or not one[-1:].isdigit()}
     if not (found := ids.intersection(match[0] for match in SUMMARY.finditer("\n".join(ids)))):
         return set()
     return set([row for row, cell in enumerate(table.column(name)) if cell in found][:MOST_LISTED])
