@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit, softmax
+from scipy.special import expit, logsumexp, softmax
 
 from .figures import Array, divide
 from .judgments import row_of_cells
@@ -25,6 +25,7 @@ SLIPS = 0.05
 """The share of votes that are cast at random. Were it fitted, steep items and many slips would mimic camps."""
 PRIOR_SD = 3.0
 EM_STEPS = 20
+GAIN_PER_ITEM = 1.5
 
 
 def centred_votes(votes: sparse.csr_array) -> sparse.csr_array:
@@ -44,14 +45,13 @@ def numbers_of_camps(votes: sparse.csr_array, seed: int) -> list[int]:
     if votes.shape[0] < 2 * SMALLEST_GROUP or min(votes.shape) < 2:
         return []
     (place, second), person = _places(votes, rng), row_of_cells(votes)
-    found, (easy, slope) = _gaps(place), _fit_continuum(votes, place[:, 0])
+    found, terms = _gaps(place), _best_continuum(votes, place[:, 0])
     across = _gaps(place * [0, 1]).get(2, 0)
     widest, seconds = [], []
     for _ in range(SIMULATIONS):
         stance = rng.uniform(PLACES[0], PLACES[-1], votes.shape[0])
-        agrees = rng.random(votes.nnz) < _slipping(
-            expit(easy[votes.indices] + slope[votes.indices] * stance[person])
-        )
+        liking = (terms[votes.indices] * _basis(stance, terms.shape[1])[person]).sum(axis=1)
+        agrees = rng.random(votes.nnz) < _slipping(expit(liking))
         place, strength = _places(
             sparse.csr_array((2.0 * agrees - 1, votes.indices, votes.indptr), votes.shape), rng
         )
@@ -127,12 +127,25 @@ def _slipping(chance: Array) -> Array:
     return SLIPS / 2 + (1 - SLIPS) * chance
 
 
-def _fit_continuum(votes: sparse.csr_array, start: Array) -> tuple[Array, Array]:
-    """Each item's intercept and slope, by EM (Bock and Aitkin 1981) with one Newton step at a time."""
+def _basis(place: Array, size: int) -> Array:
+    return np.column_stack([np.ones(len(place)), place, place**2 - 1][:size])
+
+
+def _best_continuum(votes: sparse.csr_array, start: Array) -> Array:
+    """With a square, an item can appeal most to those near it. It mimics camps too, so it must clearly fit better."""
+    (plain, fit), (peaked, closer) = (_fit_continuum(votes, start, size) for size in (2, 3))
+    return peaked if closer - fit > GAIN_PER_ITEM * votes.shape[1] else plain
+
+
+def _fit_continuum(votes: sparse.csr_array, start: Array, size: int) -> tuple[Array, float]:
+    """Each item's terms and the log-likelihood, by EM (Bock and Aitkin 1981) with one Newton step at a time."""
     agree, disagree = (votes > 0).astype(float), (votes < 0).astype(float)
     rank = np.argsort(np.argsort(start)) * len(PLACES) // len(start)
-    belief, basis = np.eye(len(PLACES))[rank], np.column_stack([np.ones(len(PLACES)), PLACES])
-    pairs, terms = (basis[:, :, None] * basis[:, None, :]).reshape(-1, 4), np.zeros((votes.shape[1], 2))
+    belief, basis = np.eye(len(PLACES))[rank], _basis(PLACES, size)
+    pairs, terms = (
+        (basis[:, :, None] * basis[:, None, :]).reshape(-1, size**2),
+        np.zeros((votes.shape[1], size)),
+    )
     for step in range(EM_STEPS):
         meant = expit(terms @ basis.T)
         chance = _slipping(meant)
@@ -141,6 +154,8 @@ def _fit_continuum(votes: sparse.csr_array, start: Array) -> tuple[Array, Array]
         yes = (agree.T @ belief) * (1 - SLIPS / 2 / chance)
         no = (disagree.T @ belief) * (1 - SLIPS / 2 / (1 - chance))
         gradient = (yes - (yes + no) * meant) @ basis - terms / PRIOR_SD**2
-        curvature = (((yes + no) * meant * (1 - meant)) @ pairs).reshape(-1, 2, 2) + np.eye(2) / PRIOR_SD**2
+        curvature = (((yes + no) * meant * (1 - meant)) @ pairs).reshape(-1, size, size) + np.eye(
+            size
+        ) / PRIOR_SD**2
         terms += np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0].clip(-1, 1)
-    return terms[:, 0], terms[:, 1]
+    return terms, float(logsumexp(agree @ np.log(chance) + disagree @ np.log1p(-chance), axis=1).sum())

@@ -38,7 +38,7 @@ def score_verdict(report: Json) -> Json:
     level = _sure_level(found)
     repeat = f"about {as_judged(found['value'])}, between {as_judged(found['low'])} and {two_places(found['high'])}"
     headline = f"{STABILITY[level]} (a repeat would correlate at {repeat})."
-    advice = _on_drift(report) + _on_topics(report["topics"], found["value"])
+    advice = _on_drift(report) + _on_topics(report["topics"])
     more = "participants" if measure == "spearman_brown_people" else "answers"
     if found["value"] <= 0.2 or (found["value"] < RELIABLE and found["low"] <= 0):
         text = (
@@ -174,14 +174,16 @@ def names_of(people: list[Json]) -> str:
     return ", ".join(row["annotator"] for row in people[:3]) + more
 
 
-def _on_topics(topics: Json, overall: float) -> list[Advice]:
-    """The weakest topic, if it is clearly unstable and clearly weaker than the whole."""
-    weak = [
-        (found["value"], name)
+def _on_topics(topics: Json) -> list[Advice]:
+    """The weakest topic, if it is clearly unstable and clearly weaker than another."""
+    found = {
+        name: repeat_of(part["measures"]["spearman_brown"], half)
         for name, part in topics.items()
-        if (half := part["measures"]["split_half"])["n"] >= FEWEST_ITEMS
-        and not half["undefined"]
-        and (found := repeat_of(part["measures"]["spearman_brown"], half))["high"] < min(overall, TENTATIVE)
+        if (half := part["measures"]["split_half"])["n"] >= FEWEST_ITEMS and not half["undefined"]
+    }
+    bar = min(max((one["low"] for one in found.values()), default=0), RELIABLE)
+    weak = [
+        (one["value"], name) for name, one in found.items() if one["high"] < bar and one["value"] < TENTATIVE
     ]
     return [
         (
