@@ -24,7 +24,7 @@ def _split_half(measures: Json, how: str) -> Iterator[str]:
 def on_opinions(report: Json) -> Iterator[str]:
     measures = report["measures"]
     yield "An item’s agreement score is the number who agreed less the number who disagreed, divided by their sum."
-    yield "Its share agreeing has the same divisor."
+    yield "Its share agreeing is the number who agreed, divided by that sum."
     if weighted := report.get("weighted"):
         shares = ", ".join(
             f"{one['attribute']} “{one['value']}” {one['population_share']:.0%}" for one in weighted["groups"]
