@@ -214,7 +214,7 @@ def _tones(labels: list[str], ordered: bool) -> list[str]:
 
 
 def _span_targets(report: Json, wording: Wording) -> Table:
-    rows = [
+    rows: list[Json] = [
         {"name": wording.label("spans", key), "marked": part["marked"], "trust": part.get("trust")}
         | {"stances": {stance: n for stance, n in part["distribution"].items() if stance != "none"}}
         | flat("alpha", part["measures"]["krippendorff_alpha"])

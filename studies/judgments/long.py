@@ -77,7 +77,7 @@ def _item_ids(table: Table, roles: Roles, annotators: list[str], result: Judgmen
     items = _ids(table, roles, "item" if roles.get("item") else "text")
     values.require_filled(table, items, "item")
     # Only where people keep their own rows or files can each have a spelling of their own.
-    own_rows = result.layout.people in ("rows", "sheets", "files") and roles.get("annotator")
+    own_rows = result.layout.people in ("rows", "sheets", "files") and bool(roles.get("annotator"))
     own_rows = own_rows and may_be_spelt_twice(
         table.distinct((roles.get("item") or roles["text"])[0]), len(table.distinct(roles["annotator"][0]))
     )

@@ -152,7 +152,7 @@ def _unread(upload: Upload, choices: Choices, content: Content, refusal: Refusal
     last = upload.preview if upload.preview and upload.preview["content"] == content else {}
     preview.columns = preview.sample.columns if preview.sample else []
     chosen = choices.layout.but(columns=choices.columns).columns
-    likeliest = next((one.roles for one in getattr(refusal, "readings", ())), {})
+    likeliest = refusal.readings[0].roles if isinstance(refusal, Unclear) and refusal.readings else {}
     preview.mapping = Layout(columns=likeliest or last.get("mapping", {})).but(columns=chosen).columns
     if preview.sample:
         cells = zip(*preview.sample.rows.values(), strict=True)
