@@ -118,9 +118,12 @@ def check_people(result: Judgments) -> None:
         for column in columns if len(odd) == 1 else ():
             if column.name in odd:
                 meaning = recoding(column, [one for one in columns if one is not column], 0.2)
-        # A tool numbers its people, and among three of them a careful one is seldom outvoted.
-        if result.layout.people != "rows" or (len(people) > 3 and numbered_series(people) != [people]):
+        if result.layout.people != "rows":
             odd |= {name: f"is {what}" for name, what in computed_columns(columns).items()}
+        # A tool numbers its people, and among three of them a careful one is seldom outvoted.
+        elif result.shape == "labels" and len(people) > 3 and numbered_series(people) != [people]:
+            found = computed_columns(columns).items()
+            odd |= {name: f"is {what}" for name, what in found if what.startswith("the majority")}
     if odd:
         names = list(odd)
         answers: list[Reading] = [renaming(meaning)] if meaning else []
