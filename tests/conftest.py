@@ -17,7 +17,10 @@ settings.load_profile("quick")
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
 LONG = (
     "tests/browser/",
+    "tests/crowd/test_ending_rules.py",
     "tests/erasure/test_restores.py",
+    "tests/gold/test_coming_back.py",
+    "tests/journeys/test_atheism.py",
     "tests/journeys/test_replayed_study.py",
     "tests/journeys/test_written_and_judged.py",
     "tests/neural/",
@@ -28,6 +31,7 @@ LONG = (
     "tests/upgrades/test_released_data.py::test_earlier",
     "tests/uploads/test_corpora.py::test_nuanced_assertions",
     "tests/uploads/test_corpora.py::test_ruddit",
+    "tests/uploads/test_layouts.py::test_the_right_value",
 )
 ON_BOTH_ANYWAY = (
     "tests/browser/test_kinds.py",

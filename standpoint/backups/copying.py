@@ -79,6 +79,8 @@ def copy_rows(source: str, target: str) -> None:
 
 def advance_ids(connection: BaseDatabaseWrapper, model: type[models.Model], gap: int = 0) -> None:
     """Let new ids start beyond all that this database holds or ever gave out."""
+    if not isinstance(model._meta.pk, models.AutoField):
+        return
     table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":

@@ -53,7 +53,7 @@ def test_no_page_shows_a_key(api, signed_in):
     copy = ok(api.get(f"studies/{round.study}/"))["rounds"][-1]["slug"]
     for path, words in {
         home: "The group “Man” of “What is your gender?” is short",
-        f"/{round.path}": "What is your gender? Woman: 1 Man: 2",
+        f"/{round.path}": "What is your gender? Man: 2 Woman: 1",
         f"{home}rounds/{copy}/": "Copy ofFirst look",
         f"{home}recruitment/": "What is your gender? Woman or Man",
         f"{home}participants/": "What is your gender? Woman",
