@@ -45,7 +45,9 @@ class ReportPage(Page):
         ):
             job = None
         if report is None or not report.summary["counts"]["judgments"]:
-            return {"job": job, "answered": counted_answers(self.round).exists()}
+            answered = counted_answers(self.round).exists()
+            all_left_out = bool(answered and report and is_up_to_date(report))
+            return {"job": job, "answered": answered, "all_left_out": all_left_out}
         outline = outline_of(report)
         threshold = from_query(ChartOptions, {"threshold": self.typed("threshold")}).threshold
         for table in shown_blocks(outline, "table"):

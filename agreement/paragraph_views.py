@@ -19,6 +19,11 @@ def _split_half(measures: Json, how: str) -> Iterator[str]:
         return
     corrected = "" if whole["undefined"] else f", or {stated(whole)} after the Spearman–Brown correction"
     yield f"Split-half reliability was r = {stated(half)} ({how}, averaged over {half['draws']} splits){corrected}."
+    if (kept := measures.get("spearman_brown_well_judged")) and not kept["undefined"]:
+        yield (
+            f"Without the {counted(kept['left_out'], 'item')} with fewer than {kept['fewest']} answers, the "
+            f"corrected figure was {stated(kept)}."
+        )
 
 
 def on_opinions(report: Json) -> Iterator[str]:
@@ -36,7 +41,10 @@ def on_opinions(report: Json) -> Iterator[str]:
         )
         for name, count in weighted["unlisted"].items():
             if count:
-                yield f"Those shares of {name} hold among all but {counted(count, 'participant')} with no such value."
+                yield (
+                    f"Those shares of {name} hold among all but {counted(count, 'participant')} with another value "
+                    "or none, who were not weighted to a share of their own."
+                )
     yield from _split_half(measures, "participants halved at random")
     if "division" in measures:
         yield (
@@ -66,8 +74,10 @@ def on_rankings(report: Json) -> Iterator[str]:
         "An item’s score is the number of times it was chosen as best less the number of times it was chosen "
         f"as worst, divided by its appearances ({measures['judgments_per_item']['value']:.1f} on average)."
     )
-    yield from _split_half(measures, "each tuple’s answers halved at random")
-    if not (by_tuples := measures["split_half_tuples"])["undefined"]:
+    single = report["counts"]["tuples"] == report["counts"]["judgments"]
+    how = "the tuples, each answered once," if single else "each tuple’s answers"
+    yield from _split_half(measures, f"{how} halved at random")
+    if not single and not (by_tuples := measures["split_half_tuples"])["undefined"]:
         yield f"Halving the tuples instead gave r = {stated(by_tuples)}, uncorrected."
     if report["verdict"]["measure"] == "spearman_brown_people":
         yield f"Halving the participants, the corrected figure was {stated(measures['spearman_brown_people'])}."

@@ -131,6 +131,9 @@ def _plan(round: Round, stored: Json, aim: Aim) -> Json:
     needed, least, most = (
         next((point for point in points if point[end] >= target), None) for end in ("value", "high", "low")
     )
+    if not points[-1]["low"]:
+        # Nothing shows that the items differ at all, so the estimate may be that of noise.
+        needed = None
     marked = {round.spec.judgments_per_unit, *(point["per_unit"] for point in (needed, most) if point)}
     last = max(*marked, 1.5 * (needed or points[-1])["per_unit"], STEPS[FEWEST_ROWS])
     plan = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
+from statistics import harmonic_mean
 
 from agreement.analysis import Json
 from agreement.display.blocks import ITEM, JUDGMENTS, Block, Column, Note, Section, Table, Wording, flat
@@ -27,7 +28,18 @@ def findings(report: Json, wording: Wording) -> Section:
     if report["shape"] == "bws":
         return Section("findings", "The ranking", [*_rankings(report), *unsure])
     blocks = [*_distributions(report, wording), _span_targets(report, wording), *_rankings(report)]
-    return Section("findings", "The ratings" if main_score(report) else "The labels", blocks)
+    if not main_score(report):
+        return Section("findings", "The labels", blocks)
+    return Section("findings", "The ratings", blocks if _means_hold(report) else [*blocks, *unsure])
+
+
+def _means_hold(report: Json) -> bool:
+    """Means can be in a sure order where single ratings agree poorly."""
+    from agreement.stats.forecast import step_up
+    from agreement.stats.verdict import BROAD_ORDER
+
+    each = harmonic_mean([row["judgments"] for row in report["items"] if row["judgments"]] or [1])
+    return bool(step_up(report["measures"]["krippendorff_alpha"]["low"] or 0, each) >= BROAD_ORDER)
 
 
 def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[Json]:
@@ -123,9 +135,9 @@ def _rankings(report: Json) -> Iterator[Block]:
 
 def _ranked(rows: list[Json], score: str) -> Iterator[Json]:
     """Equal scores share a rank."""
-    ranks: dict[float, int] = {}
+    ranks: dict[tuple[float, float], int] = {}
     for place, row in enumerate(rows, 1):
-        yield row | {"rank": ranks.setdefault(ranked_by(row, score), place)}
+        yield row | {"rank": ranks.setdefault((ranked_by(row, score), row[score]), place)}
 
 
 def _scored(rows: list[Json], score: str, scale: Iterable[str]) -> Callable[[Json], Json]:

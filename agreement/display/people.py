@@ -74,7 +74,8 @@ def weights(report: Json) -> Section | None:
         "correct only for these attributes. Comparisons of groups, the map and α are not weighted."
     )
     said += "".join(
-        f" People with no listed value of “{name}” stay in the figures: {count:,}."
+        f" People with another value of “{name}”, or none, stay in the figures, and the shares given hold among the "
+        f"rest: {count:,}."
         for name, count in found["unlisted"].items()
         if count
     )
@@ -132,9 +133,10 @@ def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Bl
         Column("effect", EFFECTS[pair["item_effect_name"]]),
         Column("p_adjusted", "p, corrected", "p"),
     ]
+    comparable = pair.get("items_shared", True) or pair.get("tests_basis") == "own"
     basis = TESTED_ON.get(pair.get("tests_basis") or "")
     return [
-        Note(" ".join([*_differing_means(pair, tests), *_compared(pair)])),
+        Note(" ".join([*_differing_means(pair, tests if comparable else []), *_compared(pair)])),
         _group_against_group(key, pair, report, wording),
         Table(
             f"{key}-tests",
@@ -168,7 +170,10 @@ def _compared(pair: Json) -> Iterator[str]:
     if pair["tests_basis"] == "own":
         yield "The conditions have their own items, so they are compared as wholes, by each person’s mean."
     elif not pair["items_shared"]:
-        yield "The groups have no item in common, so they cannot be compared item by item."
+        yield (
+            "The groups have no item in common. A difference between their means may be one between their items, "
+            "unless those were shared out at random."
+        )
     if pair["items_tested"]:
         found = f"The groups differ on {differing:,} of {tested}"
         found = found if differing else f"No difference beyond chance was found on the {tested}"

@@ -153,9 +153,10 @@ def _confusion(report: Json, wording: Wording) -> tuple[Chart | None, Table | No
         if rows
         else "No labels are confused."
     )
+    weighed = "A disagreement counts by the distance between its labels." * (report["level"] != "nominal")
     return (
         Chart("confusion", "Confusion between labels", "heat", data, said, "Each row adds up to 100%."),
-        Table("confused-labels", "Most confused labels", columns, rows),
+        Table("confused-labels", "Most confused labels", columns, rows, weighed),
         matrix_table("confusion", "Coincidence matrix", "Label", names, names, found["matrix"], "rough"),
     )
 
@@ -203,10 +204,10 @@ def _annotators(report: Json) -> Table:
         Column("weight", "Weight"),
         Column("alpha_without", "α without them"),
         Column("offset", "Rates higher by"),
-        Column("model_accuracy", "Agreement with Dawid–Skene"),
+        Column("model_accuracy", "Accuracy, as Dawid–Skene estimates it"),
         Column("differs", "Differs beyond chance", "text"),
         Column("share_agree", "Agrees with", "share"),
-        Column("no_better_than_chance", "No better than chance", "text"),
+        Column("no_better_than_chance", "Found to follow no ranking", "text"),
         JUDGMENTS,
     ]
     note = "Those who differ most come first."

@@ -53,7 +53,7 @@ def rankings(rows: list[Json], score: str) -> list[tuple[str, list[Json]]]:
     """The items that have the score, highest first. Those that were never compared stand in rankings apart."""
     found: dict[str, list[Json]] = {}
     known = (row for row in rows if row[score] is not None)
-    for row in sorted(known, key=lambda row: -ranked_by(row, score)):
+    for row in sorted(known, key=lambda row: (-ranked_by(row, score), -row[score])):
         found.setdefault(row.get("ranking") or "", []).append(row)
     return sorted(found.items())
 

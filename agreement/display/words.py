@@ -11,11 +11,18 @@ MEASURES = {
     "split_half_spearman": ("Split-half ρ", "The same for the order of the items."),
     "spearman_brown": ("Spearman–Brown", "Would a repeat of the whole round give the same scores?"),
     "spearman_brown_people": ("Spearman–Brown by people", "Stricter: the halves share no participant."),
+    "spearman_brown_well_judged": (
+        "Spearman–Brown, well-judged items",
+        "Without the items that have far fewer answers than the rest.",
+    ),
     "split_half_tuples": ("Split-half r by tuples", "Stricter: the halves share no tuple."),
     "split_half_tuples_model": ("Split-half r by tuples, model", "The same for the model’s scores."),
     "counting_model_correlation": ("Counting against model, r", "How alike the two kinds of score are."),
     "agreement_with_rest": ("Agreement with the rest", "Random clicking gives 0.5."),
-    "division": ("Division", "Twice the chance that two people differ on an item. Even splits give 1."),
+    "division": (
+        "Division",
+        "Twice the chance that two people differ on an item. Even splits give 1, or more by chance.",
+    ),
     "polarization": (
         "Polarization",
         "Of these votes alone: 0 if unanimous, 1 if even. Fewer votes lower it.",
@@ -60,7 +67,7 @@ TESTS = {"welch_t": "Welch’s t", "mann_whitney_u": "Mann–Whitney U", "chi_sq
 TESTED_ON = {
     "shared": "on the items that both groups judged",
     "own": "over each condition’s own items, so that the conditions are compared as wholes",
-    "different": "allowing for the groups’ different items as a second source of error",
+    "different": "on different items, assuming that those were shared out at random",
 }
 EFFECTS = {"hedges_g": "Hedges’ g", "rank_biserial": "rank-biserial r", "cramers_v": "Cramér’s V"}
 LEVELS = {

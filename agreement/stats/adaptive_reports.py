@@ -21,6 +21,7 @@ NO_HALVES = "In an adaptive design each half of the answers helped to choose the
 OPINION_MEASURES = (
     "split_half",
     "spearman_brown",
+    "spearman_brown_well_judged",
     "division",
     "polarization",
     "judgments_per_item",

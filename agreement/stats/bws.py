@@ -28,8 +28,9 @@ from .maxdiff import MaxDiff, learned_prior_sd, model_columns
 from .rankers import annotator_table, fit_with_rest, mean_fit
 from .rankings import separate_rankings, shown_cells
 from .report import Context, group_parts, item_rows, new_report, parts
-from .verdict import score_verdict
+from .verdict import score_verdict, stability_measure
 from .votes import halve_people
+from .well_judged import well_judged
 
 FEWER_SPLITS = 20
 MANY_TUPLES = 2000
@@ -75,6 +76,7 @@ def bws_report(
 
     context.tell(0.15, "Splitting the answers in halves")
     report |= _summarize(choices, seed)
+    report["measures"] |= well_judged(choices.shown.sum(axis=0), lambda kept: _stability(choices, seed, kept))
     report["measures"]["split_half_tuples_model"] = _split_tuples_model(choices, prior_sd, seed)
     report["measures"]["counting_model_correlation"] = correlation(
         columns["counting_score"], columns["model_score"]
@@ -127,6 +129,11 @@ def _summarize(choices: Choices, seed: int, among: Array | None = None) -> Json:
         figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
     )
     return {"counts": {**choices.counts(), "items": seen}, "measures": measures}
+
+
+def _stability(choices: Choices, seed: int, among: Array) -> Json:
+    measures = _summarize(choices, seed, among)["measures"]
+    return measures[stability_measure(measures)]
 
 
 def _halve_answers(choices: Choices, rng: np.random.Generator) -> Array:

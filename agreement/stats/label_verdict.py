@@ -84,7 +84,7 @@ def _on_means(report: Json, alpha: Json) -> str:
     )
     if value < RELIABLE or low < TENTATIVE:
         return ""
-    means = f"The items’ means of about {each:.0f} are reliable (panel α {as_judged(value)})."
+    means = f"The items’ means, of about {each:.0f} ratings each, are reliable (panel α {as_judged(value)})."
     return f" That is for single ratings. {means}"
 
 

@@ -16,7 +16,7 @@ from .pairs import cohen_measures, pairwise_table
 from .report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
 from .similarity import MOST_ROWS, item_neighbours, participant_map
 from .verdict import score_verdict
-from .votes import score_columns, split_half, vote_measures
+from .votes import score_columns, split_half, vote_measures, well_judged_measure
 
 ANSWERS = ("agree", "disagree", "pass")
 AGREE, DISAGREE, PASS = range(3)
@@ -50,6 +50,7 @@ def agreement_report(
     report = new_report("agreement", context) | _summarize(table, context.seed)
     decided = decided_votes(table)
     tally, votes = Tally(decided, context.seed), vote_matrix(decided)
+    report["measures"] |= well_judged_measure(votes, context.seed)
     report["warnings"] += _warnings(table, tally, report)
     report["disputed"], report["pairwise"] = disputed_items(tally), pairwise_table(tally)
     people = len(table.annotators)

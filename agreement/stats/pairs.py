@@ -32,7 +32,7 @@ def cohen_measures(tally: Tally) -> Json:
     if table.anonymous:
         reason = NO_NAMES
     elif people > 2:
-        reason = f"Cohen's κ is for exactly two annotators, and there are {people}. See the pairwise table."
+        reason = f"Cohen's κ is for exactly two annotators, and there are {people}."
     elif labels > MOST_LABELS_RESAMPLED:
         reason = f"Cohen's κ is for categories, and there are {labels:,} different values. Use α."
     if reason:

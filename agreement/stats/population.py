@@ -9,7 +9,7 @@ from .judgments import Column, Values
 from .opinions import decided_votes, encode_opinions, vote_matrix
 from .raking import Attributes, Shares, rake
 from .verdict import score_verdict
-from .votes import score_columns, vote_measures
+from .votes import score_columns, vote_measures, well_judged_measure
 
 
 def weight_to_population(
@@ -38,6 +38,7 @@ def weight_to_population(
 
     columns = score_columns(votes, weights)
     found = weighted(report, votes)
+    found["measures"] |= well_judged_measure(votes, report["seed"], weights)
     found["items"] = [row | scores for row, scores in zip(report["items"], rows(columns), strict=True)]
     for section in ("topics", "targets"):
         belongs = np.array([row.get(section[:-1]) for row in report["items"]], dtype=object)

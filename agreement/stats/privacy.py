@@ -67,7 +67,8 @@ def _without_telling_weights(report: Json, minimum: int) -> Json:
     before = weighted["unweighted"]
     warning = (
         f"These figures are not weighted to the population. A group, or a combination of groups with a heavy weight, "
-        f"has fewer than {minimum} people, and weighted figures would give their answers away."
+        f"has fewer than {minimum} people, and weighted figures would give their answers away. Leave the "
+        "smallest group’s share empty, or weight by fewer attributes."
     )
     items = [row | scores for row, scores in zip(report["items"], before["items"], strict=True)]
     return report | before | {"items": items, "weighted": None, "warnings": [warning, *report["warnings"]]}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -117,9 +118,11 @@ def _codes(people: Sequence[str], name: str, values: list[str], known: Mapping[s
     code = np.array([place.get(known.get(person, "").strip().casefold(), -1) for person in people], dtype=int)
     for value, size in zip(values, np.bincount(code[code >= 0], minlength=len(values)), strict=True):
         if not size:
+            given = sorted({known.get(person, "").strip() for person in people} - {""})
+            like = get_close_matches(value, [one for one in given if one.casefold() not in place], 1)
             raise DataError(
                 f"Nobody who voted has the {name} “{value}”, and no weight can stand in for them. "
-                "Recruit such people, or leave that value out."
+                + (f"Did you mean “{like[0]}”?" if like else "Recruit such people, or leave that value out.")
             )
     return code
 

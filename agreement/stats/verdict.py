@@ -8,6 +8,7 @@ import math
 from typing import Any
 
 from .figures import Z95, Json
+from .well_judged import MEASURE as WELL_JUDGED
 
 RELIABLE = 0.8
 TENTATIVE = 0.667
@@ -16,6 +17,7 @@ FEWEST_COMPARED = 10
 MOST_ADVICE = 3
 BROAD_ORDER = 0.4
 CARELESS = 0.5
+CLEARLY = 0.05
 STABILITY = {
     "reliable": "The scores are stable: other participants would give much the same ones",
     "tentative": "The scores show the broad order, but items close together could change places",
@@ -38,6 +40,11 @@ def score_verdict(report: Json) -> Json:
     level = _sure_level(found)
     repeat = f"about {as_judged(found['value'])}, between {as_judged(found['low'])} and {two_places(found['high'])}"
     headline = f"{STABILITY[level]} (a repeat would correlate at {repeat})."
+    if measure == WELL_JUDGED:
+        headline += (
+            f" Items with fewer than {measures[measure]['fewest']} answers are not settled, and are left out of "
+            f"this: {measures[measure]['left_out']:,}."
+        )
     advice = _on_drift(report) + _on_topics(report["topics"])
     more = "participants" if measure == "spearman_brown_people" else "answers"
     if found["value"] <= 0.2 or (found["value"] < RELIABLE and found["low"] <= 0):
@@ -72,12 +79,18 @@ def score_verdict(report: Json) -> Json:
 
 
 def stability_measure(measures: Json) -> str:
-    """Spearman–Brown, or that from halves of the people where their own views make it clearly lower."""
+    """Spearman–Brown, unless people's own views make it clearly too high, or a few thin items clearly too low."""
+    measure = measure_of_all_items(measures)
+    without_thin = measures.get(WELL_JUDGED, {}).get("value") or 0
+    return WELL_JUDGED if without_thin > (measures[measure]["value"] or 0) + CLEARLY else measure
+
+
+def measure_of_all_items(measures: Json) -> str:
     usual, by_people = measures["spearman_brown"], measures.get("spearman_brown_people")
     if (
         by_people
         and by_people["n"] >= usual["n"] / 2
-        and (by_people["value"] or 0) < (usual["value"] or 0) - 0.05
+        and (by_people["value"] or 0) < (usual["value"] or 0) - CLEARLY
     ):
         return "spearman_brown_people"
     return "spearman_brown"

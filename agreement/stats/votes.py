@@ -21,6 +21,7 @@ from .figures import (
 from .jackknife import mean_without_each, t_figure, variance_of
 from .judgments import row_of_cells
 from .raking import Weights
+from .well_judged import well_judged
 
 IMAGINED_VOTES = 4
 """Split evenly, they keep an item with a vote or two from heading a list."""
@@ -53,6 +54,12 @@ def score_columns(votes: sparse.csr_array, weights: Weights | None = None) -> Js
 def vote_measures(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Json:
     half = split_half(votes, seed, weights)
     return {"split_half": half, "spearman_brown": spearman_brown(half), **_over_items(votes, weights)}
+
+
+def well_judged_measure(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Json:
+    return well_judged(
+        np.diff(votes.indptr), lambda kept: spearman_brown(split_half(votes[kept], seed, weights))
+    )
 
 
 def split_half(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Json:

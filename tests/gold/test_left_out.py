@@ -169,3 +169,15 @@ def test_no_model_of_judgments_learns_from_an_excluded_item(opinions):
     release(opinions)
     learned, _ = Material(source_in(Release.objects.get(), "main", "label")).examples()
     assert sorted(row["item"] for row in learned) == ["i0"] * 4 + ["i1"] * 4
+
+
+def test_a_report_whose_answers_are_all_left_out_is_not_said_to_be_coming(api, signed_in):
+    round = api.launch("agreement", items=2, judgments_per_unit=2)
+    round.join().work(YES, most=1)
+    for item in ("i0", "i1"):
+        ok(decide(round, item, "exclude", note="Spam"))
+    report_of(round)
+    assert (
+        "are on items that are left out"
+        in signed_in("vic", viewer=round_of(round).study.slug).get(f"/{round.path}report/").text
+    )

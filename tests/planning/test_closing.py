@@ -116,3 +116,18 @@ def test_votes_close_by_what_a_repeat_of_the_whole_round_would_give(api):
     assert 0.8 < report_of(round)["measures"]["split_half"]["value"] < 0.85
     closed = after_a_look(round)
     assert closed["state"] == "closed" and "reliability was 0.90" in closed["closed_by"]["reason"]
+
+
+def test_items_that_the_verdict_leaves_out_keep_their_round_open(api):
+    rule = {"reliability": 0.8, "min_judgments": 30, "min_participants": 2}
+    round = launch(api, rule, items=20, kind="agreement", judgments_per_unit=30, order="listed")
+    for person in range(20):
+
+        def vote(shown, person=person):
+            number = int(shown["items"][0]["id"][1:])
+            return {"agree": (number if number < 14 else number + person) % 2 == 0}
+
+        round.join().work(vote, most=20 if person < 2 else 14)
+    verdict = report_of(round)["verdict"]
+    assert (verdict["level"], verdict["measure"]) == ("reliable", "spearman_brown_well_judged")
+    assert after_a_look(round)["state"] == "open"

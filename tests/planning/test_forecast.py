@@ -82,3 +82,18 @@ def test_a_pilot_too_small_to_tell_does_not_blame_the_instructions(api):
     api.result(round.act("forecast"))
     plan = ok(api.get(f"{round.path}forecast/"))
     assert plan["needed"] is None and plan["verdict"].startswith("This pilot cannot tell")
+
+
+def test_agreement_that_may_be_chance_gets_no_plan(api):
+    round = api.launch(items=20, judgments_per_unit=2)
+    for flipped in (0, 7):
+
+        def label(given, flipped=flipped):
+            number = int(given["items"][0]["id"][1:])
+            return {"stance": ("favor", "against")[(number + (number < flipped)) % 2]}
+
+        round.join().work(label)
+    api.result(round.act("forecast"))
+    plan = ok(api.get(f"{round.path}forecast/"))
+    assert plan["points"][0]["value"] > 0.2 and plan["points"][-1]["low"] == 0
+    assert plan["needed"] is None and plan["verdict"].startswith("This pilot cannot tell")

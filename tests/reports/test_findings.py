@@ -114,7 +114,7 @@ def test_ratings_whose_means_are_reliable_say_so():
     ]
     report = stats.labels_report(*zip(*rows, strict=True), questions=[stats.Question(level="interval")])
     assert report["verdict"]["level"] == "unreliable"
-    assert "means of about 20 are reliable" in report["verdict"]["headline"]
+    assert "means, of about 20 ratings each, are reliable" in report["verdict"]["headline"]
 
 
 def test_noise_gets_no_number_of_answers_to_collect():

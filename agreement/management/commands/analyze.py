@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import sys
 import time
 from argparse import ArgumentParser
@@ -143,6 +144,7 @@ def _shares(given: str | None) -> Any:
     """YAML or JSON, with or without its outer braces."""
     if not given:
         return {}
+    given = re.sub(r"(?<=\d)\s*%(?=\s*[,}])", "", given)
     try:
         shares = read_document(given if given.lstrip().startswith("{") else f"{{{given}}}")
         return ReportOptions(weights=shares).weights
