@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from studies.adoption import MOST_OPTIONS, labels_among
 from studies.errors import Refusal
 from studies.judgments import Judgments
+from studies.judgments.notes import are_own_words, is_note
 from studies.questions import MAX_SCALE_POINTS
 from studies.tables.table import shorten
 
@@ -67,7 +68,7 @@ def with_further_questions(
         taken.add(own)
         if level != "nominal" and as_numbers(cells):
             form, given = question_for(cells, level)
-        elif len(set(cells)) > MOST_OPTIONS or max(map(len, cells)) > 200:
+        elif _is_free_text(name, cells):
             form, given = {"type": "text", "max_length": 20_000}, cells
         else:
             form, given = question_for(cells, "nominal")
@@ -76,6 +77,12 @@ def with_further_questions(
             if cell != "":
                 value[own] = cell
     return questions, values
+
+
+def _is_free_text(name: str, cells: list[str]) -> bool:
+    """As options, people's own words would stand in the round's settings, its reports and every release."""
+    too_many = len(set(cells)) > MOST_OPTIONS or max(map(len, cells)) > 200
+    return too_many or is_note(name) or are_own_words(cells)
 
 
 def _are_points(numbers: Iterable[float]) -> bool:

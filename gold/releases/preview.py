@@ -56,6 +56,8 @@ def preview_release(study: Study, options: ReleaseOptions) -> Preview:
                 (sensitive if small or named else published).append(sentence)
     if options.texts:
         published.append("The items’ texts, with anyone whom they mention.")
+    if rounds:
+        published.append(f"The rounds’ names: {', '.join(f'“{one.title}”' for one in rounds)}.")
     published += [f"The items’ column “{name}”, as it was uploaded." for name in options.columns]
     return Preview(sensitive, published, emptied)
 

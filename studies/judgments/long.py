@@ -8,6 +8,7 @@ from studies.judgments import values
 from studies.judgments.columns import ITEM_ROLES, cells_of, without_role
 from studies.judgments.labels import order_labels, read_labels
 from studies.judgments.layout import Layout, Roles
+from studies.judgments.notes import is_note, note_left_out
 from studies.judgments.questions import UnknownColumns
 from studies.judgments.repeats import settle_repeats
 from studies.judgments.reshaping import Reshaped, pick
@@ -141,7 +142,7 @@ def _sort_other_columns(
     table: Table, roles: Roles, items: list[str], annotators: list[str], result: Judgments
 ) -> list[str]:
     """A further column describes the item or the annotator, or is one of the questions returned."""
-    questions, unused = list(roles.get("questions", [])), []
+    questions, unused, notes = list(roles.get("questions", [])), [], []
     for name in without_role(table, roles) + roles.get("details", []):
         cells = table.column(name)
         if not any(cells):
@@ -154,7 +155,12 @@ def _sort_other_columns(
         elif of_annotator and roles.get("annotator") and (not of_item or len(of_annotator) < len(of_item)):
             result.attributes[name] = of_annotator
         elif of_item and name not in ITEM_ROLES:
-            result.item_columns[name] = of_item
+            # What two annotators' rows both say about an item is neither's remark.
+            chosen = name in roles.get("details", [])
+            if not chosen and is_note(name, annotators) and len(cells) - cells.count("") == len(of_item):
+                notes.append(name)
+            else:
+                result.item_columns[name] = of_item
         elif (
             "questions" not in roles
             and name not in roles.get("details", [])
@@ -165,6 +171,7 @@ def _sort_other_columns(
             unused.append(name)
     if questions and not roles.get("question"):
         result.mapping.setdefault("questions", questions)
+    note_left_out(notes, result)
     if unused:
         result.warnings.append(f"Columns that were not used: {listing(unused)}.")
     return questions

@@ -8,6 +8,7 @@ from studies.judgments import values
 from studies.judgments.columns import ITEM_ROLES, cells_of, without_role
 from studies.judgments.layout import Layout
 from studies.judgments.long import describe_items, read_long
+from studies.judgments.notes import is_note, note_left_out
 from studies.judgments.reshaping import Reshaped, pick
 from studies.judgments.result import Judgments
 from studies.tables import Table, limits
@@ -111,8 +112,12 @@ def _describe_rows(
     for role in ITEM_ROLES:
         describe_items(table, items, role, cells_of(table, roles, role), result)
     others = without_role(table, roles | {"ignored": layout.columns.get("ignored", [])})
+    chosen = layout.columns.get("details", [])
+    notes = [name for name in others if name not in chosen and is_note(name, roles[answers])]
+    note_left_out([name for name in notes if any(table.column(name))], result)
     for name in others:
-        result.item_columns.setdefault(name, _filled(items, table.column(name)))
+        if name not in notes:
+            result.item_columns.setdefault(name, _filled(items, table.column(name)))
     return others
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from studies.adoption import is_unnamed
 from studies.errors import Refusal
 from studies.judgments import Judgments, Layout
-from studies.judgments.long import SOLE_ANNOTATOR
+from studies.judgments.coders import pieces
 from studies.judgments.spellings import QUOTES, usual_spellings
 from studies.judgments.values import label_key
 from studies.models import Round, Upload
@@ -21,6 +21,11 @@ VERSION = re.compile(
     r"([ _.-]+(\(\d+\)|v\d+|final|corrected|revised|fixed|new|copy|kopie|neu|korrigiert))+$", re.IGNORECASE
 )
 LONGEST_NAME = 200
+PLAIN_WORDS = {
+    *("gold", "train", "training", "dev", "validation", "test", "data", "dataset", "corpus"),
+    *("label", "labels", "judgments", "annotations", "ratings", "votes", "stance"),
+    *("pilot", "round", "batch", "final", "coder", "rater", "annotator", "worker"),
+}
 
 
 def coder_named_by(file_name: str) -> str:
@@ -88,8 +93,13 @@ def sole_annotator(judgments: Judgments) -> str:
     return names.pop() if len(names) == 1 and not named and not judgments.anonymous else ""
 
 
-def is_coders_file(judgments: Judgments) -> bool:
-    return sole_annotator(judgments) not in ("", SOLE_ANNOTATOR)
+def may_name_a_coder(file_name: str, judgments: Judgments) -> bool:
+    """A file that names nobody may be called after anybody. Another, after those whom it names."""
+    words = {word for word in pieces(PurePath(file_name).stem) if not word.isdigit()} - PLAIN_WORDS
+    if sole_annotator(judgments):
+        return bool(words)
+    names = (word for name in set(judgments.annotators) for word in pieces(name) if len(word) > 2)
+    return not words.isdisjoint(names)
 
 
 def _labels_of(round: Round) -> Iterable[str]:

@@ -18,7 +18,7 @@ from studies.kinds import Kind, kinds
 from studies.models import Round, Study, Upload
 from studies.pseudonyms import public_name
 from studies.tables.table import listing
-from studies.uploads.adding import fit_to_round, is_coders_file, layout_in, new_labels, same_file
+from studies.uploads.adding import fit_to_round, layout_in, may_name_a_coder, new_labels, same_file
 from studies.uploads.choices import Choices
 from studies.uploads.judged_items import NewItems, find_new_items, rename_ids
 from studies.uploads.people import People, find_people
@@ -145,7 +145,7 @@ def _new_document(
         raise Refusal(f"The setting “{given[0]}” follows from the file, and cannot be chosen.")
     sizes = Counter(judgments.items or map(frozenset, judgments.tuples)).values()
     # A round's slug is published, and a coder's file may bear their name.
-    name = "judgments" if is_coders_file(judgments) else upload.name
+    name = "judgments" if may_name_a_coder(upload.name, judgments) else upload.name
     document = {
         "slug": free_slug(upload.study, name, choices.round),
         "kind": kind.name,
@@ -194,7 +194,14 @@ def _meet_the_study(study: Study, collected: Collected, round: Round | None) -> 
     """Leave out those who withdrew, and tell of those who are known from other rounds."""
     warnings = []
     withdrawn = set(study.withdrawals.values_list("pseudonym", flat=True))
-    if gone := {name for name in collected.people if withdrawn and public_name(study, name) in withdrawn}:
+
+    def withdrew(name: str) -> bool:
+        """Only the pseudonym is left of them, so the usual spellings are tried."""
+        return any(
+            public_name(study, one) in withdrawn for one in {name, name.lower(), name.upper(), name.title()}
+        )
+
+    if gone := {name for name in collected.people if withdrawn and withdrew(name)}:
         collected.answers = [answer for answer in collected.answers if answer[1] not in gone]
         collected.people = {name: one for name, one in collected.people.items() if name not in gone}
         warnings.append(f"Annotators who withdrew from the study were left out: {len(gone):,}.")

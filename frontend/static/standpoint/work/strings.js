@@ -79,8 +79,8 @@ export const CATALOGUE = {
     de: "Damit Sie noch bezahlt werden können, behalten wir Ihre Kennung bei der vermittelnden Plattform, ob Sie fertig wurden, und Ihre Zahlungen. Sie sind mit keiner Antwort mehr verknüpft.",
   },
   withdrawReleased: {
-    en: "Your answers are also taken out of the datasets kept here. Results already worked out from them stay, and so do backups and copies that were downloaded. A statement of yours stays only if someone else wrote the same.",
-    de: "Ihre Antworten werden auch aus den hier gespeicherten Datensätzen entfernt. Schon berechnete Ergebnisse bleiben, ebenso Sicherungen und heruntergeladene Kopien. Eine Aussage von Ihnen bleibt nur, wenn jemand anderes dasselbe geschrieben hat.",
+    en: "Your answers are also taken out of the datasets kept here. Results already worked out from them stay, and so do backups and copies that were downloaded. A statement of yours stays, in your words, only if the researchers merged someone else’s similar one with it.",
+    de: "Ihre Antworten werden auch aus den hier gespeicherten Datensätzen entfernt. Schon berechnete Ergebnisse bleiben, ebenso Sicherungen und heruntergeladene Kopien. Eine Aussage von Ihnen bleibt, in Ihren Worten, nur dann, wenn die Forschenden eine ähnliche von jemand anderem damit zusammengeführt haben.",
   },
   withdrawConfirm: { en: "Erase my data", de: "Meine Daten löschen" },
   withdrawn: { en: "You have withdrawn", de: "Ihre Teilnahme ist widerrufen" },
