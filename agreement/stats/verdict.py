@@ -81,8 +81,9 @@ def score_verdict(report: Json) -> Json:
 def stability_measure(measures: Json) -> str:
     """Spearman–Brown, unless people's own views make it clearly too high, or a few thin items clearly too low."""
     measure = measure_of_all_items(measures)
-    without_thin = measures.get(WELL_JUDGED, {}).get("value") or 0
-    return WELL_JUDGED if without_thin > (measures[measure]["value"] or 0) + CLEARLY else measure
+    without_thin = measures.get(WELL_JUDGED, {})
+    gain = max((without_thin.get(end) or 0) - (measures[measure][end] or 0) for end in ("value", "low"))
+    return WELL_JUDGED if gain > CLEARLY else measure
 
 
 def measure_of_all_items(measures: Json) -> str:
