@@ -9,7 +9,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from crowd.models import Ruling
+from crowd.models import Outcome, Ruling, Visit
 from crowd.quality import MEASURES, Measure, flags_of
 from crowd.quality_evidence import Evidence, gather_evidence
 from studies.documents.section import suggestion
@@ -24,6 +24,7 @@ from studies.work.seats import lock_seats
 VIEWS = ("flagged", "excluded", "counted", "working")
 LONGEST_REASON = 1000
 BATCH = 200
+ON_THE_WAY_IN = (Outcome.NO_CONSENT, Outcome.SCREENED_OUT, Outcome.FAILED_QUIZ)
 
 
 @dataclass
@@ -58,6 +59,8 @@ class Part:
 class Profile:
     participant: Participant
     parts: list[Part]
+    turned_away: Visit | None = None
+    """Their visit, if it ended on the way in."""
 
     @property
     def condition(self) -> str:
@@ -110,7 +113,7 @@ def count_participants(study: Study) -> dict[str, int]:
 
 
 def profiles(study: Study, people: Sequence[Participant], round: str = "") -> list[Profile]:
-    """These people with their evidence, in every round or in one. Three queries, however many they are."""
+    """These people with their evidence, in every round or in one. Four queries, however many they are."""
     rounds = {one.pk: one for one in study.rounds.all() if round in ("", one.slug)}
     enrolments = list(Enrolment.objects.filter(participant__in=people, round__in=rounds))
     by_id = {person.pk: person for person in people}
@@ -120,7 +123,9 @@ def profiles(study: Study, people: Sequence[Participant], round: str = "") -> li
     for enrolment in sorted(enrolments, key=lambda one: one.round.position):
         theirs = evidence[enrolment.pk]
         parts[enrolment.participant_id].append(Part(enrolment, theirs, flags_of(enrolment.round, theirs)))
-    return [Profile(person, parts[person.pk]) for person in people]
+    ended = Visit.objects.filter(participant__in=people, outcome__in=ON_THE_WAY_IN)
+    visits = {visit.participant_id: visit for visit in ended}
+    return [Profile(person, parts[person.pk], visits.get(person.pk)) for person in people]
 
 
 def all_profiles(study: Study, people: Iterable[Participant], round: str = "") -> Iterator[Profile]:

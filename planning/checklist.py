@@ -17,6 +17,7 @@ from planning.dry_run import find_dry_run
 from planning.entering import missing_attributes, unasked_attributes
 from planning.estimates import estimate_effort, require_draft, rounds_on_the_way
 from planning.options import Rates
+from planning.rules_in_words import what_the_quiz_expects, who_gets_in
 from planning.stale_names import stale_names
 from planning.words import duration, nobody_gives
 from studies.chains import opens_with, rounds_after
@@ -56,6 +57,8 @@ FIELDS = {
     "instructions": "rounds.{round}.instructions",
     "depth": "rounds.{round}.judgments_per_unit",
     "checks": "rounds.{round}.checks",
+    "quiz": "rounds.{round}.quiz",
+    "screening": "screening",
     "order": "rounds.{round}.order",
     "length": "rounds.{round}.max_per_participant",
     "budget": "rounds.{round}.closing",
@@ -224,6 +227,8 @@ def _design(round: Round) -> Iterator[Point]:
             "Checks, a quiz or repeats will show careless work.",
             "Nothing tests for careless work. With strangers, add hidden checks or a quiz.",
         )
+    if expected := what_the_quiz_expects(spec):
+        yield Point("quiz", "done", expected)
     if spec.closing and spec.order == "listed" and spec.lists == 1:
         text = "Units are handed out in the order of the file, so closing early can leave the last ones unanswered."
         yield Point("order", "advice", f"{text} Leave the order at its default.")
@@ -235,6 +240,8 @@ def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
     yield _either(
         "consent", plan.consent, "People are asked for their consent.", "Nobody is asked for their consent."
     )
+    if admitted := who_gets_in(round.study):
+        yield Point("screening", "done", admitted)
     for name in unasked_attributes(round):
         if name in recruitment.link_attributes:
             text = f"No question asks for “{name}”, so add it to each link that you share, as in ?{name}=…"

@@ -248,3 +248,23 @@ def test_an_option_that_was_left_blank_is_not_saved_as_option_3(server, live, de
     page.keyboard.insert_text("Neither")
     [asked] = saved(page, live, study)["questionnaire"]
     assert [option["key"] for option in asked["options"]] == ["woman", "man", "neither"]
+
+
+def test_an_answer_that_decides_about_people_says_so_when_it_is_renamed(server, live, desktop, axe):
+    quiz = {"units": [{"texts": "I adore night trains", "expected": {"stance": "favor"}}]}
+    adult = {"key": "adult", "type": "choice", "text": "Are you 18?", "options": ["yes", "no"]}
+    rules = {"questionnaire": [adult], "screening": [{"attribute": "adult", "allow": ["yes"]}]}
+    page, asked = desktop, desktop.get_by_text("Is that still right?").locator("visible=true")
+    open_builder(page, server, live.create(LABEL | {"quiz": quiz}, items=3, **rules))
+    retype(field(page, "Shown as").nth(1), "Neutral")
+    expect(asked).to_have_count(0)
+    retype(field(page, "Shown as").first, "Contra")
+    expect(asked).to_have_text(re.compile("This was “Favor”.* expects “Contra” for “I adore night trains”"))
+    axe(page)
+    retype(field(page, "Shown as").first, "Favor")
+    expect(asked).to_have_count(0)
+    go_to(page, "Study", "Questionnaire and screening")
+    retype(field(page, "Shown as").first, "Under 18")
+    expect(asked).to_have_text(
+        "This was “Yes”. People who answer “Under 18” are let in. Is that still right?"
+    )

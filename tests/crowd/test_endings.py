@@ -186,3 +186,11 @@ def test_stored_outcomes_that_contradict_the_answers_are_repaired(api):
     migration = import_module("crowd.migrations.0003_outcomes_follow_answers")
     migration.follow_answers(apps, SimpleNamespace(connection=connection))
     assert listed(round) == ["completed", "", "completed", "no_consent"]
+
+
+def test_a_failed_quiz_shows_among_the_participants(api, signed_in):
+    round = api.open(api.create({"slug": "main", "kind": "stance", "quiz": QUIZ}, items=3, **PAID), "main")
+    take_part(person := round.join(), AGAINST)
+    browser, people = signed_in("ada"), f"/studies/{round.study}/participants/"
+    assert "failed the quiz" in browser.get(people).text
+    assert "Failed the quiz: 0 of" in browser.get(f"{people}one/", {"id": person.pseudonym}).text

@@ -137,3 +137,26 @@ def test_personal_links_lead_to_the_next_round_and_not_to_one_that_has_ended(api
     ok(api.open(study, "a").act("close"))
     [invited] = ok(api.post(f"studies/{study}/recruits/", json={"names": ["Kim"]}))["results"]
     assert invited["link"].startswith(api.open(study, "b").url)
+
+
+def test_the_checklist_says_who_gets_in_and_what_the_quiz_expects(api):
+    age = {
+        "key": "age",
+        "type": "choice",
+        "text": "How old?",
+        "options": [{"key": "yes", "name": "Under 18"}, "no"],
+    }
+    years = {"key": "years", "type": "number", "text": "Years here?"}
+    screening = [{"attribute": "age", "allow": ["yes"]}, {"attribute": "years", "min": 2}]
+    path = draft(
+        api,
+        study={"questionnaire": [age, years], "screening": screening},
+        settings={"labels": [{"key": "favor", "name": "Contra"}, "against"]},
+        quiz={"units": [{"texts": "I adore trains", "expected": {"stance": "favor"}}]},
+    )
+    said = {key: point["text"] for key, point in points(api, path).items()}
+    assert (
+        said["screening"]
+        == "Only people who answer “Under 18” to “How old?”, and at least 2 to “Years here?” get in."
+    )
+    assert said["quiz"] == "The quiz expects “Contra” for “I adore trains”."

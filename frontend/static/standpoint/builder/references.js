@@ -3,6 +3,7 @@
 import { followDefinitions } from "./definitions.js";
 import { followExamples } from "./examples.js";
 import { followNames } from "./keys.js";
+import { noteRenamed } from "./reliance.js";
 
 /** @import { Before } from "./history.js" */
 
@@ -17,12 +18,14 @@ export function follow(study, before, frozen) {
   const drafts = study.rounds.filter((/** @type {any} */ round) => !frozen.has(round));
   followNames(study, before, frozen);
   followDefinitions(study, before, frozen);
-  return [
+  const removed = [
     ...followQuestions(study, drafts, before),
     ...followRounds(study, drafts, before),
     ...followConditions(study, drafts, before),
     ...drafts.flatMap((round) => followExamples(round, before)),
   ];
+  noteRenamed(study, before);
+  return removed;
 }
 
 export const roundName = (/** @type {any} */ round) => `“${round.title || round.slug}”`;

@@ -4,6 +4,7 @@ import { allowField, attributeField, countsField, testsOf } from "./attributes.j
 import { formerDefinition } from "./definitions.js";
 import { expectedField } from "./expected.js";
 import { same } from "./merge.js";
+import { nameField } from "./reliance.js";
 import { filterField, itemsField, roundField } from "./sources.js";
 
 /** @import { Fields, Spot } from "./fields.js" */
@@ -31,7 +32,7 @@ export const SPECIAL = {
   "Check.expected": expectedField, "Example.expected": expectedField, "Check.items": itemsField, "Example.items": itemsField,
   "RoundDocument.items": filterField, "Condition.items": filterField,
   "RoundDocument.then": roundField, "Origin.round": roundField,
-  "Option.description": definitionField, "Target.description": definitionField,
+  "Option.name": nameField, "Option.description": definitionField, "Target.description": definitionField,
   "RoundDocument.judgments_per_unit": placesField,
 };
 
