@@ -125,7 +125,7 @@ def _by_reliability(round: Round, rule: Closing) -> Json | None:
 
 
 def _reliability(report: Report) -> Json | None:
-    from agreement.stats.forecast import step_up
+    from agreement.stats.figures import step_up
     from agreement.stats.verdict import measure_of_all_items, repeat_of
     from agreement.stats.well_judged import MEASURE as WELL_JUDGED
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from statistics import harmonic_mean
 
 from agreement.analysis import Json
 from agreement.display.blocks import ITEM, JUDGMENTS, Block, Column, Note, Section, Table, Wording, flat
@@ -35,11 +34,11 @@ def findings(report: Json, wording: Wording) -> Section:
 
 def _means_hold(report: Json) -> bool:
     """Means can be in a sure order where single ratings agree poorly."""
-    from agreement.stats.forecast import step_up
+    from agreement.stats.label_verdict import panel_alpha
     from agreement.stats.verdict import BROAD_ORDER
 
-    each = harmonic_mean([row["judgments"] for row in report["items"] if row["judgments"]] or [1])
-    return bool(step_up(report["measures"]["krippendorff_alpha"]["low"] or 0, each) >= BROAD_ORDER)
+    *_, low = panel_alpha(report["items"], report["measures"]["krippendorff_alpha"])
+    return low >= BROAD_ORDER
 
 
 def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[Json]:

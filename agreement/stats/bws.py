@@ -28,7 +28,7 @@ from .maxdiff import MaxDiff, learned_prior_sd, model_columns
 from .rankers import annotator_table, fit_with_rest, mean_fit
 from .rankings import separate_rankings, shown_cells
 from .report import Context, group_parts, item_rows, new_report, parts
-from .verdict import score_verdict, stability_measure
+from .verdict import measure_of_all_items, score_verdict
 from .votes import halve_people
 from .well_judged import well_judged
 
@@ -133,7 +133,7 @@ def _summarize(choices: Choices, seed: int, among: Array | None = None) -> Json:
 
 def _stability(choices: Choices, seed: int, among: Array) -> Json:
     measures = _summarize(choices, seed, among)["measures"]
-    return measures[stability_measure(measures)]
+    return measures[measure_of_all_items(measures)]
 
 
 def _halve_answers(choices: Choices, rng: np.random.Generator) -> Array:

@@ -61,6 +61,12 @@ def spearman_brown(half: Json) -> Json:
     return {**half, **{key: 2 * r / (1 + r) for key, r in ends.items()}}
 
 
+def step_up(single: Array | float, judgments: Array | float) -> Array:
+    """Spearman–Brown: the reliability of an average, from that of one judgment. What is below 0 counts as 0."""
+    single = np.clip(single, 0, 1)
+    return judgments * single / (1 + (judgments - 1) * single)
+
+
 def divide(top: Any, bottom: Any) -> Array:
     """The quotient, and NaN where there is nothing to divide by. `number` and `rows` turn that into None."""
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -12,7 +12,7 @@ from scipy.special import gammaln, stdtrit
 from .choices import Choices, encode_choices
 from .coefficients import krippendorff_alpha
 from .errors import DataError
-from .figures import Z95, Array, Json, divide
+from .figures import Z95, Array, Json, divide, step_up
 from .judgments import Column, Judgments, Question, Values, encode_judgments, row_of_cells
 from .opinions import AGREE, PASS, encode_opinions
 from .verdict import FEWEST_ITEMS
@@ -24,12 +24,6 @@ DEPTHS = np.arange(1.0, MOST_PER_UNIT + 1)
 
 Curve = Callable[[Array], Array]
 """From which rows to keep, to the reliability at each of `DEPTHS`."""
-
-
-def step_up(single: Array | float, judgments: Array | float) -> Array:
-    """Spearman–Brown: the reliability of an average, from that of one judgment. What is below 0 counts as 0."""
-    single = np.clip(single, 0, 1)
-    return judgments * single / (1 + (judgments - 1) * single)
 
 
 def labels_forecast(

@@ -3,7 +3,7 @@
 import math
 from statistics import NormalDist, harmonic_mean
 
-from .figures import Z95, Json
+from .figures import Z95, Json, step_up
 from .suspects import LEVEL, SMALLEST_GAP
 from .verdict import (
     FEWEST_ITEMS,
@@ -76,12 +76,16 @@ def trust_in(alpha: Json) -> str:
     return "unreliable" if alpha["high_by_items"] < RELIABLE else "too_early"
 
 
+def panel_alpha(items: list[Json], alpha: Json) -> tuple[float, float, float]:
+    """The ratings in an item's mean, and the reliability of such means with its lower end."""
+    each = harmonic_mean([row["judgments"] for row in items if row["judgments"]] or [1])
+    value, low = (float(step_up(alpha[end] or 0, each)) for end in ("value", "low"))
+    return each, value, low
+
+
 def _on_means(report: Json, alpha: Json) -> str:
     """Ratings are used as means, which by Spearman–Brown can be reliable where single ones are not."""
-    each = harmonic_mean([row["judgments"] for row in report["items"] if row["judgments"]])
-    value, low = (
-        each * one / (1 + (each - 1) * one) for one in (max(alpha[end], 0) for end in ("value", "low"))
-    )
+    each, value, low = panel_alpha(report["items"], alpha)
     if value < RELIABLE or low < TENTATIVE:
         return ""
     means = f"The items’ means, of about {each:.0f} ratings each, are reliable (panel α {as_judged(value)})."

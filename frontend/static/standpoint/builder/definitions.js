@@ -15,8 +15,8 @@ const nameless = new WeakSet();
 /** By round, the names that its answers have had in a saved document. @type {Map<string, Set<string>>} */
 const formerNames = new Map();
 
-const isOption = (/** @type {any} */ section) => "key" in section && "name" in section;
-const alike = (/** @type {string} */ a, /** @type {string} */ b) => a.trim().toLowerCase() === b.trim().toLowerCase();
+export const isOption = (/** @type {any} */ section) => "key" in section && "name" in section;
+export const alike = (/** @type {string} */ a, /** @type {string} */ b) => a.trim().toLowerCase() === b.trim().toLowerCase();
 
 /**
  * A pattern for this name as a word of its own. Its two groups hold what stands before and after.

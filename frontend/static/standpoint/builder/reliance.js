@@ -1,6 +1,7 @@
 /** A new name may be a new meaning. What decides about people by the old one is shown where the name is typed. */
 
 import { el } from "../work/dom.js";
+import { alike, isOption } from "./definitions.js";
 import { allowed, examplesOf } from "./examples.js";
 import { sections } from "./history.js";
 import { shownName, unnamed } from "./keys.js";
@@ -43,7 +44,7 @@ function* relyingOn(study, option) {
  */
 export function noteRenamed(study, before) {
   for (const option of sections(study)) {
-    const was = "key" in option && "name" in option && before.of(option);
+    const was = isOption(option) && before.of(option);
     if (!was || (option.name === was.name && !reliedOnAs.has(option))) continue;
     if (relyingOn(study, option).next().done) reliedOnAs.delete(option);
     else if (!reliedOnAs.has(option) && !unnamed(option)) reliedOnAs.set(option, shownName(was));
@@ -58,7 +59,7 @@ export function nameField(fields, spot) {
   const [field, option] = [fields.plain(spot), spot.holder];
   const read = () => {
     const was = reliedOnAs.get(option);
-    if (!was || was.trim().toLowerCase() === shownName(option).trim().toLowerCase()) return "";
+    if (!was || alike(was, shownName(option))) return "";
     return `This was “${was}”. ${[...relyingOn(fields.editor.study(), option)].join(" ")} Is that still right?`;
   };
   field.append(fields.live(read, (words) => (words ? [el("p", { class: "notice warning", dir: "auto" }, words)] : [])));
