@@ -12,6 +12,7 @@ from studies.errors import Refusal
 from studies.judgments import Judgments, Layout, Unclear, describe, read_judgments
 from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.exports.entries import is_free_text
+from studies.judgments.exports.polis import leave_out_rejected
 from studies.judgments.reshaping import SET_MARK
 from studies.judgments.spans import completed, completions
 from studies.judgments.values import unify_labels
@@ -39,14 +40,17 @@ def analyze_file(
     if sources.participants and not (options.group_by or options.weights):
         raise Refusal("Name the column of the participants' file to group by, with --by COLUMN.")
     judgments = _read(sources.judgments, sources.layout)
+    listed = _by_id(sources.items, "item", set(judgments.item_ids), judgments) if sources.items else None
+    rejected = leave_out_rejected(judgments, listed[0]) if listed else ()
     warnings, answers = judgments.warnings, _answers(judgments)
     ordered = sources.layout.labels and not judgments.format.endswith("MaxDiff")
     if judgments.shape in ("agreement", "bws") and (ordered or sources.layout.level not in (None, "nominal")):
         warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
     known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
     items = judgments.ordered_ids()
-    if sources.items:
-        items = list(dict.fromkeys([*_add_items(known, sources.items, judgments), *items]))
+    if listed:
+        ids = dict.fromkeys([*_add_items(known, *listed, judgments), *items])
+        items = [item for item in ids if item not in rejected]
     background = Background(
         items=items,
         texts=known["text"],
@@ -173,8 +177,9 @@ def _values(table: Table, ids: list[str], column: str) -> dict[str, str]:
     return found
 
 
-def _add_items(known: dict[str, dict[str, str]], path: Path, judgments: Judgments) -> list[str]:
-    table, ids = _by_id(path, "item", set(judgments.item_ids), judgments)
+def _add_items(
+    known: dict[str, dict[str, str]], table: Table, ids: list[str], judgments: Judgments
+) -> list[str]:
     for role in ITEM_ROLES:
         if column := table.find(*SYNONYMS[role].split()):
             found = _values(table, ids, column)

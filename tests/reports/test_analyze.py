@@ -210,3 +210,13 @@ def test_bad_input_names_its_cause(crowd, tmp_path, options, message):
     with pytest.raises(Refusal, match=message):
         analyze(crowd, *(paths.get(option, option) for option in options))
     assert crowd.read_bytes() == before
+
+
+def test_polis_comments_as_the_file_of_items_leave_out_the_rejected(tmp_path):
+    (tmp_path / "votes.csv").write_text("comment-id,voter-id,vote\n0,1,1\n0,2,-1\n1,1,1\n1,2,1\n")
+    (tmp_path / "comments.csv").write_text("comment-id,moderated,comment-body\n0,1,Ban cars\n1,-1,Spam\n")
+    files = (tmp_path / "votes.csv", "--items", tmp_path / "comments.csv")
+    report = analyzed(*files)
+    assert [(row["item"], row["judgments"]) for row in report["items"]] == [("0", 2)]
+    assert not any("still counted" in one for one in report["warnings"])
+    assert analyzed(*files, "--keep-all")["counts"]["judgments"] == 4

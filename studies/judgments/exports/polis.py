@@ -1,6 +1,7 @@
 """Polis exports: votes.csv or participants-votes.csv, with the texts from comments.csv."""
 
 from collections.abc import Collection
+from itertools import compress
 
 from studies.errors import Refusal
 from studies.judgments import values
@@ -15,6 +16,10 @@ from studies.tables.table import shorten
 # In exports. The Polis database has the opposite signs.
 VOTES = {"1": "agree", "-1": "disagree", "0": "pass", "": ""}
 FILES = ("participants-votes.csv", "participant-votes.csv", "votes.csv", "comments.csv")
+STILL_COUNTED = (
+    "Comments that moderators rejected are still counted. To leave them out, read the export's whole folder or "
+    "archive, with its comments.csv."
+)
 
 
 def is_votes(table: Table) -> bool:
@@ -50,14 +55,31 @@ def read_polis(name: str, tables: list[Table], layout: Layout) -> Judgments:
     if comments is not None:
         _add_comments(comments.without(list(rejected.values())), result)
     else:
-        result.warnings.append(
-            "Comments that moderators rejected are still counted. To leave them out, read the export's whole folder or "
-            "archive, with its comments.csv."
-        )
-    if comments is not None and rejected:
+        result.warnings.append(STILL_COUNTED)
+    if comments is not None:
+        _note_rejected(comments, rejected, result)
+    return result
+
+
+def leave_out_rejected(result: Judgments, items: Table) -> Collection[str]:
+    """For votes that were read alone, if their file of items is the export's comments. Returns the rejected ids."""
+    if STILL_COUNTED not in result.warnings or not is_comments(items) or result.layout.keep_all:
+        return ()
+    rejected = _rejected(items)
+    kept = [item not in rejected for item in result.items]
+    for cells in (result.items, result.annotators, result.labels):
+        cells[:] = compress(cells, kept)
+    result.times = list(compress(result.times, kept))
+    result.item_ids = [item for item in result.item_ids if item not in rejected]
+    result.warnings.remove(STILL_COUNTED)
+    _note_rejected(items, rejected, result)
+    return rejected
+
+
+def _note_rejected(comments: Table, rejected: dict[str, int], result: Judgments) -> None:
+    if rejected:
         where = comments.where(comments.numbers.index(min(rejected.values())))
         result.warn("Comments that moderators rejected were left out, with their votes", len(rejected), where)
-    return result
 
 
 def _rejected(comments: Table) -> dict[str, int]:
