@@ -14,7 +14,7 @@ from studies.items.signals import Removal, RoundRemoval, items_removed
 from studies.items.units import cut_units, end_units
 from studies.models import Item, Round, Study
 from studies.tables.table import shorten
-from studies.uploads.copies import erase_from_uploads
+from studies.uploads.copies import discard_waiting_files, erase_from_uploads
 from studies.work.ledger import open_ledger
 
 MOST_AT_ONCE = 10_000
@@ -49,7 +49,11 @@ def remove_items(study: Study, keys: Iterable[str]) -> int:
 def take_back_items(study: Study, keys: Collection[str]) -> int:
     """Remove items at a researcher's word. An id that the study never had is a mistake, and nothing is removed."""
     require_known(study, keys)
-    return remove_items(study, keys)
+    # In one transaction, so that the job that clears the database's files comes after both.
+    with open_ledger():
+        if removed := remove_items(study, keys):
+            discard_waiting_files(study)
+    return removed
 
 
 def require_known(study: Study, keys: Collection[str]) -> None:

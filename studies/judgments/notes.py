@@ -18,9 +18,9 @@ SENTENCE = 4
 
 
 def is_note(column: str, people: Iterable[str] = ()) -> bool:
-    """`Notes`, `coder 2 comment` and `Ann's remarks` are. `comment id` and `parent comment` are not."""
+    """`Notes`, `coder 2 comment` and `Ann's remarks` are. `comment id`, `comment text` and `parent comment` are not."""
     words = set(pieces(column))
-    if not words & NOTE_WORDS:
+    if not words & NOTE_WORDS or words == {"comment", "text"}:
         return False
     others = {word for word in words - NOTE_WORDS - FILLERS if not (word.isdigit() or A_PERSON.search(word))}
     return not others or others <= {word for person in set(people) for word in pieces(person)}

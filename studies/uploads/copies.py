@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from studies.models import Job, Study, Upload
-from studies.uploads.storage import remove_files
+from studies.uploads.storage import discard_uploads, remove_files
 
 QUOTES_WORDS = re.compile(r" was read as [\w-]+, which gives |” was taken as the name of its column")
 
@@ -23,6 +23,11 @@ def erase_from_uploads(study: Study, positions: Sequence[int]) -> None:
         start, stop = (bisect_left(ordered, (first or 0) + offset) for offset in (0, upload.new_items))
         if unknown or start < stop:
             erase_texts(upload)
+
+
+def discard_waiting_files(study: Study) -> None:
+    """A file that was never imported, such as one that was refused as a repeat, may hold any text."""
+    discard_uploads(study.uploads.filter(result__isnull=True).exclude(job__state__in=Job.PENDING))
 
 
 def erase_texts(upload: Upload) -> None:

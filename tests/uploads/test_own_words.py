@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from studies.models import Item, Participant
+from studies.models import Item, Participant, Upload
 from studies.work.withdrawal import withdraw_participant
 from tests.support.clients import ok
 
@@ -81,6 +81,7 @@ def test_notes_do_not_become_a_column_of_the_items(desk, rows):
     [
         (by_two("comment", REMARK, REMARK), {}),
         (judged({}, **{"parent comment": REMARK}), {}),
+        (judged({}, comment_text=REMARK), {}),
         (judged({}, comment=REMARK), {"details": ["comment"]}),
         (wide("notes"), {"details": ["notes"]}),
     ],
@@ -105,3 +106,13 @@ def test_somebody_who_withdrew_is_left_out_in_lower_case_too(desk):
     withdraw_participant(Participant.objects.get(pseudonym="Ann Lee"))
     again = judged({"annotator": "ann lee "}) + judged({"annotator": "Bo"})
     assert desk.take(again, "again.csv")["annotators"] == 1
+
+
+def test_a_removed_text_does_not_stay_in_a_file_that_was_refused(desk, django_capture_on_commit_callbacks):
+    rows = [{"id": "a", "text": "Lives at 5 Elm Road"}, {"id": "b", "text": "Fine"}]
+    desk.take(rows)
+    assert desk.preview(rows)["problem"]
+    waiting = Upload.objects.get(result__isnull=True)
+    with django_capture_on_commit_callbacks(execute=True):
+        ok(desk.api.post(f"{desk.path}items/remove/", json={"ids": ["a"]}))
+    assert "Elm Road" not in str(list(Upload.objects.values())) and not waiting.folder.exists()
