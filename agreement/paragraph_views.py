@@ -43,7 +43,7 @@ def on_opinions(report: Json) -> Iterator[str]:
             if count:
                 yield (
                     f"Those shares of {name} hold among all but {counted(count, 'participant')} with another value "
-                    "or none, who were not weighted to a share of their own."
+                    "or none."
                 )
     yield from _split_half(measures, "participants halved at random")
     if "division" in measures:
