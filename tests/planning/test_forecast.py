@@ -46,10 +46,11 @@ def test_too_little_gives_a_reason():
 
 @pytest.mark.parametrize(("kind", "units"), [("stance", 100), ("agreement", 100), ("bws", 200)])
 def test_a_plan_is_priced_without_another_job(api, signed_in, kind, units):
-    round = api.launch(kind, items=12, judgments_per_unit=4)
+    # Enough answers, in a fixed order, that the pilot is never one whose agreement may be chance.
+    round = api.launch(kind, items=40, judgments_per_unit=6, order="listed")
     assert "none yet" in refusal(round.act("forecast"), 409)
     assert "no forecast" in refusal(api.get(f"{round.path}forecast/"), 404)
-    answer(round, [{}] * 4)
+    answer(round, [{}] * 6)
     api.result(round.act("forecast"))
     query = "?target=0.8&items=100&seconds=10&hourly_cents=720"
     plan = ok(api.get(f"{round.path}forecast/{query}"))

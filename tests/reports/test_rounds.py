@@ -152,7 +152,15 @@ def test_small_groups_reach_no_download(api):
 
 
 def test_best_worst_joins_the_study_s_votes(api):
-    rounds = [{"slug": "vote", "kind": "agreement"}, {"slug": "rank", "kind": "bws", "judgments_per_unit": 4}]
+    rounds = [
+        {"slug": "vote", "kind": "agreement"},
+        {
+            "slug": "rank",
+            "kind": "bws",
+            "judgments_per_unit": 4,
+            "settings": {"best_label": "Most supported"},
+        },
+    ]
     study = api.create(*rounds, items=8)
     vote, rank = api.open(study, "vote"), api.open(study, "rank")
     answer(rank, [{}] * 4, tokens=[joined.token for joined in answer(vote, [{}] * 4)])
@@ -167,7 +175,13 @@ def test_best_worst_joins_the_study_s_votes(api):
 
 def test_best_worst_joins_its_own_votes(api):
     round = api.launch("bws", 8, judgments_per_unit=2, settings={"ask_agreement": True})
-    answer(round, [{}] * 2)
+
+    def by_support(shown):
+        ids = sorted(item["id"] for item in shown["items"])
+        return {"best": ids[0], "worst": ids[-1], "agree": {item: item < "i4" for item in ids}}
+
+    for _ in range(2):
+        round.join().work(by_support)
     report = report_of(round)
     sides = sum(
         row["support_judgments"] + row["oppose_judgments"] for row in report["joined"]["support"]["items"]
