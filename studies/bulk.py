@@ -1,6 +1,7 @@
-"""Inserting many rows. `bulk_create` spends most of its time on making and reading model instances."""
+"""Inserting and reading many rows, without model instances, on which Django would spend most of the time."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,6 +10,24 @@ from django.db import connections, models
 from studies.work.ledger import Ledger, marks
 
 MOST_PARAMETERS = 10_000
+READ_AT_ONCE = 2000
+
+
+def stream_rows(rows: models.QuerySet[Any], *fields: Any) -> Iterator[tuple[Any, ...]]:
+    """The fields or expressions of each row, in the query's order, holding few rows at a time.
+
+    PostgreSQL streams only through a cursor that outlives its transaction, which a pooler would lose. There
+    the ids are read first and the rows by their ids, so a row that is deleted meanwhile is left out.
+    """
+    if connections["default"].vendor == "sqlite":
+        yield from rows.values_list(*fields).iterator(READ_AT_ONCE)
+        return
+    ids = array("q", rows.values_list("pk", flat=True).iterator(READ_AT_ONCE))
+    for start in range(0, len(ids), READ_AT_ONCE):
+        some = ids[start : start + READ_AT_ONCE].tolist()
+        query = rows.model._base_manager.filter(pk__in=some).order_by().values_list(*fields, "pk")
+        found = {row[-1]: row[:-1] for row in query}
+        yield from (found[pk] for pk in some if pk in found)
 
 
 def insert_rows(
