@@ -1,16 +1,13 @@
 # Set POSTGRES_PASSWORD (letters and digits) and PUBLIC_URL in a file named .env, then: docker compose up -d
+# Any other setting in .env reaches Standpoint too.
 x-standpoint: &standpoint
   build: .
   restart: unless-stopped
+  env_file: .env
   environment:
     DATABASE_URL: postgresql://standpoint:${POSTGRES_PASSWORD:?Set it in .env}@postgres/standpoint
     REDIS_URL: redis://redis:6379/0
-    PUBLIC_URL: ${PUBLIC_URL:-}
-    STANDPOINT_LLM_URL: ${STANDPOINT_LLM_URL:-}
-    STANDPOINT_LLM_KEY: ${STANDPOINT_LLM_KEY:-}
-    STANDPOINT_LLM_MODELS: ${STANDPOINT_LLM_MODELS:-}
-    STANDPOINT_LLM_TIMEOUT: ${STANDPOINT_LLM_TIMEOUT:-}
-    STANDPOINT_LLM_CONCURRENCY: ${STANDPOINT_LLM_CONCURRENCY:-}
+    STANDPOINT_DATA: /data
   volumes:
     - data:/data
   depends_on:

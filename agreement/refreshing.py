@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agreement.options import ReportOptions
 from agreement.reports import TASK, find_report, last_job, report_stamp
-from studies.jobs import one_at_a_time, start_job, watched_rounds
+from studies.jobs import apart, one_at_a_time, start_job, watched_rounds
 from studies.models import Enrolment, Job, Round
 
 SHORTEST_PAUSE = 10
@@ -28,12 +28,16 @@ def refresh_reports(**details: Any) -> None:
         if start >= _next_look.get(state, 0):
             cpu = time.thread_time()
             for round in watched_rounds().filter(Exists(touched) | Q(report__isnull=False), state=state):
-                refresh_report(round)
+                with apart("refresh the report", round=round.pk):
+                    refresh_report(round)
             _next_look[state] = start + PAUSE_PER_SECOND_OF_LOOKING * (time.thread_time() - cpu)
 
 
 def refresh_report(round: Round) -> Job | None:
-    """Start a report if the last one is out of date, has rested long enough, and none is on its way."""
+    """Start a report if the last one is out of date, has rested long enough, and none is on its way.
+
+    After one that crashed, only a researcher starts the next.
+    """
     report, now = find_report(round), timezone.now()
     if report and now < report.created + _pause(report.seconds):
         return None
@@ -42,7 +46,7 @@ def refresh_report(round: Round) -> Job | None:
         return None
     with one_at_a_time(round):
         last = last_job(round)
-        if last and (last.pending or _failed_lately(last, stamp)):
+        if last and (last.pending or last.crashed or _failed_lately(last, stamp)):
             return None
         return start_job(TASK, round.study, round, stamp=stamp)
 

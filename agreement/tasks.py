@@ -1,4 +1,4 @@
-"""The Celery task that computes reports. Workers load this module, and so start to refresh them."""
+"""The jobs that compute reports and plan waves. Workers load this module, and so start to refresh them."""
 
 from agreement import reports
 from agreement.adaptive import waves

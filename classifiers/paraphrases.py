@@ -19,7 +19,7 @@ def request_paraphrases(round: Round, assertions: dict[str, Assertion], **signal
     digest = sha256(" ".join(sorted(assertions)).encode()).hexdigest()
     last = round.jobs.filter(task=PARAPHRASING).first()
     if last is None or not (last.pending or last.arguments["assertions"] == digest):
-        start_job(PARAPHRASING, round.study, round, assertions=digest)
+        start_job(PARAPHRASING, round.study, round, long=True, assertions=digest)
 
 
 def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:

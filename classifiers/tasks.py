@@ -1,4 +1,4 @@
-"""The Celery tasks that train, evaluate and label. Workers load this module, and so remove deleted models."""
+"""The jobs that train, evaluate and label. Workers load this module, and so remove deleted models."""
 
 from classifiers import labelling, paraphrases, predicting, trainings
 from classifiers.active import retraining, scheduling

@@ -51,12 +51,12 @@ def delete_model(model: TrainedModel) -> None:
 
 
 def give_job(model: TrainedModel, task: str, **arguments: Any) -> Job:
-    """A model has one job at a time, and a study's models take turns, so that reports are not starved."""
+    """A model has one job at a time, and a study's models take turns."""
     with transaction.atomic():
         job_id = TrainedModel.objects.select_for_update().filter(pk=model.pk).values_list("job").first()
         if job_id is None or Job.objects.filter(pk=job_id[0], state__in=Job.PENDING).exists():
             raise Conflict(f"{model} is busy. Wait for its job, or cancel that.")
-        model.job = start_job(task, model.study, lane="models", model=model.pk, **arguments)
+        model.job = start_job(task, model.study, lane="models", long=True, model=model.pk, **arguments)
         model.save(update_fields=["job"])
     return model.job
 

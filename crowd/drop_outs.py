@@ -7,6 +7,7 @@ from django.db.models import F, Q
 
 from crowd.models import Verdict
 from crowd.quality import MEASURES, judge_idle, unruled
+from studies.jobs import apart
 from studies.models import Round
 
 AT_A_TIME = 200
@@ -20,19 +21,24 @@ def judge_drop_outs(**signal: Any) -> None:
         key = f"document__quality__max_{measure.key}"
         limited |= Q(**{f"{key}__isnull": False}) & ~Q(**{key: None})
     for round in Round.objects.filter(limited).exclude(state=Round.State.DRAFT):
-        closed = round.state == Round.State.CLOSED
-        due = unruled(round).exclude(verdict__done=F("done"), verdict__closed__in={closed, True})
-        if not closed:
-            due = due.filter(finished=None).exclude(leased_until__gt=time.time())
-        batch = list(due[:AT_A_TIME])
-        if not batch:
-            continue
-        # Whoever waits for a paused round has not left.
-        if round.state != Round.State.PAUSED:
-            judge_idle(round, batch)
-        Verdict.objects.bulk_create(
-            [Verdict(enrolment=enrolment, done=enrolment.done, closed=closed) for enrolment in batch],
-            update_conflicts=True,
-            unique_fields=["enrolment"],
-            update_fields=["done", "closed"],
-        )
+        with apart("judge drop-outs", round=round.pk):
+            _judge(round)
+
+
+def _judge(round: Round) -> None:
+    closed = round.state == Round.State.CLOSED
+    due = unruled(round).exclude(verdict__done=F("done"), verdict__closed__in={closed, True})
+    if not closed:
+        due = due.filter(finished=None).exclude(leased_until__gt=time.time())
+    batch = list(due[:AT_A_TIME])
+    if not batch:
+        return
+    # Whoever waits for a paused round has not left.
+    if round.state != Round.State.PAUSED:
+        judge_idle(round, batch)
+    Verdict.objects.bulk_create(
+        [Verdict(enrolment=enrolment, done=enrolment.done, closed=closed) for enrolment in batch],
+        update_conflicts=True,
+        unique_fields=["enrolment"],
+        update_fields=["done", "closed"],
+    )

@@ -1,4 +1,4 @@
-"""The Celery tasks that talk to Prolific. Workers load this module, and so start its recurring chores."""
+"""The jobs that talk to Prolific. Workers load this module, and so start its recurring chores."""
 
 from crowd.drop_outs import judge_drop_outs
 from crowd.prolific import listing, orders

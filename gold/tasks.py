@@ -1,4 +1,4 @@
-"""The Celery tasks of releases and curation. Workers load this module, and so hear of what is erased."""
+"""The jobs of releases and curation. Workers load this module, and so hear of what is erased."""
 
 from gold.curation import queue
 from gold.releases import actions, amending, building

@@ -16,6 +16,7 @@ from crowd.pay import money, owed_rewards
 from crowd.plan import plan_of
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
 from studies.documents.course import Closing
+from studies.jobs import apart
 from studies.models import Round
 from studies.observations import counted_answers
 from studies.rounds import close_round
@@ -28,7 +29,8 @@ _fell_short: dict[int, tuple[object, int]] = {}
 
 def close_due_rounds(**signal: Any) -> None:
     for round in Round.objects.filter(state=Round.State.OPEN, document__closing__has_key="min_judgments"):
-        close_if_due(round)
+        with apart("check the closing rule", round=round.pk):
+            close_if_due(round)
 
 
 def close_if_due(round: Round) -> bool:

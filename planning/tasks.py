@@ -1,4 +1,4 @@
-"""Celery tasks. Workers load this module, and so start to watch the rounds' closing rules."""
+"""The jobs of planning. Workers load this module, and so start to watch the rounds' closing rules."""
 
 from planning import comparing, copying, dry_run, planner
 from planning.closing import close_due_rounds

@@ -24,6 +24,7 @@ DTYPES = {"text": "string", "integer": "Int64", "number": "Float64", "boolean": 
 class Job(TypedDict):
     id: int
     state: Literal["queued", "running", "done", "failed"]
+    waiting_for: str | None
     progress: float
     result: Json | None
     error: str | None
@@ -188,6 +189,7 @@ class Client:
             if time.monotonic() >= deadline:
                 raise TimeoutError(
                     f"Job {number} is still {state['state']} after {timeout:g} seconds, and goes on."
+                    + (f" {state['waiting_for']}" if state["waiting_for"] else "")
                 )
             time.sleep(pause)
             pause = min(1.3 * pause, 2)

@@ -5,7 +5,7 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from studies.jobs import jobs_are_stalled
+from studies.jobs.queries import health_of_jobs
 
 
 @login_not_required
@@ -18,8 +18,8 @@ def alive(request: HttpRequest) -> JsonResponse:
 @login_not_required
 @require_safe
 def ready(request: HttpRequest) -> JsonResponse:
-    """200 when the database answers. Annotators need no worker, so stalled jobs are only reported."""
+    """200 when the database answers. Annotators need no worker, so trouble with jobs is only reported."""
     try:
-        return JsonResponse({"status": "ok", "jobs": "stalled" if jobs_are_stalled() else "ok"})
+        return JsonResponse({"status": "ok", "jobs": health_of_jobs()})
     except Error:
         return JsonResponse({"status": "database unavailable"}, status=503)

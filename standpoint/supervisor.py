@@ -72,12 +72,15 @@ def follow_supervisor() -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
+def python_path() -> str:
+    return os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+
+
 def _spawn(command: list[str]) -> subprocess.Popen[bytes]:
     # The child must import this copy of the code, whatever lies in the working directory.
     launcher = [sys.executable, "-P", "-m", "standpoint"]
-    root = os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
     return subprocess.Popen(
-        [*launcher, *command], env={**os.environ, "PYTHONPATH": root, PARENT: str(os.getpid())}
+        [*launcher, *command], env={**os.environ, "PYTHONPATH": python_path(), PARENT: str(os.getpid())}
     )
 
 

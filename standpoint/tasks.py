@@ -1,14 +1,21 @@
-"""Workers load this module, and so carry erasures into the archives that restores have left."""
+"""The Celery task. Workers load this module, and so carry erasures into the archives that restores have left."""
 
 from typing import Any
 
 from django.dispatch import receiver
 
 from standpoint.backups.earlier_states import erase_in_archives
+from standpoint.celery import app
+from standpoint.worker.places import places
 from studies.erasure.actions import erasing, one_erasure_at_a_time
 from studies.retiring import study_deleted
 
 erasing.connect(erase_in_archives)
+
+
+@app.task(name="run_job")
+def run_job(job_id: int, queue: str) -> None:
+    places.run(job_id, queue)
 
 
 @receiver(study_deleted)

@@ -98,7 +98,15 @@ def retry_erasures(**signal: Any) -> None:
         state=Job.State.FAILED,
         task__in=["erase_study", ERASE_COPIES],
         finished__lt=timezone.now() - RETRY_AFTER,
-    ).update(state=Job.State.QUEUED, sent=None, attempts=0, error="", finished=None)
+    ).update(
+        state=Job.State.QUEUED,
+        sent=None,
+        heartbeat=timezone.now(),
+        attempts=0,
+        error="",
+        crashed=False,
+        finished=None,
+    )
 
 
 def _erase(rows: QuerySet[Any], spared: Job) -> None:

@@ -1,23 +1,24 @@
-"""Celery tasks. Each is named after its work, takes a job's id and delegates."""
+"""The work that jobs do, by the names in their rows. Each app's `tasks` module adds its own."""
 
-from celery import Task, shared_task
+from typing import Any
 
 from studies import retiring, units
 from studies.erasure import actions as erasure
-from studies.jobs import Work, run_job
+from studies.jobs import Progress, Work
+from studies.models import Job
 from studies.uploads import items, judgments, previews, undoing
 
+WORK: dict[str, Work] = {}
 
-def job_task(work: Work) -> Task:
+
+def job_task(work: Work) -> Work:
     """Register the work that `start_job` asks for by the function's name."""
+    WORK[work.__name__] = work
+    return work
 
-    def task(job_id: int) -> None:
-        try:
-            run_job(job_id, work)
-        finally:
-            erasure.erase_after(job_id)
 
-    return shared_task(name=work.__name__)(task)
+def do_work(job: Job, progress: Progress) -> dict[str, Any]:
+    return WORK[job.task](job, progress)
 
 
 preview_upload = job_task(previews.preview_upload)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from agreement.models import Waves
 from studies.depths import depths_of
-from studies.jobs import Progress, one_at_a_time, round_of, start_job, watched_rounds
+from studies.jobs import Progress, apart, one_at_a_time, round_of, start_job, watched_rounds
 from studies.models import Job, Round
 
 TASK = "plan_waves"
@@ -78,16 +78,22 @@ def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
 def start_due_waves(**details: Any) -> None:
     adaptive = Q(document__adaptive__has_key="full_depth") | Q(document__settings__design="adaptive")
     for round in watched_rounds().filter(adaptive, state=Round.State.OPEN, building=False):
-        waves, now = Waves.objects.filter(round=round).first(), timezone.now()
-        if waves and waves.planned:
-            rested = now >= waves.planned + timedelta(seconds=PAUSE_PER_SECOND_OF_WORK * waves.seconds)
-            if not (rested and _is_due(round, waves, _changes(round))):
-                continue
-        with one_at_a_time(round):
-            last = round.jobs.filter(task=TASK).first()
-            failed = last and last.state == Job.State.FAILED and now < (last.finished or now) + AFTER_FAILURE
-            if not (last and (last.pending or failed)):
-                start_job(TASK, round.study, round)
+        with apart("start a wave", round=round.pk):
+            _start_if_due(round)
+
+
+def _start_if_due(round: Round) -> None:
+    waves, now = Waves.objects.filter(round=round).first(), timezone.now()
+    if waves and waves.planned:
+        rested = now >= waves.planned + timedelta(seconds=PAUSE_PER_SECOND_OF_WORK * waves.seconds)
+        if not (rested and _is_due(round, waves, _changes(round))):
+            return
+    with one_at_a_time(round):
+        last = round.jobs.filter(task=TASK).first()
+        failed = last and last.state == Job.State.FAILED and now < (last.finished or now) + AFTER_FAILURE
+        crashed = last and last.crashed and last.arguments.get("version") == round.version
+        if not (last and (last.pending or failed or crashed)):
+            start_job(TASK, round.study, round, version=round.version)
 
 
 def _is_due(round: Round, waves: Waves, changes: int) -> bool:

@@ -1,4 +1,4 @@
-"""When a round's classifier is retrained. The pauses keep that to a sixth of one worker thread's time."""
+"""When a round's classifier is retrained. The pauses keep that to a sixth of one core's time."""
 
 from datetime import timedelta
 from typing import Any
@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from studies.documents.learning import ActiveLearning
 from studies.errors import Conflict, Missing
-from studies.jobs import one_at_a_time, start_job, watched_rounds
+from studies.jobs import apart, one_at_a_time, start_job, watched_rounds
 from studies.models import Job, Round
 
 TASK = "retrain_round"
@@ -35,15 +35,16 @@ def request_retraining(round: Round) -> Job:
         last = last_job(round)
         if last and last.pending:
             return last
-        return start_job(TASK, round.study, round, **_answers(round, last))
+        return start_job(TASK, round.study, round, long=True, **_answers(round, last))
 
 
 def retrain_due_rounds(**signal: Any) -> None:
     learning = watched_rounds().filter(document__active_learning__has_key="model")
     for round in learning.filter(state=Round.State.OPEN, building=False):
-        last = last_job(round)
-        if _has_rested(last) and _answers(round, last)["new"] >= learning_of(round).retrain_every:
-            request_retraining(round)
+        with apart("retrain", round=round.pk):
+            last = last_job(round)
+            if _has_rested(last) and _answers(round, last)["new"] >= learning_of(round).retrain_every:
+                request_retraining(round)
 
 
 def _answers(round: Round, last: Job | None) -> dict[str, Any]:
@@ -53,7 +54,7 @@ def _answers(round: Round, last: Job | None) -> dict[str, Any]:
 
 
 def _has_rested(job: Job | None) -> bool:
-    if job is None or job.finished is None:
+    if job is None or job.finished is None or job.crashed:
         return job is None
     work = job.finished - (job.started or job.finished)
     return timezone.now() >= job.finished + max(SHORTEST_PAUSE, PAUSE_PER_WORK * work)

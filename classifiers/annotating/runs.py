@@ -93,7 +93,7 @@ def start_run(round: Round, options: StartOptions) -> Job:
                 state=Exchange.State.UNSENT
             )
         # The job keeps the round's wording of this moment, which is what the estimate counted.
-        job = start_job(TASK, round.study, round, units=plan.unit_ids, document=round.document)
+        job = start_job(TASK, round.study, round, long=True, units=plan.unit_ids, document=round.document)
         started = {"started": timezone.now().isoformat(), "units": plan.units, "requests": plan.requests}
         annotator.job = job
         annotator.runs.append(options.model_dump(exclude={"model"}) | started)

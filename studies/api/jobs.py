@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,18 +10,28 @@ from studies.access import job_for
 from studies.api.base import ResearcherView
 from studies.audit import note
 from studies.jobs import cancel_job
+from studies.jobs.queries import waiting_for
+from studies.jobs.scheduling import Backlog
 from studies.models import Job
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
     error = serializers.SerializerMethodField()
+    waiting_for = serializers.SerializerMethodField(help_text="While it is queued, what it waits for.")
 
     class Meta:
         model = Job
-        fields = ["id", "task", "state", "progress", "result", "error", "created", "finished"]
+        fields = ["id", "task", "state", "waiting_for", "progress", "result", "error", "created", "finished"]
 
     def get_error(self, job: Job) -> str | None:
         return job.error if job.state == Job.State.FAILED else None
+
+    def get_waiting_for(self, job: Job) -> str | None:
+        return waiting_for(job, self.backlog) if job.state == Job.State.QUEUED else None
+
+    @cached_property
+    def backlog(self) -> Backlog:
+        return Backlog()
 
 
 def accepted(job: Job) -> Response:

@@ -6,10 +6,10 @@ to the views in `studies.api.work`, which call the same actions and give the sch
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from django.db import Error, close_old_connections
+from django.db import Error, close_old_connections, connection
 from pydantic_core import to_json
 
 from studies.api.auth import bearer_token
@@ -54,12 +54,19 @@ def _has_json(environ: WSGIEnvironment) -> bool:
 
 def _exchange(environ: WSGIEnvironment, assignment: str | None) -> Work:
     token = bearer_token(environ.get("HTTP_AUTHORIZATION", ""))
+    if assignment is None:
+        return _reconnecting(lambda: next_work(token))
+    submission = validated(Submission, read_json(environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))))
+    return _reconnecting(lambda: submit_answer(token, int(assignment), submission))
+
+
+def _reconnecting(action: Callable[[], Work], again: bool = True) -> Work:
+    """Testing the connection first would cost every answer a query, and both actions are safe to repeat."""
     try:
-        if assignment is None:
-            return next_work(token)
-        body = environ["wsgi.input"].read(int(environ["CONTENT_LENGTH"]))
-        return submit_answer(token, int(assignment), validated(Submission, read_json(body)))
+        return action()
     except Error as error:
         # Django does this between requests. It drops a connection that has broken.
         close_old_connections()
+        if again and connection.connection is None:
+            return _reconnecting(action, again=False)
         raise database_failure(error) from None

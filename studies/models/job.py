@@ -13,22 +13,33 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
+    class Queue(models.TextChoices):
+        SHORT = "short"
+        LONG = "long"
+
     PENDING = (State.QUEUED, State.RUNNING)
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     round = models.ForeignKey(Round, models.CASCADE, related_name="jobs", null=True)
-    task = models.CharField(max_length=50, help_text="The name of the Celery task that does it.")
+    task = models.CharField(max_length=50, help_text="The name of the work that it does.")
     arguments = models.JSONField(default=dict)
     lane = models.CharField(max_length=100, help_text="Jobs in one lane run one after another.")
+    queue = models.CharField(max_length=10, choices=Queue, default=Queue.SHORT)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
     progress = models.FloatField(default=0)
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
+    crashed = models.BooleanField(
+        default=False,
+        help_text="It ran out of memory or ended its process, and would most likely do so again.",
+    )
     attempts = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     sent = models.DateTimeField(null=True, help_text="When a message last went to the broker.")
     started = models.DateTimeField(null=True)
-    heartbeat = models.DateTimeField(null=True)
+    heartbeat = models.DateTimeField(
+        null=True, help_text="When a worker last ran it, or found that it must wait."
+    )
     finished = models.DateTimeField(null=True)
 
     class Meta:

@@ -12,11 +12,18 @@ from studies.access import holds_role
 from studies.attribute_names import AttributeNames
 from studies.documents.plain_words import plain_message
 from studies.errors import Fault
-from studies.models import Role, Study
+from studies.jobs import queries
+from studies.jobs.scheduling import Backlog
+from studies.models import Job, Role, Study
 
 register = template.Library()
 
 IN_BUILDER = re.compile(r"rounds\[\d+\]\.|(recruitment|questionnaire|screening)\b")
+
+
+@register.filter
+def waiting_for(job: Job) -> str:
+    return queries.waiting_for(job, Backlog())
 
 
 @register.simple_tag(takes_context=True)

@@ -157,7 +157,7 @@ def test_a_job_that_resumes_after_a_crash_sends_nothing_twice(api, endpoint, mon
         patch.setattr(asking, step, crash)
         run_queued_jobs()
     Job.objects.filter(state="running").update(heartbeat=timezone.now() - timedelta(minutes=5))
-    jobs.keep_jobs_alive()
+    jobs.running.keep_jobs_alive()
     result = api.result(started)
     assert (result["answered"], result["unknown"]) == (7 - unknown, unknown)
     assert endpoint.charged == dict.fromkeys(TEXTS[:7], 1)

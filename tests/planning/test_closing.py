@@ -1,8 +1,10 @@
 """Rounds that close by themselves."""
 
 from planning.closing import close_due_rounds
+from studies.models import Round
 from tests.reports.made import report_of
 from tests.support.clients import ok, refusal
+from tests.support.in_process import round_of
 
 CODES = {"completed": "DONE", "screened_out": "FULL"}
 NONE = {"stance": "none"}
@@ -20,6 +22,17 @@ def after_a_look(round):
 
 def truly(assignment):
     return {"stance": ("favor", "against", "none")[int(assignment["items"][0]["id"][1:]) % 3]}
+
+
+def test_a_round_whose_check_fails_keeps_no_other_open(api, caplog):
+    rounds = [launch(api, {"judgments": 2}) for _ in range(3)]
+    for round in rounds:
+        round.join().work(truly, most=2)
+    damaged = round_of(rounds[1])
+    Round.objects.filter(pk=damaged.pk).update(document=damaged.document | {"kind": "uninstalled"})
+    close_due_rounds()
+    assert [round_of(round).state for round in rounds] == ["closed", "open", "closed"]
+    assert caplog.records[-1].facts["round"] == damaged.pk
 
 
 def test_a_budget_of_judgments_is_on_record_and_costs_nobody_their_code(api, signed_in):

@@ -126,6 +126,25 @@ def test_a_failing_report_is_not_tried_again_at_once(round, monkeypatch):
     assert refreshing.refresh_report(round_of(round)) is None
 
 
+def test_a_report_that_ran_out_of_memory_is_tried_again_only_on_request(round, monkeypatch, signed_in):
+    report_of(round)
+    withdraw_participant(Participant.objects.first())
+    run_queued_jobs()
+    with monkeypatch.context() as patch, pytest.raises(MemoryError):
+        patch.setattr("agreement.reports.compute_report", lambda *given: bytearray(2**62))
+        round.act("report")
+        run_queued_jobs()
+    Report.objects.update(answers_stamp="earlier", created=F("created") - timedelta(days=1))
+    Job.objects.update(finished=F("finished") - timedelta(days=1), started=F("started") - timedelta(days=1))
+    assert refreshing.refresh_report(round_of(round)) is None
+    page = signed_in("ada").get(f"/{round.path}report/").text
+    assert "more memory" in page and "no longer refreshes by itself" in page
+
+    report_of(round)
+    Report.objects.update(answers_stamp="earlier", created=F("created") - timedelta(days=1))
+    assert refreshing.refresh_report(round_of(round))
+
+
 def test_the_worker_s_tick_takes_a_withdrawn_person_out(api, round, monkeypatch):
     api.launch("stance", 2)
     report_of(round)

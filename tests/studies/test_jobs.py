@@ -5,9 +5,10 @@ import pytest
 from django.db import OperationalError
 from django.db.models import F
 
-from studies import jobs
 from studies.errors import Refusal
-from studies.jobs import cancel_job, dispatch_jobs, keep_jobs_alive, run_job, start_job
+from studies.jobs import cancel_job, run_job, running, start_job
+from studies.jobs.running import Attempt, keep_jobs_alive
+from studies.jobs.scheduling import dispatch_jobs
 from studies.models import Item, Job, Quota, Study, Unit
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
@@ -16,7 +17,7 @@ from tests.support.in_process import run_queued_jobs
 @pytest.fixture
 def job(api, monkeypatch):
     """A queued job, each of whose reports of progress reaches the database."""
-    monkeypatch.setattr(jobs, "time", type("Clock", (), {"monotonic": count().__next__}))
+    monkeypatch.setattr(running, "time", type("Clock", (), {"monotonic": count().__next__}))
     return start_job("count", Study.objects.get(slug=api.create()))
 
 
@@ -27,7 +28,7 @@ def state_of(job):
 
 def messages():
     sent = []
-    dispatch_jobs(lambda task, job_id: sent.append(job_id))
+    dispatch_jobs(lambda job: sent.append(job.id), lambda: {"short": 4})
     return sent
 
 
@@ -96,16 +97,24 @@ def test_the_job_of_a_dead_worker_is_finished_by_another(job):
 
 
 def test_a_job_that_kills_every_worker_fails_in_the_end(job):
-    for _ in range(jobs.MAX_ATTEMPTS):
+    for _ in range(running.MAX_ATTEMPTS):
         die_in(job)
         let_a_minute_pass()
         keep_jobs_alive()
-    assert state_of(job) == "failed" and "memory" in job.error
+    assert state_of(job) == "failed" and "memory" in job.error and job.crashed
+
+
+def test_a_job_that_is_refused_memory_fails_once_and_says_so(job):
+    with pytest.raises(MemoryError):
+        run_job(job.pk, lambda job, progress: bytearray(2**62))
+    assert (state_of(job), job.crashed, job.attempts, messages()) == ("failed", True, 1, [])
+    assert "more memory" in job.error
 
 
 def test_a_slow_job_is_not_taken_for_dead(job):
     def work(job, progress):
         let_a_minute_pass()
+        keep_jobs_alive([Attempt(job.pk, 1)])
         keep_jobs_alive()
         return {}
 

@@ -1,18 +1,24 @@
 """The product inside the test's own process and transaction, with jobs run on demand."""
 
 import httpx
+from django.utils.module_loading import autodiscover_modules
 
-from standpoint.celery import app
 from standpoint.wsgi import application
 from studies.accounts import ensure_researcher, issue_token
+from studies.erasure.actions import erase_after
+from studies.jobs import run_job
 from studies.models import Job, Round
+from studies.tasks import do_work
 from tests.support.clients import Researcher
 
 
 def run_queued_jobs():
-    app.loader.import_default_modules()
+    autodiscover_modules("tasks")
     for job in Job.objects.filter(state=Job.State.QUEUED).order_by("id"):
-        app.tasks[job.task].run(job.pk)
+        try:
+            run_job(job.pk, do_work)
+        finally:
+            erase_after(job.pk)
 
 
 def researcher(name):

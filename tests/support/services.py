@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import psycopg2
@@ -15,7 +16,9 @@ import redis
 
 from tests.support.server import free_port
 
-POSTGRES_PATH = os.pathsep.join([os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
+POSTGRES_PATH = os.pathsep.join(
+    [os.environ["PATH"], "/usr/sbin", *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
+)
 
 
 def kill(pid):
@@ -110,6 +113,36 @@ class Redis(Service):
 
     def greet(self):
         redis.from_url(self.url).ping()
+
+
+class Pooler(Service):
+    """PgBouncer in front of a PostgreSQL. Each transaction may get another of its few connections."""
+
+    program = "pgbouncer"
+    user = Postgres.user
+
+    def __init__(self, database_url):
+        self.behind = urlsplit(database_url)
+
+    @property
+    def url(self):
+        return self.behind._replace(netloc=f"standpoint@127.0.0.1:{self.port}").geturl()
+
+    def set_up(self):
+        (self.folder / "users").write_text('"standpoint" ""')
+        (self.folder / "pooler.ini").write_text(
+            f"[databases]\n* = host={self.behind.hostname} port={self.behind.port}\n[pgbouncer]\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {self.port}\nunix_socket_dir =\n"
+            "auth_type = trust\nauth_file = users\npool_mode = transaction\n"
+            # What a session leaves on its connection is then lost for certain, and not only now and then.
+            "server_reset_query_always = 1\n"
+        )
+
+    def options(self):
+        return ["pooler.ini"]
+
+    def greet(self):
+        psycopg2.connect(self.url).close()
 
 
 if __name__ == "__main__":

@@ -83,9 +83,22 @@ def test_the_commands_of_the_compose_file_work_together(own_server):
     assert ok(round.researcher.get(f"{round.path}report/"))["counts"]["judgments"] == 3
 
 
+def test_the_containers_get_every_setting_and_keep_their_downloads():
+    services = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+    (line,) = [line for line in (ROOT / "Dockerfile").read_text().splitlines() if line.startswith("ENV ")]
+    image = dict(pair.split("=") for pair in line.split()[1:])
+    for name in ("web", "worker"):
+        (volume,) = [volume.partition(":")[2] for volume in services[name]["volumes"]]
+        assert services[name]["env_file"] == ".env"
+        assert set(services[name]["environment"]) == {"DATABASE_URL", "REDIS_URL", "STANDPOINT_DATA"}
+        assert services[name]["environment"]["STANDPOINT_DATA"] == volume
+        assert image["HF_HOME"].startswith(f"{volume}/")
+
+
 @pytest.mark.parametrize(
     ("command", "environment", "cause"),
     [
+        (["worker", "--jobs", "0", "--long-jobs", "0"], {}, "one of them at least 1"),
         (["token", "no spaces"], {}, "cannot be a name"),
         (["serve", "--port", "70000"], {}, "a port is a number"),
         (["token", "ada"], {"PUBLIC_URL": "example.org"}, "PUBLIC_URL must look like"),

@@ -184,6 +184,27 @@ def test_killing_redis(production):
         round.researcher.result(report)
 
 
+def test_no_request_after_a_restart_of_postgresql_meets_a_stale_connection(production):
+    server, database, _ = production
+    round = server.researcher().launch(items=200, judgments_per_unit=16)
+    people = [round.join() for _ in range(16)]
+
+    def answer(person):
+        return ok(person.answer(person.held()[0], {"stance": "none"}))
+
+    def look(person):
+        return ok(httpx.get(f"{server.url}/healthz"))
+
+    with ThreadPoolExecutor(len(people)) as pool:
+        for request in (answer, look):
+            # Every thread of the server opens its connection.
+            list(pool.map(answer, people))
+            database.kill()
+            database.start()
+            list(pool.map(request, people))
+    assert len(round.answers()) == 3 * len(people)
+
+
 def test_killing_postgresql(production):
     server, database, _ = production
     with crowd_at(server) as (crowd, round):

@@ -1,26 +1,14 @@
 import logging
 from argparse import ArgumentParser
-from importlib import import_module
 from typing import Any
 
 from django.core.management import BaseCommand
 
 from standpoint.database import prepare_database
 from standpoint.supervisor import follow_supervisor
-
-# These import each other in circles. Two jobs that enter the circle at once, each in its thread, both fail.
-SHARED_BY_JOBS = (
-    "scipy.cluster.hierarchy",
-    "scipy.stats",
-    "sklearn.cluster",
-    "sklearn.feature_extraction",
-    "sklearn.linear_model",
-    "sklearn.multiclass",
-    "sklearn.svm",
-    "statsmodels.stats.inter_rater",
-    "statsmodels.stats.multitest",
-    "statsmodels.stats.proportion",
-)
+from standpoint.worker.processes import prepare_processes
+from studies.errors import Refusal
+from studies.models import Job
 
 
 class Command(BaseCommand):
@@ -28,18 +16,36 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--jobs", type=int, default=4, help="How many jobs run at once.")
+        parser.add_argument(
+            "--jobs", type=int, default=4, help="How many short jobs, such as reports, run at once (4)."
+        )
+        parser.add_argument(
+            "--long-jobs", type=int, default=3, help="How many long jobs, such as training, run at once (3)."
+        )
 
-    def handle(self, *args: str, jobs: int, **options: Any) -> None:
-        from standpoint.celery import app
-
+    def handle(self, *args: str, jobs: int, long_jobs: int, **options: Any) -> None:
+        if min(jobs, long_jobs) < 0 or not (jobs or long_jobs):
+            raise Refusal("--jobs and --long-jobs must be 0 or more, and one of them at least 1.")
+        sizes = {Job.Queue.SHORT.value: jobs, Job.Queue.LONG.value: long_jobs}
         logging.captureWarnings(True)
         follow_supervisor()
-        for module in SHARED_BY_JOBS:
-            import_module(module)
+        prepare_processes()
         prepare_database()
-        # Threads, because a forked child must not inherit the dispatcher's SQLite connections.
-        pool = ["--pool=threads", f"--concurrency={max(jobs, 1)}"]
-        app.worker_main(
-            ["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
-        )
+        _work({queue: size for queue, size in sizes.items() if size})
+
+
+def _work(sizes: dict[str, int]) -> None:
+    from celery import signals
+
+    from standpoint.celery import app
+    from standpoint.worker.duties import start_duties, stop_at_once
+    from standpoint.worker.places import places
+
+    places.open(sizes)
+    signals.worker_ready.connect(start_duties)
+    signals.worker_shutting_down.connect(stop_at_once)
+    # A thread watches each job's process. The spare one passes on a message that finds no free place.
+    pool = ["--pool=threads", f"--concurrency={sum(sizes.values()) + 1}", f"--queues={','.join(sizes)}"]
+    app.worker_main(
+        ["--quiet", "worker", *pool, "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    )

@@ -1,0 +1,1 @@
+"""A worker claims jobs and vouches for them in its main process, and does each in a process of its own."""
