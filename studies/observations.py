@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Expression, ExpressionWrapper, F, QuerySet, Sum, TextField, When
 from django.db.models.functions import Cast
+from pydantic_core import from_json
 
+from studies.bulk import stream_rows
 from studies.models import Answer, Assignment, Round
 from studies.work.screens import shown_order
 
@@ -50,16 +52,18 @@ def observations(round: Round, *, excluded: bool = False, surplus: bool = False)
 
 
 def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:
-    rows = answers.values_list(
+    rows = stream_rows(
+        answers.order_by("id"),
         "assignment_id",
         "assignment__enrolment__participant__pseudonym",
-        "assignment__unit__items",
-        "value",
+        Cast("assignment__unit__items", TextField()),
+        Cast("value", TextField()),
         Case(When(assignment__imported=False, then="instructions_version")),
     )
     flatten, settings = round.kind.flatten, round.spec.settings
-    for assignment, annotator, keys, answer, version in rows.order_by("id").iterator(CHUNK):
-        for item, question, value in flatten(settings, keys, answer or {}):
+    for assignment, annotator, keys, answer, version in rows:
+        # This parser is several times as quick as Django's, and the values share their short strings.
+        for item, question, value in flatten(settings, from_json(keys), from_json(answer or "null") or {}):
             yield Observation(item, annotator, question, value, assignment, version)
 
 

@@ -1,6 +1,5 @@
 """How far annotators mark the same characters."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,7 +9,8 @@ from .coefficients import NO_PAIRS
 from .errors import DataError
 from .figures import Array, Json, divide, from_draws, undefined
 from .intervals import Crowd, Unseen, with_unseen
-from .span_answers import Marks, Ranges, SpanAnswers, depths, merged
+from .ranges import Ranges
+from .span_answers import SpanAnswers
 
 REASONS = {
     "boundary_f1": "Nobody has marked a span on these items.",
@@ -21,15 +21,16 @@ REASONS = {
 
 def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: int) -> Json:
     """F1 and α on the characters, over items with two or more answers."""
-    judged = {
-        item: marks for item, marks in zip(answers.table.items, answers.by_item(), strict=True) if marks[1:]
-    }
-    if not judged:
+    paired = np.bincount(answers.table.item)[answers.table.item] > 1
+    if not paired.any():
         return {name: undefined(NO_PAIRS) for name in REASONS}
-    per_answer = [row for item, marks in judged.items() for row in _overlaps(item, marks, lengths.get(item))]
-    marked, length, both, either, matched_both, matched_either = np.array(per_answer, dtype=float).T
-    table = answers.table.only(np.bincount(answers.table.item)[answers.table.item] > 1)
-    n, unit = len(judged), np.unique(table.item, return_inverse=True)[1]
+    table = answers.table.only(paired)
+    length = np.array([lengths.get(item, np.nan) for item in table.items], dtype=float)[answers.table.item]
+    per_answer = _overlaps(answers, np.where(paired, length, np.nan))
+    marked, both, either, matched_both, matched_either = (column[paired] for column in per_answer)
+    length = length[paired]
+    unit = np.unique(table.item, return_inverse=True)[1]
+    n = int(unit[-1]) + 1
     bootstrap, crowd, size = Bootstrap(n, seed, smooth=True), Crowd(table, seed), np.bincount(unit)[unit]
 
     def mean(column: Array) -> Array:
@@ -57,7 +58,7 @@ def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: in
             ("boundary_f1_matched", matched_both, matched_either),
         )
     }
-    if judged.keys() - lengths.keys():
+    if np.isnan(length).any():
         return found | {"boundary_alpha": undefined("The lengths of the texts are not known.", n)}
     ones, characters, share = mean(marked), mean(length), marked.sum() / max(length.sum(), 1)
     expected = divide(ones * (characters - ones), characters - 1 / n)
@@ -67,40 +68,24 @@ def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: in
     }
 
 
-def _overlaps(item: str, marks: list[Marks], length: int | None) -> list[list[float]]:
-    """Per answer: its marked characters, the text's, and `_shared` on anything and on the same target and stance."""
-    anything = [merged(one for ranges in answer.ranges.values() for one in ranges) for answer in marks]
-    if length is not None and any(ranges and ranges[-1][1] > length for ranges in anything):
-        raise DataError(f"A span on item {item!r} ends after its {length} characters.")
-    rows = [
-        [_size(own), length or 0, *found, 0, 0]
-        for own, found in zip(anything, _shared(anything), strict=True)
-    ]
-    agreeing: dict[tuple[str, str], dict[int, Ranges]] = defaultdict(dict)
-    for place, answer in enumerate(marks):
-        for target, stance in answer.stances.items():
-            agreeing[target, stance][place] = answer.ranges[target]
-    for group in agreeing.values():
-        for place, (both, either) in zip(group, _shared(list(group.values())), strict=True):
-            rows[place][4] += both
-            rows[place][5] += either
-    return rows
-
-
-def _size(ranges: Ranges) -> int:
-    return sum(end - start for start, end in ranges)
-
-
-def _shared(per_annotator: list[Ranges]) -> list[tuple[float, float]]:
-    """For each annotator, summed over the others: the characters that both marked, and the mean of their numbers."""
-    pieces, sizes = depths(per_annotator), list(map(_size, per_annotator))
-    overlapping, total = [(start, end, depth - 1) for start, end, depth in pieces if depth > 1], sum(sizes)
+def _overlaps(answers: SpanAnswers, length: Array) -> list[Array]:
+    """Per answer: its marked characters, and `_shared` on anything and on the same target and stance."""
+    table, marks = answers.table, answers.marks
+    anything = marks.ranges.pooled(marks.answer).covered()
+    if len(beyond := anything.owner[anything.end > length[anything.owner]]):
+        item = table.items[table.item[beyond[0]]]
+        raise DataError(f"A span on item {item!r} ends after its {length[beyond[0]]:.0f} characters.")
+    same = (table.item[marks.answer] * len(marks.targets) + marks.target) * len(marks.stances) + marks.stance
+    matched = _shared(marks.ranges, np.unique(same, return_inverse=True)[1])
     return [
-        (
-            sum(
-                (end - start) * others for a, b in own for start, end, others in overlapping if a <= start < b
-            ),
-            (size * (len(sizes) - 2) + total) / 2,
-        )
-        for own, size in zip(per_annotator, sizes, strict=True)
+        anything.sizes(len(table)),
+        *_shared(anything, table.item),
+        *(np.bincount(marks.answer, column, len(table)) for column in matched),
     ]
+
+
+def _shared(ranges: Ranges, group: Array) -> tuple[Array, Array]:
+    """Per owner, summed over the rest of its group: the characters that both marked, and the mean of their counts."""
+    size = ranges.sizes(len(group))
+    both = np.bincount(ranges.owner, ranges.pooled(group).overlaps(), len(group))
+    return both, (size * (np.bincount(group)[group] - 2) + np.bincount(group, size)[group]) / 2

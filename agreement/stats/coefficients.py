@@ -33,6 +33,7 @@ class Tally:
         self.totals = np.bincount(self.table.value, minlength=len(judgments.labels)).astype(float)
         self.distance, self.usual_distance = distance or for_level(judgments, self.totals), distance is None
         self._effects: dict[Distance, Effects] = {}
+        self._to_all: dict[Distance, Array] = {}
         self.reason = NO_PAIRS if not self.n else ONE_LABEL if np.count_nonzero(self.totals) < 2 else None
 
     @cached_property
@@ -67,9 +68,15 @@ class Tally:
             shares = self.bootstrap.totals(self.counts) / answers[:, None]
             return ((shares @ distance.matrix(len(self.totals))) * shares).sum(axis=1)
         # With this many values there are many answers, and the first-order change is all but exact.
-        to_all = distance.to_all(self.totals / answers[0])
+        to_all = self.to_all(distance)
         linear = self.bootstrap.totals(self.counts @ to_all) / answers
         return 2 * linear - linear[0]
+
+    def to_all(self, distance: Distance) -> Array:
+        """Per label: its mean distance to all answers."""
+        if distance not in self._to_all:
+            self._to_all[distance] = distance.to_all(self.totals / len(self.table))
+        return self._to_all[distance]
 
     def to_others(self, distance: Distance) -> Array:
         """Per answer: its mean distance to the others on its unit."""
@@ -77,14 +84,13 @@ class Tally:
 
     def effects(self, distance: Distance) -> Effects:
         if distance not in self._effects:
-            own, to_all = self.to_others(distance), distance.to_all(self.totals / len(self.table))
+            own, to_all = self.to_others(distance), self.to_all(distance)
             on_item = (np.bincount(self.unit, own) / self.size)[self.unit]
             self._effects[distance] = Effects.of(own, on_item, to_all[self.table.value], self.size[self.unit])
         return self._effects[distance]
 
     def unseen(self, distance: Distance) -> Unseen:
-        shares = self.totals / len(self.table)
-        return Unseen.like(shares, distance.to_all(shares), self.size.mean())
+        return Unseen.like(self.totals / len(self.table), self.to_all(distance), self.size.mean())
 
     @cached_property
     def alpha_by_items(self) -> Array:

@@ -1,23 +1,26 @@
 """How far apart two answers are, at each level of measurement."""
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from .bootstrap import blocks
 from .figures import Array, divide
-from .judgments import Judgments, encode, row_of_cells
+from .judgments import Judgments, row_of_cells
 
 
 @dataclass(frozen=True)
 class Distance:
-    """`between` takes two arrays of label codes. `shortcut` does `within` without forming pairs."""
+    """`between` takes two arrays of label codes. `shortcut` does `within` without forming pairs.
+
+    `to_all_shortcut` does so for `to_all` alone.
+    """
 
     between: Callable[[Array, Array], Array]
     shortcut: Callable[[sparse.csr_array], Array] | None = None
+    to_all_shortcut: Callable[[Array], Array] | None = None
 
     def within(self, counts: sparse.csr_array) -> Array:
         """For each stored cell of a table of label counts: its distance to all answers in its row, summed."""
@@ -35,6 +38,8 @@ class Distance:
 
     def to_all(self, totals: Array) -> Array:
         """For each label that occurs: its summed distance to answers with these totals per label."""
+        if self.to_all_shortcut:
+            return self.to_all_shortcut(totals)
         row = sparse.csr_array(totals[None, :])
         return np.bincount(row.indices, self.within(row), len(totals))
 
@@ -72,20 +77,3 @@ def for_level(table: Judgments, totals: Array) -> Distance:
     if table.level == "ratio":
         return Distance(lambda a, b: np.nan_to_num(divide(points[a] - points[b], points[a] + points[b])) ** 2)
     return squared(points)
-
-
-def masi(sets: Sequence[Set[Any]]) -> Distance:
-    """Passonneau 2006: 1 − Jaccard × (1 if equal, 2/3 if nested, 1/3 if overlapping, else 0)."""
-    sizes = np.array([len(members) for members in sets], dtype=int)
-    names, member = encode([repr(one) for members in sets for one in members])
-    present = np.zeros((len(sets), 64 * (len(names) // 64 + 1)), dtype=bool)
-    present[np.repeat(np.arange(len(sets)), sizes), member] = True
-    words = np.packbits(present, axis=1).view(np.uint64).T
-
-    def between(a: Array, b: Array) -> Array:
-        shared = sum(np.bitwise_count(word[a] & word[b]).astype(int) for word in words)
-        union = sizes[a] + sizes[b] - shared
-        weight = np.where(shared == np.minimum(sizes[a], sizes[b]), 2 / 3, 1 / 3)
-        return np.where(shared == union, 0.0, 1 - divide(shared, union) * weight)
-
-    return Distance(between)

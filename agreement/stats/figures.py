@@ -1,13 +1,16 @@
 """A figure: a value with its interval and sample size, or the reason why there is none."""
 
-import gc
 import math
+from collections import deque
 from collections.abc import Mapping
 from itertools import repeat
+from operator import setitem
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .collector import collector_paused
 
 Array = NDArray[Any]
 Json = dict[str, Any]
@@ -125,17 +128,15 @@ def plain(column: Any) -> list[Any]:
     return column.tolist()
 
 
+@collector_paused()
 def rows(columns: Mapping[str, Any]) -> list[Json]:
     """Columns as a table of plain rows."""
-    cells = zip(*map(plain, columns.values()), strict=True)
-    # Rows form no cycles, and the collector would walk all of the input again and again while they are made.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return list(map(dict, map(zip, repeat(list(columns)), cells)))
-    finally:
-        if collecting:
-            gc.enable()
+    (length,) = set(map(len, columns.values())) or {0}
+    # Filling copies of an empty row, a column at a time, takes half as long as making each from its pairs.
+    found = list(map(dict.copy, repeat(dict.fromkeys(columns), length)))
+    for key, column in columns.items():
+        deque(map(setitem, found, repeat(key), plain(column)), 0)
+    return found
 
 
 def largest(values: Array, count: int) -> Array:

@@ -5,7 +5,7 @@ width, and it knows nothing of other annotators. `with_unseen` and `Crowd` make 
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -74,6 +74,12 @@ def with_unseen(observed: Array, expected: Array, n: int, unseen: Unseen, seed: 
     return 1 - divide(seen * observed + bad * unseen.disputed, seen * expected + more)
 
 
+@lru_cache(maxsize=1)
+def _resampled(people: int, seed: int) -> Bootstrap:
+    """One report asks for the same draws for each of its topics and targets."""
+    return Bootstrap(people, seed + 1, smooth=True)
+
+
 class Crowd:
     """How a figure would vary with other people, beyond what other items already show."""
 
@@ -83,10 +89,6 @@ class Crowd:
         self.size = 0.0 if table.anonymous or not len(who) else len(who) ** 2 / float(work @ work)
         """Kish's effective number of people, which is smaller where a few did most of the work."""
         self.sampled = round(self.size) > FIXED_CODERS
-
-    @cached_property
-    def bootstrap(self) -> Bootstrap:
-        return Bootstrap(len(self.work), self.seed + 1, smooth=True)
 
     def influence(self, effect: Array) -> Array:
         """What each person adds to a figure, from what leaving out each answer would change.
@@ -104,7 +106,12 @@ class Crowd:
         own, (bad, good) = self.influence(effect), _extra(self.seed, 2)
         if not own.any():
             return draws
-        moved = draws + self.bootstrap.totals(own) + WORSE_THAN_SEEN * bad * own.min() + good * own.max()
+        moved = (
+            draws
+            + _resampled(len(self.work), self.seed).totals(own)
+            + WORSE_THAN_SEEN * bad * own.min()
+            + good * own.max()
+        )
         return np.append(draws[0], np.minimum(moved[1:], 1))
 
 

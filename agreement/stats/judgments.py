@@ -13,11 +13,13 @@ from scipy import sparse
 
 from .errors import DataError
 from .figures import Array
+from .short_ids import rank_ids
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 Column = Sequence[str]
 Values = Sequence[str | None]
 PLACEHOLDER = re.compile(r"unnamed \d+")
+MANY_NAMES = 20_000
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,11 @@ class Judgments:
             self, item=self.item[keep], annotator=self.annotator[keep], value=self.value[keep], when=when
         )
 
+    def standing(self) -> Self:
+        """Each person's last answer on each item, sorted."""
+        kept = latest(self.item * len(self.annotators) + self.annotator, self.when)
+        return replace(self.only(kept), repeats=len(self) - len(kept))
+
     def part(self, keep: Array) -> Self:
         """Some of the rows, without the items and annotators that they do not mention."""
         kept = self.only(keep)
@@ -111,8 +118,18 @@ def compact(names: list[str], codes: Array) -> tuple[list[str], Array]:
 
 def encode(column: Sequence[Any], known: Iterable[str] = ()) -> tuple[list[str], Array]:
     """The names (the known ones, then the rest sorted) and each row's code, which is -1 for a blank."""
-    # One pass over the rows, which numbers each name as it first appears; then the names are sorted.
     given = list(dict.fromkeys(known))
+    if len(set(islice(column, 2 * MANY_NAMES))) > MANY_NAMES and (ranked := rank_ids(column)):
+        names, rank = ranked
+        if not given and names[0]:
+            return ranked
+        names, codes = _numbered(names, given)
+        return names, codes[rank]
+    return _numbered(column, given)
+
+
+def _numbered(column: Sequence[Any], given: list[str]) -> tuple[list[str], Array]:
+    # One pass over the rows, which numbers each name as it first appears; then the names are sorted.
     first = [None, "", *given]
     seen: dict[Any, int] = defaultdict(count(len(first)).__next__, zip(first, count()))
     before = len(seen)
@@ -166,8 +183,9 @@ def ranks_in(order: Sequence[Any] | None) -> Array | None:
 def latest(key: Array, when: Array | None) -> Array:
     """The last row of each key, in the order of the keys."""
     ordered = np.argsort(key)
-    if not np.diff(key[ordered]).all():
-        ordered = np.argsort(key, kind="stable") if when is None else np.lexsort((when, key))
+    if np.diff(key[ordered]).all():
+        return ordered
+    ordered = np.argsort(key, kind="stable") if when is None else np.lexsort((when, key))
     return ordered[np.diff(key[ordered], append=-1) != 0]
 
 
@@ -180,10 +198,22 @@ def encode_judgments(
     all_items: Column = (),
 ) -> Judgments:
     """Encodes a long table. A blank value is no answer; of repeated answers the last one stands."""
-    question = question or Question()
     check_lengths(items=items, annotators=annotators, values=values, times=order)
+    return with_values(encode_rows(items, annotators, order, all_items), values, question or Question())
+
+
+def encode_rows(
+    items: Column, annotators: Column, order: Sequence[Any] | None, all_items: Column
+) -> Judgments:
+    """Every row as it was given, with its own number for a value."""
+    check_lengths(items=items, annotators=annotators, times=order)
     item_names, item = encode_ids(items, "item", all_items)
     annotator_names, annotator = encode_ids(annotators, "annotator")
+    return Judgments(item_names, annotator_names, [], item, annotator, np.arange(len(item)), ranks_in(order))
+
+
+def with_values(given: Judgments, values: Values, question: Question) -> Judgments:
+    """The answers that stand, from what `encode_rows` gave and each row's value."""
     labels, value = encode(values, question.labels)
     declared = len(set(question.labels))
     if declared and len(labels) > declared:
@@ -191,11 +221,8 @@ def encode_judgments(
     points = None
     if question.level != "nominal":
         labels, value, points = _on_scale(labels, value, question)
-    table = Judgments(
-        item_names, annotator_names, labels, item, annotator, value, ranks_in(order), question.level, points
-    ).only(value >= 0)
-    standing = latest(table.item * len(annotator_names) + table.annotator, table.when)
-    return replace(table.only(standing), repeats=len(table) - len(standing))
+    table = replace(given, labels=labels, value=value, level=question.level, points=points)
+    return (table.only(value >= 0) if (value < 0).any() else table).standing()
 
 
 def _on_scale(labels: list[str], value: Array, question: Question) -> tuple[list[str], Array, Array]:

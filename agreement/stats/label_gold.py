@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
+from .collector import collector_paused
 from .errors import DataError
 from .figures import Array, Json, divide, plain, rows
 from .judgments import Column, Judgments, Question, Values, crosstab, encode_judgments, row_of_cells
@@ -36,6 +38,7 @@ def scale_scores(
     return rows(scale_columns(encode_judgments(items, annotators, values, question, all_items=all_items)))
 
 
+@collector_paused()
 def dawid_skene_labels(
     items: Column,
     annotators: Column,
@@ -65,7 +68,12 @@ def reaches(share: Array | float, min_share: float) -> Array:
 
 def majority_codes(table: Judgments, min_share: float) -> tuple[Array, Array]:
     """Per item: the code of the winning label, or -1, and the most votes that any label got."""
-    votes, count = table.votes(), len(table.items)
+    return majority_of(table.votes(), min_share)
+
+
+def majority_of(votes: sparse.csr_array, min_share: float) -> tuple[Array, Array]:
+    """The same for each row of a table of votes."""
+    count = votes.shape[0]
     item, most, winner = row_of_cells(votes), np.zeros(count), np.full(count, -1)
     np.maximum.at(most, item, votes.data)
     leading = votes.data == most[item]
@@ -146,7 +154,10 @@ def _shrunken(n: Array, mean: Array, within: float) -> Array:
 
 @dataclass(frozen=True)
 class DawidSkene:
-    """`posterior` is items × labels; `confusion` is annotators × true label × given label."""
+    """`posterior` is labels × items, as sums over a short last axis are slow.
+
+    `confusion` is annotators × true label × given label.
+    """
 
     labels: list[str]
     posterior: Array
@@ -154,12 +165,12 @@ class DawidSkene:
     prior: Array
 
     def item_columns(self) -> Json:
-        best = self.posterior.max(axis=1, initial=0)
-        leading = self.posterior > best[:, None] - 1e-9
-        winner = np.where(leading.sum(axis=1) == 1, leading @ np.arange(len(self.labels)), -1)
+        best = self.posterior.max(axis=0, initial=0)
+        leading = self.posterior > best - 1e-9
+        winner = np.where(leading.sum(axis=0) == 1, np.arange(len(self.labels)) @ leading, -1)
         known = np.where(best > 0, best, np.nan)
         shares = np.full(len(best), None)
-        found = rows(dict(zip(self.labels, self.posterior[best > 0].round(6).T, strict=True)))
+        found = rows(dict(zip(self.labels, self.posterior[:, best > 0].round(6), strict=True)))
         shares[best > 0] = np.fromiter(found, object, len(found))
         return {
             "model_label": _named(np.where(best > 0, winner, -1), self.labels),
@@ -192,23 +203,24 @@ def fit_dawid_skene(table: Judgments) -> DawidSkene:
     if not len(table):
         unknown = np.full((people, labels, labels), np.nan)
         return DawidSkene(
-            table.labels, np.zeros((len(table.items), labels)), unknown, np.full(labels, np.nan)
+            table.labels, np.zeros((labels, len(table.items))), unknown, np.full(labels, np.nan)
         )
     said = crosstab(table.item, who * labels + table.value, (len(table.items), people * labels))
-    answered, compared = said.sum(axis=1) > 0, said.sum(axis=1) > 1
-    # Labels × items, because sums over a short last axis are slow.
-    posterior = np.ascontiguousarray(table.votes().toarray().T)
-    posterior /= np.maximum(posterior.sum(axis=0), 1)
+    sizes = np.bincount(table.item, minlength=len(table.items))
+    answered, compared = (sizes > 0).astype(float), (sizes > 1).astype(float)
+    cells = np.bincount(table.value * len(sizes) + table.item, minlength=labels * len(sizes))
+    posterior = cells.reshape(labels, -1) / np.maximum(sizes, 1)
     for _ in range(100):
         evidence = posterior * compared
         prior = (evidence.sum(axis=1) + 1) / (compared.sum() + labels)
         given = (said.T @ evidence.T).reshape(people, labels, labels) + np.eye(labels) + 1 / labels
         given /= given.sum(axis=1, keepdims=True)
-        odds = np.ascontiguousarray((said @ np.log(given).reshape(-1, labels)).T) + np.outer(
-            np.log(prior), compared
-        )
-        odds = np.exp(odds - odds.max(axis=0))
-        previous, posterior = posterior, odds * (answered / odds.sum(axis=0))
-        if np.abs(posterior - previous).max() < 1e-3:
+        odds = np.outer(np.log(prior), compared)
+        odds += (said @ np.log(given).reshape(-1, labels)).T
+        odds -= odds.max(axis=0)
+        np.exp(odds, out=odds)
+        odds *= answered / odds.sum(axis=0)
+        posterior, moved = odds, np.subtract(posterior, odds, out=posterior)
+        if max(moved.max(), -moved.min()) < 1e-3:
             break
-    return DawidSkene(table.labels, np.ascontiguousarray(posterior.T), given.transpose(0, 2, 1), prior)
+    return DawidSkene(table.labels, posterior, given.transpose(0, 2, 1), prior)

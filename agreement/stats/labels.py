@@ -14,7 +14,7 @@ from .errors import DataError
 from .figures import Array, Json, divide, figure, number, undefined
 from .groups import compare_groups, label_profile, scale_profile
 from .intervals import Crowd
-from .judgments import Column, Judgments, Question, Values, check_lengths, encode_judgments
+from .judgments import Column, Judgments, Question, Values, check_lengths, encode_rows, with_values
 from .label_gold import (
     MOST_CATEGORIES,
     fit_dawid_skene,
@@ -196,12 +196,12 @@ def _by_question(
         raise DataError("With several questions, each row must name its question.")
     if unknown := set(() if asked is None else asked).difference(names):
         raise DataError(f"{min(map(str, unknown))!r} is not one of the questions ({', '.join(names)}).")
-    tables = []
+    given, tables = encode_rows(items, annotators, order, context.items), []
     for question in questions:
         own = values
         if asked is not None and len(names) > 1:
             own = [
                 value if name == question.name else None for name, value in zip(asked, values, strict=True)
             ]
-        tables.append(encode_judgments(items, annotators, own, question, order, context.items))
+        tables.append(with_values(given, own, question))
     return tables

@@ -1,49 +1,71 @@
 """Answers that mark spans, encoded, and their gold."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, count, pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from .collector import collector_paused
 from .debate import NO_STANCE
 from .errors import DataError
-from .figures import Json, rows
-from .judgments import Column, Judgments, Question, Values, check_lengths, encode_judgments
-from .label_gold import majority_columns, reaches
+from .figures import Array, Json, rows
+from .judgments import (
+    Column,
+    Judgments,
+    Question,
+    Values,
+    check_lengths,
+    crosstab,
+    encode,
+    encode_rows,
+    with_values,
+)
+from .label_gold import majority_columns, majority_of
+from .ranges import Ranges
 
 FLAGS_TO_EXCLUDE = 2
+KEYS = ("start", "end", "target", "stance")
+WHOLE = (int, np.integer)
+LAST_OFFSET = 2**31
 Spans = Sequence[Sequence[Mapping[str, Any]]]
-Ranges = list[tuple[int, int]]
+Pairs = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
 class Marks:
-    """One annotator on one item: their stance and character ranges per specific target, and their flags."""
+    """A row for each answer and target that it marks, sorted by both. The rows own the `ranges`, which are merged.
 
-    stances: dict[str, str]
-    pairs: frozenset[tuple[str, str]]
-    ranges: dict[str, Ranges]
-    flags: frozenset[str]
+    `stance` is a code of `stances`, where the first is none. Several stances on one target are joined by a plus.
+    """
+
+    targets: list[str]
+    stances: list[str]
+    answer: Array
+    target: Array
+    stance: Array
+    ranges: Ranges
 
 
 @dataclass(frozen=True)
 class SpanAnswers:
-    """`table` has a row per answer, whose value is its place in `marks`; `overall` has the stances."""
+    """`table` has a row per answer, whose value is its place in `said`; `overall` has the stances.
+
+    `said` lists each sequence of (target, stance) that occurs. `flags` has the rows that raise any.
+    """
 
     table: Judgments
     overall: Judgments
-    marks: list[Marks]
-
-    def by_item(self) -> list[list[Marks]]:
-        found: list[list[Marks]] = [[] for _ in self.table.items]
-        for item, place in zip(self.table.item.tolist(), self.table.value.tolist(), strict=True):
-            found[item].append(self.marks[place])
-        return found
+    said: list[Pairs]
+    marks: Marks
+    flags: dict[int, list[str]]
+    spans: int
 
 
+@collector_paused()
 def span_gold(
     items: Column,
     annotators: Column,
@@ -71,86 +93,89 @@ def encode_spans(
     all_items: Column,
 ) -> SpanAnswers:
     check_lengths(items=items, stances=stances, spans=spans, flags=flags)
-    places = [str(place) for place in range(len(items))]
-    table = encode_judgments(items, annotators, places, Question(labels=places), order, all_items)
-    standing = set(table.value.tolist())
-    current = [stance if place in standing else None for place, stance in enumerate(stances)]
-    overall = encode_judgments(items, annotators, current, question, order, all_items)
-    marks = [_marks(place, marked, flags[place] if flags else ()) for place, marked in enumerate(spans)]
-    return SpanAnswers(table, replace(overall, repeats=table.repeats), marks)
-
-
-def _marks(place: int, spans: Sequence[Mapping[str, Any]], flags: Column) -> Marks:
-    said, ranges = defaultdict(set), defaultdict(list)
-    for span in spans:
-        if missing := [key for key in ("start", "end", "target", "stance") if span.get(key) in (None, "")]:
-            raise DataError(f"A span in judgment {place + 1} has no {missing[0]}.")
-        start, end = span["start"], span["end"]
-        if not all(isinstance(offset, int | np.integer) for offset in (start, end)) or not 0 <= start < end:
-            raise DataError(f"A span in judgment {place + 1} cannot run from {start!r} to {end!r}.")
-        said[span["target"]].add(span["stance"])
-        ranges[span["target"]].append((int(start), int(end)))
-    return Marks(
-        {target: "+".join(sorted(given)) for target, given in said.items()},
-        frozenset((target, stance) for target, given in said.items() for stance in given),
-        {target: merged(marked) for target, marked in ranges.items()},
-        frozenset(flags),
+    given = encode_rows(items, annotators, order, all_items)
+    table = given.standing()
+    current = np.full(len(items), None)
+    current[table.value] = np.fromiter(stances, object, len(stances))[table.value]
+    overall = with_values(given, current.tolist(), question)
+    _check(spans)
+    places = table.value.tolist()
+    marked = [spans[place] for place in places]
+    code_of: dict[Pairs, int] = defaultdict(count().__next__)
+    said = [code_of[tuple(map(itemgetter("target", "stance"), own))] for own in marked]
+    return SpanAnswers(
+        replace(table, value=np.array(said, dtype=int)),
+        replace(overall, repeats=table.repeats),
+        list(code_of),
+        _marks(marked),
+        {row: sorted(set(flags[place])) for row, place in enumerate(places) if flags and flags[place]},
+        sum(map(len, marked)),
     )
 
 
-def merged(ranges: Iterable[tuple[int, int]]) -> Ranges:
-    """Ranges in order, with those that touch or overlap joined."""
-    found: Ranges = []
-    for start, end in sorted(ranges):
-        if found and start <= found[-1][1]:
-            found[-1] = (found[-1][0], max(end, found[-1][1]))
-        else:
-            found.append((start, end))
-    return found
+def _check(spans: Spans) -> None:
+    for number, own in enumerate(spans, 1):
+        for span in own:
+            start, end, *_ = cells = tuple(map(span.get, KEYS))
+            if None in cells or "" in cells:
+                missing = next(key for key in KEYS if span.get(key) in (None, ""))
+                raise DataError(f"A span in judgment {number} has no {missing}.")
+            if not (isinstance(start, WHOLE) and isinstance(end, WHOLE) and 0 <= start < end <= LAST_OFFSET):
+                raise DataError(f"A span in judgment {number} cannot run from {start!r} to {end!r}.")
 
 
-def depths(per_annotator: Iterable[Ranges]) -> list[tuple[int, int, int]]:
-    """The text cut at every boundary, as (start, end, how many annotators marked it)."""
-    steps: Counter[int] = Counter()
-    for ranges in per_annotator:
-        for start, end in ranges:
-            steps[start] += 1
-            steps[end] -= 1
-    found, depth = [], 0
-    for start, end in pairwise(sorted(steps)):
-        depth += steps[start]
-        found.append((start, end, depth))
-    return found
+def _marks(spans: Spans) -> Marks:
+    start, end, target_names, stance_names = (
+        list(map(itemgetter(key), chain.from_iterable(spans))) for key in KEYS
+    )
+    (targets, target), (stances, stance) = encode(target_names), encode(stance_names)
+    width, answer = max(len(targets), 1), np.repeat(np.arange(len(spans)), list(map(len, spans)) or 0)
+    marks, mark = np.unique(answer * width + target, return_inverse=True)
+    given = crosstab(mark, stance, (len(marks), len(stances)))
+    names = np.array(stances, dtype=object)[given.indices].tolist()
+    joined, code = encode(["+".join(names[a:b]) for a, b in pairwise(given.indptr.tolist())], [NO_STANCE])
+    ranges = Ranges(mark, np.array(start, dtype=int), np.array(end, dtype=int))
+    return Marks(targets, joined, *np.divmod(marks, width), code, ranges.covered())
 
 
 def with_span_gold(item_rows: list[Json], answers: SpanAnswers, min_share: float) -> list[Json]:
-    for row, marks in zip(item_rows, answers.by_item(), strict=True):
-        flags = Counter(flag for one in marks for flag in sorted(one.flags))
-        flagging = sum(bool(one.flags) for one in marks)
-        row |= {"judgments": len(marks), "flags": dict(flags), "excluded": None, "span_targets": []}
-        if flagging >= FLAGS_TO_EXCLUDE:
-            row |= {
-                "label": None,
-                "excluded": f"Flagged by {flagging} annotators: {', '.join(sorted(flags))}.",
-            }
-            row |= dict.fromkeys(row.keys() & {"model_label", "model_confidence", "posterior"})
-            continue
-        for target in sorted({target for one in marks for target in one.stances}):
-            if (gold := _target_gold(target, marks, min_share))["stance"] != NO_STANCE:
-                row["span_targets"].append(gold)
+    item = answers.table.item
+    judgments = np.bincount(item, minlength=len(item_rows))
+    for row, size in zip(item_rows, judgments.tolist(), strict=True):
+        row.update(judgments=size, flags={}, excluded=None, span_targets=[])
+    raised = defaultdict(list)
+    for answer, own in answers.flags.items():
+        raised[item[answer]].append(own)
+    for code, flagging in raised.items():
+        row, flags = item_rows[code], Counter(chain.from_iterable(flagging))
+        row["flags"] = dict(flags)
+        if len(flagging) >= FLAGS_TO_EXCLUDE:
+            row["excluded"] = f"Flagged by {len(flagging)} annotators: {', '.join(sorted(flags))}."
+            row |= dict.fromkeys(row.keys() & {"label", "model_label", "model_confidence", "posterior"})
+    for code, gold in _target_gold(answers.marks, item, judgments, min_share):
+        if not item_rows[code]["excluded"]:
+            item_rows[code]["span_targets"].append(gold)
     return item_rows
 
 
-def _target_gold(target: str, marks: list[Marks], min_share: float) -> Json:
-    (stance, votes), *rest = Counter(one.stances.get(target, NO_STANCE) for one in marks).most_common(2)
-    settled = bool(reaches(votes / len(marks), min_share)) and not (rest and rest[0][1] == votes)
-    agreeing = [one.ranges[target] for one in marks if settled and one.stances.get(target) == stance]
-    evidence = merged((start, end) for start, end, depth in depths(agreeing) if depth > votes / 2)
-    return {
-        "target": target,
-        "stance": stance if settled else None,
-        "votes": votes,
-        "share": votes / len(marks),
-        "disputed": not settled,
-        "evidence": [{"start": start, "end": end} for start, end in evidence],
+def _target_gold(marks: Marks, item: Array, judgments: Array, min_share: float) -> Iterator[tuple[int, Json]]:
+    """By item and target, unless the majority is for no stance. Evidence is what most of the majority marked."""
+    width = max(len(marks.targets), 1)
+    cases, case = np.unique(item[marks.answer] * width + marks.target, return_inverse=True)
+    (about, target), shape = np.divmod(cases, width), (len(cases), len(marks.stances))
+    silent = judgments[about] - np.bincount(case)
+    votes = crosstab(case, marks.stance, shape) + crosstab(np.arange(len(cases)), about * 0, shape, silent)
+    winner, most = majority_of(votes, min_share)
+    agreeing = (marks.stance == winner[case])[marks.ranges.owner]
+    evidence = marks.ranges.only(agreeing).pooled(case).covered(more_than=most / 2)
+    stretches, kept = rows({"start": evidence.start, "end": evidence.end}), np.flatnonzero(winner)
+    first, last = (np.searchsorted(evidence.owner, one).tolist() for one in (kept, kept + 1))
+    columns = {
+        "target": np.array(marks.targets, dtype=object)[target[kept]],
+        "stance": np.array([*marks.stances, None], dtype=object)[winner[kept]],
+        "votes": most[kept].astype(int),
+        "share": (most / judgments[about])[kept],
+        "disputed": winner[kept] < 0,
+        "evidence": [stretches[a:b] for a, b in zip(first, last, strict=True)],
     }
+    return zip(about[kept].tolist(), rows(columns), strict=True)

@@ -1,26 +1,29 @@
 """The report on spans that carry a target and a stance."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from .boundaries import boundary_measures
 from .coefficients import Tally
-from .debate import NO_STANCE, POLAR, coverage, topicality
-from .distances import masi
+from .collector import collector_paused
+from .debate import POLAR, coverage, topicality
 from .figures import Json, undefined
-from .judgments import Column, Judgments, Question, Values, encode
+from .judgments import Column, Judgments, Question, Values
 from .label_verdict import MEASURE, ON_TARGETS, label_verdict
 from .labels import question_report, summarize
+from .masi import masi
 from .report import Context, parts
-from .span_answers import Marks, SpanAnswers, Spans, encode_spans, with_span_gold
+from .span_answers import SpanAnswers, Spans, encode_spans, with_span_gold
 
 MOST_MARKS_UNSCORED = 3
 
 
+@collector_paused()
 def spans_report(
     items: Column,
     annotators: Column,
@@ -48,14 +51,13 @@ def spans_report(
 
     context.tell(0.5, "Measuring agreement on targets and spans")
     table, seed = answers.table, context.seed
-    standing = [answers.marks[place] for place in table.value.tolist()]
     report["counts"] = {
         **table.counts(),
-        "spans": sum(len(spans[place]) for place in table.value.tolist()),
+        "spans": answers.spans,
         "excluded": sum(row["excluded"] is not None for row in report["items"]),
     }
-    report["flags"] = dict(Counter(flag for marks in standing for flag in sorted(marks.flags)))
-    report["span_targets"] = _per_target(table, standing, span_targets, seed)
+    report["flags"] = dict(Counter(chain.from_iterable(answers.flags.values())))
+    report["span_targets"] = _per_target(answers, span_targets, seed)
     report["measures"] |= _joint(table, answers, seed) | boundary_measures(answers, lengths or {}, seed)
     for section, known, names, code in (
         ("topics", context.topics, table.items, table.item),
@@ -79,16 +81,14 @@ def spans_report(
     return report
 
 
-def _per_target(table: Judgments, standing: list[Marks], offered: Column, seed: int) -> Json:
-    said: dict[str, dict[int, str]] = defaultdict(dict, {target: {} for target in offered})
-    for row, marks in enumerate(standing):
-        for target, stance in marks.stances.items():
-            said[target][row] = stance
-    found = {}
-    for target, given in said.items():
-        labels, codes = encode(list(given.values()), [NO_STANCE])
-        value = np.zeros(len(table), dtype=int)
-        value[list(given)] = codes
+def _per_target(answers: SpanAnswers, offered: Column, seed: int) -> Json:
+    table, marks, found = answers.table, answers.marks, {}
+    code_of = {target: code for code, target in enumerate(marks.targets)}
+    for target in dict.fromkeys([*offered, *(target for pairs in answers.said for target, _ in pairs)]):
+        given = np.flatnonzero(marks.target == code_of.get(target, -1))
+        used = np.union1d(0, marks.stance[given])
+        labels, value = [marks.stances[code] for code in used], np.zeros(len(table), dtype=int)
+        value[marks.answer[given]] = np.searchsorted(used, marks.stance[given])
         section = summarize(replace(table, labels=labels, value=value), seed)
         scored = len(given) > MOST_MARKS_UNSCORED
         if not scored:
@@ -104,8 +104,10 @@ def _per_target(table: Judgments, standing: list[Marks], offered: Column, seed: 
 def _joint(table: Judgments, answers: SpanAnswers, seed: int) -> Json:
     """Each answer's whole set of (target, stance): as one label, and with partial credit."""
     code_of: dict[frozenset[tuple[str, str]], int] = {}
-    codes = [code_of.setdefault(answers.marks[place].pairs, len(code_of)) for place in table.value.tolist()]
-    sets = replace(table, labels=[""] * len(code_of), value=np.array(codes, dtype=int))
+    codes = np.zeros(len(answers.said), dtype=int)
+    for said in dict.fromkeys(table.value.tolist()):
+        codes[said] = code_of.setdefault(frozenset(answers.said[said]), len(code_of))
+    sets = replace(table, labels=[""] * len(code_of), value=codes[table.value])
     whole, partly = Tally(sets, seed).measures(), Tally(sets, seed, masi(list(code_of)))
     return {
         "joint_percent_agreement": whole["percent_agreement"],

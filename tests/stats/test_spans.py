@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from agreement import stats
-from agreement.stats.distances import masi
+from agreement.stats.masi import masi
 from tests.stats.checks import check_report, value
 
 
@@ -89,3 +89,22 @@ def test_masi_gives_partial_credit():
 def test_a_broken_span_is_refused(bad, message):
     with pytest.raises(stats.DataError, match=message):
         stats.spans_report(*answers([[bad], []]), lengths={"i0": 10})
+
+
+def test_masi_is_summed_over_many_sets_as_over_their_pairs():
+    rng = np.random.default_rng(0)
+    sets = list(
+        {frozenset(rng.choice(12, size, replace=False).tolist()) for size in rng.integers(10, size=300)}
+    )
+    distance, totals = masi(sets), rng.integers(5, size=len(sets)).astype(float)
+    assert distance.to_all(totals) == approx(distance.matrix(len(sets)) @ totals)
+
+
+def test_only_a_persons_last_answer_marks_anything():
+    columns = answers([[span(0, 9, "parking")], [span(2, 4), span(4, 6)], [span(0, 3)]])
+    for column, cell in zip(columns, ("i0", "p0", "favor", [span(3, 8)]), strict=True):
+        column.append(cell)
+    report = stats.spans_report(*columns)
+    (gold,) = report["items"][0]["span_targets"]
+    assert (gold["votes"], gold["evidence"]) == (3, [{"start": 2, "end": 6}])
+    assert (list(report["span_targets"]), report["counts"]["spans"]) == (["safety"], 4)
