@@ -10,7 +10,7 @@ const require = createRequire(import.meta.url);
 const data = require("@mdn/browser-compat-data");
 const OLDEST = require("../package.json").browserslist.map((line) => line.split(" >= "));
 const FOLDER = "frontend/static/standpoint";
-const PAGE = readFileSync("frontend/templates/work.html", "utf8");
+const SHEETS = readFileSync("studies/screen/edition.py", "utf8").match(/^SHEETS = .*/m)[0];
 
 /** What older browsers do well without. */
 const HARMLESS = new Set([
@@ -57,7 +57,7 @@ function byName(parts, depth, found = new Map()) {
 }
 
 const sources = readdirSync(FOLDER, { recursive: true })
-  .filter((file) => /\.(js|css)$/.test(file) && (/^(work|kinds|steps)\//.test(file) || PAGE.includes(`/${file}'`)))
+  .filter((file) => /\.(js|css)$/.test(file) && (/^(work|kinds|steps)\//.test(file) || SHEETS.includes(`"${file}"`)))
   .map((file) => [file, readFileSync(`${FOLDER}/${file}`, "utf8")])
   .map(([file, text]) => [file, text.replace(/\/\*[^]*?\*\/|^ *\/\/.*/gm, (comment) => comment.replace(/./g, ""))]);
 const ownMethods = new Set(sources.flatMap(([, text]) => [...text.matchAll(/^ +(\w+)\(.*\) \{$/gm)].map((hit) => hit[1])));

@@ -1,4 +1,5 @@
 import logging
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -12,11 +13,13 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 from standpoint.error_pages import refusal_response
 from studies.errors import Refusal
+from studies.screen.edition import edition
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'"
 )
+IN_EDITION = re.compile(r"/static/(edition-\w+)/(.+)")
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 
@@ -43,6 +46,27 @@ def log_requests(respond: Respond) -> Respond:
 
 class StaticFiles(WhiteNoiseMiddleware):
     """Compresses text as it is served, since there is no build step that could do it beforehand."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if request.method in ("GET", "HEAD") and (found := IN_EDITION.fullmatch(request.path_info)):
+            return self.serve_edition(request, *found.groups())
+        return super().__call__(request)
+
+    def serve_edition(self, request: HttpRequest, name: str, file: str) -> HttpResponseBase:
+        current = edition()
+        if name != current.name or file not in current.files:
+            # A page from before an upgrade takes 410 as its cue to reload. An upgrade can be taken back.
+            return HttpResponse(
+                status=404 if name == current.name else 410, headers={"Cache-Control": "no-store"}
+            )
+        media_type = self.media_types.get_type(file)
+        response = HttpResponse(current.files[file], headers={"Content-Type": media_type})
+        response["Cache-Control"] = f"max-age={self.FOREVER}, public, immutable"
+        response["Content-Length"] = len(response.content)
+        if media_type.startswith("text/"):
+            response["Content-Type"] += "; charset=utf-8"
+            return GZipMiddleware(self.get_response).process_response(request, response)
+        return response
 
     def serve(self, static_file: Any, request: HttpRequest) -> HttpResponseBase:
         response = super().serve(static_file, request)

@@ -15,6 +15,7 @@ from studies.api import (
 )
 from studies.items.api import RemoveView, UndoView
 from studies.routes import ROUND, STUDY
+from studies.screen.api import StartView
 from studies.shortfalls.api import WaivedView
 
 urlpatterns = [
@@ -23,6 +24,7 @@ urlpatterns = [
     path("work/history/", work.HistoryView.as_view(), name="history"),
     path("work/rounds/<slug:round>/", work.ShownRoundView.as_view(), name="shown-round"),
     path("join/<slug:code>/", work.JoinView.as_view(), name="join"),
+    path("join/<slug:code>/work/", StartView.as_view(), name="start"),
     path("jobs/<id:job>/", jobs.JobView.as_view(), name="job"),
     path("jobs/<id:job>/cancel/", jobs.CancelView.as_view(), name="cancel-job"),
     path("account/tokens/", tokens.TokensView.as_view(), name="tokens"),

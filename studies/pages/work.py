@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from studies.access import round_for
 from studies.models import Image, Round
 from studies.rounds import preview_assignments
+from studies.screen.edition import MAIN, START, STEP_PARTS, STYLES, edition
 from studies.work.doors import TICKET, TICKET_LASTS, doors
 from studies.work.joining import NotBegun, deals_at_once, round_with_code
 from studies.work.screens import present_round
@@ -65,7 +66,14 @@ def work_page(request: HttpRequest, round: Round, condition: str | None, /, **bo
         "study": {"slug": round.study.slug, "title": round.study.title},
         "round": present_round(round, condition),
     }
-    boot = page | boot
-    return render(
-        request, "work.html", {"boot": boot, "title": round.study.title, "language": round.spec.language}
-    )
+    files, steps = edition(), [] if deals_at_once(round) else [STEP_PARTS]
+    shown = {
+        "boot": page | boot,
+        "title": round.study.title,
+        "language": round.spec.language,
+        "icon": files.address("standpoint/icon.svg"),
+        "styles": files.address(STYLES),
+        "start": files.address(START),
+        "modules": files.addresses_for(MAIN, round.kind.module, *steps),
+    }
+    return render(request, "work.html", shown)

@@ -17,6 +17,23 @@ def visit(page, url):
     return page
 
 
+def expect_three_round_trips(page, url):
+    """The page, then the files that it names over the browser's six connections, then joining."""
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    visit(page, url)
+    named = set(
+        page.evaluate("[...document.querySelectorAll('link, script[src]')].map(one => one.href ?? one.src)")
+    )
+    assert len(named) <= 6
+    assert [one for one in asked if one not in named] == [
+        url,
+        url.replace("/join/", "/api/v1/join/") + "work/",
+    ]
+    sizes = page.evaluate("performance.getEntries().map(entry => entry.transferSize ?? 0)")
+    assert 10_000 < sum(sizes) < 75_000
+
+
 def settle(page):
     """Wait until the screen takes presses again. A locator's `click` and `tap` do that by themselves."""
     page.evaluate(SETTLED)

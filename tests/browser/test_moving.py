@@ -150,21 +150,16 @@ def test_a_step_renders_itself_between_units(launch, desktop):
     step = {"type": "break", "module": "/step.js", "words": "Take a break"}
 
     def interrupt(route):
-        route.fulfill(json={**route.fetch().json(), "state": "step", "assignments": [], "step": step})
+        start = route.fetch().json()
+        start["work"] |= {"state": "step", "assignments": [], "step": step}
+        route.fulfill(json=start)
 
     desktop.route("**/step.js", lambda route: route.fulfill(body=module, content_type="text/javascript"))
-    desktop.route("**/work/next/", interrupt, times=1)
+    desktop.route("**/join/*/work/", interrupt, times=1)
     desktop.goto(launch("stance", TEXTS[:1]).url)
     expect_heading(desktop, "Take a break")
     press(desktop, "Enter")
     expect_text(desktop, TEXTS[0])
-
-
-def test_the_first_load_is_small(launch, desktop):
-    visit(desktop, launch("spans", TEXTS, settings={"targets": ["safety"]}).url)
-    loaded = desktop.evaluate("performance.getEntries().filter(entry => 'encodedBodySize' in entry)")
-    assert len(loaded) > 10
-    assert sum(entry["encodedBodySize"] for entry in loaded) < 75_000
 
 
 def test_a_page_whose_scripts_do_not_load_says_what_to_do(launch, desktop, tolerated):

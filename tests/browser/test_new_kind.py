@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.annotator import TEXTS, expect_finished, expect_heading, press, visit
+from tests.browser.annotator import TEXTS, expect_finished, expect_heading, expect_three_round_trips, press
 from tests.gold.made import release
 from tests.support.clients import ok
 from tests.support.server import Server
@@ -38,7 +38,7 @@ def extended(tmp_path, monkeypatch):
 def test_a_new_kind_goes_from_the_browser_to_a_report_and_a_release(extended, desktop, axe):
     api = extended.researcher()
     round = api.launch("irony", [{"text": text} for text in TEXTS[:2]], judgments_per_unit=2)
-    visit(desktop, round.url)
+    expect_three_round_trips(desktop, round.url)
     expect_heading(desktop, "How is this meant?")
     axe(desktop)
     press(desktop, "i", "l")

@@ -21,7 +21,7 @@ def cut(page, pattern):
     return lambda: page.unroute(pattern)
 
 
-@pytest.mark.parametrize("file", ["work/desk.js", "kinds/stance.js", "units.css"])
+@pytest.mark.parametrize("file", ["work/main.js", "kinds/stance.js", "work.css"])
 def test_a_part_of_the_page_that_is_lost_is_fetched_again(launch, phone, file):
     mend = cut(phone, f"**/{file}")
     phone.goto(launch("stance", TEXTS[:1]).url)

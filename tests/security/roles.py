@@ -7,7 +7,7 @@ that the route has no such method. `PAGE:ACTION` names an action that needs anot
 ROLES = {
     ("anyone", None): "healthz livez join image sign-in-link api:schema api:docs",
     ("anyone", "anyone"): "sign-in invitation api:root",
-    (None, "anyone"): "sign-out api:join",
+    (None, "anyone"): "sign-out api:join api:start",
     ("participant", None): "api:history api:shown-round",
     (None, "participant"): "api:next api:assignment api:step api:leave-note api:withdraw",
     ("researcher", None): """

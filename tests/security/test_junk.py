@@ -174,7 +174,7 @@ def fuzz(operation, scene, trial):
     names = [parameter.name for parameter in operation.path_parameters]
     route = resolve(operation.path.format(**dict.fromkeys(names, 1))).view_name
     parts = {name: scene.parts_of(route)[name] for name in names}
-    as_participant = "participant" in LISTED.get(route, ()) or route == "api:join"
+    as_participant = "participant" in LISTED.get(route, ()) or route in ("api:join", "api:start")
     headers = {"Authorization": (scene.participant if as_participant else scene.api).headers["Authorization"]}
     modes = list(GenerationMode) if LONG else [GenerationMode.POSITIVE]
 

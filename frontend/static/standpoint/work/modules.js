@@ -3,6 +3,10 @@
 const TIMEOUT_MS = 30_000;
 const SOON_MS = 500;
 const BETWEEN_RELOADS_MS = 10_000;
+const GONE = 410;
+/** The folder that this page's files come from. Each version of the product has its own among the static files. */
+const EDITION = new URL("../../", import.meta.url).pathname;
+const STATIC = new URL("../../../", import.meta.url).pathname;
 
 /** The connection failed, and a later try may work. */
 export class NotLoaded extends Error {}
@@ -18,9 +22,10 @@ const sheets = new Map();
  */
 export async function importModule(address) {
   const failed = failures.get(address) ?? 0;
+  const own = address.startsWith(STATIC) ? EDITION + address.slice(STATIC.length) : address;
   const late = new Promise((_, reject) => setTimeout(() => reject(new NotLoaded(address)), TIMEOUT_MS));
   try {
-    return await Promise.race([import(failed ? `${address}?try=${failed}` : address), late]);
+    return await Promise.race([import(failed ? `${own}?try=${failed}` : own), late]);
   } catch (error) {
     if (!(error instanceof NotLoaded || notFetched(error))) throw error;
     failures.set(address, failed + 1);
@@ -38,12 +43,24 @@ export function notFetched(error) {
  * @param {string} address
  */
 export async function stuck(address) {
-  return (failures.get(address) ?? 0) > 1 && (await reachable(address)) && !(await importModule(address).catch(() => null));
+  const server = await askServer();
+  if (server !== "there") return server === "upgraded";
+  return (failures.get(address) ?? 0) > 1 && isScript(await probe(address)) && !(await importModule(address).catch(() => null));
 }
 
-/** @param {string} address A script. A hotspot's own page in its place does not count. */
-export async function reachable(address) {
-  const response = await fetch(address, { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
+/** Whether the server can be reached, and still has this page's version. */
+export async function askServer() {
+  const response = await probe(import.meta.url);
+  return isScript(response) ? "there" : response?.status === GONE ? "upgraded" : "away";
+}
+
+/** @param {string} address */
+function probe(address) {
+  return fetch(address, { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
+}
+
+/** @param {Response | null} response A hotspot's own page in a script's place does not count. */
+function isScript(response) {
   return Boolean(response?.ok && response.headers.get("Content-Type")?.includes("javascript"));
 }
 

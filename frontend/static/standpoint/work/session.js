@@ -297,8 +297,12 @@ export class Session {
     const { code, attributes } = this.#boot;
     // They may have withdrawn in another tab while this one showed the instructions.
     if (this.#mark.read()) return this.#forget(known);
+    // Answers that an earlier visit left must arrive before more work is asked for.
+    const path = this.outbox.waiting().length ? `join/${code}/` : `join/${code}/work/`;
+    let start;
     try {
-      const { token } = await this.#call("POST", `join/${code}/`, known, { attributes, ...(this.#anew && { anew: true }) });
+      start = await this.#call("POST", path, known, { attributes, ...(this.#anew && { anew: true }) });
+      const { token } = start;
       // If another tab joined in the meantime, go round again as the same person.
       if ((this.#store.get("token") ?? "") !== known) return;
       if (token !== known) this.drafts.clear();
@@ -314,6 +318,9 @@ export class Session {
       else if (error instanceof Refused && error.status === 409) this.place = "turned away";
       else throw error;
     }
+    if (!start?.work) return;
+    this.#needsWork = false;
+    await this.#accept(start.work, start.round);
   }
 
   /** @param {Entry} entry */
@@ -367,12 +374,15 @@ export class Session {
     await this.#accept(await this.call("POST", "work/next/"));
   }
 
-  /** @param {Work} work */
-  async #accept(work) {
+  /**
+   * @param {Work} work
+   * @param {Round} [round] Its round, if that came with it.
+   */
+  async #accept(work, round) {
     const { slug, version } = work.round;
     let loaded = this.#rounds.get(slug);
     if (loaded?.round.version !== version) {
-      loaded = await loadRound(await this.call("GET", `work/rounds/${slug}/`));
+      loaded = await loadRound(round ?? (await this.call("GET", `work/rounds/${slug}/`)));
       this.#rounds.set(slug, loaded);
     }
     const asked = work.step ?? work.farewell;

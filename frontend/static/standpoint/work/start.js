@@ -1,6 +1,6 @@
 /** Loads the annotator's page, and loads it again if a part of it did not arrive. */
 
-import { NotLoaded, notFetched, reachable, timeToReload } from "./modules.js";
+import { askServer, NotLoaded, notFetched, timeToReload } from "./modules.js";
 
 /** @param {HTMLLinkElement} link */
 function arrived(link) {
@@ -26,6 +26,6 @@ start().catch(async (error) => {
   document.getElementById("fallback")?.classList.add("retrying");
   // Reloading without a connection would leave the browser's own error page, which never tries again.
   do await timeToReload();
-  while (!(await reachable(import.meta.url)));
+  while ((await askServer()) === "away");
   location.reload();
 });
