@@ -22,7 +22,7 @@ class Annotator(Protocol):
 
 
 class Connection:
-    """One keep-alive connection, as a browser holds it. Anything but success raises."""
+    """Kept open as a browser keeps it, unless the header `Connection` says `close`. Anything but success raises."""
 
     def __init__(self, port: int) -> None:
         self.http = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
@@ -91,6 +91,11 @@ class Run:
             f"p95 {self.percentile(95):.0f} ms, p99 {self.percentile(99):.0f} ms, "
             f"worst {1000 * max(self.latencies):.0f} ms"
         )
+
+
+def with_range(values: Sequence[float], form: str) -> str:
+    """The median, and the least and the most in brackets."""
+    return f"{statistics.median(values):{form}} ({min(values):{form}} to {max(values):{form}})"
 
 
 def cpu_seconds(roots: Iterable[int]) -> float:

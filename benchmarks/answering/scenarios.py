@@ -12,7 +12,6 @@ from typing import Any
 import psutil
 
 from benchmarks.answering.load import Run, StandpointAnnotator, drive, made_items
-from benchmarks.answering.potato import PotatoAnnotator, potato
 from tests.support.clients import OpenRound, as_csv, ok
 from tests.support.server import Server
 
@@ -64,23 +63,6 @@ class Standpoint:
 def standpoint() -> Iterator[Standpoint]:
     with TemporaryDirectory() as folder, Server(Path(folder)) as server:
         yield Standpoint(server)
-
-
-def beside_potato(environment: Path | None) -> None:
-    """Standpoint starts cold, so its figure includes loading the statistics libraries."""
-    for items in (2000, 20_000):
-        with standpoint() as ours:
-            round = ours.open(items)
-            run = ours.measure(round, ours.crowd(round), 250)
-        print(f"Standpoint, {items:6,} items: {run}")
-        if environment:
-            with potato(environment, items) as (port, pid):
-                crowd = [PotatoAnnotator(port, f"user{number}") for number in range(ANNOTATORS)]
-                peer = drive(crowd, [pid], 10)
-            print(
-                f"Potato,     {items:6,} items: {peer}; {sum(one.errors for one in crowd)} replies were 500s"
-            )
-            print(f"Potato takes {peer.cpu_ms / run.cpu_ms:.0f}× as much")
 
 
 def at_scale(most_items: int) -> None:
