@@ -29,7 +29,7 @@ def fast_type() -> torch.dtype:
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    """Whatever draws random numbers goes in here, so that a worker's other jobs cannot change them."""
+    """Whatever draws random numbers goes in here, so that other threads cannot change them."""
     with one_at_a_time:
         torch.manual_seed(seed)
         yield
