@@ -87,14 +87,7 @@ class Client:
 
     def request(self, method: str, path: str, **options: Any) -> httpx.Response:
         """Any route under `/api/v1/`, with the options of `httpx.request`."""
-        response = self._http.request(method, path, **options)
-        if response.is_success:
-            return response
-        try:
-            message = response.json()["error"]["message"]
-        except (ValueError, KeyError, TypeError):
-            message = f"{response.url} answered {response.status_code}. Is that the address of a Standpoint?"
-        raise StandpointError(message, response.status_code)
+        return _successful(self._http.request(method, path, **options))
 
     def create_study(self, document: Mapping[str, Any] | str | os.PathLike[str]) -> str:
         """From a study document, or the path of its YAML file. Returns the study's slug."""
@@ -248,6 +241,27 @@ class Client:
                 frame[name] = pd.Series(cells, dtype=DTYPES.get(type, "object"))
         return frame
 
+    def export_study(
+        self, study: str, file: str | os.PathLike[str], *, recruitment: bool = False
+    ) -> list[str]:
+        """Write the whole study to a new file, which appears only when it is whole. Returns what you should know."""
+        if (path := Path(file)).exists():
+            raise FileExistsError(f"{path} exists. Choose another name.")
+        with TemporaryDirectory(dir=path.parent) as scratch:
+            job = self.request("POST", f"studies/{study}/exports/", json={"recruitment": recruitment}).json()
+            notes = self.wait(job)["notes"]
+            (draft := Path(scratch, "draft")).touch(0o600)
+            address = f"studies/{study}/exports/{job['id']}/study.zip"
+            with self._http.stream("GET", address) as response, draft.open("wb") as copy:
+                copy.writelines(_successful(response).iter_bytes())
+            draft.rename(path)
+        return notes
+
+    def import_study(self, file: str | os.PathLike[str], *, slug: str = "") -> Json:
+        """Make a study of an exported file. The result has its slug as `study`, and `notes` for you to read."""
+        with Path(file).open("rb") as content:
+            return self._run("imports/", files={"file": (Path(file).name, content)}, data={"slug": slug})
+
     def _run(self, path: str, **options: Any) -> Json:
         return self.wait(self.request("POST", path, **options).json())
 
@@ -271,6 +285,16 @@ class Client:
             page = self.request("GET", path, params={"page": number, "page_size": 1000}).json()
             yield from page["results"]
             number, more = number + 1, bool(page["next"])
+
+
+def _successful(response: httpx.Response) -> httpx.Response:
+    if response.is_success:
+        return response
+    try:
+        message = json.loads(response.read())["error"]["message"]
+    except (ValueError, KeyError, TypeError):
+        message = f"{response.url} answered {response.status_code}. Is that the address of a Standpoint?"
+    raise StandpointError(message, response.status_code)
 
 
 def _with_layout(choices: Json) -> Json:

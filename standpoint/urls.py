@@ -9,9 +9,10 @@ from crowd import urls as crowd
 from gold import urls as gold
 from planning import urls as planning
 from standpoint import error_pages, health
+from standpoint.transfer import urls as transfer
 from surveys import urls as surveys
 
-APPS = (surveys, crowd, reports, planning, gold, classifiers)
+APPS = (surveys, crowd, reports, planning, gold, classifiers, transfer)
 
 api: list[URLPattern | URLResolver] = [
     path("", include("studies.api.urls")),

@@ -1,12 +1,13 @@
 """Who may do what in a study. Every page and route finds its study through here."""
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from studies.errors import Conflict, Forbidden, Missing
 from studies.models import ApiToken, Job, Role, Round, Study
 
 Visitor = User | AnonymousUser
+INBOX = "inbox "
 
 
 def token_of(user: Visitor) -> ApiToken | None:
@@ -60,11 +61,20 @@ def find_round(study: Study, slug: str) -> Round:
     return round
 
 
+def inbox_slug(user: Visitor) -> str:
+    """That of the hidden study which holds the user's jobs while they import a study."""
+    return f"{INBOX}{user.pk}"
+
+
 def job_for(user: Visitor, job_id: int, role: Role = Role.VIEWER) -> Job:
-    job = (
-        Job.objects.select_related("study").filter(id=job_id, study__in=studies_of(user).values("pk")).first()
-    )
+    theirs, token = Q(study__in=studies_of(user).values("pk")), token_of(user)
+    if not (token and token.study_id):
+        theirs |= Q(study__slug=inbox_slug(user))
+    job = Job.objects.select_related("study").filter(theirs, id=job_id).first()
     if job is None:
         raise Missing(f"You have no job {job_id}.")
-    job.study = study_for(user, job.study.slug, role)
+    if job.study.slug == inbox_slug(user):
+        vars(job.study)["role"] = Role.OWNER
+    else:
+        job.study = study_for(user, job.study.slug, role)
     return job

@@ -12,7 +12,9 @@ OUR_OWN = re.compile(f"p-(?:[{ALPHABET}]{{8}}|[{ALPHABET}]{{12}})")
 
 def pseudonym_for(study: Study, annotator: str) -> str:
     """The same for one id in one study, so that batches join up, also after a move to another machine."""
-    digest = hmac.digest(bytes.fromhex(study.pseudonym_key), f"{study.pk}|{annotator}".encode(), "sha256")
+    # A migration calls this with a study from before `first_id`.
+    said = f"{getattr(study, 'first_id', None) or study.pk}|{annotator}"
+    digest = hmac.digest(bytes.fromhex(study.pseudonym_key), said.encode(), "sha256")
     return "p-" + "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:12])
 
 

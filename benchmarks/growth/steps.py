@@ -15,6 +15,7 @@ from django.urls import URLResolver, get_resolver
 
 from benchmarks.exporting import fetch
 from benchmarks.growth.data import ITEMS_PER_PERSON, JUDGMENTS, TARGETS, Writer
+from benchmarks.moving import export_study, import_study
 from standpoint.backups.archive import write_backup
 from standpoint.backups.restoring import restore_backup
 from studies.models import Job, Round
@@ -251,6 +252,8 @@ STEPS = {
     "training": Step(train, "release", ("elicit",), "it has no labels"),
     "backup": Step(back_up, "release"),
     "restore": Step(restore, "backup"),
+    "export-study": Step(export_study, "release"),
+    "import-study": Step(import_study, "export-study"),
     "progress": Step(poll_progress, "collecting"),
     "flagged": Step(list_flagged, "collecting"),
     "participants.csv": Step(download_participants, "collecting"),

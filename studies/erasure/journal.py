@@ -26,6 +26,8 @@ class Journal:
     """By study, the id of each removed item under the number of its row. An id alone can be used again."""
     retractions: dict[str, str] = field(default_factory=dict)
     """By a release's number and first checksum, the reason."""
+    copies: dict[str, str] = field(default_factory=dict)
+    """By imported study, the first of its ancestors."""
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -33,18 +35,27 @@ class Journal:
         return cls(**json.loads(path.read_bytes())) if path.exists() else cls()
 
     def withdrawn_from(self, study: Study) -> set[str]:
-        return {public_name(study, name) for name in self.withdrawals.get(_name(study), ())}
+        return {public_name(study, name) for name in self.withdrawals.get(journal_name(study), ())}
+
+    def withdrawn_from_relatives(self, copy: Study) -> set[str]:
+        """From an imported study's ancestors, and from their other copies."""
+        others = (name for name, first in self.copies.items() if first == copy.ancestors[0])
+        listed = (self.withdrawals.get(name, ()) for name in {*copy.ancestors, *others})
+        return {public_name(copy, name) for names in listed for name in names}
 
     def removed_from(self, study: Study) -> dict[int, str]:
-        return {int(row): key for row, key in self.removals.get(_name(study), {}).items()}
+        return {int(row): key for row, key in self.removals.get(journal_name(study), {}).items()}
 
     def add_withdrawals(self, study: Study, pseudonyms: Iterable[str]) -> None:
         if everyone := self.withdrawn_from(study).union(pseudonyms):
-            self.withdrawals[_name(study)] = sorted(everyone)
+            self.withdrawals[journal_name(study)] = sorted(everyone)
 
     def add_removals(self, study: Study, items: Iterable[tuple[int, str]]) -> None:
         if rows := {str(row): key for row, key in items}:
-            self.removals.setdefault(_name(study), {}).update(rows)
+            self.removals.setdefault(journal_name(study), {}).update(rows)
+
+    def add_copy(self, copy: Study) -> None:
+        self.copies[journal_name(copy)] = copy.ancestors[0]
 
     def merge(self, other: Self) -> None:
         for study, pseudonyms in other.withdrawals.items():
@@ -52,6 +63,7 @@ class Journal:
         for study, rows in other.removals.items():
             self.removals.setdefault(study, {}).update(rows)
         self.retractions = other.retractions | self.retractions
+        self.copies = other.copies | self.copies
 
 
 @contextmanager
@@ -71,6 +83,6 @@ def open_journal() -> Iterator[Journal]:
             draft.replace(settings.DATA_DIR / NAME)
 
 
-def _name(study: Study) -> str:
+def journal_name(study: Study) -> str:
     """A slug can be used again once its study is deleted."""
     return f"{study.slug} {study.created.isoformat()}"

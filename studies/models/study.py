@@ -17,6 +17,13 @@ class Study(models.Model):
     pseudonym_key = models.CharField(
         max_length=64, default=new_key, help_text="Turns imported annotators' ids into pseudonyms."
     )
+    first_id = models.PositiveBigIntegerField(
+        null=True, help_text="If it was imported: its id where it began, which its pseudonyms depend on."
+    )
+    ancestors = models.JSONField(
+        default=list,
+        help_text="If it was imported: the studies that it is a copy of, as the journal names them.",
+    )
     created = models.DateTimeField(auto_now_add=True)
     archived = models.DateTimeField(null=True)
 

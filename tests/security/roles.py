@@ -13,8 +13,8 @@ ROLES = {
     ("researcher", None): """
         home api:own-audit api:estimators api:templates api:template api:template-items api:document-schema
     """,
-    ("researcher", "researcher"): "account new-study from-template api:tokens api:studies",
-    (None, "researcher"): "api:token",
+    ("researcher", "researcher"): "account new-study import-study from-template api:tokens api:studies",
+    (None, "researcher"): "api:token api:imports",
     ("viewer", None): """
         study item targets document-file job preview round-progress skips comments instructions
         api:job api:jobs api:item-answers api:attention api:targets api:rounds api:round
@@ -61,18 +61,18 @@ ROLES = {
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order
 
-        api:copy-round
+        api:copy-round api:exports
 
         api:retract api:successor
 
         api:lexicon api:reference api:model-annotator-estimate
     """,
-    (
-        "owner",
-        None,
-    ): "audit upload-original upload-layout api:audit api:upload-original api:upload-layout api:order",
+    ("owner", None): """
+        audit upload-original upload-layout api:audit api:upload-original api:upload-layout api:order
+        export-file api:export-file
+    """,
     ("owner", "owner"): """
-        study-settings upload api:uploads api:upload remove-items undo-upload api:undo-upload
+        study-settings export-study upload api:uploads api:upload remove-items undo-upload api:undo-upload
 
         recruits prolific order api:recruits api:prolific api:orders
     """,

@@ -100,6 +100,8 @@ class Scene:
         ]
         trainings[-1].curve = learning_curve(trainings, truth, "favor", 0)
         Retraining.objects.bulk_create(trainings)
+        self.api.result(exporting := self.api.post(f"{self.path}exports/"))
+        self.export = exporting.json()["id"]
         contents = ok(self.api.get(f"{self.round.path}report/contents/"))
         self.parts |= {"number": number, "other": 1, "model": model, "job": self.study.jobs.first().pk}
         self.parts |= {"table": contents["tables"][0]["key"], "chart": contents["charts"][0]["key"]}
@@ -120,6 +122,7 @@ class Scene:
             "forecast-chart": {"suffix": "svg"},
             "learning-curve": {"suffix": "svg"},
             "reference": {"resource": self.reference},
+            "export-file": {"job": self.export},
             "invitation": self.invitation,
         }
         if name == "image":

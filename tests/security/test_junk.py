@@ -144,6 +144,7 @@ def valid_bodies(scene):
         "POST api:report": {"seed": 1, "group_by": "", "compare_with": "", "min_share": 0.5},
         "POST api:releases": {"rounds": ["label"], "columns": [], "splits": {"test": 0.3}, "creator": "A"},
         "POST api:models": {"model": "ngram-svm", "release": 1, "lexicons": [], "evaluation": {"folds": 2}},
+        "POST api:exports": {"recruitment": True},
         "POST api:model-predict": {"rows": [{"text": "Splendid", "target": "Bike lanes"}]},
     }
 

@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from standpoint.database import prepare_database
+from standpoint.transfer.commands import export_to
+
+
+class Command(BaseCommand):
+    help = "Write one study to a file, for another installation or as a copy. The server can keep running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("file", type=Path, help="The zip file to create.")
+        parser.add_argument(
+            "--recruitment",
+            action="store_true",
+            help="Add the recruitment table, its payments, and imported annotators' names.",
+        )
+
+    def handle(self, *args: str, slug: str, file: Path, recruitment: bool, **options: Any) -> None:
+        prepare_database()
+        for note in export_to(file, slug, recruitment=recruitment):
+            self.stderr.write(note)
+        self.stdout.write(str(file))

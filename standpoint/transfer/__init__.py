@@ -1,0 +1,1 @@
+"""Moving one study to another installation, or copying it on this one."""

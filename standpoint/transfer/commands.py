@@ -1,0 +1,74 @@
+"""Exporting and importing for an operator, who needs no worker."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.contrib.auth.models import User
+from django.utils.module_loading import autodiscover_modules
+
+from standpoint.backups.archive import finish_erasures
+from standpoint.transfer.archive import reading
+from standpoint.transfer.importing import Imported, import_file
+from standpoint.transfer.imports import record_import
+from standpoint.transfer.leaving import write_study
+from standpoint.transfer.staging import clear_hidden_studies
+from studies.accounts import ensure_researcher, is_held_by_invitee
+from studies.errors import Conflict, Missing, Refusal
+from studies.jobs import run_job
+from studies.models import Job, Study
+from studies.retiring import erase_study
+
+OPERATOR = "the operator"
+"""In the audit log. No account's name has a space."""
+
+
+def export_to(path: Path, slug: str, *, recruitment: bool) -> list[str]:
+    """The file appears only when it is whole, and only its owner can read it. Returns what they should know."""
+    study = Study.objects.filter(slug=slug).exclude(slug__contains=" ").first()
+    if study is None:
+        raise Missing(f"There is no study “{slug}”. Give its slug, as in its address after /studies/.")
+    _require_new(path)
+    try:
+        with TemporaryDirectory(dir=path.parent, prefix=".exporting-") as scratch:
+            (draft := Path(scratch, "draft")).touch(0o600)
+            with draft.open("wb") as file:
+                written = write_study(study, file, _unwatched, recruitment=recruitment, by_operator=True)
+            details = {"file": path.name[:200], "recruitment": str(recruitment)}
+            _require_new(path)
+            study.audit_entries.create(
+                researcher=OPERATOR, action="export-study", summary="Export the whole study", details=details
+            )
+            draft.rename(path)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+    return written.notes
+
+
+def import_from(path: Path, owner: str, slug: str) -> Imported:
+    def hand_over(study: Study, imported: Imported) -> User:
+        record_import(study, OPERATOR, path.name)
+        return ensure_researcher(owner)
+
+    if is_held_by_invitee(owner):
+        raise Conflict(
+            f"Somebody took the name “{owner}” through an invitation, and may be anybody. "
+            f"Run `standpoint signin {owner}` first, with --same-person if you know them."
+        )
+    autodiscover_modules("tasks")
+    try:
+        with reading(path, str(path)) as reader:
+            return import_file(reader, slug, _unwatched, hand_over)
+    finally:
+        clear_hidden_studies()
+        for job in Job.objects.filter(task=erase_study.__name__, state=Job.State.QUEUED, arguments={}):
+            run_job(job.pk, erase_study)
+        finish_erasures()
+
+
+def _require_new(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise Refusal(f"{path} exists. Choose another name.")
+
+
+def _unwatched(share: float) -> None:
+    pass

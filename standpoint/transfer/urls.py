@@ -1,0 +1,16 @@
+from django.urls import path
+
+from standpoint.transfer import api, views
+from studies.routes import STUDY
+
+api_patterns = [
+    path(STUDY + "exports/", api.ExportsView.as_view(), name="exports"),
+    path(STUDY + "exports/<id:job>/study.zip", api.ExportFileView.as_view(), name="export-file"),
+    path("imports/", api.ImportsView.as_view(), name="imports"),
+]
+
+urlpatterns = [
+    path(STUDY + "settings/export/", views.Export.as_view(), name="export-study"),
+    path(STUDY + "settings/export/<id:job>/study.zip", views.file, name="export-file"),
+    path("import-study/", views.Import.as_view(), name="import-study"),
+]
