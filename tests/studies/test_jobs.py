@@ -1,13 +1,18 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
+from importlib import import_module
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
-from django.db import OperationalError
+from django.apps import apps
+from django.db import OperationalError, connection, transaction
 from django.db.models import F
 
 from studies.errors import Refusal
 from studies.jobs import cancel_job, run_job, running, start_job
-from studies.jobs.running import Attempt, keep_jobs_alive
+from studies.jobs.running import Attempt, claim_job, keep_jobs_alive
 from studies.jobs.scheduling import dispatch_jobs
 from studies.models import Item, Job, Quota, Study, Unit
 from tests.support.clients import ok, refusal
@@ -174,3 +179,26 @@ def test_a_cancelled_job_of_a_dead_worker_does_not_run_again(job):
     let_a_minute_pass()
     keep_jobs_alive()
     assert (state_of(job), job.error) == ("failed", "Cancelled.")
+
+
+def test_jobs_that_were_queued_before_there_were_two_queues_get_the_right_one(job):
+    training = start_job("train_model", job.study)
+    migration = import_module("studies.migrations.0012_job_queues")
+    migration.sort_into_queues(apps, SimpleNamespace(connection=connection))
+    assert dict(Job.objects.values_list("pk", "queue")) == {job.pk: "short", training.pk: "long"}
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="SQLite locks no single row.")
+def test_a_job_that_locks_its_row_holds_up_no_heartbeat_of_another(transactional_db):
+    study = Study.objects.create(slug="shared", document={})
+    locked, other = attempts = [claim_job(start_job(task, study).pk) for task in ("one", "two")]
+    let_a_minute_pass()
+
+    def vouch():
+        with closing(connection):
+            keep_jobs_alive(attempts)
+
+    with ThreadPoolExecutor(1) as worker, transaction.atomic():
+        locked.row.update(progress=0.5)
+        worker.submit(vouch).result(60)
+    assert other.row.get().heartbeat > locked.row.get().heartbeat + timedelta(seconds=30)
