@@ -1,6 +1,7 @@
 """A round's report through the API."""
 
 import json
+from itertools import chain
 from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
@@ -10,11 +11,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.analysis import for_sharing
-from agreement.display.exports import TABLE_TYPES, table_lines
+from agreement.display.exports import TABLE_TYPES
 from agreement.display.outline import find_chart, shown_blocks
 from agreement.display.pictures import CHART_TYPES
-from agreement.display.standalone import report_html
 from agreement.downloads import (
     chart_download,
     chart_schema,
@@ -23,10 +22,11 @@ from agreement.downloads import (
     media_type_of,
     query_parameters,
 )
+from agreement.models import CONTENT
 from agreement.options import ChartOptions, ReportOptions, SharingOptions, from_query
 from agreement.pages import report_chart_urls, table_urls
-from agreement.reports import is_up_to_date, latest_report, request_report
-from agreement.showing import outline_of, table_of, wording_of
+from agreement.reports import is_up_to_date, last_failure, latest_report, request_report
+from agreement.showing import outline_of, page_download, shared_content, table_download, tables_of
 from studies.api.base import ResearcherView, body, stream_download
 from studies.api.jobs import JobSerializer, accepted
 from studies.models import Role
@@ -38,6 +38,7 @@ class ReportSerializer(serializers.Serializer[Any]):
     up_to_date = serializers.BooleanField(
         help_text="False if answers or methods have changed since it was computed."
     )
+    failure = serializers.CharField(allow_null=True, help_text="Why the last attempt at a newer one failed.")
     computed = serializers.DateTimeField()
     seed = serializers.IntegerField()
     verdict = serializers.DictField()
@@ -71,13 +72,13 @@ class ReportView(ResearcherView):
     write_role = Role.CURATOR
 
     @extend_schema(parameters=query_parameters(SharingOptions, "share"))
-    def get(self, request: Request, **path: str) -> HttpResponse:
+    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
         """The latest report."""
-        report = latest_report(self.round(), "content")
-        head = '{"up_to_date":true,' if is_up_to_date(report) else '{"up_to_date":false,'
-        share = from_query(SharingOptions, request.query_params.dict()).share
-        content = json.dumps(for_sharing(report.result)) if share else report.content
-        return HttpResponse(head + content[1:], content_type="application/json")
+        report, share = latest_report(self.round()), from_query(SharingOptions, request.GET.dict()).share
+        head = json.dumps({"up_to_date": is_up_to_date(report), "failure": last_failure(report.round)})
+        pieces = shared_content(report) if share else report.read(CONTENT)
+        first = f"{head[:-1]},".encode() + next(pieces)[1:]
+        return StreamingHttpResponse(chain([first], pieces), content_type="application/json")
 
     @extend_schema(request=ReportOptions, responses={202: JobSerializer})
     def post(self, request: Request, **path: str) -> Response:
@@ -123,7 +124,7 @@ class TableView(ResearcherView):
     def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
         """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
         round, media_type = self.round(), media_type_of(suffix, TABLE_TYPES)
-        lines = table_lines(*table_of(latest_report(round, "content"), table), suffix)
+        lines = table_download(tables_of(latest_report(round, "outline")), table, suffix)
         return stream_download(lines, f"{round.slug}-{table}.{suffix}", media_type)
 
 
@@ -148,6 +149,7 @@ class HtmlView(ResearcherView):
     def get(self, request: Request, **path: str) -> HttpResponse:
         """The latest report as one self-contained page. Small groups are left out."""
         round, threshold = self.round(), from_query(ChartOptions, request.query_params.dict()).threshold
-        result, title = latest_report(round, "content").result, f"{round.study.title}: {round.title}"
-        page = report_html(result, wording_of(round), title, threshold)
+        page = page_download(
+            latest_report(round, "outline"), f"{round.study.title}: {round.title}", threshold
+        )
         return download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")

@@ -1,18 +1,26 @@
 import json
-from typing import Any
+import zlib
+from collections.abc import Collection, Iterator
+from typing import Any, Self
 
 from django.db import models
 
+from studies.errors import Missing
 from studies.models import Round
+
+CONTENT = "content"
+"""The parts that hold the result as JSON text, which keeps its order and is sent as it is."""
+PIECE = 1_000_000
+
+
+class Replaced(Missing):
+    """The report went between two queries."""
 
 
 class Report(models.Model):
     """A round's latest report. Earlier ones are not kept, except in releases."""
 
     round = models.OneToOneField(Round, models.CASCADE, related_name="report")
-    content = models.TextField(
-        help_text="The result as JSON text, which keeps its order and is sent as it is."
-    )
     summary = models.JSONField(help_text="The verdict, its figure and the counts.")
     outline = models.JSONField(
         help_text="What the page shows: the first rows of each table, and the charts' data."
@@ -31,9 +39,50 @@ class Report(models.Model):
         return self.options["seed"]
 
     @property
+    def content(self) -> str:
+        return b"".join(self.read(CONTENT)).decode()
+
+    @property
     def result(self) -> dict[str, Any]:
         """Parsed anew each time, since it can be large."""
         return json.loads(self.content)
+
+    def read(self, name: str, numbers: Collection[int] | None = None) -> Iterator[bytes]:
+        """These parts in order. They are fetched at once, so that a newer report cannot cut a download short."""
+        wanted = self.parts.filter(name=name).order_by("number")
+        wanted = wanted if numbers is None else wanted.filter(number__in=numbers)
+        if not (packed := list(wanted.values_list("packed", flat=True))):
+            raise Replaced("The report has just been replaced. Ask for it again.")
+        return map(zlib.decompress, packed)
+
+    def add(self, parts: list["ReportPart"]) -> None:
+        for part in parts:
+            part.report = self
+        ReportPart.objects.bulk_create(parts, 200)
+
+
+class ReportPart(models.Model):
+    """A piece of a report's result or of one of its tables. A page reads only the few that it needs."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="parts", db_index=False)
+    name = models.TextField()
+    number = models.PositiveIntegerField()
+    packed = models.BinaryField(help_text="Compressed with zlib.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["report", "name", "number"], name="report_parts")]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.number}"
+
+    @classmethod
+    def of(cls, name: str, number: int, content: bytes) -> Self:
+        return cls(name=name, number=number, packed=zlib.compress(content, 1))
+
+    @classmethod
+    def of_text(cls, name: str, text: str) -> list[Self]:
+        starts = range(0, len(text), PIECE)
+        return [cls.of(name, number, text[at : at + PIECE].encode()) for number, at in enumerate(starts)]
 
 
 class Waves(models.Model):

@@ -1,5 +1,6 @@
 """A round's report in the browser."""
 
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,13 +9,22 @@ from django.urls import reverse
 from agreement.analysis import Json
 from agreement.display.browsing import find_rows
 from agreement.display.exports import TABLE_TYPES
-from agreement.display.outline import shown_blocks, shown_table
+from agreement.display.outline import shown_blocks
 from agreement.display.words import LEVELS
 from agreement.downloads import chart_urls
+from agreement.item_texts import all_texts
+from agreement.models import Replaced
 from agreement.options import ChartOptions, ReportOptions, from_query
-from agreement.reports import find_report, is_up_to_date, last_job, latest_report, request_report
+from agreement.reports import (
+    find_report,
+    is_up_to_date,
+    last_failure,
+    last_job,
+    latest_report,
+    request_report,
+)
 from agreement.rounds import attributes_of, comparable_rounds, compared_round
-from agreement.showing import outline_of, table_of
+from agreement.showing import outline_of, shown_rows, tables_of
 from agreement.weights_form import share_fields, typed_shares
 from studies.documents.reading import validated
 from studies.kinds import Shape
@@ -44,10 +54,12 @@ class ReportPage(Page):
             job.state == Job.State.DONE or (report and job.pending and "options" not in job.arguments)
         ):
             job = None
+        # A job that has failed says so itself.
+        failure = None if job and not job.pending else last_failure(self.round)
         if report is None or not report.summary["counts"]["judgments"]:
             answered = counted_answers(self.round).exists()
             all_left_out = bool(answered and report and is_up_to_date(report))
-            return {"job": job, "answered": answered, "all_left_out": all_left_out}
+            return {"job": job, "failure": failure, "answered": answered, "all_left_out": all_left_out}
         outline = outline_of(report)
         threshold = from_query(ChartOptions, {"threshold": self.typed("threshold")}).threshold
         for table in shown_blocks(outline, "table"):
@@ -59,6 +71,7 @@ class ReportPage(Page):
         shares = report.options.get("weights", {})
         return {
             "job": job,
+            "failure": failure,
             "report": report,
             "outline": outline,
             "part": next((part for part in parts if str(part["number"]) == self.typed("question")), parts[0]),
@@ -93,23 +106,29 @@ class Summary(Page):
     template_name = "report/summary.html"
 
     def context(self) -> dict[str, Any]:
+        failure = last_failure(self.round)
         if (report := find_report(self.round)) is None:
-            return {}
+            return {"failure": failure}
         word, tone = LEVELS[report.summary["verdict"]["level"]]
-        return {**report.summary, "word": word, "tone": tone}
+        return {**report.summary, "word": word, "tone": tone, "failure": failure}
 
 
 class TablePage(Page):
     template_name = "report/rows.html"
 
     def context(self) -> dict[str, Any]:
+        try:
+            return self._page_of_rows()
+        except Replaced:
+            return self._page_of_rows()
+
+    def _page_of_rows(self) -> dict[str, Any]:
         key, search, sort = self.kwargs["table"], self.typed("search"), self.typed("sort")
-        table, wording = table_of(latest_report(self.round, "content"), key)
-        page = self.paged(find_rows(table, wording, search, sort))
-        shown: Json = shown_table(table, list(page), wording) | {
-            "key": key,
-            "urls": table_urls(self.round, key),
-        }
+        tables = tables_of(latest_report(self.round, "outline"))
+        table = tables.head(key)
+        page = self.paged(find_rows(table, partial(tables.column, key), all_texts(self.round), search, sort))
+        shown = shown_rows(self.round, table, tables.rows(key, list(page)))
+        shown |= {"key": key, "urls": table_urls(self.round, key)}
         for column in shown["columns"]:
             up, down = column["key"], f"-{column['key']}"
             column["order"] = {up: "ascending", down: "descending"}.get(sort)

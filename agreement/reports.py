@@ -1,14 +1,14 @@
 """Asking for a round's report, storing it and finding it."""
 
-import json
 import sys
 import time
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from agreement.analysis import Json
-from agreement.models import Report
+from agreement.models import CONTENT, Report, ReportPart
 from agreement.options import ReportOptions
 from agreement.rounds import (
     attribute_values,
@@ -17,11 +17,11 @@ from agreement.rounds import (
     compared_round,
     compute_report,
 )
-from agreement.showing import outline_for
+from agreement.showing import as_json, lay_out
 from agreement.weighting import require_votes, require_weights
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
-from studies.jobs import Progress, round_of, start_job
+from studies.jobs import CANCELLED, Progress, round_of, start_job
 from studies.models import Job, Round
 from studies.observations import answers_stamp, counted_answers
 
@@ -39,10 +39,9 @@ def request_report(round: Round, options: ReportOptions | None = None) -> Job:
             raise Refusal(f"Nobody in this round has the attribute “{name}”. {suggestion(name, known)}")
     if shares := changes.get("weights"):
         require_votes(round.kind.shape)
-        voters = counted_answers(round).values_list(
-            "assignment__enrolment__participant__pseudonym", flat=True
-        )
-        require_weights(list(voters.order_by().distinct()), shares, attribute_values(round, shares))
+        voted = counted_answers(round).filter(assignment__enrolment=OuterRef("pk"))
+        voters = round.enrolments.filter(Exists(voted)).values_list("participant__pseudonym", flat=True)
+        require_weights(list(voters), shares, attribute_values(round, shares))
     if slug := changes.get("compare_with"):
         slugs = [other.slug for other in comparable_rounds(round)]
         if slug not in slugs:
@@ -58,16 +57,18 @@ def request_report(round: Round, options: ReportOptions | None = None) -> Job:
 
 def write_report(job: Job, progress: Progress) -> Json:
     """Compute the round's report, and store it in place of the last one."""
+    from agreement.stats.collector import collector_paused  # It loads the statistics.
+
     round = round_of(job)
     _forget_jobs(round, job)
     last = find_report(round)
     options = ReportOptions.model_validate((last.options if last else {}) | job.arguments.get("options", {}))
     stamp, modules, start = report_stamp(round, options), len(sys.modules), time.monotonic()
-    result = compute_report(round, options, lambda done, step: progress(done))
-    result |= {"answers_stamp": stamp, "computed": timezone.now().isoformat()}
-    outline = outline_for(result, round)
-    result["methods"] = outline["methods"]
-    content = json.dumps(result, allow_nan=False, separators=(",", ":"))
+    with collector_paused():
+        result = compute_report(round, options, lambda done, step: progress(0.9 * done))
+        result |= {"answers_stamp": stamp, "computed": timezone.now().isoformat()}
+        outline, parts = lay_out(result, round)
+        parts += ReportPart.of_text(CONTENT, as_json(result | {"methods": outline["methods"]}))
     seconds = time.monotonic() - start
     if len(sys.modules) > modules:
         # Loading libraries took much of that time, and will not happen again.
@@ -82,20 +83,19 @@ def write_report(job: Job, progress: Progress) -> Json:
         Report.objects.filter(round=round).delete()
         Report.objects.create(
             round=round,
-            content=content,
             summary=summary,
             outline=outline,
             options=options.model_dump(),
             exclusions=result["exclusions"],
             answers_stamp=stamp,
             seconds=seconds,
-        )
+        ).add(parts)
     return summary
 
 
 def find_report(round: Round, *large_fields: str) -> Report | None:
-    """The round's latest report. Name `content` or `outline` to load them with it."""
-    report = Report.objects.filter(round=round).defer(*{"content", "outline"} - set(large_fields)).first()
+    """The round's latest report. Name `outline` to load that with it."""
+    report = Report.objects.filter(round=round).defer(*{"outline"} - set(large_fields)).first()
     if report:
         report.round = round
     return report
@@ -103,6 +103,8 @@ def find_report(round: Round, *large_fields: str) -> Report | None:
 
 def latest_report(round: Round, *large_fields: str) -> Report:
     report = find_report(round, *large_fields)
+    if report is None and (failure := last_failure(round)):
+        raise Missing(f"The round has no report, because computing it failed. {failure}")
     if report is None:
         raise Missing("The round has no report yet. One is computed when answers arrive, or when you ask.")
     return report
@@ -123,8 +125,20 @@ def last_job(round: Round) -> Job | None:
     return round.jobs.filter(task=TASK).first()
 
 
+def last_failure(round: Round) -> str | None:
+    """Why the last attempt at a report failed, if it did. That stands while the next one is under way."""
+    job = _last_ended(round)
+    return job.error if job and job.state == Job.State.FAILED and job.error != CANCELLED else None
+
+
+def _last_ended(round: Round) -> Job | None:
+    return round.jobs.filter(task=TASK, state__in=[Job.State.DONE, Job.State.FAILED]).first()
+
+
 def _forget_jobs(round: Round, current: Job) -> None:
     """Somebody may still be asking after a job that they started, so the last few of those stay."""
     earlier = round.jobs.filter(task=TASK, id__lt=current.pk)
+    if (ended := _last_ended(round)) and ended.state == Job.State.FAILED:
+        earlier = earlier.exclude(pk=ended.pk)
     asked_for = earlier.filter(arguments__has_key="options").values_list("id", flat=True)
     earlier.exclude(id__in=list(asked_for[:KEPT_JOBS])).delete()

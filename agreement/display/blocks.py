@@ -53,6 +53,15 @@ class Table:
     def shown_columns(self) -> list[Column]:
         return [column for column in self.columns if column.style != "note"]
 
+    @property
+    def item_keys(self) -> list[str]:
+        """Of the columns that hold items' ids."""
+        return [column.key for column in self.columns if column.style == "item"]
+
+    def items_in(self, rows: Iterable[Json]) -> set[str]:
+        keys = self.item_keys
+        return {row[key] for row in rows for key in keys}
+
 
 @dataclass
 class Chart:

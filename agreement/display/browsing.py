@@ -1,30 +1,50 @@
 """Searching and sorting a report's table."""
 
-from agreement.analysis import Json
-from agreement.display.blocks import Table, Wording
+from collections.abc import Callable, Iterable, Sequence
+from itertools import compress, count
+from typing import Any
+
+from agreement.display.blocks import Column, Table
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 
 LONGEST_SEARCH = 200
+Values = Callable[[Column], list[Any]]
+Texts = Iterable[tuple[str, str]]
 
 
-def find_rows(table: Table, wording: Wording, search: str = "", sort: str = "") -> list[Json]:
-    """The rows with all these words, by the column `sort`, or downwards by `-column`. Blanks come last."""
-    rows, words = list(table.rows), search[:LONGEST_SEARCH].casefold().split()
-    if words:
-        rows = [row for row in rows if all(map(_words_of(table, row, wording).__contains__, words))]
+def find_rows(
+    table: Table, values_of: Values, texts: Texts, search: str = "", sort: str = ""
+) -> Sequence[int]:
+    """The places of the rows with all these words, by the column `sort`, or downwards by `-column`.
+
+    Blanks come last. `texts` are the items' by id, and are read only for a search.
+    """
+    places: Sequence[int] = range(table.count or 0)
+    if words := search[:LONGEST_SEARCH].casefold().split():
+        places = _having(list(dict.fromkeys(words)), table, values_of, texts)
     if not sort:
-        return rows
-    key, keys = sort.removeprefix("-"), [column.key for column in table.columns]
-    if key not in keys:
-        raise Refusal(f"The table has no column “{key}” to sort by. {suggestion(key, keys)}")
-    known = sorted(
-        (row for row in rows if row.get(key) is not None), key=lambda row: row[key], reverse=key != sort
-    )
-    return known + [row for row in rows if row.get(key) is None]
+        return places
+    key, columns = sort.removeprefix("-"), {column.key: column for column in table.columns}
+    if key not in columns:
+        raise Refusal(f"The table has no column “{key}” to sort by. {suggestion(key, list(columns))}")
+    values = values_of(columns[key])
+    known = [place for place in places if values[place] is not None]
+    known.sort(key=values.__getitem__, reverse=key != sort)
+    return known + [place for place in places if values[place] is None]
 
 
-def _words_of(table: Table, row: Json, wording: Wording) -> str:
-    said = [str(row.get(column.key) or "") for column in table.columns if not column.numeric]
-    texts = [wording.texts.get(row[column.key], "") for column in table.columns if column.style == "item"]
-    return " ".join(said + texts).casefold()
+def _having(words: list[str], table: Table, values_of: Values, texts: Texts) -> list[int]:
+    in_texts: dict[str, set[str]] = {word: set() for word in words}
+    for item, text in texts if table.item_keys else ():
+        for word in filter(text.casefold().__contains__, words):
+            in_texts[word].add(item)
+    in_rows: dict[str, set[int]] = {word: set() for word in words}
+    for column in (column for column in table.columns if not column.numeric):
+        values = values_of(column)
+        written = {value: str(value or "").casefold() for value in set(values)}
+        for word, places in in_rows.items():
+            having = {value for value, text in written.items() if word in text}
+            if having := having | in_texts[word] if column.style == "item" else having:
+                places.update(compress(count(), map(having.__contains__, values)))
+    return sorted(set.intersection(*in_rows.values()))

@@ -1,12 +1,13 @@
 """A report's table as CSV and as LaTeX."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain, islice
 
 from agreement.analysis import Json
 from agreement.display.blocks import Column, Table, Wording
 from agreement.display.words import interval, one_line, written
+from studies.importing import batches
 from studies.tables.writing import spreadsheet_csv_lines
 
 TABLE_TYPES = {"csv": "text/csv", "tex": "application/x-tex"}
@@ -33,27 +34,49 @@ LATEX = {
     "−": "$-$",
 }
 ESCAPES = str.maketrans(LATEX)
+BESIDE = ("low", "high", "range", "se", "n", "undefined")
+"""What a row may have beside a cell, under the cell's key and this ending."""
+ROWS_AT_ONCE = 1000
+TextsOf = Callable[[Collection[str]], Mapping[str, str]]
+Rows = Iterator[tuple[Json, Mapping[str, str]]]
 
 
 def table_lines(table: Table, wording: Wording, suffix: str) -> Iterator[str]:
-    return (_csv if suffix == "csv" else _latex)(table, wording)
+    return lines_with_texts(table, (lambda items: wording.texts) if wording.texts else None, suffix)
 
 
-def _csv(table: Table, wording: Wording) -> Iterator[str]:
+def lines_with_texts(table: Table, texts_of: TextsOf | None, suffix: str) -> Iterator[str]:
+    """`texts_of` is asked for the texts of some items at a time. Without it, the table has ids alone."""
+
+    def rows() -> Rows:
+        for batch in batches(iter(table.rows), ROWS_AT_ONCE):
+            texts = texts_of(table.items_in(batch)) if texts_of else {}
+            yield from ((row, texts) for row in batch)
+
+    return (_csv if suffix == "csv" else _latex)(table, rows(), table.item_keys if texts_of else [])
+
+
+def cell_keys(table: Table) -> set[str]:
+    """All that a page or a file reads of a row."""
+    return {
+        name for column in table.columns for name in (column.key, f"{column.key}_style", *_beside(column.key))
+    }
+
+
+def _beside(key: str) -> list[str]:
+    return [*(("topic", "target") if key == "item" else ()), *(f"{key}_{part}" for part in BESIDE)]
+
+
+def _csv(table: Table, rows: Rows, worded: list[str]) -> Iterator[str]:
     """Unrounded, with each interval's ends and each item's text in columns of their own."""
-    rows = iter(table.rows)
     first = list(islice(rows, 1))
-    names, texts = [], {}
-    for key, _, style, _ in table.columns:
-        names.append(key)
-        if style == "item" and wording.texts:
-            texts["text" if key == "item" else f"{key}_text"] = key
-            names.append(list(texts)[-1])
-        extras = ["topic", "target"] if key == "item" else []
-        extras += [f"{key}_{part}" for part in ("low", "high", "range", "se", "n", "undefined")]
-        names += [name for name in extras if first and name in first[0]]
+    names, text_columns = [], {key: "text" if key == "item" else f"{key}_text" for key in worded}
+    for key, *_ in table.columns:
+        names += [key, text_columns[key]] if key in worded else [key]
+        names += [name for name in _beside(key) if first and name in first[0][0]]
     whole = (
-        row | {name: wording.texts.get(row[key]) for name, key in texts.items()} for row in chain(first, rows)
+        row | {name: texts.get(row[key]) for key, name in text_columns.items()}
+        for row, texts in chain(first, rows)
     )
     return spreadsheet_csv_lines(names, whole)
 
@@ -62,10 +85,10 @@ def escaped(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", one_line(text).translate(ESCAPES))
 
 
-def _latex(table: Table, wording: Wording) -> Iterator[str]:
+def _latex(table: Table, rows: Rows, worded: list[str]) -> Iterator[str]:
     long = (table.count or 0) > ROWS_ON_A_PAGE
     columns = table.shown_columns
-    wide = [column for column in columns if column.style == "item" and wording.texts]
+    wide = [column for column in columns if column.key in worded]
     layout = "".join(
         "r" if column.numeric else rf"p{{{0.4 / len(wide):.2f}\linewidth}}" if column in wide else "l"
         for column in columns
@@ -78,15 +101,15 @@ def _latex(table: Table, wording: Wording) -> Iterator[str]:
     else:
         yield f"\\begin{{table}}\n\\centering\\small\n{caption}\n\\begin{{tabular}}{{{layout}}}\n"
         yield f"\\toprule\n{heads} \\\\\n\\midrule\n"
-    for row in table.rows:
-        yield " & ".join(escaped(_cell(column, row, wording)) for column in columns) + " \\\\\n"
+    for row, texts in rows:
+        yield " & ".join(escaped(_cell(column, row, texts)) for column in columns) + " \\\\\n"
     yield "\\bottomrule\n" + ("\\end{longtable}\n" if long else "\\end{tabular}\n\\end{table}\n")
 
 
-def _cell(column: Column, row: Json, wording: Wording) -> str:
+def _cell(column: Column, row: Json, texts: Mapping[str, str]) -> str:
     key, style = column.key, row.get(f"{column.key}_style", column.style)
     text = written(row.get(key), style)
     if column.ranged and row.get(f"{key}_low") is not None:
         ends = interval(row[f"{key}_low"], row[f"{key}_high"], style, row.get(f"{key}_range"))
         return f"{text} [{ends.replace(' to ', ', ')}]"
-    return (wording.texts.get(text) or text) if column.style == "item" else text
+    return (texts.get(text) or text) if column.style == "item" else text

@@ -1,7 +1,7 @@
 """A whole report laid out, and the bounded part of it that a page shows."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 
@@ -15,7 +15,7 @@ from studies.documents.section import suggestion
 from studies.errors import Missing
 from studies.pools import CONDITION
 
-VERSION = 5
+VERSION = 6
 ROWS_SHOWN = 5
 FEWEST_SKIPPED = 3
 LEADING = {
@@ -94,6 +94,10 @@ def blocks(report: Json, wording: Wording) -> Iterator[tuple[str, Table | Chart]
 
 def find_table(report: Json, wording: Wording, key: str) -> Table:
     tables = {name: block for name, block in blocks(report, wording) if isinstance(block, Table)}
+    return named_table(tables, key)
+
+
+def named_table(tables: Mapping[str, Table], key: str) -> Table:
     if key not in tables:
         raise Missing(f"The report has no table “{key}”. {suggestion(key, list(tables))}")
     return tables[key]
@@ -121,6 +125,7 @@ def make_outline(report: Json, wording: Wording, rows: int = ROWS_SHOWN) -> Json
         "methods": methods_paragraph(report),
         "reading": (report.get("source") or {}).get("reading", []),
         "simulated": report.get("simulated", 0),
+        "model_annotators": report.get("model_annotators", []),
         "grouped_by": report["grouped_by"],
         "compared_with": joined and joined["with"],
         "questions": [
@@ -160,6 +165,11 @@ def headline(report: Json) -> Json:
     return {"verdict": verdict, "figures": figures, "size": ", ".join(counts)}
 
 
+def rows_shown(table: Table, most: int) -> int:
+    count = table.count or 0
+    return count if table.whole or count <= 2 * most else most
+
+
 def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
     return {
         "title": table.title,
@@ -194,8 +204,7 @@ def _section(section: Section, shape: str, question: int, wording: Wording, most
         if block.glance:
             shown = _at_a_glance(block, block.glance, wording)
         else:
-            rows = list(islice(block.rows, None if block.whole or (block.count or 0) <= 2 * most else most))
-            shown = shown_table(block, rows, wording)
+            shown = shown_table(block, list(islice(block.rows, rows_shown(block, most))), wording)
         folded = block.key in FOLDED or block.key.endswith("-answers")
         return shown | {"key": _key(block.key, question), "folded": folded}
 

@@ -1,14 +1,15 @@
 """A report that stands alone: one HTML file, or a folder of its tables and charts."""
 
+import math
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from agreement.analysis import Json, for_sharing
-from agreement.display.blocks import Table, Wording
+from agreement.display.blocks import Chart, Table, Wording
 from agreement.display.exports import TABLE_TYPES, table_lines
 from agreement.display.outline import blocks, make_outline, shown_blocks
 from agreement.display.pictures import CHART_TYPES, darkened, style_sheet
@@ -19,26 +20,41 @@ MOST_ROWS_ATTACHED = 5000
 STYLES = ("tokens.css", "base.css", "researcher.css", "report.css")
 
 
-def report_files(
-    report: Json, wording: Wording, threshold: float = THRESHOLD, most_rows: int | None = None
-) -> Iterator[tuple[str, bytes]]:
+def report_files(report: Json, wording: Wording, threshold: float = THRESHOLD) -> Iterator[tuple[str, bytes]]:
     """The name and content of each table and chart, in each format. Small groups are left out."""
-    from agreement.display.drawing import draw
-
     safe = for_sharing(report)
-    for table_suffix, chart_suffix in zip(TABLE_TYPES, CHART_TYPES, strict=True):
+    yield from _table_files(safe, wording)
+    charts = (
+        asdict(block) | {"key": key} for key, block in blocks(safe, wording) if isinstance(block, Chart)
+    )
+    yield from _chart_files(charts, threshold)
+
+
+def _table_files(safe: Json, wording: Wording, most_rows: float = math.inf) -> Iterator[tuple[str, bytes]]:
+    for suffix in TABLE_TYPES:
         # Laid out afresh, because a long table's rows can be read only once.
         for key, block in blocks(safe, wording):
-            if not isinstance(block, Table):
-                yield f"{key}.{chart_suffix}", draw(asdict(block), chart_suffix, threshold)
-            elif most_rows is None or (block.count or 0) <= most_rows:
-                yield f"{key}.{table_suffix}", "".join(table_lines(block, wording, table_suffix)).encode()
+            if isinstance(block, Table) and (block.count or 0) <= most_rows:
+                yield f"{key}.{suffix}", "".join(table_lines(block, wording, suffix)).encode()
+
+
+def _chart_files(charts: Iterable[Json], threshold: float) -> Iterator[tuple[str, bytes]]:
+    from agreement.display.drawing import draw
+
+    for chart in charts:
+        for suffix in CHART_TYPES:
+            yield f"{chart['key']}.{suffix}", draw(chart, suffix, threshold)
 
 
 def report_html(report: Json, wording: Wording, title: str, threshold: float = THRESHOLD) -> str:
     """The report's page with its styles, pictures and downloads inside. Small groups are left out."""
-    outline = make_outline(for_sharing(report), wording, ROWS_SHOWN)
-    files = dict(report_files(report, wording, threshold, MOST_ROWS_ATTACHED))
+    safe = for_sharing(report)
+    tables = dict(_table_files(safe, wording, MOST_ROWS_ATTACHED))
+    return standalone_html(make_outline(safe, wording, ROWS_SHOWN), tables, title, threshold)
+
+
+def standalone_html(outline: Json, table_files: dict[str, bytes], title: str, threshold: float) -> str:
+    files = table_files | dict(_chart_files(shown_blocks(outline, "chart"), threshold))
     for kind, types in (("chart", CHART_TYPES), ("table", TABLE_TYPES)):
         for block in shown_blocks(outline, kind):
             names = {suffix: f"{block['key']}.{suffix}" for suffix in types}

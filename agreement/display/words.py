@@ -1,8 +1,10 @@
 """What figures are called, and how numbers are written."""
 
+import re
 from typing import Any
 
 UNKNOWN = "–"
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
 # In the order in which they are listed: the name, and what it tells.
 MEASURES = {
@@ -133,9 +135,5 @@ def counted(count: int, noun: str) -> str:
 def one_line(text: str, length: int | None = None) -> str:
     """A user's text without line breaks and control characters, perhaps cut short."""
     kept = text if length is None else text[: 4 * length]
-    line = " ".join("".join(" " if _is_control(letter) else letter for letter in kept).split())
+    line = " ".join(CONTROL.sub(" ", kept).split())
     return line if length is None or len(line) <= length else line[: length - 1].rstrip() + "…"
-
-
-def _is_control(letter: str) -> bool:
-    return letter < " " or "\x7f" <= letter <= "\x9f" or letter in "\ufffe\uffff"

@@ -18,7 +18,7 @@ import crowd.models as crowd
 import gold.models as gold
 import studies.models as core
 import surveys.models as surveys
-from agreement.models import Report, Waves
+from agreement.models import Report, ReportPart, Waves
 from classifiers.active.models import Retraining
 from classifiers.annotating.models import Exchange, ModelAnnotator, ModelAnswer
 from classifiers.models import ModelLabel, Resource, TrainedModel
@@ -226,7 +226,7 @@ TABLES = (
         "round__study",
         shapes={"options": Object},
         behind=dict.fromkeys(
-            ["content", "summary", "outline", "exclusions", "answers_stamp", "seconds", "created"], DERIVED
+            ["summary", "outline", "exclusions", "answers_stamp", "seconds", "created"], DERIVED
         ),
     ),
     Table(
@@ -333,6 +333,7 @@ TABLES = (
 TABLE_OF: dict[Any, Table] = {table.model: table for table in TABLES}
 
 STAYING: dict[type[models.Model], str] = {
+    ReportPart: DERIVED,
     **dict.fromkeys(
         [core.Membership, core.Invitation, core.InvitedAccount, core.ApiToken, core.KnownAddress, core.Guess],
         "Accounts belong to an installation.",

@@ -75,7 +75,12 @@ def test_rows_are_searched_by_their_texts_and_sorted_with_blanks_last():
     wording = Wording({"i000": "Ban CARS now", "i001": "Cars", "i002": "Bikes"})
 
     def found(**query):
-        return [row["item"] for row in find_rows(find_table(report, wording, "items"), wording, **query)]
+        table = find_table(report, wording, "items")
+        rows = list(table.rows)
+        places = find_rows(
+            table, lambda column: [row[column.key] for row in rows], wording.texts.items(), **query
+        )
+        return [rows[place]["item"] for place in places]
 
     assert found(search="cars") == ["i000", "i001"]
     assert found(search="now cars") == ["i000"]
