@@ -1,12 +1,17 @@
 """How far rounds have come."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, F, Q, Sum
+from django.core.cache import cache
+from django.db.models import Count
 
-from studies.models import Assignment, Enrolment, Quota, Round
+from studies.models import Round
+from studies.observations import standing_skips
+from studies.totals import total_people, total_places
+
+MANY_REASONS = 500
 
 
 @dataclass
@@ -36,45 +41,42 @@ class RoundProgress:
     def percent(self) -> int:
         return 100 * self.answered // self.needed if self.needed else 0
 
+    @property
+    def many_skips(self) -> bool:
+        """Too many to count their reasons at every look."""
+        return self.skipped > MANY_REASONS
+
 
 def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
-    """Progress by round id, in three queries however many rounds there are."""
+    """Progress by round id, in two queries that read a row for each person and none for their answers."""
     progress = {round.pk: RoundProgress(units=round.unit_count - round.units_removed) for round in rounds}
-    answered = Q(state=Assignment.State.ANSWERED, purpose=Assignment.Purpose.WORK)
-    included = Q(enrolment__participant__exclusion="")
-    counts = answered & included & Q(surplus=False)
-    places = (
-        Quota.objects.filter(round__in=progress)
-        .values("round")
-        .annotate(needed=Sum(F("places") + F("reserve")), waived=Sum("waived"))
-    )
-    people = (
-        Enrolment.objects.filter(round__in=progress)
-        .values("round")
-        .annotate(
-            participants=Count("id"),
-            simulated=Count("id", filter=Q(participant__simulated=True)),
-            ran_out=Count("finished"),
-            working=Count("id", filter=Q(leased_until__gt=time.time())),
-        )
-    )
-    answers = (
-        Assignment.objects.filter(enrolment__round__in=progress)
-        .values(round=F("enrolment__round"))
-        .annotate(
-            answered=Count("id", filter=counts),
-            contributors=Count("enrolment", distinct=True, filter=counts),
-            simulated_contributors=Count(
-                "enrolment", distinct=True, filter=counts & Q(enrolment__participant__simulated=True)
-            ),
-            skipped=Count("id", filter=Q(state=Assignment.State.SKIPPED)),
-            late=Count("id", filter=answered & included & Q(surplus=True)),
-            excluded=Count("id", filter=answered & ~included),
-        )
-    )
-    for row in (*places, *people, *answers):
-        figures = progress[row["round"]]
-        for name, count in row.items():
-            if name != "round":
-                setattr(figures, "surplus" if name == "late" else name, count)
+    for pk, places in total_places(progress).items():
+        progress[pk].needed, progress[pk].waived = places.open + places.reserve, places.waived
+    for people in total_people(progress):
+        figures = progress[people.round]
+        figures.participants += people.entered
+        figures.simulated += people.entered * people.simulated
+        figures.ran_out += people.ran_out
+        figures.working += people.working
+        figures.skipped += people.skipped
+        if people.excluded:
+            figures.excluded += people.placed + people.surplus
+        else:
+            figures.answered += people.placed
+            figures.surplus += people.surplus
+            figures.contributors += people.placing
+            figures.simulated_contributors += people.placing * people.simulated
     return progress
+
+
+def commonest_reasons(round: Round, progress: RoundProgress) -> list[dict[str, Any]]:
+    """Why people skipped. With `many_skips`, the count may be a minute old."""
+
+    def count() -> list[dict[str, Any]]:
+        reasons = standing_skips(round).values("skip").annotate(count=Count("id"))
+        return [dict(reason) for reason in reasons.order_by("-count", "skip")[:5]]
+
+    if not progress.many_skips:
+        return count() if progress.skipped else []
+    # An erasure moves the version, so no erased reason is shown.
+    return cache.get_or_set(f"reasons/{round.join_code}/{round.version}", count, 60) or []

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from django.db.models import Count
-
 from studies.attention import items_waiting, next_step
 from studies.browsing import comment_questions, commented_answers
 from studies.chains import opens_with
@@ -13,7 +11,7 @@ from studies.links import group_links, is_local, join_url
 from studies.models import Round
 from studies.observations import counted_answers, standing_skips
 from studies.pages.page import Page
-from studies.progress import measure_progress
+from studies.progress import commonest_reasons, measure_progress
 from studies.rounds import add_new_items, close_round, open_round, pause_round
 from studies.shortfalls.actions import restore_places, waive_places
 from studies.shortfalls.queries import find_shortfalls
@@ -21,11 +19,10 @@ from studies.shortfalls.queries import find_shortfalls
 
 def progress_of(round: Round) -> dict[str, Any]:
     progress = measure_progress([round])[round.pk]
-    reasons = standing_skips(round).values("skip").annotate(count=Count("id")).order_by("-count", "skip")
     return {
         "progress": progress,
         "next_step": next_step(round, progress),
-        "reasons": reasons[:5],
+        "reasons": commonest_reasons(round, progress),
         "shortfalls": find_shortfalls(round),
         "adaptive": is_adaptive(round.spec),
     }

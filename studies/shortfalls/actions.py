@@ -21,7 +21,7 @@ def waive_places(round: Round, group: str | None = None) -> int:
     by_gap = defaultdict(list)
     for short, pools in idle_pools(round).items():
         for pool in pools if group in (None, short) else ():
-            for quota, gap in unfillable(round, pool).values_list("pk", "gap"):
+            for quota, _, gap in unfillable(round, pool):
                 by_gap[gap].append(quota)
     if not by_gap:
         who = name_group(round, group or "")

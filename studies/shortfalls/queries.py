@@ -4,18 +4,20 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass
 from math import ceil
-from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce
+from django.core.cache import cache
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.template.defaultfilters import pluralize
 
 from studies.attribute_names import AttributeNames
+from studies.codes import digest_of
 from studies.models import Assignment, Enrolment, Quota, Round
 from studies.pools import Pool
+from studies.totals import total_places
 from studies.work.doors import doors
 
 State = Assignment.State
+KEPT_SECONDS = 600
 
 
 @dataclass
@@ -37,9 +39,13 @@ def find_shortfalls(round: Round) -> list[Shortfall]:
     """One for each quota group that is short."""
     shortfalls = []
     for group, pools in idle_pools(round).items():
-        shortfall = Shortfall(group)
-        for pool in pools:
-            _add_pool(shortfall, round, pool)
+        # The count reads every free place. Nobody of the group is working, so it is seldom needed twice.
+        key = _state_of(round, pools)
+        if (shortfall := cache.get(key)) is None:
+            shortfall = Shortfall(group)
+            for pool in pools:
+                _add_pool(shortfall, round, pool)
+            cache.set(key, shortfall, KEPT_SECONDS)
         if shortfall.judgments:
             shortfall.text = _describe(shortfall, round)
             shortfalls.append(shortfall)
@@ -62,22 +68,37 @@ def idle_pools(round: Round) -> dict[str, list[str]]:
     return idle
 
 
-def unfillable(round: Round, pool: str) -> QuerySet[Any]:
-    """The pool's quotas with more free places than its people can still take. `gap` says how many more."""
-    people, gap = _expected_back(round, pool), F("places") - F("taken")
+def unfillable(round: Round, pool: str) -> list[tuple[int, int, int]]:
+    """The pool's quotas with more free places than its people can still take: its id, its unit, and how many more."""
+    people, free, seen = _expected_back(round, pool), _free(round, pool), {}
     if count := people.count():
-        seen = _work_on_the_unit().filter(enrolment__in=people, state__in=[State.ANSWERED, State.SKIPPED])
-        times = seen.values("unit").annotate(times=Count("id")).values("times")
-        gap = gap - Value(count) + Coalesce(Subquery(times), 0)
-    return _free(round, pool).annotate(gap=gap).filter(gap__gt=0)
+        work = _work_of(people).filter(state__in=[State.ANSWERED, State.SKIPPED])
+        # Enough people for its places can fill any unit, unless one of them has seen it and holds no place.
+        placeless = work.filter(Q(state=State.SKIPPED) | Q(surplus=True)).values("unit")
+        free = free.filter(Q(places__gt=count) | Q(unit__in=placeless))
+        seen = dict(work.filter(unit__in=free.values("unit")).values_list("unit").annotate(Count("id")))
+    return [
+        (quota, unit, gap)
+        for quota, unit, places, taken in free.values_list("pk", "unit", "places", "taken")
+        if (gap := places - taken - count + seen.get(unit, 0)) > 0
+    ]
+
+
+def _state_of(round: Round, pools: list[str]) -> str:
+    """Differs once these pools' people, their work or the round's places have changed."""
+    people = round.enrolments.filter(pool__in=pools).aggregate(
+        Count("id"), Count("finished"), Count("leased_until"), Sum("done"), Sum("changes")
+    )
+    state = (round.join_code, round.version, round.unit_count, pools, people, total_places([round.pk]))
+    return f"shortfall/{digest_of(repr(state))}"
 
 
 def _free(round: Round, pool: str) -> QuerySet[Quota]:
     return round.quotas.filter(pool=pool, taken__lt=F("places"))
 
 
-def _work_on_the_unit() -> QuerySet[Assignment]:
-    return Assignment.objects.filter(unit=OuterRef("unit"), purpose=Assignment.Purpose.WORK)
+def _work_of(people: QuerySet[Enrolment]) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(enrolment__in=people, purpose=Assignment.Purpose.WORK)
 
 
 def _expected_back(round: Round, pool: str) -> QuerySet[Enrolment]:
@@ -96,18 +117,14 @@ def _expected_back(round: Round, pool: str) -> QuerySet[Enrolment]:
 
 
 def _add_pool(shortfall: Shortfall, round: Round, pool: str) -> None:
-    theirs = _work_on_the_unit().filter(enrolment__pool=pool)
-    skipped = Exists(theirs.filter(state=State.SKIPPED))
-    excluded = Exists(theirs.filter(state=State.ANSWERED).exclude(enrolment__participant__exclusion=""))
-    quotas = unfillable(round, pool).annotate(skipped=skipped, excluded=excluded)
-    missing, deepest = 0, 0
-    for gap, was_skipped, was_excluded, units in quotas.values_list("gap", "skipped", "excluded").annotate(
-        units=Count("id")
-    ):
-        missing, deepest = missing + gap * units, max(deepest, gap)
-        shortfall.units += units
-        shortfall.skipped += units * was_skipped
-        shortfall.excluded += units * was_excluded
+    if not (gaps := {unit: gap for _, unit, gap in unfillable(round, pool)}):
+        return
+    people, missing, deepest = round.enrolments.filter(pool=pool), sum(gaps.values()), max(gaps.values())
+    skipped = _work_of(people).filter(state=State.SKIPPED)
+    excluded = _work_of(people.exclude(participant__exclusion="")).filter(state=State.ANSWERED)
+    shortfall.units += len(gaps)
+    shortfall.skipped += len(gaps.keys() & skipped.values_list("unit", flat=True))
+    shortfall.excluded += len(gaps.keys() & excluded.values_list("unit", flat=True))
     shortfall.judgments += missing
     shortfall.people += max(deepest, ceil(missing / (round.spec.max_per_participant or max(missing, 1))))
 
