@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,8 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from crowd.models import Outcome, Ruling, Visit
 from crowd.quality import MEASURES, Measure, flags_of
 from crowd.quality_evidence import Evidence, gather_evidence
+from crowd.weighing import EvidenceReader
+from studies.bulk import stream_rows
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing, Refusal
 from studies.importing import batches
@@ -34,6 +36,8 @@ class Part:
     enrolment: Enrolment
     evidence: Evidence
     flags: list[Measure]
+    behind: bool = False
+    """The evidence does not have their latest answers yet."""
 
     @property
     def state(self) -> str:
@@ -83,12 +87,9 @@ def find_participant(study: Study, pseudonym: str) -> Participant:
 
 
 def find_participants(
-    study: Study, search: str = "", view: str = "", round: str = ""
+    study: Study, reader: EvidenceReader, search: str = "", view: str = "", round: str = ""
 ) -> QuerySet[Participant] | list[Participant]:
-    """Those with this in their pseudonym, in one of the `VIEWS`, and in this round.
-
-    Flags are worked out from the answers, so the view `flagged` reads all of them.
-    """
+    """Those with this in their pseudonym, in one of the `VIEWS`, and in this round."""
     if view and view not in VIEWS:
         raise Refusal(f"Unknown view “{view[:200]}”. {suggestion(view[:200], VIEWS)}")
     people = study.participants.filter(pseudonym__icontains=search.strip()[:200])
@@ -100,7 +101,9 @@ def find_participants(
         return people.exclude(exclusion="")
     people = people.filter(exclusion="") if view else people
     if view == "flagged":
-        return [one.participant for one in all_profiles(study, people, round) if one.flagged]
+        theirs = Enrolment.objects.filter(participant__in=people)
+        flagged = sorted(reader.flagged(theirs.filter(round__slug=round) if round else theirs))
+        return [person for some in batches(iter(flagged), 500) for person in people.filter(pk__in=some)]
     return people
 
 
@@ -112,31 +115,39 @@ def count_participants(study: Study) -> dict[str, int]:
     )
 
 
-def profiles(study: Study, people: Sequence[Participant], round: str = "") -> list[Profile]:
-    """These people with their evidence, in every round or in one. Four queries, however many they are."""
+def profiles(
+    study: Study, people: Sequence[Participant], round: str = "", reader: EvidenceReader | None = None
+) -> list[Profile]:
+    """These people with their evidence, in every round or in one. Without a reader, all their answers are read."""
     rounds = {one.pk: one for one in study.rounds.all() if round in ("", one.slug)}
     enrolments = list(Enrolment.objects.filter(participant__in=people, round__in=rounds))
     by_id = {person.pk: person for person in people}
     for enrolment in enrolments:
         enrolment.round, enrolment.participant = rounds[enrolment.round_id], by_id[enrolment.participant_id]
-    evidence, parts = gather_evidence(enrolments), defaultdict(list)
+    evidence = reader.evidence(enrolments) if reader else gather_evidence(enrolments)
+    parts = defaultdict(list)
     for enrolment in sorted(enrolments, key=lambda one: one.round.position):
-        theirs = evidence[enrolment.pk]
-        parts[enrolment.participant_id].append(Part(enrolment, theirs, flags_of(enrolment.round, theirs)))
+        theirs, behind = evidence[enrolment.pk], bool(reader and enrolment.pk in reader.behind)
+        part = Part(enrolment, theirs, flags_of(enrolment.round, theirs), behind)
+        parts[enrolment.participant_id].append(part)
     ended = Visit.objects.filter(participant__in=people, outcome__in=ON_THE_WAY_IN)
     visits = {visit.participant_id: visit for visit in ended}
     return [Profile(person, parts[person.pk], visits.get(person.pk)) for person in people]
 
 
-def all_profiles(study: Study, people: Iterable[Participant], round: str = "") -> Iterator[Profile]:
-    for batch in batches(iter(people), BATCH):
-        yield from profiles(study, batch, round)
+def all_profiles(study: Study, people: QuerySet[Participant]) -> Iterator[Profile]:
+    last = 0
+    while batch := list(people.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        yield from profiles(study, batch, reader=EvidenceReader())
+        last = batch[-1].pk
 
 
 def participants_table(study: Study) -> tuple[list[str], Iterator[dict[str, Any]]]:
     """Columns, and one row for each participant and round."""
-    people = list(study.participants.all())
-    attributes = sorted({name for person in people for name in person.attributes} - {CONDITION})
+    people = study.participants.all()
+    attributes = sorted(
+        {name for (theirs,) in stream_rows(people, "attributes") for name in theirs} - {CONDITION}
+    )
     tallies = [name for measure in MEASURES for name in (measure.key, f"{measure.key}_of")]
     own = ["annotator", "round", "state", CONDITION, "list", "answered", "skipped", "median_seconds"]
     own += [*tallies, "flags", "exclusion", "simulated"]
@@ -191,4 +202,5 @@ def _row(profile: Profile, part: Part, names: dict[str, str]) -> dict[str, Any]:
     for measure in MEASURES:
         tally = getattr(evidence, measure.key)
         row |= {measure.key: tally.count, f"{measure.key}_of": tally.of}
-    return row | {names[name]: value for name, value in profile.attributes.items()}
+    # Someone may have brought a new attribute since the columns were named.
+    return row | {names[name]: value for name, value in profile.attributes.items() if name in names}

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from crowd import participants
 from crowd.models import Ruling
 from crowd.quality import apply_limits
+from crowd.weighing import EvidenceReader
 from studies.api.base import ResearcherView, body, stream_download
 from studies.documents.section import Section
 from studies.models import Participant
@@ -93,8 +94,9 @@ class ParticipantsView(ResearcherView):
         """The study's participants, with the evidence on their work in each round."""
         found = self.study()
         search, view, round = (request.query_params.get(name, "") for name in ("q", "view", "round"))
-        people = self.paginate_queryset(participants.find_participants(found, search, view, round))
-        shown = participants.profiles(found, people or [], round)
+        reader = EvidenceReader()
+        people = self.paginate_queryset(participants.find_participants(found, reader, search, view, round))
+        shown = participants.profiles(found, people or [], round, reader)
         return self.get_paginated_response(ProfileSerializer(shown, many=True).data)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from crowd import participants
+from crowd import participants, weighing
 from crowd.notes import mark_note, notes_of, with_items
 from crowd.participants import Part
 from crowd.quality import MEASURES, apply_limits, limits_of
@@ -26,14 +26,15 @@ class Participants(Page):
 
     def context(self) -> dict[str, Any]:
         search, view, round = (self.request.GET.get(name, "") for name in ("q", "view", "round"))
-        people = participants.find_participants(self.study, search, view, round)
-        page = self.paged(people)
-        shown = participants.profiles(self.study, list(page), round)
+        reader = weighing.EvidenceReader(weighing.MOST_ON_A_PAGE)
+        page = self.paged(participants.find_participants(self.study, reader, search, view, round))
+        shown = participants.profiles(self.study, list(page), round, reader)
         parts = [part for profile in shown for part in profile.parts]
         rounds = list(self.study.rounds.exclude(opened=None))
         return {
             "page": page,
             "profiles": shown,
+            "job": weighing.request_update(self.study) if reader.behind else None,
             "measured": {one.key for one in MEASURES for part in parts if getattr(part.evidence, one.key).of},
             "counts": participants.count_participants(self.study),
             "views": participants.VIEWS,

@@ -1,14 +1,17 @@
 """What a person's answers in a round say about their care. No measure compares them with other people."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from statistics import median
 from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 
 from studies.kinds import Shape, Value
 from studies.known_units import Expected, meets
@@ -16,6 +19,7 @@ from studies.models import Answer, Assignment, Enrolment, Round
 from studies.work.screens import shown_order
 
 Purpose = Assignment.Purpose
+MOST_PARSED = 1000
 NEARBY = 0.25
 """Two points are the same answer if at most this share of the scale lies between them."""
 
@@ -89,6 +93,8 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
     assignments = Assignment.objects.filter(enrolment__in=list(enrolments))
     if tests_only:
         assignments = assignments.filter(unit__in=assignments.exclude(purpose=Purpose.WORK).values("unit"))
+    # Values and units recur, so they come as text and each is parsed once.
+    parsed = lru_cache(MOST_PARSED)(lambda text: text and json.loads(text))
     rows = (
         Answer.objects.filter(assignment__in=assignments)
         .annotate(behind=F("assignment__revision") - F("revision"))
@@ -99,17 +105,31 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
             "assignment__purpose",
             "assignment__unit",
             "assignment__unit__position",
-            "assignment__unit__items",
-            "assignment__unit__expected",
-            "value",
+            Cast("assignment__unit__items", TextField()),
+            Cast("assignment__unit__expected", TextField()),
+            Cast("value", TextField()),
             "milliseconds",
             "assignment__imported",
         )
     )
-    for _, answers in groupby(map(Given._make, rows.iterator(5000)), attrgetter("assignment")):
-        revisions = list(answers)
-        times = [one.milliseconds for one in revisions if one.milliseconds is not None]
-        yield revisions[0]._replace(milliseconds=sum(times) if times else None)
+    for _, answers in groupby(rows.iterator(5000), itemgetter(1)):
+        (enrolment, assignment, purpose, unit, position, keys, expected, value, spent, imported), *others = (
+            answers
+        )
+        for *_, more, _ in others:
+            spent = spent if more is None else (spent or 0) + more
+        yield Given(
+            enrolment,
+            assignment,
+            purpose,
+            unit,
+            position,
+            parsed(keys),
+            parsed(expected),
+            parsed(value),
+            spent,
+            imported,
+        )
 
 
 def tested(round: Round, given: Sequence[Given]) -> Iterator[tuple[str, Given, bool]]:

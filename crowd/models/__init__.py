@@ -1,6 +1,6 @@
 from crowd.models.notes import Note
 from crowd.models.prolific import Listing, Order, Payment
-from crowd.models.quality import Ruling, Verdict
+from crowd.models.quality import Ruling, Verdict, Weighing
 from crowd.models.recruits import Recruit
 from crowd.models.visits import ConsentForm, ConsentRecord, Exercise, Outcome, Visit
 
@@ -17,4 +17,5 @@ __all__ = [
     "Ruling",
     "Verdict",
     "Visit",
+    "Weighing",
 ]

@@ -29,3 +29,22 @@ class Verdict(models.Model):
 
     def __str__(self) -> str:
         return f"After {self.done} screens"
+
+
+class Weighing(models.Model):
+    """The evidence on an enrolment, as a job last worked it out. It holds while its `MARKS` are the present ones.
+
+    A change to how evidence or flags are worked out needs a migration that deletes these rows.
+    """
+
+    MARKS = ("version", "changes", "done")
+
+    enrolment = models.OneToOneField(Enrolment, models.CASCADE, related_name="weighing")
+    version = models.PositiveIntegerField(help_text="The round's.")
+    changes = models.PositiveIntegerField(help_text="The enrolment's.")
+    done = models.PositiveIntegerField(help_text="The enrolment's.")
+    evidence = models.JSONField()
+    flagged = models.BooleanField()
+
+    def __str__(self) -> str:
+        return f"After {self.done} screens"

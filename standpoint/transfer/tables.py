@@ -340,6 +340,7 @@ STAYING: dict[type[models.Model], str] = {
     ),
     core.AuditEntry: "It is one installation's record, and another could not vouch for it.",
     core.Job: JOB,
+    crowd.Weighing: DERIVED,
     core.LastRequest: "It serves for minutes.",
     core.WithdrawnToken: "No token opens the copy.",
     **dict.fromkeys(

@@ -92,6 +92,8 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
         seat.instructions_version,
         ledger.now(),
     )
+    # Even one that does not stand adds to the time that the unit took.
+    seat.changes += 1
     if not stands:
         return seat
     if surplus and lock_quota(ledger, seat, unit):
@@ -105,7 +107,6 @@ def record_answer(ledger: Ledger, seats: list[Seat], assignment: int, submission
         assignment,
     )
     seat.done += standing is None
-    seat.changes += 1
     seat.slipped = bool(seat.exclusion) or (
         purpose != "work" and value is not None and _slipped(ledger, seat, unit, purpose, value)
     )
