@@ -22,6 +22,7 @@ from crowd.recruitment import (
 from studies.access import may_share_links
 from studies.api.base import ResearcherView, body, stream_download
 from studies.audit import note
+from studies.bulk import stream_rows
 from studies.documents.section import Section
 from studies.links import join_url
 from studies.models import Role
@@ -183,10 +184,10 @@ class ConsentFileView(ResearcherView):
     @extend_schema(responses={(200, "text/csv"): str})
     def get(self, request: Request, study: str) -> Any:
         """The record of consent, for a spreadsheet."""
-        records = consent_records(self.study()).values_list(
-            "participant__pseudonym", "form__version", "agreed", "created"
+        records = stream_rows(
+            consent_records(self.study()), "participant__pseudonym", "form__version", "agreed", "created"
         )
-        lines = spreadsheet_csv_lines(["participant", "version", "agreed", "created"], records.iterator())
+        lines = spreadsheet_csv_lines(["participant", "version", "agreed", "created"], records)
         return stream_download(lines, f"{study}-consent.csv", "text/csv")
 
 

@@ -15,7 +15,7 @@ from crowd.outcomes import codes_in_use, latecomers_complete
 from crowd.pay import cents_of
 from crowd.plan import plan_of
 from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
+from crowd.prolific.book import itemise, order_in, orders_of
 from crowd.prolific.listing import (
     LANE,
     create_draft,
@@ -164,14 +164,12 @@ class OrderPage(RecruitmentPage):
 
     def context(self) -> dict[str, Any]:
         order, listing = self.order, describe_listing(self.study)
-        states = payment_states(order)
-        payments = [(name, cents, states[name]) for name, cents in payments_of(order).items()]
         return {
             **super().context(),
             "order": order,
             "listing": listing,
             "local": is_local(listing["url"] or ""),
-            "page": self.paged(payments),
+            "page": self.paged(itemise(order)),
         }
 
     def do_confirm(self) -> None:

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from agreement.downloads import chart_download, chart_schema, query_parameters
 from agreement.options import from_query
 from planning.charts import plan_chart
-from planning.checklist import review_draft
+from planning.checklist import examine_draft, review_draft
 from planning.comparing import find_comparison, request_comparison
 from planning.copying import request_copy
 from planning.dry_run import find_dry_run, request_dry_run
@@ -35,7 +35,8 @@ class LaunchView(ResearcherView):
 
     def get(self, request: Request, **path: str) -> Response:
         """A draft's checklist, and the judgments, people, time and cost to expect."""
-        review = review_draft(self.round(), from_query(Rates, request.query_params.dict()))
+        round, rates = self.round(), from_query(Rates, request.query_params.dict())
+        review = review_draft(round, rates, examine_draft.find(round))
         return Response(self.get_serializer(review).data)
 
 

@@ -15,7 +15,7 @@ from crowd.plan import plan_of
 from crowd.prolific.terms import underpayment
 from planning.dry_run import find_dry_run
 from planning.entering import missing_attributes, unasked_attributes
-from planning.estimates import estimate_effort, require_draft, rounds_on_the_way
+from planning.estimates import Size, estimate_effort, measure_size, require_draft, rounds_on_the_way
 from planning.options import Rates
 from planning.rules_in_words import what_the_quiz_expects, who_gets_in
 from planning.stale_names import stale_names
@@ -23,6 +23,7 @@ from planning.words import duration, nobody_gives
 from studies.chains import opens_with, rounds_after
 from studies.documents.schema import RoundDocument
 from studies.errors import Conflict, Refusal
+from studies.findings import Finder
 from studies.kinds import Shape, ShownItem, kinds
 from studies.models import Round
 from studies.rounds import check_opening
@@ -72,16 +73,34 @@ FIELDS = {
 """For a point's key, the field at which the builder opens."""
 
 
-def review_draft(round: Round, rates: Rates) -> Json:
-    """The checklist, the most urgent first, and the estimate if the round would open."""
+@Finder
+def examine_draft(round: Round) -> Json:
+    """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
     require_draft(round)
     obstacle = _obstacle(round)
-    estimate = None if obstacle else estimate_effort(round, rates)
+    rounds = [] if obstacle else rounds_on_the_way(round)
+    return {
+        "obstacle": obstacle,
+        "sizes": {one.slug: measure_size(one) for one in rounds},
+        "untargeted": [one.slug for one in rounds if _lacks_target(one)],
+    }
+
+
+def review_draft(round: Round, rates: Rates, found: Json) -> Json:
+    """The checklist, the most urgent first, and the estimate if the round would open. `examine_draft` has `found`."""
+    obstacle = Point(*found["obstacle"]) if found["obstacle"] else None
+    sizes = {slug: Size(*size) for slug, size in found["sizes"].items()}
+    estimate = None if obstacle else estimate_effort(round, rates, sizes)
     points = [obstacle] if obstacle else []
     points += _dead_ends(round, estimate)
     points = points or [Point("opens", "done", "Its set-up is sound, so it would open.")]
     parts = estimate["rounds"] if estimate else [None]
-    points += [*_onward(round), *_material(round, parts[0]), *_design(round), *_people(round, estimate)]
+    points += [
+        *_onward(round),
+        *_material(round, parts[0], found),
+        *_design(round),
+        *_people(round, estimate),
+    ]
     for later, part in zip(rounds_on_the_way(round)[1:], parts[1:], strict=False):
         points += [
             point._replace(
@@ -89,7 +108,7 @@ def review_draft(round: Round, rates: Rates) -> Json:
                 text=f"“{later.title}”: {point.text}",
                 field=_field(later, point),
             )
-            for point in (*_material(later, part), *_design(later))
+            for point in (*_material(later, part, found), *_design(later))
             if point.state != "done" and later.state == Round.State.DRAFT
         ]
     points.sort(key=lambda point: (not point.urgent, point.state == "done"))
@@ -167,7 +186,7 @@ def _either(key: str, met: object, done: str, advice: str, page: str = "document
     return Point(key, "done", done, page) if met else Point(key, "advice", advice, page)
 
 
-def _material(round: Round, estimate: Json | None) -> Iterator[Point]:
+def _material(round: Round, estimate: Json | None, found: Json) -> Iterator[Point]:
     spec = round.spec
     if own := round.kind.own_items(spec.settings):
         named = ", ".join(f"“{item.get('topic') or item['text']}”" for item in own[:MOST_NAMED])
@@ -179,7 +198,7 @@ def _material(round: Round, estimate: Json | None) -> Iterator[Point]:
     elif estimate:
         items, units = counted(estimate["items"], "item"), counted(estimate["units"], "unit")
         yield Point("items", "done", f"It asks about {items} in {units}. A unit is one screen.", "items")
-        if _lacks_target(round):
+        if round.slug in found["untargeted"]:
             text = "No target is set, and some items have none. Say what the stance is towards."
             yield Point("target", "advice", text)
     if stale := stale_names(spec):

@@ -1,6 +1,7 @@
 """The judgments, people, time and cost to expect of a draft."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict
 from math import ceil
 from typing import NamedTuple
@@ -50,13 +51,13 @@ def measure_size(round: Round) -> Size:
     return size
 
 
-def estimate_effort(round: Round, rates: Rates) -> Json:
+def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> Json:
     """For a draft that would open, with the rounds that it leads on to. Nobody drops out, skips or is excluded.
 
     One person goes through all of them, reads the study's own steps once, and gets one reward.
     """
     plan, wage = plan_of(round.study), find_wage(round, rates)
-    parts = [_part(one, rates) for one in rounds_on_the_way(round)]
+    parts = [_part(one, sizes[one.slug], rates) for one in rounds_on_the_way(round)]
     people = max(part["people"] for part in parts)
     steps = reading_seconds(plan.warning, plan.consent.text if plan.consent else "", plan.debriefing)
     steps += len(plan.questionnaire) * QUESTION_SECONDS
@@ -77,8 +78,8 @@ def estimate_effort(round: Round, rates: Rates) -> Json:
     }
 
 
-def _part(round: Round, rates: Rates) -> Json:
-    size, spec = measure_size(round), round.spec
+def _part(round: Round, size: Size, rates: Rates) -> Json:
+    spec = round.spec
     pace = find_pace(round, size.reading, rates)
     budgets = (
         spec.closing.judgments if spec.closing else None,

@@ -9,7 +9,7 @@ from agreement.downloads import linked_chart
 from agreement.options import from_query
 from crowd.pay import cents_of
 from planning.charts import plan_chart
-from planning.checklist import review_draft
+from planning.checklist import examine_draft, review_draft
 from planning.comparing import find_comparison, request_comparison, rounds_to_compare
 from planning.copying import copies_of, name_copy, request_copy
 from planning.dry_run import find_dry_run, request_dry_run
@@ -48,8 +48,11 @@ class Launch(PricedPage):
     def context(self) -> dict[str, Any]:
         if self.round.state != Round.State.DRAFT:
             return {}
+        findings = examine_draft.for_page(self.round, self.study.item_total)
+        if findings.result is None:
+            return {"examining": findings.job}
         (rates, form), (tried, job) = self.rates(Rates), find_dry_run(self.round)
-        return {**review_draft(self.round, rates), **form, "tried": tried, "job": job}
+        return {**review_draft(self.round, rates, findings.result), **form, "tried": tried, "job": job}
 
     def do_dry_run(self) -> HttpResponse:
         """Start a dry run."""

@@ -6,6 +6,7 @@ from studies import retiring, units
 from studies.erasure import actions as erasure
 from studies.jobs import Progress, Work
 from studies.models import Job
+from studies.pages import findings
 from studies.uploads import items, judgments, previews, undoing
 
 WORK: dict[str, Work] = {}
@@ -27,4 +28,6 @@ import_judgments = job_task(judgments.import_judgments)
 undo_upload = job_task(undoing.undo_upload)
 erase_study = job_task(retiring.erase_study)
 erase_copies = job_task(erasure.erase_copies)
+find_targets = job_task(findings.find_targets.work)
+find_undo_effects = job_task(findings.find_undo_effects.work)
 build_units = job_task(units.build_units)

@@ -47,5 +47,9 @@ class Recruit(models.Model):
 
     @property
     def payee(self) -> str:
-        """What orders call them. Their pseudonym would lead to releases, so a withdrawal replaces it."""
-        return f"withdrawn-{self.pk}" if self.withdrawn else str(self.participant or "")
+        return payee_name(self.pk, self.withdrawn, self.participant.pseudonym if self.participant else None)
+
+
+def payee_name(recruit: int, withdrawn: bool, pseudonym: str | None) -> str:
+    """What orders call them. Their pseudonym would lead to releases, so a withdrawal replaces it."""
+    return f"withdrawn-{recruit}" if withdrawn else pseudonym or ""

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from crowd.models import Listing, Order, Payment
+from crowd.models.recruits import payee_name
 from studies.errors import Missing
 from studies.models import Job, Study
 
@@ -30,21 +31,30 @@ def order_in(study: Study, number: int) -> Order:
 
 def payments_of(order: Order) -> dict[str, int]:
     """Cents by payee."""
-    payments = order.payments.select_related("recruit__participant")
-    return {payment.recruit.payee: payment.cents for payment in payments}
+    return {payee: cents for payee, cents, _ in itemise(order)}
 
 
 def payment_states(order: Order) -> dict[str, str]:
-    """By payee: `paid`, `unknown`, `waiting` or `unpaid`."""
+    return {payee: state for payee, _, state in itemise(order)}
 
-    def state_of(payment: Payment) -> str:
-        if not payment.claimed:
+
+def itemise(order: Order) -> list[tuple[str, int, str]]:
+    """Each payee with their cents, and `paid`, `unknown`, `waiting` or `unpaid`."""
+
+    def state_of(claimed: bool, paid: bool) -> str:
+        if not claimed:
             return "unpaid"
-        if payment.paid or order.state == State.DONE:
+        if paid or order.state == State.DONE:
             return "paid"
         return "unknown" if order.state == State.UNKNOWN else "waiting"
 
-    return {one.recruit.payee: state_of(one) for one in order.payments.select_related("recruit__participant")}
+    rows = order.payments.values_list(
+        "recruit", "recruit__withdrawn", "recruit__participant__pseudonym", "cents", "claimed", "paid"
+    )
+    return [
+        (payee_name(recruit, withdrawn, pseudonym), cents, state_of(claimed, paid))
+        for recruit, withdrawn, pseudonym, cents, claimed, paid in rows
+    ]
 
 
 def give_up_reply(order: Order) -> None:

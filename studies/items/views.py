@@ -11,9 +11,10 @@ from studies.items.actions import take_back_items
 from studies.items.forms import ChosenItems
 from studies.items.queries import answers_lost, has_tuples, rounds_with_examples
 from studies.models import Item, Role
+from studies.pages.findings import find_undo_effects
 from studies.pages.page import Page
 from studies.uploads.actions import find_upload
-from studies.uploads.undoing import foresee_undo, request_undo
+from studies.uploads.undoing import request_undo
 
 
 class RemoveItems(Page):
@@ -49,7 +50,13 @@ class UndoUpload(Page):
 
     def context(self) -> dict[str, Any]:
         upload = find_upload(self.study, self.kwargs["upload"])
-        return {"upload": upload, "undoing": foresee_undo(upload), "tuples": has_tuples(self.study)}
+        findings = find_undo_effects.for_page(self.study, self.study.item_total, upload=upload.pk)
+        return {
+            "upload": upload,
+            "findings": findings,
+            "undoing": findings.result,
+            "tuples": has_tuples(self.study),
+        }
 
     def do_undo(self) -> HttpResponse:
         """Undo an upload."""

@@ -4,8 +4,9 @@ from typing import Any
 
 from studies.browsing import filter_values
 from studies.errors import Refusal
+from studies.pages.findings import find_targets
 from studies.pages.page import Page
-from studies.preparation.targets import labelled_rounds, suggest_targets
+from studies.preparation.targets import labelled_rounds
 
 
 class Targets(Page):
@@ -20,7 +21,9 @@ class Targets(Page):
         context = {"rounds": rounds, "source": source, "targets": filter_values(self.study, "target")}
         try:
             round, column = (name if place == wanted else "" for wanted in ("round", "column"))
-            found = suggest_targets(self.study, round, column, self.typed("target"), 15)
+            findings = find_targets.for_page(
+                self.study, self.study.item_total, round=round, column=column, target=self.typed("target")
+            )
         except Refusal as refusal:
             return context | {"refusal": refusal}
-        return context | {"found": found, "by_stance": found.by_stance.items()}
+        return context | {"findings": findings, "found": findings.result}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import F
 
+from studies.bulk import stream_rows
 from studies.models import Quota, Round
 from studies.work.ledger import Ledger, marks
 from studies.work.seats import Seat
@@ -143,9 +144,7 @@ def add_places(round: Round, item_keys: Iterable[str]) -> int:
         unit__in=round.quotas.filter(taken__lt=F("places")).values("unit")
     )
     # Where a unit has several pools, the one with the fewest places grows.
-    rows = (
-        full.order_by("position", "-places", "pool").values_list("unit__items", "unit", "id").iterator(5000)
-    )
+    rows = stream_rows(full.order_by("position", "-places", "pool"), "unit__items", "unit", "id")
     quotas = {unit: quota for keys, unit, quota in rows if wanted.issuperset(keys)}
     added = sum(
         Quota.objects.filter(id=quota, taken=F("places")).update(places=F("places") + 1)
