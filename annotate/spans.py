@@ -13,7 +13,7 @@ from studies.documents.options import Option, distinct_options, present_options,
 from studies.documents.section import Line, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.judgments.spans import POLARITIES, UNSPECIFIED, completed, completions
+from studies.judgments.spans import POLARITIES, UNSPECIFIED, as_stored, completions
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
 from studies.respondents import Respondent
 
@@ -70,18 +70,18 @@ class Spans(Kind[SpansSettings]):
 
     def adopt(self, judgments: Judgments) -> Adopted:
         """A file may lack the overall stance, which then stays blank."""
-        given = [span for spans in judgments.spans for span in spans]
-        if odd := sorted({span.stance for span in given if span.stance.casefold() not in POLARITIES}):
+        stances = {span.stance for spans in judgments.spans for span in spans}
+        if odd := sorted(stance for stance in stances if stance.casefold() not in POLARITIES):
             raise Refusal(f"A span's stance is favor, against or neutral, not “{odd[0][:200]}”.")
         values: list[Value] = [
-            {"stance": label, "spans": [span._asdict() for span in completed(spans)]}
+            {"stance": label, "spans": as_stored(spans)}
             for label, spans in zip(judgments.labels, judgments.spans, strict=True)
         ]
         marked = [span for value in values for span in value["spans"]]
         settings = {
             "labels": labels_among(judgments.labels),
-            "targets": options_among((span["target"] for span in marked), "span targets") or [UNSPECIFIED],
-            "allow_neutral": any(span["stance"] == "neutral" for span in marked),
+            "targets": options_among({span["target"] for span in marked}, "span targets") or [UNSPECIFIED],
+            "allow_neutral": any(POLARITIES[stance.casefold()] == "neutral" for stance in stances),
             "flags": [],
         }
         return Adopted(settings, values, completions(judgments.spans) + without_further_questions(judgments))

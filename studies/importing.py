@@ -37,11 +37,10 @@ def lock_study(study: Study) -> None:
 
 def known_texts(study: Study, keys: Sequence[str]) -> dict[str, str]:
     """The texts of those of these ids that the study has. That of an id alone is empty."""
-    items = study.items.order_by()
     return {
         key: text
         for some in batches(iter(keys if study.item_count else ()), 500)
-        for key, text in items.filter(key__in=some).values_list("key", "text")
+        for key, text in study.items_with(some).values_list("key", "text")
     }
 
 

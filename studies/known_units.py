@@ -127,7 +127,7 @@ def right_answer(round: Round, unit: KnownUnit, given: Value | None = None) -> V
 
 
 def _study_items(round: Round, keys: list[str]) -> list[ShownItem]:
-    rows = round.study.items.filter(key__in=keys).values_list(*SHOWN_FIELDS)
+    rows = round.study.items_with(keys).values_list(*SHOWN_FIELDS)
     found = {row[0]: shown_item(*row) for row in rows}
     for key in keys:
         if key not in found and round.study.removed_items.filter(key=key).exists():

@@ -21,6 +21,7 @@ COMPARISONS = [
     (("spans", "report"), ("stance", "report")),
     (("spans", "judgments"), ("stance", "judgments")),
     (("spans", "label-studio"), ("stance", "judgments")),
+    (("spans", "label-studio"), ("stance", "label-studio")),
 ]
 
 

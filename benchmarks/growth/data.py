@@ -55,7 +55,7 @@ def write_files(folder: Path, kind: str, size: int) -> None:
         for person in chance.sample(range(size // ITEMS_PER_PERSON), JUDGMENTS)
     ]
     _write_csv(folder / "judgments.csv", iter(rows))
-    if kind == "spans":
+    if kind in ("stance", "spans"):
         tasks = [_task(text, rows[JUDGMENTS * n : JUDGMENTS * (n + 1)]) for n, text in enumerate(texts)]
         (folder / "label-studio.json").write_text(json.dumps(tasks))
 
@@ -83,7 +83,7 @@ def _task(text: str, rows: list[dict[str, str]]) -> dict[str, Any]:
     annotations = []
     for row in rows:
         results = [{"type": "choices", "from_name": "stance", "value": {"choices": [row["label"]]}}]
-        for span in json.loads(row["spans"]):
+        for span in json.loads(row.get("spans", "[]")):
             value = {"start": span["start"], "end": span["end"], "text": span["quote"]}
             results.append(
                 {"type": "labels", "value": value | {"labels": ["{target}:{stance}".format(**span)]}}

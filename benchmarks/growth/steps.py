@@ -229,15 +229,17 @@ class Step:
     why_not: str = ""
 
 
-def _all_but(kind: str) -> tuple[tuple[str, ...], str]:
-    return tuple(other for other in SETTINGS if other != kind), f"measured with {kind}"
+def _all_but(*kinds: str) -> tuple[tuple[str, ...], str]:
+    return tuple(other for other in SETTINGS if other not in kinds), f"measured with {' and '.join(kinds)}"
 
 
 STEPS = {
     "study": Step(create_study, ""),
     "items": Step(import_items, "study", ("elicit",), "its prompts are its items"),
     "judgments": Step(import_judgments, "items", ("elicit",), "assertions cannot be imported"),
-    "label-studio": Step(partial(import_judgments, name="label-studio.json"), "items", *_all_but("spans")),
+    "label-studio": Step(
+        partial(import_judgments, name="label-studio.json"), "items", *_all_but("stance", "spans")
+    ),
     "opening": Step(open_round, "judgments"),
     "collecting": Step(collect_assertions, "opening", *_all_but("elicit")),
     "answering": Step(answer, "collecting"),

@@ -27,8 +27,11 @@ def remove_items(study: Study, keys: Iterable[str]) -> int:
     """
     with open_ledger():
         lock_study(study)
-        items = study.items.order_by().values_list("position", "pk", "key", "text")
-        found = [row for some in batches(iter(set(keys)), 500) for row in items.filter(key__in=some)]
+        found = [
+            row
+            for some in batches(iter(set(keys)), 500)
+            for row in study.items_with(some).values_list("position", "pk", "key", "text")
+        ]
         if not found:
             return 0
         removal = Removal({key: text for *_, key, text in found}, [position for position, *_ in found])

@@ -31,8 +31,12 @@ def removed_from(round: Round) -> Removed:
     )
     if not keys:
         return Removed([], 0)
-    items = round.study.items.filter(position__lt=round.items_seen).values_list("key", flat=True)
-    again = {key for some in batches(iter(keys), 500) for key in items.filter(key__in=some)}
+    again = {
+        key
+        for some in batches(iter(keys), 500)
+        for key, position in round.study.items_with(some).values_list("key", "position")
+        if position < round.items_seen
+    }
     work = Assignment.objects.filter(unit__in=cut, purpose=Assignment.Purpose.WORK)
     return Removed(
         [key for key in keys if key not in again],

@@ -65,7 +65,7 @@ def give_texts(ledger: Ledger, study: Study, upload: Upload, texts: Texts) -> in
     count = 0
     for batch in batches(enumerate(texts.fields["key"]), 500):
         row_of = {key: row for row, key in batch}
-        for item in without_text(study).filter(key__in=row_of).order_by():
+        for item in study.items_with(row_of).filter(text=""):
             row = row_of[item.key]
             fields = _new_cells({name: getattr(item, name) for name in FILLED}, texts.fields, row)
             columns = _new_cells(dict.fromkeys(texts.further, "") | item.columns, texts.further, row)

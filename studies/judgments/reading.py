@@ -6,6 +6,7 @@ from itertools import count, islice
 from pathlib import Path
 
 from studies.errors import Refusal, TooLarge
+from studies.garbage import collector_paused
 from studies.judgments.columns import Columns, check_roles
 from studies.judgments.doubts.header import about_equal_names
 from studies.judgments.exports import recognising
@@ -24,6 +25,7 @@ CELLS_TRIED = 3_000_000
 """Over all readings of a question. Those of a larger file are offered untried."""
 
 
+@collector_paused()
 def read_judgments(
     path: Path,
     name: str | None = None,

@@ -41,10 +41,10 @@ def pick(values: Sequence[T], indices: Iterable[int]) -> list[T]:
 
 def as_cell(value: Any) -> str:
     """A JSON value as a label or id. Several choices become one label, whatever their order."""
+    if isinstance(value, str) or value is None:
+        return value or ""
     if isinstance(value, list):
         return SET_MARK.join(sorted(map(as_cell, value)))
-    if value is None or isinstance(value, str):
-        return value or ""
     return json.dumps(value, ensure_ascii=False)
 
 

@@ -1,5 +1,7 @@
 """Spans as reports and rounds take them."""
 
+from typing import Any
+
 from studies.judgments.result import Span
 
 UNSPECIFIED = "unspecified"
@@ -12,14 +14,18 @@ POLARITIES = {
 
 def completed(spans: list[Span]) -> list[Span]:
     """Each once, with a target and a stance. Where the file has none, they are `unspecified` and `neutral`."""
-    whole = (
-        span._replace(
-            target=span.target.strip() or UNSPECIFIED,
-            stance=POLARITIES.get(span.stance.casefold(), span.stance),
-        )
-        for span in spans
-    )
-    return list(dict.fromkeys(whole))
+    whole = []
+    for span in spans:
+        said = span.target.strip() or UNSPECIFIED, POLARITIES.get(span.stance.casefold(), span.stance)
+        whole.append(span if said == (span.target, span.stance) else Span(*span[:3], *said))
+    return list(dict.fromkeys(whole)) if len(whole) > 1 else whole
+
+
+def as_stored(spans: list[Span]) -> list[dict[str, Any]]:
+    return [
+        {"start": start, "end": end, "quote": quote, "target": target, "stance": stance}
+        for start, end, quote, target, stance in completed(spans)
+    ]
 
 
 def completions(answers: list[list[Span]]) -> list[str]:

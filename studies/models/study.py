@@ -1,5 +1,7 @@
 """A study, who may see it, and its material."""
 
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 
@@ -39,6 +41,11 @@ class Study(models.Model):
         return Item.objects.filter(study=self, position__lt=self.item_count, removed=None).order_by(
             "position"
         )
+
+    def items_with(self, keys: Iterable[str]) -> models.QuerySet["Item"]:
+        """Those with these ids, in no order. Given a range or order of positions, SQLite would read all items."""
+        found = Item.objects.filter(study=self, key__in=keys, removed=None)
+        return found.alias(unindexed=models.F("position") + 0).filter(unindexed__lt=self.item_count)
 
     @property
     def removed_items(self) -> models.QuerySet["Item"]:

@@ -4,6 +4,8 @@ import json
 import re
 from array import array
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from json.encoder import encode_basestring as _quote
 from typing import Any, TextIO
 
 from studies.errors import Refusal, TooLarge
@@ -13,6 +15,10 @@ from studies.tables.grid import build_table
 from studies.tables.keyed import records_in
 from studies.tables.table import Table, shorten
 
+SPACE = " \t\r\n"
+LIST_OF_OBJECTS = re.compile(rf"[{SPACE}]*\[[{SPACE}]*(?=\{{)")
+COMMA = re.compile(f"[{SPACE}]*,[{SPACE}]*")
+WORDS = {None: "null", True: "true", False: "false"}
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,7 +46,6 @@ DECODER = json.JSONDecoder(
     object_pairs_hook=_object,
 )
 TOO_DEEP = f"the JSON is nested more than {limits.MAX_JSON_DEPTH} levels deep"
-_quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_records(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
@@ -49,7 +54,12 @@ def read_records(name: str, text: TextIO, expected: Collection[str], framing: Fr
     text.seek(0)
     if not first or (first.startswith("{") and second and _is_a_record(first, second)):
         return tabulate(name, _lines(name, text), "line").without(framing.skip_rows)
-    document = _parse(name, text.read(), 1)
+    source = text.read()
+    if opening := LIST_OF_OBJECTS.match(source):
+        return tabulate(name, enumerate(_elements(name, source, opening.end()), 1), "record").without(
+            framing.skip_rows
+        )
+    document = _parse(name, source, 1)
     unit = "record"
     if isinstance(document, dict):
         records = records_in(document, expected)
@@ -80,6 +90,20 @@ def _lines(name: str, text: TextIO) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text, 1):
         if not line.isspace():
             yield number, _parse(name, line.rstrip(), number)
+
+
+def _elements(name: str, source: str, start: int) -> Iterator[Any]:
+    """Those of a list, one at a time. All of them at once would take ten times the size of the file."""
+    with suppress(ValueError, RecursionError):
+        element, end = DECODER.raw_decode(source, start)
+        while comma := COMMA.match(source, end):
+            yield element
+            element, end = DECODER.raw_decode(source, comma.end())
+        if source[end:].strip(SPACE) == "]":
+            yield element
+            return
+    # This refuses the file, with the place and the cause.
+    _parse(name, source, 1)
 
 
 def _parse(name: str, source: str, line: int) -> Any:
@@ -143,18 +167,25 @@ def _cells(record: Any) -> dict[str, str]:
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else str(_as_json(value, 1))
+    cell = "" if value is None else str(_as_json(value, 1))
+    # A NUL is handed on bare, so that the record's check finds it.
+    return "\0" if "\\u0000" in cell and "\\u0000" in cell.replace("\\\\", "") else cell
 
 
 def _as_json(value: Any, depth: int) -> str:
-    if depth > limits.MAX_JSON_DEPTH:
-        raise _Flaw(TOO_DEEP)
-    if isinstance(value, _Number):
+    """Most parts of a list or an object are plain texts, which are spared a call."""
+    kind = type(value)
+    if kind is _Number:
         return value
-    if isinstance(value, list):
-        return "[" + ", ".join([_as_json(part, depth + 1) for part in value]) + "]"
-    if isinstance(value, dict):
-        parts = [f"{_as_json(key, depth)}: {_as_json(part, depth + 1)}" for key, part in value.items()]
-        return "{" + ", ".join(parts) + "}"
-    # A NUL is handed on bare, so that the record's check finds it.
-    return "\0" if isinstance(value, str) and "\0" in value else _quote(value)
+    if kind is not dict and kind is not list:
+        return WORDS.get(value) or _quote(value)
+    if value and depth >= limits.MAX_JSON_DEPTH:
+        raise _Flaw(TOO_DEEP)
+    parts = []
+    if kind is list:
+        for part in value:
+            parts.append(_quote(part) if type(part) is str else _as_json(part, depth + 1))
+        return f"[{', '.join(parts)}]"
+    for key, part in value.items():
+        parts.append(f"{_quote(key)}: {_quote(part) if type(part) is str else _as_json(part, depth + 1)}")
+    return f"{{{', '.join(parts)}}}"

@@ -6,6 +6,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from studies.errors import Conflict
+from studies.garbage import collector_paused
 from studies.importing import lock_study, require_attempt, reveal_items, write_items
 from studies.items.texts import give_texts
 from studies.jobs import Progress
@@ -28,6 +29,7 @@ from studies.work.imported import move_people, write_collected
 from studies.work.ledger import Ledger, open_ledger
 
 
+@collector_paused()
 def import_judgments(job: Job, progress: Progress) -> dict[str, Any]:
     upload = Upload.objects.get(pk=job.arguments["upload"])
     if upload.result is None:

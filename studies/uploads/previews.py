@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from studies.errors import Refusal, TooLarge
+from studies.garbage import collector_paused
 from studies.importing import known_texts
 from studies.item_files import USUAL_COLUMNS, EmptyText, item_mapping
 from studies.jobs import Progress
@@ -71,6 +72,7 @@ def preview_upload(job: Job, progress: Progress) -> dict[str, Any]:
     return {"upload": job.arguments["upload"]}
 
 
+@collector_paused()
 def make_preview(upload: Upload, choices: Choices) -> Preview:
     """Refuses a file that no choices could make readable. Any other trouble is the preview's `problem`."""
     content = evident_content(upload, choices)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from studies.bulk import stream_rows
 from studies.importing import Columns
 from studies.models import Study
 from studies.tables.table import shorten
@@ -48,7 +49,7 @@ def find_repeats(study: Study, fields: Columns) -> Repeats:
             rows.setdefault(wording, []).append(row)
     # By wording and then by context, the first item. A corpus may hold one text very many times.
     found: dict[tuple[str, str], dict[tuple[str, ...], str]] = {}
-    for key, text, original, second, *around in study.items.values_list("key", *names).iterator(5000):
+    for key, text, original, second, *around in stream_rows(study.items, "key", *names):
         for wording in _wordings(text, original, second):
             if wording in rows:
                 found.setdefault(wording, {}).setdefault(tuple(around), key)

@@ -22,6 +22,7 @@ from studies.uploads.adding import fit_to_round, layout_in, may_name_a_coder, ne
 from studies.uploads.choices import Choices
 from studies.uploads.judged_items import NewItems, find_new_items, rename_ids
 from studies.uploads.people import People, find_people
+from studies.uploads.readings import read_once
 from studies.uploads.settings import needed_by
 from studies.uploads.shares import document_for, round_to_add_to, share_of, uploads_into
 from studies.work.added import given_before, units_in
@@ -55,7 +56,8 @@ def read_upload(upload: Upload, choices: Choices) -> Judgments:
         layout, kind = layout_in(round, layout, upload.name), round.kind.name
 
     def read(layout: Layout) -> Judgments:
-        return read_judgments(*upload.file(), known[kind].reads if kind else None, choices.columns, layout)
+        how = (known[kind].reads if kind else None, choices.columns, layout)
+        return read_once(upload, repr(how), lambda: read_judgments(*upload.file(), *how))
 
     try:
         judgments = read(layout)

@@ -21,11 +21,14 @@ from studies.tables import limits
 
 FORGOTTEN_AFTER = timedelta(days=2)
 CHUNK = 1 << 20
+READING = "reading"
+"""The file of `studies.uploads.readings`, which starts empty."""
 
 
 def store_file(upload: Upload, part: str, name: str, file: IO[bytes]) -> None:
     """Copy the file in, and note it in `upload.files`. One that is too large leaves the part as it was."""
     upload.folder.mkdir(parents=True, exist_ok=True)
+    (upload.folder / READING).touch()
     arriving, digest, size = upload.folder / f"{part}.arriving", hashlib.sha256(), 0
     try:
         with arriving.open("wb") as copy:

@@ -10,6 +10,7 @@ from typing import Any
 from django.db import connections
 from django.db.models import F
 from django.utils import timezone
+from pydantic_core import to_json
 
 from studies.bulk import insert_rows, refresh_statistics
 from studies.codes import digest_of, new_token
@@ -57,7 +58,7 @@ def answer_rows(collected: Collected) -> Iterator[tuple[str, Any]]:
     """Each answer's value and time as the database takes them."""
     stored, now = connections["default"].ops.adapt_datetimefield_value, timezone.now()
     values = {id(value): value for _, _, value, _ in collected.answers}
-    texts = {key: json.dumps(value) for key, value in values.items()}
+    texts = {key: to_json(value).decode() for key, value in values.items()}
     times = {time for *_, time in collected.answers}
     moments = {time: stored(datetime.fromtimestamp(time, UTC) if time else now) for time in times}
     return ((texts[id(value)], moments[time]) for _, _, value, time in collected.answers)

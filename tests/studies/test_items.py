@@ -2,10 +2,12 @@ import io
 import json
 
 import pytest
+from django.db import connection
+from django.utils import timezone
 from openpyxl import Workbook
 
 from studies import importing
-from studies.models import Item
+from studies.models import Item, Study
 from tests.support.clients import as_csv, ok, refusal, some_items
 
 ROWS = [
@@ -109,3 +111,15 @@ def test_the_numbering_passes_over_ids_that_are_taken(api):
     for text in ("Three", "Four"):
         api.result(api.upload(study, [{"text": text}, {"text": f"{text} again"}]))
     assert [item["id"] for item in items_of(api, study)] == ["3", "5", "4", "6", "7", "8"]
+
+
+def test_items_are_found_by_their_ids_without_reading_the_others(db):
+    study = Study.objects.create(slug="ours", document={}, item_count=3)
+    for position, key in enumerate(["kept", "removed", "other", "arriving"]):
+        removed = timezone.now() if key == "removed" else None
+        Item.objects.create(study=study, key=key, position=position, removed=removed)
+
+    found = study.items_with(["kept", "removed", "arriving", "unknown"])
+
+    assert [item.key for item in found] == ["kept"]
+    assert connection.vendor != "sqlite" or "item_ids_are_unique" in found.explain()

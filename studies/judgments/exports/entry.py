@@ -15,7 +15,7 @@ from studies.tables import Table, column_key
 LONGEST_LITERAL = 100_000
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     where: str
     item: str

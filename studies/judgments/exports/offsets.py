@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from studies.errors import Refusal
 from studies.judgments.result import Span
@@ -55,19 +56,21 @@ def locate(where: str, text: str, start: int, end: int, quote: str | None, *unit
     """The span in the first of these units that gives its quote, as yet without target or stance."""
     if type(start) is not int or type(end) is not int:
         raise Refusal(f"{where}: a span's start and end must be whole numbers.")
-    places = [(unit(text, start), unit(text, end)) for unit in units]
-    found = [
-        Span(first, last, text[first:last], "", "")
-        for first, last in places
-        if first is not None and last is not None and first < last
-    ]
-    # A page shows any white space as one, and Label Studio writes a line break as a backslash and an n.
-    for alike in (str, _as_shown, lambda words: _as_shown(words).strip()):
-        for span in found:
-            if quote is None or alike(quote) == alike(span.quote):
+    found = []
+    for unit in units:
+        first, last = unit(text, start), unit(text, end)
+        if first is not None and last is not None and first < last:
+            span = Span(first, last, text[first:last], "", "")
+            if quote is None or str(quote) == span.quote:
                 return span
+            found.append(span)
     if quote is None:
         raise Refusal(f"{where}: the span from {start} to {end} does not fit its text.")
+    # A page shows any white space as one, and Label Studio writes a line break as a backslash and an n.
+    for alike in (_as_shown, lambda words: _as_shown(words).strip()):
+        for span in found:
+            if alike(quote) == alike(span.quote):
+                return span
     raise Refusal(
         f"{where}: the span from {start} to {end} should read '{shorten(quote)}', "
         f"but the text has '{shorten(text[start:end])}' there."
@@ -87,7 +90,15 @@ def in_text(span: Span, text: str, where: str) -> Span:
 
 def tagged(span: Span, tag: str) -> Span:
     """A tag names a stance (`favor`), a target and a stance (`parking:against`), or else a target."""
+    target, stance = _meaning(tag)
+    if stance:
+        return Span(span.start, span.end, span.quote, target or span.target, stance)
+    return Span(span.start, span.end, span.quote, target, span.stance)
+
+
+@lru_cache(maxsize=256)
+def _meaning(tag: str) -> tuple[str, str]:
     parts = TARGET_AND_STANCE.fullmatch(tag.strip())
     if parts and parts[2].casefold() in STANCES:
-        return span._replace(target=parts[1] or span.target, stance=parts[2].casefold())
-    return span._replace(target=tag.strip())
+        return parts[1] or "", parts[2].casefold()
+    return tag.strip(), ""

@@ -118,18 +118,25 @@ def _entries(table: Table) -> Iterator[Entry]:
         for name in table.columns
         if not name.startswith(FURTHER) and (name == "label" or name.endswith((".label", ".text")))
     }
+    described = about_item({name: name for name in table.columns})
     for index, row in enumerate(table.rows()):
-        entry = Entry(table.where(index), row["item"], row.get("annotator", SOLE_ANNOTATOR), about_item(row))
+        about = {key: row[name] for key, name in described.items()}
+        entry = Entry(table.where(index), row["item"], row.get("annotator", SOLE_ANNOTATOR), about)
         entry.answers, entry.time = {key: row[name] for name, key in asked.items()}, row.get("answered", "")
         with expecting("an answer of Standpoint's", entry.where):
             entry.spans = list(map(as_span, json.loads(row.get("spans") or "[]")))
-            if flags := as_cell(json.loads(row.get(FLAGS) or "[]")):
+            if row.get(FLAGS) and (flags := as_cell(json.loads(row[FLAGS]))):
                 entry.answers[FLAGS] = flags
         yield entry
 
 
 def as_span(span: Mapping[str, str]) -> Span:
-    return Span(int(span["start"]), int(span["end"]), *map(as_cell, map(span.get, Span._fields[2:])))
+    quote, target, stance = (
+        as_cell(span.get("quote")),
+        as_cell(span.get("target")),
+        as_cell(span.get("stance")),
+    )
+    return Span(int(span["start"]), int(span["end"]), quote, target, stance)
 
 
 def _votes_in_tuples(table: Table) -> Iterator[Entry]:
