@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.models import User
@@ -10,14 +12,23 @@ from django.core.management import call_command
 from django.db import connections, models
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.loader import MigrationLoader
+from django.db.models.functions import Cast
 from django.db.utils import ConnectionHandler
 
 from studies.bulk import MOST_PARAMETERS
 from studies.errors import Refusal
-from studies.importing import batches
 from studies.work.ledger import marks
 
 STAGE = "backup"
+COPIED_AS_READ = (
+    models.IntegerField,
+    models.ForeignKey,
+    models.BooleanField,
+    models.CharField,
+    models.TextField,
+    models.JSONField,
+)
+"""Both databases take these as either gives them. Preparing each cell would take most of a backup's time."""
 
 
 def kept_models() -> list[type[models.Model]]:
@@ -64,17 +75,28 @@ def copy_rows(source: str, target: str) -> None:
         fields = model._meta.concrete_fields
         columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
         head = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES "
-        rows = (
-            model._base_manager.using(source).order_by("pk").values_list(*(field.attname for field in fields))
-        )
-        for batch in batches(rows.iterator(), MOST_PARAMETERS // len(fields)):
-            cells = [
-                field.get_db_prep_save(cell, connection)
-                for row in batch
-                for field, cell in zip(fields, row, strict=True)
-            ]
+        for rows in _read_batches(model, source):
+            cells = list(chain.from_iterable(rows))
+            for place, field in enumerate(fields):
+                if not isinstance(field, COPIED_AS_READ):
+                    column = slice(place, None, len(fields))
+                    cells[column] = [field.get_db_prep_save(cell, connection) for cell in cells[column]]
             with connection.cursor() as cursor:
-                cursor.execute(head + ", ".join([f"({marks(fields)})"] * len(batch)), cells)
+                cursor.execute(head + ", ".join([f"({marks(fields)})"] * len(rows)), cells)
+
+
+def _read_batches(model: type[models.Model], source: str) -> Iterator[list[tuple[Any, ...]]]:
+    """By ranges of keys, since PostgreSQL would hand over a whole table at once. JSON stays text."""
+    fields = model._meta.concrete_fields
+    cells = [
+        Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
+        for field in fields
+    ]
+    key, size = fields.index(model._meta.pk), MOST_PARAMETERS // len(fields)
+    later = rows = model._base_manager.using(source).order_by("pk").values_list(*cells)
+    while batch := list(later[:size]):
+        yield batch
+        later = rows.filter(pk__gt=batch[-1][key])
 
 
 def advance_ids(connection: BaseDatabaseWrapper, model: type[models.Model], gap: int = 0) -> None:
