@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from hashlib import sha256
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from studies.errors import Missing
+from studies.garbage import collector_paused
+from studies.jobs import Progress, round_of, start_job
 from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.near_duplicates import group_near_duplicates
@@ -28,6 +31,9 @@ NEGATION = re.compile(
 PREFIXED = re.compile(r"(?:un|in|im|il|ir|dis|non|anti)(\w{4,})")
 PARAPHRASING = "find_paraphrases"
 """The task whose result has `pairs` of the ids of assertions that seem to mean the same."""
+GROUPING = "group_assertions"
+GROUPED_AT_ONCE = 2000
+"""More assertions are compared by that task, since no page may take so long."""
 
 listing = Signal()
 """Sent with a `round` and its `assertions` by id, for an app that can start that task."""
@@ -54,20 +60,51 @@ class Assertion:
         return self.state == Standing.ACCEPTED and bool(self.item)
 
 
+@collector_paused()
 def list_assertions(round: Round) -> list[Assertion]:
     """By topic, with near-duplicates next to each other under one `group` number."""
     assertions = with_decisions(round, written_assertions(round))
     listing.send(Round, round=round, assertions=assertions)
-    done = round.jobs.filter(task=PARAPHRASING, state=Job.State.DONE).first()
-    paraphrases = dict(done.result["pairs"]) if done and done.result else {}
-    firsts: dict[str, str] = {}
-    for comparable in comparable_sets(assertions.values()):
-        firsts |= first_of_group(comparable, paraphrases)
+    firsts = (_groups if len(assertions) <= GROUPED_AT_ONCE else _groups_by_job)(round, assertions)
     numbers: dict[str, int] = {}
     listed = sorted(assertions.values(), key=attrgetter("topic"))
     for one in listed:
-        one.group = numbers.setdefault(firsts[one.id], len(numbers) + 1)
+        one.group = numbers.setdefault(firsts.get(one.id, one.id), len(numbers) + 1)
     return sorted(listed, key=attrgetter("group"))
+
+
+def group_assertions(job: Job, progress: Progress) -> dict[str, Any]:
+    round = round_of(job)
+    last = _done(round, GROUPING).values_list("pk", flat=True)[:1]
+    round.jobs.filter(task=GROUPING, id__lt=job.pk).exclude(pk__in=list(last)).delete()
+    firsts = _groups(round, with_decisions(round, written_assertions(round)))
+    return {"pairs": [[key, first] for key, first in firsts.items() if key != first]}
+
+
+def _groups(round: Round, assertions: dict[str, Assertion]) -> dict[str, str]:
+    firsts, paraphrases = dict[str, str](), _pairs(round, PARAPHRASING)
+    for comparable in comparable_sets(assertions.values()):
+        firsts |= first_of_group(comparable, paraphrases)
+    return firsts
+
+
+def _groups_by_job(round: Round, assertions: dict[str, Assertion]) -> dict[str, str]:
+    """As the last job found them. Another starts if there are other assertions or paraphrases by now."""
+    paraphrased = _done(round, PARAPHRASING).values_list("pk", flat=True).first()
+    digest = sha256(f"{paraphrased} {' '.join(assertions)}".encode()).hexdigest()
+    last = round.jobs.filter(task=GROUPING).defer("result").first()
+    if last is None or not (last.pending or last.arguments["assertions"] == digest):
+        start_job(GROUPING, round.study, round, assertions=digest)
+    return _pairs(round, GROUPING)
+
+
+def _done(round: Round, task: str) -> QuerySet[Job]:
+    return round.jobs.filter(task=task, state=Job.State.DONE)
+
+
+def _pairs(round: Round, task: str) -> dict[str, str]:
+    done = _done(round, task).first()
+    return dict(done.result["pairs"]) if done and done.result else {}
 
 
 def comparable_sets(assertions: Iterable[Assertion]) -> list[list[Assertion]]:
@@ -114,16 +151,16 @@ def decisions_of(round: Round) -> QuerySet[Decision]:
 def with_decisions(round: Round, written: dict[str, Assertion]) -> dict[str, Assertion]:
     """Apply the review. What has become an item stays listed, whatever has since become of its answer."""
     by_decision, merged = {}, []
-    for one in decisions_of(round).annotate(author=F("assignment__enrolment__participant__pseudonym")):
-        if one.frozen and one.key not in written:
-            written[one.key] = Assertion(
-                one.key, one.assignment_id, one.author, one.topic, one.original, one.text
-            )
-        if assertion := written.get(one.key):
-            assertion.text, assertion.state, assertion.item = one.text, one.state, one.item
-            by_decision[one.pk] = assertion
-            if one.state == Standing.MERGED:
-                merged.append((assertion, one.into_id or 0))
+    author = ("assignment", "assignment__enrolment__participant__pseudonym", "topic", "original")
+    rows = decisions_of(round).values_list("pk", "key", "state", "into", "item", *author, "text")
+    for pk, key, state, into, item, *wording in rows:
+        if key not in written and state == Standing.ACCEPTED and item:
+            written[key] = Assertion(key, *wording)
+        if assertion := written.get(key):
+            assertion.text, assertion.state, assertion.item = wording[-1], state, item
+            by_decision[pk] = assertion
+            if state == Standing.MERGED:
+                merged.append((assertion, into or 0))
     for assertion, kept in merged:
         if kept in by_decision and by_decision[kept].state == Standing.ACCEPTED:
             assertion.into = by_decision[kept]

@@ -9,7 +9,7 @@ from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.reading import validated
 from studies.models import Job, Role, Round
 from studies.pages.page import Page
-from surveys.assertions import PARAPHRASING, list_assertions
+from surveys.assertions import GROUPING, PARAPHRASING, list_assertions
 from surveys.models import Standing
 from surveys.review import Ruling, item_keys, last_import, make_items, review_assertions
 
@@ -44,6 +44,7 @@ class Review(Page):
             "made": made,
             "job": job if job and job.state != Job.State.DONE else None,
             "paraphrasing": self.round.jobs.filter(task=PARAPHRASING).first(),
+            "grouping": self.round.jobs.filter(task=GROUPING).defer("result").first(),
             "later": self.study.rounds.filter(
                 position__gt=self.round.position, state=Round.State.DRAFT
             ).first(),

@@ -6,21 +6,23 @@ from io import BytesIO
 from itertools import count
 from typing import Annotated, Any, Literal, Self
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
 from pydantic import Field, StringConstraints, model_validator
 
 from studies.attention import Concern, gathering
+from studies.bulk import insert_rows
 from studies.documents.arrangement import SOURCE_COLUMN
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
+from studies.garbage import collector_paused
 from studies.importing import batches, require_no_import
 from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.observations import counted_answers
 from studies.tables.writing import jsonl_lines
 from studies.uploads.actions import upload_items
+from studies.work.ledger import Ledger, open_ledger
 from surveys.assertions import Assertion, decisions_of, with_decisions, written_assertions
 from surveys.models import Decision, Standing
 
@@ -73,7 +75,7 @@ def concerns_of_reviews(study: Study, **signal: Any) -> list[Concern]:
 
 def review_assertions(round: Round, ruling: Ruling) -> int:
     """Apply the ruling to all its assertions, or to none. Returns how many it concerned."""
-    with _reviewing(round) as assertions:
+    with _reviewing(round) as (ledger, assertions):
         waiting = [key for key, one in assertions.items() if one.state == Standing.WAITING]
         ids = waiting if ruling.all_waiting else list(dict.fromkeys(filter(None, [ruling.into, *ruling.ids])))
         if unknown := [key for key in ids if key not in assertions]:
@@ -81,7 +83,7 @@ def review_assertions(round: Round, ruling: Ruling) -> int:
                 f"This round has no assertion “{unknown[0][:200]}”. "
                 "Its author may have corrected it, withdrawn or been excluded."
             )
-        chosen = _decisions(round, [assertions[key] for key in ids])
+        chosen = _decisions(ledger, [assertions[key] for key in ids])
         if ruling.action == "merge":
             _merge(round, chosen[1:], into=chosen[0])
         elif ruling.action == "edit":
@@ -94,7 +96,7 @@ def review_assertions(round: Round, ruling: Ruling) -> int:
 
 def make_items(round: Round) -> Job:
     """Import the accepted assertions that are no items yet. From then on they cannot be changed."""
-    with _reviewing(round) as assertions:
+    with _reviewing(round) as (ledger, assertions):
         require_no_import(round.study)
         keys = item_keys(round)
         accepted = [one for one in assertions.values() if one.state == Standing.ACCEPTED]
@@ -104,7 +106,7 @@ def make_items(round: Round) -> Job:
         free = (key for number in count(1) if (key := f"{round.slug}-{number}") not in taken)
         kept: dict[tuple[str, str], Decision] = {}
         # In the order of their wording, so that item ids do not tell which came from one person.
-        for one in sorted(_decisions(round, accepted), key=lambda one: (not one.item, one.topic, one.text)):
+        for one in sorted(_decisions(ledger, accepted), key=lambda one: (not one.item, one.topic, one.text)):
             first = kept.setdefault((one.topic, one.text), one)
             if first is one:
                 one.item = one.item or next(free)
@@ -116,7 +118,7 @@ def make_items(round: Round) -> Job:
         item_of: dict[int | None, str] = {one.pk: one.item for one in new}
         for one in followers:
             one.item = item_of.get(one.into_id, "")
-        Decision.objects.bulk_update([*new, *followers], ["item"], batch_size=500)
+        _store_items(ledger, [*new, *followers])
         if new:
             rows = (
                 {"id": one.item, "text": one.text, "topic": one.topic, SOURCE_COLUMN: round.slug}
@@ -143,24 +145,39 @@ def item_keys(round: Round) -> set[str]:
 
 
 @contextmanager
-def _reviewing(round: Round) -> Iterator[dict[str, Assertion]]:
+def _reviewing(round: Round) -> Iterator[tuple[Ledger, dict[str, Assertion]]]:
     """One curator at a time. The answers are read before the lock is taken, so that annotators need not wait."""
-    written = written_assertions(round)
-    with transaction.atomic():
-        Round.objects.select_for_update(no_key=True).values_list("pk").get(pk=round.pk)
-        yield with_decisions(round, written)
+    with collector_paused():
+        written = written_assertions(round)
+        with open_ledger() as ledger:
+            Round.objects.select_for_update(no_key=True).values_list("pk").get(pk=round.pk)
+            yield ledger, with_decisions(round, written)
 
 
-def _decisions(round: Round, assertions: list[Assertion]) -> list[Decision]:
-    rows = (
-        Decision(
-            assignment_id=one.assignment, key=one.id, topic=one.topic, original=one.original, text=one.text
-        )
+def _decisions(ledger: Ledger, assertions: list[Assertion]) -> list[Decision]:
+    """Those that are not there yet are made. The round's lock keeps anyone else from doing so."""
+    stored = Decision.objects.in_bulk([one.id for one in assertions], field_name="key")
+    rows = [
+        (one.assignment, one.id, one.topic, one.original, one.text)
         for one in assertions
-    )
-    Decision.objects.bulk_create(rows, ignore_conflicts=True, batch_size=500)
-    stored = decisions_of(round).in_bulk([one.id for one in assertions], field_name="key")
+        if one.id not in stored
+    ]
+    ids = insert_rows(ledger, Decision, ["assignment", "key", "topic", "original", "text"], rows)
+    for pk, (assignment, key, topic, original, text) in zip(ids, rows, strict=True):
+        stored[key] = Decision(
+            pk, assignment_id=assignment, key=key, topic=topic, original=original, text=text
+        )
     return [stored[one.id] for one in assertions]
+
+
+def _store_items(ledger: Ledger, decisions: list[Decision]) -> None:
+    """`bulk_update` would keep every writer on SQLite waiting for seconds."""
+    for batch in batches(iter(decisions)):
+        ledger.run(
+            f"""UPDATE surveys_decision SET item = given.column2
+                FROM (VALUES {", ".join(["(%s, %s)"] * len(batch))}) AS given WHERE id = given.column1""",
+            *(cell for one in batch for cell in (one.pk, one.item)),
+        )
 
 
 def _merge(round: Round, others: list[Decision], into: Decision) -> None:

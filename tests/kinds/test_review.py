@@ -60,6 +60,23 @@ def test_near_duplicates_stand_together_and_pasting_shows(review):
     assert rows == [(SAFE, 1, False), (SAFER, 1, False), (SHOPS, 2, False), (NOISE, 3, True)]
 
 
+def test_a_job_groups_many_assertions_and_again_when_more_arrive(review, monkeypatch):
+    def groups():
+        return {text: row["group"] for text, row in review.rows().items()}
+
+    at_once, jobs = groups(), Job.objects.filter(task="group_assertions")
+    monkeypatch.setattr("surveys.assertions.GROUPED_AT_ONCE", 3)
+
+    assert len(set(groups().values())) == 4
+    review.api.idle()
+    assert groups() == at_once and jobs.count() == 1
+
+    review.round.join().work(written(again := "Shops lose their customer", "Buses get through faster."))
+    assert groups()[SAFE] == groups()[SAFER] and groups()[SHOPS] != groups()[again] and jobs.count() == 2
+    review.api.idle()
+    assert groups()[SHOPS] == groups()[again]
+
+
 @pytest.mark.parametrize(
     "texts",
     [
