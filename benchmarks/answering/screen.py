@@ -47,7 +47,10 @@ def on_a_slow_link(loads: int) -> None:
         browser = playwright.chromium.launch(executable_path=program)
         print(f"Seconds until the first item is painted: the median of {loads} loads, with their range")
         for kind, settings in SETTINGS.items():
-            url = ours.api.launch(kind, made_items(200), settings=settings).url
+            # Each load is another person, who needs a place.
+            url = ours.api.launch(
+                kind, made_items(200), settings=settings, judgments_per_unit=max(loads, 3)
+            ).url
             first, again, sizes = zip(*(_two_visits(browser, url) for _ in range(loads)), strict=True)
             print(
                 f"{kind:10} empty cache {with_range(first, '.2f')}, {max(sizes):.1f} kB with headers; "
