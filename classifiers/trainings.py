@@ -6,7 +6,6 @@ from typing import Any
 from django.db import transaction
 
 from classifiers import saved
-from classifiers.estimators.recipe import Checks, Recipe, Rows, share_of
 from classifiers.estimators.recipe import Progress as Steps
 from classifiers.files import refusing
 from classifiers.models import TrainedModel
@@ -18,7 +17,7 @@ from studies.errors import Conflict
 from studies.jobs import Abandoned, Progress, cancel_jobs, start_job
 from studies.models import Job, Study
 
-CHECKED_AT_ONCE_ROWS = 20_000
+CHECKED_AT_ONCE_ROWS = 5000
 """Up to so many rows, data that cannot be learned from is refused before a job starts."""
 MOST_TARGETS_OFFERED = 200
 
@@ -79,7 +78,7 @@ def finish(job: Job, **fields: Any) -> None:
 
 
 def train_model(job: Job, progress: Progress) -> dict[str, Any]:
-    from classifiers.estimators.training import train
+    from classifiers.estimators.evaluation import train_and_evaluate
 
     model, steps = job_on_model(job, progress)
     if not model.folder:
@@ -87,9 +86,9 @@ def train_model(job: Job, progress: Progress) -> dict[str, Any]:
         saved.remove(model.study_id, model.pk)
         rows, recipe, checks = experiment_of(model, model.spec.evaluation)
         source = source_of(model)
-        evaluation = _evaluated(rows, recipe, checks, lambda done, step: steps(0.85 * done, step))
         with refusing():
-            trained = train(rows, recipe, release=source.origin(), progress=share_of(steps, 6, 7))
+            trained, result = train_and_evaluate(rows, recipe, checks, source.origin(), steps)
+        evaluation = _evaluation_fields(result)
         about = {
             **trained.about,
             "settings": without_bulk(trained.about["settings"]),
@@ -111,9 +110,13 @@ def train_model(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
+    from classifiers.estimators.evaluation import evaluate
+
     model, steps = job_on_model(job, progress)
     asked = job.arguments["options"]
-    evaluation = _evaluated(*experiment_of(model, EvaluationOptions.model_validate(asked)), steps)
+    experiment = experiment_of(model, EvaluationOptions.model_validate(asked))
+    with refusing():
+        evaluation = _evaluation_fields(evaluate(*experiment, progress=steps))
     finish(job, options=model.options | {"evaluation": asked}, **evaluation)
     return {"model": model.pk, **evaluation["summary"]}
 
@@ -121,17 +124,15 @@ def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
 def _check(model: TrainedModel, options: EvaluationOptions) -> None:
     from classifiers.estimators.evaluation import prepare
 
-    if source_of(model).size <= CHECKED_AT_ONCE_ROWS:
+    source = source_of(model)
+    others = sum(one["counts"]["items"] for one in model.release.rounds if one["slug"] in source.other_rounds)
+    unlabelled = model.items_seen if model.spec.self_training else 0
+    if max(source.size, others, unlabelled) <= CHECKED_AT_ONCE_ROWS:
         with refusing():
             prepare(*experiment_of(model, options))
 
 
-def _evaluated(rows: Rows, recipe: Recipe, checks: Checks, steps: Steps) -> dict[str, Any]:
-    """The fields that hold an evaluation."""
-    from classifiers.estimators.evaluation import evaluate
-
-    with refusing():
-        result = evaluate(rows, recipe, checks, progress=steps)
+def _evaluation_fields(result: dict[str, Any]) -> dict[str, Any]:
     key, verdict = result["headline"], result["verdict"]
     result["settings"] = without_bulk(result["settings"])
     summary = {

@@ -1,5 +1,6 @@
 """How well a recipe does on examples that it was not trained on."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -9,12 +10,13 @@ import numpy as np
 from classifiers.estimators import experiments, inspection, registry
 from classifiers.estimators.chance import BEYOND_CHANCE
 from classifiers.estimators.errors import BadSetting
-from classifiers.estimators.estimator import Answers
+from classifiers.estimators.estimator import Answers, Estimator
 from classifiers.estimators.multi_target import stances_in
 from classifiers.estimators.recipe import Checks, Progress, Recipe, Rows, share_of, silent, standing_at
 from classifiers.estimators.targets import by_target, target_name
 from classifiers.estimators.tasks import Problem, pose
-from classifiers.estimators.training import fit
+from classifiers.estimators.term_index import sharing_terms
+from classifiers.estimators.training import Trained, fit, train
 from classifiers.estimators.validation import (
     MOST_SPLITS,
     Run,
@@ -47,12 +49,35 @@ def prepare(rows: Rows, recipe: Recipe, checks: Checks) -> tuple[Problem, Trial,
     return problem, trial, rival
 
 
+@sharing_terms()
 def evaluate(
     rows: Rows, recipe: Recipe | None = None, checks: Checks | None = None, *, progress: Progress = silent
 ) -> dict[str, Any]:
     """The evaluation as JSON. A part that was not asked for, or does not apply, is null or empty."""
     checks = checks or Checks()
-    problem, trial, rival = prepare(rows, recipe or Recipe(), checks)
+    return _evaluate(*prepare(rows, recipe or Recipe(), checks), checks, None, progress)
+
+
+@sharing_terms()
+def train_and_evaluate(
+    rows: Rows, recipe: Recipe, checks: Checks, release: Mapping[str, Any], progress: Progress
+) -> tuple[Trained, dict[str, Any]]:
+    """What `train` and `evaluate` give, without fitting the same model twice."""
+    prepared = prepare(rows, recipe, checks)
+    trained = train(rows, recipe, release=release, progress=share_of(progress, 0, 7))
+    return trained, _evaluate(
+        *prepared, checks, trained.estimator, lambda done, step: progress((1 + 6 * done) / 7, step)
+    )
+
+
+def _evaluate(
+    problem: Problem,
+    trial: Trial,
+    rival: Problem | None,
+    checks: Checks,
+    fitted: Estimator | None,
+    progress: Progress,
+) -> dict[str, Any]:
     stages = 1 + checks.ablation + checks.learning_curve + checks.cross_target + bool(rival)
     numbers = count()
 
@@ -94,7 +119,7 @@ def evaluate(
     if checks.test is not None:
         warnings = warnings + [f"Test data: {warning}" for warning in final.warnings(held_out.rows)]
     elif checks.top and estimator.ablations():
-        final, _ = fit(problem, problem.examples, [], share_of(progress, 9, 10, "Telling features"))
+        final = fitted or fit(problem, problem.examples, [], share_of(progress, 9, 10, "Telling features"))[0]
     result |= {
         "telling_features": final.telling_features(checks.top),
         "warnings": warnings + final.fit_warnings(),

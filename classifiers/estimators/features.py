@@ -12,6 +12,7 @@ from classifiers.estimators.estimator import Stored
 from classifiers.estimators.folds import inner_splits
 from classifiers.estimators.lexicons import Lexicons, lexicon_hits
 from classifiers.estimators.recipe import Row, Rows
+from classifiers.estimators.term_index import term_index
 
 MOST_TERMS = 300_000
 # Each set of terms with the length of its part of a row's vector.
@@ -40,37 +41,28 @@ class Terms(Stored):
         self.name = name
 
     def fit_transform(self, rows: Rows, y: np.ndarray | None = None) -> sparse.csr_matrix:
-        any_terms = any(map(TERMS[self.name][0], rows))
-        present, sizes, counter = self._count(rows, None if any_terms else [""])
-        self.names = [*counter.get_feature_names_out().tolist(), "(unknown)"]
+        index = term_index(TERMS[self.name][0])
+        read = index.read(rows)
+        self.names = [*(index.commonest(read, MOST_TERMS) or [""]), "(unknown)"]
+        present = index.presence(read, self.names[:-1])
         self.rarity = 1 + np.log((1 + len(rows)) / (1 + present.getnnz(axis=0)))
-        return self._weigh(present, sizes)
+        return self._weigh(present, list(map(len, read)))
 
     def transform(self, rows: Rows) -> sparse.csr_matrix:
-        present, sizes, _ = self._count(rows, self.names[:-1])
-        return self._weigh(present, sizes)
-
-    def _count(
-        self, rows: Rows, names: list[str] | None
-    ) -> tuple[sparse.csr_matrix, list[int], CountVectorizer]:
-        sizes = []
-
-        def distinct_terms(row: Row) -> list[str]:
-            terms = list(dict.fromkeys(TERMS[self.name][0](row)))
-            sizes.append(len(terms))
-            return terms
-
-        counter = CountVectorizer(
-            analyzer=distinct_terms, lowercase=False, vocabulary=names, max_features=MOST_TERMS
-        )
-        return counter.fit_transform(rows), sizes, counter
+        index = term_index(TERMS[self.name][0])
+        read = index.read(rows)
+        return self._weigh(index.presence(read, self.names[:-1]), list(map(len, read)))
 
     def _weigh(self, present: sparse.csr_matrix, sizes: list[int]) -> sparse.csr_matrix:
         # Unknown terms keep their share of a row's length. Otherwise new texts would score higher than the
         # training texts that the calibration held out, and the model would be too sure of them.
         unknown = np.sqrt(sizes - present.getnnz(axis=1))[:, None] * self.rarity.max()
-        weighted = sparse.hstack([present @ sparse.diags(self.rarity), unknown], format="csr")
-        return normalize(weighted) * TERMS[self.name][1]
+        known = sparse.csr_matrix(
+            (self.rarity[present.indices], present.indices, present.indptr), present.shape
+        )
+        weighted = normalize(sparse.hstack([known, sparse.csr_matrix(unknown)], format="csr"), copy=False)
+        weighted.data *= TERMS[self.name][1]
+        return weighted
 
 
 class Measures(Stored):

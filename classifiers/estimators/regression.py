@@ -32,8 +32,9 @@ class RidgeScores(Learner):
     def fit(self, matrix: Matrix, y: np.ndarray) -> Self:
         errors = np.zeros(len(PENALTIES))
         for kept, held in splits_of(deal(y, 5, self.seed)):
+            known, asked = matrix[kept], matrix[held]
             for place, penalty in enumerate(PENALTIES):
-                guess = Ridge(penalty).fit(matrix[kept], y[kept]).predict(matrix[held])
+                guess = Ridge(penalty).fit(known, y[kept]).predict(asked)
                 errors[place] += ((guess - y[held]) ** 2).sum()
         ridge = Ridge(PENALTIES[errors.argmin()]).fit(matrix, y)
         self.slopes, self.intercept = ridge.coef_.astype(np.float32), float(ridge.intercept_)

@@ -13,10 +13,12 @@ from sklearn.model_selection import cross_val_score
 
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadModelFolder
-from classifiers.estimators.evaluation import evaluate
+from classifiers.estimators.evaluation import evaluate, train_and_evaluate
+from classifiers.estimators.features import Terms
 from classifiers.estimators.recipe import Checks, Recipe
 from classifiers.estimators.storage import load_model, save_model
 from classifiers.estimators.tasks import TASKS, pose
+from classifiers.estimators.term_index import sharing_terms
 from classifiers.estimators.training import predict, train
 from classifiers.estimators.validation import plan, run
 from tests.classifiers.made import judgment_rows, score_rows, specific_rows, stance_rows
@@ -160,3 +162,21 @@ def test_the_registry_imports_no_numeric_library():
     script = "import sys, classifiers.estimators.registry, classifiers.estimators.recipe; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=Path(__file__).parents[2])
     assert not {"numpy", "scipy", "sklearn"} & set(loaded.split())
+
+
+def test_sharing_the_work_of_training_and_evaluation_changes_neither():
+    rows, checks = stance_rows(40), Checks(folds=2)
+    trained, result = train_and_evaluate(rows, Recipe(), checks, {}, lambda done, step: None)
+    assert result == evaluate(rows, checks=checks)
+    assert predict(trained, rows).rows == predict(train(rows), rows).rows
+
+
+def test_a_model_knows_no_term_of_texts_that_were_read_beside_it():
+    own, other = [{"text": "more lanes"}, {"text": "lanes"}], [{"text": "secret lanes"}]
+    alone = Terms("words")
+    expected = alone.fit_transform(own).toarray()
+    with sharing_terms():
+        Terms("words").fit_transform(other)
+        terms = Terms("words")
+        assert (terms.fit_transform(own).toarray() == expected).all()
+    assert terms.names == alone.names == ["lanes", "more", "more lanes", "(unknown)"]

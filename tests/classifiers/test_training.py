@@ -10,7 +10,7 @@ import pytest
 from django.core.management import call_command
 
 from classifiers import saved
-from classifiers.estimators import training
+from classifiers.estimators import evaluation
 from classifiers.models import ModelLabel, TrainedModel
 from studies.errors import Refusal
 from studies.jobs import cancel_jobs
@@ -264,14 +264,14 @@ def test_cancelling_leaves_no_model(lab, monkeypatch):
     job = ok(lab.start(), 202)
     model = f"{lab.path}models/{job['model']}/"
     assert "still being trained" in refusal(lab.api.post(model + "predict/", json={"rows": []}), 409)
-    train = training.train
+    train = evaluation.train_and_evaluate
 
     def cancelled_at_the_last_moment(*arguments, **options):
         trained = train(*arguments, **options)
         cancel_jobs(Job.objects.filter(pk=job["id"]))
         return trained
 
-    monkeypatch.setattr(training, "train", cancelled_at_the_last_moment)
+    monkeypatch.setattr(evaluation, "train_and_evaluate", cancelled_at_the_last_moment)
     run_queued_jobs()
     described = lab.get(model)
     assert (described["state"], described["job"]["error"]) == ("failed", "Cancelled.")
