@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.downloads import chart_download, chart_schema, download
+from agreement.downloads import chart_download, chart_schema
 from classifiers import saved, serializers, trainings
 from classifiers.charts import find_chart
 from classifiers.estimators import registry
@@ -117,10 +118,13 @@ class PredictView(View):
 
 class DownloadView(View):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request, **path: Any) -> HttpResponse:
+    def get(self, request: Request, **path: Any) -> HttpResponseBase:
         """The saved model, for `standpoint predict`."""
         model = self.model()
-        return download(saved.packed(model), f"{path['study']}-model-{model.pk}.zip", "application/zip")
+        name = content_disposition_header(True, f"{path['study']}-model-{model.pk}.zip")
+        return StreamingHttpResponse(
+            saved.packed(model), "application/zip", headers={"Content-Disposition": name}
+        )
 
 
 class LabelsView(View):

@@ -92,5 +92,12 @@ def labels_of(model: TrainedModel) -> QuerySet[ModelLabel]:
 
 
 def label_lines(model: TrainedModel) -> Iterator[str]:
-    rows = labels_of(model).values().iterator(2000)
-    return csv_lines(COLUMNS, ({**row, "source": MODEL_LABELLED} for row in rows))
+    labels = labels_of(model).values()
+
+    def rows() -> Iterator[dict[str, Any]]:
+        last = -1
+        while some := list(labels.filter(position__gt=last)[:2000]):
+            yield from ({**row, "source": MODEL_LABELLED} for row in some)
+            last = some[-1]["position"]
+
+    return csv_lines(COLUMNS, rows())

@@ -1,14 +1,22 @@
 """A release's gold and a study's items, as the rows of strings that the estimators take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
+
+from django.db.models import QuerySet
 
 from classifiers.estimators.recipe import Row
 from classifiers.sources import ITEM, ROUND, STANCE, Source, gold_columns
+from gold.reading_rounds import items_named
 from gold.releases.reading import released_round
+from studies.bulk import stream_rows
+from studies.importing import batches
 from studies.kinds import kinds
+from studies.models import Item
 
 POSITION = "position"
+FIELDS = ("key", "position", "text", "topic", "parent", "target", "columns")
 
 
 class Material:
@@ -34,7 +42,8 @@ class Material:
         # An id that was removed after the release may stand for another text by now.
         gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
         released = self.gold.keys() - set(gone.values_list("key", flat=True))
-        items = {row["item"]: row for row in self._items() if row["item"] in released}
+        parts = (items_named(source.release.study, keys) for keys in batches(iter(released), 500))
+        items = {row["item"]: row for row in self._rows(parts)}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
             if found["item"] not in items or (gold := self.gold[found["item"]]).get("split", "") is None:
@@ -55,26 +64,25 @@ class Material:
         """
         excluded = {row["item"] for row in self.part.exclusions.rows() if row["reason"] == "excluded"}
         column = str(self.part.score) if self.source.per_judgment else self.source.label
-        rows = (row for row in self._items(stop) if row["text"] and row["item"] not in excluded)
+        items = self.source.release.study.items
+        found = self._rows([items if stop is None else items.filter(position__lt=stop)])
+        rows = (row for row in found if row["text"] and row["item"] not in excluded)
         return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
 
-    def _items(self, stop: int | None = None) -> Iterator[dict[str, Any]]:
+    def _rows(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:
         from classifiers.estimators.examples import thread_of
 
         study = self.source.release.study
         above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
         parents = {row["key"]: row for row in above}
-        for item in study.items.filter(position__lt=study.item_count if stop is None else stop).iterator(
-            2000
-        ):
-            row = {"item": item.key, POSITION: item.position, "text": item.text, "topic": item.topic}
-            row["thread"] = thread_of({"parent": item.parent}, parents)
+        found = chain.from_iterable(stream_rows(part, *FIELDS) for part in parts)
+        for key, position, text, topic, parent, target, columns in found:
+            row = {"item": key, POSITION: position, "text": text, "topic": topic}
+            row["thread"] = thread_of({"parent": parent}, parents)
             if self.has_targets:
-                row["target"] = item.target or self.target
-            row |= {ITEM + name: item.columns.get(name, "") for name in study.item_columns}
-            yield row | {
-                ROUND + slug: labels.get(item.key) or "" for slug, labels in self.other_labels.items()
-            }
+                row["target"] = target or self.target
+            row |= {ITEM + name: columns.get(name, "") for name in study.item_columns}
+            yield row | {ROUND + slug: labels.get(key) or "" for slug, labels in self.other_labels.items()}
 
 
 def _cell(value: Any) -> str:

@@ -1,13 +1,12 @@
 """Trained models in the data folder."""
 
-import io
 import shutil
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zipfile import ZIP_STORED
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -15,6 +14,7 @@ from django.db.models import QuerySet
 from classifiers.estimators.errors import BadModelFolder
 from classifiers.files import refusing
 from classifiers.models import TrainedModel
+from gold.formats.streams import file_chunks, zip_chunks
 from studies.codes import new_code
 from studies.errors import Conflict, Missing
 from studies.models import Study
@@ -109,13 +109,9 @@ def _load(folder: str) -> "Trained":
     return load_model(place(folder))
 
 
-def packed(model: TrainedModel) -> bytes:
+def packed(model: TrainedModel) -> Iterator[bytes]:
     """The model's folder as a ZIP file, which `standpoint predict` reads as it is."""
     require_trained(model)
     if not (files := sorted(place(model.folder).glob("*"))):
         raise Conflict(f"The files of {model} are missing from the data folder. Train it again.")
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for file in files:
-            archive.write(file, file.name)
-    return content.getvalue()
+    return zip_chunks(((file.name, file_chunks(file)) for file in files), ZIP_STORED)

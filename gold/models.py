@@ -111,7 +111,7 @@ class Curation(models.Model):
 
     round = models.OneToOneField(Round, models.CASCADE, related_name="curation")
     rule = models.JSONField(default=dict)
-    disputes = models.JSONField(null=True, help_text="Rows of `gold.curation.queue.Dispute`, worst first.")
+    disputes = models.JSONField(null=True, help_text="As `gold.curation.disputes.Disputes`.")
     outdated = models.JSONField(
         default=list, help_text="The ids of the decisions whose answers have changed."
     )

@@ -7,6 +7,7 @@ from random import Random
 
 from classifiers.annotating.bundled import main_question, row_of
 from classifiers.estimators.recipe import Row
+from studies.bulk import stream_rows
 from studies.importing import batches
 from studies.kinds import ShownItem
 from studies.models import Round, Unit
@@ -23,9 +24,9 @@ def majority_labels(round: Round) -> dict[int, str]:
     """By the unit's position, in the order of the first answers: its most frequent label, unless that is tied."""
     key, votes = main_question(round).key, defaultdict[int, Counter[str]](Counter)
     answers = counted_answers(round).order_by("id")
-    for position, keys, value in answers.values_list(
-        "assignment__unit__position", "assignment__unit__items", "value"
-    ).iterator(5000):
+    for position, keys, value in stream_rows(
+        answers, "assignment__unit__position", "assignment__unit__items", "value"
+    ):
         given = round.kind.flatten(round.spec.settings, keys, value or {})
         votes[position].update(label for _, question, label in given if question == key)
     tops = ((position, counts.most_common(2)) for position, counts in votes.items() if counts)

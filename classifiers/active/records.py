@@ -6,6 +6,7 @@ from typing import Any
 from agreement.analysis import Answers, Json
 from agreement.display.outline import questions
 from classifiers.annotating.bundled import main_question
+from studies.bulk import stream_rows
 from studies.models import Assignment, Round
 
 
@@ -17,16 +18,16 @@ def add_active_learning(
         return
     labels = answers.values[main_question(round).key]
     given = dict(zip(zip(answers.items, answers.annotators, strict=True), labels, strict=True))
-    moved = round.units.filter(position__gte=0, predicted__isnull=False).values_list("items", flat=True)
-    chosen = set(answers.items).intersection(keys[0] for keys in moved.iterator(5000))
+    moved = round.units.filter(position__gte=0, predicted__isnull=False)
+    chosen = set(answers.items).intersection(keys[0] for (keys,) in stream_rows(moved, "items"))
     shown = Assignment.objects.filter(
         enrolment__round=round, purpose=Assignment.Purpose.WORK, suggestion__gt=""
     )
     followed = [
         given[keys[0], name_of(annotator)] == label
-        for keys, annotator, label in shown.values_list(
-            "unit__items", "enrolment__participant__pseudonym", "suggestion"
-        ).iterator(5000)
+        for keys, annotator, label in stream_rows(
+            shown, "unit__items", "enrolment__participant__pseudonym", "suggestion"
+        )
         if (keys[0], name_of(annotator)) in given
     ]
     used = round.retrainings.filter(placed__gt=0).order_by("similarity").values_list("similarity", flat=True)

@@ -13,7 +13,7 @@ from classifiers.annotating import runs
 from classifiers.annotating.choices import choices_for
 from classifiers.annotating.models import ModelAnnotator
 from classifiers.annotating.options import RunOptions, StartOptions
-from classifiers.annotating.records import answers_of, record_of
+from classifiers.annotating.records import all_records
 from studies.api.base import ResearcherView, body, stream_download
 from studies.api.jobs import JobSerializer, accepted
 from studies.tables.writing import jsonl_lines
@@ -104,6 +104,6 @@ class AnswersView(View):
     def get(self, request: Request, **path: Any) -> HttpResponseBase:
         """One JSON line per unit asked, marked as model-labelled, with the endpoint's reply as it came."""
         annotator = self.annotator()
-        lines = jsonl_lines(map(record_of, answers_of(annotator).iterator(200)))
+        lines = jsonl_lines(all_records(annotator))
         name = f"{path['study']}-{path['round']}-{annotator.pk}-model-labelled.jsonl"
         return stream_download(lines, name, "application/jsonl")

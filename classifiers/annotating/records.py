@@ -12,12 +12,21 @@ from agreement.stand_ins import compare_with_people
 from classifiers.annotating.models import ModelAnnotator, ModelAnswer
 from classifiers.annotating.prompts import storable
 from classifiers.estimators.recipe import MODEL_LABELLED
+from studies.bulk import stream_rows
 from studies.models import Round
 from studies.observations import Observation
 
 
 def answers_of(annotator: ModelAnnotator) -> QuerySet[ModelAnswer]:
     return annotator.answers.select_related("exchange")
+
+
+def all_records(annotator: ModelAnnotator) -> Iterator[Json]:
+    """A few at a time, since each holds a whole reply."""
+    last = 0
+    while some := list(answers_of(annotator).filter(unit__gt=last)[:200]):
+        yield from map(record_of, some)
+        last = some[-1].unit_id
 
 
 def record_of(answer: ModelAnswer) -> Json:
@@ -63,6 +72,6 @@ def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) 
 def _observed(round: Round, annotator: ModelAnnotator) -> Iterator[Observation]:
     """What a model has learned from would flatter it, and is left out."""
     fair = annotator.answers.filter(outcome=ModelAnswer.Outcome.ANSWERED, learned=False)
-    for unit, keys, value in fair.values_list("unit", "items", "value").iterator(2000):
+    for unit, keys, value in stream_rows(fair, "unit", "items", "value"):
         for item, question, said in round.kind.flatten(round.spec.settings, keys, value or {}):
             yield Observation(item, annotator.title, question, said, unit)

@@ -98,11 +98,15 @@ class Case:
 
 
 def open_case(round: Round, key: str, queue: Queue) -> Case:
+    # Looking for an item among tuples would take a pass over them all.
+    units = None if round.kind.shape == Shape.CHOICES else list(round.units.filter(items=[key]))
     item, variables = _item_of(round, key), variables_of(round)
+    if item is None or units == []:
+        raise Missing(f"The round has no item “{key[:200]}”.")
     history = list(round.decisions.filter(item=key).order_by("-revision"))
     if not has_right_answers(round):
         return Case(item, [], None, [], Version(), "", "", history)
-    given = counted_answers(round).filter(assignment__unit__in=list(round.units.filter(items=[key])))
+    given = counted_answers(round).filter(assignment__unit__in=units or [])
     answers = collect_answers(round, flattened(round, given))
     questions, basis = labelled(variables), basis_of(answers, range(len(answers.items)))
     targets = next((one for one in variables if one.shape == Shape.SPANS), None)
@@ -110,8 +114,8 @@ def open_case(round: Round, key: str, queue: Queue) -> Case:
     if ruling := apply_rule(answers, Rule(min_share=queue.rule.min_share)).get(key):
         labels, unsettled = {name: one.label for name, one in ruling.questions.items()}, why_unsettled(ruling)
         # One item is too little to fit the model, so its labels come from the queue.
-        if queue.rule.method == "dawid_skene" and key in queue.disputes:
-            labels, unsettled = queue.disputes[key].labels, queue.disputes[key].unsettled
+        if queue.rule.method == "dawid_skene" and (dispute := queue.disputes.get(key)):
+            labels, unsettled = dispute.labels, dispute.unsettled
         stances = [{name: one[name] for name in ("target", "stance")} for one in ruling.targets]
         ruled = Version([], labels, evidence_spans(ruling.targets, item["text"]), [], stances)
         unsettled = unsettled or _why_no_label(ruling, labels)
@@ -126,16 +130,12 @@ def _why_no_label(ruling: Ruling, labels: dict[str, str | None]) -> str:
     return next((TIE if one.tied else TOO_FEW for one in lacking), "")
 
 
-def _item_of(round: Round, key: str) -> ShownItem:
+def _item_of(round: Round, key: str) -> ShownItem | None:
     found = round.kind.own_items(round.spec.settings)
     stored = round.study.items.filter(key=key, position__lt=round.items_seen).first()
     if stored and not found:
         found = select_items(round, stored.position, stored.position + 1)
-    item = next((one for one in found if one["id"] == key), None)
-    # Looking for an item among tuples would take a pass over them all.
-    if not item or (round.kind.shape != Shape.CHOICES and not round.units.filter(items=[key]).exists()):
-        raise Missing(f"The round has no item “{key[:200]}”.")
-    return item
+    return next((one for one in found if one["id"] == key), None)
 
 
 def _versions(answers: Answers) -> list[Version]:

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.utils import timezone
 
 from agreement.analysis import Answers
 from agreement.rounds import read_answers, variables_of
+from gold.curation.disputes import Dispute, Disputes
 from gold.curation.rules import TIE, TOO_FEW, Ruling, apply_rule, basis_of, labelled, rule_of, stances_of
 from gold.models import NO_CURATOR, Curation, Decision
 from gold.options import Rule
@@ -25,20 +26,10 @@ PAUSE = timedelta(seconds=30)
 VIEWS = ("open", "unsettled", "decided")
 
 
-class Dispute(NamedTuple):
-    item: str
-    disagreement: float
-    """From 0 to 1: how far two of its answers are apart, on average over pairs, questions and span targets."""
-    unsettled: str
-    """Why the rule gives no gold for all or part of it: `tie`, `below_minimum` or `flagged`."""
-    labels: dict[str, str | None]
-    """The rule's, by question."""
-
-
 @dataclass
 class Queue:
     rule: Rule
-    disputes: dict[str, Dispute]
+    disputes: Disputes
     decided: dict[str, str]
     """By item, the action that stands. The latest comes first."""
     outdated: set[str]
@@ -53,15 +44,21 @@ class Queue:
             raise Refusal(f"There is no list “{view[:50]}”. Choose one of {', '.join(VIEWS)}.")
         if view == "decided":
             return list(self.decided)
-        waiting = [one for one in self.disputes.values() if one.item not in self.decided]
         if view == "unsettled":
-            return [one.item for one in waiting if one.unsettled]
+            return list(self.unsettled)
+        waiting = [item for item in self.disputes.items if item not in self.decided]
         outdated = [item for item in self.decided if item in self.outdated]
-        return list(dict.fromkeys([*self.sent_back, *outdated, *(one.item for one in waiting)]))
+        return list(dict.fromkeys([*self.sent_back, *outdated, *waiting]))
+
+    @property
+    def unsettled(self) -> dict[str, str]:
+        """For the undecided items that the rule cannot settle: why not."""
+        reasons = zip(self.disputes.items, self.disputes.unsettled, strict=True)
+        return {item: reason for item, reason in reasons if reason and item not in self.decided}
 
     @property
     def counts(self) -> dict[str, int]:
-        ties = sum(self.disputes[item].unsettled == TIE for item in self.items("unsettled"))
+        ties = sum(reason == TIE for reason in self.unsettled.values())
         return {view: len(self.items(view)) for view in VIEWS} | {
             "ties": ties,
             "outdated": len(self.outdated),
@@ -121,8 +118,7 @@ def ask_on_ties(job: Job, progress: Progress) -> dict[str, Any]:
     # Read first: someone who is working on an item may break its tie at any moment.
     leased = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.LEASED)
     awaited = {key for keys in leased.values_list("unit__items", flat=True) for key in keys}
-    queue = _fresh_queue(round)
-    ties = {item for item in queue.items("unsettled") if queue.disputes[item].unsettled == TIE}
+    ties = {item for item, reason in _fresh_queue(round).unsettled.items() if reason == TIE}
     return {"ties": len(ties), "added": add_places(round, ties - awaited)}
 
 
@@ -153,7 +149,7 @@ def _queue(round: Round, curation: Curation, up_to_date: bool, job: Job | None) 
     standing = [(pk, item, action) for pk, item, action, _ in latest if action != Decision.Action.REOPEN]
     return Queue(
         Rule.model_validate(curation.rule),
-        {row[0]: Dispute(*row) for row in curation.disputes or ()},
+        Disputes(**curation.disputes or {}),
         {item: action for _, item, action in standing},
         {item for pk, item, _ in standing if pk in outdated},
         [item for _, item, _, curator in latest if curator == NO_CURATOR],
@@ -164,15 +160,16 @@ def _queue(round: Round, curation: Curation, up_to_date: bool, job: Job | None) 
 
 def _work_out(round: Round, curation: Curation) -> None:
     rule = Rule.model_validate(curation.rule)
-    curation.stamp, curation.disputes, curation.outdated = _stamp(round, rule), [], []
+    curation.stamp, curation.disputes, curation.outdated = _stamp(round, rule), {}, []
     if has_right_answers(round):
         # Read before the answers, so that no decision is held against answers older than itself.
         decisions = list(Decision.objects.standing(round).values_list("id", "item", "basis"))
         answers = read_answers(round)
         rulings = apply_rule(answers, rule)
-        curation.disputes = sorted(
+        worst_first = sorted(
             _disputes(answers, rulings), key=lambda one: (not one.unsettled, -one.disagreement, one.item)
         )
+        curation.disputes = vars(Disputes.of(worst_first))
         curation.outdated = [
             pk
             for pk, item, basis in decisions

@@ -9,13 +9,16 @@ from agreement.left_out import left_out_of
 from agreement.rounds import variables_of
 from gold.formats.streams import Chunks, text_chunks
 from gold.formats.tabular import xlsx_chunks
+from gold.reading_rounds import items_in_turn, items_named, widest_unit
 from gold.releases.judgments import SUGGESTION, answer_columns, choice_rows, item_rows, vote_question
+from studies.bulk import stream_rows
 from studies.errors import TooLarge
+from studies.importing import batches
 from studies.judgments.columns import INSTRUCTIONS_VERSION
-from studies.kinds import Shape
+from studies.kinds import Shape, ShownItem
 from studies.models import Answer, Assignment, Round
-from studies.observations import CHUNK, Observation, standing_answers
-from studies.selection import round_items
+from studies.models.study import SHOWN_FIELDS, shown_item
+from studies.observations import Observation, standing_answers
 from studies.tables.writing import LOOKS_ESCAPED, spreadsheet_csv_lines
 
 MOST_IN_XLSX = 50_000
@@ -32,7 +35,8 @@ class Given(NamedTuple):
     marks: list[Any]
 
 
-Laid = tuple[list[str], Callable[[Given], Iterator[list[Any]]]]
+Items = dict[str, ShownItem]
+Laid = tuple[list[str], Callable[[Given, Items], Iterator[list[Any]]]]
 
 
 def answers_as_csv(round: Round) -> Chunks:
@@ -54,18 +58,33 @@ def answers_as_xlsx(round: Round) -> Chunks:
 
 
 def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:
-    columns, rows_of = (_of_tuples if round.kind.shape == Shape.CHOICES else _of_items)(round)
-    return [*columns, *MARKS], (row + given.marks for given in _given(round) for row in rows_of(given))
+    tuples = round.kind.shape == Shape.CHOICES
+    columns, rows_of = (_of_tuples if tuples else _of_items)(round)
+
+    def rows() -> Iterator[list[Any]]:
+        for some in batches(_given(round), 500):
+            items = {} if tuples else _items_of(round, some)
+            yield from (row + given.marks for given in some for row in rows_of(given, items))
+
+    return [*columns, *MARKS], rows()
+
+
+def _items_of(round: Round, answers: list[Given]) -> Items:
+    stored = items_named(round.study, {row.item for given in answers for row in given.rows})
+    rows = stored.values_list("position", *SHOWN_FIELDS)
+    items = round.kind.own_items(round.spec.settings) or [
+        shown_item(*row) for position, *row in rows if position < round.items_seen
+    ]
+    return {item["id"]: item for item in items}
 
 
 def _of_items(round: Round) -> Laid:
-    variables, items = variables_of(round), {item["id"]: item for item in round_items(round)}
-    about = [
-        name for name in ("text", "text2", "target", "topic") if any(one.get(name) for one in items.values())
-    ]
+    variables = variables_of(round)
+    filled = {name for item in items_in_turn(round) for name, cell in item.items() if cell}
+    about = [name for name in ("text", "text2", "target", "topic") if name in filled]
     suggests = round.spec.suggests
 
-    def rows_of(given: Given) -> Iterator[list[Any]]:
+    def rows_of(given: Given, items: Items) -> Iterator[list[Any]]:
         for row in item_rows(iter(given.rows), variables, True, lambda _: (given.annotator, [])):
             item = items.get(row[0])
             yield [*row, *[given.suggestion] * suggests, *(item and item.get(name) for name in about)]
@@ -80,11 +99,11 @@ def _of_items(round: Round) -> Laid:
 
 
 def _of_tuples(round: Round) -> Laid:
-    width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
+    width = widest_unit(round)
     vote = vote_question(variables_of(round))
     items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
 
-    def rows_of(given: Given) -> Iterator[list[Any]]:
+    def rows_of(given: Given, items: Items) -> Iterator[list[Any]]:
         for row in choice_rows(iter(given.rows), width, vote, lambda _: (given.annotator, [])):
             yield [*row, given.also_shown or None]
 
@@ -96,9 +115,10 @@ def _answers(round: Round) -> QuerySet[Answer]:
 
 
 def _given(round: Round) -> Iterator[Given]:
-    """In the order of the report's answers, and from one query, so that no mark belongs to another moment."""
+    """In the order of the report's answers. Each comes with its marks, so that none belongs to another moment."""
     person = "assignment__enrolment__participant__"
-    answers = _answers(round).values_list(
+    answers = stream_rows(
+        _answers(round).order_by("id"),
         *(person + name for name in ("pseudonym", "simulated", "exclusion")),
         *(
             f"assignment__{name}"
@@ -110,7 +130,7 @@ def _given(round: Round) -> Iterator[Given]:
         "created",
     )
     left_out, flatten, settings = left_out_of(round), round.kind.flatten, round.spec.settings
-    for annotator, simulated, exclusion, *more in answers.order_by("id").iterator(CHUNK):
+    for annotator, simulated, exclusion, *more in answers:
         number, keys, purpose, surplus, imported, suggestion, value, version, milliseconds, moment = more
         rows = [
             Observation(item, annotator, question, said, number)

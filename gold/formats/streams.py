@@ -45,13 +45,15 @@ def file_chunks(path: Path) -> Iterator[bytes]:
         yield from iter(lambda: file.read(BLOCK), b"")
 
 
-def zip_chunks(members: Iterable[tuple[str, Chunks]]) -> Iterator[bytes]:
+def zip_chunks(
+    members: Iterable[tuple[str, Chunks]], compression: int = zipfile.ZIP_DEFLATED
+) -> Iterator[bytes]:
     """An archive with no dates in it, so that the same members give the same bytes."""
     sink = Sink()
     with zipfile.ZipFile(sink, "w") as archive:
         for name, chunks in members:
             entry = zipfile.ZipInfo(name)
-            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o100644 << 16
+            entry.compress_type, entry.external_attr = compression, 0o100644 << 16
             with archive.open(entry, "w", force_zip64=True) as member:
                 for chunk in chunks:
                     member.write(chunk)

@@ -22,7 +22,7 @@ def shown_case(round: Round, case: Case, posted: QueryDict | None) -> Json:
     return {
         "case": case,
         "target": case.item.get("target") or round.kind.target(round.spec.settings),
-        "parent": round.study.items.filter(key__in=stored.values("parent")).first(),
+        "parent": round.study.items.filter(key=stored.values_list("parent", flat=True).first() or "").first(),
         "answers": [_shown(case, version) for version in case.answers],
         "judgments": sum(len(version.annotators) for version in case.answers),
         "proposal": case.proposal and _shown(case, case.proposal),

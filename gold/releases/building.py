@@ -20,6 +20,7 @@ from gold.releases.official import official_splits
 from gold.releases.participants import write_participants
 from gold.releases.rounds import RoundPart
 from gold.releases.splits import Candidate, place_items
+from studies.bulk import stream_rows
 from studies.jobs import Abandoned, Progress
 from studies.models import Job, Study
 from studies.pseudonyms import public_name
@@ -111,7 +112,7 @@ def _further_columns(study: Study, names: Sequence[str]) -> dict[str, Json]:
         }
     return {
         key: {"parent": parent, **{f"item:{name}": columns.get(name) for name in names}}
-        for key, parent, columns in study.items.values_list("key", "parent", "columns").iterator(5000)
+        for key, parent, columns in stream_rows(study.items, "key", "parent", "columns")
     }
 
 
@@ -138,9 +139,8 @@ def _split(
     for part in parts:
         for key, strata in part.strata():
             items.setdefault(key, Candidate(part.items[key]["text"])).strata += strata
-    rows = list(study.items.values_list("key", "text", "parent", "topic", "target"))
-    parents = {key: parent for key, _, parent, _, _ in rows}
-    for key, text, _, topic, target in rows:
+    parents = dict(study.items.exclude(parent="").values_list("key", "parent"))
+    for key, text, topic, target in stream_rows(study.items, "key", "text", "topic", "target"):
         if key in items or key in earlier:
             link = {"topic": topic, "target": target}.get(splits.group_by or "")
             links = [_root(key, parents)] if splits.group_by == "thread" else [link] if link else []

@@ -1,21 +1,57 @@
 """What differs between two releases of a study."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from gold.models import Release
 from gold.releases.reading import ReleasedRound, released_round
+from gold.releases.tables import PARSERS
 
 Json = dict[str, Any]
+Parser = Callable[[str], Any]
+
+
+class Change(NamedTuple):
+    """An item whose gold differs. Its cells are parsed when it is shown, since a page shows few of many."""
+
+    round: str
+    item: str
+    parsers: list[tuple[str, Parser]]
+    old: tuple[str, ...] | None
+    new: tuple[str, ...] | None
+
+    @property
+    def change(self) -> str:
+        return "added" if self.old is None else "removed" if self.new is None else "changed"
+
+    @property
+    def before(self) -> Json | None:
+        return self._values(self.old)
+
+    @property
+    def after(self) -> Json | None:
+        return self._values(self.new)
+
+    def differences(self) -> Iterator[str]:
+        for (name, parse), old, new in zip(self.parsers, self.old or (), self.new or (), strict=False):
+            if old != new and parse(old) != parse(new):
+                yield name
+
+    def _values(self, cells: tuple[str, ...] | None) -> Json | None:
+        """Those that differ, or all of an item that only one release has."""
+        if cells is None:
+            return None
+        values = {name: parse(cell) for (name, parse), cell in zip(self.parsers, cells, strict=True)}
+        return {name: values[name] for name in self.differences()} or values
 
 
 @dataclass
 class Comparison:
     summary: Json
-    changes: list[Json] = field(default_factory=list)
-    """For each item that was `added`, `removed` or `changed`: the values that differ, `before` and `after`."""
+    changes: list[Change] = field(default_factory=list)
 
 
 def compare_releases(before: Release, after: Release) -> Comparison:
@@ -42,7 +78,7 @@ def compare_releases(before: Release, after: Release) -> Comparison:
         items = None
         if old and new and not before.retracted and not after.retracted:
             changes = list(_changes(released_round(before, slug), released_round(after, slug)))
-            counts = Counter(change["change"] for change in changes)
+            counts = Counter(change.change for change in changes)
             items = {name: counts[name] for name in ("added", "removed", "changed")}
             items["unchanged"] = new["counts"]["items"] - counts["added"] - counts["changed"]
             comparison.changes += changes
@@ -51,7 +87,7 @@ def compare_releases(before: Release, after: Release) -> Comparison:
     return comparison
 
 
-def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[Json]:
+def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[Change]:
     columns = [
         name
         for name in after.gold.columns
@@ -60,28 +96,24 @@ def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[Json]:
         and name.rpartition(".")[2] in ("label", "mean", after.score, "targets", "spans", "split")
     ]
 
-    def change(item: str, what: str, old: Json | None, new: Json | None) -> Json:
-        return {"round": after.slug, "item": item, "change": what, "before": old, "after": new}
-
-    earlier = {row["item"]: _gold_of(row, columns) for row in before.gold.rows()}
-    for row in after.gold.rows():
-        old, new = earlier.pop(row["item"], None), _gold_of(row, columns)
-        if old is None:
-            yield change(row["item"], "added", None, new)
-        elif differing := [name for name in columns if old[name] != new[name]]:
-            yield change(
-                row["item"], "changed", *({name: side[name] for name in differing} for side in (old, new))
-            )
+    earlier = dict(before.gold.by_item(columns))
+    parsers = [(name, _parser(name, after.gold.columns[name])) for name in columns]
+    for item, new in after.gold.by_item(columns):
+        if (old := earlier.pop(item, None)) != new:
+            change = Change(after.slug, item, parsers, old, new)
+            if old is None or any(change.differences()):
+                yield change
     for item, old in earlier.items():
-        yield change(item, "removed", old, None)
+        yield Change(after.slug, item, parsers, old, None)
 
 
-def _gold_of(row: Json, columns: list[str]) -> Json:
-    """Without votes and quotes, which can differ while the gold is the same."""
-    gold = {name: row[name] for name in columns}
-    if "targets" in gold:
-        gold["targets"] = [f"{one['target']}: {one['stance'] or 'unsettled'}" for one in row["targets"]]
-        gold["spans"] = [
-            f"{one['start']}–{one['end']} {one['target']}: {one['stance']}" for one in row["spans"]
+def _parser(name: str, type: str) -> Parser:
+    """It leaves out votes and quotes, which can differ while the gold is the same."""
+    if name == "targets":
+        return lambda cell: [f"{one['target']}: {one['stance'] or 'unsettled'}" for one in json.loads(cell)]
+    if name == "spans":
+        return lambda cell: [
+            f"{one['start']}–{one['end']} {one['target']}: {one['stance']}" for one in json.loads(cell)
         ]
-    return gold
+    parse = PARSERS[type]
+    return lambda cell: parse(cell) if cell else None

@@ -15,6 +15,7 @@ from agreement.analysis import Answers
 from agreement.left_out import LeftOut
 from agreement.rounds import collect_answers, variables_of
 from gold.options import ReleaseOptions
+from gold.reading_rounds import widest_unit
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
 from studies.judgments.columns import INSTRUCTIONS_VERSION
@@ -56,7 +57,7 @@ def write_judgments(
 
     given = left_out.sift(observations(round))
     if round.kind.shape == Shape.CHOICES:
-        width = max(map(len, round.units.values_list("items", flat=True).iterator()), default=0)
+        width = widest_unit(round)
         vote = vote_question(variables_of(round))
         items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
         columns = dict.fromkeys(["annotator", *items, "best", "worst", *(votes if vote else ())], "text")

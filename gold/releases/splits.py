@@ -9,7 +9,7 @@ from gold.options import Splits
 from studies.near_duplicates import group_near_duplicates
 
 
-@dataclass
+@dataclass(slots=True)
 class Candidate:
     """An item to be placed. It counts towards each of its strata, which are all kept in proportion."""
 
@@ -31,8 +31,9 @@ def place_items(
     def put(keys: Iterable[str], split: str) -> None:
         for key in keys:
             placed[key] = split
-            held[split].update(items[key].strata)
-            seen.update(items[key].strata)
+            for stratum in items[key].strata:
+                held[split][stratum] += 1
+                seen[stratum] += 1
 
     free, torn, unplaced = [], 0, 0
     for group in _groups(items, splits.similarity):

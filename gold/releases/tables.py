@@ -36,20 +36,30 @@ class StoredTable:
     def name(self) -> str:
         return self.path.stem
 
-    def cells(self) -> Iterator[Cells]:
-        """One row at a time, as the file has it."""
+    def _lines(self) -> Iterator[list[str]]:
         csv.field_size_limit(LONGEST_CELL)
         with self.path.open(encoding="utf-8", newline="") as file:
             reader = csv.reader(file)
             next(reader, None)
-            for row in reader:
-                yield dict(zip(self.columns, row, strict=True))
+            yield from reader
+
+    def cells(self) -> Iterator[Cells]:
+        """One row at a time, as the file has it."""
+        for row in self._lines():
+            yield dict(zip(self.columns, row, strict=True))
+
+    def by_item(self, names: Iterable[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Each row's item and its cells in these columns, as the file has them."""
+        item, *places = map(list(self.columns).index, ("item", *names))
+        return ((row[item], tuple(map(row.__getitem__, places))) for row in self._lines())
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """One at a time, with their types. An empty cell is None."""
         parsers = [(name, PARSERS[type]) for name, type in self.columns.items()]
-        for row in self.cells():
-            yield {name: parse(cell) if (cell := row[name]) else None for name, parse in parsers}
+        for row in self._lines():
+            yield {
+                name: parse(cell) if cell else None for (name, parse), cell in zip(parsers, row, strict=True)
+            }
 
     def edit(self, change: Callable[[Cells], Cells | None]) -> bool:
         """Put what `change` returns in each row's place; None drops it. Returns whether that made a difference."""

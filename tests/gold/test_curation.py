@@ -1,11 +1,14 @@
 import json
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from gold.curation import decisions, queue
-from gold.models import Decision
+from gold.models import Curation, Decision
 from studies.work.exclusion import exclude_participant
 from tests.gold.made import decide, disputes, look, participant, release, rule, span, vote
 from tests.support.clients import ok, refusal
@@ -247,3 +250,11 @@ def test_a_tie_says_so_when_it_is_only_about_a_specific_target(api, signed_in):
     for stance in ("favor", "against"):
         vote(round, [{"stance": "against", "spans": [span(text, "parking", stance=stance)]}])
     assert "Tied on a specific target" in signed_in("ada").get(f"/{round.path}curate/").text
+
+
+def test_disputes_from_before_an_upgrade_are_worked_out_again(round):
+    found = disputes(round)
+    Curation.objects.update(disputes=[["i2", 1, "tie", {"stance": None}]])
+    upgrade = import_module("gold.migrations.0006_disputes_by_column")
+    upgrade.forget_disputes(apps, SimpleNamespace(connection=connection))
+    assert found and disputes(round) == found

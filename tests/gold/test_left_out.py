@@ -142,7 +142,7 @@ def test_an_item_is_excluded_and_brought_back_on_the_pages(request, signed_in, k
 
 
 def test_the_list_of_items_is_paged_and_keeps_to_the_round(api, signed_in, monkeypatch):
-    monkeypatch.setattr("gold.curation.exclusions.WINDOW", 4)
+    monkeypatch.setattr("gold.reading_rounds.WINDOW", 4)
     monkeypatch.setattr("gold.pages.curation.ITEMS_PER_PAGE", 4)
     items = [{"id": f"i{n}", "text": f"Claim {n}", "topic": "AB"[n % 2]} for n in range(12)]
     round = api.open(
