@@ -23,7 +23,7 @@ VERSION = 1
 MANIFEST = "manifest.json"
 MOST_UNPACKED = 10_000 * MEGABYTE
 MOST_PER_BYTE = 200
-"""Beyond `SMALL`, a file may unpack to so many times its size. Real studies unpack to about ten times."""
+"""Beyond `SMALL`, a file may unpack to so many times its size. Real studies unpack to about five times."""
 SMALL = 100 * MEGABYTE
 LONGEST_ROW = 64 * MEGABYTE
 

@@ -26,7 +26,6 @@ from studies.jobs import Progress
 from studies.models import Round, Study
 from studies.tables.limits import MEGABYTE
 from studies.uploads.choices import Choices
-from studies.work.imported import MANY
 from studies.work.ledger import open_ledger
 from surveys.models import Decision as Review
 
@@ -85,7 +84,7 @@ class Arriving:
                 raise self.reader.damaged(
                     f"{table.path} repeats a row, or has values that do not fit, at or before line {self._line}."
                 ) from None
-            if len(self.ids[table.name].ours) >= MANY:
+            if self.ids[table.name].ours:
                 refresh_statistics(table.model)
         if not self.study.document:
             raise self.reader.damaged("It has no study document.")
@@ -134,9 +133,9 @@ class Arriving:
             merged = [Review(pk=ids[one], into_id=ids[into]) for one, into in self._merged.items()]
         except BadRow as fault:
             raise self.reader.damaged(f"tables/reviews.jsonl: {fault}") from None
-        for start in range(0, len(merged), MANY):
+        for start in range(0, len(merged), 500):
             with open_ledger():
-                Review.objects.bulk_update(merged[start : start + MANY], ["into"])
+                Review.objects.bulk_update(merged[start : start + 500], ["into"])
 
     def of_study(self, row: Row) -> bool:
         if self.study.document:

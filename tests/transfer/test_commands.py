@@ -28,6 +28,8 @@ def test_a_study_of_the_released_version_goes_to_another_installation_and_back(s
         shutil.unpack_archive(OLDER / "data.zip", tmp_path / "data")
         assert home.run("export-study", "lanes", first) == str(first)
         assert first.stat().st_mode & 0o777 == 0o600
+        naming = {name for name, content in unzipped(first.read_bytes()).items() if b"Coder Alpha" in content}
+        assert {name.partition("/")[0] for name in naming} == {"releases"}
 
         study = client.import_study(first, slug="from-afar")["study"]
         sums = live.get(f"studies/{study}/releases/1/SHA256SUMS").content
