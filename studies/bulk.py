@@ -11,6 +11,8 @@ from studies.work.ledger import Ledger, marks
 
 MOST_PARAMETERS = 10_000
 READ_AT_ONCE = 2000
+MANY = 500
+"""So many new rows are worth `refresh_statistics`."""
 
 
 def stream_rows(rows: models.QuerySet[Any], *fields: Any) -> Iterator[tuple[Any, ...]]:

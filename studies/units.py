@@ -7,14 +7,14 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from studies.bulk import insert_rows
+from studies.bulk import MANY, insert_rows, refresh_statistics
 from studies.depths import depths_of, replans_units, step_places
 from studies.disguise import Disguise
 from studies.importing import batches
 from studies.items.units import cut_removed_meanwhile
 from studies.jobs import Progress
 from studies.known_units import Place, known_unit
-from studies.models import Job, Quota, Round, Unit
+from studies.models import Item, Job, Quota, Round, Unit
 from studies.order_of_work import shuffled_positions
 from studies.pools import Pool, places_by_stratum
 from studies.selection import reply_parents, select_items, thread_above
@@ -66,6 +66,8 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
                 cut_removed_meanwhile(round, ids, job.created)
             round.save(update_fields=["unit_count", "pools", "units_removed"])
         progress((round.unit_count - first) / len(plan))
+    if len(plan) >= MANY:
+        refresh_statistics(Item, Unit, Quota)
     Round.objects.filter(pk=round.pk, items_seen=stop).update(building=False)
     return {"units": len(plan)}
 

@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 from pydantic_core import to_json
 
-from studies.bulk import insert_rows, refresh_statistics
+from studies.bulk import MANY, insert_rows, refresh_statistics
 from studies.codes import digest_of, new_token
 from studies.importing import batches
 from studies.jobs import Progress
@@ -21,7 +21,6 @@ from studies.pools import Pool
 from studies.work.ledger import open_ledger
 
 POOL = str(Pool())
-MANY = 500
 
 
 @dataclass
