@@ -184,8 +184,9 @@ def poll_progress(trial: Trial) -> Timing:
     )
 
 
-def list_flagged(trial: Trial) -> None:
-    trial.page(f"{STUDY}participants/?view=flagged")
+def list_flagged(trial: Trial) -> Timing:
+    seconds = trial.seconds(partial(trial.page, f"{STUDY}participants/?view=flagged"))
+    return Timing(seconds, f"the page; its jobs take {trial.seconds(trial.finish_jobs):.2f} s")
 
 
 def download_participants(trial: Trial) -> None:
@@ -258,7 +259,7 @@ STEPS = {
     "import-study": Step(import_study, "export-study"),
     "progress": Step(poll_progress, "collecting"),
     "flagged": Step(list_flagged, "collecting"),
-    "participants.csv": Step(download_participants, "collecting"),
+    "participants.csv": Step(download_participants, "flagged"),
     "pages": Step(walk_pages, "release"),
     "near-duplicates": Step(group_long_texts, "study", *_all_but("stance")),
 }
