@@ -48,8 +48,8 @@ class Finder:
         if size <= MOST_ON_A_PAGE:
             return Findings(self.find(subject, **asked))
         study, round = (subject.study, subject) if isinstance(subject, Round) else (subject, None)
-        arguments, now = {"asked": asked, "state": _state_of(study)}, timezone.now()
-        jobs = study.jobs.filter(task=self.task)
+        arguments: dict[str, Any] = {"asked": asked, "state": _state_of(study)}
+        jobs, now = study.jobs.filter(task=self.task), timezone.now()
         old = Q(finished__lt=now - KEPT) | Q(finished__lt=now - RETRY_AFTER, state=Job.State.FAILED)
         job = next((one for one in jobs.filter(round=round).exclude(old) if one.arguments == arguments), None)
         if job is None:

@@ -1,6 +1,6 @@
-"""Sums over assignments and quotas, read without touching either.
+"""Sums over a round that read a row for each person, and none for an assignment or a quota.
 
-Triggers, which the migration `totals` made, keep them in the transaction of every write, whoever makes it.
+The triggers of the migration `totals` keep the sums over those, in the transaction of every write.
 """
 
 import time
@@ -35,6 +35,18 @@ class People(NamedTuple):
     skipped: int
 
 
+class Staff(NamedTuple):
+    """The people of one pool. Whatever they do to its places changes one of these figures."""
+
+    entered: int
+    ran_out: int
+    working: int
+    holding: int
+    """Those with leases, overdue ones included."""
+    done: int
+    changes: int
+
+
 def total_places(rounds: Collection[int]) -> dict[int, Places]:
     sql = f"""SELECT round_id, SUM(places), SUM(reserve), SUM(waived) FROM studies_round_totals
               WHERE round_id IN ({marks(rounds)}) GROUP BY round_id"""
@@ -57,3 +69,10 @@ def total_people(rounds: Collection[int]) -> list[People]:
         People(round, bool(simulated), bool(excluded), *(int(count or 0) for count in counts))
         for round, simulated, excluded, *counts in (read(sql, [time.time(), *rounds]) if rounds else ())
     ]
+
+
+def total_staff(round: int) -> dict[str | None, Staff]:
+    sql = """SELECT pool, COUNT(*), COUNT(finished), COUNT(*) FILTER (WHERE leased_until > %s), COUNT(leased_until),
+                    SUM(done), SUM(changes)
+             FROM studies_enrolment WHERE round_id = %s GROUP BY pool"""
+    return {pool: Staff(*counts) for pool, *counts in read(sql, [time.time(), round])}

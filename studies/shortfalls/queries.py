@@ -1,19 +1,18 @@
 """Whether a round can finish with the people who have joined it, and if not, why."""
 
-import time
 from collections import defaultdict
 from dataclasses import dataclass
 from math import ceil
 
 from django.core.cache import cache
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from studies.attribute_names import AttributeNames
 from studies.codes import digest_of
 from studies.models import Assignment, Enrolment, Quota, Round
 from studies.pools import Pool
-from studies.totals import total_places
+from studies.totals import Staff, total_places, total_staff
 from studies.work.doors import doors
 
 State = Assignment.State
@@ -40,7 +39,8 @@ def find_shortfalls(round: Round) -> list[Shortfall]:
     shortfalls = []
     for group, pools in idle_pools(round).items():
         # The count reads every free place. Nobody of the group is working, so it is seldom needed twice.
-        key = _state_of(round, pools)
+        state = (round.join_code, round.version, round.unit_count, pools, total_places([round.pk]))
+        key = f"shortfall/{digest_of(repr(state))}"
         if (shortfall := cache.get(key)) is None:
             shortfall = Shortfall(group)
             for pool in pools:
@@ -52,25 +52,27 @@ def find_shortfalls(round: Round) -> list[Shortfall]:
     return shortfalls
 
 
-def idle_pools(round: Round) -> dict[str, list[str]]:
-    """By quota group, the pools that have free places while nobody of the group is working.
+def idle_pools(round: Round) -> dict[str, dict[str, Staff | None]]:
+    """By quota group in which nobody is working, its pools with their people.
 
     Until somebody has run out of work, a round has only just begun.
     """
-    if not round.under_way or round.building or not round.enrolments.exclude(finished=None).exists():
+    staff = total_staff(round.pk) if round.under_way and not round.building else {}
+    if not any(people.ran_out for people in staff.values()):
         return {}
-    working = round.enrolments.filter(leased_until__gt=time.time()).exclude(pool=None)
-    busy = {Pool.parse(pool or "").stratum for pool in working.values_list("pool", flat=True).distinct()}
-    idle = defaultdict(list)
+    busy = {Pool.parse(pool).stratum for pool, people in staff.items() if pool is not None and people.working}
+    idle = defaultdict[str, dict[str, Staff | None]](dict)
     for pool in sorted(round.pools):
-        if (group := Pool.parse(pool).stratum) not in busy and _free(round, pool).exists():
-            idle[group].append(pool)
+        if (group := Pool.parse(pool).stratum) not in busy:
+            idle[group][pool] = staff.get(pool)
     return idle
 
 
 def unfillable(round: Round, pool: str) -> list[tuple[int, int, int]]:
     """The pool's quotas with more free places than its people can still take: its id, its unit, and how many more."""
     people, free, seen = _expected_back(round, pool), _free(round, pool), {}
+    if not free.exists():
+        return []
     if count := people.count():
         work = _work_of(people).filter(state__in=[State.ANSWERED, State.SKIPPED])
         # Enough people for its places can fill any unit, unless one of them has seen it and holds no place.
@@ -82,15 +84,6 @@ def unfillable(round: Round, pool: str) -> list[tuple[int, int, int]]:
         for quota, unit, places, taken in free.values_list("pk", "unit", "places", "taken")
         if (gap := places - taken - count + seen.get(unit, 0)) > 0
     ]
-
-
-def _state_of(round: Round, pools: list[str]) -> str:
-    """Differs once these pools' people, their work or the round's places have changed."""
-    people = round.enrolments.filter(pool__in=pools).aggregate(
-        Count("id"), Count("finished"), Count("leased_until"), Sum("done"), Sum("changes")
-    )
-    state = (round.join_code, round.version, round.unit_count, pools, people, total_places([round.pk]))
-    return f"shortfall/{digest_of(repr(state))}"
 
 
 def _free(round: Round, pool: str) -> QuerySet[Quota]:
