@@ -45,6 +45,8 @@ def build_release(job: Job, progress: Progress) -> Json:
 
 
 def _build(job: Job, folder: Path, progress: Progress) -> Release:
+    from agreement.stats.collector import collector_paused
+
     study, options, begun = job.study, ReleaseOptions.model_validate(job.arguments["options"]), timezone.now()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
     names = {round.slug: Names(study, options) for round in rounds}
@@ -66,7 +68,8 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
 
     further = _further_columns(study, options.columns)
     official = official_splits(study)
-    placed, warnings = _split(study, parts, options, official)
+    with collector_paused():
+        placed, warnings = _split(study, parts, options, official)
     progress(0.9)
     described = [part.write(folder, tables[part.round.slug], further, placed) for part in parts]
     judgments = Counter(name for answers in frozen.values() for name in answers.annotators)
