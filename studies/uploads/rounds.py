@@ -56,8 +56,9 @@ def read_upload(upload: Upload, choices: Choices) -> Judgments:
         layout, kind = layout_in(round, layout, upload.name), round.kind.name
 
     def read(layout: Layout) -> Judgments:
-        how = (known[kind].reads if kind else None, choices.columns, layout)
-        return read_once(upload, repr(how), lambda: read_judgments(*upload.file(), *how))
+        shape, columns = known[kind].reads if kind else None, choices.columns
+        how = repr((shape, columns, layout))
+        return read_once(upload, how, lambda: read_judgments(*upload.file(), shape, columns, layout))
 
     try:
         judgments = read(layout)
