@@ -71,6 +71,8 @@ class Given(NamedTuple):
     value: Value | None
     milliseconds: int | None
     imported: bool = False
+    shown: list[str] | None = None
+    """The order on screen, where it no longer follows from the assignment's id."""
 
 
 def gather_evidence(enrolments: Sequence[Enrolment], *, tests_only: bool = False) -> dict[int, Evidence]:
@@ -108,14 +110,16 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
             Cast("assignment__unit__items", TextField()),
             Cast("assignment__unit__expected", TextField()),
             Cast("value", TextField()),
+            "assignment__shown",
             "milliseconds",
             "assignment__imported",
         )
     )
     for _, answers in groupby(rows.iterator(5000), itemgetter(1)):
-        (enrolment, assignment, purpose, unit, position, keys, expected, value, spent, imported), *others = (
-            answers
-        )
+        (
+            (enrolment, assignment, purpose, unit, position, keys, expected, value, shown, spent, imported),
+            *others,
+        ) = answers
         for *_, more, _ in others:
             spent = spent if more is None else (spent or 0) + more
         yield Given(
@@ -129,6 +133,7 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
             parsed(value),
             spent,
             imported,
+            shown,
         )
 
 
@@ -194,6 +199,8 @@ def _habits(round: Round, given: Given) -> set[Any]:
         return set()
     if kind.shape != Shape.CHOICES:
         return {repr(sorted(kind.gist(settings, given.value or {}).items()))}
-    shown = given.keys if given.imported else shown_order(given.keys, round.seed, given.assignment)
+    shown = given.shown or (
+        given.keys if given.imported else shown_order(given.keys, round.seed, given.assignment)
+    )
     rows = kind.flatten(settings, shown, given.value or {})
     return {(end, shown.index(item)) for item, _, end in rows if end in ("best", "worst")}

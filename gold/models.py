@@ -62,6 +62,12 @@ class Release(models.Model):
         return releases_folder(self.study_id) / str(self.number)
 
     @property
+    def journal_key(self) -> str:
+        """Its name among the retractions. A copy has the original's checksum, and is retracted by itself."""
+        key = f"{self.number} {self.first_checksum}"
+        return f"{key} {self.study.created.isoformat()}" if self.study.ancestors else key
+
+    @property
     def rounds(self) -> list[dict[str, Any]]:
         return self.manifest["rounds"]
 

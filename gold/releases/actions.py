@@ -62,7 +62,7 @@ def retract_release(release: Release, reason: str) -> None:
     )
     release.refresh_from_db(fields=["retracted", "retraction"])
     with open_journal() as journal:
-        journal.retractions[f"{release.number} {release.first_checksum}"] = release.retraction
+        journal.retractions[release.journal_key] = release.retraction
     with locked(release.study_id, "amending"):
         if release.folder.exists():
             shutil.rmtree(release.folder)

@@ -17,7 +17,7 @@ def complete_journal(carried: Journal | None = None) -> Journal:
         known.add_withdrawals(study, study.withdrawals.values_list("pseudonym", flat=True))
         known.add_removals(study, study.removed_items.values_list("pk", "key"))
     for release in Release.objects.exclude(retracted=None):
-        known.retractions[f"{release.number} {release.first_checksum}"] = release.retraction
+        known.retractions[release.journal_key] = release.retraction
     with open_journal() as journal:
         journal.merge(known)
         # Where an import had kept real names, a journal may still list them.
@@ -42,7 +42,7 @@ def remove_since(journal: Journal, study: Study) -> int:
 
 def retract_since(journal: Journal) -> None:
     for release in Release.objects.all():
-        if reason := journal.retractions.get(f"{release.number} {release.first_checksum}"):
+        if reason := journal.retractions.get(release.journal_key):
             retract_release(release, reason)
 
 

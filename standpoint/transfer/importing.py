@@ -117,7 +117,9 @@ def _erase_again(arriving: Arriving, journal: Journal) -> list[str]:
         count = sum(remove_items(study, some) for some in batches(iter(keys)))
         notes.append(f"Items that have been removed since the export were erased again: {count:,}.")
     for release in study.releases.filter(retracted=None):
-        if reason := journal.retractions.get(f"{release.number} {release.first_checksum}"):
+        key = f"{release.number} {release.first_checksum}"
+        in_ancestors = [key, *(f"{key} {name.partition(' ')[2]}" for name in study.ancestors)]
+        if reason := next(filter(None, map(journal.retractions.get, in_ancestors)), ""):
             retract_release(release, reason)
             notes.append(f"{release} has been retracted since the export, and is retracted here too.")
     return notes

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from standpoint.backups.irreversible import complete_journal, retract_since
 from standpoint.transfer import leaving
 from studies.jobs import tick
 from studies.models import Answer, Job, Participant, Study
@@ -127,6 +128,15 @@ def test_an_older_file_loses_what_was_erased_since_even_if_its_study_is_gone(api
     assert files_holding(data, MARKER) == files_holding(data, "Text number 1") == []
     assert [item["id"] for item in listed(api, f"{path}items/")] == ["i0", "i2"]
     assert api.get(f"{path}releases/2/release.zip").status_code == 410
+
+
+def test_a_retraction_in_a_copy_is_not_repeated_in_the_original_by_a_restore(api, round, leaver):
+    copy = bring(api, export(api, round.study))
+    file = export(api, copy)
+    ok(api.post(f"studies/{copy}/releases/1/retract/", json={"reason": "Wrong"}))
+    retract_since(complete_journal())
+    assert api.get(f"studies/{round.study}/releases/1/release.zip").status_code == 200
+    assert api.get(f"studies/{bring(api, file)}/releases/1/release.zip").status_code == 410
 
 
 def test_a_key_that_other_studies_share_is_not_handed_to_one_owner(api, round):

@@ -96,7 +96,7 @@ def test_the_copy_has_every_row_of_the_original(moved):
 def test_answers_people_and_reports_read_the_same(moved):
     paths = ["items/", "participants/", "withdrawals/", "notes/", "outcomes/", "consent/records/"]
     paths += ["rounds/write/review/", "rounds/label/curation/disputes/", "rounds/label/exercises/"]
-    ids = ("id", "assignment", "into", "straight_lining", "flags")
+    ids = ("id", "assignment", "into")
     for path in paths:
         # Whoever is at work in the original is away in the copy.
         ignored = (*ids, "state") if path == "participants/" else ids
