@@ -6,7 +6,6 @@ from statistics import harmonic_mean
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Sum
 
 from agreement.analysis import Json
 from agreement.display.words import counted
@@ -19,6 +18,7 @@ from studies.documents.course import Closing
 from studies.jobs import apart
 from studies.models import Round
 from studies.observations import counted_answers
+from studies.progress import measure_progress
 from studies.rounds import close_round
 
 FEWEST_ITEMS = 10
@@ -68,10 +68,7 @@ def _record(rule: str, limit: float, reached: Any, reason: str) -> Json:
 
 
 def _by_judgments(round: Round, rule: Closing) -> Json | None:
-    # The sum is an upper bound, and far cheaper than the count.
-    if not rule.judgments or round.enrolments.aggregate(all=Sum("done", default=0))["all"] < rule.judgments:
-        return None
-    if (given := counted_answers(round).count()) < rule.judgments:
+    if not rule.judgments or (given := measure_progress([round])[round.pk].answered) < rule.judgments:
         return None
     return _record(
         "judgments", rule.judgments, given, f"at its budget of {counted(rule.judgments, 'judgment')}"
