@@ -18,8 +18,8 @@ def all_texts(round: Round) -> Iterator[tuple[str, str]]:
     """Of the study's items up to the last that the round has seen."""
     for start in range(0, round.items_seen, AT_ONCE):
         items = Item.objects.filter(study=round.study_id, position__range=(start, start + AT_ONCE - 1))
-        for key, text, text2 in items.filter(removed=None).values_list("key", "text", "text2"):
-            yield key, _joined(text, text2)
+        rows = items.filter(removed=None).values_list("key", "text", "text2")
+        yield from [(key, _joined(text, text2)) for key, text, text2 in rows]
     yield from _own_texts(round).items()
 
 

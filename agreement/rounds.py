@@ -27,7 +27,14 @@ from studies.depths import is_adaptive
 from studies.errors import Refusal
 from studies.kinds import Shape, Variable
 from studies.models import Assignment, Participant, Round
-from studies.observations import Observation, best_and_worst, counted_answers, flattened, observations
+from studies.observations import (
+    Observation,
+    all_counted_answers,
+    best_and_worst,
+    counted_answers,
+    flattened,
+    observations,
+)
 from studies.pools import CONDITION, stratum_of
 from studies.selection import round_items
 
@@ -176,9 +183,9 @@ def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False)
 
 def _has_times(round: Round) -> bool:
     """Imported answers without a time share that of the import, and stand in the order of their file."""
-    at_once = counted_answers(round, excluded=True, surplus=True).values("created").annotate(n=Count("id"))
-    most = at_once.order_by("-n").values_list("n", flat=True).first() or 0
-    return 3 * most <= counted_answers(round, excluded=True, surplus=True).count()
+    answers = all_counted_answers(round, excluded=True, surplus=True)
+    at_once = list(answers.values("created").annotate(n=Count("id")).values_list("n", flat=True))
+    return 3 * max(at_once, default=0) <= sum(at_once)
 
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:

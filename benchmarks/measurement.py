@@ -1,8 +1,9 @@
 """The statistics against their peers, on a million simulated judgments.
 
-    python -m benchmarks.measurement [--items 200000] [--peer-python PYTHON]
+    python -m benchmarks.measurement [--items 200000] [--runs 5] [--peer-python PYTHON]
 
 Each contestant runs in a fresh process that reads the same file, so that its peak memory is its own.
+They take turns, and each figure is the median of the runs, with their range.
 Crowd-Kit is no dependency of the project: --peer-python names an interpreter that has it, with pandas.
 """
 
@@ -11,12 +12,14 @@ import csv
 import json
 import os
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +31,7 @@ PER_ITEM = 5
 ROOT = Path(__file__).parents[1]
 RSS_PER_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3
 Work = Callable[[], Any]
+Run = dict[str, Any]
 
 
 def simulate(items: int, seed: int = 0) -> tuple[list[str], list[str], list[str], np.ndarray]:
@@ -107,13 +111,13 @@ def run_here(name: str, path: Path) -> None:
     print(json.dumps({"wall": wall, "cpu": cpu, "megabytes": megabytes, "result": result}))
 
 
-def run(name: str, path: Path, python: str = sys.executable) -> dict[str, Any]:
+def run(name: str, path: Path, python: str = sys.executable) -> Run:
     command = [python, "-m", "benchmarks.measurement", "--run", name, str(path)]
     done = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE)
-    return shown(name, path, json.loads(done.stdout))
+    return json.loads(done.stdout)
 
 
-def run_command(path: Path) -> dict[str, Any]:
+def run_command(path: Path) -> Run:
     """The whole of `analyze --json`, from the interpreter's start to the last byte written."""
     command = [sys.executable, "manage.py", "analyze", str(path), "--kind", "labels", "--json", "-v", "0"]
     start = time.perf_counter()
@@ -124,13 +128,25 @@ def run_command(path: Path) -> dict[str, Any]:
     if status:
         sys.exit("analyze failed.")
     found = {"wall": time.perf_counter() - start, "cpu": usage.ru_utime + usage.ru_stime}
-    return shown("analyze --json", path, found | {"megabytes": usage.ru_maxrss / RSS_PER_MEGABYTE})
+    return found | {"megabytes": usage.ru_maxrss / RSS_PER_MEGABYTE}
 
 
-def shown(name: str, path: Path, found: dict[str, Any]) -> dict[str, Any]:
-    print(f"{name:17} {path.stem:>8} items {found['wall']:6.2f} s {found['cpu']:6.2f} s CPU", end=" ")
-    print(f"{found['megabytes']:5.0f} MB", flush=True)
+def in_turns(runs: int, contestants: dict[str, Callable[[], Run]]) -> list[list[Run]]:
+    """Each contestant's runs. Taking turns, they meet the same load on the machine."""
+    turns = [[contestant() for contestant in contestants.values()] for _ in range(runs)]
+    found = [list(own) for own in zip(*turns, strict=True)]
+    for name, own in zip(contestants, found, strict=True):
+        wall, cpu, megabytes = (spread([one[key] for one in own]) for key in ("wall", "cpu", "megabytes"))
+        print(f"{name:22} {wall} s, {cpu} s CPU, {megabytes} MB", flush=True)
     return found
+
+
+def spread(values: list[float]) -> str:
+    return f"{statistics.median(values):.4g} ({min(values):.4g} to {max(values):.4g})"
+
+
+def cpu_ratios(one: list[Run], other: list[Run]) -> list[float]:
+    return [first["cpu"] / second["cpu"] for first, second in zip(one, other, strict=True)]
 
 
 def write(folder: str, items: int) -> tuple[Path, np.ndarray]:
@@ -141,50 +157,75 @@ def write(folder: str, items: int) -> tuple[Path, np.ndarray]:
     return path, truth
 
 
-def judge(claim: str, found: float, most: float) -> bool:
-    print(f"  {claim}: {found:.3g} (at most {most:g}) {'met' if found <= most else 'MISSED'}")
-    return found <= most
+def judge(claim: str, found: list[float], most: float) -> bool:
+    met = statistics.median(found) <= most
+    print(f"  {claim}: {spread(found)}, at most {most:.3g}: {'met' if met else 'MISSED'}")
+    return met
 
 
-def compare(items: int, peer_python: str | None) -> bool:
+def compare_alpha(path: Path, runs: int) -> list[bool]:
+    ours, peer = in_turns(runs, {name: partial(run, name, path) for name in ("our_alpha", "peer_alpha")})
+    return [
+        judge("α with its interval / krippendorff's bare value, CPU", cpu_ratios(ours, peer), 1),
+        judge("difference in α", [abs(ours[0]["result"] - peer[0]["result"])], 1e-9),
+    ]
+
+
+def compare_command(path: Path, tenth: Path, runs: int) -> list[bool]:
+    contestants: dict[str, Callable[[], Run]] = {
+        "dict_reader": partial(run, "dict_reader", path),
+        "analyze --json": partial(run_command, path),
+        "the same on a tenth": partial(run_command, tenth),
+    }
+    reading, whole, small = in_turns(runs, contestants)
+    return [
+        judge("analyze / csv.DictReader, CPU", cpu_ratios(whole, reading), 10),
+        judge("analyze / a tenth of the file, CPU", cpu_ratios(whole, small), 11),
+        judge("peak memory, GB", [one["megabytes"] / 1000 for one in whole], 1),
+    ]
+
+
+def compare_dawid_skene(path: Path, truth: np.ndarray, runs: int, peer_python: str | None) -> list[bool]:
+    def scored(name: str, python: str) -> Run:
+        found = run(name, path, python)
+        return found | {"result": np.mean(truth == np.array(found["result"]))}
+
+    pythons = {"our_dawid_skene": sys.executable, "peer_dawid_skene": peer_python}
+    found = in_turns(
+        runs, {name: partial(scored, name, python) for name, python in pythons.items() if python}
+    )
+    if not peer_python:
+        print("  Crowd-Kit was not run: give --peer-python.")
+        return []
+    ours, peer = found
+    print(f"  accuracy: {ours[0]['result']:.4f}, and Crowd-Kit's {peer[0]['result']:.4f}")
+    print(f"  times as fast as Crowd-Kit: {spread(cpu_ratios(peer, ours))}")
+    return [
+        judge("Dawid–Skene / Crowd-Kit, CPU", cpu_ratios(ours, peer), 1 / 15),
+        judge("accuracy lost", [peer[0]["result"] - ours[0]["result"]], 0.001),
+    ]
+
+
+def compare(items: int, runs: int, peer_python: str | None) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         # A child inherits its parent's peak memory, so this process must stay small.
         with ProcessPoolExecutor(1) as writer:
             (path, truth), (tenth, _) = writer.map(write, [folder] * 2, [items, items // 10])
-        ours, peer = run("our_alpha", path), run("peer_alpha", path)
-        met = [
-            judge("α with its interval / krippendorff's bare value, CPU", ours["cpu"] / peer["cpu"], 1),
-            judge("difference in α", abs(ours["result"] - peer["result"]), 1e-9),
-        ]
-        reading, whole, small = run("dict_reader", path), run_command(path), run_command(tenth)
-        met += [
-            judge("analyze / csv.DictReader, CPU", whole["cpu"] / reading["cpu"], 10),
-            judge("analyze / a tenth of the file, CPU", whole["cpu"] / small["cpu"], 11),
-            judge("peak memory, GB", whole["megabytes"] / 1000, 1),
-        ]
-        ours = run("our_dawid_skene", path)
-        if not peer_python:
-            print("  Crowd-Kit was not run: give --peer-python.")
-            return all(met)
-        peer = run("peer_dawid_skene", path, peer_python)
-        accuracy = [np.mean(truth == np.array(one["result"])) for one in (ours, peer)]
-        print(f"  accuracy: {accuracy[0]:.4f}, and Crowd-Kit's {accuracy[1]:.4f}")
-        met += [
-            judge("Dawid–Skene / Crowd-Kit, CPU", ours["cpu"] / peer["cpu"], 0.1),
-            judge("accuracy lost", accuracy[1] - accuracy[0], 0.001),
-        ]
-    return all(met)
+        print(f"{items:,} items with {PER_ITEM} judgments each; medians of {runs} runs", flush=True)
+        met = compare_alpha(path, runs) + compare_command(path, tenth, runs)
+        return all(met + compare_dawid_skene(path, truth, runs, peer_python))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--items", type=int, default=200_000)
+    parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--peer-python")
     parser.add_argument("--run", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.run:
         run_here(options.run[0], Path(options.run[1]))
-    elif not compare(options.items, options.peer_python):
+    elif not compare(options.items, options.runs, options.peer_python):
         sys.exit(1)
 
 

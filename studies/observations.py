@@ -38,7 +38,21 @@ def standing_skips(round: Round) -> QuerySet[Answer]:
 
 def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
     """What reports and gold rest on. Excluded people's and surplus answers are added only when asked for."""
-    answers = standing_answers(round).filter(
+    return _counted(standing_answers(round), excluded, surplus)
+
+
+def all_counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
+    """The same for reading all of them, and slow for picking some.
+
+    SQLite then goes through its file once, in order, and not once for each person.
+    """
+    answered = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.ANSWERED)
+    answers = Answer.objects.filter(assignment__in=answered, revision=F("assignment__revision"))
+    return _counted(answers, excluded, surplus)
+
+
+def _counted(answers: QuerySet[Answer], excluded: bool, surplus: bool) -> QuerySet[Answer]:
+    answers = answers.filter(
         assignment__state=Assignment.State.ANSWERED, assignment__purpose=Assignment.Purpose.WORK
     )
     if not excluded:
@@ -48,7 +62,7 @@ def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = Fal
 
 def observations(round: Round, *, excluded: bool = False, surplus: bool = False) -> Iterator[Observation]:
     """The counted answers as long rows, in the order in which they were given."""
-    return flattened(round, counted_answers(round, excluded=excluded, surplus=surplus))
+    return flattened(round, all_counted_answers(round, excluded=excluded, surplus=surplus))
 
 
 def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:
@@ -81,23 +95,22 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
     # Values and units recur, so they come as text and each is parsed once. The records share what is parsed.
     parsed = lru_cache(CHUNK * 4)(json.loads)
     seed, suggests = round.seed, round.spec.suggests
-    for row in rows.values(
-        "assignment_id",
-        "revision",
-        "milliseconds",
-        "instructions_version",
-        moment=_unconverted("created"),
-        said=F("skip") if skips else Cast("value", TextField()),
-        annotator=F(person + "pseudonym"),
-        exclusion=F(person + "exclusion"),
-        simulated=_unconverted(person + "simulated"),
-        keys=Cast("assignment__unit__items", TextField()),
-        order=F("assignment__shown"),
-        purpose=F("assignment__purpose"),
-        surplus=_unconverted("assignment__surplus"),
-        imported=_unconverted("assignment__imported"),
-        suggestion=F("assignment__suggestion"),
-    ).iterator(CHUNK):
+    fields = {
+        **{name: name for name in ("assignment_id", "revision", "milliseconds", "instructions_version")},
+        "moment": _unconverted("created"),
+        "said": F("skip") if skips else Cast("value", TextField()),
+        "annotator": F(person + "pseudonym"),
+        "exclusion": F(person + "exclusion"),
+        "simulated": _unconverted(person + "simulated"),
+        "keys": Cast("assignment__unit__items", TextField()),
+        "order": F("assignment__shown"),
+        "purpose": F("assignment__purpose"),
+        "surplus": _unconverted("assignment__surplus"),
+        "imported": _unconverted("assignment__imported"),
+        "suggestion": F("assignment__suggestion"),
+    }
+    for cells in stream_rows(rows, *fields.values()):
+        row = dict(zip(fields, cells, strict=True))
         keys = parsed(row["keys"])
         yield {
             "assignment": row["assignment_id"],

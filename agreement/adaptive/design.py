@@ -37,7 +37,8 @@ def design_of(round: Round) -> Json | None:
 
 
 def _ended(round: Round) -> list[int]:
-    return list(round.units.filter(dropped__isnull=False).values_list("position", flat=True))
+    ended = round.units.filter(dropped__isnull=False).values_list("position", flat=True)
+    return list(ended) if round.units_removed else []
 
 
 def item_keys(round: Round) -> list[str]:

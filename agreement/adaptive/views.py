@@ -11,13 +11,13 @@ from agreement.adaptive.design import METHODS, Json, design_of
 from studies.api.base import ResearcherView
 from studies.errors import Missing
 from studies.models import Round
-from studies.observations import counted_answers
 from studies.pages.page import Page
+from studies.progress import measure_progress
 
 
 def state_of(round: Round) -> Json | None:
     design = design_of(round)
-    return design and design | {"spent": counted_answers(round).count()}
+    return design and design | {"spent": measure_progress([round])[round.pk].answered}
 
 
 class WavesSerializer(serializers.Serializer[Any]):

@@ -37,14 +37,18 @@ def find_rows(
 def _having(words: list[str], table: Table, values_of: Values, texts: Texts) -> list[int]:
     in_texts: dict[str, set[str]] = {word: set() for word in words}
     for item, text in texts if table.item_keys else ():
-        for word in filter(text.casefold().__contains__, words):
-            in_texts[word].add(item)
+        folded = text.casefold()
+        for word in words:
+            if word in folded:
+                in_texts[word].add(item)
     in_rows: dict[str, set[int]] = {word: set() for word in words}
     for column in (column for column in table.columns if not column.numeric):
         values = values_of(column)
         written = {value: str(value or "").casefold() for value in set(values)}
         for word, places in in_rows.items():
             having = {value for value, text in written.items() if word in text}
-            if having := having | in_texts[word] if column.style == "item" else having:
+            if column.style == "item":
+                having |= in_texts[word]
+            if having:
                 places.update(compress(count(), map(having.__contains__, values)))
     return sorted(set.intersection(*in_rows.values()))

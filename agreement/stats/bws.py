@@ -34,6 +34,8 @@ from .well_judged import well_judged
 
 FEWER_SPLITS = 20
 MANY_TUPLES = 2000
+Halves = Callable[[Array], tuple[Array, Array]]
+"""From which answers are in one half, the items' scores in that half and in the other."""
 
 
 def bws_scores(
@@ -149,9 +151,15 @@ def _halve_tuples(choices: Choices, rng: np.random.Generator) -> Array:
     return (rng.permutation(answered.sum()) % 2 == 1)[(np.cumsum(answered) - 1)[choices.unit]]
 
 
-def _counting_halves(choices: Choices) -> Callable[[Array], Array]:
+def _counting_halves(choices: Choices) -> Halves:
     net, shown = choices.net.T.tocsr(), choices.shown.T.tocsr()
-    return lambda half: divide(net @ half, shown @ half)
+    all_net, all_shown = net.sum(axis=1), shown.sum(axis=1)
+
+    def scores(half: Array) -> tuple[Array, Array]:
+        own_net, own_shown = net @ half, shown @ half
+        return divide(own_net, own_shown), divide(all_net - own_net, all_shown - own_shown)
+
+    return scores
 
 
 def _split(
@@ -159,15 +167,14 @@ def _split(
     seed: int,
     draws: int,
     halve: Callable[[Choices, np.random.Generator], Array],
-    score: Callable[[Array], Array],
+    scores: Halves,
     among: Array | None = None,
     ranked: bool = False,
 ) -> Json:
     rng, kept = np.random.default_rng(seed), slice(None) if among is None else among
     found = np.full((3, draws if len(choices) > 1 else 0), np.nan)
     for draw in range(found.shape[1]):
-        half = halve(choices, rng)
-        one, two = score(half)[kept], score(~half)[kept]
+        one, two = (side[kept] for side in scores(halve(choices, rng)))
         spearman = pearson(one, two, ranked=True) if ranked else np.nan
         found[:, draw] = pearson(one, two), spearman, np.isfinite(one + two).sum()
     n = np.median(found[2]) if found.size else 0
@@ -191,10 +198,11 @@ def _split_tuples_model(choices: Choices, prior_sd: float, seed: int) -> Json:
     # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
     tuples = len(np.unique(choices.unit))
     draws = SPLITS if FEWER_SPLITS < tuples <= MANY_TUPLES else FEWER_SPLITS
-    halves = _split(
-        choices, seed, draws, _halve_tuples, lambda half: MaxDiff(choices.only(half), prior_sd).fit()
-    )
-    return halves["split_half"]
+
+    def scores(half: Array) -> tuple[Array, Array]:
+        return MaxDiff(choices.only(half), prior_sd).fit(), MaxDiff(choices.only(~half), prior_sd).fit()
+
+    return _split(choices, seed, draws, _halve_tuples, scores)["split_half"]
 
 
 def disputed_choices(choices: Choices, most: int = MOST_DISPUTED) -> list[Json]:

@@ -37,7 +37,9 @@ def topicality(
     """
     check_lengths(overall=overall, specific=specific, threads=held_out_by)
     n, stance = len(overall), encode_ids(overall, "overall stance")[1]
-    features = [{repr(pair): 1 for pair in stances.items() if pair[1] != NO_STANCE} for stances in specific]
+    code_of: dict[tuple[tuple[str, str], ...], int] = {}
+    alike = [code_of.setdefault(tuple(stances.items()), len(code_of)) for stances in specific]
+    features = [{repr(pair): 1 for pair in pairs if pair[1] != NO_STANCE} for pairs in code_of]
     baseline = share_figure(max(Counter(overall).values(), default=0), n, "No item has a gold stance yet.")
     if held_out_by is None:
         # Dealing the shuffled items out stance by stance gives stratified folds, however rare a stance is.
@@ -57,7 +59,7 @@ def topicality(
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
-    x, hits = DictVectorizer().fit_transform(features), 0
+    x, hits = DictVectorizer().fit_transform(features)[alike], 0
     for held in np.unique(fold):
         test, known = fold == held, stance[fold != held]
         guess = (

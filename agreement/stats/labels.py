@@ -86,6 +86,7 @@ def question_report(table: Judgments, question: Question, context: Context) -> J
     report["over_time"] = alpha_over_time(table, tally)
     report["drift"] = drift(tally)
     people = annotator_columns(table, tally) | differing_annotators(tally)
+    del tally  # The items' rows need its memory.
 
     context.tell(0.45, "Labelling the items")
 

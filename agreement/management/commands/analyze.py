@@ -16,6 +16,7 @@ from agreement.display.blocks import Wording
 from agreement.display.standalone import report_files, report_html
 from agreement.display.terminal import summary_lines
 from agreement.files import Sources, analyze_file
+from agreement.json_pieces import json_pieces
 from agreement.options import THRESHOLD, ReportOptions
 from agreement.paragraph import methods_paragraph
 from studies.documents.reading import read_document, validated
@@ -112,7 +113,8 @@ class Command(BaseCommand):
             _write(page.parent, [(page.name, html.encode())])
         if options["json"]:
             shown["methods"] = methods_paragraph(safe)
-            self.stdout.write(json.dumps(shown, allow_nan=False, check_circular=False), ending="")
+            for piece in json_pieces(shown):
+                self.stdout.write(piece, ending="")
             self.stdout.write()
         else:
             self.stdout.write("\n".join(summary_lines(shown, wording)))
