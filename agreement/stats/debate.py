@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from .figures import Json, share_figure, undefined
+from .figures import Array, Json, share_figure, undefined
 from .judgments import Column, check_lengths, encode_ids
 
 POLAR = ("favor", "against")
 NO_STANCE = "none"
+TIE = 1e-6
 Specific = Sequence[Mapping[str, str]]
 
 
@@ -57,15 +59,26 @@ def topicality(
         return {"topicality": undefined(reason, n), "topicality_baseline": baseline}
 
     from sklearn.feature_extraction import DictVectorizer
+
+    _, first, case = np.unique(np.array(alike) * n + stance, return_index=True, return_inverse=True)
+    x, y = DictVectorizer().fit_transform(features)[np.array(alike)[first]], stance[first]
+    hits = sum(
+        int((_guesses(x, y, case[fold != held])[case] == stance)[fold == held].sum())
+        for held in np.unique(fold)
+    )
+    return {"topicality": share_figure(hits, n, ""), "topicality_baseline": baseline}
+
+
+def _guesses(x: Any, y: Array, known: Array) -> Array:
+    """For each distinct case, from a model of the `known` items, which are given by their cases."""
     from sklearn.linear_model import LogisticRegression
 
-    x, hits = DictVectorizer().fit_transform(features)[alike], 0
-    for held in np.unique(fold):
-        test, known = fold == held, stance[fold != held]
-        guess = (
-            LogisticRegression(max_iter=1000).fit(x[~test], known).predict(x[test])
-            if np.ptp(known)
-            else known[0]
-        )
-        hits += int((guess == stance[test]).sum())
-    return {"topicality": share_figure(hits, n, ""), "topicality_baseline": baseline}
+    cases, weight = np.unique(known, return_counts=True)
+    if not np.ptp(y[cases]):
+        return np.full(len(y), y[cases[0]])
+    model = LogisticRegression(max_iter=1000).fit(x[cases], y[cases], weight)
+    second, best = np.sort(model.predict_proba(x))[:, -2:].T
+    if (best - second).min() < TIE:
+        # Rounding breaks a tie, and does so otherwise with weights than with a row for each item.
+        model.fit(x[known], y[known])
+    return model.predict(x)

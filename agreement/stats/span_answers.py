@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, pairwise
-from operator import itemgetter
+from itertools import chain, count, islice
+from operator import lt
 from typing import Any
 
 import numpy as np
@@ -98,44 +98,61 @@ def encode_spans(
     current = np.full(len(items), None)
     current[table.value] = np.fromiter(stances, object, len(stances))[table.value]
     overall = with_values(given, current.tolist(), question)
-    _check(spans)
-    places = table.value.tolist()
-    marked = [spans[place] for place in places]
+    sizes = np.fromiter(map(len, spans), int, len(spans))
+    start, end, targets, stances_of_spans = _columns(spans)
+    # The spans are read in the order in which they were given, which is the order of their memory.
     code_of: dict[Pairs, int] = defaultdict(count().__next__)
-    said = [code_of[tuple(map(itemgetter("target", "stance"), own))] for own in marked]
+    pairs = zip(targets, stances_of_spans, strict=True)
+    said = np.array([code_of[tuple(islice(pairs, size))] for size in sizes.tolist()], dtype=int)
+    row = np.full(len(items), -1)
+    row[table.value] = np.arange(len(table))
+    raised = sorted((row[place], own) for place, own in enumerate(flags or ()) if own and row[place] >= 0)
     return SpanAnswers(
-        replace(table, value=np.array(said, dtype=int)),
+        replace(table, value=said[table.value]),
         replace(overall, repeats=table.repeats),
         list(code_of),
-        _marks(marked),
-        {row: sorted(set(flags[place])) for row, place in enumerate(places) if flags and flags[place]},
-        sum(map(len, marked)),
+        _marks(Ranges(np.repeat(row, sizes), start, end), targets, stances_of_spans),
+        {answer: sorted(set(own)) for answer, own in raised},
+        int(sizes[table.value].sum()),
     )
 
 
-def _check(spans: Spans) -> None:
+def _columns(spans: Spans) -> tuple[Array, Array, list[str], list[str]]:
+    every = list(chain.from_iterable(spans))
+    columns: list[list[Any]] = [[span.get(key) for span in every] for key in KEYS]
+    start, end, targets, stances = columns
+    if not (
+        {*map(type, start), *map(type, end)} <= {int}
+        and {*targets, *stances}.isdisjoint((None, ""))
+        and all(map(lt, start, end))
+        and 0 <= min(start, default=0) <= max(end, default=0) <= LAST_OFFSET
+    ):
+        _check_each(spans)
+    return np.array(start, dtype=int), np.array(end, dtype=int), targets, stances
+
+
+def _check_each(spans: Spans) -> None:
     for number, own in enumerate(spans, 1):
         for span in own:
-            start, end, *_ = cells = tuple(map(span.get, KEYS))
-            if None in cells or "" in cells:
-                missing = next(key for key in KEYS if span.get(key) in (None, ""))
-                raise DataError(f"A span in judgment {number} has no {missing}.")
+            if missing := [key for key in KEYS if span.get(key) in (None, "")]:
+                raise DataError(f"A span in judgment {number} has no {missing[0]}.")
+            start, end = span["start"], span["end"]
             if not (isinstance(start, WHOLE) and isinstance(end, WHOLE) and 0 <= start < end <= LAST_OFFSET):
                 raise DataError(f"A span in judgment {number} cannot run from {start!r} to {end!r}.")
 
 
-def _marks(spans: Spans) -> Marks:
-    start, end, target_names, stance_names = (
-        list(map(itemgetter(key), chain.from_iterable(spans))) for key in KEYS
-    )
+def _marks(spans: Ranges, target_names: Column, stance_names: Column) -> Marks:
+    """A span belongs to its answer's row, or to -1 if a later answer has replaced that."""
     (targets, target), (stances, stance) = encode(target_names), encode(stance_names)
-    width, answer = max(len(targets), 1), np.repeat(np.arange(len(spans)), list(map(len, spans)) or 0)
-    marks, mark = np.unique(answer * width + target, return_inverse=True)
-    given = crosstab(mark, stance, (len(marks), len(stances)))
-    names = np.array(stances, dtype=object)[given.indices].tolist()
-    joined, code = encode(["+".join(names[a:b]) for a, b in pairwise(given.indptr.tolist())], [NO_STANCE])
-    ranges = Ranges(mark, np.array(start, dtype=int), np.array(end, dtype=int))
-    return Marks(targets, joined, *np.divmod(marks, width), code, ranges.covered())
+    width, kept = max(len(targets), 1), spans.owner >= 0
+    marks, mark = np.unique((spans.owner * width + target)[kept], return_inverse=True)
+    given, names = crosstab(mark, stance[kept], (len(marks), len(stances))), np.array(stances, dtype=object)
+    joined = names[given.indices[given.indptr[:-1]]]
+    for one in np.flatnonzero(np.diff(given.indptr) > 1):
+        joined[one] = "+".join(names[given.indices[given.indptr[one] : given.indptr[one + 1]]])
+    labels, code = encode(joined.tolist(), [NO_STANCE])
+    ranges = replace(spans.only(kept), owner=mark).covered()
+    return Marks(targets, labels, *np.divmod(marks, width), code, ranges)
 
 
 def with_span_gold(item_rows: list[Json], answers: SpanAnswers, min_share: float) -> list[Json]:

@@ -84,7 +84,8 @@ def spans_report(
 def _per_target(answers: SpanAnswers, offered: Column, seed: int) -> Json:
     table, marks, found = answers.table, answers.marks, {}
     code_of = {target: code for code, target in enumerate(marks.targets)}
-    for target in dict.fromkeys([*offered, *(target for pairs in answers.said for target, _ in pairs)]):
+    marked = (target for said in dict.fromkeys(table.value.tolist()) for target, _ in answers.said[said])
+    for target in dict.fromkeys([*offered, *marked]):
         given = np.flatnonzero(marks.target == code_of.get(target, -1))
         used = np.union1d(0, marks.stance[given])
         labels, value = [marks.stances[code] for code in used], np.zeros(len(table), dtype=int)
