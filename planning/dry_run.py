@@ -94,7 +94,7 @@ def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Rou
         wanted.update(keys)
         for example in (*(spec.checks.units if spec.checks else ()), *doors().examples(round)):
             wanted.update(example.items)
-    found = (item for batch in batches(iter(wanted), BATCH) for item in study.items.filter(key__in=batch))
+    found = (item for batch in batches(iter(wanted), BATCH) for item in study.items_with(batch))
     items = sorted(found, key=lambda item: item.position)
     for position, item in enumerate(items):
         item.pk, item.study, item.position = None, stage, position

@@ -15,28 +15,6 @@ settings.register_profile(
 settings.load_profile("quick")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
-LONG = (
-    "tests/browser/",
-    "tests/crowd/test_ending_rules.py",
-    "tests/erasure/test_restores.py",
-    "tests/gold/test_coming_back.py",
-    "tests/journeys/test_atheism.py",
-    "tests/journeys/test_replayed_study.py",
-    "tests/journeys/test_written_and_judged.py",
-    "tests/neural/",
-    "tests/security/test_routes.py",
-    "tests/system/test_commands.py::test_the_demo",
-    "tests/system/test_operations.py",
-    "tests/system/test_tutorial.py",
-    "tests/upgrades/test_released_data.py::test_earlier",
-    "tests/uploads/test_corpora.py::test_nuanced_assertions",
-    "tests/uploads/test_corpora.py::test_ruddit",
-    "tests/uploads/test_layouts.py::test_the_right_value",
-)
-ON_BOTH_ANYWAY = (
-    "tests/browser/test_kinds.py",
-    "tests/security/test_routes.py::test_each_caller_gets_exactly_as_far_as_their_role[owner]",
-)
 FIRST = ("tests/erasure/", "tests/journeys/", "tests/system/", "tests/upgrades/")
 """Slow files start first, so that no test process is left working alone at the end."""
 
@@ -46,8 +24,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
-        if item.nodeid.startswith(LONG) and not item.nodeid.startswith(ON_BOTH_ANYWAY):
-            item.add_marker(pytest.mark.long)
     yield
     items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
 

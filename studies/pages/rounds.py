@@ -9,7 +9,7 @@ from studies.depths import is_adaptive
 from studies.instructions import render_instructions
 from studies.links import group_links, is_local, join_url
 from studies.models import Round
-from studies.observations import counted_answers, standing_skips
+from studies.observations import all_counted_answers, standing_skips
 from studies.pages.page import Page
 from studies.progress import commonest_reasons, measure_progress
 from studies.rounds import add_new_items, close_round, open_round, pause_round
@@ -107,9 +107,13 @@ class Instructions(Page):
     def context(self) -> dict[str, Any]:
         versions = list(self.round.instruction_versions.order_by("-version"))
         shown = next((each for each in versions if str(each.version) == self.typed("version")), versions[0])
+        if len(versions) == 1:
+            answers = measure_progress([self.round])[self.round.pk].answered
+        else:
+            answers = all_counted_answers(self.round).filter(instructions_version=shown.version).count()
         return {
             "versions": versions,
             "shown": shown,
             "html": render_instructions(self.study, shown.text),
-            "answers": counted_answers(self.round).filter(instructions_version=shown.version).count(),
+            "answers": answers,
         }
