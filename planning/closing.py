@@ -129,11 +129,12 @@ def _reliability(report: Report) -> Json | None:
     from agreement.stats.well_judged import MEASURE as WELL_JUDGED
 
     figure, measure = report.summary["figure"], report.summary["verdict"]["measure"]
+    result = report.result
     if measure == WELL_JUDGED:
         # The items that the verdict leaves out are the ones that need the round to stay open.
-        measure = measure_of_all_items(report.result["measures"])
-        figure = report.result["measures"][measure]
-    given = Counter({row["item"]: row["judgments"] for row in report.result["items"]})
+        measure = measure_of_all_items(result["measures"])
+        figure = result["measures"][measure]
+    given = Counter({row["item"]: row["judgments"] for row in result["items"]})
     units = report.round.units.filter(position__gte=0).values_list("items", flat=True)
     depths = [given[item] for item in {item for unit in units.iterator(5000) for item in unit}]
     if not any(depths):

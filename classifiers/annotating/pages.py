@@ -9,6 +9,7 @@ from agreement.display.blocks import Wording
 from agreement.display.outline import shown_table
 from agreement.display.stand_ins import comparison_table, verdict_on
 from agreement.reports import find_report, last_job
+from agreement.showing import outline_of
 from classifiers.annotating import runs
 from classifiers.annotating.choices import choices_for
 from classifiers.annotating.models import ModelAnswer
@@ -30,8 +31,8 @@ class AnnotatorsPage(Page):
         choices, annotators = choices_for(self.round), list(runs.annotators_of(self.round))
         # Taken before the report, so that one which ends in between still reloads the page.
         job = last_job(self.round) if annotators else None
-        report = find_report(self.round, "content") if annotators else None
-        entries = {one["id"]: one for one in (report.result if report else {}).get("model_annotators", ())}
+        report = find_report(self.round, "outline") if annotators else None
+        entries = {one["id"]: one for one in (outline_of(report)["model_annotators"] if report else ())}
         context = {
             "possible": models_can_answer(self.round),
             "choices": [choice for choice in choices if not choice.misfit],

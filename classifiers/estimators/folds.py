@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Split = tuple[np.ndarray, np.ndarray]
+ENOUGH_HELD_OUT = 6000
 
 
 def deal(strata: ArrayLike, count: int, seed: int) -> np.ndarray:
@@ -27,3 +28,9 @@ def inner_splits(codes: np.ndarray, seed: int, count: int = 5) -> list[Split]:
     """Stratified splits whose every training part holds every class."""
     alone = np.bincount(codes)[codes] == 1
     return splits_of(np.where(alone, -1, deal(codes, count, seed)))
+
+
+def enough_of(splits: list[Split]) -> list[Split]:
+    """The first that together hold out enough rows to settle a calibration or a penalty. More would only cost time."""
+    held_before = np.cumsum([0, *(len(held) for _, held in splits)])
+    return [split for split, held in zip(splits, held_before, strict=False) if held < ENOUGH_HELD_OUT]

@@ -2,6 +2,7 @@
 
 import copy
 import warnings
+from collections.abc import Callable
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -16,7 +17,7 @@ from sklearn.utils import gen_batches
 from classifiers.estimators.calibration import Calibration
 from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.estimator import Stored
-from classifiers.estimators.folds import inner_splits
+from classifiers.estimators.folds import Split, enough_of, inner_splits
 
 Matrix: TypeAlias = sparse.csr_matrix
 MOST_KERNEL_ROWS = 10_000
@@ -58,10 +59,12 @@ class Calibrated(Learner):
         raise NotImplementedError
 
     def fit(self, matrix: Matrix, y: np.ndarray) -> Self:
-        self.fit_held_out(matrix, y)
+        self.fit_held_out(matrix, y, enough_of)
         return self
 
-    def fit_held_out(self, matrix: Matrix, y: np.ndarray) -> np.ndarray:
+    def fit_held_out(
+        self, matrix: Matrix, y: np.ndarray, some_of: Callable[[list[Split]], list[Split]] = list
+    ) -> np.ndarray:
         """Fit, and return each row's probabilities from the inner fold that held it out."""
         self.labels, codes = np.unique(y, return_inverse=True)
         if len(self.labels) == 1:
@@ -70,7 +73,7 @@ class Calibrated(Learner):
         scored = np.zeros(len(codes), dtype=bool)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             warnings.filterwarnings("ignore", "The number of unique classes")
-            for kept, held in inner_splits(codes, self.seed):
+            for kept, held in some_of(inner_splits(codes, self.seed)):
                 self.learn(matrix[kept], codes[kept])
                 scores[held], scored[held] = self._score_per_label(matrix[held]), True
             self.learn(matrix, codes)

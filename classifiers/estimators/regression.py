@@ -10,7 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.linear_model import Ridge
 
 from classifiers.estimators.estimator import Answers, Estimator
-from classifiers.estimators.folds import deal, splits_of
+from classifiers.estimators.folds import deal, enough_of, splits_of
 from classifiers.estimators.learners import Learner, Matrix
 from classifiers.estimators.recipe import Progress, Rows, silent
 from classifiers.estimators.targets import PerTarget, by_target, target_of
@@ -30,15 +30,15 @@ class RidgeScores(Learner):
         self.seed, self.labels = seed, np.array(["score", "error"])
 
     def fit(self, matrix: Matrix, y: np.ndarray) -> Self:
-        errors = np.zeros(len(PENALTIES))
-        for kept, held in splits_of(deal(y, 5, self.seed)):
+        errors, splits = np.zeros(len(PENALTIES)), enough_of(splits_of(deal(y, 5, self.seed)))
+        for kept, held in splits:
             known, asked = matrix[kept], matrix[held]
             for place, penalty in enumerate(PENALTIES):
                 guess = Ridge(penalty).fit(known, y[kept]).predict(asked)
                 errors[place] += ((guess - y[held]) ** 2).sum()
         ridge = Ridge(PENALTIES[errors.argmin()]).fit(matrix, y)
         self.slopes, self.intercept = ridge.coef_.astype(np.float32), float(ridge.intercept_)
-        self.error = float(np.sqrt(errors.min() / len(y)))
+        self.error = float(np.sqrt(errors.min() / sum(len(held) for _, held in splits)))
         return self
 
     def outputs(self, matrix: Matrix) -> np.ndarray:

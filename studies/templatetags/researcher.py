@@ -21,9 +21,13 @@ register = template.Library()
 IN_BUILDER = re.compile(r"rounds\[\d+\]\.|(recruitment|questionnaire|screening)\b")
 
 
-@register.filter
-def waiting_for(job: Job) -> str:
-    return queries.waiting_for(job, Backlog())
+@register.simple_tag(takes_context=True)
+def waiting_for(context: template.RequestContext, job: Job) -> str:
+    """All jobs on a page share one look at the backlog."""
+    of_page = context.render_context.dicts[0]
+    if "backlog" not in of_page:
+        of_page["backlog"] = Backlog()
+    return queries.waiting_for(job, of_page["backlog"])
 
 
 @register.simple_tag(takes_context=True)

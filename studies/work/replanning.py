@@ -10,6 +10,7 @@ from math import ceil
 from typing import NamedTuple
 
 from studies.models import Round
+from studies.totals import total_places
 from studies.work.ledger import Ledger, marks, open_ledger
 from studies.work.surplus import admit_surplus_on
 
@@ -74,10 +75,8 @@ def _move(
     if budget is not None:
         # Claims leave this sum as it is, and the lock keeps a second planner from spending the same steps.
         ledger.rows(f"SELECT r.id FROM studies_round r WHERE r.id = %s {ledger.lock('r')}", round.pk)
-        [(held,)] = ledger.rows(
-            "SELECT SUM(places + reserve) FROM studies_quota WHERE round_id = %s", round.pk
-        )
-        spare = budget - ceil(held / sum(steps.values()))
+        places = total_places([round.pk])[round.pk]
+        spare = budget - ceil((places.open + places.reserve) / sum(steps.values()))
     locked = lock_quotas(ledger, [depth.unit for depth in depths], len(steps))
     alike = defaultdict(list)
     for depth in depths:

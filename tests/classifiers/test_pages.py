@@ -84,9 +84,11 @@ def test_more_models_take_no_more_queries(lab, signed_in):
             assert [client.get(page).status_code for page in pages] == [200, 200]
         return len(captured)
 
+    lab.start(model="majority")
     before = queries()
     lab.release().train(model="majority")
     lab.start()
+    lab.start(model="maxent")
     assert queries() == before
     assert client.post(pages[0], TRAIN).status_code == 403
 

@@ -3,8 +3,10 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from classifiers.estimators import folds
 from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.evaluation import evaluate
+from classifiers.estimators.learners import LinearMargin
 from classifiers.estimators.lexicons import lexicon_hits
 from classifiers.estimators.recipe import Checks, Recipe
 from classifiers.estimators.storage import load_model, save_model
@@ -135,3 +137,16 @@ def test_self_training_is_balanced_capped_and_marked():
     assert all(row["label"] == truth[row["item"]] for row in added)
     timid = train(stance_rows(45), Recipe(unlabelled=pool, threshold=1))
     assert "added nothing" in timid.about["warnings"][0]
+
+
+def test_large_data_are_calibrated_on_fewer_inner_folds(monkeypatch):
+    rows, asked = stance_rows(300), stance_rows(90, seed=1)
+    fits, learn = [], LinearMargin.learn
+    monkeypatch.setattr(LinearMargin, "learn", lambda *given: fits.append(len(given[2])) or learn(*given))
+    on_all = predict(train(rows, Recipe(model="ngram-svm")), asked).rows
+    monkeypatch.setattr(folds, "ENOUGH_HELD_OUT", 100)
+    on_two = predict(train(rows, Recipe(model="ngram-svm")), asked).rows
+    assert fits == [240] * 5 + [300] + [240] * 2 + [300]
+    assert [row["predicted"] for row in on_two] == [row["predicted"] for row in on_all]
+    confidence = [np.mean([row["confidence"] for row in answers]) for answers in (on_two, on_all)]
+    assert confidence[0] == pytest.approx(confidence[1], abs=0.03)
