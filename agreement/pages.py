@@ -124,7 +124,7 @@ class TablePage(Page):
 
     def _page_of_rows(self) -> dict[str, Any]:
         key, search, sort = self.kwargs["table"], self.typed("search"), self.typed("sort")
-        tables = tables_of(latest_report(self.round, "outline"))
+        tables = tables_of(report := latest_report(self.round, "outline"))
         table = tables.head(key)
         page = self.paged(find_rows(table, partial(tables.column, key), all_texts(self.round), search, sort))
         shown = shown_rows(self.round, table, tables.rows(key, list(page)))
@@ -134,4 +134,6 @@ class TablePage(Page):
             column["order"] = {up: "ascending", down: "descending"}.get(sort)
             first, second = (down, up) if column["numeric"] else (up, down)
             column["sort"] = "?" + urlencode({"search": search, "sort": second if sort == first else first})
-        return {"table": shown, "page": page, "search": search, "sort": sort}
+        job = last_job(self.round)
+        state = {"up_to_date": is_up_to_date(report), "crashed": job and job.crashed}
+        return {"table": shown, "page": page, "search": search, "sort": sort, **state}

@@ -65,7 +65,9 @@ def forget_findings(study: Study, **signal: Any) -> None:
 
 
 def _state_of(study: Study) -> str:
-    """Differs after anything that a researcher does to its items or rounds."""
+    """Differs after anything that a researcher does to the study, apart from cancelling a job."""
     rounds = list(study.rounds.values_list("pk", "version", "state", "unit_count"))
     imported = study.jobs.filter(lane__endswith=f"/{IMPORTS}").values_list("pk", "state").first()
-    return digest_of(repr((study.item_count, study.removed_count, bool(study.archived), rounds, imported)))
+    acted = study.audit_entries.exclude(action__contains="cancel-job").order_by("pk").values_list("pk").last()
+    counts = (study.item_count, study.removed_count, bool(study.archived))
+    return digest_of(repr((counts, rounds, imported, acted)))

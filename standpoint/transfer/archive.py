@@ -137,7 +137,8 @@ class Reader:
             raise self.damaged(f"{MANIFEST} cannot be read.") from None
         if kind == "standpoint-backup":
             raise Refusal(
-                f"{self.name} is the backup of a whole installation. `standpoint restore` reads it."
+                f"{self.name} is the backup of a whole installation, not an exported study. "
+                "The server’s operator can restore it."
             )
         if kind != FORMAT:
             raise Refusal(f"{self.name} is no exported study: its {MANIFEST} is of something else.")
@@ -189,5 +190,8 @@ def reading(path: Path, name: str) -> Iterator[Reader]:
         try:
             archive = ZipFile(file)
         except DAMAGE:
-            raise Refusal(f"{name} is no zip file, or it is cut off. Download or copy it again.") from None
+            raise Refusal(
+                f"{name} is no zip file, or it is cut off. Choose the file that a study’s export gave you. "
+                "A table of items or judgments is uploaded inside a study."
+            ) from None
         yield Reader(name, archive, path.stat().st_size)

@@ -12,7 +12,7 @@ from standpoint.transfer.importing import Imported, import_file
 from standpoint.transfer.imports import record_import
 from standpoint.transfer.leaving import write_study
 from standpoint.transfer.staging import clear_hidden_studies
-from studies.accounts import ensure_researcher, is_held_by_invitee
+from studies.accounts import checked_name, ensure_researcher, is_held_by_invitee
 from studies.errors import Conflict, Missing, Refusal
 from studies.jobs import run_job
 from studies.models import Job, Study
@@ -47,6 +47,8 @@ def export_to(path: Path, slug: str, *, recruitment: bool) -> list[str]:
 def import_from(path: Path, owner: str, slug: str) -> Imported:
     def hand_over(study: Study, imported: Imported) -> User:
         record_import(study, OPERATOR, path.name)
+        if not User.objects.filter(username=checked_name(owner)).exists():
+            imported.notes.append(f"“{owner}” is a new account. `standpoint signin {owner}` signs it in.")
         return ensure_researcher(owner)
 
     if is_held_by_invitee(owner):

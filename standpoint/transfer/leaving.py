@@ -23,17 +23,16 @@ from gold.releases.reading import require_files
 from gold.releases.tables import described_table
 from standpoint.backups.copying import snapshot
 from standpoint.transfer.archive import Writer, writing
+from standpoint.transfer.attributes import identifies, sort_attributes
 from standpoint.transfer.cells import Row, line_of
 from standpoint.transfer.tables import TABLES, Table
 from studies.bulk import stream_rows
 from studies.erasure.journal import journal_name
-from studies.erasure.names import SHORTEST_NAME
 from studies.errors import Conflict
 from studies.importing import batches
 from studies.jobs import Progress
 from studies.models import Study
 from studies.pseudonyms import public_name
-from studies.uploads.people import PLATFORM_ID
 from studies.work.screens import shown_order
 from studies.work.withdrawal import withdraw_again
 
@@ -117,6 +116,7 @@ class Leaving:
                 f"{release} was made with names, and keeps its bytes. So the file names its imported annotators."
                 for release in reversed(named)
             ]
+        self.naming = [] if recruitment else self._naming_attributes()
         self.with_key = self._may_have_key(by_operator, named)
         self.with_names = recruitment and self.with_key
         self.renamed = {} if self.with_names else self._pseudonyms()
@@ -202,6 +202,16 @@ class Leaving:
             )
         return by_operator
 
+    def _naming_attributes(self) -> list[str]:
+        naming, others = sort_attributes(self.study)
+        if naming:
+            self.notes.append(f"These attributes say who people are, and are left out: {', '.join(naming)}.")
+        if others:
+            self.notes.append(
+                f"The file holds each participant’s own answer or value for: {', '.join(others)}."
+            )
+        return naming
+
     def _pseudonyms(self) -> dict[str, str]:
         """For those whom an import has left under their own names, the pseudonyms that releases give them."""
         names = set(self.study.participants.values_list("pseudonym", flat=True))
@@ -251,7 +261,9 @@ class Leaving:
         row["pseudonym"] = self.renamed.get(name, name)
         if not self.recruitment:
             row["attributes"] = {
-                key: value for key, value in row["attributes"].items() if not _identifies(value, name)
+                key: value
+                for key, value in row["attributes"].items()
+                if key not in self.naming and not identifies(value, name)
             }
 
     def of_assignments(self, row: Row) -> None:
@@ -268,11 +280,6 @@ class Leaving:
 
     def of_exchanges(self, row: Row) -> None:
         row["reply"] = bytes(row["reply"])
-
-
-def _identifies(value: str, name: str) -> bool:
-    """A link or a file of attributes may have brought an address or a platform's id."""
-    return bool(PLATFORM_ID.fullmatch(value)) or (len(name) >= SHORTEST_NAME and value == name)
 
 
 def _holds_names(release: Release) -> bool:

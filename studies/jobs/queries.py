@@ -26,7 +26,8 @@ def waiting_for(job: Job, backlog: Backlog) -> str:
     if job.heartbeat is None or job.sent or not held:
         return "Waiting for a worker."
     own = held.pop(job.study_id, 0)
-    holders = [f"{own} of this study" if own else "", f"{held.total()} of other studies" if held else ""]
+    others = f"{held.total()} from {'another study' if len(held) == 1 else 'other studies'}"
+    holders = [f"{own} from this study" if own else "", others if held else ""]
     kind = "long jobs, such as training" if job.queue == Job.Queue.LONG else "short jobs, such as reports"
     rivals = len({one.study_id for one in backlog.ready(job.queue)} - {job.study_id})
     turns = f" Studies take turns, and {rivals} more {'is' if rivals == 1 else 'are'} waiting."

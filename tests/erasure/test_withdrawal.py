@@ -10,7 +10,7 @@ from studies.erasure.actions import TASK
 from studies.jobs import start_job
 from studies.models import Item, Job, Participant, Study
 from studies.pseudonyms import public_name
-from studies.tasks import job_task
+from studies.tasks import WORK
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
 from tests.gold.planted import import_judgments, named_rows
@@ -162,7 +162,7 @@ def test_cached_vectors_go_with_a_withdrawal_and_with_their_study(api):
     assert not folder.exists()
 
 
-def test_a_job_that_ran_through_an_erasure_is_followed_by_another(api):
+def test_a_job_that_ran_through_an_erasure_is_followed_by_another(api, monkeypatch):
     round = api.launch()
     person, study = round.join(), Study.objects.get()
 
@@ -171,7 +171,9 @@ def test_a_job_that_ran_through_an_erasure_is_followed_by_another(api):
         Participant.objects.create(study=study, pseudonym=person.pseudonym, digest="as an import would")
         return {}
 
-    job_task(bring_them_back).run(start_job("bring_them_back", study).pk)
+    monkeypatch.setitem(WORK, "bring_them_back", bring_them_back)
+    start_job("bring_them_back", study)
+    run_queued_jobs()
     assert study.jobs.filter(task=TASK, state="queued").exists()
     run_queued_jobs()
     assert not study.participants.exists()

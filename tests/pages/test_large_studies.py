@@ -5,7 +5,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from studies import findings
-from studies.jobs import cancel_jobs
 from studies.models import Job, Upload
 from tests.support.clients import ok, some_items
 from tests.support.in_process import run_queued_jobs
@@ -103,11 +102,22 @@ def test_a_cancelled_job_is_tried_again_and_new_items_outdate_a_result(api, sign
     monkeypatch.setattr(findings, "MOST_ON_A_PAGE", 2)
     browser, path = signed_in("ada"), f"{study}rounds/later/launch/"
     browser.get(path)
-    cancel_jobs(Job.objects.all())
-    assert "Cancelled" in browser.get(path).text
+    browser.post(f"/jobs/{Job.objects.get(state='queued').pk}/cancel/")
+    assert "Cancelled" in (page := browser.get(path).text) and "To try again" in page
     monkeypatch.setattr(findings, "RETRY_AFTER", findings.timedelta())
     browser.get(path)
     run_queued_jobs()
     assert "about 4 items" in browser.get(path).text
     api.result(api.upload(study.split("/")[2], some_items(5)[4:]))
     assert "Working out the checklist" in browser.get(path).text
+
+
+def test_what_a_researcher_does_in_another_app_outdates_a_result(api, signed_in, study, monkeypatch):
+    monkeypatch.setattr(findings, "MOST_ON_A_PAGE", 2)
+    api.result(api.post(f"{study[1:]}releases/"))
+    browser, path = signed_in("ada"), f"{study}items/uploads/{Upload.objects.get().pk}/undo/"
+    browser.get(path)
+    run_queued_jobs()
+    assert "Counting what" not in browser.get(path).text
+    ok(api.post(f"{study[1:]}releases/1/retract/", json={"reason": "Wrong file."}))
+    assert "Counting what" in browser.get(path).text

@@ -138,7 +138,8 @@ def test_a_report_that_ran_out_of_memory_is_tried_again_only_on_request(round, m
     Job.objects.update(finished=F("finished") - timedelta(days=1), started=F("started") - timedelta(days=1))
     assert refreshing.refresh_report(round_of(round)) is None
     page = signed_in("ada").get(f"/{round.path}report/").text
-    assert "more memory" in page and "no longer refreshes by itself" in page
+    assert "more memory" in page and "no longer refreshes by itself" in page and "Compute it again" in page
+    assert "no longer refreshes" in signed_in("ada").get(f"/{round.path}report/tables/items/").text
 
     report_of(round)
     Report.objects.update(answers_stamp="earlier", created=F("created") - timedelta(days=1))

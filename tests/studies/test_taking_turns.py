@@ -80,7 +80,7 @@ def test_the_last_place_is_kept_for_another_study(api, studies):
     *_, fourth = queue_up(studies[0], 4)
     worker = Worker(short=4)
     assert (len(worker.take()), worker.take()) == (3, [])
-    assert waits_for(api, fourth).endswith("short jobs, such as reports. Running now: 3 of this study.")
+    assert waits_for(api, fourth).endswith("short jobs, such as reports. Running now: 3 from this study.")
     queue_up(studies[1], 1)
     assert worker.take() == [studies[1].pk]
 
@@ -92,7 +92,7 @@ def test_long_jobs_take_no_place_of_short_ones(api, studies, signed_in):
     queue_up(studies[4], 1)
     assert worker.take() == [studies[4].pk]
     told = (
-        "Waiting for a free place among the long jobs, such as training. Running now: 3 of other studies. "
+        "Waiting for a free place among the long jobs, such as training. Running now: 3 from other studies. "
         "Studies take turns, and 1 more is waiting."
     )
     assert waits_for(api, trainings[3]) == told

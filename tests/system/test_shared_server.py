@@ -59,7 +59,7 @@ def test_four_trainings_and_a_job_that_dies_hold_up_no_fifth_study(web, worker):
     api = web.researcher()
     labs = [Lab.labelled(api, stance_rows(18)) for _ in range(4)]
     trainings = [lab.start() for lab in labs]
-    until(lambda: "Running now: 3 of other studies" in (job_of(api, trainings[3])["waiting_for"] or ""))
+    until(lambda: "Running now: 3 from other studies" in (job_of(api, trainings[3])["waiting_for"] or ""))
 
     with crowd_at(web) as (crowd, fifth):
         doomed = api.launch(slug="doomed")
