@@ -15,6 +15,21 @@ settings.register_profile(
 settings.load_profile("quick")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
+LONG = (
+    "tests/browser/",
+    "tests/crowd/test_ending_rules.py",
+    "tests/journeys/test_atheism.py",
+    "tests/journeys/test_replayed_study.py",
+    "tests/neural/",
+    "tests/security/test_routes.py",
+    "tests/uploads/test_corpora.py::test_nuanced_assertions",
+    "tests/uploads/test_corpora.py::test_ruddit",
+    "tests/uploads/test_layouts.py::test_the_right_value",
+)
+ON_BOTH_ANYWAY = (
+    "tests/browser/test_kinds.py",
+    "tests/security/test_routes.py::test_each_caller_gets_exactly_as_far_as_their_role[owner]",
+)
 FIRST = ("tests/erasure/", "tests/journeys/", "tests/system/", "tests/upgrades/")
 """Slow files start first, so that no test process is left working alone at the end."""
 
@@ -24,6 +39,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
             item.add_marker(pytest.mark.database)
+        long = item.nodeid.startswith(LONG) and not item.nodeid.startswith(ON_BOTH_ANYWAY)
+        if long and item.get_closest_marker("database"):
+            item.add_marker(pytest.mark.long)
     yield
     items.sort(key=lambda item: not item.nodeid.startswith(FIRST))
 

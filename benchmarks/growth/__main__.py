@@ -51,6 +51,9 @@ def main() -> None:
         "--keep", type=Path, help="A folder in which to keep what was built, for the next run."
     )
     parser.add_argument("--profile", action="store_true", help="Print each step's profile, which slows it.")
+    parser.add_argument(
+        "--runs", type=int, default=1, help="Of several, the one with the median time counts."
+    )
     options = parser.parse_args()
     sizes, largest = options.sizes, {}
     load_everything()
@@ -65,7 +68,11 @@ def main() -> None:
                 if kind in STEPS[step].not_for:
                     print(f"  {step:17} does not apply: {STEPS[step].why_not}", flush=True)
                     continue
-                costs = [bench.measure(kind, size, step, options.profile) for size in sizes]
+                runs = [
+                    [bench.measure(kind, size, step, options.profile) for size in sizes]
+                    for _ in range(options.runs)
+                ]
+                costs = [sorted(at_size)[options.runs // 2] for at_size in zip(*runs, strict=True)]
                 largest[kind, step] = costs[-1].seconds
                 print(row(step, costs, sizes), flush=True)
     print()
