@@ -164,10 +164,10 @@ def test_a_job_that_resumes_after_a_crash_sends_nothing_twice(api, endpoint, mon
 
 
 def test_a_cancelled_run_keeps_its_replies_and_a_larger_sample_holds_the_smaller(api, endpoint, monkeypatch):
-    def stop_halfway(job):
+    def stop_halfway(attempt):
         def progress(done):
             if done >= 0.5:
-                jobs.cancel_jobs(job)
+                jobs.cancel_jobs(attempt.row)
                 raise jobs.Abandoned
 
         return progress
