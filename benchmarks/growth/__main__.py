@@ -37,6 +37,7 @@ def row(step: str, costs: list[Any], sizes: list[int]) -> str:
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    os.environ["STANDPOINT_JOINS_PER_MINUTE"] = "1000000"
     django.setup()
     from django.db import connection
 
