@@ -24,7 +24,7 @@ IN_BUILDER = re.compile(r"rounds\[\d+\]\.|(recruitment|questionnaire|screening)\
 @register.simple_tag(takes_context=True)
 def waiting_for(context: template.RequestContext, job: Job) -> str:
     """All jobs on a page share one look at the backlog."""
-    of_page: dict[str, Any] = context.render_context.dicts[0]
+    of_page: dict[Any, Any] = context.render_context.dicts[0]
     if "backlog" not in of_page:
         of_page["backlog"] = Backlog()
     return queries.waiting_for(job, of_page["backlog"])
