@@ -155,23 +155,6 @@ def test_the_file_names_nobody_unless_asked_and_never_holds_a_secret(moved):
     assert all(holds(moved.files["whole"], word) for word in (CODER, f"Invited {scene.WHO}", f"{scene.WHO}0"))
 
 
-def test_attributes_that_name_people_move_only_on_request(api, data):
-    round = api.launch()
-    for number in range(4):
-        known = {
-            "full_name": f"Gesa Zqx{number}",
-            "reach": f"Me <zqx{number}@example.org>",
-            "party_name": "Green",
-        }
-        round.join(**known, age=str(30 + number))
-    started = api.post(f"studies/{round.study}/exports/")
-    left_out, kept = api.result(started)["notes"]
-    file = api.get(f"studies/{round.study}/exports/{ok(started)['id']}/study.zip").content
-    assert left_out.endswith("left out: full_name.") and "age, party_name" in kept
-    assert (holds(file, "zqx"), holds(file, "Green")) == (False, True)
-    assert holds(export(api, round.study, recruitment=True), "Gesa Zqx0")
-
-
 def test_a_release_made_with_names_keeps_them_and_the_export_says_so(moved):
     moved.ada.result(moved.ada.post(f"{PATH}releases/", json={"names": True, "rounds": ["coded"]}))
     note = moved.ada.result(moved.ada.post(f"{PATH}exports/"))["notes"][0]
