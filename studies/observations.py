@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import Case, Expression, ExpressionWrapper, F, QuerySet, Sum, TextField, When
 from django.db.models.functions import Cast
 from pydantic_core import from_json
@@ -44,8 +45,11 @@ def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = Fal
 def all_counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
     """The same for reading all of them, and slow for picking some.
 
-    SQLite then goes through its file once, in order, and not once for each person.
+    SQLite then goes through its file once, in order, and not once for each person. PostgreSQL, when its
+    statistics lag behind, would run the subquery for every row.
     """
+    if connection.vendor != "sqlite":
+        return counted_answers(round, excluded=excluded, surplus=surplus)
     answered = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.ANSWERED)
     answers = Answer.objects.filter(assignment__in=answered, revision=F("assignment__revision"))
     return _counted(answers, excluded, surplus)
