@@ -21,6 +21,7 @@ from agreement.showing import as_json, lay_out
 from agreement.weighting import require_votes, require_weights
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
+from studies.garbage import collector_paused
 from studies.jobs import CANCELLED, Progress, round_of, start_job
 from studies.models import Job, Round
 from studies.observations import answers_stamp, counted_answers
@@ -57,8 +58,6 @@ def request_report(round: Round, options: ReportOptions | None = None) -> Job:
 
 def write_report(job: Job, progress: Progress) -> Json:
     """Compute the round's report, and store it in place of the last one."""
-    from agreement.stats.collector import collector_paused  # It loads the statistics.
-
     round = round_of(job)
     _forget_jobs(round, job)
     last = find_report(round)

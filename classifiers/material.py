@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from classifiers.estimators.recipe import Row
 from classifiers.sources import ITEM, ROUND, STANCE, Source, gold_columns
-from gold.reading_rounds import items_named
 from gold.releases.reading import released_round
 from studies.bulk import stream_rows
 from studies.importing import batches
@@ -42,7 +41,7 @@ class Material:
         # An id that was removed after the release may stand for another text by now.
         gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
         released = self.gold.keys() - set(gone.values_list("key", flat=True))
-        parts = (items_named(source.release.study, keys) for keys in batches(iter(released), 500))
+        parts = (source.release.study.items_with(keys) for keys in batches(iter(released), 500))
         items = {row["item"]: row for row in self._rows(parts)}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():

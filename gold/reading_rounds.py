@@ -1,16 +1,16 @@
 """Going through a round's units and items without holding them all."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
-from django.db.models import QuerySet, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast
 
 from studies.bulk import stream_rows
 from studies.importing import batches
 from studies.kinds import ShownItem
-from studies.models import Item, Round, Study
+from studies.models import Round
 from studies.selection import select_items
 
 WINDOW = 2000
@@ -24,11 +24,6 @@ def unit_keys(round: Round) -> Iterator[list[str]]:
 
 def widest_unit(round: Round) -> int:
     return max(map(len, unit_keys(round)), default=0)
-
-
-def items_named(study: Study, keys: Collection[str]) -> QuerySet[Item]:
-    """Unlike `study.items` it names no position, which would make SQLite go through all items to find these."""
-    return Item.objects.filter(study=study, removed=None, key__in=keys)
 
 
 def items_in_turn(round: Round) -> Iterator[ShownItem]:

@@ -9,7 +9,7 @@ from agreement.left_out import left_out_of
 from agreement.rounds import variables_of
 from gold.formats.streams import Chunks, text_chunks
 from gold.formats.tabular import xlsx_chunks
-from gold.reading_rounds import items_in_turn, items_named, widest_unit
+from gold.reading_rounds import items_in_turn, widest_unit
 from gold.releases.judgments import SUGGESTION, answer_columns, choice_rows, item_rows, vote_question
 from studies.bulk import stream_rows
 from studies.errors import TooLarge
@@ -70,7 +70,7 @@ def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:
 
 
 def _items_of(round: Round, answers: list[Given]) -> Items:
-    stored = items_named(round.study, {row.item for given in answers for row in given.rows})
+    stored = round.study.items_with({row.item for given in answers for row in given.rows})
     rows = stored.values_list("position", *SHOWN_FIELDS)
     items = round.kind.own_items(round.spec.settings) or [
         shown_item(*row) for position, *row in rows if position < round.items_seen

@@ -21,6 +21,7 @@ from gold.releases.participants import write_participants
 from gold.releases.rounds import RoundPart
 from gold.releases.splits import Candidate, place_items
 from studies.bulk import stream_rows
+from studies.garbage import collector_paused
 from studies.jobs import Abandoned, Progress
 from studies.models import Job, Study
 from studies.pseudonyms import public_name
@@ -45,8 +46,6 @@ def build_release(job: Job, progress: Progress) -> Json:
 
 
 def _build(job: Job, folder: Path, progress: Progress) -> Release:
-    from agreement.stats.collector import collector_paused
-
     study, options, begun = job.study, ReleaseOptions.model_validate(job.arguments["options"]), timezone.now()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
     names = {round.slug: Names(study, options) for round in rounds}
