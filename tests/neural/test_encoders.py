@@ -146,10 +146,10 @@ def test_the_default_suits_the_data(monkeypatch):
 def test_without_the_extra_it_says_how_to_install_it(monkeypatch, tmp_path):
     monkeypatch.setattr(extra, "installed", lambda: False)
     for name in (name for name, entry in registry.MODELS.items() if entry.neural):
-        with pytest.raises(BadSetting, match=r"pip install 'standpoint\[neural\]'"):
+        with pytest.raises(BadSetting, match=r"pip install '\.\[neural\]'"):
             train(stance_rows(), Recipe(name))
     (tmp_path / "model.json").write_text('{"kind": "standpoint-model", "format_version": 1, "model": "tan"}')
-    with pytest.raises(BadModelFolder, match=r"standpoint\[neural\]"):
+    with pytest.raises(BadModelFolder, match=r"\.\[neural\]"):
         load_model(tmp_path)
 
 

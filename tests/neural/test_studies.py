@@ -65,8 +65,8 @@ def test_a_researcher_names_no_other_files_of_the_server(lab, encoder):
 
 def test_without_the_extra_pages_and_api_say_how_to_install_it(lab, monkeypatch, signed_in):
     monkeypatch.setattr(extra, "installed", lambda: False)
-    assert "standpoint[neural]" in refusal(lab.start(model="tan"), 400)
-    assert "standpoint[neural]" in signed_in("ada").get(f"/{lab.path}models/?model=tan").text
+    assert ".[neural]" in refusal(lab.start(model="tan"), 400)
+    assert ".[neural]" in signed_in("ada").get(f"/{lab.path}models/?model=tan").text
 
 
 def test_zero_shot_stance_answers_a_round_that_has_no_labels(api, entailment, monkeypatch):
@@ -75,7 +75,7 @@ def test_zero_shot_stance_answers_a_round_that_has_no_labels(api, entailment, mo
     given = answers(round, run(round, "bundled:zero-shot"))
     assert {one["items"][0]: one["value"]["stance"] for one in given} == {"1": "favor", "2": "against"}
     monkeypatch.setattr(extra, "installed", lambda: False)
-    assert "standpoint[neural]" in refusal(round.act("model-annotators", model="bundled:zero-shot"), 400)
+    assert ".[neural]" in refusal(round.act("model-annotators", model="bundled:zero-shot"), 400)
 
 
 def test_paraphrases_form_no_chain():
@@ -116,7 +116,7 @@ def test_a_review_without_its_encoder_goes_by_wording(api, by_default, monkeypat
 
 @pytest.mark.parametrize(
     ("lacking", "warning"),
-    [("", ""), ("encoder", "could not be downloaded"), ("extra", "standpoint[neural]")],
+    [("", ""), ("encoder", "could not be downloaded"), ("extra", ".[neural]")],
 )
 def test_active_learning_goes_by_embeddings_where_it_can(
     lacking, warning, api, by_default, encoder, monkeypatch

@@ -5,7 +5,10 @@ from functools import cache
 from importlib.util import find_spec
 
 PACKAGES = ("torch", "transformers", "safetensors")
-MISSING = "needs PyTorch and transformers. Install them with: pip install 'standpoint[neural]'"
+MISSING = (
+    "needs PyTorch and transformers. In Standpoint's checkout, run `scripts/install neural`, "
+    "or `pip install '.[neural]'` if you installed it with pip."
+)
 
 
 @cache
