@@ -5,12 +5,10 @@ class AgreementConfig(AppConfig):
     name = "agreement"
 
     def ready(self) -> None:
-        from agreement.erasing import erase_reports, erase_reports_on_items, replace_report
-        from agreement.rounds import reporting
-        from agreement.sources import add_source
-        from studies.items.signals import items_removed
-        from studies.uploads.shares import judgments_changed
-        from studies.work.withdrawal import withdrawn
+        from agreement.reports.erasing import erase_reports, erase_reports_on_items, replace_report
+        from agreement.reports.rounds import reporting
+        from agreement.reports.sources import add_source
+        from studies.signals import items_removed, judgments_changed, withdrawn
 
         withdrawn.connect(erase_reports)
         items_removed.connect(erase_reports_on_items)

@@ -1,10 +1,10 @@
 """The jobs that compute reports and plan waves. Workers load this module, and so start to refresh them."""
 
-from agreement import reports
 from agreement.adaptive import waves
-from agreement.refreshing import refresh_reports
+from agreement.reports import actions as reports
+from agreement.reports.refreshing import refresh_reports
 from studies.jobs import tick
-from studies.tasks import job_task
+from studies.jobs.registry import job_task
 
 write_report = job_task(reports.write_report)
 plan_waves = job_task(waves.plan_waves)

@@ -1,8 +1,9 @@
 from django.urls import path
 
-from agreement import api, pages
 from agreement.adaptive.views import WavesCard, WavesView
-from studies.routes import ROUND
+from agreement.reports import api
+from agreement.reports import views as reports_views
+from studies.web.routes import ROUND
 
 REPORT = ROUND + "report/"
 
@@ -17,7 +18,7 @@ api_patterns = [
 
 urlpatterns = [
     path(ROUND + "waves/", WavesCard.as_view(), name="round-waves"),
-    path(REPORT, pages.ReportPage.as_view(), name="report"),
-    path(REPORT + "summary/", pages.Summary.as_view(), name="report-summary"),
-    path(REPORT + "tables/<slug:table>/", pages.TablePage.as_view(), name="report-table"),
+    path(REPORT, reports_views.ReportPage.as_view(), name="report"),
+    path(REPORT + "summary/", reports_views.Summary.as_view(), name="report-summary"),
+    path(REPORT + "tables/<slug:table>/", reports_views.TablePage.as_view(), name="report-table"),
 ]

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from studies.adoption import MOST_OPTIONS, labels_among
 from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.judgments.notes import are_own_words, is_note
-from studies.questions import MAX_SCALE_POINTS
+from studies.judgments.shapes.notes import are_own_words, is_note
+from studies.kinds.adoption import MOST_OPTIONS, labels_among
+from studies.kinds.questions import MAX_SCALE_POINTS
 from studies.tables.table import shorten
 
 NUMBER = re.compile(r"[+-]?(\d{1,14}(\.\d*)?|\.\d+)([eE][+-]?0?\d)?", re.ASCII)

@@ -7,7 +7,7 @@ from pydantic import Field
 from studies.documents.options import Option, Options, present_options
 from studies.documents.section import Line, Section, editable
 from studies.kinds import Shape, Variable
-from studies.respondents import Respondent
+from studies.kinds.respondents import Respondent
 
 
 class OverallStance(Section):

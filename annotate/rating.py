@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from annotate.adopting import as_numbers, question_for, usual_level, with_further_questions
-from studies.adoption import Adopted
 from studies.documents.section import Line, Section
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.questions import (
+from studies.kinds.adoption import Adopted
+from studies.kinds.questions import (
     Questions,
     Text,
     answers_schema,
@@ -18,7 +18,7 @@ from studies.questions import (
     flatten_answers,
     without_free_text,
 )
-from studies.respondents import Respondent
+from studies.kinds.respondents import Respondent
 
 
 class RatingSettings(Section):

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from annotate.overall import OverallStance
-from studies.adoption import Adopted, labels_among, options_among, without_further_questions
 from studies.documents.options import Option, distinct_options, present_options, require_option
 from studies.documents.section import Line, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.judgments.spans import POLARITIES, UNSPECIFIED, as_stored, completions
+from studies.judgments.cells.spans import POLARITIES, UNSPECIFIED, as_stored, completions
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.respondents import Respondent
+from studies.kinds.adoption import Adopted, labels_among, options_among, without_further_questions
+from studies.kinds.respondents import Respondent
 
 MAX_SPANS = 500
 SPAN_KEYS = ("start", "end", "quote", "target", "stance")

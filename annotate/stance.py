@@ -7,12 +7,18 @@ from pydantic import Field, field_validator
 
 from annotate.adopting import with_further_questions
 from annotate.overall import OverallStance
-from studies.adoption import Adopted, labels_among
 from studies.documents.options import options_schema, require_option
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.questions import Questions, answers_schema, check_answers, flatten_answers, without_free_text
-from studies.respondents import Respondent
+from studies.kinds.adoption import Adopted, labels_among
+from studies.kinds.questions import (
+    Questions,
+    answers_schema,
+    check_answers,
+    flatten_answers,
+    without_free_text,
+)
+from studies.kinds.respondents import Respondent
 
 
 class StanceSettings(OverallStance):

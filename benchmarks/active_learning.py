@@ -23,7 +23,7 @@ from classifiers.estimators import registry
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.neural import embeddings, encoders
 from classifiers.estimators.recipe import Rows
-from studies.documents.learning import ActiveLearning
+from studies.schema.active_learning import ActiveLearning
 
 BATCH = 100
 POINTS = (200, 400, 500, 800, 1000)

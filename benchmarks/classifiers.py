@@ -20,13 +20,13 @@ from typing import Any
 from xml.etree import ElementTree
 
 from classifiers.estimators.evaluation import evaluate
-from classifiers.estimators.recipe import FEATURE_SETS, Checks, Recipe
+from classifiers.estimators.recipe import FEATURE_SETS, EvaluationPlan, Recipe
 from classifiers.estimators.registry import MODELS
 from classifiers.estimators.verdict import MEASURES, shown
-from classifiers.files import add_items, read_examples, read_lexicon
+from classifiers.files.examples import add_items, read_examples, read_lexicon
 from tests.corpora import ROOT
 
-Data = tuple[list[dict[str, str]], Checks]
+Data = tuple[list[dict[str, str]], EvaluationPlan]
 SPECIFIC = "specific: "
 
 
@@ -38,7 +38,9 @@ def rows_of(name: str, items: str = "") -> list[dict[str, str]]:
 
 
 def semeval() -> Data:
-    return rows_of("semeval2016-stance/train.csv"), Checks(test=rows_of("semeval2016-stance/test.csv"))
+    return rows_of("semeval2016-stance/train.csv"), EvaluationPlan(
+        test=rows_of("semeval2016-stance/test.csv")
+    )
 
 
 def atheism() -> Data:
@@ -47,7 +49,7 @@ def atheism() -> Data:
         first, overall, *specific = line.split("\t")
         stances = {SPECIFIC + name: stance for name, _, stance in (cell.partition(":") for cell in specific)}
         rows.append({"text": first.split(maxsplit=1)[1], "label": overall.partition(":")[2], **stances})
-    return rows, Checks(folds=10)
+    return rows, EvaluationPlan(folds=10)
 
 
 def death_penalty() -> Data:
@@ -71,12 +73,12 @@ def death_penalty() -> Data:
                 row[SPECIFIC + text(span, "sub_debate_target")] = text(span, "sub_debate_stance").lower()
             latest[text(comment, "author")] = row["item"]
             rows.append(row)
-    return rows, Checks(group="video")
+    return rows, EvaluationPlan(group="video")
 
 
 def hatefulness() -> Data:
     rows = rows_of("femhate/published_scores.csv", "femhate/items.csv")
-    return [{"text": row["text"], "score": row["hate_all"]} for row in rows], Checks(folds=10)
+    return [{"text": row["text"], "score": row["hate_all"]} for row in rows], EvaluationPlan(folds=10)
 
 
 def judgments(corpus: str, one_in: int = 1) -> Data:
@@ -88,16 +90,16 @@ def judgments(corpus: str, one_in: int = 1) -> Data:
             test.append(row)
         elif rest % one_in == 0:
             training.append(row)
-    return training, Checks(test=test)
+    return training, EvaluationPlan(test=test)
 
 
 def assertions(corpus: str) -> Data:
-    return rows_of(f"{corpus}/agreement.csv", f"{corpus}/items.csv"), Checks()
+    return rows_of(f"{corpus}/agreement.csv", f"{corpus}/items.csv"), EvaluationPlan()
 
 
 def agreement_scores() -> Data:
     rows = rows_of("nuanced-assertions/published_scores.csv", "nuanced-assertions/items.csv")
-    return [{"text": row["text"], "score": row["agreement"]} for row in rows], Checks()
+    return [{"text": row["text"], "score": row["agreement"]} for row in rows], EvaluationPlan()
 
 
 # Each corpus with how it is read, and its measure.

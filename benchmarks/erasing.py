@@ -41,8 +41,8 @@ def main() -> None:
     from django.conf import settings
     from django.core.management import call_command
 
-    from studies.erasure.compacting import compact_database
-    from studies.work.withdrawal import withdraw_participant
+    from crowd.withdrawals.erasing import withdraw_participant
+    from studies.db.compacting import compact_database
     from tests.support.in_process import researcher
 
     settings.ALLOWED_HOSTS = ["testserver"]

@@ -18,14 +18,14 @@ ITEMS = 4
 
 def measure(template: str, slug: str, careful: bool, people: int) -> tuple[float, float]:
     """The shares of people who are excluded, and who are flagged without that."""
-    from crowd.participants import all_profiles
-    from studies.known_units import KnownUnit, meets, right_answer
+    from crowd.participants.queries import all_profiles
+    from studies.answering.answers import Submission
+    from studies.answering.exchange import next_work, submit_answer
+    from studies.answering.joining import join_round
+    from studies.builder.templates import template_named
+    from studies.checks.units import KnownUnit, meets, right_answer
+    from studies.kinds.respondents import Respondent
     from studies.models import Assignment, Round
-    from studies.respondents import Respondent
-    from studies.templates import template_named
-    from studies.work.answers import Submission
-    from studies.work.exchange import next_work, submit_answer
-    from studies.work.joining import join_round
     from tests.support.in_process import researcher
 
     spec = next(one for one in template_named(template).document.rounds if one.slug == slug)

@@ -102,11 +102,11 @@ def in_child(title: str, work: Callable[[], object]) -> None:
 
 
 def measure_memory(api: Any, folder: Path, answers: int) -> None:
-    from agreement.left_out import LeftOut
+    from agreement.analysis.left_out import LeftOut
     from gold.formats.streams import file_chunks
     from gold.options import ReleaseOptions
+    from gold.releases.building.judgments import write_judgments
     from gold.releases.disclosure import Names
-    from gold.releases.judgments import write_judgments
 
     round = simulated_round(api, answers // 200, 200)
 

@@ -16,7 +16,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from studies.near_duplicates import group_near_duplicates
+from studies.preparation.near_duplicates import group_near_duplicates
 from tests.corpora import ROOT
 from tests.support.similar_texts import EDITS, STYLES, planted, prose, scattered
 

@@ -19,12 +19,12 @@ from benchmarks.classifiers import Case, assertions, death_penalty, hatefulness,
 from classifiers.estimators.evaluation import evaluate
 from classifiers.estimators.examples import with_threads
 from classifiers.estimators.neural.encoders import MULTILINGUAL, SMALL
-from classifiers.estimators.recipe import Checks, Recipe, Rows
+from classifiers.estimators.recipe import EvaluationPlan, Recipe, Rows
 from classifiers.estimators.registry import estimator_class
 from classifiers.estimators.verdict import MEASURES, shown
 from tests.corpora import ROOT
 
-Data = tuple[Rows, Checks, Rows]
+Data = tuple[Rows, EvaluationPlan, Rows]
 """Training rows, what is held out, and unlabelled rows."""
 
 
@@ -44,7 +44,7 @@ def across_targets() -> Data:
     rows, checks = semeval()
     return (
         on("Feminist", rows),
-        Checks(test=on("Abortion", checks.test or [])),
+        EvaluationPlan(test=on("Abortion", checks.test or [])),
         unlabelled(on("Abortion", rows)),
     )
 
@@ -60,7 +60,7 @@ def across_languages() -> Data:
 
     return (
         majorities("nuanced-assertions", "agreement", 0),
-        Checks(test=majorities("femhate", "agree_all", 0.5)),
+        EvaluationPlan(test=majorities("femhate", "agree_all", 0.5)),
         [],
     )
 
@@ -70,7 +70,7 @@ def threads() -> Data:
     rows = with_threads(death_penalty()[0])
     held = sorted({row["video"] for row in rows})[::2]
     test = [row for row in rows if row["video"] in held]
-    return [row for row in rows if row["video"] not in held], Checks(test=test), []
+    return [row for row in rows if row["video"] not in held], EvaluationPlan(test=test), []
 
 
 def hateful_assertions() -> Data:
@@ -118,7 +118,7 @@ def measure(case: Case, training_only: bool) -> tuple[dict[str, Any], float]:
     """The evaluation and its CPU seconds, loading PyTorch and the encoder included."""
     rows, checks, pool = CORPORA[case.corpus][0]()
     if training_only and checks.test is not None:
-        rows, checks = [row for index, row in enumerate(rows) if index % 5], Checks(test=rows[::5])
+        rows, checks = [row for index, row in enumerate(rows) if index % 5], EvaluationPlan(test=rows[::5])
     recipe = Recipe(
         case.model, case.settings, unlabelled=pool if estimator_class(case.model).needs_unlabelled else []
     )

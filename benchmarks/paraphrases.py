@@ -19,7 +19,7 @@ from classifiers.estimators.neural.paraphrases import paraphrase_pairs
 
 
 def measure(corpus: str) -> None:
-    from surveys.assertions import Assertion, comparable_sets, first_of_group
+    from surveys.review.queries import Assertion, comparable_sets, first_of_group
 
     judgments: dict[str, dict[str, str]] = defaultdict(dict)
     for row in rows_of(f"{corpus}/agreement.csv"):

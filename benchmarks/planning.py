@@ -18,7 +18,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from agreement import stats
-from agreement.stats import forecast
+from agreement.stats.rounds import forecast
 
 CORPORA = Path(os.environ.get("STANDPOINT_CORPORA") or Path(__file__).parents[2] / "shared" / "corpora")
 QUARTERS = 10

@@ -5,15 +5,14 @@ class ClassifiersConfig(AppConfig):
     name = "classifiers"
 
     def ready(self) -> None:
-        from agreement.rounds import reporting
+        from agreement.reports.rounds import reporting
         from classifiers.active.records import add_active_learning
+        from classifiers.annotating.erasure import erase_model_answers
         from classifiers.annotating.records import add_model_annotators
-        from classifiers.erasure import erase_models_of_items, erase_models_of_person
         from classifiers.paraphrases import request_paraphrases
-        from classifiers.removal import erase_model_answers
-        from studies.items.signals import items_removed
-        from studies.work.withdrawal import withdrawn
-        from surveys.assertions import listing
+        from classifiers.training.erasure import erase_models_of_items, erase_models_of_person
+        from studies.signals import items_removed, withdrawn
+        from surveys.review.queries import listing
 
         reporting.connect(add_active_learning)
         reporting.connect(add_model_annotators)

@@ -2,7 +2,7 @@
 
 from pydantic import Field, JsonValue
 
-from classifiers.estimators.recipe import Checks, FeatureSet, Recipe
+from classifiers.estimators.recipe import EvaluationPlan, FeatureSet, Recipe
 from studies.documents.section import Key, Section, Slug
 
 MOST_ROWS = 1000
@@ -10,7 +10,7 @@ ID_LIMIT = 10**18
 
 
 class EvaluationOptions(Section):
-    folds: int = Field(Checks.folds, ge=2, le=100)
+    folds: int = Field(EvaluationPlan.folds, ge=2, le=100)
     group: Key | None = Field(None, description="A column: hold out each of its values in turn, not folds.")
     test: bool = Field(False, description="Score on the release's test split, not on folds.")
     cross_target: bool = Field(False, description="Train on each target, and test on the others.")

@@ -5,11 +5,17 @@ from typing import Any
 
 from classifiers.estimators.neural import extra
 from classifiers.estimators.neural.encoders import NoEncoder
-from classifiers.files import refusing
+from classifiers.files.examples import refusing
 from studies.errors import Refusal
 from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
-from surveys.assertions import PARAPHRASING, Assertion, comparable_sets, with_decisions, written_assertions
+from surveys.review.queries import (
+    PARAPHRASING,
+    Assertion,
+    comparable_sets,
+    with_decisions,
+    written_assertions,
+)
 
 
 def request_paraphrases(round: Round, assertions: dict[str, Assertion], **signal: Any) -> None:

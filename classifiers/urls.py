@@ -1,10 +1,13 @@
 from django.urls import path
 
-from classifiers import api, pages
 from classifiers.active import urls as active
 from classifiers.annotating import urls as annotating
+from classifiers.labelling import api as labelling_api
+from classifiers.labelling import views as labelling_views
 from classifiers.models import Resource
-from studies.routes import STUDY
+from classifiers.training import api
+from classifiers.training import views as training_views
+from studies.web.routes import STUDY
 
 MODEL = STUDY + "models/<id:model>/"
 REFERENCE = Resource.Use.REFERENCE
@@ -23,14 +26,14 @@ api_patterns = [
     path(MODEL + "charts/<slug:chart>.<slug:suffix>", api.ChartView.as_view(), name="model-chart"),
     path(MODEL + "predict/", api.PredictView.as_view(), name="model-predict"),
     path(MODEL + "model.zip", api.DownloadView.as_view(), name="model-download"),
-    path(MODEL + "labels/", api.LabelsView.as_view(), name="model-labels"),
-    path(MODEL + "labels.csv", api.LabelsFileView.as_view(), name="model-labels-file"),
+    path(MODEL + "labels/", labelling_api.LabelsView.as_view(), name="model-labels"),
+    path(MODEL + "labels.csv", labelling_api.LabelsFileView.as_view(), name="model-labels-file"),
 ]
 
 urlpatterns = [
     *active.urlpatterns,
     *annotating.urlpatterns,
-    path(STUDY + "models/", pages.Models.as_view(), name="models"),
-    path(MODEL, pages.OneModel.as_view(), name="model"),
-    path(MODEL + "labels/", pages.Labels.as_view(), name="model-labels"),
+    path(STUDY + "models/", training_views.Models.as_view(), name="models"),
+    path(MODEL, training_views.OneModel.as_view(), name="model"),
+    path(MODEL + "labels/", labelling_views.Labels.as_view(), name="model-labels"),
 ]

@@ -5,15 +5,12 @@ class CrowdConfig(AppConfig):
     name = "crowd"
 
     def ready(self) -> None:
-        from crowd.attention import concerns_of_people
-        from crowd.payees import keep_payee
+        from crowd.participants.notices import concerns_of_people
         from crowd.prolific.status import look_before_retiring, require_not_live
-        from crowd.removal import erase_notes_and_exercises
-        from studies.attention import gathering
-        from studies.items.signals import items_removed
-        from studies.retiring import about_to_retire, archiving
-        from studies.work.browsers import remember_withdrawal
-        from studies.work.withdrawal import withdrawn
+        from crowd.receivers import erase_notes_and_exercises
+        from crowd.recruitment.payees import keep_payee
+        from studies.answering.browsers import remember_withdrawal
+        from studies.signals import about_to_retire, archiving, gathering, items_removed, withdrawn
 
         about_to_retire.connect(look_before_retiring)
         archiving.connect(require_not_live)

@@ -1,16 +1,17 @@
 from django.urls import path
 
-from crowd import (
-    notes_api,
-    participants_api,
-    participants_pages,
-    recruitment_api,
-    recruitment_pages,
-    steps_api,
-    withdrawals_api,
-)
+from crowd.admission import api as admission_api
+from crowd.notes import api as notes_api
+from crowd.notes import views as notes_views
+from crowd.participants import api as participants_api
+from crowd.participants import views as participants_views
 from crowd.prolific import api as prolific
-from studies.routes import ROUND, STUDY
+from crowd.prolific import views as prolific_views
+from crowd.recruitment import api as recruitment_api
+from crowd.recruitment import views as recruitment_views
+from crowd.withdrawals import api as withdrawals_api
+from crowd.withdrawals import views as withdrawals_views
+from studies.web.routes import ROUND, STUDY
 
 # An imported participant's name may hold slashes.
 PERSON = STUDY + "participants/<path:participant>/"
@@ -18,7 +19,7 @@ PROLIFIC = STUDY + "prolific/"
 ORDER = PROLIFIC + "orders/<id:order>/"
 
 api_patterns = [
-    path("work/steps/<slug:step>/", steps_api.StepView.as_view(), name="step"),
+    path("work/steps/<slug:step>/", admission_api.StepView.as_view(), name="step"),
     path(STUDY + "recruitment/", recruitment_api.SummaryView.as_view(), name="recruitment"),
     path(STUDY + "outcomes/", recruitment_api.VisitsView.as_view(), name="outcomes"),
     path(STUDY + "consent/versions/", recruitment_api.ConsentFormsView.as_view(), name="consent-versions"),
@@ -52,14 +53,12 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(STUDY + "recruitment/", recruitment_pages.Overview.as_view(), name="recruitment"),
-    path(STUDY + "recruitment/people/", recruitment_pages.People.as_view(), name="recruits"),
-    path(STUDY + "recruitment/prolific/", recruitment_pages.Prolific.as_view(), name="prolific"),
-    path(
-        STUDY + "recruitment/prolific/orders/<id:order>/", recruitment_pages.OrderPage.as_view(), name="order"
-    ),
-    path(STUDY + "participants/", participants_pages.Participants.as_view(), name="participants"),
-    path(STUDY + "participants/one/", participants_pages.OneParticipant.as_view(), name="participant"),
-    path(STUDY + "participants/notes/", participants_pages.Notes.as_view(), name="notes"),
-    path(STUDY + "participants/withdrawals/", participants_pages.Withdrawals.as_view(), name="withdrawals"),
+    path(STUDY + "recruitment/", recruitment_views.Overview.as_view(), name="recruitment"),
+    path(STUDY + "recruitment/people/", recruitment_views.People.as_view(), name="recruits"),
+    path(STUDY + "recruitment/prolific/", prolific_views.Prolific.as_view(), name="prolific"),
+    path(STUDY + "recruitment/prolific/orders/<id:order>/", prolific_views.OrderPage.as_view(), name="order"),
+    path(STUDY + "participants/", participants_views.Participants.as_view(), name="participants"),
+    path(STUDY + "participants/one/", participants_views.OneParticipant.as_view(), name="participant"),
+    path(STUDY + "participants/notes/", notes_views.Notes.as_view(), name="notes"),
+    path(STUDY + "participants/withdrawals/", withdrawals_views.Withdrawals.as_view(), name="withdrawals"),
 ]

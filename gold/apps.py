@@ -5,12 +5,11 @@ class GoldConfig(AppConfig):
     name = "gold"
 
     def ready(self) -> None:
-        from agreement.left_out import excluding
+        from agreement.analysis.left_out import excluding
         from gold.curation.exclusions import excluded_items
         from gold.curation.removal import erase_decisions
         from gold.releases.holding import require_unreleased
-        from studies.items.signals import items_removed
-        from studies.uploads.undoing import dropping_round
+        from studies.signals import dropping_round, items_removed
 
         excluding.connect(excluded_items)
         items_removed.connect(erase_decisions)

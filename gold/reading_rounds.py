@@ -7,11 +7,11 @@ from itertools import chain
 from django.db.models import TextField
 from django.db.models.functions import Cast
 
-from studies.bulk import stream_rows
-from studies.importing import batches
+from studies.db.batches import batches
+from studies.db.bulk import stream_rows
+from studies.items.selection import select_items
 from studies.kinds import ShownItem
 from studies.models import Round
-from studies.selection import select_items
 
 WINDOW = 2000
 

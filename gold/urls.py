@@ -1,10 +1,11 @@
 from django.urls import path
 
-from gold.api import answers as answers_api
-from gold.api import curation as curation_api
-from gold.api import releases as releases_api
-from gold.pages import curation, releases
-from studies.routes import ROUND, STUDY
+from gold.curation import api as curation_api
+from gold.curation import views as curation_views
+from gold.formats import api as answers_api
+from gold.releases import api as releases_api
+from gold.releases import views as releases_views
+from studies.web.routes import ROUND, STUDY
 
 RELEASE = STUDY + "releases/<id:number>/"
 CURATION = ROUND + "curation/"
@@ -28,9 +29,9 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(STUDY + "releases/", releases.Releases.as_view(), name="releases"),
-    path(RELEASE, releases.OneRelease.as_view(), name="release"),
-    path(RELEASE + "compare/", releases.Comparing.as_view(), name="release-comparison"),
-    path(RELEASE + "<str:name>", releases.file, name="release-file"),
-    path(ROUND + "curate/", curation.Curate.as_view(), name="curate"),
+    path(STUDY + "releases/", releases_views.Releases.as_view(), name="releases"),
+    path(RELEASE, releases_views.OneRelease.as_view(), name="release"),
+    path(RELEASE + "compare/", releases_views.Comparing.as_view(), name="release-comparison"),
+    path(RELEASE + "<str:name>", releases_views.file, name="release-file"),
+    path(ROUND + "curate/", curation_views.Curate.as_view(), name="curate"),
 ]

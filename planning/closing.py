@@ -7,19 +7,19 @@ from typing import Any
 
 from django.db import transaction
 
-from agreement.analysis import Json
+from agreement.analysis.answers import Json
 from agreement.display.words import counted
 from agreement.models import Report
-from agreement.reports import find_report
-from crowd.pay import money, owed_rewards
-from crowd.plan import plan_of
+from agreement.reports.actions import find_report
+from crowd.recruitment.pay import money, owed_rewards
+from crowd.study_keys import plan_of
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
-from studies.documents.course import Closing
 from studies.jobs import apart
 from studies.models import Round
 from studies.observations import counted_answers
-from studies.progress import measure_progress
-from studies.rounds import close_round
+from studies.rounds.actions import close_round
+from studies.rounds.progress import measure_progress
+from studies.schema.closing import Closing
 
 FEWEST_ITEMS = 10
 

@@ -2,8 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from studies.documents.course import Selection
 from studies.documents.section import Line, Markdown, Slug
+from studies.schema.closing import Selection
 
 MOST_CHOSEN = 5000
 SHORTEST_SECONDS = 0.1

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Avg, Count, Value
 from django.db.models.functions import Least
 
-from crowd.pay import MIN_HOURLY_CENTS
-from crowd.plan import plan_of
+from crowd.recruitment.pay import MIN_HOURLY_CENTS
+from crowd.study_keys import plan_of
 from planning.options import SHORTEST_SECONDS, Rates
 from studies.kinds import Shape, ShownItem
 from studies.models import Round

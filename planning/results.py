@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from agreement.analysis import Json
+from agreement.analysis.answers import Json
 from studies.errors import Missing
 from studies.jobs import start_job
 from studies.models import Job, Round

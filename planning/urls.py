@@ -1,20 +1,25 @@
 from django.urls import path
 
-from planning import api, pages
-from studies.routes import ROUND
+from planning.launch import api as launch_api
+from planning.launch import views as launch_views
+from planning.pilots import api as pilots_api
+from planning.pilots import views as pilots_views
+from studies.web.routes import ROUND
 
 api_patterns = [
-    path(ROUND + "launch/", api.LaunchView.as_view(), name="launch"),
-    path(ROUND + "dry-run/", api.DryRunView.as_view(), name="dry-run"),
-    path(ROUND + "copy/", api.CopyView.as_view(), name="copy-round"),
-    path(ROUND + "comparison/", api.ComparisonView.as_view(), name="round-comparison"),
-    path(ROUND + "forecast/", api.ForecastView.as_view(), name="forecast"),
-    path(ROUND + "forecast/chart.<slug:suffix>", api.ForecastChartView.as_view(), name="forecast-chart"),
+    path(ROUND + "launch/", launch_api.LaunchView.as_view(), name="launch"),
+    path(ROUND + "dry-run/", launch_api.DryRunView.as_view(), name="dry-run"),
+    path(ROUND + "copy/", pilots_api.CopyView.as_view(), name="copy-round"),
+    path(ROUND + "comparison/", pilots_api.ComparisonView.as_view(), name="round-comparison"),
+    path(ROUND + "forecast/", pilots_api.ForecastView.as_view(), name="forecast"),
+    path(
+        ROUND + "forecast/chart.<slug:suffix>", pilots_api.ForecastChartView.as_view(), name="forecast-chart"
+    ),
 ]
 
 urlpatterns = [
-    path(ROUND + "launch/", pages.Launch.as_view(), name="launch"),
-    path(ROUND + "dry-run/", pages.DryRun.as_view(), name="dry-run"),
-    path(ROUND + "revise/", pages.Revise.as_view(), name="revise"),
-    path(ROUND + "forecast/", pages.Planner.as_view(), name="forecast"),
+    path(ROUND + "launch/", launch_views.Launch.as_view(), name="launch"),
+    path(ROUND + "dry-run/", launch_views.DryRun.as_view(), name="dry-run"),
+    path(ROUND + "revise/", pilots_views.Revise.as_view(), name="revise"),
+    path(ROUND + "forecast/", pilots_views.Planner.as_view(), name="forecast"),
 ]

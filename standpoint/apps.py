@@ -6,6 +6,6 @@ class StandpointConfig(AppConfig):
 
     def ready(self) -> None:
         from standpoint.transfer.copies import withdraw_from_copies
-        from studies.work.withdrawal import withdrawn
+        from studies.signals import withdrawn
 
         withdrawn.connect(withdraw_from_copies)

@@ -5,19 +5,19 @@ from importlib.resources import files
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from agreement.reports import request_report
+from agreement.reports.actions import request_report
 from studies.access import studies_of
+from studies.builder.actions import create_study
 from studies.documents.reading import read_yaml
-from studies.editing import create_study
 from studies.jobs import run_job
 from studies.models import Round, Study
-from studies.rounds import open_round
-from studies.simulated_crowd import crowd_member
-from studies.simulation import simulate_participant
+from studies.rounds.actions import open_round
+from studies.simulation.actions import simulate_participant
+from studies.simulation.crowd import crowd_member
 from studies.uploads.actions import upload_items
-from studies.uploads.items import import_items
+from studies.uploads.items.importing import import_items
 
-EXAMPLE = files("studies") / "starters" / "bike-lanes"
+EXAMPLE = files("examples") / "bike-lanes"
 SLUG = "demo"
 TRUTH_PREFIX = "simulated_"
 PLACES_LEFT = 2

@@ -39,7 +39,7 @@ def database() -> dict[str, Any]:
     if url := os.environ.get("DATABASE_URL"):
         if urlsplit(url).scheme not in ("postgres", "postgresql"):
             raise Refusal("DATABASE_URL must look like postgresql://user:password@host/name, or be unset.")
-        # A transaction pooler would lose a cursor between two reads. `studies.bulk.stream_rows` needs none.
+        # A transaction pooler would lose a cursor between two reads. `studies.db.bulk.stream_rows` needs none.
         return dict(
             dj_database_url.parse(
                 url, conn_max_age=None, conn_health_checks=True, disable_server_side_cursors=True

@@ -20,7 +20,7 @@ STANDPOINT_KINDS = [
     "surveys.bws.BestWorst",
     "surveys.elicit.Elicit",
 ]
-STANDPOINT_DOORS = "crowd.doors.CrowdDoors"
+STANDPOINT_ADMISSION = "crowd.admission.policy.CrowdAdmission"
 # Empty, it keeps the installation from ever calling Prolific.
 PROLIFIC_API_URL = os.environ.get("PROLIFIC_API_URL", "https://api.prolific.com").rstrip("/")
 LANGUAGE_MODELS = environment.language_models()
@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "standpoint",
     "frontend",
     "studies",
+    "accounts",
     "surveys",
     "crowd",
     "agreement",
@@ -46,21 +47,21 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
-    "standpoint.middleware.ContentPolicy",
+    "standpoint.web.middleware.ContentPolicy",
     "django.middleware.security.SecurityMiddleware",
-    "standpoint.middleware.StaticFiles",
-    "standpoint.middleware.log_requests",
-    "standpoint.middleware.Unstored",
+    "standpoint.web.middleware.StaticFiles",
+    "standpoint.web.middleware.log_requests",
+    "standpoint.web.middleware.Unstored",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "standpoint.middleware.Common",
-    "standpoint.request_limits.RequestLimits",
+    "standpoint.web.middleware.Common",
+    "standpoint.web.request_limits.RequestLimits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "studies.audit.AuditLog",
+    "accounts.audit.middleware.AuditLog",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "standpoint.middleware.RefusalPages",
+    "standpoint.web.middleware.RefusalPages",
 ]
 ROOT_URLCONF = "standpoint.urls"
 TEMPLATES = [
@@ -97,7 +98,7 @@ STATIC_URL = f"{_public.path}/static/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0
 
-CSRF_FAILURE_VIEW = "standpoint.error_pages.csrf_failure"
+CSRF_FAILURE_VIEW = "standpoint.web.error_pages.csrf_failure"
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
@@ -108,23 +109,23 @@ AUTH_PASSWORD_VALIDATORS = [
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "studies.api.auth.ResearcherToken",
+        "accounts.authentication.ResearcherToken",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["studies.api.parsers.JsonParser"],
+    "DEFAULT_PARSER_CLASSES": ["studies.web.api.parsers.JsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "studies.api.negotiation.RouteDecides",
-    "DEFAULT_PAGINATION_CLASS": "studies.api.pagination.Pages",
-    "DEFAULT_SCHEMA_CLASS": "studies.api.schema.Schema",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "studies.web.api.negotiation.RouteDecides",
+    "DEFAULT_PAGINATION_CLASS": "studies.web.api.pagination.Pages",
+    "DEFAULT_SCHEMA_CLASS": "studies.web.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
-    "DEFAULT_THROTTLE_CLASSES": ["studies.api.throttles.CallerThrottle"],
+    "DEFAULT_THROTTLE_CLASSES": ["studies.web.api.throttles.CallerThrottle"],
     "DEFAULT_THROTTLE_RATES": {
         "join": environment.rate("STANDPOINT_JOINS_PER_MINUTE", 1200),
         "caller": environment.rate("STANDPOINT_REQUESTS_PER_MINUTE", 12_000),
     },
     "NUM_PROXIES": 1 if PUBLIC_URL else 0,
-    "EXCEPTION_HANDLER": "studies.api.errors.handle_exception",
+    "EXCEPTION_HANDLER": "studies.web.api.errors.handle_exception",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Standpoint API",

@@ -8,8 +8,8 @@ from standpoint.backups.earlier_states import erase_in_archives
 from standpoint.celery import app
 from standpoint.transfer import tasks as transfer  # noqa: F401
 from standpoint.worker.places import places
-from studies.erasure.actions import erasing, one_erasure_at_a_time
-from studies.retiring import study_deleted
+from studies.erasure.actions import one_erasure_at_a_time
+from studies.signals import erasing, study_deleted
 
 erasing.connect(erase_in_archives)
 

@@ -12,7 +12,7 @@ from django.core.wsgi import get_wsgi_application
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "standpoint.settings")
 _django = get_wsgi_application()
 
-from studies.api.shortcut import with_shortcut  # noqa: E402 (it needs Django to be set up)
+from studies.answering.shortcut import with_shortcut  # noqa: E402 (it needs Django to be set up)
 
 
 def _in_utf8(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -10,9 +10,9 @@ from django.db.models import Case, Expression, ExpressionWrapper, F, QuerySet, S
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
-from studies.bulk import stream_rows
+from studies.db.bulk import stream_rows
 from studies.models import Answer, Assignment, Round
-from studies.work.screens import shown_order
+from studies.screens import shown_order
 
 CHUNK = 5000
 

@@ -3,8 +3,8 @@
 import hmac
 import re
 
-from studies.adoption import is_unnamed
 from studies.codes import ALPHABET
+from studies.kinds.adoption import is_unnamed
 from studies.models import Study
 
 OUR_OWN = re.compile(f"p-(?:[{ALPHABET}]{{8}}|[{ALPHABET}]{{12}})")

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import Field
 
-from studies.adoption import Adopted, without_further_questions
 from studies.documents.section import Line, Section, editable
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.respondents import Respondent
+from studies.kinds.adoption import Adopted, without_further_questions
+from studies.kinds.respondents import Respondent
 from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
 
 

@@ -5,10 +5,9 @@ class SurveysConfig(AppConfig):
     name = "surveys"
 
     def ready(self) -> None:
-        from studies.items.signals import items_removed
-        from studies.work.withdrawal import withdrawing
-        from surveys.removal import erase_assertions
-        from surveys.withdrawal import remove_their_items
+        from studies.signals import items_removed, withdrawing
+        from surveys.review.removal import erase_assertions
+        from surveys.review.withdrawal import remove_their_items
 
         items_removed.connect(erase_assertions)
         withdrawing.connect(remove_their_items)

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
 
-from studies.adoption import Adopted
 from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, object_schema, require_keys
-from studies.respondents import Respondent
+from studies.kinds.adoption import Adopted
+from studies.kinds.respondents import Respondent
 from surveys.tuples import balanced_tuples, tuples_in_passes
 from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
 

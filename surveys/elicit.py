@@ -8,7 +8,7 @@ from pydantic import Field, ModelWrapValidatorHandler, model_validator
 from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
 from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
-from studies.respondents import Respondent
+from studies.kinds.respondents import Respondent
 
 Hint = Literal["self_contained", "hedge", "first_person", "pronoun"]
 

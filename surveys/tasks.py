@@ -1,6 +1,6 @@
 """The jobs of the review."""
 
-from studies.tasks import job_task
-from surveys import assertions
+from studies.jobs.registry import job_task
+from surveys.review import queries as review
 
-group_assertions = job_task(assertions.group_assertions)
+group_assertions = job_task(review.group_assertions)

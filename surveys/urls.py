@@ -1,11 +1,12 @@
 from django.urls import path
 
-from studies.routes import ROUND
-from surveys import api, pages
+from studies.web.routes import ROUND
+from surveys.review import api
+from surveys.review import views as review_views
 
 api_patterns = [
     path(ROUND + "review/", api.ReviewView.as_view(), name="review"),
     path(ROUND + "review/items/", api.ReviewedItemsView.as_view(), name="reviewed-items"),
 ]
 
-urlpatterns = [path(ROUND + "review/", pages.Review.as_view(), name="review")]
+urlpatterns = [path(ROUND + "review/", review_views.Review.as_view(), name="review")]

@@ -4,7 +4,7 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.kinds import Shape, Variable
-from studies.respondents import Respondent
+from studies.kinds.respondents import Respondent
 
 VOTE = Variable(
     "agree", Shape.VOTES, values=("agree", "disagree", "pass"), names=("Agree", "Disagree", "Pass")

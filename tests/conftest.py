@@ -1,4 +1,5 @@
 import os
+from random import Random
 
 import pytest
 from django.core import signals
@@ -7,6 +8,7 @@ from django.db import close_old_connections
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
+from studies.models import Round
 from tests.support.server import Server
 
 settings.register_profile(
@@ -16,30 +18,30 @@ settings.load_profile("quick")
 
 DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
 LONG = (
-    "tests/browser/",
-    "tests/crowd/test_ending_rules.py",
-    "tests/erasure/test_restores.py",
-    "tests/gold/test_coming_back.py",
+    "tests/frontend/",
+    "tests/crowd/admission/test_ending_rules.py",
+    "tests/studies/erasure/test_restores.py",
+    "tests/gold/formats/test_coming_back.py",
     "tests/journeys/test_atheism.py",
     "tests/journeys/test_replayed_study.py",
     "tests/journeys/test_written_and_judged.py",
-    "tests/neural/",
+    "tests/classifiers/neural/",
     "tests/security/test_routes.py",
-    "tests/system/test_backups.py",
-    "tests/system/test_commands.py::test_the_demo",
-    "tests/system/test_shared_server.py",
-    "tests/system/test_tutorial.py",
-    "tests/transfer/test_commands.py",
+    "tests/standpoint/test_backups.py",
+    "tests/standpoint/test_commands.py::test_the_demo",
+    "tests/standpoint/test_shared_server.py",
+    "tests/standpoint/test_tutorial.py",
+    "tests/standpoint/transfer/test_commands.py",
     "tests/upgrades/test_released_data.py::test_earlier",
-    "tests/uploads/test_corpora.py::test_nuanced_assertions",
-    "tests/uploads/test_corpora.py::test_ruddit",
-    "tests/uploads/test_layouts.py::test_the_right_value",
+    "tests/studies/uploads/test_corpora.py::test_nuanced_assertions",
+    "tests/studies/uploads/test_corpora.py::test_ruddit",
+    "tests/studies/uploads/test_layouts.py::test_the_right_value",
 )
 ON_BOTH_ANYWAY = (
-    "tests/browser/test_kinds.py",
+    "tests/frontend/kinds/test_kinds.py",
     "tests/security/test_routes.py::test_each_caller_gets_exactly_as_far_as_their_role[owner]",
 )
-FIRST = ("tests/erasure/", "tests/journeys/", "tests/system/", "tests/upgrades/")
+FIRST = ("tests/journeys/", "tests/standpoint/", "tests/studies/erasure/", "tests/upgrades/")
 """Slow files start first, so that no test process is left working alone at the end."""
 
 
@@ -62,6 +64,12 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI") and "is missing" in str(report.longrepr):
         report.outcome, report.longrepr = "failed", str(report.longrepr)
     return report
+
+
+def pytest_runtest_setup(item):
+    """Rounds that are made in this process draw the same seeds in every run, whichever tests ran before."""
+    seeds = Random(item.path.name)
+    Round._meta.get_field("seed")._get_default = lambda: seeds.getrandbits(31)
 
 
 def _keep_connections(**signal):
@@ -94,7 +102,7 @@ def api(researcher_named):
 @pytest.fixture
 def signed_in(researcher_named):
     """Makes Django test clients for pages: `signed_in("ada")`, or `signed_in("vic", viewer=SLUG)` for a member."""
-    from studies.accounts import ensure_researcher
+    from accounts.actions import ensure_researcher
     from studies.models import Study
 
     def client_of(name, **roles):
@@ -126,3 +134,15 @@ def own_server(tmp_path):
 def live(server):
     """The researcher ada, on the real server."""
     return server.researcher("ada")
+
+
+@pytest.fixture
+def first_screen(api):
+    """Opens a round and joins it. Gives the round, the person and their first assignment."""
+
+    def begin(kind, items=6, **settings):
+        round = api.launch(kind, items, settings=settings)
+        person = round.join()
+        return round, person, person.held()[0]
+
+    return begin

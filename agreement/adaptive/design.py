@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
-from agreement.analysis import Answers
+from agreement.analysis.answers import Answers
 from agreement.display.words import counted
 from agreement.models import Waves
-from studies.depths import depths_of, is_adaptive, step_places
+from studies.assignment.budgets import budget_of, is_adaptive, step_places
 from studies.kinds import Shape
 from studies.models import Round
 
@@ -20,7 +20,7 @@ def design_of(round: Round) -> Json | None:
     """None for a round that is not adaptive, or has not opened."""
     if not round.opened or round.imported or not is_adaptive(round.spec):
         return None
-    depths, waves = depths_of(round), Waves.objects.filter(round=round).first()
+    depths, waves = budget_of(round), Waves.objects.filter(round=round).first()
     method = METHODS[round.kind.shape]
     design: Json = {"method": method, "waves": waves.count if waves else 0, "seed": round.seed}
     if depths is None:
@@ -49,7 +49,7 @@ def item_keys(round: Round) -> list[str]:
 
 def at_full_depth(round: Round, answers: Answers) -> Answers:
     """The answers on the random sample of items that are never stopped early."""
-    depths, keys = depths_of(round), item_keys(round)
+    depths, keys = budget_of(round), item_keys(round)
     full = {keys[position] for position in depths.full} if depths else set(keys)
     keep = [item in full for item in answers.items]
     return replace(

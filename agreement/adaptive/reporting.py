@@ -3,19 +3,19 @@
 from dataclasses import replace
 from itertools import compress
 
-from agreement.adaptive.depths import standing_of
+from agreement.adaptive.budgets import standing_of
 from agreement.adaptive.design import at_full_depth, design_of, item_keys
-from agreement.analysis import Answers, Background, Json, Progress, analyze, context_of
-from agreement.options import ReportOptions
-from agreement.stats.adaptive_reports import adaptive_bws_report, with_full_depth
-from studies.depths import depths_of
+from agreement.analysis.answers import Answers, Background, Json, Progress, analyze, context_of
+from agreement.analysis.options import ReportOptions
+from agreement.stats.adaptive.report import adaptive_bws_report, with_full_depth
+from studies.assignment.budgets import budget_of
 from studies.models import Round
 
 
 def analyze_adaptive(
     round: Round, answers: Answers, background: Background, options: ReportOptions, progress: Progress | None
 ) -> Json:
-    design, depths = design_of(round) or {}, depths_of(round)
+    design, depths = design_of(round) or {}, budget_of(round)
     if depths is None:
         context = context_of(background, options, progress)
         rows = (answers.tuples, answers.best, answers.worst, answers.annotators)

@@ -4,16 +4,16 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 
 from agreement.adaptive.waves import Planned
-from agreement.rounds import read_answers
-from agreement.stats.choices import encode_choices
-from agreement.stats.maxdiff import PRIOR_SD
-from agreement.stats.waves import next_tuples
-from agreement.stats.weighted import weighted_scores
-from studies.depths import step_places
+from agreement.reports.rounds import read_answers
+from agreement.stats.adaptive.waves import next_tuples
+from agreement.stats.bws.choices import encode_choices
+from agreement.stats.bws.maxdiff import PRIOR_SD
+from agreement.stats.bws.weighted import weighted_scores
+from studies.assignment.budgets import step_places
+from studies.assignment.replanning import replace_units
+from studies.items.selection import round_items
 from studies.models import Assignment, Round
-from studies.selection import round_items
-from studies.units import known_units
-from studies.work.replanning import replace_units
+from studies.rounds.units import known_units
 
 AHEAD = 1000
 """A wave plans at least this many tuples, which last a fast crowd until the next."""

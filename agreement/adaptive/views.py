@@ -8,11 +8,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from agreement.adaptive.design import METHODS, Json, design_of
-from studies.api.base import ResearcherView
 from studies.errors import Missing
 from studies.models import Round
-from studies.pages.page import Page
-from studies.progress import measure_progress
+from studies.rounds.progress import measure_progress
+from studies.web.api.base import ResearcherView
+from studies.web.pages import Page
 
 
 def state_of(round: Round) -> Json | None:
@@ -47,7 +47,7 @@ class WavesView(ResearcherView):
 
 
 class WavesCard(Page):
-    template_name = "researcher/round_waves.html"
+    template_name = "planning/adaptive/waves.html"
 
     def context(self) -> dict[str, Any]:
         return {"state": state_of(self.round)}

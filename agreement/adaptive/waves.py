@@ -11,7 +11,7 @@ from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from agreement.models import Waves
-from studies.depths import depths_of
+from studies.assignment.budgets import budget_of
 from studies.jobs import Progress, apart, one_at_a_time, round_of, start_job, watched_rounds
 from studies.models import Job, Round
 
@@ -39,10 +39,10 @@ def plan_wave(round: Round) -> bool:
     waves, changes = Waves.objects.get_or_create(round=round)[0], _changes(round)
     if round.building or not _is_due(round, waves, changes):
         return False
-    from agreement.adaptive.depths import plan_depths
+    from agreement.adaptive.budgets import plan_depths
     from agreement.adaptive.tuples import plan_tuples
 
-    start, depths = time.thread_time(), depths_of(round)
+    start, depths = time.thread_time(), budget_of(round)
     planned = plan_depths(round, depths) if depths else plan_tuples(round)
     Waves.objects.filter(pk=waves.pk, count=waves.count).update(
         count=F("count") + int(planned.changed and changes > 0),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from agreement.analysis import Json
+from agreement.analysis.answers import Json
 from agreement.display.words import FORMATS, MEASURES, interval, measure_name, one_line, style_of, written
 
 LONGEST_TEXT = 280
@@ -29,7 +29,7 @@ JUDGMENTS = Column("judgments", "Judgments", "count")
 
 
 @dataclass
-class Table:
+class TableBlock:
     key: str
     title: str
     columns: list[Column]
@@ -77,15 +77,15 @@ class Chart:
 
 
 @dataclass
-class Note:
+class NoteBlock:
     text: str
 
 
-Block = Table | Chart | Note
+Block = TableBlock | Chart | NoteBlock
 
 
 @dataclass
-class Section:
+class ReportSection:
     key: str
     title: str
     blocks: Sequence[Block | None]
@@ -110,7 +110,7 @@ def flat(key: str, figure: Json) -> Json:
     return {key: figure["value"], **parts, f"{key}_range": kind}
 
 
-def measures_table(key: str, title: str, measures: Json, note: str = "") -> Table:
+def measures_table(key: str, title: str, measures: Json, note: str = "") -> TableBlock:
     said_apart = ("value_n", "value_undefined")
     rows = [
         {
@@ -130,7 +130,7 @@ def measures_table(key: str, title: str, measures: Json, note: str = "") -> Tabl
         Column("n", "n", "count"),
         Column("note", "Note", "note"),
     ]
-    return Table(key, title, columns, rows, note, whole=True)
+    return TableBlock(key, title, columns, rows, note, whole=True)
 
 
 def parts_table(
@@ -140,7 +140,7 @@ def parts_table(
     parts: Iterable[tuple[str, Json]],
     measures: Sequence[str],
     note: str = "",
-) -> Table:
+) -> TableBlock:
     """A row for each topic, group or other part, with those of these measures that the parts have."""
     named = list(parts)
     found = [one for one in measures if any(one in part["measures"] for _, part in named)]
@@ -166,10 +166,10 @@ def parts_table(
         *(Column(one, "People" if one == "annotators" else "Items", "count") for one in counts),
         JUDGMENTS,
     ]
-    return Table(key, title, columns, rows, note)
+    return TableBlock(key, title, columns, rows, note)
 
 
-def cells(table: Table, row: Json, wording: Wording) -> list[Json]:
+def cells(table: TableBlock, row: Json, wording: Wording) -> list[Json]:
     """A row as people read it: per column a `text`, and a `detail` to go under it."""
     found = []
     for column in table.shown_columns:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import compress, count
 from typing import Any
 
-from agreement.display.blocks import Column, Table
+from agreement.display.blocks import Column, TableBlock
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 
@@ -14,7 +14,7 @@ Texts = Iterable[tuple[str, str]]
 
 
 def find_rows(
-    table: Table, values_of: Values, texts: Texts, search: str = "", sort: str = ""
+    table: TableBlock, values_of: Values, texts: Texts, search: str = "", sort: str = ""
 ) -> Sequence[int]:
     """The places of the rows with all these words, by the column `sort`, or downwards by `-column`.
 
@@ -34,7 +34,7 @@ def find_rows(
     return known + [place for place in places if values[place] is None]
 
 
-def _having(words: list[str], table: Table, values_of: Values, texts: Texts) -> list[int]:
+def _having(words: list[str], table: TableBlock, values_of: Values, texts: Texts) -> list[int]:
     in_texts: dict[str, set[str]] = {word: set() for word in words}
     for item, text in texts if table.item_keys else ():
         folded = text.casefold()

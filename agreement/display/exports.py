@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain, islice
 
-from agreement.analysis import Json
-from agreement.display.blocks import Column, Table, Wording
+from agreement.analysis.answers import Json
+from agreement.display.blocks import Column, TableBlock, Wording
 from agreement.display.words import interval, one_line, written
-from studies.importing import batches
+from studies.db.batches import batches
 from studies.tables.writing import spreadsheet_csv_lines
 
 TABLE_TYPES = {"csv": "text/csv", "tex": "application/x-tex"}
@@ -41,11 +41,11 @@ TextsOf = Callable[[Collection[str]], Mapping[str, str]]
 Rows = Iterator[tuple[Json, Mapping[str, str]]]
 
 
-def table_lines(table: Table, wording: Wording, suffix: str) -> Iterator[str]:
+def table_lines(table: TableBlock, wording: Wording, suffix: str) -> Iterator[str]:
     return lines_with_texts(table, (lambda items: wording.texts) if wording.texts else None, suffix)
 
 
-def lines_with_texts(table: Table, texts_of: TextsOf | None, suffix: str) -> Iterator[str]:
+def lines_with_texts(table: TableBlock, texts_of: TextsOf | None, suffix: str) -> Iterator[str]:
     """`texts_of` is asked for the texts of some items at a time. Without it, the table has ids alone."""
 
     def rows() -> Rows:
@@ -56,7 +56,7 @@ def lines_with_texts(table: Table, texts_of: TextsOf | None, suffix: str) -> Ite
     return (_csv if suffix == "csv" else _latex)(table, rows(), table.item_keys if texts_of else [])
 
 
-def cell_keys(table: Table) -> set[str]:
+def cell_keys(table: TableBlock) -> set[str]:
     """All that a page or a file reads of a row."""
     return {
         name for column in table.columns for name in (column.key, f"{column.key}_style", *_beside(column.key))
@@ -67,7 +67,7 @@ def _beside(key: str) -> list[str]:
     return [*(("topic", "target") if key == "item" else ()), *(f"{key}_{part}" for part in BESIDE)]
 
 
-def _csv(table: Table, rows: Rows, worded: list[str]) -> Iterator[str]:
+def _csv(table: TableBlock, rows: Rows, worded: list[str]) -> Iterator[str]:
     """Unrounded, with each interval's ends and each item's text in columns of their own."""
     first = list(islice(rows, 1))
     names, text_columns = [], {key: "text" if key == "item" else f"{key}_text" for key in worded}
@@ -85,7 +85,7 @@ def escaped(text: str) -> str:
     return re.sub(r"-(?=-)", "-{}", one_line(text).translate(ESCAPES))
 
 
-def _latex(table: Table, rows: Rows, worded: list[str]) -> Iterator[str]:
+def _latex(table: TableBlock, rows: Rows, worded: list[str]) -> Iterator[str]:
     long = (table.count or 0) > ROWS_ON_A_PAGE
     columns = table.shown_columns
     wide = [column for column in columns if column.key in worded]

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice
 
-from agreement.analysis import Json
-from agreement.display import findings, people, reliability, scores, stand_ins
-from agreement.display.blocks import Chart, Note, Section, Table, Wording, cells
-from agreement.display.pictures import size_of
+from agreement.analysis.answers import Json
+from agreement.display.blocks import Chart, NoteBlock, ReportSection, TableBlock, Wording, cells
+from agreement.display.charts.pictures import size_of
+from agreement.display.methods.paragraph import methods_paragraph
+from agreement.display.sections import findings, people, reliability, scores, stand_ins
 from agreement.display.words import LEVELS, interval, measure_name, style_of, written
-from agreement.paragraph import methods_paragraph
+from studies.assignment.pools import CONDITION
 from studies.documents.section import suggestion
 from studies.errors import Missing
-from studies.pools import CONDITION
 
 VERSION = 6
 ROWS_SHOWN = 5
@@ -46,7 +46,7 @@ def questions(report: Json) -> list[Json]:
     return [report, *list(report.get("questions", {}).values())[1:]]
 
 
-def sections(report: Json, wording: Wording) -> list[Section]:
+def sections(report: Json, wording: Wording) -> list[ReportSection]:
     """The sections on one question, without what is empty: the findings, and folded behind them the rest."""
     if report["shape"] not in LEADING or not report["counts"]["judgments"]:
         return []
@@ -75,7 +75,9 @@ def sections(report: Json, wording: Wording) -> list[Section]:
     ]
     kept = [section for section in found if section]
     for section in kept:
-        section.blocks = [one for one in section.blocks if (one.count if isinstance(one, Table) else one)]
+        section.blocks = [
+            one for one in section.blocks if (one.count if isinstance(one, TableBlock) else one)
+        ]
     return [section for section in kept if section.blocks]
 
 
@@ -83,21 +85,21 @@ def _key(key: str, question: int) -> str:
     return key if question == 1 else f"question-{question}-{key}"
 
 
-def blocks(report: Json, wording: Wording) -> Iterator[tuple[str, Table | Chart]]:
+def blocks(report: Json, wording: Wording) -> Iterator[tuple[str, TableBlock | Chart]]:
     """Every table and chart, under the name that it is downloaded by."""
     for number, part in enumerate(questions(report), 1):
         for section in sections(part, wording):
             for block in section.blocks:
-                if isinstance(block, Table | Chart):
+                if isinstance(block, TableBlock | Chart):
                     yield _key(block.key, number), block
 
 
-def find_table(report: Json, wording: Wording, key: str) -> Table:
-    tables = {name: block for name, block in blocks(report, wording) if isinstance(block, Table)}
+def find_table(report: Json, wording: Wording, key: str) -> TableBlock:
+    tables = {name: block for name, block in blocks(report, wording) if isinstance(block, TableBlock)}
     return named_table(tables, key)
 
 
-def named_table(tables: Mapping[str, Table], key: str) -> Table:
+def named_table(tables: Mapping[str, TableBlock], key: str) -> TableBlock:
     if key not in tables:
         raise Missing(f"The report has no table “{key}”. {suggestion(key, list(tables))}")
     return tables[key]
@@ -165,12 +167,12 @@ def headline(report: Json) -> Json:
     return {"verdict": verdict, "figures": figures, "size": ", ".join(counts)}
 
 
-def rows_shown(table: Table, most: int) -> int:
+def rows_shown(table: TableBlock, most: int) -> int:
     count = table.count or 0
     return count if table.whole or count <= 2 * most else most
 
 
-def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
+def shown_table(table: TableBlock, rows: list[Json], wording: Wording) -> Json:
     return {
         "title": table.title,
         "note": table.note,
@@ -182,7 +184,7 @@ def shown_table(table: Table, rows: list[Json], wording: Wording) -> Json:
     }
 
 
-def _at_a_glance(table: Table, glance: Callable[[Json], Json], wording: Wording) -> Json:
+def _at_a_glance(table: TableBlock, glance: Callable[[Json], Json], wording: Wording) -> Json:
     """`after` counts the rows that are left out before this one."""
     rest, (head, tail) = iter(table.rows), table.ends
     if tail and (table.count or 0) <= head + tail + FEWEST_SKIPPED:
@@ -197,10 +199,10 @@ def _at_a_glance(table: Table, glance: Callable[[Json], Json], wording: Wording)
     }
 
 
-def _section(section: Section, shape: str, question: int, wording: Wording, most: int) -> Json:
+def _section(section: ReportSection, shape: str, question: int, wording: Wording, most: int) -> Json:
     off_page = PEOPLE_AGAINST_PEOPLE if shape == "agreement" else ()
 
-    def table(block: Table) -> Json:
+    def table(block: TableBlock) -> Json:
         if block.glance:
             shown = _at_a_glance(block, block.glance, wording)
         else:
@@ -217,7 +219,7 @@ def _section(section: Section, shape: str, question: int, wording: Wording, most
         "key": _key(section.key, question),
         "title": section.title,
         "folded": section.folded,
-        "notes": [block.text for block in found if isinstance(block, Note)],
+        "notes": [block.text for block in found if isinstance(block, NoteBlock)],
         "charts": [chart(block) for block in found if isinstance(block, Chart)],
-        "tables": [table(block) for block in found if isinstance(block, Table)],
+        "tables": [table(block) for block in found if isinstance(block, TableBlock)],
     }

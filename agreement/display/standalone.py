@@ -8,12 +8,12 @@ from dataclasses import asdict
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
-from agreement.analysis import Json, for_sharing
-from agreement.display.blocks import Chart, Table, Wording
+from agreement.analysis.answers import Json, for_sharing
+from agreement.analysis.options import THRESHOLD
+from agreement.display.blocks import Chart, TableBlock, Wording
+from agreement.display.charts.pictures import CHART_TYPES, darkened, style_sheet
 from agreement.display.exports import TABLE_TYPES, table_lines
 from agreement.display.outline import blocks, make_outline, shown_blocks
-from agreement.display.pictures import CHART_TYPES, darkened, style_sheet
-from agreement.options import THRESHOLD
 
 ROWS_SHOWN = 100
 MOST_ROWS_ATTACHED = 5000
@@ -34,12 +34,12 @@ def _table_files(safe: Json, wording: Wording, most_rows: float = math.inf) -> I
     for suffix in TABLE_TYPES:
         # Laid out afresh, because a long table's rows can be read only once.
         for key, block in blocks(safe, wording):
-            if isinstance(block, Table) and (block.count or 0) <= most_rows:
+            if isinstance(block, TableBlock) and (block.count or 0) <= most_rows:
                 yield f"{key}.{suffix}", "".join(table_lines(block, wording, suffix)).encode()
 
 
 def _chart_files(charts: Iterable[Json], threshold: float) -> Iterator[tuple[str, bytes]]:
-    from agreement.display.drawing import draw
+    from agreement.display.charts.drawing import draw
 
     for chart in charts:
         for suffix in CHART_TYPES:
@@ -73,7 +73,7 @@ def standalone_html(outline: Json, table_files: dict[str, bytes], title: str, th
         "threshold": threshold,
         "standalone": True,
     }
-    return render_to_string("report/standalone.html", context)
+    return render_to_string("agreement/display/standalone.html", context)
 
 
 def _data_url(content: bytes, media_type: str) -> str:

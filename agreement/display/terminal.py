@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from agreement.analysis import Json
+from agreement.analysis.answers import Json
 from agreement.display.blocks import Wording
 from agreement.display.outline import make_outline
 from agreement.display.words import UNKNOWN, one_line

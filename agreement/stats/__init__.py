@@ -1,19 +1,19 @@
 """Reliability, scores and gold from long tables of judgments. It needs no Django; see docs/methods.md."""
 
-from .bws import bws_report, bws_scores
-from .coefficients import krippendorff_alpha
-from .debate import coverage, topicality
-from .errors import DataError
-from .judgments import Question
-from .label_gold import dawid_skene_labels, majority_labels, scale_scores
-from .labels import labels_report
-from .opinions import agreement_report, agreement_scores
-from .population import weight_to_population
-from .privacy import groups_to_suppress, suppress_small_groups
-from .report import FORMAT_VERSION, Context
-from .rounds import correlate_rounds, support_and_oppose
-from .span_answers import span_gold
-from .spans import spans_report
+from agreement.stats.aggregation import dawid_skene_labels, majority_labels, scale_scores
+from agreement.stats.bws.report import bws_report, bws_scores
+from agreement.stats.errors import DataError
+from agreement.stats.groups.privacy import groups_to_suppress, suppress_small_groups
+from agreement.stats.judgments import Question
+from agreement.stats.labels.report import labels_report
+from agreement.stats.opinions.population import weight_to_population
+from agreement.stats.opinions.report import agreement_report, agreement_scores
+from agreement.stats.reliability.coefficients import krippendorff_alpha
+from agreement.stats.report import FORMAT_VERSION, Context
+from agreement.stats.rounds.joining import correlate_rounds, support_and_oppose
+from agreement.stats.spans.answers import span_gold
+from agreement.stats.spans.debate import coverage, topicality
+from agreement.stats.spans.report import spans_report
 
 __all__ = [
     "FORMAT_VERSION",

@@ -1,4 +1,4 @@
-"""Pausing Python's collector of cycles. The statistics stand alone, so they cannot use `studies.garbage`."""
+"""Pausing Python's collector of cycles. The statistics stand alone, so they cannot use `studies.db.garbage`."""
 
 import gc
 from collections.abc import Iterator

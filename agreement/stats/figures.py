@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .collector import collector_paused
+from agreement.stats.collector import collector_paused
 
 Array = NDArray[Any]
 Json = dict[str, Any]

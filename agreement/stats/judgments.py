@@ -11,9 +11,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from .errors import DataError
-from .figures import Array
-from .short_ids import rank_ids
+from agreement.stats.errors import DataError
+from agreement.stats.figures import Array
+from agreement.stats.short_ids import rank_ids
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
 Column = Sequence[str]
@@ -43,7 +43,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Judgments:
+class CodedJudgments:
     """At most one answer per item and annotator, sorted by both. `points` puts the labels on a scale."""
 
     items: list[str]
@@ -196,7 +196,7 @@ def encode_judgments(
     question: Question | None = None,
     order: Sequence[Any] | None = None,
     all_items: Column = (),
-) -> Judgments:
+) -> CodedJudgments:
     """Encodes a long table. A blank value is no answer; of repeated answers the last one stands."""
     check_lengths(items=items, annotators=annotators, values=values, times=order)
     return with_values(encode_rows(items, annotators, order, all_items), values, question or Question())
@@ -204,15 +204,17 @@ def encode_judgments(
 
 def encode_rows(
     items: Column, annotators: Column, order: Sequence[Any] | None, all_items: Column
-) -> Judgments:
+) -> CodedJudgments:
     """Every row as it was given, with its own number for a value."""
     check_lengths(items=items, annotators=annotators, times=order)
     item_names, item = encode_ids(items, "item", all_items)
     annotator_names, annotator = encode_ids(annotators, "annotator")
-    return Judgments(item_names, annotator_names, [], item, annotator, np.arange(len(item)), ranks_in(order))
+    return CodedJudgments(
+        item_names, annotator_names, [], item, annotator, np.arange(len(item)), ranks_in(order)
+    )
 
 
-def with_values(given: Judgments, values: Values, question: Question) -> Judgments:
+def with_values(given: CodedJudgments, values: Values, question: Question) -> CodedJudgments:
     """The answers that stand, from what `encode_rows` gave and each row's value."""
     labels, value = encode(values, question.labels)
     declared = len(set(question.labels))

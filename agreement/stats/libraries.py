@@ -6,7 +6,7 @@ from importlib.metadata import version
 import numpy as np
 from scipy import sparse
 
-from .figures import Array, Json
+from agreement.stats.figures import Array, Json
 
 MOST_CELLS = 4_000_000
 """`krippendorff` holds three arrays of items × values × values."""

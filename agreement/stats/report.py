@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .errors import DataError
-from .figures import Array, Json, largest, rows
-from .judgments import Column, Judgments, look_up
-from .libraries import software
+from agreement.stats.errors import DataError
+from agreement.stats.figures import Array, Json, largest, rows
+from agreement.stats.judgments import CodedJudgments, Column, look_up
+from agreement.stats.libraries import software
 
 FORMAT_VERSION = 1
 MOST_PARTS = 100
@@ -88,10 +88,10 @@ def group_parts(annotators: list[str], context: Context, warnings: list[str]) ->
 
 def break_down(
     report: Json,
-    table: Judgments,
+    table: CodedJudgments,
     context: Context,
-    summarize: Callable[[Judgments], Json],
-    item_columns: Callable[[Judgments], Json],
+    summarize: Callable[[CodedJudgments], Json],
+    item_columns: Callable[[CodedJudgments], Json],
 ) -> dict[str, Array]:
     """Fills in the topics, targets and groups, and returns who is in each group."""
     for section, known in (("topics", context.topics), ("targets", context.targets)):

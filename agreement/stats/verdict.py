@@ -7,8 +7,8 @@ advice; every number in the text is taken from the report.
 import math
 from typing import Any
 
-from .figures import Z95, Json
-from .well_judged import MEASURE as WELL_JUDGED
+from agreement.stats.figures import Z95, Json
+from agreement.stats.well_judged import MEASURE as WELL_JUDGED
 
 RELIABLE = 0.8
 TENTATIVE = 0.667

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .figures import Array, Json
+from agreement.stats.figures import Array, Json
 
 MEASURE = "spearman_brown_well_judged"
 ENOUGH = 10

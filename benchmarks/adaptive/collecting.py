@@ -8,11 +8,11 @@ from django.db import transaction
 
 from agreement.adaptive.waves import plan_wave
 from benchmarks.adaptive.crowds import PEOPLE, Crowd, Judgment, numbers
-from studies.depths import depths_of, is_adaptive
+from studies.answering.answers import Submission
+from studies.answering.exchange import next_work, submit_answer
+from studies.answering.joining import join_round
+from studies.assignment.budgets import budget_of, is_adaptive
 from studies.models import Round
-from studies.work.answers import Submission
-from studies.work.exchange import next_work, submit_answer
-from studies.work.joining import join_round
 from tests.support.in_process import researcher, round_of
 
 PLAN_EVERY = 20
@@ -35,7 +35,7 @@ class Collected(NamedTuple):
 
 def collect(crowd: Crowd, seed: int, kind: str, **document: Any) -> Collected:
     round = round_of(researcher("benchmark").launch(kind, len(crowd.truth), seed=seed + 1, **document))
-    depths = depths_of(round)
+    depths = budget_of(round)
     return Collected(work_through(round, crowd, seed), depths.full if depths else frozenset())
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from agreement import stats
-from agreement.stats.choices import counting_columns, encode_choices
+from agreement.stats.bws.choices import counting_columns, encode_choices
+from agreement.stats.bws.weighted import weighted_scores
 from agreement.stats.figures import wilson
-from agreement.stats.weighted import weighted_scores
 from benchmarks.adaptive.crowds import CLICKERS, MINORITY, STANCES, Crowd, Judgment
 
 

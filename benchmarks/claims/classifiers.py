@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from classifiers.estimators.evaluation import evaluate
-from classifiers.estimators.recipe import Checks, Recipe
+from classifiers.estimators.recipe import EvaluationPlan, Recipe
 
 from .corpora import Rows, flourish, in_parts, judged, labelled, scored
 from .frame import Claim, Scenario, coverage, false_alarm, holds, power
@@ -25,7 +25,7 @@ TRAININGS, FRESH = 30, 1000
 
 
 def run(rows: Rows, recipe: Recipe = SVM, **checks: Any) -> Json:
-    return evaluate(rows, recipe, Checks(top=0, **checks))
+    return evaluate(rows, recipe, EvaluationPlan(top=0, **checks))
 
 
 def learnable(rng: np.random.Generator, count: int) -> Rows:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from agreement import stats
 from agreement.stats.figures import Json
-from agreement.stats.stand_ins import stand_in_agreement
+from agreement.stats.reliability.stand_ins import stand_in_agreement
 
 from .coders import Design, truths
 from .frame import Claim, Scenario, coverage, false_alarm, holds, power

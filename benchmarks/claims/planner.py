@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from agreement import stats
-from agreement.stats import forecast
+from agreement.stats.rounds import forecast
 from benchmarks.planning import Crowd, at
-from planning.differences import beyond_chance, difference
+from planning.pilots.differences import beyond_chance, difference
 
 from .frame import Scenario, coverage, false_alarm, holds, power
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from agreement import stats
-from agreement.stats.adaptive_reports import adaptive_bws_report
+from agreement.stats.adaptive.report import adaptive_bws_report
 
 from .frame import Scenario, coverage, false_alarm, holds, power
 from .opinions import advice, intervals_hold, level

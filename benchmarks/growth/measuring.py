@@ -25,7 +25,17 @@ from benchmarks.growth.steps import STEPS, Trial
 from standpoint.celery import app
 from standpoint.database import prepare_database
 
-PACKAGES = ("agreement", "annotate", "classifiers", "crowd", "gold", "planning", "studies", "surveys")
+PACKAGES = (
+    "accounts",
+    "agreement",
+    "annotate",
+    "classifiers",
+    "crowd",
+    "gold",
+    "planning",
+    "studies",
+    "surveys",
+)
 LIBRARIES = "krippendorff pyarrow.parquet scipy.stats sklearn.cluster statsmodels.stats.api xlsxwriter"
 
 

@@ -19,8 +19,8 @@ from benchmarks.moving import export_study, import_study
 from standpoint.backups.archive import write_backup
 from standpoint.backups.restoring import restore_backup
 from studies.models import Job, Round
-from studies.near_duplicates import group_near_duplicates
-from studies.simulated_crowd import crowd_member
+from studies.preparation.near_duplicates import group_near_duplicates
+from studies.simulation.crowd import crowd_member
 from tests.support.clients import OpenRound, ok
 from tests.support.in_process import researcher, run_queued_jobs
 

@@ -8,12 +8,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.downloads import chart_download, chart_schema
+from agreement.display.charts.downloads import chart_download, chart_schema
 from classifiers.active.curve import latest_chart, latest_training
 from classifiers.active.models import Retraining
 from classifiers.active.scheduling import last_job, learning_of, request_retraining
-from studies.api.base import ResearcherView
-from studies.api.jobs import JobSerializer, accepted
+from studies.jobs.api import JobSerializer, accepted
+from studies.web.api.base import ResearcherView
 
 
 class RetrainingSerializer(serializers.ModelSerializer[Retraining]):

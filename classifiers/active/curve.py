@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from agreement.display.blocks import Chart
-from agreement.display.plots import trend
+from agreement.display.charts.plots import trend
 from classifiers.active.models import Retraining
 from classifiers.estimators.verdict import MEASURES
 from studies.errors import Missing

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from random import Random
 
+from classifiers.active.ordering import is_held_out
 from classifiers.annotating.bundled import main_question, row_of
 from classifiers.estimators.recipe import Row
-from studies.bulk import stream_rows
-from studies.importing import batches
+from studies.db.batches import batches
+from studies.db.bulk import stream_rows
 from studies.kinds import ShownItem
 from studies.models import Round, Unit
 from studies.observations import counted_answers
-from studies.work.ordering import is_held_out
-from studies.work.screens import load_items
+from studies.screens import load_items
 
 MOST_EXAMPLES = 20_000
 MOST_HELD_OUT = 1000

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from agreement.analysis import Answers, Json
+from agreement.analysis.answers import Answers, Json
 from agreement.display.outline import questions
 from classifiers.annotating.bundled import main_question
-from studies.bulk import stream_rows
+from studies.db.bulk import stream_rows
 from studies.models import Assignment, Round
 
 

@@ -8,16 +8,16 @@ from django.db import transaction
 from classifiers.active import pool
 from classifiers.active.curve import learning_curve
 from classifiers.active.models import Retraining
+from classifiers.active.ordering import bring_forward, is_held_out
 from classifiers.active.scheduling import TASK, learning_of
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Rows
-from classifiers.files import refusing
+from classifiers.files.examples import refusing
 from studies.items.texts import require_round_texts
 from studies.jobs import Progress, round_of
 from studies.models import Job, Round
-from studies.work.ordering import bring_forward, is_held_out
 
 if TYPE_CHECKING:
     from classifiers.active.choosing import Vectors

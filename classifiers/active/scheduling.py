@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Sum
 from django.utils import timezone
 
-from studies.documents.learning import ActiveLearning
 from studies.errors import Conflict, Missing
 from studies.jobs import apart, one_at_a_time, start_job, watched_rounds
 from studies.models import Job, Round
+from studies.schema.active_learning import ActiveLearning
 
 TASK = "retrain_round"
 SHORTEST_PAUSE = timedelta(seconds=5)

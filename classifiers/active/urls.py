@@ -1,7 +1,7 @@
 from django.urls import path
 
-from classifiers.active import api, pages
-from studies.routes import ROUND
+from classifiers.active import api, views
+from studies.web.routes import ROUND
 
 LEARNING = ROUND + "active-learning/"
 
@@ -10,4 +10,4 @@ api_patterns = [
     path(LEARNING + "curve.<slug:suffix>", api.CurveView.as_view(), name="learning-curve"),
 ]
 
-urlpatterns = [path(LEARNING, pages.LearningPage.as_view(), name="active-learning")]
+urlpatterns = [path(LEARNING, views.LearningPage.as_view(), name="active-learning")]

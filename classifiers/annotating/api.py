@@ -9,14 +9,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classifiers.annotating import runs
+from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
 from classifiers.annotating.models import ModelAnnotator
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.records import all_records
-from studies.api.base import ResearcherView, body, stream_download
-from studies.api.jobs import JobSerializer, accepted
+from studies.jobs.api import JobSerializer, accepted
 from studies.tables.writing import jsonl_lines
+from studies.web.api.base import ResearcherView, body, stream_download
 
 
 class AnnotatorChoiceSerializer(serializers.Serializer[Any]):
@@ -52,7 +52,7 @@ class View(ResearcherView):
     serializer_class: Any = ModelAnnotatorSerializer
 
     def annotator(self) -> ModelAnnotator:
-        return runs.annotator_for(self.round(), self.kwargs["annotator"])
+        return actions.annotator_for(self.round(), self.kwargs["annotator"])
 
 
 class ChoicesView(View):
@@ -72,19 +72,19 @@ class EstimateView(View):
     @extend_schema(request=RunOptions)
     def post(self, request: Request, **path: Any) -> Response:
         """Count what a run would send. Nothing is sent."""
-        return Response(self.get_serializer(runs.plan_run(self.round(), body(request, RunOptions))).data)
+        return Response(self.get_serializer(actions.plan_run(self.round(), body(request, RunOptions))).data)
 
 
 class AnnotatorsView(View):
     @extend_schema(responses=ModelAnnotatorSerializer(many=True))
     def get(self, request: Request, **path: Any) -> Response:
         """The models that have answered the round, newest first."""
-        return self.page(runs.annotators_of(self.round()))
+        return self.page(actions.annotators_of(self.round()))
 
     @extend_schema(request=StartOptions, responses={202: JobSerializer})
     def post(self, request: Request, **path: Any) -> Response:
         """Let a model answer the round. The round's report then compares it with people."""
-        return accepted(runs.start_run(self.round(), body(request, StartOptions)))
+        return accepted(actions.start_run(self.round(), body(request, StartOptions)))
 
 
 class AnnotatorView(View):
@@ -95,7 +95,7 @@ class AnnotatorView(View):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, **path: Any) -> Response:
         """Remove a model annotator. The endpoint's replies stay on record."""
-        runs.remove_annotator(self.annotator())
+        actions.remove_annotator(self.annotator())
         return Response(status=204)
 
 

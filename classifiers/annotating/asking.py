@@ -18,8 +18,8 @@ from classifiers.annotating.endpoint import Fate, Result
 from classifiers.annotating.models import Exchange, ModelAnswer
 from classifiers.annotating.prompts import digest_of, open_reply, read_value, request_body, storable
 from classifiers.annotating.questions import Asked
+from studies.db.batches import batches
 from studies.errors import Refusal, Unavailable
-from studies.importing import batches
 from studies.models import Round
 
 TRIES = 7

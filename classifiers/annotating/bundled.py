@@ -5,19 +5,19 @@ from typing import Any
 
 from django.utils import timezone
 
-from classifiers import saved
 from classifiers.annotating.models import ModelAnswer
 from classifiers.annotating.questions import Asked
 from classifiers.estimators import registry
 from classifiers.estimators.neural import extra
 from classifiers.estimators.polarity import polar_labels
 from classifiers.estimators.recipe import Row
-from classifiers.files import refusing
-from classifiers.material import Material
+from classifiers.files.examples import refusing
 from classifiers.models import TrainedModel
-from classifiers.recipes import source_of
+from classifiers.training import storage
+from classifiers.training.material import Material
+from classifiers.training.recipes import source_of
+from studies.db.batches import batches
 from studies.errors import Refusal
-from studies.importing import batches
 from studies.kinds import Shape, ShownItem, Value, Variable
 from studies.models import Round
 
@@ -66,7 +66,7 @@ def row_of(round: Round, item: ShownItem, thread: Sequence[str] = ()) -> Row:
 
 def ask_trained(round: Round, model: TrainedModel, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:
     learned = {row["text"] for row in Material(source_of(model)).examples()[0]}
-    return _ask(round, saved.load(model).estimator, units, learned)
+    return _ask(round, storage.load(model).estimator, units, learned)
 
 
 def ask_zero_shot(round: Round, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:

@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from classifiers import saved
 from classifiers.annotating import bundled
 from classifiers.annotating.asking import ask_endpoint
 from classifiers.annotating.endpoint import endpoint_models
 from classifiers.annotating.models import ModelAnswer
 from classifiers.annotating.questions import Asked, models_can_answer
 from classifiers.models import TrainedModel
+from classifiers.training import storage
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.models import Round
 
 
 @dataclass(frozen=True)
-class Choice:
+class ModelChoice:
     key: str
     title: str
     misfit: str = ""
@@ -33,13 +33,13 @@ class Choice:
         )
 
 
-def choices_for(round: Round) -> list[Choice]:
+def choices_for(round: Round) -> list[ModelChoice]:
     if not models_can_answer(round):
         return []
     return [
-        *(Choice(f"endpoint:{name}", name, endpoint_name=name) for name in endpoint_models()),
-        *(_trained(round, model) for model in saved.models_of(round.study).exclude(folder="")),
-        Choice(
+        *(ModelChoice(f"endpoint:{name}", name, endpoint_name=name) for name in endpoint_models()),
+        *(_trained(round, model) for model in storage.models_of(round.study).exclude(folder="")),
+        ModelChoice(
             "bundled:zero-shot",
             "Zero-shot stance",
             bundled.zero_shot_misfit(round),
@@ -48,7 +48,7 @@ def choices_for(round: Round) -> list[Choice]:
     ]
 
 
-def choice_of(round: Round, key: str) -> Choice:
+def choice_of(round: Round, key: str) -> ModelChoice:
     choices = {choice.key: choice for choice in choices_for(round)}
     if key not in choices:
         raise Refusal(f"There is no model “{key}” for this round. {suggestion(key, choices)}")
@@ -57,9 +57,9 @@ def choice_of(round: Round, key: str) -> Choice:
     return choices[key]
 
 
-def _trained(round: Round, model: TrainedModel) -> Choice:
+def _trained(round: Round, model: TrainedModel) -> ModelChoice:
     misfit = bundled.misfit(round, list(model.about["labels"]), model.about["inputs"])
-    return Choice(
+    return ModelChoice(
         f"trained:{model.pk}",
         f"{model} ({model.about['model']}, release {model.release.number})",
         "Its release was retracted." if model.release.retracted else misfit,

@@ -5,14 +5,14 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from classifiers.annotating.options import MOST_UNITS, RunOptions
-from studies.depths import depths_of, replans_units
+from studies.assignment.budgets import budget_of, replans_units
+from studies.db.batches import batches
 from studies.errors import Conflict, Refusal, TooLarge
-from studies.importing import batches
 from studies.items.texts import require_round_texts
 from studies.kinds import ShownItem
 from studies.models import Round, Unit
 from studies.observations import counted_answers
-from studies.work.screens import load_items, shown_order
+from studies.screens import load_items, shown_order
 
 
 class Asked(NamedTuple):
@@ -34,7 +34,7 @@ def choose_units(round: Round, options: RunOptions) -> list[int]:
         raise Conflict("The round has no units yet. Open it first; you can pause it at once.")
     require_round_texts(round, "A model")
     units = round.work_units
-    if depths := depths_of(round):
+    if depths := budget_of(round):
         # The others stop when people happen to agree, which would flatter people.
         units = units.filter(position__in=depths.full)
     # The tuples of an adaptive design can change until somebody has them.

@@ -6,13 +6,13 @@ from typing import Any
 
 from django.db.models import Count, Max, Min, QuerySet
 
-from agreement.analysis import Answers, Json
-from agreement.rounds import collect_answers
-from agreement.stand_ins import compare_with_people
+from agreement.analysis.answers import Answers, Json
+from agreement.analysis.stand_ins import compare_with_people
+from agreement.reports.rounds import collect_answers
 from classifiers.annotating.models import ModelAnnotator, ModelAnswer
 from classifiers.annotating.prompts import storable
 from classifiers.estimators.recipe import MODEL_LABELLED
-from studies.bulk import stream_rows
+from studies.db.bulk import stream_rows
 from studies.models import Round
 from studies.observations import Observation
 

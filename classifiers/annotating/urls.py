@@ -1,7 +1,7 @@
 from django.urls import path
 
-from classifiers.annotating import api, pages
-from studies.routes import ROUND
+from classifiers.annotating import api, views
+from studies.web.routes import ROUND
 
 ALL = ROUND + "model-annotators/"
 ONE = ALL + "<id:annotator>/"
@@ -15,6 +15,6 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(ALL, pages.AnnotatorsPage.as_view(), name="model-annotators"),
-    path(ONE, pages.AnnotatorPage.as_view(), name="model-annotator"),
+    path(ALL, views.AnnotatorsPage.as_view(), name="model-annotators"),
+    path(ONE, views.AnnotatorPage.as_view(), name="model-annotator"),
 ]

@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
 
-from classifiers.estimators.estimator import Answers, Estimator, rows_have
+from classifiers.estimators.estimator import Estimator, Predictions, rows_have
 from classifiers.estimators.features import Features
 from classifiers.estimators.learners import check_kernel_size
 from classifiers.estimators.recipe import Progress, Rows, silent
@@ -74,7 +74,7 @@ class SimilarAssertions(RegressorMixin, Estimator):
         centre = self.places_.mean(axis=0)
         return normalize(places - centre) @ normalize(self.places_ - centre).T
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         found = []
         for batch in gen_batches(len(rows), 1000):
             kernel = (self.features_.transform(rows[batch]) @ self.texts_.T).toarray() + 1
@@ -84,7 +84,7 @@ class SimilarAssertions(RegressorMixin, Estimator):
         empty = [not row["text"].strip() for row in rows]
         scores = np.where(empty, mean, scores)
         similar = np.where(empty, "", np.array(self.items_)[nearest[:, 0]]).tolist()
-        return Answers(scores, side_confidence(scores, mean, self.error_), {"most_similar": similar})
+        return Predictions(scores, side_confidence(scores, mean, self.error_), {"most_similar": similar})
 
     def training_columns(self) -> list[str]:
         return ["judgments"]

@@ -33,14 +33,14 @@ class Stored:
 
 
 @dataclass
-class Weights:
+class NetworkWeights:
     """A network's arrays, which are saved as safetensors."""
 
     tensors: dict[str, np.ndarray]
 
 
 @dataclass
-class Answers:
+class Predictions:
     predicted: np.ndarray
     confidence: np.ndarray
     more: dict[str, list[str]] = field(default_factory=dict)
@@ -83,7 +83,7 @@ class Estimator(Stored, BaseEstimator):
     def read_ahead(self, rows: Rows, progress: Progress) -> None:
         """Do the slow part of answering these rows, so that it shows progress and can be cancelled."""
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         raise NotImplementedError
 
     def predict(self, rows: Rows) -> np.ndarray:
@@ -129,9 +129,9 @@ class Classifier(ClassifierMixin, Estimator):
     def predict_proba(self, rows: Rows) -> np.ndarray:
         raise NotImplementedError
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         probabilities = self.predict_proba(rows)
-        return Answers(self.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1))
+        return Predictions(self.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1))
 
 
 def rows_have(number: int) -> str:

@@ -10,9 +10,17 @@ import numpy as np
 from classifiers.estimators import experiments, inspection, registry
 from classifiers.estimators.chance import BEYOND_CHANCE
 from classifiers.estimators.errors import BadSetting
-from classifiers.estimators.estimator import Answers, Estimator
+from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.multi_target import stances_in
-from classifiers.estimators.recipe import Checks, Progress, Recipe, Rows, share_of, silent, standing_at
+from classifiers.estimators.recipe import (
+    EvaluationPlan,
+    Progress,
+    Recipe,
+    Rows,
+    share_of,
+    silent,
+    standing_at,
+)
 from classifiers.estimators.targets import by_target, target_name
 from classifiers.estimators.tasks import Problem, pose
 from classifiers.estimators.term_index import sharing_terms
@@ -36,7 +44,7 @@ from classifiers.estimators.verdict import verdict_of
 FORMAT_VERSION = 1
 
 
-def prepare(rows: Rows, recipe: Recipe, checks: Checks) -> tuple[Problem, Trial, Problem | None]:
+def prepare(rows: Rows, recipe: Recipe, checks: EvaluationPlan) -> tuple[Problem, Trial, Problem | None]:
     """The problem, its splits and its rival. Raises whatever can be objected to without any training."""
     problem = pose(rows, recipe)
     trial, rival = plan(problem, checks, rows), _rival(problem, checks, rows)
@@ -51,16 +59,20 @@ def prepare(rows: Rows, recipe: Recipe, checks: Checks) -> tuple[Problem, Trial,
 
 @sharing_terms()
 def evaluate(
-    rows: Rows, recipe: Recipe | None = None, checks: Checks | None = None, *, progress: Progress = silent
+    rows: Rows,
+    recipe: Recipe | None = None,
+    checks: EvaluationPlan | None = None,
+    *,
+    progress: Progress = silent,
 ) -> dict[str, Any]:
     """The evaluation as JSON. A part that was not asked for, or does not apply, is null or empty."""
-    checks = checks or Checks()
+    checks = checks or EvaluationPlan()
     return _evaluate(*prepare(rows, recipe or Recipe(), checks), checks, None, progress)
 
 
 @sharing_terms()
 def train_and_evaluate(
-    rows: Rows, recipe: Recipe, checks: Checks, release: Mapping[str, Any], progress: Progress
+    rows: Rows, recipe: Recipe, checks: EvaluationPlan, release: Mapping[str, Any], progress: Progress
 ) -> tuple[Trained, dict[str, Any]]:
     """What `train` and `evaluate` give, without fitting the same model twice."""
     prepared = prepare(rows, recipe, checks)
@@ -74,7 +86,7 @@ def _evaluate(
     problem: Problem,
     trial: Trial,
     rival: Problem | None,
-    checks: Checks,
+    checks: EvaluationPlan,
     fitted: Estimator | None,
     progress: Progress,
 ) -> dict[str, Any]:
@@ -128,7 +140,7 @@ def _evaluate(
     return {"verdict": verdict_of(result), **result}
 
 
-def _rival(problem: Problem, checks: Checks, rows: Rows) -> Problem | None:
+def _rival(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Problem | None:
     if checks.compare is None:
         return None
     model = checks.compare.model or problem.model
@@ -185,7 +197,7 @@ def _specific(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
         column = name.removeprefix("predicted_")
         if column != name and column in rows[-1]:
             theirs = replace(trial, examples=replace(trial.examples, y=stances_in(rows, column)))
-            answers = Answers(np.array(predicted), own.answers.confidence)
+            answers = Predictions(np.array(predicted), own.answers.confidence)
             runs = [replace(own, answers=answers), run(baseline_of(problem), theirs)]
             found, base = (measures(draws, len(predicted)) for draws in score(problem, theirs, runs))
             results[column] = {"measures": found, "baseline": base}

@@ -10,7 +10,7 @@ from statsmodels.stats.multitest import multipletests
 
 from classifiers.estimators.chance import BEYOND_CHANCE
 from classifiers.estimators.errors import BadExamples, BadSetting, counted
-from classifiers.estimators.estimator import Answers
+from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.folds import deal
 from classifiers.estimators.metrics import p_of
 from classifiers.estimators.recipe import Progress, share_of
@@ -128,7 +128,7 @@ def comparison(
         exact = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
         mcnemar = {"only_first_right": won, "only_second_right": lost, "p": exact}
         mcnemar["holds"] = len(trial.splits) == 1
-    oracle = Run(Answers(np.where(losses, second, first), np.ones(n)), True, own.last_model)
+    oracle = Run(Predictions(np.where(losses, second, first), np.ones(n)), True, own.last_model)
     ours, theirs, best = score(problem, trial, [own, other, oracle])
     key = headline_of(problem, ours)
     difference = ours[key] - theirs[key]

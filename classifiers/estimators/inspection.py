@@ -6,7 +6,7 @@ import numpy as np
 from statsmodels.stats.proportion import proportion_confint
 
 from classifiers.estimators.cues import words_of
-from classifiers.estimators.estimator import Answers
+from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.lexicons import Lexicons, lexicon_hits
 
@@ -20,7 +20,7 @@ def confusion(truth: np.ndarray, predicted: np.ndarray, labels: list[str]) -> di
     return {"labels": labels, "counts": counts.tolist()}
 
 
-def calibration(truth: np.ndarray, answers: Answers) -> list[dict[str, Any]]:
+def calibration(truth: np.ndarray, answers: Predictions) -> list[dict[str, Any]]:
     """For each tenth of the confidence scale that is in use: the mean confidence, and the share right."""
     tenths, right = np.minimum(answers.confidence * 10, 9).astype(int), truth == answers.predicted
     found = []
@@ -33,7 +33,9 @@ def calibration(truth: np.ndarray, answers: Answers) -> list[dict[str, Any]]:
     return found
 
 
-def confident_errors(held_out: Examples, answers: Answers, count: int, numeric: bool) -> list[dict[str, Any]]:
+def confident_errors(
+    held_out: Examples, answers: Predictions, count: int, numeric: bool
+) -> list[dict[str, Any]]:
     """The surest wrong labels, or the scores furthest off. `row` is the index among the rows given."""
     wrong = np.flatnonzero(answers.predicted != held_out.y)
     badness = abs(answers.predicted - held_out.y) if numeric else answers.confidence

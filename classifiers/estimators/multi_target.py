@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from classifiers.estimators.errors import BadExamples, BadSetting
-from classifiers.estimators.estimator import Answers, Classifier, rows_have
+from classifiers.estimators.estimator import Classifier, Predictions, rows_have
 from classifiers.estimators.examples import MOST_LABELS
 from classifiers.estimators.features import Features
 from classifiers.estimators.learners import LinearMargin, Logistic, Matrix
@@ -56,14 +56,14 @@ class MultiTarget(Classifier):
     def predict_proba(self, rows: Rows) -> np.ndarray:
         return self.overall_.outputs(self._evidence(rows, self._outputs(rows)))
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         outputs = self._outputs(rows)
         overall = self.overall_.outputs(self._evidence(rows, outputs))
         specific = {
             f"predicted_{name}": learner.labels[output.argmax(axis=1)].tolist()
             for name, learner, output in zip(self.specific, self.learners_, outputs, strict=False)
         }
-        return Answers(self.classes_[overall.argmax(axis=1)], overall.max(axis=1), specific)
+        return Predictions(self.classes_[overall.argmax(axis=1)], overall.max(axis=1), specific)
 
     def inputs(self) -> list[str]:
         return ["text", *(self.specific if self.stances == "gold" else ())]

@@ -58,7 +58,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Checks:
+class EvaluationPlan:
     """What an evaluation holds out, and which of its slower parts it runs.
 
     It holds out the `test` rows, or else each value of the `group` column in turn, or else each of `folds`.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from classifiers.estimators.estimator import Estimator
 
 
-class Entry(NamedTuple):
+class ModelEntry(NamedTuple):
     """`path` leads to the class from this package."""
 
     task: str
@@ -32,52 +32,56 @@ class Entry(NamedTuple):
 
 # The first model of a task is its default, unless `best_model` knows a better one.
 MODELS = {
-    "ngram-svm": Entry("labels", "stance.NgramSVM", "Linear SVM on word and character n-grams"),
-    "maxent": Entry("labels", "stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"),
-    "stacked": Entry("labels", "stance.Stacked", "Stance or none first, then which stance"),
-    "rbf-svm": Entry("labels", "stance.RbfSVM", "RBF SVM on character n-grams, word bigrams and lexicons"),
-    "multi-target": Entry(
+    "ngram-svm": ModelEntry("labels", "stance.NgramSVM", "Linear SVM on word and character n-grams"),
+    "maxent": ModelEntry("labels", "stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"),
+    "stacked": ModelEntry("labels", "stance.Stacked", "Stance or none first, then which stance"),
+    "rbf-svm": ModelEntry(
+        "labels", "stance.RbfSVM", "RBF SVM on character n-grams, word bigrams and lexicons"
+    ),
+    "multi-target": ModelEntry(
         "labels", "multi_target.MultiTarget", "Stances on specific targets, and from them the overall stance"
     ),
-    "majority": Entry("labels", "stance.Majority", "The most frequent label of each target"),
-    "ngram-regression": Entry("scores", "regression.NgramRegression", "Ridge regression on n-grams"),
-    "mean": Entry("scores", "regression.Mean", "The mean score of each target"),
-    "factor": Entry("judgments", "factors.Factors", "Bayesian factor model of participants and items"),
-    "nearest-item": Entry(
+    "majority": ModelEntry("labels", "stance.Majority", "The most frequent label of each target"),
+    "ngram-regression": ModelEntry("scores", "regression.NgramRegression", "Ridge regression on n-grams"),
+    "mean": ModelEntry("scores", "regression.Mean", "The mean score of each target"),
+    "factor": ModelEntry("judgments", "factors.Factors", "Bayesian factor model of participants and items"),
+    "nearest-item": ModelEntry(
         "judgments", "judgments.NearestItem", "The participant's judgment of the most similar item"
     ),
-    "nearest-participant": Entry(
+    "nearest-participant": ModelEntry(
         "judgments", "judgments.NearestParticipant", "The most similar participant's judgment of the item"
     ),
-    "item-majority": Entry("judgments", "judgments.ItemMajority", "The item's most frequent judgment"),
-    "participant-tendency": Entry(
+    "item-majority": ModelEntry("judgments", "judgments.ItemMajority", "The item's most frequent judgment"),
+    "participant-tendency": ModelEntry(
         "judgments", "judgments.ParticipantTendency", "The participant's most frequent judgment"
     ),
-    "judgment-majority": Entry("judgments", "judgments.JudgmentMajority", "The most frequent judgment"),
-    "similar-assertions": Entry(
+    "judgment-majority": ModelEntry("judgments", "judgments.JudgmentMajority", "The most frequent judgment"),
+    "similar-assertions": ModelEntry(
         "assertions",
         "assertions.SimilarAssertions",
         "A new assertion's agreement score, from those likely to be judged alike",
     ),
-    "frozen-encoder": Entry("labels", "neural.frozen.FrozenClassifier", "A frozen encoder with n-grams"),
-    "zero-shot": Entry("labels", "neural.zero_shot.ZeroShot", "Stance by entailment, from no labels"),
-    "transformer": Entry("labels", "neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
-    "noisy-student": Entry(
+    "frozen-encoder": ModelEntry("labels", "neural.frozen.FrozenClassifier", "A frozen encoder with n-grams"),
+    "zero-shot": ModelEntry("labels", "neural.zero_shot.ZeroShot", "Stance by entailment, from no labels"),
+    "transformer": ModelEntry("labels", "neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
+    "noisy-student": ModelEntry(
         "labels", "neural.fine_tuning.NoisyStudent", "A transformer that also learns from unlabelled texts"
     ),
-    "domain-adversarial": Entry(
+    "domain-adversarial": ModelEntry(
         "labels", "neural.fine_tuning.DomainAdversarial", "A transformer that adapts to an unlabelled target"
     ),
-    "bilstm": Entry("labels", "neural.classics.BiLSTM", "Bidirectional LSTM on word vectors"),
-    "kim-cnn": Entry("labels", "neural.classics.KimCNN", "Kim's convolutional network on word vectors"),
-    "tan": Entry("labels", "neural.classics.TAN", "BiLSTM with target-specific attention"),
-    "atgru": Entry("labels", "neural.classics.ATGRU", "Bidirectional GRU with attention to the target"),
-    "gcae": Entry("labels", "neural.classics.GCAE", "Convolutional network, gated by the target"),
-    "hybrid": Entry("labels", "neural.hybrid.Hybrid", "A tree routes each text to the SVM or the BiLSTM"),
-    "frozen-regression": Entry(
+    "bilstm": ModelEntry("labels", "neural.classics.BiLSTM", "Bidirectional LSTM on word vectors"),
+    "kim-cnn": ModelEntry("labels", "neural.classics.KimCNN", "Kim's convolutional network on word vectors"),
+    "tan": ModelEntry("labels", "neural.classics.TAN", "BiLSTM with target-specific attention"),
+    "atgru": ModelEntry("labels", "neural.classics.ATGRU", "Bidirectional GRU with attention to the target"),
+    "gcae": ModelEntry("labels", "neural.classics.GCAE", "Convolutional network, gated by the target"),
+    "hybrid": ModelEntry(
+        "labels", "neural.hybrid.Hybrid", "A tree routes each text to the SVM or the BiLSTM"
+    ),
+    "frozen-regression": ModelEntry(
         "scores", "neural.frozen.FrozenRegression", "Regression on a frozen encoder with n-grams"
     ),
-    "siamese": Entry(
+    "siamese": ModelEntry(
         "assertions",
         "neural.siamese.Siamese",
         "A Siamese network finds the assertions likely to be judged alike",
@@ -88,7 +92,7 @@ MOST_NEURAL_DEFAULT_ROWS = 8000
 """The frozen models compare every pair of rows, which beyond so many takes gigabytes."""
 
 
-def entry(name: str) -> Entry:
+def entry(name: str) -> ModelEntry:
     if name not in MODELS:
         raise BadSetting(f"There is no model '{name}'. The models are {quoted(MODELS, len(MODELS))}.")
     return MODELS[name]

@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from sklearn.base import RegressorMixin
 from sklearn.linear_model import Ridge
 
-from classifiers.estimators.estimator import Answers, Estimator
+from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.folds import deal, enough_of, splits_of
 from classifiers.estimators.learners import Learner, Matrix
 from classifiers.estimators.recipe import Progress, Rows, silent
@@ -61,11 +61,11 @@ class NgramRegression(RegressorMixin, PerTarget):
         self.fit_heads(rows, y, ["score", "error"], progress)
         return self
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         scores, errors = self.outputs(rows).T
         empty = [not row["text"].strip() for row in rows]
         scores = np.where(empty, self.means_.predict(rows), scores.clip(*self.range_))
-        return Answers(scores, side_confidence(scores, self.means_.overall_, errors))
+        return Predictions(scores, side_confidence(scores, self.means_.overall_, errors))
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -79,6 +79,6 @@ class Mean(RegressorMixin, Estimator):
         self.error_ = float(np.std(y - [self.means_[target_of(row)] for row in rows]))
         return self
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         scores = np.array([self.means_.get(target_of(row), self.overall_) for row in rows])
-        return Answers(scores, side_confidence(scores, self.overall_, self.error_))
+        return Predictions(scores, side_confidence(scores, self.overall_, self.error_))

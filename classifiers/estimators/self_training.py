@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from classifiers.estimators.estimator import Answers, Estimator
+from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.examples import Examples, require, with_threads
 from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of, standing_at
 from classifiers.estimators.targets import by_target, target_of
@@ -62,7 +62,7 @@ def _pool(estimator: Estimator, examples: Examples, recipe: Recipe, held_out: Ro
 
 
 def _most_confident(
-    answers: Answers, indices: list[int], labels: set[str], threshold: float, room: int
+    answers: Predictions, indices: list[int], labels: set[str], threshold: float, room: int
 ) -> list[int]:
     """Equally many rows of every label."""
     ranked = sorted(indices, key=lambda index: -answers.confidence[index])

@@ -19,7 +19,7 @@ from scipy import sparse
 
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadModelFolder
-from classifiers.estimators.estimator import Stored, Weights
+from classifiers.estimators.estimator import NetworkWeights, Stored
 from classifiers.estimators.neural import extra
 from classifiers.estimators.training import Trained
 
@@ -154,7 +154,7 @@ def _read_about(folder: Path) -> dict[str, Any]:
 def _encode(value: Any, arrays: dict[str, Any]) -> Any:
     if isinstance(value, Stored):
         return {"object": [type(value).__name__, _encode(vars(value), arrays)]}
-    if isinstance(value, Weights):
+    if isinstance(value, NetworkWeights):
         prefix = f"{NETWORK}{len(arrays)}."
         arrays |= {
             prefix + name: np.require(tensor, requirements="C") for name, tensor in value.tensors.items()
@@ -182,7 +182,7 @@ def _decode(value: Any, arrays: Any) -> Any:
             vars(stored).update(_decode(attributes, arrays))
             return stored
         case {"weights": prefix}:
-            return Weights(
+            return NetworkWeights(
                 {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
             )
         case {"array": name}:

@@ -9,11 +9,20 @@ import numpy as np
 from classifiers.estimators import registry
 from classifiers.estimators.chance import chance_p
 from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted
-from classifiers.estimators.estimator import Answers, Estimator, rows_have
+from classifiers.estimators.estimator import Estimator, Predictions, rows_have
 from classifiers.estimators.examples import Examples, require, with_threads, without
 from classifiers.estimators.folds import Split, deal, splits_of
 from classifiers.estimators.metrics import Draws, Figure, figure, widened
-from classifiers.estimators.recipe import Checks, Progress, Recipe, Row, Rows, share_of, silent, standing_at
+from classifiers.estimators.recipe import (
+    EvaluationPlan,
+    Progress,
+    Recipe,
+    Row,
+    Rows,
+    share_of,
+    silent,
+    standing_at,
+)
 from classifiers.estimators.targets import target_of
 from classifiers.estimators.tasks import Problem
 from classifiers.estimators.training import fit
@@ -51,12 +60,12 @@ class Trial:
 class Run:
     """`varies` is false where each split got one answer throughout: such answers correlate with nothing."""
 
-    answers: Answers
+    answers: Predictions
     varies: bool
     last_model: Estimator
 
 
-def plan(problem: Problem, checks: Checks, rows: Rows) -> Trial:
+def plan(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Trial:
     if checks.test is not None and checks.group:
         raise BadSetting("Hold out either test data or one group at a time, not both.")
     if checks.test is not None:
@@ -157,7 +166,7 @@ def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
         model, _ = fit(problem, trial.examples.take(kept), rows, step)
         model.read_ahead(rows, standing_at(step, 1))
         parts.append(model.answer(rows))
-    answers = Answers(
+    answers = Predictions(
         np.concatenate([part.predicted for part in parts]),
         np.concatenate([part.confidence for part in parts]),
         {name: [cell for part in parts for cell in part.more[name]] for name in parts[0].more},

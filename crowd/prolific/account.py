@@ -10,15 +10,13 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from crowd.models import Listing, Order
-from crowd.plan import plan_of
+from crowd.study_keys import plan_of
 from studies.errors import Conflict, Refusal
 from studies.models import Study
 
 # Web processes load neither library until a study needs it.
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
-
-    from crowd.prolific.client import Prolific
 
 
 def connect_prolific(study: Study, token: str, remote_id: str = "") -> Listing:
@@ -69,13 +67,13 @@ def connected_listing(study: Study, *, lock: bool = False) -> Listing:
     return listing
 
 
-def client_of(listing: Listing, private: Iterable[str] = ()) -> "Prolific":
+def client_of(listing: Listing, private: Iterable[str] = ()) -> "ProlificClient":
     from cryptography.fernet import InvalidToken
 
-    from crowd.prolific.client import Prolific
+    from crowd.prolific.client import ProlificClient
 
     try:
-        return Prolific(_seal().decrypt(listing.sealed_token).decode(), private)
+        return ProlificClient(_seal().decrypt(listing.sealed_token).decode(), private)
     except InvalidToken:
         raise Conflict("The installation's secret key has changed. Enter the Prolific token again.") from None
 

@@ -17,12 +17,12 @@ from crowd.prolific.listing import create_draft, describe_listing, follow_submis
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
 from studies.access import may_share_links
-from studies.api.base import ResearcherView, body
-from studies.api.jobs import JobSerializer, accepted
-from studies.audit import note
 from studies.documents.section import Section
-from studies.links import join_url
+from studies.jobs.api import JobSerializer, accepted
 from studies.models import Role
+from studies.web.api.base import ResearcherView, body
+from studies.web.audit import note
+from studies.web.links import join_url
 
 
 class ProlificAccess(Section):

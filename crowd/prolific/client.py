@@ -33,7 +33,7 @@ class Unsure(Refusal):
     """Prolific may have done it."""
 
 
-class Prolific:
+class ProlificClient:
     def __init__(self, token: str, private: Iterable[str] = ()) -> None:
         """`private` are ids to keep out of messages, which every member of the study can read."""
         if not settings.PROLIFIC_API_URL:

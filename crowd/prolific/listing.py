@@ -10,13 +10,13 @@ from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from crowd.admission import quota_attributes
 from crowd.models import Listing, Recruit
-from crowd.plan import plan_of
 from crowd.prolific.account import client_of, connected_listing, has_spent
 from crowd.prolific.status import fetch_status, record_status
 from crowd.prolific.terms import screen_out_payment, terms_of, without_screen_out_payment
-from crowd.recruitment import entry_round
+from crowd.recruitment.arrivals import quota_attributes
+from crowd.recruitment.queries import entry_round
+from crowd.study_keys import plan_of
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, start_job
 from studies.models import Job, Round, Study

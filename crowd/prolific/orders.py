@@ -16,12 +16,12 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from crowd.models import Listing, Order, Payment
-from crowd.pay import decimal, money
 from crowd.prolific.account import client_of, connected_listing
 from crowd.prolific.book import LOOK, NOTHING_SPENT, end_order, give_up_reply
 from crowd.prolific.listing import LANE
 from crowd.prolific.quotes import check_publishable
 from crowd.prolific.status import fetch_status
+from crowd.recruitment.pay import decimal, money
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, start_job
 from studies.models import Job

@@ -8,15 +8,15 @@ from django.db.models import QuerySet
 from pydantic import Field, StringConstraints
 
 from crowd.models import Listing, Order, Payment, Recruit
-from crowd.payees import deserving
-from crowd.plan import plan_of
 from crowd.prolific.account import connected_listing
 from crowd.prolific.book import orders_of
 from crowd.prolific.terms import ENTRY, screen_out_payment, terms_of, without_screen_out_payment
-from studies.documents.recruitment import Pay
+from crowd.recruitment.payees import deserving
+from crowd.study_keys import plan_of
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.models import Round, Study
+from studies.schema.recruitment import Pay
 
 AWAITING_REVIEW = "AWAITING REVIEW"
 REWARD = "reward"

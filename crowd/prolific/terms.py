@@ -3,13 +3,13 @@
 from math import ceil
 from typing import Any
 
+from crowd.admission.outcomes import codes_in_use
 from crowd.models import Outcome
-from crowd.outcomes import codes_in_use
-from crowd.pay import MIN_HOURLY_CENTS, money
-from crowd.plan import plan_of
-from studies.documents.recruitment import Pay, Prolific
+from crowd.recruitment.pay import MIN_HOURLY_CENTS, money
+from crowd.study_keys import plan_of
 from studies.errors import Refusal
 from studies.models import Study
+from studies.schema.recruitment import Pay, Prolific
 
 Terms = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 from django import template
 
-from crowd import pay
+from crowd.recruitment import pay
 
 register = template.Library()
 register.filter("money", pay.money)

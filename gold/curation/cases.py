@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from agreement.analysis import Answers, Json
-from agreement.rounds import collect_answers, variables_of
+from agreement.analysis.answers import Answers, Json
+from agreement.reports.rounds import collect_answers, variables_of
 from gold.curation.queue import Queue, has_right_answers, why_unsettled
 from gold.curation.rules import (
     TIE,
     TOO_FEW,
-    Ruling,
+    RuleResult,
     apply_rule,
     basis_of,
     digest,
@@ -21,12 +21,12 @@ from gold.curation.rules import (
 )
 from gold.models import Decision
 from gold.options import Rule
-from gold.releases.judgments import released_span
+from gold.releases.building.judgments import released_span
 from studies.errors import Missing
+from studies.items.selection import select_items
 from studies.kinds import Shape, ShownItem, Variable
 from studies.models import Round
 from studies.observations import counted_answers, flattened
-from studies.selection import select_items
 
 
 @dataclass
@@ -124,7 +124,7 @@ def open_case(round: Round, key: str, queue: Queue) -> Case:
     return Case(item, questions, targets, _versions(answers), ruled, unsettled, basis, history)
 
 
-def _why_no_label(ruling: Ruling, labels: dict[str, str | None]) -> str:
+def _why_no_label(ruling: RuleResult, labels: dict[str, str | None]) -> str:
     """A scale has its mean whatever was answered, so the lists call it settled. Yet it may have no label."""
     lacking = (one for key, one in ruling.questions.items() if one.votes and not labels.get(key))
     return next((TIE if one.tied else TOO_FEW for one in lacking), "")

@@ -8,17 +8,17 @@ from typing import Any
 
 from django.utils import timezone
 
-from agreement.analysis import Answers
-from agreement.rounds import read_answers, variables_of
+from agreement.analysis.answers import Answers
+from agreement.reports.rounds import read_answers, variables_of
 from gold.curation.disputes import Dispute, Disputes
-from gold.curation.rules import TIE, TOO_FEW, Ruling, apply_rule, basis_of, labelled, rule_of, stances_of
+from gold.curation.rules import TIE, TOO_FEW, RuleResult, apply_rule, basis_of, labelled, rule_of, stances_of
 from gold.models import NO_CURATOR, Curation, Decision
 from gold.options import Rule
+from studies.assignment.places import add_places
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, round_of, start_job
 from studies.models import Assignment, Job, Round
 from studies.observations import answers_stamp, counted_answers
-from studies.work.places import add_places
 
 SMALL_ROUND = 3000
 """Up to this many answers the disputes are worked out on the spot. Beyond, a job does it."""
@@ -84,7 +84,7 @@ def review_queue(round: Round) -> Queue:
 
 def set_rule(round: Round, rule: Rule) -> None:
     """Choose how the items that no curator has decided get their gold in the next release."""
-    from agreement.stats.label_gold import MOST_CATEGORIES
+    from agreement.stats.aggregation import MOST_CATEGORIES
 
     questions = [one for one in labelled(variables_of(round)) if one.level == "nominal"]
     if not questions:
@@ -173,12 +173,12 @@ def _work_out(round: Round, curation: Curation) -> None:
         curation.outdated = [
             pk
             for pk, item, basis in decisions
-            if basis != basis_of(answers, rulings.get(item, Ruling()).rows)
+            if basis != basis_of(answers, rulings.get(item, RuleResult()).rows)
         ]
     curation.save(update_fields=["stamp", "disputes", "outdated"])
 
 
-def _disputes(answers: Answers, rulings: dict[str, Ruling]) -> Iterator[Dispute]:
+def _disputes(answers: Answers, rulings: dict[str, RuleResult]) -> Iterator[Dispute]:
     scales = {
         one.key: _positions(
             one.values or sorted(set(answers.values[one.key]) - {""}, key=float), bool(one.values)
@@ -198,7 +198,7 @@ def _disputes(answers: Answers, rulings: dict[str, Ruling]) -> Iterator[Dispute]
             yield Dispute(item, round(sum(parts) / len(parts), 4), unsettled, labels)
 
 
-def why_unsettled(ruling: Ruling) -> str:
+def why_unsettled(ruling: RuleResult) -> str:
     reasons = {one.unsettled for one in ruling.questions.values()}
     reasons |= {TIE if one["tied"] else TOO_FEW for one in ruling.targets if one["disputed"]}
     return "flagged" if ruling.flagged else next((one for one in (TIE, TOO_FEW) if one in reasons), "")

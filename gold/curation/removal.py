@@ -3,8 +3,8 @@
 from typing import Any
 
 from gold.models import Curation, Decision
-from studies.importing import batches
-from studies.items.signals import Removal
+from studies.db.batches import batches
+from studies.removal.results import Removal
 
 
 def erase_decisions(removal: Removal, **signal: Any) -> None:

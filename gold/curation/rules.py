@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
-from agreement.analysis import Answers, Json, refusing
+from agreement.analysis.answers import Answers, Json, refusing
 from gold.models import Curation
 from gold.options import Rule
 from studies.kinds import Shape, Variable
@@ -22,7 +22,7 @@ span_identity = itemgetter("start", "end", "target", "stance")
 
 
 @dataclass(slots=True)
-class Outcome:
+class QuestionResult:
     """One question about one item. Without a label, `unsettled` says why."""
 
     votes: Counter[str]
@@ -38,10 +38,10 @@ class Outcome:
 
 
 @dataclass(slots=True)
-class Ruling:
+class RuleResult:
     rows: list[int] = field(default_factory=list)
     """The places of the item's answers in the round's `Answers`."""
-    questions: dict[str, Outcome] = field(default_factory=dict)
+    questions: dict[str, QuestionResult] = field(default_factory=dict)
     targets: Sequence[Json] = ()
     """For spans: each specific target's stance and evidence, as `span_gold` gives them."""
     flagged: str = ""
@@ -58,11 +58,11 @@ def labelled(variables: Iterable[Variable]) -> list[Variable]:
     return [variable for variable in variables if variable.shape == Shape.LABELS]
 
 
-def apply_rule(answers: Answers, rule: Rule) -> dict[str, Ruling]:
+def apply_rule(answers: Answers, rule: Rule) -> dict[str, RuleResult]:
     """By item, for those that have an answer."""
-    rulings: dict[str, Ruling] = {}
+    rulings: dict[str, RuleResult] = {}
     for row, item in enumerate(answers.items):
-        (rulings.get(item) or rulings.setdefault(item, Ruling())).rows.append(row)
+        (rulings.get(item) or rulings.setdefault(item, RuleResult())).rows.append(row)
     questions = labelled(answers.variables) if rulings else []
     with refusing():
         for question in questions:
@@ -72,9 +72,11 @@ def apply_rule(answers: Answers, rule: Rule) -> dict[str, Ruling]:
     return rulings
 
 
-def _settle_question(answers: Answers, question: Variable, rule: Rule, rulings: dict[str, Ruling]) -> None:
+def _settle_question(
+    answers: Answers, question: Variable, rule: Rule, rulings: dict[str, RuleResult]
+) -> None:
     from agreement import stats
-    from agreement.stats.label_gold import reaches
+    from agreement.stats.aggregation import reaches
 
     values = answers.values[question.key]
     given = answers.items, answers.annotators, values
@@ -82,7 +84,7 @@ def _settle_question(answers: Answers, question: Variable, rule: Rule, rulings: 
     for row in stats.majority_labels(*given, min_share=rule.min_share):
         ruling = rulings[row["item"]]
         votes = Counter([values[place] for place in ruling.rows if values[place]])
-        outcomes[row["item"]] = ruling.questions[question.key] = Outcome(votes, row["label"])
+        outcomes[row["item"]] = ruling.questions[question.key] = QuestionResult(votes, row["label"])
     if question.level != "nominal":
         for row in stats.scale_scores(*given, question=asked):
             outcomes[row["item"]].figures = row
@@ -97,7 +99,7 @@ def _settle_question(answers: Answers, question: Variable, rule: Rule, rulings: 
             outcome.unsettled = TIE if outcome.tied else TOO_FEW
 
 
-def _settle_spans(answers: Answers, main: Variable, rule: Rule, rulings: dict[str, Ruling]) -> None:
+def _settle_spans(answers: Answers, main: Variable, rule: Rule, rulings: dict[str, RuleResult]) -> None:
     from agreement import stats
 
     given = answers.items, answers.annotators, answers.values[main.key], answers.spans
@@ -105,7 +107,7 @@ def _settle_spans(answers: Answers, main: Variable, rule: Rule, rulings: dict[st
         ruling = rulings[gold["item"]]
         for one in gold["span_targets"]:
             said = Counter(stances_of(answers.spans[row]).get(one["target"], "") for row in ruling.rows)
-            one["tied"] = Outcome(said).tied
+            one["tied"] = QuestionResult(said).tied
         ruling.targets = gold["span_targets"]
     # Apart, because a curator may keep a flagged item, which then needs its targets.
     if any(answers.flags):

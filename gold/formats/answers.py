@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from agreement.left_out import left_out_of
-from agreement.rounds import variables_of
+from agreement.analysis.left_out import left_out_of
+from agreement.reports.rounds import variables_of
 from gold.formats.streams import Chunks, text_chunks
 from gold.formats.tabular import xlsx_chunks
 from gold.reading_rounds import items_in_turn, widest_unit
-from gold.releases.judgments import SUGGESTION, answer_columns, choice_rows, item_rows, vote_question
-from studies.bulk import stream_rows
+from gold.releases.building.judgments import SUGGESTION, answer_columns, choice_rows, item_rows, vote_question
+from studies.db.batches import batches
+from studies.db.bulk import stream_rows
 from studies.errors import TooLarge
-from studies.importing import batches
 from studies.judgments.columns import INSTRUCTIONS_VERSION
 from studies.kinds import Shape, ShownItem
 from studies.models import Answer, Assignment, Round
@@ -26,7 +26,7 @@ MOST_IN_XLSX = 50_000
 MARKS = ["simulated", INSTRUCTIONS_VERSION, "counted", "not_counted_because", "milliseconds", "answered"]
 
 
-class Given(NamedTuple):
+class AnswerRow(NamedTuple):
     annotator: str
     rows: list[Observation]
     also_shown: list[str]
@@ -36,7 +36,7 @@ class Given(NamedTuple):
 
 
 Items = dict[str, ShownItem]
-Laid = tuple[list[str], Callable[[Given, Items], Iterator[list[Any]]]]
+Laid = tuple[list[str], Callable[[AnswerRow, Items], Iterator[list[Any]]]]
 
 
 def answers_as_csv(round: Round) -> Chunks:
@@ -69,7 +69,7 @@ def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:
     return [*columns, *MARKS], rows()
 
 
-def _items_of(round: Round, answers: list[Given]) -> Items:
+def _items_of(round: Round, answers: list[AnswerRow]) -> Items:
     stored = round.study.items_with({row.item for given in answers for row in given.rows})
     rows = stored.values_list("position", *SHOWN_FIELDS)
     items = round.kind.own_items(round.spec.settings) or [
@@ -84,7 +84,7 @@ def _of_items(round: Round) -> Laid:
     about = [name for name in ("text", "text2", "target", "topic") if name in filled]
     suggests = round.spec.suggests
 
-    def rows_of(given: Given, items: Items) -> Iterator[list[Any]]:
+    def rows_of(given: AnswerRow, items: Items) -> Iterator[list[Any]]:
         for row in item_rows(iter(given.rows), variables, True, lambda _: (given.annotator, [])):
             item = items.get(row[0])
             yield [*row, *[given.suggestion] * suggests, *(item and item.get(name) for name in about)]
@@ -103,7 +103,7 @@ def _of_tuples(round: Round) -> Laid:
     vote = vote_question(variables_of(round))
     items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
 
-    def rows_of(given: Given, items: Items) -> Iterator[list[Any]]:
+    def rows_of(given: AnswerRow, items: Items) -> Iterator[list[Any]]:
         for row in choice_rows(iter(given.rows), width, vote, lambda _: (given.annotator, [])):
             yield [*row, given.also_shown or None]
 
@@ -114,7 +114,7 @@ def _answers(round: Round) -> QuerySet[Answer]:
     return standing_answers(round).filter(assignment__state=Assignment.State.ANSWERED)
 
 
-def _given(round: Round) -> Iterator[Given]:
+def _given(round: Round) -> Iterator[AnswerRow]:
     """In the order of the report's answers. Each comes with its marks, so that none belongs to another moment."""
     person = "assignment__enrolment__participant__"
     answers = stream_rows(
@@ -153,4 +153,4 @@ def _given(round: Round) -> Iterator[Given]:
             moment.isoformat(),
         ]
         also_shown = [] if reason else [key for key in keys if key in left_out.excluded]
-        yield Given(annotator, rows if reason else kept, also_shown, suggestion or "", marks)
+        yield AnswerRow(annotator, rows if reason else kept, also_shown, suggestion or "", marks)

@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from gold.formats import hubs, inception, research, tabular
 from gold.formats.streams import Chunks, file_chunks, zip_chunks
 from gold.models import Release
-from gold.releases.reading import ReleasedRound, released_round, released_tables, require_files
+from gold.releases.queries import ReleasedRound, released_round, released_tables, require_files
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing
 from studies.kinds import Shape

@@ -13,7 +13,7 @@ from gold.formats.tabular import PARTS, as_parquet
 from gold.licences import find_licence
 from gold.models import Release
 from gold.releases.card import citation, dataset_card
-from gold.releases.reading import released_tables
+from gold.releases.queries import released_tables
 from gold.releases.tables import StoredTable
 
 SPLITS = {"train": "train", "validation": "validation", "test": "test", "": "unassigned"}

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from gold.formats.streams import Chunks, zip_chunks
-from gold.releases.reading import ReleasedRound
+from gold.releases.queries import ReleasedRound
 from gold.releases.tables import StoredTable
-from studies.judgments.exports.inception import DOCUMENT_LAYER, METADATA
+from studies.judgments.exports.tools.inception import DOCUMENT_LAYER, METADATA
 
 SPAN_LAYER = "webanno.custom.StanceSpan"
 

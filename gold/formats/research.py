@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from gold.formats.streams import Chunks, text_chunks
 from gold.formats.tabular import rows_in
-from gold.releases.judgments import tuple_columns
-from gold.releases.reading import ReleasedRound
+from gold.releases.building.judgments import tuple_columns
+from gold.releases.queries import ReleasedRound
 from studies.errors import Conflict
 from studies.tables.writing import csv_lines
 

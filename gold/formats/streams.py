@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from studies.importing import batches
+from studies.db.batches import batches
 
 Chunks = Iterable[bytes]
 BLOCK = 1 << 16

@@ -6,8 +6,8 @@ from typing import IO, Any
 
 from gold.formats.streams import BLOCK, Chunks, Sink, text_chunks
 from gold.releases.tables import StoredTable
+from studies.db.batches import batches
 from studies.errors import TooLarge
-from studies.importing import batches
 from studies.tables.writing import XLSX_ROWS, Row, csv_lines, jsonl_lines, write_xlsx
 
 ROW_GROUP = 10_000

@@ -17,7 +17,7 @@ from studies.errors import Conflict, Refusal
 from studies.jobs import start_job
 from studies.models import Job, Study
 from studies.observations import counted_answers
-from studies.work.withdrawal import tracing
+from studies.signals import tracing
 
 TASK = "build_release"
 LONGEST_REASON = 2000

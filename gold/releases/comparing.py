@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gold.models import Release
-from gold.releases.reading import ReleasedRound, released_round
+from gold.releases.queries import ReleasedRound, released_round
 from gold.releases.tables import PARSERS
 
 Json = dict[str, Any]
 Parser = Callable[[str], Any]
 
 
-class Change(NamedTuple):
+class GoldChange(NamedTuple):
     """An item whose gold differs. Its cells are parsed when it is shown, since a page shows few of many."""
 
     round: str
@@ -51,7 +51,7 @@ class Change(NamedTuple):
 @dataclass
 class Comparison:
     summary: Json
-    changes: list[Change] = field(default_factory=list)
+    changes: list[GoldChange] = field(default_factory=list)
 
 
 def compare_releases(before: Release, after: Release) -> Comparison:
@@ -87,7 +87,7 @@ def compare_releases(before: Release, after: Release) -> Comparison:
     return comparison
 
 
-def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[Change]:
+def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[GoldChange]:
     columns = [
         name
         for name in after.gold.columns
@@ -100,11 +100,11 @@ def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[Change]:
     parsers = [(name, _parser(name, after.gold.columns[name])) for name in columns]
     for item, new in after.gold.by_item(columns):
         if (old := earlier.pop(item, None)) != new:
-            change = Change(after.slug, item, parsers, old, new)
+            change = GoldChange(after.slug, item, parsers, old, new)
             if old is None or any(change.differences()):
                 yield change
     for item, old in earlier.items():
-        yield Change(after.slug, item, parsers, old, None)
+        yield GoldChange(after.slug, item, parsers, old, None)
 
 
 def _parser(name: str, type: str) -> Parser:

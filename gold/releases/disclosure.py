@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from agreement.analysis import Answers, Json
+from agreement.analysis.answers import Answers, Json
 from crowd.models import Ruling
-from crowd.plan import plan_of
+from crowd.study_keys import plan_of
 from gold.options import ReleaseOptions
+from studies.kinds.questions import Text
 from studies.models import Study
 from studies.pseudonyms import public_name
-from studies.questions import Text
 
 BY_A_LIMIT, BY_A_RESEARCHER = "quality_limit", "by_researcher"
 

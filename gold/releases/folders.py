@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from agreement.analysis import Json
+from agreement.analysis.answers import Json
 from gold.models import Release, releases_folder
 from gold.releases.card import dataset_card
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from agreement.rounds import variables_of
+from agreement.reports.rounds import variables_of
 from gold.models import Decision
 from gold.options import SMALLEST_GROUP, ReleaseOptions
 from gold.releases.participants import shown_attributes
@@ -15,7 +15,7 @@ from studies.pseudonyms import public_name
 
 
 @dataclass(frozen=True)
-class Preview:
+class ReleasePreview:
     sensitive: list[str]
     """What could name someone or is in their own words, and is published only by choice."""
     published: list[str]
@@ -23,7 +23,7 @@ class Preview:
     """A sentence on each attribute that loses values."""
 
 
-def preview_release(study: Study, options: ReleaseOptions) -> Preview:
+def preview_release(study: Study, options: ReleaseOptions) -> ReleasePreview:
     rounds = list(study.rounds.filter(slug__in=options.rounds))
     people = study.participants.filter(
         pk__in=Enrolment.objects.filter(round__in=rounds, done__gt=0).values("participant")
@@ -59,7 +59,7 @@ def preview_release(study: Study, options: ReleaseOptions) -> Preview:
     if rounds:
         published.append(f"The rounds’ names: {', '.join(f'“{one.title}”' for one in rounds)}.")
     published += [f"The items’ column “{name}”, as it was uploaded." for name in options.columns]
-    return Preview(sensitive, published, emptied)
+    return ReleasePreview(sensitive, published, emptied)
 
 
 def _free_text(

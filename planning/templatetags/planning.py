@@ -2,9 +2,9 @@
 
 from django import template
 
-from agreement.analysis import Json
+from agreement.analysis.answers import Json
 from agreement.display.words import interval, written
-from crowd.pay import decimal, money
+from crowd.recruitment.pay import decimal, money
 from planning.closing import describe_rule
 from planning.words import duration, reliability_name
 

@@ -15,9 +15,9 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 from django.db.utils import ConnectionHandler
 
-from studies.bulk import MOST_PARAMETERS
+from studies.db.bulk import MOST_PARAMETERS
+from studies.db.cursor import marks
 from studies.errors import Refusal
-from studies.work.ledger import marks
 
 STAGE = "backup"
 COPIED_AS_READ = (

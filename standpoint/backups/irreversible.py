@@ -1,13 +1,13 @@
 """What has happened since a backup and must not be undone by restoring it: erasures, retractions, payments."""
 
 from crowd.models import Listing, Order
+from crowd.withdrawals.erasing import withdraw_again
 from gold.models import Release
 from gold.releases.actions import retract_release
+from studies.db.batches import batches
 from studies.erasure.journal import Journal, open_journal
-from studies.importing import batches
-from studies.items.actions import remove_items
 from studies.models import Study, Withdrawal
-from studies.work.withdrawal import withdraw_again
+from studies.removal.actions import remove_items
 
 
 def complete_journal(carried: Journal | None = None) -> Journal:

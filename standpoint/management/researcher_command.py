@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from django.contrib.auth.models import User
 from django.core.management import BaseCommand
 
-from studies.accounts import ensure_researcher, is_held_by_invitee
+from accounts.actions import ensure_researcher, is_held_by_invitee
 
 
 class ResearcherCommand(BaseCommand):

@@ -8,12 +8,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from standpoint.transfer.exports import ExportOptions, download, request_export
-from standpoint.transfer.imports import request_import
-from studies.api.base import ResearcherView, UploadSerializer, body, uploaded_file
-from studies.api.jobs import JobSerializer, accepted
-from studies.audit import note
+from standpoint.transfer.exporting.actions import ExportOptions, download, request_export
+from standpoint.transfer.importing.actions import request_import
+from studies.jobs.api import JobSerializer, accepted
 from studies.models import Role
+from studies.web.api.base import ResearcherView, UploadSerializer, body, uploaded_file
+from studies.web.audit import note
 
 
 class StudyFileSerializer(UploadSerializer):

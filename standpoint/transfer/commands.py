@@ -6,17 +6,17 @@ from tempfile import TemporaryDirectory
 from django.contrib.auth.models import User
 from django.utils.module_loading import autodiscover_modules
 
+from accounts.actions import checked_name, ensure_researcher, is_held_by_invitee
 from standpoint.backups.archive import finish_erasures
-from standpoint.transfer.archive import reading
-from standpoint.transfer.importing import Imported, import_file
-from standpoint.transfer.imports import record_import
-from standpoint.transfer.leaving import write_study
+from standpoint.transfer.exporting.writing import write_study
+from standpoint.transfer.format.archive import reading
+from standpoint.transfer.importing.actions import record_import
+from standpoint.transfer.importing.study import Imported, import_file
 from standpoint.transfer.staging import clear_hidden_studies
-from studies.accounts import checked_name, ensure_researcher, is_held_by_invitee
+from studies.actions import erase_study
 from studies.errors import Conflict, Missing, Refusal
 from studies.jobs import run_job
 from studies.models import Job, Study
-from studies.retiring import erase_study
 
 OPERATOR = "the operator"
 """In the audit log. No account's name has a space."""

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from studies.codes import new_code
 from studies.models import Study
-from studies.uploads.staging import discard_staging
+from studies.staging import discard_staging
 
 # No document can ask for a slug with a space.
 PREFIX = "arriving "

@@ -1,15 +1,15 @@
-from standpoint.transfer import exports, imports
+from standpoint.transfer.exporting import actions as exporting
+from standpoint.transfer.importing import actions as importing
 from standpoint.transfer.staging import clear_hidden_studies
-from studies.erasure.actions import erasing
 from studies.jobs import tick
-from studies.retiring import study_deleted
-from studies.tasks import job_task
+from studies.jobs.registry import job_task
+from studies.signals import erasing, study_deleted
 
-export_study = job_task(exports.export_study)
-import_study = job_task(imports.import_study)
+export_study = job_task(exporting.export_study)
+import_study = job_task(importing.import_study)
 
 tick.connect(clear_hidden_studies)
-tick.connect(imports.clear_imports)
-tick.connect(exports.clear_exports)
-erasing.connect(exports.clear_exports)
-study_deleted.connect(exports.clear_exports)
+tick.connect(importing.clear_imports)
+tick.connect(exporting.clear_exports)
+erasing.connect(exporting.clear_exports)
+study_deleted.connect(exporting.clear_exports)

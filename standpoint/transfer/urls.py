@@ -1,7 +1,7 @@
 from django.urls import path
 
 from standpoint.transfer import api, views
-from studies.routes import STUDY
+from studies.web.routes import STUDY
 
 api_patterns = [
     path(STUDY + "exports/", api.ExportsView.as_view(), name="exports"),

@@ -11,10 +11,10 @@ from django.db import close_old_connections
 
 from standpoint.tasks import run_job
 from standpoint.worker.places import places
+from studies.assignment.leases import expire_leases
 from studies.jobs import apart, tick
 from studies.jobs.running import keep_jobs_alive
 from studies.jobs.scheduling import Pending, dispatch_jobs
-from studies.work.leases import expire_leases
 
 DISPATCH_SECONDS = 0.25
 TICK_SECONDS = 2

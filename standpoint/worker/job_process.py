@@ -35,8 +35,8 @@ for module in SLOW_TO_LOAD:
 
 def do_jobs(pipe: Connection, niceness: int) -> None:
     """Make each attempt that comes down the pipe, and reply when it has ended."""
+    from studies.jobs.registry import do_work
     from studies.jobs.running import make_attempt
-    from studies.tasks import do_work
 
     logging.captureWarnings(True)
     # Ctrl-C reaches the whole group, and the worker hands its jobs back.

@@ -1,1 +1,1 @@
-"""The study document: its sections, how it is read, and which edits are safe."""
+"""Reading, validating and writing JSON and YAML documents. `studies.schema` has the keys of a study's."""

@@ -7,20 +7,13 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
-from django.dispatch import Signal
 
-from studies.erasure.compacting import compact_database
+from studies.db.compacting import compact_database
 from studies.jobs import Progress, start_job
 from studies.models import Job, Study
+from studies.signals import erasing
 
 TASK = "erase_copies"
-
-erasing = Signal()
-"""Sent by a worker with the `study`, for apps that keep copies of its answers or texts.
-
-A receiver compares what it holds with `study.withdrawals` and the removed items, so it may be called any number
-of times, and after a restore.
-"""
 
 
 def request_erasure(study: Study) -> Job:

@@ -1,1 +1,1 @@
-"""Taking items back, and giving texts to those that came as ids alone."""
+"""A study's items: importing, choosing and browsing them."""

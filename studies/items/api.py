@@ -1,48 +1,83 @@
-"""Removing items, and undoing the uploads that brought them."""
-
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel, Field
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studies.api.base import ResearcherView, body
-from studies.api.jobs import JobSerializer, accepted
-from studies.api.uploads import UploadRoute
-from studies.audit import note
-from studies.documents.section import Section
-from studies.items.actions import MOST_AT_ONCE, take_back_items
-from studies.uploads.undoing import Undoing, foresee_undo, request_undo
+from studies.items.queries import answers_about, find_items, item_with_id
+from studies.jobs.api import JobSerializer, accepted
+from studies.models import Answer, Item
+from studies.uploads.actions import upload_items
+from studies.web.api.base import MultipartView, ResearcherView, UploadSerializer, query, uploaded_file
 
 
-class ItemIds(Section):
-    ids: list[str] = Field(description=f"From 1 to {MOST_AT_ONCE:,} ids of the study's items.")
+class ItemQuery(serializers.Serializer[Any]):
+    id = serializers.CharField(help_text="The item's id.")
 
 
-class RemovedItems(BaseModel):
-    removed: int = Field(description="Those that had been removed before do not count.")
-    total: int = Field(description="The items that the study has left.")
+class StandingAnswerSerializer(serializers.ModelSerializer[Answer]):
+    round = serializers.CharField(source="assignment.unit.round.slug")
+    items = serializers.ListField(source="assignment.unit.items", child=serializers.CharField())
+    annotator = serializers.CharField(source="assignment.enrolment.participant.pseudonym")
+    purpose = serializers.CharField(source="assignment.purpose")
+    surplus = serializers.BooleanField(source="assignment.surplus")
+    excluded = serializers.BooleanField(source="assignment.enrolment.participant.exclusion")
+    simulated = serializers.BooleanField(source="assignment.enrolment.participant.simulated")
+
+    class Meta:
+        model = Answer
+        fields = [
+            "assignment",
+            "round",
+            "items",
+            "annotator",
+            "value",
+            "skip",
+            "purpose",
+            "surplus",
+            "excluded",
+            "simulated",
+        ]
+
+
+@extend_schema(tags=["studies"], parameters=[ItemQuery], responses=StandingAnswerSerializer(many=True))
+class ItemAnswersView(ResearcherView):
+    serializer_class = StandingAnswerSerializer
+
+    def get(self, request: Request, study: str) -> Response:
+        """The standing answers and skips on one item, in every round."""
+        item = item_with_id(self.study(), query(request, ItemQuery)["id"])
+        return self.page(answers_about(item).prefetch_related("assignment__unit__round"))
+
+
+class ItemSerializer(serializers.ModelSerializer[Item]):
+    id = serializers.CharField(source="key")
+    text = serializers.CharField(source="shown_text", help_text="Its id, while it has no text.")
+
+    class Meta:
+        model = Item
+        fields = ["id", "text", "original", "text2", "target", "topic", "parent", "columns"]
+
+
+class SearchQuery(serializers.Serializer[Any]):
+    q = serializers.CharField(default="", allow_blank=True, help_text="An id, or words that must all occur.")
+    topic = serializers.CharField(default="", allow_blank=True)
+    target = serializers.CharField(default="", allow_blank=True)
+    without_text = serializers.BooleanField(default=False, help_text="Only those that are an id alone.")
 
 
 @extend_schema(tags=["studies"])
-class RemoveView(ResearcherView):
-    @extend_schema(request=ItemIds, responses=RemovedItems)
+class ItemsView(MultipartView):
+    serializer_class = ItemSerializer
+
+    @extend_schema(parameters=[SearchQuery], responses=ItemSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The study's items, or those that match a search and filters, in the order of their import."""
+        found, wanted = self.study(), query(request, SearchQuery)
+        return self.page(find_items(found, wanted.pop("q"), **wanted))
+
+    @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
     def post(self, request: Request, study: str) -> Response:
-        """Remove items. Their texts and the answers about them are erased, and this cannot be undone."""
-        found = self.study()
-        removed = take_back_items(found, body(request, ItemIds).ids)
-        note(request, items=removed)
-        return Response(RemovedItems(removed=removed, total=found.item_total).model_dump())
-
-
-class UndoView(UploadRoute):
-    @extend_schema(responses=Undoing)
-    def get(self, request: Request, **path: Any) -> Response:
-        """What undoing the upload would remove, or why it cannot be undone."""
-        return Response(foresee_undo(self.upload()).model_dump())
-
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Undo an upload. What it added is erased, with the answers about it. Asking again gives the same job."""
-        return accepted(request_undo(self.upload()))
+        """Import items from a CSV, TSV, JSONL or XLSX file with a column `text`. All or nothing."""
+        return accepted(upload_items(self.study(), *uploaded_file(request)))

@@ -1,105 +1,122 @@
-"""What has been removed, and what a removal would concern."""
+"""Finding items, what was said about one, and what annotators wrote in their own words."""
 
-import json
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
+from django.db.models.lookups import GreaterThan
 
-from studies.documents.arrangement import Example
-from studies.importing import batches
-from studies.models import Answer, Assignment, Round, Study, Unit
+from studies.errors import Missing
+from studies.kinds import Shape, Variable
+from studies.models import Answer, Assignment, Item, Round, Study, Unit
+from studies.observations import standing_answers
+from studies.removal.queries import units_naming
 
-SEARCHED_BY_NAME = 20
-"""The database looks for up to this many ids. For more, it is quicker to read all units."""
-
-
-class Removed(NamedTuple):
-    items: list[str]
-    answers: int
-    """The judgments that were erased with them."""
-    shortened: int = 0
-    """Those that count for the rest of their unit."""
+FILTERS = ("topic", "target")
+MAX_FILTER_VALUES = 200
 
 
-def removed_from(round: Round) -> Removed:
-    """The items that the round asked about until they were removed. An id that has joined it anew is not listed."""
-    cut = round.units.filter(dropped__isnull=False, position__gte=0)
-    keys = dict.fromkeys(
-        key for dropped in cut.order_by("position").values_list("dropped", flat=True) for key in dropped or ()
+@dataclass
+class Said:
+    """One standing answer or skip, as far as it concerns one item."""
+
+    round: Round
+    annotator: str
+    lines: list[str]
+    skip: str
+    marks: list[str]
+
+
+def find_items(
+    study: Study, search: str = "", *, without_text: bool = False, **filters: str
+) -> QuerySet[Item]:
+    """Items with this id or with all these words, and with these values of `FILTERS`."""
+    items = study.items.filter(**{name: value for name, value in filters.items() if value})
+    if without_text:
+        items = items.filter(text="")
+    if words := search[:200].split():
+        in_text = Q(*(_has("text", word) | _has("text2", word) for word in words))
+        items = items.filter(in_text | Q(key=search.strip()))
+    return items
+
+
+def item_with_id(study: Study, key: str) -> Item:
+    item = study.items.filter(key=key).first()
+    if item is None and study.removed_items.filter(key=key).exists():
+        raise Missing(f"The item “{key[:200]}” has been removed.")
+    if item is None:
+        raise Missing(f"The study has no item “{key[:200]}”.")
+    return item
+
+
+def filter_values(study: Study, name: str) -> list[str]:
+    values = study.items.exclude(**{name: ""}).order_by(name).values_list(name, flat=True)
+    return list(values.distinct()[:MAX_FILTER_VALUES])
+
+
+def answers_about(item: Item) -> QuerySet[Answer]:
+    """The standing answers and skips on the units that show the item, round by round."""
+    units = units_naming(Unit.objects.filter(round__study=item.study_id), [item.key])
+    showing = [unit.pk for unit in units if item.key in unit.items]
+    return (
+        Answer.objects.filter(assignment__unit__in=showing, revision=F("assignment__revision"))
+        .select_related("assignment__unit", "assignment__enrolment__participant")
+        .order_by("assignment__unit__round__position", "id")
     )
-    if not keys:
-        return Removed([], 0)
-    again = {
-        key
-        for some in batches(iter(keys), 500)
-        for key, position in round.study.items_with(some).values_list("key", "position")
-        if position < round.items_seen
-    }
-    work = Assignment.objects.filter(unit__in=cut, purpose=Assignment.Purpose.WORK)
-    return Removed(
-        [key for key in keys if key not in again],
-        work.filter(state=Assignment.State.REMOVED, revision__isnull=False).count(),
-        work.filter(state=Assignment.State.ANSWERED, shown__isnull=False).count(),
-    )
 
 
-def answers_lost(study: Study, keys: Collection[str]) -> int:
-    """How many judgments would be erased with these items."""
-    lost, wanted = 0, set(keys)
-    standing = Answer.objects.filter(
-        assignment__state=Assignment.State.ANSWERED,
-        assignment__purpose=Assignment.Purpose.WORK,
-        revision=F("assignment__revision"),
-    )
-    for round in study.rounds.exclude(opened=None) if keys else ():
-        for units in batches(units_naming(round.units.all(), wanted), 500):
-            holding = [unit for unit in units if not wanted.isdisjoint(unit.items)]
-            shrunk = [unit for unit in holding if goes_on(round, unit, wanted)]
-            lost += standing.filter(assignment__unit__in=holding).exclude(assignment__unit__in=shrunk).count()
-            values = standing.filter(assignment__unit__in=shrunk).values_list("value", flat=True)
-            lost += sum(
-                round.kind.without(round.spec.settings, value or {}, wanted) is None for value in values
-            )
-    return lost
+def in_words(item: Item, answers: Iterable[Answer]) -> Iterator[Said]:
+    rounds = Round.objects.filter(study=item.study_id).in_bulk()
+    for answer in answers:
+        assignment = answer.assignment
+        round, person = rounds[assignment.unit.round_id], assignment.enrolment.participant
+        settings = round.spec.settings
+        variables = {variable.key: variable for variable in round.kind.variables(settings)}
+        main = next(iter(variables))
+        rows = round.kind.flatten(settings, assignment.unit.items, answer.value) if answer.value else ()
+        lines = [
+            _describe(variables[question], value, named=question != main)
+            for key, question, value in rows
+            if key == item.key
+        ]
+        marks = {
+            assignment.get_purpose_display(): assignment.purpose != Assignment.Purpose.WORK,
+            "Excluded": person.exclusion,
+            "Surplus": assignment.surplus,
+            "Simulated": person.simulated,
+        }
+        yield Said(round, person.pseudonym, lines, answer.skip, [mark for mark in marks if marks[mark]])
 
 
-def goes_on(round: Round, unit: Unit, removed: Collection[str]) -> bool:
-    """Whether the unit can do without these items."""
-    fewest = round.kind.fewest_items
-    return fewest is not None and sum(key not in removed for key in unit.items) >= fewest
+def comment_questions(round: Round) -> list[str]:
+    """The keys of the round's further questions that ask for free text."""
+    further = round.kind.variables(round.spec.settings)[1:]
+    return [variable.key for variable in further if variable.shape == Shape.TEXTS]
 
 
-def has_tuples(study: Study) -> bool:
-    """Whether some round has units that can go on without a removed item."""
-    return any(one.kind.fewest_items is not None for one in study.rounds.exclude(opened=None))
+def commented_answers(round: Round) -> QuerySet[Answer]:
+    """The standing answers in which a free-text question was filled in, newest first."""
+    written = Q(pk=None)
+    for key in comment_questions(round):
+        written |= Q(GreaterThan(Cast(KeyTextTransform(key, "value"), TextField()), ""))
+    answers = standing_answers(round).filter(written).order_by("-id")
+    return answers.select_related("assignment__unit", "assignment__enrolment__participant")
 
 
-def examples_of(round: Round) -> list[Example]:
-    spec = round.spec
-    return [*spec.training, *(unit for part in (spec.quiz, spec.checks) if part for unit in part.units)]
+def _has(field: str, word: str) -> Q:
+    # SQLite's LIKE knows the capitals of ASCII alone.
+    return Q((f"{field}__icontains", word) if word.isascii() else (f"{field}__iregex", re.escape(word)))
 
 
-def rounds_with_examples(study: Study, keys: Collection[str]) -> list[Round]:
-    """Those that use one of these items in training, in a quiz or as a check."""
-    wanted = set(keys)
-    return [one for one in study.rounds.all() if any(wanted.intersection(e.items) for e in examples_of(one))]
-
-
-def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]:
-    """Those of the units that show one of the study's items with these ids, be it only in their thread."""
-    wanted = set(keys)
-    # A hidden check's made-up id may be given to an item that is uploaded later.
-    units = units.filter(own_items__isnull=True)
-    if len(wanted) <= SEARCHED_BY_NAME:
-        # SQLite cannot look into a JSON list, and the two databases spell its strings differently.
-        spellings = Q(pk=None)
-        for name in {json.dumps(key, ensure_ascii=plain) for key in wanted for plain in (True, False)}:
-            spellings |= Q(listed__contains=name) | Q(above__contains=name)
-        units = units.alias(listed=Cast("items", TextField()), above=Cast("thread", TextField()))
-        units = units.filter(spellings)
-    rows = units.order_by().values_list("pk", "items", "thread").iterator(5000)
-    ids = [pk for pk, items, thread in rows if not wanted.isdisjoint([*items, *thread])]
-    for some in batches(iter(ids), 500):
-        yield from Unit.objects.filter(pk__in=some)
+def _describe(variable: Variable, value: Any, named: bool) -> str:
+    names = dict(zip(variable.values, variable.names, strict=False))
+    if variable.shape == Shape.SPANS:
+        return f"“{value['quote']}”: {names.get(value['target'], value['target'])}, {value['stance']}"
+    if variable.shape == Shape.CHOICES:
+        return {"": "Neither best nor worst", "both": "Both best and worst"}.get(value, value.capitalize())
+    name = str(names.get(value, value))
+    return f"{variable.key.replace('_', ' ').capitalize()}: {name}" if named else name

@@ -7,13 +7,14 @@ from typing import Any
 
 from django.db.models import F, QuerySet
 
+from studies.db.batches import batches
+from studies.db.cursor import Cursor
 from studies.errors import Refusal
-from studies.importing import Columns, batches
+from studies.items.importing import Columns
+from studies.items.selection import round_items
 from studies.kinds import ShownItem
 from studies.models import Item, Round, Study, Upload
-from studies.selection import round_items
 from studies.tables.table import shorten
-from studies.work.ledger import Ledger
 
 HOW_TO_GIVE = (
     "Upload a file with the columns id and text on the study's Items page, and they get their texts."
@@ -60,7 +61,7 @@ def split_texts(fields: Columns, further: Columns, chosen: Sequence[bool]) -> Te
     return Texts(rows(fields), rows(further))
 
 
-def give_texts(ledger: Ledger, study: Study, upload: Upload, texts: Texts) -> int:
+def give_texts(cursor: Cursor, study: Study, upload: Upload, texts: Texts) -> int:
     """With the study locked: fill in what is empty, and note it for an undo. Returns how many items got a text."""
     count = 0
     for batch in batches(enumerate(texts.fields["key"]), 500):
@@ -70,7 +71,7 @@ def give_texts(ledger: Ledger, study: Study, upload: Upload, texts: Texts) -> in
             fields = _new_cells({name: getattr(item, name) for name in FILLED}, texts.fields, row)
             columns = _new_cells(dict.fromkeys(texts.further, "") | item.columns, texts.further, row)
             given = {"upload": upload.pk, "fields": list(fields), "columns": list(columns)}
-            _store(ledger, item, fields, item.columns | columns, given)
+            _store(cursor, item, fields, item.columns | columns, given)
             count += 1
     if count:
         study.item_columns = list(dict.fromkeys([*study.item_columns, *texts.further]))
@@ -84,7 +85,7 @@ def given_by(upload: Upload) -> QuerySet[Item]:
     return items if (upload.result or {}).get("texts_given") else items.none()
 
 
-def take_texts_back(ledger: Ledger, upload: Upload) -> None:
+def take_texts_back(cursor: Cursor, upload: Upload) -> None:
     """The items that it gave texts to are ids alone again."""
     if ids := list(given_by(upload).values_list("pk", flat=True)):
         _mark_stale(upload.study)
@@ -92,17 +93,17 @@ def take_texts_back(ledger: Ledger, upload: Upload) -> None:
         for item in Item.objects.filter(pk__in=some):
             given = item.given or {}
             columns = {name: cell for name, cell in item.columns.items() if name not in given["columns"]}
-            _store(ledger, item, dict.fromkeys(given["fields"], ""), columns, None)
+            _store(cursor, item, dict.fromkeys(given["fields"], ""), columns, None)
 
 
 def _new_cells(present: dict[str, str], columns: Columns, row: int) -> dict[str, str]:
     return {name: cells[row] for name, cells in columns.items() if cells[row] and present.get(name) == ""}
 
 
-def _store(ledger: Ledger, item: Item, fields: dict[str, str], columns: Any, given: Any) -> None:
+def _store(cursor: Cursor, item: Item, fields: dict[str, str], columns: Any, given: Any) -> None:
     cells = fields | {"columns": json.dumps(columns), "given": given and json.dumps(given)}
     changes = ", ".join(f'"{name}" = %s' for name in cells)
-    ledger.run(f"UPDATE studies_item SET {changes} WHERE id = %s", *cells.values(), item.pk)
+    cursor.run(f"UPDATE studies_item SET {changes} WHERE id = %s", *cells.values(), item.pk)
 
 
 def _mark_stale(study: Study) -> None:

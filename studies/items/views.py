@@ -1,64 +1,66 @@
-"""The pages that ask before items are removed, or an upload is undone."""
+"""Uploading items and browsing them."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
-from studies.audit import note
-from studies.items.actions import take_back_items
-from studies.items.forms import ChosenItems
-from studies.items.queries import answers_lost, has_tuples, rounds_with_examples
-from studies.models import Item, Role
-from studies.pages.findings import find_undo_effects
-from studies.pages.page import Page
-from studies.uploads.actions import find_upload
-from studies.uploads.undoing import request_undo
+from studies.items.queries import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
+from studies.items.texts import without_text
+from studies.uploads.actions import receive_upload
+from studies.uploads.api import main_file
+from studies.uploads.choices import Choices
+from studies.web.pages import Page
+
+ANSWERS_PER_PAGE = 200
+UPLOADS_SHOWN = 50
+NEWS = timedelta(hours=1)
+"""How long the outcome of an import is shown."""
 
 
-class RemoveItems(Page):
-    template_name = "researcher/items_remove.html"
-    read_role = Role.OWNER
-
-    def chosen(self) -> list[Item]:
-        return ChosenItems(self.study, self.request.GET).items()
+class Items(Page):
+    template_name = "studies/items/items.html"
 
     def context(self) -> dict[str, Any]:
-        items = self.chosen()
-        keys = [item.key for item in items]
+        chosen = {name: self.typed(name) for name in FILTERS}
+        bare = bool(self.typed("without_text"))
+        items = find_items(self.study, self.typed("q"), without_text=bare, **chosen)
+        job = self.study.jobs.filter(task__in=["import_items", "undo_upload"]).first()
+        if job and job.task == "undo_upload":
+            job = None
         return {
-            "items": items,
-            "answers": answers_lost(self.study, keys),
-            "teaching": rounds_with_examples(self.study, keys),
-            "tuples": has_tuples(self.study),
+            "page": self.paged(items),
+            "filters": [(name, filter_values(self.study, name), chosen[name]) for name in FILTERS],
+            "narrowed": bare or bool(self.typed("q")) or any(chosen.values()),
+            "without_text": without_text(self.study).count(),
+            "job": job if job and (not job.finished or timezone.now() - job.finished < NEWS) else None,
+            "uploads": self.study.uploads.select_related("job")[:UPLOADS_SHOWN],
+            "draft": self.study.rounds.filter(state="draft").first(),
         }
 
-    def do_remove(self) -> HttpResponse:
-        """Remove items."""
-        # After a double click there are none left.
-        if keys := [item.key for item in self.chosen()]:
-            removed = take_back_items(self.study, keys)
-            note(self.request, items=removed)
-            self.say(f"{removed:,} item{pluralize(removed)} removed.")
-        return redirect("items", self.study.slug)
-
-
-class UndoUpload(Page):
-    template_name = "researcher/upload_undo.html"
-    read_role = Role.OWNER
-
-    def context(self) -> dict[str, Any]:
-        upload = find_upload(self.study, self.kwargs["upload"])
-        findings = find_undo_effects.for_page(self.study, self.study.item_total, upload=upload.pk)
-        return {
-            "upload": upload,
-            "findings": findings,
-            "undoing": findings.result,
-            "tuples": has_tuples(self.study),
-        }
-
-    def do_undo(self) -> HttpResponse:
-        """Undo an upload."""
-        request_undo(upload := find_upload(self.study, self.kwargs["upload"]))
+    def do_upload(self) -> HttpResponse:
+        """Upload a file for its preview."""
+        upload = receive_upload(
+            self.study, {"file": main_file(self.request.FILES) or self.uploaded()}, Choices()
+        )
         return redirect("upload", self.study.slug, upload.pk)
+
+
+class OneItem(Page):
+    template_name = "studies/items/item.html"
+
+    def context(self) -> dict[str, Any]:
+        # The id is in the query, since it may hold any character.
+        item = item_with_id(self.study, self.typed("id"))
+        page = self.paged(answers_about(item), ANSWERS_PER_PAGE)
+        return {
+            "item": item,
+            "columns": [
+                (name, item.columns[name]) for name in self.study.item_columns if item.columns.get(name)
+            ],
+            "parent": self.study.items.filter(key=item.parent).first(),
+            "page": page,
+            "answers": list(in_words(item, page)),
+        }

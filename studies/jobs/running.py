@@ -10,10 +10,10 @@ from django.db import IntegrityError, InterfaceError, OperationalError, transact
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from studies.db.locks import in_background
 from studies.errors import Refusal
 from studies.jobs.actions import CANCELLED, end_cancelled
 from studies.models import Job
-from studies.work.turns import in_background
 
 DEAD_AFTER = timedelta(seconds=20)
 MAX_ATTEMPTS = 4

@@ -5,16 +5,16 @@ from studies.judgments.describing import describe
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Reading, Unclear, UnknownColumns
 from studies.judgments.reading import read_judgments, read_sample
-from studies.judgments.result import SHAPES, Judgments, Sample, Span
+from studies.judgments.result import SHAPES, FileSample, Judgments, Span
 
 __all__ = [
     "ROLES",
     "SHAPES",
     "Columns",
+    "FileSample",
     "Judgments",
     "Layout",
     "Reading",
-    "Sample",
     "Span",
     "Unclear",
     "UnknownColumns",

@@ -12,7 +12,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from studies.documents.reading import read_document, validated
 from studies.errors import Refusal
-from studies.judgments import values
+from studies.judgments.cells import values
 from studies.judgments.columns import ROLES
 from studies.judgments.describing import counted
 from studies.judgments.layout import Blanks, Layout, Level, People, Repeats, Shape

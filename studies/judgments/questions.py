@@ -6,7 +6,7 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.judgments.layout import Layout
-from studies.judgments.result import Sample
+from studies.judgments.result import FileSample
 from studies.tables import Table
 from studies.tables.table import listing
 
@@ -35,7 +35,7 @@ class Unclear(Refusal):
     def __init__(self, message: str, readings: Iterable[Reading] = ()) -> None:
         super().__init__(message)
         self.readings = list(readings)
-        self.sample = Sample()
+        self.sample = FileSample()
 
     @property
     def columns(self) -> list[str]:

@@ -5,15 +5,15 @@ from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
+from studies.db.garbage import collector_paused
 from studies.errors import Refusal, TooLarge
-from studies.garbage import collector_paused
 from studies.judgments.columns import Columns, check_roles
 from studies.judgments.doubts.header import about_equal_names
 from studies.judgments.exports import recognising
 from studies.judgments.layout import Layout
 from studies.judgments.parts import read_parts
 from studies.judgments.questions import Reading, Unclear, reading
-from studies.judgments.result import SHAPES, Judgments, Sample
+from studies.judgments.result import SHAPES, FileSample, Judgments
 from studies.judgments.sources import DATA_SUFFIXES, Source
 from studies.tables import Table
 from studies.tables.framing import NamedTwice, ShortRow
@@ -55,7 +55,7 @@ def read_judgments(
         raise
 
 
-def read_sample(path: Path, name: str, layout: Layout) -> Sample:
+def read_sample(path: Path, name: str, layout: Layout) -> FileSample:
     """The top of a file whose judgments could not be read."""
     source = Source(path, name)
     _tables(source, layout)

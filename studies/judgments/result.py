@@ -19,7 +19,7 @@ class Span(NamedTuple):
 
 
 @dataclass
-class Sample:
+class FileSample:
     """The top of the file's first table as it stands there, for someone who chooses a layout."""
 
     columns: list[str] = field(default_factory=list)
@@ -50,7 +50,7 @@ class Judgments:
     shape: str
     # How the file was read. Passed back, it gives the same judgments without a question.
     layout: Layout = field(default_factory=Layout)
-    sample: Sample = field(default_factory=Sample)
+    sample: FileSample = field(default_factory=FileSample)
     # The file does not say who gave which judgment, and `annotators` only number those of each item.
     anonymous: bool = False
     # The file's columns by role, for a preview. A changed copy can be passed back as `columns`.

@@ -8,7 +8,7 @@ from studies.judgments.bundles import Member, archive_members, folder_members
 from studies.judgments.columns import USUAL_NAMES
 from studies.judgments.exports.recognising import HEADINGS
 from studies.judgments.layout import Layout
-from studies.judgments.result import Sample
+from studies.judgments.result import FileSample
 from studies.tables import Framing, Table, column_key, parse_table
 from studies.tables.archives import is_archive, is_workbook, open_archive
 from studies.tables.reading import check_ids, read_file
@@ -50,9 +50,9 @@ class Source:
     def cells(self) -> int:
         return sum(len(table) * len(table.columns) for table in self._last[1].values())
 
-    def sample(self) -> Sample:
+    def sample(self) -> FileSample:
         tables = sorted(self._last[1].values(), key=lambda table: not _usual_names(table))
-        sample = Sample(sheets=self.titles if len(self.titles) > 1 else [])
+        sample = FileSample(sheets=self.titles if len(self.titles) > 1 else [])
         for table in tables[:1]:
             sample.columns, sample.encoding, sample.accented = (
                 table.columns,

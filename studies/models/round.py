@@ -6,9 +6,9 @@ from typing import Any
 from django.db import models
 
 from studies.codes import new_code, new_seed
-from studies.documents.schema import RoundDocument
 from studies.kinds import Kind, kinds
 from studies.models.study import Study
+from studies.schema.study import RoundDocument
 
 
 class Round(models.Model):

@@ -1,4 +1,4 @@
-"""Participants and what they were asked and said. `studies.work` is the only writer of these rows."""
+"""Participants and what they were asked and said. `studies.assignment` is the only writer of these rows."""
 
 from django.db import models
 

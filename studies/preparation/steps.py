@@ -8,9 +8,9 @@ from statistics import quantiles
 from pydantic import BaseModel, Field
 
 from studies.errors import Refusal
-from studies.item_files import MAX_TEXT_LENGTH, ItemFile
-from studies.near_duplicates import group_near_duplicates
+from studies.items.files import MAX_TEXT_LENGTH, ItemFile
 from studies.preparation import texts
+from studies.preparation.near_duplicates import group_near_duplicates
 from studies.preparation.plan import Keywords, Length, NearDuplicates, Preparation, Sample
 from studies.preparation.sampling import draw_sample
 from studies.tables.table import shorten

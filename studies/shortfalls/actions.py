@@ -5,12 +5,12 @@ from collections import defaultdict
 from django.db.models import F
 
 from studies.access import require_active
-from studies.depths import is_adaptive
+from studies.assignment.budgets import is_adaptive
+from studies.assignment.surplus import AT_ONCE, admit_all_surplus
+from studies.db.batches import batches
 from studies.errors import Conflict
-from studies.importing import batches
 from studies.models import Quota, Round
 from studies.shortfalls.queries import idle_pools, name_group, unfillable
-from studies.work.surplus import AT_ONCE, admit_all_surplus
 
 
 def waive_places(round: Round, group: str | None = None) -> int:

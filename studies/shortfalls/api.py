@@ -3,10 +3,10 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from studies.api.base import body
-from studies.api.rounds import RoundsBase, RoundSerializer
 from studies.documents.section import Section
+from studies.rounds.api import RoundsBase, RoundSerializer
 from studies.shortfalls.actions import restore_places, waive_places
+from studies.web.api.base import body
 
 
 class Waiver(Section):

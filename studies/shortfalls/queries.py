@@ -8,12 +8,12 @@ from django.core.cache import cache
 from django.db.models import Count, F, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
-from studies.attribute_names import AttributeNames
+from studies.answering.admission import admission
+from studies.assignment.pools import Pool
+from studies.assignment.totals import PoolTotals, total_places, total_staff
 from studies.codes import digest_of
 from studies.models import Assignment, Enrolment, Quota, Round
-from studies.pools import Pool
-from studies.totals import Staff, total_places, total_staff
-from studies.work.doors import doors
+from studies.schema.attribute_names import AttributeNames
 
 State = Assignment.State
 KEPT_SECONDS = 600
@@ -52,7 +52,7 @@ def find_shortfalls(round: Round) -> list[Shortfall]:
     return shortfalls
 
 
-def idle_pools(round: Round) -> dict[str, dict[str, Staff | None]]:
+def idle_pools(round: Round) -> dict[str, dict[str, PoolTotals | None]]:
     """By quota group in which nobody is working, its pools with their people.
 
     Until somebody has run out of work, a round has only just begun.
@@ -61,7 +61,7 @@ def idle_pools(round: Round) -> dict[str, dict[str, Staff | None]]:
     if not any(people.ran_out for people in staff.values()):
         return {}
     busy = {Pool.parse(pool).stratum for pool, people in staff.items() if pool is not None and people.working}
-    idle = defaultdict[str, dict[str, Staff | None]](dict)
+    idle = defaultdict[str, dict[str, PoolTotals | None]](dict)
     for pool in sorted(round.pools):
         if (group := Pool.parse(pool).stratum) not in busy:
             idle[group][pool] = staff.get(pool)
@@ -96,7 +96,7 @@ def _work_of(people: QuerySet[Enrolment]) -> QuerySet[Assignment]:
 
 def _expected_back(round: Round, pool: str) -> QuerySet[Enrolment]:
     """A team's members come back for more. People who are paid for one visit do not."""
-    if doors().pays(round.study):
+    if admission().pays(round.study):
         return Enrolment.objects.none()
     people = round.enrolments.filter(
         Q(done__gt=0) | Q(finished__isnull=False),

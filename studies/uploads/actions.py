@@ -10,12 +10,12 @@ from django.db import transaction
 
 from studies.access import require_active
 from studies.errors import Conflict, Missing, Refusal
-from studies.importing import LANE
-from studies.item_files import ItemFile
+from studies.items.files import ItemFile
+from studies.items.importing import LANE
 from studies.jobs import start_job
 from studies.models import Job, Study, Upload
 from studies.uploads.choices import Choices
-from studies.uploads.items import check_items, free_numbers
+from studies.uploads.items.importing import check_items, free_numbers
 from studies.uploads.previews import make_preview
 from studies.uploads.storage import remove_files, store_file, total_size
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from studies.errors import Refusal
-from studies.item_files import USUAL_COLUMNS, item_mapping
+from studies.items.files import USUAL_COLUMNS, item_mapping
 from studies.judgments import ROLES, Judgments, Unclear, UnknownColumns
 from studies.judgments.columns import SYNONYMS
 from studies.models import Upload
 from studies.tables import Table, parse_table
 from studies.tables.archives import is_archive
 from studies.uploads.choices import FRAMING, Choices, Content
-from studies.uploads.columns import guessed_columns, names_texts, text_pair
-from studies.uploads.rounds import read_upload
+from studies.uploads.items.columns import guessed_columns, names_texts, text_pair
+from studies.uploads.judgments.planning import read_upload
 
 ANNOTATOR_COLUMN = re.compile(r"annotator|coder|rater|expert|judge|worker|label|rating", re.IGNORECASE)
 COUNT = re.compile(r"(?!10$)-?\d{2,}")

@@ -6,25 +6,25 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from studies.db.garbage import collector_paused
 from studies.errors import Refusal, TooLarge
-from studies.garbage import collector_paused
-from studies.importing import known_texts
-from studies.item_files import USUAL_COLUMNS, EmptyText, item_mapping
+from studies.items.files import USUAL_COLUMNS, EmptyText, item_mapping
+from studies.items.importing import known_texts
 from studies.jobs import Progress
-from studies.judgments import ROLES, Judgments, Layout, Sample, Unclear, read_sample
+from studies.judgments import ROLES, FileSample, Judgments, Layout, Unclear, read_sample
 from studies.judgments.sources import SAMPLE_LENGTH, SAMPLE_ROWS
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
 from studies.tables import Table
 from studies.tables.table import shorten
-from studies.uploads.adding import sole_annotator
 from studies.uploads.choices import Choices, Content
-from studies.uploads.columns import guessed_columns, guessed_file, names_texts
 from studies.uploads.content import could_be_a_corpus, evident_content, holds_items
-from studies.uploads.items import describe_items, free_numbers, item_table, ready_items
-from studies.uploads.records import reading_for
-from studies.uploads.rounds import ImportedRound, fitting_kind, plan_round, read_upload
-from studies.uploads.shares import open_to_files
+from studies.uploads.items.columns import guessed_columns, guessed_file, names_texts
+from studies.uploads.items.importing import describe_items, free_numbers, item_table, ready_items
+from studies.uploads.judgments.contributions import open_to_files
+from studies.uploads.judgments.fitting import sole_annotator
+from studies.uploads.judgments.planning import ImportedRound, fitting_kind, plan_round, read_upload
+from studies.uploads.judgments.records import reading_for
 
 SHOWN_ROWS = 5
 SHOWN_COLUMNS = 8
@@ -47,7 +47,7 @@ class Preview(BaseModel):
         [], description="If the problem is a question: its answers, the likeliest first."
     )
     layout: dict[str, Any] | None = Field(None, description="The whole layout that was applied.")
-    sample: Sample | None = Field(None, description="The top of the file as it stands there.")
+    sample: FileSample | None = Field(None, description="The top of the file as it stands there.")
     columns: list[str] = Field([], description="The file's columns.")
     roles: list[str] = Field([], description="What a column can be named as.")
     mapping: dict[str, list[str]] = Field({}, description="The columns in use, by role.")
@@ -178,7 +178,7 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
         for row, number in enumerate(table.numbers[:SAMPLE_ROWS])
     }
     sheets, found = table.sheets if len(table.sheets) > 1 else [], table.framing
-    preview.sample = Sample(table.columns, rows, sheets, found.encoding, table.accented)
+    preview.sample = FileSample(table.columns, rows, sheets, found.encoding, table.accented)
     place = {"encoding": found.encoding, "separator": found.separator, "header": found.header}
     preview.layout = choices.layout.but(**place, sheets=[found.sheet] if sheets else None).decided()
     try:

@@ -22,7 +22,7 @@ from studies.tables import limits
 FORGOTTEN_AFTER = timedelta(days=2)
 CHUNK = 1 << 20
 READING = "reading"
-"""The file of `studies.uploads.readings`, which starts empty."""
+"""The file of `studies.uploads.judgments.cache`, which starts empty."""
 
 
 def store_file(upload: Upload, part: str, name: str, file: IO[bytes]) -> None:

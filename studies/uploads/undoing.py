@@ -4,32 +4,30 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.dispatch import Signal
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
+from studies.db.batches import batches
+from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.errors import Conflict, Refusal
-from studies.importing import LANE, batches, lock_study, require_attempt
-from studies.items.actions import remove_items
-from studies.items.queries import answers_lost, units_naming
-from studies.items.signals import RoundRemoval
+from studies.items.importing import LANE, lock_study, require_attempt
 from studies.items.texts import given_by, take_texts_back
-from studies.items.units import end_units
 from studies.jobs import Progress, cancel_jobs, start_job
 from studies.kinds import Shape
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
+from studies.removal.actions import remove_items
+from studies.removal.queries import answers_lost, units_naming
+from studies.removal.results import RoundRemoval
+from studies.removal.units import end_units
+from studies.signals import dropping_round, judgments_changed
+from studies.staging import discard_staging, staging_study
 from studies.uploads.copies import erase_texts
-from studies.uploads.shares import document_for, judgments_changed, share_of, uploads_into
-from studies.uploads.staging import discard_staging, staging_study
-from studies.work.added import answers_of_revision, take_out
-from studies.work.ledger import open_ledger
+from studies.uploads.judgments.appending import answers_of_revision, take_out
+from studies.uploads.judgments.contributions import document_for, share_of, uploads_into
 
 AT_ONCE = 5000
 """Items removed in one transaction. Answers wait meanwhile on SQLite."""
-
-dropping_round = Signal()
-"""Sent with an imported `round` before its upload is undone. A receiver may raise a refusal."""
 
 
 class Undoing(BaseModel):
@@ -87,7 +85,7 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
         raise Conflict(undoing.problem)
     keys, _ = _own_items(upload)
     if undoing.kept_round:
-        with open_ledger():
+        with write_cursor():
             lock_study(upload.study)
             require_attempt(job)
             _take_out_share(upload)
@@ -95,7 +93,7 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
             return _finish(job, upload, undoing)
     for number, some in enumerate(batches(iter(keys), AT_ONCE)):
         progress(number * AT_ONCE / len(keys))
-        with open_ledger():
+        with write_cursor():
             lock_study(upload.study)
             require_attempt(job)
             remove_items(upload.study, some)
@@ -103,10 +101,10 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def _finish(job: Job, upload: Upload, undoing: Undoing) -> dict[str, Any]:
-    with open_ledger() as ledger:
+    with write_cursor() as cursor:
         lock_study(upload.study)
         require_attempt(job)
-        take_texts_back(ledger, upload)
+        take_texts_back(cursor, upload)
         if undoing.round and (round := _round_of(upload)):
             _drop_round(job, round)
         result = undoing.model_dump(exclude={"problem"})

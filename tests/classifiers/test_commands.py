@@ -4,15 +4,15 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 
 from studies.errors import Refusal
 from tests.classifiers.made import judgment_rows, score_rows, specific_rows, stance_rows, write
+from tests.paths import ROOT
 
-MANAGE = Path(__file__).parents[2] / "manage.py"
+MANAGE = ROOT / "manage.py"
 
 
 def command(*arguments):

@@ -1,7 +1,7 @@
 import pytest
 
 from crowd.prolific import client
-from tests.crowd.prolific_desk import Desk
+from tests.crowd.desk import Desk
 from tests.support.prolific import StandIn
 
 

@@ -2,9 +2,9 @@ import csv
 import io
 from random import Random
 
+from studies.kinds.respondents import Respondent
 from studies.models import Participant
-from studies.respondents import Respondent
-from studies.simulation import simulate_participant
+from studies.simulation.actions import simulate_participant
 from tests.support.clients import ok
 from tests.support.in_process import round_of
 

@@ -7,9 +7,9 @@ from random import Random
 
 from pyarrow import parquet
 
-from studies.accounts import ensure_researcher
+from accounts.actions import ensure_researcher
+from crowd.quality.exclusion import exclude_participant
 from studies.models import Participant, Study
-from studies.work.exclusion import exclude_participant
 from tests.gold.made import decide, span, vote
 from tests.support.clients import OpenRound, as_csv, ok
 from tests.support.in_process import researcher

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.annotator import press
+from tests.frontend.annotator import press
 
 READING_MS = 500
 SHOWN = """async () => {

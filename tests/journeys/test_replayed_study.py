@@ -11,10 +11,10 @@ import pytest
 from playwright.sync_api import expect
 from pytest import approx
 
-from tests.browser.annotator import press
+from tests.agreement.stats.checks import value
 from tests.corpora import corpus
+from tests.frontend.annotator import press
 from tests.journeys.screens import expect_code, next_texts, rank, sit_down, vote
-from tests.stats.checks import value
 from tests.support.clients import ok
 
 THREADS = 4

@@ -7,8 +7,8 @@ from random import Random
 from playwright.sync_api import expect
 from pytest import approx
 
+from tests.agreement.stats.checks import value
 from tests.journeys.screens import expect_code, next_texts, rank, sit_down, vote
-from tests.stats.checks import value
 from tests.support.clients import ok
 
 PLACES = 9

@@ -2,7 +2,7 @@
 
 from planning.closing import close_due_rounds
 from studies.models import Round
-from tests.reports.made import report_of
+from tests.agreement.reports.made import report_of
 from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of
 

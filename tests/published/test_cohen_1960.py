@@ -3,7 +3,7 @@
 import pytest
 
 from agreement import stats
-from tests.stats.checks import long_table, value
+from tests.agreement.stats.checks import long_table, value
 
 
 @pytest.mark.parametrize(

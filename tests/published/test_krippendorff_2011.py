@@ -3,7 +3,7 @@
 import pytest
 
 from agreement import stats
-from tests.stats.checks import long_table
+from tests.agreement.stats.checks import long_table
 
 UNITS = (
     "1 1 - 1",

@@ -21,7 +21,7 @@ def stage(django_db_setup, django_db_blocker, tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("django.test.client.close_old_connections", lambda **signal: None)
             # Drawing would take half of the time, and decides nothing about who gets in.
-            patch.setattr("agreement.display.drawing.draw", lambda *chart, **options: b"<svg></svg>")
+            patch.setattr("agreement.display.charts.drawing.draw", lambda *chart, **options: b"<svg></svg>")
             yield folder
         transaction.set_rollback(True)
     for signal in edges:

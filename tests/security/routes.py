@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.urls import URLResolver, get_resolver
 
-from studies.pages.page import Page
+from studies.web.pages import Page
 from tests.security.roles import ROLES
 
 LISTED = {name: roles for roles, names in ROLES.items() for name in names.split()}

@@ -4,14 +4,14 @@ from urllib.parse import urlencode, urlsplit
 
 from django.urls import resolve, reverse
 
+from accounts.actions import ensure_researcher, sign_in_path
 from classifiers.active.curve import learning_curve
 from classifiers.active.models import Retraining
 from crowd.models import Order
-from studies.accounts import ensure_researcher, sign_in_path
 from studies.models import Study
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
-from tests.pages.scene import picture
+from tests.studies.web.scene import picture
 from tests.support.clients import as_csv, ok
 from tests.support.in_process import researcher, round_of
 from tests.support.steps import pass_steps

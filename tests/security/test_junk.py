@@ -19,8 +19,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
+from accounts.actions import ensure_researcher
 from standpoint.wsgi import application
-from studies.accounts import ensure_researcher
 from studies.documents.reading import read_json
 from tests.security.routes import CALLS, LISTED
 from tests.security.spoiling import EXAMPLES, LONG, spoiled

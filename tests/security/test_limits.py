@@ -6,10 +6,10 @@ import pytest
 from django.core.cache import cache
 from django.test import Client
 
-from studies.api.throttles import CallerThrottle
+from studies.answering import answers
 from studies.documents.reading import MAX_BYTES
 from studies.tables.limits import MAX_FILE_BYTES
-from studies.work import answers
+from studies.web.api.throttles import CallerThrottle
 from tests.support.clients import ok, refusal
 
 FORM = "multipart/form-data; boundary=b"
@@ -103,7 +103,7 @@ def test_an_answer_can_be_corrected_only_so_often(api, monkeypatch):
 
 
 def test_a_participant_can_leave_only_so_many_notes(api, monkeypatch):
-    monkeypatch.setattr("crowd.notes.MOST_NOTES", 2)
+    monkeypatch.setattr("crowd.notes.actions.MOST_NOTES", 2)
     person = api.launch().join()
     statuses = [person.post("work/notes/", json={"text": text}).status_code for text in "abca"]
     assert statuses == [201, 201, 400, 201]

@@ -4,7 +4,6 @@ import io
 import json
 import zipfile
 from contextlib import suppress
-from importlib.resources import files
 from random import Random
 
 import pytest
@@ -12,19 +11,20 @@ import pytest
 from classifiers.estimators.recipe import Recipe
 from classifiers.estimators.storage import load_model, save_model
 from classifiers.estimators.training import predict, train
-from classifiers.files import read_lexicon, refusing
+from classifiers.files.examples import read_lexicon, refusing
 from standpoint.backups.archive import unpack_backup
 from studies.documents.reading import read_document, validated
-from studies.documents.schema import StudyDocument
 from studies.documents.writing import write_yaml
 from studies.errors import Refusal
 from studies.judgments import read_judgments
+from studies.schema.study import StudyDocument
 from studies.tables import parse_table
 from tests.classifiers.made import stance_rows
-from tests.judgments.samples import cas, zipped
+from tests.paths import ROOT
 from tests.security.spoiling import EXAMPLES, spoiled
-from tests.tables.test_properties import damage
-from tests.tables.test_writing import as_xlsx
+from tests.studies.judgments.samples import cas, zipped
+from tests.studies.tables.test_properties import damage
+from tests.studies.tables.test_writing import as_xlsx
 
 TRIES = 40 * EXAMPLES
 YAML_MARKS = [
@@ -38,9 +38,7 @@ YAML_MARKS = [
     b"|9\n",
     b"- ",
 ]
-STARTERS = {
-    path.name: path / "study.yaml" for path in (files("studies") / "starters").iterdir() if path.is_dir()
-}
+STARTERS = {path.parent.name: path for path in (ROOT / "examples").glob("*/study.yaml")}
 
 
 def refusals(read, make):

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from studies.accounts import ensure_researcher, issue_token
+from accounts.actions import ensure_researcher, issue_token
 from tests.security.routes import CALLS, LISTED, Call, routes
 from tests.security.scene import Scene
 

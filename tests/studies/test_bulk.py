@@ -1,6 +1,6 @@
 from django.db.models.functions import Length
 
-from studies import bulk
+from studies.db import bulk
 from studies.models import Item, Study
 
 

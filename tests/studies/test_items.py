@@ -6,7 +6,8 @@ from django.db import connection
 from django.utils import timezone
 from openpyxl import Workbook
 
-from studies import importing
+from studies.db.batches import BATCH
+from studies.items import importing
 from studies.models import Item, Study
 from tests.support.clients import as_csv, ok, refusal, some_items
 
@@ -92,7 +93,7 @@ def test_an_import_that_breaks_off_shows_nothing_and_spoils_nothing(api, monkeyp
             raise MemoryError
         store(*args, **options)
 
-    started = api.upload(study, some_items(importing.BATCH + 1))
+    started = api.upload(study, some_items(BATCH + 1))
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
         patch.setattr(importing, "insert_rows", store_one_batch)
         api.idle()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.studies.test_surplus import rule
+from tests.studies.assignment.test_surplus import rule
 from tests.support.clients import ok, refusal, some_items
 from tests.support.invariants import assert_places_add_up
 

@@ -3,12 +3,12 @@
 import httpx
 from django.utils.module_loading import autodiscover_modules
 
+from accounts.actions import ensure_researcher, issue_token
 from standpoint.wsgi import application
-from studies.accounts import ensure_researcher, issue_token
 from studies.erasure.actions import erase_after
 from studies.jobs import run_job
+from studies.jobs.registry import do_work
 from studies.models import Job, Round
-from studies.tasks import do_work
 from tests.support.clients import Researcher
 
 

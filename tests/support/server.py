@@ -8,15 +8,15 @@ import sys
 import time
 import uuid
 from contextlib import closing, suppress
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
 import psycopg2
 
+from tests.paths import ROOT
 from tests.support.clients import Researcher
 
-MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 
 def free_port():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.erasure.searching import files_holding, settle
+from tests.studies.erasure.searching import files_holding, settle
 from tests.support.clients import Annotator, Researcher, as_csv, ok
 from tests.support.server import Server
 

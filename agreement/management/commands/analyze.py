@@ -11,14 +11,14 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from pydantic import ValidationError
 
-from agreement.analysis import Progress, for_sharing
+from agreement.analysis.answers import Progress, for_sharing
+from agreement.analysis.files import Sources, analyze_file
+from agreement.analysis.options import THRESHOLD, ReportOptions
 from agreement.display.blocks import Wording
+from agreement.display.json_pieces import json_pieces
+from agreement.display.methods.paragraph import methods_paragraph
 from agreement.display.standalone import report_files, report_html
 from agreement.display.terminal import summary_lines
-from agreement.files import Sources, analyze_file
-from agreement.json_pieces import json_pieces
-from agreement.options import THRESHOLD, ReportOptions
-from agreement.paragraph import methods_paragraph
 from studies.documents.reading import read_document, validated
 from studies.errors import Refusal
 from studies.judgments import Unclear

@@ -13,7 +13,13 @@ from sklearn.utils import gen_batches
 
 from classifiers.estimators.calibration import Calibration
 from classifiers.estimators.errors import quoted
-from classifiers.estimators.estimator import Answers, Classifier, Weights, empty_text_warnings, rows_have
+from classifiers.estimators.estimator import (
+    Classifier,
+    NetworkWeights,
+    Predictions,
+    empty_text_warnings,
+    rows_have,
+)
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.learners import check_kernel_size
 from classifiers.estimators.neural import embeddings, encoders
@@ -75,7 +81,7 @@ class Frozen(OnFeatures):
         states = self._states(rows, lambda done, step: progress(0.9 * done, step))
         self.centre_ = states.mean(axis=0, dtype=np.float32)
         self.spread_ = states.std(axis=0, dtype=np.float32).clip(min=1e-3) * states.shape[1] ** 0.5
-        self.states_ = Weights({"states": states})
+        self.states_ = NetworkWeights({"states": states})
         self.features_ = self._features()
         self.ngrams_ = self.features_.fit_transform(rows, y)
         batches = gen_batches(len(rows), BATCH)
@@ -198,10 +204,10 @@ class FrozenRegression(RegressorMixin, Frozen):
         self.error_ = float(np.sqrt(np.mean((self.learn(rows, y, y[:, None], progress)[:, 0] - y) ** 2)))
         return self
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         empty = [not row["text"].strip() for row in rows]
         scores = np.where(empty, self.means_.predict(rows), self.outputs(rows)[:, 0].clip(*self.range_))
-        return Answers(scores, side_confidence(scores, self.means_.overall_, self.error_))
+        return Predictions(scores, side_confidence(scores, self.means_.overall_, self.error_))
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         return self.told(["high", "low"], self.duals_ * [1, -1], count)

@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from classifiers.estimators import validation
 from classifiers.estimators.cues import words_of
-from classifiers.estimators.estimator import Answers, Classifier, Positive, Stored
+from classifiers.estimators.estimator import Classifier, Positive, Predictions, Stored
 from classifiers.estimators.folds import inner_splits
 from classifiers.estimators.neural.classics import BiLSTM, WordSettings
 from classifiers.estimators.recipe import Progress, Rows, share_of, silent
@@ -86,13 +86,13 @@ class Hybrid(Classifier, WordSettings):
         shares, signs = self._ask(rows)
         return shares[self.router_.choose(signs), np.arange(len(rows))]
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         shares, signs = self._ask(rows)
         routes = self.router_.choose(signs)
         chosen = shares[routes, np.arange(len(rows))]
         more = dict(zip(PARTS, self.classes_[shares.argmax(axis=2)].tolist(), strict=True))
         more["routed_to"] = [PARTS[route] for route in routes]
-        return Answers(self.classes_[chosen.argmax(axis=1)], chosen.max(axis=1), more)
+        return Predictions(self.classes_[chosen.argmax(axis=1)], chosen.max(axis=1), more)
 
     def warnings(self, rows: Rows) -> list[str]:
         return self.svm_.warnings(rows)
@@ -107,7 +107,7 @@ class Hybrid(Classifier, WordSettings):
             "The BiLSTM alone": bilstm,
             "The oracle, which always routes to a part that is right": np.where(bilstm == truth, bilstm, svm),
         }
-        runs = [replace(run, answers=Answers(each, run.answers.confidence)) for each in answers.values()]
+        runs = [replace(run, answers=Predictions(each, run.answers.confidence)) for each in answers.values()]
         scored = validation.score(problem, trial, runs)
         key = validation.headline_of(problem, scored[0])
         return [

@@ -15,7 +15,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
 from classifiers.estimators.errors import BadExamples
-from classifiers.estimators.estimator import Answers, rows_have
+from classifiers.estimators.estimator import Predictions, rows_have
 from classifiers.estimators.examples import Examples, Reader, assertion_examples
 from classifiers.estimators.folds import deal
 from classifiers.estimators.neural import embeddings, encoders
@@ -156,7 +156,7 @@ class Siamese(RegressorMixin, Schedule):
         everyone = own.sum(axis=1, keepdims=True) / judged.sum(axis=1, keepdims=True)
         return np.hstack([own + PRIOR * everyone, everyone])
 
-    def answer(self, rows: Rows) -> Answers:
+    def answer(self, rows: Rows) -> Predictions:
         places, mean = (
             {person: place for place, person in enumerate(self.people_)},
             float(self.scores_.mean()),
@@ -173,7 +173,7 @@ class Siamese(RegressorMixin, Schedule):
         more = {"most_similar": np.where(empty, "", np.array(self.items_)[nearest]).tolist()}
         if "annotator" in rows[0]:
             more["judgment"] = np.where(leanings >= 0, "agree", "disagree").tolist()
-        return Answers(scores, side_confidence(scores, mean, self.error_), more)
+        return Predictions(scores, side_confidence(scores, mean, self.error_), more)
 
     def warnings(self, rows: Rows) -> list[str]:
         warnings, known = [], {"", *self.people_}

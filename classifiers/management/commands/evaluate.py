@@ -3,9 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from classifiers.estimators.recipe import Checks, Recipe
+from classifiers.display.terminal import summary
+from classifiers.estimators.recipe import EvaluationPlan, Recipe
 from classifiers.management.modelling import ModelCommand, add_recipe_arguments, settings_in, with_specific
-from classifiers.summary import summary
 
 
 class Command(ModelCommand):
@@ -14,7 +14,13 @@ class Command(ModelCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_recipe_arguments(parser)
         add = parser.add_argument_group("what is held out").add_mutually_exclusive_group().add_argument
-        add("--folds", type=int, default=Checks.folds, metavar="K", help="each of K folds (default: 5)")
+        add(
+            "--folds",
+            type=int,
+            default=EvaluationPlan.folds,
+            metavar="K",
+            help="each of K folds (default: 5)",
+        )
         add("--group", metavar="COLUMN", help="each value of this column in turn")
         add("--test", type=Path, metavar="FILE", help="a separate file, or the test split of one")
         add = parser.add_argument_group("what is reported").add_argument
@@ -28,7 +34,7 @@ class Command(ModelCommand):
         add(
             "--top",
             type=int,
-            default=Checks.top,
+            default=EvaluationPlan.top,
             metavar="N",
             help="features and errors to list (default: 15)",
         )
@@ -36,7 +42,7 @@ class Command(ModelCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from classifiers.estimators.evaluation import evaluate
-        from classifiers.files import refusing
+        from classifiers.files.examples import refusing
 
         recipe, wanted = self.recipe(options)
         rival = None
@@ -50,7 +56,7 @@ class Command(ModelCommand):
         recipe, rival = with_specific(recipe, rows), rival and with_specific(rival, rows)
         test = self.examples(options["test"], wanted, options, held_out=True)[1] if options["test"] else None
         asked = ("folds", "group", "cross_target", "ablation", "learning_curve", "top")
-        checks = Checks(test=test, compare=rival, **{name: options[name] for name in asked})
+        checks = EvaluationPlan(test=test, compare=rival, **{name: options[name] for name in asked})
         with refusing(table):
             result = evaluate(rows, recipe, checks, progress=self.progress(options["verbosity"]))
         self.warn(result["warnings"])

@@ -17,7 +17,7 @@ class Command(ModelCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from classifiers.estimators.storage import load_model
         from classifiers.estimators.training import predict
-        from classifiers.files import refusing
+        from classifiers.files.examples import refusing
 
         with refusing():
             trained = load_model(options["folder"])

@@ -19,7 +19,7 @@ class Command(ModelCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from classifiers.estimators.storage import check_folder, save_model
         from classifiers.estimators.training import train
-        from classifiers.files import refusing
+        from classifiers.files.examples import refusing
 
         path, folder = options["file"], options["out"]
         recipe, wanted = self.recipe(options)

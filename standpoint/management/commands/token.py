@@ -3,9 +3,9 @@ from typing import Any
 
 from django.db import transaction
 
+from accounts.actions import issue_token
 from standpoint.database import prepare_database
 from standpoint.management.researcher_command import ResearcherCommand
-from studies.accounts import issue_token
 
 
 class Command(ResearcherCommand):

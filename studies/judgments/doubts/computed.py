@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 from statistics import fmean, median
 
-from studies.judgments.profiles import Profile
+from studies.judgments.layouts.profiles import ColumnProfile
 
 MOST_ROWS = 200
 MOST_COMPARED = 12
@@ -35,7 +35,7 @@ FORMULAS: list[tuple[str, Callable[[list[float]], float]]] = [
 ]
 
 
-def computed_columns(columns: list[Profile]) -> dict[str, str]:
+def computed_columns(columns: list[ColumnProfile]) -> dict[str, str]:
     """By name, what each column is that follows from the others."""
     found: dict[str, str] = {}
     size = len(columns)
@@ -54,7 +54,7 @@ def computed_columns(columns: list[Profile]) -> dict[str, str]:
     return found
 
 
-def _rows(column: Profile, others: Sequence[Profile]) -> list[tuple[int, float, list[float]]]:
+def _rows(column: ColumnProfile, others: Sequence[ColumnProfile]) -> list[tuple[int, float, list[float]]]:
     rows = []
     for row, own in enumerate(column.numbers[:MOST_ROWS]):
         theirs = [number for other in others if (number := other.numbers[row]) is not None]
@@ -63,7 +63,7 @@ def _rows(column: Profile, others: Sequence[Profile]) -> list[tuple[int, float, 
     return rows
 
 
-def _formula(column: Profile, others: Sequence[Profile]) -> str | None:
+def _formula(column: ColumnProfile, others: Sequence[ColumnProfile]) -> str | None:
     rows = _rows(column, others) if column.is_numeric else []
     telling = sum(len(set(theirs)) > 1 for _, _, theirs in rows)
     if telling < FEWEST_TELLING_ROWS or len(column.counts) < 2:
@@ -79,8 +79,8 @@ def _formula(column: Profile, others: Sequence[Profile]) -> str | None:
     return None
 
 
-def _copies(people: list[Profile]) -> dict[str, str]:
-    def differences(one: Profile, other: Profile) -> int | None:
+def _copies(people: list[ColumnProfile]) -> dict[str, str]:
+    def differences(one: ColumnProfile, other: ColumnProfile) -> int | None:
         both = [(mine, theirs) for mine, theirs in zip(one.keys, other.keys, strict=True) if mine and theirs]
         return sum(mine != theirs for mine, theirs in both) if len(both) > 0.9 * one.size > 0 else None
 
@@ -95,7 +95,7 @@ def _copies(people: list[Profile]) -> dict[str, str]:
     return {name: f"a copy of '{other}'" for (name, other), count in pairs.items() if count == 0}
 
 
-def _verdicts(people: list[Profile]) -> dict[str, str]:
+def _verdicts(people: list[ColumnProfile]) -> dict[str, str]:
     """A majority vote, or an adjudicator's column, is never outvoted, where any one person is at times."""
     outvoted, among = Counter[int](), Counter[int]()
     for keys in zip(*(one.keys for one in people), strict=True):

@@ -2,10 +2,10 @@
 
 import re
 
-from studies.judgments import values
+from studies.judgments.cells import values
 from studies.judgments.columns import SYNONYMS, USUAL_NAMES
 from studies.judgments.layout import Layout
-from studies.judgments.profiles import Profile, Profiles
+from studies.judgments.layouts.profiles import ColumnProfile, Profiles
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.tables import column_key
 from studies.tables.framing import NamedTwice
@@ -55,7 +55,7 @@ def _without_header(number: int) -> Reading:
     return reading(NO_HEADER, header=0, **above)
 
 
-def _fits_below(column: Profile) -> bool:
+def _fits_below(column: ColumnProfile) -> bool:
     key = values.label_key(column.name)
     if key in column.counts or (column.is_numeric and values.number_in(key) is not None):
         return True

@@ -4,8 +4,12 @@ import re
 from collections import defaultdict
 from itertools import compress, count
 
-from studies.judgments import values
-from studies.judgments.coders import (
+from studies.judgments.cells import values
+from studies.judgments.columns import SYNONYMS, cells_of, without_role
+from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
+from studies.judgments.doubts.strangers import strange_columns
+from studies.judgments.layout import Layout
+from studies.judgments.layouts.coders import (
     DERIVED,
     is_id,
     is_named_otherwise,
@@ -14,16 +18,12 @@ from studies.judgments.coders import (
     pieces,
     versions_among,
 )
-from studies.judgments.columns import SYNONYMS, cells_of, without_role
-from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
-from studies.judgments.doubts.notations import recoding, renaming
-from studies.judgments.doubts.strangers import strange_columns
-from studies.judgments.layout import Layout
-from studies.judgments.long import NOT_QUESTIONS, by_key
-from studies.judgments.profiles import MOST_ROWS, Profile, Profiles, agreement
+from studies.judgments.layouts.profiles import MOST_ROWS, ColumnProfile, Profiles, agreement
 from studies.judgments.questions import Reading, Unclear, reading
-from studies.judgments.repeats import longer_ids
 from studies.judgments.result import Judgments
+from studies.judgments.shapes.long import NOT_QUESTIONS, by_key
+from studies.judgments.shapes.notations import recoding, renaming
+from studies.judgments.shapes.repeats import longer_ids
 from studies.tables import column_key
 from studies.tables.table import listing, shorten
 
@@ -165,12 +165,12 @@ def check_questions(result: Judgments) -> None:
         )
 
 
-def _side_by_side(result: Judgments, people: list[str]) -> list[Profile]:
+def _side_by_side(result: Judgments, people: list[str]) -> list[ColumnProfile]:
     first = result.item_ids[: min(MOST_ROWS, MOST_JUDGMENTS // len(people))]
     wanted, said = set(first), defaultdict[str, dict[str, str]](dict)
     for row in compress(count(), map(wanted.__contains__, result.items)):
         said[result.annotators[row]][result.items[row]] = result.labels[row]
-    return [Profile(person, [said[person].get(item, "") for item in first]) for person in people]
+    return [ColumnProfile(person, [said[person].get(item, "") for item in first]) for person in people]
 
 
 def _keys(profiles: Profiles, layout: Layout) -> tuple[list[str], list[str]]:
@@ -181,11 +181,11 @@ def _keys(profiles: Profiles, layout: Layout) -> tuple[list[str], list[str]]:
     return values.trimmed([ids[row] for row in rows]), values.trimmed([people[row] for row in rows])
 
 
-def _varies(column: Profile, items: list[str], people: list[str]) -> bool:
+def _varies(column: ColumnProfile, items: list[str], people: list[str]) -> bool:
     return by_key(items, column.keys) is None and by_key(people, column.keys) is None
 
 
-def _could_be_answers(column: Profile, label: Profile) -> bool:
+def _could_be_answers(column: ColumnProfile, label: ColumnProfile) -> bool:
     key = column_key(column.name)
     if key in NOT_QUESTIONS or is_named_otherwise(column.name) or "time" in key:
         return False
@@ -193,12 +193,12 @@ def _could_be_answers(column: Profile, label: Profile) -> bool:
     return column.is_categorical or key in LABEL_NAMES or (shared and not column.is_prose)
 
 
-def _is_part_of_id(column: Profile, items: list[str], people: list[str]) -> bool:
+def _is_part_of_id(column: ColumnProfile, items: list[str], people: list[str]) -> bool:
     """Rows that agree in both come from different people, as those of an item do."""
     both = len(set(zip(items, column.keys, strict=True)))
     return len(set(items)) < both < 0.8 * len(items) and by_key(people, column.keys) is None
 
 
-def _could_be_items(column: Profile, people: list[str]) -> bool:
+def _could_be_items(column: ColumnProfile, people: list[str]) -> bool:
     pairs = set(zip(column.keys, people, strict=True))
     return len(people) > 5 and len(column.counts) < 0.8 * column.size and len(pairs) > 0.95 * len(people)

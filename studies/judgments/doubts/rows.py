@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from statistics import fmean, median
 
-from studies.judgments import values
+from studies.judgments.cells import values
+from studies.judgments.cells.missing import CODE
 from studies.judgments.layout import MOST_LISTED, Layout
-from studies.judgments.missing import CODE
 from studies.judgments.questions import Unclear, reading
 from studies.tables import Table, column_key
 from studies.tables.table import listing, shorten

@@ -4,22 +4,24 @@ from collections import Counter
 from itertools import pairwise
 from statistics import fmean, median_high, median_low
 
-from studies.judgments.coders import A_PERSON
-from studies.judgments.profiles import Profile, agreement_across
+from studies.judgments.layouts.coders import A_PERSON
+from studies.judgments.layouts.profiles import ColumnProfile, agreement_across
 from studies.tables.table import listing
 
 FEWEST_CELLS = 8
 MOST_COMPARED = 12
 
 
-def strange_columns(columns: list[Profile], *, people: bool = True) -> dict[str, str]:
+def strange_columns(columns: list[ColumnProfile], *, people: bool = True) -> dict[str, str]:
     """By name, what is strange about each. Unless they are `people`, columns may differ a good deal."""
     numeric = [one for one in columns if one.is_numeric]
     used_by = Counter(key for one in columns for key in one.counts)
     cells = sum(one.size for one in columns)
     found = {}
     scale = (
-        _Scale(numeric) if numeric and 2 * len(numeric) >= sum(bool(one.size) for one in columns) else None
+        _SharedScale(numeric)
+        if numeric and 2 * len(numeric) >= sum(bool(one.size) for one in columns)
+        else None
     )
     for column in columns:
         if scale and column.is_numeric:
@@ -35,7 +37,7 @@ def strange_columns(columns: list[Profile], *, people: bool = True) -> dict[str,
     return found
 
 
-def unrelated_columns(columns: list[Profile]) -> dict[str, str]:
+def unrelated_columns(columns: list[ColumnProfile]) -> dict[str, str]:
     """A careless annotator's answers are unrelated to the rest too, so the name must stand out as well."""
     found, named = {}, [one for one in columns if A_PERSON.search(one.name.casefold())]
     suspects = [one for one in columns if one not in named] if 1 < len(named) < len(columns) else []
@@ -48,7 +50,7 @@ def unrelated_columns(columns: list[Profile]) -> dict[str, str]:
     return found
 
 
-def legends(columns: list[Profile]) -> dict[str, str]:
+def legends(columns: list[ColumnProfile]) -> dict[str, str]:
     """A list of the labels beside the table has each once, at the top."""
     fullest = max(one.size for one in columns)
     return {
@@ -73,17 +75,17 @@ def _is_part(key: str, used_by: Counter[str]) -> bool:
     )
 
 
-class _Scale:
+class _SharedScale:
     """What most of the numeric columns have in common."""
 
-    def __init__(self, columns: list[Profile]) -> None:
+    def __init__(self, columns: list[ColumnProfile]) -> None:
         self.columns = columns
         self.low = median_high(min(one.amounts) for one in columns)
         self.high = median_low(max(one.amounts) for one in columns)
         self.whole = 2 * sum(all(n.is_integer() for n in one.amounts) for one in columns) >= len(columns)
         self.varied = sum(len(one.counts) > 1 for one in columns) > 1
 
-    def objection(self, column: Profile, *, people: bool) -> str:
+    def objection(self, column: ColumnProfile, *, people: bool) -> str:
         numbers, margin = column.amounts, max(1, abs(self.high - self.low) / 4) * (1 if people else 2)
         if len(numbers) < 5:
             return ""

@@ -4,8 +4,15 @@ import re
 from collections import defaultdict
 from statistics import fmean, pvariance
 
-from studies.judgments import values
-from studies.judgments.coders import (
+from studies.judgments.cells import values
+from studies.judgments.cells.offsets import STANCES
+from studies.judgments.cells.values import VOTES
+from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
+from studies.judgments.doubts.computed import computed_columns
+from studies.judgments.doubts.strangers import legends, stands_out, strange_columns, unrelated_columns
+from studies.judgments.layout import Layout
+from studies.judgments.layouts.candidates import as_annotators, long_readings
+from studies.judgments.layouts.coders import (
     A_PERSON,
     crossed,
     is_id,
@@ -15,18 +22,11 @@ from studies.judgments.coders import (
     sharing_labels,
     versions_among,
 )
-from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
-from studies.judgments.doubts.computed import computed_columns
-from studies.judgments.doubts.notations import recoding, renaming
-from studies.judgments.doubts.strangers import legends, stands_out, strange_columns, unrelated_columns
-from studies.judgments.exports.offsets import STANCES
-from studies.judgments.guessing import as_annotators, long_readings
-from studies.judgments.layout import Layout
-from studies.judgments.profiles import Profile, Profiles, agreement, agreement_across
-from studies.judgments.proposing import candidates
+from studies.judgments.layouts.profiles import ColumnProfile, Profiles, agreement, agreement_across
+from studies.judgments.layouts.proposing import candidates
 from studies.judgments.questions import Reading, Unclear, reading
-from studies.judgments.repeats import longer_ids, telling_apart
-from studies.judgments.values import VOTES
+from studies.judgments.shapes.notations import recoding, renaming
+from studies.judgments.shapes.repeats import longer_ids, telling_apart
 from studies.tables import Table, column_key
 from studies.tables.table import listing, shorten
 
@@ -144,7 +144,7 @@ def _check_long(profiles: Profiles, chosen: Layout, otherwise: Reading) -> None:
         )
 
 
-def _check_counts(table: Table, columns: list[Profile]) -> None:
+def _check_counts(table: Table, columns: list[ColumnProfile]) -> None:
     """Where people give an item one label each, the counts of its labels add up alike in every row."""
     if not all(one.is_numeric and min(one.amounts) >= 0 for one in columns):
         return
@@ -171,7 +171,7 @@ def _check_counts(table: Table, columns: list[Profile]) -> None:
             )
 
 
-def _check_ticks(table: Table, columns: list[Profile], chosen: Layout) -> None:
+def _check_ticks(table: Table, columns: list[ColumnProfile], chosen: Layout) -> None:
     marks = {key for one in columns for key in one.counts}
     if len(marks) == 1 and chosen.rename is None and any("" in one.keys for one in columns):
         raise Unclear(
@@ -183,7 +183,7 @@ def _check_ticks(table: Table, columns: list[Profile], chosen: Layout) -> None:
         )
 
 
-def _check_turned(table: Table, layout: Layout, columns: list[Profile]) -> None:
+def _check_turned(table: Table, layout: Layout, columns: list[ColumnProfile]) -> None:
     """Surveys, and many textbooks, have a row for each person."""
     roles = layout.columns
     ids = [column_key(name) for name in roles.get("item", [])]
@@ -251,7 +251,7 @@ def _are_answers(profiles: Profiles, names: list[str]) -> bool:
     return not copies or not all(name.endswith(("_x", "_y")) for name in names)
 
 
-def _check_left_out(profiles: Profiles, layout: Layout, columns: list[Profile]) -> None:
+def _check_left_out(profiles: Profiles, layout: Layout, columns: list[ColumnProfile]) -> None:
     """A column that was not taken for an annotator, and yet goes with their answers."""
     table, names = profiles.table, [one.name for one in columns]
     stems = {re.sub(r"\d+$", "", column_key(name)) for name in names}
@@ -284,7 +284,7 @@ def _check_left_out(profiles: Profiles, layout: Layout, columns: list[Profile]) 
         )
 
 
-def _least_if_recoded(column: Profile, columns: list[Profile]) -> float:
+def _least_if_recoded(column: ColumnProfile, columns: list[ColumnProfile]) -> float:
     """A topic may go with the labels too, so a name unlike the annotators' takes stronger evidence."""
     if stands_out(column.name, [one.name for one in columns]) or column.name.casefold() in USUAL_NAMES:
         return 0.6

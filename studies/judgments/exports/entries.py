@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 
 from studies.errors import Refusal
+from studies.judgments.cells.reshaping import SET_MARK, from_records
 from studies.judgments.columns import ITEM_ROLES, assign_roles
 from studies.judgments.exports.entry import Entry
 from studies.judgments.exports.joining import join_files
 from studies.judgments.layout import Layout, Roles
-from studies.judgments.long import read_long
-from studies.judgments.reshaping import SET_MARK, from_records
 from studies.judgments.result import Judgments
+from studies.judgments.shapes.long import read_long
 from studies.tables import Table
 
 OURS = ("item", "annotator", "time")

@@ -3,29 +3,25 @@
 from collections.abc import Callable
 
 from studies.errors import Refusal
-from studies.judgments.best_worst import read_tuples
 from studies.judgments.bundles import Member
-from studies.judgments.exports import (
+from studies.judgments.exports.own import answer_lines, answer_tables, release_tables
+from studies.judgments.exports.own.release_folders import ReleaseFolder, read_release
+from studies.judgments.exports.surveys import google_forms, polis, qualtrics
+from studies.judgments.exports.tools import (
     argilla,
     doccano,
-    google_forms,
     inception,
     label_studio,
     label_studio_flat,
     listed,
     mturk,
-    own_answers,
-    own_table,
-    polis,
     potato,
-    qualtrics,
-    released,
 )
-from studies.judgments.exports.release_folder import ReleaseFolder, read_release
 from studies.judgments.layout import Layout
 from studies.judgments.parts import place_of_people
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.result import Judgments
+from studies.judgments.shapes.best_worst import read_tuples
 from studies.tables import Table
 from studies.tables.table import listing
 
@@ -34,9 +30,9 @@ Reader = Callable[[str, list[Table], Layout], Judgments | None]
 
 # The more particular marks come first.
 EXPORTS: list[tuple[Callable[[Table], bool], Reader]] = [
-    (own_answers.is_export, own_answers.read_own_answers),
-    (own_table.is_export, own_table.read_own_table),
-    (released.is_export, released.read_released),
+    (answer_lines.is_export, answer_lines.read_own_answers),
+    (answer_tables.is_export, answer_tables.read_own_table),
+    (release_tables.is_export, release_tables.read_released),
     (label_studio.is_export, label_studio.read_label_studio),
     (label_studio_flat.is_export, label_studio_flat.read_label_studio_flat),
     (mturk.is_export, mturk.read_mturk),

@@ -11,7 +11,7 @@ from torch import nn
 from torch.func import functional_call
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from classifiers.estimators.estimator import Weights
+from classifiers.estimators.estimator import NetworkWeights
 from classifiers.estimators.neural.backend import loop
 from classifiers.estimators.neural.backend.hardware import device, seeded, tensor
 from classifiers.estimators.neural.backend.pretrained import by_length
@@ -21,7 +21,7 @@ from classifiers.estimators.recipe import Progress, Rows
 TOKENS_PER_BATCH = 4096
 
 
-class Sample(NamedTuple):
+class EncodedRow(NamedTuple):
     """One row as a network takes it."""
 
     tokens: Any
@@ -36,7 +36,7 @@ class Network(nn.Module):
     mixed = False
     noise = 0.0
 
-    def samples(self, rows: Rows) -> list[Sample]:
+    def samples(self, rows: Rows) -> list[EncodedRow]:
         raise NotImplementedError
 
 
@@ -53,7 +53,7 @@ class Labeller(nn.Module):
         vectors = self.dropout(vectors)
         return self.shared(vectors) + (self.slopes[layers] * vectors[:, None]).sum(2) * (layers > 0)[:, None]
 
-    def logits(self, samples: Sequence[Sample], layers: np.ndarray) -> np.ndarray:
+    def logits(self, samples: Sequence[EncodedRow], layers: np.ndarray) -> np.ndarray:
         logits = np.zeros((len(samples), self.shared.out_features))
         for batch in by_length([sample.length for sample in samples], TOKENS_PER_BATCH):
             with torch.no_grad():
@@ -78,7 +78,7 @@ def contest(critic: nn.Module, own: torch.Tensor, foreign: torch.Tensor, strengt
 
 def teach(
     model: NetworkClassifier, lesson: Lesson, progress: Progress, noise: float = 0, adversary: float = 0
-) -> tuple[Weights, int, np.ndarray]:
+) -> tuple[NetworkWeights, int, np.ndarray]:
     """The weights after the best epoch, that epoch, and the logits of the rows held back."""
     with seeded(model.seed):
         body = model.new_network(lesson.rows)

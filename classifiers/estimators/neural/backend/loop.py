@@ -8,7 +8,7 @@ import torch
 from torch import nn
 
 from classifiers.estimators.errors import BadSetting
-from classifiers.estimators.estimator import Weights
+from classifiers.estimators.estimator import NetworkWeights
 from classifiers.estimators.neural.backend.hardware import device, fast_type, seeded
 from classifiers.estimators.neural.schedule import Schedule
 from classifiers.estimators.recipe import Progress
@@ -83,10 +83,12 @@ def _batches(lengths: np.ndarray, size: int, random: np.random.Generator) -> lis
     return [order[start : start + size] for start in random.permutation(range(0, len(order), size))]
 
 
-def weights_of(network: nn.Module) -> Weights:
-    return Weights({name: value.cpu().contiguous().numpy() for name, value in network.state_dict().items()})
+def weights_of(network: nn.Module) -> NetworkWeights:
+    return NetworkWeights(
+        {name: value.cpu().contiguous().numpy() for name, value in network.state_dict().items()}
+    )
 
 
-def restore(network: nn.Module, weights: Weights) -> None:
+def restore(network: nn.Module, weights: NetworkWeights) -> None:
     network.load_state_dict({name: torch.from_numpy(value) for name, value in weights.tensors.items()})
     network.to(device()).eval()

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from classifiers.estimators.estimator import Weights
+from classifiers.estimators.estimator import NetworkWeights
 from classifiers.estimators.neural.backend import loop
 from classifiers.estimators.neural.backend.hardware import device, seeded, tensor
 from classifiers.estimators.neural.schedule import Schedule
@@ -34,7 +34,7 @@ def teach(
     units: int,
     schedule: Schedule,
     progress: Progress,
-) -> Weights:
+) -> NetworkWeights:
     """`taught` and `checked` weigh each pair: for learning, and for deciding when to stop."""
     with seeded(schedule.seed):
         tower = Tower(vectors.shape[1], units).to(device())
@@ -59,7 +59,7 @@ def teach(
     return loop.weights_of(tower)
 
 
-def place(weights: Weights, units: int, vectors: np.ndarray) -> np.ndarray:
+def place(weights: NetworkWeights, units: int, vectors: np.ndarray) -> np.ndarray:
     with seeded(0):
         tower = Tower(vectors.shape[1], units)
     loop.restore(tower, weights)

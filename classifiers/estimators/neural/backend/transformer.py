@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from classifiers.estimators.neural.backend.classifying import Network, Sample
+from classifiers.estimators.neural.backend.classifying import EncodedRow, Network
 from classifiers.estimators.neural.backend.pretrained import Pieces, empty_network, load_network, masked_mean
 from classifiers.estimators.recipe import Row, Rows
 
@@ -34,16 +34,16 @@ class Transformer(Network):
     def empty(cls, layout: dict[str, Any], thread: bool) -> "Transformer":
         return cls(empty_network(json.loads(layout["config"])), Pieces.restored(layout["pieces"]), thread)
 
-    def samples(self, rows: Rows) -> list[Sample]:
+    def samples(self, rows: Rows) -> list[EncodedRow]:
         encodings = self.pieces.encode([(row["text"], self._context(row)) for row in rows])
-        return [Sample(encoding, len(encoding)) for encoding in encodings]
+        return [EncodedRow(encoding, len(encoding)) for encoding in encodings]
 
     def _context(self, row: Row) -> str:
         """The nearest parent comes first, because the end is what gets cut."""
         parents = row["thread"].splitlines()[::-1] if self.thread else []
         return " | ".join(part for part in (row.get("target", "").strip(), *parents) if part)
 
-    def forward(self, samples: Sequence[Sample]) -> torch.Tensor:
+    def forward(self, samples: Sequence[EncodedRow]) -> torch.Tensor:
         inputs = self.pieces.inputs([sample.tokens for sample in samples])
         if self.training and self.noise:
             mask = inputs["attention_mask"]

@@ -9,7 +9,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 from torch import nn
 
-from classifiers.estimators.neural.backend.classifying import Network, Sample
+from classifiers.estimators.neural.backend.classifying import EncodedRow, Network
 from classifiers.estimators.neural.backend.pretrained import (
     MOST_TOKENS,
     Pieces,
@@ -88,11 +88,11 @@ class WordNetwork(Network):
     def read(self, text: torch.Tensor, mask: torch.Tensor, target: torch.Tensor) -> torch.Tensor:
         raise NotImplementedError
 
-    def samples(self, rows: Rows) -> list[Sample]:
+    def samples(self, rows: Rows) -> list[EncodedRow]:
         texts, targets = (self.words.ids([row.get(name, "") for row in rows]) for name in ("text", "target"))
-        return [Sample((text, target), len(text)) for text, target in zip(texts, targets, strict=True)]
+        return [EncodedRow((text, target), len(text)) for text, target in zip(texts, targets, strict=True)]
 
-    def forward(self, samples: Sequence[Sample]) -> torch.Tensor:
+    def forward(self, samples: Sequence[EncodedRow]) -> torch.Tensor:
         texts, targets = zip(*(sample.tokens for sample in samples), strict=True)
         text, mask = self.words(texts)
         return self.read(self.forget(text), mask, masked_mean(*self.words(targets)))

@@ -1,0 +1,137 @@
+"""Signing in, accepting an invitation, and one's own password and tokens."""
+
+import time
+from typing import Any
+
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRefresh
+
+from accounts.actions import (
+    is_unclaimed,
+    issue_token,
+    revoke_token,
+    set_password,
+    tokens_of,
+    user_of_sign_in_link,
+)
+from accounts.audit.queries import own_entries
+from accounts.members.actions import accept_invitation, accept_invitation_as_holder, invitation_of
+from accounts.throttle import remember_browser, user_with_password
+from studies.access import studies_of
+from studies.errors import Refusal
+from studies.web.audit import note
+from studies.web.pages import Page
+
+RESET_SECONDS = 30 * 60
+"""For this long after following a sign-in link, a forgotten password can be replaced."""
+
+
+@login_not_required
+@require_GET
+def sign_in_link(request: HttpRequest, user: int, key: str) -> HttpResponse:
+    """Sign in by link."""
+    try:
+        login(request, user_of_sign_in_link(user, key))
+        request.session["followed_link"] = time.time()
+        note(request)
+    except Refusal:
+        if request.user.pk != user:
+            raise
+    return remember_browser(request, redirect("home"))
+
+
+@method_decorator([login_not_required, never_cache], name="dispatch")
+class SignIn(Page):
+    template_name = "accounts/sign_in.html"
+
+    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+        if "HX-Request" in request.headers:
+            # The session ended under a page that polls. This form must not land inside it.
+            return HttpResponseClientRefresh()
+        return self.onward() if request.user.is_authenticated else self.show()
+
+    def do_sign_in(self) -> HttpResponse:
+        """Sign in."""
+        user = user_with_password(self.request, self.typed("name"), self.typed("password"))
+        if user is None:
+            raise Refusal("The name or the password is wrong.")
+        login(self.request, user)
+        return remember_browser(self.request, self.onward())
+
+    def onward(self) -> HttpResponse:
+        wanted = self.typed("next")
+        ours = url_has_allowed_host_and_scheme(wanted, allowed_hosts=None)
+        return HttpResponseRedirect(wanted) if ours else redirect("home")
+
+
+@method_decorator([login_not_required, never_cache], name="dispatch")
+class Invitation(Page):
+    """Only the form uses the link up, so a chat program that looks at it does no harm."""
+
+    template_name = "accounts/invitation.html"
+
+    def context(self) -> dict[str, Any]:
+        membership = invitation_of(self.kwargs["user"], self.kwargs["key"])
+        return {"membership": membership, "unclaimed": is_unclaimed(membership.user)}
+
+    def do_accept(self) -> HttpResponse:
+        """Accept the invitation."""
+        link, password = (self.kwargs["user"], self.kwargs["key"]), self.typed("password")
+        named = invitation_of(*link).user
+        if self.typed("name").strip() or is_unclaimed(named):
+            membership = accept_invitation(*link, password, self.typed("again"), self.typed("name"))
+        elif self.request.user == named or user_with_password(self.request, named.username, password):
+            membership = accept_invitation_as_holder(*link)
+        else:
+            raise Refusal(f"That is not the password of “{named}”.")
+        login(self.request, membership.user)
+        note(self.request, study=membership.study)
+        return remember_browser(self.request, redirect("study", membership.study.slug))
+
+
+@method_decorator(never_cache, name="dispatch")
+class Account(Page):
+    template_name = "accounts/account.html"
+
+    def context(self) -> dict[str, Any]:
+        return {
+            "tokens": tokens_of(self.user),
+            "studies": studies_of(self.user),
+            "asks_current": self.asks_current(),
+            "entries": own_entries(self.user)[:10],
+        }
+
+    def asks_current(self) -> bool:
+        just_followed_link = time.time() - self.request.session.get("followed_link", 0) < RESET_SECONDS
+        return self.user.has_usable_password() and not just_followed_link
+
+    def do_password(self) -> HttpResponse:
+        """Set the password."""
+        name = self.user.username
+        if self.asks_current() and not user_with_password(self.request, name, self.typed("current")):
+            raise Refusal("The current password is wrong.")
+        set_password(self.user, self.typed("password"), self.typed("again"))
+        update_session_auth_hash(self.request, self.user)
+        self.request.session.pop("followed_link", None)
+        self.say("Your password is set. Other browsers have been signed out.")
+        return remember_browser(self.request, redirect("account"))
+
+    def do_token(self) -> HttpResponse:
+        """Create an API token."""
+        name, read_only = self.typed("name"), self.typed("access") == "read"
+        token = issue_token(self.user, name, read_only=read_only, study=self.typed("study") or None)
+        note(self.request, name=name)
+        return self.show(new_token=token)
+
+    def do_revoke(self) -> None:
+        """Revoke an API token."""
+        token = revoke_token(self.user, self.typed_id("token"))
+        note(self.request, name=token.name)
+        self.say("The token is revoked.")

@@ -1,0 +1,1 @@
+"""From answers, whether a round's or a file's, to a report. Nothing here is stored or shown."""

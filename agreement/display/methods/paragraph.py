@@ -1,0 +1,185 @@
+"""A paragraph on a report's methods and figures, to paste into a paper."""
+
+from collections.abc import Iterator
+
+from agreement.adaptive.design import describe
+from agreement.analysis.answers import Json
+from agreement.display.methods.opinions import on_groups, on_opinions, on_other_round, on_rankings
+from agreement.display.sections.stand_ins import method_of
+from agreement.display.words import counted, stated, written
+
+
+def methods_paragraph(report: Json) -> str:
+    """Pass the report through `for_sharing` first."""
+    if not report["counts"]["judgments"]:
+        return "No answers have been collected yet."
+    results = {"labels": _labels, "spans": _spans, "agreement": on_opinions, "bws": on_rankings}.get(
+        report["shape"]
+    )
+    sentences = [*_sample(report), *_active_learning(report.get("active_learning"))]
+    sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
+    if results:
+        sentences += [*results(report), *on_groups(report), *on_other_round(report), *_exclusions(report)]
+        if report["verdict"]["level"] == "too_early":
+            sentences.append("These data do not yet settle whether the results are reliable.")
+        sentences += filter(None, map(method_of, report.get("model_annotators", ())))
+        sentences += _software(report)
+    return " ".join(sentences)
+
+
+def _software(report: Json) -> Iterator[str]:
+    yield f"Figures were computed with Standpoint (random seed {report['seed']})."
+    if software := report.get("software"):
+        taken = [
+            f"{name} from {library}"
+            for key, name in (("krippendorff_alpha", "α"), ("fleiss_kappa", "Fleiss’ κ"))
+            if (library := report["measures"].get(key, {}).get("library"))
+        ]
+        tests = f"standard tests and intervals from SciPy {software['scipy']} and statsmodels {software['statsmodels']}"
+        yield f"It takes {', '.join([*taken, 'and ' * bool(taken) + tests])}."
+
+
+def _active_learning(learning: Json | None) -> Iterator[str]:
+    if not learning:
+        return
+    names = {"ngrams": "character n-grams", "embeddings": "sentence embeddings"}
+    by = " and ".join(names[one] for one in learning["similarities_used"]) if learning["diversity"] else ""
+    yield (
+        f"Items were ordered by active learning: a classifier ({learning['model']}), retrained as answers arrived, "
+        f"chose {counted(learning['items_chosen'], 'labelled item')} by the margin between its two likeliest labels"
+        f"{by and f' and by diversity in {by}'}. The others came in random order, among them a hold-out of "
+        f"{learning['hold_out']:.0%} that it was never trained on."
+    )
+    if seen := learning["answers_with_suggestion"]:
+        yield (
+            f"Annotators saw its suggestion for {counted(seen, 'judgment')}, and gave that label in "
+            f"{learning['suggestions_followed']:,}."
+        )
+
+
+def _sample(report: Json) -> Iterator[str]:
+    counts, simulated = report["counts"], report.get("simulated", 0)
+    people, items = counts["annotators"], counted(counts["items"], "item")
+    who = "annotator" if report["shape"] in ("labels", "spans") else "participant"
+    who = f"simulated {who}" if simulated and simulated == people else who
+    source = f" from {counted(people, who)}" if people else ""
+    if report["shape"] == "bws":
+        yield (
+            f"We collected {counted(counts['judgments'], 'best–worst judgment')}{source} on "
+            f"{counted(counts['tuples'], 'tuple')} of {items}."
+        )
+    else:
+        each = counts["judgments"] / max(counts["items"], 1)
+        yield f"We collected {counted(counts['judgments'], 'judgment')} of {items}{source}, {each:.1f} per item."
+        if passes := counts.get("passes"):
+            yield f"Passes ({passes:,} of these) do not count towards the agreement scores."
+    if simulated and simulated != people:
+        yield f"Of these {who}s, {simulated:,} {'was' if simulated == 1 else 'were'} simulated."
+    if excluded := len(report.get("exclusions", ())):
+        yield f"The answers of {counted(excluded, 'further participant')} were excluded."
+    if sentence := left_out_in_words(report):
+        yield sentence
+    if closed_by := report.get("closed_by"):
+        yield closed_by["reason"]
+
+
+def left_out_in_words(report: Json) -> str:
+    counts = report.get("left_out") or {}
+    items = [
+        counted(n, f"{why} item") for why in ("excluded", "removed") if (n := counts.get(f"{why}_items"))
+    ]
+    if not items:
+        return ""
+    start, dropped = f"The figures leave out {' and '.join(items)}", counted(counts["judgments"], "judgment")
+    if report["shape"] != "bws":
+        return f"{start}, with {dropped}."
+    return (
+        f"{start}, with {dropped} that picked such an item as best or worst. Judgments that only showed one "
+        f"({counts['shortened_judgments']:,}) count for the rest of their tuple."
+    )
+
+
+def _labels(report: Json) -> Iterator[str]:
+    measures, level = report["measures"], report["level"]
+    alpha, several = measures["krippendorff_alpha"], len(report.get("questions", ())) > 1
+    subject = f"For “{report['question']}”, " if several else ""
+    yield f"{subject}Krippendorff’s α ({level}) was {_alpha(alpha)}."
+    kappa = "cohen_kappa" if not measures["cohen_kappa"]["undefined"] else "fleiss_kappa"
+    if level == "nominal" and not measures[kappa]["undefined"]:
+        name = "Cohen’s" if kappa == "cohen_kappa" else "Fleiss’"
+        observed = written(measures["percent_agreement"]["value"], "share")
+        yield f"{name} κ was {stated(measures[kappa])}, with {observed} observed agreement."
+    for name, part in list(report.get("questions", {}).items())[1:]:
+        yield f"For “{name}”, α ({part['level']}) was {_alpha(part['measures']['krippendorff_alpha'])}."
+    if alpha["low"] is not None:
+        yield from _intervals(alpha)
+    if level != "nominal":
+        yield "An item’s score is the mean of its ratings."
+    elif gold := report.get("gold"):
+        yield from _gold(gold)
+    else:
+        yield _majority(report)
+
+
+def _alpha(found: Json) -> str:
+    """Readers hold α against its thresholds, so rounding must not carry it across one."""
+    from agreement.stats.verdict import as_judged
+
+    if found["low"] is None:
+        return stated(found)
+    return f"{as_judged(found['value'])} (95% CI {as_judged(found['low'])} to {as_judged(found['high'])})"
+
+
+def _intervals(alpha: Json) -> Iterator[str]:
+    items = f"the {alpha['n']:,} items with two or more judgments"
+    if "holds_for" not in alpha:
+        yield f"Intervals come from 1,000 bootstrap draws of {items}."
+        return
+    crowd = alpha["holds_for"] == "a_crowd"
+    people = " and of the annotators" * (crowd or alpha["low"] != alpha["low_by_items"])
+    yield (
+        f"Intervals come from 1,000 Bayesian bootstrap draws of {items}{people}, with a mid-p correction. They "
+        f"hold for {'other annotators from the same pool' if crowd else 'these annotators'} on items like these."
+    )
+
+
+def _gold(gold: Json) -> Iterator[str]:
+    """A release says how its labels were settled, which need not be by the majority."""
+    yield f"Labels were settled by {gold['rule']}."
+    if gold["curated"]:
+        yield f"Curators decided {counted(gold['curated'], 'item')}."
+    if gold["left_out"]:
+        yield f"The dataset leaves out {counted(gold['left_out'], 'item')}."
+
+
+def _majority(report: Json) -> str:
+    least = (report.get("options") or {}).get("min_share")
+    rule = (
+        f"the most frequent one, if it had at least {least:.0%} of the votes"
+        if least
+        else "the most frequent one"
+    )
+    disputed = sum(row["disputed"] for row in report["items"])
+    without = f"; {counted(disputed, 'item')} had no such label" if disputed else ""
+    return f"An item’s label is {rule}{without}."
+
+
+def _spans(report: Json) -> Iterator[str]:
+    measures = report["measures"]
+    if report["verdict"]["measure"] != "masi_alpha":
+        yield from _labels(report)
+    yield (
+        f"Annotators marked {counted(report['counts']['spans'], 'span')}. On the sets of specific targets and "
+        f"stances, α with the MASI distance was {stated(measures['masi_alpha'])}, and character-level F1 "
+        f"between their spans was {stated(measures['boundary_f1'])}."
+    )
+    if (share := measures["coverage_polar"]["value"]) is not None:
+        yield f"Of the items with a polar stance, {written(share, 'share')} had a specific target."
+
+
+def _exclusions(report: Json) -> Iterator[str]:
+    if whole := report.get("with_excluded"):
+        measure = report["verdict"]["measure"]
+        name = {"split_half": "split-half reliability", "krippendorff_alpha": "α"}.get(measure, "reliability")
+        if found := whole["measures"].get(measure):
+            yield f"With the excluded participants, {name} would be {stated(found)}."

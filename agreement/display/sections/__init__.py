@@ -1,0 +1,1 @@
+"""The sections of a report, as blocks of text, tables and charts."""

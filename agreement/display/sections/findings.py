@@ -1,0 +1,271 @@
+"""The section that opens a report: what people think, how they rank, or which labels they gave."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from agreement.analysis.answers import Json
+from agreement.display.blocks import (
+    ITEM,
+    JUDGMENTS,
+    Block,
+    Column,
+    NoteBlock,
+    ReportSection,
+    TableBlock,
+    Wording,
+    flat,
+)
+from agreement.display.sections.scores import ITEM_COLUMNS, main_score, ranked_by, rankings
+from agreement.display.words import LEVELS, SCORES, counted, interval, written
+from studies.judgments.cells.values import number_in
+
+FEW, TOP = 5, 10
+MOST_RANKINGS = 8
+MOST_PARTS = 12
+MOST_COLOURS = 7
+DIVIDED = 0.25
+"""The least share of the smaller side, on an assertion that is listed as divisive."""
+UNSURE = ("unreliable", "too_early")
+TONES = {"favor": "favor", "favour": "favor", "against": "against", "none": "neutral", "neutral": "neutral"}
+COLUMNS = {column.key: column for column in ITEM_COLUMNS}
+
+
+def findings(report: Json, wording: Wording) -> ReportSection:
+    unsure = [NoteBlock("The order of the items may be largely chance.")] * (
+        report["verdict"]["level"] in UNSURE
+    )
+    if report["shape"] == "agreement":
+        return ReportSection("findings", "What people think", [*unsure, *_opinions(report)])
+    if report["shape"] == "bws":
+        return ReportSection("findings", "The ranking", [*_rankings(report), *unsure])
+    blocks = [*_distributions(report, wording), _span_targets(report, wording), *_rankings(report)]
+    if not main_score(report):
+        return ReportSection("findings", "The labels", blocks)
+    return ReportSection("findings", "The ratings", blocks if _means_hold(report) else [*blocks, *unsure])
+
+
+def _means_hold(report: Json) -> bool:
+    """Means can be in a sure order where single ratings agree poorly."""
+    from agreement.stats.labels.verdict import panel_alpha
+    from agreement.stats.verdict import BROAD_ORDER
+
+    *_, low = panel_alpha(report["items"], report["measures"]["krippendorff_alpha"])
+    return low >= BROAD_ORDER
+
+
+def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[Json]:
+    """Pieces side by side, in hundredths of the bar's width."""
+    starts = accumulate(shares, initial=start)
+    return [
+        {"x": f"{100 * x:.1f}", "width": f"{100 * share:.1f}", "tone": tone}
+        for x, share, tone in zip(starts, shares, tones, strict=False)
+        if share > 0
+    ]
+
+
+def _opinions(report: Json) -> Iterator[Block]:
+    """Reports that were stored before scores were shrunken go by the ends of the intervals."""
+    known = [row for row in report["items"] if row["share_agree"] is not None]
+    agreed = [row for row in known if row["share_agree"] > 0.5]
+    agreed.sort(key=lambda row: -row.get("shrunk_score", row["share_agree_low"]))
+    rejected = [row for row in known if row["share_agree"] < 0.5]
+    rejected.sort(key=lambda row: row.get("shrunk_score", row["share_agree_high"]))
+    divisive = [row for row in known if DIVIDED <= row["share_agree"] <= 1 - DIVIDED]
+    divisive.sort(
+        key=lambda row: -row.get("divisiveness", min(row["share_agree_low"], 1 - row["share_agree_high"]))
+    )
+    yield NoteBlock(
+        f"Shares are of those who took a side{', weighted to the population' * bool(report.get('weighted'))}, with "
+        "95% intervals. An assertion with few votes needs a clearer result to lead a list."
+    )
+    columns = [
+        ITEM,
+        COLUMNS["share_agree"],
+        *(Column(key, key.title(), "count") for key in ("agree", "disagree")),
+    ]
+    for key, title, rows, side, lack in (
+        ("most-agreed", "Most agreed", agreed, "agree", "No assertion has a majority for it."),
+        ("most-rejected", "Most rejected", rejected, "disagree", "No assertion has a majority against it."),
+        (
+            "most-divisive",
+            "Most divisive",
+            divisive,
+            "agree",
+            "No assertion has a quarter of the votes on each side.",
+        ),
+    ):
+        yield (
+            TableBlock(key, title, columns, rows, glance=_votes(side), ends=(FEW, 0))
+            if rows
+            else NoteBlock(lack)
+        )
+
+
+def _votes(side: str) -> Callable[[Json], Json]:
+    def glance(row: Json) -> Json:
+        shares = [row[f"share_agree{end}"] for end in ("", "_low", "_high")]
+        share, *ends = shares if side == "agree" else [1 - one for one in shares]
+        return {
+            # 299 of 300 must not read as all.
+            "figure": f"{share if share == 1 else min(share, 0.99):.0%} {side}",
+            "detail": f"{100 * min(ends):.0f} to {max(ends):.0%}, {counted(row['agree'] + row['disagree'], 'vote')}",
+            "bar": _bar([shares[0], 1 - shares[0]], ["favor", "against"]),
+        }
+
+    return glance
+
+
+def _rankings(report: Json) -> Iterator[Block]:
+    if not (score := main_score(report)):
+        return
+    found = [(name, rows) for name, rows in rankings(report["items"], score) if rows]
+    if len(found) > 1:
+        more = f" The {MOST_RANKINGS} largest are shown, and the table of items has all." * (
+            len(found) > MOST_RANKINGS
+        )
+        yield NoteBlock(
+            f"There are {len(found):,} rankings. Their items were never set against each other, so scores cannot be "
+            f"compared between them.{more}"
+        )
+    largest = sorted(range(len(found)), key=lambda place: -len(found[place][1]))[:MOST_RANKINGS]
+    note = f"{SCORES[score]}, with its 95% interval."
+    if found and "shrunk_score" in found[0][1][0]:
+        note += " An item with few answers needs a clearer result to reach either end."
+    columns = [ITEM, Column("rank", "Rank", "count"), COLUMNS[score], JUDGMENTS]
+    for number, (name, rows) in enumerate((found[place] for place in sorted(largest)), 1):
+        yield TableBlock(
+            "ranking" if number == 1 else f"ranking-{number}",
+            name or "From highest to lowest",
+            columns,
+            _ranked(rows, score),
+            note if number == 1 else "",
+            len(rows),
+            glance=_scored(rows, score, report.get("distribution", ())),
+            ends=(
+                TOP if len(found) == 1 and report["shape"] == "bws" else FEW,
+                FEW if len(found) == 1 else 2,
+            ),
+        )
+
+
+def _ranked(rows: list[Json], score: str) -> Iterator[Json]:
+    """Equal scores share a rank."""
+    ranks: dict[tuple[float, float], int] = {}
+    for place, row in enumerate(rows, 1):
+        yield row | {"rank": ranks.setdefault((ranked_by(row, score), row[score]), place)}
+
+
+def _scored(rows: list[Json], score: str, scale: Iterable[str]) -> Callable[[Json], Json]:
+    """A bar from zero to the score. For ratings, a full one is the top of the `scale`."""
+    values = [row[score] for row in rows] + [number_in(label) or 0 for label in scale]
+    reach = 1 if score == "counting_score" else max(map(abs, values))
+    least, most = (min(0, *values), max(values)) if score == "mean" else (-reach, reach)
+
+    def glance(row: Json) -> Json:
+        zero, end = ((one - least) / ((most - least) or 1) for one in (0, row[score]))
+        ends = interval(row.get(f"{score}_low"), row.get(f"{score}_high"), "short")
+        return {
+            "rank": row["rank"],
+            "figure": written(row[score], "short"),
+            "detail": ", ".join(filter(None, [ends, counted(row["judgments"], "answer")])),
+            "bar": _bar([abs(end - zero)], ["series-1"], min(zero, end)),
+        }
+
+    return glance
+
+
+def _trust(row: Json) -> Json:
+    if row["alpha"] is None:
+        return {"figure": "No α"}
+    word, tone = LEVELS.get(row["trust"], ("", ""))
+    return {"figure": f"α {written(row['alpha'], 'short')}", "word": word, "tone": tone}
+
+
+def _distributions(report: Json, wording: Wording) -> Iterator[TableBlock]:
+    if not (labels := list(report.get("distribution", {}))):
+        return
+    names = [str(wording.label(report.get("question"), label)) for label in labels]
+    tones = _tones(labels, ordered=report["level"] != "nominal")
+
+    def glance(row: Json) -> Json:
+        shares = [row[f"share_{label}"] for label in labels]
+        ends = interval(row["alpha_low"], row["alpha_high"], "short")
+        largest = sorted(range(len(labels)), key=lambda place: -shares[place])[:MOST_COLOURS]
+        return {
+            **_trust(row),
+            "detail": ", ".join(filter(None, [ends, counted(row["items"], "item")])),
+            "bar": _bar(shares, tones),
+            "legend": [
+                {"name": names[at], "share": f"{shares[at]:.0%}", "tone": tones[at]} for at in sorted(largest)
+            ],
+        }
+
+    for key, what in (("targets", "target"), ("topics", "topic")):
+        parts = [*report[key].items()] if len(report[key]) > 1 else []
+        parts.sort(key=lambda part: -part[1]["counts"]["judgments"])
+        whole = [("All items", report | {"trust": report["verdict"]["level"]})] if key == "targets" else []
+        rows = [
+            {
+                "name": name,
+                "trust": part.get("trust"),
+                **part["counts"],
+                **flat("alpha", part["measures"]["krippendorff_alpha"]),
+            }
+            | {f"share_{label}": part["distribution"].get(label, 0) / total for label in labels}
+            for name, part in [*whole, *parts]
+            if (total := sum(part.get("distribution", {}).values()))
+        ]
+        columns = [
+            Column("name", what.title(), "text"),
+            *(Column(f"share_{label}", name, "share") for label, name in zip(labels, names, strict=True)),
+            Column("alpha", "Krippendorff’s α", ranged=True),
+            Column("items", "Items", "count"),
+        ]
+        title = f"Share of the answers{f', by {what}' * bool(parts)}"
+        note = "α, with its 95% interval, says how well people agree on these items."
+        yield TableBlock(
+            f"shares-{key}", title, columns, rows, note * bool(whole), glance=glance, ends=(MOST_PARTS, 0)
+        )
+
+
+def _tones(labels: list[str], ordered: bool) -> list[str]:
+    if ordered:
+        return [
+            f"step-{round(place * (MOST_COLOURS - 1) / max(1, len(labels) - 1)) + 1}"
+            for place in range(len(labels))
+        ]
+    tones = [TONES.get(label.casefold(), "") for label in labels]
+    if all(tones) and len(set(tones)) == len(tones):
+        return tones
+    return [f"series-{place % MOST_COLOURS + 1}" for place in range(len(labels))]
+
+
+def _span_targets(report: Json, wording: Wording) -> TableBlock:
+    rows: list[Json] = [
+        {"name": wording.label("spans", key), "marked": part["marked"], "trust": part.get("trust")}
+        | {"stances": {stance: n for stance, n in part["distribution"].items() if stance != "none"}}
+        | flat("alpha", part["measures"]["krippendorff_alpha"])
+        for key, part in report.get("span_targets", {}).items()
+    ]
+    rows.sort(key=lambda row: -row["marked"])
+
+    def glance(row: Json) -> Json:
+        shares = {name: n / report["counts"]["judgments"] for name, n in sorted(row["stances"].items())}
+        tones = [TONES.get(name, "series-1") for name in shares]
+        return {
+            **_trust(row),
+            "detail": interval(row["alpha_low"], row["alpha_high"], "short"),
+            "bar": _bar(list(shares.values()), tones),
+            "legend": [
+                {"name": name, "share": f"{share:.0%}", "tone": tone}
+                for (name, share), tone in zip(shares.items(), tones, strict=True)
+            ],
+        }
+
+    columns = [
+        Column("name", "Target", "text"),
+        Column("marked", "Times marked", "count"),
+        Column("alpha", "Krippendorff’s α", ranged=True),
+    ]
+    note = "The share of all answers that mark each stance towards the target."
+    return TableBlock("marked", "Specific targets", columns, rows, note, glance=glance, ends=(MOST_PARTS, 0))

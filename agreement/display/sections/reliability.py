@@ -1,0 +1,280 @@
+"""The sections on how reliable a round is, and why it is not more so."""
+
+from collections.abc import Iterator
+
+from agreement.analysis.answers import Json
+from agreement.display.blocks import (
+    ITEM,
+    JUDGMENTS,
+    Block,
+    Chart,
+    Column,
+    ReportSection,
+    TableBlock,
+    Wording,
+    flat,
+    measures_table,
+    parts_table,
+)
+from agreement.display.charts import plots
+from agreement.display.words import MEASURES, measure_name, style_of, written
+
+AGREEMENT = ("krippendorff_alpha", "fleiss_kappa", "percent_agreement")
+PART_MEASURES = {
+    "labels": (*AGREEMENT, "mean"),
+    "spans": (*AGREEMENT, "masi_alpha"),
+    "agreement": (
+        "division",
+        "polarization",
+        "judgments_per_item",
+        "mean_share_agree",
+        "spearman_brown",
+        "split_half",
+        "krippendorff_alpha",
+    ),
+    "bws": ("spearman_brown", "split_half", "split_half_tuples", "judgments_per_item"),
+}
+SPREAD = " The range of a split-half figure is the spread of its random splits, not a confidence interval."
+HOLDS_FOR = {
+    "these_annotators": " It holds for these annotators; others might agree more or less.",
+    "a_crowd": " Those of agreement allow for other annotators from the same pool.",
+}
+
+
+def reliability(report: Json, wording: Wording) -> ReportSection:
+    note = "Each value comes with its 95% interval."
+    note += HOLDS_FOR.get(report["measures"].get("krippendorff_alpha", {}).get("holds_for"), "")
+    note += SPREAD if report["measures"].get("split_half", {}).get("range") else ""
+    if report["shape"] == "agreement":
+        note += " Here α and κ describe consensus, not quality."
+    blocks: list[Block | None] = [
+        measures_table("measures", "All measures", report["measures"], note),
+        _exclusions(report),
+        *_per_label(report, wording),
+        *_per_part(report),
+        *_per_question(report),
+    ]
+    return ReportSection("reliability", "Reliability", blocks)
+
+
+def diagnosis(report: Json, wording: Wording) -> ReportSection:
+    pairwise, pairs = _pairwise(report)
+    trend, stretches = _over_time(report)
+    confusion, confused, coincidences = _confusion(report, wording)
+    blocks = [confusion, pairwise, trend, confused, _disputed(report, wording), _annotators(report)]
+    return ReportSection(
+        "diagnosis",
+        "Where people differ",
+        [*blocks, pairs, coincidences, _habits(report, wording), stretches],
+    )
+
+
+def _exclusions(report: Json) -> TableBlock | None:
+    if not (whole := report.get("with_excluded")):
+        return None
+    rows = [
+        {"measure": title, "value": report["counts"][key], "everybody": whole["counts"][key]}
+        | {"value_style": "count", "everybody_style": "count"}
+        for key, title in (("annotators", "People"), ("judgments", "Judgments"))
+    ]
+    rows += [
+        {"measure": measure_name(key), **flat("value", ours), **flat("everybody", theirs)}
+        | {"value_style": style_of(key), "everybody_style": style_of(key)}
+        for key in MEASURES
+        if (ours := report["measures"].get(key))
+        and (theirs := whole["measures"].get(key))
+        and not (ours["undefined"] and theirs["undefined"])
+    ]
+    columns = [
+        Column("measure", "Measure", "text"),
+        Column("value", "Without the excluded", ranged=True),
+        Column("everybody", "With the excluded", ranged=True),
+    ]
+    note = f"Excluded participants: {len(report['exclusions']):,}. All other figures leave them out."
+    return TableBlock("exclusions", "With and without excluded participants", columns, rows, note, whole=True)
+
+
+def _per_label(report: Json, wording: Wording) -> Iterator[Block | None]:
+    question, measures = report.get("question"), ("krippendorff_alpha", "fleiss_kappa", "specific_agreement")
+    labels = [(wording.label(question, key), part) for key, part in report.get("labels", {}).items()]
+    yield parts_table("labels", "Per label", "Label", labels, measures, "Each label against all the others.")
+    targets = [
+        (wording.label("spans", key), {**part, "counts": {"judgments": part["marked"]}})
+        for key, part in report.get("span_targets", {}).items()
+    ]
+    note = "Where the spans begin and end plays no part."
+    table = parts_table("span-targets", "Per specific target", "Target", targets, AGREEMENT, note)
+    table.columns[-1] = Column("judgments", "Times marked", "count")
+    yield plots.ranges_of("span-targets", "α by specific target", table, "krippendorff_alpha")
+    yield table
+
+
+def _per_part(report: Json) -> Iterator[Block | None]:
+    measures = PART_MEASURES[report["shape"]]
+    if "model_reliability" in report["measures"]:
+        measures = ("model_reliability", "judgments_per_item")
+    for key, what in (("topics", "topic"), ("targets", "target")):
+        table = parts_table(key, f"Per {what}", what.capitalize(), report[key].items(), measures)
+        if any(column.key == measures[0] for column in table.columns):
+            yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
+        yield table
+
+
+def _per_question(report: Json) -> Iterator[TableBlock]:
+    if joint := report.get("joint"):
+        parts = [*report["questions"].items(), ("All questions as one label", joint)]
+        yield parts_table("questions", "Per question", "Question", parts, AGREEMENT)
+
+
+def _confusion(report: Json, wording: Wording) -> tuple[Chart | None, TableBlock | None, TableBlock | None]:
+    found, question = report.get("confusion"), report.get("question")
+    if not found or len(found["labels"]) < 2 or not any(map(any, found["matrix"])):
+        return None, None, None
+    names = [wording.label(question, key) for key in found["labels"]]
+    rows = [
+        pair | {side: wording.label(question, pair[side]) for side in ("first", "second")}
+        for pair in found["pairs"]
+    ]
+    columns = [
+        Column("first", "Label", "text"),
+        Column("second", "Confused with", "text"),
+        Column("share_of_disagreement", "Share of all disagreement", "share"),
+        *(
+            [Column("alpha_if_merged", "α if merged")]
+            if report["level"] == "nominal" and len(names) > 2
+            else []
+        ),
+    ]
+    shares = [[cell / sum(row) if any(row) else None for cell in row] for row in found["matrix"]]
+    data = {"rows": names, "columns": names, "cells": shares, "style": "share", "span": [0, 1]}
+    data |= {"x": "…another said", "y": "When one annotator said…"}
+    said = (
+        f"Most confused are {rows[0]['first']} and {rows[0]['second']}."
+        if rows
+        else "No labels are confused."
+    )
+    weighed = "A disagreement counts by the distance between its labels." * (report["level"] != "nominal")
+    return (
+        Chart("confusion", "Confusion between labels", "heat", data, said, "Each row adds up to 100%."),
+        TableBlock("confused-labels", "Most confused labels", columns, rows, weighed),
+        matrix_table("confusion", "Coincidence matrix", "Label", names, names, found["matrix"], "rough"),
+    )
+
+
+def matrix_table(
+    key: str,
+    title: str,
+    corner: str,
+    down: list[str],
+    across: list[str],
+    cells: list[list[float]],
+    style: str,
+) -> TableBlock:
+    keys = [f"{corner} / {name}" for name in across]
+    columns = [Column(corner, corner, "text"), *map(Column, keys, across, [style] * len(keys))]
+    rows = [
+        {corner: name, **dict(zip(keys, row, strict=True))} for name, row in zip(down, cells, strict=True)
+    ]
+    return TableBlock(key, title, columns, rows)
+
+
+def _disputed(report: Json, wording: Wording) -> TableBlock:
+    question = report.get("question")
+    rows = [
+        row | {"answers": ", ".join(f"{wording.label(question, k)} ×{n}" for k, n in row["answers"].items())}
+        for row in report["disputed"]
+    ]
+    note = "A disagreement of 1 is what chance would give."
+    if report["shape"] == "bws":
+        note = (
+            "The share of appearances in which the same tuple had the item picked both as best and as worst."
+        )
+    columns = [ITEM, Column("answers", "Answers", "text"), Column("disagreement", "Disagreement")]
+    return TableBlock("disputed", "Most disputed items", columns, rows, note)
+
+
+def _annotators(report: Json) -> TableBlock:
+    people = sorted(
+        report["annotators"],
+        key=lambda row: ((fit := row.get("weight", row.get("agreement_with_rest"))) is None, fit),
+    )
+    columns = [
+        Column("annotator", "Participant", "text"),
+        Column("agreement_with_rest", "Agreement with the rest", ranged=True),
+        Column("weight", "Weight"),
+        Column("alpha_without", "α without them"),
+        Column("offset", "Rates higher by"),
+        Column("model_accuracy", "Accuracy, as Dawid–Skene estimates it"),
+        Column("differs", "Differs beyond chance", "text"),
+        Column("share_agree", "Agrees with", "share"),
+        Column("no_better_than_chance", "Found to follow no ranking", "text"),
+        JUDGMENTS,
+    ]
+    note = "Those who differ most come first."
+    if report["shape"] in ("agreement", "bws"):
+        note += " Holding another view is no ground for exclusion."
+    columns = [column for column in columns if people and column.key in people[0]]
+    return TableBlock("annotators", "Each participant against the rest", columns, people, note)
+
+
+def _habits(report: Json, wording: Wording) -> TableBlock | None:
+    people = [row for row in report["annotators"] if "confusion" in row]
+    if not people:
+        return None
+    names = [wording.label(report["question"], key) for key in report["labels"]]
+    keys = [f"said_{key}" for key in report["labels"]]
+    rows = (
+        {"annotator": person["annotator"], "truth": name, **dict(zip(keys, shares, strict=True))}
+        for person in people
+        for name, shares in zip(names, person["confusion"], strict=True)
+    )
+    columns = [
+        Column("annotator", "Participant", "text"),
+        Column("truth", "Model’s label", "text"),
+        *(Column(key, f"Says {name}", "share") for key, name in zip(keys, names, strict=True)),
+    ]
+    title, note = "Each participant’s confusion matrix", "As estimated by the Dawid–Skene model."
+    return TableBlock("annotator-confusion", title, columns, rows, note, len(people) * len(names))
+
+
+def _pairwise(report: Json) -> tuple[Chart | None, TableBlock | None]:
+    found = report.get("pairwise")
+    if not found or not found["pairs"]:
+        return None, None
+    names, pairs = found["annotators"], sorted(found["pairs"], key=lambda pair: -pair["n"])
+    kappas = {frozenset((pair["first"], pair["second"])): pair["cohen_kappa"] for pair in pairs}
+    note = (
+        f"The {len(names)} who answered most; {found['left_out']:,} are left out."
+        if found["left_out"]
+        else ""
+    )
+    columns = [
+        Column("first", "Participant", "text"),
+        Column("second", "And", "text"),
+        *(
+            Column(key, measure_name(key), ranged=True)
+            for key in MEASURES
+            if "cohen" in key and key in pairs[0]
+        ),
+        Column("percent_agreement", "Observed agreement", "share"),
+        Column("n", "Shared items", "count"),
+    ]
+    table = TableBlock("pairwise", "Pairs of participants", columns, pairs, note)
+    known = [kappa for kappa in kappas.values() if kappa is not None]
+    if len(names) < 3 or not known:
+        return None, table
+    grid = [[kappas.get(frozenset((one, other))) for other in names] for one in names]
+    data = {"rows": names, "columns": names, "cells": grid, "style": "number", "span": [-1, 1]}
+    said = f"Cohen’s κ runs from {written(min(known))} to {written(max(known))}."
+    return Chart("pairwise", "Cohen’s κ between participants", "heat", data, said, note), table
+
+
+def _over_time(report: Json) -> tuple[Chart | None, TableBlock | None]:
+    if not (stretches := report["over_time"]):
+        return None, None
+    measures = list(stretches[0]["measures"])
+    named = [(f"{row['first']:,} to {row['last']:,}", row) for row in stretches]
+    table = parts_table("over-time", "Reliability over time", "Answers", named, measures)
+    return plots.trend(
+        "over-time", table.title, list(table.rows), measures[0], measure_name(measures[0])
+    ), table

@@ -1,0 +1,1 @@
+"""A round's report: asking for it, storing it and serving it."""

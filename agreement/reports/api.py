@@ -1,0 +1,155 @@
+"""A round's report through the API."""
+
+import json
+from itertools import chain
+from typing import Any
+
+from django.http import HttpResponse, StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from agreement.analysis.options import ChartOptions, ReportOptions, SharingOptions, from_query
+from agreement.display.charts.downloads import (
+    chart_download,
+    chart_schema,
+    download,
+    file_schema,
+    media_type_of,
+    query_parameters,
+)
+from agreement.display.charts.pictures import CHART_TYPES
+from agreement.display.exports import TABLE_TYPES
+from agreement.display.outline import find_chart, shown_blocks
+from agreement.models import CONTENT
+from agreement.reports.actions import is_up_to_date, last_failure, latest_report, request_report
+from agreement.reports.showing import outline_of, page_download, shared_content, table_download, tables_of
+from agreement.reports.views import report_chart_urls, table_urls
+from studies.jobs.api import JobSerializer, accepted
+from studies.models import Role
+from studies.web.api.base import ResearcherView, body, stream_download
+
+
+class ReportSerializer(serializers.Serializer[Any]):
+    """The keys that every report has. The manual's pages on methods and reports describe the rest."""
+
+    up_to_date = serializers.BooleanField(
+        help_text="False if answers or methods have changed since it was computed."
+    )
+    failure = serializers.CharField(allow_null=True, help_text="Why the last attempt at a newer one failed.")
+    computed = serializers.DateTimeField()
+    seed = serializers.IntegerField()
+    verdict = serializers.DictField()
+    counts = serializers.DictField(child=serializers.IntegerField(allow_null=True))
+    measures = serializers.DictField(help_text="By name: {value, low, high, n, undefined}.")
+    items = serializers.ListField(child=serializers.DictField())
+    topics = serializers.DictField()
+    groups = serializers.DictField()
+    warnings = serializers.ListField(child=serializers.CharField())
+    options = serializers.DictField()
+    exclusions = serializers.ListField(child=serializers.DictField())
+    left_out = serializers.DictField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="How many items were removed or excluded, and how many judgments went with them.",
+    )
+    with_excluded = serializers.DictField(allow_null=True, help_text="The figures if nobody were excluded.")
+    joined = serializers.DictField(allow_null=True, help_text="The comparison with another round.")
+    methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
+    weighted = serializers.DictField(
+        required=False, allow_null=True, help_text="Of opinions: the weights' groups, and `effective_n`."
+    )
+    closed_by = serializers.DictField(allow_null=True, help_text="The rule by which the round closed itself.")
+    simulated = serializers.IntegerField(help_text="How many of the annotators are simulated.")
+
+
+@extend_schema(tags=["reports"])
+class ReportView(ResearcherView):
+    serializer_class = ReportSerializer
+    acts_once = False  # A report that is under way may lack the newest answers.
+    write_role = Role.CURATOR
+
+    @extend_schema(parameters=query_parameters(SharingOptions, "share"))
+    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
+        """The latest report."""
+        report, share = latest_report(self.round()), from_query(SharingOptions, request.GET.dict()).share
+        head = json.dumps({"up_to_date": is_up_to_date(report), "failure": last_failure(report.round)})
+        pieces = shared_content(report) if share else report.read(CONTENT)
+        first = f"{head[:-1]},".encode() + next(pieces)[1:]
+        return StreamingHttpResponse(chain([first], pieces), content_type="application/json")
+
+    @extend_schema(request=ReportOptions, responses={202: JobSerializer})
+    def post(self, request: Request, **path: str) -> Response:
+        """Compute the report now. Options that are left out stay as they were, also when it refreshes."""
+        return accepted(request_report(self.round(), body(request, ReportOptions)))
+
+
+class ReportPartSerializer(serializers.Serializer[Any]):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    urls = serializers.DictField(child=serializers.URLField(), help_text="By format.")
+
+
+class ReportContentsSerializer(serializers.Serializer[Any]):
+    methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
+    tables = ReportPartSerializer(many=True)
+    charts = ReportPartSerializer(many=True)
+
+
+@extend_schema(tags=["reports"])
+class ContentsView(ResearcherView):
+    serializer_class = ReportContentsSerializer
+
+    def get(self, request: Request, **path: str) -> Response:
+        """The latest report's methods paragraph, and where its tables and charts are."""
+        report = latest_report(self.round(), "outline")
+        outline = outline_of(report)
+        contents = {"methods": outline["methods"], "tables": [], "charts": []}
+        for kind, types, urls_of in (
+            ("table", TABLE_TYPES, table_urls),
+            ("chart", CHART_TYPES, report_chart_urls),
+        ):
+            for block in shown_blocks(outline, kind):
+                found = urls_of(report.round, block["key"])
+                urls = {suffix: request.build_absolute_uri(found[suffix]) for suffix in types}
+                contents[f"{kind}s"].append(block | {"urls": urls})
+        return Response(self.get_serializer(contents).data)
+
+
+@extend_schema(tags=["reports"])
+@file_schema(TABLE_TYPES)
+class TableView(ResearcherView):
+    def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
+        """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
+        round, media_type = self.round(), media_type_of(suffix, TABLE_TYPES)
+        lines = table_download(tables_of(latest_report(round, "outline")), table, suffix)
+        return stream_download(lines, f"{round.slug}-{table}.{suffix}", media_type)
+
+
+@extend_schema(tags=["reports"])
+@chart_schema(*query_parameters(ChartOptions, "threshold"))
+class ChartView(ResearcherView):
+    def get(self, request: Request, chart: str, suffix: str, **path: str) -> HttpResponse:
+        """One chart of the latest report, as SVG or PDF. Small groups are left out."""
+        report = latest_report(self.round(), "outline")
+        response = chart_download(request, find_chart(outline_of(report), chart), report.round.slug, suffix)
+        if request.query_params.get("report") == str(report.pk):
+            response["Cache-Control"] = "private, max-age=3600"
+        return response
+
+
+@extend_schema(
+    tags=["reports"],
+    parameters=query_parameters(ChartOptions, "threshold"),
+    responses={(200, "text/html"): OpenApiTypes.BINARY},
+)
+class HtmlView(ResearcherView):
+    def get(self, request: Request, **path: str) -> HttpResponse:
+        """The latest report as one self-contained page. Small groups are left out."""
+        round, threshold = self.round(), from_query(ChartOptions, request.query_params.dict()).threshold
+        page = page_download(
+            latest_report(round, "outline"), f"{round.study.title}: {round.title}", threshold
+        )
+        return download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")

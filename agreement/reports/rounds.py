@@ -1,0 +1,294 @@
+"""A round's report, computed from its observations."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+
+from django.db.models import Count, QuerySet
+from django.dispatch import Signal
+
+from agreement.analysis.answers import (
+    Answers,
+    Background,
+    Json,
+    Progress,
+    analyze,
+    has_scores,
+    join,
+    part_of,
+    refusing,
+)
+from agreement.analysis.left_out import LeftOut, left_out_of
+from agreement.analysis.options import ReportOptions
+from agreement.analysis.weighting import Attributes, weighted
+from agreement.display.methods.paragraph import left_out_in_words
+from studies.assignment.budgets import is_adaptive
+from studies.assignment.pools import CONDITION, stratum_of
+from studies.errors import Refusal
+from studies.items.selection import round_items
+from studies.kinds import Shape, Variable
+from studies.models import Assignment, Participant, Round
+from studies.observations import (
+    Observation,
+    all_counted_answers,
+    best_and_worst,
+    counted_answers,
+    flattened,
+    observations,
+)
+
+OWN_VOTES = "its own agree or disagree answers"
+
+reporting = Signal()
+"""Sent with the `round`, its `answers`, whether they are being `released`, and the `report`, to add to it.
+
+`name_of` turns a participant's name in the study into the one that the answers have.
+"""
+
+
+def compute_report(
+    round: Round,
+    options: ReportOptions | None = None,
+    progress: Progress | None = None,
+    frozen: Mapping[str, Answers] | None = None,
+    name_of: Callable[[str], str] = str,
+) -> Json:
+    """The round's report as it stands. Nothing is stored, and the same answers give the same report.
+
+    Pass it through `agreement.analysis.answers.for_sharing` before it leaves the study. `frozen` holds, by round,
+    answers that were read earlier, to be used instead of the present ones. `name_of` gives what they call
+    each participant, which is also what the report does.
+    """
+    options, other = options or ReportOptions(), compared_round(round, options)
+    answers = frozen[round.slug] if frozen else read_answers(round, surplus=options.surplus)
+    # Somebody who was excluded after the reading is among its answers, and so does not count as excluded here.
+    counted = set(answers.annotators)
+    excluded = [person for person in _excluded(round) if name_of(person.pseudonym) not in counted]
+    exclusions = [{"annotator": name_of(person.pseudonym), "reason": person.exclusion} for person in excluded]
+    background = _background(round, options, answers.left_out, name_of)
+    report = analyze_round(
+        round, answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1)
+    )
+
+    report |= {
+        "options": options.model_dump(),
+        "exclusions": exclusions,
+        "left_out": answers.left_out.counts(),
+        "with_excluded": None,
+        "joined": None,
+        "closed_by": round.closed_by,
+    }
+    if other:
+        theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)
+        scored = analyze_round(other, theirs, background, options)
+        join(report, answers, theirs, other.slug, background, options, scored)
+    elif answers.own_votes:
+        join(report, answers, answers.own_votes, OWN_VOTES, background, options)
+    if options.weights:
+        try:
+            report = weighted(
+                report, answers, options.weights, attribute_values(round, options.weights, name_of)
+            )
+        except Refusal as refusal:
+            # The shares were checked when they were set. A group's last person has left since.
+            report["warnings"].insert(0, f"These figures are not weighted to the population. {refusal}")
+    if sentence := left_out_in_words(report):
+        report["warnings"].insert(0, sentence)
+    simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+    report["simulated"] = len(counted.intersection(map(name_of, simulated)))
+    if report["simulated"]:
+        report["warnings"].insert(
+            0,
+            f"Simulated participants, whose answers say nothing about real people: {report['simulated']:,}.",
+        )
+    reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report, name_of=name_of)
+    if exclusions:
+        answers = _with_answers_of(excluded, round, answers, options)
+        whole = analyze_round(
+            round, answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1)
+        )
+        report["with_excluded"] = {key: whole[key] for key in ("counts", "measures")}
+    return report
+
+
+def analyze_round(
+    round: Round,
+    answers: Answers,
+    background: Background,
+    options: ReportOptions,
+    progress: Progress | None = None,
+) -> Json:
+    """The report that the answers' shape and the way of collecting them call for."""
+    if not round.opened or round.imported or not is_adaptive(round.spec):
+        return analyze(answers, background, options, progress)
+    from agreement.adaptive.reporting import analyze_adaptive  # It loads the statistics.
+
+    with refusing():
+        return analyze_adaptive(round, answers, background, options, progress)
+
+
+def variables_of(round: Round) -> list[Variable]:
+    return round.kind.variables(round.spec.settings)
+
+
+def label_names(round: Round) -> dict[str, dict[str, str]]:
+    """By question: what each stored key is called now."""
+    return {one.key: dict(zip(one.values, one.names, strict=False)) for one in variables_of(round)}
+
+
+def comparable_rounds(round: Round) -> list[Round]:
+    """The study's other rounds whose item scores can be set against this one's."""
+    if not has_scores(round.kind.shape, variables_of(round)):
+        return []
+    others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
+    return [other for other in others if has_scores(other.kind.shape, variables_of(other))]
+
+
+def compared_round(round: Round, options: ReportOptions | None) -> Round | None:
+    wanted = options.compare_with if options else None
+    if wanted:
+        return next((other for other in comparable_rounds(round) if other.slug == wanted), None)
+    if wanted is None and round.kind.shape == Shape.CHOICES and not _asks_votes_too(round):
+        votes = [other for other in comparable_rounds(round) if other.kind.shape == Shape.VOTES]
+        return votes[0] if len(votes) == 1 else None
+    return None
+
+
+def attributes_of(round: Round) -> list[str]:
+    """The attributes by which the round's participants can be grouped."""
+    known = Participant.objects.filter(enrolments__round=round).values_list("attributes", flat=True)
+    quota = [round.spec.quota.attribute] if round.spec.quota else []
+    return sorted({*quota, *(name for attributes in known for name in attributes)})
+
+
+def attribute_values(round: Round, names: Iterable[str], name_of: Callable[[str], str] = str) -> Attributes:
+    """Of the round's participants who gave one."""
+    people = list(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
+    return {
+        name: {name_of(person): str(own[name]) for person, own in people if own.get(name) not in (None, "")}
+        for name in names
+    }
+
+
+def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> Answers:
+    """Without the items that were removed or excluded. The result's `left_out` names and counts them."""
+    left_out = left_out_of(round)
+    answers = collect_answers(round, left_out.sift(observations(round, excluded=excluded, surplus=surplus)))
+    answers.left_out = left_out
+    if round.imported and not _has_times(round):
+        answers.order = None
+    return answers
+
+
+def _has_times(round: Round) -> bool:
+    """Imported answers without a time share that of the import, and stand in the order of their file."""
+    answers = all_counted_answers(round, excluded=True, surplus=True)
+    at_once = list(answers.values("created").annotate(n=Count("id")).values_list("n", flat=True))
+    return 3 * max(at_once, default=0) <= sum(at_once)
+
+
+def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
+    answers = Answers(round.kind.shape, variables_of(round))
+    if answers.shape == Shape.CHOICES:
+        shown = round.kind.present(round.spec.settings)
+        answers.best_means = shown.get("best_label") or shown.get("question") or ""
+    if _asks_votes_too(round):
+        # Of somebody's votes on an item that several tuples showed, the last one stands.
+        votes: list[Observation] = []
+        answers.own_votes = Answers(Shape.VOTES, answers.variables)
+        _add_choices(answers, _keeping_votes(rows, answers.asked(Shape.VOTES)[0].key, votes))
+        _add_per_item(answers.own_votes, votes)
+    else:
+        (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
+    answers.order = range(len(answers.annotators))
+    return answers
+
+
+def _asks_votes_too(round: Round) -> bool:
+    return round.kind.shape == Shape.CHOICES and any(one.shape == Shape.VOTES for one in variables_of(round))
+
+
+def _keeping_votes(rows: Iterable[Observation], key: str, kept: list[Observation]) -> Iterator[Observation]:
+    for row in rows:
+        if row.question == key:
+            kept.append(row)
+        yield row
+
+
+def _with_answers_of(
+    excluded: list[Participant], round: Round, answers: Answers, options: ReportOptions
+) -> Answers:
+    names = {person.pseudonym for person in excluded}
+    given = counted_answers(round, excluded=True, surplus=options.surplus).exclude(
+        assignment__enrolment__participant__exclusion=""
+    )
+    rows = (row for row in flattened(round, given) if row.annotator in names)
+    theirs = collect_answers(round, replace(answers.left_out).sift(rows))
+    lists = ("annotators", "items", "spans", "flags", "tuples", "best", "worst")
+    both: Json = {name: [*getattr(answers, name), *getattr(theirs, name)] for name in lists}
+    values = {key: column + theirs.values[key] for key, column in answers.values.items()}
+    return Answers(answers.shape, answers.variables, values=values, left_out=answers.left_out, **both)
+
+
+def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:
+    key, tuples = answers.asked(Shape.CHOICES)[0].key, []
+    for _, answer in groupby((row for row in rows if row.question == key), attrgetter("assignment")):
+        shown = list(answer)
+        best, worst = best_and_worst(shown)
+        tuples.append([row.item for row in shown])
+        answers.annotators.append(shown[0].annotator)
+        answers.best.append(best)
+        answers.worst.append(worst)
+    answers.tuples = tuples
+
+
+def _add_per_item(answers: Answers, rows: Iterable[Observation]) -> None:
+    answers.values = {variable.key: [] for variable in answers.asked(Shape.LABELS, Shape.VOTES)}
+    lists: dict[str, list[list[Json]] | list[list[str]]] = {}
+    if answers.shape == Shape.SPANS:
+        lists = {variable.key: answers.spans for variable in answers.asked(Shape.SPANS)[:1]}
+        lists |= {variable.key: answers.flags for variable in answers.asked(Shape.FLAGS)[:1]}
+    # Each row comes with strings of its own, which would fill the memory in a large round.
+    once: dict[str, str] = {}
+    for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
+        answers.items.append(once.setdefault(item, item))
+        answers.annotators.append(once.setdefault(annotator, annotator))
+        for column in answers.values.values():
+            column.append("")
+        for marks in lists.values():
+            marks.append([])
+        for row in answer:
+            if row.question in answers.values:
+                answers.values[row.question][-1] = once.setdefault(row.value, row.value)
+            elif row.question in lists:
+                lists[row.question][-1].append(row.value)
+
+
+def _excluded(round: Round) -> QuerySet[Participant]:
+    answered = {"enrolments__round": round, "enrolments__assignments__state": Assignment.State.ANSWERED}
+    return Participant.objects.exclude(exclusion="").filter(**answered).distinct()
+
+
+def _background(
+    round: Round, options: ReportOptions, left_out: LeftOut, name_of: Callable[[str], str]
+) -> Background:
+    items, quota, arms = left_out.others(round_items(round)), round.spec.quota, round.spec.conditions
+    people = dict(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
+    attribute = options.group_by
+    if attribute is None:
+        attribute = quota.attribute if quota else CONDITION
+    known = {name: one for name, one in people.items() if one.get(attribute) not in (None, "")}
+    by_quota = quota is not None and quota.attribute == attribute
+    return Background(
+        items=[item["id"] for item in items],
+        texts={item["id"]: item["text"] for item in items} if round.kind.shape == Shape.SPANS else {},
+        topics={item["id"]: item["topic"] for item in items if "topic" in item},
+        targets={item["id"]: item["target"] for item in items if "target" in item},
+        groups={
+            name_of(name): stratum_of(round.spec, one) if by_quota else str(one[attribute])
+            for name, one in known.items()
+        },
+        grouped_by=attribute if known else None,
+        own_items=attribute == CONDITION and any(arm.items != arms[0].items for arm in arms),
+    )

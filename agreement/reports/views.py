@@ -1,0 +1,139 @@
+"""A round's report in the browser."""
+
+from functools import partial
+from typing import Any
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from agreement.analysis.answers import Json
+from agreement.analysis.options import ChartOptions, ReportOptions, from_query
+from agreement.display.browsing import find_rows
+from agreement.display.charts.downloads import chart_urls
+from agreement.display.exports import TABLE_TYPES
+from agreement.display.outline import shown_blocks
+from agreement.display.words import LEVELS
+from agreement.models import Replaced
+from agreement.reports.actions import (
+    find_report,
+    is_up_to_date,
+    last_failure,
+    last_job,
+    latest_report,
+    request_report,
+)
+from agreement.reports.forms import share_fields, typed_shares
+from agreement.reports.item_texts import all_texts
+from agreement.reports.rounds import attributes_of, comparable_rounds, compared_round
+from agreement.reports.showing import outline_of, shown_rows, tables_of
+from studies.documents.reading import validated
+from studies.kinds import Shape
+from studies.models import Job, Role, Round
+from studies.observations import counted_answers
+from studies.web.pages import Page
+
+
+def table_urls(round: Round, key: str) -> dict[str, str]:
+    place = (round.study.slug, round.slug, key)
+    files = {suffix: reverse("api:report-table", args=(*place, suffix)) for suffix in TABLE_TYPES}
+    return files | {"page": reverse("report-table", args=place)}
+
+
+def report_chart_urls(round: Round, key: str, **query: Any) -> dict[str, str]:
+    return chart_urls("api:report-chart", (round.study.slug, round.slug, key), **query)
+
+
+class ReportPage(Page):
+    template_name = "agreement/reports/page.html"
+    write_role = Role.CURATOR
+
+    def context(self) -> dict[str, Any]:
+        report, job = find_report(self.round, "outline"), last_job(self.round)
+        # A refresh that nobody asked for must not reload the page under its reader.
+        if job and (
+            job.state == Job.State.DONE or (report and job.pending and "options" not in job.arguments)
+        ):
+            job = None
+        # A job that has failed says so itself.
+        failure = None if job and not job.pending else last_failure(self.round)
+        if report is None or not report.summary["counts"]["judgments"]:
+            answered = counted_answers(self.round).exists()
+            all_left_out = bool(answered and report and is_up_to_date(report))
+            return {"job": job, "failure": failure, "answered": answered, "all_left_out": all_left_out}
+        outline = outline_of(report)
+        threshold = from_query(ChartOptions, {"threshold": self.typed("threshold")}).threshold
+        for table in shown_blocks(outline, "table"):
+            table["urls"] = table_urls(self.round, table["key"])
+        for chart in shown_blocks(outline, "chart"):
+            chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
+        parts, attributes = outline["questions"], attributes_of(self.round)
+        weighable = attributes if self.round.kind.shape == Shape.VOTES else []
+        shares = report.options.get("weights", {})
+        return {
+            "job": job,
+            "failure": failure,
+            "report": report,
+            "outline": outline,
+            "part": next((part for part in parts if str(part["number"]) == self.typed("question")), parts[0]),
+            "threshold": threshold,
+            "up_to_date": is_up_to_date(report),
+            "attributes": attributes,
+            "share_fields": weighable
+            and list(share_fields(self.round, weighable, shares, self.request.POST)),
+            "others": comparable_rounds(self.round),
+            "has_majority": self.round.kind.shape in (Shape.LABELS, Shape.SPANS),
+        }
+
+    def do_compute(self) -> None:
+        """Compute the report."""
+        posted = self.request.POST
+        chosen: Json = {name: self.typed(name) for name in ReportOptions.model_fields if name in posted}
+        if "share" in posted:
+            chosen["weights"] = typed_shares(posted)
+        if report := find_report(self.round, "outline"):
+            # What was left as the report had chosen it stays the report's to choose.
+            outline, other = outline_of(report), compared_round(self.round, ReportOptions(**report.options))
+            for name, current in (
+                ("group_by", outline["grouped_by"]),
+                ("compare_with", other and other.slug),
+            ):
+                if chosen.get(name) == (current or ""):
+                    del chosen[name]
+        request_report(self.round, validated(ReportOptions, chosen))
+
+
+class Summary(Page):
+    template_name = "agreement/display/summary.html"
+
+    def context(self) -> dict[str, Any]:
+        failure = last_failure(self.round)
+        if (report := find_report(self.round)) is None:
+            return {"failure": failure}
+        word, tone = LEVELS[report.summary["verdict"]["level"]]
+        return {**report.summary, "word": word, "tone": tone, "failure": failure}
+
+
+class TablePage(Page):
+    template_name = "agreement/display/rows.html"
+
+    def context(self) -> dict[str, Any]:
+        try:
+            return self._page_of_rows()
+        except Replaced:
+            return self._page_of_rows()
+
+    def _page_of_rows(self) -> dict[str, Any]:
+        key, search, sort = self.kwargs["table"], self.typed("search"), self.typed("sort")
+        tables = tables_of(report := latest_report(self.round, "outline"))
+        table = tables.head(key)
+        page = self.paged(find_rows(table, partial(tables.column, key), all_texts(self.round), search, sort))
+        shown = shown_rows(self.round, table, tables.rows(key, list(page)))
+        shown |= {"key": key, "urls": table_urls(self.round, key)}
+        for column in shown["columns"]:
+            up, down = column["key"], f"-{column['key']}"
+            column["order"] = {up: "ascending", down: "descending"}.get(sort)
+            first, second = (down, up) if column["numeric"] else (up, down)
+            column["sort"] = "?" + urlencode({"search": search, "sort": second if sort == first else first})
+        job = last_job(self.round)
+        state = {"up_to_date": is_up_to_date(report), "crashed": job and job.crashed}
+        return {"table": shown, "page": page, "search": search, "sort": sort, **state}

@@ -1,0 +1,1 @@
+"""Statistics for adaptive rounds: what to ask next, and what may be reported."""

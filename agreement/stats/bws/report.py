@@ -1,0 +1,269 @@
+"""The report on best–worst scaling."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from agreement.stats.aggregation import moments
+from agreement.stats.bws.choices import (
+    CodedChoices,
+    counting_columns,
+    counting_interval,
+    encode_choices,
+    shrunk_scores,
+)
+from agreement.stats.bws.maxdiff import MaxDiff, learned_prior_sd, model_columns
+from agreement.stats.bws.rankers import annotator_table, fit_with_rest, mean_fit
+from agreement.stats.bws.rankings import separate_rankings, shown_cells
+from agreement.stats.figures import (
+    SPLITS,
+    Array,
+    Json,
+    correlation,
+    divide,
+    figure,
+    from_splits,
+    largest,
+    pearson,
+    rows,
+    spearman_brown,
+    undefined,
+)
+from agreement.stats.groups.comparison import GroupSummary, compare_groups
+from agreement.stats.judgments import Column, crosstab
+from agreement.stats.opinions.votes import halve_people
+from agreement.stats.reliability.diagnosis import MOST_DISPUTED, time_windows
+from agreement.stats.report import Context, group_parts, item_rows, new_report, parts
+from agreement.stats.verdict import measure_of_all_items, score_verdict
+from agreement.stats.well_judged import well_judged
+
+FEWER_SPLITS = 20
+MANY_TUPLES = 2000
+Halves = Callable[[Array], tuple[Array, Array]]
+"""From which answers are in one half, the items' scores in that half and in the other."""
+
+
+def bws_scores(
+    tuples: Sequence[Column],
+    best: Column,
+    worst: Column,
+    annotators: Column | None = None,
+    *,
+    prior_sd: float | None = None,
+    all_items: Column = (),
+) -> list[Json]:
+    """Per item: `counting_score` and `model_score` with their intervals, and the counts behind them."""
+    choices = encode_choices(tuples, best, worst, annotators, None, all_items)
+    return rows(_item_columns(choices, learned_prior_sd(choices) if prior_sd is None else prior_sd))
+
+
+def bws_report(
+    tuples: Sequence[Column],
+    best: Column,
+    worst: Column,
+    annotators: Column | None = None,
+    *,
+    order: Sequence[Any] | None = None,
+    prior_sd: float | None = None,
+    context: Context | None = None,
+) -> Json:
+    """Scores and their reliability. Each row is the items shown, and which were picked as best and worst.
+
+    Without a `prior_sd`, the width of the model's prior is learned from the answers.
+    """
+    context = context or Context()
+    seed = context.seed
+    context.tell(0, "Scoring the items")
+    choices = encode_choices(tuples, best, worst, annotators, order, context.items)
+    prior_sd = learned_prior_sd(choices) if prior_sd is None else prior_sd
+    columns = _item_columns(choices, prior_sd)
+    report: Json = new_report("bws", context) | {"prior_sd": prior_sd}
+    ranks = separate_rankings(report, choices, columns["shrunk_score"], context)
+    report["items"] = item_rows(columns | ranks, context)
+
+    context.tell(0.15, "Splitting the answers in halves")
+    report |= _summarize(choices, seed)
+    report["measures"] |= well_judged(choices.shown.sum(axis=0), lambda kept: _stability(choices, seed, kept))
+    report["measures"]["split_half_tuples_model"] = _split_tuples_model(choices, prior_sd, seed)
+    report["measures"]["counting_model_correlation"] = correlation(
+        columns["counting_score"], columns["model_score"]
+    )
+    report["warnings"] += _warnings(choices, report["counts"])
+
+    context.tell(0.6, "Looking for the sources of disagreement")
+    fit = fit_with_rest(choices)
+    report["measures"]["agreement_with_rest"] = mean_fit(choices, fit)
+    report["disputed"] = disputed_choices(choices)
+    report["annotators"] = annotator_table(choices, fit, context)
+    window, report["over_time"] = time_windows(choices.when)
+    for code, row in enumerate(report["over_time"]):
+        so_far = _split_answers(choices.only(window <= code), seed, None, FEWER_SPLITS)["split_half"]
+        within = mean_fit(choices.only(window == code), fit[window == code])
+        row["measures"] = {"split_half_so_far": so_far, "agreement_with_rest": within}
+
+    context.tell(0.7, "Comparing topics and groups")
+    for section, known in (("topics", context.topics), ("targets", context.targets)):
+        for name, members in parts(choices.items, known, section, report["warnings"]).items():
+            report[section][name] = _summarize(choices.only(choices.shown @ members > 0), seed, members)
+    _by_group(report, choices, prior_sd, context)
+    report["verdict"] = score_verdict(report)
+    context.tell(1, "Done")
+    return report
+
+
+def _item_columns(choices: CodedChoices, prior_sd: float) -> Json:
+    low, high = counting_interval(choices, choices.net, choices.shown)
+    interval = {"counting_score_low": low, "counting_score_high": high}
+    return (
+        counting_columns(choices)
+        | interval
+        | model_columns(choices, prior_sd)
+        | {"shrunk_score": shrunk_scores(choices)}
+    )
+
+
+def _summarize(choices: CodedChoices, seed: int, among: Array | None = None) -> Json:
+    """`among` keeps the figures to some items, since a topic's tuples may show other topics' items too."""
+    measures = _split_answers(choices, seed, among, SPLITS)
+    measures["spearman_brown"] = spearman_brown(measures["split_half"])
+    if choices.annotators is not None:
+        measures["spearman_brown_people"] = spearman_brown(_split_people(choices, seed, among))
+    halves = _split(choices, seed, SPLITS, _halve_tuples, _counting_halves(choices), among)
+    measures["split_half_tuples"] = halves["split_half"]
+    shown = choices.shown.sum(axis=0) * (1 if among is None else among)
+    seen = int(np.count_nonzero(shown))
+    measures["judgments_per_item"] = (
+        figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
+    )
+    return {"counts": {**choices.counts(), "items": seen}, "measures": measures}
+
+
+def _stability(choices: CodedChoices, seed: int, among: Array) -> Json:
+    measures = _summarize(choices, seed, among)["measures"]
+    return measures[measure_of_all_items(measures)]
+
+
+def _halve_answers(choices: CodedChoices, rng: np.random.Generator) -> Array:
+    """Each tuple's answers, shuffled, go to the halves in turn; a coin says which half begins."""
+    shuffled = np.argsort(choices.unit + rng.random(len(choices)))
+    half = np.zeros(len(choices), dtype=int)
+    half[shuffled] = np.arange(len(choices))
+    return (half + rng.integers(2, size=choices.members.shape[0])[choices.unit]) % 2 == 1
+
+
+def _halve_tuples(choices: CodedChoices, rng: np.random.Generator) -> Array:
+    answered = np.bincount(choices.unit) > 0
+    return (rng.permutation(answered.sum()) % 2 == 1)[(np.cumsum(answered) - 1)[choices.unit]]
+
+
+def _counting_halves(choices: CodedChoices) -> Halves:
+    net, shown = choices.net.T.tocsr(), choices.shown.T.tocsr()
+    all_net, all_shown = net.sum(axis=1), shown.sum(axis=1)
+
+    def scores(half: Array) -> tuple[Array, Array]:
+        own_net, own_shown = net @ half, shown @ half
+        return divide(own_net, own_shown), divide(all_net - own_net, all_shown - own_shown)
+
+    return scores
+
+
+def _split(
+    choices: CodedChoices,
+    seed: int,
+    draws: int,
+    halve: Callable[[CodedChoices, np.random.Generator], Array],
+    scores: Halves,
+    among: Array | None = None,
+    ranked: bool = False,
+) -> Json:
+    rng, kept = np.random.default_rng(seed), slice(None) if among is None else among
+    found = np.full((3, draws if len(choices) > 1 else 0), np.nan)
+    for draw in range(found.shape[1]):
+        one, two = (side[kept] for side in scores(halve(choices, rng)))
+        spearman = pearson(one, two, ranked=True) if ranked else np.nan
+        found[:, draw] = pearson(one, two), spearman, np.isfinite(one + two).sum()
+    n = np.median(found[2]) if found.size else 0
+    reason = "Too few items have differing scores in both halves of the answers."
+    measures = {"split_half": from_splits(found[0], n, reason)}
+    return measures | ({"split_half_spearman": from_splits(found[1], n, reason)} if ranked else {})
+
+
+def _split_answers(choices: CodedChoices, seed: int, among: Array | None, draws: int) -> Json:
+    return _split(choices, seed, draws, _halve_answers, _counting_halves(choices), among, draws == SPLITS)
+
+
+def _split_people(choices: CodedChoices, seed: int, among: Array | None) -> Json:
+    """Halves of the answers hold the same people, and so agree even where other people would not."""
+    active, kept = np.unique(choices.annotator), slice(None) if among is None else among
+    net, shown = (choices.by_person(side)[active].T.tocsr()[kept] for side in (choices.net, choices.shown))
+    return halve_people(net, shown, seed, 2 * FEWER_SPLITS)
+
+
+def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Json:
+    # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
+    tuples = len(np.unique(choices.unit))
+    draws = SPLITS if FEWER_SPLITS < tuples <= MANY_TUPLES else FEWER_SPLITS
+
+    def scores(half: Array) -> tuple[Array, Array]:
+        return MaxDiff(choices.only(half), prior_sd).fit(), MaxDiff(choices.only(~half), prior_sd).fit()
+
+    return _split(choices, seed, draws, _halve_tuples, scores)["split_half"]
+
+
+def disputed_choices(choices: CodedChoices, most: int = MOST_DISPUTED) -> list[Json]:
+    """Items that are picked both ways within the same tuple, which a middling score alone would not show."""
+    shape = choices.members.shape
+    valid = choices.only(choices.best != choices.worst)
+    best, worst = (crosstab(valid.unit, picked, shape) for picked in (valid.best, valid.worst))
+    shown = choices.shown.sum(axis=0)
+    opposed = divide(2 * best.minimum(worst).sum(axis=0), shown)
+    bests, worsts = best.sum(axis=0), worst.sum(axis=0)
+    return [
+        {
+            "item": choices.items[item],
+            "judgments": int(shown[item]),
+            "disagreement": float(opposed[item]),
+            "answers": {"best": int(bests[item]), "worst": int(worsts[item])},
+        }
+        for item in largest(np.where(opposed > 0, opposed, np.nan), most)
+    ]
+
+
+def _by_group(report: Json, choices: CodedChoices, prior_sd: float, context: Context) -> None:
+    if choices.annotators is None:
+        if context.groups:
+            report["warnings"].append("The answers name no annotators, so they cannot be split into groups.")
+        return
+    groups = group_parts(choices.annotators, context, report["warnings"])
+    for name, members in groups.items():
+        part = choices.only(members[choices.annotator])
+        scored = [row for row in rows(_item_columns(part, prior_sd)) if row["judgments"]]
+        report["groups"][name] = {**_summarize(part, context.seed), "items": scored}
+
+    def profile(members: Array) -> GroupSummary:
+        part = choices.only(members[choices.annotator])
+        cells = shown_cells(part, part.net)
+        spread = moments(cells.item, cells.worth.toarray().ravel(), len(part.items))
+        return GroupSummary(cells, part.counting()[:, None], spread[0], spread=spread, ranking=True)
+
+    compare_groups(report, choices.items, groups, profile, ["counting_score"], context)
+
+
+def _warnings(choices: CodedChoices, counts: Json) -> list[str]:
+    found = []
+    if counts["best_equals_worst"]:
+        found.append(
+            f"Rows whose best equals their worst: {counts['best_equals_worst']:,}. "
+            "They count as appearances and net zero; the model skips them."
+        )
+    if len(twice := np.unique(choices.members.indices[choices.members.data > 1])):
+        found.append(
+            f"Items that occur twice in one tuple: {len(twice):,}, such as “{choices.items[twice[0]]}”. "
+            "Each occurrence counts as an appearance."
+        )
+    if unseen := len(choices.items) - counts["items"]:
+        found.append(f"Items in no answered tuple, which have no score: {unseen:,}.")
+    if len(choices) and counts["tuples"] > len(choices) / 1.5:
+        found.append("Most tuples have one answer, so the split-half figures in effect halve the tuples.")
+    return found

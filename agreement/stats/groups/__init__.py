@@ -1,0 +1,1 @@
+"""Groups of participants: comparing them, weighting them, and keeping small ones private."""

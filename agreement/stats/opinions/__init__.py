@@ -1,0 +1,1 @@
+"""Agreeing and disagreeing with assertions."""

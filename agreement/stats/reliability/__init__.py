@@ -1,0 +1,1 @@
+"""Coefficients of agreement, and where disagreement comes from."""

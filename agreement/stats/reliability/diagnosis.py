@@ -1,0 +1,168 @@
+"""Where disagreement comes from: which labels, items, annotators and times."""
+
+import numpy as np
+
+from agreement.stats.figures import (
+    Array,
+    Json,
+    divide,
+    from_draws,
+    largest,
+    number,
+    plain,
+    rows,
+    undefined,
+    wilson,
+)
+from agreement.stats.inference.bootstrap import Bootstrap
+from agreement.stats.inference.intervals import with_unseen
+from agreement.stats.judgments import CodedJudgments, crosstab, row_of_cells
+from agreement.stats.reliability.coefficients import LabelCounts
+from agreement.stats.reliability.suspects import confusion_p
+
+MOST_DISPUTED = 20
+MOST_WINDOWS = 8
+SMALLEST_WINDOW = 30
+MOST_ROWS_RERANKED = 20_000_000
+NO_OTHERS = "Nobody else has answered these items yet."
+
+
+def confusion(tally: LabelCounts) -> Json:
+    """The coincidence matrix, and the pairs of labels that account for most of the disagreement."""
+    labels = tally.table.labels
+    met = tally.coincidences() if tally.n else np.zeros((len(labels), len(labels)))
+    pairs, codes = [], []
+    if not tally.reason:
+        apart = tally.distance.matrix(len(labels))
+        observed, expected = met * apart, np.outer(tally.totals, tally.totals) * apart
+        for cell in largest(np.triu(observed, 1).ravel(), 10):
+            a, b = divmod(int(cell), len(labels))
+            if observed[a, b] == 0:
+                break
+            rest = divide(observed.sum() - 2 * observed[a, b], expected.sum() - 2 * expected[a, b])
+            merged = 1 - (tally.totals.sum() - 1) * rest if tally.table.points is None else None
+            codes.append((a, b))
+            pairs.append(
+                {
+                    "first": labels[a],
+                    "second": labels[b],
+                    "share_of_disagreement": float(2 * observed[a, b] / observed.sum()),
+                    "alpha_if_merged": number(merged),
+                }
+            )
+    tested = confusion_p(tally, codes) if codes and tally.table.points is None else [None] * len(codes)
+    pairs = [pair | {"p_adjusted": number(p)} for pair, p in zip(pairs, tested, strict=True)]
+    return {"labels": labels, "matrix": plain(met), "pairs": pairs}
+
+
+def disputed_items(tally: LabelCounts, most: int = MOST_DISPUTED) -> list[Json]:
+    """The items whose answers lie furthest apart. A `disagreement` of 1 is what chance would give."""
+    if tally.reason:
+        return []
+    apart = tally.disagreement(tally.distance) / (tally.size * (tally.size - 1))
+    relative = apart / tally.chance
+    # Two answers split by chance more easily than ten, so each item starts with two ordinary answers more.
+    shrunken = (relative * (tally.size - 1) + 2 * relative.mean()) / (tally.size + 1)
+    counts, labels, found = tally.counts, tally.table.labels, []
+    for unit in largest(np.where(np.diff(counts.indptr) > 1, shrunken, np.nan), most):
+        cells = range(counts.indptr[unit], counts.indptr[unit + 1])
+        found.append(
+            {
+                "item": tally.table.items[tally.item[unit]],
+                "judgments": int(tally.size[unit]),
+                "disagreement": float(relative[unit]),
+                "answers": {labels[counts.indices[cell]]: int(counts.data[cell]) for cell in cells},
+            }
+        )
+    return found
+
+
+def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Json:
+    """Per annotator: the share of others' answers on their items that match theirs, and α without them."""
+    people, who = len(judgments.annotators), tally.table.annotator
+    matching = (tally.counts.data[tally.cell] - 1) / (tally.size[tally.unit] - 1)
+    columns = {
+        "annotator": judgments.annotators,
+        "judgments": np.bincount(judgments.annotator, minlength=people),
+        **agreement_with_rest(who, matching, people),
+        "alpha_without": _alpha_without(tally) if not tally.reason else np.full(people, np.nan),
+    }
+    if judgments.points is not None:
+        own = judgments.points[tally.table.value]
+        others = ((tally.counts @ judgments.points)[tally.unit] - own) / (tally.size[tally.unit] - 1)
+        columns["offset"] = divide(np.bincount(who, own - others, people), columns["compared"])
+    return columns
+
+
+def agreement_with_rest(who: Array, matching: Array, people: int) -> Json:
+    compared, hits = np.bincount(who, minlength=people), np.bincount(who, matching, people)
+    # An answer that is compared with several others says more than one hit or miss does.
+    share = divide(hits, compared)
+    spread, binomial = np.sum((matching - share[who]) ** 2), np.nansum(hits * (1 - share))
+    worth = (binomial + 2) / (spread + 2)
+    low, high = wilson(hits * worth, compared * worth)
+    return {
+        "compared": compared,
+        "agreement_with_rest": share,
+        "agreement_with_rest_low": np.minimum(low, share),
+        "agreement_with_rest_high": np.maximum(high, share),
+    }
+
+
+def _alpha_without(tally: LabelCounts) -> Array:
+    table, people = tally.table, len(tally.table.annotators)
+    # The ordinal metric depends on who is counted. In a large study one person barely moves the ranks.
+    if table.level == "ordinal" and people * (len(table) + 10_000) <= MOST_ROWS_RERANKED:
+        return np.array(
+            [LabelCounts(table.only(table.annotator != one)).bare_alpha() for one in range(people)]
+        )
+    summed, size = tally.disagreement(tally.distance), tally.size[tally.unit]
+    own = tally.distance.within(tally.counts)[tally.cell]
+    after = np.where(size > 2, divide(summed[tally.unit] - 2 * own, size - 2), 0)
+    change = np.bincount(table.annotator, after - summed[tally.unit] / (size - 1), people)
+    observed = (summed / (tally.size - 1)).sum() + change
+
+    # Where only two answered, the other person's answer drops out as well.
+    paired = np.flatnonzero(size == 2)
+    partner = paired.reshape(-1, 2)[:, ::-1].ravel()
+    who = np.concatenate([table.annotator, table.annotator[paired]])
+    lost = crosstab(who, np.concatenate([table.value, table.value[partner]]), (people, len(tally.totals)))
+    to_all, owner = tally.distance.to_all(tally.totals), row_of_cells(lost)
+    among_lost = np.bincount(owner, lost.data * tally.distance.within(lost), people)
+    expected = tally.totals @ to_all - 2 * (lost @ to_all) + among_lost
+    labels_left = np.count_nonzero(tally.totals) - np.bincount(
+        owner, lost.data == tally.totals[lost.indices], people
+    )
+    return 1 - (len(table) - lost.sum(axis=1) - 1) * divide(observed, expected * (labels_left > 1))
+
+
+def time_windows(when: Array | None) -> tuple[Array, list[Json]]:
+    """Cuts the answers, in order, into equal stretches: each answer's stretch, and a row per stretch."""
+    if when is None or len(when) < 2 * SMALLEST_WINDOW:
+        return np.zeros(0, dtype=int), []
+    count = min(MOST_WINDOWS, len(when) // SMALLEST_WINDOW)
+    window = np.argsort(np.argsort(when)) * count // len(when)
+    sizes = np.bincount(window)
+    return window, rows({"first": np.cumsum(sizes) - sizes + 1, "last": np.cumsum(sizes), "judgments": sizes})
+
+
+def alpha_over_time(judgments: CodedJudgments, tally: LabelCounts) -> list[Json]:
+    """α split up by when each answer was given: every answer is compared with all others on its item."""
+    window, stretches = time_windows(judgments.when)
+    if tally.reason or not stretches:
+        reason = tally.reason or ""
+        return [{**row, "measures": {"krippendorff_alpha": undefined(reason)}} for row in stretches]
+    window, shape = window[np.isin(judgments.item, tally.item)], (tally.n, len(stretches))
+    own, unseen = tally.to_others(tally.distance), tally.unseen(tally.distance)
+    answers, bootstrap = crosstab(tally.unit, window, shape), Bootstrap(tally.n, tally.seed, smooth=True)
+    observed = divide(bootstrap.totals(crosstab(tally.unit, window, shape, own)), bootstrap.totals(answers))
+    expected = np.full(len(observed), tally.chance * len(own) / (len(own) - 1))
+    units = np.bincount(answers.indices, minlength=len(stretches))
+    alphas = (
+        from_draws(with_unseen(column, expected, n, unseen.against(expected[0]), tally.seed), n, NO_OTHERS)
+        for column, n in zip(observed.T, units, strict=True)
+    )
+    return [
+        {**row, "measures": {"krippendorff_alpha": alpha}}
+        for row, alpha in zip(stretches, alphas, strict=True)
+    ]

@@ -1,0 +1,1 @@
+"""Figures that reach beyond one round."""

@@ -1,0 +1,1 @@
+"""Spans that carry a target and a stance."""

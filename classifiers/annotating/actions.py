@@ -1,0 +1,158 @@
+"""Letting a model answer a round: the estimate, the start and the job."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from agreement.reports.actions import request_report
+from classifiers.annotating.choices import ModelChoice, choice_of
+from classifiers.annotating.models import Exchange, ModelAnnotator, ModelAnswer
+from classifiers.annotating.options import RunOptions, StartOptions
+from classifiers.annotating.prompts import digest_of, request_body, system_prompt
+from classifiers.annotating.questions import asked_units, choose_units
+from studies.db.batches import batches
+from studies.errors import Conflict, Missing
+from studies.jobs import Progress, one_at_a_time, start_job
+from studies.models import Job, Round
+
+TASK = "annotate_round"
+REWRITTEN = ["items", "outcome", "value", "fault", "learned", "answered_by", "exchange", "created"]
+
+
+@dataclass
+class Plan:
+    """Units with the same content share a request."""
+
+    choice: ModelChoice
+    unit_ids: list[int]
+    unknown_digests: list[str]
+    requests: int = 0
+    stored: int = 0
+    characters: int = 0
+    prompt: str = ""
+    example: str = ""
+
+    @property
+    def units(self) -> int:
+        return len(self.unit_ids)
+
+    @property
+    def unknown(self) -> int:
+        return len(self.unknown_digests)
+
+
+def plan_run(round: Round, options: RunOptions) -> Plan:
+    """What a run would do now. Nothing is sent or stored."""
+    ids = choose_units(round, options)
+    plan = Plan(choice_of(round, options.model), ids, [])
+    if not plan.choice.endpoint_name:
+        return plan
+    states, sizes = dict(round.exchanges.values_list("digest", "state")), {}
+    for asked in asked_units(round, ids):
+        body = request_body(round, plan.choice.endpoint_name, asked)
+        sizes[digest_of(body)] = sum(len(message["content"]) for message in body["messages"])
+        plan.example = plan.example or body["messages"][-1]["content"]
+    plan.prompt = _prompt(round)
+    for digest, size in sizes.items():
+        state = states.get(digest, Exchange.State.UNSENT)
+        plan.stored += state == Exchange.State.REPLIED
+        if state == Exchange.State.SENT:
+            plan.unknown_digests.append(digest)
+        if state == Exchange.State.UNSENT or (state == Exchange.State.SENT and options.resend_unknown):
+            plan.requests, plan.characters = plan.requests + 1, plan.characters + size
+    return plan
+
+
+def start_run(round: Round, options: StartOptions) -> Job:
+    # A request that another run has under way would pass for one whose outcome is unknown.
+    last = _last_job(round)
+    plan = plan_run(round, options)
+    if plan.requests > options.requests:
+        raise Conflict(
+            f"This run makes {plan.requests:,} requests, and {options.requests:,} were allowed. "
+            "Look at its estimate, and allow that many."
+        )
+    with one_at_a_time(round):
+        if _last_job(round) != last:
+            raise Conflict("Another run began in the same moment.")
+        annotator, _ = round.model_annotators.get_or_create(
+            digest=digest_of([options.model, plan.prompt]),
+            defaults={
+                "model": options.model,
+                "title": plan.choice.title,
+                "prompt": plan.prompt,
+                "instructions_version": round.instructions_version,
+            },
+        )
+        # The leave to send again is spent here, so a job that restarts does not send a third time.
+        for digests in batches(iter(plan.unknown_digests if options.resend_unknown else []), 500):
+            round.exchanges.filter(digest__in=digests, state=Exchange.State.SENT).update(
+                state=Exchange.State.UNSENT
+            )
+        # The job keeps the round's wording of this moment, which is what the estimate counted.
+        job = start_job(TASK, round.study, round, long=True, units=plan.unit_ids, document=round.document)
+        started = {"started": timezone.now().isoformat(), "units": plan.units, "requests": plan.requests}
+        annotator.job = job
+        annotator.runs.append(options.model_dump(exclude={"model"}) | started)
+        annotator.save()
+    return job
+
+
+def annotate_round(job: Job, progress: Progress) -> dict[str, Any]:
+    annotator = ModelAnnotator.objects.select_related("round__study").get(job=job)
+    round, ids, outcomes = annotator.round, job.arguments["units"], Counter[str]()
+    round.document = job.arguments["document"]
+
+    def carry_on() -> None:
+        progress(outcomes.total() / len(ids))
+
+    try:
+        for answers in choice_of(round, annotator.model).answer(round, asked_units(round, ids), carry_on):
+            for answer in answers:
+                answer.annotator = annotator
+            ModelAnswer.objects.bulk_create(
+                answers, update_conflicts=True, unique_fields=["annotator", "unit"], update_fields=REWRITTEN
+            )
+            outcomes.update(answer.outcome for answer in answers)
+            carry_on()
+    finally:
+        if outcomes:
+            request_report(round)
+    return {"annotator": annotator.pk, **{one.value: outcomes[one] for one in ModelAnswer.Outcome}}
+
+
+def annotators_of(round: Round) -> QuerySet[ModelAnnotator]:
+    """With a count for each outcome."""
+    counts = {one.value: Count("answers", filter=Q(answers__outcome=one)) for one in ModelAnswer.Outcome}
+    found = round.model_annotators.select_related("job").defer("job__arguments")
+    return found.annotate(**counts).order_by("-id")
+
+
+def annotator_for(round: Round, number: int) -> ModelAnnotator:
+    annotator = annotators_of(round).filter(pk=number).first()
+    if annotator is None:
+        raise Missing(f"The round has no model annotator {number}.")
+    return annotator
+
+
+def remove_annotator(annotator: ModelAnnotator) -> None:
+    """The endpoint's replies stay, so that asking again costs nothing."""
+    if annotator.job and annotator.job.pending:
+        raise Conflict("The model is still answering. Cancel its job first.")
+    annotator.delete()
+    request_report(annotator.round)
+
+
+def _prompt(round: Round) -> str:
+    first = round.work_units.order_by("position")[0]
+    return system_prompt(round, next(asked_units(round, [first.pk])))
+
+
+def _last_job(round: Round) -> Job | None:
+    job = round.jobs.filter(task=TASK).defer("arguments").first()
+    if job and job.pending:
+        raise Conflict("A model is answering this round. Wait for its job, or cancel that.")
+    return job

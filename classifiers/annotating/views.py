@@ -1,0 +1,82 @@
+"""Model annotators in the browser."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from agreement.display.blocks import Wording
+from agreement.display.outline import shown_table
+from agreement.display.sections.stand_ins import comparison_table, verdict_on
+from agreement.reports.actions import find_report, last_job
+from agreement.reports.showing import outline_of
+from classifiers.annotating import actions
+from classifiers.annotating.choices import choices_for
+from classifiers.annotating.models import ModelAnswer
+from classifiers.annotating.options import RunOptions, StartOptions
+from classifiers.annotating.questions import models_can_answer
+from classifiers.annotating.records import answers_of, record_of
+from studies.documents.reading import validated
+from studies.errors import Refusal
+from studies.screens import load_items
+from studies.web.pages import Page
+
+PAGE_SIZE = 25
+
+
+class AnnotatorsPage(Page):
+    template_name = "classifiers/annotating/annotators.html"
+
+    def context(self) -> dict[str, Any]:
+        choices, annotators = choices_for(self.round), list(actions.annotators_of(self.round))
+        # Taken before the report, so that one which ends in between still reloads the page.
+        job = last_job(self.round) if annotators else None
+        report = find_report(self.round, "outline") if annotators else None
+        entries = {one["id"]: one for one in (outline_of(report)["model_annotators"] if report else ())}
+        context = {
+            "possible": models_can_answer(self.round),
+            "choices": [choice for choice in choices if not choice.misfit],
+            "misfits": [choice for choice in choices if choice.misfit],
+            "annotators": [(one, *self._compared(entries.get(one.pk))) for one in annotators],
+            "comparing": job if job and job.pending and "options" in job.arguments else None,
+            "sent": self._sent(RunOptions),
+        }
+        if self.typed("model"):
+            try:
+                context["plan"] = actions.plan_run(self.round, validated(RunOptions, context["sent"]))
+            except Refusal as refusal:
+                context["no_plan"] = refusal
+        return context
+
+    def _compared(self, entry: dict[str, Any] | None) -> tuple[str, dict[str, Any] | None]:
+        if entry is None:
+            return "", None
+        table = comparison_table(entry)
+        return verdict_on(entry), shown_table(table, list(table.rows), Wording()) if table.count else None
+
+    def _sent(self, options: type[RunOptions]) -> dict[str, str]:
+        return {name: self.typed(name) for name in options.model_fields if self.typed(name)}
+
+    def do_start(self) -> HttpResponse:
+        """Let a model answer the round."""
+        actions.start_run(self.round, validated(StartOptions, self._sent(StartOptions)))
+        return redirect("model-annotators", self.study.slug, self.round.slug)
+
+
+class AnnotatorPage(Page):
+    template_name = "classifiers/annotating/annotator.html"
+
+    def context(self) -> dict[str, Any]:
+        annotator = actions.annotator_for(self.round, self.kwargs["annotator"])
+        answers = answers_of(annotator)
+        if self.typed("show") == "faults":
+            answers = answers.exclude(outcome=ModelAnswer.Outcome.ANSWERED)
+        page = self.paged(answers, PAGE_SIZE)
+        items = load_items(self.study.pk, (key for answer in page for key in answer.items))
+        rows = [record_of(answer) | {"shown": [items[key] for key in answer.items]} for answer in page]
+        return {"annotator": annotator, "page": page, "rows": rows}
+
+    def do_remove(self) -> HttpResponse:
+        """Remove a model annotator."""
+        actions.remove_annotator(actions.annotator_for(self.round, self.kwargs["annotator"]))
+        return redirect("model-annotators", self.study.slug, self.round.slug)

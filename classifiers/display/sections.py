@@ -1,0 +1,132 @@
+"""An evaluation laid out for its page: sections of tables and charts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from agreement.display.charts.downloads import linked_chart
+from classifiers.display.charts import Json, charts_of
+from classifiers.estimators.verdict import MEASURES, on_ablation, on_comparison
+from classifiers.models import TrainedModel
+
+SIGNED = ("Difference", "Change")
+ORACLE = "The oracle takes the better answer each time, which is the most that combining them could gain."
+
+
+def displayed(model: TrainedModel) -> Json:
+    result = model.result
+    charts = {
+        key: linked_chart(asdict(chart), "api:model-chart", (model.study.slug, model.pk, key))
+        for key, chart in charts_of(result).items()
+    }
+    baseline = result["baseline"]
+    overall = [
+        (MEASURES[name], found, baseline["measures"][name], result["gain"][name])
+        for name, found in result["measures"].items()
+    ]
+    profile = result["profile"]
+    categories = next((own["lexicon_hits"] for own in profile.values()), ())
+    return {
+        "result": result,
+        "overall": _table(
+            "Measure", ["This model", f"Baseline ({baseline['model']})", "Difference"], overall
+        ),
+        "sections": [
+            {
+                "title": title,
+                "lead": lead,
+                "table": table,
+                "charts": [charts[key] for key in keys if key in charts],
+            }
+            for title, lead, table, keys in _sections(result)
+            if table["rows"]
+        ],
+        "telling": _telling(result["telling_features"]) if result["guessing"]["ruled_out"] else [],
+        "profile": [(label, own, sum(own["lexicon_hits"].values())) for label, own in profile.items()],
+        "lexicon_hits": [
+            (name, [own["lexicon_hits"][name] for own in profile.values()]) for name in categories
+        ],
+        "settings": [
+            (name, ", ".join(value) if isinstance(value, list) else value)
+            for name, value in result["settings"].items()
+            if value != []
+        ],
+    }
+
+
+def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Any]], counted: bool = False) -> Json:
+    """A row is a name and then a figure for each heading."""
+    return {
+        "title": title,
+        "headings": headings,
+        "counted": counted,
+        "rows": [
+            {
+                "name": name,
+                "n": figures[0]["n"],
+                "figures": [
+                    (heading, figure, "+" if heading in SIGNED else "")
+                    for heading, figure in zip(headings, figures, strict=True)
+                ],
+            }
+            for name, *figures in rows
+        ],
+    }
+
+
+def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
+    key = result["headline"]
+    measure = MEASURES[key]
+    if rival := result["comparison"]:
+        sides = (result["measures"], rival["measures"], rival["oracle"])
+        rows: Any = [(MEASURES[name], *(side[name] for side in sides)) for name in result["measures"]]
+        table = _table("Measure", ["This model", f"The other ({rival['model']})", "Oracle of both"], rows)
+        lead = f"{on_comparison(rival, measure)} {ORACLE}"
+        yield "Against the other model", lead, table, ["comparison"]
+    rows = [(f"{part['title']}: {MEASURES[part['measure']]}", part["score"]) for part in result["details"]]
+    yield "In detail", "", _table("Figure", ["Score"], rows), []
+    rows = [(label, own["precision"], own["recall"], own["f1"]) for label, own in result["labels"].items()]
+    table = _table("Label", ["Precision", "Recall", "F1"], rows, counted=True)
+    yield "By label", "", table, ["confusion", "calibration"]
+    for name, title, shown_key in [
+        ("targets", "Target", key),
+        ("groups", "Held-out group", key),
+        ("specific", "Specific target", "macro_f1"),
+    ]:
+        rows = [
+            (part, own["measures"][shown_key], own["baseline"][shown_key])
+            for part, own in result[name].items()
+        ]
+        yield f"By {title.lower()}", "", _table(title, [MEASURES[shown_key], "Baseline"], rows, True), [name]
+    if curve := result["learning_curve"]:
+        rows = [(f"{point['examples']:,} examples", point["score"]) for point in curve["points"]]
+        table = _table("Trained on", [measure], rows)
+        yield "Would more labels help?", curve["advice"], table, ["learning-curve"]
+    rows = [(f"Without {part['without']}", part["score"], part["change"]) for part in result["ablation"]]
+    lead = on_ablation(result["ablation"])
+    yield "Which feature sets matter?", lead, _table("Model", [measure, "Change"], rows), ["ablation"]
+    rows = [
+        (f"{pair['trained_on']} → {pair['tested_on']}", pair["score"], pair["baseline"])
+        for pair in result["cross_target"]
+    ]
+    table = _table("Trained on → tested on", [measure, "Baseline"], rows)
+    yield "Does one target’s model fit the others?", "", table, ["cross-target"]
+
+
+def _telling(told: list[Json]) -> list[tuple[str, list[Any]]]:
+    by_target = defaultdict(list)
+    for one in told:
+        if one["features"]:
+            by_target[one["target"]].append((one["label"], [_feature(each) for each in one["features"]]))
+    return list(by_target.items())
+
+
+def _feature(feature: Json) -> Json:
+    name, own = feature["set"], feature["feature"]
+    if name == "characters":
+        return {"text": own.replace(" ", "␣"), "fragment": True}
+    return {
+        "text": own if name in ("words", "bigrams", "lexicons", "columns") else f"{name}: {own}",
+        "fragment": False,
+    }

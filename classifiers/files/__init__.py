@@ -1,0 +1,1 @@
+"""Reading what a model learns from: files of examples, judgments and releases."""

@@ -1,0 +1,1 @@
+"""Labelling a study's items with a trained model."""

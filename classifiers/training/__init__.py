@@ -1,0 +1,1 @@
+"""Training, evaluating, storing and asking a study's models."""

@@ -1,0 +1,88 @@
+"""A release's gold and a study's items, as the rows of strings that the estimators take."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from django.db.models import QuerySet
+
+from classifiers.estimators.recipe import Row
+from classifiers.files.sources import ITEM, ROUND, STANCE, GoldColumn, gold_columns
+from gold.releases.queries import released_round
+from studies.db.batches import batches
+from studies.db.bulk import stream_rows
+from studies.kinds import kinds
+from studies.models import Item
+
+POSITION = "position"
+FIELDS = ("key", "position", "text", "topic", "parent", "target", "columns")
+
+
+class Material:
+    """Texts and columns are read from the study, where an item may since have got its text, or been removed."""
+
+    def __init__(self, source: GoldColumn) -> None:
+        self.source, self.part = source, released_round(source.release, source.round)
+        self.gold = {row["item"]: row for row in self.part.gold.rows()}
+        self.other_labels = {
+            slug: {row["item"]: row["label"] for row in released_round(source.release, slug).gold.rows()}
+            for slug in source.other_rounds
+        }
+        kind = kinds()[source.description["kind"]]
+        self.target = kind.target(kind.Settings.model_validate(source.description["settings"]))
+        self.has_targets = "target" in gold_columns(source.description)
+
+    def examples(self) -> tuple[list[Row], list[Row]]:
+        """The rows to learn from, and those of the release's test split, which no model ever learns from.
+
+        An item that the release placed in no split is related to items of several, and serves as neither.
+        """
+        source, columns = self.source, self.source.columns
+        # An id that was removed after the release may stand for another text by now.
+        gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
+        released = self.gold.keys() - set(gone.values_list("key", flat=True))
+        parts = (source.release.study.items_with(keys) for keys in batches(iter(released), 500))
+        items = {row["item"]: row for row in self._rows(parts)}
+        rows: dict[bool, list[Row]] = {False: [], True: []}
+        for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
+            if found["item"] not in items or (gold := self.gold[found["item"]]).get("split", "") is None:
+                continue
+            row = {**items[found["item"]], source.label: _cell(found[source.label])}
+            if source.per_judgment:
+                row["annotator"] = found["annotator"]
+            else:
+                cells = gold | {STANCE + one["target"]: one["stance"] for one in gold.get("targets") or ()}
+                row |= {name: _cell(cells.get(name)) for name in columns if name not in row}
+            rows[gold.get("split") == "test"].append(row)
+        return rows[False], rows[True]
+
+    def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
+        """The items that have no value in the source's column, among the study's first `stop`.
+
+        What a curator excluded is not waiting for a label.
+        """
+        excluded = {row["item"] for row in self.part.exclusions.rows() if row["reason"] == "excluded"}
+        column = str(self.part.score) if self.source.per_judgment else self.source.label
+        items = self.source.release.study.items
+        found = self._rows([items if stop is None else items.filter(position__lt=stop)])
+        rows = (row for row in found if row["text"] and row["item"] not in excluded)
+        return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
+
+    def _rows(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:
+        from classifiers.estimators.examples import thread_of
+
+        study = self.source.release.study
+        above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
+        parents = {row["key"]: row for row in above}
+        found = chain.from_iterable(stream_rows(part, *FIELDS) for part in parts)
+        for key, position, text, topic, parent, target, columns in found:
+            row = {"item": key, POSITION: position, "text": text, "topic": topic}
+            row["thread"] = thread_of({"parent": parent}, parents)
+            if self.has_targets:
+                row["target"] = target or self.target
+            row |= {ITEM + name: columns.get(name, "") for name in study.item_columns}
+            yield row | {ROUND + slug: labels.get(key) or "" for slug, labels in self.other_labels.items()}
+
+
+def _cell(value: Any) -> str:
+    return "" if value is None else str(value)

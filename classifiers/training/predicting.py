@@ -1,0 +1,66 @@
+"""Asking a trained model. A neural one answers in a worker, so that no web process loads PyTorch."""
+
+from typing import Any
+
+from classifiers.estimators import registry
+from classifiers.estimators.recipe import Rows
+from classifiers.files.examples import refusing
+from classifiers.models import TrainedModel
+from classifiers.training import storage
+from studies.errors import Missing, Refusal, TooLarge, TooMany
+from studies.jobs import Progress, start_job
+from studies.models import Job
+from studies.pseudonyms import public_name
+
+MOST_CHARACTERS = 1_000_000
+MOST_WAITING = 100
+
+
+def ask_model(model: TrainedModel, rows: Rows) -> dict[str, Any] | Job:
+    """`{rows, warnings}`, or a job with that result. A row that lacks an input is answered as if it were empty."""
+    from classifiers.estimators.examples import with_threads
+
+    if sum(len(cell) for row in rows for cell in row.values()) > MOST_CHARACTERS:
+        raise TooLarge(f"Send at most {MOST_CHARACTERS:,} characters at a time, or download the model.")
+    storage.require_trained(model)
+    blank = dict.fromkeys((column for row in rows for column in row), "")
+    rows = with_threads([{**blank, **row} for row in rows])
+    if rows and (absent := [name for name in model.about["inputs"] if name not in rows[0]]):
+        raise Refusal(f"{model} reads “{absent[0]}”, which no row has.")
+    if not registry.entry(model.about["model"]).neural:
+        return _answers(model, rows, lambda done: None)
+    if any("\0" in text for row in rows for pair in row.items() for text in pair):
+        raise Refusal("The rows cannot hold a null character.")
+    if model.study.jobs.filter(task="answer_rows", state=Job.State.QUEUED).count() >= MOST_WAITING:
+        raise TooMany(f"{MOST_WAITING} predictions of this study are waiting. Try again when they are done.")
+    return start_job("answer_rows", model.study, model=model.pk, rows=rows)
+
+
+def answer_rows(job: Job, progress: Progress) -> dict[str, Any]:
+    return _answers(storage.model_for(job.study, job.arguments["model"]), job.arguments["rows"], progress)
+
+
+def prediction_job(model: TrainedModel, job_id: str) -> Job:
+    jobs = model.study.jobs.filter(task="answer_rows", arguments__model=model.pk)
+    if job := job_id.isdecimal() and len(job_id) < 19 and jobs.filter(pk=int(job_id)).first():
+        return job
+    raise Missing(f"{model} was asked no such question.")
+
+
+def _answers(model: TrainedModel, rows: Rows, progress: Progress) -> dict[str, Any]:
+    from classifiers.estimators.training import predict
+
+    trained = storage.load(model)
+    with refusing():
+        return vars(predict(trained, _as_released(model, rows), lambda done, step: progress(done)))
+
+
+def _as_released(model: TrainedModel, rows: Rows) -> Rows:
+    """A model knows people by what its release calls them, and a researcher may ask by an imported name."""
+    if "annotator" not in model.about["inputs"] or model.release.disclosure["names"]:
+        return rows
+    study = model.study
+    names = {
+        name: public_name(study, name) for name in study.participants.values_list("pseudonym", flat=True)
+    }
+    return [{**row, "annotator": names.get(row["annotator"].strip(), row["annotator"])} for row in rows]

@@ -1,0 +1,1 @@
+"""A participant's way into a round and out of it."""

@@ -1,0 +1,83 @@
+"""The steps without a real person: for the researcher's preview, and for simulated participants."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from crowd.admission.entrance import StepReply, take_step
+from crowd.admission.outcomes import farewell_step
+from crowd.admission.steps import consent, exercises, questionnaire
+from crowd.admission.steps.base import Step
+from crowd.models import Outcome
+from crowd.study_keys import plan_of
+from studies.errors import Refusal
+from studies.kinds.questions import Choice, Number, Question, Scale
+from studies.kinds.respondents import Respondent
+from studies.models import Round
+
+
+def preview_steps(round: Round) -> dict[str, Any]:
+    """The steps `before` the instructions, those `after` them, and the `farewell`. Nothing is stored."""
+    study, plan, quiz = round.study, plan_of(round.study), round.spec.quiz
+    before, after = [], []
+    if plan.warning:
+        before.append(consent.warning_step(study, plan.warning))
+    if plan.consent:
+        before.append(consent.consent_step(study, plan.consent.text, 0))
+    if plan.questionnaire:
+        before.append(questionnaire.questionnaire_step(plan.questionnaire))
+    for number in range(1, len(round.spec.training) + 1):
+        after.append(exercises.exercise_step(round, exercises.TRAINING, number))
+        after.append(exercises.explanation_step(round, number, None))
+    if quiz:
+        after.append(exercises.quiz_opening(quiz, 1, None))
+        after += [exercises.exercise_step(round, 1, number) for number in range(1, len(quiz.units) + 1)]
+    code = plan.recruitment.codes.completed and "PREVIEW"
+    farewell = farewell_step(study, plan, Outcome.COMPLETED, code) if plan.debriefing or code else None
+    return {"before": before, "after": after, "farewell": farewell}
+
+
+def simulate_step(round: Round, token: str, step: Step, respondent: Respondent) -> None:
+    """Reply as someone who agrees, belongs to one of the quota's groups, and knows the answers."""
+    reply: dict[str, Any] = {name: step[name] for name in ("version", "attempt", "number") if name in step}
+    if "questions" in step:
+        asked = {question["key"] for question in step["questions"]}
+        questions = [question for question in plan_of(round.study).questionnaire if question.key in asked]
+        reply["value"] = {question.key: _answer(round, question, respondent) for question in questions}
+    elif "assignment" in step and "feedback" not in step:
+        unit = exercises.exercise_unit(round, step["attempt"], step["number"])
+        reply["value"] = exercises.right_answer(round, unit)
+    take_step(token, step["type"], StepReply(agree=True, **reply))
+
+
+def _answer(round: Round, question: Question, respondent: Respondent) -> Any:
+    rules = [rule for rule in plan_of(round.study).screening if rule.attribute == question.key]
+    candidates: list[Any]
+    if isinstance(question, Choice):
+        candidates = [option.key for option in question.options]
+    else:
+        anyone = Respondent(respondent.rng, care=0)
+        candidates = [question.simulate("", anyone) for _ in range(50)]
+        named = [*respondent.attributes.values(), *(value for rule in rules for value in rule.allow)]
+        ends = [str(end) for rule in rules for end in (rule.min, rule.max) if end is not None]
+        candidates += _as_answers(question, named + ends)
+    candidates = [
+        value for value in candidates if all(rule.admits(questionnaire.as_attribute(value)) for rule in rules)
+    ] or candidates
+    quota = round.spec.quota
+    groups = list(quota.counts) if quota and quota.attribute == question.key else []
+    if question.key in respondent.attributes:
+        groups = [respondent.attributes[question.key]]
+    wanted = {group.casefold() for group in groups}
+    members = [one for one in candidates if (questionnaire.as_attribute(one) or "").casefold() in wanted]
+    return respondent.rng.choice(members or candidates)
+
+
+def _as_answers(question: Question, attributes: Sequence[str]) -> list[Any]:
+    """The answers, as far as the question takes them, that would give these attributes."""
+    answers = []
+    for attribute in attributes:
+        with suppress(Refusal, ValueError, OverflowError):
+            typed = float(attribute) if isinstance(question, Number | Scale) else attribute
+            answers.append(question.check(int(typed) if isinstance(question, Scale) else typed))
+    return answers

@@ -1,0 +1,1 @@
+"""The steps before the work: consent, the questionnaire, training and the quiz."""

@@ -1,0 +1,1 @@
+"""Participants' reports on units, and their comments."""

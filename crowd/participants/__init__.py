@@ -1,0 +1,1 @@
+"""Participants as researchers see them."""

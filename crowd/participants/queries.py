@@ -1,0 +1,206 @@
+"""A study's participants as researchers see them, and what researchers can do about one."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+
+from crowd.models import Outcome, Ruling, Visit
+from crowd.quality.evidence import Evidence, gather_evidence
+from crowd.quality.exclusion import exclude_participant, reinstate_participant
+from crowd.quality.flags import EvidenceReader
+from crowd.quality.limits import MEASURES, Measure, flags_of
+from studies.assignment.pools import CONDITION, Pool
+from studies.assignment.seats import lock_seats
+from studies.db.batches import batches
+from studies.db.bulk import stream_rows
+from studies.db.cursor import write_cursor
+from studies.documents.section import suggestion
+from studies.errors import Conflict, Missing, Refusal
+from studies.models import Enrolment, Participant, Study
+
+VIEWS = ("flagged", "excluded", "counted", "working")
+LONGEST_REASON = 1000
+BATCH = 200
+ON_THE_WAY_IN = (Outcome.NO_CONSENT, Outcome.SCREENED_OUT, Outcome.FAILED_QUIZ)
+
+
+@dataclass
+class RoundWork:
+    """One person's part in one round."""
+
+    enrolment: Enrolment
+    evidence: Evidence
+    flags: list[Measure]
+    behind: bool = False
+    """The evidence does not have their latest answers yet."""
+
+    @property
+    def state(self) -> str:
+        if self.enrolment.finished is not None:
+            return "finished"
+        if self.enrolment.participant.exclusion:
+            return "stopped"
+        if (self.enrolment.leased_until or 0) > time.time():
+            return "working"
+        return "away" if self.enrolment.done else "joined"
+
+    @property
+    def flag_keys(self) -> list[str]:
+        return [flag.key for flag in self.flags]
+
+    @property
+    def list_number(self) -> int | None:
+        pool = self.enrolment.pool
+        return Pool.parse(pool).list if pool and self.enrolment.round.spec.lists > 1 else None
+
+
+@dataclass
+class Profile:
+    participant: Participant
+    parts: list[RoundWork]
+    turned_away: Visit | None = None
+    """Their visit, if it ended on the way in."""
+
+    @property
+    def condition(self) -> str:
+        return self.participant.attributes.get(CONDITION) or ""
+
+    @property
+    def attributes(self) -> dict[str, Any]:
+        return {name: value for name, value in self.participant.attributes.items() if name != CONDITION}
+
+    @property
+    def flagged(self) -> bool:
+        return any(part.flags for part in self.parts)
+
+
+def find_participant(study: Study, pseudonym: str) -> Participant:
+    participant = study.participants.filter(pseudonym=pseudonym).first()
+    if participant is None:
+        raise Missing(f"The study has no participant “{pseudonym[:200]}”. They may have withdrawn.")
+    return participant
+
+
+def find_participants(
+    study: Study, reader: EvidenceReader, search: str = "", view: str = "", round: str = ""
+) -> QuerySet[Participant] | list[Participant]:
+    """Those with this in their pseudonym, in one of the `VIEWS`, and in this round."""
+    if view and view not in VIEWS:
+        raise Refusal(f"Unknown view “{view[:200]}”. {suggestion(view[:200], VIEWS)}")
+    people = study.participants.filter(pseudonym__icontains=search.strip()[:200])
+    if round:
+        people = people.filter(enrolments__round__slug=round)
+    if view == "working":
+        return people.filter(_working())
+    if view == "excluded":
+        return people.exclude(exclusion="")
+    people = people.filter(exclusion="") if view else people
+    if view == "flagged":
+        theirs = Enrolment.objects.filter(participant__in=people)
+        flagged = sorted(reader.flagged(theirs.filter(round__slug=round) if round else theirs))
+        return [person for some in batches(iter(flagged), 500) for person in people.filter(pk__in=some)]
+    return people
+
+
+def count_participants(study: Study) -> dict[str, int]:
+    return study.participants.aggregate(
+        joined=Count("id"),
+        working=Count("id", filter=Q(_working())),
+        excluded=Count("id", filter=~Q(exclusion="")),
+    )
+
+
+def profiles(
+    study: Study, people: Sequence[Participant], round: str = "", reader: EvidenceReader | None = None
+) -> list[Profile]:
+    """These people with their evidence, in every round or in one. Without a reader, all their answers are read."""
+    rounds = {one.pk: one for one in study.rounds.all() if round in ("", one.slug)}
+    enrolments = list(Enrolment.objects.filter(participant__in=people, round__in=rounds))
+    by_id = {person.pk: person for person in people}
+    for enrolment in enrolments:
+        enrolment.round, enrolment.participant = rounds[enrolment.round_id], by_id[enrolment.participant_id]
+    evidence = reader.evidence(enrolments) if reader else gather_evidence(enrolments)
+    parts = defaultdict(list)
+    for enrolment in sorted(enrolments, key=lambda one: one.round.position):
+        theirs, behind = evidence[enrolment.pk], bool(reader and enrolment.pk in reader.behind)
+        part = RoundWork(enrolment, theirs, flags_of(enrolment.round, theirs), behind)
+        parts[enrolment.participant_id].append(part)
+    ended = Visit.objects.filter(participant__in=people, outcome__in=ON_THE_WAY_IN)
+    visits = {visit.participant_id: visit for visit in ended}
+    return [Profile(person, parts[person.pk], visits.get(person.pk)) for person in people]
+
+
+def all_profiles(study: Study, people: QuerySet[Participant]) -> Iterator[Profile]:
+    last = 0
+    while batch := list(people.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        yield from profiles(study, batch, reader=EvidenceReader())
+        last = batch[-1].pk
+
+
+def participants_table(study: Study) -> tuple[list[str], Iterator[dict[str, Any]]]:
+    """Columns, and one row for each participant and round."""
+    people = study.participants.all()
+    attributes = sorted(
+        {name for (theirs,) in stream_rows(people, "attributes") for name in theirs} - {CONDITION}
+    )
+    tallies = [name for measure in MEASURES for name in (measure.key, f"{measure.key}_of")]
+    own = ["annotator", "round", "state", CONDITION, "list", "answered", "skipped", "median_seconds"]
+    own += [*tallies, "flags", "exclusion", "simulated"]
+    names = {
+        name: f"attribute:{name}" if name in own or name.startswith("attribute:") else name
+        for name in attributes
+    }
+    rows = (_row(profile, part, names) for profile in all_profiles(study, people) for part in profile.parts)
+    return [*own, *names.values()], rows
+
+
+def exclude(participant: Participant, reason: str, by: User) -> None:
+    """A researcher's exclusion. Given again, it only changes the reason."""
+    if not 0 < len(reason.strip()) <= LONGEST_REASON:
+        raise Refusal(f"An exclusion needs a reason, of at most {LONGEST_REASON:,} characters.")
+    with write_cursor() as cursor:
+        lock_seats(cursor, participant.digest, or_none=True)
+        if find_participant(participant.study, participant.pseudonym).exclusion != reason.strip():
+            exclude_participant(participant, reason)
+            Ruling.objects.create(participant=participant, reason=participant.exclusion, by=by)
+
+
+def reinstate(participant: Participant, by: User) -> None:
+    """Count the person's work again. No limit excludes them after this."""
+    with write_cursor() as cursor:
+        lock_seats(cursor, participant.digest, or_none=True)
+        if not find_participant(participant.study, participant.pseudonym).exclusion:
+            raise Conflict(f"{participant} is not excluded.")
+        reinstate_participant(participant)
+        Ruling.objects.create(participant=participant, by=by)
+
+
+def _working() -> Exists:
+    return Exists(Enrolment.objects.filter(participant=OuterRef("pk"), leased_until__gt=time.time()))
+
+
+def _row(profile: Profile, part: RoundWork, names: dict[str, str]) -> dict[str, Any]:
+    person, evidence = profile.participant, part.evidence
+    row = {
+        "annotator": person.pseudonym,
+        "round": part.enrolment.round.slug,
+        "state": part.state,
+        CONDITION: profile.condition,
+        "list": part.list_number,
+        "answered": evidence.answered,
+        "skipped": evidence.skipped,
+        "median_seconds": evidence.median_seconds,
+        "flags": " ".join(part.flag_keys),
+        "exclusion": person.exclusion,
+        "simulated": person.simulated,
+    }
+    for measure in MEASURES:
+        tally = getattr(evidence, measure.key)
+        row |= {measure.key: tally.count, f"{measure.key}_of": tally.of}
+    # Someone may have brought a new attribute since the columns were named.
+    return row | {names[name]: value for name, value in profile.attributes.items() if name in names}

@@ -1,0 +1,1 @@
+"""Judging participants' care: the evidence, the limits, flags and exclusion."""

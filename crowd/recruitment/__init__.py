@@ -1,0 +1,1 @@
+"""Where participants come from, who they are, and what they are paid."""

@@ -1,0 +1,1 @@
+"""A participant takes back all that they gave."""

@@ -1,1 +1,0 @@
-"""Releases and curation through the API."""

@@ -1,0 +1,183 @@
+"""Recording what a curator makes of an item."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from django.db import IntegrityError, transaction
+from pydantic import Field, StringConstraints
+
+from agreement.analysis.left_out import OWN_VIEWS, mark_figures_stale
+from gold.curation.cases import Case, Version, open_case
+from gold.curation.queue import review_queue
+from gold.curation.rules import span_identity, targets_of
+from gold.models import Decision
+from studies.documents.section import Key, Section, suggestion
+from studies.errors import Conflict, Refusal
+from studies.kinds import Variable
+from studies.models import Round
+
+Json = dict[str, Any]
+NOTHING_TO_ACCEPT = {
+    "tie": "The answers are tied",
+    "below_minimum": "No answer reaches the minimum share",
+    "flagged": "Annotators flagged this item",
+    "unanswered": "Nobody has answered this item",
+}
+
+
+class CuratorChoice(Section):
+    item: Annotated[str, StringConstraints(min_length=1, max_length=1000)]
+    action: Literal["accept", "edit", "exclude", "reopen"]
+    revision: int = Field(
+        0, ge=0, description="The item's revision as you saw it: 0 if it was never decided."
+    )
+    basis: str | None = Field(
+        None,
+        description="As you saw it. You get 409 if the answers, or what you take from the rule, have changed since.",
+    )
+    annotator: Key | None = Field(
+        None, description="To accept: whose answer. By default, the rule's proposal."
+    )
+    labels: dict[str, str | None] = Field(
+        {},
+        description="To edit: by question. Null leaves a further one empty, and one that you omit takes what the "
+        "rule gives now. To accept: those that you expect.",
+    )
+    spans: list[Json] | None = Field(
+        None, description="To edit: all of them. Null takes those that the rule gives now."
+    )
+    note: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = Field(
+        "", description="Needed to exclude. Only releases with `free_text` hold it."
+    )
+
+
+def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
+    """Store the item's whole gold, so that no later rule or answer changes it.
+
+    Refuses if another decision, or another answer, has arrived since the curator looked.
+    """
+    case = open_case(round, verdict.item, review_queue(round))
+    if verdict.revision != case.revision:
+        if not case.history:
+            raise Refusal("This item was never decided, so its revision is 0.")
+        if case.sent_back:
+            raise Conflict("Nothing was changed: this item is back in the list. Look at it again.")
+        who = case.history[0].curator
+        raise Conflict(
+            f"Nothing was changed: {who} has decided this item since you saw it. Look at it again."
+        )
+    if verdict.basis is not None and verdict.basis.partition(".")[0] != case.answers_basis:
+        raise Conflict("The answers to this item have changed since you opened it. Look at them again.")
+    if verdict.action != "edit" and (
+        verdict.spans is not None or (verdict.labels and verdict.action != "accept")
+    ):
+        raise Refusal("Labels and spans go with the action “edit”.")
+    gold: Json = {}
+    if verdict.action == "exclude" and not verdict.note:
+        raise Refusal("An exclusion needs a note that says why.")
+    if verdict.action == "reopen" and not case.decision:
+        raise Conflict("This item has no decision to take back.")
+    if verdict.action in ("accept", "edit"):
+        if not case.questions:
+            raise Refusal("This round collects people's own views, so an item can only be excluded.")
+        chosen = _accepted(case, verdict) if verdict.action == "accept" else _edited(round, case, verdict)
+        gold = {"labels": _given(chosen.labels)}
+        gold |= {"spans": chosen.spans, "targets": chosen.targets} if case.span_targets else {}
+    try:
+        with transaction.atomic():
+            if round.kind.shape in OWN_VIEWS:
+                mark_figures_stale(round)
+            return round.decisions.create(
+                item=verdict.item,
+                revision=case.revision + 1,
+                action=verdict.action,
+                note=verdict.note,
+                curator=curator,
+                basis=case.answers_basis,
+                **gold,
+            )
+    except IntegrityError:
+        raise Conflict("Another curator decided this item in the same moment. Look at it again.") from None
+
+
+def _accepted(case: Case, verdict: CuratorChoice) -> Version:
+    version = case.proposal
+    if verdict.annotator:
+        version = next((one for one in case.answers if verdict.annotator in one.annotators), None)
+        if version is None:
+            raise Refusal(f"No answer by “{verdict.annotator}” counts for this item.")
+    elif version is None:
+        raise Conflict(
+            f"{NOTHING_TO_ACCEPT[case.unsettled]}, so there is no proposal. Choose an answer, or edit."
+        )
+    if verdict.labels and _given(verdict.labels) != _given(version.labels):
+        raise Conflict("What you would accept does not have the labels that you saw. Look at the item again.")
+    if not verdict.annotator:
+        _require_same_ruling(case, verdict)
+    elif not case.span_targets:
+        _require_main(case, version.labels)
+    return version
+
+
+def _edited(round: Round, case: Case, verdict: CuratorChoice) -> Version:
+    questions = {question.key: question for question in case.questions}
+    for key, label in verdict.labels.items():
+        if key not in questions:
+            raise Refusal(f"The round has no question “{key[:200]}”. {suggestion(key[:200], questions)}")
+        if label:
+            _require_label(questions[key], label)
+    _require_main(case, verdict.labels)
+    if questions.keys() - verdict.labels.keys() or (case.span_targets and verdict.spans is None):
+        _require_same_ruling(case, verdict)
+    edited = replace(case.ruled, labels=case.ruled.labels | verdict.labels)
+    if verdict.spans is None:
+        return edited
+    if case.span_targets is None:
+        raise Refusal("This round has no spans.")
+    # The kind checks spans only as part of a whole answer.
+    main = case.questions[0]
+    value = {main.key: main.values[0], **_given(verdict.labels), case.span_targets.key: verdict.spans}
+    spans = round.kind.validate(round.spec.settings, [case.item], value)[case.span_targets.key]
+    return replace(edited, spans=sorted(spans, key=span_identity), targets=targets_of(spans))
+
+
+def _given(labels: dict[str, str | None]) -> dict[str, str]:
+    return {key: label for key, label in labels.items() if label}
+
+
+def _require_same_ruling(case: Case, verdict: CuratorChoice) -> None:
+    """The model's proposal can change with the answers to other items, and any proposal with the rule."""
+    if "." in (verdict.basis or "") and verdict.basis != case.basis:
+        raise Conflict("What the rule gives for this item has changed since you opened it. Look at it again.")
+
+
+def _require_main(case: Case, labels: dict[str, str | None]) -> None:
+    if not labels.get(key := case.questions[0].key) and not case.spans_alone:
+        raise Refusal(f"A decision needs a label for “{key}”.")
+
+
+def _require_label(question: Variable, label: str) -> None:
+    if question.values and label not in question.values:
+        raise Refusal(
+            f"“{label[:200]}” is no label of “{question.key}”. {suggestion(label[:200], question.values)}"
+        )
+    try:
+        if not question.values and not math.isfinite(float(label)):
+            raise ValueError
+    except ValueError:
+        raise Refusal(f"The answer to “{question.key}” must be a number.") from None
+
+
+def span_at(text: str, quote: str, near: int | None) -> Json:
+    """Where a typed or selected quote stands. If it occurs several times, `near` must say which is meant."""
+    # A form's field holds no line breaks, so any white space stands for any other.
+    pattern = r"\s+".join(map(re.escape, quote.split()))
+    found = [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]
+    if not found:
+        raise Refusal(f"The text does not contain “{quote[:200]}”. Copy the words exactly.")
+    if len(found) > 1 and near is None:
+        raise Refusal(f"“{quote[:200]}” occurs {len(found)} times. Select it in the text, or add a word.")
+    start, end = min(found, key=lambda place: abs(place[0] - (near or 0)))
+    return {"start": start, "end": end, "quote": text[start:end]}

@@ -1,1 +1,0 @@
-"""Releases and curation in the browser."""

@@ -1,0 +1,1 @@
+"""Taking withdrawn people and removed texts out of earlier releases."""

@@ -1,0 +1,189 @@
+"""The job that builds a release. No file but the card holds a time, so the same data gives the same checksum."""
+
+import shutil
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from django.db import transaction
+from django.utils import timezone
+
+from agreement.analysis.answers import Json, part_of
+from agreement.analysis.left_out import left_out_of
+from gold.models import Contributor, Release, releases_folder
+from gold.options import ReleaseOptions
+from gold.releases.amending.release import amend_release, remove_leftovers
+from gold.releases.building.given_splits import official_splits
+from gold.releases.building.judgments import order_by_pseudonym, read_judgments, write_judgments
+from gold.releases.building.rounds import RoundPart
+from gold.releases.building.splits import Candidate, place_items
+from gold.releases.disclosure import Names
+from gold.releases.folders import locked, write_card, write_manifest, write_sums
+from gold.releases.participants import write_participants
+from studies.db.bulk import stream_rows
+from studies.db.garbage import collector_paused
+from studies.jobs import Abandoned, Progress
+from studies.models import Job, Study
+from studies.pseudonyms import public_name
+
+FORMAT_VERSION = 1
+
+
+def build_release(job: Job, progress: Progress) -> Json:
+    with locked(job.study_id, "building"):
+        release = Release.objects.filter(job=job.pk).first()
+        if release is None:
+            remove_leftovers(job.study)
+            folder = releases_folder(job.study_id) / f"building-{job.pk}-{job.attempts}"
+            folder.mkdir()
+            try:
+                release = _build(job, folder, progress)
+            finally:
+                shutil.rmtree(folder, ignore_errors=True)
+    # Someone may have withdrawn since their answers were read.
+    amend_release(release)
+    return {"number": release.number, "checksum": release.checksum, "warnings": release.manifest["warnings"]}
+
+
+def _build(job: Job, folder: Path, progress: Progress) -> Release:
+    study, options, begun = job.study, ReleaseOptions.model_validate(job.arguments["options"]), timezone.now()
+    rounds = list(study.rounds.filter(slug__in=options.rounds))
+    names = {round.slug: Names(study, options) for round in rounds}
+    left_out = {round.slug: left_out_of(round) for round in rounds}
+    tables = {
+        round.slug: write_judgments(folder, round, options, names[round.slug], left_out[round.slug])
+        for round in rounds
+    }
+    # Items may have joined a round while its answers were read.
+    study.refresh_from_db()
+    rounds = list(study.rounds.filter(slug__in=options.rounds))
+    frozen = {round.slug: read_judgments(tables[round.slug], round, left_out[round.slug]) for round in rounds}
+    parts, step = [], 0.7 / len(rounds)
+    for index, round in enumerate(rounds):
+        told = part_of(lambda done, _: progress(done), 0.1 + index * step, 0.1 + (index + 1) * step)
+        parts.append(RoundPart(round, frozen, options, names[round.slug], told))
+        if round.imported and not options.names:
+            order_by_pseudonym(tables[round.slug])
+
+    further = _further_columns(study, options.columns)
+    official = official_splits(study)
+    with collector_paused():
+        placed, warnings = _split(study, parts, options, official)
+    progress(0.9)
+    described = [part.write(folder, tables[part.round.slug], further, placed) for part in parts]
+    judgments = Counter(name for answers in frozen.values() for name in answers.annotators)
+    excluded = {one["annotator"]: one["reason"] for part in parts for one in part.report["exclusions"]}
+    people, emptied = write_participants(folder, study, judgments, excluded, options)
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "study": {"slug": study.slug, "title": study.title, "description": study.document["description"]},
+        "options": options.model_dump(mode="json"),
+        "rounds": described,
+        "official_splits": len(official.keys() & {row["item"] for part in parts for row in part.gold.rows}),
+        "participants": people.describe(),
+        "warnings": [*_warnings(described), *warnings, *emptied],
+    }
+    write_manifest(folder, manifest)
+
+    last = study.releases.first()
+    release = Release(
+        study=study,
+        number=last.number + 1 if last else 1,
+        job=job.pk,
+        replaces=job.arguments.get("replaces"),
+        manifest=manifest,
+        created=begun,
+    )
+    if options.splits:
+        release.placements = {
+            split: [key for key in placed if placed[key] == split] for split in options.splits.shares
+        }
+    files = write_sums(folder, [path.name for path in folder.iterdir()])
+    release.checksum = release.first_checksum = files[0]["sha256"]
+    release.files = [write_card(folder, release), *files]
+    _publish(release, folder, job, {public_name(study, name) for name in [*judgments, *excluded]})
+    return release
+
+
+def _further_columns(study: Study, names: Sequence[str]) -> dict[str, Json]:
+    """By item: its parent and the chosen columns."""
+    if not names:
+        return {
+            key: {"parent": parent}
+            for key, parent in study.items.exclude(parent="").values_list("key", "parent")
+        }
+    return {
+        key: {"parent": parent, **{f"item:{name}": columns.get(name) for name in names}}
+        for key, parent, columns in stream_rows(study.items, "key", "parent", "columns")
+    }
+
+
+def _split(
+    study: Study, parts: Sequence[RoundPart], options: ReleaseOptions, official: dict[str, str]
+) -> tuple[dict[str, str], list[str]]:
+    """An item has one split in the whole study, whichever rounds it is in. Its own comes before any other."""
+    splits, released = options.splits, {row["item"] for part in parts for row in part.gold.rows}
+    lacking = len(released - official.keys())
+    if not splits and lacking == len(released):
+        return {}, []
+    if not splits or not lacking:
+        warning = (
+            f"Items without a split of their own, from which no model learns: {lacking:,}. "
+            "Choose splits for the release to have theirs drawn."
+        )
+        return official, [warning] * bool(lacking)
+    last = study.releases.filter(placements__isnull=False).values_list("placements", flat=True).first()
+    earlier = (
+        {} if splits.redraw or not last else {key: split for split, keys in last.items() for key in keys}
+    )
+    earlier |= official
+    items: dict[str, Candidate] = {}
+    for part in parts:
+        for key, strata in part.strata():
+            items.setdefault(key, Candidate(part.items[key]["text"])).strata += strata
+    parents = dict(study.items.exclude(parent="").values_list("key", "parent"))
+    for key, text, topic, target in stream_rows(study.items, "key", "text", "topic", "target"):
+        if key in items or key in earlier:
+            link = {"topic": topic, "target": target}.get(splits.group_by or "")
+            links = [_root(key, parents)] if splits.group_by == "thread" else [link] if link else []
+            items.setdefault(key, Candidate(text)).links = links
+    return place_items(items, splits, options.seed, earlier)
+
+
+def _root(key: str, parents: dict[str, str]) -> str:
+    """The top of the item's thread, which need not be an item itself. `parents` is shortened on the way."""
+    above: dict[str, None] = {}
+    while parents.get(key) and key not in above:
+        above[key] = None
+        key = parents[key]
+    parents.update(dict.fromkeys(above, key))
+    return key
+
+
+def _warnings(rounds: Sequence[Mapping[str, Json]]) -> list[str]:
+    found = []
+    for round in rounds:
+        counts, name = round["counts"], f"“{round['slug']}”"
+        if counts["simulated"]:
+            found.append(
+                f"Simulated participants in {name}, whose answers say nothing about real people: "
+                f"{counts['simulated']:,} of {counts['annotators']:,}."
+            )
+        found += [f"In {name}: {one}" for one in round.get("active_learning", {}).get("warnings", ())]
+        if counts["answers_changed"]:
+            found.append(
+                f"Decisions in {name} whose answers have changed since: {counts['answers_changed']:,}."
+            )
+    return found
+
+
+def _publish(release: Release, folder: Path, job: Job, pseudonyms: Collection[str]) -> None:
+    with transaction.atomic():
+        if not Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts).update(
+            progress=1
+        ):
+            raise Abandoned
+        release.save()
+        people = [Contributor(release=release, pseudonym=pseudonym) for pseudonym in sorted(pseudonyms)]
+        Contributor.objects.bulk_create(people, batch_size=2000)
+        folder.rename(release.folder)

@@ -1,0 +1,89 @@
+"""Finding a release and reading its tables. This is what other apps use.
+
+    part = released_round(find_release(study, 3), "label")
+    part.gold.path               # the CSV file that `standpoint train` reads
+    part.gold.rows()             # dicts with types; an empty cell is None
+    part.judgments.rows()        # item, annotator, label, ...; or annotator, item1…itemN, best, worst
+
+`release.rounds` lists what a release holds: each round's `slug`, `title`, `shape`, `score` and `counts`.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gold.models import Release
+from gold.releases.amending.release import amend_release
+from gold.releases.tables import StoredTable, described_table
+from studies.documents.section import suggestion
+from studies.errors import Conflict, Missing, Refusal
+from studies.kinds import Shape
+from studies.models import Study
+
+
+class Retracted(Refusal):
+    status = 410
+    code = "retracted"
+
+
+@dataclass(frozen=True)
+class ReleasedRound:
+    slug: str
+    shape: Shape
+    score: str | None
+    """The column of `gold` that holds each item's score. None where the gold is `label`."""
+    texts: bool
+    """False in a release of ids only."""
+    gold: StoredTable
+    judgments: StoredTable
+    exclusions: StoredTable
+    """The items without gold, each with its `reason`."""
+    description: dict[str, Any]
+    """The round's entry in the manifest."""
+
+
+def find_release(study: Study, number: int) -> Release:
+    """It is amended first, if an erasure has not reached it yet."""
+    release = study.releases.filter(number=number).first()
+    if release is None:
+        raise Missing(f"The study has no release {number}.")
+    amend_release(release)
+    return release
+
+
+def require_files(release: Release) -> None:
+    if release.retracted:
+        raise Retracted(
+            f"Release {release.number} was retracted, and its files are gone: {release.retraction}"
+        )
+    if not release.folder.is_dir():
+        raise Missing(
+            f"The files of release {release.number} are not in the data folder. All web and worker processes "
+            "must share that folder, and a backup must include it."
+        )
+    if not amend_release(release):
+        raise Conflict(
+            f"The files of release {release.number} cannot be checked for withdrawn people and removed items, so "
+            "they are held back. One may be damaged, or the disk full. The server's log has the details."
+        )
+
+
+def released_round(release: Release, slug: str) -> ReleasedRound:
+    """A round's gold and raw judgments. Refuses if the release is retracted or does not hold the round."""
+    require_files(release)
+    rounds = {round["slug"]: round for round in release.rounds}
+    if slug not in rounds:
+        raise Missing(f"Release {release.number} holds no round “{slug}”. {suggestion(slug, rounds)}")
+    round = rounds[slug]
+    gold, judgments, *_, exclusions = (described_table(release.folder, table) for table in round["tables"])
+    texts = release.manifest["options"]["texts"]
+    return ReleasedRound(
+        slug, Shape(round["shape"]), round["score"], texts, gold, judgments, exclusions, round
+    )
+
+
+def released_tables(release: Release) -> list[StoredTable]:
+    tables = [
+        *(table for round in release.rounds for table in round["tables"]),
+        release.manifest["participants"],
+    ]
+    return [described_table(release.folder, table) for table in tables]

@@ -1,0 +1,1 @@
+"""Launching a draft: its checklist, its estimate and its dry run."""

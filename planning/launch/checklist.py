@@ -1,0 +1,299 @@
+"""What stands between a draft and its launch, and what would be wise."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from django.conf import settings
+from django.urls import reverse
+
+from agreement.analysis.answers import Json
+from agreement.display.words import counted
+from annotate.overall import OverallStance
+from crowd.prolific.terms import underpayment
+from crowd.recruitment.arrivals import INVITATION
+from crowd.recruitment.pay import money
+from crowd.study_keys import plan_of
+from planning.launch.dry_run import find_dry_run
+from planning.launch.estimates import Size, estimate_effort, measure_size, require_draft, rounds_on_the_way
+from planning.launch.link import missing_attributes, unasked_attributes
+from planning.launch.rules_in_words import what_the_quiz_expects, who_gets_in
+from planning.launch.stale_names import stale_names
+from planning.options import Rates
+from planning.words import duration, nobody_gives
+from studies.answering.chains import opens_with, rounds_after
+from studies.builder.templates import TEMPLATES
+from studies.errors import Conflict, Refusal
+from studies.items.selection import select_items
+from studies.jobs.deferred import Finder
+from studies.kinds import Shape, ShownItem, kinds
+from studies.models import Round
+from studies.rounds.actions import check_opening
+from studies.schema.study import RoundDocument
+
+LONGEST_SITTING = 3600
+FEWEST_VOTES = 20
+MOST_NAMED = 3
+
+
+class Point(NamedTuple):
+    key: str
+    state: Literal["blocked", "advice", "done"]
+    text: str
+    page: str = "document"
+    """The name of the study's page on which it is put right."""
+    field: str = ""
+    """Where the builder opens, if the key does not tell."""
+    shuts_out: bool = False
+    """The round would open, but nobody could enter or pass it."""
+
+    @property
+    def urgent(self) -> bool:
+        return self.state == "blocked" or self.shuts_out
+
+
+FIELDS = {
+    "opens": "rounds.{round}",
+    "subject": "rounds.{round}.settings",
+    "target": "rounds.{round}.settings.target",
+    "instructions": "rounds.{round}.instructions",
+    "depth": "rounds.{round}.judgments_per_unit",
+    "checks": "rounds.{round}.checks",
+    "quiz": "rounds.{round}.quiz",
+    "screening": "screening",
+    "order": "rounds.{round}.order",
+    "length": "rounds.{round}.max_per_participant",
+    "budget": "rounds.{round}.closing",
+    "then": "rounds.{round}.then",
+    "consent": "consent",
+    "quota": "questionnaire",
+    "code": "recruitment.codes",
+    "pay": "recruitment.pay",
+    "places": "recruitment.prolific",
+}
+"""For a point's key, the field at which the builder opens."""
+
+
+@Finder
+def examine_draft(round: Round) -> Json:
+    """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
+    require_draft(round)
+    obstacle = _obstacle(round)
+    rounds = [] if obstacle else rounds_on_the_way(round)
+    return {
+        "obstacle": obstacle,
+        "sizes": {one.slug: measure_size(one) for one in rounds},
+        "untargeted": [one.slug for one in rounds if _lacks_target(one)],
+    }
+
+
+def review_draft(round: Round, rates: Rates, found: Json) -> Json:
+    """The checklist, the most urgent first, and the estimate if the round would open. `examine_draft` has `found`."""
+    obstacle = Point(*found["obstacle"]) if found["obstacle"] else None
+    sizes = {slug: Size(*size) for slug, size in found["sizes"].items()}
+    estimate = None if obstacle else estimate_effort(round, rates, sizes)
+    points = [obstacle] if obstacle else []
+    points += _dead_ends(round, estimate)
+    points = points or [Point("opens", "done", "Its set-up is sound, so it would open.")]
+    parts = estimate["rounds"] if estimate else [None]
+    points += [
+        *_onward(round),
+        *_material(round, parts[0], found),
+        *_design(round),
+        *_people(round, estimate),
+    ]
+    for later, part in zip(rounds_on_the_way(round)[1:], parts[1:], strict=False):
+        points += [
+            point._replace(
+                key=f"{later.slug}.{point.key}",
+                text=f"“{later.title}”: {point.text}",
+                field=_field(later, point),
+            )
+            for point in (*_material(later, part, found), *_design(later))
+            if point.state != "done" and later.state == Round.State.DRAFT
+        ]
+    points.sort(key=lambda point: (not point.urgent, point.state == "done"))
+    return {
+        "would_open": obstacle is None,
+        "checklist": [
+            {name: getattr(point, name) for name in ("key", "state", "urgent", "text")}
+            | {"link": _link(round, point)}
+            for point in points
+        ],
+        "estimate": estimate,
+    }
+
+
+def _field(round: Round, point: Point) -> str:
+    return point.field or FIELDS.get(point.key, "").format(round=round.slug)
+
+
+def _link(round: Round, point: Point) -> str:
+    address = point.page and reverse(point.page, args=[round.study.slug])
+    field = _field(round, point)
+    return f"{address}#{field}" if point.page == "document" and field else address
+
+
+def _obstacle(round: Round) -> Point | None:
+    if round.study.archived:
+        return Point("opens", "blocked", "The study is archived. Restore it first.", "study-settings")
+    try:
+        check_opening(round)
+    except Refusal as refusal:
+        lacks_items = not round.study.item_total or isinstance(refusal, Conflict)
+        field = refusal.faults[0].field if refusal.faults else ""
+        return Point("opens", "blocked", str(refusal), "items" if lacks_items else "document", field)
+    return None
+
+
+def _dead_ends(round: Round, estimate: Json | None) -> list[Point]:
+    """What would let the round open, and then keep everybody from getting in or getting through."""
+    points = [Point("quota", "advice", nobody_gives(name)) for name in missing_attributes(round)]
+    invited = round.study.recruits.filter(source=INVITATION, revoked=False)
+    if plan_of(round.study).recruitment.source == "invitation" and not invited.exists():
+        points.append(
+            Point("invited", "advice", "Only invited people can enter, and nobody is invited.", "recruits")
+        )
+    for one, part in zip(rounds_on_the_way(round), estimate["rounds"] if estimate else (), strict=False):
+        quality, usual = one.spec.quality, part["pace"]["seconds"]
+        if quality.max_too_fast is not None and quality.fast_seconds >= usual:
+            text = (
+                f"Careful people would be excluded: “{one.title}” calls an answer in under "
+                f"{duration(quality.fast_seconds)} too fast, and one should take about {duration(usual)}."
+            )
+            points.append(Point("speed", "advice", text, field=f"rounds.{one.slug}.quality"))
+    tried, _ = find_dry_run(round)
+    if not points and tried and tried["up_to_date"] and not tried["filled"]:
+        text = " ".join(["The dry run failed.", tried["verdict"], *tried["notes"]])
+        points.append(Point("dry_run", "advice", text, field=f"rounds.{round.slug}"))
+    return [point._replace(shuts_out=True) for point in points]
+
+
+def _onward(round: Round) -> Iterator[Point]:
+    opening = opens_with(round)
+    for later in rounds_after(round):
+        if later in opening:
+            text = f"People go on to “{later.title}”, which opens with it and is part of the estimate."
+            yield Point("then", "done", text)
+        elif later.state == Round.State.OPEN:
+            yield Point(
+                "then", "done", f"People go on to “{later.title}”, which is open and part of the estimate."
+            )
+        else:
+            yield Point("then", "advice", f"People would go on to “{later.title}”, which is not open.")
+
+
+def _either(key: str, met: object, done: str, advice: str, page: str = "document") -> Point:
+    return Point(key, "done", done, page) if met else Point(key, "advice", advice, page)
+
+
+def _material(round: Round, estimate: Json | None, found: Json) -> Iterator[Point]:
+    spec = round.spec
+    if own := round.kind.own_items(spec.settings):
+        named = ", ".join(f"“{item.get('topic') or item['text']}”" for item in own[:MOST_NAMED])
+        more = " and more" if own[MOST_NAMED:] else ""
+        if any(own == _own_items(one) for template in TEMPLATES for one in template.document.rounds):
+            yield Point("subject", "advice", f"It still asks about the template’s example, {named}.")
+        else:
+            yield Point("subject", "done", f"It asks about {named}{more}.")
+    elif estimate:
+        items, units = counted(estimate["items"], "item"), counted(estimate["units"], "unit")
+        yield Point("items", "done", f"It asks about {items} in {units}. A unit is one screen.", "items")
+        if round.slug in found["untargeted"]:
+            text = "No target is set, and some items have none. Say what the stance is towards."
+            yield Point("target", "advice", text)
+    if stale := stale_names(spec):
+        named = ", ".join(f"“{name}”" for name in stale)
+        text = f"The instructions explain buttons that people will not see: {named}. Reword them."
+        yield Point("instructions", "advice", text)
+        return
+    yield _either(
+        "instructions",
+        spec.instructions.strip() or (spec.conditions and all(arm.instructions for arm in spec.conditions)),
+        "It has instructions.",
+        "It has no instructions. Say what to do, with an example of each answer.",
+    )
+
+
+def _own_items(spec: RoundDocument) -> list[ShownItem]:
+    return kinds()[spec.kind].own_items(spec.settings)
+
+
+def _lacks_target(round: Round) -> bool:
+    """An item's topic is shown with it, and can stand in."""
+    asked = round.spec.settings
+    if not isinstance(asked, OverallStance) or asked.target:
+        return False
+    if asked.question and "{target}" not in asked.question:
+        return False
+    if not round.study.items.filter(target="", topic="").exists():
+        return False
+    return not round.spec.items or any(
+        not item.get("target") and not item.get("topic") for item in select_items(round)
+    )
+
+
+def _design(round: Round) -> Iterator[Point]:
+    spec, shape = round.spec, round.kind.shape
+    if shape == Shape.VOTES and spec.judgments_per_unit < FEWEST_VOTES:
+        text = f"Opinion scores are rough with fewer than {FEWEST_VOTES} judgments per item."
+        yield Point("depth", "advice", text)
+    elif shape in (Shape.LABELS, Shape.SPANS) and (spec.judgments_per_unit < 2 or not spec.overlap):
+        yield Point("depth", "advice", "With one judgment per unit, agreement cannot be measured.")
+    if shape != Shape.TEXTS:
+        yield _either(
+            "checks",
+            spec.checks or spec.quiz or spec.repeats,
+            "Checks, a quiz or repeats will show careless work.",
+            "Nothing tests for careless work. With strangers, add hidden checks or a quiz.",
+        )
+    if expected := what_the_quiz_expects(spec):
+        yield Point("quiz", "done", expected)
+    if spec.closing and spec.order == "listed" and spec.lists == 1:
+        text = "Units are handed out in the order of the file, so closing early can leave the last ones unanswered."
+        yield Point("order", "advice", f"{text} Leave the order at its default.")
+
+
+def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
+    plan = plan_of(round.study)
+    recruitment = plan.recruitment
+    yield _either(
+        "consent", plan.consent, "People are asked for their consent.", "Nobody is asked for their consent."
+    )
+    if admitted := who_gets_in(round.study):
+        yield Point("screening", "done", admitted)
+    for name in unasked_attributes(round):
+        if name in recruitment.link_attributes:
+            text = f"No question asks for “{name}”, so add it to each link that you share, as in ?{name}=…"
+            yield Point("links", "advice", text, "")
+    if recruitment.source != "link" and not settings.PUBLIC_URL:
+        yield Point("address", "advice", "PUBLIC_URL is not set, so others may not reach the links.", "")
+    if recruitment.pay and not recruitment.codes.completed:
+        yield Point("code", "advice", "There is a reward, but no completion code to claim it with.")
+    if recruitment.source == "prolific" and recruitment.pay and (too_low := underpayment(recruitment.pay)):
+        yield Point("minimum", "advice", too_low, field="recruitment.pay")
+    if estimate is None:
+        return
+    takes, wage = duration(estimate["seconds_each"]), estimate["wage"]
+    if estimate["seconds_each"] > LONGEST_SITTING:
+        text = f"Each person would work for {takes}. Limit the screens per person."
+        yield Point("length", "advice", text)
+    if recruitment.pay is None:
+        yield Point("pay", "advice", "No reward is set. If people are paid, set it to have it checked.")
+        return
+    hourly = int(recruitment.pay.reward_cents * 3600 / estimate["seconds_each"])
+    reward, rate, least = (
+        money(cents, wage["currency"])
+        for cents in (recruitment.pay.reward_cents, hourly, wage["min_hourly_cents"])
+    )
+    text = f"A reward of {reward} for {takes} comes to {rate} an hour"
+    yield _either("pay", hourly >= wage["min_hourly_cents"], f"{text}.", f"{text}, which is below {least}.")
+    closing = round.spec.closing
+    if closing and closing.cents and closing.cents < estimate["rewards_cents"]:
+        paid = closing.cents // recruitment.pay.reward_cents
+        text = (
+            f"The budget pays {paid:,} of the {estimate['people']:,} people whom it takes to fill the round."
+        )
+        yield Point("budget", "advice", text)
+    if recruitment.prolific.places and recruitment.prolific.places < estimate["people"]:
+        text = f"Prolific has {recruitment.prolific.places:,} places, and it takes {estimate['people']:,} people."
+        yield Point("places", "advice", text)

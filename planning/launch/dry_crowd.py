@@ -1,0 +1,76 @@
+"""The people of a dry run. Each follows the first round's link, and goes wherever a real person would be led."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+
+from django.db.models import F, Min, Sum
+
+from planning.launch.link import link_parameters
+from studies.answering.admission import admission
+from studies.answering.exchange import next_work
+from studies.assignment.pools import Pool
+from studies.errors import Refusal
+from studies.kinds.respondents import Respondent
+from studies.models import Round
+from studies.simulation.actions import give_answers, leave
+from studies.simulation.crowd import crowd_member
+
+UNITS_AT_A_TIME = 20
+MOST_IN_VAIN = 5
+"""After so many people in a row who filled no place for their group, it is given up."""
+
+
+def fill_rounds(rounds: Sequence[Round], seed: int, answered: Callable[[int], None]) -> list[str]:
+    """Send people of the groups that are wanted until no place is left that they can fill.
+
+    `answered` is told of every few screens, while no transaction is open. Returns what each person was told
+    who was turned away.
+    """
+    numbers, refusals = count(), []
+    for round in rounds:
+        in_vain = Counter[str]()
+        while wanted := [group for group in _groups_with_places(round) if in_vain[group] < MOST_IN_VAIN]:
+            for group in wanted:
+                number, before = next(numbers), _taken(round)
+                person = replace(crowd_member(number, seed), attributes=_groups(rounds, round, group))
+                try:
+                    _take_part(rounds, number, person, answered)
+                except Refusal as refusal:
+                    refusals.append(str(refusal))
+                in_vain[group] = 0 if _taken(round) > before else in_vain[group] + 1
+    return refusals
+
+
+def _groups_with_places(round: Round) -> list[str]:
+    free = round.quotas.filter(taken__lt=F("places")).values_list("pool").annotate(Min("position"))
+    return sorted({Pool.parse(pool).stratum for pool, _ in free})
+
+
+def _taken(round: Round) -> int:
+    return round.quotas.aggregate(taken=Sum("taken", default=0))["taken"]
+
+
+def _groups(rounds: Sequence[Round], short: Round, group: str) -> Mapping[str, str]:
+    """By attribute: the group of which one round is short, and one that each other round has places for."""
+    groups = {
+        round.spec.quota.attribute: next(iter(_groups_with_places(round) or round.spec.quota.counts))
+        for round in reversed(rounds)
+        if round.spec.quota
+    }
+    return groups | ({short.spec.quota.attribute: group} if short.spec.quota else {})
+
+
+def _take_part(
+    rounds: Sequence[Round], number: int, person: Respondent, answered: Callable[[int], None]
+) -> None:
+    by_slug = {round.slug: round for round in rounds}
+    joined = admission().admit(rounds[0], link_parameters(rounds[0], number, person.attributes), "")
+    try:
+        work = next_work(joined.token)
+        while work["state"] in ("step", "working"):
+            work, given = give_answers(by_slug[work["round"]["slug"]], joined, person, work, UNITS_AT_A_TIME)
+            answered(given)
+    finally:
+        leave(joined)

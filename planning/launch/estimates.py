@@ -1,0 +1,125 @@
+"""The judgments, people, time and cost to expect of a draft."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict
+from math import ceil
+from typing import NamedTuple
+
+from django.core.cache import cache
+
+from agreement.analysis.answers import Json
+from crowd.study_keys import plan_of
+from planning.options import Rates
+from planning.rates import find_pace, find_wage, reading_seconds, unit_reading_seconds
+from studies.answering.chains import rounds_after
+from studies.assignment.extras import checks_among
+from studies.errors import Conflict
+from studies.items.selection import select_items
+from studies.models import Round
+from studies.rounds.units import plan_units
+
+QUESTION_SECONDS = 8
+"""For each question of the questionnaire."""
+
+
+class Size(NamedTuple):
+    items: int
+    units: int
+    judgments: int
+    people: int
+    """The fewest who can fill every place."""
+    reading: float
+    """Seconds to read a unit."""
+
+
+def require_draft(round: Round) -> None:
+    if round.state != Round.State.DRAFT:
+        raise Conflict("This round has opened already. Its progress and its report say how it is going.")
+
+
+def rounds_on_the_way(round: Round) -> list[Round]:
+    """The draft, and the rounds in which its people go on to work."""
+    return [round, *(later for later in rounds_after(round) if later.state != Round.State.CLOSED)]
+
+
+def measure_size(round: Round) -> Size:
+    """From the plan that opening would build. A large design takes seconds, so it is remembered."""
+    key = f"size/{round.join_code}/{round.version}/{round.study.item_count}/{round.study.removed_count}"
+    if (size := cache.get(key)) is None:
+        cache.set(key, size := _size(round), 3600)
+    return size
+
+
+def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> Json:
+    """For a draft that would open, with the rounds that it leads on to. Nobody drops out, skips or is excluded.
+
+    One person goes through all of them, reads the study's own steps once, and gets one reward.
+    """
+    plan, wage = plan_of(round.study), find_wage(round, rates)
+    parts = [_part(one, sizes[one.slug], rates) for one in rounds_on_the_way(round)]
+    people = max(part["people"] for part in parts)
+    steps = reading_seconds(plan.warning, plan.consent.text if plan.consent else "", plan.debriefing)
+    steps += len(plan.questionnaire) * QUESTION_SECONDS
+    seconds = steps * people + sum(part["seconds_each"] * part["people"] for part in parts)
+    pay = plan.recruitment.pay
+    return {
+        "items": parts[0]["items"],
+        **{name: sum(part[name] for part in parts) for name in ("units", "judgments", "units_each")},
+        "people": people,
+        "seconds_each": steps + sum(part["seconds_each"] for part in parts),
+        "seconds": seconds,
+        "cents": wage.cost(seconds, people),
+        "time_cents": wage.cents(seconds),
+        "rewards_cents": pay and pay.reward_cents * people,
+        "pace": parts[0]["pace"],
+        "wage": asdict(wage),
+        "rounds": parts,
+    }
+
+
+def _part(round: Round, size: Size, rates: Rates) -> Json:
+    spec = round.spec
+    pace = find_pace(round, size.reading, rates)
+    budgets = (
+        spec.closing.judgments if spec.closing else None,
+        spec.adaptive.budget if spec.adaptive else None,
+    )
+    judgments, people = min([size.judgments, *filter(None, budgets)]), size.people
+    if judgments < size.judgments:
+        fewest = spec.judgments_per_unit if spec.adaptive else 1
+        people = min(people, max(fewest, ceil(judgments / (spec.max_per_participant or 1))))
+    people = max(1, people)
+    each = judgments / people
+    screens = each * (1 + spec.repeats) + sum(checks_among(spec.checks, ceil(each)))
+    exercises = [*spec.training, *(spec.quiz.units if spec.quiz else ())]
+    instructions = max([spec.instructions, *(arm.instructions for arm in spec.conditions)], key=len)
+    seconds = (
+        (screens + len(exercises)) * pace.seconds
+        + reading_seconds(instructions, *(example.explanation for example in spec.training))
+        + (max(0, ceil(screens / spec.blocks.size) - 1) * spec.blocks.break_seconds if spec.blocks else 0)
+    )
+    return {
+        "slug": round.slug,
+        "title": round.title,
+        "items": size.items,
+        "units": size.units,
+        "judgments": judgments,
+        "people": people,
+        "units_each": ceil(each),
+        "seconds_each": seconds,
+        "pace": asdict(pace),
+    }
+
+
+def _size(round: Round) -> Size:
+    units, shown, places, deepest = 0, 0, Counter[str](), Counter[str]()
+    for keys, pools in plan_units(round, 0, round.study.item_count):
+        units, shown = units + 1, shown + len(keys)
+        for pool, count in pools.items():
+            places[pool] += count
+            deepest[pool] = max(deepest[pool], count)
+    cap = round.spec.max_per_participant
+    people = sum(max(deepest[pool], ceil(count / cap) if cap else 1) for pool, count in places.items())
+    items = select_items(round)
+    return Size(len(items), units, places.total(), people, unit_reading_seconds(items, shown / max(units, 1)))

@@ -1,0 +1,1 @@
+"""Learning from a pilot: copying a round, comparing two, and forecasting reliability."""

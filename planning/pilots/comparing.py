@@ -1,0 +1,132 @@
+"""Two rounds' reliability side by side."""
+
+from agreement.analysis.answers import Background, Json, part_of
+from agreement.analysis.options import ReportOptions
+from agreement.reports.rounds import analyze_round, read_answers
+from planning.options import CompareOptions
+from planning.pilots.copying import copies_of
+from planning.pilots.differences import beyond_chance, difference
+from planning.results import find_result, request_result
+from planning.words import mid_sentence, reliability_name
+from studies.assignment.budgets import replans_units
+from studies.documents.section import suggestion
+from studies.errors import Conflict, Refusal
+from studies.jobs import Progress, round_of
+from studies.kinds import Shape
+from studies.models import Job, Round
+from studies.observations import answers_stamp
+
+TASK = "compare_rounds"
+SHARED = "shared"
+FEWEST_SHARED = 10
+REGRESSION = (
+    "These items were chosen because people disagreed on them. Part of that was chance, so they would look better "
+    "the second time even with the same instructions (regression to the mean). To test the instructions, "
+    "use a random sample, or run the disputed items under the old wording too."
+)
+
+
+def rounds_to_compare(round: Round) -> list[Round]:
+    """The opened rounds that are measured alike: its original first, then its latest copy."""
+    if round.kind.shape == Shape.TEXTS or not round.opened:
+        return []
+    near = [one.slug for one in copies_of(round)] + ([round.spec.copy_of.round] if round.spec.copy_of else [])
+    others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
+    measured = round.kind.shape, replans_units(round.spec)
+    alike = [one for one in others if (one.kind.shape, replans_units(one.spec)) == measured]
+    return sorted(alike, key=lambda one: -near.index(one.slug) if one.slug in near else 1)
+
+
+def request_comparison(round: Round, options: CompareOptions) -> Job:
+    slugs = [one.slug for one in rounds_to_compare(round)]
+    if not slugs:
+        raise Conflict("A comparison takes two opened rounds whose reliability is measured in the same way.")
+    if options.other and options.other not in slugs:
+        raise Refusal(
+            f"This round cannot be compared with “{options.other}”. {suggestion(options.other, slugs)}"
+        )
+    return request_result(TASK, round, other=options.other or slugs[0], seed=options.seed)
+
+
+def find_comparison(round: Round) -> tuple[Json | None, Job | None]:
+    result, job = find_result(TASK, round)
+    if result:
+        stamps = {one["slug"]: one["stamp"] for one in result["rounds"]}
+        result["up_to_date"] = stamps == {
+            one.slug: answers_stamp(one) for one in round.study.rounds.filter(slug__in=stamps)
+        }
+    return result, job
+
+
+def compare_rounds(job: Job, progress: Progress) -> Json:
+    round, seed = round_of(job), job.arguments["seed"]
+    pair = list(
+        round.study.rounds.filter(slug__in=[round.slug, job.arguments["other"]]).order_by("opened", "pk")
+    )
+    stamps, answers = [answers_stamp(one) for one in pair], [read_answers(one) for one in pair]
+    judged = [{*one.items, *(item for shown in one.tuples for item in shown)} for one in answers]
+    shared = judged[0] & judged[1]
+    # A topic's figures are those of its items alone, also where they share tuples with others.
+    background, sides = Background(topics=dict.fromkeys(shared, SHARED)), []
+    for number, one in enumerate(pair):
+        answers[number].order = None
+        step = part_of(lambda done, _: progress(done), number / 2, (number + 1) / 2)
+        report = analyze_round(one, answers[number], background, ReportOptions(seed=seed), step)
+        measure, part = report["verdict"]["measure"], report.get("topics", {}).get(SHARED)
+        # Each round's verdict may have chosen another of these, and all of them have split-half r.
+        measure = "split_half" if str(measure).startswith("spearman_brown") else measure
+        sides.append(
+            {"slug": one.slug, "title": one.title, "stamp": stamps[number]}
+            | {"all": _figures(report, measure), "shared": part and _figures(part, measure)}
+        )
+    simulated = round.study.participants.filter(simulated=True, enrolments__round__in=pair).exists()
+    cautions = [REGRESSION] * any(
+        _chosen_for_dispute(copy, original) for copy, original in (pair, pair[::-1])
+    )
+    if simulated:
+        cautions.append("Some participants are simulated, and their answers say nothing about real people.")
+    if set(answers[0].annotators) & set(answers[1].annotators):
+        cautions.append("Some people took part in both rounds, so practice may have helped as well.")
+    if set(answers[0].annotators) != set(answers[1].annotators):
+        cautions.append("The people differ between the rounds, so a difference may lie with them.")
+    if measure != "krippendorff_alpha":
+        cautions.append("This figure grows with the judgments per item, so compare those too.")
+    return {
+        "seed": seed,
+        "measure": measure,
+        "shared_items": len(shared),
+        "rounds": sides,
+        "verdict": _verdict(sides, len(shared), measure),
+        "cautions": cautions,
+    }
+
+
+def _figures(part: Json, measure: str) -> Json:
+    return {"figure": part["measures"][measure], "counts": part["counts"]}
+
+
+def _chosen_for_dispute(copy: Round, original: Round) -> bool:
+    """Whether the copy's items are the original's disputed ones, also by way of further copies."""
+    rounds, origin = {one.slug: one for one in copy.study.rounds.all()}, copy.spec.copy_of
+    while origin and origin.items != "study" and origin.round in rounds:
+        if origin.round == original.slug:
+            return origin.items == "disputed"
+        origin = rounds.pop(origin.round).spec.copy_of
+    return False
+
+
+def _verdict(sides: list[Json], shared: int, measure: str) -> str:
+    scope = SHARED if shared >= FEWEST_SHARED and all(side[SHARED] for side in sides) else "all"
+    first, second = (side[scope]["figure"] for side in sides)
+    for side in sides:
+        if reason := side[scope]["figure"]["undefined"]:
+            return f"It is too early to compare. In “{side['title']}”: {reason}"
+    where = f"On the {shared:,} items that they share" if scope == SHARED else "Each on its own items"
+    said = (
+        f"{where}, {mid_sentence(reliability_name(measure))} is {first['value']:z.2f} in “{sides[0]['title']}” "
+        f"and {second['value']:z.2f} in “{sides[1]['title']}”."
+    )
+    if (found := difference(first, second)) is None:
+        return said
+    size = "{value:+z.2f} (95% interval: {low:+z.2f} to {high:+z.2f})".format(**found)
+    return f"{said} The difference of {size} {'is more than' if beyond_chance(found) else 'may be'} chance."

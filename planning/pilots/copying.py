@@ -1,0 +1,180 @@
+"""Copying a round, as a pilot of it or to try new instructions."""
+
+import re
+from itertools import count
+from random import Random
+
+from django.db import transaction
+
+from agreement.analysis.answers import Json, refusing
+from agreement.reports.rounds import read_answers
+from planning.options import MOST_CHOSEN, CopyOptions
+from studies.builder.actions import study_document, update_study
+from studies.errors import Conflict, Refusal
+from studies.items.selection import round_items, select_items
+from studies.jobs import Progress, round_of, run_job, start_job
+from studies.kinds import Shape, ShownItem
+from studies.models import Job, Round, Study
+from studies.observations import counted_answers
+
+MOST_RIVALS = 7
+"""With one item more, they fill the largest tuple."""
+
+
+def request_copy(round: Round, options: CopyOptions) -> Job:
+    """The job that adds the copy, as a draft. It is done at once unless it must find the disputed items."""
+    if options.items != "all" and round.kind.own_items(round.spec.settings):
+        raise Refusal("This round takes none of the study's items, so it can only be copied whole.")
+    if options.items == "disputed" and not counted_answers(round).exists():
+        raise Conflict("Nobody has answered yet, so no item is disputed.")
+    slug, title = name_copy(round)
+    named = options.model_copy(update={"slug": options.slug or slug, "title": options.title or title})
+    if round.study.rounds.filter(slug=named.slug).exists():
+        raise Conflict(f"The study has a round “{named.slug}” already. Choose another slug.")
+    job = start_job("copy_round", round.study, round, **named.model_dump())
+    if options.items != "disputed":
+        run_job(job.pk, copy_round)
+        job.refresh_from_db()
+    return job
+
+
+def name_copy(round: Round) -> tuple[str, str]:
+    """A slug and a title, each with the next number that no round and no waiting copy has."""
+    waiting = round.study.jobs.filter(task="copy_round", state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    named = [
+        *round.study.rounds.values_list("document", flat=True),
+        *waiting.values_list("arguments", flat=True),
+    ]
+    slugs, titles = ({one[key] for one in named} for key in ("slug", "title"))
+    slug, title = re.sub(r"-\d+$", "", round.slug)[:45], re.sub(r" \(\d+\)$", "", round.spec.title)[:990]
+    number = next(n for n in count(2) if f"{slug}-{n}" not in slugs and f"{title} ({n})" not in titles)
+    return f"{slug}-{number}", title and f"{title} ({number})"
+
+
+def copy_round(job: Job, progress: Progress) -> Json:
+    round, options = round_of(job), CopyOptions.model_validate(job.arguments)
+    origin = {
+        "round": round.slug,
+        "items": options.items,
+        "seed": options.seed if options.items == "sample" else None,
+    }
+    copy = round.document | {"slug": options.slug, "title": options.title, "then": None, "copy_of": origin}
+    if options.instructions is not None:
+        copy["instructions"] = options.instructions
+    if options.items == "study":
+        copy["items"] = {}
+    elif keys := _chosen(round, options):
+        copy["items"] = {"id": keys}
+    if options.items != "all":
+        # A design of one's own, and a budget, were made for other items.
+        copy |= {
+            "settings": {k: v for k, v in copy["settings"].items() if k not in ("tuples", "budget")},
+            "adaptive": copy["adaptive"] and copy["adaptive"] | {"budget": None},
+            "closing": None,
+        }
+    if options.items in ("sample", "disputed"):
+        copy["items"]["id"] += _rivals(round, copy, Random(options.seed))
+    with transaction.atomic():
+        study = Study.objects.select_for_update(no_key=True).get(pk=round.study_id)
+        document = study_document(study)
+        made = any(one["slug"] == options.slug and one["copy_of"] == origin for one in document["rounds"])
+        if not (made and job.attempts > 1):
+            update_study(study, document | {"rounds": [*document["rounds"], copy]})
+    return {"round": options.slug}
+
+
+def copies_of(round: Round) -> list[Round]:
+    return [
+        one
+        for one in round.study.rounds.all()
+        if (one.document.get("copy_of") or {}).get("round") == round.slug
+    ]
+
+
+def _chosen(round: Round, options: CopyOptions) -> list[str]:
+    """The copy's items. None are named where the round's own filter gives them."""
+    if options.items == "disputed":
+        return _disputed(round, options.size)
+    if options.items == "all" and not _outgrown(round):
+        return []
+    keys = [item["id"] for item in items_of(round)]
+    if not keys:
+        raise Refusal("This round has no items to choose from. Upload some first.")
+    if options.items == "sample":
+        return [
+            keys[at]
+            for at in sorted(Random(options.seed).sample(range(len(keys)), min(options.size, len(keys))))
+        ]
+    if len(keys) == len(select_items(round)):
+        return []
+    if len(keys) > MOST_CHOSEN:
+        raise Refusal(f"A copy can name up to {MOST_CHOSEN:,} items. Take a sample, or all of the study's.")
+    return keys
+
+
+def _outgrown(round: Round) -> bool:
+    """Whether its filter could pass items that are not among those which it asked about."""
+    own = round.kind.own_items(round.spec.settings)
+    return not own and (round.imported or (bool(round.opened) and round.items_seen < round.study.item_count))
+
+
+def items_of(round: Round) -> list[ShownItem]:
+    return round_items(round) if round.opened else select_items(round)
+
+
+def _rivals(round: Round, copy: Json, rng: Random) -> list[str]:
+    """Further items at random, wherever the copy's own are too few to be compared with each other."""
+    kind, chosen, rivals = round.kind, set(copy["items"]["id"]), list[str]()
+    if kind.shape != Shape.CHOICES:
+        return rivals
+    settings, items = (
+        kind.Settings.model_validate(copy["settings"]),
+        {one["id"]: one for one in items_of(round)},
+    )
+
+    def too_few(keys: list[str]) -> bool:
+        try:
+            kind.check(settings, [items[key] for key in keys])
+        except Refusal:
+            return True
+        return False
+
+    for ids in kind.compared(settings, list(items.values())).values():
+        own, spare = [key for key in ids if key in chosen], [key for key in ids if key not in chosen]
+        for key in rng.sample(spare, min(len(spare), MOST_RIVALS)):
+            if not own or not too_few(own):
+                break
+            own.append(key)
+            rivals.append(key)
+    return rivals
+
+
+def _disputed(round: Round, most: int) -> list[str]:
+    """As the report ranks them, by the round's main question."""
+    from agreement.stats import Question, judgments
+    from agreement.stats.bws import choices, report
+    from agreement.stats.opinions import report as opinions
+    from agreement.stats.reliability import coefficients, diagnosis
+
+    answers = read_answers(round)
+    with refusing():
+        if answers.shape == Shape.CHOICES:
+            rows = report.disputed_choices(
+                choices.encode_choices(answers.tuples, answers.best, answers.worst), most
+            )
+        elif answers.shape == Shape.VOTES:
+            votes = opinions.encode_opinions(*answers.votes(), None, ())
+            rows = diagnosis.disputed_items(
+                coefficients.LabelCounts(votes.only(votes.value != opinions.PASS)), most
+            )
+        elif asked := answers.asked(Shape.LABELS):
+            question = Question(asked[0].key, asked[0].level, asked[0].values)
+            labels = judgments.encode_judgments(
+                answers.items, answers.annotators, answers.values[question.name], question
+            )
+            rows = diagnosis.disputed_items(coefficients.LabelCounts(labels), most)
+        else:
+            rows = []
+    if not rows:
+        raise Refusal("No item of this round has answers that disagree.")
+    return [row["item"] for row in rows]

@@ -1,0 +1,199 @@
+"""A round taken as a pilot: the reliability to expect of more judgments, and what they would cost."""
+
+from dataclasses import asdict
+from math import ceil
+
+from agreement.adaptive.design import at_full_depth
+from agreement.analysis.answers import Answers, Json, refusing
+from agreement.display.words import counted
+from agreement.reports.rounds import read_answers
+from crowd.recruitment.pay import money
+from planning.options import Aim, Seeded
+from planning.pilots.copying import items_of
+from planning.rates import find_pace, find_wage, unit_reading_seconds
+from planning.results import find_result, request_result
+from planning.words import mid_sentence, reliability_name
+from studies.assignment.budgets import replans_units
+from studies.errors import Conflict
+from studies.items.selection import round_items
+from studies.jobs import Progress, round_of
+from studies.kinds import Shape
+from studies.models import Job, Round
+from studies.observations import answers_stamp, counted_answers
+
+TASK = "write_forecast"
+TARGET = 0.9
+STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500)
+FEWEST_ROWS = 6
+A_CROWD = 30
+
+
+def has_reliability(round: Round) -> bool:
+    variables = round.kind.variables(round.spec.settings)
+    return any(one.shape in (Shape.LABELS, Shape.VOTES, Shape.CHOICES) for one in variables)
+
+
+def request_forecast(round: Round, options: Seeded) -> Job:
+    if not has_reliability(round):
+        raise Conflict("Free text is collected, not scored, so there is no reliability to forecast.")
+    if replans_units(round.spec):
+        raise Conflict(
+            "An adaptive design asks no tuple twice, so it has no split-half to forecast. Its report gives the "
+            "reliability so far. For a forecast, run a pilot with the balanced design."
+        )
+    if not counted_answers(round).exists():
+        raise Conflict("A forecast starts from a pilot's answers, and this round has none yet.")
+    return request_result(TASK, round, seed=options.seed)
+
+
+def write_forecast(job: Job, progress: Progress) -> Json:
+    round = round_of(job)
+    stamp, answers, items = answers_stamp(round), read_answers(round), round_items(round)
+    progress(0.3)
+    design = list(round.work_units.values_list("items", flat=True))
+    appearances, designed = sum(map(len, design)), len({item for unit in design for item in unit})
+    with refusing():
+        unbiased = at_full_depth(round, answers) if round.spec.adaptive and not round.imported else answers
+        curve = _curve(unbiased, appearances / designed, job.arguments["seed"])
+    simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
+    return {
+        "stamp": stamp,
+        "curve": curve,
+        "judgments": len(answers.annotators),
+        "people": len(set(answers.annotators)),
+        "simulated": len(set(answers.annotators).intersection(simulated)),
+        "items": _items_stood_for(round) or designed,
+        "units_per_item": len(design) / designed,
+        "unit": "tuple" if answers.shape == Shape.CHOICES else "item",
+        "reading": unit_reading_seconds(items, appearances / len(design)),
+    }
+
+
+def find_plan(round: Round, aim: Aim) -> tuple[Json | None, Job | None]:
+    """The latest forecast, priced. Another aim needs no new job."""
+    stored, job = find_result(TASK, round)
+    return stored and _plan(round, stored, aim), job
+
+
+def _curve(answers: Answers, tuples_with_item: float, seed: int) -> Json:
+    from agreement.stats import Question
+    from agreement.stats.rounds import forecast
+
+    if answers.shape == Shape.CHOICES:
+        # A file may name no annotators, and then each answer stands for a person.
+        named = answers.annotators if len(set(answers.annotators)) > 1 else None
+        return forecast.bws_forecast(
+            answers.tuples, answers.best, answers.worst, named, tuples_with_item=tuples_with_item, seed=seed
+        )
+    if answers.shape == Shape.VOTES:
+        return forecast.agreement_forecast(*answers.votes(), seed=seed)
+    main = answers.asked(Shape.LABELS)[0]
+    question = Question(main.key, main.level, main.values)
+    return forecast.labels_forecast(
+        answers.items, answers.annotators, answers.values[main.key], question=question, seed=seed
+    )
+
+
+def _items_stood_for(round: Round) -> int:
+    """A sample stands for the items of the round that it was drawn from."""
+    origin = round.spec.copy_of
+    source = (
+        round.study.rounds.filter(slug=origin.round).first() if origin and origin.items == "sample" else None
+    )
+    return len(items_of(source)) if source else 0
+
+
+def _of_all_answers(curve: Json) -> Json:
+    """Split-half r is that of half the answers. Reports and closing rules go by all of them, and so must a plan."""
+    if curve["measure"] != "split_half":
+        return curve
+    ends = {end: [round(2 * r / (1 + r), 5) for r in curve[end]] for end in ("value", "low", "high")}
+    return curve | ends | {"measure": "spearman_brown"}
+
+
+def _plan(round: Round, stored: Json, aim: Aim) -> Json:
+    curve, items = _of_all_answers(stored["curve"]), aim.items or stored["items"]
+    target = aim.target or (round.spec.closing and round.spec.closing.reliability) or TARGET
+    pace, wage = find_pace(round, stored["reading"], aim), find_wage(round, aim)
+    units = max(1, int(items * stored["units_per_item"] + 0.5))
+    lists = round.spec.lists
+    most_each = min(round.spec.max_per_participant or units, ceil(units / lists))
+
+    def cost(depth: int) -> int:
+        return wage.cost(depth * units * pace.seconds, max(depth * lists, ceil(depth * units / most_each)))
+
+    points = [
+        {"per_unit": depth, "judgments": depth * units, "cents": cost(depth)}
+        | {"value": value, "low": low, "high": high}
+        for depth, value, low, high in zip(
+            *(curve[key] for key in ("per_unit", "value", "low", "high")), strict=True
+        )
+    ]
+    needed, least, most = (
+        next((point for point in points if point[end] >= target), None) for end in ("value", "high", "low")
+    )
+    if not points[-1]["low"]:
+        # Nothing shows that the items differ at all, so the estimate may be that of noise.
+        needed = None
+    marked = {round.spec.judgments_per_unit, *(point["per_unit"] for point in (needed, most) if point)}
+    last = max(*marked, 1.5 * (needed or points[-1])["per_unit"], STEPS[FEWEST_ROWS])
+    plan = {
+        "up_to_date": stored["stamp"] == answers_stamp(round),
+        "seed": curve["seed"],
+        "measure": curve["measure"],
+        "unit": stored["unit"],
+        "target": target,
+        "items": items,
+        "pilot": {key: stored[key] for key in ("judgments", "people", "simulated")},
+        "pace": asdict(pace),
+        "wage": asdict(wage),
+        "needed": needed,
+        "needed_at_least": least,
+        "needed_at_most": most,
+        "points": [one for one in points if one["per_unit"] in marked or last >= one["per_unit"] in STEPS],
+        "cautions": _cautions(round, stored),
+    }
+    return plan | {"verdict": _verdict(plan, points[-1])}
+
+
+def _verdict(plan: Json, last: Json) -> str:
+    needed, least, most = (plan[key] for key in ("needed", "needed_at_least", "needed_at_most"))
+    aim = f"{mid_sentence(reliability_name(plan['measure']))} of {plan['target']:g}"
+    if least is None:
+        return (
+            f"Even {last['per_unit']} judgments per {plan['unit']} are not expected to give a {aim}. "
+            "Revise the instructions or the items first."
+        )
+    if needed is None:
+        return (
+            f"This pilot cannot tell whether a {aim} can be reached. It would take at least "
+            f"{counted(least['per_unit'], 'judgment')} per {plan['unit']}, and perhaps no number is enough. "
+            "Have more items judged, or revise the instructions."
+        )
+    if most is None:
+        doubt = f"at least {least['per_unit']}, and perhaps far more"
+    else:
+        doubt = f"{least['per_unit']} to {most['per_unit']}" if least != most else ""
+    return (
+        f"For a {aim}, plan on {counted(needed['per_unit'], 'judgment')} per {plan['unit']}{doubt and f' ({doubt})'}: "
+        f"{needed['judgments']:,} in all for {counted(plan['items'], 'item')}, "
+        f"or about {money(needed['cents'], plan['wage']['currency'])}."
+    ) + " No plan has fewer, since reliability cannot be measured with one." * (needed["per_unit"] == 2)
+
+
+def _cautions(round: Round, stored: Json) -> list[str]:
+    found = []
+    if stored["simulated"]:
+        found.append(
+            f"Simulated participants, whose answers say nothing about real people: {stored['simulated']:,}."
+        )
+    if round.spec.copy_of and round.spec.copy_of.items == "disputed":
+        found.append("This round has disputed items only, so ordinary ones should need fewer judgments.")
+    if round.spec.adaptive:
+        found.append("This rests on the items at full depth, and holds if every item gets the same number.")
+    if not stored["curve"]["people_resampled"] or stored["people"] < A_CROWD:
+        found.append(
+            "So few people answered that the band holds for people who judge as these do. A larger crowd may have "
+            "careless ones whom this pilot happened to lack."
+        )
+    return found

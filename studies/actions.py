@@ -1,0 +1,113 @@
+"""Archiving a study, and deleting it."""
+
+import time
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import CASCADE, ForeignObjectRel, QuerySet
+from django.dispatch import receiver
+from django.utils import timezone
+
+from accounts.members.actions import end_memberships
+from studies.codes import new_code
+from studies.db.compacting import compact_database
+from studies.erasure.actions import TASK as ERASE_COPIES
+from studies.errors import Refusal
+from studies.jobs import Progress, cancel_jobs, start_job, tick
+from studies.models import ApiToken, Job, Round, Study
+from studies.rounds.actions import close_round
+from studies.signals import about_to_retire, archiving, study_deleted
+from studies.uploads.storage import discard_uploads
+
+BATCH = 500
+RETRY_AFTER = timedelta(minutes=10)
+
+
+def archive_study(study: Study) -> None:
+    """Close its rounds and set it aside. Its data can still be read, analysed and released."""
+    about_to_retire.send(Study, study=study)
+    _archive(study)
+
+
+def _archive(study: Study) -> None:
+    with transaction.atomic():
+        archiving.send(Study, study=study)
+        study.archived = study.archived or timezone.now()
+        study.save(update_fields=["archived"])
+        for round in study.rounds.filter(state__in=[Round.State.OPEN, Round.State.PAUSED]):
+            close_round(round)
+
+
+def restore_study(study: Study) -> None:
+    """Take it out of the archive. Its rounds stay closed until they are opened."""
+    study.archived = None
+    study.save(update_fields=["archived"])
+
+
+def delete_study(study: Study, confirmation: str) -> None:
+    """Put the study out of everyone's reach at once, and leave erasing its rows to a job."""
+    if confirmation.strip() != study.slug:
+        raise Refusal(f"To delete this study for good, confirm with its slug, “{study.slug}”.")
+    about_to_retire.send(Study, study=study)
+    with transaction.atomic():
+        _archive(study)
+        end_memberships(study.memberships.all())
+        for round in study.rounds.all():
+            study.rounds.filter(pk=round.pk).update(join_code=new_code())
+        study.images.all().delete()
+        ApiToken.objects.filter(study=study).delete()
+        cancel_jobs(study.jobs.all())
+        # No document can ask for a slug with a space.
+        Study.objects.filter(pk=study.pk).update(slug=f"deleted {study.pk}")
+        start_job("erase_study", study, asked=True)
+
+
+def erase_study(job: Job, progress: Progress) -> dict[str, Any]:
+    """The job's own row goes last, with the study's, so that a crash before then leaves it to run again."""
+    others = job.study.jobs.exclude(pk=job.pk)
+    # A job that is still stopping could write files after they were removed.
+    while cancel_jobs(others):
+        time.sleep(0.5)
+    discard_uploads(job.study.uploads.all())
+    # Dry runs and failed imports end here too. They are no reason to hold up every writer.
+    asked = job.arguments.get("asked", False)
+    study_deleted.send(Study, study=job.study, asked=asked)
+    _erase(Study.objects.filter(pk=job.study_id), spared=job)
+    if asked:
+        compact_database()
+    return {}
+
+
+@receiver(tick)
+def retry_erasures(**signal: Any) -> None:
+    """The data must not stay, and nobody may be left to see such a job fail."""
+    Job.objects.filter(
+        state=Job.State.FAILED,
+        task__in=["erase_study", ERASE_COPIES],
+        finished__lt=timezone.now() - RETRY_AFTER,
+    ).update(
+        state=Job.State.QUEUED,
+        sent=None,
+        heartbeat=timezone.now(),
+        attempts=0,
+        error="",
+        crashed=False,
+        finished=None,
+    )
+
+
+def _erase(rows: QuerySet[Any], spared: Job) -> None:
+    """Delete from the leaves up in short transactions. Django's own cascade would load every row at once."""
+    model = rows.model
+    if model is Job:
+        rows = rows.exclude(pk=spared.pk)
+    dependants = [
+        field
+        for field in model._meta.get_fields(include_hidden=True)
+        if isinstance(field, ForeignObjectRel) and field.on_delete is CASCADE
+    ]
+    while ids := list(rows.order_by().values_list("pk", flat=True)[:BATCH]):
+        for relation in dependants:
+            _erase(relation.field.model._base_manager.filter(**{f"{relation.field.name}__in": ids}), spared)
+        model._base_manager.filter(pk__in=ids).delete()

@@ -1,0 +1,1 @@
+"""Units with known answers: hidden checks, training and quizzes."""

@@ -1,0 +1,62 @@
+"""What the annotator's screen calls an answer, so that an attention check can ask for it under any wording."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from studies.kinds import Shape, kinds
+from studies.schema.arrangement import Check, Example
+from studies.schema.study import RoundDocument
+
+SLOT = re.compile(r"\{(answer|best|worst)\}")
+ENDS = ("best", "worst")
+VOTES = {"true": "Agree", "false": "Disagree", "none": "Pass", "null": "Pass"}
+GERMAN = {
+    "Favor": "Dafür",
+    "Against": "Dagegen",
+    "None": "Weder noch",
+    "Agree": "Stimme zu",
+    "Disagree": "Stimme nicht zu",
+    "Pass": "Enthaltung",
+    "Best": "Am besten",
+    "Worst": "Am schlechtesten",
+}
+"""The screen's own words, as `work/strings.js` has them."""
+STOCK_LABELS = {("favor", "Favor"), ("against", "Against"), ("none", "None")}
+
+
+def answer_name(spec: RoundDocument, key: str, value: Any) -> str:
+    """The words on the button that gives this value for this key of the answer."""
+    kind = kinds()[spec.kind]
+    if kind.shape == Shape.CHOICES and key in ENDS:
+        return kind.present(spec.settings).get(f"{key}_label") or _stock(spec, key.capitalize())
+    asked = next((one for one in kind.variables(spec.settings) if one.key == key), None)
+    if asked and asked.shape == Shape.VOTES:
+        return _stock(spec, VOTES.get(str(value).lower(), str(value)))
+    name = dict(zip(asked.values, asked.names, strict=False) if asked else ()).get(str(value), str(value))
+    return _stock(spec, name) if (str(value), name) in STOCK_LABELS else name
+
+
+def worded_texts(spec: RoundDocument, example: Example) -> dict[str, str]:
+    """Each text as people read it. An attention check's {answer}, {best} and {worst} are filled in."""
+    if not (isinstance(example, Check) and example.attention):
+        return {text: text for text in example.texts}
+    names = _slots(spec, example.expected)
+    return {text: SLOT.sub(lambda slot: names.get(slot[1], slot[0]), text) for text in example.texts}
+
+
+def _slots(spec: RoundDocument, expected: Mapping[str, Any]) -> dict[str, str]:
+    kind = kinds()[spec.kind]
+    if kind.shape == Shape.CHOICES:
+        names = {end: answer_name(spec, end, None) for end in ENDS}
+        return {**names, "answer": next((names[end] for end in ENDS if end in expected), "…")}
+    # By the order on the screen, since PostgreSQL does not keep that of `expected`.
+    for asked in kind.variables(spec.settings):
+        allowed = expected.get(asked.key, [])
+        for value in allowed if isinstance(allowed, list) else [allowed]:
+            return {"answer": answer_name(spec, asked.key, value)}
+    return {"answer": "…"}
+
+
+def _stock(spec: RoundDocument, word: str) -> str:
+    return GERMAN.get(word, word) if spec.language == "de" else word

@@ -1,0 +1,60 @@
+"""Ids and fields under which a text of the study document passes for one of a round's items."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+from string import ascii_lowercase, ascii_uppercase, digits
+
+from studies.kinds import ShownItem
+from studies.schema.arrangement import Example
+
+NUMBERED = re.compile(r"[0-9]{1,18}\Z")
+
+
+class Disguise:
+    """Makes items like the `models`, with ids that differ from those `taken` and from each other."""
+
+    def __init__(self, models: Sequence[ShownItem], taken: set[str]) -> None:
+        self.models = models or [ShownItem(id="1000", text="")]
+        self.taken = taken | {model["id"] for model in self.models}
+        ids = [model["id"] for model in self.models]
+        pairs = enumerate(zip(min(ids), max(ids), strict=False))
+        self.stem = next((place for place, (first, last) in pairs if first != last), 0)
+        """How many characters all ids begin with."""
+        self.highest: dict[str, str] = {}
+
+    def items(self, example: Example, rng: Random) -> list[ShownItem]:
+        model = rng.choice(self.models).copy()
+        if example.target:
+            model["target"] = example.target
+        texts = [{"text": text} for text in example.texts]
+        if "text2" in model and len(texts) == 2:
+            texts = [dict(zip(("text", "text2"), example.texts, strict=True))]
+        else:
+            model.pop("text2", None)
+        return [{**model, **fields, "id": self._new_id(model["id"], rng)} for fields in texts]  # type: ignore[typeddict-item]
+
+    def _new_id(self, key: str, rng: Random) -> str:
+        """Where ids are counted up, the next number; any other would stand out. Elsewhere, the same pattern."""
+        counted = NUMBERED.search(key) and not self.taken.isdisjoint([_moved(key, 1), _moved(key, -1)])
+        series = NUMBERED.sub("", key)
+        key = self.highest.get(series, key) if counted else key
+        while key in self.taken:
+            longer = key + rng.choice(digits) * (rng.random() < 0.02)
+            key = _moved(key, 1) if counted else key[: self.stem] + _scrambled(longer[self.stem :], rng)
+        self.taken.add(key)
+        if counted:
+            self.highest[series] = key
+        return key
+
+
+def _moved(key: str, step: int) -> str:
+    return NUMBERED.sub(lambda number: str(int(number[0]) + step).zfill(len(number[0])), key)
+
+
+def _scrambled(key: str, rng: Random) -> str:
+    """The same pattern with other digits or, if it has none, other letters."""
+    alphabets = [digits] if set(key) & set(digits) else [ascii_lowercase, ascii_uppercase]
+    return "".join(
+        next((rng.choice(alphabet) for alphabet in alphabets if sign in alphabet), sign) for sign in key
+    )

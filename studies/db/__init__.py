@@ -1,0 +1,1 @@
+"""Working with the database in bulk, and at speed."""

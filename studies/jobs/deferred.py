@@ -1,0 +1,73 @@
+"""What a page must read a whole study to know. In a large study a job does that, and the page waits for it."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Q
+from django.dispatch import receiver
+from django.utils import timezone
+
+from studies.codes import digest_of
+from studies.items.importing import LANE as IMPORTS
+from studies.jobs import Progress, Work, round_of, start_job
+from studies.models import Job, Round, Study
+from studies.signals import erasing
+
+MOST_ON_A_PAGE = 2000
+"""Items that a page reads while its visitor waits."""
+KEPT = timedelta(minutes=5)
+RETRY_AFTER = timedelta(seconds=15)
+LANE = "findings"
+
+
+class Findings(NamedTuple):
+    result: dict[str, Any] | None
+    job: Job | None = None
+    """Where there is no result: the job that is under way, or has failed."""
+    may_lag: bool = False
+    """A job found the result, up to `KEPT` ago, and answers may have come since."""
+
+
+class Finder:
+    """Decorates a function of a study or a round, and of further arguments. Those and its result must be JSON.
+
+    A `tasks.py` registers its `work`.
+    """
+
+    def __init__(self, find: Callable[..., dict[str, Any]]) -> None:
+        def work(job: Job, progress: Progress) -> dict[str, Any]:
+            return find(round_of(job) if job.round_id else job.study, **job.arguments["asked"])
+
+        work.__name__ = self.task = find.__name__
+        self.find = find
+        self.work: Work = work
+
+    def for_page(self, subject: Study | Round, size: int, **asked: Any) -> Findings:
+        """`size` is the number of items that it would have to read."""
+        if size <= MOST_ON_A_PAGE:
+            return Findings(self.find(subject, **asked))
+        study, round = (subject.study, subject) if isinstance(subject, Round) else (subject, None)
+        arguments: dict[str, Any] = {"asked": asked, "state": _state_of(study)}
+        jobs, now = study.jobs.filter(task=self.task), timezone.now()
+        old = Q(finished__lt=now - KEPT) | Q(finished__lt=now - RETRY_AFTER, state=Job.State.FAILED)
+        job = next((one for one in jobs.filter(round=round).exclude(old) if one.arguments == arguments), None)
+        if job is None:
+            jobs.filter(old).delete()
+            job = start_job(self.task, study, round, lane=f"{self.task}/{LANE}", **arguments)
+        return Findings(job.result, may_lag=True) if job.state == Job.State.DONE else Findings(None, job)
+
+
+@receiver(erasing)
+def forget_findings(study: Study, **signal: Any) -> None:
+    """They may quote what was erased. A job that is still running asks for another erasure when it ends."""
+    study.jobs.filter(lane__endswith=f"/{LANE}").exclude(finished=None).delete()
+
+
+def _state_of(study: Study) -> str:
+    """Differs after anything that a researcher does to the study, apart from cancelling a job."""
+    rounds = list(study.rounds.values_list("pk", "version", "state", "unit_count"))
+    imported = study.jobs.filter(lane__endswith=f"/{IMPORTS}").values_list("pk", "state").first()
+    acted = study.audit_entries.exclude(action__contains="cancel-job").order_by("pk").values_list("pk").last()
+    counts = (study.item_count, study.removed_count, bool(study.archived))
+    return digest_of(repr((counts, rounds, imported, acted)))

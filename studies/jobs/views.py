@@ -1,0 +1,33 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from studies.access import job_for
+from studies.errors import Conflict
+from studies.jobs import CANCELLED, cancel_job
+from studies.models import Job, Role
+from studies.web.audit import note
+
+
+@require_safe
+def job_state(request: HttpRequest, job: int) -> HttpResponse:
+    """What `studies/jobs/job.html` polls."""
+    found = job_for(request.user, job)
+    if found.state == Job.State.DONE or (found.state == Job.State.FAILED and found.error == CANCELLED):
+        return HttpResponseClientRefresh()
+    return render(request, "studies/jobs/state.html", {"job": found, "study": found.study})
+
+
+@require_POST
+def cancel(request: HttpRequest, job: int) -> HttpResponse:
+    """Cancel a job."""
+    found = job_for(request.user, job, Role.OWNER)
+    response = HttpResponseClientRefresh()
+    try:
+        cancel_job(found)
+    except Conflict as conflict:
+        # It ended a moment ago, and the reloaded page shows how.
+        response.status_code = conflict.status
+    note(request, study=found.study, task=found.task)
+    return response

@@ -1,0 +1,1 @@
+"""What single cells say: ids, labels, missing values, scales and spans."""

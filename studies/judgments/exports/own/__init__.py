@@ -1,0 +1,1 @@
+"""Standpoint's own exports and releases."""

@@ -1,0 +1,1 @@
+"""Proposing the layout of a table that is no tool's export."""

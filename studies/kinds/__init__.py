@@ -1,0 +1,183 @@
+"""The contract that every kind fulfils, and the kinds installed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from random import Random
+from typing import Any, Generic, Literal, NotRequired, Self, TypedDict, TypeVar
+
+from django.conf import settings as django_settings
+from django.utils.module_loading import import_string
+
+from studies.documents.options import Option
+from studies.documents.section import Section, suggestion
+from studies.errors import Refusal
+from studies.judgments import Judgments
+from studies.kinds.adoption import Adopted
+from studies.kinds.respondents import Respondent
+
+Value = dict[str, Any]
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+S = TypeVar("S", bound=Section)
+
+
+class ShownItem(TypedDict):
+    """An item as participants get it. Its further columns, which may hold expected labels, stay behind."""
+
+    id: str
+    text: str
+    text2: NotRequired[str]
+    target: NotRequired[str]
+    topic: NotRequired[str]
+
+
+Order = Literal["mixed", "listed", "random"]
+
+
+class Shape(StrEnum):
+    """How a question's observations look. Reports and gold go by this, never by kind.
+
+    The values are the `shape` that uploads, reports and releases state.
+    """
+
+    LABELS = "labels"  # one value per item: an option's key, or a number on a scale
+    VOTES = "agreement"  # the person's own view of an item: "agree", "disagree" or "pass"
+    CHOICES = "bws"  # one row per item of a tuple: "best", "worst", "" or, if imported, "both"
+    SPANS = "spans"  # one row per span: {start, end, quote, target, stance}
+    FLAGS = "flags"  # one row per flag raised on an item: its key
+    TEXTS = "texts"  # free text, which is exported and never scored
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One question as statistics and exports see it."""
+
+    key: str
+    shape: Shape
+    level: Level = "nominal"
+    values: tuple[str, ...] = ()
+    """The possible labels in their order, or a span's targets, or the flags."""
+    names: tuple[str, ...] = ()
+    """What participants read for each of the values."""
+
+    @classmethod
+    def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
+        keys = tuple(option.key for option in options)
+        return cls(key, shape, level, keys, tuple(option.shown_name for option in options))
+
+
+class Kind(ABC, Generic[S]):
+    """What a participant does. The browser's half is the ES module at `module`."""
+
+    name: str
+    title: str
+    Settings: type[S]
+    shape: Shape
+    """The shape that the round's report and gold are built around."""
+    order: Order = "mixed"
+    shows_thread = False
+    reads = ""
+    """The shape of the files of judgments (`studies.judgments.SHAPES`) that can become a round of this kind."""
+    fewest_items: int | None = None
+    """A unit that loses an item goes on without it while it has this many. By default it ends."""
+    extendable = True
+    """Whether more items can join a round that has opened."""
+
+    @property
+    def module(self) -> str:
+        return f"standpoint/kinds/{self.name}.js"
+
+    def own_items(self, settings: S) -> list[ShownItem]:
+        """What the round asks about, if its settings say so and it takes none of the study's items."""
+        return []
+
+    def check(self, settings: S, items: Sequence[ShownItem]) -> None:
+        """Refuse items that this kind cannot make a round of."""
+
+    def plan(self, settings: S, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
+        """The round's units, each as its item ids. The same arguments must give the same plan."""
+        return [[item["id"]] for item in items]
+
+    def adapts(self, settings: S) -> bool:
+        """Whether `plan` gives one unit per judgment of a budget, which a worker replaces by better ones."""
+        return False
+
+    def check_budget(self, settings: S, items: Sequence[ShownItem], places: int) -> None:
+        """Refuse an adaptive design whose budget does not suit these items, at `places` judgments per unit."""
+
+    def compared(self, settings: S, items: Sequence[ShownItem]) -> dict[str, list[str]]:
+        """The sets of item ids that can share a unit."""
+        return {"": [item["id"] for item in items]}
+
+    def answers_per_unit(self, settings: S) -> int:
+        """How often one screen asks its questions, for the time that it should take."""
+        return 1
+
+    def present(self, settings: S) -> dict[str, Any]:
+        """The settings as the ES module reads them."""
+        return settings.model_dump(mode="json")
+
+    def target(self, settings: S) -> str:
+        """What the judgments are directed at, for items with no target of their own."""
+        return ""
+
+    def gist(self, settings: S, value: Value) -> Value:
+        """The parts of a value, or of an expected one, by which two count as the same answer."""
+        return value
+
+    def without(self, settings: S, value: Value, removed: Collection[str]) -> Value | None:
+        """What a value says of the rest of its unit, once these items are removed. None if it falls with them."""
+        return None
+
+    def answer_schema(self, settings: S, items: Sequence[ShownItem]) -> dict[str, Any] | None:
+        """A value's JSON schema, described by the questions, for a model to answer. None if only people can.
+
+        It may name the items' ids, and holds none of their texts.
+        """
+        return None
+
+    def fit(self, judgments: Judgments) -> int:
+        """Of the kinds that read a file, the one with the highest number is proposed."""
+        return 1
+
+    def adopt(self, judgments: Judgments) -> Adopted:
+        """The settings and values that say what the file says. They may hold what `validate` would refuse."""
+        raise Refusal(f"Existing judgments cannot become a round of the kind “{self.name}”.")
+
+    @abstractmethod
+    def validate(self, settings: S, items: Sequence[ShownItem], value: Value) -> Value:
+        """The value to store, or a refusal that names what is wrong with it."""
+
+    @abstractmethod
+    def variables(self, settings: S) -> list[Variable]:
+        """The questions that `flatten` yields, the main one first."""
+
+    @abstractmethod
+    def flatten(self, settings: S, ids: Sequence[str], value: Value) -> Iterator[tuple[str, str, Any]]:
+        """A stored value as rows of (item id, question, value)."""
+
+    @abstractmethod
+    def simulate(self, settings: S, items: Sequence[ShownItem], respondent: Respondent) -> Value:
+        """A valid value, as this simulated person would give it."""
+
+
+@cache
+def kinds() -> Mapping[str, Kind[Any]]:
+    installed = [import_string(path)() for path in django_settings.STANDPOINT_KINDS]
+    return {kind.name: kind for kind in installed}
+
+
+def require_keys(value: Any, allowed: Collection[str], what: str = "answer") -> None:
+    """Refuse what is no object, or has a key that would be dropped unseen."""
+    if not isinstance(value, dict):
+        raise Refusal(f"The {what} must be an object with the keys {', '.join(allowed)}.")
+    for key in value:
+        if key not in allowed:
+            raise Refusal(f"Unknown key “{key[:200]}” in the {what}. {suggestion(key[:200], allowed)}")
+
+
+def object_schema(fields: Mapping[str, Any], optional: Collection[str] = ()) -> dict[str, Any]:
+    required = [key for key in fields if key not in optional]
+    return {"type": "object", "properties": dict(fields), "required": required, "additionalProperties": False}

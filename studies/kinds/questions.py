@@ -1,0 +1,202 @@
+"""Question types: a choice, a scale, a number and free text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from studies.documents.options import Options, options_schema, present_options, require_option
+from studies.documents.section import Line, Section, Word, editable, require_distinct
+from studies.errors import Refusal
+from studies.kinds import Level, Shape, Value, Variable, object_schema
+from studies.kinds.respondents import Respondent
+
+MAX_SCALE_POINTS = 101
+MAX_MAGNITUDE = 1e15
+
+
+class BaseQuestion(Section):
+    key: Word = Field(description="The question's name in answers and exports.")
+    text: Line = editable("", "What participants read. By default, the key.")
+    required: bool = Field(True, description="Whether the question must be answered.")
+    allow_decline: bool = Field(False, description="Offer “Prefer not to say”, which is stored as null.")
+
+    @property
+    def wording(self) -> str:
+        """What messages call it."""
+        return self.text or self.key
+
+    def present(self) -> dict[str, Any]:
+        return {**self.model_dump(), "text": self.text or self.key.replace("_", " ").capitalize()}
+
+
+class Choice(BaseQuestion):
+    type: Literal["choice"] = Field("choice", description="One of several options.")
+    options: Options = Field(description="What there is to choose from.")
+    ordered: bool = Field(False, description="The options run from least to most.")
+    equidistant: bool = Field(False, description="Ordered options are equally far apart: the interval level.")
+
+    def present(self) -> dict[str, Any]:
+        return {**super().present(), "options": present_options(self.options)}
+
+    def answer_schema(self) -> dict[str, Any]:
+        return options_schema(self.options)
+
+    def check(self, value: Any) -> str:
+        return require_option(value, self.options, f"answer to “{self.key}”")
+
+    def variable(self) -> Variable:
+        level: Level = "nominal" if not self.ordered else "interval" if self.equidistant else "ordinal"
+        return Variable.of_options(self.key, Shape.LABELS, self.options, level)
+
+    def simulate(self, item: str, respondent: Respondent) -> str:
+        return respondent.choose(item, self.key, [option.key for option in self.options])
+
+
+class Scale(BaseQuestion):
+    type: Literal["scale"] = Field("scale", description="A point on a scale of whole numbers.")
+    min: int = Field(1, description="The lowest point.")
+    max: int = Field(5, description="The highest point.")
+    min_label: Line = editable("", "What the lowest point means.")
+    max_label: Line = editable("", "What the highest point means.")
+    level: Literal["ordinal", "interval"] = Field(
+        "ordinal", description="Whether agreement goes by the order of the points, or by their distances."
+    )
+
+    @model_validator(mode="after")
+    def has_points(self) -> Self:
+        if not 2 <= self.max - self.min + 1 <= MAX_SCALE_POINTS:
+            raise ValueError(
+                f"A scale has 2 to {MAX_SCALE_POINTS} points, from the lowest up to the highest."
+            )
+        return self
+
+    def answer_schema(self) -> dict[str, Any]:
+        ends = [
+            f"{point}: {name}"
+            for point, name in ((self.min, self.min_label), (self.max, self.max_label))
+            if name
+        ]
+        return {"type": "integer", "minimum": self.min, "maximum": self.max} | (
+            {"title": "; ".join(ends)} if ends else {}
+        )
+
+    def check(self, value: Any) -> int:
+        if type(value) is not int or not self.min <= value <= self.max:
+            raise Refusal(
+                f"The answer to “{self.wording}” must be a whole number from {self.min} to {self.max}."
+            )
+        return value
+
+    def variable(self) -> Variable:
+        points = tuple(str(point) for point in range(self.min, self.max + 1))
+        return Variable(self.key, Shape.LABELS, self.level, points, points)
+
+    def simulate(self, item: str, respondent: Respondent) -> int:
+        return round(_within(self.min, self.max, respondent.perceive(item, self.key)))
+
+
+class Number(BaseQuestion):
+    type: Literal["number"] = Field("number", description="A number that is typed in.")
+    min: float | None = Field(None, description="The smallest number allowed.")
+    max: float | None = Field(None, description="The largest number allowed.")
+    level: Literal["ordinal", "interval", "ratio"] = Field(
+        "interval",
+        description="Whether agreement goes by the numbers' order, their distances or their ratios.",
+    )
+
+    @model_validator(mode="after")
+    def has_room(self) -> Self:
+        if self.min is not None and self.max is not None and self.min >= self.max:
+            raise ValueError("The lowest number must be less than the highest.")
+        return self
+
+    def answer_schema(self) -> dict[str, Any]:
+        ends = {"minimum": self.min, "maximum": self.max}
+        return {"type": "number"} | {name: end for name, end in ends.items() if end is not None}
+
+    def check(self, value: Any) -> float:
+        if type(value) not in (int, float) or not abs(value) < MAX_MAGNITUDE:
+            raise Refusal(f"The answer to “{self.key}” must be a number.")
+        if self.min is not None and value < self.min:
+            raise Refusal(f"The answer to “{self.wording}” must be at least {self.min:g}.")
+        if self.max is not None and value > self.max:
+            raise Refusal(f"The answer to “{self.wording}” must be at most {self.max:g}.")
+        return value
+
+    def variable(self) -> Variable:
+        return Variable(self.key, Shape.LABELS, self.level)
+
+    def simulate(self, item: str, respondent: Respondent) -> float:
+        low = self.min if self.min is not None else min(0.0, (self.max or 100) - 100)
+        high = self.max if self.max is not None else low + 100
+        return _within(low, high, round(respondent.perceive(item, self.key), 2))
+
+
+class Text(BaseQuestion):
+    type: Literal["text"] = Field("text", description="Free text, which is exported and never scored.")
+    max_length: int = Field(2000, ge=1, le=20_000, description="The most characters allowed.")
+
+    def answer_schema(self) -> dict[str, Any]:
+        return {"type": "string", "maxLength": self.max_length}
+
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str) or len(value) > self.max_length:
+            raise Refusal(
+                f"The answer to “{self.key}” must be a text of {self.max_length} characters at most."
+            )
+        if self.required and not value.strip():
+            raise Refusal(f"The question “{self.key}” needs an answer.")
+        return value
+
+    def variable(self) -> Variable:
+        return Variable(self.key, Shape.TEXTS)
+
+    def simulate(self, item: str, respondent: Respondent) -> str:
+        return "A simulated answer."[: self.max_length]
+
+
+Question = Annotated[Choice | Scale | Number | Text, Field(discriminator="type")]
+
+
+def _distinct(questions: list[Question]) -> list[Question]:
+    require_distinct([question.key for question in questions], "question key")
+    return questions
+
+
+Questions = Annotated[list[Question], Field(max_length=100), AfterValidator(_distinct)]
+
+
+def check_answers(questions: Sequence[Question], value: Value) -> Value:
+    """The answers to these questions. A declined one is null, and an optional one may be absent."""
+    answers: Value = {}
+    for question in questions:
+        given = value.get(question.key)
+        if given is not None:
+            answers[question.key] = question.check(given)
+        elif question.allow_decline and question.key in value:
+            answers[question.key] = None
+        elif question.required:
+            raise Refusal(f"The question “{question.key}” needs an answer.")
+    return answers
+
+
+def answers_schema(questions: Sequence[Question], **first: dict[str, Any]) -> dict[str, Any]:
+    """The JSON schema of the answers to these questions, after the kind's own fields."""
+    fields = {one.key: {"description": one.present()["text"], **one.answer_schema()} for one in questions}
+    return object_schema(first | fields, [one.key for one in questions if not one.required])
+
+
+def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[tuple[str, str, str]]:
+    for question in questions:
+        if (given := value.get(question.key)) is not None:
+            yield item, question.key, str(given)
+
+
+def without_free_text(questions: Sequence[Question], value: Value) -> Value:
+    free = {question.key for question in questions if isinstance(question, Text)}
+    return {key: given for key, given in value.items() if key not in free}
+
+
+def _within(low: float, high: float, level: float) -> float:
+    return min(high, max(low, low + (high - low) * (level + 1) / 2))

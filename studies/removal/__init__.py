@@ -1,0 +1,1 @@
+"""Removing items, and undoing the uploads that brought them."""

@@ -1,0 +1,64 @@
+"""The pages that ask before items are removed, or an upload is undone."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+
+from studies.models import Item, Role
+from studies.removal.actions import take_back_items
+from studies.removal.forms import ChosenItems
+from studies.removal.queries import answers_lost, has_tuples, rounds_with_examples
+from studies.uploads.actions import find_upload
+from studies.uploads.tasks import find_undo_effects
+from studies.uploads.undoing import request_undo
+from studies.web.audit import note
+from studies.web.pages import Page
+
+
+class RemoveItems(Page):
+    template_name = "studies/removal/remove.html"
+    read_role = Role.OWNER
+
+    def chosen(self) -> list[Item]:
+        return ChosenItems(self.study, self.request.GET).items()
+
+    def context(self) -> dict[str, Any]:
+        items = self.chosen()
+        keys = [item.key for item in items]
+        return {
+            "items": items,
+            "answers": answers_lost(self.study, keys),
+            "teaching": rounds_with_examples(self.study, keys),
+            "tuples": has_tuples(self.study),
+        }
+
+    def do_remove(self) -> HttpResponse:
+        """Remove items."""
+        # After a double click there are none left.
+        if keys := [item.key for item in self.chosen()]:
+            removed = take_back_items(self.study, keys)
+            note(self.request, items=removed)
+            self.say(f"{removed:,} item{pluralize(removed)} removed.")
+        return redirect("items", self.study.slug)
+
+
+class UndoUpload(Page):
+    template_name = "studies/removal/undo.html"
+    read_role = Role.OWNER
+
+    def context(self) -> dict[str, Any]:
+        upload = find_upload(self.study, self.kwargs["upload"])
+        findings = find_undo_effects.for_page(self.study, self.study.item_total, upload=upload.pk)
+        return {
+            "upload": upload,
+            "findings": findings,
+            "undoing": findings.result,
+            "tuples": has_tuples(self.study),
+        }
+
+    def do_undo(self) -> HttpResponse:
+        """Undo an upload."""
+        request_undo(upload := find_upload(self.study, self.kwargs["upload"]))
+        return redirect("upload", self.study.slug, upload.pk)

@@ -1,0 +1,1 @@
+"""An upload of texts to be judged."""

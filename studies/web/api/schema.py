@@ -1,0 +1,16 @@
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+
+from studies.web.api.errors import ErrorReply
+
+
+class Schema(AutoSchema):
+    """Describes the error shape on every operation."""
+
+    def _get_response_bodies(self, direction: Any = "response") -> Any:
+        error = self._get_response_for_code(ErrorReply, "4XX", ["application/json"])
+        return {
+            **super()._get_response_bodies(direction),
+            "4XX": {**error, "description": "Refused, with the cause."},
+        }

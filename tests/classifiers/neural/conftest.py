@@ -1,0 +1,31 @@
+import pytest
+
+from classifiers.estimators.neural import extra
+
+
+@pytest.fixture(scope="session")
+def encoders(tmp_path_factory):
+    """The folder of the tiny encoders. Without the extra, whatever needs them is skipped."""
+    if not extra.installed():
+        pytest.skip("needs the neural extra")
+    from tests.classifiers.neural import tiny
+
+    folder = tmp_path_factory.mktemp("encoders")
+    tiny.save_encoder(folder / "plain")
+    tiny.save_entailment_model(folder / "entailment")
+    return folder
+
+
+@pytest.fixture
+def encoder(encoders):
+    return str(encoders / "plain")
+
+
+@pytest.fixture
+def entailment(encoders):
+    return str(encoders / "entailment")
+
+
+@pytest.fixture
+def by_default(monkeypatch, encoders):
+    monkeypatch.delenv("STANDPOINT_NEURAL_DEFAULTS")
