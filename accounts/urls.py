@@ -15,7 +15,7 @@ urlpatterns = [
     path("sign-out/", login_not_required(LogoutView.as_view()), name="sign-out"),
     path("invitation/<id:user>/<slug:key>/", views.Invitation.as_view(), name="invitation"),
     path("account/", views.Account.as_view(), name="account"),
-    path(STUDY + "members/", members_views.Members.as_view(), name="members"),
+    path(STUDY + "members/", members_views.MembersPage.as_view(), name="members"),
     path(STUDY + "settings/audit/", audit_views.Audit.as_view(), name="audit"),
 ]
 

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -77,6 +78,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "studies.web.forms.Renderer"
 TIME_ZONE = "UTC"
 USE_I18N = False
 

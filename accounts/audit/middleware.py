@@ -32,7 +32,8 @@ class AuditLog(MiddlewareMixin):
         route = request.resolver_match
         if route and response.status_code < 400 and REPLAYED not in response and _matters(request, response):
             user = getattr(request, "user", None)
-            if isinstance(user, User) and getattr(_view(route), "audited", True):
+            changes = request.META.get("standpoint.audit.action", ("", ""))[1] is not None
+            if isinstance(user, User) and changes and getattr(_view(route), "audited", True):
                 try:
                     with transaction.atomic():
                         _entry(request, response, route, user).save()
@@ -72,10 +73,10 @@ def _entry(request: HttpRequest, response: HttpResponseBase, route: ResolverMatc
 
 def _described(request: HttpRequest, route: ResolverMatch) -> tuple[str, str]:
     """The verb, and the first sentence of what its handler says about itself."""
+    if "standpoint.audit.action" in request.META:
+        return request.META["standpoint.audit.action"]
     view, verb = _view(route), (request.method or "").lower()
     handler = getattr(view, verb, view)
-    if not route.namespace and (action := getattr(view, f"do_{request.POST.get('action')}", None)):
-        verb, handler = str(request.POST["action"]), action
     plain = f"{route.url_name}: {verb}".replace("-", " ").replace("_", " ").capitalize()
     return verb, (handler.__doc__ or plain).strip().split("\n")[0].split(". ")[0].rstrip(".").replace("`", "")
 

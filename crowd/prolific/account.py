@@ -18,6 +18,8 @@ from studies.models import Study
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
 
+    from crowd.prolific.client import ProlificClient
+
 
 def connect_prolific(study: Study, token: str, remote_id: str = "") -> Listing:
     """Store the token. With `remote_id`, follow and pay a study that was published on Prolific's own site."""

@@ -20,7 +20,7 @@ EXAMPLES = 3
 SHOWN_LENGTH = 400
 
 
-class Change(BaseModel):
+class ChangedText(BaseModel):
     id: str
     before: str
     after: str | None = Field(description="Null if the item was dropped.")
@@ -34,7 +34,7 @@ class Effect(BaseModel):
     dropped: int = 0
     left: int = 0
     note: str = ""
-    examples: list[Change] = []
+    examples: list[ChangedText] = []
 
 
 def prepare_items(file: ItemFile, plan: Preparation) -> list[Effect]:
@@ -72,9 +72,9 @@ def _steps(file: ItemFile, plan: Preparation) -> Iterator[Effect]:
         yield _sample(file, plan.sample)
 
 
-def _example(file: ItemFile, row: int, after: str | None = None) -> Change:
+def _example(file: ItemFile, row: int, after: str | None = None) -> ChangedText:
     before = shorten(file.fields["text"][row], SHOWN_LENGTH)
-    return Change(id=file.ids[row], before=before, after=after and shorten(after, SHOWN_LENGTH))
+    return ChangedText(id=file.ids[row], before=before, after=after and shorten(after, SHOWN_LENGTH))
 
 
 def _keep(file: ItemFile, step: str, kept: list[bool], note: str = "") -> Effect:

@@ -1,82 +1,133 @@
 """What the researcher's pages have in common."""
 
 import re
-from typing import Any, cast
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core import paginator
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.views import View
+from django.views.generic import TemplateView
 
 from studies.access import round_for, study_for
 from studies.errors import Forbidden, Missing, Refusal
 from studies.models import LastRequest, Role, Round, Study
+from studies.web.audit import record_as
+from studies.web.forms import cleaned
 from studies.web.idempotency import once
 from studies.web.routes import IdConverter
 
+Handler = TypeVar("Handler", bound=Callable[..., HttpResponse | None])
 
-class Page(View):
-    """Shows a template, and handles the forms on it.
 
-    A form posts to its page with `action=NAME`, which runs the method `do_NAME`. If that returns no response,
-    the page is loaded afresh. If it raises a refusal, the page is shown with `refusal`, for
-    `shared/refusal.html`, and with `typed`, the form's fields as they were sent.
+@dataclass(frozen=True)
+class Action:
+    handler: Callable[..., HttpResponse | None]
+    form_class: type[forms.BaseForm] | None
+    log: str | None
+    role: Role | None
 
-    A form that is sent twice acts once: see `studies.web.idempotency`.
 
-    The first sentence of the method's docstring is what the audit log says of it.
+def action(
+    name: str, form_class: type[forms.BaseForm] | None = None, *, log: str | None, role: Role | None = None
+) -> Callable[[Handler], Handler]:
+    """Mark the method that handles a form whose button has `name="action" value="NAME"`, as in Django's admin.
 
-    The `study` and `round` named in the path are found for the template. Any member may look;
-    `write_role` may post.
+    The method gets the form's cleaned fields as keyword arguments. If it returns no response, the page is loaded
+    afresh. `log` is what the audit log says, or None if the action changes nothing. `role` replaces `write_role`.
     """
 
-    template_name: str
+    def mark(handler: Handler) -> Handler:
+        vars(handler)["actions"] = {name: Action(handler, form_class, log, role)}
+        return handler
+
+    return mark
+
+
+class Page(TemplateView):
+    """A page of the `study` or `round` that its path names. Any member may look, and `write_role` may post.
+
+    Its forms post back to it, so a refused one is shown where it was filled in. The template has them in `forms`
+    by their action's name, and the reason in `refusal`. A form that is sent twice acts once.
+    """
+
     read_role = Role.VIEWER
     write_role = Role.OWNER
-    action_roles: dict[str, Role] = {}
-    """For actions that take more than `write_role`."""
-    audited = True
-    """False where posts change nothing, such as a live preview."""
+    actions: dict[str, Action] = {}
     study: Study
     round: Round
+    posted = ""
+    """The name of the action that this request asks for."""
+
+    def __init_subclass__(cls) -> None:
+        for method in list(vars(cls).values()):
+            cls.actions = cls.actions | getattr(method, "actions", {})
+        for name, method in list(vars(cls).items()):  # UNTIL ALL PAGES HAVE FORMS
+            if name.startswith("do_"):
+                role = getattr(cls, "action_roles", {}).get(name[3:])
+                log = (method.__doc__ or name).split("\n")[0].split(". ")[0].rstrip(".")
+                log = log if getattr(cls, "audited", True) else None
+                cls.actions = cls.actions | {name[3:]: Action(method, None, log, role)}
 
     @property
     def user(self) -> User:
         return cast(User, self.request.user)
 
-    def context(self) -> dict[str, Any]:
-        return {}
-
-    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+    def get(self, request: HttpRequest, *arguments: Any, **path: Any) -> HttpResponse:
         return self.show()
 
     def post(self, request: HttpRequest, **path: Any) -> HttpResponse:
-        name = request.POST.get("action", "")
-        study = self._find(self.action_roles.get(name, self.write_role)).get("study")
-        action = getattr(self, f"do_{name}", None)
-        if action is None:
+        self.posted = request.POST.get("action", "")
+        chosen = self.actions.get(self.posted)
+        study = self._find((chosen and chosen.role) or self.write_role).get("study")
+        if chosen is None:
             raise Refusal("This page has no such action. Reload it and try again.")
+        form = self.get_form(self.posted, data=request.POST, files=request.FILES)
 
         def act() -> HttpResponse:
-            return action() or HttpResponseRedirect(request.get_full_path())
+            fields = cleaned(form) if form is not None else {}
+            return chosen.handler(self, **fields) or HttpResponseRedirect(request.get_full_path())
 
+        record_as(request, self.posted, chosen.log)
         try:
-            if self.audited and request.user.is_authenticated:
-                return once(request, self.user, study, act, self._replay)
-            return act()
+            if chosen.log is None or not request.user.is_authenticated:
+                return act()
+            return once(request, self.user, study, act, self._replay)
         except (Forbidden, Missing):
             raise
         except Refusal as refusal:
-            return self.show(refusal.status, refusal=refusal, typed=request.POST)
+            return self.show(refusal.status, refused_form=form, refusal=refusal, typed=request.POST)
 
-    def show(self, status: int = 200, **more: Any) -> HttpResponse:
-        context = {**self._find(self.read_role), **self.context(), **more}
-        return render(self.request, self.template_name, context, status=status)
+    def get_form(self, name: str, **data: Any) -> forms.BaseForm | None:
+        form_class = self.actions[name].form_class
+        return None if form_class is None else form_class(**data, **self.get_form_kwargs(name))
 
-    def typed(self, name: str) -> str:
+    def get_form_kwargs(self, name: str) -> dict[str, Any]:
+        """What the form of this action needs, such as `initial`."""
+        return {}
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return self.context()
+
+    def context(self) -> dict[str, Any]:  # UNTIL ALL PAGES HAVE FORMS
+        return {}
+
+    def show(
+        self, status: int = 200, refused_form: forms.BaseForm | None = None, **more: Any
+    ) -> HttpResponse:
+        """The study is read again, since a refused action may have changed the object and not its row."""
+        context = {**self._find(self.read_role), "view": self, **self.get_context_data(), **more}
+        context["forms"] = {name: self.get_form(name) for name in self.actions}
+        if refused_form is not None:
+            context["forms"][self.posted] = refused_form
+        return render(self.request, self.get_template_names(), context, status=status)
+
+    def typed(self, name: str) -> str:  # UNTIL ALL PAGES HAVE FORMS, with typed_id, uploaded and `typed`
         """A field of the posted form, or else of the query."""
         return self.request.POST.get(name, self.request.GET.get(name, "")).replace("\r\n", "\n")
 

@@ -50,7 +50,7 @@ def calls():
             continue
         for method in {"get", "post", "put", "patch", "delete"} & set(view.http_method_names):
             if method == "post" and getattr(view, "post", None) is Page.post:
-                yield from (Call(name, parts, "POST", one[3:]) for one in dir(view) if one.startswith("do_"))
+                yield from (Call(name, parts, "POST", one) for one in view.actions)
             elif hasattr(view, method):
                 yield Call(name, parts, method.upper())
 

@@ -62,7 +62,7 @@ def test_a_template_opens_with_nothing_but_four_texts(api, name):
 
 def test_the_api_lists_the_templates(api):
     listed = {template["name"]: template for template in ok(api.get("templates/"))["results"]}
-    assert set(listed) == {folder.name for folder in FOLDER.iterdir()} - {"bike-lanes"}
+    assert set(listed) == {folder.name for folder in FOLDER.glob("[!_]*")} - {"bike-lanes"}
     assert listed["threaded-debates"]["columns"] == ["id", "text", "target", "parent"]
     assert ok(api.get(api.url + listed["relatedness"]["document_url"]))["title"] == "Relatedness ratings"
     assert "Did you mean “relatedness”?" in refusal(api.get("templates/relatednes/"), 404)
@@ -72,7 +72,7 @@ def test_the_published_schema_takes_the_examples_and_knows_each_kind(api):
     schema = ok(api.get("document-schema/"))
     Draft202012Validator.check_schema(schema)
     validator = Draft202012Validator(schema)
-    for folder in FOLDER.iterdir():
+    for folder in FOLDER.glob("[!_]*"):
         validator.validate(yaml.safe_load((folder / "study.yaml").read_bytes()))
     for template in TEMPLATES:
         validator.validate(template.document.model_dump(mode="json"))
