@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar, cast
 
 from django import forms
@@ -12,6 +13,7 @@ from django.core import paginator
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 from django.views.generic import TemplateView
 
 from studies.access import round_for, study_for
@@ -101,11 +103,15 @@ class Page(TemplateView):
         except (Forbidden, Missing):
             raise
         except Refusal as refusal:
-            return self.show(refusal.status, refused_form=form, refusal=refusal, typed=request.POST)
+            return self.action_refused(refusal, form)
+
+    def action_refused(self, refusal: Refusal, form: forms.BaseForm | None) -> HttpResponse:
+        return self.show(refusal.status, form, refusal=refusal, typed=self.request.POST)
 
     def get_form(self, name: str, **data: Any) -> forms.BaseForm | None:
-        form_class = self.actions[name].form_class
-        return None if form_class is None else form_class(**data, **self.get_form_kwargs(name))
+        """Its element ids begin with the action's name, since two forms may have fields of one name."""
+        form_class, options = self.actions[name].form_class, {"auto_id": f"{name}-%s", **data}
+        return None if form_class is None else form_class(**options | self.get_form_kwargs(name))
 
     def get_form_kwargs(self, name: str) -> dict[str, Any]:
         """What the form of this action needs, such as `initial`."""
@@ -122,7 +128,7 @@ class Page(TemplateView):
     ) -> HttpResponse:
         """The study is read again, since a refused action may have changed the object and not its row."""
         context = {**self._find(self.read_role), "view": self, **self.get_context_data(), **more}
-        context["forms"] = {name: self.get_form(name) for name in self.actions}
+        context["forms"] = {name: SimpleLazyObject(partial(self.get_form, name)) for name in self.actions}
         if refused_form is not None:
             context["forms"][self.posted] = refused_form
         return render(self.request, self.get_template_names(), context, status=status)
@@ -138,7 +144,7 @@ class Page(TemplateView):
 
     def paged(self, rows: Any, size: int = 50) -> "paginator.Page[Any]":
         """The page of these rows that the query asks for, for `shared/pager.html`."""
-        return paginator.Paginator(rows, size).get_page(self.typed("page"))
+        return paginator.Paginator(rows, size).get_page(self.request.GET.get("page"))
 
     def uploaded(self) -> tuple[str, UploadedFile]:
         """The name and content of the form's `file`."""
