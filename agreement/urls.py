@@ -19,6 +19,6 @@ api_patterns = [
 urlpatterns = [
     path(ROUND + "waves/", WavesCard.as_view(), name="round-waves"),
     path(REPORT, reports_views.ReportPage.as_view(), name="report"),
-    path(REPORT + "summary/", reports_views.Summary.as_view(), name="report-summary"),
+    path(REPORT + "summary/", reports_views.SummaryPage.as_view(), name="report-summary"),
     path(REPORT + "tables/<slug:table>/", reports_views.TablePage.as_view(), name="report-table"),
 ]

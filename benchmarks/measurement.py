@@ -67,10 +67,10 @@ def dict_reader(path: Path) -> Work:
 
 
 def our_alpha(path: Path) -> Work:
-    from agreement import stats
+    from agreement.stats import krippendorff_alpha
 
     columns = read(path)
-    return lambda: stats.krippendorff_alpha(*columns)["value"]
+    return lambda: krippendorff_alpha(*columns)["value"]
 
 
 def peer_alpha(path: Path) -> Work:
@@ -83,10 +83,10 @@ def peer_alpha(path: Path) -> Work:
 
 
 def our_dawid_skene(path: Path) -> Work:
-    from agreement import stats
+    from agreement.stats import dawid_skene_labels
 
     columns = read(path)
-    return lambda: [row["model_label"] for row in stats.dawid_skene_labels(*columns)]
+    return lambda: [row["model_label"] for row in dawid_skene_labels(*columns)]
 
 
 def peer_dawid_skene(path: Path) -> Work:

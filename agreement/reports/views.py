@@ -102,7 +102,7 @@ class ReportPage(Page):
         request_report(self.round, validated(ReportOptions, chosen))
 
 
-class Summary(Page):
+class SummaryPage(Page):
     template_name = "agreement/display/summary.html"
 
     def context(self) -> dict[str, Any]:

@@ -191,7 +191,7 @@ def test_bad_input_names_its_cause(columns, options, message):
 
 def test_importing_the_statistics_loads_no_heavy_library():
     code = (
-        "import sys; from agreement import stats;"
+        "import sys; from agreement.stats import *;"
         "print({'django', 'scipy.stats', 'sklearn', 'statsmodels'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).strip() == b"set()"
