@@ -1,6 +1,5 @@
 """How will the group judge an assertion that nobody has judged yet?"""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -25,8 +24,12 @@ def _nearest(similarity: np.ndarray, count: int) -> np.ndarray:
     return np.argsort(-similarity, axis=1, kind="stable")[:, :count]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class SimilarAssertions(RegressorMixin, Estimator):
+class SimilarAssertions(
+    RegressorMixin,
+    Estimator,
+    stored_as="SimilarAssertions",
+    keeps="duals_ error_ features_ intercept_ items_ neighbours_ places_ scores_ slope_ texts_",
+):
     """The agreement score of the judged assertions that are likely to be judged most like the new one.
 
     Two assertions' judgment similarity is the cosine of their judgments (Wojatzki et al. 2018). Kernel ridge

@@ -9,7 +9,7 @@ from classifiers.estimators.estimator import Stored
 USUAL_SLOPE = 4.0
 
 
-class Calibration(Stored):
+class Calibration(Stored, stored_as="Calibration", keeps="weights"):
     """Multinomial logistic regression on held-out scores (Platt 1999, for any number of classes).
 
     Its prior keeps the classifier's own ranking, so a handful of examples cannot turn the labels round.

@@ -1,7 +1,7 @@
 """What every model provides."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,14 +22,20 @@ Positive = Annotated[float, Field(ge=1e-4, le=1e4)]
 class Stored:
     """May be part of a saved model. Its attributes are JSON values, arrays and other `Stored` objects.
 
-    The names of these classes and of their attributes are the saved format: see `storage.FORMAT_VERSION`.
+    A class declares the name that it is `stored_as`, and the attributes that it `keeps` beside its bases' and
+    its settings. Those strings are the saved format (`storage.FORMAT_VERSION`), and nothing else can be saved.
     """
 
     CLASSES: ClassVar[dict[str, type]] = {}
+    stored_as: ClassVar[str]
+    keeps: ClassVar[set[str]]
 
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        Stored.CLASSES[cls.__name__] = cls
+    def __init_subclass__(cls, stored_as: str = "", keeps: str = "") -> None:
+        super().__init_subclass__()
+        cls.stored_as = stored_as
+        cls.keeps = set(keeps.split()).union(*(getattr(base, "keeps", ()) for base in cls.__bases__))
+        if stored_as and Stored.CLASSES.setdefault(stored_as, cls) is not cls:
+            raise TypeError(f"Two classes are stored as {stored_as}.")
 
 
 @dataclass
@@ -46,9 +52,10 @@ class Predictions:
     more: dict[str, list[str]] = field(default_factory=dict)
 
 
+@dataclass_transform(eq_default=False, kw_only_default=True)
 @dataclass(eq=False, repr=False, kw_only=True)
 class Estimator(Stored, BaseEstimator):
-    """A scikit-learn estimator whose X is a list of rows, and whose fields are its settings."""
+    """A scikit-learn estimator whose X is a list of rows, and a dataclass whose fields are its settings."""
 
     self_trains: ClassVar[bool] = False
     """Whether it can learn from texts that it labelled itself."""
@@ -59,6 +66,11 @@ class Estimator(Stored, BaseEstimator):
     needs_labels: ClassVar[bool] = True
 
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+
+    def __init_subclass__(cls, **stored: str) -> None:
+        super().__init_subclass__(**stored)
+        dataclass(cls, eq=False, repr=False, kw_only=True)
+        cls.keeps |= {setting.name for setting in fields(cls)}
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
         raise NotImplementedError
@@ -119,8 +131,7 @@ class Estimator(Stored, BaseEstimator):
         return []
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Classifier(ClassifierMixin, Estimator):
+class Classifier(ClassifierMixin, Estimator, keeps="classes_"):
     def learn_classes(self, y: ArrayLike) -> np.ndarray:
         """Set `classes_`, and return the labels as indices into it."""
         self.classes_, codes = np.unique(np.asarray(y, dtype=str), return_inverse=True)

@@ -6,7 +6,6 @@ Fitted by Gibbs sampling (Salakhutdinov, Mnih 2008, with the latent normals of A
 of both sides are sampled along with the factors, so the strength of regularisation comes from the data.
 """
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -54,8 +53,7 @@ def _draw_side(
     return drawn
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Factors(JudgmentModel):
+class Factors(JudgmentModel, stored_as="Factors", keeps="draws_"):
     """With more than two labels, each is modelled against the rest."""
 
     factors: Annotated[int, Field(ge=1, le=64)] = 12

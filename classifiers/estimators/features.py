@@ -34,7 +34,7 @@ MEASURES: dict[str, Callable[[Row], dict[str, float]]] = {
 MEASURE_WEIGHT = 0.15
 
 
-class Terms(Stored):
+class Terms(Stored, stored_as="Terms", keeps="name names rarity"):
     """Which terms occur, weighted by their rarity (binary tf–idf), and a last column for all others."""
 
     def __init__(self, name: str) -> None:
@@ -65,7 +65,7 @@ class Terms(Stored):
         return weighted
 
 
-class Measures(Stored):
+class Measures(Stored, stored_as="Measures", keeps="mean name names scale"):
     """A few named numbers per row, standardised so that they neither drown nor vanish among the terms."""
 
     def __init__(self, name: str) -> None:
@@ -96,7 +96,7 @@ class Measures(Stored):
         return sparse.csr_matrix(((values - self.mean) * self.scale).clip(-1, 1))
 
 
-class LexiconHits(Measures):
+class LexiconHits(Measures, stored_as="LexiconHits", keeps="lexicons"):
     def __init__(self, lexicons: Lexicons) -> None:
         self.name, self.lexicons = "lexicons", lexicons
 
@@ -105,7 +105,7 @@ class LexiconHits(Measures):
         return [{name: np.arcsinh(weight) for name, weight in row.items()} for row in hits]
 
 
-class ReferenceSimilarity(Measures):
+class ReferenceSimilarity(Measures, stored_as="ReferenceSimilarity", keeps="corpus terms"):
     """Cosine similarity to the nearest text of a reference corpus, and to its texts on average."""
 
     def __init__(self, reference: Sequence[str]) -> None:
@@ -117,7 +117,7 @@ class ReferenceSimilarity(Measures):
         return [{"nearest": row.max(), "average": row.mean()} for row in similarities]
 
 
-class StanceLexicon(Measures):
+class StanceLexicon(Measures, stored_as="StanceLexicon", keeps="labels lexicon seed terms"):
     """How strongly a text's words go with each label in the training data (smoothed mutual information)."""
 
     def __init__(self, seed: int) -> None:
@@ -150,7 +150,7 @@ class StanceLexicon(Measures):
         return [dict(zip(self.labels.tolist(), row, strict=True)) for row in means]
 
 
-class ColumnValues(Stored):
+class ColumnValues(Stored, stored_as="ColumnValues", keeps="columns name names"):
     """The values of other columns, such as another question's label."""
 
     def __init__(self, columns: Sequence[str]) -> None:
@@ -168,7 +168,7 @@ class ColumnValues(Stored):
         return [f"{column}={row[column].strip()}" for column in self.columns]
 
 
-class Features(Stored):
+class Features(Stored, stored_as="Features", keeps="blocks"):
     """The chosen feature sets, side by side."""
 
     def __init__(

@@ -1,6 +1,5 @@
 """Will this person agree with this item? What all such models share, and the simple rules."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -18,8 +17,7 @@ def _places(rows: Rows, column: str, known: list[str]) -> np.ndarray:
     return np.array([places.get(row[column].strip(), len(known)) for row in rows], dtype=int)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class JudgmentModel(Classifier):
+class JudgmentModel(Classifier, keeps="by_item_ by_person_ items_ overall_ people_"):
     """Participants and items are numbered, and the number after the last stands for any unseen one."""
 
     def learn(self, people: np.ndarray, items: np.ndarray, codes: np.ndarray, progress: Progress) -> None:
@@ -70,22 +68,22 @@ class JudgmentModel(Classifier):
         return normalize(counts, "l1")
 
 
-class JudgmentMajority(JudgmentModel):
+class JudgmentMajority(JudgmentModel, stored_as="JudgmentMajority"):
     def probabilities(self, people: np.ndarray, items: np.ndarray) -> np.ndarray:
         return np.tile(self.overall_, (len(people), 1))
 
 
-class ParticipantTendency(JudgmentModel):
+class ParticipantTendency(JudgmentModel, stored_as="ParticipantTendency"):
     def probabilities(self, people: np.ndarray, items: np.ndarray) -> np.ndarray:
         return self.by_person_[people]
 
 
-class ItemMajority(JudgmentModel):
+class ItemMajority(JudgmentModel, stored_as="ItemMajority"):
     def probabilities(self, people: np.ndarray, items: np.ndarray) -> np.ndarray:
         return self.by_item_[items]
 
 
-class NearestParticipant(JudgmentModel):
+class NearestParticipant(JudgmentModel, stored_as="NearestParticipant", keeps="codes_ peers_ topics_"):
     """Copies the judge of this item whose training judgments have the highest cosine with the person's
     (Wojatzki, Mohammad, Zesch, Kiritchenko 2018)."""
 
@@ -122,7 +120,7 @@ class NearestParticipant(JudgmentModel):
         return probabilities
 
 
-class NearestItem(NearestParticipant):
+class NearestItem(NearestParticipant, stored_as="NearestItem"):
     """Copies the person's judgment of the item whose training judgments are most like this item's."""
 
     def sides(self, people: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

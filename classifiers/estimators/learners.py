@@ -46,7 +46,7 @@ class Learner(Stored):
         return {}
 
 
-class Calibrated(Learner):
+class Calibrated(Learner, keeps="calibration cost labels seed"):
     """A classifier whose scores become probabilities by a calibration on its own inner folds."""
 
     def __init__(self, cost: float, seed: int) -> None:
@@ -90,7 +90,7 @@ class Calibrated(Learner):
         return np.hstack([-scores, scores]) / 2 if len(self.labels) == 2 else scores
 
 
-class LinearMargin(Calibrated):
+class LinearMargin(Calibrated, stored_as="LinearMargin", keeps="intercepts slopes"):
     def learn(self, matrix: Matrix, codes: np.ndarray) -> None:
         svm = LinearSVC(C=self.cost, class_weight="balanced", tol=1e-3, random_state=self.seed)
         svm.fit(matrix, codes)
@@ -106,7 +106,7 @@ class LinearMargin(Calibrated):
         return dict(zip(self.labels.tolist(), slopes, strict=True))
 
 
-class Logistic(LinearMargin):
+class Logistic(LinearMargin, stored_as="Logistic"):
     def learn(self, matrix: Matrix, codes: np.ndarray) -> None:
         model = LogisticRegression(C=self.cost, class_weight="balanced", solver="newton-cg")
         model.fit(matrix, codes)
@@ -114,7 +114,7 @@ class Logistic(LinearMargin):
         self.slopes, self.intercepts = model.coef_.astype(np.float32) / 2, model.intercept_ / 2
 
 
-class RadialMargin(Calibrated):
+class RadialMargin(Calibrated, stored_as="RadialMargin", keeps="duals examples gamma intercepts"):
     def __init__(self, cost: float, gamma: float, seed: int) -> None:
         self.cost, self.gamma, self.seed = cost, gamma, seed
 
@@ -137,7 +137,7 @@ class RadialMargin(Calibrated):
         return np.vstack(parts) + self.intercepts
 
 
-class TwoSteps(Learner):
+class TwoSteps(Learner, stored_as="TwoSteps", keeps="labels neutral polarity relevance"):
     """P(label) = P(not neutral) × P(label | not neutral)."""
 
     def __init__(self, step: Learner, neutral: str) -> None:

@@ -1,6 +1,5 @@
 """Stances on specific targets, and the overall stance that follows from them (Wojatzki, Zesch 2016)."""
 
-from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -21,8 +20,7 @@ def stances_in(rows: Rows, column: str) -> np.ndarray:
     return np.array([row[column].strip() or NO_STANCE for row in rows], dtype=str)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class MultiTarget(Classifier):
+class MultiTarget(Classifier, stored_as="MultiTarget", keeps="features_ learners_ overall_"):
     """An n-gram SVM for each of the `specific` columns, and logistic regression from those to the label.
 
     With `stances="gold"` the regression reads the columns themselves, in training and in answering. With

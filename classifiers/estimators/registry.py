@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
 
 class ModelEntry(NamedTuple):
-    """`path` leads to the class from this package."""
+    """`path` leads to the class from this package. `replicates` cites the published system, if it is one."""
 
     task: str
     path: str
     description: str
+    replicates: str = ""
 
     @property
     def neural(self) -> bool:
@@ -65,18 +66,37 @@ MODELS = {
     "zero-shot": ModelEntry("labels", "neural.zero_shot.ZeroShot", "Stance by entailment, from no labels"),
     "transformer": ModelEntry("labels", "neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
     "noisy-student": ModelEntry(
-        "labels", "neural.fine_tuning.NoisyStudent", "A transformer that also learns from unlabelled texts"
+        "labels",
+        "neural.fine_tuning.NoisyStudent",
+        "A transformer that also learns from unlabelled texts",
+        "Xie et al. 2020",
     ),
     "domain-adversarial": ModelEntry(
         "labels", "neural.fine_tuning.DomainAdversarial", "A transformer that adapts to an unlabelled target"
     ),
-    "bilstm": ModelEntry("labels", "neural.classics.BiLSTM", "Bidirectional LSTM on word vectors"),
-    "kim-cnn": ModelEntry("labels", "neural.classics.KimCNN", "Kim's convolutional network on word vectors"),
-    "tan": ModelEntry("labels", "neural.classics.TAN", "BiLSTM with target-specific attention"),
-    "atgru": ModelEntry("labels", "neural.classics.ATGRU", "Bidirectional GRU with attention to the target"),
-    "gcae": ModelEntry("labels", "neural.classics.GCAE", "Convolutional network, gated by the target"),
+    "bilstm": ModelEntry(
+        "labels", "neural.classics.BiLSTM", "Bidirectional LSTM on word vectors", "Graves, Schmidhuber 2005"
+    ),
+    "kim-cnn": ModelEntry(
+        "labels", "neural.classics.KimCNN", "Kim's convolutional network on word vectors", "Kim 2014"
+    ),
+    "tan": ModelEntry(
+        "labels", "neural.classics.TAN", "BiLSTM with target-specific attention", "Du et al. 2017"
+    ),
+    "atgru": ModelEntry(
+        "labels",
+        "neural.classics.ATGRU",
+        "Bidirectional GRU with attention to the target",
+        "Zhou et al. 2017",
+    ),
+    "gcae": ModelEntry(
+        "labels", "neural.classics.GCAE", "Convolutional network, gated by the target", "Xue, Li 2018"
+    ),
     "hybrid": ModelEntry(
-        "labels", "neural.hybrid.Hybrid", "A tree routes each text to the SVM or the BiLSTM"
+        "labels",
+        "neural.hybrid.Hybrid",
+        "A tree routes each text to the SVM or the BiLSTM",
+        "Wojatzki, Zesch 2017",
     ),
     "frozen-regression": ModelEntry(
         "scores", "neural.frozen.FrozenRegression", "Regression on a frozen encoder with n-grams"

@@ -1,6 +1,5 @@
 """From a text to a score, such as hatefulness or agreement."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -23,7 +22,7 @@ def side_confidence(predicted: np.ndarray, mean: float, error: np.ndarray | floa
     return ndtr(abs(predicted - mean) / np.maximum(error, 1e-12))
 
 
-class RidgeScores(Learner):
+class RidgeScores(Learner, stored_as="RidgeScores", keeps="error intercept labels seed slopes"):
     """Ridge regression, its penalty chosen on inner folds. Puts out a score and its usual error."""
 
     def __init__(self, seed: int) -> None:
@@ -48,8 +47,7 @@ class RidgeScores(Learner):
         return {"high": self.slopes, "low": -self.slopes}
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class NgramRegression(RegressorMixin, PerTarget):
+class NgramRegression(RegressorMixin, PerTarget, stored_as="NgramRegression", keeps="means_ range_"):
     """Ridge regression per target. Predictions stay within the range of the training scores."""
 
     def learner(self) -> Learner:
@@ -68,8 +66,7 @@ class NgramRegression(RegressorMixin, PerTarget):
         return Predictions(scores, side_confidence(scores, self.means_.overall_, errors))
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Mean(RegressorMixin, Estimator):
+class Mean(RegressorMixin, Estimator, stored_as="Mean", keeps="error_ means_ overall_"):
     """Each target's mean score, and the mean of all for an unseen target."""
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:

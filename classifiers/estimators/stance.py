@@ -1,6 +1,5 @@
 """Classifiers from a text to a label: stance, hate or any other."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -13,8 +12,7 @@ from classifiers.estimators.recipe import FeatureSet, Progress, Rows, silent
 from classifiers.estimators.targets import PerTarget, by_target, target_of
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class TextClassifier(Classifier, PerTarget):
+class TextClassifier(Classifier, PerTarget, keeps="majority_"):
     self_trains = True
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
@@ -28,8 +26,7 @@ class TextClassifier(Classifier, PerTarget):
         return np.where(empty[:, None], self.majority_.predict_proba(rows), self.outputs(rows))
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class NgramSVM(TextClassifier):
+class NgramSVM(TextClassifier, stored_as="NgramSVM"):
     """A linear SVM per target on word 1–3-grams and character 2–5-grams (Mohammad et al. 2016)."""
 
     cost: Positive = 0.3
@@ -38,8 +35,7 @@ class NgramSVM(TextClassifier):
         return LinearMargin(self.cost, self.seed)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class MaxEnt(TextClassifier):
+class MaxEnt(TextClassifier, stored_as="MaxEnt"):
     """Multinomial logistic regression per target."""
 
     cost: Positive = 1.0
@@ -48,8 +44,7 @@ class MaxEnt(TextClassifier):
         return Logistic(self.cost, self.seed)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Stacked(TextClassifier):
+class Stacked(TextClassifier, stored_as="Stacked"):
     """One SVM tells the `neutral` label from the rest, a second tells those apart (Wojatzki, Zesch 2016)."""
 
     cost: Positive = 0.3
@@ -66,8 +61,7 @@ class Stacked(TextClassifier):
         return TwoSteps(LinearMargin(self.cost, self.seed), neutral)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class RbfSVM(TextClassifier):
+class RbfSVM(TextClassifier, stored_as="RbfSVM"):
     """An SVM per target with the kernel exp(−gamma ‖x − y‖²), for stance mixed with insults."""
 
     features: tuple[FeatureSet, ...] = ("characters", "bigrams")
@@ -78,8 +72,7 @@ class RbfSVM(TextClassifier):
         return RadialMargin(self.cost, self.gamma, self.seed)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Majority(Classifier):
+class Majority(Classifier, stored_as="Majority", keeps="overall_ shares_"):
     """Each target's most frequent label, and the most frequent of all for an unseen target."""
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:

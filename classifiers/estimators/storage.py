@@ -153,7 +153,9 @@ def _read_about(folder: Path) -> dict[str, Any]:
 
 def _encode(value: Any, arrays: dict[str, Any]) -> Any:
     if isinstance(value, Stored):
-        return {"object": [type(value).__name__, _encode(vars(value), arrays)]}
+        if not value.stored_as or vars(value).keys() - value.keeps:
+            raise TypeError(f"{type(value)} must declare `stored_as`, and that it `keeps` {[*vars(value)]}.")
+        return {"object": [value.stored_as, _encode(vars(value), arrays)]}
     if isinstance(value, NetworkWeights):
         prefix = f"{NETWORK}{len(arrays)}."
         arrays |= {

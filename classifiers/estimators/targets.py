@@ -1,7 +1,7 @@
 """One model per target, and what stands in where a target has none."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,7 @@ def target_name(rows: Rows, indices: list[int]) -> str:
     return rows[indices[0]].get("target", "").strip()
 
 
-class Head(Stored):
+class Head(Stored, stored_as="Head", keeps="features learner target"):
     """Features and a learner, fitted on the rows of one target or of all."""
 
     def __init__(self, target: str, features: Features, learner: Learner, rows: Rows, y: np.ndarray) -> None:
@@ -74,7 +74,6 @@ def telling(
     return told
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class OnFeatures(Estimator):
     """Takes a choice of feature sets."""
 
@@ -98,8 +97,7 @@ class OnFeatures(Estimator):
         return Features(self.features, self.lexicons, self.reference, self.columns, self.seed)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class PerTarget(OnFeatures):
+class PerTarget(OnFeatures, keeps="heads_ labels_ related_ shared_ thin_"):
     """A target with too few examples shares a model of all rows. An unseen one gets that model where it
     exists, and otherwise the average of the targets' models."""
 

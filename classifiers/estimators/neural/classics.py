@@ -1,6 +1,5 @@
 """The classic baselines, on the user's word vectors or an encoder's input embeddings."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,14 +15,12 @@ if TYPE_CHECKING:
     from classifiers.estimators.neural.backend.words import Words
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class WordSettings(Schedule):
     encoder: EncoderName = SMALL
     vectors: Annotated[str, Field(max_length=500, description="A file of word vectors, in its place.")] = ""
     units: Width = 64
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class OnWords(NetworkClassifier, WordSettings):
     """Each subclass has the name of its class in `backend.architectures`."""
 
@@ -45,25 +42,25 @@ class OnWords(NetworkClassifier, WordSettings):
         return getattr(architectures, type(self).__name__)(words, self.units)
 
 
-class BiLSTM(OnWords):
-    """A bidirectional LSTM, pooled by its strongest states."""
+class BiLSTM(OnWords, stored_as="BiLSTM"):
+    """A bidirectional LSTM, pooled by its strongest states (Graves, Schmidhuber 2005)."""
 
     reads_target = False
 
 
-class KimCNN(OnWords):
+class KimCNN(OnWords, stored_as="KimCNN"):
     """Filters over three, four and five words (Kim 2014)."""
 
     reads_target = False
 
 
-class TAN(OnWords):
+class TAN(OnWords, stored_as="TAN"):
     """A BiLSTM whose states are weighed by how their words go with the target (Du et al. 2017)."""
 
 
-class ATGRU(OnWords):
+class ATGRU(OnWords, stored_as="ATGRU"):
     """A bidirectional GRU whose states are weighed by how they go with the target (Zhou et al. 2017)."""
 
 
-class GCAE(OnWords):
+class GCAE(OnWords, stored_as="GCAE"):
     """Convolutions, gated by other convolutions and the target (Xue, Li 2018)."""

@@ -1,6 +1,6 @@
 """A transformer fine-tuned on target and text, alone or with the help of unlabelled texts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import numpy as np
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from classifiers.estimators.neural.backend.classifying import Network
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class FineTuned(NetworkClassifier):
+class FineTuned(NetworkClassifier, stored_as="FineTuned"):
     """The saved model holds the whole encoder, so it predicts without the hub."""
 
     encoder: EncoderName = SMALL
@@ -47,8 +46,7 @@ class FineTuned(NetworkClassifier):
         return ["text", "thread"] if self.context == "thread" else ["text"]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class NoisyStudent(FineTuned):
+class NoisyStudent(FineTuned, stored_as="NoisyStudent"):
     """A teacher labels the unlabelled texts. A fresh student learns from both kinds with some of their words
     hidden, and teaches the next (Xie et al. 2020; for stance, Glandt et al. 2021)."""
 
@@ -92,8 +90,7 @@ def _surest(pool: Rows, shares: np.ndarray, recipe: Recipe) -> list[int]:
     return sorted(chosen)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class DomainAdversarial(FineTuned):
+class DomainAdversarial(FineTuned, stored_as="DomainAdversarial"):
     """Learns the labels, and to hide from a critic whether a text is a labelled or an unlabelled one, so that
     what it learns carries over to the unlabelled target (Ganin et al. 2016)."""
 

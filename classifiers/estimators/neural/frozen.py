@@ -1,6 +1,5 @@
 """A frozen encoder's states beside n-grams, for labels and for scores."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -44,8 +43,10 @@ MOST_ENTAILMENT_CHARACTERS = 800_000
 """More can take the entailment model over half an hour on a core, so by default the small encoder reads them."""
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Frozen(OnFeatures):
+class Frozen(
+    OnFeatures,
+    keeps="centre_ duals_ encoder_ features_ fingerprint_ mean_ ngrams_ places_ spread_ states_ targets_",
+):
     """Kernel ridge regression. Two rows are alike by their states and by their n-grams, and more so when they
     have the same target: so each target has a model of its own that also learns from the others."""
 
@@ -174,8 +175,7 @@ def _ridge(kernel: np.ndarray, goals: np.ndarray, penalty: float) -> tuple[np.nd
     return duals, duals / np.einsum("ij,ij->j", inverse, inverse)[:, None]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class FrozenClassifier(Classifier, Frozen):
+class FrozenClassifier(Classifier, Frozen, stored_as="FrozenClassifier", keeps="calibration_ majority_"):
     self_trains = True
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
@@ -194,8 +194,7 @@ class FrozenClassifier(Classifier, Frozen):
         return self.told(self.classes_.tolist(), self.duals_, count)
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class FrozenRegression(RegressorMixin, Frozen):
+class FrozenRegression(RegressorMixin, Frozen, stored_as="FrozenRegression", keeps="error_ means_ range_"):
     """Predictions stay within the range of the training scores."""
 
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:

@@ -1,6 +1,6 @@
 """A decision tree that routes each text to the SVM or the BiLSTM (Wojatzki, Zesch 2017)."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +21,7 @@ ROUTING_SHARE = 4
 """One example in so many shows the tree which part to trust."""
 
 
-class Router(Stored):
+class Router(Stored, stored_as="Router", keeps="children choice sign threshold"):
     """A decision tree as arrays. It chooses the first part until it has been shown otherwise."""
 
     def __init__(self, signs: np.ndarray, better: np.ndarray, seed: int) -> None:
@@ -43,8 +43,7 @@ class Router(Stored):
         return self.choice[nodes]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Hybrid(Classifier, WordSettings):
+class Hybrid(Classifier, WordSettings, stored_as="Hybrid", keeps="bilstm_ router_ svm_ words_"):
     """The tree sees a text's length, its share of unknown words and both parts' confidence. It learns from
     held-back texts on which one part alone is right; then both parts are trained again on all examples."""
 

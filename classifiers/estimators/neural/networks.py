@@ -34,8 +34,9 @@ class Lesson:
     unlabelled: Rows = ()
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class NetworkClassifier(Classifier, Schedule):
+class NetworkClassifier(
+    Classifier, Schedule, keeps="best_epoch_ calibration_ layout_ majority_ targets_ weights_"
+):
     """One network for all targets. A target with enough examples adds an output layer of its own."""
 
     self_trains = True

@@ -1,6 +1,5 @@
 """The settings that every trained network has."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
@@ -14,7 +13,6 @@ BatchSize = Annotated[int, Field(ge=2, le=1024, description="Examples per step."
 Width = Annotated[int, Field(ge=4, le=1024, description="Units per layer.")]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
 class Schedule(Estimator):
     epochs: Epochs = 12
     patience: Patience = 3

@@ -1,7 +1,6 @@
 """How will a group, or one person, judge a new assertion? Like the assertions that a Siamese network expects
 to be judged most like it (Wojatzki, Zesch, Mohammad, Kiritchenko 2018)."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
@@ -52,8 +51,13 @@ def topics_of(rows: Rows) -> np.ndarray:
     return np.array([row.get("topic", "").strip() for row in rows])
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class Siamese(RegressorMixin, Schedule):
+class Siamese(
+    RegressorMixin,
+    Schedule,
+    stored_as="Siamese",
+    keeps="centre_ encoder_ error_ fingerprint_ intercept_ items_ judgments_ people_ "
+    "places_ scores_ sharpness_ slope_ spread_ topics_ weights_",
+):
     """The network reads frozen sentence vectors, and learns the cosine of two assertions' judgments."""
 
     encoder: encoders.OptionalEncoder = ""

@@ -1,6 +1,5 @@
 """Stance by entailment, for a target with no labels yet (Yin et al. 2019)."""
 
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
@@ -19,8 +18,7 @@ from classifiers.estimators.targets import by_target, target_name
 LABELS = ["favor", "against", "none"]
 
 
-@dataclass(eq=False, repr=False, kw_only=True)
-class ZeroShot(Classifier):
+class ZeroShot(Classifier, stored_as="ZeroShot", keeps="encoder_ fingerprint_ target_"):
     """Asks whether the text entails being in favor, and being against. Of labels, it takes only the spelling."""
 
     needs_labels = False
