@@ -1,6 +1,5 @@
 from django.urls import path
 
-from agreement.adaptive.views import WavesCard, WavesView
 from agreement.reports import api
 from agreement.reports import views as reports_views
 from studies.web.routes import ROUND
@@ -8,7 +7,6 @@ from studies.web.routes import ROUND
 REPORT = ROUND + "report/"
 
 api_patterns = [
-    path(ROUND + "waves/", WavesView.as_view(), name="waves"),
     path(REPORT, api.ReportView.as_view(), name="report"),
     path(ROUND + "report.html", api.HtmlView.as_view(), name="report-html"),
     path(REPORT + "contents/", api.ContentsView.as_view(), name="report-contents"),
@@ -17,7 +15,6 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(ROUND + "waves/", WavesCard.as_view(), name="round-waves"),
     path(REPORT, reports_views.ReportPage.as_view(), name="report"),
     path(REPORT + "summary/", reports_views.SummaryPage.as_view(), name="report-summary"),
     path(REPORT + "tables/<slug:table>/", reports_views.TablePage.as_view(), name="report-table"),

@@ -27,7 +27,7 @@ _fell_short: dict[int, tuple[object, int]] = {}
 """By round, the last report and version that did not close it, which need not be read again."""
 
 
-def close_due_rounds(**signal: Any) -> None:
+def close_due_rounds() -> None:
     for round in Round.objects.filter(state=Round.State.OPEN, document__closing__has_key="min_judgments"):
         with apart("check the closing rule", round=round.pk):
             close_if_due(round)

@@ -1,5 +1,7 @@
 from django.urls import path
 
+from planning.adaptive import api as adaptive_api
+from planning.adaptive import views as adaptive_views
 from planning.launch import api as launch_api
 from planning.launch import views as launch_views
 from planning.pilots import api as pilots_api
@@ -7,6 +9,7 @@ from planning.pilots import views as pilots_views
 from studies.web.routes import ROUND
 
 api_patterns = [
+    path(ROUND + "waves/", adaptive_api.WavesView.as_view(), name="waves"),
     path(ROUND + "launch/", launch_api.LaunchView.as_view(), name="launch"),
     path(ROUND + "dry-run/", launch_api.DryRunView.as_view(), name="dry-run"),
     path(ROUND + "copy/", pilots_api.CopyView.as_view(), name="copy-round"),
@@ -18,6 +21,7 @@ api_patterns = [
 ]
 
 urlpatterns = [
+    path(ROUND + "waves/", adaptive_views.WavesPage.as_view(), name="round-waves"),
     path(ROUND + "launch/", launch_views.Launch.as_view(), name="launch"),
     path(ROUND + "dry-run/", launch_views.DryRun.as_view(), name="dry-run"),
     path(ROUND + "revise/", pilots_views.Revise.as_view(), name="revise"),

@@ -5,7 +5,8 @@ class StandpointConfig(AppConfig):
     name = "standpoint"
 
     def ready(self) -> None:
-        from standpoint.transfer.copies import withdraw_from_copies
-        from studies.signals import withdrawn
+        from standpoint.receivers import RECEIVERS
 
-        withdrawn.connect(withdraw_from_copies)
+        for signal, receivers in RECEIVERS.items():
+            for receiver in receivers:
+                signal.connect(receiver)

@@ -20,4 +20,3 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_redirect_stdouts=False,
 )
-app.autodiscover_tasks()

@@ -7,7 +7,6 @@ from studies.errors import Conflict, Forbidden, Missing
 from studies.models import ApiToken, Job, Role, Round, Study
 
 Visitor = User | AnonymousUser
-INBOX = "inbox "
 
 
 def token_of(user: Visitor) -> ApiToken | None:
@@ -61,19 +60,14 @@ def find_round(study: Study, slug: str) -> Round:
     return round
 
 
-def inbox_slug(user: Visitor) -> str:
-    """That of the hidden study which holds the user's jobs while they import a study."""
-    return f"{INBOX}{user.pk}"
-
-
 def job_for(user: Visitor, job_id: int, role: Role = Role.VIEWER) -> Job:
     theirs, token = Q(study__in=studies_of(user).values("pk")), token_of(user)
     if not (token and token.study_id):
-        theirs |= Q(study__slug=inbox_slug(user))
+        theirs |= Q(study__inbox_of=user.pk or 0)
     job = Job.objects.select_related("study").filter(theirs, id=job_id).first()
     if job is None:
         raise Missing(f"You have no job {job_id}.")
-    if job.study.slug == inbox_slug(user):
+    if job.study.state == Study.State.INBOX:
         vars(job.study)["role"] = Role.OWNER
     else:
         job.study = study_for(user, job.study.slug, role)

@@ -6,18 +6,16 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import CASCADE, ForeignObjectRel, QuerySet
-from django.dispatch import receiver
 from django.utils import timezone
 
-from accounts.members.actions import end_memberships
 from studies.codes import new_code
 from studies.db.compacting import compact_database
 from studies.erasure.actions import TASK as ERASE_COPIES
 from studies.errors import Refusal
-from studies.jobs import Progress, cancel_jobs, start_job, tick
-from studies.models import ApiToken, Job, Round, Study
+from studies.jobs import Progress, cancel_jobs, start_job
+from studies.models import Job, Round, Study
 from studies.rounds.actions import close_round
-from studies.signals import about_to_retire, archiving, study_deleted
+from studies.signals import archiving, before_archiving, deleting, study_deleted
 from studies.uploads.storage import discard_uploads
 
 BATCH = 500
@@ -26,7 +24,7 @@ RETRY_AFTER = timedelta(minutes=10)
 
 def archive_study(study: Study) -> None:
     """Close its rounds and set it aside. Its data can still be read, analysed and released."""
-    about_to_retire.send(Study, study=study)
+    before_archiving.send(Study, study=study)
     _archive(study)
 
 
@@ -49,17 +47,15 @@ def delete_study(study: Study, confirmation: str) -> None:
     """Put the study out of everyone's reach at once, and leave erasing its rows to a job."""
     if confirmation.strip() != study.slug:
         raise Refusal(f"To delete this study for good, confirm with its slug, “{study.slug}”.")
-    about_to_retire.send(Study, study=study)
+    before_archiving.send(Study, study=study)
     with transaction.atomic():
         _archive(study)
-        end_memberships(study.memberships.all())
+        deleting.send(Study, study=study)
         for round in study.rounds.all():
             study.rounds.filter(pk=round.pk).update(join_code=new_code())
         study.images.all().delete()
-        ApiToken.objects.filter(study=study).delete()
         cancel_jobs(study.jobs.all())
-        # No document can ask for a slug with a space.
-        Study.objects.filter(pk=study.pk).update(slug=f"deleted {study.pk}")
+        Study.objects.filter(pk=study.pk).update(state=Study.State.DELETED, slug=new_code())
         start_job("erase_study", study, asked=True)
 
 
@@ -79,8 +75,7 @@ def erase_study(job: Job, progress: Progress) -> dict[str, Any]:
     return {}
 
 
-@receiver(tick)
-def retry_erasures(**signal: Any) -> None:
+def retry_erasures() -> None:
     """The data must not stay, and nobody may be left to see such a job fail."""
     Job.objects.filter(
         state=Job.State.FAILED,
@@ -93,6 +88,7 @@ def retry_erasures(**signal: Any) -> None:
         attempts=0,
         error="",
         crashed=False,
+        cancelled=False,
         finished=None,
     )
 

@@ -9,12 +9,11 @@ from django.db.models import Max
 from django.utils import timezone
 
 from studies.items.selection import select_items
-from studies.jobs import CANCELLED
 from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.rounds.progress import RoundProgress
 from studies.shortfalls.queries import find_shortfalls
-from studies.signals import gathering
+from studies.signals import collecting_notices
 
 MANY_SKIPS = 0.1
 RECENT = timedelta(days=2)
@@ -77,12 +76,12 @@ def items_waiting(round: Round) -> int:
 def concerns(
     study: Study, rounds: Sequence[Round], progress: Mapping[int, RoundProgress]
 ) -> Iterator[Concern]:
-    for _, theirs in gathering.send(Study, study=study):
+    for _, theirs in collecting_notices.send(Study, study=study):
         yield from cast(Iterable[Concern], theirs)
     by_id = {round.pk: round for round in rounds}
     newest = study.jobs.order_by().values("lane").annotate(newest=Max("id")).values("newest")
     failed = Job.objects.filter(pk__in=newest, state=Job.State.FAILED, finished__gt=timezone.now() - RECENT)
-    for job in failed.exclude(error=CANCELLED):
+    for job in failed.filter(cancelled=False):
         text = f"The job “{job.task.replace('_', ' ')}” failed. {job.error}"
         yield Concern(text, by_id.get(job.round_id or 0))
     for round in rounds:

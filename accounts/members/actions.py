@@ -12,7 +12,7 @@ from django.urls import reverse
 from accounts.actions import checked_name, is_unclaimed, set_password
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing, Refusal
-from studies.models import Invitation, InvitedAccount, Membership, Role, Study
+from studies.models import ApiToken, Invitation, InvitedAccount, Membership, Role, Study
 
 
 class InvitationKeys(PasswordResetTokenGenerator):
@@ -137,6 +137,11 @@ def end_memberships(memberships: QuerySet[Membership]) -> None:
     users = list(memberships.values_list("user", flat=True))
     memberships.delete()
     _drop_unused(users)
+
+
+def end_access(study: Study, **signal: Any) -> None:
+    end_memberships(study.memberships.all())
+    ApiToken.objects.filter(study=study).delete()
 
 
 def _drop_unused(users: list[int]) -> None:

@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from django.db.models import F
-from django.dispatch import Signal
 
+from agreement.signals import collecting_exclusions
 from studies.kinds import Shape, ShownItem
 from studies.models import Round
 from studies.observations import Observation
@@ -16,9 +16,6 @@ from studies.removal.queries import removed_from
 
 OWN_VIEWS = (Shape.VOTES, Shape.CHOICES)
 """Only here does an exclusion change the figures. Elsewhere, excluding disputed items would flatter reliability."""
-
-excluding = Signal()
-"""Sent with the `round`. Receivers return the ids of the items that are excluded from it."""
 
 
 @dataclass
@@ -81,7 +78,7 @@ def left_out_of(round: Round) -> LeftOut:
     """A removal has erased its answers already, so the counts begin with those."""
     removed, excluded = removed_from(round), set[str]()
     if round.kind.shape in OWN_VIEWS:
-        excluded.update(key for _, ids in excluding.send(Round, round=round) for key in ids or ())
+        excluded.update(key for _, ids in collecting_exclusions.send(Round, round=round) for key in ids or ())
     asked = round.kind.variables(round.spec.settings)
     choice = next((one.key for one in asked if one.shape == Shape.CHOICES), None)
     return LeftOut(frozenset(removed.items), frozenset(excluded), choice, removed.answers, removed.shortened)

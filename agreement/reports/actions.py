@@ -22,7 +22,7 @@ from agreement.reports.showing import as_json, lay_out
 from studies.db.garbage import collector_paused
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
-from studies.jobs import CANCELLED, Progress, round_of, start_job
+from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
 from studies.observations import answers_stamp, counted_answers
 
@@ -127,7 +127,7 @@ def last_job(round: Round) -> Job | None:
 def last_failure(round: Round) -> str | None:
     """Why the last attempt at a report failed, if it did. That stands while the next one is under way."""
     job = _last_ended(round)
-    return job.error if job and job.state == Job.State.FAILED and job.error != CANCELLED else None
+    return job.error if job and job.state == Job.State.FAILED and not job.cancelled else None
 
 
 def _last_ended(round: Round) -> Job | None:

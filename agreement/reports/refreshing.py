@@ -2,7 +2,6 @@
 
 import time
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -20,7 +19,7 @@ AFTER_FAILURE = timedelta(minutes=10)
 _next_look: dict[str, float] = {}
 
 
-def refresh_reports(**details: Any) -> None:
+def refresh_reports() -> None:
     """Look through the rounds. Each state has its own pace, so a large archive does not slow open rounds."""
     touched = Enrolment.objects.filter(round=OuterRef("pk"), changes__gt=0)
     for state in (Round.State.OPEN, Round.State.PAUSED, Round.State.CLOSED):

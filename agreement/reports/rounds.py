@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
+from typing import Any
 
 from django.db.models import Count, QuerySet
-from django.dispatch import Signal
 
 from agreement.analysis.answers import (
     Answers,
@@ -17,13 +17,12 @@ from agreement.analysis.answers import (
     has_scores,
     join,
     part_of,
-    refusing,
 )
 from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.weighting import Attributes, weighted
 from agreement.display.methods.paragraph import left_out_in_words
-from studies.assignment.budgets import is_adaptive
+from agreement.signals import analyzing, report_computed
 from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
@@ -39,12 +38,6 @@ from studies.observations import (
 )
 
 OWN_VOTES = "its own agree or disagree answers"
-
-reporting = Signal()
-"""Sent with the `round`, its `answers`, whether they are being `released`, and the `report`, to add to it.
-
-`name_of` turns a participant's name in the study into the one that the answers have.
-"""
 
 
 def compute_report(
@@ -102,7 +95,9 @@ def compute_report(
             0,
             f"Simulated participants, whose answers say nothing about real people: {report['simulated']:,}.",
         )
-    reporting.send(Round, round=round, answers=answers, released=bool(frozen), report=report, name_of=name_of)
+    report_computed.send(
+        Round, round=round, answers=answers, released=bool(frozen), report=report, name_of=name_of
+    )
     if exclusions:
         answers = _with_answers_of(excluded, round, answers, options)
         whole = analyze_round(
@@ -120,12 +115,11 @@ def analyze_round(
     progress: Progress | None = None,
 ) -> Json:
     """The report that the answers' shape and the way of collecting them call for."""
-    if not round.opened or round.imported or not is_adaptive(round.spec):
-        return analyze(answers, background, options, progress)
-    from agreement.adaptive.reporting import analyze_adaptive  # It loads the statistics.
-
-    with refusing():
-        return analyze_adaptive(round, answers, background, options, progress)
+    replies: list[tuple[Any, Any]] = analyzing.send(
+        Round, round=round, answers=answers, background=background, options=options, progress=progress
+    )
+    reports = [report for _, report in replies if report]
+    return reports[0] if reports else analyze(answers, background, options, progress)
 
 
 def variables_of(round: Round) -> list[Variable]:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db import transaction
 
-from agreement.adaptive.waves import plan_wave
 from benchmarks.adaptive.crowds import PEOPLE, Crowd, Judgment, numbers
+from planning.adaptive.tasks import plan_wave
 from studies.answering.answers import Submission
 from studies.answering.exchange import next_work, submit_answer
 from studies.answering.joining import join_round
@@ -35,8 +35,8 @@ class Collected(NamedTuple):
 
 def collect(crowd: Crowd, seed: int, kind: str, **document: Any) -> Collected:
     round = round_of(researcher("benchmark").launch(kind, len(crowd.truth), seed=seed + 1, **document))
-    depths = budget_of(round)
-    return Collected(work_through(round, crowd, seed), depths.full if depths else frozenset())
+    budget = budget_of(round)
+    return Collected(work_through(round, crowd, seed), budget.full if budget else frozenset())
 
 
 @transaction.atomic

@@ -38,7 +38,7 @@ def request_retraining(round: Round) -> Job:
         return start_job(TASK, round.study, round, long=True, **_answers(round, last))
 
 
-def retrain_due_rounds(**signal: Any) -> None:
+def retrain_due_rounds() -> None:
     learning = watched_rounds().filter(document__active_learning__has_key="model")
     for round in learning.filter(state=Round.State.OPEN, building=False):
         with apart("retrain", round=round.pk):

@@ -34,9 +34,9 @@ def choose_units(round: Round, options: RunOptions) -> list[int]:
         raise Conflict("The round has no units yet. Open it first; you can pause it at once.")
     require_round_texts(round, "A model")
     units = round.work_units
-    if depths := budget_of(round):
+    if budget := budget_of(round):
         # The others stop when people happen to agree, which would flatter people.
-        units = units.filter(position__in=depths.full)
+        units = units.filter(position__in=budget.full)
     # The tuples of an adaptive design can change until somebody has them.
     if options.judged_only or replans_units(round.spec):
         units = units.filter(pk__in=counted_answers(round).values("assignment__unit"))

@@ -73,7 +73,7 @@ def follow_submissions(study: Study) -> Job:
     return waiting or start_job("follow_prolific", study, lane=LANE)
 
 
-def follow_running_studies(**signal: Any) -> None:
+def follow_running_studies() -> None:
     now = timezone.now()
     due = Listing.objects.filter(Q(follow_after=None) | Q(follow_after__lt=now))
     may_resume = Q(state=Listing.State.PAUSED, study__rounds__state=Round.State.OPEN)

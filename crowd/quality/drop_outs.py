@@ -1,7 +1,6 @@
 """The final judgment of people who never finish: when their lease runs out, or when the round closes."""
 
 import time
-from typing import Any
 
 from django.db.models import F, Q
 
@@ -14,7 +13,7 @@ AT_A_TIME = 200
 """People per round and tick, so that a large round holds up no other chore of the worker."""
 
 
-def judge_drop_outs(**signal: Any) -> None:
+def judge_drop_outs() -> None:
     """Each is judged once, and again only if they have answered more or the round has closed since."""
     limited = Q()
     for measure in MEASURES:

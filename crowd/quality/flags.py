@@ -121,7 +121,7 @@ def update_flags(job: Job, progress: Progress) -> dict[str, Any]:
     return {"enrolments": weighed}
 
 
-def keep_flags_current(**signal: Any) -> None:
+def keep_flags_current() -> None:
     """So that a page seldom has to wait. People at work are no reason yet, and a failed job is left to a page."""
     global _next_look
     if (start := time.monotonic()) < _next_look:

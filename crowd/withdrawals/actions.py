@@ -8,7 +8,7 @@ from crowd.withdrawals.erasing import withdraw_participant
 from studies.errors import Refusal
 from studies.models import Participant, Study, Withdrawal
 from studies.pseudonyms import public_name
-from studies.signals import tracing
+from studies.signals import tracing_withdrawals
 
 
 def withdraw_for(participant: Participant, confirmation: str) -> Withdrawal:
@@ -23,7 +23,7 @@ def withdraw_for(participant: Participant, confirmation: str) -> Withdrawal:
 def with_releases(study: Study, withdrawals: Sequence[Withdrawal]) -> list[dict[str, Any]]:
     """Each withdrawal with the numbers of the releases that held the person's data."""
     held = defaultdict(list)
-    replies: list[tuple[Any, Any]] = tracing.send(Study, study=study)
+    replies: list[tuple[Any, Any]] = tracing_withdrawals.send(Study, study=study)
     for _, releases in replies:
         for number, pseudonyms in sorted(releases.items()):
             for pseudonym in pseudonyms:

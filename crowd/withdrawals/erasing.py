@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import F
-from django.dispatch import receiver
 
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import by_round, lock_seats
@@ -13,7 +12,7 @@ from studies.erasure.journal import open_journal
 from studies.models import Answer, Participant, Round, Study, Withdrawal
 from studies.pseudonyms import public_name
 from studies.removal.actions import lock_study
-from studies.signals import erasing, withdrawing, withdrawn
+from studies.signals import before_withdrawal, withdrawn
 from studies.uploads.names import discard_waiting_judgments, replace_name
 
 
@@ -27,7 +26,7 @@ def withdraw_participant(participant: Participant) -> Withdrawal:
         withdrawal = withdrawal or study.withdrawals.create(pseudonym=pseudonym)
         if not Participant.objects.filter(pk=participant.pk).exists():
             return withdrawal
-        withdrawing.send(Participant, participant=participant)
+        before_withdrawal.send(Participant, participant=participant)
         seats = by_round(lock_seats(cursor, participant.digest, or_none=True))
         for seat in seats:
             if not seat.exclusion:
@@ -47,7 +46,6 @@ def withdraw_participant(participant: Participant) -> Withdrawal:
     return withdrawal
 
 
-@receiver(erasing)
 def withdraw_again(study: Study, **signal: Any) -> int:
     """Erase those who withdrew and are there all the same, and return how many they were.
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import Any
 
 from django.db.models import QuerySet
-from django.dispatch import receiver
 from django.utils import timezone
 
 from gold.models import Contributor, Departure, Release, releases_folder
@@ -17,7 +16,6 @@ from studies.errors import Conflict, Refusal
 from studies.jobs import start_job
 from studies.models import Job, Study
 from studies.observations import counted_answers
-from studies.signals import tracing
 
 TASK = "build_release"
 LONGEST_REASON = 2000
@@ -68,7 +66,6 @@ def retract_release(release: Release, reason: str) -> None:
             shutil.rmtree(release.folder)
 
 
-@receiver(tracing)
 def withdrawn_by_release(study: Study, **signal: Any) -> dict[int, list[str]]:
     """By release number, the pseudonyms of people who were in it and have withdrawn."""
     taken_out = Departure.objects.filter(release__study=study).values_list(

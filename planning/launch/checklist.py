@@ -24,7 +24,7 @@ from studies.answering.chains import opens_with, rounds_after
 from studies.builder.templates import TEMPLATES
 from studies.errors import Conflict, Refusal
 from studies.items.selection import select_items
-from studies.jobs.deferred import Finder
+from studies.jobs.deferred import Deferred
 from studies.kinds import Shape, ShownItem, kinds
 from studies.models import Round
 from studies.rounds.actions import check_opening
@@ -73,8 +73,7 @@ FIELDS = {
 """For a point's key, the field at which the builder opens."""
 
 
-@Finder
-def examine_draft(round: Round) -> Json:
+def _examine_draft(round: Round) -> Json:
     """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
     require_draft(round)
     obstacle = _obstacle(round)
@@ -84,6 +83,9 @@ def examine_draft(round: Round) -> Json:
         "sizes": {one.slug: measure_size(one) for one in rounds},
         "untargeted": [one.slug for one in rounds if _lacks_target(one)],
     }
+
+
+examine_draft = Deferred("examine_draft", _examine_draft)
 
 
 def review_draft(round: Round, rates: Rates, found: Json) -> Json:

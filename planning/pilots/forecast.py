@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from math import ceil
 
-from agreement.adaptive.design import at_full_depth
 from agreement.analysis.answers import Answers, Json, refusing
 from agreement.display.words import counted
 from agreement.reports.rounds import read_answers
 from crowd.recruitment.pay import money
+from planning.adaptive.queries import at_full_depth
 from planning.options import Aim, Seeded
 from planning.pilots.copying import items_of
 from planning.rates import find_pace, find_wage, unit_reading_seconds

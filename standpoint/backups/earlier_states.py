@@ -11,6 +11,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from studies.erasure import journal
+from studies.erasure.actions import one_erasure_at_a_time
 from studies.errors import Refusal
 
 PREFIX = "before-restore-"
@@ -54,3 +55,10 @@ def _rewrite(archive: Path, scratch: Path) -> None:
     os.utime(cleaned, ns=(as_of, as_of))
     if archive.exists():
         cleaned.replace(archive)
+
+
+def finish_erasing(asked: bool, **signal: Any) -> None:
+    """Deleting a study cancels its jobs, an erasure that was waiting among them."""
+    if asked:
+        with one_erasure_at_a_time():
+            erase_in_archives()

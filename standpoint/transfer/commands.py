@@ -4,7 +4,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.contrib.auth.models import User
-from django.utils.module_loading import autodiscover_modules
 
 from accounts.actions import checked_name, ensure_researcher, is_held_by_invitee
 from standpoint.backups.archive import finish_erasures
@@ -24,7 +23,7 @@ OPERATOR = "the operator"
 
 def export_to(path: Path, slug: str, *, recruitment: bool) -> list[str]:
     """The file appears only when it is whole, and only its owner can read it. Returns what they should know."""
-    study = Study.objects.filter(slug=slug).exclude(slug__contains=" ").first()
+    study = Study.objects.filter(slug=slug, state=Study.State.LIVE).first()
     if study is None:
         raise Missing(f"There is no study “{slug}”. Give its slug, as in its address after /studies/.")
     _require_new(path)
@@ -56,13 +55,12 @@ def import_from(path: Path, owner: str, slug: str) -> Imported:
             f"Somebody took the name “{owner}” through an invitation, and may be anybody. "
             f"Run `standpoint signin {owner}` first, with --same-person if you know them."
         )
-    autodiscover_modules("tasks")
     try:
         with reading(path, str(path)) as reader:
             return import_file(reader, slug, _unwatched, hand_over)
     finally:
         clear_hidden_studies()
-        for job in Job.objects.filter(task=erase_study.__name__, state=Job.State.QUEUED, arguments={}):
+        for job in Job.objects.filter(task="erase_study", state=Job.State.QUEUED, arguments={}):
             run_job(job.pk, erase_study)
         finish_erasures()
 

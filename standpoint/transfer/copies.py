@@ -15,7 +15,7 @@ from studies.pseudonyms import public_name
 def withdraw_from_copies(withdrawal: Withdrawal, participant: Participant, **signal: Any) -> None:
     """Each copy's own job erases them, so that nothing in a copy can make this withdrawal fail."""
     name = journal_name(participant.study)
-    copies = Study.objects.exclude(first_id=None).exclude(slug__startswith="deleted ")
+    copies = Study.objects.exclude(first_id=None).exclude(state=Study.State.DELETED)
     for pk in [pk for pk, ancestors in copies.values_list("pk", "ancestors") if name in ancestors]:
         copy = Study.objects.get(pk=pk)
         if pseudonym := _known_as(copy, participant, withdrawal.pseudonym):

@@ -4,16 +4,12 @@ import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 
 from studies.codes import new_code
 from studies.models import Study
 from studies.staging import discard_staging
-
-# No document can ask for a slug with a space.
-PREFIX = "arriving "
 
 
 def folder(name: str) -> Path:
@@ -25,26 +21,26 @@ def folder(name: str) -> Path:
 
 @contextmanager
 def hidden_study() -> Iterator[Study]:
-    """It is discarded unless the block gives it another slug. A lock shows that its job or command is alive."""
-    slug = PREFIX + new_code()
+    """It is discarded unless the block makes it live. A lock shows that its job or command is alive."""
+    slug = new_code()
     with _held(slug):
-        study = Study.objects.create(slug=slug, document={})
+        study = Study.objects.create(slug=slug, state=Study.State.ARRIVING, document={})
         try:
             yield study
         finally:
-            discard_staging(Study(pk=study.pk, slug=slug))
+            discard_staging(study)
 
 
-def clear_hidden_studies(**signal: Any) -> None:
+def clear_hidden_studies() -> None:
     """Those whose process was killed."""
-    for study in Study.objects.filter(slug__startswith=PREFIX):
+    for study in Study.objects.filter(state=Study.State.ARRIVING):
         with suppress(BlockingIOError), _held(study.slug):
             discard_staging(study)
 
 
 @contextmanager
 def _held(slug: str) -> Iterator[None]:
-    path = folder("locks") / slug.removeprefix(PREFIX)
+    path = folder("locks") / slug
     with path.open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         try:

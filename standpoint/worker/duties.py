@@ -9,10 +9,9 @@ from typing import Any
 
 from django.db import close_old_connections
 
+from standpoint.schedule import do_chores
 from standpoint.tasks import run_job
 from standpoint.worker.places import places
-from studies.assignment.leases import expire_leases
-from studies.jobs import apart, tick
 from studies.jobs.running import keep_jobs_alive
 from studies.jobs.scheduling import Pending, dispatch_jobs
 
@@ -56,12 +55,7 @@ def _vouch() -> None:
 
 
 def _do_chores() -> None:
-    with apart("expire leases"):
-        expire_leases()
-    # One chore that fails must not keep the others, such as a closing rule, from their turn.
-    for _, outcome in tick.send_robust(None):
-        if isinstance(outcome, Exception):
-            close_old_connections()
+    do_chores()
     time.sleep(TICK_SECONDS)
 
 

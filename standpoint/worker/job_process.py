@@ -15,7 +15,6 @@ from pathlib import Path
 
 import django
 from django.db import connections
-from django.utils.module_loading import autodiscover_modules
 
 SLOW_TO_LOAD = (
     "pandas",
@@ -28,14 +27,13 @@ SLOW_TO_LOAD = (
 logger = logging.getLogger(__name__)
 
 django.setup()
-autodiscover_modules("tasks")
-for module in SLOW_TO_LOAD:
+for module in ("standpoint.jobs", *SLOW_TO_LOAD):
     import_module(module)
 
 
 def do_jobs(pipe: Connection, niceness: int) -> None:
     """Make each attempt that comes down the pipe, and reply when it has ended."""
-    from studies.jobs.registry import do_work
+    from standpoint.jobs import do_work
     from studies.jobs.running import make_attempt
 
     logging.captureWarnings(True)

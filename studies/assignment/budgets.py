@@ -38,12 +38,12 @@ def step_places(spec: RoundDocument) -> dict[str, int]:
 
 @dataclass(frozen=True)
 class Budget:
-    """How deep the units of a round with `adaptive` may go, in steps of `step` judgments."""
+    """How many judgments the units of a round with `adaptive` may get, in steps of `step` judgments."""
 
     step: int
     least: int
     most: int
-    budget: int | None
+    total: int | None
     full: frozenset[int]
     """The positions of the units that go to the maximum whatever people say."""
     threshold: float
@@ -55,7 +55,7 @@ class Budget:
     def start(self, units: int) -> list[tuple[int, int]]:
         """For each unit, the steps that are open at first, and those in reserve."""
         floors = [self.floor(position) for position in range(units)]
-        left = units * self.most if self.budget is None else self.budget - sum(floors)
+        left = units * self.most if self.total is None else self.total - sum(floors)
         each, more = divmod(left, max(units - len(self.full), 1))
         extra = set([position for position in range(units) if position not in self.full][:more])
         return [(floor, min(self.most - floor, each + (at in extra))) for at, floor in enumerate(floors)]

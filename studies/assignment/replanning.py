@@ -18,7 +18,7 @@ REPLACED_AT_ONCE = 250
 MOVED_AT_ONCE = 400
 
 
-class Depth(NamedTuple):
+class UnitPlaces(NamedTuple):
     """In steps: how many of a unit's places can be claimed, and how many it has with its reserve."""
 
     unit: int
@@ -52,8 +52,8 @@ def replace_units(round: Round, units: Sequence[tuple[int, list[str]]], pools: i
 
 def move_places(
     round: Round,
-    others: Sequence[Depth],
-    growing: Sequence[Depth],
+    others: Sequence[UnitPlaces],
+    growing: Sequence[UnitPlaces],
     steps: Mapping[str, int],
     budget: int | None,
 ) -> bool:
@@ -69,7 +69,7 @@ def move_places(
 
 
 def _move(
-    cursor: Cursor, round: Round, depths: list[Depth], steps: Mapping[str, int], budget: int | None
+    cursor: Cursor, round: Round, depths: list[UnitPlaces], steps: Mapping[str, int], budget: int | None
 ) -> bool:
     spare, whole = 10**18, True
     if budget is not None:

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from studies.db.compacting import compact_database
 from studies.jobs import Progress, start_job
 from studies.models import Job, Study
-from studies.signals import erasing
+from studies.signals import erasing_copies
 
 TASK = "erase_copies"
 
@@ -48,7 +48,9 @@ def erase_copies(job: Job, progress: Progress) -> dict[str, Any]:
 def erase_now(studies: list[Study]) -> None:
     """One receiver that fails does not keep the others from erasing."""
     with one_erasure_at_a_time():
-        outcomes = [outcome for study in studies for _, outcome in erasing.send_robust(Study, study=study)]
+        outcomes = [
+            outcome for study in studies for _, outcome in erasing_copies.send_robust(Study, study=study)
+        ]
         compact_database()
     for outcome in outcomes:
         if isinstance(outcome, Exception):

@@ -8,7 +8,7 @@ from studies.db.batches import batches
 from studies.db.bulk import insert_rows
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict
-from studies.jobs import CANCELLED, Abandoned, Progress
+from studies.jobs import Abandoned, Progress
 from studies.models import Item, Job, Study
 
 LANE = "import_items"
@@ -65,5 +65,5 @@ def reveal_items(study: Study, fields: Columns, further: Columns) -> None:
 def require_attempt(job: Job) -> None:
     """Inside a transaction: hold the job's row, or stop if the job was cancelled or given to another worker."""
     mine = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
-    if not mine.exclude(error=CANCELLED).update(attempts=job.attempts):
+    if not mine.filter(cancelled=False).update(attempts=job.attempts):
         raise Abandoned

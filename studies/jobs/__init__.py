@@ -5,12 +5,11 @@ message for each job whose turn has come, sends it again if it is lost, and requ
 died. A job may therefore run more than once, and its work must allow that.
 """
 
-from studies.jobs.actions import CANCELLED, cancel_job, cancel_jobs, one_at_a_time, round_of, start_job
-from studies.jobs.chores import apart, tick, watched_rounds
+from studies.jobs.actions import cancel_job, cancel_jobs, one_at_a_time, round_of, start_job
+from studies.jobs.chores import apart, watched_rounds
 from studies.jobs.running import Abandoned, Progress, Work, run_job
 
 __all__ = [
-    "CANCELLED",
     "Abandoned",
     "Progress",
     "Work",
@@ -21,6 +20,5 @@ __all__ = [
     "round_of",
     "run_job",
     "start_job",
-    "tick",
     "watched_rounds",
 ]

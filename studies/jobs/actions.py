@@ -10,22 +10,22 @@ from django.utils import timezone
 
 from studies.errors import Conflict
 from studies.models import Job, Round, Study
-
-CANCELLED = "Cancelled."
+from studies.signals import job_started
 
 
 def start_job(
     task: str, study: Study, round: Round | None = None, lane: str = "", long: bool = False, **arguments: Any
 ) -> Job:
-    """Queue a job. By default, those with the same task, study and round run one after another.
+    """Queue the work that `standpoint.jobs` lists as `task`.
 
-    A `long` job is one that can take hours in ordinary use. It has a queue apart, and holds up no short one.
+    By default, those with the same task, study and round run one after another. A `long` job is one that can
+    take hours in ordinary use. It has a queue apart, and holds up no short one.
     """
     lane = f"{study.pk}/{round.pk if round else ''}/{lane or task}"
     queue = Job.Queue.LONG if long else Job.Queue.SHORT
-    return Job.objects.create(
-        task=task, study=study, round=round, lane=lane, queue=queue, arguments=arguments
-    )
+    job = Job.objects.create(task=task, study=study, round=round, lane=lane, queue=queue, arguments=arguments)
+    job_started.send(Job, job=job)
+    return job
 
 
 def round_of(job: Job) -> Round:
@@ -51,10 +51,10 @@ def cancel_jobs(jobs: QuerySet[Job]) -> int:
 
     One that runs keeps its lane until it has stopped, and is done after all if it was past stopping.
     """
-    asked = jobs.filter(state__in=Job.PENDING).update(error=CANCELLED)
+    asked = jobs.filter(state__in=Job.PENDING).update(cancelled=True)
     end_cancelled(jobs.filter(state=Job.State.QUEUED))
     return asked
 
 
 def end_cancelled(jobs: QuerySet[Job]) -> None:
-    jobs.filter(error=CANCELLED).update(state=Job.State.FAILED, finished=timezone.now())
+    jobs.filter(cancelled=True).update(state=Job.State.FAILED, error="Cancelled.", finished=timezone.now())

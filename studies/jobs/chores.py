@@ -1,4 +1,4 @@
-"""What each worker does every few seconds, outside any job."""
+"""What the chores of `standpoint.schedule` have in common."""
 
 import logging
 from collections.abc import Iterator
@@ -6,19 +6,15 @@ from contextlib import contextmanager
 
 from django.db import connection
 from django.db.models import QuerySet
-from django.dispatch import Signal
 
-from studies.models import Round
-
-tick = Signal()
-"""Sent every few seconds by each worker, for apps that start jobs by themselves."""
+from studies.models import Round, Study
 
 logger = logging.getLogger(__name__)
 
 
 def watched_rounds() -> QuerySet[Round]:
-    """Those for which a tick may start jobs. A study that is hidden or deleted has a space in its slug."""
-    return Round.objects.exclude(study__slug__contains=" ")
+    """Those for which a chore may start jobs."""
+    return Round.objects.filter(study__state=Study.State.LIVE)
 
 
 @contextmanager

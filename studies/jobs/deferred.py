@@ -5,14 +5,12 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import Q
-from django.dispatch import receiver
 from django.utils import timezone
 
 from studies.codes import digest_of
 from studies.items.importing import LANE as IMPORTS
-from studies.jobs import Progress, Work, round_of, start_job
+from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round, Study
-from studies.signals import erasing
 
 MOST_ON_A_PAGE = 2000
 """Items that a page reads while its visitor waits."""
@@ -21,7 +19,7 @@ RETRY_AFTER = timedelta(seconds=15)
 LANE = "findings"
 
 
-class Findings(NamedTuple):
+class DeferredResult(NamedTuple):
     result: dict[str, Any] | None
     job: Job | None = None
     """Where there is no result: the job that is under way, or has failed."""
@@ -29,24 +27,22 @@ class Findings(NamedTuple):
     """A job found the result, up to `KEPT` ago, and answers may have come since."""
 
 
-class Finder:
-    """Decorates a function of a study or a round, and of further arguments. Those and its result must be JSON.
+class Deferred(NamedTuple):
+    """A function of a study or a round, and of further arguments, with the name of its job.
 
-    A `tasks.py` registers its `work`.
+    The further arguments and the result must be JSON.
     """
 
-    def __init__(self, find: Callable[..., dict[str, Any]]) -> None:
-        def work(job: Job, progress: Progress) -> dict[str, Any]:
-            return find(round_of(job) if job.round_id else job.study, **job.arguments["asked"])
+    task: str
+    find: Callable[..., dict[str, Any]]
 
-        work.__name__ = self.task = find.__name__
-        self.find = find
-        self.work: Work = work
+    def work(self, job: Job, progress: Progress) -> dict[str, Any]:
+        return self.find(round_of(job) if job.round_id else job.study, **job.arguments["asked"])
 
-    def for_page(self, subject: Study | Round, size: int, **asked: Any) -> Findings:
+    def for_page(self, subject: Study | Round, size: int, **asked: Any) -> DeferredResult:
         """`size` is the number of items that it would have to read."""
         if size <= MOST_ON_A_PAGE:
-            return Findings(self.find(subject, **asked))
+            return DeferredResult(self.find(subject, **asked))
         study, round = (subject.study, subject) if isinstance(subject, Round) else (subject, None)
         arguments: dict[str, Any] = {"asked": asked, "state": _state_of(study)}
         jobs, now = study.jobs.filter(task=self.task), timezone.now()
@@ -55,11 +51,14 @@ class Finder:
         if job is None:
             jobs.filter(old).delete()
             job = start_job(self.task, study, round, lane=f"{self.task}/{LANE}", **arguments)
-        return Findings(job.result, may_lag=True) if job.state == Job.State.DONE else Findings(None, job)
+        return (
+            DeferredResult(job.result, may_lag=True)
+            if job.state == Job.State.DONE
+            else DeferredResult(None, job)
+        )
 
 
-@receiver(erasing)
-def forget_findings(study: Study, **signal: Any) -> None:
+def forget_results(study: Study, **signal: Any) -> None:
     """They may quote what was erased. A job that is still running asks for another erasure when it ends."""
     study.jobs.filter(lane__endswith=f"/{LANE}").exclude(finished=None).delete()
 

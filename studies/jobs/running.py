@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from studies.db.locks import in_background
 from studies.errors import Refusal
-from studies.jobs.actions import CANCELLED, end_cancelled
+from studies.jobs.actions import end_cancelled
 from studies.models import Job
 
 DEAD_AFTER = timedelta(seconds=20)
@@ -71,7 +71,14 @@ def make_attempt(attempt: Attempt, work: Work) -> None:
     background = in_background.set(True)
     try:
         result = work(job, _reporter(attempt))
-        attempt.row.update(state=Job.State.DONE, progress=1, result=result, error="", finished=timezone.now())
+        attempt.row.update(
+            state=Job.State.DONE,
+            progress=1,
+            result=result,
+            error="",
+            cancelled=False,
+            finished=timezone.now(),
+        )
     except Abandoned:
         end_cancelled(attempt.row)
     except Refusal as refusal:
@@ -121,7 +128,9 @@ def beat(jobs: QuerySet[Job]) -> None:
 
 
 def _fail(jobs: QuerySet[Job], cause: str, crashed: bool = False) -> None:
-    jobs.update(state=Job.State.FAILED, error=cause, crashed=crashed, finished=timezone.now())
+    jobs.update(
+        state=Job.State.FAILED, error=cause, crashed=crashed, cancelled=False, finished=timezone.now()
+    )
 
 
 def _reporter(attempt: Attempt) -> Progress:
@@ -131,7 +140,7 @@ def _reporter(attempt: Attempt) -> Progress:
         nonlocal last
         if time.monotonic() - last > 0.5:
             last = time.monotonic()
-            wanted = attempt.row.exclude(error=CANCELLED)
+            wanted = attempt.row.filter(cancelled=False)
             if not wanted.update(progress=min(float(share), 1.0), heartbeat=timezone.now()):
                 raise Abandoned
 

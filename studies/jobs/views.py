@@ -5,7 +5,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from studies.access import job_for
 from studies.errors import Conflict
-from studies.jobs import CANCELLED, cancel_job
+from studies.jobs import cancel_job
 from studies.models import Job, Role
 from studies.web.audit import note
 
@@ -14,7 +14,7 @@ from studies.web.audit import note
 def job_state(request: HttpRequest, job: int) -> HttpResponse:
     """What `studies/jobs/job.html` polls."""
     found = job_for(request.user, job)
-    if found.state == Job.State.DONE or (found.state == Job.State.FAILED and found.error == CANCELLED):
+    if found.state == Job.State.DONE or (found.state == Job.State.FAILED and found.cancelled):
         return HttpResponseClientRefresh()
     return render(request, "studies/jobs/state.html", {"job": found, "study": found.study})
 

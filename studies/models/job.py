@@ -29,6 +29,9 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
+    cancelled = models.BooleanField(
+        default=False, help_text="Someone asked it to stop. It fails when it has."
+    )
     crashed = models.BooleanField(
         default=False,
         help_text="It ran out of memory or ended its process, and would most likely do so again.",

@@ -10,7 +10,19 @@ from studies.kinds import ShownItem
 
 
 class Study(models.Model):
+    class State(models.TextChoices):
+        """Only a live study has members and can be seen. The others have a random slug, which nothing reads."""
+
+        LIVE = "live"
+        STAGING = "staging", "Holds a job's work until that is whole"
+        ARRIVING = "arriving", "Being filled from an exported study"
+        INBOX = "inbox", "Holds a researcher's jobs while they import a study"
+        DELETED = "deleted", "Waiting for its rows to be erased"
+
     slug = models.CharField(max_length=50, unique=True)
+    state = models.CharField(max_length=10, choices=State, default=State.LIVE)
+    staged_by = models.JSONField(null=True, help_text="While staging: the job's id and its attempt.")
+    inbox_of = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     title = models.TextField()
     document = models.JSONField(help_text="The study document without its rounds, which hold their own.")
     item_count = models.PositiveIntegerField(default=0, help_text="All that were ever imported.")

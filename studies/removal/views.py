@@ -10,8 +10,8 @@ from studies.models import Item, Role
 from studies.removal.actions import take_back_items
 from studies.removal.forms import ChosenItems
 from studies.removal.queries import answers_lost, has_tuples, rounds_with_examples
+from studies.removal.tasks import find_undo_effects
 from studies.uploads.actions import find_upload
-from studies.uploads.tasks import find_undo_effects
 from studies.uploads.undoing import request_undo
 from studies.web.audit import note
 from studies.web.pages import Page

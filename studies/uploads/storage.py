@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import partial
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import receiver
 from django.utils import timezone
 
 from studies.errors import Refusal
-from studies.jobs import tick
 from studies.models import Job, Upload
 from studies.tables import limits
 
@@ -73,8 +71,7 @@ def discard_uploads(uploads: QuerySet[Upload]) -> None:
         upload.delete()
 
 
-@receiver(tick)
-def forget_uploads(**signal: Any) -> None:
+def forget_uploads() -> None:
     """Files that nobody imported may hold personal data, and do not stay."""
     old = Upload.objects.filter(result__isnull=True, changed__lt=timezone.now() - FORGOTTEN_AFTER)
     discard_uploads(old.exclude(job__state__in=Job.PENDING))

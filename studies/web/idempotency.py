@@ -16,8 +16,6 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.db import DatabaseError, IntegrityError, transaction
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.csrf import CSRF_TOKEN_LENGTH
 from django.utils import timezone
@@ -74,10 +72,9 @@ def forget_requests(user: User, before: datetime) -> None:
     LastRequest.objects.filter(user=user, finished__lte=before).delete()
 
 
-@receiver(post_save, sender=Job)
-def _notice_job(instance: Job, created: bool, **signal: Any) -> None:
-    if created and (jobs := _jobs.get()) is not None:
-        jobs.append(instance.pk)
+def remember_job(job: Job, **signal: Any) -> None:
+    if (jobs := _jobs.get()) is not None:
+        jobs.append(job.pk)
 
 
 def _digest(request: HttpRequest, user: User) -> str:

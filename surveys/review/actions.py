@@ -7,7 +7,6 @@ from itertools import count
 from typing import Annotated, Any, Literal, Self
 
 from django.db.models import QuerySet
-from django.dispatch import receiver
 from pydantic import Field, StringConstraints, model_validator
 
 from studies.db.batches import batches
@@ -22,7 +21,6 @@ from studies.models import Job, Round, Study
 from studies.notices import Concern
 from studies.observations import counted_answers
 from studies.schema.arrangement import SOURCE_COLUMN
-from studies.signals import gathering
 from studies.tables.writing import jsonl_lines
 from studies.uploads.actions import upload_items
 from surveys.models import Decision, Standing
@@ -64,7 +62,6 @@ class ReviewChoice(Section):
         return self
 
 
-@receiver(gathering)
 def concerns_of_reviews(study: Study, **signal: Any) -> list[Concern]:
     """Rounds with an answer on which nothing has been decided. Counting assertions would mean reading them all."""
     decided = Decision.objects.exclude(state=Standing.WAITING).values("assignment")

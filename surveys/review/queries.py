@@ -10,7 +10,6 @@ from operator import attrgetter
 from typing import Any
 
 from django.db.models import QuerySet
-from django.dispatch import Signal
 
 from studies.db.garbage import collector_paused
 from studies.errors import Missing
@@ -21,6 +20,7 @@ from studies.models import Job, Round
 from studies.observations import observations
 from studies.preparation.near_duplicates import group_near_duplicates
 from surveys.models import Decision, Standing
+from surveys.signals import listing_assertions
 
 SIMILARITY = 0.8
 NEGATION = re.compile(
@@ -34,9 +34,6 @@ PARAPHRASING = "find_paraphrases"
 GROUPING = "group_assertions"
 GROUPED_AT_ONCE = 2000
 """More assertions are compared by that task, since no page may take so long."""
-
-listing = Signal()
-"""Sent with a `round` and its `assertions` by id, for an app that can start that task."""
 
 
 @dataclass
@@ -64,7 +61,7 @@ class Assertion:
 def list_assertions(round: Round) -> list[Assertion]:
     """By topic, with near-duplicates next to each other under one `group` number."""
     assertions = with_decisions(round, written_assertions(round))
-    listing.send(Round, round=round, assertions=assertions)
+    listing_assertions.send(Round, round=round, assertions=assertions)
     firsts = (_groups if len(assertions) <= GROUPED_AT_ONCE else _groups_by_job)(round, assertions)
     numbers: dict[str, int] = {}
     listed = sorted(assertions.values(), key=attrgetter("topic"))

@@ -14,7 +14,7 @@ from standpoint.cli import main
 
 
 def add_faults():
-    from studies.jobs.registry import WORK
+    from standpoint.jobs import WORK
 
     train_model, write_report = WORK["train_model"], WORK["write_report"]
 

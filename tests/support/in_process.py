@@ -1,19 +1,17 @@
 """The product inside the test's own process and transaction, with jobs run on demand."""
 
 import httpx
-from django.utils.module_loading import autodiscover_modules
 
 from accounts.actions import ensure_researcher, issue_token
+from standpoint.jobs import do_work
 from standpoint.wsgi import application
 from studies.erasure.actions import erase_after
 from studies.jobs import run_job
-from studies.jobs.registry import do_work
 from studies.models import Job, Round
 from tests.support.clients import Researcher
 
 
 def run_queued_jobs():
-    autodiscover_modules("tasks")
     for job in Job.objects.filter(state=Job.State.QUEUED).order_by("id"):
         try:
             run_job(job.pk, do_work)

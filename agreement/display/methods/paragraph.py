@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from agreement.adaptive.design import describe
 from agreement.analysis.answers import Json
+from agreement.display.methods.adaptive import describe
 from agreement.display.methods.opinions import on_groups, on_opinions, on_other_round, on_rankings
 from agreement.display.sections.stand_ins import method_of
 from agreement.display.words import counted, stated, written

@@ -91,7 +91,7 @@ def clear_exports(**signal: Any) -> None:
     """Delete the files that may no longer be downloaded, and the drafts of attempts that have ended."""
     for path in folder("exports").glob("[0-9]*-*"):
         job = Job.objects.filter(task=TASK, pk=path.name.partition("-")[0]).select_related("study").first()
-        if job is None or " " in job.study.slug or not _needs(job, path):
+        if job is None or job.study.state != Study.State.LIVE or not _needs(job, path):
             path.unlink(missing_ok=True)
 
 

@@ -111,6 +111,7 @@ TABLES = (
         },
         behind={
             "slug": "The document has it.",
+            **dict.fromkeys(("state", "staged_by", "inbox_of"), "Only a live study moves."),
             "title": "The document has it.",
             "ancestors": "The manifest has them.",
             "created": "With the slug, it tells the copy from the original in the journal of erasures.",

@@ -14,7 +14,6 @@ from django.utils import timezone
 from standpoint.transfer.format.archive import reading
 from standpoint.transfer.importing.study import Imported, import_file, require_free
 from standpoint.transfer.staging import folder
-from studies.access import INBOX, inbox_slug
 from studies.codes import new_code
 from studies.items.importing import require_attempt
 from studies.jobs import Progress, start_job
@@ -28,7 +27,7 @@ UNCLAIMED_SECONDS = 600
 
 def imports_of(user: User) -> QuerySet[Job]:
     """Those that have not become a study, newest first."""
-    return Job.objects.filter(task=TASK, study__slug=inbox_slug(user))
+    return Job.objects.filter(task=TASK, study__inbox_of=user)
 
 
 def request_import(user: User, name: str, file: IO[bytes], slug: str = "") -> Job:
@@ -41,7 +40,7 @@ def request_import(user: User, name: str, file: IO[bytes], slug: str = "") -> Jo
             shutil.copyfileobj(file, copy)
         with reading(path, name), transaction.atomic():
             inbox, _ = Study.objects.select_for_update().get_or_create(
-                slug=inbox_slug(user), defaults={"document": {}}
+                inbox_of=user, defaults={"slug": new_code(), "state": Study.State.INBOX, "document": {}}
             )
             return start_job(TASK, inbox, file=path.name, name=name, slug=slug, owner=user.pk)
     except BaseException:
@@ -73,7 +72,7 @@ def record_import(study: Study, researcher: str, file: str) -> None:
     )
 
 
-def clear_imports(**signal: Any) -> None:
+def clear_imports() -> None:
     """Delete the files of imports that have ended, and after a day the record of those that failed."""
     for path in folder("imports").iterdir():
         job = Job.objects.filter(task=TASK, arguments__file=path.name).first()
@@ -81,7 +80,7 @@ def clear_imports(**signal: Any) -> None:
             if not job.pending if job else path.stat().st_mtime < time.time() - UNCLAIMED_SECONDS:
                 path.unlink()
     old = timezone.now() - FAILURES_KEPT_FOR
-    for inbox in Study.objects.filter(slug__startswith=INBOX, jobs__finished__lt=old).distinct():
+    for inbox in Study.objects.filter(state=Study.State.INBOX, jobs__finished__lt=old).distinct():
         with transaction.atomic():
             inbox.jobs.filter(finished__lt=old).delete()
             _close_if_empty(inbox.pk)

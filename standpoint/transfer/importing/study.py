@@ -127,12 +127,12 @@ def _erase_again(arriving: Arriving, journal: Journal) -> list[str]:
 
 def _name(study: Study, chosen: str, document: StudyDocument) -> None:
     numbered = (f"{document.slug[:44]}-{number}" for number in count(2))
-    hidden = Study.objects.filter(pk=study.pk, slug=study.slug)
+    hidden = Study.objects.filter(pk=study.pk, state=Study.State.ARRIVING)
     for slug in [chosen] if chosen else chain([document.slug], numbered):
         named = {"slug": slug, "title": document.title or slug, "document": study.document | {"slug": slug}}
         try:
             with transaction.atomic():
-                if not hidden.update(**named):
+                if not hidden.update(state=Study.State.LIVE, **named):
                     raise Conflict("The import was taken for one that had crashed. Try again.")
         except IntegrityError:
             continue

@@ -177,7 +177,7 @@ def test_a_cancelled_run_keeps_its_replies_and_a_larger_sample_holds_the_smaller
     assert "is answering" in refusal(round.act("model-annotators", model=SMALL, requests=99), 409)
     with monkeypatch.context() as patch:
         patch.setattr(jobs.running, "_reporter", stop_halfway)
-        assert api.wait(started)["error"] == jobs.CANCELLED
+        assert api.wait(started)["error"] == "Cancelled."
     assert len(endpoint.requests) == 6 and set(endpoint.charged) != set(TEXTS[:6])
     assert estimate(round, sample=20)["requests"] == 14
     assert estimate(round, sample=6, seed=1)["requests"] > 0

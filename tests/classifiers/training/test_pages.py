@@ -97,7 +97,7 @@ def test_more_models_take_no_more_queries(lab, signed_in):
 
 def test_the_routes_import_no_numeric_library():
     script = (
-        "import sys, django; django.setup(); import classifiers.urls, classifiers.tasks, "
+        "import sys, django; django.setup(); import classifiers.urls, standpoint.jobs, "
         "classifiers.templatetags.evaluation; print({'numpy', 'sklearn', 'matplotlib'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"

@@ -5,7 +5,7 @@ from random import Random
 
 from django.db.models import F, Sum
 
-from agreement.adaptive.waves import plan_wave
+from planning.adaptive.tasks import plan_wave
 from studies.answering.answers import Submission
 from studies.answering.exchange import next_work, submit_answer
 from studies.answering.joining import join_round

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from agreement.adaptive.waves import plan_wave, start_due_waves
 from crowd.quality.exclusion import exclude_participant
+from planning.adaptive.tasks import plan_wave, start_due_waves
 from studies.assignment.budgets import budget_of
 from tests.planning.adaptive.crowds import held, labelling, ranking, voting, work_through
 from tests.support.clients import ok, refusal, some_items

@@ -2,10 +2,10 @@
 
 from django.apps import apps
 
-from agreement.adaptive.waves import start_due_waves
 from agreement.reports import refreshing
+from planning.adaptive.tasks import start_due_waves
 from planning.launch import dry_run
-from studies.jobs import tick
+from standpoint.schedule import do_chores
 from studies.models import Job, Study
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
@@ -140,7 +140,7 @@ def test_a_dry_run_that_dies_is_cleared_away(api, monkeypatch):
     monkeypatch.setattr(dry_run, "discard_staging", lambda study: None)
     api.result(api.post(f"{path}dry-run/"))
     assert Study.objects.count() == 2 and len(ok(api.get("studies/"))["results"]) == 1
-    tick.send(None)
+    do_chores()
     run_queued_jobs()
     assert rows() == before
 

@@ -4,10 +4,10 @@ import json
 
 from django.utils import timezone
 
-from agreement.adaptive.waves import plan_wave
 from classifiers.active.models import Retraining
 from classifiers.annotating.models import Exchange, ModelAnswer
 from crowd.models import Listing, Order, Verdict
+from planning.adaptive.tasks import plan_wave
 from studies.models import Enrolment, Study
 from studies.simulation.actions import simulate_participant
 from studies.simulation.crowd import crowd_member

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from crowd.withdrawals.erasing import withdraw_participant
 from standpoint.backups.irreversible import complete_journal, retract_since
+from standpoint.schedule import do_chores
 from standpoint.transfer.exporting import writing
-from studies.jobs import tick
 from studies.models import Answer, Job, Participant, Study
 from tests.standpoint.transfer.files import bring, export, listed, rows_in, send, start_export, unzipped
 from tests.studies.erasure.searching import files_holding, holds
@@ -43,7 +43,7 @@ def holders():
 @pytest.mark.parametrize("erasure", ["withdrawal", "removal", "retraction", "deletion", "a day"])
 def test_the_waiting_file_goes(api, round, leaver, data, erasure):
     address, path = start_export(api, round.study)[0], f"studies/{round.study}/"
-    tick.send(None)
+    do_chores()
     assert files_holding(data / "transfers", MARKER)
     {
         "withdrawal": lambda: leaver.post("work/withdraw/"),
@@ -56,7 +56,7 @@ def test_the_waiting_file_goes(api, round, leaver, data, erasure):
     assert api.get(address).status_code == (404 if erasure == "deletion" else 410)
     run_queued_jobs()
     if erasure in ("retraction", "a day"):
-        tick.send(None)
+        do_chores()
     assert files_holding(data / "transfers", MARKER) == []
 
 

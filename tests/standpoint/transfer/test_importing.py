@@ -9,13 +9,13 @@ from random import Random
 import pytest
 from django.contrib.auth.models import User
 
+from standpoint.schedule import do_chores
 from standpoint.transfer.format import archive
 from standpoint.transfer.format.tables import TABLES
 from standpoint.transfer.importing import rows as arriving
 from standpoint.transfer.importing import study as importing
 from standpoint.transfer.importing.actions import FAILURES_KEPT_FOR
 from standpoint.transfer.staging import hidden_study
-from studies.jobs import tick
 from studies.models import Job, Round, Study
 from tests.paths import RELEASED_SAMPLES
 from tests.security.spoiling import EXAMPLES, spoiled
@@ -149,11 +149,11 @@ def failure_of(api, content):
 
 
 def assert_nothing_stays(data):
-    tick.send(None)
+    do_chores()
     run_queued_jobs()
     for job in Job.objects.all():
         Job.objects.filter(pk=job.pk).update(finished=job.created - 2 * FAILURES_KEPT_FOR)
-    tick.send(None)
+    do_chores()
     assert [table.name for table in TABLES if table.model._base_manager.exists()] == []
     assert not User.objects.filter(is_active=False).exists()
     assert [path for path in data.glob("*/**/*") if path.is_file()] == []
@@ -251,7 +251,7 @@ def test_a_half_imported_study_is_hidden_and_a_cancelled_one_goes(api, data, mon
     job, seen = ok(send(api, WHOLE))["id"], []
 
     def cancel(self, row):
-        tick.send(None)
+        do_chores()
         seen.append((self.study.items.exists(), listed(api, "studies/"), Job.objects.count()))
         api.post(f"jobs/{job}/cancel/")
 
@@ -277,7 +277,7 @@ def test_a_job_that_runs_twice_makes_one_study(api, data, monkeypatch):
         job.update(state="queued")
         run_queued_jobs()
     with hidden_study() as living:
-        tick.send(None)
+        do_chores()
         run_queued_jobs()
         assert sorted(Study.objects.values_list("slug", flat=True)) == [living.slug, "lanes"]
     assert (job.get().state, job.get().result["study"]) == ("done", "lanes")

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.contrib.auth.models import User
 
 from crowd.models import Listing, Ruling
+from standpoint.schedule import do_chores
 from standpoint.transfer.format.tables import STAYING, TABLE_OF, TABLES
-from studies.jobs import tick
 from studies.models import Browser, Job, Study
 from studies.pseudonyms import public_name
 from tests.security.conftest import stage  # noqa: F401
@@ -198,7 +198,7 @@ def test_the_copy_takes_over_nobody_and_spends_nothing(moved):
     assert sorted(study.orders.values_list("state", flat=True)) == ["done", "unknown"]
     assert not Listing.objects.filter(study__slug="plain").exists()
     assert not study.trained_models.exists()
-    tick.send(None)
+    do_chores()
     assert {job.task for job in Job.objects.filter(study=study)} == {"import_study", "write_report"}
 
 

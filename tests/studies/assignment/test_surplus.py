@@ -10,7 +10,7 @@ from django.db.models import F
 
 from studies.assignment.leases import expire_leases
 from studies.assignment.places import add_places
-from studies.assignment.replanning import Depth, move_places
+from studies.assignment.replanning import UnitPlaces, move_places
 from studies.models import Assignment, Quota
 from studies.observations import answers_stamp
 from tests.support.clients import ok
@@ -70,7 +70,7 @@ FREEING = {
     "a lease that runs out": lambda scene: (pass_time(1000), expire_leases()),
     "an added place": lambda scene: add_places(round_of(scene.round), ["i0"]),
     "a planner's place": lambda scene: move_places(
-        round_of(scene.round), [], [Depth(Quota.objects.get().unit_id, 1, 2)], {"|1|": 1}, None
+        round_of(scene.round), [], [UnitPlaces(Quota.objects.get().unit_id, 1, 2)], {"|1|": 1}, None
     ),
 }
 

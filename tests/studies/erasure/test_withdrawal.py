@@ -6,9 +6,9 @@ from django.conf import settings
 
 from classifiers.estimators.neural import cache
 from classifiers.training.vectors import with_own_cache
+from standpoint.jobs import WORK
 from studies.erasure.actions import TASK
 from studies.jobs import start_job
-from studies.jobs.registry import WORK
 from studies.models import Item, Job, Participant, Study
 from studies.pseudonyms import public_name
 from tests.classifiers.lab import items_of

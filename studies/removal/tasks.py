@@ -1,13 +1,13 @@
-"""What the pages of this folder leave to a job in a large study."""
-
 from typing import Any
 
-from studies.jobs.deferred import Finder
+from studies.jobs.deferred import Deferred
 from studies.models import Study
 from studies.uploads.actions import find_upload
 from studies.uploads.undoing import foresee_undo
 
 
-@Finder
-def find_undo_effects(study: Study, upload: int) -> dict[str, Any]:
+def _find_undo_effects(study: Study, upload: int) -> dict[str, Any]:
     return foresee_undo(find_upload(study, upload)).model_dump()
+
+
+find_undo_effects = Deferred("find_undo_effects", _find_undo_effects)

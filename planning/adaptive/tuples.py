@@ -3,12 +3,12 @@
 import numpy as np
 from django.db.models import Exists, OuterRef
 
-from agreement.adaptive.waves import Planned
 from agreement.reports.rounds import read_answers
 from agreement.stats.adaptive.waves import next_tuples
 from agreement.stats.bws.choices import encode_choices
 from agreement.stats.bws.maxdiff import PRIOR_SD
 from agreement.stats.bws.weighted import weighted_scores
+from planning.adaptive.queries import Planned
 from studies.assignment.budgets import step_places
 from studies.assignment.replanning import replace_units
 from studies.items.selection import round_items

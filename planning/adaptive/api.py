@@ -1,5 +1,3 @@
-"""An adaptive round's waves, on its page and through the API."""
-
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -7,17 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agreement.adaptive.design import METHODS, Json, design_of
+from planning.adaptive.queries import METHODS, state_of
 from studies.errors import Missing
-from studies.models import Round
-from studies.rounds.progress import measure_progress
 from studies.web.api.base import ResearcherView
-from studies.web.pages import Page
-
-
-def state_of(round: Round) -> Json | None:
-    design = design_of(round)
-    return design and design | {"spent": measure_progress([round])[round.pk].answered}
 
 
 class WavesSerializer(serializers.Serializer[Any]):
@@ -44,10 +34,3 @@ class WavesView(ResearcherView):
         if (state := state_of(self.round())) is None:
             raise Missing("Only an adaptive round has waves, and only once it has opened.")
         return Response(state)
-
-
-class WavesCard(Page):
-    template_name = "planning/adaptive/waves.html"
-
-    def context(self) -> dict[str, Any]:
-        return {"state": state_of(self.round)}

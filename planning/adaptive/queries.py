@@ -1,16 +1,15 @@
 """An adaptive round's method and state, as its page, the API, reports and releases give them."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 from agreement.analysis.answers import Answers
-from agreement.display.words import counted
 from agreement.models import Waves
 from studies.assignment.budgets import budget_of, is_adaptive, step_places
 from studies.kinds import Shape
 from studies.models import Round
+from studies.rounds.progress import measure_progress
 
 Json = dict[str, Any]
 METHODS = {Shape.CHOICES: "best_worst", Shape.LABELS: "labels", Shape.VOTES: "agreement"}
@@ -20,18 +19,18 @@ def design_of(round: Round) -> Json | None:
     """None for a round that is not adaptive, or has not opened."""
     if not round.opened or round.imported or not is_adaptive(round.spec):
         return None
-    depths, waves = budget_of(round), Waves.objects.filter(round=round).first()
+    budget, waves = budget_of(round), Waves.objects.filter(round=round).first()
     method = METHODS[round.kind.shape]
     design: Json = {"method": method, "waves": waves.count if waves else 0, "seed": round.seed}
-    if depths is None:
+    if budget is None:
         return design | {"budget": round.unit_count * sum(step_places(round.spec).values())}
     return design | {
-        "budget": depths.budget and depths.budget * depths.step,
-        "minimum": depths.least * depths.step,
-        "maximum": depths.most * depths.step,
-        "confidence" if method == "labels" else "precision": depths.threshold,
+        "budget": budget.total and budget.total * budget.step,
+        "minimum": budget.least * budget.step,
+        "maximum": budget.most * budget.step,
+        "confidence" if method == "labels" else "precision": budget.threshold,
         "items": round.unit_count - round.units_removed,
-        "full_depth": len(depths.full) - len(depths.full.intersection(_ended(round))),
+        "full_depth": len(budget.full) - len(budget.full.intersection(_ended(round))),
         "settled": (waves and waves.settled) or 0,
     }
 
@@ -49,8 +48,8 @@ def item_keys(round: Round) -> list[str]:
 
 def at_full_depth(round: Round, answers: Answers) -> Answers:
     """The answers on the random sample of items that are never stopped early."""
-    depths, keys = budget_of(round), item_keys(round)
-    full = {keys[position] for position in depths.full} if depths else set(keys)
+    budget, keys = budget_of(round), item_keys(round)
+    full = {keys[position] for position in budget.full} if budget else set(keys)
     keep = [item in full for item in answers.items]
     return replace(
         answers,
@@ -61,26 +60,13 @@ def at_full_depth(round: Round, answers: Answers) -> Answers:
     )
 
 
-def describe(design: Json) -> Iterator[str]:
-    """The sentences for a methods section."""
-    waves = counted(design["waves"], "wave")
-    if design["method"] == "best_worst":
-        yield (
-            f"The design was adaptive, with a budget of {counted(design['budget'], 'judgment')}: after a balanced "
-            f"start, tuples were built in {waves} from the model’s scores, so that close and uncertain items met."
-        )
-        return
-    if design["method"] == "labels":
-        rule = f"its majority label had a Dawid–Skene score of {design['confidence']:g} or could not be overturned"
-    else:
-        rule = f"the 95% interval of the share who agreed was within ±{design['precision']:g}"
-    budget = f", within a budget of {counted(design['budget'], 'judgment')}" if design["budget"] else ""
-    yield (
-        f"Judgments were allotted adaptively in {waves}{budget}: an item got {design['minimum']:,} to "
-        f"{design['maximum']:,}, and no more once {rule}, which held for {design['settled']:,} of "
-        f"{counted(design['items'], 'item')}."
-    )
-    yield (
-        f"A random sample of {counted(design['full_depth'], 'item')} was given the maximum regardless, and "
-        "coefficients of agreement rest on that sample alone."
-    )
+class Planned(NamedTuple):
+    changed: bool
+    whole: bool = True
+    """False if claims got in the way, so that the wave should be planned once more."""
+    settled: int | None = None
+
+
+def state_of(round: Round) -> Json | None:
+    design = design_of(round)
+    return design and design | {"spent": measure_progress([round])[round.pk].answered}

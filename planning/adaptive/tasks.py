@@ -5,7 +5,7 @@ The planners are imported where they are used, because web processes load this m
 
 import time
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import F, Q, Sum
 from django.utils import timezone
@@ -27,23 +27,16 @@ LONGEST_STAY = 30
 AFTER_FAILURE = timedelta(minutes=1)
 
 
-class Planned(NamedTuple):
-    changed: bool
-    whole: bool = True
-    """False if claims got in the way, so that the wave should be planned once more."""
-    settled: int | None = None
-
-
 def plan_wave(round: Round) -> bool:
     """Plan the work that is still unclaimed, if enough has changed since the last time. Returns whether it had."""
     waves, changes = Waves.objects.get_or_create(round=round)[0], _changes(round)
     if round.building or not _is_due(round, waves, changes):
         return False
-    from agreement.adaptive.budgets import plan_depths
-    from agreement.adaptive.tuples import plan_tuples
+    from planning.adaptive.budgets import plan_budget
+    from planning.adaptive.tuples import plan_tuples
 
-    start, depths = time.thread_time(), budget_of(round)
-    planned = plan_depths(round, depths) if depths else plan_tuples(round)
+    start, budget = time.thread_time(), budget_of(round)
+    planned = plan_budget(round, budget) if budget else plan_tuples(round)
     Waves.objects.filter(pk=waves.pk, count=waves.count).update(
         count=F("count") + int(planned.changed and changes > 0),
         changes=changes if planned.whole else None,
@@ -75,7 +68,7 @@ def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
             return {"waves": waves.count}
 
 
-def start_due_waves(**details: Any) -> None:
+def start_due_waves() -> None:
     adaptive = Q(document__adaptive__has_key="full_depth") | Q(document__settings__design="adaptive")
     for round in watched_rounds().filter(adaptive, state=Round.State.OPEN, building=False):
         with apart("start a wave", round=round.pk):

@@ -1,0 +1,46 @@
+"""The report on an adaptive round: only figures that the way of collecting leaves unbiased."""
+
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+from agreement.analysis.answers import Answers, Background, Json, Progress, analyze, context_of, refusing
+from agreement.analysis.options import ReportOptions
+from planning.adaptive.queries import at_full_depth, design_of, item_keys
+from studies.assignment.budgets import budget_of
+from studies.models import Round
+
+
+def analyze_adaptive(round: Round, **arguments: Any) -> Json | None:
+    design = design_of(round)
+    with refusing():
+        return design and _analyze(round, design, **arguments)
+
+
+def _analyze(
+    round: Round,
+    design: Json,
+    answers: Answers,
+    background: Background,
+    options: ReportOptions,
+    progress: Progress | None,
+    **signal: Any,
+) -> Json:
+    # Web processes load this module, and must not load the statistics.
+    from agreement.stats.adaptive.report import adaptive_bws_report, with_full_depth
+    from planning.adaptive.budgets import item_states
+
+    if (budget := budget_of(round)) is None:
+        context = context_of(background, options, progress)
+        rows = (answers.tuples, answers.best, answers.worst, answers.annotators)
+        return adaptive_bws_report(*rows, context) | {"adaptive": design}
+    keys, sample = item_keys(round), at_full_depth(round, answers)
+    full = {keys[position] for position in budget.full}
+    report = with_full_depth(
+        analyze(answers, background, options, progress),
+        analyze(sample, replace(background, items=()), options),
+    )
+    settled = set(compress(keys, item_states(answers, keys, budget).settled)) - answers.left_out.ids
+    for row in report["items"]:
+        row |= {"settled": row["item"] in settled, "full_depth": row["item"] in full}
+    return report | {"adaptive": design | {"settled": len(settled)}}

@@ -1,0 +1,79 @@
+"""The work behind each job, by the name that `start_job` is given.
+
+Queued rows hold these names and the API shows them, so they never change. The functions may.
+"""
+
+from typing import Any
+
+from agreement.reports.actions import write_report
+from classifiers.active.retraining import retrain_round
+from classifiers.annotating.actions import annotate_round
+from classifiers.labelling.actions import label_items
+from classifiers.paraphrases import find_paraphrases
+from classifiers.training.actions import evaluate_model, train_model
+from classifiers.training.predicting import answer_rows
+from classifiers.training.vectors import with_own_cache
+from crowd.prolific.listing import create_prolific_draft, follow_prolific, steer_prolific
+from crowd.prolific.orders import place_prolific_order
+from crowd.quality.flags import update_flags
+from gold.curation.queue import ask_on_ties, find_disputes
+from gold.releases.building.release import build_release
+from planning.adaptive.tasks import plan_waves
+from planning.launch.checklist import examine_draft
+from planning.launch.dry_run import run_dry
+from planning.pilots.comparing import compare_rounds
+from planning.pilots.copying import copy_round
+from planning.pilots.forecast import write_forecast
+from standpoint.transfer.exporting.actions import export_study
+from standpoint.transfer.importing.actions import import_study
+from studies.actions import erase_study
+from studies.erasure.actions import erase_copies
+from studies.jobs import Progress, Work
+from studies.models import Job
+from studies.preparation.tasks import find_targets
+from studies.removal.tasks import find_undo_effects
+from studies.rounds.units import build_units
+from studies.uploads.items.importing import import_items
+from studies.uploads.judgments.importing import import_judgments
+from studies.uploads.previews import preview_upload
+from studies.uploads.undoing import undo_upload
+from surveys.review.queries import group_assertions
+
+WORK: dict[str, Work] = {
+    "preview_upload": preview_upload,
+    "import_items": import_items,
+    "import_judgments": import_judgments,
+    "undo_upload": undo_upload,
+    "build_units": build_units,
+    "erase_copies": erase_copies,
+    "erase_study": erase_study,
+    "group_assertions": group_assertions,
+    "update_flags": update_flags,
+    "create_prolific_draft": create_prolific_draft,
+    "steer_prolific": steer_prolific,
+    "follow_prolific": follow_prolific,
+    "place_prolific_order": place_prolific_order,
+    "write_report": write_report,
+    "run_dry": run_dry,
+    "copy_round": copy_round,
+    "compare_rounds": compare_rounds,
+    "write_forecast": write_forecast,
+    "plan_waves": plan_waves,
+    "find_disputes": find_disputes,
+    "ask_on_ties": ask_on_ties,
+    "build_release": build_release,
+    "export_study": export_study,
+    "import_study": import_study,
+    "train_model": with_own_cache(train_model),
+    "evaluate_model": with_own_cache(evaluate_model),
+    "answer_rows": with_own_cache(answer_rows),
+    "label_items": with_own_cache(label_items),
+    "find_paraphrases": with_own_cache(find_paraphrases),
+    "annotate_round": with_own_cache(annotate_round),
+    "retrain_round": with_own_cache(retrain_round),
+    **{one.task: one.work for one in (find_targets, find_undo_effects, examine_draft)},
+}
+
+
+def do_work(job: Job, progress: Progress) -> dict[str, Any]:
+    return WORK[job.task](job, progress)

@@ -1,0 +1,84 @@
+"""Who hears each signal, in the order in which they are called. No other module connects one.
+
+A signal lets an app tell the apps above it, which it may not import. Its `signals.py` says what is sent and when.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.dispatch import Signal
+
+from accounts.members.actions import end_access
+from agreement import signals as agreement
+from agreement.reports.erasing import erase_reports, erase_reports_on_items, replace_report
+from agreement.reports.sources import add_source
+from classifiers.active.records import add_active_learning
+from classifiers.annotating.erasure import erase_model_answers
+from classifiers.annotating.records import add_model_annotators
+from classifiers.paraphrases import request_paraphrases
+from classifiers.training.erasure import erase_models_of_items, erase_models_of_person, remove_erased_models
+from classifiers.training.storage import remove_study_models
+from classifiers.training.vectors import erase_vectors, remove_vectors
+from crowd.admission.removal import erase_notes_and_exercises
+from crowd.participants.notices import concerns_of_people
+from crowd.prolific.status import look_before_retiring, require_not_live
+from crowd.recruitment.payees import keep_payee
+from crowd.withdrawals.erasing import withdraw_again
+from gold.curation.exclusions import excluded_items
+from gold.curation.removal import erase_decisions
+from gold.releases.actions import remove_files, withdrawn_by_release
+from gold.releases.amending.release import amend_releases
+from gold.releases.holding import require_unreleased
+from planning.adaptive.report import analyze_adaptive
+from standpoint.backups.earlier_states import erase_in_archives, finish_erasing
+from standpoint.transfer.copies import withdraw_from_copies
+from standpoint.transfer.exporting.actions import clear_exports
+from studies import signals as studies
+from studies.answering.browsers import remember_withdrawal
+from studies.jobs.deferred import forget_results
+from studies.web.idempotency import remember_job
+from surveys import signals as surveys
+from surveys.review.actions import concerns_of_reviews
+from surveys.review.removal import erase_assertions
+from surveys.review.withdrawal import remove_their_items
+
+RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
+    studies.job_started: [remember_job],
+    studies.collecting_notices: [concerns_of_people, concerns_of_reviews],
+    studies.judgments_changed: [replace_report],
+    studies.dropping_round: [require_unreleased],
+    studies.items_removed: [
+        erase_assertions,
+        erase_notes_and_exercises,
+        erase_reports_on_items,
+        erase_decisions,
+        erase_model_answers,
+        erase_models_of_items,
+    ],
+    studies.before_withdrawal: [remove_their_items],
+    studies.withdrawn: [
+        withdraw_from_copies,
+        keep_payee,
+        remember_withdrawal,
+        erase_reports,
+        erase_models_of_person,
+    ],
+    studies.tracing_withdrawals: [withdrawn_by_release],
+    studies.erasing_copies: [
+        withdraw_again,
+        forget_results,
+        clear_exports,
+        erase_in_archives,
+        amend_releases,
+        remove_erased_models,
+        erase_vectors,
+    ],
+    studies.before_archiving: [look_before_retiring],
+    studies.archiving: [require_not_live],
+    studies.deleting: [end_access],
+    studies.study_deleted: [clear_exports, finish_erasing, remove_files, remove_study_models, remove_vectors],
+    surveys.listing_assertions: [request_paraphrases],
+    agreement.collecting_exclusions: [excluded_items],
+    agreement.analyzing: [analyze_adaptive],
+    agreement.report_computed: [add_source, add_active_learning, add_model_annotators],
+}

@@ -1,0 +1,41 @@
+"""The chores that every worker does every few seconds, outside any job. Each finds out for itself what is due."""
+
+from agreement.reports.refreshing import refresh_reports
+from classifiers.active.scheduling import retrain_due_rounds
+from crowd.prolific.listing import follow_running_studies
+from crowd.quality.drop_outs import judge_drop_outs
+from crowd.quality.flags import keep_flags_current
+from planning.adaptive.tasks import start_due_waves
+from planning.closing import close_due_rounds
+from standpoint.transfer.exporting.actions import clear_exports
+from standpoint.transfer.importing.actions import clear_imports
+from standpoint.transfer.staging import clear_hidden_studies
+from studies.actions import retry_erasures
+from studies.assignment.leases import expire_leases
+from studies.jobs import apart
+from studies.staging import clear_staging
+from studies.uploads.storage import forget_uploads
+
+CHORES = (
+    expire_leases,
+    judge_drop_outs,
+    keep_flags_current,
+    follow_running_studies,
+    start_due_waves,
+    refresh_reports,
+    close_due_rounds,
+    retrain_due_rounds,
+    retry_erasures,
+    forget_uploads,
+    clear_staging,
+    clear_hidden_studies,
+    clear_imports,
+    clear_exports,
+)
+
+
+def do_chores() -> None:
+    """One that fails must not keep the others, such as a closing rule, from their turn."""
+    for chore in CHORES:
+        with apart(chore.__name__):
+            chore()
