@@ -19,10 +19,10 @@ from functools import partial
 from typing import Any
 from xml.etree import ElementTree
 
-from classifiers.estimators.evaluation import evaluate
+from classifiers.estimators.evaluation.evaluating import evaluate
+from classifiers.estimators.evaluation.verdict import MEASURES, shown
 from classifiers.estimators.recipe import FEATURE_SETS, EvaluationPlan, Recipe
 from classifiers.estimators.registry import MODELS
-from classifiers.estimators.verdict import MEASURES, shown
 from classifiers.files.examples import add_items, read_examples, read_lexicon
 from tests.corpora import ROOT
 

@@ -16,12 +16,12 @@ from dataclasses import replace
 from typing import Any
 
 from benchmarks.classifiers import Case, assertions, death_penalty, hatefulness, rows_of, semeval
-from classifiers.estimators.evaluation import evaluate
+from classifiers.estimators.evaluation.evaluating import evaluate
+from classifiers.estimators.evaluation.verdict import MEASURES, shown
 from classifiers.estimators.examples import with_threads
 from classifiers.estimators.neural.encoders import MULTILINGUAL, SMALL
 from classifiers.estimators.recipe import EvaluationPlan, Recipe, Rows
 from classifiers.estimators.registry import estimator_class
-from classifiers.estimators.verdict import MEASURES, shown
 from tests.corpora import ROOT
 
 Data = tuple[Rows, EvaluationPlan, Rows]

@@ -14,8 +14,8 @@ import django
 
 from benchmarks.classifiers import rows_of
 from classifiers.estimators.neural import embeddings
-from classifiers.estimators.neural.language import sentence_encoder_for
-from classifiers.estimators.neural.paraphrases import paraphrase_pairs
+from classifiers.estimators.neural.embeddings import paraphrase_pairs
+from classifiers.estimators.neural.encoders import sentence_encoder_for
 
 
 def measure(corpus: str) -> None:

@@ -3,9 +3,9 @@
 from hashlib import sha256
 from typing import Any
 
+from classifiers.errors import refusing
 from classifiers.estimators.neural import extra
 from classifiers.estimators.neural.encoders import NoEncoder
-from classifiers.files.examples import refusing
 from studies.errors import Refusal
 from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
@@ -30,8 +30,8 @@ def request_paraphrases(round: Round, assertions: dict[str, Assertion], **signal
 
 def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
     from classifiers.estimators.neural import embeddings
-    from classifiers.estimators.neural.language import sentence_encoder_for
-    from classifiers.estimators.neural.paraphrases import paraphrase_pairs
+    from classifiers.estimators.neural.embeddings import paraphrase_pairs
+    from classifiers.estimators.neural.encoders import sentence_encoder_for
 
     round = round_of(job)
     earlier = round.jobs.filter(task=PARAPHRASING, id__lt=job.pk)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from classifiers.estimators.evaluation import evaluate
+from classifiers.estimators.evaluation.evaluating import evaluate
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
 
 from .corpora import Rows, flourish, in_parts, judged, labelled, scored

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 
 from agreement.display.charts.downloads import chart_download, chart_schema
 from classifiers.active.curve import latest_chart, latest_training
-from classifiers.active.models import Retraining
 from classifiers.active.scheduling import last_job, learning_of, request_retraining
+from classifiers.models import Retraining
 from studies.jobs.api import JobSerializer, accepted
 from studies.web.api.base import ResearcherView
 

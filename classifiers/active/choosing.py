@@ -7,8 +7,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.utils.extmath import safe_sparse_dot
 
+from classifiers.estimators.models.targets import target_of
 from classifiers.estimators.recipe import Rows
-from classifiers.estimators.targets import target_of
 
 SHORTLIST = 4
 SHORTEST_LIST = 500

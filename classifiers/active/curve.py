@@ -6,8 +6,8 @@ from typing import Any
 
 from agreement.display.blocks import Chart
 from agreement.display.charts.plots import trend
-from classifiers.active.models import Retraining
-from classifiers.estimators.verdict import MEASURES
+from classifiers.estimators.evaluation.verdict import MEASURES
+from classifiers.models import Retraining
 from studies.errors import Missing
 from studies.models import Round
 
@@ -28,8 +28,8 @@ def learning_curve(
     """
     import numpy as np
 
-    from classifiers.estimators.chance import BEYOND_CHANCE, chance_p
-    from classifiers.estimators.metrics import figure, label_draws
+    from classifiers.estimators.evaluation.chance import BEYOND_CHANCE, chance_p
+    from classifiers.estimators.evaluation.metrics import figure, label_draws
 
     # Items that joined the round later were not there for the earlier trainings to label.
     guesses = [one.predictions or [] for one in trainings]

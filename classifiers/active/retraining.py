@@ -7,14 +7,14 @@ from django.db import transaction
 
 from classifiers.active import pool
 from classifiers.active.curve import learning_curve
-from classifiers.active.models import Retraining
 from classifiers.active.ordering import bring_forward, is_held_out
 from classifiers.active.scheduling import TASK, learning_of
+from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Rows
-from classifiers.files.examples import refusing
+from classifiers.models import Retraining
 from studies.items.texts import require_round_texts
 from studies.jobs import Progress, round_of
 from studies.models import Job, Round
@@ -91,7 +91,7 @@ def _similarity(training: Retraining, rows: Rows, progress: Progress) -> tuple[s
     """Where embeddings cannot be had, the round goes on by n-grams, with a warning."""
     from classifiers.active.choosing import ngram_vectors
     from classifiers.estimators.neural import embeddings, encoders
-    from classifiers.estimators.neural.language import sentence_encoder_for
+    from classifiers.estimators.neural.encoders import sentence_encoder_for
 
     wanted = learning_of(training.round).similarity
     if wanted == "ngrams" or (wanted == "auto" and not extra.by_default()):

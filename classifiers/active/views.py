@@ -9,7 +9,7 @@ from agreement.display.outline import shown_table
 from agreement.display.words import interval, written
 from classifiers.active.curve import Json, chart_of, latest_training
 from classifiers.active.scheduling import last_job, request_retraining
-from classifiers.estimators.verdict import MEASURES
+from classifiers.estimators.evaluation.verdict import MEASURES
 from studies.models import Job
 from studies.web.pages import Page
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from agreement.reports.actions import request_report
 from classifiers.annotating.choices import ModelChoice, choice_of
-from classifiers.annotating.models import Exchange, ModelAnnotator, ModelAnswer
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
 from classifiers.annotating.questions import asked_units, choose_units
+from classifiers.models import Exchange, ModelAnnotator, ModelAnswer
 from studies.db.batches import batches
 from studies.errors import Conflict, Missing
 from studies.jobs import Progress, one_at_a_time, start_job

@@ -11,9 +11,9 @@ from rest_framework.response import Response
 
 from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
-from classifiers.annotating.models import ModelAnnotator
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.records import all_records
+from classifiers.models import ModelAnnotator
 from studies.jobs.api import JobSerializer, accepted
 from studies.tables.writing import jsonl_lines
 from studies.web.api.base import ResearcherView, body, stream_download

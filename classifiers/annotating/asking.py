@@ -15,9 +15,9 @@ from django.utils import timezone
 
 from classifiers.annotating import endpoint
 from classifiers.annotating.endpoint import Fate, Result
-from classifiers.annotating.models import Exchange, ModelAnswer
 from classifiers.annotating.prompts import digest_of, open_reply, read_value, request_body, storable
 from classifiers.annotating.questions import Asked
+from classifiers.models import Exchange, ModelAnswer
 from studies.db.batches import batches
 from studies.errors import Refusal, Unavailable
 from studies.models import Round

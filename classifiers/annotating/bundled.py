@@ -5,14 +5,13 @@ from typing import Any
 
 from django.utils import timezone
 
-from classifiers.annotating.models import ModelAnswer
 from classifiers.annotating.questions import Asked
+from classifiers.errors import refusing
 from classifiers.estimators import registry
+from classifiers.estimators.cells import polar_labels
 from classifiers.estimators.neural import extra
-from classifiers.estimators.polarity import polar_labels
 from classifiers.estimators.recipe import Row
-from classifiers.files.examples import refusing
-from classifiers.models import TrainedModel
+from classifiers.models import ModelAnswer, TrainedModel
 from classifiers.training import storage
 from classifiers.training.material import Material
 from classifiers.training.recipes import source_of

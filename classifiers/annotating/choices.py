@@ -7,9 +7,8 @@ from functools import partial
 from classifiers.annotating import bundled
 from classifiers.annotating.asking import ask_endpoint
 from classifiers.annotating.endpoint import endpoint_models
-from classifiers.annotating.models import ModelAnswer
 from classifiers.annotating.questions import Asked, models_can_answer
-from classifiers.models import TrainedModel
+from classifiers.models import ModelAnswer, TrainedModel
 from classifiers.training import storage
 from studies.documents.section import suggestion
 from studies.errors import Refusal

@@ -3,8 +3,7 @@
 import json
 from typing import Any
 
-from classifiers.annotating.models import Exchange, ModelAnswer
-from classifiers.models import ModelLabel, TrainedModel
+from classifiers.models import Exchange, ModelAnswer, ModelLabel, TrainedModel
 from studies.db.batches import batches
 from studies.models import Study
 from studies.removal.results import Removal, RoundRemoval

@@ -9,9 +9,9 @@ from django.db.models import Count, Max, Min, QuerySet
 from agreement.analysis.answers import Answers, Json
 from agreement.analysis.stand_ins import compare_with_people
 from agreement.reports.rounds import collect_answers
-from classifiers.annotating.models import ModelAnnotator, ModelAnswer
 from classifiers.annotating.prompts import storable
 from classifiers.estimators.recipe import MODEL_LABELLED
+from classifiers.models import ModelAnnotator, ModelAnswer
 from studies.db.bulk import stream_rows
 from studies.models import Round
 from studies.observations import Observation

@@ -12,10 +12,10 @@ from agreement.reports.actions import find_report, last_job
 from agreement.reports.showing import outline_of
 from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
-from classifiers.annotating.models import ModelAnswer
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.questions import models_can_answer
 from classifiers.annotating.records import answers_of, record_of
+from classifiers.models import ModelAnswer
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.screens import load_items

@@ -5,7 +5,7 @@ from typing import Any
 
 from agreement.display.blocks import Chart
 from agreement.display.charts.plots import ranges, trend
-from classifiers.estimators.verdict import MEASURES
+from classifiers.estimators.evaluation.verdict import MEASURES
 from studies.documents.section import suggestion
 from studies.errors import Missing
 

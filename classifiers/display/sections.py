@@ -7,7 +7,7 @@ from typing import Any
 
 from agreement.display.charts.downloads import linked_chart
 from classifiers.display.charts import Json, charts_of
-from classifiers.estimators.verdict import MEASURES, on_ablation, on_comparison
+from classifiers.estimators.evaluation.verdict import MEASURES, on_ablation, on_comparison
 from classifiers.models import TrainedModel
 
 SIGNED = ("Difference", "Change")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from classifiers.estimators.verdict import MEASURES, on_ablation, on_comparison, shown
+from classifiers.estimators.evaluation.verdict import MEASURES, on_ablation, on_comparison, shown
 
 
 def _cell(value: Any) -> str:

@@ -1,5 +1,6 @@
-"""The bundled models, their training, storage and evaluation, on rows of named strings.
+"""The bundled models, their training, storage and evaluation, on rows of named strings and without Django.
 
-`errors`, `lexicons`, `numerals`, `recipe`, `registry` and `verdict` import no numeric library, so web processes may
-use them.
+Start at `registry`, which lists the models, and `estimator`, which says what each provides.
+Web processes import `registry`, `recipe`, `results`, `errors`, `cells`, `features.lexicons` and
+`evaluation.verdict`, so those load no numeric library.
 """

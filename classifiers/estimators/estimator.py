@@ -1,7 +1,7 @@
 """What every model provides."""
 
 from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, dataclass_transform
+from typing import Annotated, Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,12 +9,8 @@ from pydantic import Field
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from classifiers.estimators.errors import counted
+from classifiers.estimators.examples import Examples, Reader
 from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
-
-if TYPE_CHECKING:
-    from classifiers.estimators.examples import Examples, Reader
-    from classifiers.estimators.tasks import Problem
-    from classifiers.estimators.validation import Run, Trial
 
 Positive = Annotated[float, Field(ge=1e-4, le=1e4)]
 
@@ -76,16 +72,16 @@ class Estimator(Stored, BaseEstimator):
         raise NotImplementedError
 
     def fit_with(
-        self, examples: "Examples", pool: Rows, recipe: Recipe, progress: Progress
+        self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress
     ) -> list[dict[str, Any]]:
         """Fit, and return those of the unlabelled `pool` that it labelled and learned from."""
         raise NotImplementedError
 
-    def reader(self) -> "Reader | None":
+    def reader(self) -> Reader | None:
         """How rows become its examples, if not as for the other models of its task."""
         return None
 
-    def settle(self, examples: "Examples") -> None:
+    def settle(self, examples: Examples) -> None:
         """Fill in the settings that were left to depend on the data. This never trains."""
 
     def can_fetch(self) -> bool:
@@ -122,12 +118,6 @@ class Estimator(Stored, BaseEstimator):
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         """`{target, label, features: [{set, feature, weight}]}`, for models that weigh features."""
-        return []
-
-    def details(
-        self, problem: "Problem", trial: "Trial", run: "Run", progress: Progress
-    ) -> list[dict[str, Any]]:
-        """`{title, measure, score}`: further figures for an evaluation of this kind of model."""
         return []
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from classifiers.estimators.cells import number_in
 from classifiers.estimators.errors import BadExamples, counted, quoted
-from classifiers.estimators.numerals import number_in
 from classifiers.estimators.recipe import Row, Rows
 
 MOST_LABELS = 50

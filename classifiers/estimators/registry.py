@@ -24,7 +24,7 @@ class ModelEntry(NamedTuple):
 
     @property
     def neural(self) -> bool:
-        return self.path.startswith("neural.")
+        return not self.path.startswith("models.")
 
     @property
     def installed(self) -> bool:
@@ -33,33 +33,47 @@ class ModelEntry(NamedTuple):
 
 # The first model of a task is its default, unless `best_model` knows a better one.
 MODELS = {
-    "ngram-svm": ModelEntry("labels", "stance.NgramSVM", "Linear SVM on word and character n-grams"),
-    "maxent": ModelEntry("labels", "stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"),
-    "stacked": ModelEntry("labels", "stance.Stacked", "Stance or none first, then which stance"),
+    "ngram-svm": ModelEntry("labels", "models.stance.NgramSVM", "Linear SVM on word and character n-grams"),
+    "maxent": ModelEntry(
+        "labels", "models.stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"
+    ),
+    "stacked": ModelEntry("labels", "models.stance.Stacked", "Stance or none first, then which stance"),
     "rbf-svm": ModelEntry(
-        "labels", "stance.RbfSVM", "RBF SVM on character n-grams, word bigrams and lexicons"
+        "labels", "models.stance.RbfSVM", "RBF SVM on character n-grams, word bigrams and lexicons"
     ),
     "multi-target": ModelEntry(
-        "labels", "multi_target.MultiTarget", "Stances on specific targets, and from them the overall stance"
+        "labels",
+        "models.multi_target.MultiTarget",
+        "Stances on specific targets, and from them the overall stance",
     ),
-    "majority": ModelEntry("labels", "stance.Majority", "The most frequent label of each target"),
-    "ngram-regression": ModelEntry("scores", "regression.NgramRegression", "Ridge regression on n-grams"),
-    "mean": ModelEntry("scores", "regression.Mean", "The mean score of each target"),
-    "factor": ModelEntry("judgments", "factors.Factors", "Bayesian factor model of participants and items"),
+    "majority": ModelEntry("labels", "models.stance.Majority", "The most frequent label of each target"),
+    "ngram-regression": ModelEntry(
+        "scores", "models.regression.NgramRegression", "Ridge regression on n-grams"
+    ),
+    "mean": ModelEntry("scores", "models.regression.Mean", "The mean score of each target"),
+    "factor": ModelEntry(
+        "judgments", "models.factors.Factors", "Bayesian factor model of participants and items"
+    ),
     "nearest-item": ModelEntry(
-        "judgments", "judgments.NearestItem", "The participant's judgment of the most similar item"
+        "judgments", "models.judgments.NearestItem", "The participant's judgment of the most similar item"
     ),
     "nearest-participant": ModelEntry(
-        "judgments", "judgments.NearestParticipant", "The most similar participant's judgment of the item"
+        "judgments",
+        "models.judgments.NearestParticipant",
+        "The most similar participant's judgment of the item",
     ),
-    "item-majority": ModelEntry("judgments", "judgments.ItemMajority", "The item's most frequent judgment"),
+    "item-majority": ModelEntry(
+        "judgments", "models.judgments.ItemMajority", "The item's most frequent judgment"
+    ),
     "participant-tendency": ModelEntry(
-        "judgments", "judgments.ParticipantTendency", "The participant's most frequent judgment"
+        "judgments", "models.judgments.ParticipantTendency", "The participant's most frequent judgment"
     ),
-    "judgment-majority": ModelEntry("judgments", "judgments.JudgmentMajority", "The most frequent judgment"),
+    "judgment-majority": ModelEntry(
+        "judgments", "models.judgments.JudgmentMajority", "The most frequent judgment"
+    ),
     "similar-assertions": ModelEntry(
         "assertions",
-        "assertions.SimilarAssertions",
+        "models.assertions.SimilarAssertions",
         "A new assertion's agreement score, from those likely to be judged alike",
     ),
     "frozen-encoder": ModelEntry("labels", "neural.frozen.FrozenClassifier", "A frozen encoder with n-grams"),
@@ -67,7 +81,7 @@ MODELS = {
     "transformer": ModelEntry("labels", "neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
     "noisy-student": ModelEntry(
         "labels",
-        "neural.fine_tuning.NoisyStudent",
+        "replications.noisy_student.NoisyStudent",
         "A transformer that also learns from unlabelled texts",
         "Xie et al. 2020",
     ),
@@ -75,26 +89,38 @@ MODELS = {
         "labels", "neural.fine_tuning.DomainAdversarial", "A transformer that adapts to an unlabelled target"
     ),
     "bilstm": ModelEntry(
-        "labels", "neural.classics.BiLSTM", "Bidirectional LSTM on word vectors", "Graves, Schmidhuber 2005"
+        "labels",
+        "replications.classic_networks.BiLSTM",
+        "Bidirectional LSTM on word vectors",
+        "Graves, Schmidhuber 2005",
     ),
     "kim-cnn": ModelEntry(
-        "labels", "neural.classics.KimCNN", "Kim's convolutional network on word vectors", "Kim 2014"
+        "labels",
+        "replications.classic_networks.KimCNN",
+        "Kim's convolutional network on word vectors",
+        "Kim 2014",
     ),
     "tan": ModelEntry(
-        "labels", "neural.classics.TAN", "BiLSTM with target-specific attention", "Du et al. 2017"
+        "labels",
+        "replications.classic_networks.TAN",
+        "BiLSTM with target-specific attention",
+        "Du et al. 2017",
     ),
     "atgru": ModelEntry(
         "labels",
-        "neural.classics.ATGRU",
+        "replications.classic_networks.ATGRU",
         "Bidirectional GRU with attention to the target",
         "Zhou et al. 2017",
     ),
     "gcae": ModelEntry(
-        "labels", "neural.classics.GCAE", "Convolutional network, gated by the target", "Xue, Li 2018"
+        "labels",
+        "replications.classic_networks.GCAE",
+        "Convolutional network, gated by the target",
+        "Xue, Li 2018",
     ),
     "hybrid": ModelEntry(
         "labels",
-        "neural.hybrid.Hybrid",
+        "replications.hybrid.Hybrid",
         "A tree routes each text to the SVM or the BiLSTM",
         "Wojatzki, Zesch 2017",
     ),

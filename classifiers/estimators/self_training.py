@@ -8,8 +8,8 @@ from sklearn.base import clone
 
 from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.examples import Examples, require, with_threads
+from classifiers.estimators.models.targets import by_target, target_of
 from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of, standing_at
-from classifiers.estimators.targets import by_target, target_of
 
 ROUNDS = 3
 

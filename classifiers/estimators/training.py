@@ -10,9 +10,9 @@ from sklearn.base import clone
 from classifiers.estimators import registry
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples, require, with_threads
+from classifiers.estimators.problems import Problem, pose_for_training
 from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
 from classifiers.estimators.self_training import self_train
-from classifiers.estimators.tasks import Problem, pose_for_training
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Trained:
 
 
 @dataclass
-class Predictions:
+class AnsweredRows:
     """For each row asked about, in order: `predicted`, `confidence` and whatever else the model adds."""
 
     rows: list[dict[str, Any]]
@@ -75,10 +75,10 @@ def fit(
     return clone(problem.estimator).fit(examples.rows, examples.y, progress), []
 
 
-def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> Predictions:
+def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> AnsweredRows:
     """Answer every row. Where the model falls back on less than it would like, a warning says so."""
     if not rows:
-        return Predictions([], [])
+        return AnsweredRows([], [])
     rows = with_threads(rows)
     require(rows, trained.estimator.inputs())
     trained.estimator.read_ahead(rows, progress)
@@ -88,4 +88,4 @@ def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> Predic
         predicted = [float(f"{score:.6g}") for score in predicted]
     columns = {"predicted": predicted, "confidence": answers.confidence.round(4).tolist(), **answers.more}
     answered = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
-    return Predictions(answered, trained.estimator.warnings(rows))
+    return AnsweredRows(answered, trained.estimator.warnings(rows))

@@ -1,12 +1,10 @@
 """Files of examples, lexicons and reference texts, read into what the estimators take."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
-from classifiers.estimators.errors import EstimatorError
-from classifiers.estimators.lexicons import Lexicons
-from classifiers.estimators.numerals import number_in
+from classifiers.estimators.cells import number_in
+from classifiers.estimators.features.lexicons import Lexicons
 from studies.errors import Refusal
 from studies.items.ids import are_texts
 from studies.items.splits import SPLIT_COLUMNS
@@ -91,13 +89,3 @@ def lexicons_in(table: Table, title: str) -> Lexicons:
     if not lexicons:
         raise Refusal(f"{table.name} has no entries.")
     return lexicons
-
-
-@contextmanager
-def refusing(table: Table | None = None) -> Iterator[None]:
-    """Turn what the estimators object to into a refusal, naming a faulty row as the user sees it."""
-    try:
-        yield
-    except EstimatorError as error:
-        located = table is not None and error.row is not None and f"{table.where(error.row)}: {error.cause}"
-        raise Refusal(located or str(error)) from None

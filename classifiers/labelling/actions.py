@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
+from classifiers.errors import refusing
 from classifiers.estimators.recipe import MODEL_LABELLED
-from classifiers.files.examples import refusing
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
 from classifiers.training.actions import finish, give_job, job_on_model

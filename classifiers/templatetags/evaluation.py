@@ -5,8 +5,8 @@ from typing import Any
 from django import template
 from django.utils.html import format_html
 
+from classifiers.estimators.evaluation.verdict import MEASURES
 from classifiers.estimators.registry import MODELS
-from classifiers.estimators.verdict import MEASURES
 
 register = template.Library()
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
+from classifiers.errors import refusing
 from classifiers.estimators.recipe import Progress as Steps
-from classifiers.files.examples import refusing
 from classifiers.files.sources import release_for_training, source_in
 from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
@@ -78,7 +78,7 @@ def finish(job: Job, **fields: Any) -> None:
 
 
 def train_model(job: Job, progress: Progress) -> dict[str, Any]:
-    from classifiers.estimators.evaluation import train_and_evaluate
+    from classifiers.estimators.evaluation.evaluating import train_and_evaluate
 
     model, steps = job_on_model(job, progress)
     if not model.folder:
@@ -110,7 +110,7 @@ def train_model(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
-    from classifiers.estimators.evaluation import evaluate
+    from classifiers.estimators.evaluation.evaluating import evaluate
 
     model, steps = job_on_model(job, progress)
     asked = job.arguments["options"]
@@ -122,7 +122,7 @@ def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def _check(model: TrainedModel, options: EvaluationOptions) -> None:
-    from classifiers.estimators.evaluation import prepare
+    from classifiers.estimators.evaluation.evaluating import prepare
 
     source = source_of(model)
     others = sum(one["counts"]["items"] for one in model.release.rounds if one["slug"] in source.other_rounds)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.recipe import Rows
-from classifiers.files.examples import refusing
 from classifiers.models import TrainedModel
 from classifiers.training import storage
 from studies.errors import Missing, Refusal, TooLarge, TooMany

@@ -11,8 +11,8 @@ from zipfile import ZIP_STORED
 from django.conf import settings
 from django.db.models import QuerySet
 
+from classifiers.errors import refusing
 from classifiers.estimators.errors import BadModelFolder
-from classifiers.files.examples import refusing
 from classifiers.models import TrainedModel
 from gold.formats.streams import file_chunks, zip_chunks
 from studies.codes import new_code

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
-from classifiers.files.examples import refusing
+from classifiers.errors import refusing
 from studies.jobs import Progress, Work
 from studies.models import Job, Study
 

@@ -20,7 +20,7 @@ def encoders(tmp_path_factory):
     """The folder of the tiny encoders. Without the extra, whatever needs them is skipped."""
     if not extra.installed():
         pytest.skip("needs the neural extra")
-    from tests.classifiers.neural import tiny
+    from tests.classifiers.estimators.neural import tiny
 
     folder = tmp_path_factory.mktemp("encoders")
     tiny.save_encoder(folder / "plain")

@@ -6,7 +6,7 @@ from django.urls import resolve, reverse
 
 from accounts.actions import ensure_researcher, sign_in_path
 from classifiers.active.curve import learning_curve
-from classifiers.active.models import Retraining
+from classifiers.models import Retraining
 from crowd.models import Order
 from studies.models import Study
 from tests.classifiers.lab import items_of

@@ -8,10 +8,11 @@ from random import Random
 
 import pytest
 
+from classifiers.errors import refusing
 from classifiers.estimators.recipe import Recipe
 from classifiers.estimators.storage import load_model, save_model
 from classifiers.estimators.training import predict, train
-from classifiers.files.examples import read_lexicon, refusing
+from classifiers.files.examples import read_lexicon
 from standpoint.backups.archive import unpack_backup
 from studies.documents.reading import read_document, validated
 from studies.documents.writing import write_yaml

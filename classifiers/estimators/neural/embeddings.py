@@ -55,3 +55,22 @@ def sentence_vectors(texts: Sequence[str], encoder: str, progress: Progress = si
     """A vector of length 1 for each of one or more texts. The product of two is their cosine similarity."""
     means = read(encoder, [(text, "") for text in texts], progress).states[:, 2].astype(np.float32)
     return means / np.linalg.norm(means, axis=1, keepdims=True).clip(min=1e-9)
+
+
+LEAST_COSINE = 0.85
+
+
+def paraphrase_pairs(vectors: np.ndarray, least: float = LEAST_COSINE) -> list[tuple[int, int]]:
+    """The place of each text that repeats an earlier one, and that one's.
+
+    A text is compared only with those that repeat none, so that no chain of small steps joins unlike texts.
+    """
+    firsts, places, pairs = np.empty_like(vectors), list[int](), []
+    for place, vector in enumerate(vectors):
+        cosines = firsts[: len(places)] @ vector
+        if places and cosines.max() >= least:
+            pairs.append((place, places[cosines.argmax()]))
+        else:
+            firsts[len(places)] = vector
+            places.append(place)
+    return pairs

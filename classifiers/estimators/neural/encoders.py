@@ -1,7 +1,8 @@
-"""Finding a pretrained encoder's files, in a folder or on the Hugging Face hub."""
+"""Choosing a pretrained encoder, and finding its files in a folder or on the Hugging Face hub."""
 
 import hashlib
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ from typing import Annotated
 from pydantic import Field
 
 from classifiers.estimators.errors import BadSetting
+from classifiers.estimators.features.cues import words_of
 
 ENTAILMENT = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 SMALL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -112,3 +114,14 @@ def _download(encoder: str) -> Path:
             "'encoder', or choose a model that needs no download, such as ngram-svm."
         ) from None
     raise NoEncoder(f"'{encoder}' on the Hugging Face hub has no config.json with PyTorch weights.")
+
+
+# Frequent in English and rare in its neighbours, unlike "in", "is" or "a".
+ENGLISH = {"the", "and", "that", "you", "with", "this", "are", "not", "be", "have", "should", "it", "they"}
+LEAST_SHARE = 0.04
+SAMPLE = 2000
+
+
+def sentence_encoder_for(texts: Sequence[str]) -> str:
+    words = [word for text in texts[:: 1 + len(texts) // SAMPLE] for word in words_of(text)]
+    return SMALL if sum(word in ENGLISH for word in words) > LEAST_SHARE * len(words) else MULTILINGUAL

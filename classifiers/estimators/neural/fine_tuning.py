@@ -1,9 +1,8 @@
-"""A transformer fine-tuned on target and text, alone or with the help of unlabelled texts."""
+"""A transformer fine-tuned on target and text, which may also adapt to an unlabelled target."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-import numpy as np
 from pydantic import Field
 
 from classifiers.estimators.errors import BadExamples
@@ -11,8 +10,7 @@ from classifiers.estimators.examples import Examples
 from classifiers.estimators.neural.encoders import SMALL, EncoderName
 from classifiers.estimators.neural.networks import NetworkClassifier
 from classifiers.estimators.neural.schedule import Epochs, Patience, Rate
-from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of
-from classifiers.estimators.targets import by_target
+from classifiers.estimators.recipe import Progress, Recipe, Rows
 
 if TYPE_CHECKING:
     from classifiers.estimators.neural.backend.classifying import Network
@@ -44,50 +42,6 @@ class FineTuned(NetworkClassifier, stored_as="FineTuned"):
 
     def inputs(self) -> list[str]:
         return ["text", "thread"] if self.context == "thread" else ["text"]
-
-
-class NoisyStudent(FineTuned, stored_as="NoisyStudent"):
-    """A teacher labels the unlabelled texts. A fresh student learns from both kinds with some of their words
-    hidden, and teaches the next (Xie et al. 2020; for stance, Glandt et al. 2021)."""
-
-    needs_unlabelled = True
-
-    students: Annotated[int, Field(ge=1, le=10, description="Each is taught by the one before.")] = 1
-    noise: Annotated[float, Field(ge=0, le=0.5, description="The share of tokens hidden from them.")] = 0.1
-
-    def fit_with(
-        self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress
-    ) -> list[dict[str, Any]]:
-        lesson, stages = self.lesson(examples.rows, examples.y), self.students + 1
-        self.learn(lesson, share_of(progress, 0, stages, "Teacher"))
-        added: list[dict[str, Any]] = []
-        for number in range(1, stages):
-            shares = self.predict_proba(pool) if pool else lesson.shares[:0]
-            if not (chosen := _surest(pool, shares, recipe)):
-                break
-            added = [
-                {
-                    **pool[index],
-                    "label": str(self.classes_[shares[index].argmax()]),
-                    "confidence": round(float(shares[index].max()), 4),
-                    "source": MODEL_LABELLED,
-                }
-                for index in chosen
-            ]
-            wider = replace(
-                lesson, rows=[*lesson.rows, *added], shares=np.vstack([lesson.shares, shares[chosen]])
-            )
-            self.learn(wider, share_of(progress, number, stages, f"Student {number}"), noise=self.noise)
-        return added
-
-
-def _surest(pool: Rows, shares: np.ndarray, recipe: Recipe) -> list[int]:
-    chosen: list[int] = []
-    for indices in map(np.array, by_target(pool).values()):
-        for label, column in enumerate(shares[indices].T):
-            sure = (shares[indices].argmax(axis=1) == label) & (column >= recipe.threshold)
-            chosen += indices[sure][np.argsort(-column[sure], kind="stable")][: recipe.cap].tolist()
-    return sorted(chosen)
 
 
 class DomainAdversarial(FineTuned, stored_as="DomainAdversarial"):

@@ -10,7 +10,7 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils import gen_batches
 
-from classifiers.estimators.calibration import Calibration
+from classifiers.estimators.cells import polar_labels
 from classifiers.estimators.errors import quoted
 from classifiers.estimators.estimator import (
     Classifier,
@@ -20,15 +20,15 @@ from classifiers.estimators.estimator import (
     rows_have,
 )
 from classifiers.estimators.examples import Examples
-from classifiers.estimators.learners import check_kernel_size
+from classifiers.estimators.models.calibration import Calibration
+from classifiers.estimators.models.learners import check_kernel_size
+from classifiers.estimators.models.regression import Mean, side_confidence
+from classifiers.estimators.models.stance import Majority
+from classifiers.estimators.models.targets import OnFeatures, by_target, target_name, target_of, telling
 from classifiers.estimators.neural import embeddings, encoders
+from classifiers.estimators.neural.encoders import sentence_encoder_for
 from classifiers.estimators.neural.hypotheses import IN_FAVOR, Hypothesis, passages
-from classifiers.estimators.neural.language import sentence_encoder_for
-from classifiers.estimators.polarity import polar_labels
 from classifiers.estimators.recipe import Progress, Rows, silent
-from classifiers.estimators.regression import Mean, side_confidence
-from classifiers.estimators.stance import Majority
-from classifiers.estimators.targets import OnFeatures, by_target, target_name, target_of, telling
 
 # Chosen by leaving out one row of SemEval's training file at a time.
 VIEWS = [2, 4, 5]

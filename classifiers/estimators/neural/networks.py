@@ -1,19 +1,18 @@
 """What the classifiers with a trained network share."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from classifiers.estimators.calibration import USUAL_SLOPE, Calibration
 from classifiers.estimators.errors import quoted
 from classifiers.estimators.estimator import Classifier, empty_text_warnings, rows_have
 from classifiers.estimators.folds import inner_splits
-from classifiers.estimators.neural.schedule import Schedule
+from classifiers.estimators.models.calibration import USUAL_SLOPE, Calibration
+from classifiers.estimators.models.stance import Majority
+from classifiers.estimators.models.targets import FEWEST_PER_TARGET, by_target, target_name
+from classifiers.estimators.neural.schedule import Lesson, Schedule
 from classifiers.estimators.recipe import Progress, Rows, silent
-from classifiers.estimators.stance import Majority
-from classifiers.estimators.targets import FEWEST_PER_TARGET, by_target, target_name, target_of
 
 if TYPE_CHECKING:
     from classifiers.estimators.neural.backend.classifying import Network
@@ -21,17 +20,6 @@ if TYPE_CHECKING:
 HELD_BACK = 10
 """One example in so many decides when to stop, and calibrates the confidence."""
 MOST_TARGET_LAYERS = 200
-
-
-@dataclass(frozen=True)
-class Lesson:
-    """`shares` gives each row's labels as a distribution. The rows from `unlabelled` are another domain's."""
-
-    rows: Rows
-    shares: np.ndarray
-    held_rows: Rows
-    held_codes: np.ndarray
-    unlabelled: Rows = ()
 
 
 class NetworkClassifier(
@@ -63,27 +51,23 @@ class NetworkClassifier(
         ]
         self.layout_: dict[str, Any] = {}
         kept, held = inner_splits(codes, self.seed, HELD_BACK)[0]
-        shares = np.eye(len(self.classes_))[codes[kept]]
-        return Lesson([rows[index] for index in kept], shares, [rows[index] for index in held], codes[held])
+        taught, shares = [rows[index] for index in kept], np.eye(len(self.classes_))[codes[kept]]
+        return Lesson(taught, shares, [rows[index] for index in held], codes[held], self.targets_)
 
     def learn(self, lesson: Lesson, progress: Progress, **options: Any) -> None:
         from classifiers.estimators.neural.backend.classifying import teach
 
         progress(0, "Loading the network")
-        self.weights_, self.best_epoch_, logits = teach(self, lesson, progress, **options)
+        self.weights_, self.best_epoch_, logits = teach(self.new_network, lesson, self, progress, **options)
         self.calibration_ = Calibration(logits / USUAL_SLOPE, lesson.held_codes)
 
     def predict_proba(self, rows: Rows) -> np.ndarray:
         from classifiers.estimators.neural.backend.classifying import ask
 
-        probabilities = self.calibration_.probabilities(ask(self, rows) / USUAL_SLOPE)
+        logits = ask(self.empty_network, len(self.classes_), self.targets_, self.weights_, rows)
+        probabilities = self.calibration_.probabilities(logits / USUAL_SLOPE)
         empty = np.array([not row["text"].strip() for row in rows], dtype=bool)
         return np.where(empty[:, None], self.majority_.predict_proba(rows), probabilities)
-
-    def target_layers(self, rows: Rows) -> list[int]:
-        """Each row's own output layer, counted from 1, or else 0."""
-        places = {target: place for place, target in enumerate(self.targets_, 1)}
-        return [places.get(target_of(row), 0) for row in rows]
 
     def fit_warnings(self) -> list[str]:
         if self.best_epoch_ < self.epochs:

@@ -1,10 +1,13 @@
-"""The settings that every trained network has."""
+"""What a network is taught, and the settings that every trained network has."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field
 
 from classifiers.estimators.estimator import Estimator
+from classifiers.estimators.recipe import Rows
 
 Epochs = Annotated[int, Field(ge=1, le=1000, description="The most passes over the examples.")]
 Patience = Annotated[int, Field(ge=1, le=1000, description="Stop after so many epochs without a gain.")]
@@ -18,3 +21,16 @@ class Schedule(Estimator):
     patience: Patience = 3
     learning_rate: Rate = 2e-3
     batch: BatchSize = 32
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`shares` gives each row's labels as a distribution. The rows from `unlabelled` are another domain's."""
+
+    rows: Rows
+    shares: np.ndarray
+    held_rows: Rows
+    held_codes: np.ndarray
+    targets: list[str]
+    """Those that get an output layer of their own."""
+    unlabelled: Rows = ()

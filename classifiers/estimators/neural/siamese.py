@@ -1,7 +1,7 @@
 """How will a group, or one person, judge a new assertion? Like the assertions that a Siamese network expects
 to be judged most like it (Wojatzki, Zesch, Mohammad, Kiritchenko 2018)."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,15 +17,11 @@ from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.estimator import Predictions, rows_have
 from classifiers.estimators.examples import Examples, Reader, assertion_examples
 from classifiers.estimators.folds import deal
+from classifiers.estimators.models.regression import side_confidence
 from classifiers.estimators.neural import embeddings, encoders
-from classifiers.estimators.neural.language import sentence_encoder_for
+from classifiers.estimators.neural.encoders import sentence_encoder_for
 from classifiers.estimators.neural.schedule import BatchSize, Epochs, Patience, Schedule, Width
 from classifiers.estimators.recipe import Progress, Rows, silent
-from classifiers.estimators.regression import side_confidence
-
-if TYPE_CHECKING:
-    from classifiers.estimators.tasks import Problem
-    from classifiers.estimators.validation import Run, Trial
 
 MOST_ASSERTIONS = 5000
 HELD_BACK = 7
@@ -186,10 +182,3 @@ class Siamese(
         if strangers := sum(row.get("annotator", "").strip() not in known for row in rows):
             warnings.append(f"{rows_have(strangers)} an unknown annotator; the judgment is the majority's.")
         return warnings
-
-    def details(
-        self, problem: "Problem", trial: "Trial", run: "Run", progress: Progress
-    ) -> list[dict[str, Any]]:
-        from classifiers.estimators.neural.siamese_splits import both_splits
-
-        return both_splits(self, trial, progress)

@@ -41,8 +41,8 @@ class Command(ModelCommand):
         add("--json", action="store_true", help="print JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from classifiers.estimators.evaluation import evaluate
-        from classifiers.files.examples import refusing
+        from classifiers.errors import refusing
+        from classifiers.estimators.evaluation.evaluating import evaluate
 
         recipe, wanted = self.recipe(options)
         rival = None

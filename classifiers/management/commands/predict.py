@@ -15,9 +15,9 @@ class Command(ModelCommand):
         parser.add_argument("file", type=Path, help="the rows to answer")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from classifiers.errors import refusing
         from classifiers.estimators.storage import load_model
         from classifiers.estimators.training import predict
-        from classifiers.files.examples import refusing
 
         with refusing():
             trained = load_model(options["folder"])

@@ -17,9 +17,9 @@ class Command(ModelCommand):
         parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where to save it")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        from classifiers.errors import refusing
         from classifiers.estimators.storage import check_folder, save_model
         from classifiers.estimators.training import train
-        from classifiers.files.examples import refusing
 
         path, folder = options["file"], options["out"]
         recipe, wanted = self.recipe(options)

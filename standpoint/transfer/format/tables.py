@@ -19,9 +19,15 @@ import gold.models as gold
 import studies.models as core
 import surveys.models as surveys
 from agreement.models import Report, ReportPart, Waves
-from classifiers.active.models import Retraining
-from classifiers.annotating.models import Exchange, ModelAnnotator, ModelAnswer
-from classifiers.models import ModelLabel, Resource, TrainedModel
+from classifiers.models import (
+    Exchange,
+    ModelAnnotator,
+    ModelAnswer,
+    ModelLabel,
+    Resource,
+    Retraining,
+    TrainedModel,
+)
 
 Column: TypeAlias = "models.Field[Any, Any]"
 Object = dict[str, Any]

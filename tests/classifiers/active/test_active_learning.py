@@ -14,7 +14,7 @@ from django.utils import timezone
 from classifiers.active.choosing import choose_items
 from classifiers.active.ordering import bring_forward, is_held_out
 from classifiers.active.scheduling import retrain_due_rounds
-from classifiers.estimators.stance import TextClassifier
+from classifiers.estimators.models.stance import TextClassifier
 from studies.models import Job
 from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of, run_queued_jobs

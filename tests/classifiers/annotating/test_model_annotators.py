@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from classifiers.annotating import asking
-from classifiers.annotating.models import Exchange
+from classifiers.models import Exchange
 from classifiers.training import storage
 from standpoint.environment import language_models
 from studies import jobs

@@ -12,14 +12,14 @@ from sklearn.model_selection import cross_val_score
 
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadModelFolder
-from classifiers.estimators.evaluation import evaluate, train_and_evaluate
-from classifiers.estimators.features import Terms
+from classifiers.estimators.evaluation.evaluating import evaluate, train_and_evaluate
+from classifiers.estimators.evaluation.validation import plan, run
+from classifiers.estimators.features.sets import Terms
+from classifiers.estimators.features.term_index import sharing_terms
+from classifiers.estimators.problems import TASKS, pose
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
 from classifiers.estimators.storage import load_model, save_model
-from classifiers.estimators.tasks import TASKS, pose
-from classifiers.estimators.term_index import sharing_terms
 from classifiers.estimators.training import predict, train
-from classifiers.estimators.validation import plan, run
 from tests.classifiers.made import judgment_rows, score_rows, specific_rows, stance_rows
 from tests.paths import ROOT
 

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 from django.core.management import call_command
 
-from classifiers.estimators import evaluation
+from classifiers.estimators.evaluation import evaluating
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
 from studies.errors import Refusal
@@ -264,14 +264,14 @@ def test_cancelling_leaves_no_model(lab, monkeypatch):
     job = ok(lab.start(), 202)
     model = f"{lab.path}models/{job['model']}/"
     assert "still being trained" in refusal(lab.api.post(model + "predict/", json={"rows": []}), 409)
-    train = evaluation.train_and_evaluate
+    train = evaluating.train_and_evaluate
 
     def cancelled_at_the_last_moment(*arguments, **options):
         trained = train(*arguments, **options)
         cancel_jobs(Job.objects.filter(pk=job["id"]))
         return trained
 
-    monkeypatch.setattr(evaluation, "train_and_evaluate", cancelled_at_the_last_moment)
+    monkeypatch.setattr(evaluating, "train_and_evaluate", cancelled_at_the_last_moment)
     run_queued_jobs()
     described = lab.get(model)
     assert (described["state"], described["job"]["error"]) == ("failed", "Cancelled.")

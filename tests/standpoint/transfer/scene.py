@@ -4,8 +4,7 @@ import json
 
 from django.utils import timezone
 
-from classifiers.active.models import Retraining
-from classifiers.annotating.models import Exchange, ModelAnswer
+from classifiers.models import Exchange, ModelAnswer, Retraining
 from crowd.models import Listing, Order, Verdict
 from planning.adaptive.tasks import plan_wave
 from studies.models import Enrolment, Study

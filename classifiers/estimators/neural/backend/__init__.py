@@ -1,1 +1,1 @@
-"""All that imports PyTorch."""
+"""The parts of the neural models that import PyTorch."""

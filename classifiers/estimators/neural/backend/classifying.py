@@ -1,6 +1,6 @@
 """Teaching a network labels, and asking it for them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import tanh
 from typing import Any, NamedTuple
 
@@ -12,10 +12,11 @@ from torch.func import functional_call
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from classifiers.estimators.estimator import NetworkWeights
+from classifiers.estimators.models.targets import target_of
 from classifiers.estimators.neural.backend import loop
 from classifiers.estimators.neural.backend.hardware import device, seeded, tensor
 from classifiers.estimators.neural.backend.pretrained import by_length
-from classifiers.estimators.neural.networks import Lesson, NetworkClassifier
+from classifiers.estimators.neural.schedule import Lesson, Schedule
 from classifiers.estimators.recipe import Progress, Rows
 
 TOKENS_PER_BATCH = 4096
@@ -43,11 +44,16 @@ class Network(nn.Module):
 class Labeller(nn.Module):
     """A network with an output layer for all targets, and a correction for each frequent one."""
 
-    def __init__(self, body: Network, labels: int, targets: int) -> None:
+    def __init__(self, body: Network, labels: int, targets: list[str]) -> None:
         super().__init__()
         self.body, self.dropout = body, nn.Dropout(body.dropout)
         self.shared = nn.Linear(body.width, labels)
-        self.slopes = nn.Parameter(torch.zeros(targets + 1, labels, body.width))
+        self.slopes = nn.Parameter(torch.zeros(len(targets) + 1, labels, body.width))
+        self.places = {target: place for place, target in enumerate(targets, 1)}
+
+    def layers_of(self, rows: Rows) -> np.ndarray:
+        """Each row's own output layer, counted from 1, or else 0."""
+        return np.array([self.places.get(target_of(row), 0) for row in rows])
 
     def forward(self, vectors: torch.Tensor, layers: torch.Tensor) -> torch.Tensor:
         vectors = self.dropout(vectors)
@@ -57,9 +63,8 @@ class Labeller(nn.Module):
         logits = np.zeros((len(samples), self.shared.out_features))
         for batch in by_length([sample.length for sample in samples], TOKENS_PER_BATCH):
             with torch.no_grad():
-                logits[batch] = (
-                    self(self.body([samples[i] for i in batch]), tensor(layers[batch])).cpu().numpy()
-                )
+                vectors = self.body([samples[index] for index in batch])
+                logits[batch] = self(vectors, tensor(layers[batch])).cpu().numpy()
         return logits
 
 
@@ -77,18 +82,23 @@ def contest(critic: nn.Module, own: torch.Tensor, foreign: torch.Tensor, strengt
 
 
 def teach(
-    model: NetworkClassifier, lesson: Lesson, progress: Progress, noise: float = 0, adversary: float = 0
+    new_network: Callable[[Rows], Network],
+    lesson: Lesson,
+    schedule: Schedule,
+    progress: Progress,
+    noise: float = 0,
+    adversary: float = 0,
 ) -> tuple[NetworkWeights, int, np.ndarray]:
     """The weights after the best epoch, that epoch, and the logits of the rows held back."""
-    with seeded(model.seed):
-        body = model.new_network(lesson.rows)
-        labeller = Labeller(body, len(model.classes_), len(model.targets_)).to(device())
+    with seeded(schedule.seed):
+        body = new_network(lesson.rows)
+        labeller = Labeller(body, lesson.shares.shape[1], lesson.targets).to(device())
         critic = nn.Sequential(nn.Linear(body.width, 128), nn.ReLU(), nn.Linear(128, 1)).to(device())
     body.noise = noise
     samples, held, foreign = map(body.samples, (lesson.rows, lesson.held_rows, lesson.unlabelled))
-    layers, held_layers = (np.array(model.target_layers(rows)) for rows in (lesson.rows, lesson.held_rows))
+    layers, held_layers = labeller.layers_of(lesson.rows), labeller.layers_of(lesson.held_rows)
     totals = lesson.shares.sum(axis=0).clip(min=1)
-    class_weights, random = totals.mean() / totals, np.random.default_rng(model.seed)
+    class_weights, random = totals.mean() / totals, np.random.default_rng(schedule.seed)
 
     def loss(batch: np.ndarray, done: float) -> torch.Tensor:
         vectors = body([samples[index] for index in batch])
@@ -107,14 +117,15 @@ def teach(
         return float(f1.mean()), float((log_softmax(logits, axis=1) * true).sum())
 
     lengths = np.array([sample.length for sample in samples])
-    epoch = loop.train(
-        labeller, loss, merit, lengths, model, progress, mixed=body.mixed, critic=critic if foreign else None
-    )
+    taught = critic if foreign else None
+    epoch = loop.train(labeller, loss, merit, lengths, schedule, progress, mixed=body.mixed, critic=taught)
     return loop.weights_of(labeller), epoch, labeller.logits(held, held_layers)
 
 
-def ask(model: NetworkClassifier, rows: Rows) -> np.ndarray:
+def ask(
+    empty: Callable[[], Network], labels: int, targets: list[str], weights: NetworkWeights, rows: Rows
+) -> np.ndarray:
     with seeded(0):
-        labeller = Labeller(model.empty_network(), len(model.classes_), len(model.targets_))
-    loop.restore(labeller, model.weights_)
-    return labeller.logits(labeller.body.samples(rows), np.array(model.target_layers(rows)))
+        labeller = Labeller(empty(), labels, targets)
+    loop.restore(labeller, weights)
+    return labeller.logits(labeller.body.samples(rows), labeller.layers_of(rows))

@@ -1,0 +1,206 @@
+"""Running an evaluation, and putting its parts together."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from classifiers.estimators import registry
+from classifiers.estimators.errors import BadSetting
+from classifiers.estimators.estimator import Estimator, Predictions
+from classifiers.estimators.evaluation import experiments, inspection
+from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
+from classifiers.estimators.evaluation.details import details_of
+from classifiers.estimators.evaluation.validation import (
+    MOST_SPLITS,
+    Run,
+    Trial,
+    as_figure,
+    baseline_of,
+    guessing_p,
+    headline_of,
+    labels_of,
+    measures,
+    plan,
+    run,
+    score,
+)
+from classifiers.estimators.evaluation.verdict import verdict_of
+from classifiers.estimators.features.term_index import sharing_terms
+from classifiers.estimators.models.multi_target import stances_in
+from classifiers.estimators.models.targets import by_target, target_name
+from classifiers.estimators.problems import Problem, pose
+from classifiers.estimators.recipe import (
+    EvaluationPlan,
+    Progress,
+    Recipe,
+    Rows,
+    share_of,
+    silent,
+    standing_at,
+)
+from classifiers.estimators.training import Trained, fit, train
+
+FORMAT_VERSION = 1
+
+
+def prepare(rows: Rows, recipe: Recipe, checks: EvaluationPlan) -> tuple[Problem, Trial, Problem | None]:
+    """The problem, its splits and its rival. Raises whatever can be objected to without any training."""
+    problem = pose(rows, recipe)
+    trial, rival = plan(problem, checks, rows), _rival(problem, checks, rows)
+    if checks.top < 0:
+        raise BadSetting("The number of features and errors to list cannot be negative.")
+    if checks.ablation:
+        experiments.check_ablation(problem)
+    if checks.cross_target:
+        experiments.check_cross_target(problem)
+    return problem, trial, rival
+
+
+@sharing_terms()
+def evaluate(
+    rows: Rows,
+    recipe: Recipe | None = None,
+    checks: EvaluationPlan | None = None,
+    *,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """The evaluation as JSON. A part that was not asked for, or does not apply, is null or empty."""
+    checks = checks or EvaluationPlan()
+    return _evaluate(*prepare(rows, recipe or Recipe(), checks), checks, None, progress)
+
+
+@sharing_terms()
+def train_and_evaluate(
+    rows: Rows, recipe: Recipe, checks: EvaluationPlan, release: Mapping[str, Any], progress: Progress
+) -> tuple[Trained, dict[str, Any]]:
+    """What `train` and `evaluate` give, without fitting the same model twice."""
+    prepared = prepare(rows, recipe, checks)
+    trained = train(rows, recipe, release=release, progress=share_of(progress, 0, 7))
+    return trained, _evaluate(
+        *prepared, checks, trained.estimator, lambda done, step: progress((1 + 6 * done) / 7, step)
+    )
+
+
+def _evaluate(
+    problem: Problem,
+    trial: Trial,
+    rival: Problem | None,
+    checks: EvaluationPlan,
+    fitted: Estimator | None,
+    progress: Progress,
+) -> dict[str, Any]:
+    stages = 1 + checks.ablation + checks.learning_curve + checks.cross_target + bool(rival)
+    numbers = count()
+
+    def stage(name: str) -> Progress:
+        return share_of(lambda done, step: progress(0.9 * done, step), next(numbers), stages, name)
+
+    own = run(problem, trial, stage("Evaluating"))
+    held_out, estimator, numeric = trial.held_out(), problem.estimator, problem.task.numeric
+    lexicons = estimator.get_params().get("lexicons", {})
+    has_texts = "text" in estimator.inputs()
+    result = {
+        "format_version": FORMAT_VERSION,
+        "model": problem.model,
+        "task": registry.entry(problem.model).task,
+        "label": problem.label,
+        "settings": estimator.get_params(),
+        "seed": estimator.seed,
+        "method": trial.method,
+        "counts": {"examples": len(problem.examples), "held_out": len(held_out)},
+        **_scores(problem, trial, own),
+        "specific": _specific(problem, trial, own),
+        "errors": inspection.confident_errors(held_out, own.answers, checks.top, numeric),
+        "profile": inspection.profile(problem.examples, lexicons, estimator.seed, numeric)
+        if has_texts
+        else {},
+        "ablation": experiments.ablation(problem, trial, own, stage("Ablation")) if checks.ablation else [],
+        "learning_curve": (
+            experiments.learning_curve(problem, trial, own, stage("Learning curve"))
+            if checks.learning_curve
+            else None
+        ),
+        "cross_target": experiments.cross_target(problem, stage("Cross-target"))
+        if checks.cross_target
+        else [],
+        "comparison": rival and experiments.comparison(problem, rival, trial, own, stage(rival.model)),
+        "details": details_of(problem, trial, own, standing_at(progress, 0.9)),
+    }
+    final, warnings = own.last_model, trial.examples.warnings
+    if checks.test is not None:
+        warnings = warnings + [f"Test data: {warning}" for warning in final.warnings(held_out.rows)]
+    elif checks.top and estimator.ablations():
+        final = fitted or fit(problem, problem.examples, [], share_of(progress, 9, 10, "Telling features"))[0]
+    result |= {
+        "telling_features": final.telling_features(checks.top),
+        "warnings": warnings + final.fit_warnings(),
+    }
+    progress(1, "Evaluated")
+    return {"verdict": verdict_of(result), **result}
+
+
+def _rival(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Problem | None:
+    if checks.compare is None:
+        return None
+    model = checks.compare.model or problem.model
+    own_task, task = registry.entry(problem.model).task, registry.entry(model).task
+    if task != own_task:
+        raise BadSetting(
+            f"{problem.model} predicts {own_task} and {model} {task}, so they cannot be compared."
+        )
+    rival = pose(rows, replace(checks.compare, model=model, label=problem.label))
+    plan(rival, checks, rows)
+    return rival
+
+
+def _scores(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
+    baseline = baseline_of(problem)
+    runs, held_out = [own, run(baseline, trial)], trial.held_out()
+    ours, theirs = score(problem, trial, runs)
+    key, labels, n = headline_of(problem, ours), labels_of(problem, trial), len(held_out)
+
+    def within(part: np.ndarray) -> dict[str, Any]:
+        found, base = (measures(draws, len(part)) for draws in score(problem, trial, runs, part))
+        return {"measures": found, "baseline": base}
+
+    targets, p = by_target(held_out.rows), guessing_p(problem, trial, own)
+    ends = np.cumsum([len(held) for _, held in trial.splits.values()])
+    groups = np.split(np.arange(n), ends[:-1]) if "group" in trial.method else []
+    return {
+        "headline": key,
+        "measures": measures(ours, n),
+        "baseline": {"model": baseline.model, "measures": measures(theirs, n)},
+        "gain": {name: as_figure(name, ours[name] - theirs[name], n) for name in measures(ours, n)},
+        "guessing": {"p": p, "ruled_out": p <= BEYOND_CHANCE},
+        "labels": {
+            label: {
+                name: as_figure(name, ours[f"{name}:{label}"], int((held_out.y == label).sum()))
+                for name in ("precision", "recall", "f1")
+            }
+            for label in labels
+        },
+        "confusion": inspection.confusion(held_out.y, own.answers.predicted, labels) if labels else None,
+        "calibration": inspection.calibration(held_out.y, own.answers) if labels else [],
+        "targets": {
+            target_name(held_out.rows, indices): within(np.array(indices))
+            for indices in (targets.values() if 1 < len(targets) <= MOST_SPLITS else ())
+        },
+        "groups": {held_out.rows[part[0]][trial.method["group"]].strip(): within(part) for part in groups},
+    }
+
+
+def _specific(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
+    """How well the stance on each specific target is predicted, where the held-out rows have it."""
+    results, rows = {}, trial.examples.rows
+    for name, predicted in own.answers.more.items():
+        column = name.removeprefix("predicted_")
+        if column != name and column in rows[-1]:
+            theirs = replace(trial, examples=replace(trial.examples, y=stances_in(rows, column)))
+            answers = Predictions(np.array(predicted), own.answers.confidence)
+            runs = [replace(own, answers=answers), run(baseline_of(problem), theirs)]
+            found, base = (measures(draws, len(predicted)) for draws in score(problem, theirs, runs))
+            results[column] = {"measures": found, "baseline": base}
+    return results

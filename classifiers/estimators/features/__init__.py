@@ -1,0 +1,1 @@
+"""From texts to numbers: n-grams, cues and lexicons."""
