@@ -10,7 +10,7 @@ ID_LIMIT = 10**18
 
 
 class EvaluationOptions(Section):
-    folds: int = Field(EvaluationPlan.folds, ge=2, le=100)
+    folds: int = Field(EvaluationPlan.folds, ge=2, le=100, description="The folds of the cross-validation.")
     group: Key | None = Field(None, description="A column: hold out each of its values in turn, not folds.")
     test: bool = Field(False, description="Score on the release's test split, not on folds.")
     cross_target: bool = Field(False, description="Train on each target, and test on the others.")
@@ -45,7 +45,7 @@ class TrainingOptions(Section):
         default_factory=list, max_length=200, description="Columns with the stances on specific targets."
     )
     settings: dict[str, JsonValue] = Field(default_factory=dict, description="The model's further settings.")
-    seed: int = Field(0, ge=0, lt=2**32)
+    seed: int = Field(0, ge=0, lt=2**32, description="Fixes whatever is random.")
     self_training: SelfTraining | None = Field(None, description="Also learn from the unlabelled items.")
     evaluation: EvaluationOptions = Field(default_factory=lambda: EvaluationOptions.model_validate({}))
 

@@ -20,7 +20,7 @@ DEFAULT_PORT = 8000
 
 def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
-    parser.add_argument("--port", type=_port, default=DEFAULT_PORT)
+    parser.add_argument("--port", type=_port, default=DEFAULT_PORT, help="By default %(default)s.")
     parser.add_argument(
         "--processes", type=int, default=0, help="Web processes. By default 1 on SQLite, and 2 on PostgreSQL."
     )

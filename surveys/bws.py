@@ -27,7 +27,9 @@ class BestWorstSettings(Section):
     best_label: Line = editable("", "What “best” means, such as “Most hateful”.")
     worst_label: Line = editable("", "What “worst” means, such as “Least hateful”.")
     tuple_size: int = Field(4, ge=3, le=8, description="Items on one screen.")
-    tuples_per_item: float = Field(2, ge=1, le=10, description="The design has this many tuples per item.")
+    tuples_per_item: float = Field(
+        2, ge=1, le=10, description="The number of tuples, as a multiple of the number of items."
+    )
     design: Literal["balanced", "adaptive"] = Field(
         "balanced",
         description="An adaptive design lets close and uncertain items meet. Its budget alone sets its size.",

@@ -1,4 +1,4 @@
-"""Reliability, scores and gold from long tables of judgments. It needs no Django; see docs/methods.md.
+"""Reliability, scores and gold from tables of judgments, without Django. See docs/reference/methods.md.
 
 The names in `public` load on first use, so that a web process can import `results` without NumPy and SciPy.
 """

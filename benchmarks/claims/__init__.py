@@ -1,1 +1,1 @@
-"""How often the sentences of reports are false, on simulated people. See docs/claims.md."""
+"""How often the sentences of reports are false, on simulated people. See docs/reference/accuracy.md."""

@@ -1,1 +1,1 @@
-"""Building releases, keeping them and reading them. `docs/releases.md` describes their files."""
+"""Building releases, keeping them and reading them. `docs/reference/files-out.md` describes their files."""

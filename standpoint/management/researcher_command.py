@@ -12,7 +12,7 @@ class ResearcherCommand(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
+        parser.add_argument("name", help="The researcher's account name.")
         parser.add_argument(
             "--same-person",
             action="store_true",

@@ -1,4 +1,4 @@
-"""Files of existing judgments. A `Layout` says how one is read, and `docs/formats.md` describes each format."""
+"""Files of existing judgments. A `Layout` says how one is read, and `docs/reference/files-in.md` has the formats."""
 
 from studies.judgments.columns import ROLES, Columns
 from studies.judgments.describing import describe

@@ -1,1 +1,1 @@
-"""Preparing a corpus before it is imported. `docs/preparing.md` describes each step."""
+"""Preparing a corpus before it is imported. `docs/reference/options.md` describes each step."""

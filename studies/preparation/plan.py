@@ -17,10 +17,10 @@ class Keywords(Section):
 
 
 class Length(Section):
-    """In characters."""
+    """Limits on a text's length, in characters."""
 
-    min: int | None = Field(None, ge=1)
-    max: int | None = Field(None, ge=1)
+    min: int | None = Field(None, ge=1, description="Drop shorter texts.")
+    max: int | None = Field(None, ge=1, description="Drop longer texts.")
     outliers: bool = Field(
         False, description="Drop texts beyond Tukey's fences on the logarithm of the length."
     )
@@ -34,14 +34,14 @@ class Length(Section):
 
 class NearDuplicates(Section):
     similarity: float = Field(0.85, ge=0.7, le=1, description="1 − Levenshtein distance / the longer length.")
-    keep: Literal["all", "first"] = Field("all", description="Mark each group, or keep only its first text.")
+    keep: Literal["all", "first"] = Field("all", description="Add `duplicate_group`, or keep only the first.")
 
 
 class Sample(Section):
-    size: int = Field(ge=1, le=10**9)
+    size: int = Field(ge=1, le=10**9, description="How many texts to draw at random.")
     by: list[Key] = Field(default_factory=list, max_length=5, description="The columns that make the strata.")
-    allocation: Literal["proportional", "equal"] = "proportional"
-    seed: int = Field(0, ge=0, lt=2**31)
+    allocation: Literal["proportional", "equal"] = Field("proportional", description="Each stratum's share.")
+    seed: int = Field(0, ge=0, lt=2**31, description="The same seed draws the same sample.")
 
 
 class Preparation(Section):
@@ -49,12 +49,12 @@ class Preparation(Section):
     strip_hashtags: Words = Field(
         default_factory=list, description="Hashtags to remove from the end of a text. * stands for all."
     )
-    replace_links: bool = False
-    replace_users: bool = False
-    spell_emoji: Literal["en", "de"] | None = Field(None, description="The language of the emoji's names.")
+    replace_links: bool = Field(False, description="Replace web addresses with [link].")
+    replace_users: bool = Field(False, description="Replace @name and u/name with @user.")
+    spell_emoji: Literal["en", "de"] | None = Field(None, description="Spell out emoji in this language.")
     length: Length | None = None
-    near_duplicates: NearDuplicates | None = None
-    sample: Sample | None = None
+    near_duplicates: NearDuplicates | None = Field(None, description="Group texts that are nearly the same.")
+    sample: Sample | None = Field(None, description="Keep a random sample, after all other steps.")
 
     def __bool__(self) -> bool:
         return any(value for _, value in self)

@@ -20,10 +20,10 @@ class ActiveLearning(Section):
         description="The share of items that come in random order and are never trained on, to test it.",
     )
     diversity: float = Field(
-        1, ge=0, le=1, description="How much an item loses by resembling one that was chosen already."
+        1, ge=0, le=1, description="How strongly to avoid items that resemble those already chosen."
     )
     similarity: Literal["auto", "ngrams", "embeddings"] = editable(
-        "auto", "What resemblance goes by. By default, sentence embeddings if the neural extra is installed."
+        "auto", "How texts are compared. By default, by embeddings if the neural models are installed."
     )
     retrain_every: int = editable(50, "The fewest new answers between two trainings.", ge=10, le=100_000)
     suggestions: bool = Field(

@@ -28,6 +28,8 @@ def _as_filter(wanted: Any) -> Any:
 SHORTHANDS = (_as_list, _as_filter)
 """Wherever these read a value, a bare word will do."""
 
+Ids = Annotated[list[Key], BeforeValidator(_as_list)]
+Texts = Annotated[list[Text], BeforeValidator(_as_list)]
 ItemFilter = Annotated[
     dict[Key, Annotated[list[str], BeforeValidator(_as_list)]], BeforeValidator(_as_filter)
 ]
@@ -37,15 +39,13 @@ class AttributeQuota(Section):
     """How many of each unit's judgments come from whom."""
 
     attribute: Key = Field(description="A question's key, or an attribute that the link carries.")
-    counts: dict[Key, Places] = Field(
-        min_length=1, max_length=50, description="Judgments per unit, by value."
-    )
+    counts: dict[Key, Places] = Field(min_length=1, max_length=50, description="Judgments from each group.")
 
 
 class Condition(Section):
     """One arm of an experiment. Each arm gets the round's full number of judgments per unit."""
 
-    key: Word
+    key: Word = Field(description="The condition's name in reports and links.")
     instructions: Markdown = editable("", "Replaces the round's instructions in this condition.")
     items: ItemFilter = Field(
         default_factory=dict, description="Narrows the round's items in this condition."
@@ -60,8 +60,12 @@ class Blocks(Section):
 class Example(Section):
     """A unit with a known answer, made of the study's items or of texts given here."""
 
-    items: Annotated[list[Key], BeforeValidator(_as_list)] = Field(default_factory=list, max_length=8)
-    texts: Annotated[list[Text], BeforeValidator(_as_list)] = Field(default_factory=list, max_length=8)
+    items: Ids = Field(
+        default_factory=list,
+        max_length=8,
+        description="The items to show, which are then left out of the work.",
+    )
+    texts: Texts = Field(default_factory=list, max_length=8, description="The text or texts on the screen.")
     target: Line = Field("", description="The target of the texts given here.")
     expected: dict[str, Any] = Field(
         default_factory=dict,
@@ -88,4 +92,4 @@ class Checks(Section):
     """Units with known answers, hidden among the others."""
 
     share: float = Field(0.1, gt=0, le=1, description="Checks per ordinary unit, until each has been shown.")
-    units: list[Check] = Field(min_length=1, max_length=1000)
+    units: list[Check] = Field(min_length=1, max_length=1000, description="The checks to draw from.")

@@ -17,11 +17,11 @@ class Origin(Section):
         "all",
         description="Whether it took all of that round's items, a sample, the disputed ones, or the study's.",
     )
-    seed: int | None = Field(None, ge=0, lt=2**31, description="That of the sample.")
+    seed: int | None = Field(None, ge=0, lt=2**31, description="The random seed that drew the sample.")
 
 
 class Closing(Section):
-    """When the round closes by itself: as soon as one of the first three is reached."""
+    """When the round closes by itself: as soon as it reaches the reliability or one of the budgets."""
 
     reliability: float | None = Field(
         None,
@@ -33,13 +33,11 @@ class Closing(Section):
     cents: int | None = Field(
         None, ge=1, le=10**11, description="A budget of rewards, in cents or pence. It needs the study's pay."
     )
-    min_judgments: int = Field(200, ge=30, le=10**9, description="Reliability closes no round with fewer.")
-    min_participants: int = Field(
-        5, ge=2, le=10**6, description="Reliability closes no round with fewer people."
-    )
+    min_judgments: int = Field(200, ge=30, le=10**9, description="Judgments needed to close by reliability.")
+    min_participants: int = Field(5, ge=2, le=10**6, description="People needed to close by reliability.")
     min_coverage: float = Field(
         0.95,
         gt=0,
         le=1,
-        description="Reliability closes no round until this share of the items has two judgments.",
+        description="The share of items that must have two judgments to close by reliability.",
     )

@@ -27,7 +27,7 @@ class Pay(Section):
     """What one participant is offered."""
 
     reward_cents: int = Field(ge=1, le=1_000_000, description="The reward, in cents or pence.")
-    currency: Literal["GBP", "USD", "EUR"] = Field("GBP", description="That of the account which pays.")
+    currency: Literal["GBP", "USD", "EUR"] = Field("GBP", description="The currency in which you pay.")
     minutes: int | None = Field(None, ge=1, le=10_000, description="How long people are told that it takes.")
     min_hourly_cents: int | None = Field(
         None, ge=0, description="Warn when the pay per hour is below this. By default, £6, $8 or €7."
@@ -35,7 +35,7 @@ class Pay(Section):
 
 
 class Prolific(Section):
-    """What only Prolific needs."""
+    """The study as it is offered on Prolific."""
 
     signed_links: bool = Field(False, description="Admit only links that Prolific has signed.")
     places: int | None = Field(None, ge=1, le=100_000, description="How many people to recruit.")
@@ -47,7 +47,7 @@ class Prolific(Section):
         None,
         ge=1,
         le=100_000,
-        description="How many of them are paid. By default, as many as there are places.",
+        description="How many screened-out people are paid. By default, as many as there are places.",
     )
     content: Literal["sensitive", "explicit"] = Field(
         "sensitive", description="How Prolific labels a study that has a content warning."

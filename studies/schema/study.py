@@ -41,7 +41,7 @@ class RoundDocument(Section):
     )
     items: ItemFilter = Field(
         default_factory=dict,
-        description="Only items whose columns have one of these values, or those that came out of this round.",
+        description="Only items whose columns have one of these values, or those written in the round that you name.",
     )
     order: Order | None = Field(
         None,
@@ -52,7 +52,7 @@ class RoundDocument(Section):
         None, description="Let a classifier choose which items are labelled next."
     )
     lease_seconds: int = editable(
-        900, "How long a silent participant keeps the units that they hold.", ge=1, le=30 * 86_400
+        900, "How long units stay reserved for someone who has stopped answering.", ge=1, le=30 * 86_400
     )
     max_per_participant: int | None = editable(
         None, "The most units that one person answers.", ge=1, le=10**9
@@ -71,18 +71,14 @@ class RoundDocument(Section):
         default_factory=list, max_length=100, description="Units to practise on, each with its explanation."
     )
     quiz: Quiz | None = Field(None, description="A test that people must pass before the work.")
-    blocks: Blocks | None = None
+    blocks: Blocks | None = Field(None, description="Makes people take a break at regular intervals.")
     checks: Checks | None = None
     repeats: float = Field(
         0, ge=0, le=1, description="The share of a person's units that they get a second time."
     )
-    quality: Quality = Field(
-        default_factory=Quality, description="Limits that exclude careless participants."
-    )
+    quality: Quality = Field(default_factory=Quality, description="Limits that exclude careless people.")
     care: Care = Field(default_factory=Care, description="Blurred texts, and shared computers.")
-    then: Slug | None = Field(
-        None, description="The round that participants enter when they finish this one."
-    )
+    then: Slug | None = Field(None, description="The later round that people go on to after this one.")
     closing: Closing | None = editable(None, "A reliability or a budget at which the round closes by itself.")
     copy_of: Origin | None = Field(None, description="The round that this one pilots or revises.")
     seed: int | None = Field(None, ge=0, lt=2**31, description="Fixes the design and the random orders.")
@@ -162,7 +158,7 @@ class RoundDocument(Section):
 
 class StudyDocument(Section):
     version: int = Field(FORMAT_VERSION, description="The version of this format.")
-    slug: Slug = Field(description="The study's name in addresses.")
+    slug: Slug = Field(description="The study's name in addresses: small letters, digits, - and _.")
     title: Line = editable("", "What participants and researchers read. By default, the slug.")
     description: Markdown = editable("", "What the study is about, for its members and its datasets.")
     recruitment: Recruitment = Field(
@@ -177,7 +173,7 @@ class StudyDocument(Section):
         default_factory=list, max_length=50, description="Whoever misses one of these is screened out."
     )
     debriefing: Markdown = editable("", "What participants read at the end.")
-    rounds: list[RoundDocument] = Field(default_factory=list, max_length=MAX_ROUNDS)
+    rounds: list[RoundDocument] = Field(default_factory=list, max_length=MAX_ROUNDS, description="The tasks.")
 
     @field_validator("version")
     @classmethod

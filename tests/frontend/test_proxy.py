@@ -1,4 +1,4 @@
-"""The product behind nginx, configured as docs/deployment.md says: HTTPS, a port of its own, under /lab/."""
+"""The product behind nginx, configured as docs/guides/server.md says: HTTPS, a port of its own, under /lab/."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ from tests.support.clients import Researcher, as_csv, ok, some_items
 from tests.support.server import Server, free_port
 from tests.support.waiting import until
 
-MANUAL = ROOT / "docs" / "deployment.md"
+MANUAL = ROOT / "docs" / "guides" / "server.md"
 CONFIGURATION = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
 http {

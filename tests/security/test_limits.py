@@ -1,4 +1,4 @@
-"""The limits that docs/security.md states."""
+"""The limits that docs/reference/server.md states."""
 
 import io
 

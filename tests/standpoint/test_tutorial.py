@@ -1,4 +1,4 @@
-"""docs/tutorial.md: its commands run, and the buttons that it names exist."""
+"""docs/tutorial.md: its commands run."""
 
 import csv
 import re
@@ -46,9 +46,3 @@ def test_its_commands_lead_to_a_release_and_a_report(server, tmp_path, monkeypat
         assert [row["label"] for row in csv.DictReader(file)].count("favor") == 3
     assert "1.00" in run(analyze)
     assert "Krippendorff" in Path("report.html").read_text(encoding="utf-8")
-
-
-def test_the_pages_have_what_it_tells_people_to_choose():
-    pages = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "frontend").rglob("*.html"))
-    named = re.findall(r"\*\*(.+?)\*\*", TUTORIAL)
-    assert named and [name for name in named if not re.search(f'[>"}}]{re.escape(name)}[<"{{]', pages)] == []

@@ -13,7 +13,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("slug")
+        parser.add_argument("slug", help="The study's short name.")
         parser.add_argument("file", type=Path, help="The zip file to create.")
         parser.add_argument(
             "--recruitment",

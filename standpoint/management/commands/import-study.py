@@ -13,7 +13,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="The exported study.")
         parser.add_argument(
             "--owner", required=True, metavar="NAME", help="Its only member. A new name is fine."
         )

@@ -13,7 +13,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="The backup.")
         parser.add_argument("--replace", action="store_true", help="Replace the studies that are here.")
 
     def handle(self, *args: str, file: Path, replace: bool, **options: Any) -> None:
