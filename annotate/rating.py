@@ -77,7 +77,7 @@ class Rating(Kind[RatingSettings]):
 
     def variables(self, settings: RatingSettings) -> list[Variable]:
         variables = [question.variable() for question in settings.questions]
-        return sorted(variables, key=lambda variable: variable.shape == Shape.TEXTS)
+        return sorted(variables, key=lambda variable: variable.shape.traits.is_free_text)
 
     def flatten(
         self, settings: RatingSettings, ids: Sequence[str], value: Value

@@ -9,21 +9,12 @@ from django.db.models.functions import Least
 from crowd.recruitment.pay import MIN_HOURLY_CENTS
 from crowd.study_keys import plan_of
 from planning.options import SHORTEST_SECONDS, Rates
-from studies.kinds import Shape, ShownItem
+from studies.kinds import ShownItem
 from studies.models import Round
 from studies.observations import counted_answers
 
 CHARACTERS_PER_SECOND = 20
 """About 200 words a minute."""
-DECIDING = {
-    Shape.LABELS: 3,
-    Shape.VOTES: 2,
-    Shape.CHOICES: 6,
-    Shape.SPANS: 15,
-    Shape.FLAGS: 1,
-    Shape.TEXTS: 20,
-}
-"""Seconds per question, once the text has been read."""
 FEWEST_TIMED = 20
 LONGEST_MILLISECONDS = 300_000
 """Beyond this, somebody was away."""
@@ -75,8 +66,8 @@ def find_pace(round: Round, reading: float, rates: Rates) -> Pace:
         if found["count"] >= FEWEST_TIMED:
             basis = f"the mean of {found['count']:,} timed answers in “{pilot.title}”"
             return Pace(max(found["mean"] / 1000, SHORTEST_SECONDS), "pilot", basis)
-    kind, settings = round.kind, round.spec.settings
-    deciding = sum(DECIDING[one.shape] for one in kind.variables(settings)) * kind.answers_per_unit(settings)
+    once = sum(one.shape.traits.seconds for one in round.variables)
+    deciding = once * round.kind.answers_per_unit(round.spec.settings)
     basis = f"a rule of thumb: reading 200 words a minute, and {deciding} s to answer"
     return Pace(reading + deciding, "rule_of_thumb", basis)
 

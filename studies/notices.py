@@ -9,7 +9,6 @@ from django.db.models import Max
 from django.utils import timezone
 
 from studies.items.selection import select_items
-from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.rounds.progress import RoundProgress
 from studies.shortfalls.queries import find_shortfalls
@@ -45,7 +44,7 @@ def next_step(round: Round, progress: RoundProgress) -> str:
         return "Every judgment is in. It can be closed."
     if not progress.participants:
         return "Nobody has joined yet. Share the link."
-    if round.kind.shape == Shape.TEXTS:
+    if round.kind.shape.traits.is_free_text:
         return "People are writing. Review what they wrote, and make items of it."
     return "Answers are being collected. Keep an eye on their reliability."
 

@@ -16,7 +16,7 @@ from studies.kinds.respondents import Respondent
 from surveys.tuples import balanced_tuples, tuples_in_passes
 from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
 
-ENDS = ("best", "worst")
+ENDS = Shape.CHOICES.traits.picks
 USUAL_BUDGET = 4
 MOST_BUDGET = 100
 """Judgments per item."""

@@ -123,8 +123,8 @@ def analyze(
 
 def has_scores(shape: Shape, variables: Sequence[Variable]) -> bool:
     """Whether each item gets one number, which can be set against another round's."""
-    first = next((variable for variable in variables if variable.shape == Shape.LABELS), None)
-    return shape in (Shape.VOTES, Shape.CHOICES) or (first is not None and first.level != "nominal")
+    first = next((variable for variable in variables if variable.shape.traits.is_label), None)
+    return shape.traits.is_own_view or (first is not None and first.level != "nominal")
 
 
 def join(

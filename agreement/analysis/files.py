@@ -44,7 +44,7 @@ def analyze_file(
     rejected = leave_out_rejected(judgments, listed[0]) if listed else ()
     warnings, answers = judgments.warnings, _answers(judgments)
     ordered = sources.layout.labels and not judgments.format.endswith("MaxDiff")
-    if judgments.shape in ("agreement", "bws") and (ordered or sources.layout.level not in (None, "nominal")):
+    if answers.shape.traits.is_own_view and (ordered or sources.layout.level not in (None, "nominal")):
         warnings.append("A level and an order of labels apply only to labels and ratings, and were not used.")
     known = {role: judgments.item_columns.get(role, {}) for role in ITEM_ROLES}
     items = judgments.ordered_ids()
@@ -70,7 +70,7 @@ def analyze_file(
     report |= {"options": options.model_dump(), "joined": None, "simulated": simulated}
     report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
     report["source"] |= {"layout": judgments.layout.decided(), "reading": describe(judgments)}
-    scale = set(judgments.labels) if judgments.shape == "labels" else ()
+    scale = set(judgments.labels) if answers.shape.traits.is_label else ()
     if (
         len(scale) > 2
         and not sources.layout.level

@@ -9,13 +9,10 @@ from operator import attrgetter
 from django.db.models import F
 
 from agreement.signals import collecting_exclusions
-from studies.kinds import Shape, ShownItem
+from studies.kinds import ShownItem
 from studies.models import Round
 from studies.observations import Observation
 from studies.removal.queries import removed_from
-
-OWN_VIEWS = (Shape.VOTES, Shape.CHOICES)
-"""Only here does an exclusion change the figures. Elsewhere, excluding disputed items would flatter reliability."""
 
 
 @dataclass
@@ -77,10 +74,10 @@ class LeftOut:
 def left_out_of(round: Round) -> LeftOut:
     """A removal has erased its answers already, so the counts begin with those."""
     removed, excluded = removed_from(round), set[str]()
-    if round.kind.shape in OWN_VIEWS:
+    # Elsewhere, excluding disputed items would flatter reliability.
+    if round.kind.shape.traits.is_own_view:
         excluded.update(key for _, ids in collecting_exclusions.send(Round, round=round) for key in ids or ())
-    asked = round.kind.variables(round.spec.settings)
-    choice = next((one.key for one in asked if one.shape == Shape.CHOICES), None)
+    choice = next((one.key for one in round.variables if one.shape.traits.compares_items), None)
     return LeftOut(frozenset(removed.items), frozenset(excluded), choice, removed.answers, removed.shortened)
 
 

@@ -12,7 +12,7 @@ Attributes = Mapping[str, Mapping[str, str]]
 
 
 def require_votes(shape: Shape) -> None:
-    if shape != Shape.VOTES:
+    if not shape.traits.can_be_weighted:
         raise Refusal("Only agree or disagree answers can be weighted to a population.")
 
 

@@ -26,7 +26,7 @@ from agreement.signals import analyzing, report_computed
 from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
-from studies.kinds import Shape, Variable
+from studies.kinds import Shape
 from studies.models import Assignment, Participant, Round
 from studies.observations import (
     Observation,
@@ -122,21 +122,17 @@ def analyze_round(
     return reports[0] if reports else analyze(answers, background, options, progress)
 
 
-def variables_of(round: Round) -> list[Variable]:
-    return round.kind.variables(round.spec.settings)
-
-
 def label_names(round: Round) -> dict[str, dict[str, str]]:
     """By question: what each stored key is called now."""
-    return {one.key: dict(zip(one.values, one.names, strict=False)) for one in variables_of(round)}
+    return {one.key: one.names_by_value for one in round.variables}
 
 
 def comparable_rounds(round: Round) -> list[Round]:
     """The study's other rounds whose item scores can be set against this one's."""
-    if not has_scores(round.kind.shape, variables_of(round)):
+    if not has_scores(round.kind.shape, round.variables):
         return []
     others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
-    return [other for other in others if has_scores(other.kind.shape, variables_of(other))]
+    return [other for other in others if has_scores(other.kind.shape, other.variables)]
 
 
 def compared_round(round: Round, options: ReportOptions | None) -> Round | None:
@@ -183,7 +179,7 @@ def _has_times(round: Round) -> bool:
 
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
-    answers = Answers(round.kind.shape, variables_of(round))
+    answers = Answers(round.kind.shape, round.variables)
     if answers.shape == Shape.CHOICES:
         shown = round.kind.present(round.spec.settings)
         answers.best_means = shown.get("best_label") or shown.get("question") or ""
@@ -200,7 +196,7 @@ def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
 
 
 def _asks_votes_too(round: Round) -> bool:
-    return round.kind.shape == Shape.CHOICES and any(one.shape == Shape.VOTES for one in variables_of(round))
+    return round.kind.shape == Shape.CHOICES and any(one.shape == Shape.VOTES for one in round.variables)
 
 
 def _keeping_votes(rows: Iterable[Observation], key: str, kept: list[Observation]) -> Iterator[Observation]:
@@ -276,7 +272,7 @@ def _background(
     by_quota = quota is not None and quota.attribute == attribute
     return Background(
         items=[item["id"] for item in items],
-        texts={item["id"]: item["text"] for item in items} if round.kind.shape == Shape.SPANS else {},
+        texts={item["id"]: item["text"] for item in items} if round.kind.shape.traits.marks_text else {},
         topics={item["id"]: item["topic"] for item in items if "topic" in item},
         targets={item["id"]: item["target"] for item in items if "target" in item},
         groups={

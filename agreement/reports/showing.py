@@ -13,10 +13,9 @@ from agreement.display.outline import VERSION, blocks, make_outline, rows_shown,
 from agreement.display.standalone import MOST_ROWS_ATTACHED, ROWS_SHOWN, standalone_html
 from agreement.models import CONTENT, Report, ReportPart
 from agreement.reports.item_texts import texts_by_id, texts_of
-from agreement.reports.rounds import label_names, variables_of
+from agreement.reports.rounds import label_names
 from agreement.reports.stored_tables import StoredTables, table_parts
 from studies.items.selection import round_items
-from studies.kinds import Shape
 from studies.models import Round
 
 SHARED = "shared"
@@ -25,7 +24,7 @@ SHARED = "shared"
 
 def wording_of(round: Round) -> Wording:
     labels = label_names(round)
-    targets = next((labels[one.key] for one in variables_of(round) if one.shape == Shape.SPANS), {})
+    targets = next((labels[one.key] for one in round.variables if one.shape.traits.marks_text), {})
     return Wording(texts_by_id(round_items(round)), labels | {"spans": targets})
 
 

@@ -27,7 +27,6 @@ from agreement.reports.item_texts import all_texts
 from agreement.reports.rounds import attributes_of, comparable_rounds, compared_round
 from agreement.reports.showing import outline_of, shown_rows, tables_of
 from studies.documents.reading import validated
-from studies.kinds import Shape
 from studies.models import Job, Role, Round
 from studies.observations import counted_answers
 from studies.web.pages import Page
@@ -67,7 +66,7 @@ class ReportPage(Page):
         for chart in shown_blocks(outline, "chart"):
             chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
         parts, attributes = outline["questions"], attributes_of(self.round)
-        weighable = attributes if self.round.kind.shape == Shape.VOTES else []
+        weighable = attributes if self.round.kind.shape.traits.can_be_weighted else []
         shares = report.options.get("weights", {})
         return {
             "job": job,
@@ -81,7 +80,7 @@ class ReportPage(Page):
             "share_fields": weighable
             and list(share_fields(self.round, weighable, shares, self.request.POST)),
             "others": comparable_rounds(self.round),
-            "has_majority": self.round.kind.shape in (Shape.LABELS, Shape.SPANS),
+            "has_majority": self.round.kind.shape.traits.has_majority,
         }
 
     def do_compute(self) -> None:

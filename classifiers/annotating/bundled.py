@@ -17,7 +17,7 @@ from classifiers.training.material import Material
 from classifiers.training.recipes import source_of
 from studies.db.batches import batches
 from studies.errors import Refusal
-from studies.kinds import Shape, ShownItem, Value, Variable
+from studies.kinds import ShownItem, Value, Variable
 from studies.models import Round
 
 AT_HAND = {"text", "target", "topic", "thread"}
@@ -25,7 +25,7 @@ BATCH = 32
 
 
 def main_question(round: Round) -> Variable:
-    return round.kind.variables(round.spec.settings)[0]
+    return round.variables[0]
 
 
 def misfit(round: Round, labels: Sequence[str], inputs: Sequence[str]) -> str:
@@ -33,14 +33,12 @@ def misfit(round: Round, labels: Sequence[str], inputs: Sequence[str]) -> str:
     question, schema = main_question(round), round.kind.answer_schema(round.spec.settings, []) or {}
     if "text" not in inputs or not AT_HAND.issuperset(inputs):
         return "It reads more than the items' texts."
-    if len(schema["required"]) > (
-        2 if question.shape == Shape.CHOICES else question.key in schema["required"]
-    ):
+    if len(schema["required"]) > (len(question.shape.traits.picks) or question.key in schema["required"]):
         return "It answers one question, and the round requires others."
     if not labels:
         gives_numbers = schema["properties"].get(question.key, {}).get("type") in ("integer", "number")
-        return "" if gives_numbers or question.shape == Shape.CHOICES else "It gives scores, not labels."
-    if question.shape == Shape.CHOICES:
+        return "" if gives_numbers or question.shape.traits.compares_items else "It gives scores, not labels."
+    if question.shape.traits.compares_items:
         return "It gives labels, and best and worst take scores."
     return "" if set(labels) <= set(question.values) else "Its labels are not those of this round."
 
@@ -108,7 +106,7 @@ def _answer(round: Round, asked: Asked, predicted: list[Any], learned: set[str])
 def _value(of: Round, answer: ModelAnswer, predicted: list[Any]) -> Value:
     """The highest score is best. On a scale, a score goes to the nearest point."""
     question = main_question(of)
-    if question.shape == Shape.CHOICES:
+    if question.shape.traits.compares_items:
         ranked = sorted(range(len(predicted)), key=predicted.__getitem__)
         return {"best": answer.items[ranked[-1]], "worst": answer.items[ranked[0]]}
     field = (of.kind.answer_schema(of.spec.settings, []) or {})["properties"][question.key]

@@ -51,7 +51,7 @@ class GoldColumn:
 
     @property
     def specific(self) -> list[str]:
-        spans = [one for one in self.description["questions"] if one["shape"] == Shape.SPANS]
+        spans = [one for one in self.description["questions"] if Shape(one["shape"]).traits.marks_text]
         return [STANCE + target for question in spans for target in question["values"]]
 
     @property

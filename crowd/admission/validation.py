@@ -11,7 +11,7 @@ from crowd.study_keys import plan_of
 from studies.checks.units import right_answer
 from studies.documents.edits import unsafe_edits
 from studies.errors import Conflict, Refusal
-from studies.kinds import Shape, Variable
+from studies.kinds import Variable
 from studies.models import Round, Study
 from studies.rounds.actions import place_in_document
 from studies.schema.recruitment import Recruitment
@@ -22,7 +22,7 @@ def check_set_up(round: Round) -> None:
     plan = plan_of(round.study)
     _check_recruitment(plan.recruitment)
     check_attributes(plan, round)
-    _check_names(round.kind.variables(round.spec.settings), "settings")
+    _check_names(round.variables, "settings")
     _check_names([question.variable() for question in plan.questionnaire], "questionnaire")
     _check_exercises(round)
 
@@ -87,7 +87,7 @@ def _check_recruitment(recruitment: Recruitment) -> None:
 
 def _check_names(questions: Sequence[Variable], field: str) -> None:
     for question in questions:
-        for name, count in Counter(question.names if question.shape == Shape.LABELS else ()).items():
+        for name, count in Counter(question.names if question.shape.traits.is_label else ()).items():
             if count > 1:
                 raise Refusal.at(field, f"Two answers to one question are both shown as “{name}”.")
 

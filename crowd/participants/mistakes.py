@@ -6,8 +6,8 @@ from typing import Any
 from crowd.notes.actions import items_shown
 from crowd.participants.queries import Profile
 from crowd.quality.evidence import given_answers, tested
-from studies.checks.answer_names import ENDS, answer_name
-from studies.kinds import Shape, Value, kinds
+from studies.checks.answer_names import answer_name
+from studies.kinds import Value, kinds
 from studies.models import Study, Unit
 from studies.schema.study import RoundDocument
 
@@ -44,7 +44,7 @@ def mistakes_of(study: Study, profile: Profile) -> dict[int, list[dict[str, Any]
 def _value_in_words(spec: RoundDocument, value: Value | None, texts: dict[str, str]) -> str:
     """As the buttons read. A part is named only where the answer has several."""
     kind, parts = kinds()[spec.kind], value or {}
-    buttons = {one.key for one in kind.variables(spec.settings) if one.shape in (Shape.LABELS, Shape.VOTES)}
+    buttons = {one.key for one in kind.variables(spec.settings) if one.shape.traits.has_one_value}
     questions = {one["key"]: one["text"] for one in kind.present(spec.settings).get("questions", ())}
 
     def said(key: str, one: Any) -> str:
@@ -57,7 +57,7 @@ def _value_in_words(spec: RoundDocument, value: Value | None, texts: dict[str, s
         return f"“{texts[one]}”" if len(texts) > 1 and isinstance(one, str) and one in texts else str(one)
 
     def asked(key: str) -> str:
-        if kind.shape == Shape.CHOICES and key in ENDS:
+        if key in kind.shape.traits.picks:
             return f"{answer_name(spec, key, None)}: "
         words = questions.get(key, key.capitalize())
         return "" if buttons == {key} == set(parts) else f"{words} " if words.endswith("?") else f"{words}: "

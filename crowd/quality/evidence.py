@@ -14,7 +14,7 @@ from django.db.models import F, TextField
 from django.db.models.functions import Cast
 
 from studies.checks.units import Expected, meets
-from studies.kinds import Shape, Value
+from studies.kinds import Value
 from studies.models import Answer, Assignment, Enrolment, Round
 from studies.screens import shown_order
 
@@ -167,7 +167,7 @@ def _differ(round: Round, first: Value, again: Value) -> bool:
             apart = abs(question.values.index(both[0]) - question.values.index(both[1]))
             changed[question.key] = apart > (len(question.values) - 1) * NEARBY
     # Among close items, one end of a best–worst answer is often a toss-up.
-    return 2 * sum(changed.values()) >= len(changed) + (kind.shape == Shape.CHOICES)
+    return 2 * sum(changed.values()) >= len(changed) + kind.shape.traits.compares_items
 
 
 def _weigh_tests(evidence: Evidence, round: Round, given: Sequence[TimedAnswer]) -> None:
@@ -187,7 +187,7 @@ def _weigh_habits(evidence: Evidence, round: Round, given: Sequence[TimedAnswer]
     if habits := Counter(habit for one in work for habit in _habits(round, one)):
         [(habit, count)] = habits.most_common(1)
         evidence.straight_lining = ErrorCount(count, len(work))
-        evidence.broke_habit = round.kind.shape != Shape.CHOICES and any(
+        evidence.broke_habit = not round.kind.shape.traits.compares_items and any(
             one.expected and meets(one.expected, one.value) and habit not in _habits(round, one)
             for one in answered
             if one.purpose == Purpose.CHECK
@@ -197,12 +197,12 @@ def _weigh_habits(evidence: Evidence, round: Round, given: Sequence[TimedAnswer]
 def _habits(round: Round, given: TimedAnswer) -> set[Any]:
     """What someone would repeat who does not look: a place on the screen, or else the whole answer."""
     kind, settings = round.kind, round.spec.settings
-    if kind.shape == Shape.TEXTS:
+    if kind.shape.traits.is_free_text:
         return set()
-    if kind.shape != Shape.CHOICES:
+    if not kind.shape.traits.compares_items:
         return {repr(sorted(kind.gist(settings, given.value or {}).items()))}
     shown = given.shown or (
         given.keys if given.imported else shown_order(given.keys, round.seed, given.assignment)
     )
     rows = kind.flatten(settings, shown, given.value or {})
-    return {(end, shown.index(item)) for item, _, end in rows if end in ("best", "worst")}
+    return {(end, shown.index(item)) for item, _, end in rows if end in kind.shape.traits.picks}

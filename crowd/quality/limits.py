@@ -19,7 +19,6 @@ from studies.db.batches import batches
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Refusal
 from studies.items.selection import select_items
-from studies.kinds import Shape
 from studies.models import Enrolment, Participant, Round
 
 MIN_ANSWERS = 20
@@ -69,7 +68,7 @@ def limits_of(round: Round) -> dict[Measure, float]:
     return {
         measure: limit
         for measure, limit in limits.items()
-        if limit is not None and (measure.key != "straight_lining" or round.kind.shape == Shape.CHOICES)
+        if limit is not None and (measure.key != "straight_lining" or round.kind.shape.traits.compares_items)
     }
 
 
@@ -177,7 +176,7 @@ def judge_idle(round: Round, enrolments: list[Enrolment]) -> list[Participant]:
 def check_limits(round: Round) -> None:
     """Refuse a limit that could never apply, so that nobody relies on it."""
     spec, quality = round.spec, round.spec.quality
-    if quality.max_straight_lining is not None and round.kind.shape != Shape.CHOICES:
+    if quality.max_straight_lining is not None and not round.kind.shape.traits.compares_items:
         raise Refusal.at(
             "quality.max_straight_lining",
             "Only a best–worst round can limit the picks in one screen position. Elsewhere, giving the same "

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from django.db import IntegrityError, transaction
 from pydantic import Field, StringConstraints
 
-from agreement.analysis.left_out import OWN_VIEWS, mark_figures_stale
+from agreement.analysis.left_out import mark_figures_stale
 from gold.curation.cases import Case, Version, open_case
 from gold.curation.queue import review_queue
 from gold.curation.rules import span_identity, targets_of
@@ -87,7 +87,7 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
         gold |= {"spans": chosen.spans, "targets": chosen.targets} if case.span_targets else {}
     try:
         with transaction.atomic():
-            if round.kind.shape in OWN_VIEWS:
+            if round.kind.shape.traits.is_own_view:
                 mark_figures_stale(round)
             return round.decisions.create(
                 item=verdict.item,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from agreement.analysis.answers import Answers, Json
-from agreement.reports.rounds import collect_answers, variables_of
+from agreement.reports.rounds import collect_answers
 from gold.curation.queue import Queue, has_right_answers, why_unsettled
 from gold.curation.rules import (
     TIE,
@@ -24,7 +24,7 @@ from gold.options import Rule
 from gold.releases.building.judgments import released_span
 from studies.errors import Missing
 from studies.items.selection import select_items
-from studies.kinds import Shape, ShownItem, Variable
+from studies.kinds import ShownItem, Variable
 from studies.models import Round
 from studies.observations import counted_answers, flattened
 
@@ -99,8 +99,8 @@ class Case:
 
 def open_case(round: Round, key: str, queue: Queue) -> Case:
     # Looking for an item among tuples would take a pass over them all.
-    units = None if round.kind.shape == Shape.CHOICES else list(round.units.filter(items=[key]))
-    item, variables = _item_of(round, key), variables_of(round)
+    units = None if round.kind.shape.traits.compares_items else list(round.units.filter(items=[key]))
+    item, variables = _item_of(round, key), round.variables
     if item is None or units == []:
         raise Missing(f"The round has no item “{key[:200]}”.")
     history = list(round.decisions.filter(item=key).order_by("-revision"))
@@ -109,7 +109,7 @@ def open_case(round: Round, key: str, queue: Queue) -> Case:
     given = counted_answers(round).filter(assignment__unit__in=units or [])
     answers = collect_answers(round, flattened(round, given))
     questions, basis = labelled(variables), basis_of(answers, range(len(answers.items)))
-    targets = next((one for one in variables if one.shape == Shape.SPANS), None)
+    targets = next((one for one in variables if one.shape.traits.marks_text), None)
     ruled, unsettled = Version(), "unanswered"
     if ruling := apply_rule(answers, Rule(min_share=queue.rule.min_share)).get(key):
         labels, unsettled = {name: one.label for name, one in ruling.questions.items()}, why_unsettled(ruling)

@@ -9,7 +9,7 @@ from typing import Any
 from django.utils import timezone
 
 from agreement.analysis.answers import Answers
-from agreement.reports.rounds import read_answers, variables_of
+from agreement.reports.rounds import read_answers
 from gold.curation.disputes import Dispute, Disputes
 from gold.curation.rules import TIE, TOO_FEW, RuleResult, apply_rule, basis_of, labelled, rule_of, stances_of
 from gold.models import NO_CURATOR, Curation, Decision
@@ -66,7 +66,7 @@ class Queue:
 
 
 def has_right_answers(round: Round) -> bool:
-    return bool(labelled(variables_of(round)))
+    return bool(labelled(round.variables))
 
 
 def review_queue(round: Round) -> Queue:
@@ -86,7 +86,7 @@ def set_rule(round: Round, rule: Rule) -> None:
     """Choose how the items that no curator has decided get their gold in the next release."""
     from agreement.stats.aggregation import MOST_CATEGORIES
 
-    questions = [one for one in labelled(variables_of(round)) if one.level == "nominal"]
+    questions = [one for one in labelled(round.variables) if one.level == "nominal"]
     if not questions:
         raise Conflict("No rule applies here: this round's gold is a score, not a label.")
     if rule.method == "dawid_skene" and max(len(one.values) for one in questions) > MOST_CATEGORIES:

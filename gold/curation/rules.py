@@ -11,7 +11,7 @@ from typing import Any
 from agreement.analysis.answers import Answers, Json, refusing
 from gold.models import Curation
 from gold.options import Rule
-from studies.kinds import Shape, Variable
+from studies.kinds import Variable
 from studies.models import Round
 
 TIE = "tie"
@@ -55,7 +55,7 @@ def rule_of(round: Round) -> Rule:
 
 def labelled(variables: Iterable[Variable]) -> list[Variable]:
     """The questions that have a right answer, the main one first."""
-    return [variable for variable in variables if variable.shape == Shape.LABELS]
+    return [variable for variable in variables if variable.shape.traits.is_label]
 
 
 def apply_rule(answers: Answers, rule: Rule) -> dict[str, RuleResult]:
@@ -67,7 +67,7 @@ def apply_rule(answers: Answers, rule: Rule) -> dict[str, RuleResult]:
     with refusing():
         for question in questions:
             _settle_question(answers, question, rule, rulings)
-        if answers.shape == Shape.SPANS and questions:
+        if answers.spans and questions:
             _settle_spans(answers, questions[0], rule, rulings)
     return rulings
 

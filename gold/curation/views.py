@@ -8,8 +8,6 @@ from urllib.parse import urlencode
 from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
-from agreement.analysis.left_out import OWN_VIEWS
-from agreement.reports.rounds import variables_of
 from gold.curation.actions import CuratorChoice, decide_item, span_at
 from gold.curation.cases import open_case
 from gold.curation.display import shown_case, span_of
@@ -34,8 +32,8 @@ class Curate(Page):
 
     def context(self) -> Json:
         queue, view = review_queue(self.round), self.typed("show") or VIEWS[0]
-        items, questions = queue.items(view), labelled(variables_of(self.round))
-        own_views = self.round.kind.shape in OWN_VIEWS
+        items, questions = queue.items(view), labelled(self.round.variables)
+        own_views = self.round.kind.shape.traits.is_own_view
         key = self._item() or (items[0] if items and not own_views else "")
         asked = self.round.jobs.filter(task="ask_on_ties").first()
         context = {
@@ -91,7 +89,7 @@ class Curate(Page):
 
     def do_reopen(self) -> HttpResponse:
         """Take back the decision on an item."""
-        return self._decide("reopen", stay=self.round.kind.shape not in OWN_VIEWS)
+        return self._decide("reopen", stay=not self.round.kind.shape.traits.is_own_view)
 
     def do_rule(self) -> None:
         """Choose the rule that settles the round's other items."""
@@ -129,7 +127,7 @@ class Curate(Page):
         seen = {key: self.typed(key) for key in ("revision", "basis", "note")}
         verdict = validated(CuratorChoice, {"item": self._item(), "action": action, **seen, **more})
         decide_item(self.round, self.user.username, verdict)
-        listed = self.round.kind.shape in OWN_VIEWS
+        listed = self.round.kind.shape.traits.is_own_view
         onward = verdict.item if stay else "" if listed else self.request.GET.get("next", "")
         query = {"show": self.typed("show"), "item": onward, "last": "" if stay else verdict.item}
         query |= {name: self.request.GET.get(name, "") for name in ("q", "page")}

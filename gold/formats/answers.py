@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from agreement.analysis.left_out import left_out_of
-from agreement.reports.rounds import variables_of
 from gold.formats.streams import Chunks, text_chunks
 from gold.formats.tabular import xlsx_chunks
 from gold.reading_rounds import items_in_turn, widest_unit
@@ -79,7 +78,7 @@ def _items_of(round: Round, answers: list[AnswerRow]) -> Items:
 
 
 def _of_items(round: Round) -> Laid:
-    variables = variables_of(round)
+    variables = round.variables
     filled = {name for item in items_in_turn(round) for name, cell in item.items() if cell}
     about = [name for name in ("text", "text2", "target", "topic") if name in filled]
     suggests = round.spec.suggests
@@ -100,7 +99,7 @@ def _of_items(round: Round) -> Laid:
 
 def _of_tuples(round: Round) -> Laid:
     width = widest_unit(round)
-    vote = vote_question(variables_of(round))
+    vote = vote_question(round.variables)
     items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
 
     def rows_of(given: AnswerRow, items: Items) -> Iterator[list[Any]]:

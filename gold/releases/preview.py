@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from agreement.reports.rounds import variables_of
 from gold.models import Decision
 from gold.options import SMALLEST_GROUP, ReleaseOptions
 from gold.releases.participants import shown_attributes
-from studies.kinds import Shape
 from studies.models import Enrolment, Participant, Round, Study
 from studies.pseudonyms import public_name
 
@@ -41,7 +39,7 @@ def preview_release(study: Study, options: ReleaseOptions) -> ReleasePreview:
     if people.count() > named:
         whose = "The other annotators’" if named else "Each annotator’s"
         published.append(f"{whose} judgments, under a pseudonym.")
-    if not options.free_text and options.texts and any(one.kind.shape == Shape.TEXTS for one in rounds):
+    if not options.free_text and options.texts and any(one.kind.shape.traits.is_free_text for one in rounds):
         published.append("Accepted assertions, in the wording that was accepted.")
     if not options.free_text and people.exclude(exclusion="").exists():
         published.append("Who was excluded, with only a category as the reason.")
@@ -66,9 +64,9 @@ def _free_text(
     rounds: Sequence[Round], people: QuerySet[Participant], decisions: QuerySet[Decision]
 ) -> Iterator[str]:
     for round in rounds:
-        if round.kind.shape == Shape.TEXTS:
+        if round.kind.shape.traits.is_free_text:
             yield f"All assertions in “{round.title}” as they were written, rejected ones too."
-        elif typed := [f"“{one.key}”" for one in variables_of(round) if one.shape == Shape.TEXTS]:
+        elif typed := [f"“{one.key}”" for one in round.variables if one.shape.traits.is_free_text]:
             yield f"The typed answers to {', '.join(typed)} in “{round.title}”."
     if excluded := people.exclude(exclusion="").count():
         yield f"The reasons for excluding people ({excluded:,}), word for word."

@@ -11,7 +11,7 @@ from studies.web.api.base import ResearcherView
 
 
 class WavesSerializer(serializers.Serializer[Any]):
-    method = serializers.ChoiceField(list(METHODS.values()))
+    method = serializers.ChoiceField(METHODS)
     waves = serializers.IntegerField(help_text="How often the unclaimed work has been planned anew.")
     spent = serializers.IntegerField(help_text="Judgments that count.")
     budget = serializers.IntegerField(allow_null=True, help_text="The most judgments that can count.")

@@ -14,7 +14,6 @@ from agreement.stats.opinions.report import AGREE, DISAGREE, encode_opinions
 from planning.adaptive.queries import Planned
 from studies.assignment.budgets import Budget, step_places
 from studies.assignment.replanning import UnitPlaces, move_places
-from studies.kinds import Shape
 from studies.models import Round
 from studies.removal.queries import removed_from
 
@@ -75,7 +74,7 @@ def plan_budget(round: Round, budget: Budget) -> Planned:
 def item_states(answers: Answers, keys: list[str], budget: Budget, ordered: Array | int = 0) -> ItemStates:
     """`ordered` counts, per item, the judgments that are in or will come anyway."""
     main, most = answers.variables[0], budget.most * budget.step
-    if answers.shape == Shape.VOTES:
+    if answers.shape.traits.settled_by == "precision":
         counts = encode_opinions(*answers.votes(), None, keys).votes().toarray().astype(int)
         judgments, agree, votes = counts.sum(axis=1), counts[:, AGREE], counts[:, AGREE] + counts[:, DISAGREE]
         pending = np.maximum(ordered - judgments, 0)

@@ -12,7 +12,7 @@ from studies.models import Round
 from studies.rounds.progress import measure_progress
 
 Json = dict[str, Any]
-METHODS = {Shape.CHOICES: "best_worst", Shape.LABELS: "labels", Shape.VOTES: "agreement"}
+METHODS = [shape.traits.adaptive_method for shape in Shape if shape.traits.adaptive_method]
 
 
 def design_of(round: Round) -> Json | None:
@@ -20,7 +20,7 @@ def design_of(round: Round) -> Json | None:
     if not round.opened or round.imported or not is_adaptive(round.spec):
         return None
     budget, waves = budget_of(round), Waves.objects.filter(round=round).first()
-    method = METHODS[round.kind.shape]
+    method, threshold = round.kind.shape.traits.adaptive_method, str(round.kind.shape.traits.settled_by)
     design: Json = {"method": method, "waves": waves.count if waves else 0, "seed": round.seed}
     if budget is None:
         return design | {"budget": round.unit_count * sum(step_places(round.spec).values())}
@@ -28,7 +28,7 @@ def design_of(round: Round) -> Json | None:
         "budget": budget.total and budget.total * budget.step,
         "minimum": budget.least * budget.step,
         "maximum": budget.most * budget.step,
-        "confidence" if method == "labels" else "precision": budget.threshold,
+        threshold: budget.threshold,
         "items": round.unit_count - round.units_removed,
         "full_depth": len(budget.full) - len(budget.full.intersection(_ended(round))),
         "settled": (waves and waves.settled) or 0,

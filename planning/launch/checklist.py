@@ -25,13 +25,12 @@ from studies.builder.templates import TEMPLATES
 from studies.errors import Conflict, Refusal
 from studies.items.selection import select_items
 from studies.jobs.deferred import Deferred
-from studies.kinds import Shape, ShownItem, kinds
+from studies.kinds import ShownItem, kinds
 from studies.models import Round
 from studies.rounds.actions import check_opening
 from studies.schema.study import RoundDocument
 
 LONGEST_SITTING = 3600
-FEWEST_VOTES = 20
 MOST_NAMED = 3
 
 
@@ -235,13 +234,13 @@ def _lacks_target(round: Round) -> bool:
 
 
 def _design(round: Round) -> Iterator[Point]:
-    spec, shape = round.spec, round.kind.shape
-    if shape == Shape.VOTES and spec.judgments_per_unit < FEWEST_VOTES:
-        text = f"Opinion scores are rough with fewer than {FEWEST_VOTES} judgments per item."
+    spec, traits = round.spec, round.kind.shape.traits
+    if spec.judgments_per_unit < traits.steady_at:
+        text = f"Opinion scores are rough with fewer than {traits.steady_at} judgments per item."
         yield Point("depth", "advice", text)
-    elif shape in (Shape.LABELS, Shape.SPANS) and (spec.judgments_per_unit < 2 or not spec.overlap):
+    elif traits.has_majority and (spec.judgments_per_unit < 2 or not spec.overlap):
         yield Point("depth", "advice", "With one judgment per unit, agreement cannot be measured.")
-    if shape != Shape.TEXTS:
+    if not traits.is_free_text:
         yield _either(
             "checks",
             spec.checks or spec.quiz or spec.repeats,

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from studies.builder.templates import TEMPLATES
-from studies.checks.answer_names import ENDS
 from studies.kinds import kinds
 from studies.schema.study import RoundDocument
 
@@ -30,7 +29,7 @@ def _bold(spec: RoundDocument) -> list[str]:
 
 def _buttons(spec: RoundDocument) -> set[str]:
     settings = kinds()[spec.kind].present(spec.settings)
-    names = [*_option_names(settings), *(settings.get(f"{end}_label") or "" for end in ENDS)]
+    names = [*_option_names(settings), settings.get("best_label") or "", settings.get("worst_label") or ""]
     return {name.casefold() for name in names}
 
 

@@ -12,7 +12,6 @@ from studies.assignment.budgets import replans_units
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, round_of
-from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.observations import answers_stamp
 
@@ -28,7 +27,7 @@ REGRESSION = (
 
 def rounds_to_compare(round: Round) -> list[Round]:
     """The opened rounds that are measured alike: its original first, then its latest copy."""
-    if round.kind.shape == Shape.TEXTS or not round.opened:
+    if round.kind.shape.traits.is_free_text or not round.opened:
         return []
     near = [one.slug for one in copies_of(round)] + ([round.spec.copy_of.round] if round.spec.copy_of else [])
     others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)

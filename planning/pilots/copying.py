@@ -125,7 +125,7 @@ def items_of(round: Round) -> list[ShownItem]:
 def _rivals(round: Round, copy: Json, rng: Random) -> list[str]:
     """Further items at random, wherever the copy's own are too few to be compared with each other."""
     kind, chosen, rivals = round.kind, set(copy["items"]["id"]), list[str]()
-    if kind.shape != Shape.CHOICES:
+    if not kind.shape.traits.compares_items:
         return rivals
     settings, items = (
         kind.Settings.model_validate(copy["settings"]),

@@ -29,8 +29,7 @@ A_CROWD = 30
 
 
 def has_reliability(round: Round) -> bool:
-    variables = round.kind.variables(round.spec.settings)
-    return any(one.shape in (Shape.LABELS, Shape.VOTES, Shape.CHOICES) for one in variables)
+    return any(one.shape.traits.can_be_forecast for one in round.variables)
 
 
 def request_forecast(round: Round, options: Seeded) -> Job:
@@ -64,7 +63,7 @@ def write_forecast(job: Job, progress: Progress) -> Json:
         "simulated": len(set(answers.annotators).intersection(simulated)),
         "items": _items_stood_for(round) or designed,
         "units_per_item": len(design) / designed,
-        "unit": "tuple" if answers.shape == Shape.CHOICES else "item",
+        "unit": answers.shape.traits.unit,
         "reading": unit_reading_seconds(items, appearances / len(design)),
     }
 

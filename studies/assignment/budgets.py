@@ -11,13 +11,11 @@ from random import Random
 
 from studies.assignment.pools import Pool, places_by_stratum
 from studies.errors import Refusal
-from studies.kinds import Shape, ShownItem, kinds
+from studies.kinds import ShownItem, kinds
 from studies.models import Round
 from studies.schema.study import RoundDocument
 
-MINIMUM = {Shape.LABELS: 2, Shape.VOTES: 10}
-CONFIDENCE = 0.98
-PRECISION = 0.1
+THRESHOLDS = {"confidence": 0.98, "precision": 0.1}
 Z_SQUARED = 3.841
 
 
@@ -62,18 +60,18 @@ class Budget:
 
 
 def budget_of(round: Round, units: int | None = None) -> Budget | None:
-    spec, shape, units = round.spec, round.kind.shape, round.unit_count if units is None else units
-    if (rule := spec.adaptive) is None or shape not in MINIMUM:
+    spec, traits, units = round.spec, round.kind.shape.traits, round.unit_count if units is None else units
+    if (rule := spec.adaptive) is None or traits.settled_by is None:
         return None
     step = sum(step_places(spec).values())
     full = Random(f"{round.seed}|full depth").sample(range(units), ceil(units * rule.full_depth - 1e-9))
     return Budget(
         step,
-        ceil((rule.minimum or MINIMUM[shape]) / step),
+        ceil((rule.minimum or traits.adaptive_minimum) / step),
         spec.judgments_per_unit // step,
         rule.budget and rule.budget // step,
         frozenset(full),
-        (rule.confidence or CONFIDENCE) if shape == Shape.LABELS else (rule.precision or PRECISION),
+        getattr(rule, traits.settled_by) or THRESHOLDS[traits.settled_by],
     )
 
 
@@ -101,16 +99,19 @@ def check_adaptive(round: Round, items: Sequence[ShownItem]) -> None:
 
 
 def _check_budget(round: Round, units: int) -> None:
-    rule, depths, labels = round.spec.adaptive, budget_of(round, units), round.kind.shape == Shape.LABELS
-    main = round.kind.variables(round.spec.settings)[0]
+    rule, depths, right = (
+        round.spec.adaptive,
+        budget_of(round, units),
+        str(round.kind.shape.traits.settled_by),
+    )
+    main = round.variables[0]
     if rule is None or depths is None or main.shape != round.kind.shape or main.level != "nominal":
         raise Refusal.at(
             "adaptive",
             "“Stop asking about settled items” needs a round whose first question has unordered labels, or is "
             "agree or disagree. For best–worst scaling, set its “Design” to “Adaptive”.",
         )
-    if (rule.precision if labels else rule.confidence) is not None:
-        wrong, right = ("precision", "confidence") if labels else ("confidence", "precision")
+    if wrong := next((key for key in THRESHOLDS if key != right and getattr(rule, key) is not None), None):
         message = f"This kind of round is settled by “{right.capitalize()}”, not by “{wrong.capitalize()}”."
         raise Refusal.at(f"adaptive.{wrong}", message)
     least, most = depths.least * depths.step, depths.most * depths.step
@@ -121,7 +122,7 @@ def _check_budget(round: Round, units: int) -> None:
             f"Every item gets at least {least} judgments{steps}, and “People per screen” allows {most} at most. "
             "Raise that, or lower “Fewest judgments per item”.",
         )
-    if not labels and Z_SQUARED / 2 / (most + Z_SQUARED) > depths.threshold:
+    if right == "precision" and Z_SQUARED / 2 / (most + Z_SQUARED) > depths.threshold:
         needed = ceil(Z_SQUARED / 4 / depths.threshold**2 - Z_SQUARED)
         raise Refusal.at(
             "adaptive.precision",

@@ -13,7 +13,7 @@ from studies.answering.admission import admission
 from studies.checks.units import PARTS, Place, example_items
 from studies.errors import Fault, Refusal
 from studies.items.selection import thread_above
-from studies.kinds import Shape, ShownItem, Value
+from studies.kinds import ShownItem, Value
 from studies.models import Round, Study
 from studies.models.study import shown_item
 from studies.rounds.actions import (
@@ -123,7 +123,7 @@ def as_expected(round: Round, place: Place, value: Value) -> Value:
         raise Refusal("Two of its texts are the same, so people could not tell which one is meant.")
     kind, settings = round.kind, round.spec.settings
     # A row that was written here is named by its text, since its id is made up anew for each round.
-    ids = [item["id"] for item in items if kind.shape == Shape.CHOICES]
+    ids = [item["id"] for item in items if kind.shape.traits.compares_items]
     texts = dict(zip(ids, example.texts, strict=False))
     parts = kind.gist(settings, kind.validate(settings, items, value))
     return {key: texts.get(given, given) if isinstance(given, str) else given for key, given in parts.items()}

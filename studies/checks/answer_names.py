@@ -4,13 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from studies.kinds import Shape, kinds
+from studies.kinds import kinds
 from studies.schema.arrangement import Check, Example
 from studies.schema.study import RoundDocument
 
 SLOT = re.compile(r"\{(answer|best|worst)\}")
-ENDS = ("best", "worst")
-VOTES = {"true": "Agree", "false": "Disagree", "none": "Pass", "null": "Pass"}
 GERMAN = {
     "Favor": "Dafür",
     "Against": "Dagegen",
@@ -28,12 +26,12 @@ STOCK_LABELS = {("favor", "Favor"), ("against", "Against"), ("none", "None")}
 def answer_name(spec: RoundDocument, key: str, value: Any) -> str:
     """The words on the button that gives this value for this key of the answer."""
     kind = kinds()[spec.kind]
-    if kind.shape == Shape.CHOICES and key in ENDS:
+    if key in kind.shape.traits.picks:
         return kind.present(spec.settings).get(f"{key}_label") or _stock(spec, key.capitalize())
     asked = next((one for one in kind.variables(spec.settings) if one.key == key), None)
-    if asked and asked.shape == Shape.VOTES:
-        return _stock(spec, VOTES.get(str(value).lower(), str(value)))
-    name = dict(zip(asked.values, asked.names, strict=False) if asked else ()).get(str(value), str(value))
+    if asked and (stock := asked.shape.traits.stock_names):
+        return _stock(spec, stock.get(str(value).lower(), str(value)))
+    name = (asked.names_by_value if asked else {}).get(str(value), str(value))
     return _stock(spec, name) if (str(value), name) in STOCK_LABELS else name
 
 
@@ -47,9 +45,9 @@ def worded_texts(spec: RoundDocument, example: Example) -> dict[str, str]:
 
 def _slots(spec: RoundDocument, expected: Mapping[str, Any]) -> dict[str, str]:
     kind = kinds()[spec.kind]
-    if kind.shape == Shape.CHOICES:
-        names = {end: answer_name(spec, end, None) for end in ENDS}
-        return {**names, "answer": next((names[end] for end in ENDS if end in expected), "…")}
+    if ends := kind.shape.traits.picks:
+        names = {end: answer_name(spec, end, None) for end in ends}
+        return {**names, "answer": next((names[end] for end in ends if end in expected), "…")}
     # By the order on the screen, since PostgreSQL does not keep that of `expected`.
     for asked in kind.variables(spec.settings):
         allowed = expected.get(asked.key, [])

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from studies.checks.answer_names import ENDS, answer_name, worded_texts
+from studies.checks.answer_names import answer_name, worded_texts
 from studies.errors import Refusal
-from studies.kinds import Shape, kinds
+from studies.kinds import kinds
 from studies.schema.arrangement import Check
 from studies.schema.study import RoundDocument
 
@@ -56,10 +56,10 @@ def _parts(spec: RoundDocument, check: Check) -> Iterator[ExpectedPart]:
     questions = {one.key: one for one in kind.variables(spec.settings) if one.values}
     for key, expected in check.expected.items():
         allowed = expected if isinstance(expected, list) else [expected]
-        if kind.shape == Shape.CHOICES and key in ENDS:
+        if key in (ends := kind.shape.traits.picks):
             rows = " ".join(worded for text, worded in texts.items() if text in allowed or worded in allowed)
             yield ExpectedPart(
-                rows, [answer_name(spec, key, None)], [answer_name(spec, end, None) for end in ENDS]
+                rows, [answer_name(spec, key, None)], [answer_name(spec, end, None) for end in ends]
             )
         elif key in questions and allowed:
             right, values = [answer_name(spec, key, value) for value in allowed], questions[key].values

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.fields.json import KeyTextTransform
@@ -11,7 +10,6 @@ from django.db.models.functions import Cast
 from django.db.models.lookups import GreaterThan
 
 from studies.errors import Missing
-from studies.kinds import Shape, Variable
 from studies.models import Answer, Assignment, Item, Round, Study, Unit
 from studies.observations import standing_answers
 from studies.removal.queries import units_naming
@@ -75,11 +73,11 @@ def in_words(item: Item, answers: Iterable[Answer]) -> Iterator[Said]:
         assignment = answer.assignment
         round, person = rounds[assignment.unit.round_id], assignment.enrolment.participant
         settings = round.spec.settings
-        variables = {variable.key: variable for variable in round.kind.variables(settings)}
+        variables = {variable.key: variable for variable in round.variables}
         main = next(iter(variables))
         rows = round.kind.flatten(settings, assignment.unit.items, answer.value) if answer.value else ()
         lines = [
-            _describe(variables[question], value, named=question != main)
+            variables[question].shape.traits.in_words(variables[question], value, named=question != main)
             for key, question, value in rows
             if key == item.key
         ]
@@ -94,8 +92,7 @@ def in_words(item: Item, answers: Iterable[Answer]) -> Iterator[Said]:
 
 def comment_questions(round: Round) -> list[str]:
     """The keys of the round's further questions that ask for free text."""
-    further = round.kind.variables(round.spec.settings)[1:]
-    return [variable.key for variable in further if variable.shape == Shape.TEXTS]
+    return [variable.key for variable in round.variables[1:] if variable.shape.traits.is_free_text]
 
 
 def commented_answers(round: Round) -> QuerySet[Answer]:
@@ -110,13 +107,3 @@ def commented_answers(round: Round) -> QuerySet[Answer]:
 def _has(field: str, word: str) -> Q:
     # SQLite's LIKE knows the capitals of ASCII alone.
     return Q((f"{field}__icontains", word) if word.isascii() else (f"{field}__iregex", re.escape(word)))
-
-
-def _describe(variable: Variable, value: Any, named: bool) -> str:
-    names = dict(zip(variable.values, variable.names, strict=False))
-    if variable.shape == Shape.SPANS:
-        return f"“{value['quote']}”: {names.get(value['target'], value['target'])}, {value['stance']}"
-    if variable.shape == Shape.CHOICES:
-        return {"": "Neither best nor worst", "both": "Both best and worst"}.get(value, value.capitalize())
-    name = str(names.get(value, value))
-    return f"{variable.key.replace('_', ' ').capitalize()}: {name}" if named else name

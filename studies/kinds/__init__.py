@@ -2,24 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from enum import StrEnum
 from functools import cache
 from random import Random
-from typing import Any, Generic, Literal, NotRequired, Self, TypedDict, TypeVar
+from typing import Any, Generic, Literal, NotRequired, TypedDict, TypeVar
 
 from django.conf import settings as django_settings
 from django.utils.module_loading import import_string
 
-from studies.documents.options import Option
 from studies.documents.section import Section, suggestion
 from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.kinds.adoption import Adopted
 from studies.kinds.respondents import Respondent
+from studies.kinds.shapes import Level as Level
+from studies.kinds.shapes import Shape as Shape
+from studies.kinds.shapes import Variable as Variable
 
 Value = dict[str, Any]
-Level = Literal["nominal", "ordinal", "interval", "ratio"]
 S = TypeVar("S", bound=Section)
 
 
@@ -34,38 +33,6 @@ class ShownItem(TypedDict):
 
 
 Order = Literal["mixed", "listed", "random"]
-
-
-class Shape(StrEnum):
-    """How a question's observations look. Reports and gold go by this, never by kind.
-
-    The values are the `shape` that uploads, reports and releases state.
-    """
-
-    LABELS = "labels"  # one value per item: an option's key, or a number on a scale
-    VOTES = "agreement"  # the person's own view of an item: "agree", "disagree" or "pass"
-    CHOICES = "bws"  # one row per item of a tuple: "best", "worst", "" or, if imported, "both"
-    SPANS = "spans"  # one row per span: {start, end, quote, target, stance}
-    FLAGS = "flags"  # one row per flag raised on an item: its key
-    TEXTS = "texts"  # free text, which is exported and never scored
-
-
-@dataclass(frozen=True)
-class Variable:
-    """One question as statistics and exports see it."""
-
-    key: str
-    shape: Shape
-    level: Level = "nominal"
-    values: tuple[str, ...] = ()
-    """The possible labels in their order, or a span's targets, or the flags."""
-    names: tuple[str, ...] = ()
-    """What participants read for each of the values."""
-
-    @classmethod
-    def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
-        keys = tuple(option.key for option in options)
-        return cls(key, shape, level, keys, tuple(option.shown_name for option in options))
 
 
 class Kind(ABC, Generic[S]):

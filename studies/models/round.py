@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 
 from studies.codes import new_code, new_seed
-from studies.kinds import Kind, kinds
+from studies.kinds import Kind, Variable, kinds
 from studies.models.study import Study
 from studies.schema.study import RoundDocument
 
@@ -60,6 +60,10 @@ class Round(models.Model):
     @property
     def kind(self) -> Kind[Any]:
         return kinds()[self.document["kind"]]
+
+    @property
+    def variables(self) -> list[Variable]:
+        return self.kind.variables(self.spec.settings)
 
     @property
     def title(self) -> str:

@@ -10,7 +10,6 @@ from stop_words import get_stop_words
 
 from studies.documents.section import suggestion
 from studies.errors import Refusal
-from studies.kinds import Shape
 from studies.models import Round, Study
 from studies.observations import observations
 from studies.preparation.texts import LINK, LINK_MARK, USER, folded
@@ -105,7 +104,7 @@ def rank_terms(texts: Sequence[str], stances: Sequence[str], most: int = 20) -> 
 def labelled_rounds(study: Study) -> list[Round]:
     """The rounds whose main question gives each item a label."""
     rounds = study.rounds.exclude(opened=None)
-    return [one for one in rounds if one.kind.variables(one.spec.settings)[0].shape == Shape.LABELS]
+    return [one for one in rounds if one.variables[0].shape.traits.is_label]
 
 
 def _majority_labels(study: Study, slug: str) -> dict[str, str]:
@@ -113,7 +112,7 @@ def _majority_labels(study: Study, slug: str) -> dict[str, str]:
     rounds = {round.slug: round for round in labelled_rounds(study)}
     if slug not in rounds:
         raise Refusal(f"The study has no round “{slug}” with labels. {suggestion(slug, rounds)}")
-    main = rounds[slug].kind.variables(rounds[slug].spec.settings)[0].key
+    main = rounds[slug].variables[0].key
     votes = defaultdict[str, Counter[str]](Counter)
     for row in observations(rounds[slug]):
         if row.question == main:

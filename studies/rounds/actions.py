@@ -21,7 +21,7 @@ from studies.items.importing import require_no_import
 from studies.items.selection import select_items
 from studies.items.texts import require_texts
 from studies.jobs import run_job, start_job
-from studies.kinds import Shape, ShownItem
+from studies.kinds import ShownItem
 from studies.models import Job, Round, Study
 from studies.rounds.units import build_units, check_units, unit_maker
 from studies.schema.arrangement import SOURCE_COLUMN
@@ -156,7 +156,7 @@ def _usable_items(
     round.study = Study.objects.get(pk=round.study_id)
     require_no_import(round.study)
     for source in round.study.rounds.filter(slug__in=round.spec.items.get(SOURCE_COLUMN, ())):
-        if source.kind.shape == Shape.TEXTS and SOURCE_COLUMN not in round.study.item_columns:
+        if source.kind.shape.traits.is_free_text and SOURCE_COLUMN not in round.study.item_columns:
             raise Refusal.at(
                 "items",
                 f"No items have come out of “{source.title}” yet. Review its assertions and make items of them.",

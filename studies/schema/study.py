@@ -14,7 +14,7 @@ from studies.documents.section import (
     require_distinct,
     suggestion,
 )
-from studies.kinds import Order, Shape, kinds
+from studies.kinds import Order, kinds
 from studies.kinds.questions import Questions
 from studies.schema.active_learning import MOST_LABELS, ActiveLearning
 from studies.schema.adaptive import Adaptive
@@ -120,7 +120,7 @@ class RoundDocument(Section):
         if self.active_learning:
             kind = kinds()[self.kind]
             if (
-                kind.shape != Shape.LABELS
+                not kind.shape.traits.is_label
                 or not 0 < len(kind.variables(self.settings)[0].values) <= MOST_LABELS
             ):
                 raise Misfit(

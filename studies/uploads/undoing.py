@@ -14,7 +14,6 @@ from studies.errors import Conflict, Refusal
 from studies.items.importing import LANE, lock_study, require_attempt
 from studies.items.texts import given_by, take_texts_back
 from studies.jobs import Progress, cancel_jobs, start_job
-from studies.kinds import Shape
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
 from studies.removal.actions import remove_items
 from studies.removal.queries import answers_lost, units_naming
@@ -125,7 +124,11 @@ def _require_undoable(upload: Upload) -> None:
             "It is not on record which items came with this upload. Remove them on the Items page."
         )
     for other in upload.study.rounds.all():
-        if other.kind.shape == Shape.TEXTS and upload.name == f"{other.slug}.jsonl" and not upload.preview:
+        if (
+            other.kind.shape.traits.is_free_text
+            and upload.name == f"{other.slug}.jsonl"
+            and not upload.preview
+        ):
             raise Conflict(
                 f"These items are the assertions that people wrote in “{other.slug}”. "
                 "Remove those that must go on the Items page."

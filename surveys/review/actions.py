@@ -16,7 +16,6 @@ from studies.db.garbage import collector_paused
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.items.importing import require_no_import
-from studies.kinds import Shape
 from studies.models import Job, Round, Study
 from studies.notices import Concern
 from studies.observations import counted_answers
@@ -68,7 +67,8 @@ def concerns_of_reviews(study: Study, **signal: Any) -> list[Concern]:
     return [
         Concern("Assertions are waiting for review.", round, "review")
         for round in study.rounds.all()
-        if round.kind.shape == Shape.TEXTS and counted_answers(round).exclude(assignment__in=decided).exists()
+        if round.kind.shape.traits.is_free_text
+        and counted_answers(round).exclude(assignment__in=decided).exists()
     ]
 
 

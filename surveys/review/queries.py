@@ -15,7 +15,6 @@ from studies.db.garbage import collector_paused
 from studies.errors import Missing
 from studies.items.selection import round_items
 from studies.jobs import Progress, round_of, start_job
-from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.observations import observations
 from studies.preparation.near_duplicates import group_near_duplicates
@@ -117,9 +116,9 @@ def comparable_sets(assertions: Iterable[Assertion]) -> list[list[Assertion]]:
 
 def written_assertions(round: Round) -> dict[str, Assertion]:
     """By id, what stands of everyone who is not excluded. A late answer is as good as any here."""
-    if round.kind.shape != Shape.TEXTS:
+    if not round.kind.shape.traits.is_free_text:
         raise Missing(f"The round “{round.slug}” collects no texts, so it has nothing to review.")
-    asked = round.kind.variables(round.spec.settings)[0].key
+    asked = round.variables[0].key
     topics = {item["id"]: item.get("topic", "") for item in round_items(round)}
     simulated = set(round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True))
     written = {}

@@ -13,7 +13,7 @@ from typing import Any
 
 from agreement.analysis.answers import Answers
 from agreement.analysis.left_out import LeftOut
-from agreement.reports.rounds import collect_answers, variables_of
+from agreement.reports.rounds import collect_answers
 from gold.options import ReleaseOptions
 from gold.reading_rounds import widest_unit
 from gold.releases.disclosure import Names
@@ -58,12 +58,12 @@ def write_judgments(
     given = left_out.sift(observations(round))
     if round.kind.shape == Shape.CHOICES:
         width = widest_unit(round)
-        vote = vote_question(variables_of(round))
+        vote = vote_question(round.variables)
         items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
         columns = dict.fromkeys(["annotator", *items, "best", "worst", *(votes if vote else ())], "text")
         rows = choice_rows(given, width, vote, person)
     else:
-        variables = variables_of(round)
+        variables = round.variables
         reviewed = variables[0] if round.kind.shape == Shape.TEXTS and options.texts else None
         written = options.texts and options.free_text
         variables = [one for one in variables if one.shape != Shape.TEXTS or written or one is reviewed]
@@ -179,7 +179,7 @@ def tuple_columns(table: StoredTable) -> list[str]:
 
 def read_judgments(table: StoredTable, round: Round, left_out: LeftOut) -> Answers:
     read = _read_choices if round.kind.shape == Shape.CHOICES else _read_per_item
-    return replace(collect_answers(round, read(table, variables_of(round))), left_out=left_out)
+    return replace(collect_answers(round, read(table, round.variables)), left_out=left_out)
 
 
 def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 
 from agreement.analysis.answers import Answers, Json, Progress, for_sharing
-from agreement.analysis.left_out import OWN_VIEWS
 from agreement.analysis.options import ReportOptions
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.reports.rounds import compared_round, compute_report
@@ -20,7 +19,6 @@ from gold.releases.disclosure import Names, hide_curators, released_exclusions, 
 from gold.releases.folders import write_report, write_text
 from gold.releases.tables import StoredTable, write_table
 from studies.items.selection import round_items
-from studies.kinds import Shape
 from studies.models import Round
 
 SCORES = ("agreement_score", "counting_score", "model_score", "mean")
@@ -52,9 +50,7 @@ class RoundPart:
         )
         self.report = for_sharing(compute_report(round, settings, progress, frozen, names), options.min_group)
         self.report["exclusions"] = released_exclusions(self.report["exclusions"], names, options)
-        self.labelled = self.answers.shape in (Shape.LABELS, Shape.SPANS) and bool(
-            labelled(self.answers.variables)
-        )
+        self.labelled = self.answers.shape.traits.has_majority and bool(labelled(self.answers.variables))
         items = list(self.items.values())
         if self.labelled:
             decisions = {decision.item: decision for decision in Decision.objects.standing(round)}
@@ -65,7 +61,7 @@ class RoundPart:
                 "left_out": len(self.gold.left_out),
             }
         else:
-            own_views = self.answers.shape in OWN_VIEWS
+            own_views = self.answers.shape.traits.is_own_view
             excluded = self.answers.left_out.excluded if own_views else set(excluded_items(round))
             self.gold = score_gold(items, self.report, exclusions_of(round, excluded))
         for key in sorted(removed):

@@ -47,7 +47,7 @@ def coder_in(round: Round, file_name: str) -> str:
 
 def layout_in(round: Round, layout: Layout, file_name: str) -> Layout:
     """What is open is read as the round's other files were."""
-    main = round.kind.variables(round.spec.settings)[0]
+    main = round.variables[0]
     if round.kind.reads == "labels":
         if layout.level not in (None, main.level):
             raise Refusal(f"The labels of “{round.slug}” are {main.level}, so this file's must be too.")

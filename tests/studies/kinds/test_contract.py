@@ -51,7 +51,7 @@ def test_from_simulation_to_release(api, signed_in, name, settings):
     answers = opened.answers()
     assert len(answers) == 3 * round.unit_count > 0
     assert all(answer["simulated"] for answer in answers)
-    variables = {variable.key: variable for variable in round.kind.variables(round.spec.settings)}
+    variables = {variable.key: variable for variable in round.variables}
     rows = list(observations(round))
     assert {row.assignment for row in rows} == {answer["assignment"] for answer in answers}
     assert round.kind.shape in {variables[row.question].shape for row in rows}

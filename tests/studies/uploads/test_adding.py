@@ -47,7 +47,7 @@ def standing(desk):
 
 def offered():
     round = Round.objects.get(slug="pilot")
-    return list(round.kind.variables(round.spec.settings)[0].values)
+    return list(round.variables[0].values)
 
 
 def test_one_after_another_gives_the_figures_of_all_at_once(desk, client, add):

@@ -78,7 +78,7 @@ def test_the_saved_layout_gives_analyze_the_rounds_figures(
     for name, figure in json.loads(json.dumps(expected["measures"])).items():
         assert report["measures"][name] == pytest.approx(figure, abs=1e-9), name
     round = Round.objects.get()
-    assert {one.level for one in round.kind.variables(round.spec.settings)} == {level}
+    assert {one.level for one in round.variables} == {level}
     assert desk.api.result(desk.api.post(desk.path + "releases/"))["number"] == 1
 
 

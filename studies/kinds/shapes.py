@@ -1,0 +1,148 @@
+"""The shapes that a question's observations can have, and what each one is and can.
+
+Other code asks a shape's `traits`, and names no member. What a shape does in the layers above is in one class in
+each of `agreement/analysis/shapes.py` and `gold/releases/shapes.py`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, ClassVar, Literal, Self
+
+from studies.documents.options import Option
+
+Level = Literal["nominal", "ordinal", "interval", "ratio"]
+
+
+class Shape(StrEnum):
+    """Reports and gold go by this, never by kind. The values are the `shape` of uploads, reports and releases."""
+
+    LABELS = "labels"
+    VOTES = "agreement"
+    CHOICES = "bws"
+    SPANS = "spans"
+    FLAGS = "flags"
+    TEXTS = "texts"
+
+    @property
+    def traits(self) -> "Traits":
+        return TRAITS[self]
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One question as statistics and exports see it."""
+
+    key: str
+    shape: Shape
+    level: Level = "nominal"
+    values: tuple[str, ...] = ()
+    """The possible labels in their order, or a span's targets, or the flags."""
+    names: tuple[str, ...] = ()
+    """What participants read for each of the values."""
+
+    @classmethod
+    def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
+        keys = tuple(option.key for option in options)
+        return cls(key, shape, level, keys, tuple(option.shown_name for option in options))
+
+    @property
+    def names_by_value(self) -> dict[str, str]:
+        return dict(zip(self.values, self.names, strict=False))
+
+
+class Traits:
+    seconds: int
+    """To answer one question, once the text has been read."""
+    unit = "item"
+    picks: tuple[str, ...] = ()
+    """If it `compares_items`: the keys of a value that each name one of them."""
+    stock_names: ClassVar[Mapping[str, str]] = {}
+    """By stored value, the words on buttons that no study words itself."""
+    is_label = False
+    is_own_view = False
+    """If so, there is no right answer, and the report's scores are the gold."""
+    is_free_text = False
+    has_one_value = False
+    compares_items = False
+    has_majority = False
+    marks_text = False
+    can_be_forecast = False
+    can_be_weighted = False
+    models_can_answer = False
+    steady_at = 0
+    """With fewer judgments per item, its scores are rough."""
+    adaptive_method = ""
+    """What reports call its adaptive rounds."""
+    settled_by: Literal["confidence", "precision"] | None = None
+    """The key of `adaptive` that says when an item needs no more than its `adaptive_minimum` of judgments."""
+    adaptive_minimum = 0
+
+    def in_words(self, variable: Variable, value: Any, named: bool) -> str:
+        """One observation, after its question's name if that is wanted."""
+        name = str(variable.names_by_value.get(value, value))
+        return f"{variable.key.replace('_', ' ').capitalize()}: {name}" if named else name
+
+
+class LabelTraits(Traits):
+    """One value per item: an option's key, or a number on a scale."""
+
+    seconds = 3
+    is_label = has_one_value = has_majority = can_be_forecast = models_can_answer = True
+    adaptive_method, settled_by, adaptive_minimum = "labels", "confidence", 2
+
+
+class VoteTraits(Traits):
+    """The person's own view of an item: "agree", "disagree" or "pass"."""
+
+    seconds = 2
+    stock_names: ClassVar = {"true": "Agree", "false": "Disagree", "none": "Pass", "null": "Pass"}
+    is_own_view = has_one_value = can_be_forecast = can_be_weighted = True
+    steady_at = 20
+    adaptive_method, settled_by, adaptive_minimum = "agreement", "precision", 10
+
+
+class ChoiceTraits(Traits):
+    """One row per item of a tuple: "best", "worst", "" or, if imported, "both"."""
+
+    seconds = 6
+    unit = "tuple"
+    picks = ("best", "worst")
+    is_own_view = compares_items = can_be_forecast = models_can_answer = True
+    adaptive_method = "best_worst"
+
+    def in_words(self, variable: Variable, value: Any, named: bool) -> str:
+        return {"": "Neither best nor worst", "both": "Both best and worst"}.get(value, value.capitalize())
+
+
+class SpanTraits(Traits):
+    """One row per span: {start, end, quote, target, stance}."""
+
+    seconds = 15
+    has_majority = marks_text = True
+
+    def in_words(self, variable: Variable, value: Any, named: bool) -> str:
+        return f"“{value['quote']}”: {super().in_words(variable, value['target'], False)}, {value['stance']}"
+
+
+class FlagTraits(Traits):
+    """One row per flag raised on an item: its key."""
+
+    seconds = 1
+
+
+class TextTraits(Traits):
+    """Free text, which is exported and never scored."""
+
+    seconds = 20
+    is_free_text = True
+
+
+TRAITS = {
+    Shape.LABELS: LabelTraits(),
+    Shape.VOTES: VoteTraits(),
+    Shape.CHOICES: ChoiceTraits(),
+    Shape.SPANS: SpanTraits(),
+    Shape.FLAGS: FlagTraits(),
+    Shape.TEXTS: TextTraits(),
+}
