@@ -69,7 +69,7 @@ def test_a_confident_error_leads_to_its_item_and_to_curation(api, signed_in):
 
 def test_the_form_offers_each_models_own_settings(lab, signed_in, monkeypatch):
     monkeypatch.setitem(
-        registry.MODELS, "newcomer", registry.ModelEntry("labels", "stance.RbfSVM", "A new one")
+        registry.MODELS, "newcomer", registry.ModelEntry("labels", "models.stance.RbfSVM", "A new one")
     )
     shown = signed_in("ada").get(f"/{lab.path}models/", {"model": "newcomer"}).text
     assert re.findall(r'name="setting-(\w+)"', shown) == ["cost", "gamma"]
