@@ -11,12 +11,12 @@ from studies.web.routes import STUDY
 
 urlpatterns = [
     path("sign-in/<id:user>/<slug:key>/", views.sign_in_link, name="sign-in-link"),
-    path("sign-in/", views.SignIn.as_view(), name="sign-in"),
+    path("sign-in/", views.SignInPage.as_view(), name="sign-in"),
     path("sign-out/", login_not_required(LogoutView.as_view()), name="sign-out"),
-    path("invitation/<id:user>/<slug:key>/", views.Invitation.as_view(), name="invitation"),
-    path("account/", views.Account.as_view(), name="account"),
+    path("invitation/<id:user>/<slug:key>/", views.InvitationPage.as_view(), name="invitation"),
+    path("account/", views.AccountPage.as_view(), name="account"),
     path(STUDY + "members/", members_views.MembersPage.as_view(), name="members"),
-    path(STUDY + "settings/audit/", audit_views.Audit.as_view(), name="audit"),
+    path(STUDY + "settings/audit/", audit_views.AuditPage.as_view(), name="audit"),
 ]
 
 api_patterns = [

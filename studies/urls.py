@@ -4,6 +4,7 @@ from studies import api, views
 from studies.answering import api as answering_api
 from studies.answering import views as answering_views
 from studies.builder import api as builder_api
+from studies.builder import new_study_views
 from studies.builder import views as builder_views
 from studies.items import api as items_api
 from studies.items import views as items_views
@@ -26,27 +27,29 @@ urlpatterns = [
     path(ROUND + "preview/", answering_views.preview, name="preview"),
     path("jobs/<id:job>/", jobs_views.job_state, name="job"),
     path("jobs/<id:job>/cancel/", jobs_views.cancel, name="cancel-job"),
-    path("", views.Home.as_view(), name="home"),
-    path("new-study/", builder_views.NewStudy.as_view(), name="new-study"),
-    path("new-study/<slug:template>/", builder_views.FromTemplate.as_view(), name="from-template"),
-    path(STUDY, views.Overview.as_view(), name="study"),
-    path(STUDY + "items/", items_views.Items.as_view(), name="items"),
-    path(STUDY + "items/targets/", preparation_views.Targets.as_view(), name="targets"),
-    path(STUDY + "items/uploads/<id:upload>/", uploads_views.OneUpload.as_view(), name="upload"),
+    path("", views.HomePage.as_view(), name="home"),
+    path("new-study/", new_study_views.NewStudyPage.as_view(), name="new-study"),
+    path("new-study/<slug:template>/", new_study_views.TemplatePage.as_view(), name="from-template"),
+    path(STUDY, views.StudyPage.as_view(), name="study"),
+    path(STUDY + "items/", items_views.ItemsPage.as_view(), name="items"),
+    path(STUDY + "items/targets/", preparation_views.TargetsPage.as_view(), name="targets"),
+    path(STUDY + "items/uploads/<id:upload>/", uploads_views.UploadPage.as_view(), name="upload"),
     path(STUDY + "items/uploads/<id:upload>/original", uploads_views.original, name="upload-original"),
     path(STUDY + "items/uploads/<id:upload>/layout.json", uploads_views.layout, name="upload-layout"),
-    path(STUDY + "items/uploads/<id:upload>/undo/", removal_views.UndoUpload.as_view(), name="undo-upload"),
-    path(STUDY + "items/remove/", removal_views.RemoveItems.as_view(), name="remove-items"),
-    path(STUDY + "items/one/", items_views.OneItem.as_view(), name="item"),
-    path(STUDY + "document/", builder_views.Builder.as_view(), name="document"),
-    path(STUDY + "document/check/", builder_views.Check.as_view(), name="document-check"),
+    path(
+        STUDY + "items/uploads/<id:upload>/undo/", removal_views.UndoUploadPage.as_view(), name="undo-upload"
+    ),
+    path(STUDY + "items/remove/", removal_views.RemoveItemsPage.as_view(), name="remove-items"),
+    path(STUDY + "items/one/", items_views.ItemPage.as_view(), name="item"),
+    path(STUDY + "document/", builder_views.BuilderPage.as_view(), name="document"),
+    path(STUDY + "document/check/", builder_views.DocumentCheckPage.as_view(), name="document-check"),
     path(STUDY + "document.yaml", builder_views.download, name="document-file"),
-    path(STUDY + "settings/", views.Settings.as_view(), name="study-settings"),
-    path(ROUND, rounds_views.Overview.as_view(), name="round"),
-    path(ROUND + "progress/", rounds_views.LiveProgress.as_view(), name="round-progress"),
-    path(ROUND + "feedback/", rounds_views.Skips.as_view(), name="skips"),
-    path(ROUND + "feedback/comments/", rounds_views.Comments.as_view(), name="comments"),
-    path(ROUND + "instructions/", rounds_views.Instructions.as_view(), name="instructions"),
+    path(STUDY + "settings/", views.SettingsPage.as_view(), name="study-settings"),
+    path(ROUND, rounds_views.RoundPage.as_view(), name="round"),
+    path(ROUND + "progress/", rounds_views.ProgressPage.as_view(), name="round-progress"),
+    path(ROUND + "feedback/", rounds_views.SkipsPage.as_view(), name="skips"),
+    path(ROUND + "feedback/comments/", rounds_views.CommentsPage.as_view(), name="comments"),
+    path(ROUND + "instructions/", rounds_views.InstructionsPage.as_view(), name="instructions"),
 ]
 
 api_patterns = [

@@ -9,17 +9,18 @@ from django.shortcuts import redirect
 from studies.access import studies_of
 from studies.actions import archive_study, delete_study, restore_study
 from studies.builder.instructions import render_instructions
+from studies.forms import DeleteForm
 from studies.models import Role, Round
 from studies.notices import concerns, next_step
 from studies.rounds.progress import measure_progress
 from studies.web.audit import note
-from studies.web.pages import Page
+from studies.web.pages import Page, action
 
 
-class Home(Page):
+class HomePage(Page):
     template_name = "studies/home.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         studies = studies_of(self.user).annotate(
             round_count=Count("rounds"), open_count=Count("rounds", filter=Q(rounds__state=Round.State.OPEN))
         )
@@ -30,10 +31,10 @@ class Home(Page):
         }
 
 
-class Overview(Page):
+class StudyPage(Page):
     template_name = "studies/study.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         rounds = list(self.study.rounds.all())
         progress = measure_progress(rounds)
         return {
@@ -44,23 +45,23 @@ class Overview(Page):
         }
 
 
-class Settings(Page):
+class SettingsPage(Page):
     template_name = "studies/settings.html"
     read_role = Role.OWNER
 
-    def do_archive(self) -> None:
-        """Archive the study."""
+    @action("archive", log="Archive the study")
+    def archive(self) -> None:
         archive_study(self.study)
         self.say("The study is archived.")
 
-    def do_restore(self) -> None:
-        """Restore the study."""
+    @action("restore", log="Restore the study")
+    def restore(self) -> None:
         restore_study(self.study)
         self.say("The study is restored. Its rounds stay closed until you reopen them.")
 
-    def do_delete(self) -> HttpResponse:
-        """Delete the study."""
-        delete_study(self.study, self.typed("confirm"))
+    @action("delete", DeleteForm, log="Delete the study")
+    def delete_for_good(self, confirm: str) -> HttpResponse:
+        delete_study(self.study, confirm)
         note(self.request, slug=self.study.slug)
         self.say(f"“{self.study.title}” is deleted.")
         return redirect("home")

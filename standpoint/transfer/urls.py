@@ -10,7 +10,7 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(STUDY + "settings/export/", views.Export.as_view(), name="export-study"),
+    path(STUDY + "settings/export/", views.ExportPage.as_view(), name="export-study"),
     path(STUDY + "settings/export/<id:job>/study.zip", views.file, name="export-file"),
-    path("import-study/", views.Import.as_view(), name="import-study"),
+    path("import-study/", views.ImportPage.as_view(), name="import-study"),
 ]

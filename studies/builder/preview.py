@@ -61,6 +61,12 @@ def unsaved_round(study: Study | None, document: StudyDocument, position: int) -
     return Round(study=edited, slug=spec.slug, position=position, document=fields, seed=spec.seed or 0)
 
 
+def round_to_preview(study: Study, document: StudyDocument, slug: str) -> Round | None:
+    """The document's round with this slug, or else its first."""
+    slugs = [round.slug for round in document.rounds]
+    return unsaved_round(study, document, slugs.index(slug) if slug in slugs else 0) if slugs else None
+
+
 def obstacles(round: Round) -> list[Fault]:
     """What would keep an unsaved draft from opening. Without items, what depends on them is not judged."""
     edited, refusals, items = round.study, [], []
@@ -89,7 +95,7 @@ def rehearse(round: Round, screen: str = ITEM, samples: Rows = STAND_INS) -> Reh
 
     The instructions of a condition are the screen `instructions:KEY`, and an example's is its field.
     """
-    if place := example_place(screen):
+    if place := _example_place(screen):
         return _example_screen(round, place)
     edited, condition, assignments = round.study, screen.partition(":")[2], []
     if edited.item_total:
@@ -110,14 +116,16 @@ def rehearse(round: Round, screen: str = ITEM, samples: Rows = STAND_INS) -> Reh
     return Rehearsal(round, screens, screen, left, {**steps, "round": shown}, stand_ins)
 
 
-def example_place(screen: str) -> Place | None:
+def _example_place(screen: str) -> Place | None:
     """The check, practice screen or quiz screen with this field, such as `checks.units[0]`."""
     found = re.fullmatch(r"([a-z.]+)\[(\d{1,4})\]", screen)
     return Place(found[1], int(found[2]) + 1) if found and found[1] in PARTS else None
 
 
-def as_expected(round: Round, place: Place, value: Value) -> Value:
+def as_expected(round: Round | None, screen: str, value: Value) -> Value:
     """The parts of an answer to an example that can be expected of others, as a document writes them."""
+    if round is None or (place := _example_place(screen)) is None:
+        raise Refusal("Only a check, a practice screen or a quiz screen has an expected answer.")
     example, items = place.example(round.spec), example_items(round, place)
     if len(set(example.texts)) < len(example.texts):
         raise Refusal("Two of its texts are the same, so people could not tell which one is meant.")

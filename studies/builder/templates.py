@@ -8,6 +8,8 @@ from io import BytesIO, StringIO
 from itertools import chain, count
 from typing import Any
 
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.text import slugify
 
 from studies.documents.reading import read_yaml, validated
@@ -85,3 +87,9 @@ def free_slug(title: str) -> str:
     taken = set(Study.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     slugs = chain([stem], (f"{stem}-{number}" for number in count(2)))
     return next(slug for slug in slugs if slug not in taken)
+
+
+def document_for_judgments() -> dict[str, str]:
+    """Its title has the date and not the file's name, since that may be a coder's, and a title is published."""
+    title = "Imported judgments"
+    return {"slug": free_slug(title), "title": f"{title}, {date_format(timezone.localtime(), 'j M Y, H:i')}"}

@@ -3,27 +3,24 @@
 from typing import Any
 
 from studies.errors import Refusal
-from studies.items.queries import filter_values
-from studies.preparation.targets import labelled_rounds
+from studies.preparation.forms import TargetsForm
 from studies.preparation.tasks import find_targets
+from studies.web.forms import cleaned
 from studies.web.pages import Page
 
 
-class Targets(Page):
+class TargetsPage(Page):
     template_name = "studies/preparation/targets.html"
 
-    def context(self) -> dict[str, Any]:
-        rounds = labelled_rounds(self.study)
-        columns = [name for name in self.study.item_columns if name.casefold() in ("stance", "label")]
-        sources = [f"round:{round.slug}" for round in rounds] + [f"column:{name}" for name in columns]
-        source = self.request.GET.get("stance", sources[0] if sources else "")
-        place, _, name = source.partition(":")
-        context = {"rounds": rounds, "source": source, "targets": filter_values(self.study, "target")}
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        form = TargetsForm(self.study, self.request.GET)
         try:
+            asked = cleaned(form)
+            place, _, name = asked["stance"].partition(":")
             round, column = (name if place == wanted else "" for wanted in ("round", "column"))
             findings = find_targets.for_page(
-                self.study, self.study.item_total, round=round, column=column, target=self.typed("target")
+                self.study, self.study.item_total, round=round, column=column, target=asked["target"]
             )
         except Refusal as refusal:
-            return context | {"refusal": refusal}
-        return context | {"findings": findings, "found": findings.result}
+            return {"form": form, "refusal": refusal}
+        return {"form": form, "findings": findings, "found": findings.result, "from_round": bool(round)}

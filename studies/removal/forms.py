@@ -6,7 +6,7 @@ from studies.models import Item, Study
 MOST_CHOSEN = 200
 
 
-class ChosenItems(forms.Form):
+class ChosenItemsForm(forms.Form):
     """Items by their positions. Those are short, and an old page cannot mean a newer item with the same id."""
 
     item = forms.ModelMultipleChoiceField(Item.objects.none(), to_field_name="position")

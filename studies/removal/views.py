@@ -8,23 +8,23 @@ from django.template.defaultfilters import pluralize
 
 from studies.models import Item, Role
 from studies.removal.actions import take_back_items
-from studies.removal.forms import ChosenItems
+from studies.removal.forms import ChosenItemsForm
 from studies.removal.queries import answers_lost, has_tuples, rounds_with_examples
 from studies.removal.tasks import find_undo_effects
 from studies.uploads.actions import find_upload
 from studies.uploads.undoing import request_undo
 from studies.web.audit import note
-from studies.web.pages import Page
+from studies.web.pages import Page, action
 
 
-class RemoveItems(Page):
+class RemoveItemsPage(Page):
     template_name = "studies/removal/remove.html"
     read_role = Role.OWNER
 
     def chosen(self) -> list[Item]:
-        return ChosenItems(self.study, self.request.GET).items()
+        return ChosenItemsForm(self.study, self.request.GET).items()
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         items = self.chosen()
         keys = [item.key for item in items]
         return {
@@ -34,8 +34,8 @@ class RemoveItems(Page):
             "tuples": has_tuples(self.study),
         }
 
-    def do_remove(self) -> HttpResponse:
-        """Remove items."""
+    @action("remove", log="Remove items")
+    def remove(self) -> HttpResponse:
         # After a double click there are none left.
         if keys := [item.key for item in self.chosen()]:
             removed = take_back_items(self.study, keys)
@@ -44,11 +44,11 @@ class RemoveItems(Page):
         return redirect("items", self.study.slug)
 
 
-class UndoUpload(Page):
+class UndoUploadPage(Page):
     template_name = "studies/removal/undo.html"
     read_role = Role.OWNER
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         upload = find_upload(self.study, self.kwargs["upload"])
         findings = find_undo_effects.for_page(self.study, self.study.item_total, upload=upload.pk)
         return {
@@ -58,7 +58,7 @@ class UndoUpload(Page):
             "tuples": has_tuples(self.study),
         }
 
-    def do_undo(self) -> HttpResponse:
-        """Undo an upload."""
+    @action("undo", log="Undo an upload")
+    def undo(self) -> HttpResponse:
         request_undo(upload := find_upload(self.study, self.kwargs["upload"]))
         return redirect("upload", self.study.slug, upload.pk)

@@ -10,11 +10,12 @@ from studies.models import Round
 from studies.notices import items_waiting, next_step
 from studies.observations import all_counted_answers, standing_skips
 from studies.rounds.actions import add_new_items, close_round, open_round, pause_round
+from studies.rounds.forms import WaiveForm
 from studies.rounds.progress import commonest_reasons, measure_progress
 from studies.shortfalls.actions import restore_places, waive_places
 from studies.shortfalls.queries import find_shortfalls
 from studies.web.links import group_links, is_local, join_url
-from studies.web.pages import Page
+from studies.web.pages import Page, action
 
 
 def progress_of(round: Round) -> dict[str, Any]:
@@ -28,17 +29,17 @@ def progress_of(round: Round) -> dict[str, Any]:
     }
 
 
-class LiveProgress(Page):
+class ProgressPage(Page):
     template_name = "studies/rounds/progress.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         return progress_of(self.round)
 
 
-class Overview(Page):
+class RoundPage(Page):
     template_name = "studies/rounds/round.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         link = join_url(self.request, self.round)
         return {
             **progress_of(self.round),
@@ -52,61 +53,63 @@ class Overview(Page):
             "target": self.round.kind.target(self.round.spec.settings),
         }
 
-    def do_open(self) -> None:
-        """Open or resume the round."""
+    @action("open", log="Open or resume the round")
+    def open(self) -> None:
         later = opens_with(self.round)
         open_round(self.round)
         for round in later:
             self.say(f"“{round.title}” has opened too. People go on to it without another link.")
 
-    def do_pause(self) -> None:
-        """Pause the round."""
+    @action("pause", log="Pause the round")
+    def pause(self) -> None:
         pause_round(self.round)
 
-    def do_close(self) -> None:
-        """Close the round."""
+    @action("close", log="Close the round")
+    def close(self) -> None:
         close_round(self.round)
 
-    def do_waive(self) -> None:
-        """Do without the judgments that nobody who has joined can give."""
-        waive_places(self.round, self.typed("group"))
+    @action("waive", WaiveForm, log="Do without the judgments that nobody who has joined can give")
+    def waive(self, group: str) -> None:
+        waive_places(self.round, group)
 
-    def do_restore_places(self) -> None:
-        """Ask again for the judgments that the round did without."""
+    @action("restore_places", log="Ask again for the judgments that the round did without")
+    def restore_places(self) -> None:
         restore_places(self.round)
 
-    def do_add_items(self) -> None:
-        """Take in new items."""
+    @action("add_items", log="Take in new items")
+    def add_items(self) -> None:
         add_new_items(self.round)
         self.say("The new items are taken in.")
 
 
-class Skips(Page):
+class SkipsPage(Page):
     template_name = "studies/rounds/skips.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         skips = standing_skips(self.round).select_related(
             "assignment__unit", "assignment__enrolment__participant"
         )
         return {"page": self.paged(skips.order_by("-id"))}
 
 
-class Comments(Page):
+class CommentsPage(Page):
     template_name = "studies/rounds/comments.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         keys = comment_questions(self.round)
         page = self.paged(commented_answers(self.round))
         rows = [(answer, key, answer.value[key]) for answer in page for key in keys if answer.value.get(key)]
         return {"page": page, "comments": rows, "questions": keys}
 
 
-class Instructions(Page):
+class InstructionsPage(Page):
     template_name = "studies/rounds/instructions.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         versions = list(self.round.instruction_versions.order_by("-version"))
-        shown = next((each for each in versions if str(each.version) == self.typed("version")), versions[0])
+        shown = {str(each.version): each for each in versions}.get(
+            self.request.GET.get("version", ""), versions[0]
+        )
         if len(versions) == 1:
             answers = measure_progress([self.round])[self.round.pk].answered
         else:

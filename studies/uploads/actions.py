@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
+from io import BytesIO
 from typing import IO
 
 from django.db import transaction
+from django.http import FileResponse
 
 from studies.access import require_active
 from studies.errors import Conflict, Missing, Refusal
@@ -100,22 +101,25 @@ def discard_upload(upload: Upload) -> None:
     upload.delete()
 
 
-def saved_layout(upload: Upload) -> str:
+def layout_download(upload: Upload) -> FileResponse:
     """As `standpoint analyze --layout` and further uploads take it."""
     if (layout := (upload.preview or {}).get("layout")) is None:
         raise Missing(
             "A layout is there once the file can be read. One that names hidden annotators is not kept."
         )
-    return json.dumps(layout, indent=2, ensure_ascii=False) + "\n"
+    content = BytesIO(f"{json.dumps(layout, indent=2, ensure_ascii=False)}\n".encode())
+    return FileResponse(content, as_attachment=True, filename="layout.json")
 
 
-def original_file(upload: Upload) -> tuple[Path, str]:
+def original_download(upload: Upload) -> FileResponse:
     path, name = upload.file()
     if not path.exists():
         raise Missing(
             "After an import, a file is kept only if its items were prepared, and until one is removed."
         )
-    return path, name
+    return FileResponse(
+        path.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
+    )
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import IO, Any, cast
 
-from django.http import FileResponse, StreamingHttpResponse
+from django.http import FileResponse
 from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
 from drf_spectacular.types import OpenApiTypes
@@ -24,7 +24,7 @@ from studies.uploads.choices import Choices
 from studies.uploads.judgments.annotators import imported_participant
 from studies.uploads.previews import Preview
 from studies.uploads.storage import as_one_file
-from studies.web.api.base import ResearcherView, UploadSerializer, body, stream_download, uploaded_file
+from studies.web.api.base import ResearcherView, UploadSerializer, body, uploaded_file
 
 
 @extend_schema_field(cast(Any, Choices))
@@ -88,17 +88,6 @@ def companion_files(files: Mapping[str, Any]) -> dict[str, tuple[str, IO[bytes]]
     return {part: (file.name or part, file) for part in actions.COMPANIONS if (file := files.get(part))}
 
 
-def original_download(upload: Upload) -> FileResponse:
-    path, name = actions.original_file(upload)
-    return FileResponse(
-        path.open("rb"), as_attachment=True, filename=name, content_type="application/octet-stream"
-    )
-
-
-def layout_download(upload: Upload) -> StreamingHttpResponse:
-    return stream_download([actions.saved_layout(upload)], "layout.json", "application/json")
-
-
 class UploadsView(UploadRoute):
     parser_classes: Any = [MultiPartParser]
 
@@ -152,14 +141,14 @@ class OriginalView(UploadRoute):
     @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     def get(self, request: Request, **path: Any) -> FileResponse:
         """The file as it was uploaded. After the import it is kept only if its items were prepared."""
-        return original_download(self.upload())
+        return actions.original_download(self.upload())
 
 
 class LayoutView(UploadRoute):
     @extend_schema(responses=Layout)
-    def get(self, request: Request, **path: Any) -> StreamingHttpResponse:
+    def get(self, request: Request, **path: Any) -> FileResponse:
         """How the file was read, for `standpoint analyze --layout` and as the `layout` of further uploads."""
-        return layout_download(self.upload())
+        return actions.layout_download(self.upload())
 
 
 class PseudonymView(UploadRoute):

@@ -1,37 +1,234 @@
-"""From the fields of an upload's form to its choices."""
+"""The forms of an upload's page. They show what was recognised, and only what differs from that is a choice."""
 
 import re
+from functools import cached_property
 from typing import Any
 
-from django.http import QueryDict
+from django import forms
 
-from studies.documents.reading import validated
+from studies.documents.reading import MAX_BYTES, read_document, validated
+from studies.errors import Refusal
 from studies.judgments import Layout
 from studies.models import Upload
+from studies.uploads.actions import COMPANIONS
 from studies.uploads.choices import FRAMING, Choices
+from studies.uploads.judgments.contributions import open_to_files
 from studies.uploads.judgments.fitting import coder_named_by
-from studies.uploads.layout_form import LayoutForm
+from studies.uploads.judgments.planning import importing_kinds
+from studies.uploads.layout_form import NUMERIC, OPEN, LayoutForm
+from studies.uploads.storage import as_one_file
+from studies.web.forms import NamedFileField, cleaned
 
 Json = dict[str, Any]
 
 
-def typed_choices(upload: Upload, form: QueryDict, first_column: int, saved: Layout | None = None) -> Json:
-    """The form shows what was recognised. Only what differs from that is a choice."""
-    preview, content = upload.preview or {}, form.get("content", "")
-    kept = Choices.model_validate(upload.choices).model_dump(mode="json")
-    if not content:
-        return kept
-    if content != preview.get("content"):
-        place = {key: kept["layout"][key] for key in FRAMING if key != "sheets"}
-        return {"content": content, "layout": place}
-    choices = kept | _reading(kept, LayoutForm(upload, form, first_column))
-    choices |= _of_items(preview, form) if content == "items" else _of_round(choices, form)
-    if saved:
-        coder = {"annotator": choices["layout"]["annotator"]}
-        choices |= {"layout": coder | saved.decided(), "columns": {}, "kind": None}
-    choices |= _pressed(upload, choices, form.get("answer", ""))
-    same = validated(Choices, choices) == Choices.model_validate(kept)
-    return choices if same else choices | {"content": content}
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(NamedFileField):
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        return as_one_file([NamedFileField.clean(self, file) for file in data or [None]])
+
+
+class FilesForm(forms.Form):
+    file = FilesField(label="", widget=FilesInput)
+
+
+class ColumnForm(forms.Form):
+    column = forms.IntegerField()
+
+
+class Words(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        return [word.strip() for word in re.split(r"[,\n]|\s(?=#)", value or "") if word.strip()]
+
+
+class OptionalForm(forms.Form):
+    """Whatever is left open is recognised from the file."""
+
+    def __init__(self, upload: Upload, data: Any = None, files: Any = None, **options: Any) -> None:
+        super().__init__(data, files, auto_id="%s")
+        self.upload, self.preview = upload, upload.preview or {}
+        for field in self.fields.values():
+            field.required = False
+
+
+class PreparationForm(OptionalForm):
+    keep = Words(
+        label="Keep texts with any of", widget=forms.TextInput({"placeholder": "bike lane, cycl*, #traffic"})
+    )
+    drop = Words(label="Drop texts with any of")
+    strip_hashtags = Words(
+        label="Strip these hashtags from the end",
+        widget=forms.TextInput({"placeholder": "The query’s hashtags, or * for all"}),
+    )
+    replace_links = forms.BooleanField(label="Replace links with [link]")
+    replace_users = forms.BooleanField(label="Replace user names with @user")
+    outliers = forms.BooleanField(label="Drop unusually short and long texts")
+    min = forms.IntegerField(label="Fewest characters", widget=NUMERIC)
+    max = forms.IntegerField(label="Most characters", widget=NUMERIC)
+    spell_emoji = forms.ChoiceField(
+        label="Emoji",
+        choices={"": "Leave as they are", "en": "Spell out in English", "de": "Spell out in German"},
+    )
+    near = forms.ChoiceField(
+        label="Near-duplicates", choices={"": "Ignore", "all": "Mark groups", "first": "Keep the first"}
+    )
+    similarity = forms.FloatField(
+        label="Similarity from", initial=0.85, widget=forms.TextInput({"inputmode": "decimal"})
+    )
+    size = forms.IntegerField(
+        label="Sample size", widget=forms.TextInput(NUMERIC.attrs | {"placeholder": "All"})
+    )
+    seed = forms.IntegerField(initial=0, widget=NUMERIC)
+    allocation = forms.ChoiceField(
+        label="Share of each stratum", choices={"proportional": "Proportional", "equal": "Equal"}
+    )
+
+    def __init__(self, upload: Upload, **options: Any) -> None:
+        super().__init__(upload, **options)
+        plan, mapping = upload.choices.get("prepare", {}), self.preview["mapping"]
+        for step in ("keywords", "length", "sample"):
+            plan = plan | (plan.get(step) or {})
+        near = plan.get("near_duplicates")
+        self.initial = plan | ({"near": near["keep"], "similarity": near["similarity"]} if near else {})
+        taken = (mapping.get("text"), mapping.get("id"))
+        strata = [(name, name) for name in self.preview["columns"][:50] if [name] not in taken]
+        self.fields["by"] = forms.MultipleChoiceField(
+            choices=strata, required=False, widget=forms.CheckboxSelectMultiple
+        )
+
+    def plan(self) -> Json:
+        def given(*names: str) -> Json:
+            return {
+                name: fields[name]
+                for name in names
+                if fields[name] is not False and fields[name] not in (None, "", [])
+            }
+
+        fields = cleaned(self)
+        return given("strip_hashtags", "replace_links", "replace_users", "spell_emoji") | {
+            "keywords": given("keep", "drop") or None,
+            "length": given("min", "max", "outliers") or None,
+            "near_duplicates": {"keep": fields["near"], **given("similarity")} if fields["near"] else None,
+            "sample": given("size", "by", "allocation", "seed") if given("size") else None,
+        }
+
+
+class RoundForm(OptionalForm):
+    add_to = forms.CharField(label="Goes into", empty_value=None, widget=forms.Select)
+    kind = forms.CharField(empty_value=None, show_hidden_initial=True, widget=forms.Select)
+    round = forms.CharField(
+        label="Short name",
+        max_length=50,
+        empty_value=None,
+        show_hidden_initial=True,
+        widget=forms.TextInput({"autocapitalize": "off"}),
+    )
+    target = forms.CharField(label="Target, if the file has none")
+    id_prefix = forms.CharField(
+        label="Prefix for item ids",
+        max_length=50,
+        widget=forms.TextInput({"placeholder": "None", "autocapitalize": "off"}),
+    )
+    pseudonyms = forms.NullBooleanField(
+        label="Annotators’ ids",
+        widget=forms.Select(
+            choices=[
+                ("", "Hide platform ids"),
+                (True, "Replace with pseudonyms"),
+                (False, "Keep as they are"),
+            ]
+        ),
+    )
+
+    def __init__(self, upload: Upload, **options: Any) -> None:
+        super().__init__(upload, **options)
+        chosen, kind = upload.choices, self.preview.get("kind")
+        self.initial = chosen | {"kind": kind, "round": chosen.get("round") or self.preview.get("round")}
+        self.initial["target"] = chosen.get("settings", {}).get("target")
+        self.rounds = [(one.slug, one.title) for one in open_to_files(upload.study)]
+        kinds = [(one.name, one.title) for one in importing_kinds().values()]
+        self.fields["add_to"].widget.choices = [("", "A new round"), *self.rounds]
+        self.fields["kind"].widget.choices = kinds if kind else OPEN + kinds
+
+    def changes(self, choices: Json) -> Json:
+        fields = cleaned(self)
+        changes = {name: fields[name] for name in ("add_to", "pseudonyms", "id_prefix")}
+        if fields["add_to"] or choices["add_to"]:
+            return changes | {"kind": None, "round": None, "title": "", "settings": {}}
+        changes |= {name: fields[name] for name in ("kind", "round") if name in self.changed_data}
+        if "kind" in changes:
+            # A target or a level that was chosen for another kind goes with that kind.
+            return changes | {"settings": {}, "layout": choices["layout"] | {"level": None}}
+        return changes | {"settings": {"target": fields["target"]} if fields["target"] else {}}
+
+
+class ChoicesForm(OptionalForm):
+    """All that the page sends. It gives the upload's new `choices`, and the `files` that go with it."""
+
+    content = forms.CharField()
+    answer = forms.CharField()
+    repeated_texts = forms.ChoiceField(
+        label="Texts that the study has already",
+        choices={"keep": "Import them again", "skip": "Leave them out"},
+    )
+    saved = NamedFileField()
+    items = NamedFileField()
+    participants = NamedFileField()
+
+    def __init__(self, upload: Upload, first_column: int, **options: Any) -> None:
+        super().__init__(upload, **options)
+        self.first_column = first_column
+        self.initial["repeated_texts"] = "skip" if self.preview.get("counts", {}).get("skipped") else "keep"
+
+    @cached_property
+    def preparation(self) -> PreparationForm:
+        return PreparationForm(self.upload, data=self.data or None)
+
+    @cached_property
+    def round(self) -> RoundForm:
+        return RoundForm(self.upload, data=self.data or None)
+
+    def clean_saved(self) -> Layout | None:
+        if (file := self.cleaned_data["saved"]) is None:
+            return None
+        try:
+            return validated(Layout, read_document(file[1].read(MAX_BYTES + 1)))
+        except Refusal as refusal:
+            raise Refusal(f"{file[0]} is no layout. {refusal}") from None
+
+    def clean(self) -> Json:
+        if self.errors:
+            return {}
+        files = {part: file for part in COMPANIONS if (file := self.cleaned_data[part])}
+        return {"choices": validated(Choices, self._choices(**self.cleaned_data)), "files": files}
+
+    def _choices(
+        self, content: str, answer: str, repeated_texts: str, saved: Layout | None, **files: Any
+    ) -> Json:
+        kept = Choices.model_validate(self.upload.choices).model_dump(mode="json")
+        if not content:
+            return kept
+        if content != self.preview.get("content"):
+            return {
+                "content": content,
+                "layout": {key: kept["layout"][key] for key in FRAMING if key != "sheets"},
+            }
+        choices = kept | _reading(kept, LayoutForm(self.upload, self.data, self.first_column))
+        choices |= {"prepare": self.preparation.plan()} if content == "items" else self.round.changes(choices)
+        if repeated_texts not in ("", self.initial["repeated_texts"]):
+            choices["repeated_texts"] = repeated_texts
+        if saved:
+            coder = {"annotator": choices["layout"]["annotator"]}
+            choices |= {"layout": coder | saved.decided(), "columns": {}, "kind": None}
+        choices |= _pressed(self.upload, choices, answer)
+        same = validated(Choices, choices) == Choices.model_validate(kept)
+        return choices if same else choices | {"content": content}
 
 
 def _reading(kept: Json, form: LayoutForm) -> Json:
@@ -46,26 +243,6 @@ def _reading(kept: Json, form: LayoutForm) -> Json:
     return {"layout": layout | {"columns": columns}, "columns": {}}
 
 
-def _of_items(preview: Json, form: QueryDict) -> Json:
-    usual = "skip" if preview["counts"].get("skipped") else "keep"
-    repeated = form.get("repeated_texts", usual)
-    return {"prepare": _preparation(form)} | ({"repeated_texts": repeated} if repeated != usual else {})
-
-
-def _of_round(choices: Json, form: QueryDict) -> Json:
-    typed = {"add_to": form.get("add_to") or None, "pseudonyms": form.get("pseudonyms") or None}
-    typed["id_prefix"] = form.get("id_prefix", "")
-    if typed["add_to"] or choices["add_to"]:
-        return typed | {"kind": None, "round": None, "title": "", "settings": {}}
-    shown = {"kind": form.get("kind") or None, "round": form.get("round", "").strip() or None}
-    changed = {name: value for name, value in shown.items() if value != (form.get(f"initial-{name}") or None)}
-    if "kind" in changed:
-        # A target or a level that was chosen for another kind goes with that kind.
-        return typed | changed | {"settings": {}, "layout": choices["layout"] | {"level": None}}
-    target = form.get("target", "").strip()
-    return typed | changed | {"settings": {"target": target} if target else {}}
-
-
 def _pressed(upload: Upload, choices: Json, answer: str) -> Json:
     """A button that settles something at once: one of a question's readings, or a suggestion."""
     preview, layout = upload.preview or {}, choices["layout"]
@@ -78,29 +255,3 @@ def _pressed(upload: Upload, choices: Json, answer: str) -> Json:
         "afresh": {"layout": {}, "columns": {}, "kind": None, "empty_texts": None},
     }
     return {"layout": readings[answer]} if answer in readings else answers.get(answer, {})
-
-
-def _preparation(form: QueryDict) -> dict[str, Any]:
-    def listed(name: str) -> list[str]:
-        return [word.strip() for word in re.split(r"[,\n]|\s(?=#)", form.get(name, "")) if word.strip()]
-
-    def typed(name: str) -> str | None:
-        return form.get(name, "").strip() or None
-
-    keywords = {"keep": listed("keep"), "drop": listed("drop")}
-    length = {"min": typed("min"), "max": typed("max"), "outliers": typed("outliers")}
-    strata = list(filter(None, form.getlist("by")))
-    sample = {
-        "size": typed("size"),
-        "by": strata,
-        "allocation": typed("allocation"),
-        "seed": typed("seed"),
-    }
-    return {
-        "keywords": keywords if any(keywords.values()) else None,
-        "strip_hashtags": listed("strip_hashtags"),
-        **{name: typed(name) for name in ("replace_links", "replace_users", "spell_emoji")},
-        "length": length if any(length.values()) else None,
-        "near_duplicates": typed("near") and {"keep": typed("near"), "similarity": typed("similarity")},
-        "sample": sample if sample["size"] else None,
-    }

@@ -5,13 +5,13 @@ import io
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 
 from studies.errors import Refusal
 from studies.judgments.arguments import renamed
 from studies.judgments.columns import SEVERAL
 from studies.judgments.layout import Roles
 from studies.models import Upload
+from studies.web.forms import valid_fields
 
 COLUMNS_AT_ONCE = 30
 MOST_SHEETS = 100
@@ -61,6 +61,7 @@ ENCODINGS = (
     "UTF-8 UTF-16 Windows-1250 Windows-1251 Windows-1252 Windows-1253 Windows-1254 Windows-1255 Windows-1256 "
     "Windows-1257 ISO-8859-1 ISO-8859-2 ISO-8859-15 MAC-ROMAN KOI8-R SHIFT_JIS EUC_KR GB18030 BIG5"
 )
+NUMERIC = forms.TextInput({"inputmode": "numeric"})
 OPEN = [("", "As the file suggests")]
 
 
@@ -98,6 +99,15 @@ class Pairs(Lines):
 
 def _choice(label: str, *options: tuple[str, str]) -> forms.Field:
     return forms.CharField(label=label, strip=False, widget=forms.Select(choices=[*OPEN, *options]))
+
+
+class RangeForm(forms.Form):
+    prefix = "range"
+    first = forms.IntegerField(widget=NUMERIC)
+    last = forms.IntegerField(widget=NUMERIC)
+    role = forms.ChoiceField(
+        choices=[pair for pair in ROLE_NAMES["judgments"].items() if pair[0] in SEVERAL], initial="annotators"
+    )
 
 
 class LayoutForm(forms.Form):
@@ -144,7 +154,7 @@ class LayoutForm(forms.Form):
     rename = Pairs(label="Values that stand for a label, as in “P = pro”")
     plain = forms.BooleanField(label="Read a tool’s export as a plain table")
 
-    def __init__(self, upload: Upload, data: QueryDict | None = None, first: int = 0) -> None:
+    def __init__(self, upload: Upload, data: Any = None, first: int = 0) -> None:
         """`first` is the index of the first of the columns on the screen."""
         self.preview = preview = upload.preview or {}
         self.content, self.columns = preview["content"], preview["columns"]
@@ -157,6 +167,7 @@ class LayoutForm(forms.Form):
         self.roles: Roles = preview["mapping"] | (preview.get("layout") or {}).get("columns", {})
         self.first = first if 0 <= first < len(self.columns) else 0
         self.shown = range(self.first, min(self.first + COLUMNS_AT_ONCE, len(self.columns)))
+        self.range = RangeForm(data, initial={"last": len(self.columns)}, auto_id="%s")
         self._add_sheets()
         self._add_roles()
         for name in ("encoding", "separator"):
@@ -190,10 +201,6 @@ class LayoutForm(forms.Form):
             for number, cells in sorted(self.sample["rows"].items(), key=lambda row: int(row[0]))
             if any(at is not None for at in places)
         ]
-
-    def role_names(self) -> list[tuple[str, str]]:
-        """For a range of columns."""
-        return [(role, name) for role, name in ROLE_NAMES[self.content].items() if role in SEVERAL]
 
     def changed_layout(self) -> dict[str, Any]:
         changed = [name for name in self.changed_data if not name.startswith("role-")]
@@ -247,13 +254,12 @@ class LayoutForm(forms.Form):
     def _range(self) -> dict[str, str]:
         if "range" not in self.data:
             return {}
-        ends = [self.data.get(name, "").strip() for name in ("range-from", "range-to")]
-        first, last = (int(end) if end.isdecimal() and len(end) < 9 else 0 for end in ends)
-        if not 1 <= first <= last <= len(self.columns):
+        given = valid_fields(self.range)
+        if self.range.errors or not 1 <= given["first"] <= given["last"] <= len(self.columns):
             raise Refusal(
                 f"Give the numbers of the first and the last column, from 1 to {len(self.columns):,}."
             )
-        return dict.fromkeys(self.columns[first - 1 : last], str(self.data.get("range-role", "")))
+        return dict.fromkeys(self.columns[given["first"] - 1 : given["last"]], given["role"])
 
     def _add_sheets(self) -> None:
         titles, chosen = self.sample["sheets"], self.initial.get("sheets")

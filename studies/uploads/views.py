@@ -2,27 +2,26 @@
 
 from typing import Any
 
-from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.forms import BaseForm
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
 from studies.access import study_for
-from studies.documents.reading import MAX_BYTES, read_document, validated
+from studies.documents.reading import validated
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Missing, Refusal
-from studies.judgments import Layout
 from studies.judgments.shapes.long import SOLE_ANNOTATOR
 from studies.models import Role, Upload
 from studies.uploads import actions
-from studies.uploads.api import companion_files, layout_download, main_file, original_download
 from studies.uploads.choices import Choices
-from studies.uploads.forms import typed_choices
+from studies.uploads.forms import ChoicesForm, ColumnForm, FilesForm
 from studies.uploads.items.columns import may_be_a_text
-from studies.uploads.judgments.contributions import open_to_files
 from studies.uploads.judgments.fitting import coder_named_by
 from studies.uploads.judgments.planning import importing_kinds
 from studies.uploads.layout_form import COLUMNS_AT_ONCE, ROLE_NAMES, LayoutForm
-from studies.web.pages import Page
+from studies.web.forms import NamedFile, valid_fields
+from studies.web.pages import Page, action
 
 STEP_NAMES = {
     "keywords": "Filter by keywords",
@@ -36,39 +35,30 @@ STEP_NAMES = {
 }
 
 
-class OneUpload(Page):
+class UploadPage(Page):
     template_name = "studies/uploads/upload.html"
     read_role = Role.OWNER
 
     def upload(self) -> Upload:
         return actions.find_upload(self.study, self.kwargs["upload"])
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         upload = self.upload()
         preview = upload.preview or {}
-        mapping, columns = preview.get("mapping", {}), preview.get("columns", [])
-        choices, names = (
-            Choices.model_validate(upload.choices),
-            ROLE_NAMES.get(preview.get("content", ""), {}),
-        )
+        mapping, names = preview.get("mapping", {}), ROLE_NAMES.get(preview.get("content", ""), {})
+        choices = Choices.model_validate(upload.choices)
         kind = importing_kinds().get(preview.get("kind") or "")
         plan = choices.prepare
         steps = (upload.result or preview).get("steps", [])
         return {
             "upload": upload,
             "preview": preview,
-            "prepare": upload.choices.get("prepare", {}),
             "prepared": bool(plan),
             "has_original": upload.file()[0].exists(),
             "plan": write_yaml(plan),
             "labels": preview.get("labels", {}).items(),
             "steps": [(STEP_NAMES[effect["step"]], effect) for effect in steps],
             "mapped": [(names.get(role, role), chosen) for role, chosen in mapping.items() if chosen],
-            "rounds": open_to_files(self.study),
-            "strata": [
-                name for name in columns[:50] if [name] not in (mapping.get("text"), mapping.get("id"))
-            ],
-            "kinds": importing_kinds().values(),
             "kind": kind,
             "takes_target": kind and "target" in kind.Settings.model_fields,
             "companions": [(part, upload.files.get(part)) for part in actions.COMPANIONS],
@@ -84,6 +74,7 @@ class OneUpload(Page):
         headed = form.content == "items" and choices.layout.header is None
         return {
             "form": form,
+            "choices": ChoicesForm(upload, form.first),
             "earlier": form.first and max(form.first - COLUMNS_AT_ONCE, 0) + 1,
             "later": form.shown.stop + 1 if form.shown.stop < len(form.columns) else 0,
             "last": (len(form.columns) - 1) // COLUMNS_AT_ONCE * COLUMNS_AT_ONCE + 1,
@@ -93,73 +84,59 @@ class OneUpload(Page):
             "chosen": bool(choices.layout.decided() or choices.columns or choices.empty_texts),
         }
 
-    def do_change(self) -> HttpResponse | None:
-        """Change how an upload is read."""
-        try:
-            self._revise()
-        except (Conflict, Missing):
-            raise
-        except Refusal as refusal:
-            # htmx shows only replies that succeed.
-            return self.show(refusal=refusal, typed=self.request.POST)
-        return None
+    def get_form_kwargs(self, name: str) -> dict[str, Any]:
+        return {} if name == "add" else {"upload": self.upload(), "first_column": self._first_column()}
 
-    def do_import(self) -> None:
-        """Import an upload."""
+    def action_refused(self, refusal: Refusal, form: BaseForm | None) -> HttpResponse:
+        if isinstance(refusal, Conflict | Missing) or not isinstance(form, ChoicesForm):
+            return super().action_refused(refusal, form)
+        # htmx shows only replies that succeed.
+        return self.show(200 if self.posted == "change" else refusal.status, refusal=refusal, choices=form)
+
+    @action("change", ChoicesForm, log="Change how an upload is read")
+    def change(self, choices: Choices, files: actions.Files) -> None:
         upload = self.upload()
-        if upload.state in (Upload.State.READY, Upload.State.REFUSED):
-            upload = self._revise()
+        if files or choices != Choices.model_validate(upload.choices):
+            actions.revise_upload(upload, choices, files)
+
+    @action("import", ChoicesForm, log="Import an upload")
+    def import_upload(self, choices: Choices, files: actions.Files) -> None:
+        if self.upload().state in (Upload.State.READY, Upload.State.REFUSED):
+            self.change(choices, files)
+        upload = self.upload()
         if upload.state != Upload.State.READING and not (upload.preview or {}).get("problem"):
             actions.import_upload(upload)
 
-    def do_add(self) -> HttpResponse:
-        """Upload a further file for an imported round."""
+    @action("add", FilesForm, log="Upload a further file for an imported round")
+    def add(self, file: NamedFile) -> HttpResponse:
         choices = validated(
             Choices, {"content": "judgments", "add_to": (self.upload().result or {}).get("round")}
         )
-        files = {"file": main_file(self.request.FILES) or self.uploaded()}
-        return redirect("upload", self.study.slug, actions.receive_upload(self.study, files, choices).pk)
+        upload = actions.receive_upload(self.study, {"file": file}, choices)
+        return redirect("upload", self.study.slug, upload.pk)
 
-    def do_drop_items(self) -> None:
-        """Remove an upload's file of items."""
+    @action("drop_items", log="Remove an upload's file of items")
+    def drop_items(self) -> None:
         actions.remove_companion(self.upload(), "items")
 
-    def do_drop_participants(self) -> None:
-        """Remove an upload's file of participants."""
+    @action("drop_participants", log="Remove an upload's file of participants")
+    def drop_participants(self) -> None:
         actions.remove_companion(self.upload(), "participants")
 
-    def do_discard(self) -> HttpResponse:
-        """Discard an upload."""
+    @action("discard", log="Discard an upload")
+    def discard(self) -> HttpResponse:
         actions.discard_upload(self.upload())
         return redirect("items", self.study.slug)
 
-    def _revise(self) -> Upload:
-        upload = self.upload()
-        files = companion_files(self.request.FILES)
-        choices = validated(
-            Choices, typed_choices(upload, self.request.POST, self._first_column(), self._saved())
-        )
-        if files or choices != Choices.model_validate(upload.choices):
-            actions.revise_upload(upload, choices, files)
-        return upload
-
     def _first_column(self) -> int:
-        return self.typed_id("column") - 1
-
-    def _saved(self) -> Layout | None:
-        if (file := self.request.FILES.get("saved")) is None:
-            return None
-        try:
-            return validated(Layout, read_document(file.read(MAX_BYTES + 1)))
-        except Refusal as refusal:
-            raise Refusal(f"{file.name} is no layout. {refusal}") from None
+        return int(valid_fields(ColumnForm(self.request.GET)).get("column", 1)) - 1
 
 
 @require_safe
-def layout(request: HttpRequest, study: str, upload: int) -> StreamingHttpResponse:
-    return layout_download(actions.find_upload(study_for(request.user, study, Role.OWNER), upload))
+def layout(request: HttpRequest, study: str, upload: int) -> FileResponse:
+    return actions.layout_download(actions.find_upload(study_for(request.user, study, Role.OWNER), upload))
 
 
 @require_safe
 def original(request: HttpRequest, study: str, upload: int) -> FileResponse:
-    return original_download(actions.find_upload(study_for(request.user, study, Role.OWNER), upload))
+    return actions.original_download(actions.find_upload(study_for(request.user, study, Role.OWNER), upload))

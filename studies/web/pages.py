@@ -100,12 +100,12 @@ class Page(TemplateView):
             if chosen.log is None or not request.user.is_authenticated:
                 return act()
             return once(request, self.user, study, act, self._replay)
-        except (Forbidden, Missing):
-            raise
         except Refusal as refusal:
             return self.action_refused(refusal, form)
 
     def action_refused(self, refusal: Refusal, form: forms.BaseForm | None) -> HttpResponse:
+        if isinstance(refusal, Forbidden | Missing):
+            raise refusal
         return self.show(refusal.status, form, refusal=refusal, typed=self.request.POST)
 
     def get_form(self, name: str, **data: Any) -> forms.BaseForm | None:
@@ -130,7 +130,7 @@ class Page(TemplateView):
         context = {**self._find(self.read_role), "view": self, **self.get_context_data(), **more}
         context["forms"] = {name: SimpleLazyObject(partial(self.get_form, name)) for name in self.actions}
         if refused_form is not None:
-            context["forms"][self.posted] = refused_form
+            context["forms"][self.posted] = context["refused_form"] = refused_form
         return render(self.request, self.get_template_names(), context, status=status)
 
     def typed(self, name: str) -> str:  # UNTIL ALL PAGES HAVE FORMS, with typed_id, uploaded and `typed`

@@ -75,7 +75,7 @@ def test_columns_are_mapped_and_texts_prepared(desk, page, signed_in):
     assert "cannot be imported yet" in press("import", **{"role-1": ""})
     assert "2 items" in press("change", **{"role-1": "text"})
     assert 'name="by" value="nr"' in press("change")
-    assert "valid integer" in press("change", size="many")
+    assert "Sample size: Enter a whole number" in press("change", size="many")
     assert "1 item of 2" in press("change", keep="lanes, trams", strip_hashtags="#q #r", replace_users="on")
     assert "Import of pilot.csv" in press("import")
     desk.api.idle()
@@ -140,9 +140,9 @@ def test_hundreds_of_columns_are_shown_in_parts_and_mapped_by_range(page):
     html = press("change", "?column=391", **{"role-400": "ignored"})
     assert "by 399 annotators" in html and "Columns 391 to 401 of 401" in html and 'name="role-0"' not in html
     assert "by 99 annotators" in press(
-        "change", range="", **{"range-from": 101, "range-to": 401, "range-role": "ignored"}
+        "change", range="", **{"range-first": 101, "range-last": 401, "range-role": "ignored"}
     )
-    assert "from 1 to 401" in press("change", range="", **{"range-from": "x"})
+    assert "from 1 to 401" in press("change", range="", **{"range-first": "x"})
 
 
 def test_a_refusal_or_a_doubt_about_items_is_settled_by_one_button(page):
