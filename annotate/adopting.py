@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.judgments.shapes.notes import are_own_words, is_note
+from studies.judgments.readers.notes import are_own_words, is_note
 from studies.kinds.adoption import MOST_OPTIONS, labels_among
 from studies.kinds.questions import MAX_SCALE_POINTS
 from studies.tables.table import shorten

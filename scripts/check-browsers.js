@@ -10,7 +10,7 @@ const require = createRequire(import.meta.url);
 const data = require("@mdn/browser-compat-data");
 const OLDEST = require("../package.json").browserslist.map((line) => line.split(" >= "));
 const FOLDER = "frontend/static/standpoint";
-const SHEETS = readFileSync("studies/web/static_files.py", "utf8").match(/^SHEETS = .*/m)[0];
+const SHEETS = readFileSync("studies/screens/static_files.py", "utf8").match(/^SHEETS = .*/m)[0];
 
 /** What older browsers do well without. */
 const HARMLESS = new Set([

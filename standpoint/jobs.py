@@ -32,11 +32,11 @@ from studies.jobs import Progress, Work
 from studies.models import Job
 from studies.preparation.tasks import find_targets
 from studies.removal.tasks import find_undo_effects
+from studies.removal.undoing import undo_upload
 from studies.rounds.units import build_units
 from studies.uploads.items.importing import import_items
 from studies.uploads.judgments.importing import import_judgments
 from studies.uploads.previews import preview_upload
-from studies.uploads.undoing import undo_upload
 from surveys.review.queries import group_assertions
 
 WORK: dict[str, Work] = {

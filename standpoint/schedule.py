@@ -13,7 +13,7 @@ from standpoint.transfer.staging import clear_hidden_studies
 from studies.actions import retry_erasures
 from studies.assignment.leases import expire_leases
 from studies.jobs import apart
-from studies.staging import clear_staging
+from studies.jobs.staging import clear_staging
 from studies.uploads.storage import forget_uploads
 
 CHORES = (

@@ -9,11 +9,11 @@ from rest_framework.response import Response
 from studies.access import studies_of
 from studies.actions import archive_study, delete_study, restore_study
 from studies.builder.actions import create_study, revision_of, study_document, update_study
-from studies.builder.instructions import add_image
 from studies.models import Image, Role, Study
 from studies.notices import concerns
 from studies.rounds.progress import measure_progress
 from studies.schema.study import StudyDocument
+from studies.screens.instructions import add_image
 from studies.web.api.base import MultipartView, ResearcherView, UploadSerializer, uploaded_file
 from studies.web.api.parsers import JsonParser, YamlParser
 from studies.web.audit import note

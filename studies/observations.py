@@ -12,7 +12,7 @@ from pydantic_core import from_json
 
 from studies.db.bulk import stream_rows
 from studies.models import Answer, Assignment, Round
-from studies.screens import shown_order
+from studies.screens.presenting import shown_order
 
 CHUNK = 5000
 

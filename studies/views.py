@@ -8,11 +8,11 @@ from django.shortcuts import redirect
 
 from studies.access import studies_of
 from studies.actions import archive_study, delete_study, restore_study
-from studies.builder.instructions import render_instructions
 from studies.forms import DeleteForm
 from studies.models import Role, Round
 from studies.notices import concerns, next_step
 from studies.rounds.progress import measure_progress
+from studies.screens.instructions import render_instructions
 from studies.web.audit import note
 from studies.web.pages import Page, action
 

@@ -9,10 +9,10 @@ from operator import attrgetter
 from django.db.models import F
 
 from agreement.signals import collecting_exclusions
+from studies.items.removed import removed_from
 from studies.kinds import ShownItem
 from studies.models import Round
 from studies.observations import Observation
-from studies.removal.queries import removed_from
 
 
 @dataclass

@@ -6,9 +6,9 @@ from django.db.models import Q, QuerySet
 
 from agreement.models import Report
 from agreement.reports.actions import TASK
+from studies.items.removal import Removal
 from studies.jobs import start_job
 from studies.models import Job, Participant, Round
-from studies.removal.results import Removal
 
 
 def erase_reports(participant: Participant, **details: Any) -> None:

@@ -7,9 +7,9 @@ from django.http import QueryDict
 from agreement.analysis.answers import Json
 from agreement.analysis.options import Shares
 from agreement.reports.rounds import attribute_values
+from studies.attribute_names import AttributeNames
 from studies.errors import Refusal
 from studies.models import Round
-from studies.schema.attribute_names import AttributeNames
 
 MOST_VALUES = 20
 FIELDS = ("share_attribute", "share_value", "share")

@@ -23,7 +23,7 @@ from benchmarks.growth.data import write_files
 from benchmarks.growth.states import States
 from benchmarks.growth.steps import STEPS, Trial
 from standpoint.celery import app
-from standpoint.database import prepare_database
+from standpoint.management.database import prepare_database
 
 PACKAGES = (
     "accounts",

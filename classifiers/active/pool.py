@@ -13,7 +13,7 @@ from studies.db.bulk import stream_rows
 from studies.kinds import ShownItem
 from studies.models import Round, Unit
 from studies.observations import counted_answers
-from studies.screens import load_items
+from studies.screens.presenting import load_items
 
 MOST_EXAMPLES = 20_000
 MOST_HELD_OUT = 1000

@@ -5,8 +5,8 @@ from typing import Any
 
 from classifiers.models import Exchange, ModelAnswer, ModelLabel, TrainedModel
 from studies.db.batches import batches
+from studies.items.removal import Removal, RoundRemoval
 from studies.models import Study
-from studies.removal.results import Removal, RoundRemoval
 
 
 def erase_model_answers(study: Study, removal: Removal, **signal: Any) -> None:

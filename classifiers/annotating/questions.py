@@ -12,7 +12,7 @@ from studies.items.texts import require_round_texts
 from studies.kinds import ShownItem
 from studies.models import Round, Unit
 from studies.observations import counted_answers
-from studies.screens import load_items, shown_order
+from studies.screens.presenting import load_items, shown_order
 
 
 class Asked(NamedTuple):

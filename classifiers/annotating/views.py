@@ -18,7 +18,7 @@ from classifiers.annotating.records import answers_of, record_of
 from classifiers.models import ModelAnswer
 from studies.documents.reading import validated
 from studies.errors import Refusal
-from studies.screens import load_items
+from studies.screens.presenting import load_items
 from studies.web.pages import Page
 
 PAGE_SIZE = 25

@@ -11,9 +11,9 @@ from classifiers.estimators import registry
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
 from classifiers.training.actions import give_job
+from studies.items.removal import Removal
 from studies.jobs import cancel_jobs
 from studies.models import Job, Participant, Study, Withdrawal
-from studies.removal.results import Removal
 
 PER_PERSON = ("judgments", "assertions")
 """The tasks that learn from each person's answers. The others learn from gold, which a withdrawal leaves."""

@@ -18,11 +18,11 @@ from studies.answering.joining import participant_with_token
 from studies.assignment.dealing import deal
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import by_round, lock_seats
+from studies.attribute_names import AttributeNames
 from studies.db.cursor import write_cursor
 from studies.documents.section import Section
 from studies.errors import Refusal
 from studies.models import Enrolment, Round
-from studies.schema.attribute_names import AttributeNames
 from studies.schema.study import StudyDocument
 
 

@@ -12,9 +12,9 @@ from crowd.models import Listing, Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION
 from crowd.study_keys import plan_of
 from studies.answering.admission import Halt
-from studies.builder.instructions import render_instructions
 from studies.models import Answer, Assignment, Enrolment, Participant, Round, Study
 from studies.schema.study import StudyDocument
+from studies.screens.instructions import render_instructions
 
 PROLIFIC_RETURN = "https://app.prolific.com/submissions/complete?cc={code}"
 FULL = "No place was left for them."

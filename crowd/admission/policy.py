@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from crowd.admission import browsers, entrance, outcomes, validation
-from crowd.admission import preview as rehearsal
+from crowd.admission import browsers, entrance, outcomes, preview, validation
 from crowd.quality import limits
 from crowd.recruitment import arrivals
-from studies.answering.admission import Admission, Halt
-from studies.answering.joining import Joined
+from studies.answering.admission import Admission, Halt, Joined
 from studies.checks.wording import require_fair_checks
 from studies.kinds.respondents import Respondent
 from studies.models import Browser, Enrolment, Participant, Round, Study
@@ -58,7 +56,7 @@ class CrowdAdmission(Admission):
         return outcomes.leave(enrolment, has_entrance=entrance.has_entrance(enrolment.round))
 
     def preview(self, round: Round) -> dict[str, Any]:
-        return rehearsal.preview_steps(round)
+        return preview.preview_steps(round)
 
     def simulate_step(self, round: Round, token: str, step: dict[str, Any], respondent: Respondent) -> None:
-        rehearsal.simulate_step(round, token, step, respondent)
+        preview.simulate_step(round, token, step, respondent)

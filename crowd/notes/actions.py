@@ -12,7 +12,7 @@ from studies.db.cursor import write_cursor
 from studies.errors import Missing, Refusal
 from studies.kinds import ShownItem
 from studies.models import Assignment, Study, Unit
-from studies.screens import load_items
+from studies.screens.presenting import load_items
 
 LONGEST_NOTE = 2000
 MOST_NOTES = 1000

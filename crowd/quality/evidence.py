@@ -16,7 +16,7 @@ from django.db.models.functions import Cast
 from studies.checks.units import Expected, meets
 from studies.kinds import Value
 from studies.models import Answer, Assignment, Enrolment, Round
-from studies.screens import shown_order
+from studies.screens.presenting import shown_order
 
 Purpose = Assignment.Purpose
 MOST_PARSED = 1000

@@ -6,10 +6,10 @@ from contextlib import suppress
 from crowd.models import Recruit
 from crowd.recruitment.platform_ids import Claim, has_joined, own_token, token_for_claim
 from crowd.study_keys import plan_of
-from studies.answering.admission import TICKET
+from studies.answering.admission import TICKET, Joined
 from studies.answering.browsers import HasWithdrawn, is_withdrawn
 from studies.answering.chains import rounds_after
-from studies.answering.joining import Joined, join_round
+from studies.answering.joining import join_round
 from studies.db.cursor import write_cursor
 from studies.errors import Forbidden, Refusal
 from studies.models import Round, Study

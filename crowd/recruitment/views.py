@@ -13,9 +13,9 @@ from crowd.prolific.terms import ENTRY
 from crowd.recruitment.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.recruitment.queries import entry_round, recruits_of, summarise_recruitment, visit_of
 from crowd.study_keys import plan_of
-from studies.builder.instructions import render_instructions
 from studies.models import Role
 from studies.schema.recruitment import Recruitment
+from studies.screens.instructions import render_instructions
 from studies.web.audit import note
 from studies.web.links import join_url
 from studies.web.pages import Page

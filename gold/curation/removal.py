@@ -4,7 +4,7 @@ from typing import Any
 
 from gold.models import Curation, Decision
 from studies.db.batches import batches
-from studies.removal.results import Removal
+from studies.items.removal import Removal
 
 
 def erase_decisions(removal: Removal, **signal: Any) -> None:

@@ -14,8 +14,8 @@ from agreement.stats.opinions.report import AGREE, DISAGREE, encode_opinions
 from planning.adaptive.queries import Planned
 from studies.assignment.budgets import Budget, step_places
 from studies.assignment.replanning import UnitPlaces, move_places
+from studies.items.removed import removed_from
 from studies.models import Round
-from studies.removal.queries import removed_from
 
 PACE = 0.2
 """The share of the budget's rest that one wave opens. Later waves know better where it is needed."""

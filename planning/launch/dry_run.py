@@ -25,12 +25,12 @@ from studies.assignment.pools import Pool
 from studies.db.batches import batches
 from studies.items.selection import select_items
 from studies.jobs import Progress, round_of, run_job
+from studies.jobs.staging import discard_staging, staging_study
 from studies.models import Item, Job, Round, Study
 from studies.rounds.actions import check_opening, open_round
 from studies.rounds.progress import measure_progress
 from studies.rounds.units import build_units
 from studies.schema.study import RoundDocument
-from studies.staging import discard_staging, staging_study
 
 TASK = "run_dry"
 MOST_ITEMS = 5000

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from agreement.display.words import one_line
 from crowd.study_keys import plan_of
+from studies.attribute_names import AttributeNames
 from studies.checks.answer_names import answer_name
 from studies.models import Study
-from studies.schema.attribute_names import AttributeNames
 from studies.schema.study import RoundDocument
 
 MOST_NAMED = 5

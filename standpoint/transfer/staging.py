@@ -8,8 +8,8 @@ from pathlib import Path
 from django.conf import settings
 
 from studies.codes import new_code
+from studies.jobs.staging import discard_staging
 from studies.models import Study
-from studies.staging import discard_staging
 
 
 def folder(name: str) -> Path:

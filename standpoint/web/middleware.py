@@ -13,7 +13,7 @@ from whitenoise.middleware import WhiteNoiseMiddleware
 
 from standpoint.web.error_pages import refusal_response
 from studies.errors import Refusal
-from studies.web.static_files import edition
+from studies.screens.static_files import edition
 
 POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "

@@ -10,8 +10,8 @@ from typing import Any
 from django.db import close_old_connections
 
 from standpoint.schedule import do_chores
-from standpoint.tasks import run_job
 from standpoint.worker.places import places
+from standpoint.worker.tasks import run_job
 from studies.jobs.running import keep_jobs_alive
 from studies.jobs.scheduling import Pending, dispatch_jobs
 

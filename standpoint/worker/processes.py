@@ -6,7 +6,7 @@ import sys
 import time
 from multiprocessing.connection import Connection
 
-from standpoint.supervisor import python_path
+from standpoint.worker.supervisor import python_path
 from studies.jobs.running import Attempt
 
 INSIDE = "standpoint.worker.job_process"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -12,9 +12,6 @@ from django.utils.module_loading import import_string
 from studies.kinds.respondents import Respondent
 from studies.models import Browser, Enrolment, Participant, Round, Study
 from studies.schema.arrangement import Example
-
-if TYPE_CHECKING:
-    from studies.answering.joining import Joined
 
 TICKET = "standpoint_ticket"
 """The cookie, and the parameter, that stands in for a link's signature once that has been checked."""
@@ -33,28 +30,30 @@ PASSED_OVER = Halt("passed over")
 """From the way in: the person is through with this round without having been let in."""
 
 
-class Admission:
-    """Admits everybody, with no steps. Each method that takes an enrolment is called with that row locked."""
+class Joined(NamedTuple):
+    participant: Participant
+    token: str
+    new: bool
+    """False for someone who was in the study before."""
+
+
+class Admission(Protocol):
+    """What `studies` asks before and after the work, and `crowd` answers.
+
+    Each method that takes an enrolment is called with that row locked.
+    """
 
     def arrive(self, round: Round, parameters: Mapping[str, str]) -> str:
         """A ticket for someone who opens the link, if what it carries would expire before they join."""
-        return ""
 
-    def admit(
-        self, round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False
-    ) -> "Joined":
+    def admit(self, round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False) -> Joined:
         """Let in whoever follows the round's link with these parameters, and perhaps with a token."""
-        from studies.answering.joining import join_round  # It asks the admission in turn.
-
-        return join_round(round, parameters, token)
 
     def greet(self, browser: Browser) -> Halt | None:
         """What one of a participant's several browsers sees instead of their work."""
-        return None
 
     def has_entrance(self, round: Round) -> bool:
         """Whether people must pass steps before they are dealt a place and see the instructions."""
-        return False
 
     def check_set_up(self, round: Round) -> None:
         """Refuse to open a round whose way in or out cannot work."""
@@ -64,11 +63,9 @@ class Admission:
 
     def examples(self, round: Round) -> Sequence[Example]:
         """Units whose answers people are told, which are therefore left out of the work."""
-        return ()
 
     def way_in(self, enrolment: Enrolment) -> Halt | None:
         """What comes before the work. Asked until there is nothing, and again after each edit of the study."""
-        return None
 
     def judge(self, enrolment: Enrolment) -> None:
         """Called after a missed check or an inconsistent repeat, and when the person has finished the round."""
@@ -78,15 +75,12 @@ class Admission:
 
     def pays(self, study: Study) -> bool:
         """Whether people leave with a code, and are not expected back."""
-        return False
 
     def way_out(self, enrolment: Enrolment) -> Halt:
         """What someone sees who has no work left in this round or any other."""
-        return Halt("finished")
 
     def preview(self, round: Round) -> dict[str, Any]:
         """For a researcher to look at: the steps `before` the instructions and `after` them, and the `farewell`."""
-        return {"before": [], "after": [], "farewell": None}
 
     def simulate_step(self, round: Round, token: str, step: dict[str, Any], respondent: Respondent) -> None:
         """Pass a step of the way in, for the simulated participant with this token."""

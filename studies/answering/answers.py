@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from studies.assignment.places import give_back_place, lock_quota, take_place
+from studies.assignment.removal import discard_judgment
 from studies.assignment.seats import Seat
 from studies.checks.units import meets
 from studies.db.cursor import Cursor
@@ -13,8 +14,7 @@ from studies.documents.section import Section
 from studies.errors import Conflict, Missing
 from studies.kinds import ShownItem, Value, kinds
 from studies.models import Assignment
-from studies.removal.units import discard_judgment
-from studies.screens import load_items
+from studies.screens.presenting import load_items
 
 MAX_MILLISECONDS = 2**31 - 1
 MOST_REVISIONS = 1000

@@ -16,7 +16,7 @@ from studies.codes import digest_of
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Unauthenticated
 from studies.models import Browser
-from studies.screens import present_leases
+from studies.screens.presenting import present_leases
 
 Work = dict[str, Any]
 

@@ -6,7 +6,7 @@ from studies.assignment.pools import CONDITION
 from studies.errors import Missing
 from studies.models import Assignment, Browser, Participant, Round
 from studies.observations import standing_answers
-from studies.screens import Lease, present_leases, present_round
+from studies.screens.presenting import Lease, present_leases, present_round
 
 HISTORY = 50
 

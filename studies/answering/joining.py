@@ -1,11 +1,10 @@
 """Entering a round."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from django.utils import timezone
 
-from studies.answering.admission import admission
+from studies.answering.admission import Joined, admission
 from studies.answering.browsers import holder_of, token_refusal
 from studies.answering.chains import rounds_after
 from studies.assignment.dealing import deal
@@ -15,13 +14,6 @@ from studies.codes import digest_of, new_token
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Forbidden, Missing
 from studies.models import Enrolment, Participant, Round
-
-
-class Joined(NamedTuple):
-    participant: Participant
-    token: str
-    new: bool
-    """False for someone who was in the study before."""
 
 
 class NotBegun(Conflict):

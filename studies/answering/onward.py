@@ -13,7 +13,7 @@ from studies.assignment.seats import Seat, lock_seats, save_seat
 from studies.assignment.sharing import Holder, others_hold_places, take_over, yielding_holder
 from studies.db.cursor import Cursor, write_cursor
 from studies.models import Enrolment, Round
-from studies.screens import Lease
+from studies.screens.presenting import Lease
 
 WAITING = Halt("waiting")
 PATIENCE = 45

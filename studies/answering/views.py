@@ -15,8 +15,8 @@ from studies.answering.admission import TICKET, TICKET_LASTS, admission
 from studies.answering.joining import NotBegun, deals_at_once, round_with_code
 from studies.models import Image, Round
 from studies.rounds.actions import preview_assignments
-from studies.screens import present_round
-from studies.web.static_files import MAIN, START, STEP_PARTS, STYLES, edition
+from studies.screens.presenting import present_round
+from studies.screens.static_files import MAIN, START, STEP_PARTS, STYLES, edition
 
 
 @login_not_required

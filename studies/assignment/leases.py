@@ -19,7 +19,7 @@ from studies.assignment.places import (
 from studies.assignment.seats import Seat, lock_seats, save_seat
 from studies.assignment.suggestions import settle_suggestions
 from studies.db.cursor import Cursor, read, write_cursor
-from studies.screens import Lease
+from studies.screens.presenting import Lease
 
 HELD = 5
 """Units that a participant holds at a time, so that the next is there before the last is confirmed."""

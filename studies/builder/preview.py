@@ -25,7 +25,7 @@ from studies.rounds.actions import (
 )
 from studies.rounds.units import unit_maker
 from studies.schema.study import StudyDocument
-from studies.screens import Lease, present_leases, present_round
+from studies.screens.presenting import Lease, present_leases, present_round
 
 INSTRUCTIONS, ITEM, FAREWELL = "instructions", "item", "farewell"
 STAND_INS = [

@@ -20,7 +20,6 @@ from studies.builder.actions import (
     update_study,
 )
 from studies.builder.forms import CheckForm, ExpectForm, SaveForm, ValuesForm
-from studies.builder.instructions import add_image
 from studies.builder.preview import (
     Rehearsal,
     as_expected,
@@ -36,6 +35,7 @@ from studies.items.selection import MOST_VALUES, column_values, filter_columns
 from studies.models import Role, Round, Study
 from studies.schema.json_schema import document_schema
 from studies.schema.study import StudyDocument
+from studies.screens.instructions import add_image
 from studies.web.forms import FileForm, NamedFile
 from studies.web.pages import Page, action
 

@@ -11,9 +11,6 @@ from studies.errors import Conflict
 from studies.jobs import Abandoned, Progress
 from studies.models import Item, Job, Study
 
-LANE = "import_items"
-"""Jobs that add items to a study run one after another."""
-
 Columns = Mapping[str, Sequence[str]]
 
 

@@ -10,9 +10,9 @@ from django.db.models.functions import Cast
 from django.db.models.lookups import GreaterThan
 
 from studies.errors import Missing
+from studies.items.removed import units_naming
 from studies.models import Answer, Assignment, Item, Round, Study, Unit
 from studies.observations import standing_answers
-from studies.removal.queries import units_naming
 
 FILTERS = ("topic", "target")
 MAX_FILTER_VALUES = 200

@@ -12,6 +12,9 @@ from studies.errors import Conflict
 from studies.models import Job, Round, Study
 from studies.signals import job_started
 
+IMPORT_LANE = "import_items"
+"""Whatever adds or takes back a study's items runs in this lane."""
+
 
 def start_job(
     task: str, study: Study, round: Round | None = None, lane: str = "", long: bool = False, **arguments: Any
@@ -58,3 +61,6 @@ def cancel_jobs(jobs: QuerySet[Job]) -> int:
 
 def end_cancelled(jobs: QuerySet[Job]) -> None:
     jobs.filter(cancelled=True).update(state=Job.State.FAILED, error="Cancelled.", finished=timezone.now())
+
+
+"""Jobs that add items to a study run one after another."""

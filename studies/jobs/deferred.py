@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from studies.codes import digest_of
-from studies.items.importing import LANE as IMPORTS
 from studies.jobs import Progress, round_of, start_job
+from studies.jobs.actions import IMPORT_LANE
 from studies.models import Job, Round, Study
 
 MOST_ON_A_PAGE = 2000
@@ -66,7 +66,7 @@ def forget_results(study: Study, **signal: Any) -> None:
 def _state_of(study: Study) -> str:
     """Differs after anything that a researcher does to the study, apart from cancelling a job."""
     rounds = list(study.rounds.values_list("pk", "version", "state", "unit_count"))
-    imported = study.jobs.filter(lane__endswith=f"/{IMPORTS}").values_list("pk", "state").first()
+    imported = study.jobs.filter(lane__endswith=f"/{IMPORT_LANE}").values_list("pk", "state").first()
     acted = study.audit_entries.exclude(action__contains="cancel-job").order_by("pk").values_list("pk").last()
     counts = (study.item_count, study.removed_count, bool(study.archived))
     return digest_of(repr((counts, rounds, imported, acted)))

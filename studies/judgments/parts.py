@@ -13,13 +13,13 @@ from studies.judgments.cells.spellings import id_key
 from studies.judgments.cells.values import label_key, trimmed
 from studies.judgments.columns import assign_roles, cells_of, without_role
 from studies.judgments.doubts.long import check_people, check_questions
+from studies.judgments.guesses.profiles import Profiles
 from studies.judgments.layout import Layout, People
-from studies.judgments.layouts.profiles import Profiles
-from studies.judgments.layouts.proposing import propose
 from studies.judgments.plain import read_plain, settle_layout, with_every_column
+from studies.judgments.proposing import propose
 from studies.judgments.questions import Unclear, UnknownColumns, reading
+from studies.judgments.readers.long import read_long
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import read_long
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing
 

@@ -6,13 +6,13 @@ from studies.judgments.doubts import long as long_doubts
 from studies.judgments.doubts import wide as wide_doubts
 from studies.judgments.doubts.header import check_header
 from studies.judgments.doubts.rows import check_rows, repeated_headers, settle_blanks
+from studies.judgments.guesses.profiles import Profiles
 from studies.judgments.layout import Layout
-from studies.judgments.layouts.profiles import Profiles
-from studies.judgments.layouts.proposing import propose
+from studies.judgments.proposing import propose
+from studies.judgments.readers.best_worst import read_best_worst, read_shown_items
+from studies.judgments.readers.long import read_long
+from studies.judgments.readers.wide import read_counts, read_matrix, read_wide
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.best_worst import read_best_worst, read_shown_items
-from studies.judgments.shapes.long import read_long
-from studies.judgments.shapes.wide import read_counts, read_matrix, read_wide
 from studies.tables import Table
 
 SEMEVAL_COLUMNS = ("ID", "Target", "Tweet", "Stance")

@@ -4,17 +4,17 @@ from collections.abc import Collection, Iterable
 
 from django.utils import timezone
 
+from studies.assignment.removal import cut_units, end_units
 from studies.db.batches import batches
 from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import open_journal
 from studies.errors import Refusal
 from studies.items.importing import known_texts, lock_study
+from studies.items.removal import Removal, RoundRemoval
+from studies.items.removed import examples_of, units_naming
 from studies.models import Item, Round, Study
 from studies.removal.examples import cut_document
-from studies.removal.queries import examples_of, units_naming
-from studies.removal.results import Removal, RoundRemoval
-from studies.removal.units import cut_units, end_units
 from studies.signals import items_removed
 from studies.tables.table import shorten
 from studies.uploads.copies import discard_waiting_files, erase_from_uploads

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from studies.documents.section import Section
 from studies.jobs.api import JobSerializer, accepted
 from studies.removal.actions import MOST_AT_ONCE, take_back_items
+from studies.removal.undoing import Undoing, foresee_undo, request_undo
 from studies.uploads.api import UploadRoute
-from studies.uploads.undoing import Undoing, foresee_undo, request_undo
 from studies.web.api.base import ResearcherView, body
 from studies.web.audit import note
 

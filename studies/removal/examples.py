@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import F
 
+from studies.items.removal import RoundRemoval
 from studies.models import Round, Unit
-from studies.removal.results import RoundRemoval
 from studies.schema.study import RoundDocument
 
 Json = dict[str, Any]

@@ -2,8 +2,8 @@ from typing import Any
 
 from studies.jobs.deferred import Deferred
 from studies.models import Study
+from studies.removal.undoing import foresee_undo
 from studies.uploads.actions import find_upload
-from studies.uploads.undoing import foresee_undo
 
 
 def _find_undo_effects(study: Study, upload: int) -> dict[str, Any]:

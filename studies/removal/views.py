@@ -6,13 +6,13 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
+from studies.items.removed import answers_lost, has_tuples, rounds_with_examples
 from studies.models import Item, Role
 from studies.removal.actions import take_back_items
 from studies.removal.forms import ChosenItemsForm
-from studies.removal.queries import answers_lost, has_tuples, rounds_with_examples
 from studies.removal.tasks import find_undo_effects
+from studies.removal.undoing import request_undo
 from studies.uploads.actions import find_upload
-from studies.uploads.undoing import request_undo
 from studies.web.audit import note
 from studies.web.pages import Page, action
 

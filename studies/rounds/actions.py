@@ -26,7 +26,7 @@ from studies.models import Job, Round, Study
 from studies.rounds.units import build_units, check_units, unit_maker
 from studies.schema.arrangement import SOURCE_COLUMN
 from studies.schema.study import StudyDocument
-from studies.screens import Lease, present_leases
+from studies.screens.presenting import Lease, present_leases
 
 BUILT_AT_ONCE = 1000
 """Rounds with up to this many items have their units by the time they are open."""

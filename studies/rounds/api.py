@@ -18,7 +18,7 @@ from studies.models import Instructions, Job, Round
 from studies.observations import answer_records
 from studies.rounds.actions import add_new_items, close_round, open_round, pause_round, preview_assignments
 from studies.rounds.progress import measure_progress
-from studies.screens import present_round
+from studies.screens.presenting import present_round
 from studies.shortfalls.queries import find_shortfalls
 from studies.tables.writing import jsonl_lines
 from studies.web.api.base import ResearcherView, stream_download

@@ -11,6 +11,7 @@ from studies.answering.admission import admission
 from studies.assignment.budgets import budget_of, replans_units, step_places
 from studies.assignment.order import shuffled_positions
 from studies.assignment.pools import Pool, places_by_stratum
+from studies.assignment.removal import cut_removed_meanwhile
 from studies.checks.disguise import Disguise
 from studies.checks.units import Place, known_unit
 from studies.db.batches import batches
@@ -19,7 +20,6 @@ from studies.db.cursor import write_cursor
 from studies.items.selection import reply_parents, select_items, thread_above
 from studies.jobs import Progress
 from studies.models import Item, Job, Quota, Round, Unit
-from studies.removal.units import cut_removed_meanwhile
 
 Planned = tuple[list[str], dict[str, int]]
 """A unit's item keys, and its places by pool."""

@@ -4,7 +4,6 @@ from typing import Any
 
 from studies.answering.chains import opens_with
 from studies.assignment.budgets import is_adaptive
-from studies.builder.instructions import render_instructions
 from studies.items.queries import comment_questions, commented_answers
 from studies.models import Round
 from studies.notices import items_waiting, next_step
@@ -12,6 +11,7 @@ from studies.observations import all_counted_answers, standing_skips
 from studies.rounds.actions import add_new_items, close_round, open_round, pause_round
 from studies.rounds.forms import WaiveForm
 from studies.rounds.progress import commonest_reasons, measure_progress
+from studies.screens.instructions import render_instructions
 from studies.shortfalls.actions import restore_places, waive_places
 from studies.shortfalls.queries import find_shortfalls
 from studies.web.links import group_links, is_local, join_url

@@ -11,9 +11,9 @@ from django.template.defaultfilters import pluralize
 from studies.answering.admission import admission
 from studies.assignment.pools import Pool
 from studies.assignment.totals import PoolTotals, total_places, total_staff
+from studies.attribute_names import AttributeNames
 from studies.codes import digest_of
 from studies.models import Assignment, Enrolment, Quota, Round
-from studies.schema.attribute_names import AttributeNames
 
 State = Assignment.State
 KEPT_SECONDS = 600

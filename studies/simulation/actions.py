@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from studies.answering.admission import admission
+from studies.answering.admission import Joined, admission
 from studies.answering.answers import Submission
 from studies.answering.exchange import Work, next_work, submit_answer
-from studies.answering.joining import Joined, join_round
+from studies.answering.joining import join_round
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import lock_seats
 from studies.checks.units import Expected, KnownUnit, right_answer

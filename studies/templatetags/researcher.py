@@ -9,12 +9,12 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from studies.access import holds_role
+from studies.attribute_names import AttributeNames
 from studies.documents.plain_words import plain_message
 from studies.errors import Fault
 from studies.jobs import queries
 from studies.jobs.scheduling import Backlog
 from studies.models import Job, Role, Study
-from studies.schema.attribute_names import AttributeNames
 
 register = template.Library()
 

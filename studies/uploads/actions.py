@@ -12,8 +12,8 @@ from django.http import FileResponse
 from studies.access import require_active
 from studies.errors import Conflict, Missing, Refusal
 from studies.items.files import ItemFile
-from studies.items.importing import LANE
 from studies.jobs import start_job
+from studies.jobs.actions import IMPORT_LANE
 from studies.models import Job, Study, Upload
 from studies.uploads.choices import Choices
 from studies.uploads.items.importing import check_items, free_numbers
@@ -43,7 +43,7 @@ def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
         upload.choices = choices.model_dump(mode="json")
         with transaction.atomic():
             upload.save()
-            return _start(upload, "import_items", LANE)
+            return _start(upload, "import_items", IMPORT_LANE)
 
 
 def receive_upload(study: Study, files: Files, choices: Choices) -> Upload:
@@ -92,7 +92,7 @@ def import_upload(upload: Upload) -> Job:
             raise Conflict("The file is still being read. Try again when its preview is there.")
         if upload.preview is None or upload.preview["problem"]:
             raise Refusal(upload.problem)
-        return _start(upload, f"import_{upload.preview['content']}", LANE)
+        return _start(upload, f"import_{upload.preview['content']}", IMPORT_LANE)
 
 
 def discard_upload(upload: Upload) -> None:

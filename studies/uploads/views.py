@@ -11,7 +11,7 @@ from studies.access import study_for
 from studies.documents.reading import validated
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Missing, Refusal
-from studies.judgments.shapes.long import SOLE_ANNOTATOR
+from studies.judgments.readers.long import SOLE_ANNOTATOR
 from studies.models import Role, Upload
 from studies.uploads import actions
 from studies.uploads.choices import Choices

@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import F
 
 from studies.db.batches import batches
+from studies.items.removal import Removal
 from studies.models import Answer, Assignment, Round, Study
-from studies.removal.results import Removal
 from surveys.models import Decision, Standing
 
 

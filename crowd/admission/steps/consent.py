@@ -4,8 +4,8 @@ from django.db.models import Count, Q, QuerySet
 
 from crowd.admission.steps.base import Step, step
 from crowd.models import ConsentForm, ConsentRecord
-from studies.builder.instructions import render_instructions
 from studies.models import Participant, Study
+from studies.screens.instructions import render_instructions
 
 
 def warning_step(study: Study, text: str) -> Step:

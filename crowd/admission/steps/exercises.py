@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from crowd.admission.steps.base import Step, step
 from crowd.models import Exercise
-from studies.builder.instructions import render_instructions
 from studies.checks.units import KnownUnit, Place, known_unit, meets, right_answer
 from studies.errors import Refusal
 from studies.kinds import Value
@@ -12,7 +11,8 @@ from studies.models import Enrolment, Round
 from studies.rounds.units import unit_maker
 from studies.schema.arrangement import Example
 from studies.schema.steps import Quiz
-from studies.screens import Lease, present_leases
+from studies.screens.instructions import render_instructions
+from studies.screens.presenting import Lease, present_leases
 
 TRAINING = 0
 """In place of a try's number."""

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from standpoint.backups.archive import write_backup
-from standpoint.database import prepare_database
+from standpoint.management.database import prepare_database
 
 
 class Command(BaseCommand):

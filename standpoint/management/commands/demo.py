@@ -3,8 +3,8 @@ from urllib.parse import urljoin
 from django.urls import reverse
 
 from accounts.actions import ensure_researcher, sign_in_path
-from standpoint.demonstration import ensure_demonstration
 from standpoint.management.commands import serve
+from standpoint.management.demonstration import ensure_demonstration
 
 GREETING = """Standpoint is running. This link signs you in as a researcher, once:
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from standpoint.database import prepare_database
+from standpoint.management.database import prepare_database
 from standpoint.transfer.commands import import_from
 
 

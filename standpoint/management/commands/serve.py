@@ -9,8 +9,14 @@ from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connections
 
-from standpoint.database import prepare_database
-from standpoint.supervisor import DEFAULT_PORT, add_address_arguments, netloc, require_free_port, supervise
+from standpoint.management.database import prepare_database
+from standpoint.worker.supervisor import (
+    DEFAULT_PORT,
+    add_address_arguments,
+    netloc,
+    require_free_port,
+    supervise,
+)
 
 
 class Command(BaseCommand):

@@ -5,9 +5,9 @@ from urllib.parse import urljoin
 from django.conf import settings
 
 from accounts.actions import sign_in_path
-from standpoint.database import prepare_database
+from standpoint.management.database import prepare_database
 from standpoint.management.researcher_command import ResearcherCommand
-from standpoint.supervisor import DEFAULT_PORT
+from standpoint.worker.supervisor import DEFAULT_PORT
 
 
 class Command(ResearcherCommand):

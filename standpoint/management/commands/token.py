@@ -4,7 +4,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.actions import issue_token
-from standpoint.database import prepare_database
+from standpoint.management.database import prepare_database
 from standpoint.management.researcher_command import ResearcherCommand
 
 

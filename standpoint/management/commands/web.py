@@ -7,8 +7,8 @@ from django.urls import get_resolver
 from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
-from standpoint.database import prepare_database
-from standpoint.supervisor import add_address_arguments, follow_supervisor, netloc, require_free_port
+from standpoint.management.database import prepare_database
+from standpoint.worker.supervisor import add_address_arguments, follow_supervisor, netloc, require_free_port
 
 THREADS = 8
 

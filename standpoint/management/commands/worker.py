@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from standpoint.database import prepare_database
-from standpoint.supervisor import follow_supervisor
+from standpoint.management.database import prepare_database
 from standpoint.worker.processes import prepare_processes
+from standpoint.worker.supervisor import follow_supervisor
 from studies.errors import Refusal
 from studies.models import Job
 

@@ -34,7 +34,7 @@ from studies.errors import Conflict
 from studies.jobs import Progress
 from studies.models import Study
 from studies.pseudonyms import public_name
-from studies.screens import shown_order
+from studies.screens.presenting import shown_order
 
 TRIES = 3
 FURTHER = {"assignments": ("unit__items", "unit__round__seed")}

@@ -16,7 +16,6 @@ from gold.options import Rule
 from standpoint.transfer.format.archive import Reader
 from standpoint.transfer.format.cells import BadRow, Row, for_database, read_rows
 from standpoint.transfer.format.tables import TABLES, ExportedTable
-from studies.builder.instructions import add_image
 from studies.codes import digest_of, new_code, new_key
 from studies.db.bulk import insert_rows, refresh_statistics
 from studies.db.cursor import write_cursor
@@ -25,6 +24,7 @@ from studies.errors import Refusal
 from studies.jobs import Progress
 from studies.models import Round, Study
 from studies.schema.study import MAX_ROUNDS, RoundDocument
+from studies.screens.instructions import add_image
 from studies.tables.limits import MEGABYTE
 from studies.uploads.choices import Choices
 from surveys.models import Decision as Review

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 from statistics import fmean, median
 
-from studies.judgments.layouts.profiles import ColumnProfile
+from studies.judgments.guesses.profiles import ColumnProfile
 
 MOST_ROWS = 200
 MOST_COMPARED = 12

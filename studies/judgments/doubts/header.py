@@ -4,8 +4,8 @@ import re
 
 from studies.judgments.cells import values
 from studies.judgments.columns import SYNONYMS, USUAL_NAMES
+from studies.judgments.guesses.profiles import ColumnProfile, Profiles
 from studies.judgments.layout import Layout
-from studies.judgments.layouts.profiles import ColumnProfile, Profiles
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.tables import column_key
 from studies.tables.framing import NamedTwice

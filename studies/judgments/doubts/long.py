@@ -8,8 +8,7 @@ from studies.judgments.cells import values
 from studies.judgments.columns import SYNONYMS, cells_of, without_role
 from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
 from studies.judgments.doubts.strangers import strange_columns
-from studies.judgments.layout import Layout
-from studies.judgments.layouts.coders import (
+from studies.judgments.guesses.coders import (
     DERIVED,
     is_id,
     is_named_otherwise,
@@ -18,12 +17,13 @@ from studies.judgments.layouts.coders import (
     pieces,
     versions_among,
 )
-from studies.judgments.layouts.profiles import MOST_ROWS, ColumnProfile, Profiles, agreement
+from studies.judgments.guesses.profiles import MOST_ROWS, ColumnProfile, Profiles, agreement
+from studies.judgments.layout import Layout
 from studies.judgments.questions import Reading, Unclear, reading
+from studies.judgments.readers.long import NOT_QUESTIONS, by_key
+from studies.judgments.readers.notations import recoding, renaming
+from studies.judgments.readers.repeats import longer_ids
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import NOT_QUESTIONS, by_key
-from studies.judgments.shapes.notations import recoding, renaming
-from studies.judgments.shapes.repeats import longer_ids
 from studies.tables import column_key
 from studies.tables.table import listing, shorten
 

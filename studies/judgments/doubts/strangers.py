@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import pairwise
 from statistics import fmean, median_high, median_low
 
-from studies.judgments.layouts.coders import A_PERSON
-from studies.judgments.layouts.profiles import ColumnProfile, agreement_across
+from studies.judgments.guesses.coders import A_PERSON
+from studies.judgments.guesses.profiles import ColumnProfile, agreement_across
 from studies.tables.table import listing
 
 FEWEST_CELLS = 8

@@ -10,9 +10,8 @@ from studies.judgments.cells.values import VOTES
 from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
 from studies.judgments.doubts.computed import computed_columns
 from studies.judgments.doubts.strangers import legends, stands_out, strange_columns, unrelated_columns
-from studies.judgments.layout import Layout
-from studies.judgments.layouts.candidates import as_annotators, long_readings
-from studies.judgments.layouts.coders import (
+from studies.judgments.guesses.candidates import as_annotators, long_readings
+from studies.judgments.guesses.coders import (
     A_PERSON,
     crossed,
     is_id,
@@ -22,11 +21,12 @@ from studies.judgments.layouts.coders import (
     sharing_labels,
     versions_among,
 )
-from studies.judgments.layouts.profiles import ColumnProfile, Profiles, agreement, agreement_across
-from studies.judgments.layouts.proposing import candidates
+from studies.judgments.guesses.profiles import ColumnProfile, Profiles, agreement, agreement_across
+from studies.judgments.layout import Layout
+from studies.judgments.proposing import candidates
 from studies.judgments.questions import Reading, Unclear, reading
-from studies.judgments.shapes.notations import recoding, renaming
-from studies.judgments.shapes.repeats import longer_ids, telling_apart
+from studies.judgments.readers.notations import recoding, renaming
+from studies.judgments.readers.repeats import longer_ids, telling_apart
 from studies.tables import Table, column_key
 from studies.tables.table import listing, shorten
 

@@ -8,8 +8,8 @@ from studies.judgments.columns import ITEM_ROLES, assign_roles
 from studies.judgments.exports.entry import Entry
 from studies.judgments.exports.joining import join_files
 from studies.judgments.layout import Layout, Roles
+from studies.judgments.readers.long import read_long
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import read_long
 from studies.tables import Table
 
 OURS = ("item", "annotator", "time")

@@ -20,8 +20,8 @@ from studies.judgments.exports.tools import (
 from studies.judgments.layout import Layout
 from studies.judgments.parts import place_of_people
 from studies.judgments.questions import Unclear, reading
+from studies.judgments.readers.best_worst import read_tuples
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.best_worst import read_tuples
 from studies.tables import Table
 from studies.tables.table import listing
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from studies.errors import Missing, Refusal
 from studies.judgments import Judgments
 from studies.judgments.columns import SYNONYMS
-from studies.judgments.shapes.long import SOLE_ANNOTATOR
+from studies.judgments.readers.long import SOLE_ANNOTATOR
 from studies.kinds.adoption import UNNAMED
 from studies.models import Participant, Study, Upload
 from studies.pseudonyms import pseudonym_for

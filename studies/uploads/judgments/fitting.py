@@ -9,7 +9,7 @@ from studies.items.selection import round_items
 from studies.judgments import Judgments, Layout
 from studies.judgments.cells.spellings import QUOTES, usual_spellings
 from studies.judgments.cells.values import label_key
-from studies.judgments.layouts.coders import pieces
+from studies.judgments.guesses.coders import pieces
 from studies.kinds.adoption import is_unnamed
 from studies.models import Round, Upload
 from studies.uploads.items.importing import free_numbers

@@ -11,9 +11,9 @@ from studies.errors import Conflict
 from studies.items.importing import lock_study, require_attempt, reveal_items, write_items
 from studies.items.texts import give_texts
 from studies.jobs import Progress
+from studies.jobs.staging import staging_study
 from studies.models import Job, Round, Study, Upload
 from studies.signals import judgments_changed
-from studies.staging import staging_study
 from studies.uploads.choices import Choices
 from studies.uploads.judgments.appending import add_collected
 from studies.uploads.judgments.contributions import (

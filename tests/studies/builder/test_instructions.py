@@ -7,8 +7,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from studies.builder.instructions import MAX_IMAGE_BYTES, render_instructions
 from studies.models import Study
+from studies.screens.instructions import MAX_IMAGE_BYTES, render_instructions
 from tests.studies.web.scene import picture
 from tests.support.clients import ok, refusal
 

@@ -10,9 +10,9 @@ from agreement.analysis.options import ReportOptions
 from crowd.quality.exclusion import exclude_participant, reinstate_participant
 from crowd.withdrawals.erasing import withdraw_participant
 from studies.jobs import cancel_job
+from studies.jobs.staging import clear_staging
 from studies.judgments import Layout
 from studies.models import Answer, Job, Participant, Round, Study
-from studies.staging import clear_staging
 from studies.uploads.judgments import importing
 from tests.studies.judgments.samples import batch, cas, choice, jsonl, region, task, zipped
 from tests.support.clients import as_csv, ok, refusal, some_items

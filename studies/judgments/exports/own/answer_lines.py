@@ -10,8 +10,8 @@ from studies.judgments.exports.entry import Entry
 from studies.judgments.exports.own.release_tables import as_span
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
+from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.best_worst import read_best_worst
 from studies.tables import Table
 
 FORMAT = "Standpoint answers"

@@ -10,10 +10,10 @@ from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
+from studies.judgments.readers.best_worst import find_tuple_columns, read_best_worst
+from studies.judgments.readers.long import SOLE_ANNOTATOR
+from studies.judgments.readers.wide import NUMBERED_PERSON, read_matrix
 from studies.judgments.result import Judgments, Span
-from studies.judgments.shapes.best_worst import find_tuple_columns, read_best_worst
-from studies.judgments.shapes.long import SOLE_ANNOTATOR
-from studies.judgments.shapes.wide import NUMBERED_PERSON, read_matrix
 from studies.tables import Table, limits
 
 FORMAT = "Standpoint judgments"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from studies.judgments.cells import values
 from studies.judgments.cells.scales import scale_order
-from studies.judgments.layouts.profiles import MOST_ROWS, ColumnProfile
+from studies.judgments.guesses.profiles import MOST_ROWS, ColumnProfile
 from studies.judgments.questions import Reading, Unclear, UnknownColumns, reading
 from studies.tables import Table
 from studies.tables.table import listing, shorten

@@ -7,8 +7,8 @@ from collections import Counter
 from studies.judgments.columns import assign_roles
 from studies.judgments.exports.surveys.blocks import SurveyQuestion
 from studies.judgments.exports.surveys.responses import Survey, is_read_otherwise, read_survey
+from studies.judgments.guesses.coders import A_PERSON
 from studies.judgments.layout import Layout
-from studies.judgments.layouts.coders import A_PERSON
 from studies.judgments.parts import stack
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.result import Judgments

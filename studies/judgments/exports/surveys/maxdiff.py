@@ -10,8 +10,8 @@ from studies.judgments.cells.reshaping import from_records
 from studies.judgments.exports.surveys.blocks import Block, SurveyQuestion
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
+from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.best_worst import read_best_worst
 from studies.tables import Table
 from studies.tables.table import listing
 

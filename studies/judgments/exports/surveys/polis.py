@@ -7,9 +7,9 @@ from studies.errors import Refusal
 from studies.judgments.cells import values
 from studies.judgments.cells.reshaping import Reshaped
 from studies.judgments.layout import Layout, Roles
+from studies.judgments.readers.long import read_long
+from studies.judgments.readers.wide import melt, read_melted
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import read_long
-from studies.judgments.shapes.wide import melt, read_melted
 from studies.tables import Table
 from studies.tables.table import shorten
 

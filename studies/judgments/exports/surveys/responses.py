@@ -9,8 +9,8 @@ from studies.judgments.cells.reshaping import Reshaped, pick
 from studies.judgments.exports.surveys.blocks import SurveyQuestion, choose_items, further_questions
 from studies.judgments.exports.surveys.maxdiff import maxdiff_screens, read_maxdiff
 from studies.judgments.layout import Layout, Roles
+from studies.judgments.readers.long import read_long
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import read_long
 from studies.tables import Table
 
 LABEL = "(label)"

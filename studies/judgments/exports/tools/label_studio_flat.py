@@ -9,12 +9,12 @@ from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry, from_each, longest, with_text
 from studies.judgments.exports.tools.label_studio import add_results, note_unread
+from studies.judgments.guesses.profiles import ColumnProfile
 from studies.judgments.layout import Layout
-from studies.judgments.layouts.profiles import ColumnProfile
 from studies.judgments.parts import stack
 from studies.judgments.questions import Unclear, reading
+from studies.judgments.readers.long import by_key
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import by_key
 from studies.tables import Table, column_key
 from studies.tables.table import listing
 

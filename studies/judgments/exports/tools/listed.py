@@ -9,8 +9,8 @@ from studies.judgments.columns import SYNONYMS, assign_roles
 from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry, from_each, unpacked, with_text
 from studies.judgments.layout import Layout
+from studies.judgments.readers.wide import NUMBERED_PERSON
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.wide import NUMBERED_PERSON
 from studies.tables import Table, column_key
 
 ANSWERS = ("annotations", "labels", "judgments", "ratings", "votes", "answers")

@@ -11,8 +11,8 @@ from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
+from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.best_worst import read_best_worst
 from studies.tables import Table, column_key
 
 FORMAT = "MTurk batch results"

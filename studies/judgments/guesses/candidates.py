@@ -3,9 +3,9 @@
 from collections import defaultdict
 from itertools import permutations
 
+from studies.judgments.guesses.coders import is_numbering, sharing_labels
+from studies.judgments.guesses.profiles import ColumnProfile, Profiles, agreement, agreement_across
 from studies.judgments.layout import Roles
-from studies.judgments.layouts.coders import is_numbering, sharing_labels
-from studies.judgments.layouts.profiles import ColumnProfile, Profiles, agreement, agreement_across
 from studies.judgments.questions import Reading, reading
 from studies.tables.table import listing
 

@@ -10,10 +10,10 @@ from studies.judgments.cells.spellings import may_be_spelt_twice, usual_spelling
 from studies.judgments.columns import ITEM_ROLES, cells_of, without_role
 from studies.judgments.layout import Layout, Roles
 from studies.judgments.questions import UnknownColumns
+from studies.judgments.readers.labels import order_labels, read_labels
+from studies.judgments.readers.notes import is_note, note_left_out
+from studies.judgments.readers.repeats import settle_repeats
 from studies.judgments.result import Judgments, Span
-from studies.judgments.shapes.labels import order_labels, read_labels
-from studies.judgments.shapes.notes import is_note, note_left_out
-from studies.judgments.shapes.repeats import settle_repeats
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing, shorten
 

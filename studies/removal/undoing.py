@@ -7,20 +7,21 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
+from studies.assignment.removal import end_units
 from studies.db.batches import batches
 from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.errors import Conflict, Refusal
-from studies.items.importing import LANE, lock_study, require_attempt
+from studies.items.importing import lock_study, require_attempt
+from studies.items.removal import RoundRemoval
+from studies.items.removed import answers_lost, units_naming
 from studies.items.texts import given_by, take_texts_back
 from studies.jobs import Progress, cancel_jobs, start_job
+from studies.jobs.actions import IMPORT_LANE
+from studies.jobs.staging import discard_staging, staging_study
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
 from studies.removal.actions import remove_items
-from studies.removal.queries import answers_lost, units_naming
-from studies.removal.results import RoundRemoval
-from studies.removal.units import end_units
 from studies.signals import dropping_round, judgments_changed
-from studies.staging import discard_staging, staging_study
 from studies.uploads.copies import erase_texts
 from studies.uploads.judgments.appending import answers_of_revision, take_out
 from studies.uploads.judgments.contributions import document_for, share_of, uploads_into
@@ -70,7 +71,7 @@ def request_undo(upload: Upload) -> Job:
         if upload.job and upload.state in (Upload.State.UNDOING, Upload.State.UNDONE):
             return upload.job
         _require_undoable(upload)
-        upload.job = job = start_job("undo_upload", upload.study, lane=LANE, upload=upload.pk)
+        upload.job = job = start_job("undo_upload", upload.study, lane=IMPORT_LANE, upload=upload.pk)
         upload.save(update_fields=["job"])
     return job
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from django.db.models import Count, F, QuerySet
 
 from studies.db.batches import batches
+from studies.items.removal import RoundRemoval
+from studies.items.removed import goes_on, units_naming
 from studies.models import Answer, Assignment, Enrolment, Quota, Round, Unit
-from studies.removal.queries import goes_on, units_naming
-from studies.removal.results import RoundRemoval
-from studies.screens import shown_order
+from studies.screens.presenting import shown_order
 
 State, Purpose = Assignment.State, Assignment.Purpose
 

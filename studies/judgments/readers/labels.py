@@ -11,8 +11,8 @@ from studies.judgments.cells.reshaping import SET_MARK
 from studies.judgments.cells.scales import scale_order
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
+from studies.judgments.readers.notations import check_remarks
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.notations import check_remarks
 from studies.tables import Table
 from studies.tables.table import listing, shorten
 

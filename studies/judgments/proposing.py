@@ -4,12 +4,12 @@ from collections import Counter
 
 from studies.judgments.cells.values import trimmed
 from studies.judgments.columns import assign_roles, cells_of, without_role
+from studies.judgments.guesses.candidates import likely_readings
+from studies.judgments.guesses.coders import is_named_otherwise, is_numbering, numbered_series, sharing_labels
+from studies.judgments.guesses.profiles import Profiles
 from studies.judgments.layout import Layout, Roles
-from studies.judgments.layouts.candidates import likely_readings
-from studies.judgments.layouts.coders import is_named_otherwise, is_numbering, numbered_series, sharing_labels
-from studies.judgments.layouts.profiles import Profiles
 from studies.judgments.questions import UnknownColumns, reading
-from studies.judgments.shapes.best_worst import find_tuple_columns, marked_choices
+from studies.judgments.readers.best_worst import find_tuple_columns, marked_choices
 from studies.tables import Table
 
 FEWEST_TUPLES = 4

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from django.templatetags.static import static
 
-from studies.builder.instructions import render_instructions
 from studies.db.cursor import marks, read
 from studies.kinds import ShownItem, kinds
 from studies.models import Round
 from studies.models.study import shown_item
 from studies.schema.recruitment import Recruitment
 from studies.schema.study import RoundDocument
+from studies.screens.instructions import render_instructions
 
 
 class Lease(NamedTuple):

@@ -1,4 +1,4 @@
-"""What the apps above `studies` are told of a removal, so that they can erase their own copies."""
+"""What a removal of items did. Receivers of `items_removed` erase their own copies by it."""
 
 from dataclasses import dataclass, field
 

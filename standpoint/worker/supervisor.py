@@ -73,7 +73,7 @@ def follow_supervisor() -> None:
 
 
 def python_path() -> str:
-    return os.pathsep.join(filter(None, [str(Path(__file__).parents[1]), os.environ.get("PYTHONPATH")]))
+    return os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")]))
 
 
 def _spawn(command: list[str]) -> subprocess.Popen[bytes]:

@@ -11,8 +11,8 @@ from studies.judgments.cells.reshaping import Reshaped, pick
 from studies.judgments.columns import cells_of
 from studies.judgments.layout import Layout
 from studies.judgments.questions import UnknownColumns
+from studies.judgments.readers.long import describe_items
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import describe_items
 from studies.tables import Table, column_key, limits
 from studies.tables.table import listing, shorten
 from studies.tables.text import open_text

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from studies.judgments.cells import values
 from studies.judgments.columns import SYNONYMS
-from studies.judgments.layouts.profiles import ColumnProfile, Profiles
+from studies.judgments.guesses.profiles import ColumnProfile, Profiles
 from studies.tables import Table, column_key
 
 DERIVED = (

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
-from studies.web.bundles import bundled, with_imports
+from studies.screens.bundles import bundled, with_imports
 
 START, MAIN = "standpoint/work/start.js", "standpoint/work/main.js"
 STEP_PARTS = "standpoint/steps/page.js"

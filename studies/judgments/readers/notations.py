@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from studies.judgments.cells.values import label_key
-from studies.judgments.layouts.profiles import ColumnProfile, agreement
+from studies.judgments.guesses.profiles import ColumnProfile, agreement
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.tables.table import listing, shorten
 

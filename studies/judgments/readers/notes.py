@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from studies.judgments.layouts.coders import A_PERSON, pieces
+from studies.judgments.guesses.coders import A_PERSON, pieces
 from studies.judgments.result import Judgments
 from studies.tables.table import listing
 

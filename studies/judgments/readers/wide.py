@@ -8,9 +8,9 @@ from studies.judgments.cells import values
 from studies.judgments.cells.reshaping import Reshaped, pick
 from studies.judgments.columns import ITEM_ROLES, cells_of, without_role
 from studies.judgments.layout import Layout
+from studies.judgments.readers.long import describe_items, read_long
+from studies.judgments.readers.notes import is_note, note_left_out
 from studies.judgments.result import Judgments
-from studies.judgments.shapes.long import describe_items, read_long
-from studies.judgments.shapes.notes import is_note, note_left_out
 from studies.tables import Table, limits
 from studies.tables.table import listing, shorten
 

@@ -5,8 +5,8 @@ import pytest
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
-from studies.web.bundles import bundled, with_imports
-from studies.web.static_files import MAIN, edition, edition_of
+from studies.screens.bundles import bundled, with_imports
+from studies.screens.static_files import MAIN, edition, edition_of
 
 NAME = "standpoint/work/session.js"
 

@@ -1,0 +1,1 @@
+"""Guesses at what a table's columns hold."""

@@ -1,1 +1,0 @@
-"""Proposing the layout of a table that is no tool's export."""
