@@ -34,7 +34,7 @@ COPIED_AS_READ = (
 def kept_models() -> list[type[models.Model]]:
     """Researchers and all of the product's own tables. Sessions are left behind."""
     own = (config for config in apps.get_app_configs() if not config.name.startswith("django."))
-    return [User, *(model for config in own for model in config.get_models())]
+    return [User, *(model for config in own for model in config.get_models(include_auto_created=True))]
 
 
 @contextmanager

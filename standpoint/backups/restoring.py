@@ -23,7 +23,7 @@ from standpoint.backups.irreversible import (
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import Journal
 from studies.errors import Conflict, Refusal
-from studies.models import Assignment, Item, Round, Study
+from studies.models import Assignment, Browser, Item, Round, Study
 
 ASSIGNMENT_GAP = 10**9
 """Browsers may still hold answers to assignments made after the backup, whose ids must not be given out again."""
@@ -63,6 +63,12 @@ def restore_backup(path: Path, *, replace: bool = False) -> list[str]:
         notes.append(f"People who have withdrawn since the backup were erased again: {erased}.")
     if removed:
         notes.append(f"Items that have been removed since the backup were erased again: {removed:,}.")
+    shared = Assignment.objects.filter(enrolment__participant__browsers__isnull=False).exclude(revision=None)
+    if not Browser.assignments.through.objects.exists() and shared.exists():
+        notes.append(
+            "Some participants used several browsers, and this older backup does not say which gave which answer. "
+            "If one of those browsers has withdrawn, or does, withdraw the whole participant."
+        )
     if disconnected:
         notes.append(
             "Enter each study's Prolific token again, after checking there what has been paid since."
