@@ -11,21 +11,17 @@ from crowd.admission.entrance import StepReply, take_step
 from crowd.admission.outcomes import farewell
 from crowd.admission.steps import consent
 from crowd.admission.steps.base import Step, halt_at, out_of_turn
-from crowd.models import Exercise, Note, Outcome, Visit
+from crowd.models import Exercise, Outcome, Visit
 from crowd.study_keys import plan_of
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.erasing import withdraw_browser, withdraw_participant
 from studies.answering.admission import Halt
-from studies.answering.browsers import answering_browsers, browser_with_token, part_from
+from studies.answering.browsers import answering_browsers, browser_with_token
 from studies.answering.joining import participant_with_token
 from studies.assignment.seats import lock_seats
 from studies.db.cursor import write_cursor
 from studies.errors import Refusal
+from studies.items.importing import lock_study
 from studies.models import Browser, Participant, WithdrawnToken
-
-ASKED_TO_WITHDRAW = (
-    "Noted by Standpoint: this participant's id was used in several browsers, and one of them has withdrawn. Only "
-    "its answers were erased, and not from earlier releases or backups. If the person asks, withdraw them wholly."
-)
 
 
 def greet(browser: Browser) -> Halt | None:
@@ -61,14 +57,15 @@ def take_step_in_browser(token: str, type: str, reply: StepReply) -> None:
 def withdraw_with_token(token: str) -> tuple[str, bool]:
     """Erase what its holder gave. Returns the pseudonym that they know, and whether other browsers' work stays."""
     if browser := browser_with_token(token):
-        return browser.alias, _withdraw_browser(browser)
+        return browser.alias, _withdraw_own_part(browser)
     return withdraw_participant(participant_with_token(token)).pseudonym, False
 
 
-def _withdraw_browser(browser: Browser) -> bool:
+def _withdraw_own_part(browser: Browser) -> bool:
     with write_cursor() as cursor:
         participant = browser.participant
-        seats = lock_seats(cursor, participant.digest)
+        lock_study(participant.study)
+        lock_seats(cursor, participant.digest)
         participant.refresh_from_db()
         others, answering = participant.browsers.exclude(pk=browser.pk), answering_browsers(participant)
         needed = answering - {browser.pk} or any(other.questions or other.notes for other in others)
@@ -79,19 +76,7 @@ def _withdraw_browser(browser: Browser) -> bool:
             WithdrawnToken.objects.create(digest=browser.digest, study=participant.study)
             browser.delete()
             return True
-        Note.objects.filter(pk__in=browser.notes).delete()
-        if browser.questions:
-            participant.attributes = {
-                key: value for key, value in participant.attributes.items() if key not in browser.questions
-            }
-            participant.save(update_fields=["attributes"])
-            participant.enrolments.update(cleared=0)
-        if browser.pk in answering:
-            Note.objects.get_or_create(enrolment_id=seats[0].id, assignment=None, text=ASKED_TO_WITHDRAW)
-        apart = part_from(browser)
-        if not apart.enrolments.exists():
-            apart.enrolments.create(round_id=seats[0].round_id, entered=apart.created)
-        withdraw_participant(apart)
+        withdraw_browser(browser)
     return True
 
 

@@ -60,7 +60,7 @@ def token_for_claim(study: Study, claim: Claim, token: str, *, anew: bool) -> tu
             raise UsedBefore(
                 "This id has joined with another session. Use the link that you came with at first."
             )
-        _add_browser(participant, token)
+        add_browser(participant, token)
     return token, False
 
 
@@ -101,7 +101,7 @@ def _take_back(recruit: Recruit, claim: Claim, *, anew: bool) -> None:
     recruit.save()
 
 
-def _add_browser(participant: Participant, token: str) -> None:
+def add_browser(participant: Participant, token: str) -> None:
     if not participant.browsers.exists():
         first = split_off_first(participant)
         asked = (question.key for question in plan_of(participant.study).questionnaire)

@@ -1,19 +1,28 @@
-"""A participant's withdrawal."""
+"""The withdrawal of a participant, or of one of their several browsers."""
 
 from typing import Any
 
 from django.db.models import F
 
+from crowd.models import Note
+from crowd.recruitment.platform_ids import add_browser
+from studies.answering.browsers import part_from, withdrawn_browsers
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import by_round, lock_seats
+from studies.codes import new_token
 from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import open_journal
-from studies.models import Answer, Participant, Round, Study, Withdrawal
+from studies.items.importing import lock_study
+from studies.models import Answer, Browser, Participant, Round, Study, Withdrawal
 from studies.pseudonyms import public_name
-from studies.removal.actions import lock_study
 from studies.signals import before_withdrawal, withdrawn
 from studies.uploads.names import discard_waiting_judgments, replace_name
+
+ASKED_TO_WITHDRAW = (
+    "Noted by Standpoint: this participant's id was used in several browsers, and one of them has withdrawn. Only "
+    "its answers were erased, and not from earlier releases. If the person asks, withdraw them wholly."
+)
 
 
 def withdraw_participant(participant: Participant) -> Withdrawal:
@@ -36,14 +45,35 @@ def withdraw_participant(participant: Participant) -> Withdrawal:
             discard_waiting_judgments(study)
         if participant.pseudonym != pseudonym:
             replace_name(study, participant.pseudonym, pseudonym)
+        # Older exports and backups may know them by the pseudonym that their first browser was told.
+        names = [pseudonym, *participant.browsers.filter(first=True).values_list("alias", flat=True)]
         Answer.objects.filter(assignment__enrolment__participant=participant).delete()
         participant.delete()
         # Their count of changes is gone with them, so the version tells reports that they are stale.
         Round.objects.filter(id__in=[seat.round_id for seat in seats]).update(version=F("version") + 1)
         request_erasure(study)
         with open_journal() as journal:
-            journal.add_withdrawals(study, [pseudonym])
+            journal.add_withdrawals(study, names)
     return withdrawal
+
+
+def withdraw_browser(browser: Browser) -> None:
+    """Erase what it gave, and nothing of the other browsers. The study and the participant must be locked."""
+    participant = browser.participant
+    latest = participant.enrolments.order_by("entered").last()
+    Note.objects.filter(pk__in=browser.notes).delete()
+    if browser.questions:
+        participant.attributes = {
+            key: value for key, value in participant.attributes.items() if key not in browser.questions
+        }
+        participant.save(update_fields=["attributes"])
+        participant.enrolments.update(cleared=0)
+    if latest and browser.assignments.exists():
+        Note.objects.get_or_create(enrolment=latest, assignment=None, text=ASKED_TO_WITHDRAW)
+    apart = part_from(browser)
+    if latest and not apart.enrolments.exists():
+        apart.enrolments.create(round_id=latest.round_id, entered=apart.created)
+    withdraw_participant(apart)
 
 
 def withdraw_again(study: Study, **signal: Any) -> int:
@@ -57,6 +87,24 @@ def withdraw_again(study: Study, **signal: Any) -> int:
     back = [pk for pk, name in names if public_name(study, name) in gone]
     for participant in Participant.objects.filter(pk__in=back).select_related("study"):
         withdraw_participant(participant)
+    browsers = withdrawn_browsers(study, gone) if gone else []
+    for pk, alias in browsers:
+        _withdraw_browser_again(study, pk, alias)
     with open_journal() as journal:
         journal.add_withdrawals(study, gone)
-    return len(back)
+    return len(back) + len(browsers)
+
+
+def _withdraw_browser_again(study: Study, pk: int, alias: str) -> None:
+    with write_cursor() as cursor:
+        lock_study(study)
+        participant = study.participants.select_for_update(no_key=True).filter(pk=pk).first()
+        if participant is None:
+            return
+        lock_seats(cursor, participant.digest, or_none=True)
+        if not participant.browsers.exclude(alias=alias).exists():
+            # This state is older than the browser that stayed. A row stands in for that one, or else the
+            # participant would go on counting as the browser that left.
+            add_browser(participant, new_token())
+        for browser in participant.browsers.filter(alias=alias):
+            withdraw_browser(browser)

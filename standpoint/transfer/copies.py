@@ -6,10 +6,10 @@ It never goes the other way: a file can claim any origin, and a copy's owner may
 from typing import Any
 
 from gold.models import Contributor
+from studies.answering.browsers import withdrawn_browsers
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import journal_name
-from studies.models import Answer, Participant, Study, Withdrawal
-from studies.pseudonyms import public_name
+from studies.models import Participant, Study, Withdrawal
 
 
 def withdraw_from_copies(withdrawal: Withdrawal, participant: Participant, **signal: Any) -> None:
@@ -30,10 +30,8 @@ def _known_as(copy: Study, participant: Participant, pseudonym: str) -> str:
         or Contributor.objects.filter(release__study=copy, pseudonym=pseudonym).exists()
     ):
         return pseudonym
-    # One of several browsers with the same platform id withdraws under a new pseudonym. Its answers give it away.
-    place = ("assignment__unit__round__slug", "assignment__unit__position", "created")
-    theirs = Answer.objects.filter(assignment__enrolment__participant=participant, assignment__imported=False)
-    first = theirs.order_by("pk").values(*place).first()
-    same = Answer.objects.filter(assignment__unit__round__study=copy, **first) if first else theirs.none()
-    holder = same.values_list("assignment__enrolment__participant__pseudonym", flat=True).first()
-    return public_name(copy, holder) if holder else ""
+    if withdrawn_browsers(copy, {pseudonym}):
+        return pseudonym
+    # The copy may be older than the answer by which they took another browser's pseudonym.
+    earlier = copy.participants.filter(pseudonym__in=participant.browsers.values("alias")).first()
+    return earlier.pseudonym if earlier else ""

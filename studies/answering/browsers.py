@@ -3,11 +3,13 @@
 from typing import Any
 
 from django.db.models import F
+from django.db.models.functions import Coalesce
 
 from studies.assignment.seats import unknown_token
 from studies.codes import digest_of, new_token
 from studies.errors import Conflict, Unauthenticated
-from studies.models import Assignment, Browser, Enrolment, Participant, WithdrawnToken
+from studies.models import Assignment, Browser, Enrolment, Participant, Study, WithdrawnToken
+from studies.pseudonyms import withdrawal_name
 
 
 class HasWithdrawn(Unauthenticated):
@@ -73,7 +75,9 @@ def answering_browsers(participant: Participant) -> set[int]:
 def part_from(browser: Browser) -> Participant:
     """Move the browser and its answers to a participant of their own, to be erased. The rows must be locked."""
     participant = browser.participant
-    apart = participant.study.participants.create(digest=browser.digest, exclusion=participant.exclusion)
+    apart = participant.study.participants.create(
+        digest=browser.digest, pseudonym=withdrawal_name(browser.alias), exclusion=participant.exclusion
+    )
     for enrolment in participant.enrolments.all():
         own = browser.assignments.filter(enrolment=enrolment)
         # A repeat means nothing without the answer that it repeats.
@@ -85,6 +89,15 @@ def part_from(browser: Browser) -> Participant:
             moved.update(enrolment=apart.enrolments.create(**shared, done=done))
     browser.delete()
     return apart
+
+
+def withdrawn_browsers(study: Study, pseudonyms: set[str]) -> list[tuple[int, str]]:
+    """The browsers that withdrew under these pseudonyms and are in the study: their participant's id and their alias.
+
+    A participant's only browser has no row yet, and their pseudonym will be its alias.
+    """
+    aliases = study.participants.values_list("pk", Coalesce("browsers__alias", "pseudonym"))
+    return [(pk, alias) for pk, alias in aliases if withdrawal_name(alias) in pseudonyms]
 
 
 def remember_withdrawal(participant: Participant, **signal: Any) -> None:
