@@ -1,10 +1,11 @@
 import json
 import zlib
 from collections.abc import Collection, Iterator
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 
+from agreement.stats.results import ReportData
 from studies.errors import Missing
 from studies.models import Round
 
@@ -43,7 +44,7 @@ class Report(models.Model):
         return b"".join(self.read(CONTENT)).decode()
 
     @property
-    def result(self) -> dict[str, Any]:
+    def result(self) -> ReportData:
         """Parsed anew each time, since it can be large."""
         return json.loads(self.content)
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.db import transaction
 
-from agreement.analysis.answers import Json
 from agreement.display.words import counted
 from agreement.models import Report
 from agreement.reports.actions import find_report
@@ -58,7 +57,7 @@ def describe_rule(round: Round) -> str:
     return " or ".join(limit for limit in limits or () if limit)
 
 
-def _record(rule: str, limit: float, reached: Any, reason: str) -> Json:
+def _record(rule: str, limit: float, reached: Any, reason: str) -> dict[str, Any]:
     return {
         "rule": rule,
         "limit": limit,
@@ -67,7 +66,7 @@ def _record(rule: str, limit: float, reached: Any, reason: str) -> Json:
     }
 
 
-def _by_judgments(round: Round, rule: Closing) -> Json | None:
+def _by_judgments(round: Round, rule: Closing) -> dict[str, Any] | None:
     if not rule.judgments or (given := measure_progress([round])[round.pk].answered) < rule.judgments:
         return None
     return _record(
@@ -75,7 +74,7 @@ def _by_judgments(round: Round, rule: Closing) -> Json | None:
     )
 
 
-def _by_money(round: Round, rule: Closing) -> Json | None:
+def _by_money(round: Round, rule: Closing) -> dict[str, Any] | None:
     """The way in admits no more people than the budget pays, and those are left to finish."""
     if not rule.cents or not (pay := plan_of(round.study).recruitment.pay):
         return None
@@ -89,7 +88,7 @@ def _by_money(round: Round, rule: Closing) -> Json | None:
     return _record("cents", rule.cents, spent, f"at its budget of {budget}, with {rewards} owed in rewards")
 
 
-def _by_reliability(round: Round, rule: Closing) -> Json | None:
+def _by_reliability(round: Round, rule: Closing) -> dict[str, Any] | None:
     """Goes by the stored report, so that the figure which closes a round is one that its researcher can see."""
     report = find_report(round) if rule.reliability else None
     if not rule.reliability or report is None or _fell_short.get(round.pk) == (report.created, round.version):
@@ -123,10 +122,9 @@ def _by_reliability(round: Round, rule: Closing) -> Json | None:
     return _record("reliability", rule.reliability, found | {"judgments": counts["judgments"]}, reason)
 
 
-def _reliability(report: Report) -> Json | None:
-    from agreement.stats.figures import step_up
+def _reliability(report: Report) -> dict[str, Any] | None:
+    from agreement.stats.reliability.split_half import WELL_JUDGED, step_up
     from agreement.stats.verdict import measure_of_all_items, repeat_of
-    from agreement.stats.well_judged import MEASURE as WELL_JUDGED
 
     figure, measure = report.summary["figure"], report.summary["verdict"]["measure"]
     result = report.result

@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from agreement.analysis.answers import Json
 from studies.errors import Missing
 from studies.jobs import start_job
 from studies.models import Job, Round
@@ -11,7 +10,7 @@ KEPT_JOBS = 20
 
 
 class Latest(NamedTuple):
-    result: Json | None
+    result: dict[str, Any] | None
     job: Job | None
     """A newer attempt, which is under way or has failed."""
 
@@ -35,7 +34,7 @@ def find_result(task: str, round: Round) -> Latest:
     return Latest(jobs.filter(state=Job.State.DONE).values_list("result", flat=True).first(), last)
 
 
-def require(result: Json | None, what: str) -> Json:
+def require(result: dict[str, Any] | None, what: str) -> dict[str, Any]:
     if result is None:
         raise Missing(f"The round has no {what} yet. Ask for one with POST.")
     return result

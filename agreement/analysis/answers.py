@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 from agreement.analysis.left_out import LeftOut
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.support import why_not_support
+from agreement.stats.groups.privacy import SMALLEST_GROUP, suppress_small_groups
+from agreement.stats.results import ReportData
 from studies.errors import Refusal
 from studies.kinds import Shape, Variable
 from studies.kinds.adoption import UNNAMED
@@ -18,7 +20,6 @@ from studies.kinds.adoption import UNNAMED
 if TYPE_CHECKING:
     from agreement.stats import Context
 
-Json = dict[str, Any]
 Progress = Callable[[float, str], object]
 NO_STANCE = ("none", "neutral")
 
@@ -33,7 +34,7 @@ class Answers:
     items: list[str] = field(default_factory=list)
     values: dict[str, list[str]] = field(default_factory=dict)
     """By question; blank where it was not answered."""
-    spans: list[list[Json]] = field(default_factory=list)
+    spans: list[list[dict[str, Any]]] = field(default_factory=list)
     flags: list[list[str]] = field(default_factory=list)
     tuples: Sequence[Sequence[str]] = ()
     best: list[str] = field(default_factory=list)
@@ -74,7 +75,7 @@ def part_of(progress: Progress | None, start: float, end: float) -> Progress | N
 
 def analyze(
     answers: Answers, background: Background, options: ReportOptions, progress: Progress | None = None
-) -> Json:
+) -> ReportData:
     """The report that the answers' shape calls for."""
     from agreement import stats
 
@@ -128,13 +129,13 @@ def has_scores(shape: Shape, variables: Sequence[Variable]) -> bool:
 
 
 def join(
-    report: Json,
+    report: ReportData,
     answers: Answers,
     other: Answers,
     name: str,
     background: Background,
     options: ReportOptions,
-    theirs: Json | None = None,
+    theirs: ReportData | None = None,
 ) -> None:
     """Add how the scores relate to those of other answers; for votes and choices, also support and oppose.
 
@@ -146,7 +147,7 @@ def join(
     with refusing():
         theirs = theirs or analyze(other, background, options)
         correlation = stats.correlate_rounds(report, theirs)
-        report["joined"] = {"with": name, "correlation": correlation, "support": None}
+        report["joined"] = joined = {"with": name, "correlation": correlation, "support": None}
         # Support and oppose are counting scores, which an adaptive design biases.
         if "model_score" in correlation["scores"]:
             return
@@ -157,19 +158,17 @@ def join(
         both = votes.votes(), (choices.tuples, choices.best, choices.worst, choices.annotators)
         preferred = preference_for_agreed(*both)
         if reason := why_not_support(choices.best_means, choices.own_votes is votes, *preferred):
-            report["joined"]["no_support"] = reason
+            joined["no_support"] = reason
             return
-        support = stats.support_and_oppose(*both, context=context_of(background, options))
-        report["joined"]["support"] = support
+        joined["support"] = support = stats.support_and_oppose(*both, context=context_of(background, options))
     scores = {row["item"]: row for row in support["items"]}
     for row in report["items"]:
-        row |= {key: scores.get(row["item"], {}).get(key) for key in ("support_score", "oppose_score")}
+        own = scores.get(row["item"], {})
+        row |= {"support_score": own.get("support_score"), "oppose_score": own.get("oppose_score")}
 
 
-def for_sharing(report: Json, minimum: int | None = None) -> Json:
+def for_sharing(report: ReportData, minimum: int | None = None) -> ReportData:
     """The report without groups so small that a figure would describe a few people. It is not changed."""
-    from agreement.stats.groups.privacy import SMALLEST_GROUP, suppress_small_groups
-
     minimum = minimum or SMALLEST_GROUP
     safe = suppress_small_groups(report, minimum)
     if joined := report.get("joined"):
@@ -199,7 +198,7 @@ def context_of(background: Background, options: ReportOptions, progress: Progres
     )
 
 
-def _counts_only(answers: Answers, context: "Context") -> Json:
+def _counts_only(answers: Answers, context: "Context") -> ReportData:
     from agreement.stats.report import new_report
 
     people, given = len(set(answers.annotators)), len(answers.items)

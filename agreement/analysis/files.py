@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agreement.analysis.answers import Answers, Background, Json, Progress, analyze, has_scores, join, part_of
+from agreement.analysis.answers import Answers, Background, Progress, analyze, has_scores, join, part_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.weighting import weighted
+from agreement.stats.results import ReportData
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.judgments import Judgments, Layout, Unclear, describe, read_judgments
@@ -35,7 +36,7 @@ class Sources:
 
 def analyze_file(
     sources: Sources, options: ReportOptions, progress: Progress | None = None
-) -> tuple[Json, Mapping[str, str]]:
+) -> tuple[ReportData, Mapping[str, str]]:
     """The report, and the items' texts as far as they are known."""
     if sources.participants and not (options.group_by or options.weights):
         raise Refusal("Name the column of the participants' file to group by, with --by COLUMN.")

@@ -3,12 +3,13 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
-from agreement.analysis.answers import Answers, Json
+from agreement.analysis.answers import Answers
 from studies.kinds import Shape, Variable
 
 
-def compare_with_people(people: Answers, model: Answers, seed: int) -> list[Json]:
+def compare_with_people(people: Answers, model: Answers, seed: int) -> list[dict[str, Any]]:
     """A row for each question and measure, with the figures `people`, `model` and `difference`."""
     from agreement.stats.reliability.stand_ins import stand_in_agreement
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from agreement.analysis.answers import Answers, Json, refusing
+from agreement.analysis.answers import Answers, refusing
 from agreement.analysis.options import Shares
+from agreement.stats.results import ReportData
 from studies.errors import Refusal
 from studies.kinds import Shape
 
@@ -24,7 +25,7 @@ def require_weights(people: Sequence[str], shares: Shares, attributes: Attribute
         rake(people, shares, attributes)
 
 
-def weighted(report: Json, answers: Answers, shares: Shares, attributes: Attributes) -> Json:
+def weighted(report: ReportData, answers: Answers, shares: Shares, attributes: Attributes) -> ReportData:
     from agreement import stats
 
     require_votes(answers.shape)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from agreement.analysis.answers import Json
 from agreement.display.words import FORMATS, MEASURES, interval, measure_name, one_line, style_of, written
+from agreement.stats.results import Figure, Measures
 
 LONGEST_TEXT = 280
+Row = Mapping[str, Any]
+"""A table's cells, by the keys of its columns."""
+Glance = Callable[[Row], dict[str, Any]]
 
 
 class Column(NamedTuple):
@@ -33,13 +36,13 @@ class TableBlock:
     key: str
     title: str
     columns: list[Column]
-    rows: Iterable[Json]
+    rows: Iterable[Row]
     """Perhaps worked out only as they are read, in which case `count` says how many there are."""
     note: str = ""
     count: int | None = None
     whole: bool = False
     """Shown in full, not only its first rows."""
-    glance: Callable[[Json], Json] | None = None
+    glance: Glance | None = None
     """For a finding: what stands beside a row's first cell. A `figure`, a `detail`, a `bar`, perhaps a `legend`."""
     ends: tuple[int, int] = (0, 0)
     """How many of a finding's first and last rows are shown."""
@@ -58,7 +61,7 @@ class TableBlock:
         """Of the columns that hold items' ids."""
         return [column.key for column in self.columns if column.style == "item"]
 
-    def items_in(self, rows: Iterable[Json]) -> set[str]:
+    def items_in(self, rows: Iterable[Row]) -> set[str]:
         keys = self.item_keys
         return {row[key] for row in rows for key in keys}
 
@@ -69,7 +72,7 @@ class Chart:
     title: str
     form: str
     """A name in `drawing.FORMS`."""
-    data: Json
+    data: dict[str, Any]
     """Plain values, and few enough to store."""
     description: str
     """What it shows, for those who cannot see it."""
@@ -103,14 +106,18 @@ class Wording:
         return self.labels.get(question or "", {}).get(key, key)
 
 
-def flat(key: str, figure: Json) -> Json:
+def flat(key: str, figure: Figure) -> dict[str, Any]:
     """A figure as the cells of a ranged column."""
-    parts = {f"{key}_{part}": figure[part] for part in ("low", "high", "n", "undefined")}
+    parts = {f"{key}_{part}": figure.get(part) for part in ("low", "high", "n", "undefined")}
     kind = None if figure["low"] is None else figure.get("range", "95% interval")
     return {key: figure["value"], **parts, f"{key}_range": kind}
 
 
-def measures_table(key: str, title: str, measures: Json, note: str = "") -> TableBlock:
+def flat_all(figures: Measures) -> dict[str, Any]:
+    return {cell: value for key, figure in figures.items() for cell, value in flat(key, figure).items()}
+
+
+def measures_table(key: str, title: str, measures: Measures, note: str = "") -> TableBlock:
     said_apart = ("value_n", "value_undefined")
     rows = [
         {
@@ -137,7 +144,7 @@ def parts_table(
     key: str,
     title: str,
     what: str,
-    parts: Iterable[tuple[str, Json]],
+    parts: Iterable[tuple[str, Row]],
     measures: Sequence[str],
     note: str = "",
 ) -> TableBlock:
@@ -151,12 +158,7 @@ def parts_table(
         {
             "name": name,
             **part.get("counts", part),
-            **{
-                k: v
-                for one in found
-                if one in part["measures"]
-                for k, v in flat(one, part["measures"][one]).items()
-            },
+            **flat_all({one: part["measures"][one] for one in found if one in part["measures"]}),
         }
         for name, part in named
     ]
@@ -169,7 +171,7 @@ def parts_table(
     return TableBlock(key, title, columns, rows, note)
 
 
-def cells(table: TableBlock, row: Json, wording: Wording) -> list[Json]:
+def cells(table: TableBlock, row: Row, wording: Wording) -> list[dict[str, Any]]:
     """A row as people read it: per column a `text`, and a `detail` to go under it."""
     found = []
     for column in table.shown_columns:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain, islice
 
-from agreement.analysis.answers import Json
-from agreement.display.blocks import Column, TableBlock, Wording
+from agreement.display.blocks import Column, Row, TableBlock, Wording
 from agreement.display.words import interval, one_line, written
 from studies.db.batches import batches
 from studies.tables.writing import spreadsheet_csv_lines
@@ -38,7 +37,7 @@ BESIDE = ("low", "high", "range", "se", "n", "undefined")
 """What a row may have beside a cell, under the cell's key and this ending."""
 ROWS_AT_ONCE = 1000
 TextsOf = Callable[[Collection[str]], Mapping[str, str]]
-Rows = Iterator[tuple[Json, Mapping[str, str]]]
+Rows = Iterator[tuple[Row, Mapping[str, str]]]
 
 
 def table_lines(table: TableBlock, wording: Wording, suffix: str) -> Iterator[str]:
@@ -75,7 +74,7 @@ def _csv(table: TableBlock, rows: Rows, worded: list[str]) -> Iterator[str]:
         names += [key, text_columns[key]] if key in worded else [key]
         names += [name for name in _beside(key) if first and name in first[0][0]]
     whole = (
-        row | {name: texts.get(row[key]) for key, name in text_columns.items()}
+        {**row, **{name: texts.get(row[key]) for key, name in text_columns.items()}}
         for row, texts in chain(first, rows)
     )
     return spreadsheet_csv_lines(names, whole)
@@ -106,7 +105,7 @@ def _latex(table: TableBlock, rows: Rows, worded: list[str]) -> Iterator[str]:
     yield "\\bottomrule\n" + ("\\end{longtable}\n" if long else "\\end{tabular}\n\\end{table}\n")
 
 
-def _cell(column: Column, row: Json, texts: Mapping[str, str]) -> str:
+def _cell(column: Column, row: Row, texts: Mapping[str, str]) -> str:
     key, style = column.key, row.get(f"{column.key}_style", column.style)
     text = written(row.get(key), style)
     if column.ranged and row.get(f"{key}_low") is not None:

@@ -1,16 +1,17 @@
 """A whole report laid out, and the bounded part of it that a page shows."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
+from typing import Any, cast
 
-from agreement.analysis.answers import Json
-from agreement.display.blocks import Chart, NoteBlock, ReportSection, TableBlock, Wording, cells
+from agreement.display.blocks import Chart, Glance, NoteBlock, ReportSection, Row, TableBlock, Wording, cells
 from agreement.display.charts.pictures import size_of
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.display.sections import findings, people, reliability, scores, stand_ins
 from agreement.display.words import LEVELS, interval, measure_name, style_of, written
+from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION
 from studies.documents.section import suggestion
 from studies.errors import Missing
@@ -41,12 +42,12 @@ FOLDED = (
 PEOPLE_AGAINST_PEOPLE = ("pairwise", "annotators", "similar-participants")
 
 
-def questions(report: Json) -> list[Json]:
+def questions(report: ReportData) -> list[ReportData]:
     """The report on each question. Most rounds have one."""
-    return [report, *list(report.get("questions", {}).values())[1:]]
+    return [report, *cast(list[ReportData], list(report.get("questions", {}).values())[1:])]
 
 
-def sections(report: Json, wording: Wording) -> list[ReportSection]:
+def sections(report: ReportData, wording: Wording) -> list[ReportSection]:
     """The sections on one question, without what is empty: the findings, and folded behind them the rest."""
     if report["shape"] not in LEADING or not report["counts"]["judgments"]:
         return []
@@ -57,15 +58,13 @@ def sections(report: Json, wording: Wording) -> list[ReportSection]:
     ]
     for one in behind:
         one.folded = True
-    lead, groups = (
-        [findings.findings(report, wording), people.weights(report)],
-        [*people.groups(report, wording)],
-    )
+    groups = list(people.groups(report, wording))
     # An experiment is run for the comparison of its conditions.
     tested = groups[1:2] if (report["grouped_by"] or "").casefold() == CONDITION else []
     found = [
         *tested,
-        *lead,
+        findings.findings(report, wording),
+        people.weights(report),
         *(one for one in groups if not any(one is first for first in tested)),
         people.opinion_map(report),
         scores.other_round(report),
@@ -85,7 +84,7 @@ def _key(key: str, question: int) -> str:
     return key if question == 1 else f"question-{question}-{key}"
 
 
-def blocks(report: Json, wording: Wording) -> Iterator[tuple[str, TableBlock | Chart]]:
+def blocks(report: ReportData, wording: Wording) -> Iterator[tuple[str, TableBlock | Chart]]:
     """Every table and chart, under the name that it is downloaded by."""
     for number, part in enumerate(questions(report), 1):
         for section in sections(part, wording):
@@ -94,32 +93,27 @@ def blocks(report: Json, wording: Wording) -> Iterator[tuple[str, TableBlock | C
                     yield _key(block.key, number), block
 
 
-def find_table(report: Json, wording: Wording, key: str) -> TableBlock:
-    tables = {name: block for name, block in blocks(report, wording) if isinstance(block, TableBlock)}
-    return named_table(tables, key)
-
-
 def named_table(tables: Mapping[str, TableBlock], key: str) -> TableBlock:
     if key not in tables:
         raise Missing(f"The report has no table “{key}”. {suggestion(key, list(tables))}")
     return tables[key]
 
 
-def shown_blocks(outline: Json, kind: str) -> Iterator[Json]:
+def shown_blocks(outline: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]:
     """The outline's blocks of the kind `table` or `chart`."""
     for part in outline["questions"]:
         for section in part["sections"]:
             yield from section[f"{kind}s"]
 
 
-def find_chart(outline: Json, key: str) -> Json:
+def find_chart(outline: dict[str, Any], key: str) -> dict[str, Any]:
     charts = {chart["key"]: chart for chart in shown_blocks(outline, "chart")}
     if key not in charts:
         raise Missing(f"The report has no chart “{key}”. {suggestion(key, list(charts))}")
     return charts[key]
 
 
-def make_outline(report: Json, wording: Wording, rows: int = ROWS_SHOWN) -> Json:
+def make_outline(report: ReportData, wording: Wording, rows: int = ROWS_SHOWN) -> dict[str, Any]:
     """Plain data for the templates, whose size does not grow with the number of items or people."""
     joined = report.get("joined")
     return {
@@ -145,11 +139,11 @@ def make_outline(report: Json, wording: Wording, rows: int = ROWS_SHOWN) -> Json
     }
 
 
-def headline(report: Json) -> Json:
+def headline(report: ReportData) -> dict[str, Any]:
     """The verdict, with the few figures that stand beside it."""
     word, tone = LEVELS[report["verdict"]["level"]]
     figures = []
-    for key in dict.fromkeys([report["verdict"]["measure"], *LEADING.get(report["shape"], ())]):
+    for key in dict.fromkeys([report["verdict"]["measure"] or "", *LEADING.get(report["shape"], ())]):
         found, style = report["measures"].get(key), style_of(key)
         if found and not found["undefined"]:
             ends = interval(found["low"], found["high"], style, found.get("range"))
@@ -159,11 +153,11 @@ def headline(report: Json) -> Json:
     counts = [
         f"{count:,} {one if count == 1 else key.replace('annotators', 'people')}"
         for key, one in (("items", "item"), ("annotators", "person"), ("judgments", "judgment"))
-        if (count := report["counts"][key]) is not None
+        if (count := report["counts"].get(key)) is not None
     ]
     if weighted := report.get("weighted"):
         counts.append(f"weighted to an effective sample of {weighted['effective_n']:,.0f}")
-    verdict = report["verdict"] | {"word": word, "tone": tone}
+    verdict = {**report["verdict"], "word": word, "tone": tone}
     return {"verdict": verdict, "figures": figures, "size": ", ".join(counts)}
 
 
@@ -172,7 +166,7 @@ def rows_shown(table: TableBlock, most: int) -> int:
     return count if table.whole or count <= 2 * most else most
 
 
-def shown_table(table: TableBlock, rows: list[Json], wording: Wording) -> Json:
+def shown_table(table: TableBlock, rows: Sequence[Row], wording: Wording) -> dict[str, Any]:
     return {
         "title": table.title,
         "note": table.note,
@@ -184,7 +178,7 @@ def shown_table(table: TableBlock, rows: list[Json], wording: Wording) -> Json:
     }
 
 
-def _at_a_glance(table: TableBlock, glance: Callable[[Json], Json], wording: Wording) -> Json:
+def _at_a_glance(table: TableBlock, glance: Glance, wording: Wording) -> dict[str, Any]:
     """`after` counts the rows that are left out before this one."""
     rest, (head, tail) = iter(table.rows), table.ends
     if tail and (table.count or 0) <= head + tail + FEWEST_SKIPPED:
@@ -199,10 +193,12 @@ def _at_a_glance(table: TableBlock, glance: Callable[[Json], Json], wording: Wor
     }
 
 
-def _section(section: ReportSection, shape: str, question: int, wording: Wording, most: int) -> Json:
+def _section(
+    section: ReportSection, shape: str, question: int, wording: Wording, most: int
+) -> dict[str, Any]:
     off_page = PEOPLE_AGAINST_PEOPLE if shape == "agreement" else ()
 
-    def table(block: TableBlock) -> Json:
+    def table(block: TableBlock) -> dict[str, Any]:
         if block.glance:
             shown = _at_a_glance(block, block.glance, wording)
         else:
@@ -210,7 +206,7 @@ def _section(section: ReportSection, shape: str, question: int, wording: Wording
         folded = block.key in FOLDED or block.key.endswith("-answers")
         return shown | {"key": _key(block.key, question), "folded": folded}
 
-    def chart(block: Chart) -> Json:
+    def chart(block: Chart) -> dict[str, Any]:
         found = asdict(block) | {"key": _key(block.key, question)}
         return found | {"size": size_of(found)}
 

@@ -4,23 +4,27 @@ import math
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
-from agreement.analysis.answers import Json, for_sharing
+from agreement.analysis.answers import for_sharing
 from agreement.analysis.options import THRESHOLD
 from agreement.display.blocks import Chart, TableBlock, Wording
 from agreement.display.charts.pictures import CHART_TYPES, darkened, style_sheet
 from agreement.display.exports import TABLE_TYPES, table_lines
 from agreement.display.outline import blocks, make_outline, shown_blocks
+from agreement.stats.results import ReportData
 
 ROWS_SHOWN = 100
 MOST_ROWS_ATTACHED = 5000
 STYLES = ("tokens.css", "base.css", "researcher.css", "report.css")
 
 
-def report_files(report: Json, wording: Wording, threshold: float = THRESHOLD) -> Iterator[tuple[str, bytes]]:
+def report_files(
+    report: ReportData, wording: Wording, threshold: float = THRESHOLD
+) -> Iterator[tuple[str, bytes]]:
     """The name and content of each table and chart, in each format. Small groups are left out."""
     safe = for_sharing(report)
     yield from _table_files(safe, wording)
@@ -30,7 +34,9 @@ def report_files(report: Json, wording: Wording, threshold: float = THRESHOLD) -
     yield from _chart_files(charts, threshold)
 
 
-def _table_files(safe: Json, wording: Wording, most_rows: float = math.inf) -> Iterator[tuple[str, bytes]]:
+def _table_files(
+    safe: ReportData, wording: Wording, most_rows: float = math.inf
+) -> Iterator[tuple[str, bytes]]:
     for suffix in TABLE_TYPES:
         # Laid out afresh, because a long table's rows can be read only once.
         for key, block in blocks(safe, wording):
@@ -38,7 +44,7 @@ def _table_files(safe: Json, wording: Wording, most_rows: float = math.inf) -> I
                 yield f"{key}.{suffix}", "".join(table_lines(block, wording, suffix)).encode()
 
 
-def _chart_files(charts: Iterable[Json], threshold: float) -> Iterator[tuple[str, bytes]]:
+def _chart_files(charts: Iterable[dict[str, Any]], threshold: float) -> Iterator[tuple[str, bytes]]:
     from agreement.display.charts.drawing import draw
 
     for chart in charts:
@@ -46,14 +52,16 @@ def _chart_files(charts: Iterable[Json], threshold: float) -> Iterator[tuple[str
             yield f"{chart['key']}.{suffix}", draw(chart, suffix, threshold)
 
 
-def report_html(report: Json, wording: Wording, title: str, threshold: float = THRESHOLD) -> str:
+def report_html(report: ReportData, wording: Wording, title: str, threshold: float = THRESHOLD) -> str:
     """The report's page with its styles, pictures and downloads inside. Small groups are left out."""
     safe = for_sharing(report)
     tables = dict(_table_files(safe, wording, MOST_ROWS_ATTACHED))
     return standalone_html(make_outline(safe, wording, ROWS_SHOWN), tables, title, threshold)
 
 
-def standalone_html(outline: Json, table_files: dict[str, bytes], title: str, threshold: float) -> str:
+def standalone_html(
+    outline: dict[str, Any], table_files: dict[str, bytes], title: str, threshold: float
+) -> str:
     files = table_files | dict(_chart_files(shown_blocks(outline, "chart"), threshold))
     for kind, types in (("chart", CHART_TYPES), ("table", TABLE_TYPES)):
         for block in shown_blocks(outline, kind):

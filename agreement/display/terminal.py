@@ -2,11 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import Wording
 from agreement.display.outline import make_outline
 from agreement.display.words import UNKNOWN, one_line
+from agreement.stats.results import ReportData
 
 WIDTH = 110
 ROWS_SHOWN = 5
@@ -15,7 +16,7 @@ WIDEST_TEXT = 44
 DETAILS = ("scores", "reliability", "diagnosis")
 
 
-def summary_lines(report: Json, wording: Wording) -> Iterator[str]:
+def summary_lines(report: ReportData, wording: Wording) -> Iterator[str]:
     outline = make_outline(report, wording, ROWS_SHOWN)
     if outline["reading"]:
         yield from (*_wrapped(f"How the file was read. {' '.join(outline['reading'])}"), "")
@@ -50,7 +51,7 @@ def _heading(title: str, rule: str = "=") -> list[str]:
     return ["", one_line(title), rule * len(one_line(title))]
 
 
-def _section(section: Json) -> Iterator[str]:
+def _section(section: dict[str, Any]) -> Iterator[str]:
     yield from _heading(section["title"])
     for note in section["notes"]:
         yield from _wrapped(note)
@@ -61,7 +62,7 @@ def _section(section: Json) -> Iterator[str]:
             yield from _table(table)
 
 
-def _caption(table: Json) -> Iterator[str]:
+def _caption(table: dict[str, Any]) -> Iterator[str]:
     shown, count = len(table["rows"]), table["count"]
     yield ""
     yield one_line(table["title"]) + (f" ({shown} of {count:,})" if shown < count else "")
@@ -69,7 +70,7 @@ def _caption(table: Json) -> Iterator[str]:
         yield from _wrapped(table["note"], "  ")
 
 
-def _glances(table: Json) -> Iterator[str]:
+def _glances(table: dict[str, Any]) -> Iterator[str]:
     """The figure first, so that the text can be whole."""
     yield from _caption(table)
     rows = table["glances"]
@@ -89,7 +90,7 @@ def _glances(table: Json) -> Iterator[str]:
         yield from _wrapped(text, f"  {mark:>{max(map(len, marks))}} {figure:<{max(map(len, figures))}}  ")
 
 
-def _table(table: Json) -> Iterator[str]:
+def _table(table: dict[str, Any]) -> Iterator[str]:
     """As many columns as fit, from the left."""
     yield from _caption(table)
     lines = [""] * (len(table["rows"]) + 1)
@@ -111,7 +112,7 @@ def _table(table: Json) -> Iterator[str]:
         yield from _wrapped(f"{'; '.join(names)} {'are' if names[1:] else 'is'} undefined. {reason}", "  ")
 
 
-def _cell(cell: Json) -> str:
+def _cell(cell: dict[str, Any]) -> str:
     if cell["reason"] and cell["style"] != "number":
         return one_line(cell["reason"], WIDEST_TEXT)
     if cell["style"] == "number":

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from agreement.stats.results import Figure
+
 UNKNOWN = "–"
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -114,18 +116,12 @@ def interval(low: float | None, high: float | None, style: str = "number", kind:
     return f"{'spread ' * (kind == 'spread')}{written(low, style)} to {written(high, style)}"
 
 
-def two_places(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
-
-
-def stated(found: dict[str, Any]) -> str:
+def stated(found: Figure) -> str:
     """A figure as a paper gives it."""
-    if found["undefined"]:
-        return f"undefined ({found['undefined'][0].lower()}{found['undefined'][1:].rstrip('.')})"
-    if found["low"] is None or found.get("range") == "spread":
-        return two_places(found["value"])
-    low, high = (two_places(found[end]) for end in ("low", "high"))
-    return f"{two_places(found['value'])} (95% CI {low} to {high})"
+    if reason := found["undefined"]:
+        return f"undefined ({reason[0].lower()}{reason[1:].rstrip('.')})"
+    ends = interval(found["low"], found["high"], "short") if found.get("range") != "spread" else ""
+    return written(found["value"], "short") + (ends and f" (95% CI {ends})")
 
 
 def counted(count: int, noun: str) -> str:

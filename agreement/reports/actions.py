@@ -2,12 +2,12 @@
 
 import sys
 import time
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from agreement.analysis.answers import Json
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.weighting import require_votes, require_weights
 from agreement.models import CONTENT, Report, ReportPart
@@ -56,7 +56,7 @@ def request_report(round: Round, options: ReportOptions | None = None) -> Job:
     return start_job(TASK, round.study, round, options=changes)
 
 
-def write_report(job: Job, progress: Progress) -> Json:
+def write_report(job: Job, progress: Progress) -> dict[str, Any]:
     """Compute the round's report, and store it in place of the last one."""
     round = round_of(job)
     _forget_jobs(round, job)
@@ -75,7 +75,7 @@ def write_report(job: Job, progress: Progress) -> Json:
     verdict = result["verdict"]
     summary = {
         "verdict": verdict,
-        "figure": result["measures"].get(verdict["measure"]),
+        "figure": result["measures"].get(verdict["measure"] or ""),
         **{key: result[key] for key in ("counts", "simulated")},
     }
     with transaction.atomic():

@@ -7,6 +7,7 @@ from typing import Any
 from django.http import HttpResponse, StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
+from pydantic import RootModel
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -27,51 +28,33 @@ from agreement.models import CONTENT
 from agreement.reports.actions import is_up_to_date, last_failure, latest_report, request_report
 from agreement.reports.showing import outline_of, page_download, shared_content, table_download, tables_of
 from agreement.reports.views import report_chart_urls, table_urls
+from agreement.stats.results import ReportData
 from studies.jobs.api import JobSerializer, accepted
 from studies.models import Role
 from studies.web.api.base import ResearcherView, body, stream_download
 
 
-class ReportSerializer(serializers.Serializer[Any]):
-    """The keys that every report has. The manual's pages on methods and reports describe the rest."""
+class LatestReport(ReportData):
+    """`up_to_date` is false if answers or methods have changed since it was computed.
 
-    up_to_date = serializers.BooleanField(
-        help_text="False if answers or methods have changed since it was computed."
-    )
-    failure = serializers.CharField(allow_null=True, help_text="Why the last attempt at a newer one failed.")
-    computed = serializers.DateTimeField()
-    seed = serializers.IntegerField()
-    verdict = serializers.DictField()
-    counts = serializers.DictField(child=serializers.IntegerField(allow_null=True))
-    measures = serializers.DictField(help_text="By name: {value, low, high, n, undefined}.")
-    items = serializers.ListField(child=serializers.DictField())
-    topics = serializers.DictField()
-    groups = serializers.DictField()
-    warnings = serializers.ListField(child=serializers.CharField())
-    options = serializers.DictField()
-    exclusions = serializers.ListField(child=serializers.DictField())
-    left_out = serializers.DictField(
-        child=serializers.IntegerField(),
-        required=False,
-        help_text="How many items were removed or excluded, and how many judgments went with them.",
-    )
-    with_excluded = serializers.DictField(allow_null=True, help_text="The figures if nobody were excluded.")
-    joined = serializers.DictField(allow_null=True, help_text="The comparison with another round.")
-    methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
-    weighted = serializers.DictField(
-        required=False, allow_null=True, help_text="Of opinions: the weights' groups, and `effective_n`."
-    )
-    closed_by = serializers.DictField(allow_null=True, help_text="The rule by which the round closed itself.")
-    simulated = serializers.IntegerField(help_text="How many of the annotators are simulated.")
+    `failure` says why the last attempt at a newer one failed. The manual's pages on methods and reports
+    describe the other keys.
+    """
+
+    up_to_date: bool
+    failure: str | None
+
+
+class ReportReply(RootModel[LatestReport]):
+    """A round's latest report."""
 
 
 @extend_schema(tags=["reports"])
 class ReportView(ResearcherView):
-    serializer_class = ReportSerializer
     acts_once = False  # A report that is under way may lack the newest answers.
     write_role = Role.CURATOR
 
-    @extend_schema(parameters=query_parameters(SharingOptions, "share"))
+    @extend_schema(parameters=query_parameters(SharingOptions, "share"), responses=ReportReply)
     def get(self, request: Request, **path: str) -> StreamingHttpResponse:
         """The latest report."""
         report, share = latest_report(self.round()), from_query(SharingOptions, request.GET.dict()).share

@@ -1,10 +1,10 @@
 """The fields in which a researcher types a population's shares, in percent."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.http import QueryDict
 
-from agreement.analysis.answers import Json
 from agreement.analysis.options import Shares
 from agreement.reports.rounds import attribute_values
 from studies.attribute_names import AttributeNames
@@ -15,7 +15,9 @@ MOST_VALUES = 20
 FIELDS = ("share_attribute", "share_value", "share")
 
 
-def share_fields(round: Round, attributes: list[str], shares: Shares, posted: QueryDict) -> Iterator[Json]:
+def share_fields(
+    round: Round, attributes: list[str], shares: Shares, posted: QueryDict
+) -> Iterator[dict[str, Any]]:
     """For each attribute with a few values, a field for each. What was typed and refused is shown again."""
     names, typed = AttributeNames(round.study), {(name, value): text for name, value, text in _typed(posted)}
     for name, known in attribute_values(round, attributes).items():

@@ -8,21 +8,13 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from agreement.analysis.answers import (
-    Answers,
-    Background,
-    Json,
-    Progress,
-    analyze,
-    has_scores,
-    join,
-    part_of,
-)
+from agreement.analysis.answers import Answers, Background, Progress, analyze, has_scores, join, part_of
 from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.weighting import Attributes, weighted
 from agreement.display.methods.paragraph import left_out_in_words
 from agreement.signals import analyzing, report_computed
+from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
@@ -46,7 +38,7 @@ def compute_report(
     progress: Progress | None = None,
     frozen: Mapping[str, Answers] | None = None,
     name_of: Callable[[str], str] = str,
-) -> Json:
+) -> ReportData:
     """The round's report as it stands. Nothing is stored, and the same answers give the same report.
 
     Pass it through `agreement.analysis.answers.for_sharing` before it leaves the study. `frozen` holds, by round,
@@ -103,7 +95,7 @@ def compute_report(
         whole = analyze_round(
             round, answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1)
         )
-        report["with_excluded"] = {key: whole[key] for key in ("counts", "measures")}
+        report["with_excluded"] = {"counts": whole["counts"], "measures": whole["measures"]}
     return report
 
 
@@ -113,7 +105,7 @@ def analyze_round(
     background: Background,
     options: ReportOptions,
     progress: Progress | None = None,
-) -> Json:
+) -> ReportData:
     """The report that the answers' shape and the way of collecting them call for."""
     replies: list[tuple[Any, Any]] = analyzing.send(
         Round, round=round, answers=answers, background=background, options=options, progress=progress
@@ -216,7 +208,7 @@ def _with_answers_of(
     rows = (row for row in flattened(round, given) if row.annotator in names)
     theirs = collect_answers(round, replace(answers.left_out).sift(rows))
     lists = ("annotators", "items", "spans", "flags", "tuples", "best", "worst")
-    both: Json = {name: [*getattr(answers, name), *getattr(theirs, name)] for name in lists}
+    both: dict[str, Any] = {name: [*getattr(answers, name), *getattr(theirs, name)] for name in lists}
     values = {key: column + theirs.values[key] for key, column in answers.values.items()}
     return Answers(answers.shape, answers.variables, values=values, left_out=answers.left_out, **both)
 
@@ -235,7 +227,7 @@ def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:
 
 def _add_per_item(answers: Answers, rows: Iterable[Observation]) -> None:
     answers.values = {variable.key: [] for variable in answers.asked(Shape.LABELS, Shape.VOTES)}
-    lists: dict[str, list[list[Json]] | list[list[str]]] = {}
+    lists: dict[str, list[list[dict[str, Any]]] | list[list[str]]] = {}
     if answers.shape == Shape.SPANS:
         lists = {variable.key: answers.spans for variable in answers.asked(Shape.SPANS)[:1]}
         lists |= {variable.key: answers.flags for variable in answers.asked(Shape.FLAGS)[:1]}

@@ -3,10 +3,11 @@
 import json
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 
-from agreement.analysis.answers import Json, for_sharing
+from agreement.analysis.answers import for_sharing
 from agreement.display.blocks import TableBlock, Wording
 from agreement.display.exports import TABLE_TYPES, lines_with_texts
 from agreement.display.outline import VERSION, blocks, make_outline, rows_shown, shown_blocks, shown_table
@@ -15,6 +16,7 @@ from agreement.models import CONTENT, Report, ReportPart
 from agreement.reports.item_texts import texts_by_id, texts_of
 from agreement.reports.rounds import label_names
 from agreement.reports.stored_tables import StoredTables, table_parts
+from agreement.stats.results import ReportData
 from studies.items.selection import round_items
 from studies.models import Round
 
@@ -28,11 +30,11 @@ def wording_of(round: Round) -> Wording:
     return Wording(texts_by_id(round_items(round)), labels | {"spans": targets})
 
 
-def outline_for(result: Json, round: Round) -> Json:
+def outline_for(result: ReportData, round: Round) -> dict[str, Any]:
     return make_outline(for_sharing(result), wording_of(round))
 
 
-def lay_out(result: Json, round: Round) -> tuple[Json, list[ReportPart]]:
+def lay_out(result: ReportData, round: Round) -> tuple[dict[str, Any], list[ReportPart]]:
     """The outline, and the parts from which pages and downloads get everything else without the whole result."""
     safe, wording = for_sharing(result), wording_of(round)
     outline = make_outline(safe, wording)
@@ -44,11 +46,11 @@ def lay_out(result: Json, round: Round) -> tuple[Json, list[ReportPart]]:
     return outline, parts
 
 
-def as_json(result: Json) -> str:
+def as_json(result: ReportData) -> str:
     return json.dumps(result, allow_nan=False, check_circular=False, separators=(",", ":"))
 
 
-def outline_of(report: Report) -> Json:
+def outline_of(report: Report) -> dict[str, Any]:
     """The stored outline. If another version of Standpoint laid the report out, it is laid out anew."""
     if report.outline["version"] != VERSION:
         report.outline, parts = lay_out(report.result, report.round)
@@ -69,7 +71,7 @@ def shared_content(report: Report) -> Iterator[bytes]:
     return report.read(SHARED if report.parts.filter(name=SHARED).exists() else CONTENT)
 
 
-def shown_rows(round: Round, table: TableBlock, rows: list[Json]) -> Json:
+def shown_rows(round: Round, table: TableBlock, rows: list[dict[str, Any]]) -> dict[str, Any]:
     return shown_table(table, rows, Wording(texts_of(round, table.items_in(rows))))
 
 

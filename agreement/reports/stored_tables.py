@@ -7,7 +7,6 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import Column, TableBlock
 from agreement.display.exports import cell_keys
 from agreement.display.outline import named_table
@@ -52,7 +51,7 @@ class StoredTables:
         table = self.head(key)
         return replace(table, rows=chain.from_iterable(map(from_json, self.report.read(f"{key}/rows"))))
 
-    def rows(self, key: str, places: Sequence[int]) -> list[Json]:
+    def rows(self, key: str, places: Sequence[int]) -> list[dict[str, Any]]:
         if not (numbers := sorted({place // RUN for place in places})):
             return []
         runs = dict(zip(numbers, map(from_json, self.report.read(f"{key}/rows", numbers)), strict=True))

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from agreement.analysis.answers import Json
 from agreement.analysis.options import ChartOptions, ReportOptions, from_query
 from agreement.display.browsing import find_rows
 from agreement.display.charts.downloads import chart_urls
@@ -86,7 +85,9 @@ class ReportPage(Page):
     def do_compute(self) -> None:
         """Compute the report."""
         posted = self.request.POST
-        chosen: Json = {name: self.typed(name) for name in ReportOptions.model_fields if name in posted}
+        chosen: dict[str, Any] = {
+            name: self.typed(name) for name in ReportOptions.model_fields if name in posted
+        }
         if "share" in posted:
             chosen["weights"] = typed_shares(posted)
         if report := find_report(self.round, "outline"):

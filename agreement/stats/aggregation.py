@@ -3,20 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy import sparse
 
+from agreement.stats.arrays import Array, Columns, crosstab, divide, plain, row_of_cells, rows
 from agreement.stats.collector import collector_paused
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, divide, plain, rows
-from agreement.stats.judgments import (
-    CodedJudgments,
-    Column,
-    Question,
-    Values,
-    crosstab,
-    encode_judgments,
-    row_of_cells,
-)
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
+from agreement.stats.results import ItemRow
 
 MOST_CATEGORIES = 50
 MOST_MODEL_CELLS = 20_000_000
@@ -25,7 +19,7 @@ BORROWED_ANSWERS = 6
 
 def majority_labels(
     items: Column, annotators: Column, values: Values, *, min_share: float = 0.0, all_items: Column = ()
-) -> list[Json]:
+) -> list[ItemRow]:
     """Per item: `label` (None on a tie or below `min_share`), `votes`, `share`, `judgments`, `disputed`."""
     table = encode_judgments(items, annotators, values, Question(min_share=min_share), all_items=all_items)
     return rows(majority_columns(table, min_share))
@@ -38,7 +32,7 @@ def scale_scores(
     *,
     question: Question | None = None,
     all_items: Column = (),
-) -> list[Json]:
+) -> list[ItemRow]:
     """Per item: `mean` and `median` with their intervals, `sd` and `judgments`."""
     question = question or Question(level="interval")
     if question.level == "nominal":
@@ -54,7 +48,7 @@ def dawid_skene_labels(
     *,
     question: Question | None = None,
     all_items: Column = (),
-) -> list[Json]:
+) -> list[ItemRow]:
     """Per item: `model_label`, its `model_confidence`, and the `posterior` of every label.
 
     These are scores, and no probabilities: the model takes errors on one item to be independent, and so is
@@ -90,7 +84,7 @@ def majority_of(votes: sparse.csr_array, min_share: float) -> tuple[Array, Array
     return np.where(alone & reaches(divide(most, votes.sum(axis=1)), min_share), winner, -1), most
 
 
-def majority_columns(table: CodedJudgments, min_share: float) -> Json:
+def majority_columns(table: CodedJudgments, min_share: float) -> Columns:
     winner, most = majority_codes(table, min_share)
     judgments = np.bincount(table.item, minlength=len(table.items))
     return {
@@ -114,13 +108,11 @@ def moments(item: Array, x: Array, count: int) -> tuple[Array, Array, Array]:
     return n, mean, divide(np.bincount(item, (x - mean[item]) ** 2, count), np.maximum(n - 1, 0))
 
 
-def scale_columns(table: CodedJudgments) -> Json:
+def scale_columns(table: CodedJudgments) -> Columns:
     """Student's interval for the mean; the order statistics' for the median, which takes six answers.
 
     Three equal answers do not show that nobody would differ, so an item's variance borrows from the others'.
     """
-    from scipy.special import bdtr, stdtrit
-
     points = np.asarray(table.points)
     n, mean, variance = moments(table.item, points[table.value], len(table.items))
     sizes, size_of = np.unique(n, return_inverse=True)
@@ -128,8 +120,12 @@ def scale_columns(table: CodedJudgments) -> Json:
     borrowed = np.minimum(df.sum() - df, BORROWED_ANSWERS)
     pooled = divide(squares + borrowed * divide(squares.sum(), df.sum()), df + borrowed)
     degrees, degree_of = np.unique(df + borrowed, return_inverse=True)
-    half = stdtrit(degrees, 0.975)[degree_of] * np.sqrt(divide(np.where(pooled > 1e-24, pooled, np.nan), n))
-    depth = np.array([(bdtr(np.arange(m), m, 0.5) <= 0.025).sum() for m in sizes], dtype=int)[size_of]
+    half = scipy.special.stdtrit(degrees, 0.975)[degree_of] * np.sqrt(
+        divide(np.where(pooled > 1e-24, pooled, np.nan), n)
+    )
+    depth = np.array([(scipy.special.bdtr(np.arange(m), m, 0.5) <= 0.025).sum() for m in sizes], dtype=int)[
+        size_of
+    ]
     ordered = np.append(points[table.value[np.lexsort((table.value, table.item))]], np.nan)
     start = np.cumsum(n) - n
 
@@ -172,7 +168,7 @@ class DawidSkene:
     confusion: Array
     prior: Array
 
-    def item_columns(self) -> Json:
+    def item_columns(self) -> Columns:
         best = self.posterior.max(axis=0, initial=0)
         leading = self.posterior > best - 1e-9
         winner = np.where(leading.sum(axis=0) == 1, np.arange(len(self.labels)) @ leading, -1)
@@ -186,7 +182,7 @@ class DawidSkene:
             "posterior": shares,
         }
 
-    def annotator_columns(self) -> Json:
+    def annotator_columns(self) -> Columns:
         accuracy = np.einsum("akk,k->a", self.confusion, self.prior)
         return {"model_accuracy": accuracy, "confusion": plain(self.confusion.round(6))}
 

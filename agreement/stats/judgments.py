@@ -11,8 +11,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from agreement.stats.arrays import Array, crosstab
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array
+from agreement.stats.results import Counts
 from agreement.stats.short_ids import rank_ids
 
 LEVELS = ("nominal", "ordinal", "interval", "ratio")
@@ -93,22 +94,12 @@ class CodedJudgments:
         """Items × labels: how often each was given."""
         return crosstab(self.item, self.value, (len(self.items), len(self.labels)))
 
-    def counts(self) -> dict[str, Any]:
+    def counts(self) -> Counts:
         return {
             "items": int(np.count_nonzero(np.bincount(self.item))),
             "annotators": None if self.anonymous else int(np.count_nonzero(np.bincount(self.annotator))),
             "judgments": len(self),
         }
-
-
-def crosstab(row: Array, column: Array, shape: tuple[int, int], weight: Any = None) -> sparse.csr_array:
-    """The sparse table of how often each row meets each column, or of the summed weights."""
-    weight = np.ones(len(row)) if weight is None else np.asarray(weight, dtype=float)
-    return sparse.csr_array((weight, (row, column)), shape=shape)
-
-
-def row_of_cells(table: sparse.csr_array) -> Array:
-    return np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
 
 
 def compact(names: list[str], codes: Array) -> tuple[list[str], Array]:

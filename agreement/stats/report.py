@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from agreement.stats.arrays import Array, Columns, largest, rows
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, largest, rows
 from agreement.stats.judgments import CodedJudgments, Column, look_up
 from agreement.stats.libraries import software
+from agreement.stats.results import ITEM_PARTS, AnnotatorRow, ItemRow, ReportData, Summary
 
 FORMAT_VERSION = 1
 MOST_PARTS = 100
@@ -45,14 +46,14 @@ class Context:
             self.progress(done, step)
 
 
-def new_report(shape: str, context: Context) -> Json:
+def new_report(shape: str, context: Context) -> ReportData:
     return {
         "format_version": FORMAT_VERSION,
         "shape": shape,
         "seed": context.seed,
         "software": software(),
-        "verdict": None,
-        "counts": {},
+        "verdict": {"level": "undefined", "headline": "", "measure": None, "advice": []},
+        "counts": {"items": 0, "annotators": 0, "judgments": 0},
         "measures": {},
         "items": [],
         "annotators": [],
@@ -86,17 +87,24 @@ def group_parts(annotators: list[str], context: Context, warnings: list[str]) ->
     return parts(annotators, context.groups, "groups", warnings)
 
 
+def by_topic(
+    report: ReportData, items: list[str], context: Context, summarize: Callable[[Array], Summary]
+) -> None:
+    """Fills in the topics and the targets. `summarize` is told which of the items belong to each."""
+    for section in ITEM_PARTS:
+        for name, members in parts(items, getattr(context, section), section, report["warnings"]).items():
+            report[section][name] = summarize(members)
+
+
 def break_down(
-    report: Json,
+    report: ReportData,
     table: CodedJudgments,
     context: Context,
-    summarize: Callable[[CodedJudgments], Json],
-    item_columns: Callable[[CodedJudgments], Json],
+    summarize: Callable[[CodedJudgments], Summary],
+    item_columns: Callable[[CodedJudgments], Columns],
 ) -> dict[str, Array]:
     """Fills in the topics, targets and groups, and returns who is in each group."""
-    for section, known in (("topics", context.topics), ("targets", context.targets)):
-        for name, members in parts(table.items, known, section, report["warnings"]).items():
-            report[section][name] = summarize(table.part(members[table.item]))
+    by_topic(report, table.items, context, lambda members: summarize(table.part(members[table.item])))
     groups = group_parts(table.annotators, context, report["warnings"])
     for name, members in groups.items():
         part = table.part(members[table.annotator])
@@ -104,13 +112,13 @@ def break_down(
     return groups
 
 
-def item_rows(columns: Json, context: Context) -> list[Json]:
+def item_rows(columns: Columns, context: Context) -> list[ItemRow]:
     known = {"topic": context.topics, "target": context.targets}
     added = {key: [table.get(item) for item in columns["item"]] for key, table in known.items() if table}
     return rows({"item": columns["item"], **added, **columns})
 
 
-def annotator_rows(columns: Json, context: Context) -> list[Json]:
+def annotator_rows(columns: Columns, context: Context) -> list[AnnotatorRow]:
     if context.groups:
         columns = {**columns, "group": [context.groups.get(name) or None for name in columns["annotator"]]}
     return [row for row in rows(columns) if row["judgments"]]

@@ -3,13 +3,15 @@
 The API's schema is made from these classes, so their docstrings are public.
 """
 
-from typing import Any, Literal, NotRequired
+from typing import Any, Final, Literal, NotRequired, Union
 
 # Before Python 3.12, pydantic cannot read the standard library's.
 from typing_extensions import TypedDict
 
 Trust = Literal["reliable", "tentative", "unreliable", "too_early", "undefined"]
 Score = Literal["agreement_score", "counting_score", "mean", "model_score"]
+ITEM_PARTS: Final = ("topics", "targets")
+ENDS: Final = ("value", "low", "high")
 
 
 class Figure(TypedDict):
@@ -31,6 +33,14 @@ class Figure(TypedDict):
 
 
 Measures = dict[str, Figure]
+
+
+class Bounds(TypedDict):
+    """Of a figure that is known to have a value and an interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 class SignificanceTest(TypedDict):
@@ -56,7 +66,7 @@ class ReportVerdict(TypedDict):
     level: Trust
     headline: str
     measure: str | None
-    advice: list[dict[Literal["code", "text"], str]]
+    advice: list[dict[str, str]]
 
 
 class Counts(TypedDict):
@@ -210,7 +220,7 @@ class ShapeParts(TypedDict, total=False):
     labels: dict[str, LabelFigures]
     confusion: dict[str, Any] | None
     drift: dict[str, Any] | None
-    questions: dict[str, "ReportData | FirstQuestion"]
+    questions: dict[str, Union["ReportData", FirstQuestion]]
     joint: Summary | None
     cross_tables: list[dict[str, Any]]
     # Spans
@@ -232,7 +242,7 @@ class StudyParts(TypedDict, total=False):
     source: dict[str, Any]
     simulated: int
     joined: dict[str, Any] | None
-    exclusions: list[dict[Literal["annotator", "reason"], str]]
+    exclusions: list[dict[str, str]]
     left_out: dict[str, int]
     with_excluded: Summary | None
     closed_by: dict[str, Any] | None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from agreement.stats.figures import Array
+from agreement.stats.arrays import Array
 
 WORD = 8
 LONGEST = 5 * WORD

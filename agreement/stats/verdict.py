@@ -5,15 +5,27 @@ advice; every number in the text is taken from the report.
 """
 
 import math
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, cast
 
-from agreement.stats.figures import Z95, Json
-from agreement.stats.well_judged import MEASURE as WELL_JUDGED
+from agreement.stats.figures import Z95
+from agreement.stats.reliability.split_half import WELL_JUDGED
+from agreement.stats.reliability.suspects import FEWEST_COMPARED
+from agreement.stats.results import (
+    ENDS,
+    AnnotatorRow,
+    Bounds,
+    Figure,
+    Measures,
+    ReportData,
+    ReportVerdict,
+    Summary,
+    Trust,
+)
 
 RELIABLE = 0.8
 TENTATIVE = 0.667
 FEWEST_ITEMS = 10
-FEWEST_COMPARED = 10
 MOST_ADVICE = 3
 BROAD_ORDER = 0.4
 CARELESS = 0.5
@@ -26,9 +38,10 @@ STABILITY = {
 }
 
 Advice = tuple[float, str, str]
+"""What it may add, its code and its text."""
 
 
-def score_verdict(report: Json) -> Json:
+def score_verdict(report: ReportData) -> ReportVerdict:
     """For opinions and rankings people may differ; what counts is whether the scores would repeat."""
     measures, counts = report["measures"], report["counts"]
     half, measure = measures["split_half"], stability_measure(measures)
@@ -54,12 +67,16 @@ def score_verdict(report: Json) -> Json:
         )
         advice.append((1, "more_answers", text))
     elif found["value"] < RELIABLE:
-        factor = RELIABLE * (1 - found["value"]) / (found["value"] * (1 - RELIABLE))
-        needed = math.ceil(counts["annotators" if more == "participants" else "judgments"] * (factor - 1))
-        text = f"Collect about {needed:,} more {more}; by the Spearman–Brown formula that would reach {RELIABLE}."
-        advice.append(
-            (1, "more_answers", text.replace("Collect", "Recruit") if more == "participants" else text)
+        verb, so_far = (
+            ("Recruit", counts["annotators"] or 0)
+            if more == "participants"
+            else ("Collect", counts["judgments"])
         )
+        needed = math.ceil(so_far * (_growth_needed(found["value"]) - 1))
+        text = (
+            f"{verb} about {needed:,} more {more}; by the Spearman–Brown formula that would reach {RELIABLE}."
+        )
+        advice.append((1, "more_answers", text))
     elif level != "reliable":
         text = (
             f"More {more} would make this surer: a repeat could correlate at anything from {in_range(found)}."
@@ -78,33 +95,34 @@ def score_verdict(report: Json) -> Json:
     return verdict(level, headline, measure, advice)
 
 
-def stability_measure(measures: Json) -> str:
+def _growth_needed(reliability: float) -> float:
+    return RELIABLE * (1 - reliability) / (reliability * (1 - RELIABLE))
+
+
+def stability_measure(measures: Measures) -> str:
     """Spearman–Brown, unless people's own views make it clearly too high, or a few thin items clearly too low."""
     measure = measure_of_all_items(measures)
-    without_thin = measures.get(WELL_JUDGED, {})
-    gain = max((without_thin.get(end) or 0) - (measures[measure][end] or 0) for end in ("value", "low"))
+    usual, without_thin = measures[measure], measures.get(WELL_JUDGED, measures[measure])
+    gain = max((without_thin[end] or 0) - (usual[end] or 0) for end in ENDS[:2])
     return WELL_JUDGED if gain > CLEARLY else measure
 
 
-def measure_of_all_items(measures: Json) -> str:
+def measure_of_all_items(measures: Measures) -> str:
     usual, by_people = measures["spearman_brown"], measures.get("spearman_brown_people")
-    if (
-        by_people
-        and by_people["n"] >= usual["n"] / 2
-        and (by_people["value"] or 0) < (usual["value"] or 0) - CLEARLY
-    ):
-        return "spearman_brown_people"
-    return "spearman_brown"
+    if not by_people or by_people["n"] < usual["n"] / 2:
+        return "spearman_brown"
+    lower = (by_people["value"] or 0) < (usual["value"] or 0) - CLEARLY
+    return "spearman_brown_people" if lower else "spearman_brown"
 
 
-def repeat_of(whole: Json, half: Json | None = None) -> Json:
+def repeat_of(whole: Figure, half: Figure | None = None) -> Bounds:
     """How the scores would correlate with a repeat's, from a Spearman–Brown figure: `value`, `low` and `high`.
 
     The spread of the splits says nothing of how few items there are. Fisher's interval does, so each end is
     the further of the two. Where the halves do not correlate positively, the split-half figure is used.
     """
     value = whole["value"] or 0.0
-    r = value / (2 - value) if value or not half else min(half["value"], 0)
+    r = value / (2 - value) if value or not half else min(half["value"] or 0, 0)
     z, error = math.atanh(max(min(r, 0.999999), -0.999999)), Z95 / math.sqrt(max(whole["n"] - 3, 0.5))
     low, high = (2 * end / (1 + end) for end in (max(math.tanh(z + side), 0) for side in (-error, error)))
     return {"value": value, "low": min(low, whole["low"] or 0), "high": max(high, whole["high"] or 0)}
@@ -115,7 +133,7 @@ def follows_no_ranking(weight: Any, answers: Any) -> Any:
     return (weight < CARELESS) & (answers >= FEWEST_COMPARED)
 
 
-def _sure_level(found: Json) -> str:
+def _sure_level(found: Bounds) -> Trust:
     """The value's level, as far as the interval bears it out."""
     level = level_of(found["value"])
     if level == "unreliable":
@@ -125,14 +143,14 @@ def _sure_level(found: Json) -> str:
     return "tentative" if found["low"] >= BROAD_ORDER else "too_early"
 
 
-def model_verdict(report: Json) -> Json:
+def model_verdict(report: ReportData) -> ReportVerdict:
     """For adaptive rankings, by the share of the true scores' variance that the model's scores explain."""
-    found, counts = report["measures"]["model_reliability"], report["counts"]
-    if found["undefined"] or counts["judgments"] < max(3 * FEWEST_ITEMS, len(report["items"]) / 2):
-        reason = found["undefined"] or f"Answers so far: {counts['judgments']}."
-        return too_early(
-            reason, "model_reliability", "Keep the round open until each item has been shown twice."
-        )
+    measure, counts = "model_reliability", report["counts"]
+    reason = report["measures"][measure]["undefined"]
+    if reason or counts["judgments"] < max(3 * FEWEST_ITEMS, len(report["items"]) / 2):
+        reason = reason or f"Answers so far: {counts['judgments']}."
+        return too_early(reason, measure, "Keep the round open until each item has been shown twice.")
+    found = cast(Bounds, report["measures"][measure])
     level, advice = _sure_level(found), list[Advice]()
     headline = (
         f"{STABILITY[level]} (reliability {as_judged(found['value'])}, 95% interval {in_range(found)})."
@@ -145,27 +163,27 @@ def model_verdict(report: Json) -> Json:
             (1, "more_answers", "The answers are close to random. Check that the items really differ.")
         )
     elif found["value"] < RELIABLE:
-        factor = RELIABLE * (1 - found["value"]) / (found["value"] * (1 - RELIABLE))
-        text = f"About {math.ceil(counts['judgments'] * factor):,} judgments in all would reach {RELIABLE}."
+        needed = math.ceil(counts["judgments"] * _growth_needed(found["value"]))
+        text = f"About {needed:,} judgments in all would reach {RELIABLE}."
         advice.append((1, "more_answers", text))
     if careless := [
         row for row in report["annotators"] if follows_no_ranking(row["weight"], row["judgments"])
     ]:
         text = f"Look at the answers of {names_of(careless)}: they follow no ranking, and already count less."
         advice.append((0.2, "check_annotators", text))
-    return verdict(level, headline, "model_reliability", advice)
+    return verdict(level, headline, measure, advice)
 
 
-def level_of(value: float) -> str:
+def level_of(value: float) -> Trust:
     return "reliable" if value >= RELIABLE else "tentative" if value >= TENTATIVE else "unreliable"
 
 
-def verdict(level: str, headline: str, measure: str, found: list[Advice]) -> Json:
+def verdict(level: Trust, headline: str, measure: str, found: list[Advice]) -> ReportVerdict:
     advice = [{"code": code, "text": text} for _, code, text in sorted(found, reverse=True)[:MOST_ADVICE]]
     return {"level": level, "headline": headline, "measure": measure, "advice": advice}
 
 
-def too_early(reason: str, measure: str, advice: str) -> Json:
+def too_early(reason: str, measure: str, advice: str) -> ReportVerdict:
     return verdict("too_early", f"It is too early to tell. {reason}", measure, [(1, "more_answers", advice)])
 
 
@@ -179,16 +197,16 @@ def as_judged(value: float) -> str:
     return f"{value:z.{digits}f}".replace("-", "−")
 
 
-def in_range(found: Json) -> str:
-    return "unknown" if found["low"] is None else f"{two_places(found['low'])} to {two_places(found['high'])}"
+def in_range(found: Bounds) -> str:
+    return f"{two_places(found['low'])} to {two_places(found['high'])}"
 
 
-def names_of(people: list[Json]) -> str:
+def names_of(people: list[AnnotatorRow]) -> str:
     more = f" and {len(people) - 3} more" if len(people) > 3 else ""
     return ", ".join(row["annotator"] for row in people[:3]) + more
 
 
-def _on_topics(topics: Json) -> list[Advice]:
+def _on_topics(topics: Mapping[str, Summary]) -> list[Advice]:
     """The weakest topic, if it is clearly unstable and clearly weaker than another."""
     found = {
         name: repeat_of(part["measures"]["spearman_brown"], half)
@@ -199,17 +217,14 @@ def _on_topics(topics: Json) -> list[Advice]:
     weak = [
         (one["value"], name) for name, one in found.items() if one["high"] < bar and one["value"] < TENTATIVE
     ]
-    return [
-        (
-            0.1,
-            "weak_topic",
-            f"Collect more answers on the topic “{name}”, whose scores repeat at {two_places(value)}.",
-        )
-        for value, name in sorted(weak)[:1]
-    ]
+    if not weak:
+        return []
+    value, name = min(weak)
+    text = f"Collect more answers on the topic “{name}”, whose scores repeat at {two_places(value)}."
+    return [(0.1, "weak_topic", text)]
 
 
-def _on_drift(report: Json) -> list[Advice]:
+def _on_drift(report: ReportData) -> list[Advice]:
     series = [row["measures"].get("agreement_with_rest") for row in report["over_time"]]
     series = [found for found in series if found and found["low"] is not None]
     if len(series) < 2 or series[-1]["high"] >= series[0]["low"]:

@@ -13,7 +13,8 @@ import numpy as np
 from scipy.optimize import brentq
 
 from agreement import stats
-from agreement.stats.figures import Array, Json
+from agreement.stats.arrays import Array
+from agreement.stats.results import Figure, ReportData
 
 CUTS = (-1.1, -0.4, 0.3, 1.2)
 MANY = 60_000
@@ -83,10 +84,10 @@ class Study:
         items = [f"i{item:05}" for item in range(len(self.who)) for _ in range(self.design.each)]
         return items, [f"p{one:03}" for one in self.who.ravel()], list(map(str, self.said.ravel()))
 
-    def alpha(self) -> Json:
+    def alpha(self) -> Figure:
         return stats.krippendorff_alpha(*self.columns, self.design.question)
 
-    def report(self, **options: Any) -> Json:
+    def report(self, **options: Any) -> ReportData:
         return stats.labels_report(*self.columns, questions=[self.design.question], **options)
 
 

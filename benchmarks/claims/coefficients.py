@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from agreement import stats
-from agreement.stats.figures import Json
 from agreement.stats.reliability.stand_ins import stand_in_agreement
+from agreement.stats.results import ReportData
 
 from .coders import Design, truths
 from .frame import Claim, Scenario, coverage, false_alarm, holds, power
@@ -29,11 +30,11 @@ NAMES = {
 }
 
 
-def column(row: Json, name: str) -> Json:
+def column(row: dict[str, Any], name: str) -> dict[str, Any]:
     return {"low": row[f"{name}_low"], "high": row[f"{name}_high"]}
 
 
-def intervals(report: Json, name: str) -> tuple[list[Json], str]:
+def intervals(report: ReportData, name: str) -> tuple[list[dict[str, Any]], str]:
     """The intervals of one kind in a report, and the true figure that they are about."""
     if name == "pair":
         return [column(row, "cohen_kappa") for row in report["pairwise"]["pairs"]], "cohen_kappa"
@@ -49,14 +50,14 @@ def intervals(report: Json, name: str) -> tuple[list[Json], str]:
 def covering(
     when: str, design: Design, *names: str, few: bool = False, runs: int = 300, quick: int = 0
 ) -> Scenario:
-    def simulate(rng: Generator) -> Json:
+    def simulate(rng: Generator) -> ReportData:
         study = design.draw(rng)
         if not names:
             return {"measures": {"krippendorff_alpha": study.alpha()}}
         return study.report(order=range(study.who.size))
 
     def claim(name: str) -> Claim:
-        def covered(report: Json) -> list[bool | None]:
+        def covered(report: ReportData) -> list[bool | None]:
             figures, truth = intervals(report, name)
             return [holds(one, truths(design)[truth]) for one in figures]
 
@@ -80,10 +81,10 @@ def item_scores(design: Design) -> Callable[[Generator], dict[str, list[bool | N
     return simulate
 
 
-def two_questions(items: int, related: float, skew: float = 0) -> Callable[[Generator], Json]:
+def two_questions(items: int, related: float, skew: float = 0) -> Callable[[Generator], dict[str, Any]]:
     """The test of a cross-table. On the `related` share of the items, the second question repeats the first."""
 
-    def simulate(rng: Generator) -> Json:
+    def simulate(rng: Generator) -> dict[str, Any]:
         first, second = (Design(items, 1, 1, skew=skew).draw(rng) for _ in range(2))
         second = replace(second, said=np.where(rng.random((items, 1)) < related, first.said, second.said))
         columns = [one + two for one, two in zip(first.columns, second.columns, strict=True)]
@@ -92,8 +93,8 @@ def two_questions(items: int, related: float, skew: float = 0) -> Callable[[Gene
     return simulate
 
 
-def stand_in(design: Design, noisier: float = 1) -> Callable[[Generator], Json]:
-    def simulate(rng: Generator) -> Json:
+def stand_in(design: Design, noisier: float = 1) -> Callable[[Generator], dict[str, Any]]:
+    def simulate(rng: Generator) -> dict[str, Any]:
         study = design.draw(rng)
         own = design.answers(rng, study.place, np.zeros((design.items, 1), dtype=int), noisier)
         people = {str(item): list(map(str, said)) for item, said in enumerate(study.said)}

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 
 from agreement import stats
+from agreement.stats.results import ReportData
 
 from .frame import Scenario, coverage, false_alarm, holds, power
 from .publics import Array, Assertions, Rng, choose, in_groups, long_table, named, rate, some, tuples_of, vote
 
-Json = dict[str, Any]
 ITEMS = 40
 
 
-def report_on(rng: Rng, kind: str, liking: Array, context: stats.Context, seen: Array | None = None) -> Json:
+def report_on(
+    rng: Rng, kind: str, liking: Array, context: stats.Context, seen: Array | None = None
+) -> ReportData:
     if kind == "votes":
         return stats.agreement_report(*long_table(vote(rng, liking), seen), context=context)
     if kind == "rankings":
@@ -24,7 +26,9 @@ def report_on(rng: Rng, kind: str, liking: Array, context: stats.Context, seen: 
     return stats.labels_report(*long_table(rate(rng, liking), seen), questions=[question], context=context)
 
 
-def grouped(rng: Rng, kind: str, sizes: tuple[int, ...], gap: float = 0, on: int = 4, each: int = 0) -> Json:
+def grouped(
+    rng: Rng, kind: str, sizes: tuple[int, ...], gap: float = 0, on: int = 4, each: int = 0
+) -> ReportData:
     """The first group likes the first few items more, by `gap`."""
     liking = Assertions.draw(rng, ITEMS).liking(rng, sum(sizes))
     liking[:on, : sizes[0]] += gap
@@ -32,7 +36,7 @@ def grouped(rng: Rng, kind: str, sizes: tuple[int, ...], gap: float = 0, on: int
     return report_on(rng, kind, liking, in_groups(*sizes), seen)
 
 
-def other_items(rng: Rng, overlap: str, by: str = "gender", gap: float = 0) -> Json:
+def other_items(rng: Rng, overlap: str, by: str = "gender", gap: float = 0) -> ReportData:
     """Two groups of 25, each of which mostly saw its own half of the items."""
     assertions = Assertions.draw(rng, ITEMS)
     item, first = np.arange(ITEMS)[:, None], np.arange(50) < 25
@@ -50,7 +54,7 @@ def other_items(rng: Rng, overlap: str, by: str = "gender", gap: float = 0) -> J
     return report_on(rng, "ratings", liking, in_groups(25, 25, grouped_by=by), seen[overlap])
 
 
-def two_rounds(rng: Rng) -> Json:
+def two_rounds(rng: Rng) -> dict[str, Any]:
     """Votes and ratings of the same items, with the correlation that they have over a great many."""
 
     def scores(items: int) -> tuple[Array, Array]:
@@ -64,7 +68,7 @@ def two_rounds(rng: Rng) -> Json:
     return found | {"means": [side.mean(axis=1) for side in many]}
 
 
-def correlation_holds(found: Json, measure: str) -> bool | None:
+def correlation_holds(found: dict[str, Any], measure: str) -> bool | None:
     from scipy.stats import pearsonr, spearmanr
 
     return holds(
@@ -72,21 +76,21 @@ def correlation_holds(found: Json, measure: str) -> bool | None:
     )
 
 
-def items_differ(report: Json) -> bool:
+def items_differ(report: ReportData) -> bool:
     return any(pair["items_differing"] for pair in report["comparisons"])
 
 
-def means_differ(report: Json) -> bool:
+def means_differ(report: ReportData) -> bool:
     tests = [test for pair in report["comparisons"] for test in pair["tests"] if test["test"] == "welch_t"]
     return any((test["p_adjusted"] or 1) < 0.05 for test in tests)
 
 
-def ranks_differ(report: Json) -> bool | None:
+def ranks_differ(report: ReportData) -> bool | None:
     p = report["comparisons"][0]["tests"][1]["p_adjusted"]
     return None if p is None else p < 0.05
 
 
-def below_shuffled(report: Json) -> bool | None:
+def below_shuffled(report: ReportData) -> bool | None:
     measures = report["comparisons"][0]["measures"]
     return measures["pearson_r"]["value"] < measures["pearson_r_shuffled"]["low"]
 

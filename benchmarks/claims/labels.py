@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from agreement import stats
-from agreement.stats.figures import Json
+from agreement.stats.results import ReportData
 
 from .coders import Design
 from .frame import Check, Claim, Scenario, false_alarm, power
@@ -23,7 +24,7 @@ def judged(*levels: str) -> Check:
     return lambda report: report["verdict"]["level"] in levels
 
 
-def advice(report: Json, code: str) -> str:
+def advice(report: ReportData, code: str) -> str:
     return next((one["text"] for one in report["verdict"]["advice"] if one["code"] == code), "")
 
 
@@ -31,14 +32,14 @@ def advises(code: str, words: str = "") -> Check:
     return lambda report: bool(text := advice(report, code)) and words in text
 
 
-def plain(design: Design, careless: int = 0) -> Callable[[Generator], Json]:
+def plain(design: Design, careless: int = 0) -> Callable[[Generator], dict[str, Any]]:
     return lambda rng: design.draw(rng, careless=careless).report()
 
 
-def in_turn(design: Design, tiring: float = 1, hard_topic: float = 1) -> Callable[[Generator], Json]:
+def in_turn(design: Design, tiring: float = 1, hard_topic: float = 1) -> Callable[[Generator], ReportData]:
     """Items in topics, answered in order. A crowd's people come one after the other."""
 
-    def simulate(rng: Generator) -> Json:
+    def simulate(rng: Generator) -> ReportData:
         topic = np.arange(design.items) % TOPICS
         study = design.draw(rng, np.linspace(1, tiring, design.items) * np.where(topic == 0, hard_topic, 1))
         topics = {f"i{item:05}": f"topic {code}" for item, code in enumerate(topic)}
@@ -48,28 +49,28 @@ def in_turn(design: Design, tiring: float = 1, hard_topic: float = 1) -> Callabl
     return simulate
 
 
-def blurred_pair(rng: Generator) -> Json:
+def blurred_pair(rng: Generator) -> ReportData:
     study = Design(100, 3, 3, 0.8, labels=4).draw(rng)
     blurred = (study.said < 2) & (rng.random(study.said.shape) < 0.3)
     return replace(study, said=np.where(blurred, 1 - study.said, study.said)).report()
 
 
-def one_key(rng: Generator) -> Json:
+def one_key(rng: Generator) -> ReportData:
     study = Design(100, 3, 3, labels=2).draw(rng)
     return replace(study, said=(rng.random(study.said.shape) < 0.1).astype(int)).report()
 
 
-def own_batches(rng: Generator) -> Json:
+def own_batches(rng: Generator) -> ReportData:
     """Five pairs of equal coders, each pair with a batch of its own. One batch is harder."""
     batch = np.arange(200) % 5
     study = Design(200).draw(rng, np.where(batch == 0, 4, 1))
     return replace(study, who=study.who + 2 * batch[:, None]).report()
 
 
-def followed(design: Design, words: str) -> Callable[[Generator], Json | None]:
+def followed(design: Design, words: str) -> Callable[[Generator], ReportData | None]:
     """The report on as many items as the advice asks for, if it was given."""
 
-    def simulate(rng: Generator) -> Json | None:
+    def simulate(rng: Generator) -> ReportData | None:
         study = design.draw(rng)
         if words not in (text := advice(study.report(), "more_items")):
             return None
@@ -83,12 +84,12 @@ def followed(design: Design, words: str) -> Callable[[Generator], Json | None]:
     return simulate
 
 
-def misses_its_width(report: Json | None) -> bool | None:
+def misses_its_width(report: ReportData | None) -> bool | None:
     alpha = report and report["measures"]["krippendorff_alpha"]
     return alpha["high"] - alpha["low"] > 0.13 if alpha else None
 
 
-def unsettled(report: Json | None) -> bool | None:
+def unsettled(report: ReportData | None) -> bool | None:
     return "settle it" in advice(report, "more_items") if report else None
 
 
@@ -108,7 +109,7 @@ NOT_RELIABLE = false_alarm(RELIABLE, judged("reliable"))
 
 
 def finds_the_clicker(least: float) -> list[Claim]:
-    def others(report: Json) -> bool:
+    def others(report: ReportData) -> bool:
         return any(row["differs"] for row in report["annotators"] if row["annotator"] != "p000")
 
     return [

@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 
 from agreement import stats
+from agreement.stats.results import ReportData
 
 from .frame import Scenario, coverage, false_alarm, holds, power
 from .publics import Array, Assertions, Rng, item_name, long_table, person_name, some, vote
 
-Json = dict[str, Any]
 
-
-def intervals_hold(rows: list[Json], key: str, truth: Array) -> list[bool | None]:
+def intervals_hold(rows: list[dict[str, Any]], key: str, truth: Array) -> list[bool | None]:
     return [
         holds({"low": row[f"{key}_low"], "high": row[f"{key}_high"]}, truth[int(row["item"][1:])])
         for row in rows
@@ -42,23 +41,23 @@ VIEWS: dict[str, Callable[[Rng, int], Array]] = {
 }
 
 
-def mapped(rng: Rng, views: str, people: int = 100, items: int = 40) -> Json:
+def mapped(rng: Rng, views: str, people: int = 100, items: int = 40) -> dict[str, Any]:
     assertions = Assertions.draw(rng, items, pull=1, dimensions=2)
     liking = assertions.liking(rng, VIEWS[views](rng, people), habit=1 if "tendency" in views else 0.3)
     return stats.agreement_report(*long_table(vote(rng, liking)))["participant_map"]
 
 
-def nearest_liked(rng: Rng) -> Json:
+def nearest_liked(rng: Rng) -> dict[str, Any]:
     """People agree with what is near their own place, so the middle's assertions are rejected from both sides."""
     liking = 1.5 - 1.5 * abs(rng.normal(size=(40, 1)) - rng.normal(size=100))
     return stats.agreement_report(*long_table(vote(rng, liking)))["participant_map"]
 
 
-def unrelated(rng: Rng) -> Json:
+def unrelated(rng: Rng) -> ReportData:
     return stats.agreement_report(*long_table(rng.random((40, 60)) < 0.5, rng.random((40, 60)) < 0.5))
 
 
-def listed(rng: Rng) -> Json:
+def listed(rng: Rng) -> dict[str, Any]:
     """Two camps. They differ on items 0 to 19, agree on 20 to 29, and both split evenly on the rest."""
     item, side = np.arange(40)[:, None], np.where(np.arange(60) % 2, 1.5, -1.5)
     liking = np.where(item < 20, side * (-1) ** item, np.where(item < 30, 1.2, 0))
@@ -67,43 +66,43 @@ def listed(rng: Rng) -> Json:
     ]
 
 
-def few_divide(rng: Rng) -> Json:
+def few_divide(rng: Rng) -> dict[str, Any]:
     """One continuum, on which only items 0 to 4 depend."""
     liking = np.where(np.arange(20)[:, None] < 5, 2 * rng.uniform(-1.7, 1.7, 120), 0)
     found = stats.agreement_report(*long_table(vote(rng, liking)))["participant_map"]
     return found["continuum"] or found
 
 
-def sampled(rng: Rng, each: int, people: int = 60, items: int = 80, appeal: float = 0.8) -> Json:
+def sampled(rng: Rng, each: int, people: int = 60, items: int = 80, appeal: float = 0.8) -> dict[str, Any]:
     assertions = Assertions.draw(rng, items, appeal)
     said = vote(rng, assertions.liking(rng, people))
     report = stats.agreement_report(*long_table(said, some(rng, items, people, each)))
     return report | {"truth": assertions.chances()}
 
 
-def repeated(rng: Rng, each: int, items: int, appeal: float = 0.8) -> Json:
+def repeated(rng: Rng, each: int, items: int, appeal: float = 0.8) -> dict[str, Any]:
     """With the correlation that a repeat of the round has on average, which is the scores' reliability."""
     report = sampled(rng, each, items=items, appeal=appeal)
     signal, noise = report["truth"].var(), (report["truth"] * (1 - report["truth"])).mean()
     return report | {"repeat": signal / (signal + noise / each), "noise": noise / signal, "each": each}
 
 
-def level(report: Json) -> str:
+def level(report: ReportData) -> str:
     return report["verdict"]["level"]
 
 
-def advice(report: Json, code: str) -> str:
+def advice(report: ReportData, code: str) -> str:
     return next((one["text"] for one in report["verdict"]["advice"] if one["code"] == code), "")
 
 
-def falls_short(report: Json) -> bool | None:
+def falls_short(report: ReportData) -> bool | None:
     if not (text := advice(report, "more_answers")).startswith("Collect about"):
         return None
     each = report["each"] + int(text.split()[2].replace(",", "")) / report["counts"]["items"]
     return 1 / (1 + report["noise"] / each) < 0.7
 
 
-def two_topics(rng: Rng, votes: tuple[int, int], appeals: tuple[float, float] = (0.8, 0.8)) -> Json:
+def two_topics(rng: Rng, votes: tuple[int, int], appeals: tuple[float, float] = (0.8, 0.8)) -> ReportData:
     first = Assertions.draw(rng, 40, 1)
     both = Assertions(np.concatenate([first.appeal * one for one in appeals]), np.tile(first.pull, (2, 1)))
     seen = some(rng, 80, 60, np.repeat(votes, 40))
@@ -111,19 +110,19 @@ def two_topics(rng: Rng, votes: tuple[int, int], appeals: tuple[float, float] = 
     return stats.agreement_report(*long_table(vote(rng, both.liking(rng, 60)), seen), context=context)
 
 
-def topics_apart(report: Json) -> bool:
+def topics_apart(report: ReportData) -> bool:
     one, two = (part["measures"]["division"] for part in report["topics"].values())
     return one["low"] > two["high"] or two["low"] > one["high"]
 
 
-def thinly_voted(rng: Rng) -> Json:
+def thinly_voted(rng: Rng) -> dict[str, Any]:
     assertions = Assertions.draw(rng, 200)
     seen = some(rng, 200, 60, np.where(np.arange(200) % 5, 30, rng.integers(1, 3, 200)))
     rows = stats.agreement_scores(*long_table(vote(rng, assertions.liking(rng, 60)), seen))
     return {key: sorted(rows, key=lambda row: -row[key])[:10] for key in ("shrunk_score", "divisiveness")}
 
 
-def weighted(rng: Rng, people: int, each: int) -> Json:
+def weighted(rng: Rng, people: int, each: int) -> dict[str, Any]:
     """Half of the population is old, and leans the other way. A fifth of the sample is."""
     assertions, old, woman = (
         Assertions.draw(rng, 40),

@@ -13,7 +13,6 @@ from planning.pilots.differences import beyond_chance, difference
 
 from .frame import Scenario, coverage, false_alarm, holds, power
 
-Json = dict[str, Any]
 LARGE = 2**31
 
 
@@ -44,8 +43,8 @@ def repeats_at(kind: str, depth: int) -> float:
     return np.corrcoef([[half[item] for item in large.items] for half in scores])[0, 1]
 
 
-def band_holds(depth: int, truth: Callable[[], float]) -> Callable[[Json], bool]:
-    def check(curve: Json) -> bool:
+def band_holds(depth: int, truth: Callable[[], float]) -> Callable[[dict[str, Any]], bool]:
+    def check(curve: dict[str, Any]) -> bool:
         _, low, high = at(curve, depth)
         if curve["measure"] == "split_half":
             low, high = forecast.step_up(np.array([low, high]), 2)
@@ -54,7 +53,7 @@ def band_holds(depth: int, truth: Callable[[], float]) -> Callable[[Json], bool]
     return check
 
 
-def close_coders(rng: np.random.Generator) -> Json:
+def close_coders(rng: np.random.Generator) -> dict[str, Any]:
     """Each of two gives the wrong one of two labels once in 40, so that α is 0.95²."""
     said = (rng.random(12) < 0.5).repeat(2) != (rng.random(24) < 0.025)
     said[:4] = [True, True, False, False] if said.all() or not said.any() else said[:4]
@@ -65,7 +64,7 @@ def close_coders(rng: np.random.Generator) -> Json:
 
 def pilots(
     items: int, people: int, spreads: tuple[float, float]
-) -> Callable[[np.random.Generator], Json | None]:
+) -> Callable[[np.random.Generator], dict[str, Any] | None]:
     return lambda rng: difference(
         *(stats.krippendorff_alpha(*crowd(rng, items, people, one).label(3, "nominal")) for one in spreads)
     )

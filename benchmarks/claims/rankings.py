@@ -7,12 +7,12 @@ import numpy as np
 
 from agreement import stats
 from agreement.stats.adaptive.report import adaptive_bws_report
+from agreement.stats.results import ReportData
 
 from .frame import Scenario, coverage, false_alarm, holds, power
 from .opinions import advice, intervals_hold, level
 from .publics import Array, Assertions, Rng, choose, counted, item_name, long_table, named, tuples_of, vote
 
-Json = dict[str, Any]
 ITEMS = 40
 MANY = 600
 """Passes of random tuples, whose scores stand for the truth."""
@@ -26,7 +26,9 @@ def true_scores(rng: Rng, assertions: Assertions) -> tuple[Array, Array]:
     return np.array([row["counting_score"] for row in rows]), np.array([row["model_score"] for row in rows])
 
 
-def scored(rng: Rng, people: int, each: int, appeal: float, pull: float = 0.5, passes: int = 8) -> Json:
+def scored(
+    rng: Rng, people: int, each: int, appeal: float, pull: float = 0.5, passes: int = 8
+) -> dict[str, Any]:
     assertions = Assertions.draw(rng, ITEMS, appeal, pull, dimensions=4)
     answers = choose(rng, assertions.liking(rng, people), tuples_of(rng, ITEMS, passes), each)
     return {"items": stats.bws_scores(*named(answers)), "truth": true_scores(rng, assertions)}
@@ -34,7 +36,7 @@ def scored(rng: Rng, people: int, each: int, appeal: float, pull: float = 0.5, p
 
 def ranked(
     rng: Rng, people: int, each: int, pull: float = 0.25, clickers: int = 0, tiring: bool = False
-) -> Json:
+) -> dict[str, Any]:
     """With the mean correlation between repeats of the round, on the same tuples with other people."""
     assertions, shown = Assertions.draw(rng, ITEMS, 1, pull, dimensions=4), tuples_of(rng, ITEMS)
     liking = assertions.liking(rng, people) * rng.uniform(0.7, 1.3, people)
@@ -49,7 +51,7 @@ def ranked(
     return report | {"repeat": np.corrcoef(repeats)[np.triu_indices(12, 1)].mean()}
 
 
-def fitting(rng: Rng) -> Json:
+def fitting(rng: Rng) -> dict[str, Any]:
     """The same crowd twice: its fit in a small round, and in a large one whose other answers say as much."""
     assertions, shown = Assertions.draw(rng, ITEMS, 1.5, 0.1), tuples_of(rng, ITEMS, 40)
     small, large = (
@@ -59,7 +61,7 @@ def fitting(rng: Rng) -> Json:
     return small | {"truth": large["measures"]["agreement_with_rest"]["value"]}
 
 
-def adaptive(rng: Rng) -> Json:
+def adaptive(rng: Rng) -> dict[str, Any]:
     assertions = Assertions.draw(rng, 100, 1, 0.25, dimensions=4)
     answers = choose(rng, assertions.liking(rng, 20), tuples_of(rng, 100, 10), 1)
     report = adaptive_bws_report(*named(answers), stats.Context())
@@ -67,7 +69,7 @@ def adaptive(rng: Rng) -> Json:
     return report | {"truth": np.corrcoef(scores, assertions.appeal)[0, 1] ** 2}
 
 
-def by_topic(rng: Rng, within: bool) -> Json:
+def by_topic(rng: Rng, within: bool) -> ReportData:
     liking = Assertions.draw(rng, ITEMS).liking(rng, 10)
     context = stats.Context(topics={item_name(one): "ab"[one // 20] for one in range(ITEMS)})
     return stats.bws_report(
@@ -75,10 +77,10 @@ def by_topic(rng: Rng, within: bool) -> Json:
     )
 
 
-def sides(rng: Rng) -> Json:
+def sides(rng: Rng) -> dict[str, Any]:
     assertions = Assertions.draw(rng, 20, 1)
 
-    def joined(people: int, passes: int, each: int) -> list[Json]:
+    def joined(people: int, passes: int, each: int) -> list[dict[str, Any]]:
         liking = assertions.liking(rng, people)
         answers = named(choose(rng, liking, tuples_of(rng, 20, passes), each))
         return stats.support_and_oppose(long_table(vote(rng, liking)), answers)["items"]
@@ -87,7 +89,7 @@ def sides(rng: Rng) -> Json:
     return {"items": joined(20, 8, 2), **{key: np.array([row[key] for row in truth]) for key in SIDES}}
 
 
-def somebody_named(report: Json) -> bool:
+def somebody_named(report: ReportData) -> bool:
     return any(row["no_better_than_chance"] for row in report["annotators"])
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from agreement import stats
-from agreement.stats.figures import Json
+from agreement.stats.results import ReportData
 
 from .frame import Claim, Scenario, coverage, false_alarm, holds, power
 from .labels import advises
@@ -25,13 +26,13 @@ NAMES = {
 }
 
 
-def marked(items: int, people: int, noise: float, vague: float = 1) -> Callable[[Generator], Json]:
+def marked(items: int, people: int, noise: float, vague: float = 1) -> Callable[[Generator], ReportData]:
     """Three people mark the passages that stand out to them. More than three are a crowd, of unequal care.
 
     `vague` multiplies the noise on the first target.
     """
 
-    def simulate(rng: Generator) -> Json:
+    def simulate(rng: Generator) -> ReportData:
         shape = (items, 3, len(TARGETS))
         care = rng.lognormal(0, 0.6, people) if people > 3 else np.ones(people)
         who = np.array([rng.choice(people, 3, replace=False) for _ in range(items)])
@@ -43,7 +44,7 @@ def marked(items: int, people: int, noise: float, vague: float = 1) -> Callable[
         ends = np.sort(
             np.clip(ends + 40 * spread[..., None] * rng.laplace(size=(*shape, 2)), 0, LENGTH - 1)
         ).astype(int)
-        spans: list[list[Json]] = [[] for _ in range(who.size)]
+        spans: list[list[dict[str, Any]]] = [[] for _ in range(who.size)]
         for item, place, target in np.argwhere(np.abs(seen) > 1.2):
             start, end = ends[item, place, target].tolist()
             stance = "favor" if seen[item, place, target] > 0 else "against"
@@ -64,7 +65,7 @@ def marked(items: int, people: int, noise: float, vague: float = 1) -> Callable[
 
 
 @cache
-def endless(people: int, noise: float) -> Json:
+def endless(people: int, noise: float) -> dict[str, Any]:
     return marked(12_000, people if people == 3 else 12_000, noise)(np.random.default_rng(1))["measures"]
 
 

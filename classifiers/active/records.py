@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from agreement.analysis.answers import Answers, Json
+from agreement.analysis.answers import Answers
 from agreement.display.outline import questions
+from agreement.stats.results import ReportData
 from classifiers.annotating.bundled import main_question
 from studies.db.bulk import stream_rows
 from studies.models import Assignment, Round
 
 
 def add_active_learning(
-    round: Round, report: Json, answers: Answers, name_of: Callable[[str], str], **signal: Any
+    round: Round, report: ReportData, answers: Answers, name_of: Callable[[str], str], **signal: Any
 ) -> None:
     """It counts among the report's own answers, which may be older than the round's."""
     if (learning := round.spec.active_learning) is None:

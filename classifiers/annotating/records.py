@@ -6,9 +6,10 @@ from typing import Any
 
 from django.db.models import Count, Max, Min, QuerySet
 
-from agreement.analysis.answers import Answers, Json
+from agreement.analysis.answers import Answers
 from agreement.analysis.stand_ins import compare_with_people
 from agreement.reports.rounds import collect_answers
+from agreement.stats.results import ReportData
 from classifiers.annotating.prompts import storable
 from classifiers.estimators.recipe import MODEL_LABELLED
 from classifiers.models import ModelAnnotator, ModelAnswer
@@ -21,7 +22,7 @@ def answers_of(annotator: ModelAnnotator) -> QuerySet[ModelAnswer]:
     return annotator.answers.select_related("exchange")
 
 
-def all_records(annotator: ModelAnnotator) -> Iterator[Json]:
+def all_records(annotator: ModelAnnotator) -> Iterator[dict[str, Any]]:
     """A few at a time, since each holds a whole reply."""
     last = 0
     while some := list(answers_of(annotator).filter(unit__gt=last)[:200]):
@@ -29,7 +30,7 @@ def all_records(annotator: ModelAnnotator) -> Iterator[Json]:
         last = some[-1].unit_id
 
 
-def record_of(answer: ModelAnswer) -> Json:
+def record_of(answer: ModelAnswer) -> dict[str, Any]:
     return {
         "source": MODEL_LABELLED,
         "model": answer.annotator.model,
@@ -44,13 +45,15 @@ def record_of(answer: ModelAnswer) -> Json:
     }
 
 
-def add_model_annotators(round: Round, report: Json, answers: Answers, released: bool, **signal: Any) -> None:
+def add_model_annotators(
+    round: Round, report: ReportData, answers: Answers, released: bool, **signal: Any
+) -> None:
     """Add how each model agrees with people. A release holds people's work alone."""
     if not released and (annotators := list(round.model_annotators.order_by("id"))):
         report["model_annotators"] = [_entry(round, one, answers, report["seed"]) for one in annotators]
 
 
-def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) -> Json:
+def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) -> dict[str, Any]:
     dates = annotator.answers.aggregate(first=Min("created"), last=Max("created"))
     outcomes = dict(annotator.answers.order_by().values_list("outcome").annotate(Count("id")))
     names = annotator.answers.exclude(answered_by="").order_by("answered_by").values_list("answered_by")

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import Any
 
-from agreement.analysis.answers import Answers, Json
+from agreement.analysis.answers import Answers
 from agreement.reports.rounds import collect_answers
 from gold.curation.queue import Queue, has_right_answers, why_unsettled
 from gold.curation.rules import (
@@ -35,9 +36,9 @@ class Version:
 
     annotators: list[str] = field(default_factory=list)
     labels: dict[str, str | None] = field(default_factory=dict)
-    spans: list[Json] = field(default_factory=list)
+    spans: list[dict[str, Any]] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
-    targets: list[Json] = field(default_factory=list)
+    targets: list[dict[str, Any]] = field(default_factory=list)
     """Each `target` with its `stance`. The rule may leave that None, or find no span for it."""
 
     @classmethod
@@ -153,7 +154,7 @@ def _versions(answers: Answers) -> list[Version]:
     return sorted(versions.values(), key=lambda version: -len(version.annotators))
 
 
-def passages(text: str, spans: list[Json]) -> Iterator[tuple[str, str]]:
+def passages(text: str, spans: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     """The text in pieces, each with the stance marked on it: none, one, or `mixed`."""
     cuts = sorted({0, len(text), *(span[end] for span in spans for end in ("start", "end"))})
     for start, end in pairwise(cuts):

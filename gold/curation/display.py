@@ -2,10 +2,10 @@
 
 import json
 from dataclasses import replace
+from typing import Any
 
 from django.http import QueryDict
 
-from agreement.analysis.answers import Json
 from gold.curation.cases import Case, Version, passages
 from gold.curation.rules import span_identity, stances_of
 from gold.models import Decision
@@ -14,7 +14,7 @@ from studies.kinds import Variable
 from studies.models import Round
 
 
-def shown_case(round: Round, case: Case, posted: QueryDict | None) -> Json:
+def shown_case(round: Round, case: Case, posted: QueryDict | None) -> dict[str, Any]:
     """`posted` is an edit that was refused, whose choices are kept."""
     stored, earlier = round.study.items.filter(key=case.item["id"]), case.decision or case.sent_back
     start = _start_of_edit(case, earlier)
@@ -50,11 +50,11 @@ def _names(variable: Variable) -> dict[str, str]:
     return dict(zip(variable.values, variable.names or variable.values, strict=True))
 
 
-def span_key(span: Json) -> str:
+def span_key(span: dict[str, Any]) -> str:
     return json.dumps(span_identity(span))
 
 
-def span_of(key: str, text: str) -> Json:
+def span_of(key: str, text: str) -> dict[str, Any]:
     """From its key alone, since the rule that offered it may have changed. The round's kind checks it."""
     try:
         start, end, target, stance = json.loads(key)
@@ -74,7 +74,7 @@ def _start_of_edit(case: Case, earlier: Decision | None) -> Version:
     )
 
 
-def _spans_to_keep(case: Case, start: Version) -> list[Json]:
+def _spans_to_keep(case: Case, start: Version) -> list[dict[str, Any]]:
     """Those that an edit starts with, so that saving it loses no target that was settled."""
     spans = list(filter(_has_one_stance, start.spans))
     marked = stances_of(spans)
@@ -88,28 +88,28 @@ def _spans_to_keep(case: Case, start: Version) -> list[Json]:
     return spans
 
 
-def _covers(outer: Json, inner: Json) -> bool:
+def _covers(outer: dict[str, Any], inner: dict[str, Any]) -> bool:
     alike = all(outer[key] == inner[key] for key in ("target", "stance"))
     return alike and outer["start"] <= inner["start"] and inner["end"] <= outer["end"]
 
 
-def _has_one_stance(span: Json) -> bool:
+def _has_one_stance(span: dict[str, Any]) -> bool:
     """A passage on which the majority took both stances is no span that a person could mark."""
     return "+" not in span["stance"]
 
 
-def _span_choices(case: Case, start: Version) -> list[Json]:
+def _span_choices(case: Case, start: Version) -> list[dict[str, Any]]:
     offered = (span for one in (*case.answers, case.ruled, start) for span in one.spans)
     spans = {span_key(span): span for span in filter(_has_one_stance, offered)}
     return sorted(spans.values(), key=span_identity)
 
 
-def _named_span(case: Case, span: Json) -> Json:
+def _named_span(case: Case, span: dict[str, Any]) -> dict[str, Any]:
     names = _names(case.span_targets) if case.span_targets else {}
     return span | {"name": names.get(span["target"], span["target"])}
 
 
-def _shown(case: Case, version: Version) -> Json:
+def _shown(case: Case, version: Version) -> dict[str, Any]:
     return {
         "annotators": version.annotators,
         "flags": version.flags,

@@ -3,12 +3,12 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any
 
-from agreement.analysis.answers import Answers, Json, refusing
+from agreement.analysis.answers import Answers, refusing
 from gold.models import Curation
 from gold.options import Rule
 from studies.kinds import Variable
@@ -28,7 +28,7 @@ class QuestionResult:
     votes: Counter[str]
     label: str | None = None
     unsettled: str = ""
-    figures: Json = field(default_factory=dict)
+    figures: Mapping[str, Any] = field(default_factory=dict)
     """The model's confidence, or a scale's mean and median."""
 
     @property
@@ -42,7 +42,7 @@ class RuleResult:
     rows: list[int] = field(default_factory=list)
     """The places of the item's answers in the round's `Answers`."""
     questions: dict[str, QuestionResult] = field(default_factory=dict)
-    targets: Sequence[Json] = ()
+    targets: Sequence[dict[str, Any]] = ()
     """For spans: each specific target's stance and evidence, as `span_gold` gives them."""
     flagged: str = ""
 
@@ -135,7 +135,7 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]
 
 
-def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
+def evidence_spans(targets: Iterable[dict[str, Any]], text: str) -> list[dict[str, Any]]:
     """The characters that most of the agreeing annotators marked, as spans."""
     spans = [
         {
@@ -150,11 +150,11 @@ def evidence_spans(targets: Iterable[Json], text: str) -> list[Json]:
     return sorted(spans, key=span_identity)
 
 
-def targets_of(spans: Sequence[Json]) -> list[Json]:
+def targets_of(spans: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     return [{"target": target, "stance": stance} for target, stance in sorted(stances_of(spans).items())]
 
 
-def stances_of(spans: Sequence[Json]) -> dict[str, str]:
+def stances_of(spans: Sequence[dict[str, Any]]) -> dict[str, str]:
     """By target. Both polarities on one target are a value of their own."""
     return {
         target: "+".join(sorted({span["stance"] for span in spans if span["target"] == target}))

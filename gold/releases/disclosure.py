@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
-from agreement.analysis.answers import Answers, Json
+from agreement.analysis.answers import Answers
 from crowd.models import Ruling
 from crowd.study_keys import plan_of
 from gold.options import ReleaseOptions
@@ -32,7 +33,9 @@ class Names:
         return replace(answers, annotators=[own[name] for name in answers.annotators])
 
 
-def released_exclusions(exclusions: Iterable[Json], names: Names, options: ReleaseOptions) -> list[Json]:
+def released_exclusions(
+    exclusions: Iterable[dict[str, Any]], names: Names, options: ReleaseOptions
+) -> list[dict[str, Any]]:
     """A report's excluded people, with a category in place of the reason unless free text is chosen."""
     listed = sorted(exclusions, key=lambda one: one["annotator"])
     if options.free_text or not listed:
@@ -46,7 +49,7 @@ def released_exclusions(exclusions: Iterable[Json], names: Names, options: Relea
     ]
 
 
-def hide_curators(rows: Iterable[Json], options: ReleaseOptions) -> None:
+def hide_curators(rows: Iterable[dict[str, Any]], options: ReleaseOptions) -> None:
     """Empty their names and their notes in the gold's or the left-out items' rows, each unless it is chosen."""
     for row in rows:
         if not options.names:

@@ -7,9 +7,9 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from agreement.analysis.answers import Json
+from agreement.stats.results import ReportData
 from gold.models import Release, releases_folder
 from gold.releases.card import dataset_card
 
@@ -46,29 +46,29 @@ def write_text(path: Path, text: str) -> None:
             draft.write_bytes(text.encode())
 
 
-def write_manifest(folder: Path, manifest: Json) -> None:
+def write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
     written = json.dumps(manifest, ensure_ascii=False, allow_nan=False, indent=1, sort_keys=True)
     write_text(folder / MANIFEST, f"{written}\n")
 
 
-def write_report(folder: Path, slug: str, report: Json) -> None:
+def write_report(folder: Path, slug: str, report: ReportData) -> None:
     written = json.dumps(report, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     write_text(folder / f"{slug}.report.json", f"{written}\n")
 
 
-def write_sums(folder: Path, names: Iterable[str]) -> list[Json]:
+def write_sums(folder: Path, names: Iterable[str]) -> list[dict[str, Any]]:
     """Returns SHA256SUMS and the files that it lists, as the record has them."""
     files = [describe_file(folder / name) for name in sorted({*names} - {CARD, SUMS})]
     write_text(folder / SUMS, "".join(f"{file['sha256']}  {file['name']}\n" for file in files))
     return [describe_file(folder / SUMS), *files]
 
 
-def write_card(folder: Path, release: Release) -> Json:
+def write_card(folder: Path, release: Release) -> dict[str, Any]:
     write_text(folder / CARD, dataset_card(release))
     return describe_file(folder / CARD)
 
 
-def describe_file(path: Path) -> Json:
+def describe_file(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         os.fsync(file.fileno())
         digest = hashlib.file_digest(file, "sha256").hexdigest()

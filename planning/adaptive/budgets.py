@@ -8,7 +8,7 @@ from agreement.analysis.answers import Answers
 from agreement.reports.rounds import read_answers
 from agreement.stats import Question
 from agreement.stats.adaptive.waves import allot, half_widths, label_confidence, leads, votes_wanted
-from agreement.stats.figures import Array
+from agreement.stats.arrays import Array
 from agreement.stats.judgments import encode_judgments
 from agreement.stats.opinions.report import AGREE, DISAGREE, encode_opinions
 from planning.adaptive.queries import Planned

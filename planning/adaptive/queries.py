@@ -11,17 +11,16 @@ from studies.kinds import Shape
 from studies.models import Round
 from studies.rounds.progress import measure_progress
 
-Json = dict[str, Any]
 METHODS = [shape.traits.adaptive_method for shape in Shape if shape.traits.adaptive_method]
 
 
-def design_of(round: Round) -> Json | None:
+def design_of(round: Round) -> dict[str, Any] | None:
     """None for a round that is not adaptive, or has not opened."""
     if not round.opened or round.imported or not is_adaptive(round.spec):
         return None
     budget, waves = budget_of(round), Waves.objects.filter(round=round).first()
     method, threshold = round.kind.shape.traits.adaptive_method, str(round.kind.shape.traits.settled_by)
-    design: Json = {"method": method, "waves": waves.count if waves else 0, "seed": round.seed}
+    design: dict[str, Any] = {"method": method, "waves": waves.count if waves else 0, "seed": round.seed}
     if budget is None:
         return design | {"budget": round.unit_count * sum(step_places(round.spec).values())}
     return design | {
@@ -67,6 +66,6 @@ class Planned(NamedTuple):
     settled: int | None = None
 
 
-def state_of(round: Round) -> Json | None:
+def state_of(round: Round) -> dict[str, Any] | None:
     design = design_of(round)
     return design and design | {"spent": measure_progress([round])[round.pk].answered}

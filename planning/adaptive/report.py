@@ -4,28 +4,29 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
-from agreement.analysis.answers import Answers, Background, Json, Progress, analyze, context_of, refusing
+from agreement.analysis.answers import Answers, Background, Progress, analyze, context_of, refusing
 from agreement.analysis.options import ReportOptions
+from agreement.stats.results import ReportData
 from planning.adaptive.queries import at_full_depth, design_of, item_keys
 from studies.assignment.budgets import budget_of
 from studies.models import Round
 
 
-def analyze_adaptive(round: Round, **arguments: Any) -> Json | None:
+def analyze_adaptive(round: Round, **arguments: Any) -> ReportData | None:
     design = design_of(round)
     with refusing():
-        return design and _analyze(round, design, **arguments)
+        return _analyze(round, design, **arguments) if design else None
 
 
 def _analyze(
     round: Round,
-    design: Json,
+    design: dict[str, Any],
     answers: Answers,
     background: Background,
     options: ReportOptions,
     progress: Progress | None,
     **signal: Any,
-) -> Json:
+) -> ReportData:
     # Web processes load this module, and must not load the statistics.
     from agreement.stats.adaptive.report import adaptive_bws_report, with_full_depth
     from planning.adaptive.budgets import item_states

@@ -1,12 +1,11 @@
 """What stands between a draft and its launch, and what would be wise."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
 from django.urls import reverse
 
-from agreement.analysis.answers import Json
 from agreement.display.words import counted
 from annotate.overall import OverallStance
 from crowd.prolific.terms import underpayment
@@ -72,7 +71,7 @@ FIELDS = {
 """For a point's key, the field at which the builder opens."""
 
 
-def _examine_draft(round: Round) -> Json:
+def _examine_draft(round: Round) -> dict[str, Any]:
     """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
     require_draft(round)
     obstacle = _obstacle(round)
@@ -87,7 +86,7 @@ def _examine_draft(round: Round) -> Json:
 examine_draft = Deferred("examine_draft", _examine_draft)
 
 
-def review_draft(round: Round, rates: Rates, found: Json) -> Json:
+def review_draft(round: Round, rates: Rates, found: dict[str, Any]) -> dict[str, Any]:
     """The checklist, the most urgent first, and the estimate if the round would open. `examine_draft` has `found`."""
     obstacle = Point(*found["obstacle"]) if found["obstacle"] else None
     sizes = {slug: Size(*size) for slug, size in found["sizes"].items()}
@@ -146,7 +145,7 @@ def _obstacle(round: Round) -> Point | None:
     return None
 
 
-def _dead_ends(round: Round, estimate: Json | None) -> list[Point]:
+def _dead_ends(round: Round, estimate: dict[str, Any] | None) -> list[Point]:
     """What would let the round open, and then keep everybody from getting in or getting through."""
     points = [Point("quota", "advice", nobody_gives(name)) for name in missing_attributes(round)]
     invited = round.study.recruits.filter(source=INVITATION, revoked=False)
@@ -187,7 +186,7 @@ def _either(key: str, met: object, done: str, advice: str, page: str = "document
     return Point(key, "done", done, page) if met else Point(key, "advice", advice, page)
 
 
-def _material(round: Round, estimate: Json | None, found: Json) -> Iterator[Point]:
+def _material(round: Round, estimate: dict[str, Any] | None, found: dict[str, Any]) -> Iterator[Point]:
     spec = round.spec
     if own := round.kind.own_items(spec.settings):
         named = ", ".join(f"“{item.get('topic') or item['text']}”" for item in own[:MOST_NAMED])
@@ -254,7 +253,7 @@ def _design(round: Round) -> Iterator[Point]:
         yield Point("order", "advice", f"{text} Leave the order at its default.")
 
 
-def _people(round: Round, estimate: Json | None) -> Iterator[Point]:
+def _people(round: Round, estimate: dict[str, Any] | None) -> Iterator[Point]:
     plan = plan_of(round.study)
     recruitment = plan.recruitment
     yield _either(

@@ -4,10 +4,10 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 from django.db.models import F, Sum
 
-from agreement.analysis.answers import Json
 from agreement.display.outline import shown_blocks
 from agreement.display.words import counted
 from agreement.reports.rounds import compute_report
@@ -48,12 +48,12 @@ def request_dry_run(round: Round, options: Seeded) -> Job:
     return request_result(TASK, round, seed=options.seed)
 
 
-def find_dry_run(round: Round) -> tuple[Json | None, Job | None]:
+def find_dry_run(round: Round) -> tuple[dict[str, Any] | None, Job | None]:
     result, job = find_result(TASK, round)
     return result and result | {"up_to_date": result["stamp"] == _stamp(round)}, job
 
 
-def run_dry(job: Job, progress: Progress) -> Json:
+def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
     round, seed = round_of(job), job.arguments["seed"]
     require_draft(round)
     check_opening(round)
@@ -163,7 +163,7 @@ def _answer(rounds: Sequence[Round], seed: int, progress: Progress) -> list[str]
     return fill_rounds(rounds, seed, answered)
 
 
-def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> Json:
+def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> dict[str, Any]:
     stage, progress = rounds[0].study, measure_progress(rounds).values()
     needed, answered = sum(one.needed for one in progress), sum(one.answered for one in progress)
     unfilled = [
@@ -203,7 +203,7 @@ def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> Js
     }
 
 
-def _unfilled(round: Round) -> list[Json]:
+def _unfilled(round: Round) -> list[dict[str, Any]]:
     free = round.quotas.filter(taken__lt=F("places")).values_list("pool")
     return [
         Pool.parse(pool)._asdict() | {"places": places - taken}
@@ -211,7 +211,7 @@ def _unfilled(round: Round) -> list[Json]:
     ]
 
 
-def _report(round: Round) -> Json:
+def _report(round: Round) -> dict[str, Any]:
     """The report's page, with the first rows of each table."""
     outline = outline_for(compute_report(round), round)
     for table in shown_blocks(outline, "table"):

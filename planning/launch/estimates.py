@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.cache import cache
 
-from agreement.analysis.answers import Json
 from crowd.study_keys import plan_of
 from planning.options import Rates
 from planning.rates import find_pace, find_wage, reading_seconds, unit_reading_seconds
@@ -51,7 +50,7 @@ def measure_size(round: Round) -> Size:
     return size
 
 
-def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> Json:
+def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> dict[str, Any]:
     """For a draft that would open, with the rounds that it leads on to. Nobody drops out, skips or is excluded.
 
     One person goes through all of them, reads the study's own steps once, and gets one reward.
@@ -78,7 +77,7 @@ def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> Js
     }
 
 
-def _part(round: Round, size: Size, rates: Rates) -> Json:
+def _part(round: Round, size: Size, rates: Rates) -> dict[str, Any]:
     spec = round.spec
     pace = find_pace(round, size.reading, rates)
     budgets = (

@@ -1,14 +1,14 @@
 """A plan as a chart."""
 
 from dataclasses import asdict
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import Chart
 from crowd.recruitment.pay import SIGNS
 from planning.words import reliability_name
 
 
-def plan_chart(plan: Json) -> Json:
+def plan_chart(plan: dict[str, Any]) -> dict[str, Any]:
     points, name = plan["points"], reliability_name(plan["measure"])
     first, last = points[0], points[-1]
     data = {

@@ -1,8 +1,11 @@
 """Two rounds' reliability side by side."""
 
-from agreement.analysis.answers import Background, Json, part_of
+from typing import Any
+
+from agreement.analysis.answers import Background, part_of
 from agreement.analysis.options import ReportOptions
 from agreement.reports.rounds import analyze_round, read_answers
+from agreement.stats.results import Summary
 from planning.options import CompareOptions
 from planning.pilots.copying import copies_of
 from planning.pilots.differences import beyond_chance, difference
@@ -47,7 +50,7 @@ def request_comparison(round: Round, options: CompareOptions) -> Job:
     return request_result(TASK, round, other=options.other or slugs[0], seed=options.seed)
 
 
-def find_comparison(round: Round) -> tuple[Json | None, Job | None]:
+def find_comparison(round: Round) -> tuple[dict[str, Any] | None, Job | None]:
     result, job = find_result(TASK, round)
     if result:
         stamps = {one["slug"]: one["stamp"] for one in result["rounds"]}
@@ -57,7 +60,7 @@ def find_comparison(round: Round) -> tuple[Json | None, Job | None]:
     return result, job
 
 
-def compare_rounds(job: Job, progress: Progress) -> Json:
+def compare_rounds(job: Job, progress: Progress) -> dict[str, Any]:
     round, seed = round_of(job), job.arguments["seed"]
     pair = list(
         round.study.rounds.filter(slug__in=[round.slug, job.arguments["other"]]).order_by("opened", "pk")
@@ -71,9 +74,9 @@ def compare_rounds(job: Job, progress: Progress) -> Json:
         answers[number].order = None
         step = part_of(lambda done, _: progress(done), number / 2, (number + 1) / 2)
         report = analyze_round(one, answers[number], background, ReportOptions(seed=seed), step)
-        measure, part = report["verdict"]["measure"], report.get("topics", {}).get(SHARED)
+        measure, part = report["verdict"]["measure"] or "", report["topics"].get(SHARED)
         # Each round's verdict may have chosen another of these, and all of them have split-half r.
-        measure = "split_half" if str(measure).startswith("spearman_brown") else measure
+        measure = "split_half" if measure.startswith("spearman_brown") else measure
         sides.append(
             {"slug": one.slug, "title": one.title, "stamp": stamps[number]}
             | {"all": _figures(report, measure), "shared": part and _figures(part, measure)}
@@ -100,7 +103,7 @@ def compare_rounds(job: Job, progress: Progress) -> Json:
     }
 
 
-def _figures(part: Json, measure: str) -> Json:
+def _figures(part: Summary, measure: str) -> dict[str, Any]:
     return {"figure": part["measures"][measure], "counts": part["counts"]}
 
 
@@ -114,7 +117,7 @@ def _chosen_for_dispute(copy: Round, original: Round) -> bool:
     return False
 
 
-def _verdict(sides: list[Json], shared: int, measure: str) -> str:
+def _verdict(sides: list[dict[str, Any]], shared: int, measure: str) -> str:
     scope = SHARED if shared >= FEWEST_SHARED and all(side[SHARED] for side in sides) else "all"
     first, second = (side[scope]["figure"] for side in sides)
     for side in sides:

@@ -3,10 +3,11 @@
 import re
 from itertools import count
 from random import Random
+from typing import Any
 
 from django.db import transaction
 
-from agreement.analysis.answers import Json, refusing
+from agreement.analysis.answers import refusing
 from agreement.reports.rounds import read_answers
 from planning.options import MOST_CHOSEN, CopyOptions
 from studies.builder.actions import study_document, update_study
@@ -51,7 +52,7 @@ def name_copy(round: Round) -> tuple[str, str]:
     return f"{slug}-{number}", title and f"{title} ({number})"
 
 
-def copy_round(job: Job, progress: Progress) -> Json:
+def copy_round(job: Job, progress: Progress) -> dict[str, Any]:
     round, options = round_of(job), CopyOptions.model_validate(job.arguments)
     origin = {
         "round": round.slug,
@@ -122,7 +123,7 @@ def items_of(round: Round) -> list[ShownItem]:
     return round_items(round) if round.opened else select_items(round)
 
 
-def _rivals(round: Round, copy: Json, rng: Random) -> list[str]:
+def _rivals(round: Round, copy: dict[str, Any], rng: Random) -> list[str]:
     """Further items at random, wherever the copy's own are too few to be compared with each other."""
     kind, chosen, rivals = round.kind, set(copy["items"]["id"]), list[str]()
     if not kind.shape.traits.compares_items:

@@ -2,8 +2,9 @@
 
 from dataclasses import asdict
 from math import ceil
+from typing import Any
 
-from agreement.analysis.answers import Answers, Json, refusing
+from agreement.analysis.answers import Answers, refusing
 from agreement.display.words import counted
 from agreement.reports.rounds import read_answers
 from crowd.recruitment.pay import money
@@ -45,7 +46,7 @@ def request_forecast(round: Round, options: Seeded) -> Job:
     return request_result(TASK, round, seed=options.seed)
 
 
-def write_forecast(job: Job, progress: Progress) -> Json:
+def write_forecast(job: Job, progress: Progress) -> dict[str, Any]:
     round = round_of(job)
     stamp, answers, items = answers_stamp(round), read_answers(round), round_items(round)
     progress(0.3)
@@ -68,13 +69,13 @@ def write_forecast(job: Job, progress: Progress) -> Json:
     }
 
 
-def find_plan(round: Round, aim: Aim) -> tuple[Json | None, Job | None]:
+def find_plan(round: Round, aim: Aim) -> tuple[dict[str, Any] | None, Job | None]:
     """The latest forecast, priced. Another aim needs no new job."""
     stored, job = find_result(TASK, round)
     return stored and _plan(round, stored, aim), job
 
 
-def _curve(answers: Answers, tuples_with_item: float, seed: int) -> Json:
+def _curve(answers: Answers, tuples_with_item: float, seed: int) -> dict[str, Any]:
     from agreement.stats import Question
     from agreement.stats.rounds import forecast
 
@@ -102,7 +103,7 @@ def _items_stood_for(round: Round) -> int:
     return len(items_of(source)) if source else 0
 
 
-def _of_all_answers(curve: Json) -> Json:
+def _of_all_answers(curve: dict[str, Any]) -> dict[str, Any]:
     """Split-half r is that of half the answers. Reports and closing rules go by all of them, and so must a plan."""
     if curve["measure"] != "split_half":
         return curve
@@ -110,7 +111,7 @@ def _of_all_answers(curve: Json) -> Json:
     return curve | ends | {"measure": "spearman_brown"}
 
 
-def _plan(round: Round, stored: Json, aim: Aim) -> Json:
+def _plan(round: Round, stored: dict[str, Any], aim: Aim) -> dict[str, Any]:
     curve, items = _of_all_answers(stored["curve"]), aim.items or stored["items"]
     target = aim.target or (round.spec.closing and round.spec.closing.reliability) or TARGET
     pace, wage = find_pace(round, stored["reading"], aim), find_wage(round, aim)
@@ -155,7 +156,7 @@ def _plan(round: Round, stored: Json, aim: Aim) -> Json:
     return plan | {"verdict": _verdict(plan, points[-1])}
 
 
-def _verdict(plan: Json, last: Json) -> str:
+def _verdict(plan: dict[str, Any], last: dict[str, Any]) -> str:
     needed, least, most = (plan[key] for key in ("needed", "needed_at_least", "needed_at_most"))
     aim = f"{mid_sentence(reliability_name(plan['measure']))} of {plan['target']:g}"
     if least is None:
@@ -180,7 +181,7 @@ def _verdict(plan: Json, last: Json) -> str:
     ) + " No plan has fewer, since reliability cannot be measured with one." * (needed["per_unit"] == 2)
 
 
-def _cautions(round: Round, stored: Json) -> list[str]:
+def _cautions(round: Round, stored: dict[str, Any]) -> list[str]:
     found = []
     if stored["simulated"]:
         found.append(

@@ -2,8 +2,8 @@
 
 from django import template
 
-from agreement.analysis.answers import Json
 from agreement.display.words import interval, written
+from agreement.stats.results import Figure
 from crowd.recruitment.pay import decimal, money
 from planning.closing import describe_rule
 from planning.words import duration, reliability_name
@@ -18,5 +18,5 @@ register.filter("written", written)
 
 
 @register.filter
-def ends(figure: Json) -> str:
+def ends(figure: Figure) -> str:
     return interval(figure["low"], figure["high"], kind=figure.get("range"))

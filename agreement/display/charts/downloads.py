@@ -12,7 +12,6 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel
 from rest_framework.request import Request
 
-from agreement.analysis.answers import Json
 from agreement.analysis.options import ChartOptions, from_query
 from agreement.display.charts.pictures import CHART_TYPES, darkened, size_of
 from studies.errors import Missing
@@ -53,7 +52,7 @@ def download(content: bytes | str, name: str, media_type: str) -> HttpResponse:
     return HttpResponse(content, content_type=media_type, headers=headers)
 
 
-def chart_download(request: Request, chart: Json, owner: str, suffix: str) -> HttpResponse:
+def chart_download(request: Request, chart: dict[str, Any], owner: str, suffix: str) -> HttpResponse:
     """The chart as the query asks for it, in a file that is named after its `owner` and its key."""
     media_type, options = media_type_of(suffix, CHART_TYPES), from_query(ChartOptions, request.GET.dict())
     from agreement.display.charts.drawing import draw
@@ -75,6 +74,6 @@ def chart_urls(route: str, place: Sequence[Any], **query: Any) -> dict[str, str]
     return {suffix: url(suffix) for suffix in CHART_TYPES} | {"dark": url("svg", theme="dark")}
 
 
-def linked_chart(chart: Json, route: str, place: Sequence[Any], **query: Any) -> Json:
+def linked_chart(chart: dict[str, Any], route: str, place: Sequence[Any], **query: Any) -> dict[str, Any]:
     """As `agreement/display/chart.html` takes it."""
     return chart | {"urls": chart_urls(route, place, **query), "size": size_of(chart)}

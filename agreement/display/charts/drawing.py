@@ -17,7 +17,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from agreement.analysis.answers import Json
 from agreement.analysis.options import THRESHOLD
 from agreement.display.charts.pictures import NAME_WIDTH, WIDTH, height_of, palette
 from agreement.display.words import one_line, written
@@ -31,7 +30,7 @@ MARKS = (("accent", "o"), ("against", "s"), ("favor", "^"), ("warning", "D"), ("
 _lock = threading.Lock()
 
 
-def draw(chart: Json, suffix: str, threshold: float = THRESHOLD) -> bytes:
+def draw(chart: dict[str, Any], suffix: str, threshold: float = THRESHOLD) -> bytes:
     """As `svg` or `pdf`, in the light colours and with no background. The same chart gives the same bytes."""
     colour, file = palette()[0], io.BytesIO()
     settings: Any = {
@@ -69,7 +68,7 @@ def draw(chart: Json, suffix: str, threshold: float = THRESHOLD) -> bytes:
     )
 
 
-def _estimates(data: Json) -> list[Any]:
+def _estimates(data: dict[str, Any]) -> list[Any]:
     return [np.array(data[part], dtype=float) for part in ("value", "low", "high")]
 
 
@@ -81,7 +80,7 @@ def _name_rows(axes: Axes, names: list[str]) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(4))
 
 
-def _ranges(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _ranges(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     value, low, high = _estimates(data)
     axes.hlines(np.arange(len(value)), low, high, color=colour["accent"], alpha=0.45, linewidth=3)
     axes.plot(value, np.arange(len(value)), "o", color=colour["accent"], markersize=5)
@@ -89,7 +88,7 @@ def _ranges(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     axes.grid(axis="x")
 
 
-def _bars(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _bars(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     drawn = axes.barh(range(len(data["counts"])), data["counts"], height=0.65, color=colour["accent"])
     axes.bar_label(drawn, [f"{count:,}" for count in data["counts"]], padding=3)
     _name_rows(axes, data["names"])
@@ -97,7 +96,7 @@ def _bars(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     axes.spines["bottom"].set_visible(False)
 
 
-def _ranked(axes: Axes, data: Json, colour: dict[str, str], marker: str = "") -> None:
+def _ranked(axes: Axes, data: dict[str, Any], colour: dict[str, str], marker: str = "") -> None:
     value, low, high = _estimates(data)
     axes.fill_between(data["places"], low, high, color=colour["accent"], alpha=0.22, linewidth=0)
     axes.plot(data["places"], value, color=colour["accent"], marker=marker, markersize=4)
@@ -106,12 +105,12 @@ def _ranked(axes: Axes, data: Json, colour: dict[str, str], marker: str = "") ->
     axes.grid(axis="y")
 
 
-def _trend(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _trend(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     _ranked(axes, data, colour, "o")
     axes.set_ylim(min(0, axes.get_ylim()[0]), 1.03)
 
 
-def _forecast(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _forecast(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     """A trend with its target, and what the judgments cost along the top."""
     _trend(axes, data, colour)
     axes.set_xlim(left=0)
@@ -123,7 +122,7 @@ def _forecast(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     cost.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
 
 
-def _histogram(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _histogram(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     edges = np.array(data["edges"])
     axes.bar((edges[1:] + edges[:-1]) / 2, data["counts"], 0.9 * np.diff(edges), color=colour["accent"])
     axes.xaxis.set_major_locator(MaxNLocator(5))
@@ -131,7 +130,7 @@ def _histogram(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     axes.grid(axis="y")
 
 
-def _scatter(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _scatter(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     x, y = np.array(data["points"]).T
     if data["diagonal"]:
         ends = [min(x.min(), y.min()), max(x.max(), y.max())]
@@ -140,7 +139,7 @@ def _scatter(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     axes.locator_params(nbins=5)
 
 
-def _heat(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _heat(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     """Shades are degrees of transparency, so that they suit any background and the ink stays legible."""
     cells, (lowest, highest) = np.array(data["cells"], dtype=float), data["span"]
     written_in = max(cells.shape) <= MOST_WRITTEN_IN
@@ -177,7 +176,7 @@ def _heat(axes: Axes, data: Json, colour: dict[str, str]) -> None:
     key.spines[:].set_visible(False)
 
 
-def _map(axes: Axes, data: Json, colour: dict[str, str]) -> None:
+def _map(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     points, groups = np.array(data["points"]), np.array(data["groups"])
     lines = [
         points[[one, other]] for one, other, similarity in data["edges"] if similarity >= data["threshold"]
@@ -196,7 +195,7 @@ def _map(axes: Axes, data: Json, colour: dict[str, str]) -> None:
         )
 
 
-FORMS: dict[str, Callable[[Axes, Json, dict[str, str]], None]] = {
+FORMS: dict[str, Callable[[Axes, dict[str, Any], dict[str, str]], None]] = {
     "ranges": _ranges,
     "bars": _bars,
     "ranked": _ranked,

@@ -3,8 +3,7 @@
 import re
 from functools import cache
 from importlib.resources import files
-
-from agreement.analysis.answers import Json
+from typing import Any
 
 CHART_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 WIDTH = 4.0
@@ -15,7 +14,7 @@ NAME_WIDTH = 26
 INKS = ("ink", "muted", "line", "line-strong", "accent", "against", "favor", "warning")
 
 
-def height_of(chart: Json) -> float:
+def height_of(chart: dict[str, Any]) -> float:
     data = chart["data"]
     if "names" in data:
         row = 0.34 if any(len(name) > NAME_WIDTH for name in data["names"]) else 0.22
@@ -25,7 +24,7 @@ def height_of(chart: Json) -> float:
     return 3.5 if "points" in data else 2.8
 
 
-def size_of(chart: Json) -> list[int]:
+def size_of(chart: dict[str, Any]) -> list[int]:
     """Its width and height on a page."""
     return [round(inches * PIXELS_PER_INCH) for inches in (WIDTH, height_of(chart))]
 

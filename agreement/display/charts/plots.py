@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from agreement.analysis.answers import Json
-from agreement.display.blocks import Chart, TableBlock, Wording
+from agreement.display.blocks import Chart, Row, TableBlock, Wording
 from agreement.display.words import one_line, written
+from agreement.stats.results import Figure
 
 MOST_NAMED = 25
 MOST_POINTS = 1500
@@ -23,19 +23,19 @@ def thinned(values: Sequence[T], most: int) -> list[T]:
     return [values[round(place * (len(values) - 1) / (most - 1))] for place in range(most)]
 
 
-def _estimates(rows: Sequence[Json], key: str) -> Json:
+def _estimates(rows: Sequence[Row], key: str) -> dict[str, Any]:
     return {
         part or "value": [row.get(f"{key}_{part}".rstrip("_")) for row in rows]
         for part in ("", "low", "high")
     }
 
 
-def _range_of(rows: Sequence[Json], key: str) -> str:
+def _range_of(rows: Sequence[Row], key: str) -> str:
     spread = any(row.get(f"{key}_range") == "spread" for row in rows)
     return "the spread of the random splits" if spread else "the 95% intervals"
 
 
-def ranges(key: str, title: str, rows: Sequence[Json], name: str, score: str, axis: str) -> Chart | None:
+def ranges(key: str, title: str, rows: Sequence[Row], name: str, score: str, axis: str) -> Chart | None:
     """Named values with their intervals, highest first. Of too many, the highest and the lowest."""
     known = sorted((row for row in rows if row.get(score) is not None), key=lambda row: -row[score])
     if len(known) < 2:
@@ -56,11 +56,11 @@ def ranges_of(key: str, title: str, table: TableBlock, score: str) -> Chart | No
 
 
 def ranked(
-    key: str, title: str, rows: Sequence[Json], score: str, axis: str, wording: Wording
+    key: str, title: str, rows: Sequence[Row], score: str, axis: str, wording: Wording
 ) -> Chart | None:
     """`rows` all have the score, and the highest comes first."""
     if len(rows) <= MOST_NAMED:
-        named = [row | {"name": f"{row['item']} {wording.texts.get(row['item'], '')}"} for row in rows]
+        named = [{**row, "name": f"{row['item']} {wording.texts.get(row['item'], '')}"} for row in rows]
         return ranges(key, title, named, "name", score, axis)
     places = thinned(range(len(rows)), MOST_RANKS)
     data = {"places": [place + 1 for place in places], **_estimates([rows[at] for at in places], score)}
@@ -95,7 +95,7 @@ def bars(key: str, title: str, counts: Sequence[tuple[str, int]], axis: str) -> 
     if not any(count for _, count in counts):
         return None
     names = [one_line(name, 80) for name, _ in counts]
-    data: Json = {"names": names, "counts": [count for _, count in counts], "x": axis}
+    data: dict[str, Any] = {"names": names, "counts": [count for _, count in counts], "x": axis}
     said = ", ".join(f"{name}: {count:,}" for name, count in zip(names[:12], data["counts"], strict=False))
     return Chart(key, title, "bars", data, f"{said}.")
 
@@ -105,7 +105,7 @@ def scatter(
     title: str,
     points: Sequence[tuple[float, float]],
     axes: tuple[str, str],
-    r: Json,
+    r: Figure,
     same_scale: bool,
 ) -> Chart | None:
     if len(points) < 3:
@@ -118,7 +118,7 @@ def scatter(
     return Chart(key, title, "scatter", data, f"{axes[0]} against {axes[1]}, a point for each item.", note)
 
 
-def trend(key: str, title: str, rows: Sequence[Json], score: str, axis: str) -> Chart | None:
+def trend(key: str, title: str, rows: Sequence[Row], score: str, axis: str) -> Chart | None:
     known = [row for row in rows if row.get(score) is not None]
     if len(known) < 2:
         return None

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.words import counted
 
 
-def describe(design: Json) -> Iterator[str]:
+def describe(design: dict[str, Any]) -> Iterator[str]:
     """The sentences for a methods section."""
     waves = counted(design["waves"], "wave")
     if design["method"] == "best_worst":

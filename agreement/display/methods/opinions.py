@@ -5,14 +5,14 @@ A report that an earlier version stored lacks some figures, and gets no sentence
 
 from collections.abc import Iterator
 
-from agreement.analysis.answers import Json
-from agreement.display.words import SCORES, TESTED_ON, counted, stated, two_places
+from agreement.display.words import SCORES, TESTED_ON, counted, stated, written
+from agreement.stats.results import GroupComparison, Measures, ReportData
 
 MOST_PAIRS = 3
 OUTCOMES = {"mean": "mean rating", "share_agree": "share agreeing"}
 
 
-def _split_half(measures: Json, how: str) -> Iterator[str]:
+def _split_half(measures: Measures, how: str) -> Iterator[str]:
     half, whole = measures["split_half"], measures["spearman_brown"]
     if half["undefined"]:
         yield f"Split-half reliability was {stated(half)}."
@@ -26,7 +26,7 @@ def _split_half(measures: Json, how: str) -> Iterator[str]:
         )
 
 
-def on_opinions(report: Json) -> Iterator[str]:
+def on_opinions(report: ReportData) -> Iterator[str]:
     measures = report["measures"]
     yield "An item’s agreement score is the number who agreed less the number who disagreed, divided by their sum."
     yield "Its share agreeing is the number who agreed, divided by that sum."
@@ -56,7 +56,7 @@ def on_opinions(report: Json) -> Iterator[str]:
     yield f"Krippendorff’s α was {stated(measures['krippendorff_alpha'])}."
 
 
-def on_rankings(report: Json) -> Iterator[str]:
+def on_rankings(report: ReportData) -> Iterator[str]:
     measures = report["measures"]
     if apart := report.get("rankings"):
         what = "topics" if set(apart) <= report["topics"].keys() else "sets of items"
@@ -83,7 +83,7 @@ def on_rankings(report: Json) -> Iterator[str]:
         yield f"Halving the participants, the corrected figure was {stated(measures['spearman_brown_people'])}."
 
 
-def on_groups(report: Json) -> Iterator[str]:
+def on_groups(report: ReportData) -> Iterator[str]:
     for pair in report["comparisons"][:MOST_PAIRS]:
         if "shuffles" not in pair:
             continue
@@ -95,7 +95,7 @@ def on_groups(report: Json) -> Iterator[str]:
             yield f"Between the groups {first} and {second}, {'; '.join(found)}."
 
 
-def _by_items(pair: Json) -> Iterator[str]:
+def _by_items(pair: GroupComparison) -> Iterator[str]:
     r, by_chance = pair["measures"]["pearson_r"], pair["measures"]["pearson_r_shuffled"]
     if not r["undefined"]:
         against = "" if by_chance["undefined"] else f", against {stated(by_chance)} with membership permuted"
@@ -107,22 +107,25 @@ def _by_items(pair: Json) -> Iterator[str]:
         )
 
 
-def _by_means(pair: Json) -> Iterator[str]:
+def _by_means(pair: GroupComparison) -> Iterator[str]:
     tests = [test for test in pair["tests"] if test["test"] == "welch_t" and not test["undefined"]]
     # With several labels a sentence for each would bury the rest, unless these tests are all that there is.
     if len(tests) > 1 and pair["tests_basis"] == "shared":
         return
     for test in tests:
         what = OUTCOMES.get(test["outcome"], f"share of “{test['outcome']}”")
-        p = "< .001" if test["p_adjusted"] < 0.001 else f"= {test['p_adjusted']:.3f}"
+        p = "< .001" if (test["p_adjusted"] or 0) < 0.001 else f"= {test['p_adjusted']:.3f}"
+        first, second, t = (
+            written(one, "short") for one in (test["first"], test["second"], test["statistic"])
+        )
         yield (
-            f"the participants’ {what} was {two_places(test['first'])} against {two_places(test['second'])}, "
-            f"tested {TESTED_ON[pair['tests_basis']]} (Welch’s t({test['df']:.1f}) = {two_places(test['statistic'])}, "
+            f"the participants’ {what} was {first} against {second}, "
+            f"tested {TESTED_ON[pair['tests_basis'] or '']} (Welch’s t({test['df']:.1f}) = {t}, "
             f"p {p} with {pair['correction'].capitalize()}’s correction, Hedges’ g = {stated(test['effect'])})"
         )
 
 
-def on_other_round(report: Json) -> Iterator[str]:
+def on_other_round(report: ReportData) -> Iterator[str]:
     if joined := report.get("joined"):
         measures = joined["correlation"]["measures"]
         theirs, r = SCORES[joined["correlation"]["scores"][1]].lower(), stated(measures["pearson_r"])

@@ -1,15 +1,16 @@
 """A paragraph on a report's methods and figures, to paste into a paper."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.methods.adaptive import describe
 from agreement.display.methods.opinions import on_groups, on_opinions, on_other_round, on_rankings
 from agreement.display.sections.stand_ins import method_of
 from agreement.display.words import counted, stated, written
+from agreement.stats.results import ENDS, Figure, ReportData
 
 
-def methods_paragraph(report: Json) -> str:
+def methods_paragraph(report: ReportData) -> str:
     """Pass the report through `for_sharing` first."""
     if not report["counts"]["judgments"]:
         return "No answers have been collected yet."
@@ -27,19 +28,19 @@ def methods_paragraph(report: Json) -> str:
     return " ".join(sentences)
 
 
-def _software(report: Json) -> Iterator[str]:
+def _software(report: ReportData) -> Iterator[str]:
     yield f"Figures were computed with Standpoint (random seed {report['seed']})."
     if software := report.get("software"):
         taken = [
             f"{name} from {library}"
             for key, name in (("krippendorff_alpha", "α"), ("fleiss_kappa", "Fleiss’ κ"))
-            if (library := report["measures"].get(key, {}).get("library"))
+            if (found := report["measures"].get(key)) and (library := found.get("library"))
         ]
         tests = f"standard tests and intervals from SciPy {software['scipy']} and statsmodels {software['statsmodels']}"
         yield f"It takes {', '.join([*taken, 'and ' * bool(taken) + tests])}."
 
 
-def _active_learning(learning: Json | None) -> Iterator[str]:
+def _active_learning(learning: dict[str, Any] | None) -> Iterator[str]:
     if not learning:
         return
     names = {"ngrams": "character n-grams", "embeddings": "sentence embeddings"}
@@ -57,7 +58,7 @@ def _active_learning(learning: Json | None) -> Iterator[str]:
         )
 
 
-def _sample(report: Json) -> Iterator[str]:
+def _sample(report: ReportData) -> Iterator[str]:
     counts, simulated = report["counts"], report.get("simulated", 0)
     people, items = counts["annotators"], counted(counts["items"], "item")
     who = "annotator" if report["shape"] in ("labels", "spans") else "participant"
@@ -83,7 +84,7 @@ def _sample(report: Json) -> Iterator[str]:
         yield closed_by["reason"]
 
 
-def left_out_in_words(report: Json) -> str:
+def left_out_in_words(report: ReportData) -> str:
     counts = report.get("left_out") or {}
     items = [
         counted(n, f"{why} item") for why in ("excluded", "removed") if (n := counts.get(f"{why}_items"))
@@ -99,7 +100,7 @@ def left_out_in_words(report: Json) -> str:
     )
 
 
-def _labels(report: Json) -> Iterator[str]:
+def _labels(report: ReportData) -> Iterator[str]:
     measures, level = report["measures"], report["level"]
     alpha, several = measures["krippendorff_alpha"], len(report.get("questions", ())) > 1
     subject = f"For “{report['question']}”, " if several else ""
@@ -121,16 +122,16 @@ def _labels(report: Json) -> Iterator[str]:
         yield _majority(report)
 
 
-def _alpha(found: Json) -> str:
+def _alpha(found: Figure) -> str:
     """Readers hold α against its thresholds, so rounding must not carry it across one."""
     from agreement.stats.verdict import as_judged
 
     if found["low"] is None:
         return stated(found)
-    return f"{as_judged(found['value'])} (95% CI {as_judged(found['low'])} to {as_judged(found['high'])})"
+    return "{} (95% CI {} to {})".format(*(as_judged(found[end] or 0) for end in ENDS))
 
 
-def _intervals(alpha: Json) -> Iterator[str]:
+def _intervals(alpha: Figure) -> Iterator[str]:
     items = f"the {alpha['n']:,} items with two or more judgments"
     if "holds_for" not in alpha:
         yield f"Intervals come from 1,000 bootstrap draws of {items}."
@@ -143,7 +144,7 @@ def _intervals(alpha: Json) -> Iterator[str]:
     )
 
 
-def _gold(gold: Json) -> Iterator[str]:
+def _gold(gold: dict[str, Any]) -> Iterator[str]:
     """A release says how its labels were settled, which need not be by the majority."""
     yield f"Labels were settled by {gold['rule']}."
     if gold["curated"]:
@@ -152,7 +153,7 @@ def _gold(gold: Json) -> Iterator[str]:
         yield f"The dataset leaves out {counted(gold['left_out'], 'item')}."
 
 
-def _majority(report: Json) -> str:
+def _majority(report: ReportData) -> str:
     least = (report.get("options") or {}).get("min_share")
     rule = (
         f"the most frequent one, if it had at least {least:.0%} of the votes"
@@ -164,7 +165,7 @@ def _majority(report: Json) -> str:
     return f"An item’s label is {rule}{without}."
 
 
-def _spans(report: Json) -> Iterator[str]:
+def _spans(report: ReportData) -> Iterator[str]:
     measures = report["measures"]
     if report["verdict"]["measure"] != "masi_alpha":
         yield from _labels(report)
@@ -177,9 +178,9 @@ def _spans(report: Json) -> Iterator[str]:
         yield f"Of the items with a polar stance, {written(share, 'share')} had a specific target."
 
 
-def _exclusions(report: Json) -> Iterator[str]:
+def _exclusions(report: ReportData) -> Iterator[str]:
     if whole := report.get("with_excluded"):
-        measure = report["verdict"]["measure"]
+        measure = report["verdict"]["measure"] or ""
         name = {"split_half": "split-half reliability", "krippendorff_alpha": "α"}.get(measure, "reliability")
         if found := whole["measures"].get(measure):
             yield f"With the excluded participants, {name} would be {stated(found)}."

@@ -1,22 +1,25 @@
 """The section that opens a report: what people think, how they rank, or which labels they gave."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import (
     ITEM,
     JUDGMENTS,
     Block,
     Column,
+    Glance,
     NoteBlock,
     ReportSection,
+    Row,
     TableBlock,
     Wording,
     flat,
 )
 from agreement.display.sections.scores import ITEM_COLUMNS, main_score, ranked_by, rankings
 from agreement.display.words import LEVELS, SCORES, counted, interval, written
+from agreement.stats.results import ITEM_PARTS, ReportData
 from studies.judgments.cells.values import number_in
 
 FEW, TOP = 5, 10
@@ -30,7 +33,7 @@ TONES = {"favor": "favor", "favour": "favor", "against": "against", "none": "neu
 COLUMNS = {column.key: column for column in ITEM_COLUMNS}
 
 
-def findings(report: Json, wording: Wording) -> ReportSection:
+def findings(report: ReportData, wording: Wording) -> ReportSection:
     unsure = [NoteBlock("The order of the items may be largely chance.")] * (
         report["verdict"]["level"] in UNSURE
     )
@@ -44,7 +47,7 @@ def findings(report: Json, wording: Wording) -> ReportSection:
     return ReportSection("findings", "The ratings", blocks if _means_hold(report) else [*blocks, *unsure])
 
 
-def _means_hold(report: Json) -> bool:
+def _means_hold(report: ReportData) -> bool:
     """Means can be in a sure order where single ratings agree poorly."""
     from agreement.stats.labels.verdict import panel_alpha
     from agreement.stats.verdict import BROAD_ORDER
@@ -53,7 +56,7 @@ def _means_hold(report: Json) -> bool:
     return low >= BROAD_ORDER
 
 
-def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[Json]:
+def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[dict[str, Any]]:
     """Pieces side by side, in hundredths of the bar's width."""
     starts = accumulate(shares, initial=start)
     return [
@@ -63,9 +66,9 @@ def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> lis
     ]
 
 
-def _opinions(report: Json) -> Iterator[Block]:
+def _opinions(report: ReportData) -> Iterator[Block]:
     """Reports that were stored before scores were shrunken go by the ends of the intervals."""
-    known = [row for row in report["items"] if row["share_agree"] is not None]
+    known: list[Row] = [row for row in report["items"] if row["share_agree"] is not None]
     agreed = [row for row in known if row["share_agree"] > 0.5]
     agreed.sort(key=lambda row: -row.get("shrunk_score", row["share_agree_low"]))
     rejected = [row for row in known if row["share_agree"] < 0.5]
@@ -101,8 +104,8 @@ def _opinions(report: Json) -> Iterator[Block]:
         )
 
 
-def _votes(side: str) -> Callable[[Json], Json]:
-    def glance(row: Json) -> Json:
+def _votes(side: str) -> Glance:
+    def glance(row: Row) -> dict[str, Any]:
         shares = [row[f"share_agree{end}"] for end in ("", "_low", "_high")]
         share, *ends = shares if side == "agree" else [1 - one for one in shares]
         return {
@@ -115,7 +118,7 @@ def _votes(side: str) -> Callable[[Json], Json]:
     return glance
 
 
-def _rankings(report: Json) -> Iterator[Block]:
+def _rankings(report: ReportData) -> Iterator[Block]:
     if not (score := main_score(report)):
         return
     found = [(name, rows) for name, rows in rankings(report["items"], score) if rows]
@@ -148,20 +151,20 @@ def _rankings(report: Json) -> Iterator[Block]:
         )
 
 
-def _ranked(rows: list[Json], score: str) -> Iterator[Json]:
+def _ranked(rows: Sequence[Row], score: str) -> Iterator[dict[str, Any]]:
     """Equal scores share a rank."""
     ranks: dict[tuple[float, float], int] = {}
     for place, row in enumerate(rows, 1):
-        yield row | {"rank": ranks.setdefault((ranked_by(row, score), row[score]), place)}
+        yield {**row, "rank": ranks.setdefault((ranked_by(row, score), row[score]), place)}
 
 
-def _scored(rows: list[Json], score: str, scale: Iterable[str]) -> Callable[[Json], Json]:
+def _scored(rows: Sequence[Row], score: str, scale: Iterable[str]) -> Glance:
     """A bar from zero to the score. For ratings, a full one is the top of the `scale`."""
     values = [row[score] for row in rows] + [number_in(label) or 0 for label in scale]
     reach = 1 if score == "counting_score" else max(map(abs, values))
     least, most = (min(0, *values), max(values)) if score == "mean" else (-reach, reach)
 
-    def glance(row: Json) -> Json:
+    def glance(row: Row) -> dict[str, Any]:
         zero, end = ((one - least) / ((most - least) or 1) for one in (0, row[score]))
         ends = interval(row.get(f"{score}_low"), row.get(f"{score}_high"), "short")
         return {
@@ -174,20 +177,20 @@ def _scored(rows: list[Json], score: str, scale: Iterable[str]) -> Callable[[Jso
     return glance
 
 
-def _trust(row: Json) -> Json:
+def _trust(row: Row) -> dict[str, Any]:
     if row["alpha"] is None:
         return {"figure": "No α"}
     word, tone = LEVELS.get(row["trust"], ("", ""))
     return {"figure": f"α {written(row['alpha'], 'short')}", "word": word, "tone": tone}
 
 
-def _distributions(report: Json, wording: Wording) -> Iterator[TableBlock]:
+def _distributions(report: ReportData, wording: Wording) -> Iterator[TableBlock]:
     if not (labels := list(report.get("distribution", {}))):
         return
     names = [str(wording.label(report.get("question"), label)) for label in labels]
     tones = _tones(labels, ordered=report["level"] != "nominal")
 
-    def glance(row: Json) -> Json:
+    def glance(row: Row) -> dict[str, Any]:
         shares = [row[f"share_{label}"] for label in labels]
         ends = interval(row["alpha_low"], row["alpha_high"], "short")
         largest = sorted(range(len(labels)), key=lambda place: -shares[place])[:MOST_COLOURS]
@@ -200,7 +203,8 @@ def _distributions(report: Json, wording: Wording) -> Iterator[TableBlock]:
             ],
         }
 
-    for key, what in (("targets", "target"), ("topics", "topic")):
+    for key in reversed(ITEM_PARTS):
+        what = key.removesuffix("s")
         parts = [*report[key].items()] if len(report[key]) > 1 else []
         parts.sort(key=lambda part: -part[1]["counts"]["judgments"])
         whole = [("All items", report | {"trust": report["verdict"]["level"]})] if key == "targets" else []
@@ -240,8 +244,8 @@ def _tones(labels: list[str], ordered: bool) -> list[str]:
     return [f"series-{place % MOST_COLOURS + 1}" for place in range(len(labels))]
 
 
-def _span_targets(report: Json, wording: Wording) -> TableBlock:
-    rows: list[Json] = [
+def _span_targets(report: ReportData, wording: Wording) -> TableBlock:
+    rows: list[Row] = [
         {"name": wording.label("spans", key), "marked": part["marked"], "trust": part.get("trust")}
         | {"stances": {stance: n for stance, n in part["distribution"].items() if stance != "none"}}
         | flat("alpha", part["measures"]["krippendorff_alpha"])
@@ -249,7 +253,7 @@ def _span_targets(report: Json, wording: Wording) -> TableBlock:
     ]
     rows.sort(key=lambda row: -row["marked"])
 
-    def glance(row: Json) -> Json:
+    def glance(row: Row) -> dict[str, Any]:
         shares = {name: n / report["counts"]["judgments"] for name, n in sorted(row["stances"].items())}
         tones = [TONES.get(name, "series-1") for name in shares]
         return {

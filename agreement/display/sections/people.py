@@ -1,8 +1,8 @@
 """The sections on who thinks what."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import (
     ITEM,
     Block,
@@ -10,6 +10,7 @@ from agreement.display.blocks import (
     Column,
     NoteBlock,
     ReportSection,
+    Row,
     TableBlock,
     Wording,
     flat,
@@ -26,6 +27,7 @@ from agreement.display.sections.scores import (
     worded,
 )
 from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
+from agreement.stats.results import GroupComparison, ReportData
 
 MOST_EDGES = 2000
 OUTCOMES = {"share_agree": "Share agreeing", **SCORES}
@@ -40,7 +42,7 @@ CONTINUA = {
 }
 
 
-def groups(report: Json, wording: Wording) -> Iterator[ReportSection]:
+def groups(report: ReportData, wording: Wording) -> Iterator[ReportSection]:
     if not (found := report["groups"]):
         return
     by, question = report["grouped_by"] or "group", report.get("question")
@@ -72,7 +74,7 @@ def groups(report: Json, wording: Wording) -> Iterator[ReportSection]:
         yield ReportSection(key, f"Groups: {title}", _comparison(key, pair, report, wording), number > 1)
 
 
-def weights(report: Json) -> ReportSection | None:
+def weights(report: ReportData) -> ReportSection | None:
     if not (found := report.get("weighted")):
         return None
     said = (
@@ -98,7 +100,7 @@ def weights(report: Json) -> ReportSection | None:
     return ReportSection("weighted", "Weighted to a population", [NoteBlock(said), table])
 
 
-def _shares(report: Json, wording: Wording) -> TableBlock | None:
+def _shares(report: ReportData, wording: Wording) -> TableBlock | None:
     if not (labels := list(report.get("distribution", {}))):
         return None
     rows = [
@@ -113,13 +115,13 @@ def _shares(report: Json, wording: Wording) -> TableBlock | None:
     )
 
 
-def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Block | None]:
+def _comparison(key: str, pair: GroupComparison, report: ReportData, wording: Wording) -> list[Block | None]:
     first, second, correction = pair["first"], pair["second"], pair["correction"].capitalize()
 
-    def outcome(row: Json) -> Json:
+    def outcome(row: Row) -> dict[str, Any]:
         name = row["outcome"]
         label = f"Share of “{wording.label(report.get('question'), name)}”"
-        return row | {"outcome": label if report.get("level") == "nominal" else OUTCOMES[name]}
+        return {**row, "outcome": label if report.get("level") == "nominal" else OUTCOMES[name]}
 
     tests = [
         outcome(test)
@@ -164,14 +166,14 @@ def _comparison(key: str, pair: Json, report: Json, wording: Wording) -> list[Bl
     ]
 
 
-def _differing_means(pair: Json, tests: list[Json]) -> Iterator[str]:
+def _differing_means(pair: GroupComparison, tests: list[dict[str, Any]]) -> Iterator[str]:
     for test in tests:
         if test["effect_name"] == "hedges_g" and test["p_adjusted"] is not None and test["p_adjusted"] < 0.05:
             sides = (f"{written(test[side], 'short')} in “{pair[side]}”" for side in ("first", "second"))
             yield f"{test['outcome']}: {' against '.join(sides)} (p {p_value(test['p_adjusted'])})."
 
 
-def _compared(pair: Json) -> Iterator[str]:
+def _compared(pair: GroupComparison) -> Iterator[str]:
     if "shuffles" not in pair:
         yield "This comparison is being computed anew."
         return
@@ -197,7 +199,9 @@ def _compared(pair: Json) -> Iterator[str]:
             )
 
 
-def _group_against_group(key: str, pair: Json, report: Json, wording: Wording) -> Chart | None:
+def _group_against_group(
+    key: str, pair: GroupComparison, report: ReportData, wording: Wording
+) -> Chart | None:
     names, title = (pair["first"], pair["second"]), "Group against group"
     one, two = (report["groups"][name] for name in names)
     if score := main_score(report):
@@ -215,7 +219,7 @@ def _group_against_group(key: str, pair: Json, report: Json, wording: Wording) -
     return Chart(key, title, "heat", data, "The share of each label in each group’s answers.")
 
 
-def opinion_map(report: Json) -> ReportSection | None:
+def opinion_map(report: ReportData) -> ReportSection | None:
     if not (found := report.get("participant_map")):
         return None
     if found["undefined"]:
@@ -267,7 +271,7 @@ def opinion_map(report: Json) -> ReportSection | None:
     return ReportSection("map", "Opinion groups", blocks)
 
 
-def _map(found: Json, edges: list[Json], said: str) -> Chart:
+def _map(found: dict[str, Any], edges: list[dict[str, Any]], said: str) -> Chart:
     people = plots.thinned(found["participants"], plots.MOST_POINTS)
     place = {person["annotator"]: number for number, person in enumerate(people)}
     links = [
@@ -293,7 +297,7 @@ def _map(found: Json, edges: list[Json], said: str) -> Chart:
 
 
 def _shares_of(
-    key: str, title: str, listed: list[Json], titles: dict[str, str], note: str = ""
+    key: str, title: str, listed: list[dict[str, Any]], titles: dict[str, str], note: str = ""
 ) -> TableBlock:
     rows = [
         {"item": row["item"]}

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import (
     ITEM,
     JUDGMENTS,
@@ -18,6 +17,7 @@ from agreement.display.blocks import (
 )
 from agreement.display.charts import plots
 from agreement.display.words import MEASURES, measure_name, style_of, written
+from agreement.stats.results import ITEM_PARTS, ReportData
 
 AGREEMENT = ("krippendorff_alpha", "fleiss_kappa", "percent_agreement")
 PART_MEASURES = {
@@ -41,10 +41,11 @@ HOLDS_FOR = {
 }
 
 
-def reliability(report: Json, wording: Wording) -> ReportSection:
+def reliability(report: ReportData, wording: Wording) -> ReportSection:
     note = "Each value comes with its 95% interval."
-    note += HOLDS_FOR.get(report["measures"].get("krippendorff_alpha", {}).get("holds_for"), "")
-    note += SPREAD if report["measures"].get("split_half", {}).get("range") else ""
+    alpha, half = map(report["measures"].get, ("krippendorff_alpha", "split_half"))
+    note += HOLDS_FOR.get(alpha.get("holds_for", ""), "") if alpha else ""
+    note += SPREAD if half and half.get("range") else ""
     if report["shape"] == "agreement":
         note += " Here α and κ describe consensus, not quality."
     blocks: list[Block | None] = [
@@ -57,7 +58,7 @@ def reliability(report: Json, wording: Wording) -> ReportSection:
     return ReportSection("reliability", "Reliability", blocks)
 
 
-def diagnosis(report: Json, wording: Wording) -> ReportSection:
+def diagnosis(report: ReportData, wording: Wording) -> ReportSection:
     pairwise, pairs = _pairwise(report)
     trend, stretches = _over_time(report)
     confusion, confused, coincidences = _confusion(report, wording)
@@ -69,11 +70,11 @@ def diagnosis(report: Json, wording: Wording) -> ReportSection:
     )
 
 
-def _exclusions(report: Json) -> TableBlock | None:
+def _exclusions(report: ReportData) -> TableBlock | None:
     if not (whole := report.get("with_excluded")):
         return None
     rows = [
-        {"measure": title, "value": report["counts"][key], "everybody": whole["counts"][key]}
+        {"measure": title, "value": report["counts"].get(key), "everybody": whole["counts"].get(key)}
         | {"value_style": "count", "everybody_style": "count"}
         for key, title in (("annotators", "People"), ("judgments", "Judgments"))
     ]
@@ -94,7 +95,7 @@ def _exclusions(report: Json) -> TableBlock | None:
     return TableBlock("exclusions", "With and without excluded participants", columns, rows, note, whole=True)
 
 
-def _per_label(report: Json, wording: Wording) -> Iterator[Block | None]:
+def _per_label(report: ReportData, wording: Wording) -> Iterator[Block | None]:
     question, measures = report.get("question"), ("krippendorff_alpha", "fleiss_kappa", "specific_agreement")
     labels = [(wording.label(question, key), part) for key, part in report.get("labels", {}).items()]
     yield parts_table("labels", "Per label", "Label", labels, measures, "Each label against all the others.")
@@ -109,24 +110,27 @@ def _per_label(report: Json, wording: Wording) -> Iterator[Block | None]:
     yield table
 
 
-def _per_part(report: Json) -> Iterator[Block | None]:
+def _per_part(report: ReportData) -> Iterator[Block | None]:
     measures = PART_MEASURES[report["shape"]]
     if "model_reliability" in report["measures"]:
         measures = ("model_reliability", "judgments_per_item")
-    for key, what in (("topics", "topic"), ("targets", "target")):
+    for key in ITEM_PARTS:
+        what = key.removesuffix("s")
         table = parts_table(key, f"Per {what}", what.capitalize(), report[key].items(), measures)
         if any(column.key == measures[0] for column in table.columns):
             yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
         yield table
 
 
-def _per_question(report: Json) -> Iterator[TableBlock]:
+def _per_question(report: ReportData) -> Iterator[TableBlock]:
     if joint := report.get("joint"):
         parts = [*report["questions"].items(), ("All questions as one label", joint)]
         yield parts_table("questions", "Per question", "Question", parts, AGREEMENT)
 
 
-def _confusion(report: Json, wording: Wording) -> tuple[Chart | None, TableBlock | None, TableBlock | None]:
+def _confusion(
+    report: ReportData, wording: Wording
+) -> tuple[Chart | None, TableBlock | None, TableBlock | None]:
     found, question = report.get("confusion"), report.get("question")
     if not found or len(found["labels"]) < 2 or not any(map(any, found["matrix"])):
         return None, None, None
@@ -178,7 +182,7 @@ def matrix_table(
     return TableBlock(key, title, columns, rows)
 
 
-def _disputed(report: Json, wording: Wording) -> TableBlock:
+def _disputed(report: ReportData, wording: Wording) -> TableBlock:
     question = report.get("question")
     rows = [
         row | {"answers": ", ".join(f"{wording.label(question, k)} ×{n}" for k, n in row["answers"].items())}
@@ -193,7 +197,7 @@ def _disputed(report: Json, wording: Wording) -> TableBlock:
     return TableBlock("disputed", "Most disputed items", columns, rows, note)
 
 
-def _annotators(report: Json) -> TableBlock:
+def _annotators(report: ReportData) -> TableBlock:
     people = sorted(
         report["annotators"],
         key=lambda row: ((fit := row.get("weight", row.get("agreement_with_rest"))) is None, fit),
@@ -217,7 +221,7 @@ def _annotators(report: Json) -> TableBlock:
     return TableBlock("annotators", "Each participant against the rest", columns, people, note)
 
 
-def _habits(report: Json, wording: Wording) -> TableBlock | None:
+def _habits(report: ReportData, wording: Wording) -> TableBlock | None:
     people = [row for row in report["annotators"] if "confusion" in row]
     if not people:
         return None
@@ -237,7 +241,7 @@ def _habits(report: Json, wording: Wording) -> TableBlock | None:
     return TableBlock("annotator-confusion", title, columns, rows, note, len(people) * len(names))
 
 
-def _pairwise(report: Json) -> tuple[Chart | None, TableBlock | None]:
+def _pairwise(report: ReportData) -> tuple[Chart | None, TableBlock | None]:
     found = report.get("pairwise")
     if not found or not found["pairs"]:
         return None, None
@@ -269,7 +273,7 @@ def _pairwise(report: Json) -> tuple[Chart | None, TableBlock | None]:
     return Chart("pairwise", "Cohen’s κ between participants", "heat", data, said, note), table
 
 
-def _over_time(report: Json) -> tuple[Chart | None, TableBlock | None]:
+def _over_time(report: ReportData) -> tuple[Chart | None, TableBlock | None]:
     if not (stretches := report["over_time"]):
         return None, None
     measures = list(stretches[0]["measures"])

@@ -1,8 +1,8 @@
 """The sections on what was found about the items."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any, get_args
 
-from agreement.analysis.answers import Json
 from agreement.display.blocks import (
     ITEM,
     JUDGMENTS,
@@ -11,13 +11,16 @@ from agreement.display.blocks import (
     Column,
     NoteBlock,
     ReportSection,
+    Row,
     TableBlock,
     Wording,
     flat,
+    flat_all,
 )
 from agreement.display.charts import plots
 from agreement.display.sections.reliability import matrix_table
 from agreement.display.words import SCORES, interval, measure_name, one_line, written
+from agreement.stats.results import ReportData, Score
 
 ITEM_COLUMNS = [
     Column("ranking", "Ranking", "text"),
@@ -39,26 +42,26 @@ ITEM_COLUMNS = [
 CORRELATIONS = ("pearson_r", "pearson_r_within", "spearman_rho")
 
 
-def main_score(report: Json) -> str | None:
+def main_score(report: ReportData) -> Score | None:
     if "score" in report:
         return report["score"]
-    return next((score for score in SCORES if report["items"] and score in report["items"][0]), None)
+    return next((score for score in get_args(Score) if report["items"] and score in report["items"][0]), None)
 
 
-def ranked_by(row: Json, score: str) -> float:
+def ranked_by(row: Row, score: str) -> float:
     return row["shrunk_score" if "shrunk_score" in row else score]
 
 
-def rankings(rows: list[Json], score: str) -> list[tuple[str, list[Json]]]:
+def rankings(rows: Sequence[Row], score: str) -> list[tuple[str, list[Row]]]:
     """The items that have the score, highest first. Those that were never compared stand in rankings apart."""
-    found: dict[str, list[Json]] = {}
+    found: dict[str, list[Row]] = {}
     known = (row for row in rows if row[score] is not None)
     for row in sorted(known, key=lambda row: (-ranked_by(row, score), -row[score])):
         found.setdefault(row.get("ranking") or "", []).append(row)
     return sorted(found.items())
 
 
-def item_columns(rows: list[Json]) -> list[Column]:
+def item_columns(rows: Sequence[Row]) -> list[Column]:
     first = rows[0] if rows else {}
     hidden: tuple[str, ...] = ("share", "model_confidence") if "mean" in first else ()
     if "span_targets" in first and not any(row["votes"] for row in rows):
@@ -67,19 +70,19 @@ def item_columns(rows: list[Json]) -> list[Column]:
     return [column for column in ITEM_COLUMNS if column.key in first and column.key not in hidden]
 
 
-def support_of(report: Json) -> Json | None:
+def support_of(report: ReportData) -> dict[str, Any] | None:
     return (report.get("joined") or {}).get("support")
 
 
-def with_support(rows: list[Json], support: Json | None) -> list[Json]:
+def with_support(rows: Sequence[Row], support: dict[str, Any] | None) -> Sequence[Row]:
     """The items' rows with their support and oppose scores, if there are any."""
     if not support or not support["items"]:
         return rows
     sides, blank = {row["item"]: row for row in support["items"]}, dict.fromkeys(support["items"][0])
-    return [sides.get(row["item"], blank) | row for row in rows]
+    return [{**sides.get(row["item"], blank), **row} for row in rows]
 
 
-def worded(row: Json, question: str | None, wording: Wording) -> Json:
+def worded(row: Row, question: str | None, wording: Wording) -> Row:
     """An item's row with its labels as they are called now."""
     if "label" not in row:
         return row
@@ -91,12 +94,12 @@ def worded(row: Json, question: str | None, wording: Wording) -> Json:
             f"{wording.label('spans', one['target'])}: {one['stance'] or 'disputed'}"
             for one in row["span_targets"]
         )
-    return row | labels
+    return {**row, **labels}
 
 
-def scores(report: Json, wording: Wording) -> ReportSection:
-    rows, score, question = report["items"], main_score(report), report.get("question")
-    rows = with_support(rows, support_of(report))
+def scores(report: ReportData, wording: Wording) -> ReportSection:
+    score, question = main_score(report), report.get("question")
+    rows = with_support(report["items"], support_of(report))
     given = [(wording.label(question, key), count) for key, count in report.get("distribution", {}).items()]
     blocks: list[Block | None] = [plots.bars("distribution", "Answers per label", given, "Answers")]
     note = "A tie has no majority."
@@ -124,7 +127,7 @@ def scores(report: Json, wording: Wording) -> ReportSection:
     )
 
 
-def _neighbours(rows: list[Json]) -> TableBlock:
+def _neighbours(rows: Sequence[Row]) -> TableBlock:
     close = (
         {"item": row["item"], "neighbours": [one for one in row["neighbours"] if one.get("beyond_chance")]}
         for row in rows
@@ -143,7 +146,7 @@ def _neighbours(rows: list[Json]) -> TableBlock:
     return TableBlock("neighbours", "Items that are judged alike", columns, pairs, note, count)
 
 
-def cross_tables(report: Json, wording: Wording) -> Iterator[ReportSection]:
+def cross_tables(report: ReportData, wording: Wording) -> Iterator[ReportSection]:
     for number, cross in enumerate(report.get("cross_tables", []), 1):
         first, second, test, key = cross["first"], cross["second"], cross["test"], f"cross-{number}"
         down = [wording.label(first, label) for label in cross["rows"]]
@@ -177,7 +180,7 @@ def p_value(p: float) -> str:
     return written(p, "p") if p < 0.001 else f"= {written(p, 'p')}"
 
 
-def other_round(report: Json) -> ReportSection | None:
+def other_round(report: ReportData) -> ReportSection | None:
     if not (joined := report.get("joined")):
         return None
     found, name = joined["correlation"], joined["with"]
@@ -185,8 +188,7 @@ def other_round(report: Json) -> ReportSection | None:
     points = [(point["first"], point["second"]) for point in found["items"]]
     measures = [key for key in CORRELATIONS if key in found["measures"]]
     rows = [
-        {"who": who, **part["counts"]}
-        | {cell: value for key, one in part["measures"].items() for cell, value in flat(key, one).items()}
+        {"who": who, **part["counts"], **flat_all(part["measures"])}
         for who, part in [("Everybody", found), *found["groups"].items()]
     ]
     columns = [

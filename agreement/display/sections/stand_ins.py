@@ -1,21 +1,23 @@
 """The part of a report that sets models beside people."""
 
-from agreement.analysis.answers import Json
-from agreement.display.blocks import Block, Column, NoteBlock, ReportSection, TableBlock, flat
+from typing import Any
+
+from agreement.display.blocks import Block, Column, NoteBlock, ReportSection, TableBlock, flat_all
 from agreement.display.words import counted, interval, measure_name, style_of, written
+from agreement.stats.results import ReportData
 
 SIDES = {"model": "Model with a person", "people": "Person with a person", "difference": "Difference"}
 FEWEST_UNITS = 20
 
 
-def model_annotators(report: Json) -> ReportSection | None:
+def model_annotators(report: ReportData) -> ReportSection | None:
     blocks: list[Block] = []
     for entry in report.get("model_annotators", ()):
         blocks += [NoteBlock(f"{entry['title']}: {verdict_on(entry)}"), comparison_table(entry)]
     return ReportSection("models", "Models beside people", blocks) if blocks else None
 
 
-def verdict_on(entry: Json) -> str:
+def verdict_on(entry: dict[str, Any]) -> str:
     """It goes by the first question's first measure."""
     row = entry["comparisons"][0]
     change, style = row["difference"], style_of(row["measure"])
@@ -33,11 +35,11 @@ def verdict_on(entry: Json) -> str:
     return f"It agrees with people {'less' if change['high'] < 0 else 'more'} than they do with each other. {span}."
 
 
-def comparison_table(entry: Json) -> TableBlock:
+def comparison_table(entry: dict[str, Any]) -> TableBlock:
     rows = [
         {
             "measure": f"{row['question']}: {measure_name(row['measure'])}",
-            **{key: cell for side in SIDES for key, cell in flat(side, row[side]).items()},
+            **flat_all({side: row[side] for side in SIDES}),
             **{f"{side}_style": style_of(row["measure"]) for side in SIDES},
             "units": row["model"]["n"],
         }
@@ -55,7 +57,7 @@ def comparison_table(entry: Json) -> TableBlock:
     )
 
 
-def left_out(entry: Json) -> str:
+def left_out(entry: dict[str, Any]) -> str:
     counts = entry["counts"]
     reasons = {
         "with no valid answer from the model": counts["malformed"] + counts["declined"] + counts["unknown"],
@@ -65,7 +67,7 @@ def left_out(entry: Json) -> str:
     return f"This leaves out {' and '.join(parts)}." if parts else ""
 
 
-def method_of(entry: Json) -> str:
+def method_of(entry: dict[str, Any]) -> str:
     """Sentences for the methods paragraph. Nothing is said of a model that could not be compared."""
     row = entry["comparisons"][0]
     if row["difference"]["undefined"] or row["difference"]["low"] is None:

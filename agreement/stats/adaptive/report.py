@@ -3,18 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from agreement.stats.arrays import Array, rows
 from agreement.stats.bws.choices import CodedChoices, counting_columns, encode_choices
 from agreement.stats.bws.maxdiff import surprises
 from agreement.stats.bws.rankings import separate_rankings, shown_cells
 from agreement.stats.bws.weighted import Scores, weighted_scores
-from agreement.stats.figures import Array, Json, figure, rows, undefined
+from agreement.stats.figures import figure, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups
 from agreement.stats.groups.privacy import SMALLEST_GROUP
 from agreement.stats.judgments import Column
-from agreement.stats.report import Context, annotator_rows, group_parts, item_rows, new_report, parts
+from agreement.stats.report import Context, annotator_rows, by_topic, group_parts, item_rows, new_report
+from agreement.stats.results import ReportData, Summary
 from agreement.stats.verdict import model_verdict
 
 NO_HALVES = "In an adaptive design each half of the answers helped to choose the other’s tuples."
@@ -32,7 +35,7 @@ OPINION_MEASURES = (
 
 def adaptive_bws_report(
     tuples: Sequence[Column], best: Column, worst: Column, annotators: Column, context: Context
-) -> Json:
+) -> ReportData:
     """Model scores, in which careless annotators count less, and their reliability."""
     context.tell(0, "Scoring the items")
     choices = encode_choices(tuples, best, worst, annotators, None, context.items)
@@ -47,12 +50,11 @@ def adaptive_bws_report(
         "Use the model scores. Counting scores are biased in an adaptive design, where items meet close rivals."
     )
     context.tell(0.6, "Comparing topics and groups")
-    for section, known in (("topics", context.topics), ("targets", context.targets)):
-        for name, members in parts(choices.items, known, section, report["warnings"]).items():
-            scores = np.where(members, found.scores, np.nan)
-            centred = scores - np.nansum(scores) / max(np.isfinite(scores).sum(), 1)
-            part = choices.only(choices.shown @ members > 0)
-            report[section][name] = _summarize(part, replace(found, scores=centred))
+
+    def among(members: Array) -> Summary:
+        scores = np.where(members, found.scores, np.nan)
+        centred = scores - np.nansum(scores) / max(np.isfinite(scores).sum(), 1)
+        return _summarize(choices.showing(members), replace(found, scores=centred))
 
     def scored(members: Array) -> tuple[CodedChoices, Scores]:
         part = choices.only(members[choices.annotator])
@@ -65,6 +67,7 @@ def adaptive_bws_report(
         cells, spread = shown_cells(part, surprises(part, found.scores)), (n, own.scores, n * own.errors**2)
         return GroupSummary(cells, own.scores[:, None], n, spread=spread, ranking=True, modelled=True)
 
+    by_topic(report, choices.items, context, among)
     groups = group_parts(people, context, report["warnings"])
     for name, members in groups.items():
         part, own = scored(members)
@@ -76,7 +79,7 @@ def adaptive_bws_report(
     return report
 
 
-def _summarize(choices: CodedChoices, found: Scores) -> Json:
+def _summarize(choices: CodedChoices, found: Scores) -> Summary:
     shown = choices.shown.sum(axis=0)[np.isfinite(found.scores)]
     depth = figure(math.fsum(shown) / len(shown), len(shown)) if len(shown) else undefined("No answers yet.")
     measures = {"model_reliability": found.reliability(), "judgments_per_item": depth}
@@ -84,21 +87,21 @@ def _summarize(choices: CodedChoices, found: Scores) -> Json:
     return {"counts": {**choices.counts(), "items": len(shown)}, "measures": measures | halves}
 
 
-def with_full_depth(whole: Json, sample: Json) -> Json:
+def with_full_depth(whole: ReportData, sample: ReportData) -> ReportData:
     """The report on all answers, with its coefficients of agreement taken from that on the full-depth items.
 
     Items are stopped because people agreed on them, so over all items these coefficients are biased.
     """
     kept = OPINION_MEASURES if whole["shape"] == "agreement" else ()
 
-    def take(ours: Json, theirs: Json | None) -> None:
+    def take(ours: Summary, theirs: Summary | None) -> None:
         for key in ours["measures"].keys() - set(kept):
             missing = undefined("Too few of these answers are on items at full depth.")
-            ours["measures"][key] = (theirs or {}).get("measures", {}).get(key, missing)
+            ours["measures"][key] = theirs["measures"].get(key, missing) if theirs else missing
         if "trust" in ours:
-            ours["trust"] = (theirs or {}).get("trust", "too_early")
+            ours["trust"] = theirs.get("trust", "too_early") if theirs else "too_early"
 
-    def take_question(ours: Json, theirs: Json) -> None:
+    def take_question(ours: Any, theirs: Any) -> None:
         take(ours, theirs)
         for section in ("topics", "targets", "groups", "labels"):
             for name, part in ours.get(section, {}).items():

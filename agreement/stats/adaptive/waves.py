@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from agreement.stats.aggregation import majority_codes
+from agreement.stats.arrays import Array, crosstab
 from agreement.stats.bws.weighted import Scores
-from agreement.stats.figures import Array, wilson
-from agreement.stats.judgments import CodedJudgments, crosstab
+from agreement.stats.figures import wilson
+from agreement.stats.judgments import CodedJudgments
 
 INFORMATION = 0.4
 """About what one more appearance adds to the precision of an item's score."""

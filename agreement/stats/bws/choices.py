@@ -8,17 +8,11 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from agreement.stats.arrays import Array, Columns, crosstab, divide, row_of_cells
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, divide, wilson
-from agreement.stats.judgments import (
-    Column,
-    check_lengths,
-    crosstab,
-    encode,
-    encode_ids,
-    ranks_in,
-    row_of_cells,
-)
+from agreement.stats.figures import wilson
+from agreement.stats.judgments import Column, check_lengths, encode, encode_ids, ranks_in
+from agreement.stats.results import Counts
 
 IMAGINED_APPEARANCES = 4
 """Never picked, they keep an item that was shown once or twice from heading the ranking."""
@@ -46,6 +40,9 @@ class CodedChoices:
         columns = {name: getattr(self, name)[keep] for name in ("unit", "best", "worst", "annotator")}
         return replace(self, **columns, when=None if self.when is None else self.when[keep])
 
+    def showing(self, items: Array) -> Self:
+        return self.only(self.shown @ items > 0)
+
     @cached_property
     def shown(self) -> sparse.csr_array:
         """Answers × items: the appearances."""
@@ -65,7 +62,7 @@ class CodedChoices:
         people = self.annotator.max(initial=-1) + 1
         return crosstab(self.annotator, np.arange(len(self)), (people, len(self))) @ per_answer
 
-    def counts(self) -> Json:
+    def counts(self) -> Counts:
         return {
             "items": int(np.count_nonzero(self.shown.sum(axis=0))),
             "annotators": None if self.annotators is None else len(np.unique(self.annotator)),
@@ -108,7 +105,7 @@ def encode_choices(
     return CodedChoices(items, names, table, unit, *chosen, annotator, ranks_in(order))
 
 
-def counting_columns(choices: CodedChoices) -> Json:
+def counting_columns(choices: CodedChoices) -> Columns:
     count = len(choices.items)
     return {
         "item": choices.items,

@@ -1,12 +1,13 @@
 """The max-diff logit: P(best i, worst j) ∝ exp(uᵢ − uⱼ), with a Gaussian prior (Marley and Louviere 2005)."""
 
 import numpy as np
+import scipy
 from scipy import sparse
 
+from agreement.stats.arrays import Array, Columns, divide, row_of_cells
 from agreement.stats.bws.choices import CodedChoices
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Z95, Array, Json, divide
-from agreement.stats.judgments import row_of_cells
+from agreement.stats.figures import Z95
 
 PRIOR_SD = 1.5
 MOST_ITEMS_INVERTED = 2000
@@ -48,8 +49,6 @@ class MaxDiff:
         """The most probable scores. NaN for items that no usable answer shows."""
         if not len(self.answers):
             return np.full(len(self.net), np.nan)
-        from scipy.optimize import minimize
-
         scale = 1 / np.sqrt(self.appearances / 3 + self.precision)
 
         def loss(scaled: Array) -> tuple[float, Array]:
@@ -61,14 +60,14 @@ class MaxDiff:
             return value, (slope - self.net + self.precision * u) * scale
 
         options = {"gtol": 1e-4, "ftol": 1e-13, "maxcor": 5}
-        found = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options)
+        found = scipy.optimize.minimize(
+            loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", options=options
+        )
         return np.where(self.appearances > 0, found.x * scale, np.nan)
 
     def components(self) -> Array:
         """Per item, a number shared by all items that chains of tuples compare it with."""
-        from scipy.sparse.csgraph import connected_components
-
-        return connected_components(self.by_item @ self.members, directed=False)[1]
+        return sparse.csgraph.connected_components(self.by_item @ self.members, directed=False)[1]
 
     def errors(self, scores: Array, roughly: bool = False) -> Array:
         """Laplace's standard errors, of each score relative to the mean of the items it is compared with."""
@@ -124,7 +123,7 @@ def learned_prior_sd(choices: CodedChoices) -> float:
     return spread
 
 
-def model_columns(choices: CodedChoices, prior_sd: float) -> Json:
+def model_columns(choices: CodedChoices, prior_sd: float) -> Columns:
     model = MaxDiff(choices, prior_sd)
     scores = model.fit()
     return score_columns(scores, model.errors(scores) * np.sqrt(_design_effect(choices, scores)))
@@ -156,7 +155,7 @@ def _design_effect(choices: CodedChoices, scores: Array) -> float:
     )
 
 
-def score_columns(scores: Array, errors: Array) -> Json:
+def score_columns(scores: Array, errors: Array) -> Columns:
     return {
         "model_score": scores,
         "model_score_se": errors,

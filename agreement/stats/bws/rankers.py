@@ -3,12 +3,13 @@
 import numpy as np
 
 from agreement.stats.aggregation import moments
+from agreement.stats.arrays import Array, divide, row_of_cells
 from agreement.stats.bws.choices import CodedChoices
 from agreement.stats.bws.weighted import annotator_weights
-from agreement.stats.figures import Z95, Array, Json, divide, undefined
+from agreement.stats.figures import Z95, undefined
 from agreement.stats.inference.jackknife import t_figure, variance_of
-from agreement.stats.judgments import row_of_cells
 from agreement.stats.report import Context, annotator_rows
+from agreement.stats.results import AnnotatorRow, Figure
 from agreement.stats.verdict import follows_no_ranking
 
 BORROWED = 6
@@ -36,7 +37,7 @@ def fit_with_rest(choices: CodedChoices) -> Array:
     return (1 + divide(borne_out, known * (choices.best != choices.worst))) / 2
 
 
-def mean_fit(choices: CodedChoices, fit: Array) -> Json:
+def mean_fit(choices: CodedChoices, fit: Array) -> Figure:
     known = np.isfinite(fit)
     if not known.any():
         return undefined("No two people have seen the same items.")
@@ -46,7 +47,7 @@ def mean_fit(choices: CodedChoices, fit: Array) -> Json:
     return t_figure(sums.sum() / n.sum(), variance_of(without), len(n), (0, 1))
 
 
-def annotator_table(choices: CodedChoices, fit: Array, context: Context) -> list[Json]:
+def annotator_table(choices: CodedChoices, fit: Array, context: Context) -> list[AnnotatorRow]:
     if choices.annotators is None:
         return []
     known, people = np.isfinite(fit), len(choices.annotators)

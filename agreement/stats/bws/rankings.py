@@ -3,24 +3,25 @@
 import numpy as np
 from scipy import sparse
 
+from agreement.stats.arrays import Array, Columns, row_of_cells
 from agreement.stats.bws.choices import CodedChoices
-from agreement.stats.figures import Array, Json
 from agreement.stats.inference.permutation import Cells
-from agreement.stats.judgments import look_up, row_of_cells
+from agreement.stats.judgments import look_up
 from agreement.stats.report import Context
+from agreement.stats.results import ReportData
 
 
-def separate_rankings(report: Json, choices: CodedChoices, scores: Array, context: Context) -> Json:
+def separate_rankings(report: ReportData, choices: CodedChoices, scores: Array, context: Context) -> Columns:
     """Sets the report's `rankings`, and returns the items' columns `ranking` and `rank` if there are several.
 
     Every set of items that tuples connect has scores around zero, so across sets they say nothing.
     """
-    from scipy.sparse.csgraph import connected_components
-
     report["rankings"] = []
     seen = np.flatnonzero(choices.shown.sum(axis=0))
     linked = (
-        connected_components(choices.members.T @ choices.members, directed=False)[1] if len(seen) else seen
+        sparse.csgraph.connected_components(choices.members.T @ choices.members, directed=False)[1]
+        if len(seen)
+        else seen
     )
     _, first, part = np.unique(linked[seen], return_index=True, return_inverse=True)
     if len(first) < 2:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from agreement.stats.aggregation import moments
+from agreement.stats.arrays import Array, Columns, crosstab, divide, largest, rows
 from agreement.stats.bws.choices import (
     CodedChoices,
     counting_columns,
@@ -16,27 +17,15 @@ from agreement.stats.bws.choices import (
 from agreement.stats.bws.maxdiff import MaxDiff, learned_prior_sd, model_columns
 from agreement.stats.bws.rankers import annotator_table, fit_with_rest, mean_fit
 from agreement.stats.bws.rankings import separate_rankings, shown_cells
-from agreement.stats.figures import (
-    SPLITS,
-    Array,
-    Json,
-    correlation,
-    divide,
-    figure,
-    from_splits,
-    largest,
-    pearson,
-    rows,
-    spearman_brown,
-    undefined,
-)
+from agreement.stats.figures import figure, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups
-from agreement.stats.judgments import Column, crosstab
-from agreement.stats.opinions.votes import halve_people
+from agreement.stats.inference.correlation import correlation, from_splits, pearson
+from agreement.stats.judgments import Column
 from agreement.stats.reliability.diagnosis import MOST_DISPUTED, time_windows
-from agreement.stats.report import Context, group_parts, item_rows, new_report, parts
+from agreement.stats.reliability.split_half import SPLITS, halve_people, spearman_brown, well_judged
+from agreement.stats.report import Context, by_topic, group_parts, item_rows, new_report
+from agreement.stats.results import Counts, Figure, ItemRow, Measures, ReportData, Summary
 from agreement.stats.verdict import measure_of_all_items, score_verdict
-from agreement.stats.well_judged import well_judged
 
 FEWER_SPLITS = 20
 MANY_TUPLES = 2000
@@ -52,7 +41,7 @@ def bws_scores(
     *,
     prior_sd: float | None = None,
     all_items: Column = (),
-) -> list[Json]:
+) -> list[ItemRow]:
     """Per item: `counting_score` and `model_score` with their intervals, and the counts behind them."""
     choices = encode_choices(tuples, best, worst, annotators, None, all_items)
     return rows(_item_columns(choices, learned_prior_sd(choices) if prior_sd is None else prior_sd))
@@ -67,7 +56,7 @@ def bws_report(
     order: Sequence[Any] | None = None,
     prior_sd: float | None = None,
     context: Context | None = None,
-) -> Json:
+) -> ReportData:
     """Scores and their reliability. Each row is the items shown, and which were picked as best and worst.
 
     Without a `prior_sd`, the width of the model's prior is learned from the answers.
@@ -78,7 +67,7 @@ def bws_report(
     choices = encode_choices(tuples, best, worst, annotators, order, context.items)
     prior_sd = learned_prior_sd(choices) if prior_sd is None else prior_sd
     columns = _item_columns(choices, prior_sd)
-    report: Json = new_report("bws", context) | {"prior_sd": prior_sd}
+    report = new_report("bws", context) | {"prior_sd": prior_sd}
     ranks = separate_rankings(report, choices, columns["shrunk_score"], context)
     report["items"] = item_rows(columns | ranks, context)
 
@@ -103,27 +92,21 @@ def bws_report(
         row["measures"] = {"split_half_so_far": so_far, "agreement_with_rest": within}
 
     context.tell(0.7, "Comparing topics and groups")
-    for section, known in (("topics", context.topics), ("targets", context.targets)):
-        for name, members in parts(choices.items, known, section, report["warnings"]).items():
-            report[section][name] = _summarize(choices.only(choices.shown @ members > 0), seed, members)
+    by_topic(report, choices.items, context, lambda among: _summarize(choices.showing(among), seed, among))
     _by_group(report, choices, prior_sd, context)
     report["verdict"] = score_verdict(report)
     context.tell(1, "Done")
     return report
 
 
-def _item_columns(choices: CodedChoices, prior_sd: float) -> Json:
+def _item_columns(choices: CodedChoices, prior_sd: float) -> Columns:
     low, high = counting_interval(choices, choices.net, choices.shown)
     interval = {"counting_score_low": low, "counting_score_high": high}
-    return (
-        counting_columns(choices)
-        | interval
-        | model_columns(choices, prior_sd)
-        | {"shrunk_score": shrunk_scores(choices)}
-    )
+    model = model_columns(choices, prior_sd)
+    return counting_columns(choices) | interval | model | {"shrunk_score": shrunk_scores(choices)}
 
 
-def _summarize(choices: CodedChoices, seed: int, among: Array | None = None) -> Json:
+def _summarize(choices: CodedChoices, seed: int, among: Array | None = None) -> Summary:
     """`among` keeps the figures to some items, since a topic's tuples may show other topics' items too."""
     measures = _split_answers(choices, seed, among, SPLITS)
     measures["spearman_brown"] = spearman_brown(measures["split_half"])
@@ -139,7 +122,7 @@ def _summarize(choices: CodedChoices, seed: int, among: Array | None = None) -> 
     return {"counts": {**choices.counts(), "items": seen}, "measures": measures}
 
 
-def _stability(choices: CodedChoices, seed: int, among: Array) -> Json:
+def _stability(choices: CodedChoices, seed: int, among: Array) -> Figure:
     measures = _summarize(choices, seed, among)["measures"]
     return measures[measure_of_all_items(measures)]
 
@@ -176,7 +159,7 @@ def _split(
     scores: Halves,
     among: Array | None = None,
     ranked: bool = False,
-) -> Json:
+) -> Measures:
     rng, kept = np.random.default_rng(seed), slice(None) if among is None else among
     found = np.full((3, draws if len(choices) > 1 else 0), np.nan)
     for draw in range(found.shape[1]):
@@ -189,18 +172,18 @@ def _split(
     return measures | ({"split_half_spearman": from_splits(found[1], n, reason)} if ranked else {})
 
 
-def _split_answers(choices: CodedChoices, seed: int, among: Array | None, draws: int) -> Json:
+def _split_answers(choices: CodedChoices, seed: int, among: Array | None, draws: int) -> Measures:
     return _split(choices, seed, draws, _halve_answers, _counting_halves(choices), among, draws == SPLITS)
 
 
-def _split_people(choices: CodedChoices, seed: int, among: Array | None) -> Json:
+def _split_people(choices: CodedChoices, seed: int, among: Array | None) -> Figure:
     """Halves of the answers hold the same people, and so agree even where other people would not."""
     active, kept = np.unique(choices.annotator), slice(None) if among is None else among
     net, shown = (choices.by_person(side)[active].T.tocsr()[kept] for side in (choices.net, choices.shown))
     return halve_people(net, shown, seed, 2 * FEWER_SPLITS)
 
 
-def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Json:
+def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Figure:
     # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
     tuples = len(np.unique(choices.unit))
     draws = SPLITS if FEWER_SPLITS < tuples <= MANY_TUPLES else FEWER_SPLITS
@@ -211,7 +194,7 @@ def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Js
     return _split(choices, seed, draws, _halve_tuples, scores)["split_half"]
 
 
-def disputed_choices(choices: CodedChoices, most: int = MOST_DISPUTED) -> list[Json]:
+def disputed_choices(choices: CodedChoices, most: int = MOST_DISPUTED) -> list[dict[str, Any]]:
     """Items that are picked both ways within the same tuple, which a middling score alone would not show."""
     shape = choices.members.shape
     valid = choices.only(choices.best != choices.worst)
@@ -230,7 +213,7 @@ def disputed_choices(choices: CodedChoices, most: int = MOST_DISPUTED) -> list[J
     ]
 
 
-def _by_group(report: Json, choices: CodedChoices, prior_sd: float, context: Context) -> None:
+def _by_group(report: ReportData, choices: CodedChoices, prior_sd: float, context: Context) -> None:
     if choices.annotators is None:
         if context.groups:
             report["warnings"].append("The answers name no annotators, so they cannot be split into groups.")
@@ -250,7 +233,7 @@ def _by_group(report: Json, choices: CodedChoices, prior_sd: float, context: Con
     compare_groups(report, choices.items, groups, profile, ["counting_score"], context)
 
 
-def _warnings(choices: CodedChoices, counts: Json) -> list[str]:
+def _warnings(choices: CodedChoices, counts: Counts) -> list[str]:
     found = []
     if counts["best_equals_worst"]:
         found.append(

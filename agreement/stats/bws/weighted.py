@@ -9,11 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from agreement.stats.arrays import Array, Columns, row_of_cells
 from agreement.stats.bws.choices import CodedChoices
 from agreement.stats.bws.maxdiff import MOST_STEPS, PRIOR_SD, MaxDiff, better_spread, score_columns
-from agreement.stats.figures import Z95, Array, Json, figure, undefined
+from agreement.stats.figures import Z95, figure, undefined
 from agreement.stats.inference.shrinkage import reshaped
-from agreement.stats.judgments import row_of_cells
+from agreement.stats.results import Figure
 
 CARELESS_SHARE = 0.1
 """The belief that someone clicks at random, before their answers are seen."""
@@ -34,10 +35,10 @@ class Scores:
     weights: Array
     prior_sd: float
 
-    def columns(self) -> Json:
+    def columns(self) -> Columns:
         return score_columns(self.scores, self.errors)
 
-    def reliability(self) -> Json:
+    def reliability(self) -> Figure:
         """The share of the true scores' variance that these scores explain: their squared correlation."""
         seen = np.isfinite(self.scores)
         n, signal, noise = int(seen.sum()), self.scores[seen] ** 2, self.errors[seen] ** 2

@@ -8,12 +8,15 @@ import numpy as np
 from scipy import sparse
 
 from agreement.stats.aggregation import moments
-from agreement.stats.figures import Array, Json, correlation, divide, largest, number, rows, undefined
+from agreement.stats.arrays import Array, divide, largest, rows
+from agreement.stats.figures import number, undefined
 from agreement.stats.groups.person_means import compare_means
+from agreement.stats.inference.correlation import correlation
 from agreement.stats.inference.permutation import Cells, Shuffled, centred_scores, family_p, shuffles_for
 from agreement.stats.inference.significance import adjust, chi_square, welch
 from agreement.stats.judgments import CodedJudgments
 from agreement.stats.report import Context
+from agreement.stats.results import GroupComparison, Measures, ReportData
 
 MOST_COMPARED = 8
 MOST_DIFFERENCES = 20
@@ -52,7 +55,7 @@ def scale_profile(table: CodedJudgments) -> GroupSummary:
 
 
 def compare_groups(
-    report: Json,
+    report: ReportData,
     items: list[str],
     groups: dict[str, Array],
     profile: Callable[[Array], GroupSummary],
@@ -73,11 +76,10 @@ def compare_groups(
         for place, (first, second) in enumerate(named)
     ]
     for (first, second), pair, p in zip(named, pairs, family_p([pair.gaps for pair in pairs]), strict=True):
+        found: GroupComparison = {"first": first, "second": second, "correction": context.correction}
+        found |= {"shuffles": shuffles, "items_shared": len(pair.shared), "measures": pair.correlations()}
         report["comparisons"].append(
-            {"first": first, "second": second, "correction": context.correction, "shuffles": shuffles}
-            | {"items_shared": len(pair.shared), "measures": pair.correlations()}
-            | pair.tests(outcomes, context)
-            | pair.differences(p, items, outcomes)
+            found | pair.tests(outcomes, context) | pair.differences(p, items, outcomes)
         )
     for kind in ("welch_t", "mann_whitney_u"):
         family = [test for pair in report["comparisons"] for test in pair["tests"] if test["test"] == kind]
@@ -100,7 +102,7 @@ class _Pair:
             else shuffled.correlation()
         )
 
-    def correlations(self) -> Json:
+    def correlations(self) -> Measures:
         x, y = (centred_scores(side.scores[self.shared]) for side in (self.one, self.two))
         return {
             "pearson_r": correlation(x, y, n=len(self.shared)),
@@ -108,7 +110,7 @@ class _Pair:
             "pearson_r_shuffled": self.by_chance,
         }
 
-    def tests(self, outcomes: list[str], context: Context) -> Json:
+    def tests(self, outcomes: list[str], context: Context) -> GroupComparison:
         if self.one.ranking:
             return {"tests": [], "tests_basis": None}
         # A file does not state its design. Conditions that share few of their items were meant not to.
@@ -116,7 +118,7 @@ class _Pair:
         own_items = context.own_items or (few and (context.grouped_by or "").casefold() == CONDITION)
         return compare_means(self.one.cells, self.two.cells, self.shared, outcomes, own_items)
 
-    def differences(self, p_adjusted: Array, items: list[str], outcomes: list[str]) -> Json:
+    def differences(self, p_adjusted: Array, items: list[str], outcomes: list[str]) -> GroupComparison:
         one, two, shared = self.one, self.two, self.shared
         x, y = one.scores[shared], two.scores[shared]
         widest = np.abs(np.nan_to_num(x - y)).argmax(axis=1)

@@ -1,20 +1,25 @@
 """Tests between two groups on each person's mean, which must not mistake other items for other views."""
 
 import numpy as np
+import scipy
 
-from agreement.stats.figures import Array, Json, divide, figure, number, undefined
+from agreement.stats.arrays import Array, divide
+from agreement.stats.figures import figure, number, undefined
 from agreement.stats.inference.permutation import Cells
 from agreement.stats.inference.significance import compare_samples, result, welch
+from agreement.stats.results import GroupComparison, SignificanceTest
 
 MIX_LEVEL = 0.1
 
 
-def compare_means(one: Cells, two: Cells, shared: Array, outcomes: list[str], own_items: bool) -> Json:
+def compare_means(
+    one: Cells, two: Cells, shared: Array, outcomes: list[str], own_items: bool
+) -> GroupComparison:
     """`tests`, and as `tests_basis` the items that they rest on: `shared`, `own` or `different`."""
     basis = "own" if own_items else "shared" if len(shared) else "different"
     if basis == "shared":
         one, two = (cells.only(np.isin(cells.item, shared)) for cells in (one, two))
-    tests = []
+    tests: list[SignificanceTest] = []
     for column, name in enumerate(outcomes):
         x, y = (cells.worth[:, [column]].toarray().ravel() for cells in (one, two))
         if basis == "shared":
@@ -25,11 +30,8 @@ def compare_means(one: Cells, two: Cells, shared: Array, outcomes: list[str], ow
             found = _over_people_and_items(
                 found[0], [first, second, _means(one.item, x), _means(two.item, y)]
             )
-        sides = {
-            "first": number(divide(first.sum(), len(first))),
-            "second": number(divide(second.sum(), len(second))),
-        }
-        tests += [{"outcome": name, **sides, **test} for test in found]
+        mean1, mean2 = (number(divide(side.sum(), len(side))) for side in (first, second))
+        tests += [{"outcome": name, "first": mean1, "second": mean2, **test} for test in found]
     return {"tests": tests, "tests_basis": basis}
 
 
@@ -56,10 +58,8 @@ def _without_mix(one: Cells, two: Cells, x: Array, y: Array) -> tuple[Array, Arr
     return x - usual[one.item], y - usual[two.item]
 
 
-def _over_people_and_items(by_people: Json, means: list[Array]) -> list[Json]:
+def _over_people_and_items(by_people: SignificanceTest, means: list[Array]) -> list[SignificanceTest]:
     """Welch's t with the items as a second sample, after Clark's min F′ (1973)."""
-    from scipy.special import stdtr, stdtrit
-
     people = by_people["effect"]["n"]
     reason = "The groups share no item, and this test cannot allow for that."
     ranks = result("mann_whitney_u", "rank_biserial", undefined(reason, people))
@@ -68,8 +68,8 @@ def _over_people_and_items(by_people: Json, means: list[Array]) -> list[Json]:
     n, mean, variance = np.array([_moments(values) for values in means]).T
     errors = variance / n
     df = errors.sum() ** 2 / (errors**2 / (n - 1)).sum()
-    t, g = (mean[0] - mean[1]) / np.sqrt(errors.sum()), by_people["effect"]["value"]
+    t, g = (mean[0] - mean[1]) / np.sqrt(errors.sum()), by_people["effect"]["value"] or 0
     pooled = np.sqrt(((n - 1) * variance)[:2].sum() / (people - 2))
-    half = stdtrit(df, 0.975) * np.sqrt(errors.sum() / pooled**2 + g**2 / (2 * people))
+    half = scipy.special.stdtrit(df, 0.975) * np.sqrt(errors.sum() / pooled**2 + g**2 / (2 * people))
     effect = figure(g, people, g - half, g + half)
-    return [result("welch_t", "hedges_g", effect, t, df, 2 * stdtr(df, -abs(t))), ranks]
+    return [result("welch_t", "hedges_g", effect, t, df, 2 * scipy.special.stdtr(df, -abs(t))), ranks]

@@ -1,10 +1,12 @@
 """Keeping small groups out of whatever leaves the study."""
 
 from collections.abc import Mapping
+from typing import Any, TypeVar, cast
 
-from agreement.stats.figures import Json
+from agreement.stats.results import ReportData
 
 SMALLEST_GROUP = 5
+Grouped = TypeVar("Grouped", ReportData, dict[str, Any])
 
 
 def groups_to_suppress(sizes: Mapping[str, int], total: int, minimum: int = SMALLEST_GROUP) -> set[str]:
@@ -20,12 +22,15 @@ def groups_to_suppress(sizes: Mapping[str, int], total: int, minimum: int = SMAL
     return hidden
 
 
-def suppress_small_groups(report: Json, minimum: int = SMALLEST_GROUP) -> Json:
+def suppress_small_groups(report: Grouped, minimum: int = SMALLEST_GROUP) -> Grouped:
     """A report, or joined rounds, without the small groups and without anybody's own group.
 
     The argument is not changed. Suppressed groups are counted but not named.
     """
-    report = _without_telling_weights(report, minimum)
+    return cast(Any, _suppressed(_without_telling_weights(cast(Any, report), minimum), minimum))
+
+
+def _suppressed(report: dict[str, Any], minimum: int) -> dict[str, Any]:
     safe = dict(report)
     if "annotators" in report:
         safe["annotators"] = _without_group(report["annotators"])
@@ -56,7 +61,7 @@ def suppress_small_groups(report: Json, minimum: int = SMALLEST_GROUP) -> Json:
     return safe
 
 
-def _without_telling_weights(report: Json, minimum: int) -> Json:
+def _without_telling_weights(report: dict[str, Any], minimum: int) -> dict[str, Any]:
     """A weighted share and the plain counts together give away the answers of each group that has a weight."""
     if not (weighted := report.get("weighted")):
         return report
@@ -74,14 +79,14 @@ def _without_telling_weights(report: Json, minimum: int) -> Json:
     return report | before | {"items": items, "weighted": None, "warnings": [warning, *report["warnings"]]}
 
 
-def _hidden(report: Json, minimum: int) -> set[str]:
+def _hidden(report: dict[str, Any], minimum: int) -> set[str]:
     sizes = {name: group["counts"]["annotators"] for name, group in report.get("groups", {}).items()}
     return groups_to_suppress(sizes, report["counts"]["annotators"] or 0, minimum)
 
 
-def _except(groups: Json, hidden: set[str]) -> Json:
+def _except(groups: dict[str, Any], hidden: set[str]) -> dict[str, Any]:
     return {name: group for name, group in groups.items() if name not in hidden}
 
 
-def _without_group(people: list[Json]) -> list[Json]:
+def _without_group(people: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [_except(person, {"group"}) for person in people]

@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Any
 
 import numpy as np
 
+from agreement.stats.arrays import Array
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json
 from agreement.stats.groups.privacy import SMALLEST_GROUP
 
 Shares = Mapping[str, Mapping[str, float]]
@@ -58,7 +59,7 @@ class Weights:
         return np.where(leverage < 0.99, residual / np.sqrt(np.maximum(1 - leverage, 0.01)), influence)
 
 
-def rake(people: Sequence[str], shares: Shares, attributes: Attributes) -> tuple[Weights, Json]:
+def rake(people: Sequence[str], shares: Shares, attributes: Attributes) -> tuple[Weights, dict[str, Any]]:
     """The weights of these people, and a description of them for the report."""
     if not shares:
         raise DataError("Name at least one attribute to weight by.")

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.figures import Array
-from agreement.stats.judgments import crosstab
+from agreement.stats.arrays import Array, crosstab
 
 DRAWS = 1000
 MOST_CLASSES = 2000

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from agreement.stats.figures import Array, divide
+from agreement.stats.arrays import Array, divide
 from agreement.stats.inference.bootstrap import DRAWS, Bootstrap
 from agreement.stats.judgments import CodedJudgments
 

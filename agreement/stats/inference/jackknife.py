@@ -1,8 +1,11 @@
 """Intervals for figures whose sample is the participants, by leaving each of them out in turn."""
 
 import numpy as np
+import scipy
 
-from agreement.stats.figures import Array, Json, divide, figure
+from agreement.stats.arrays import Array, divide
+from agreement.stats.figures import figure
+from agreement.stats.results import Figure
 
 
 def mean_without_each(per_item: Array, without: Array, item: Array, person: Array) -> Array:
@@ -23,13 +26,11 @@ def variance_of(changes: Array) -> float:
 
 def t_figure(
     value: float, variance: float, people: int, span: tuple[float, float], df: float | None = None
-) -> Json:
+) -> Figure:
     """Student's interval, kept within the span of what the figure can be."""
-    from scipy.special import stdtrit
-
     if people < 2:
         return figure(value, people)
-    half = stdtrit(df or people - 1, 0.975) * np.sqrt(variance)
+    half = scipy.special.stdtrit(df or people - 1, 0.975) * np.sqrt(variance)
     if half < 1e-9:
         # All of these people are alike. Up to this share of their population may still be otherwise.
         half = (span[1] - span[0]) * (1 - 0.025 ** (1 / people))

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.figures import Array, Json, divide, from_splits, pearson
+from agreement.stats.arrays import Array, crosstab, divide, row_of_cells
 from agreement.stats.inference.bootstrap import blocks
-from agreement.stats.judgments import crosstab, row_of_cells
+from agreement.stats.inference.correlation import from_splits, pearson
+from agreement.stats.results import Figure
 
 SHUFFLES = (99, 999)
 AFFORDED = 100_000_000
@@ -73,7 +74,7 @@ class Shuffled:
             widest = np.maximum(widest, gap.max(axis=0))
         return found, widest
 
-    def correlation(self) -> Json:
+    def correlation(self) -> Figure:
         """Pearson's r between the item scores of shuffled groups. Their range is a spread."""
         shape, everybody = (self.asked.shape[0], self.outcomes), np.ones(len(self.first))
         n, total, draws = self.asked @ everybody, np.zeros(shape), []

@@ -6,7 +6,7 @@ then pulls the uncertain scores at the ends too far or not far enough.
 
 import numpy as np
 
-from agreement.stats.figures import Array
+from agreement.stats.arrays import Array
 
 CENTRES = np.linspace(-4, 4, 33)
 WIDTH = 0.25

@@ -4,8 +4,11 @@ import gc
 from typing import Any
 
 import numpy as np
+import scipy
 
-from agreement.stats.figures import Z95, Array, Json, divide, figure, number, undefined
+from agreement.stats.arrays import Array, Columns, divide
+from agreement.stats.figures import Z95, figure, number, undefined
+from agreement.stats.results import Figure, SignificanceTest
 
 
 def adjust(p: Array, correction: str) -> Array:
@@ -23,27 +26,25 @@ def adjust(p: Array, correction: str) -> Array:
     return adjusted
 
 
-def welch(first: tuple[Any, Any, Any], second: tuple[Any, Any, Any]) -> Json:
+def welch(first: tuple[Any, Any, Any], second: tuple[Any, Any, Any]) -> Columns:
     """Welch's t and Hedges' g for many pairs of samples at once, each given as (n, mean, variance)."""
-    from scipy.stats import ttest_ind_from_stats
-
     (n1, mean1, var1), (n2, mean2, var2) = first, second
     error1, error2 = divide(var1, n1), divide(var2, n2)
     # SciPy does not return the degrees of freedom, and takes one where they are undefined.
     df = divide((error1 + error2) ** 2, divide(error1**2, n1 - 1) + divide(error2**2, n2 - 1))
     varies = error1 + error2 > 1e-24
     with np.errstate(divide="ignore", invalid="ignore"):
-        t, p = ttest_ind_from_stats(mean1, np.sqrt(var1), n1, mean2, np.sqrt(var2), n2, equal_var=False)
+        t, p = scipy.stats.ttest_ind_from_stats(
+            mean1, np.sqrt(var1), n1, mean2, np.sqrt(var2), n2, equal_var=False
+        )
     pooled = np.sqrt(divide((n1 - 1) * var1 + (n2 - 1) * var2, n1 + n2 - 2))
     g = divide(mean1 - mean2, pooled * varies) * (1 - divide(3, 4 * (n1 + n2) - 9))
     t, p = np.where(varies, t, np.nan), np.where(varies & np.isfinite(df), p, np.nan)
     return {"statistic": t, "df": df, "p": p, "effect": g}
 
 
-def chi_square(tables: Array) -> Json:
+def chi_square(tables: Array) -> Columns:
     """Pearson's χ² and Cramér's V for a stack of tables, whose empty rows and columns do not count."""
-    from scipy.stats import chi2, chisquare
-
     across, down = tables.sum(axis=2), tables.sum(axis=1)
     n = across.sum(axis=1)
     expected = divide(across[:, :, None] * down[:, None, :], n[:, None, None])
@@ -54,19 +55,19 @@ def chi_square(tables: Array) -> Json:
         cells = (
             np.where(expected > 0, one, 1)[tested].reshape(tested.sum(), -1) for one in (tables, expected)
         )
-        statistic[tested] = chisquare(*cells, axis=1).statistic
+        statistic[tested] = scipy.stats.chisquare(*cells, axis=1).statistic
     return {
         "statistic": statistic,
         "df": df,
-        "p": chi2.sf(statistic, df),
+        "p": scipy.stats.chi2.sf(statistic, df),
         "effect": np.sqrt(divide(statistic, n * sides.min(axis=0))),
         "small_counts": ((expected > 0) & (expected < 5)).any(axis=(1, 2)),
     }
 
 
 def result(
-    test: str, effect_name: str, effect: Json, statistic: Any = None, df: Any = None, p: Any = None
-) -> Json:
+    test: str, effect_name: str, effect: Figure, statistic: Any = None, df: Any = None, p: Any = None
+) -> SignificanceTest:
     return {
         "test": test,
         "statistic": number(statistic),
@@ -78,22 +79,20 @@ def result(
     }
 
 
-def compare_samples(first: Array, second: Array) -> list[Json]:
+def compare_samples(first: Array, second: Array) -> list[SignificanceTest]:
     """Welch's t with Hedges' g, and Mann–Whitney U with the rank-biserial correlation. Both two-sided."""
     n1, n2 = len(first), len(second)
     if min(n1, n2) < 2 or np.ptp(np.concatenate([first, second])) < 1e-12:
         reason = "A group has fewer than two people." if min(n1, n2) < 2 else "Everybody has the same mean."
         names = (("welch_t", "hedges_g"), ("mann_whitney_u", "rank_biserial"))
         return [result(test, effect, undefined(reason, n1 + n2)) for test, effect in names]
-    from scipy.stats import mannwhitneyu
-
     t = welch((n1, first.mean(), first.var(ddof=1)), (n2, second.mean(), second.var(ddof=1)))
     g = t.pop("effect")
     half = Z95 * np.sqrt((n1 + n2) / (n1 * n2) + g**2 / (2 * (n1 + n2)))
     size = figure(g, n1 + n2, g - half, g + half)
     if not np.isfinite(g):
         size = undefined("Nobody differs from the others in their group.", n1 + n2)
-    u = mannwhitneyu(first, second)
+    u = scipy.stats.mannwhitneyu(first, second)
     r = 2 * u.statistic / (n1 * n2) - 1
     ends: tuple[Any, Any] = (None, None)
     if abs(r) < 1:

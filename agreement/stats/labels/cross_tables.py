@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial, reduce
+from typing import Any
 
 import numpy as np
+import scipy
 
 from agreement.stats.aggregation import majority_codes
-from agreement.stats.figures import Array, Json, figure, undefined
+from agreement.stats.arrays import Array, crosstab
+from agreement.stats.figures import figure, undefined
 from agreement.stats.inference.bootstrap import DRAWS
 from agreement.stats.inference.significance import chi_square, result
-from agreement.stats.judgments import CodedJudgments, Question, crosstab, encode
+from agreement.stats.judgments import CodedJudgments, Question, encode
+from agreement.stats.results import SignificanceTest
 
 NO_BOTH = "No item has a label for both questions."
 
@@ -17,9 +22,7 @@ NO_BOTH = "No item has a label for both questions."
 def _matched(tables: Sequence[CodedJudgments]) -> list[CodedJudgments]:
     """The rows of those who answered all of these questions about an item, aligned."""
     keys = [table.item * len(table.annotators) + table.annotator for table in tables]
-    common = keys[0]
-    for key in keys[1:]:
-        common = np.intersect1d(common, key, assume_unique=True)
+    common = reduce(partial(np.intersect1d, assume_unique=True), keys)
     return [table.only(np.searchsorted(key, common)) for table, key in zip(tables, keys, strict=True)]
 
 
@@ -33,7 +36,7 @@ def joint_labels(tables: Sequence[CodedJudgments]) -> CodedJudgments:
 
 def cross_table(
     one: CodedJudgments, two: CodedJudgments, first: Question, second: Question, seed: int
-) -> Json:
+) -> dict[str, Any]:
     """The test is on the items' majority labels, because answers on one item are not independent."""
     shape = (len(one.labels), len(two.labels))
     left, right = _matched([one, two])
@@ -52,29 +55,24 @@ def cross_table(
     }
 
 
-def _association(table: Array, seed: int) -> Json:
+def _association(table: Array, seed: int) -> SignificanceTest:
     """χ², with p from random tables where counts are small, and Cramér's V with its noncentral interval."""
-    from scipy.special import chndtr, chndtrinc
-    from scipy.stats import random_table
-
     n, table = int(table.sum()), table[table.any(axis=1)][:, table.any(axis=0)]
     if min(table.shape) < 2:
         reason = "One of the questions has the same label on all items." if n else NO_BOTH
         return result("chi_square", "cramers_v", undefined(reason, n)) | {"small_counts": False}
     found = {key: values[0] for key, values in chi_square(table[None]).items()}
-    statistic, df, p = found["statistic"], found["df"], found["p"]
-    if found["small_counts"]:
+    statistic, df, p, small_counts = found["statistic"], found["df"], found["p"], bool(found["small_counts"])
+    if small_counts:
         margins = table.sum(axis=1), table.sum(axis=0)
-        drawn = random_table.rvs(*margins, size=DRAWS, random_state=np.random.default_rng(seed))
+        drawn = scipy.stats.random_table.rvs(*margins, size=DRAWS, random_state=np.random.default_rng(seed))
         p = (1 + np.count_nonzero(chi_square(drawn)["statistic"] >= statistic - 1e-9)) / (DRAWS + 1)
     low, high = (
-        np.sqrt(chndtrinc(statistic, df, tail) / (n * (min(table.shape) - 1)))
-        if chndtr(statistic, df, 0) > tail
+        np.sqrt(scipy.special.chndtrinc(statistic, df, tail) / (n * (min(table.shape) - 1)))
+        if scipy.special.chndtr(statistic, df, 0) > tail
         else 0
         for tail in (0.975, 0.025)
     )
     v = min(found["effect"], 1)
     effect = figure(v, n, min(low, v) if p < 0.05 else 0, np.clip(high, v, 1))
-    return result("chi_square", "cramers_v", effect, statistic, df, p) | {
-        "small_counts": bool(found["small_counts"])
-    }
+    return result("chi_square", "cramers_v", effect, statistic, df, p) | {"small_counts": small_counts}

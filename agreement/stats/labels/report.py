@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
+from typing import Any, Final, cast
 
 import numpy as np
+import scipy
 
 from agreement.stats.aggregation import (
     MOST_CATEGORIES,
@@ -15,9 +16,10 @@ from agreement.stats.aggregation import (
     moments,
     scale_columns,
 )
+from agreement.stats.arrays import Array, Columns, divide
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, divide, figure, number, undefined
-from agreement.stats.groups.comparison import compare_groups, label_profile, scale_profile
+from agreement.stats.figures import figure, number, undefined
+from agreement.stats.groups.comparison import GroupSummary, compare_groups, label_profile, scale_profile
 from agreement.stats.inference.intervals import Crowd
 from agreement.stats.judgments import (
     CodedJudgments,
@@ -40,6 +42,7 @@ from agreement.stats.reliability.diagnosis import (
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
 from agreement.stats.reliability.suspects import differing_annotators, drift
 from agreement.stats.report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
+from agreement.stats.results import Figure, FirstQuestion, LabelFigures, ReportData, Summary
 
 
 def labels_report(
@@ -51,7 +54,7 @@ def labels_report(
     asked: Column | None = None,
     order: Sequence[Any] | None = None,
     context: Context | None = None,
-) -> Json:
+) -> ReportData:
     """Reliability, diagnosis and gold for one or more questions about the same items.
 
     With several questions, `asked` names each row's question. The first one's figures stand at the top level.
@@ -62,17 +65,18 @@ def labels_report(
     questions = questions or [Question()]
     context.tell(0, "Reading the answers")
     tables = _by_question(items, annotators, values, questions, asked, order, context)
-    sections = {}
+    sections: dict[str, ReportData] = {}
     for place, question in enumerate(questions):
 
         def tell(done: float, step: str, place: int = place) -> None:
             context.tell(0.1 + 0.85 * (place + done) / len(questions), step)
 
         sections[question.name] = question_report(tables[place], question, replace(context, progress=tell))
-    report: Json = {**sections[questions[0].name], "questions": sections, "joint": None, "cross_tables": []}
+    report = sections[questions[0].name]
     # The first question's long tables are at the top level already.
-    brief = ("question", "level", "counts", "measures", "labels", "verdict")
-    sections[questions[0].name] = {key: report[key] for key in brief}
+    brief: Final = ("question", "level", "counts", "measures", "labels", "verdict")
+    first = cast(FirstQuestion, {key: report[key] for key in brief})
+    report |= {"questions": {**sections, questions[0].name: first}, "joint": None, "cross_tables": []}
     if len(questions) > 1:
         report["joint"] = None if tables[0].anonymous else summarize(joint_labels(tables), context.seed)
         report["cross_tables"] = [
@@ -84,7 +88,7 @@ def labels_report(
     return report
 
 
-def question_report(table: CodedJudgments, question: Question, context: Context) -> Json:
+def question_report(table: CodedJudgments, question: Question, context: Context) -> ReportData:
     report = new_report("labels", context)
     context.tell(0, "Measuring agreement")
     tally, categorical = LabelCounts(table, context.seed), len(table.labels) <= MOST_CATEGORIES
@@ -103,7 +107,7 @@ def question_report(table: CodedJudgments, question: Question, context: Context)
 
     context.tell(0.45, "Labelling the items")
 
-    def item_columns(part: CodedJudgments) -> Json:
+    def item_columns(part: CodedJudgments) -> Columns:
         scale = {} if part.points is None else scale_columns(part)
         return majority_columns(part, question.min_share) | scale
 
@@ -122,13 +126,13 @@ def question_report(table: CodedJudgments, question: Question, context: Context)
     return report
 
 
-def summarize(table: CodedJudgments, seed: int) -> Json:
+def summarize(table: CodedJudgments, seed: int) -> Summary:
     return _summary(table, LabelCounts(table, seed))
 
 
-def _summary(table: CodedJudgments, tally: LabelCounts) -> Json:
-    found: Json = {"counts": table.counts(), "measures": tally.measures() | cohen_measures(tally)}
-    found["measures"]["krippendorff_alpha"] |= tally.scope()
+def _summary(table: CodedJudgments, tally: LabelCounts) -> Summary:
+    found: Summary = {"counts": table.counts(), "measures": tally.measures() | cohen_measures(tally)}
+    found["measures"]["krippendorff_alpha"] = tally.with_scope(found["measures"]["krippendorff_alpha"])
     found["trust"] = trust_in(found["measures"]["krippendorff_alpha"])
     if table.points is not None:
         found["measures"]["mean"] = _mean_rating(table, table.points, tally.seed)
@@ -138,24 +142,28 @@ def _summary(table: CodedJudgments, tally: LabelCounts) -> Json:
     return found
 
 
-def _mean_rating(table: CodedJudgments, points: Array, seed: int) -> Json:
+def _mean_rating(table: CodedJudgments, points: Array, seed: int) -> Figure:
     """Student's interval over items. In a crowd, the people's harshness adds to it."""
-    from scipy.stats import t
-
     x = points[table.value]
     sizes, means, _ = moments(table.item, x, len(table.items))
     known = means[sizes > 0]
     if (n := len(known)) < 2 or np.ptp(known) == 0:
         return figure(known[0], n) if n else undefined("There are no answers yet.")
-    mean, half, crowd = known.mean(), t.ppf(0.975, n - 1) * known.std(ddof=1) / np.sqrt(n), Crowd(table, seed)
+    mean, half, crowd = (
+        known.mean(),
+        scipy.stats.t.ppf(0.975, n - 1) * known.std(ddof=1) / np.sqrt(n),
+        Crowd(table, seed),
+    )
     if crowd.sampled:
         size = sizes[table.item]
         off = np.where(size > 1, (means[table.item] - x) / np.maximum(size - 1, 1), mean - x)
-        half = np.hypot(half, t.ppf(0.975, crowd.size - 1) * np.linalg.norm(crowd.influence(off / n)))
+        half = np.hypot(
+            half, scipy.stats.t.ppf(0.975, crowd.size - 1) * np.linalg.norm(crowd.influence(off / n))
+        )
     return figure(mean, n, np.clip(mean - half, points[0], mean), np.clip(mean + half, mean, points[-1]))
 
 
-def _per_label(table: CodedJudgments, tally: LabelCounts) -> Json:
+def _per_label(table: CodedJudgments, tally: LabelCounts) -> dict[str, LabelFigures]:
     given = np.bincount(table.value, minlength=len(table.labels))
     return {
         label: {"judgments": int(count), "share": number(divide(count, len(table))), "measures": measures}
@@ -177,7 +185,7 @@ def _warnings(table: CodedJudgments, tally: LabelCounts) -> list[str]:
     return found
 
 
-def _compare(report: Json, table: CodedJudgments, groups: dict[str, Array], context: Context) -> None:
+def _compare(report: ReportData, table: CodedJudgments, groups: dict[str, Array], context: Context) -> None:
     if table.points is None and not 0 < len(table.labels) <= MOST_CATEGORIES:
         return
     outcomes = {}
@@ -186,7 +194,7 @@ def _compare(report: Json, table: CodedJudgments, groups: dict[str, Array], cont
         tested = table.labels[:1] if len(table.labels) == 2 else table.labels
         outcomes = dict(zip(tested, np.eye(len(table.labels)), strict=False))
 
-    def profile(members: Array) -> Any:
+    def profile(members: Array) -> GroupSummary:
         part = table.only(members[table.annotator])
         return label_profile(part, outcomes) if outcomes else scale_profile(part)
 

@@ -1,15 +1,20 @@
 """The verdict on labels, ratings and spans, and its advice. `benchmarks.claims` measures each sentence."""
 
 import math
+from collections.abc import Mapping
 from statistics import NormalDist, harmonic_mean
+from typing import Any, cast
 
-from agreement.stats.figures import Z95, Json, step_up
+from agreement.stats.figures import Z95
+from agreement.stats.reliability.split_half import step_up
 from agreement.stats.reliability.suspects import LEVEL, SMALLEST_GAP
+from agreement.stats.results import ENDS, Figure, ItemRow, ReportData, ReportVerdict, Summary, Trust
 from agreement.stats.verdict import (
     FEWEST_ITEMS,
     RELIABLE,
     TENTATIVE,
     Advice,
+    Bounds,
     as_judged,
     names_of,
     too_early,
@@ -30,17 +35,27 @@ HEADLINES = {
 }
 
 
-def label_verdict(report: Json, measure: str = MEASURE) -> Json:
+class Alpha(Bounds):
+    """An α that is not undefined."""
+
+    n: int
+    holds_for: str
+    low_by_items: float
+    high_by_items: float
+
+
+def label_verdict(report: ReportData, measure: str = MEASURE) -> ReportVerdict:
     """By Krippendorff's thresholds for α: 0.8 to rely on data, 0.667 for tentative conclusions."""
-    alpha = report["measures"][measure]
-    if alpha["undefined"] and alpha["n"] >= FEWEST_ITEMS:
+    figure = report["measures"][measure]
+    level, n, reason = trust_in(figure), figure["n"], figure["undefined"]
+    if reason and n >= FEWEST_ITEMS:
         advice = "Add items that call for other labels, and check that annotators are not repeating one key."
-        return verdict("undefined", alpha["undefined"], measure, [(1, "vary_items", advice)])
-    if alpha["undefined"] or alpha["n"] < FEWEST_ITEMS:
-        reason = alpha["undefined"] or f"Items with two or more answers so far: {alpha['n']}."
+        return verdict("undefined", reason, measure, [(1, "vary_items", advice)])
+    if reason or n < FEWEST_ITEMS:
         advice = f"Collect two or more answers on at least {FEWEST_ITEMS} items; 50 give a steadier figure."
-        return too_early(reason, measure, advice)
-    level, value = trust_in(alpha), alpha["value"]
+        return too_early(reason or f"Items with two or more answers so far: {n}.", measure, advice)
+    alpha = cast(Alpha, figure)
+    value = alpha["value"]
     interval = f"95% interval {as_judged(alpha['low'])} to {as_judged(alpha['high'])}"
     if alpha["holds_for"] == "these_annotators":
         interval += " for these annotators"
@@ -49,12 +64,12 @@ def label_verdict(report: Json, measure: str = MEASURE) -> Json:
         headline += f" To rely on the labels, the interval must start at {TENTATIVE} or above."
     if measure == ON_TARGETS:
         headline += " That is for the targets and stances of the spans, wherever they lie."
-    elif (on_targets := report["measures"].get(ON_TARGETS)) and not on_targets["undefined"]:
+    elif (on_targets := report["measures"].get(ON_TARGETS)) and on_targets["value"] is not None:
         headline += (
             f" That is for the overall stance; on specific targets, α is {as_judged(on_targets['value'])}."
         )
     if level != "reliable" and report["level"] != "nominal":
-        headline += _on_means(report, alpha)
+        headline += _on_means(report, figure)
     found = _on_precision(alpha, level) + _on_annotators(report, value) + _on_parts(report, value)
     found += _on_drift(report.get("drift"))
     if value < RELIABLE:
@@ -64,10 +79,11 @@ def label_verdict(report: Json, measure: str = MEASURE) -> Json:
     return verdict(level, headline, measure, found)
 
 
-def trust_in(alpha: Json) -> str:
+def trust_in(figure: Figure) -> Trust:
     """The verdict's level. The value names one, and the interval must rule out a much lower or higher α."""
-    if alpha["undefined"] or alpha["n"] < FEWEST_ITEMS:
-        return "too_early" if alpha["n"] < FEWEST_ITEMS else "undefined"
+    if figure["undefined"] or figure["n"] < FEWEST_ITEMS:
+        return "too_early" if figure["n"] < FEWEST_ITEMS else "undefined"
+    alpha = cast(Alpha, figure)
     if alpha["value"] >= RELIABLE and alpha["low"] >= TENTATIVE:
         return "reliable"
     # These labels are as poor or as fair as they are, whatever other annotators might reach.
@@ -76,14 +92,14 @@ def trust_in(alpha: Json) -> str:
     return "unreliable" if alpha["high_by_items"] < RELIABLE else "too_early"
 
 
-def panel_alpha(items: list[Json], alpha: Json) -> tuple[float, float, float]:
+def panel_alpha(items: list[ItemRow], alpha: Figure) -> tuple[float, float, float]:
     """The ratings in an item's mean, and the reliability of such means with its lower end."""
     each = harmonic_mean([row["judgments"] for row in items if row["judgments"]] or [1])
-    value, low = (float(step_up(alpha[end] or 0, each)) for end in ("value", "low"))
+    value, low = (float(step_up(alpha[end] or 0, each)) for end in ENDS[:2])
     return each, value, low
 
 
-def _on_means(report: Json, alpha: Json) -> str:
+def _on_means(report: ReportData, alpha: Figure) -> str:
     """Ratings are used as means, which by Spearman–Brown can be reliable where single ones are not."""
     each, value, low = panel_alpha(report["items"], alpha)
     if value < RELIABLE or low < TENTATIVE:
@@ -92,13 +108,12 @@ def _on_means(report: Json, alpha: Json) -> str:
     return f" That is for single ratings. {means}"
 
 
-def _on_precision(alpha: Json, level: str) -> list[Advice]:
+def _on_precision(alpha: Alpha, level: Trust) -> list[Advice]:
     value, n = alpha["value"], alpha["n"]
     if level == "too_early" or (level == "tentative" and value >= RELIABLE):
-        end, bar = ("low", TENTATIVE) if value >= RELIABLE else ("low", LEAST_IF_TENTATIVE)
-        end, bar = (end, bar) if value >= TENTATIVE else ("high", RELIABLE)
-        by_items = alpha[f"{end}_by_items"] - value
-        whole = alpha[end] - value if value >= RELIABLE else by_items
+        bar = TENTATIVE if value >= RELIABLE else LEAST_IF_TENTATIVE if value >= TENTATIVE else RELIABLE
+        by_items = (alpha["low_by_items"] if value >= TENTATIVE else alpha["high_by_items"]) - value
+        whole = alpha["low"] - value if value >= RELIABLE else by_items
         if needed := _items_for(n, by_items, whole, value - bar):
             text = (
                 f"About {_round_up(MARGIN * needed - n):,} more items with two or more answers would settle it, if "
@@ -129,19 +144,19 @@ def _round_up(items: float) -> int:
     return max(math.ceil(items / step), 1) * step
 
 
-def _on_annotators(report: Json, alpha: float) -> list[Advice]:
+def _on_annotators(report: ReportData, alpha: float) -> list[Advice]:
     odd = [row for row in report["annotators"] if row["differs"] and row["alpha_without"] is not None]
-    odd.sort(key=lambda row: -row["alpha_without"])
-    gain = sum(row["alpha_without"] - alpha for row in odd)
+    odd.sort(key=lambda row: -(row["alpha_without"] or 0))
+    gain = sum((row["alpha_without"] or 0) - alpha for row in odd)
     if gain < 0.01:
         return []
     text = f"Look at the answers of {names_of(odd)}, which differ from the others’ more than chance explains."
-    if (without := odd[0]["alpha_without"]) >= alpha + 0.01:
+    if (without := odd[0]["alpha_without"] or 0) >= alpha + 0.01:
         text += f" Without {odd[0]['annotator']}, α would be {as_judged(without)}."
     return [(gain * 1.5, "check_annotators", f"{text} Retrain before excluding.")]
 
 
-def _on_confusion(report: Json, alpha: float) -> list[Advice]:
+def _on_confusion(report: ReportData, alpha: float) -> list[Advice]:
     if not (pairs := (report["confusion"] or {}).get("pairs")):
         return []
     if report["level"] != "nominal":
@@ -160,7 +175,7 @@ def _on_confusion(report: Json, alpha: float) -> list[Advice]:
     return [(max(gain, 0.04), "clarify_labels", text)]
 
 
-def _on_balance(report: Json, alpha: Json) -> list[Advice]:
+def _on_balance(report: ReportData, alpha: Alpha) -> list[Advice]:
     ac1 = report["measures"]["gwet_ac1"]["value"]
     # People who press one key whatever the text have a high AC1 too, and other items would not help them.
     if ac1 is None or ac1 - alpha["value"] <= 0.2 or alpha["high_by_items"] < 0.2:
@@ -174,45 +189,45 @@ def _on_balance(report: Json, alpha: Json) -> list[Advice]:
             f"{effect} although most answers agree (Gwet’s AC1 = {as_judged(ac1)}).",
         )
         for label, row in report["labels"].items()
-        if row["share"] >= 0.8
+        if (row["share"] or 0) >= 0.8
     ]
 
 
-def _on_parts(report: Json, alpha: float) -> list[Advice]:
+def _on_parts(report: ReportData, alpha: float) -> list[Advice]:
     found = []
-    for section, word, bar in (
-        ("topics", "topic", min(alpha, RELIABLE)),
-        ("targets", "target", min(alpha, RELIABLE)),
-        ("span_targets", "specific target", TENTATIVE),
+    for parts, code, word, bar in (
+        (report["topics"], "weak_topic", "topic", min(alpha, RELIABLE)),
+        (report["targets"], "weak_target", "target", min(alpha, RELIABLE)),
+        (report.get("span_targets", {}), "weak_span_target", "specific target", TENTATIVE),
     ):
-        for name, weak in _weakest(report.get(section, {}), bar):
+        if weak := _below(parts, bar):
+            name = min(weak, key=weak.__getitem__)
             text = (
-                f"Look at the {word} “{name}”: its α is only {as_judged(weak['value'])}. Describe it better, "
+                f"Look at the {word} “{name}”: its α is only {as_judged(weak[name])}. Describe it better, "
                 "with examples, unless nearly all of its items call for the same answer."
             )
-            found.append(((bar - weak["value"]) / len(report[section]) + 0.03, f"weak_{section[:-1]}", text))
+            found.append(((bar - weak[name]) / len(parts) + 0.03, code, text))
     return found
 
 
-def _weakest(section: Json, bar: float) -> list[tuple[str, Json]]:
-    """The weakest part, if it stays below the bar when its interval is widened for the number of parts."""
-    figures = {name: part["measures"][MEASURE] for name, part in section.items()}
+def _below(parts: Mapping[str, Summary], bar: float) -> dict[str, float]:
+    """The α of each part that stays below the bar when its interval is widened for the number of parts."""
     known = {
-        name: one for name, one in figures.items() if one["high"] is not None and one["n"] >= FEWEST_ITEMS
+        name: cast(Bounds, one)
+        for name, part in parts.items()
+        if (one := part["measures"][MEASURE])["high"] is not None and one["n"] >= FEWEST_ITEMS
     }
     widen = NormalDist().inv_cdf(1 - LEVEL / 2 / max(len(known), 1)) / Z95
 
-    def below(one: Json) -> bool:
+    def below(one: Bounds) -> bool:
         # Disagreements are counts, whose square roots vary equally much at any level.
         value, high, least = (math.sqrt(max(1 - x, 0)) for x in (one["value"], one["high"], bar))
         return value - widen * (value - high) > least and one["value"] < bar - SMALLEST_GAP
 
-    return sorted((entry for entry in known.items() if below(entry[1])), key=lambda entry: entry[1]["value"])[
-        :1
-    ]
+    return {name: one["value"] for name, one in known.items() if below(one)}
 
 
-def _on_drift(drift: Json | None) -> list[Advice]:
+def _on_drift(drift: dict[str, Any] | None) -> list[Advice]:
     if not drift or drift["p"] >= LEVEL or (fall := drift["first"] - drift["last"]) <= SMALLEST_GAP:
         return []
     text = (

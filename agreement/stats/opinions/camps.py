@@ -7,12 +7,12 @@ and each item is a logistic function of their place on it. A normal spread would
 from itertools import combinations
 
 import numpy as np
+import scipy
 from scipy import sparse
 from scipy.special import expit, logsumexp, softmax
 
-from agreement.stats.figures import Array, divide
+from agreement.stats.arrays import Array, divide, row_of_cells
 from agreement.stats.groups.privacy import SMALLEST_GROUP
-from agreement.stats.judgments import row_of_cells
 
 MOST_GROUPS = 5
 MOST_PEOPLE = 500
@@ -92,11 +92,9 @@ def _places(votes: sparse.csr_array, rng: np.random.Generator) -> tuple[Array, f
 
 def _gaps(place: Array) -> dict[int, float]:
     """By the number of groups: how far apart the nearest two are."""
-    from scipy.cluster.hierarchy import fcluster, ward
-
-    tree, found = ward(place), {}
+    tree, found = scipy.cluster.hierarchy.ward(place), {}
     for k in range(2, min(MOST_GROUPS, len(place) // SMALLEST_GROUP) + 1):
-        group = _refined(place, fcluster(tree, k, "maxclust") - 1)
+        group = _refined(place, scipy.cluster.hierarchy.fcluster(tree, k, "maxclust") - 1)
         if len(sizes := np.bincount(group)) == k and sizes.min() >= SMALLEST_GROUP:
             members = [place[group == one] for one in range(k)]
             found[k] = min(_apart(one, two) for one, two in combinations(members, 2))
@@ -105,12 +103,13 @@ def _gaps(place: Array) -> dict[int, float]:
 
 def _refined(place: Array, group: Array) -> Array:
     """A few steps of k-means."""
-    from scipy.cluster.vq import vq
-
     for _ in range(12):
         sizes = np.bincount(group)
         centres = np.column_stack([np.bincount(group, axis)[sizes > 0] for axis in place.T])
-        group, before = vq(place, centres / sizes[sizes > 0, None], check_finite=False)[0], group
+        group, before = (
+            scipy.cluster.vq.vq(place, centres / sizes[sizes > 0, None], check_finite=False)[0],
+            group,
+        )
         if (group == before).all():
             break
     return group

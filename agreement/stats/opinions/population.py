@@ -3,18 +3,25 @@
 import numpy as np
 from scipy import sparse
 
+from agreement.stats.arrays import rows
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Json, rows
 from agreement.stats.groups.raking import Attributes, Shares, rake
 from agreement.stats.judgments import Column, Values
 from agreement.stats.opinions.report import decided_votes, encode_opinions, vote_matrix
 from agreement.stats.opinions.votes import score_columns, vote_measures, well_judged_measure
+from agreement.stats.results import ITEM_PARTS, Measures, ReportData, Summary
 from agreement.stats.verdict import score_verdict
 
 
 def weight_to_population(
-    report: Json, items: Column, annotators: Column, values: Values, *, shares: Shares, attributes: Attributes
-) -> Json:
+    report: ReportData,
+    items: Column,
+    annotators: Column,
+    values: Values,
+    *,
+    shares: Shares,
+    attributes: Attributes,
+) -> ReportData:
     """The `agreement_report` on these votes, as if the participants had the population's `shares`.
 
     For example `shares={"gender": {"female": 0.51, "male": 0.49}}`, `attributes={"gender": {"ann": "female"}}`.
@@ -31,22 +38,23 @@ def weight_to_population(
     weights, described = rake([table.annotators[one] for one in voters], shares, attributes)
     votes = vote_matrix(table)[:, voters]
 
-    def weighted(part: Json, chosen: sparse.csr_array) -> Json:
+    def measures(part: Summary, chosen: sparse.csr_array) -> Measures:
         people = np.unique(chosen.indices)
-        measures = vote_measures(chosen[:, people], report["seed"], weights.only(people))
-        return part | {"measures": part["measures"] | measures}
+        return part["measures"] | vote_measures(chosen[:, people], report["seed"], weights.only(people))
 
     columns = score_columns(votes, weights)
-    found = weighted(report, votes)
-    found["measures"] |= well_judged_measure(votes, report["seed"], weights)
+    found = report | {
+        "measures": measures(report, votes) | well_judged_measure(votes, report["seed"], weights)
+    }
     found["items"] = [row | scores for row, scores in zip(report["items"], rows(columns), strict=True)]
-    for section in ("topics", "targets"):
+    for section in ITEM_PARTS:
         belongs = np.array([row.get(section[:-1]) for row in report["items"]], dtype=object)
         found[section] = {
-            name: weighted(part, votes[belongs == name]) for name, part in report[section].items()
+            name: part | {"measures": measures(part, votes[belongs == name])}
+            for name, part in report[section].items()
         }
-    before = {key: report[key] for key in ("measures", "topics", "targets", "verdict")}
-    before["items"] = [{key: row[key] for key in ("item", *columns)} for row in report["items"]]
+    before = {key: report.get(key) for key in ("measures", "topics", "targets", "verdict")}
+    before["items"] = [{key: row.get(key) for key in ("item", *columns)} for row in report["items"]]
     found["weighted"] = described | {"unweighted": before}
     found["verdict"] = score_verdict(found)
     return found

@@ -7,15 +7,17 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.figures import Json, divide, rows, undefined
+from agreement.stats.arrays import Columns, crosstab, divide, rows
+from agreement.stats.figures import undefined
 from agreement.stats.groups.comparison import compare_groups, label_profile
-from agreement.stats.judgments import CodedJudgments, Column, Question, Values, crosstab, encode_judgments
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
 from agreement.stats.opinions.similarity import MOST_ROWS, item_neighbours, participant_map
 from agreement.stats.opinions.votes import score_columns, split_half, vote_measures, well_judged_measure
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.diagnosis import annotator_columns, disputed_items, time_windows
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
 from agreement.stats.report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
+from agreement.stats.results import ItemRow, ReportData, Summary
 from agreement.stats.verdict import score_verdict
 
 ANSWERS = ("agree", "disagree", "pass")
@@ -25,7 +27,7 @@ FEW_JUDGMENTS = 20
 
 def agreement_scores(
     items: Column, annotators: Column, values: Values, *, all_items: Column = ()
-) -> list[Json]:
+) -> list[ItemRow]:
     """Per item: the counts, and `agreement_score` and `share_agree` with their intervals."""
     return rows(_item_columns(encode_opinions(items, annotators, values, None, all_items)))
 
@@ -38,7 +40,7 @@ def agreement_report(
     order: Sequence[Any] | None = None,
     threshold: float = 0.3,
     context: Context | None = None,
-) -> Json:
+) -> ReportData:
     """Scores, polarization and who thinks what. Values are `agree`, `disagree` or `pass`, in any case.
 
     The graph of participants keeps the edges whose similarity reaches `threshold`.
@@ -114,7 +116,7 @@ def vote_matrix(decided: CodedJudgments) -> sparse.csr_array:
     return crosstab(decided.item, decided.annotator, shape, np.where(decided.value == AGREE, 1, -1))
 
 
-def _item_columns(table: CodedJudgments) -> Json:
+def _item_columns(table: CodedJudgments) -> Columns:
     agree, disagree, passes = table.votes().toarray().astype(int).T
     return {
         "item": table.items,
@@ -126,7 +128,7 @@ def _item_columns(table: CodedJudgments) -> Json:
     }
 
 
-def _summarize(table: CodedJudgments, seed: int) -> Json:
+def _summarize(table: CodedJudgments, seed: int) -> Summary:
     decided = decided_votes(table)
     tally, votes = LabelCounts(decided, seed), vote_matrix(decided.part(np.ones(len(decided), dtype=bool)))
     return {
@@ -135,7 +137,7 @@ def _summarize(table: CodedJudgments, seed: int) -> Json:
     }
 
 
-def _warnings(table: CodedJudgments, tally: LabelCounts, report: Json) -> list[str]:
+def _warnings(table: CodedJudgments, tally: LabelCounts, report: Summary) -> list[str]:
     found = repeat_warnings(table.repeats) + tally.warnings()
     depth = report["measures"]["judgments_per_item"]["value"]
     if depth and depth < FEW_JUDGMENTS:

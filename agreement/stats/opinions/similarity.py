@@ -1,13 +1,17 @@
 """Which items are judged alike, which people judge alike, and the opinion groups among them."""
 
+from typing import Any
+
 import numpy as np
+import scipy
 from scipy import sparse
 
-from agreement.stats.figures import Array, Json, divide, figure, largest, plain, rows, undefined, wilson
+from agreement.stats.arrays import Array, divide, largest, plain, row_of_cells, rows
+from agreement.stats.figures import figure, undefined, wilson
 from agreement.stats.groups.privacy import SMALLEST_GROUP
 from agreement.stats.inference.bootstrap import blocks
-from agreement.stats.judgments import row_of_cells
 from agreement.stats.opinions.camps import centred_votes, numbers_of_camps
+from agreement.stats.results import Figure
 
 MOST_ROWS = 10_000
 NEIGHBOURS = 5
@@ -45,17 +49,15 @@ def nearest(votes: sparse.csr_array, count: int = NEIGHBOURS) -> tuple[Array, Ar
     return np.repeat(chosen, count)[alike], np.concatenate(neighbours)[alike], similarity[alike]
 
 
-def item_neighbours(votes: sparse.csr_array, items: list[str]) -> list[list[Json]]:
+def item_neighbours(votes: sparse.csr_array, items: list[str]) -> list[list[dict[str, Any]]]:
     """Some item is always nearest. `beyond_chance` is a sign test, corrected for the items that could have been."""
-    from scipy.special import bdtr
-
     one, other, similarity = nearest(votes)
     shared, alike = np.zeros((2, len(one)), dtype=int)
     for block in blocks(len(one), np.diff(votes.indptr).max(initial=0)):
         both = votes[one[block]].multiply(votes[other[block]])
         shared[block], alike[block] = np.diff(both.indptr), (both > 0).sum(axis=1)
-    sure = bdtr(shared - alike, shared, 0.5) * (min(len(items), MOST_ROWS) - 1) < 0.05
-    found: list[list[Json]] = [[] for _ in items]
+    sure = scipy.special.bdtr(shared - alike, shared, 0.5) * (min(len(items), MOST_ROWS) - 1) < 0.05
+    found: list[list[dict[str, Any]]] = [[] for _ in items]
     columns = {"item": np.array(items, dtype=object)[other], "similarity": similarity, "beyond_chance": sure}
     for item, row in zip(one.tolist(), rows(columns), strict=True):
         found[item].append(row)
@@ -64,11 +66,11 @@ def item_neighbours(votes: sparse.csr_array, items: list[str]) -> list[list[Json
 
 def participant_map(
     votes: sparse.csr_array, people: list[str], items: list[str], threshold: float, seed: int
-) -> Json:
+) -> dict[str, Any]:
     """People × items `votes` as two principal components, a similarity graph and opinion groups."""
     needed = max(2, min(FEWEST_VOTES, np.count_nonzero(np.bincount(votes.indices)) // 2))
     placed = np.flatnonzero(np.diff(votes.indptr) >= needed)
-    found: Json = {
+    found: dict[str, Any] = {
         "participants": [],
         "left_out": len(people) - len(placed),
         "explained": [],
@@ -130,7 +132,7 @@ def _components(centred: sparse.csr_array, seed: int) -> tuple[Array, Array]:
     return left * strength, strength
 
 
-def _cluster(place: Array, numbers: list[int], seed: int) -> tuple[Array, Json]:
+def _cluster(place: Array, numbers: list[int], seed: int) -> tuple[Array, Figure]:
     """k-means on the map, with that of the numbers which has the best silhouette. The largest group is first."""
     people, state = len(place), seed % 2**32
     none = np.full(people, -1)
@@ -179,7 +181,7 @@ class _Shares:
         # Smoothed by one vote each way, so that two votes do not outrank twenty.
         self.smoothed = (self.agree + 1) / (self.n + 2)
 
-    def listed(self, strength: Array, sure: Array) -> list[Json]:
+    def listed(self, strength: Array, sure: Array) -> list[dict[str, Any]]:
         return [
             {
                 "item": self.items[item],
@@ -191,19 +193,19 @@ class _Shares:
             for item in largest(np.where(sure, strength, np.nan), MOST_LISTED)
         ]
 
-    def dividing(self, among: Array | bool = True) -> list[Json]:
+    def dividing(self, among: Array | bool = True) -> list[dict[str, Any]]:
         """The items on which the intervals of two sets do not overlap."""
         apart = among & (np.nan_to_num(self.low).max(axis=1) > np.nan_to_num(self.high, nan=1).min(axis=1))
         return self.listed(np.ptp(self.smoothed, axis=1), apart & (np.ptp(self.smoothed, axis=1) > 0.2))
 
-    def uniting(self) -> list[Json]:
+    def uniting(self) -> list[dict[str, Any]]:
         """The items on which every set leans the same way, each by a one-sided test at 5%."""
         lean = np.where(self.n > 3, divide(2 * self.agree - self.n, np.sqrt(self.n)), 0)
         strength = np.maximum(self.smoothed.min(axis=1), 1 - self.smoothed.max(axis=1))
         return self.listed(strength, np.maximum(lean.min(axis=1), -lean.max(axis=1)) > 1.645)
 
 
-def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) -> Json:
+def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) -> dict[str, Any]:
     letters = [_letter(code) for code in range(group.max() + 1)]
     shares = _Shares(votes, np.eye(len(letters))[group], letters, items)
     return {
@@ -213,7 +215,7 @@ def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) ->
     }
 
 
-def _describe_continuum(votes: sparse.csr_array, along: Array, items: list[str]) -> Json:
+def _describe_continuum(votes: sparse.csr_array, along: Array, items: list[str]) -> dict[str, Any]:
     """The thirds of the people at the two ends of the first component, and what sets them apart."""
     order, size = np.argsort(along, kind="stable"), max(len(along) // 3, SMALLEST_GROUP)
     ends = np.zeros((len(along), 2))
@@ -229,9 +231,7 @@ def _describe_continuum(votes: sparse.csr_array, along: Array, items: list[str])
 
 def _follow_the_rest(centred: sparse.csr_array, pull: Array) -> Array:
     """Whether each item goes with people's places by all other items. Its own votes helped to choose the ends."""
-    from scipy.special import ndtri
-
     item, axis = centred.indices, pull / np.linalg.norm(pull)
     products = centred.data * ((centred @ axis)[row_of_cells(centred)] - centred.data * axis[item])
     z = divide(np.bincount(item, products, len(axis)), np.sqrt(np.bincount(item, products**2, len(axis))))
-    return np.sign(axis) * z > -ndtri(0.025 / len(axis))
+    return np.sign(axis) * z > -scipy.special.ndtri(0.025 / len(axis))

@@ -6,28 +6,19 @@ The matrix is items × people, with +1 and −1. Where people have `Weights`, ea
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.figures import (
-    SPLITS,
-    Array,
-    Json,
-    divide,
-    figure,
-    from_splits,
-    pearson,
-    spearman_brown,
-    undefined,
-    wilson,
-)
+from agreement.stats.arrays import Array, Columns, divide, row_of_cells
+from agreement.stats.figures import figure, undefined, wilson
 from agreement.stats.groups.raking import Weights
+from agreement.stats.inference.correlation import from_splits
 from agreement.stats.inference.jackknife import mean_without_each, t_figure, variance_of
-from agreement.stats.judgments import row_of_cells
-from agreement.stats.well_judged import well_judged
+from agreement.stats.reliability.split_half import halve_people, spearman_brown, well_judged
+from agreement.stats.results import Figure, Measures
 
 IMAGINED_VOTES = 4
 """Split evenly, they keep an item with a vote or two from heading a list."""
 
 
-def score_columns(votes: sparse.csr_array, weights: Weights | None = None) -> Json:
+def score_columns(votes: sparse.csr_array, weights: Weights | None = None) -> Columns:
     """With weights, an item's number of votes is Kish's effective one."""
     weight = np.ones(votes.shape[1]) if weights is None else weights.by_person
     asked = abs(votes)
@@ -51,18 +42,18 @@ def score_columns(votes: sparse.csr_array, weights: Weights | None = None) -> Js
     }
 
 
-def vote_measures(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Json:
+def vote_measures(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Measures:
     half = split_half(votes, seed, weights)
     return {"split_half": half, "spearman_brown": spearman_brown(half), **_over_items(votes, weights)}
 
 
-def well_judged_measure(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Json:
+def well_judged_measure(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Measures:
     return well_judged(
         np.diff(votes.indptr), lambda kept: spearman_brown(split_half(votes[kept], seed, weights))
     )
 
 
-def split_half(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Json:
+def split_half(votes: sparse.csr_array, seed: int, weights: Weights | None = None) -> Figure:
     active = np.flatnonzero(np.bincount(votes.indices, minlength=votes.shape[1]))
     if len(active) < 2 or votes.shape[0] < 3:
         return from_splits(np.zeros(0), 0, "Split-half reliability takes two people and three items.")
@@ -72,22 +63,7 @@ def split_half(votes: sparse.csr_array, seed: int, weights: Weights | None = Non
     return halve_people(net, abs(net), seed)
 
 
-def halve_people(net: sparse.csr_array, count: sparse.csr_array, seed: int, splits: int = SPLITS) -> Json:
-    """Pearson's r between two random halves of the people, for scores that are `net` over `count`."""
-    rng, draws, shared = np.random.default_rng(seed), [], []
-    everybody = np.ones(net.shape[1])
-    all_net, all_count = net @ everybody, count @ everybody
-    for _ in range(splits):
-        half = (rng.permutation(len(everybody)) % 2).astype(float)
-        half_net, half_count = net @ half, count @ half
-        rest = (all_count - half_count).round(9)
-        draws.append(pearson(divide(half_net, half_count), divide(all_net - half_net, rest)))
-        shared.append(np.count_nonzero(half_count * rest))
-    reason = "Too few items have differing scores in both halves of the participants."
-    return from_splits(np.array(draws), np.median(shared), reason)
-
-
-def _over_items(votes: sparse.csr_array, weights: Weights | None) -> Json:
+def _over_items(votes: sparse.csr_array, weights: Weights | None) -> Measures:
     """Means over these items. The intervals hold for the people that the participants were drawn from."""
     if not votes.nnz:
         names = ("division", "polarization", "judgments_per_item", "mean_agreement_score", "mean_share_agree")

@@ -1,24 +1,19 @@
 """Agreement among any number of annotators, from label counts per unit."""
 
 from functools import cached_property
+from typing import Final
 
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.figures import Array, Json, divide, from_draws, undefined
+from agreement.stats.arrays import Array, crosstab, divide, row_of_cells
+from agreement.stats.figures import from_draws, undefined
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import CROWD, Crowd, Effects, Unseen, with_unseen
-from agreement.stats.judgments import (
-    CodedJudgments,
-    Column,
-    Question,
-    Values,
-    crosstab,
-    encode_judgments,
-    row_of_cells,
-)
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
 from agreement.stats.libraries import alpha_from_library, kappa_from_library
 from agreement.stats.reliability.distances import NOMINAL, Distance, for_level
+from agreement.stats.results import Figure, Measures
 
 MOST_LABELS_RESAMPLED = 500
 NO_PAIRS = "No item has answers from two annotators."
@@ -108,22 +103,22 @@ class LabelCounts:
         expected = self.by_chance(self.distance) * answers / (answers - 1)
         return with_unseen(observed, expected, self.n, self.unseen(self.distance), self.seed)
 
-    def alpha(self) -> Json:
+    def alpha(self) -> Figure:
         if self.reason:
             return undefined(self.reason, self.n)
         draws, table = self.alpha_by_items, self.table
         if self.crowd.sampled:
             draws = self.crowd.widen(draws, self.effects(self.distance).on_coefficient())
-        given = alpha_from_library(self.counts, table.level, table.points) if self.usual_distance else {}
+        given = alpha_from_library(self.counts, table.level, table.points) if self.usual_distance else None
         return _around(given, draws, self.n)
 
-    def scope(self) -> Json:
-        """Whom α's interval `holds_for`, and the interval that other items alone would give."""
+    def with_scope(self, alpha: Figure) -> Figure:
+        """α with whom its interval `holds_for`, and the interval that other items alone would give."""
         if self.reason:
-            return {}
+            return alpha
         found = from_draws(self.alpha_by_items, self.n)
-        people = "a_crowd" if round(self.crowd.size) >= CROWD else "these_annotators"
-        return {"holds_for": people, "low_by_items": found["low"], "high_by_items": found["high"]}
+        people: Final = "a_crowd" if round(self.crowd.size) >= CROWD else "these_annotators"
+        return alpha | {"holds_for": people, "low_by_items": found["low"], "high_by_items": found["high"]}
 
     def bare_alpha(self) -> float:
         if self.reason:
@@ -131,7 +126,7 @@ class LabelCounts:
         observed = (self.disagreement(self.distance) / (self.size - 1)).sum()
         return 1 - (self.size.sum() - 1) * observed / (self.totals @ self.distance.to_all(self.totals))
 
-    def measures(self) -> Json:
+    def measures(self) -> Measures:
         """α, and the coefficients that ask only whether two answers are the same."""
         names = ("percent_agreement", "fleiss_kappa", "scott_pi", "bennett_s", "gwet_ac1")
         found = {"krippendorff_alpha": self.alpha(), **{name: undefined(NO_PAIRS) for name in names}}
@@ -155,9 +150,11 @@ class LabelCounts:
             if self.crowd.sampled:
                 draws = self.crowd.widen(draws, self.effects(NOMINAL).on_coefficient(expected[0], slope))
             draws = np.maximum(draws, 0) if name == "percent_agreement" else draws
-            found[name] = _around(kappa_from_library(self.counts, self.size) if kappa else {}, draws, self.n)
+            found[name] = _around(
+                kappa_from_library(self.counts, self.size) if kappa else None, draws, self.n
+            )
         found["scott_pi"] = (
-            dict(found["fleiss_kappa"])
+            found["fleiss_kappa"].copy()
             if self.size.max() == 2
             else undefined("Scott's π is for two answers per item. Fleiss' κ extends it to more.", self.n)
         )
@@ -171,7 +168,7 @@ class LabelCounts:
             "Fleiss' κ averages the pair agreement of each item."
         ]
 
-    def per_label(self) -> Json:
+    def per_label(self) -> dict[str, Measures]:
         """Each label against all others taken together."""
         labels, counts = self.table.labels, self.counts
         names = ("krippendorff_alpha", "fleiss_kappa", "specific_agreement")
@@ -229,13 +226,15 @@ class LabelCounts:
         return np.maximum((self.counts.T @ weighted).toarray() - np.diag(weighted.sum(axis=0)), 0)
 
 
-def _around(given: Json, draws: Array, n: int) -> Json:
-    """The figure, with a library's value where one was `given`."""
-    return from_draws(np.append(given.get("value", draws[0]), draws[1:]), n) | given
+def _around(given: tuple[float, str] | None, draws: Array, n: int) -> Figure:
+    """The figure, with a library's value and name where those were `given`."""
+    if not given:
+        return from_draws(draws, n)
+    return from_draws(np.append(given[0], draws[1:]), n) | {"library": given[1]}
 
 
 def krippendorff_alpha(
     items: Column, annotators: Column, values: Values, question: Question | None = None, seed: int = 0
-) -> Json:
+) -> Figure:
     """α with its 95% interval, without the rest of a report."""
     return LabelCounts(encode_judgments(items, annotators, values, question), seed).alpha()

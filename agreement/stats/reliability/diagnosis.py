@@ -1,22 +1,14 @@
 """Where disagreement comes from: which labels, items, annotators and times."""
 
+from typing import Any
+
 import numpy as np
 
-from agreement.stats.figures import (
-    Array,
-    Json,
-    divide,
-    from_draws,
-    largest,
-    number,
-    plain,
-    rows,
-    undefined,
-    wilson,
-)
+from agreement.stats.arrays import Array, Columns, crosstab, divide, largest, plain, row_of_cells, rows
+from agreement.stats.figures import from_draws, number, undefined, wilson
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import with_unseen
-from agreement.stats.judgments import CodedJudgments, crosstab, row_of_cells
+from agreement.stats.judgments import CodedJudgments
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.suspects import confusion_p
 
@@ -27,7 +19,7 @@ MOST_ROWS_RERANKED = 20_000_000
 NO_OTHERS = "Nobody else has answered these items yet."
 
 
-def confusion(tally: LabelCounts) -> Json:
+def confusion(tally: LabelCounts) -> dict[str, Any]:
     """The coincidence matrix, and the pairs of labels that account for most of the disagreement."""
     labels = tally.table.labels
     met = tally.coincidences() if tally.n else np.zeros((len(labels), len(labels)))
@@ -55,7 +47,7 @@ def confusion(tally: LabelCounts) -> Json:
     return {"labels": labels, "matrix": plain(met), "pairs": pairs}
 
 
-def disputed_items(tally: LabelCounts, most: int = MOST_DISPUTED) -> list[Json]:
+def disputed_items(tally: LabelCounts, most: int = MOST_DISPUTED) -> list[dict[str, Any]]:
     """The items whose answers lie furthest apart. A `disagreement` of 1 is what chance would give."""
     if tally.reason:
         return []
@@ -77,7 +69,7 @@ def disputed_items(tally: LabelCounts, most: int = MOST_DISPUTED) -> list[Json]:
     return found
 
 
-def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Json:
+def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Columns:
     """Per annotator: the share of others' answers on their items that match theirs, and α without them."""
     people, who = len(judgments.annotators), tally.table.annotator
     matching = (tally.counts.data[tally.cell] - 1) / (tally.size[tally.unit] - 1)
@@ -94,7 +86,7 @@ def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Json:
     return columns
 
 
-def agreement_with_rest(who: Array, matching: Array, people: int) -> Json:
+def agreement_with_rest(who: Array, matching: Array, people: int) -> Columns:
     compared, hits = np.bincount(who, minlength=people), np.bincount(who, matching, people)
     # An answer that is compared with several others says more than one hit or miss does.
     share = divide(hits, compared)
@@ -136,7 +128,7 @@ def _alpha_without(tally: LabelCounts) -> Array:
     return 1 - (len(table) - lost.sum(axis=1) - 1) * divide(observed, expected * (labels_left > 1))
 
 
-def time_windows(when: Array | None) -> tuple[Array, list[Json]]:
+def time_windows(when: Array | None) -> tuple[Array, list[dict[str, Any]]]:
     """Cuts the answers, in order, into equal stretches: each answer's stretch, and a row per stretch."""
     if when is None or len(when) < 2 * SMALLEST_WINDOW:
         return np.zeros(0, dtype=int), []
@@ -146,7 +138,7 @@ def time_windows(when: Array | None) -> tuple[Array, list[Json]]:
     return window, rows({"first": np.cumsum(sizes) - sizes + 1, "last": np.cumsum(sizes), "judgments": sizes})
 
 
-def alpha_over_time(judgments: CodedJudgments, tally: LabelCounts) -> list[Json]:
+def alpha_over_time(judgments: CodedJudgments, tally: LabelCounts) -> list[dict[str, Any]]:
     """α split up by when each answer was given: every answer is compared with all others on its item."""
     window, stretches = time_windows(judgments.when)
     if tally.reason or not stretches:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.figures import Array, divide
+from agreement.stats.arrays import Array, divide, row_of_cells
 from agreement.stats.inference.bootstrap import blocks
-from agreement.stats.judgments import CodedJudgments, row_of_cells
+from agreement.stats.judgments import CodedJudgments
 
 
 @dataclass(frozen=True)

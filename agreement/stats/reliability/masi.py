@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from agreement.stats.figures import Array, divide
+from agreement.stats.arrays import Array, crosstab, divide
 from agreement.stats.inference.bootstrap import blocks
-from agreement.stats.judgments import crosstab, encode
+from agreement.stats.judgments import encode
 from agreement.stats.reliability.distances import Distance
 
 SMALL = 6

@@ -1,13 +1,17 @@
 """Cohen's κ: agreement between two particular annotators."""
 
+from typing import Any
+
 import numpy as np
 
-from agreement.stats.figures import Z95, Array, Json, divide, from_draws, largest, rows, undefined
+from agreement.stats.arrays import Array, crosstab, divide, largest, rows
+from agreement.stats.figures import Z95, from_draws, undefined
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import with_unseen
-from agreement.stats.judgments import CodedJudgments, crosstab
+from agreement.stats.judgments import CodedJudgments
 from agreement.stats.reliability.coefficients import MOST_LABELS_RESAMPLED, NO_PAIRS, ONE_LABEL, LabelCounts
 from agreement.stats.reliability.distances import NOMINAL, Distance, absolute, squared
+from agreement.stats.results import Measures
 
 MOST_ANNOTATORS = 40
 MOST_LABELS = 30
@@ -24,7 +28,7 @@ def _weightings(table: CodedJudgments) -> dict[str, Distance]:
     }
 
 
-def cohen_measures(tally: LabelCounts) -> Json:
+def cohen_measures(tally: LabelCounts) -> Measures:
     """Cohen 1960 and, on a scale, 1968: 1 − observed / expected distance, with each person's own shares."""
     table, labels = tally.table, len(tally.totals)
     people = np.count_nonzero(np.bincount(table.annotator))
@@ -49,7 +53,7 @@ def cohen_measures(tally: LabelCounts) -> Json:
     return found
 
 
-def pairwise_table(tally: LabelCounts) -> Json:
+def pairwise_table(tally: LabelCounts) -> dict[str, Any]:
     """Every pair among the busiest annotators that shares an item."""
     table, labels = tally.table, len(tally.totals)
     work = np.bincount(table.annotator, minlength=len(table.annotators))

@@ -8,12 +8,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from agreement.stats.figures import Array, Json, divide, from_draws, undefined
+from agreement.stats.arrays import Array, crosstab, divide
+from agreement.stats.figures import from_draws, undefined
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import Unseen, with_unseen
-from agreement.stats.judgments import crosstab
 from agreement.stats.reliability.coefficients import ONE_LABEL
 from agreement.stats.reliability.distances import NOMINAL, squared
+from agreement.stats.results import Measures
 
 NOTHING_SHARED = "No unit has both a person's answer and the model's."
 NO_PAIRS = "No unit that the model answered has answers from two people."
@@ -25,7 +26,7 @@ def stand_in_agreement(
     level: str = "nominal",
     labels: Sequence[str] = (),
     seed: int = 0,
-) -> dict[str, Json]:
+) -> dict[str, Measures]:
     """For `krippendorff_alpha` and `percent_agreement`: the figures `people`, `model` and `difference`.
 
     `people` is Krippendorff's α on the shared units. `model` is α for two coders, with each person's answer
@@ -78,7 +79,7 @@ def stand_in_agreement(
     ]
     ones, reason = np.ones_like(answers), NO_PAIRS if size.max() < 2 else ONE_LABEL
 
-    def compared(observed: list[Array], wanted: list[Array], more: Unseen, least: float) -> dict[str, Json]:
+    def compared(observed: list[Array], wanted: list[Array], more: Unseen, least: float) -> Measures:
         # The item that is yet to come may go badly for the people, for the stand-in, or for both.
         among, against = (
             np.maximum(with_unseen(observed[side], wanted[side], n, more, seed + side), least)

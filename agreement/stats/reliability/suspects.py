@@ -1,12 +1,15 @@
 """Tests behind the advice. Somebody, some pair of labels and some stretch of time is always the worst."""
 
+from typing import Any
+
 import numpy as np
+import scipy
 
 from agreement.stats.aggregation import moments
-from agreement.stats.figures import Array, Json, divide, number
+from agreement.stats.arrays import Array, Columns, divide
+from agreement.stats.figures import number
 from agreement.stats.inference.significance import adjust
 from agreement.stats.reliability.coefficients import LabelCounts
-from agreement.stats.verdict import FEWEST_COMPARED
 
 LEVEL = 0.025
 """The tests are one-sided, like one end of a 95% interval."""
@@ -14,10 +17,8 @@ SMALLEST_GAP = 0.05
 """In α's units. Among very many answers, smaller differences are significant and still not worth a look."""
 
 
-def differing_annotators(tally: LabelCounts) -> Json:
+def differing_annotators(tally: LabelCounts) -> Columns:
     """Per annotator: whether their answers lie further from their co-annotators' than those from each other."""
-    from scipy.stats import t
-
     table, people = tally.table, len(tally.table.annotators)
     if tally.reason:
         return {"differs": np.zeros(people, dtype=bool), "differs_p": np.full(people, np.nan)}
@@ -30,7 +31,9 @@ def differing_annotators(tally: LabelCounts) -> Json:
     known = np.isfinite(gap)
     n, mean, variance = moments(table.annotator[known], gap[known], people)
     error = np.sqrt(divide(variance, n) + divide(shared_error, n**2.0))
-    p = np.where(n >= FEWEST_COMPARED, t.sf(mean / np.maximum(error, 1e-12), np.maximum(n - 1, 1)), np.nan)
+    p = np.where(
+        n >= FEWEST_COMPARED, scipy.stats.t.sf(mean / np.maximum(error, 1e-12), np.maximum(n - 1, 1)), np.nan
+    )
     p = adjust(p, "holm")
     return {"differs": (p < LEVEL) & (mean > SMALLEST_GAP * tally.chance), "differs_p": p}
 
@@ -53,8 +56,6 @@ def _partners_elsewhere(who: Array, apart: Array, people: int) -> tuple[Array, A
 
 def confusion_p(tally: LabelCounts, pairs: list[tuple[int, int]]) -> Array:
     """Whether each pair of labels has a larger share of the disagreement than its frequency explains."""
-    from scipy.stats import norm
-
     counts, used = tally.counts.tocsc(), np.count_nonzero(tally.totals)
     share = tally.totals / len(tally.table)
     apart = tally.disagreement(tally.distance) / (tally.size - 1)
@@ -69,14 +70,12 @@ def confusion_p(tally: LabelCounts, pairs: list[tuple[int, int]]) -> Array:
         excess -= apart.sum() / by_chance.sum() * (meeting - expected * by_chance)
         # Where a pair is rare, its few cases say less about the spread than the null hypothesis does.
         variance = max(excess @ excess, expected * (1 - expected) * (apart @ apart) * 2 / tally.size.mean())
-        p[place] = norm.sf(divide(excess.sum(), np.sqrt(variance)))
+        p[place] = scipy.stats.norm.sf(divide(excess.sum(), np.sqrt(variance)))
     return np.minimum(p * used * (used - 1) / 2, 1)
 
 
-def drift(tally: LabelCounts) -> Json | None:
+def drift(tally: LabelCounts) -> dict[str, Any] | None:
     """α in the first third of the answers and in the last, and a one-sided test of a fall."""
-    from scipy.stats import t
-
     when = tally.table.when
     if when is None or tally.reason or len(when) < 6 * FEWEST_COMPARED:
         return None
@@ -88,5 +87,8 @@ def drift(tally: LabelCounts) -> Json | None:
     error = np.sqrt(by_item @ by_item + by_person @ by_person)
     units = np.count_nonzero(np.bincount(tally.unit, early | late))
     df = min(units, tally.crowd.size if tally.crowd.sampled else units) - 1
-    p = t.sf((first - last) / max(error, 1e-12), max(df, 1))
+    p = scipy.stats.t.sf((first - last) / max(error, 1e-12), max(df, 1))
     return {"first": float(first), "last": float(last), "p": number(p)}
+
+
+FEWEST_COMPARED = 10

@@ -5,16 +5,20 @@ is α's own interval for labels, and otherwise a grouped jackknife's, over the i
 """
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.special import gammaln, stdtrit
 
+from agreement.stats.arrays import Array, divide, row_of_cells
 from agreement.stats.bws.choices import CodedChoices, encode_choices
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Z95, Array, Json, divide, step_up
-from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments, row_of_cells
+from agreement.stats.figures import Z95
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
 from agreement.stats.opinions.report import AGREE, PASS, encode_opinions
 from agreement.stats.reliability.coefficients import krippendorff_alpha
+from agreement.stats.reliability.split_half import step_up
+from agreement.stats.results import ENDS
 from agreement.stats.verdict import FEWEST_ITEMS
 
 MOST_PER_UNIT = 500
@@ -28,7 +32,7 @@ Curve = Callable[[Array], Array]
 
 def labels_forecast(
     items: Column, annotators: Column, values: Values, *, question: Question | None = None, seed: int = 0
-) -> Json:
+) -> dict[str, Any]:
     """The α between two panels of k annotators, on their mean ratings or their shares of each label.
 
     α itself is the case k = 1, and does not grow with more judgments.
@@ -38,11 +42,11 @@ def labels_forecast(
     alpha = krippendorff_alpha(items, annotators, values, question, seed=seed)
     if alpha["undefined"]:
         raise DataError(alpha["undefined"])
-    ends = {end: alpha[end] for end in ("value", "low", "high")}
+    ends = {end: alpha[end] for end in ENDS}
     return _stepped_up("panel_alpha", ends, table.annotator, seed, first=1)
 
 
-def agreement_forecast(items: Column, annotators: Column, values: Values, *, seed: int = 0) -> Json:
+def agreement_forecast(items: Column, annotators: Column, values: Values, *, seed: int = 0) -> dict[str, Any]:
     """The report's `split_half`, if people judge the same share of the items, and pass as often, as in the pilot."""
     asked = encode_opinions(items, annotators, values, None, ())
     table = asked.only(asked.value != PASS)
@@ -68,7 +72,7 @@ def bws_forecast(
     *,
     tuples_with_item: float | None = None,
     seed: int = 0,
-) -> Json:
+) -> dict[str, Any]:
     """The report's `split_half` for a design that shows each item in so many tuples; by default, as the pilot's.
 
     Both halves hold the same tuples, so what an item owes to its neighbours there counts as reliable too.
@@ -160,7 +164,9 @@ def _nested_variances(choices: CodedChoices, row: Array, item: Array) -> Callabl
     return variances
 
 
-def _forecast(measure: str, curve: Curve, item: Array, person: Array, seed: int, first: int) -> Json:
+def _forecast(
+    measure: str, curve: Curve, item: Array, person: Array, seed: int, first: int
+) -> dict[str, Any]:
     def single(keep: Array) -> Array:
         """On the scale of one judgment the estimate is close to normal, which it is not near 1."""
         found = curve(keep)
@@ -186,7 +192,7 @@ def _forecast(measure: str, curve: Curve, item: Array, person: Array, seed: int,
     return _stepped_up(measure, ends, person, seed, first)
 
 
-def _stepped_up(measure: str, ends: Json, person: Array, seed: int, first: int) -> Json:
+def _stepped_up(measure: str, ends: dict[str, Any], person: Array, seed: int, first: int) -> dict[str, Any]:
     return {
         "measure": measure,
         "seed": seed,

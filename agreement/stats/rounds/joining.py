@@ -1,22 +1,25 @@
 """Figures that join two rounds of one study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from agreement.stats.arrays import Array, Columns, divide, row_of_cells
 from agreement.stats.bws.choices import CodedChoices, counting_interval, encode_choices
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, correlation, divide
-from agreement.stats.judgments import CodedJudgments, Column, Values, encode, row_of_cells
+from agreement.stats.inference.correlation import correlation
+from agreement.stats.judgments import CodedJudgments, Column, Values, encode
 from agreement.stats.opinions.report import AGREE, DISAGREE, encode_opinions
 from agreement.stats.report import FORMAT_VERSION, Context, group_parts, item_rows
+from agreement.stats.results import ReportData
 
 SCORES = ("agreement_score", "counting_score", "mean")
 
 
 def correlate_rounds(
-    first: Json, second: Json, first_score: str | None = None, second_score: str | None = None
-) -> Json:
+    first: ReportData, second: ReportData, first_score: str | None = None, second_score: str | None = None
+) -> dict[str, Any]:
     """Pearson's r and Spearman's ρ between the item scores of two reports, overall and per shared group."""
     scores = first_score or _main_score(first), second_score or _main_score(second)
     for report, score in zip((first, second), scores, strict=True):
@@ -28,11 +31,11 @@ def correlate_rounds(
         row["item"]: row["ranking"] for one in (first, second) if one.get("rankings") for row in one["items"]
     }
 
-    def joined(one: Json, two: Json) -> Json:
-        other = {row["item"]: row.get(scores[1]) for row in two["items"]}
+    def joined(one: Sequence[Mapping[str, Any]], two: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        other = {row["item"]: row.get(scores[1]) for row in two}
         points = [
             {"item": row["item"], "first": row[scores[0]], "second": other[row["item"]]}
-            for row in one["items"]
+            for row in one
             if row.get(scores[0]) is not None and other.get(row["item"]) is not None
         ]
         x, y = (np.array([point[side] for point in points], dtype=float) for side in ("first", "second"))
@@ -48,8 +51,10 @@ def correlate_rounds(
     return {
         "format_version": FORMAT_VERSION,
         "scores": list(scores),
-        **joined(first, second),
-        "groups": {name: joined(first["groups"][name], second["groups"][name]) for name in shared},
+        **joined(first["items"], second["items"]),
+        "groups": {
+            name: joined(first["groups"][name]["items"], second["groups"][name]["items"]) for name in shared
+        },
         "rounds": [
             {
                 "counts": report["counts"],
@@ -62,7 +67,7 @@ def correlate_rounds(
     }
 
 
-def _main_score(report: Json) -> str:
+def _main_score(report: ReportData) -> str:
     for score in [report["score"]] if "score" in report else SCORES:
         if all(score in row for row in report["items"][:1]):
             return score
@@ -74,7 +79,7 @@ def support_and_oppose(
     rankings: tuple[Sequence[Column], Column, Column, Column],
     *,
     context: Context | None = None,
-) -> Json:
+) -> dict[str, Any]:
     """How strongly those who agree with an item support it, and those who disagree oppose it.
 
     `opinions` is (items, annotators, values) and `rankings` is (tuples, best, worst, annotators), where best
@@ -90,7 +95,7 @@ def support_and_oppose(
     if unknown := int((side < 0).sum()):
         warnings.append(f"Appearances left out because that person did not judge the item: {unknown:,}.")
 
-    def scored(keep: Array) -> Json:
+    def scored(keep: Array) -> dict[str, Any]:
         row = row_of_cells(choices.shown)
         used = np.unique(row[keep[row] & np.isin(side, (AGREE, DISAGREE))])
         columns = _side_columns(choices, side, keep)
@@ -117,9 +122,8 @@ def preference_for_agreed(
     choices = encode_choices(*rankings, None, table.items)
     side, row, item = _sides(table, choices), row_of_cells(choices.shown), choices.shown.indices
     best, worst = side[item == choices.best[row]], side[item == choices.worst[row]]
-    return int(((best == AGREE) & (worst == DISAGREE)).sum()), int(
-        ((best == DISAGREE) & (worst == AGREE)).sum()
-    )
+    agreed, rejected = (best == AGREE) & (worst == DISAGREE), (best == DISAGREE) & (worst == AGREE)
+    return int(agreed.sum()), int(rejected.sum())
 
 
 def _sides(table: CodedJudgments, choices: CodedChoices) -> Array:
@@ -132,8 +136,8 @@ def _sides(table: CodedJudgments, choices: CodedChoices) -> Array:
     return np.where(said[place] == wanted, np.append(table.value, -1)[place], -1)
 
 
-def _side_columns(choices: CodedChoices, side: Array, keep: Array) -> Json:
-    columns: Json = {"item": choices.items}
+def _side_columns(choices: CodedChoices, side: Array, keep: Array) -> Columns:
+    columns: Columns = {"item": choices.items}
     for name, answer, sign in (("support", AGREE, 1), ("oppose", DISAGREE, -1)):
         shown = choices.shown.copy()
         shown.data *= (side == answer) & keep[row_of_cells(shown)]

@@ -5,30 +5,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from operator import lt
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
 from agreement.stats.aggregation import majority_columns, majority_of
+from agreement.stats.arrays import Array, crosstab, rows
 from agreement.stats.collector import collector_paused
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, rows
 from agreement.stats.judgments import (
     CodedJudgments,
     Column,
     Question,
     Values,
     check_lengths,
-    crosstab,
     encode,
     encode_rows,
     with_values,
 )
+from agreement.stats.results import ItemRow
 from agreement.stats.spans.debate import NO_STANCE
 from agreement.stats.spans.ranges import Ranges
 
 FLAGS_TO_EXCLUDE = 2
 KEYS = ("start", "end", "target", "stance")
+OVERALL_GOLD: Final = ("label", "model_label", "model_confidence", "posterior")
 WHOLE = (int, np.integer)
 LAST_OFFSET = 2**31
 Spans = Sequence[Sequence[Mapping[str, Any]]]
@@ -75,7 +76,7 @@ def span_gold(
     *,
     min_share: float = 0.0,
     all_items: Column = (),
-) -> list[Json]:
+) -> list[ItemRow]:
     """Per item: the majority's overall `label`, its `span_targets` with their evidence, or why `excluded`."""
     question = Question(min_share=min_share)
     answers = encode_spans(items, annotators, stances, spans, flags, question, None, all_items)
@@ -155,11 +156,11 @@ def _marks(spans: Ranges, target_names: Column, stance_names: Column) -> Marks:
     return Marks(targets, labels, *np.divmod(marks, width), code, ranges)
 
 
-def with_span_gold(item_rows: list[Json], answers: SpanAnswers, min_share: float) -> list[Json]:
+def with_span_gold(item_rows: list[ItemRow], answers: SpanAnswers, min_share: float) -> list[ItemRow]:
     item = answers.table.item
     judgments = np.bincount(item, minlength=len(item_rows))
     for row, size in zip(item_rows, judgments.tolist(), strict=True):
-        row.update(judgments=size, flags={}, excluded=None, span_targets=[])
+        row |= {"judgments": size, "flags": {}, "excluded": None, "span_targets": []}
     raised = defaultdict(list)
     for answer, own in answers.flags.items():
         raised[item[answer]].append(own)
@@ -168,14 +169,18 @@ def with_span_gold(item_rows: list[Json], answers: SpanAnswers, min_share: float
         row["flags"] = dict(flags)
         if len(flagging) >= FLAGS_TO_EXCLUDE:
             row["excluded"] = f"Flagged by {len(flagging)} annotators: {', '.join(sorted(flags))}."
-            row |= dict.fromkeys(row.keys() & {"label", "model_label", "model_confidence", "posterior"})
+            for key in OVERALL_GOLD:
+                if key in row:
+                    row[key] = None
     for code, gold in _target_gold(answers.marks, item, judgments, min_share):
         if not item_rows[code]["excluded"]:
             item_rows[code]["span_targets"].append(gold)
     return item_rows
 
 
-def _target_gold(marks: Marks, item: Array, judgments: Array, min_share: float) -> Iterator[tuple[int, Json]]:
+def _target_gold(
+    marks: Marks, item: Array, judgments: Array, min_share: float
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """By item and target, unless the majority is for no stance. Evidence is what most of the majority marked."""
     width = max(len(marks.targets), 1)
     cases, case = np.unique(item[marks.answer] * width + marks.target, return_inverse=True)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from agreement.stats.arrays import Array, divide
 from agreement.stats.errors import DataError
-from agreement.stats.figures import Array, Json, divide, from_draws, undefined
+from agreement.stats.figures import from_draws, undefined
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import Crowd, Unseen, with_unseen
 from agreement.stats.reliability.coefficients import NO_PAIRS
+from agreement.stats.results import Figure, Measures
 from agreement.stats.spans.answers import SpanAnswers
 from agreement.stats.spans.ranges import Ranges
 
@@ -19,7 +21,7 @@ REASONS = {
 }
 
 
-def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: int) -> Json:
+def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: int) -> Measures:
     """F1 and α on the characters, over items with two or more answers."""
     paired = np.bincount(answers.table.item)[answers.table.item] > 1
     if not paired.any():
@@ -36,7 +38,7 @@ def boundary_measures(answers: SpanAnswers, lengths: Mapping[str, int], seed: in
     def mean(column: Array) -> Array:
         return bootstrap.totals(np.bincount(unit, column)) / n
 
-    def coefficient(name: str, apart: Array, expected: Array, adds: Array, least: float) -> Json:
+    def coefficient(name: str, apart: Array, expected: Array, adds: Array, least: float) -> Figure:
         """`apart` and `adds` are each answer's part of the observed and the expected disagreement."""
         if not expected[0] > 0:
             return undefined(REASONS[name], n)

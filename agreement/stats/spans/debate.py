@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from agreement.stats.figures import Array, Json, share_figure, undefined
+from agreement.stats.arrays import Array
+from agreement.stats.figures import share_figure, undefined
 from agreement.stats.judgments import Column, check_lengths, encode_ids
+from agreement.stats.results import Measures
 
 POLAR = ("favor", "against")
 NO_STANCE = "none"
@@ -15,7 +17,7 @@ TIE = 1e-6
 Specific = Sequence[Mapping[str, str]]
 
 
-def coverage(overall: Column, specific: Specific, polar: Collection[str] = POLAR) -> Json:
+def coverage(overall: Column, specific: Specific, polar: Collection[str] = POLAR) -> Measures:
     """The share of items with a specific target: `coverage` among all, `coverage_polar` among polar ones.
 
     Per item, `overall` is its stance on the debate, and `specific` maps targets to stances.
@@ -31,7 +33,7 @@ def coverage(overall: Column, specific: Specific, polar: Collection[str] = POLAR
 
 def topicality(
     overall: Column, specific: Specific, *, folds: int = 10, held_out_by: Column | None = None, seed: int = 0
-) -> Json:
+) -> Measures:
     """Cross-validated accuracy of logistic regression from the specific stances to the overall one.
 
     With `held_out_by` (a thread or video per item), each of those is left out in turn instead of a fold.

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from agreement.stats.figures import Array
+from agreement.stats.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from agreement.stats.collector import collector_paused
-from agreement.stats.figures import Json, undefined
+from agreement.stats.figures import undefined
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values
 from agreement.stats.labels.report import question_report, summarize
 from agreement.stats.labels.verdict import MEASURE, ON_TARGETS, label_verdict
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.masi import masi
 from agreement.stats.report import Context, parts
+from agreement.stats.results import Measures, ReportData, SpanTargetFigures
 from agreement.stats.spans.answers import SpanAnswers, Spans, encode_spans, with_span_gold
 from agreement.stats.spans.boundaries import boundary_measures
 from agreement.stats.spans.debate import POLAR, coverage, topicality
@@ -37,7 +38,7 @@ def spans_report(
     polar: Collection[str] = POLAR,
     order: Sequence[Any] | None = None,
     context: Context | None = None,
-) -> Json:
+) -> ReportData:
     """A labels report on the overall stance, with the specific targets, boundaries and coverage added.
 
     Each row is one answer: its overall stance, its spans (`start`, `end`, `target`, `stance`) and its flags.
@@ -46,7 +47,7 @@ def spans_report(
     context, question = context or Context(), question or Question("stance")
     answers = encode_spans(items, annotators, stances, spans, flags, question, order, context.items)
     first_half = replace(context, progress=lambda done, step: context.tell(done / 2, step))
-    report: Json = question_report(answers.overall, question, first_half) | {"shape": "spans"}
+    report = question_report(answers.overall, question, first_half) | {"shape": "spans"}
     with_span_gold(report["items"], answers, question.min_share)
 
     context.tell(0.5, "Measuring agreement on targets and spans")
@@ -60,16 +61,16 @@ def spans_report(
     report["span_targets"] = _per_target(answers, span_targets, seed)
     report["measures"] |= _joint(table, answers, seed) | boundary_measures(answers, lengths or {}, seed)
     for section, known, names, code in (
-        ("topics", context.topics, table.items, table.item),
-        ("targets", context.targets, table.items, table.item),
-        ("groups", context.groups, table.annotators, table.annotator),
+        (report["topics"], context.topics, table.items, table.item),
+        (report["targets"], context.targets, table.items, table.item),
+        (report["groups"], context.groups, table.annotators, table.annotator),
     ):
-        for name, members in parts(names, known, section, []).items():
-            report[section][name]["measures"] |= _joint(table.part(members[code]), answers, seed)
+        for name, members in parts(names, known, "", []).items():
+            section[name]["measures"] |= _joint(table.part(members[code]), answers, seed)
 
     context.tell(0.85, "Measuring coverage and topicality")
     gold = [row for row in report["items"] if row["label"] is not None]
-    overall = [row["label"] for row in gold]
+    overall = [row["label"] or "" for row in gold]
     specific = [
         {one["target"]: one["stance"] for one in row["span_targets"] if one["stance"]} for row in gold
     ]
@@ -81,8 +82,8 @@ def spans_report(
     return report
 
 
-def _per_target(answers: SpanAnswers, offered: Column, seed: int) -> Json:
-    table, marks, found = answers.table, answers.marks, {}
+def _per_target(answers: SpanAnswers, offered: Column, seed: int) -> dict[str, SpanTargetFigures]:
+    table, marks, found = answers.table, answers.marks, dict[str, SpanTargetFigures]()
     code_of = {target: code for code, target in enumerate(marks.targets)}
     marked = (target for said in dict.fromkeys(table.value.tolist()) for target, _ in answers.said[said])
     for target in dict.fromkeys([*offered, *marked]):
@@ -102,7 +103,7 @@ def _per_target(answers: SpanAnswers, offered: Column, seed: int) -> Json:
     return found
 
 
-def _joint(table: CodedJudgments, answers: SpanAnswers, seed: int) -> Json:
+def _joint(table: CodedJudgments, answers: SpanAnswers, seed: int) -> Measures:
     """Each answer's whole set of (target, stance): as one label, and with partial credit."""
     code_of: dict[frozenset[tuple[str, str]], int] = {}
     codes = np.zeros(len(answers.said), dtype=int)
@@ -114,5 +115,5 @@ def _joint(table: CodedJudgments, answers: SpanAnswers, seed: int) -> Json:
         "joint_percent_agreement": whole["percent_agreement"],
         "joint_kappa": whole["fleiss_kappa"],
         "joint_alpha": whole["krippendorff_alpha"],
-        "masi_alpha": partly.alpha() | partly.scope(),
+        "masi_alpha": partly.with_scope(partly.alpha()),
     }

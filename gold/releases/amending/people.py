@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
-from agreement.analysis.answers import Json
 from agreement.display.methods.paragraph import methods_paragraph
 from gold.releases.amending.erased import Erased
 from gold.releases.folders import MANIFEST, write_manifest, write_report
@@ -16,7 +16,7 @@ PEOPLE = {"annotators", "exclusions"}
 """The lists of a report that have a row for each person."""
 
 
-def cut_people(folder: Path, erased: Erased, minimum: int) -> Json:
+def cut_people(folder: Path, erased: Erased, minimum: int) -> dict[str, Any]:
     """Returns the manifest, whose counts are those of the files as they now are. `minimum` is its smallest group."""
     manifest = json.loads((folder / MANIFEST).read_bytes())
     people = _cut_participants(described_table(folder, manifest["participants"]), erased, minimum)
@@ -60,14 +60,14 @@ def _cut_report(folder: Path, slug: str, erased: Erased, people: list[Cells]) ->
     return report["methods"]
 
 
-def _sections(report: Json) -> list[Json]:
+def _sections(report: dict[str, Any]) -> list[dict[str, Any]]:
     return [report, *report.get("questions", {}).values()]
 
 
-def _drop_people(report: Json, gone: Collection[str]) -> None:
+def _drop_people(report: dict[str, Any], gone: Collection[str]) -> None:
     named = re.compile(rf"(?:answers of |, |Without )(?:{'|'.join(map(re.escape, gone))})(?:[,:]| and \d)")
 
-    def others(rows: list[Json], *keys: str) -> list[Json]:
+    def others(rows: list[dict[str, Any]], *keys: str) -> list[dict[str, Any]]:
         return [row for row in rows if not any(row[key] in gone for key in keys)]
 
     for section in _sections(report):
@@ -87,7 +87,7 @@ def _drop_people(report: Json, gone: Collection[str]) -> None:
             ]
 
 
-def _drop_groups(report: Json, hidden: Collection[str]) -> None:
+def _drop_groups(report: dict[str, Any], hidden: Collection[str]) -> None:
     joined = report.get("joined") or {}
     correlation = joined.get("correlation") or {}
     for part in [

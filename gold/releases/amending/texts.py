@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from agreement.analysis.answers import Json
 from gold.releases.amending.erased import Erased
 from gold.releases.tables import Cells, described_table
 from studies.models import Answer
@@ -36,7 +36,7 @@ class RemovedTexts:
         )
 
 
-def empty_texts(folder: Path, rounds: list[Json], erased: Erased) -> bool:
+def empty_texts(folder: Path, rounds: list[dict[str, Any]], erased: Erased) -> bool:
     """Returns whether there were any."""
     tables = [
         (table, _taken_back(round["slug"], erased) if "review" in table.columns else _never)

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
+from typing import Any
 
-from agreement.analysis.answers import Answers, Json
+from agreement.analysis.answers import Answers
+from agreement.stats.results import ReportData
 from gold.curation.rules import (
     QuestionResult,
     RuleResult,
@@ -29,8 +31,8 @@ PROVENANCE = {"decided_by": "text", "curator": "text", "note": "text", "answers_
 @dataclass
 class Gold:
     columns: dict[str, str]
-    rows: list[Json] = field(default_factory=list)
-    left_out: list[Json] = field(default_factory=list)
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    left_out: list[dict[str, Any]] = field(default_factory=list)
     rulings: dict[str, RuleResult] = field(default_factory=dict)
 
     def leave_out(self, item: str, reason: str, detail: str = "", curator: str = "") -> None:
@@ -44,12 +46,12 @@ class Gold:
                     yield item, question, label, votes, votes / total
 
 
-def score_gold(items: Sequence[ShownItem], report: Json, decisions: Mapping[str, Decision]) -> Gold:
+def score_gold(items: Sequence[ShownItem], report: ReportData, decisions: Mapping[str, Decision]) -> Gold:
     """Where people gave their own views there is no right answer, and the report's scores are the gold."""
     scores = {row["item"]: row for row in report["items"]}
     gold, biased = Gold({}), ["counting_score"] if report.get("score") == "model_score" else []
     for name in next(iter(scores.values()), ()):
-        types = {type(row[name]) for row in scores.values()} - {type(None)}
+        types = {type(row.get(name)) for row in scores.values()} - {type(None)}
         if types <= {int, float} and name not in ("topic", "target", *biased):
             gold.columns[name] = "integer" if types == {int} else "number"
     if report.get("rankings"):
@@ -79,11 +81,14 @@ def label_gold(
         gold.rulings[key] = ruling
         if not _has_gold(gold, key, ruling, decision, questions[0], spans):
             continue
-        row: Json = {"item": key, "decided_by": rule.method if questions[0].level == "nominal" else "mean"}
+        row: dict[str, Any] = {
+            "item": key,
+            "decided_by": rule.method if questions[0].level == "nominal" else "mean",
+        }
         for question, prefix in zip(questions, prefixes, strict=True):
             outcome = ruling.questions.get(question.key) or QuestionResult(Counter())
             if decision:
-                figures = outcome.figures | {"confidence": None}
+                figures = {**outcome.figures, "confidence": None}
                 outcome = replace(outcome, label=decision.labels.get(question.key), figures=figures)
             row |= _question_cells(outcome, prefix)
         if spans:
@@ -132,9 +137,9 @@ def _question_columns(question: Variable, prefix: str, rule: Rule) -> dict[str, 
     return {prefix + name: type for name, type in columns.items()}
 
 
-def _question_cells(outcome: QuestionResult, prefix: str) -> Json:
+def _question_cells(outcome: QuestionResult, prefix: str) -> dict[str, Any]:
     label, judgments = outcome.label, outcome.votes.total()
-    cells: Json = {name: value for name, value in outcome.figures.items() if name != "item"}
+    cells: dict[str, Any] = {name: value for name, value in outcome.figures.items() if name != "item"}
     cells |= {"label": label, "judgments": judgments, "tied": outcome.tied}
     if label:
         cells |= {
@@ -146,7 +151,7 @@ def _question_cells(outcome: QuestionResult, prefix: str) -> Json:
 
 def _span_cells(
     answers: Answers, ruling: RuleResult, decision: Decision | None, text: str, texts: bool
-) -> Json:
+) -> dict[str, Any]:
     if decision is None:
         spans = evidence_spans(ruling.targets, text)
         targets = [

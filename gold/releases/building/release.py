@@ -4,11 +4,12 @@ import shutil
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from agreement.analysis.answers import Json, part_of
+from agreement.analysis.answers import part_of
 from agreement.analysis.left_out import left_out_of
 from gold.models import Contributor, Release, releases_folder
 from gold.options import ReleaseOptions
@@ -29,7 +30,7 @@ from studies.pseudonyms import public_name
 FORMAT_VERSION = 1
 
 
-def build_release(job: Job, progress: Progress) -> Json:
+def build_release(job: Job, progress: Progress) -> dict[str, Any]:
     with locked(job.study_id, "building"):
         release = Release.objects.filter(job=job.pk).first()
         if release is None:
@@ -105,7 +106,7 @@ def _build(job: Job, folder: Path, progress: Progress) -> Release:
     return release
 
 
-def _further_columns(study: Study, names: Sequence[str]) -> dict[str, Json]:
+def _further_columns(study: Study, names: Sequence[str]) -> dict[str, dict[str, Any]]:
     """By item: its parent and the chosen columns."""
     if not names:
         return {
@@ -160,7 +161,7 @@ def _root(key: str, parents: dict[str, str]) -> str:
     return key
 
 
-def _warnings(rounds: Sequence[Mapping[str, Json]]) -> list[str]:
+def _warnings(rounds: Sequence[Mapping[str, dict[str, Any]]]) -> list[str]:
     found = []
     for round in rounds:
         counts, name = round["counts"], f"“{round['slug']}”"

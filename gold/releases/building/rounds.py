@@ -4,8 +4,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
-from agreement.analysis.answers import Answers, Json, Progress, for_sharing
+from agreement.analysis.answers import Answers, Progress, for_sharing
 from agreement.analysis.options import ReportOptions
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.reports.rounds import compared_round, compute_report
@@ -85,8 +86,12 @@ class RoundPart:
             yield row["item"], [(slug,), (slug, value), (slug, value, about)]
 
     def write(
-        self, folder: Path, judgments: StoredTable, further: Mapping[str, Json], placed: Mapping[str, str]
-    ) -> Json:
+        self,
+        folder: Path,
+        judgments: StoredTable,
+        further: Mapping[str, dict[str, Any]],
+        placed: Mapping[str, str],
+    ) -> dict[str, Any]:
         """Write the files, and return the round's entry in the manifest."""
         slug, gold = self.round.slug, self.gold
         tables = [self._write_gold(folder, further, placed), judgments]
@@ -98,7 +103,7 @@ class RoundPart:
         return self._describe(placed, judgments.size) | {"tables": [table.describe() for table in tables]}
 
     def _write_gold(
-        self, folder: Path, further: Mapping[str, Json], placed: Mapping[str, str]
+        self, folder: Path, further: Mapping[str, dict[str, Any]], placed: Mapping[str, str]
     ) -> StoredTable:
         options, items = self.options, self.items
         present = {name for item in items.values() for name in item}
@@ -109,7 +114,7 @@ class RoundPart:
         after: list[str] = [name for name in ("text2", "topic", "parent") if name in present]
         after += ["split"] * bool(options.splits or placed) + [f"item:{name}" for name in options.columns]
         columns = dict.fromkeys(before, "text") | self.gold.columns | dict.fromkeys(after, "text")
-        marks: Json = {"simulated": True} if self.report["simulated"] else {}
+        marks: dict[str, Any] = {"simulated": True} if self.report["simulated"] else {}
         rows = (
             {**items[key], **further.get(key, {}), "target": self.target_of(key), "split": placed.get(key)}
             | marks
@@ -127,10 +132,10 @@ class RoundPart:
         ]
         return "\n".join(parts) or "No instructions were given.\n"
 
-    def _describe(self, placed: Mapping[str, str], judgments: int) -> Json:
+    def _describe(self, placed: Mapping[str, str], judgments: int) -> dict[str, Any]:
         round, rows, verdict = self.round, self.gold.rows, self.report["verdict"]
 
-        def tally(name: str, values: Iterator[str | None]) -> list[Json]:
+        def tally(name: str, values: Iterator[str | None]) -> list[dict[str, Any]]:
             return [{name: value, "items": n} for value, n in sorted(Counter(filter(None, values)).items())]
 
         return {
@@ -170,6 +175,6 @@ class RoundPart:
                 "level": verdict["level"],
                 "headline": verdict["headline"],
                 "measure": verdict["measure"],
-                "figure": self.report["measures"].get(verdict["measure"]),
+                "figure": self.report["measures"].get(verdict["measure"] or ""),
             },
         }

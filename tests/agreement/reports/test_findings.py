@@ -2,9 +2,9 @@
 
 from agreement import stats
 from agreement.display.blocks import Wording
-from agreement.display.outline import find_table, make_outline, shown_blocks
+from agreement.display.outline import make_outline, shown_blocks
 from agreement.display.terminal import summary_lines
-from tests.agreement.reports.made import answer, page_path, report_of
+from tests.agreement.reports.made import answer, find_table, page_path, report_of
 
 VOTES = {
     "lucky": (2, 0),

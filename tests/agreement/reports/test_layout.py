@@ -13,8 +13,9 @@ from agreement.display.charts.drawing import draw
 from agreement.display.charts.pictures import darkened, palette
 from agreement.display.exports import TABLE_TYPES, escaped, table_lines
 from agreement.display.methods.paragraph import methods_paragraph
-from agreement.display.outline import blocks, find_chart, find_table, make_outline
+from agreement.display.outline import blocks, find_chart, make_outline
 from agreement.display.terminal import summary_lines
+from tests.agreement.reports.made import find_table
 from tests.agreement.stats.checks import long_table
 
 ITEMS, PEOPLE = list("abcde"), list("pqrs")

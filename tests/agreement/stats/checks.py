@@ -2,12 +2,24 @@
 
 import json
 
+from pydantic import TypeAdapter
+
+from agreement.stats.results import ReportData
+
+REPORT = TypeAdapter(ReportData)
 FIGURE_KEYS = {"value", "low", "high", "n", "undefined"}
+
+
+def check_types(report):
+    """Validation drops the keys that the types do not know, so a report with one comes back changed."""
+    assert REPORT.validate_python(report, strict=True) == report
 
 
 def check_report(report):
     """It is plain JSON without NaN, and each figure has a value inside its interval, or a reason."""
     assert json.loads(json.dumps(report, allow_nan=False)) == report
+    if "shape" in report:
+        check_types({key: part for key, part in report.items() if key not in ("up_to_date", "failure")})
     pending = [report]
     while pending:
         node = pending.pop()

@@ -6,8 +6,8 @@ from pytest import approx
 from sklearn.metrics.pairwise import cosine_similarity
 
 from agreement import stats
-from agreement.stats.figures import spearman_brown
 from agreement.stats.inference import bootstrap
+from agreement.stats.reliability.split_half import spearman_brown
 from agreement.stats.verdict import score_verdict
 from tests.agreement.stats.checks import check_report, long_table, value
 
