@@ -53,12 +53,14 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(STUDY + "recruitment/", recruitment_views.Overview.as_view(), name="recruitment"),
-    path(STUDY + "recruitment/people/", recruitment_views.People.as_view(), name="recruits"),
-    path(STUDY + "recruitment/prolific/", prolific_views.Prolific.as_view(), name="prolific"),
+    path(STUDY + "recruitment/", recruitment_views.RecruitmentPage.as_view(), name="recruitment"),
+    path(STUDY + "recruitment/people/", recruitment_views.RecruitsPage.as_view(), name="recruits"),
+    path(STUDY + "recruitment/prolific/", prolific_views.ProlificPage.as_view(), name="prolific"),
     path(STUDY + "recruitment/prolific/orders/<id:order>/", prolific_views.OrderPage.as_view(), name="order"),
-    path(STUDY + "participants/", participants_views.Participants.as_view(), name="participants"),
-    path(STUDY + "participants/one/", participants_views.OneParticipant.as_view(), name="participant"),
-    path(STUDY + "participants/notes/", notes_views.Notes.as_view(), name="notes"),
-    path(STUDY + "participants/withdrawals/", withdrawals_views.Withdrawals.as_view(), name="withdrawals"),
+    path(STUDY + "participants/", participants_views.ParticipantsPage.as_view(), name="participants"),
+    path(STUDY + "participants/one/", participants_views.ParticipantPage.as_view(), name="participant"),
+    path(STUDY + "participants/notes/", notes_views.NotesPage.as_view(), name="notes"),
+    path(
+        STUDY + "participants/withdrawals/", withdrawals_views.WithdrawalsPage.as_view(), name="withdrawals"
+    ),
 ]

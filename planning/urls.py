@@ -22,8 +22,8 @@ api_patterns = [
 
 urlpatterns = [
     path(ROUND + "waves/", adaptive_views.WavesPage.as_view(), name="round-waves"),
-    path(ROUND + "launch/", launch_views.Launch.as_view(), name="launch"),
-    path(ROUND + "dry-run/", launch_views.DryRun.as_view(), name="dry-run"),
-    path(ROUND + "revise/", pilots_views.Revise.as_view(), name="revise"),
-    path(ROUND + "forecast/", pilots_views.Planner.as_view(), name="forecast"),
+    path(ROUND + "launch/", launch_views.LaunchPage.as_view(), name="launch"),
+    path(ROUND + "dry-run/", launch_views.DryRunPage.as_view(), name="dry-run"),
+    path(ROUND + "revise/", pilots_views.RevisePage.as_view(), name="revise"),
+    path(ROUND + "forecast/", pilots_views.PlannerPage.as_view(), name="forecast"),
 ]

@@ -1,18 +1,13 @@
-"""What participants tell the researchers: reports on units, and comments."""
-
-from collections.abc import Sequence
-
-from django.db.models import QuerySet
+"""Leaving a report on a unit or a comment, and marking it as dealt with."""
 
 from crowd.models import Note
+from crowd.notes.queries import notes_of
 from studies.answering.browsers import browser_with_token
 from studies.answering.joining import participant_with_token
 from studies.assignment.seats import lock_seats
 from studies.db.cursor import write_cursor
 from studies.errors import Missing, Refusal
-from studies.kinds import ShownItem
-from studies.models import Assignment, Study, Unit
-from studies.screens.presenting import load_items
+from studies.models import Assignment, Study
 
 LONGEST_NOTE = 2000
 MOST_NOTES = 1000
@@ -43,25 +38,7 @@ def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
         return note
 
 
-def notes_of(study: Study) -> QuerySet[Note]:
-    """The open ones first, the newest in front."""
-    notes = Note.objects.filter(enrolment__round__study=study)
-    return notes.select_related("enrolment__participant", "enrolment__round", "assignment__unit")
-
-
 def mark_note(study: Study, number: int, *, handled: bool) -> Note:
     if not notes_of(study).filter(pk=number).update(handled=handled):
         raise Missing(f"The study has no report or comment {number}.")
     return notes_of(study).get(pk=number)
-
-
-def items_shown(study: Study, units: Sequence[Unit]) -> dict[int, list[ShownItem]]:
-    """The items of these units by unit id, in one query."""
-    items = load_items(study.pk, (key for unit in units if not unit.own_items for key in unit.items))
-    return {unit.pk: unit.own_items or [items[key] for key in unit.items] for unit in units}
-
-
-def with_items(study: Study, notes: Sequence[Note]) -> list[tuple[Note, list[ShownItem]]]:
-    """Each note with the items that it reports."""
-    shown = items_shown(study, [note.assignment.unit for note in notes if note.assignment])
-    return [(note, shown[note.assignment.unit_id] if note.assignment else []) for note in notes]

@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd.models import Note
-from crowd.notes.actions import LONGEST_NOTE, leave_note, mark_note, notes_of, with_items
+from crowd.notes.actions import LONGEST_NOTE, leave_note, mark_note
+from crowd.notes.queries import notes_of, with_items
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section
 from studies.kinds import ShownItem

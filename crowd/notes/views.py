@@ -1,20 +1,22 @@
+"""The page of participants' reports and comments."""
+
 from typing import Any
 
-from crowd.notes.actions import mark_note, notes_of, with_items
+from crowd.notes.actions import mark_note
+from crowd.notes.forms import MarkForm
+from crowd.notes.queries import notes_of, with_items
 from studies.models import Role
-from studies.web.pages import Page
-
-NOTES_SHOWN = 50
+from studies.web.pages import Page, action
 
 
-class Notes(Page):
+class NotesPage(Page):
     template_name = "crowd/notes/notes.html"
     write_role = Role.CURATOR
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         page = self.paged(notes_of(self.study))
         return {"page": page, "notes": with_items(self.study, list(page))}
 
-    def do_mark(self) -> None:
-        """Mark a report or comment."""
-        mark_note(self.study, self.typed_id("note"), handled=bool(self.typed("handled")))
+    @action("mark", MarkForm, log="Mark a report or comment")
+    def mark(self, note: int, handled: bool) -> None:
+        mark_note(self.study, note, handled=handled)

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd.models import Ruling
-from crowd.participants import queries
+from crowd.participants import actions, queries
 from crowd.quality.flags import EvidenceReader
 from crowd.quality.limits import apply_limits
 from studies.documents.section import Section
@@ -131,7 +131,7 @@ class ExcludeView(OneParticipant):
     @extend_schema(request=Exclusion)
     def post(self, request: Request, study: str, participant: str) -> Response:
         """Stop counting their work and offer their places to others. Nothing is deleted."""
-        queries.exclude(self.participant(), body(request, Exclusion).reason, self.user)
+        actions.exclude(self.participant(), body(request, Exclusion).reason, self.user)
         return self.profile()
 
 
@@ -139,7 +139,7 @@ class ReinstateView(OneParticipant):
     @extend_schema(request=None)
     def post(self, request: Request, study: str, participant: str) -> Response:
         """Count their work again. Answers whose places went to others become surplus."""
-        queries.reinstate(self.participant(), self.user)
+        actions.reinstate(self.participant(), self.user)
         return self.profile()
 
 

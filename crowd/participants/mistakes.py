@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from crowd.notes.actions import items_shown
+from crowd.notes.queries import items_shown
 from crowd.participants.queries import Profile
 from crowd.quality.evidence import given_answers, tested
 from studies.checks.answer_names import answer_name

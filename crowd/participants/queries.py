@@ -1,4 +1,4 @@
-"""A study's participants as researchers see them, and what researchers can do about one."""
+"""A study's participants as researchers see them."""
 
 import time
 from collections import defaultdict
@@ -6,25 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
-from crowd.models import Outcome, Ruling, Visit
+from crowd.models import Outcome, Visit
 from crowd.quality.evidence import Evidence, gather_evidence
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
 from crowd.quality.flags import EvidenceReader
 from crowd.quality.limits import MEASURES, Measure, flags_of
 from studies.assignment.pools import CONDITION, Pool
-from studies.assignment.seats import lock_seats
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
-from studies.db.cursor import write_cursor
 from studies.documents.section import suggestion
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Missing, Refusal
 from studies.models import Enrolment, Participant, Study
 
 VIEWS = ("flagged", "excluded", "counted", "working")
-LONGEST_REASON = 1000
 BATCH = 200
 ON_THE_WAY_IN = (Outcome.NO_CONSENT, Outcome.SCREENED_OUT, Outcome.FAILED_QUIZ)
 
@@ -157,27 +152,6 @@ def participants_table(study: Study) -> tuple[list[str], Iterator[dict[str, Any]
     }
     rows = (_row(profile, part, names) for profile in all_profiles(study, people) for part in profile.parts)
     return [*own, *names.values()], rows
-
-
-def exclude(participant: Participant, reason: str, by: User) -> None:
-    """A researcher's exclusion. Given again, it only changes the reason."""
-    if not 0 < len(reason.strip()) <= LONGEST_REASON:
-        raise Refusal(f"An exclusion needs a reason, of at most {LONGEST_REASON:,} characters.")
-    with write_cursor() as cursor:
-        lock_seats(cursor, participant.digest, or_none=True)
-        if find_participant(participant.study, participant.pseudonym).exclusion != reason.strip():
-            exclude_participant(participant, reason)
-            Ruling.objects.create(participant=participant, reason=participant.exclusion, by=by)
-
-
-def reinstate(participant: Participant, by: User) -> None:
-    """Count the person's work again. No limit excludes them after this."""
-    with write_cursor() as cursor:
-        lock_seats(cursor, participant.digest, or_none=True)
-        if not find_participant(participant.study, participant.pseudonym).exclusion:
-            raise Conflict(f"{participant} is not excluded.")
-        reinstate_participant(participant)
-        Ruling.objects.create(participant=participant, by=by)
 
 
 def _working() -> Exists:

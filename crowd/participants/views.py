@@ -1,4 +1,4 @@
-"""The researcher's pages on participants, their notes and their withdrawals."""
+"""The list of a study's participants, and each one's own page."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from crowd.notes.actions import notes_of, with_items
-from crowd.notes.views import NOTES_SHOWN
-from crowd.participants import queries
+from crowd.notes.queries import notes_of, with_items
+from crowd.participants import actions, queries
+from crowd.participants.forms import ExclusionForm, LimitsForm, ParticipantFilterForm, WithdrawalForm
 from crowd.participants.mistakes import mistakes_of
 from crowd.participants.queries import RoundWork
 from crowd.quality import flags
@@ -18,39 +18,43 @@ from studies.access import find_round
 from studies.models import Participant, Round
 from studies.pseudonyms import public_name
 from studies.web import audit
-from studies.web.pages import Page
+from studies.web.forms import cleaned
+from studies.web.pages import Page, action
+
+NOTES_SHOWN = 50
 
 
-class Participants(Page):
+class ParticipantsPage(Page):
     template_name = "crowd/participants/participants.html"
 
-    def context(self) -> dict[str, Any]:
-        search, view, round = (self.request.GET.get(name, "") for name in ("q", "view", "round"))
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        rounds = list(self.study.rounds.exclude(opened=None))
+        query = cleaned(filters := ParticipantFilterForm(self.request.GET, rounds))
+        search, view, round = query["q"], query["view"], query["round"]
         reader = flags.EvidenceReader(flags.MOST_ON_A_PAGE)
         page = self.paged(queries.find_participants(self.study, reader, search, view, round))
         shown = queries.profiles(self.study, list(page), round, reader)
         parts = [part for profile in shown for part in profile.parts]
-        rounds = list(self.study.rounds.exclude(opened=None))
         return {
             "page": page,
             "profiles": shown,
             "job": flags.request_update(self.study) if reader.behind else None,
             "measured": {one.key for one in MEASURES for part in parts if getattr(part.evidence, one.key).of},
             "counts": queries.count_participants(self.study),
-            "views": queries.VIEWS,
+            "filters": filters,
             "rounds": rounds,
             "limits": [(one, _limits_in_words(one)) for one in rounds if limits_of(one)],
         }
 
-    def do_apply(self) -> None:
-        """Apply a round's limits."""
-        round = find_round(self.study, self.typed("round"))
-        excluded, reinstated = map(len, apply_limits(round))
+    @action("apply", LimitsForm, log="Apply a round's limits")
+    def apply(self, round: str) -> None:
+        found = find_round(self.study, round)
+        excluded, reinstated = map(len, apply_limits(found))
         again = f" Counted again: {reinstated:,}." if reinstated else ""
-        self.say(f"The limits of “{round.title}” were applied. Newly excluded: {excluded:,}.{again}")
+        self.say(f"The limits of “{found.title}” were applied. Newly excluded: {excluded:,}.{again}")
 
 
-class OneParticipant(Page):
+class ParticipantPage(Page):
     template_name = "crowd/participants/participant.html"
 
     def participant(self) -> Participant:
@@ -59,7 +63,7 @@ class OneParticipant(Page):
             audit.note(self.request, participant=person.pseudonym)
         return person
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         person = self.participant()
         [profile] = queries.profiles(self.study, [person])
         mistakes = mistakes_of(self.study, profile)
@@ -72,22 +76,21 @@ class OneParticipant(Page):
             "notes": with_items(
                 self.study, list(notes_of(self.study).filter(enrolment__participant=person)[:NOTES_SHOWN])
             ),
-            "longest_reason": queries.LONGEST_REASON,
         }
 
-    def do_exclude(self) -> None:
-        """Exclude a participant."""
-        queries.exclude(person := self.participant(), self.typed("reason"), self.user)
+    @action("exclude", ExclusionForm, log="Exclude a participant")
+    def exclude(self, reason: str) -> None:
+        actions.exclude(person := self.participant(), reason, self.user)
         self.say(f"{person} is excluded, and their places are open to others.")
 
-    def do_reinstate(self) -> None:
-        """Reinstate a participant."""
-        queries.reinstate(person := self.participant(), self.user)
+    @action("reinstate", log="Reinstate a participant")
+    def reinstate(self) -> None:
+        actions.reinstate(person := self.participant(), self.user)
         self.say(f"The work of {person} counts again.")
 
-    def do_withdraw(self) -> HttpResponse:
-        """Withdraw a participant on their behalf."""
-        withdrawal = withdraw_for(self.participant(), self.typed("confirm"))
+    @action("withdraw", WithdrawalForm, log="Withdraw a participant on their behalf")
+    def withdraw(self, confirm: str) -> HttpResponse:
+        withdrawal = withdraw_for(self.participant(), confirm)
         self.say(f"The data of {withdrawal} is erased from the study.")
         return redirect("withdrawals", self.study.slug)
 

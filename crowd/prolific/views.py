@@ -1,3 +1,5 @@
+"""The study on Prolific, and the page on which an order is confirmed."""
+
 from functools import partial
 from typing import Any
 
@@ -9,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from crowd.models import Order
 from crowd.prolific.account import connect_prolific, forget_token
 from crowd.prolific.book import itemise, order_in, orders_of
+from crowd.prolific.forms import ListingForm, ProlificTokenForm, QuoteForm, TotalForm, TransitionForm
 from crowd.prolific.listing import (
     LANE,
     create_draft,
@@ -18,12 +21,12 @@ from crowd.prolific.listing import (
 )
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
-from crowd.recruitment.pay import cents_of
-from crowd.recruitment.views import RecruitmentPage
+from crowd.recruitment.views import RecruitmentTabPage
 from studies.documents.reading import validated
 from studies.models import Role
 from studies.web.audit import note
 from studies.web.links import is_local, join_url
+from studies.web.pages import action
 
 JOB_LABELS = {
     "create_prolific_draft": "Creating the draft on Prolific",
@@ -34,15 +37,15 @@ JOB_LABELS = {
 
 
 @method_decorator(never_cache, name="dispatch")
-class Prolific(RecruitmentPage):
+class ProlificPage(RecruitmentTabPage):
     template_name = "crowd/prolific/prolific.html"
     read_role = Role.OWNER
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         job = self.study.jobs.filter(lane__endswith=f"/{LANE}").first()
         orders = orders_of(self.study).exclude(state=Order.State.QUOTED)
         return {
-            **super().context(),
+            **super().get_context_data(),
             "listing": describe_listing(self.study),
             "rounds": self.study.rounds.all(),
             "page": self.paged(orders),
@@ -53,37 +56,37 @@ class Prolific(RecruitmentPage):
             "label": job and JOB_LABELS[job.task],
         }
 
-    def do_connect(self) -> None:
-        """Store a Prolific token."""
-        connect_prolific(self.study, self.typed("token"), self.typed("prolific_study"))
+    @action("connect", ProlificTokenForm, log="Store a Prolific token")
+    def connect(self, token: str, prolific_study: str) -> None:
+        connect_prolific(self.study, token, prolific_study)
         self.say("The token is stored, and will not be shown again.")
 
-    def do_forget(self) -> None:
-        """Forget the Prolific token."""
+    @action("forget", log="Forget the Prolific token")
+    def forget(self) -> None:
         forget_token(self.study)
 
-    def do_draft(self) -> None:
-        """Create the study on Prolific, unpublished."""
-        create_draft(self.study, self.typed("round"), partial(join_url, self.request))
+    @action("draft", ListingForm, log="Create the study on Prolific, unpublished")
+    def draft(self, round: str) -> None:
+        create_draft(self.study, round, partial(join_url, self.request))
 
-    def do_steer(self) -> None:
-        """Pause, start or stop the study on Prolific."""
-        steer_listing(self.study, self.typed("transition"))
+    @action("steer", TransitionForm, log="Pause, start or stop the study on Prolific")
+    def steer(self, transition: str) -> None:
+        steer_listing(self.study, transition)
 
-    def do_follow(self) -> None:
-        """Fetch the submissions from Prolific."""
+    @action("follow", log="Fetch the submissions from Prolific")
+    def follow(self) -> None:
         follow_submissions(self.study)
 
-    def do_quote(self) -> HttpResponse:
-        """Get a quote, which spends nothing."""
-        wish: dict[str, Any] = {"action": self.typed("order"), "reason": self.typed("reason")}
-        wish["participants"] = self.typed("participants").replace(",", " ").split() or None
-        if wish["action"] == "bonus":
-            wish["cents"] = cents_of(self.typed("amount"))
+    @action("quote", QuoteForm, log="Get a quote, which spends nothing")
+    def quote(
+        self, order: str, approved: str, rewarded: str, reason: str, amount: int | None
+    ) -> HttpResponse:
+        people = (approved or rewarded).replace(",", " ").split() or None
+        wish = {"action": order, "participants": people, "reason": reason, "cents": amount}
         return redirect("order", self.study.slug, quote_order(self.study, validated(Wish, wish)).pk)
 
 
-class OrderPage(RecruitmentPage):
+class OrderPage(RecruitmentTabPage):
     template_name = "crowd/prolific/order.html"
     read_role = Role.OWNER
 
@@ -91,26 +94,25 @@ class OrderPage(RecruitmentPage):
     def order(self) -> Order:
         return order_in(self.study, self.kwargs["order"])
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         order, listing = self.order, describe_listing(self.study)
         return {
-            **super().context(),
+            **super().get_context_data(),
             "order": order,
             "listing": listing,
             "local": is_local(listing["url"] or ""),
             "page": self.paged(itemise(order)),
         }
 
-    def do_confirm(self) -> None:
-        """Confirm an order, which spends money."""
-        total = cents_of(self.typed("total"))
+    @action("confirm", TotalForm, log="Confirm an order, which spends money")
+    def confirm(self, total: int) -> None:
         confirm_order(self.order, total, self.user.username)
         note(self.request, total_cents=total)
 
-    def do_happened(self) -> None:
-        """Settle an order as having gone through."""
+    @action("happened", log="Settle an order as having gone through")
+    def happened(self) -> None:
         settle_order(self.order, True, self.user.username)
 
-    def do_did_not_happen(self) -> None:
-        """Settle an order as not having gone through."""
+    @action("did_not_happen", log="Settle an order as not having gone through")
+    def did_not_happen(self) -> None:
         settle_order(self.order, False, self.user.username)

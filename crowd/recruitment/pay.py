@@ -1,15 +1,12 @@
 """Amounts of money, and the pay per hour that the median time implies."""
 
-import re
 import time
-from decimal import Decimal
 from statistics import median
 from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from crowd.models import Outcome, Visit
-from studies.errors import Refusal
 from studies.models import Enrolment, Round, Study
 from studies.schema.recruitment import Pay
 
@@ -23,12 +20,6 @@ def decimal(cents: int) -> str:
 
 def money(cents: int, currency: str) -> str:
     return f"{SIGNS[currency]}{cents // 100:,}.{cents % 100:02}"
-
-
-def cents_of(amount: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,2})?", amount.strip()):
-        raise Refusal("Write the amount with a point and no sign, such as 1.50.")
-    return int(Decimal(amount.strip()) * 100)
 
 
 def owed_rewards(round: Round) -> QuerySet[Enrolment]:

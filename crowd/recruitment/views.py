@@ -1,4 +1,4 @@
-"""The Recruitment tab: outcomes and pay, the way in, the recruitment table, Prolific and its orders."""
+"""The Recruitment tab: outcomes and pay, the way in, and the recruitment table."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from crowd.admission.outcomes import codes_in_use, latecomers_complete
 from crowd.admission.steps.consent import consent_forms
 from crowd.models import Outcome
 from crowd.prolific.terms import ENTRY
+from crowd.recruitment.forms import InviteesForm, RecruitFilterForm, RecruitForm
 from crowd.recruitment.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.recruitment.queries import entry_round, recruits_of, summarise_recruitment, visit_of
 from crowd.study_keys import plan_of
@@ -17,20 +18,26 @@ from studies.models import Role
 from studies.schema.recruitment import Recruitment
 from studies.screens.instructions import render_instructions
 from studies.web.audit import note
+from studies.web.forms import cleaned
 from studies.web.links import join_url
-from studies.web.pages import Page
+from studies.web.pages import Page, action
 
 
-class RecruitmentPage(Page):
-    def context(self) -> dict[str, Any]:
-        return {"plan": plan_of(self.study), "entry": entry_round(self.study, self.typed("round"))}
+class RecruitmentTabPage(Page):
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        query = cleaned(RecruitFilterForm(self.request.GET))
+        return {
+            "plan": plan_of(self.study),
+            "entry": entry_round(self.study, query["round"]),
+            "query": query["q"],
+        }
 
 
-class Overview(RecruitmentPage):
+class RecruitmentPage(RecruitmentTabPage):
     template_name = "crowd/recruitment/recruitment.html"
 
-    def context(self) -> dict[str, Any]:
-        shared, summary = super().context(), summarise_recruitment(self.study)
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        shared, summary = super().get_context_data(), summarise_recruitment(self.study)
         plan, entry = shared["plan"], shared["entry"]
         codes = codes_in_use(self.study)
         practised = [round for round in self.study.rounds.all() if round.spec.training or round.spec.quiz]
@@ -46,37 +53,37 @@ class Overview(RecruitmentPage):
             "link": link and link + (ENTRY if summary["source"] == "prolific" else ""),
             "practised": practised,
             "bare": not (practised or speaks or plan.recruitment != Recruitment()),
-            "forms": [
+            "consent_forms": [
                 (form, render_instructions(self.study, form.text)) for form in consent_forms(self.study)
             ],
         }
 
 
 @method_decorator(never_cache, name="dispatch")
-class People(RecruitmentPage):
+class RecruitsPage(RecruitmentTabPage):
     template_name = "crowd/recruitment/recruits.html"
     read_role = Role.OWNER
 
-    def context(self) -> dict[str, Any]:
-        shared, query = super().context(), self.typed("q").strip()
-        page = self.paged(recruits_of(self.study, query))
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        shared = super().get_context_data()
+        page = self.paged(recruits_of(self.study, shared["query"]))
         link = join_url(self.request, shared["entry"]) if shared["entry"] else ""
         rows = [
             (one, one.participant and visit_of(one.participant), personal_link(one, link)) for one in page
         ]
-        return {**shared, "page": page, "rows": rows, "query": query, "rounds": self.study.rounds.all()}
+        return {**shared, "page": page, "rows": rows, "rounds": self.study.rounds.all()}
 
-    def get(self, request: HttpRequest, **path: Any) -> HttpResponse:
+    def get(self, request: HttpRequest, *arguments: Any, **path: Any) -> HttpResponse:
         """Read the recruitment table."""
         note(request)
         return super().get(request, **path)
 
-    def do_invite(self) -> None:
-        """Invite annotators by name."""
-        invite_annotators(self.study, self.typed("names").splitlines())
+    @action("invite", InviteesForm, log="Invite annotators by name")
+    def invite(self, names: str) -> None:
+        invite_annotators(self.study, names.splitlines())
         self.say("Send each person their own link.")
 
-    def do_revoke(self) -> None:
-        """Revoke an invitation."""
-        revoke_invitation(self.study, self.typed_id("recruit"))
+    @action("revoke", RecruitForm, log="Revoke an invitation")
+    def revoke(self, recruit: int) -> None:
+        revoke_invitation(self.study, recruit)
         self.say("That link no longer works.")

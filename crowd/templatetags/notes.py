@@ -3,7 +3,7 @@
 from django import template
 
 from crowd.models import Note
-from crowd.notes.actions import notes_of
+from crowd.notes.queries import notes_of
 from studies.models import Round
 
 register = template.Library()

@@ -12,7 +12,8 @@ from rest_framework.response import Response
 
 from crowd.admission.browsers import withdraw_with_token
 from crowd.participants.api import OneParticipant
-from crowd.withdrawals.actions import with_releases, withdraw_for
+from crowd.withdrawals.actions import withdraw_for
+from crowd.withdrawals.queries import with_releases
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section
 from studies.web.api.base import ResearcherView, body

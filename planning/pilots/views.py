@@ -1,29 +1,31 @@
+"""Copying a round to revise it, comparing the two, and planning from a pilot."""
+
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from agreement.analysis.options import from_query
 from agreement.display.charts.downloads import linked_chart
+from planning.forms import AimForm
 from planning.options import Aim, CompareOptions, CopyOptions, Seeded
 from planning.pilots.charts import plan_chart
 from planning.pilots.comparing import find_comparison, request_comparison, rounds_to_compare
-from planning.pilots.copying import copies_of, name_copy, request_copy
+from planning.pilots.copying import copies_of, request_copy
 from planning.pilots.forecast import find_plan, has_reliability, request_forecast
-from planning.views import PricedPage
+from planning.pilots.forms import CopyForm, OtherRoundForm
 from studies.assignment.budgets import replans_units
 from studies.documents.reading import validated
 from studies.models import Job, Role
 from studies.observations import counted_answers
-from studies.web.pages import Page
+from studies.web.options import filled
+from studies.web.pages import Page, action
 
 
-class Revise(Page):
+class RevisePage(Page):
     template_name = "planning/pilots/revise.html"
     write_role = Role.CURATOR
-    action_roles = {"copy": Role.OWNER}
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         round, (comparison, job) = self.round, find_comparison(self.round)
         copying, origin = round.jobs.filter(task="copy_round").first(), round.spec.copy_of
         return {
@@ -33,35 +35,34 @@ class Revise(Page):
             "copying": copying if copying and copying.state != Job.State.DONE else None,
             "copies": copies_of(round),
             "original": origin and self.study.rounds.filter(slug=origin.round).first(),
-            "answered": counted_answers(round).exists(),
             "has_items": not round.kind.own_items(round.spec.settings),
-            "next_name": dict(zip(("slug", "title"), name_copy(round), strict=True)),
-            "study_has_more": round.spec.items or (round.opened and round.items_seen < self.study.item_count),
         }
 
-    def do_copy(self) -> HttpResponse | None:
-        """Copy the round."""
-        names = ("slug", "title", "items", "size", "seed")
-        fields = {name: self.typed(name) for name in names if self.typed(name)}
+    def get_form_kwargs(self, name: str) -> dict[str, Any]:
+        return {"round": self.round} if name == "copy" else {}
+
+    @action("copy", CopyForm, log="Copy the round", role=Role.OWNER)
+    def copy(self, instructions: str, **fields: Any) -> HttpResponse | None:
         job = request_copy(
-            self.round, validated(CopyOptions, fields | {"instructions": self.typed("instructions")})
+            self.round, validated(CopyOptions, filled(fields) | {"instructions": instructions})
         )
         if job.state != Job.State.DONE:
             return None
         self.say(f"This is the copy of “{self.round.title}”. It is a draft until you open it.")
         return redirect("round", self.study.slug, job.arguments["slug"])
 
-    def do_compare(self) -> None:
-        """Compare the round with another."""
-        request_comparison(self.round, from_query(CompareOptions, {"other": self.typed("other")}))
+    @action("compare", OtherRoundForm, log="Compare the round with another")
+    def compare(self, **fields: Any) -> None:
+        request_comparison(self.round, validated(CompareOptions, filled(fields)))
 
 
-class Planner(PricedPage):
+class PlannerPage(Page):
     template_name = "planning/pilots/planner.html"
     write_role = Role.CURATOR
 
-    def context(self) -> dict[str, Any]:
-        aim, form = self.rates(Aim)
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        rates = AimForm(self.request.GET)
+        aim = rates.read(Aim)
         plan, job = find_plan(self.round, aim)
         if replans_units(self.round.spec):
             return {"replanned": True}
@@ -70,8 +71,9 @@ class Planner(PricedPage):
             return {"job": job, "answered": answered, "scored": has_reliability(self.round)}
         place, query = (self.study.slug, self.round.slug), aim.model_dump(exclude_none=True)
         chart = linked_chart(plan_chart(plan), "api:forecast-chart", place, **query)
-        return {"plan": plan, "job": job, "chart": chart, **form}
+        rates.show_assumptions(plan)
+        return {"plan": plan, "job": job, "chart": chart, "rates": rates}
 
-    def do_forecast(self) -> None:
-        """Forecast the round's reliability."""
+    @action("forecast", log="Forecast the round's reliability")
+    def forecast(self) -> None:
         request_forecast(self.round, Seeded())

@@ -4,13 +4,12 @@ from django import template
 
 from agreement.display.words import interval, written
 from agreement.stats.results import Figure
-from crowd.recruitment.pay import decimal, money
+from crowd.recruitment.pay import money
 from planning.closing import describe_rule
 from planning.words import duration, reliability_name
 
 register = template.Library()
 register.filter("amount", money)
-register.filter("plain_amount", decimal)
 register.filter("duration", duration)
 register.filter("reliability_name", reliability_name)
 register.filter("closing_rule", describe_rule)

@@ -6,7 +6,6 @@ from io import BytesIO
 from itertools import count
 from typing import Annotated, Any, Literal, Self
 
-from django.db.models import QuerySet
 from pydantic import Field, StringConstraints, model_validator
 
 from studies.db.batches import batches
@@ -23,7 +22,13 @@ from studies.schema.arrangement import SOURCE_COLUMN
 from studies.tables.writing import jsonl_lines
 from studies.uploads.actions import upload_items
 from surveys.models import Decision, Standing
-from surveys.review.queries import Assertion, decisions_of, with_decisions, written_assertions
+from surveys.review.queries import (
+    Assertion,
+    decisions_of,
+    item_keys,
+    with_decisions,
+    written_assertions,
+)
 
 OUTCOMES = {
     "accept": Standing.ACCEPTED,
@@ -127,20 +132,6 @@ def make_items(round: Round) -> Job:
                 round.study, f"{round.slug}.jsonl", BytesIO("".join(jsonl_lines(rows)).encode())
             )
     raise Conflict("Each accepted assertion repeats an item word for word, and has been merged into it.")
-
-
-def imports_of(round: Round) -> QuerySet[Job]:
-    return round.study.jobs.filter(task="import_items", arguments__name=f"{round.slug}.jsonl")
-
-
-def last_import(round: Round) -> Job | None:
-    return imports_of(round).first()
-
-
-def item_keys(round: Round) -> set[str]:
-    """The study's item ids that are named after this round."""
-    round.study.refresh_from_db(fields=["item_count"])
-    return set(round.study.items.filter(key__startswith=f"{round.slug}-").values_list("key", flat=True))
 
 
 @contextmanager

@@ -186,3 +186,17 @@ def _negates(word: str, vocabulary: set[str]) -> bool:
     """“Unsafe” does only where somebody wrote “safe”, which spares “union” and “inside” a dictionary."""
     prefixed = PREFIXED.fullmatch(word)
     return bool(NEGATION.fullmatch(word) or (prefixed and prefixed[1] in vocabulary))
+
+
+def imports_of(round: Round) -> QuerySet[Job]:
+    return round.study.jobs.filter(task="import_items", arguments__name=f"{round.slug}.jsonl")
+
+
+def last_import(round: Round) -> Job | None:
+    return imports_of(round).first()
+
+
+def item_keys(round: Round) -> set[str]:
+    """The study's item ids that are named after this round."""
+    round.study.refresh_from_db(fields=["item_count"])
+    return set(round.study.items.filter(key__startswith=f"{round.slug}-").values_list("key", flat=True))

@@ -8,22 +8,23 @@ from typing import Any
 from studies.documents.reading import validated
 from studies.models import Job, Role, Round
 from studies.schema.arrangement import SOURCE_COLUMN
-from studies.web.pages import Page
+from studies.web.forms import valid_fields
+from studies.web.pages import Page, action
 from surveys.models import Standing
-from surveys.review.actions import ReviewChoice, item_keys, last_import, make_items, review_assertions
-from surveys.review.queries import GROUPING, PARAPHRASING, list_assertions
+from surveys.review.actions import ReviewChoice, make_items, review_assertions
+from surveys.review.forms import AssertionsForm, MergeForm, RewordForm, StandingForm, WordingsForm
+from surveys.review.queries import GROUPING, PARAPHRASING, item_keys, last_import, list_assertions
 
 GROUPS_PER_PAGE = 40
-WORDING = "text."
 
 
-class Review(Page):
+class ReviewPage(Page):
     template_name = "surveys/review/review.html"
     write_role = Role.CURATOR
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         assertions, keys = list_assertions(self.round), item_keys(self.round)
-        state = self.typed("state") if self.typed("state") in Standing.values else Standing.WAITING
+        state = valid_fields(StandingForm(self.request.GET)).get("state", Standing.WAITING)
         # Whatever waits is shown beside the accepted assertions that it may repeat.
         shown = (state, Standing.ACCEPTED) if state == Standing.WAITING else (state,)
         groups = (list(group) for _, group in groupby(assertions, attrgetter("group")))
@@ -55,43 +56,41 @@ class Review(Page):
             ],
         }
 
-    def do_accept(self) -> None:
-        """Accept assertions."""
-        self._rule("accept")
+    @action("accept", AssertionsForm, log="Accept assertions")
+    def accept(self, **fields: Any) -> None:
+        self._rule("accept", **fields)
 
-    def do_accept_all(self) -> None:
-        """Accept all waiting assertions."""
-        self._rule("accept", all_waiting=True)
+    @action("accept_all", WordingsForm, log="Accept all waiting assertions")
+    def accept_all(self, **fields: Any) -> None:
+        self._rule("accept", all_waiting=True, **fields)
 
-    def do_reject(self) -> None:
-        """Reject assertions."""
-        self._rule("reject")
+    @action("reject", AssertionsForm, log="Reject assertions")
+    def reject(self, **fields: Any) -> None:
+        self._rule("reject", **fields)
 
-    def do_reset(self) -> None:
-        """Let assertions wait again."""
-        self._rule("reset")
+    @action("reset", AssertionsForm, log="Let assertions wait again")
+    def reset(self, **fields: Any) -> None:
+        self._rule("reset", **fields)
 
-    def do_merge(self) -> None:
-        """Merge assertions."""
-        self._rule("merge", into=self.typed("into"))
+    @action("merge", MergeForm, log="Merge assertions")
+    def merge(self, **fields: Any) -> None:
+        self._rule("merge", **fields)
 
-    def do_edit(self) -> None:
-        """Reword an assertion."""
-        self._rule("edit", text=self.typed("text"))
+    @action("edit", RewordForm, log="Reword an assertion")
+    def edit(self, **fields: Any) -> None:
+        self._rule("edit", **fields)
 
-    def do_make_items(self) -> None:
-        """Make items of the accepted assertions."""
-        self._reword()
+    @action("make_items", WordingsForm, log="Make items of the accepted assertions")
+    def make_items(self, wordings: dict[str, str]) -> None:
+        self._reword(wordings)
         make_items(self.round)
 
-    def _reword(self) -> None:
-        """Wordings that are typed and not yet saved come with every action, and are saved before it."""
-        for name in self.request.POST:
-            if name.startswith(WORDING):
-                edit = {"action": "edit", "ids": [name.removeprefix(WORDING)], "text": self.typed(name)}
-                review_assertions(self.round, validated(ReviewChoice, edit))
+    def _reword(self, wordings: dict[str, str]) -> None:
+        for key, text in wordings.items():
+            review_assertions(
+                self.round, validated(ReviewChoice, {"action": "edit", "ids": [key], "text": text})
+            )
 
-    def _rule(self, action: str, **more: Any) -> None:
-        self._reword()
-        ids = " ".join(self.request.POST.getlist("ids")).split()
-        review_assertions(self.round, validated(ReviewChoice, {"action": action, "ids": ids, **more}))
+    def _rule(self, verb: str, wordings: dict[str, str], **fields: Any) -> None:
+        self._reword(wordings)
+        review_assertions(self.round, validated(ReviewChoice, {"action": verb, **fields}))

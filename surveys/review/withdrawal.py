@@ -8,8 +8,7 @@ from studies.models import Item, Participant, Round
 from studies.removal.actions import remove_items
 from studies.uploads.storage import discard_uploads
 from surveys.models import Decision, Standing
-from surveys.review.actions import imports_of
-from surveys.review.queries import decisions_of, written_assertions
+from surveys.review.queries import decisions_of, imports_of, written_assertions
 
 
 def remove_their_items(participant: Participant, **signal: Any) -> None:
