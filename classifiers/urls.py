@@ -33,7 +33,7 @@ api_patterns = [
 urlpatterns = [
     *active.urlpatterns,
     *annotating.urlpatterns,
-    path(STUDY + "models/", training_views.Models.as_view(), name="models"),
-    path(MODEL, training_views.OneModel.as_view(), name="model"),
-    path(MODEL + "labels/", labelling_views.Labels.as_view(), name="model-labels"),
+    path(STUDY + "models/", training_views.ModelsPage.as_view(), name="models"),
+    path(MODEL, training_views.ModelPage.as_view(), name="model"),
+    path(MODEL + "labels/", labelling_views.LabelsPage.as_view(), name="model-labels"),
 ]

@@ -29,9 +29,9 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    path(STUDY + "releases/", releases_views.Releases.as_view(), name="releases"),
-    path(RELEASE, releases_views.OneRelease.as_view(), name="release"),
-    path(RELEASE + "compare/", releases_views.Comparing.as_view(), name="release-comparison"),
+    path(STUDY + "releases/", releases_views.ReleasesPage.as_view(), name="releases"),
+    path(RELEASE, releases_views.ReleasePage.as_view(), name="release"),
+    path(RELEASE + "compare/", releases_views.ReleaseComparisonPage.as_view(), name="release-comparison"),
     path(RELEASE + "<str:name>", releases_views.file, name="release-file"),
-    path(ROUND + "curate/", curation_views.Curate.as_view(), name="curate"),
+    path(ROUND + "curate/", curation_views.CurationPage.as_view(), name="curate"),
 ]

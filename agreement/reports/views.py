@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from agreement.analysis.options import ChartOptions, ReportOptions, from_query
+from agreement.analysis.options import THRESHOLD, ReportOptions
 from agreement.display.browsing import find_rows
 from agreement.display.charts.downloads import chart_urls
 from agreement.display.exports import TABLE_TYPES
@@ -21,14 +21,16 @@ from agreement.reports.actions import (
     latest_report,
     request_report,
 )
-from agreement.reports.forms import share_fields, typed_shares
+from agreement.reports.forms import ReportForm, ReportViewForm, TableViewForm
 from agreement.reports.item_texts import all_texts
-from agreement.reports.rounds import attributes_of, comparable_rounds, compared_round
+from agreement.reports.rounds import compared_round
 from agreement.reports.showing import outline_of, shown_rows, tables_of
 from studies.documents.reading import validated
 from studies.models import Job, Role, Round
 from studies.observations import counted_answers
-from studies.web.pages import Page
+from studies.web.forms import cleaned
+from studies.web.options import filled
+from studies.web.pages import Page, action
 
 
 def table_urls(round: Round, key: str) -> dict[str, str]:
@@ -44,8 +46,10 @@ def report_chart_urls(round: Round, key: str, **query: Any) -> dict[str, str]:
 class ReportPage(Page):
     template_name = "agreement/reports/page.html"
     write_role = Role.CURATOR
+    shown: dict[str, Any] = {}
+    """The options of the report on this page."""
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         report, job = find_report(self.round, "outline"), last_job(self.round)
         # A refresh that nobody asked for must not reload the page under its reader.
         if job and (
@@ -59,37 +63,33 @@ class ReportPage(Page):
             all_left_out = bool(answered and report and is_up_to_date(report))
             return {"job": job, "failure": failure, "answered": answered, "all_left_out": all_left_out}
         outline = outline_of(report)
-        threshold = from_query(ChartOptions, {"threshold": self.typed("threshold")}).threshold
+        query = filled(cleaned(ReportViewForm(self.request.GET)))
+        threshold = query.get("threshold", THRESHOLD)
         for table in shown_blocks(outline, "table"):
             table["urls"] = table_urls(self.round, table["key"])
         for chart in shown_blocks(outline, "chart"):
             chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
-        parts, attributes = outline["questions"], attributes_of(self.round)
-        weighable = attributes if self.round.kind.shape.traits.can_be_weighted else []
-        shares = report.options.get("weights", {})
+        parts = outline["questions"]
+        self.shown = report.options | {
+            "group_by": outline["grouped_by"],
+            "compare_with": outline["compared_with"],
+        }
         return {
             "job": job,
             "failure": failure,
             "report": report,
             "outline": outline,
-            "part": next((part for part in parts if str(part["number"]) == self.typed("question")), parts[0]),
+            "part": next((part for part in parts if str(part["number"]) == query.get("question")), parts[0]),
             "threshold": threshold,
             "up_to_date": is_up_to_date(report),
-            "attributes": attributes,
-            "share_fields": weighable
-            and list(share_fields(self.round, weighable, shares, self.request.POST)),
-            "others": comparable_rounds(self.round),
             "has_majority": self.round.kind.shape.traits.has_majority,
         }
 
-    def do_compute(self) -> None:
-        """Compute the report."""
-        posted = self.request.POST
-        chosen: dict[str, Any] = {
-            name: self.typed(name) for name in ReportOptions.model_fields if name in posted
-        }
-        if "share" in posted:
-            chosen["weights"] = typed_shares(posted)
+    def get_form_kwargs(self, name: str) -> dict[str, Any]:
+        return {"round": self.round, "initial": self.shown}
+
+    @action("compute", ReportForm, log="Compute the report")
+    def compute(self, **chosen: Any) -> None:
         if report := find_report(self.round, "outline"):
             # What was left as the report had chosen it stays the report's to choose.
             outline, other = outline_of(report), compared_round(self.round, ReportOptions(**report.options))
@@ -105,7 +105,7 @@ class ReportPage(Page):
 class SummaryPage(Page):
     template_name = "agreement/display/summary.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         failure = last_failure(self.round)
         if (report := find_report(self.round)) is None:
             return {"failure": failure}
@@ -116,14 +116,15 @@ class SummaryPage(Page):
 class TablePage(Page):
     template_name = "agreement/display/rows.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         try:
             return self._page_of_rows()
         except Replaced:
             return self._page_of_rows()
 
     def _page_of_rows(self) -> dict[str, Any]:
-        key, search, sort = self.kwargs["table"], self.typed("search"), self.typed("sort")
+        query = cleaned(TableViewForm(self.request.GET))
+        key, search, sort = self.kwargs["table"], query["search"], query["sort"]
         tables = tables_of(report := latest_report(self.round, "outline"))
         table = tables.head(key)
         page = self.paged(find_rows(table, partial(tables.column, key), all_texts(self.round), search, sort))

@@ -11,13 +11,13 @@ from classifiers.active.curve import Json, chart_of, latest_training
 from classifiers.active.scheduling import last_job, request_retraining
 from classifiers.estimators.evaluation.verdict import MEASURES
 from studies.models import Job
-from studies.web.pages import Page
+from studies.web.pages import Page, action
 
 
 class LearningPage(Page):
     template_name = "classifiers/active/learning.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         training, job = latest_training(self.round), last_job(self.round)
         context = {
             "learning": self.round.spec.active_learning,
@@ -34,8 +34,8 @@ class LearningPage(Page):
             "table": _table(curve),
         }
 
-    def do_retrain(self) -> None:
-        """Retrain a round's classifier."""
+    @action("retrain", log="Retrain a round's classifier")
+    def retrain(self) -> None:
         request_retraining(self.round)
 
 

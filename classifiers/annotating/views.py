@@ -12,6 +12,7 @@ from agreement.reports.actions import find_report, last_job
 from agreement.reports.showing import outline_of
 from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
+from classifiers.annotating.forms import RunForm, StartRunForm
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.questions import models_can_answer
 from classifiers.annotating.records import answers_of, record_of
@@ -19,7 +20,9 @@ from classifiers.models import ModelAnswer
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.screens.presenting import load_items
-from studies.web.pages import Page
+from studies.web.forms import cleaned
+from studies.web.options import filled
+from studies.web.pages import Page, action
 
 PAGE_SIZE = 25
 
@@ -27,22 +30,26 @@ PAGE_SIZE = 25
 class AnnotatorsPage(Page):
     template_name = "classifiers/annotating/annotators.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         choices, annotators = choices_for(self.round), list(actions.annotators_of(self.round))
         # Taken before the report, so that one which ends in between still reloads the page.
         job = last_job(self.round) if annotators else None
         report = find_report(self.round, "outline") if annotators else None
         entries = {one["id"]: one for one in (outline_of(report)["model_annotators"] if report else ())}
+        fitting = {choice.key: choice.title for choice in choices if not choice.misfit}
+        form = RunForm(self.request.GET if "model" in self.request.GET else None)
+        form.fields["model"].widget.choices = fitting
         context = {
             "possible": models_can_answer(self.round),
-            "choices": [choice for choice in choices if not choice.misfit],
+            "choices": fitting,
             "misfits": [choice for choice in choices if choice.misfit],
             "annotators": [(one, *self._compared(entries.get(one.pk))) for one in annotators],
             "comparing": job if job and job.pending and "options" in job.arguments else None,
-            "sent": self._sent(RunOptions),
+            "form": form,
         }
-        if self.typed("model"):
+        if form.is_bound:
             try:
+                context["sent"] = filled(cleaned(form))
                 context["plan"] = actions.plan_run(self.round, validated(RunOptions, context["sent"]))
             except Refusal as refusal:
                 context["no_plan"] = refusal
@@ -54,29 +61,26 @@ class AnnotatorsPage(Page):
         table = comparison_table(entry)
         return verdict_on(entry), shown_table(table, list(table.rows), Wording()) if table.count else None
 
-    def _sent(self, options: type[RunOptions]) -> dict[str, str]:
-        return {name: self.typed(name) for name in options.model_fields if self.typed(name)}
-
-    def do_start(self) -> HttpResponse:
-        """Let a model answer the round."""
-        actions.start_run(self.round, validated(StartOptions, self._sent(StartOptions)))
+    @action("start", StartRunForm, log="Let a model answer the round")
+    def start(self, **fields: Any) -> HttpResponse:
+        actions.start_run(self.round, validated(StartOptions, filled(fields)))
         return redirect("model-annotators", self.study.slug, self.round.slug)
 
 
 class AnnotatorPage(Page):
     template_name = "classifiers/annotating/annotator.html"
 
-    def context(self) -> dict[str, Any]:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         annotator = actions.annotator_for(self.round, self.kwargs["annotator"])
         answers = answers_of(annotator)
-        if self.typed("show") == "faults":
+        if self.request.GET.get("show") == "faults":
             answers = answers.exclude(outcome=ModelAnswer.Outcome.ANSWERED)
         page = self.paged(answers, PAGE_SIZE)
         items = load_items(self.study.pk, (key for answer in page for key in answer.items))
         rows = [record_of(answer) | {"shown": [items[key] for key in answer.items]} for answer in page]
         return {"annotator": annotator, "page": page, "rows": rows}
 
-    def do_remove(self) -> HttpResponse:
-        """Remove a model annotator."""
+    @action("remove", log="Remove a model annotator")
+    def remove(self) -> HttpResponse:
         actions.remove_annotator(actions.annotator_for(self.round, self.kwargs["annotator"]))
         return redirect("model-annotators", self.study.slug, self.round.slug)

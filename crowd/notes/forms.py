@@ -1,3 +1,5 @@
+"""Marking a report or comment as dealt with."""
+
 from django import forms
 
 from studies.web.forms import IdField

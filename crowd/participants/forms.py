@@ -1,3 +1,5 @@
+"""Finding participants, and excluding or withdrawing one."""
+
 from typing import Any
 
 from django import forms

@@ -1,3 +1,5 @@
+"""Storing a Prolific token, steering the study there, and placing orders."""
+
 from django import forms
 
 from crowd.prolific.quotes import Wish

@@ -1,3 +1,5 @@
+"""Amounts of money, the search for recruits, and invitations."""
+
 import re
 from decimal import Decimal
 from typing import Any

@@ -1,6 +1,7 @@
 """Working through a round's disputed items."""
 
 from datetime import timedelta
+from functools import cached_property
 from itertools import islice
 from typing import Any
 from urllib.parse import urlencode
@@ -8,10 +9,18 @@ from urllib.parse import urlencode
 from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
-from gold.curation.actions import CuratorChoice, decide_item, span_at
-from gold.curation.cases import open_case
-from gold.curation.display import shown_case, span_of
+from gold.curation.actions import CuratorChoice, decide_item
+from gold.curation.cases import Case, open_case
+from gold.curation.display import shown_case
 from gold.curation.exclusions import search_items
+from gold.curation.forms import (
+    AcceptAnswerForm,
+    DecisionForm,
+    EditGoldForm,
+    ExcludeItemForm,
+    PlaceForm,
+    RuleForm,
+)
 from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
 from gold.curation.rules import labelled
 from gold.models import Decision
@@ -19,27 +28,35 @@ from gold.options import Rule
 from gold.releases.card import rule_in_words
 from studies.documents.reading import validated
 from studies.models import Role
-from studies.web.pages import Page
+from studies.web.forms import valid_fields
+from studies.web.options import filled
+from studies.web.pages import Page, action
 
 Json = dict[str, Any]
 NEWS = timedelta(minutes=2)
 ITEMS_PER_PAGE = 50
 
 
-class Curate(Page):
+class CurationPage(Page):
     template_name = "gold/curation/curate.html"
     write_role = Role.CURATOR
+    case: Case | None = None
 
-    def context(self) -> Json:
-        queue, view = review_queue(self.round), self.typed("show") or VIEWS[0]
+    @cached_property
+    def place(self) -> dict[str, Any]:
+        return dict.fromkeys(PlaceForm.base_fields, "") | filled(valid_fields(PlaceForm(self.request.GET)))
+
+    def get_context_data(self, **context: Any) -> Json:
+        queue, view = review_queue(self.round), self.place["show"] or VIEWS[0]
         items, questions = queue.items(view), labelled(self.round.variables)
+        self.present_rule = queue.rule
         own_views = self.round.kind.shape.traits.is_own_view
-        key = self._item() or (items[0] if items and not own_views else "")
+        key = self.place["item"] or (items[0] if items and not own_views else "")
         asked = self.round.jobs.filter(task="ask_on_ties").first()
         context = {
             "queue": queue,
             "counts": queue.counts,
-            "view": view,
+            "shown_list": view,
             "own_views": own_views,
             "has_questions": bool(questions),
             "has_rule": any(question.level == "nominal" for question in questions),
@@ -47,16 +64,16 @@ class Curate(Page):
             "asked": asked
             if asked and (not asked.finished or timezone.now() - asked.finished < NEWS)
             else None,
-            "last": self.round.decisions.filter(curator=self.user.username, item=self.typed("last")).last(),
+            "last": self.round.decisions.filter(curator=self.user.username, item=self.place["last"]).last(),
             "remaining": len(items),
         }
         if not key:
             return context | (self._listed(items if view == "decided" else None) if own_views else {})
         place = items.index(key) if key in items else -1
-        edit = self.request.POST if self.typed("action") == "edit" else None
+        self.case = open_case(self.round, key, queue)
         return (
             context
-            | shown_case(self.round, open_case(self.round, key, queue), edit)
+            | shown_case(self.round, self.case)
             | {
                 "place": place + 1,
                 "previous": items[place - 1] if place > 0 else "",
@@ -64,47 +81,44 @@ class Curate(Page):
             }
         )
 
-    def do_accept(self) -> HttpResponse:
-        """Accept an answer as an item's gold."""
-        return self._decide("accept", annotator=self.typed("annotator") or None)
+    def get_form_kwargs(self, name: str) -> dict[str, Any]:
+        if name == "edit":
+            case = self.case or open_case(self.round, self.place["item"], review_queue(self.round))
+            return {"round": self.round, "case": case, "initial": {"note": self._note(case, name)}}
+        if name == self.posted:
+            return {}
+        if name == "rule":
+            return {"initial": self.present_rule.model_dump()}
+        return {"initial": {"note": self.case and self._note(self.case, name)}}
 
-    def do_edit(self) -> HttpResponse:
-        """Edit an item's gold."""
-        case = open_case(self.round, self._item(), review_queue(self.round))
-        labels = {one.key: self.typed(f"label.{one.key}") or None for one in case.questions}
-        if case.span_targets is None:
-            return self._decide("edit", labels=labels)
-        spans = [span_of(key, case.item["text"]) for key in self.request.POST.getlist("span")]
-        if quote := self.typed("quote").strip():
-            near = int(typed) if (typed := self.typed("near")).isdecimal() and len(typed) < 10 else None
-            added = span_at(case.item["text"], quote, near) | {
-                key: self.typed(key) for key in ("target", "stance")
-            }
-            spans += [added] * (added not in spans)
-        return self._decide("edit", stay="stay" in self.request.POST, labels=labels, spans=spans)
+    @action("accept", AcceptAnswerForm, log="Accept an answer as an item's gold")
+    def accept(self, **fields: Any) -> HttpResponse:
+        return self._decide("accept", **fields)
 
-    def do_exclude(self) -> HttpResponse:
-        """Exclude an item from the gold."""
-        return self._decide("exclude")
+    @action("edit", EditGoldForm, log="Edit an item's gold")
+    def edit(self, **fields: Any) -> HttpResponse:
+        return self._decide("edit", **fields)
 
-    def do_reopen(self) -> HttpResponse:
-        """Take back the decision on an item."""
-        return self._decide("reopen", stay=not self.round.kind.shape.traits.is_own_view)
+    @action("exclude", ExcludeItemForm, log="Exclude an item from the gold")
+    def exclude(self, **fields: Any) -> HttpResponse:
+        return self._decide("exclude", **fields)
 
-    def do_rule(self) -> None:
-        """Choose the rule that settles the round's other items."""
-        set_rule(
-            self.round, validated(Rule, {key: self.typed(key) or None for key in ("method", "min_share")})
-        )
+    @action("reopen", DecisionForm, log="Take back the decision on an item")
+    def reopen(self, **fields: Any) -> HttpResponse:
+        return self._decide("reopen", stay=not self.round.kind.shape.traits.is_own_view, **fields)
+
+    @action("rule", RuleForm, log="Choose the rule that settles the round's other items")
+    def rule(self, **fields: Any) -> None:
+        set_rule(self.round, validated(Rule, filled(fields)))
         self.say("The rule applies to every item that no curator has decided, from the next release on.")
 
-    def do_ask(self) -> None:
-        """Ask one more annotator about each tied item."""
+    @action("ask", log="Ask one more annotator about each tied item")
+    def ask(self) -> None:
         request_tie_breakers(self.round)
 
     def _listed(self, only: list[str] | None) -> Json:
         """A page of the items to exclude or bring back. Counting them all would mean reading them all."""
-        found, page = search_items(self.round, self.typed("q")), max(self.typed_id("page"), 1)
+        found, page = search_items(self.round, self.place["q"]), self.place["page"] or 1
         if only is not None:
             wanted = set(only)
             found = islice((item for item in found if item["id"] in wanted), len(wanted))
@@ -114,21 +128,23 @@ class Curate(Page):
         excluded = {decision.item: decision for decision in standing}
         return {
             "listed": [(item, excluded.get(item["id"])) for item in rows[:ITEMS_PER_PAGE]],
-            "search": self.typed("q"),
+            "search": self.place["q"],
             "page_before": page - 1,
             "page_after": page + 1 if len(rows) > ITEMS_PER_PAGE else 0,
         }
 
-    def _item(self) -> str:
-        """From the address, since a form would change the line breaks in an id."""
-        return self.request.GET.get("item", "")
+    def _note(self, case: Case, form: str) -> str:
+        """A note that was refused stays in every form. An earlier one stays where it still applies."""
+        if (refused := DecisionForm(self.request.POST)["note"].value()) is not None:
+            return refused
+        excluding = form == "exclude"
+        earlier = case.decision if excluding else case.decision or case.sent_back
+        return earlier.note if earlier and (earlier.action == Decision.Action.EXCLUDE) == excluding else ""
 
-    def _decide(self, action: str, stay: bool = False, **more: Any) -> HttpResponse:
-        seen = {key: self.typed(key) for key in ("revision", "basis", "note")}
-        verdict = validated(CuratorChoice, {"item": self._item(), "action": action, **seen, **more})
+    def _decide(self, verb: str, stay: bool = False, **fields: Any) -> HttpResponse:
+        verdict = validated(CuratorChoice, {"item": self.place["item"], "action": verb, **fields})
         decide_item(self.round, self.user.username, verdict)
         listed = self.round.kind.shape.traits.is_own_view
-        onward = verdict.item if stay else "" if listed else self.request.GET.get("next", "")
-        query = {"show": self.typed("show"), "item": onward, "last": "" if stay else verdict.item}
-        query |= {name: self.request.GET.get(name, "") for name in ("q", "page")}
-        return HttpResponseRedirect(f"{self.request.path}?{urlencode({k: v for k, v in query.items() if v})}")
+        onward = verdict.item if stay else "" if listed else self.place["next"]
+        query = self.place | {"item": onward, "next": "", "last": "" if stay else verdict.item}
+        return HttpResponseRedirect(f"{self.request.path}?{urlencode(filled(query))}")

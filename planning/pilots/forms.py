@@ -1,3 +1,5 @@
+"""Copying a round, and choosing one to compare it with."""
+
 from typing import Any
 
 from django import forms

@@ -1,3 +1,5 @@
+"""What a curator sends from the review of assertions."""
+
 from typing import Any
 
 from django import forms

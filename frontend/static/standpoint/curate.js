@@ -33,7 +33,7 @@ function currentKeys() {
     return { Escape: () => [focused.blur(), (panel.open = false)] };
   }
   if (focused instanceof HTMLElement && focused.matches("input, select")) {
-    return { Escape: () => focused.blur(), ...(focused.id === "note" && { Enter: () => focused.blur() }) };
+    return { Escape: () => focused.blur(), ...(focused.id === "accept-note" && { Enter: () => focused.blur() }) };
   }
   const controls = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-key]")]);
   return Object.fromEntries(controls.map((control) => [control.dataset.key, () => use(control)]));
@@ -41,7 +41,7 @@ function currentKeys() {
 
 /** Words selected in the text become the span to add. */
 function takeSelection() {
-  const [text, quote, near] = ["text", "quote", "near"].map((id) => document.getElementById(id));
+  const [text, quote, near] = ["text", "edit-quote", "edit-near"].map((id) => document.getElementById(id));
   const selection = getSelection();
   if (!(quote instanceof HTMLInputElement && near instanceof HTMLInputElement)) return;
   if (!selection?.rangeCount || selection.isCollapsed) return;

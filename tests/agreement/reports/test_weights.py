@@ -70,15 +70,20 @@ def test_a_group_that_loses_its_last_person_leaves_an_unweighted_report(api, rou
 def test_the_page_takes_percentages(round, signed_in):
     report_of(round)
     owner, path = signed_in("ada"), page_path(round)
-    assert 'name="share_value" value="male"' in owner.get(path).text
-    form = {"action": "compute", "share_attribute": ["gender"] * 2, "share_value": ["Female", "male"]}
-    refused = owner.post(path, form | {"share": ["half", "49"]})
+    assert 'name="share/gender/male"' in owner.get(path).text
+
+    def send(female, male):
+        return owner.post(
+            path, {"action": "compute", "share/gender/Female": female, "share/gender/male": male}
+        )
+
+    refused = send("half", "49")
     assert refused.status_code == 400 and 'value="half"' in refused.text
-    owner.post(path, form | {"share": ["50,0 %", "50"]})
+    send("50,0 %", "50")
     run_queued_jobs()
     page = owner.get(path).text
     assert "50% agree" in page and "effective sample of 15" in page
-    owner.post(path, form | {"share": ["", ""]})
+    send("", "")
     run_queued_jobs()
     assert "75% agree" in owner.get(path).text
 

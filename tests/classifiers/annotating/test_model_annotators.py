@@ -207,7 +207,10 @@ def test_the_report_compares_and_people_s_work_is_untouched(api, endpoint, signe
 
     ada, page = signed_in("ada"), f"/{round.path}model-annotators/"
     assert "Send 30 requests" in ada.get(page, {"model": SMALL}).text
-    assert "were allowed" in ada.post(f"{page}?model={SMALL}", {"action": "start", "requests": 3}).text
+    assert (
+        "were allowed"
+        in ada.post(f"{page}?model={SMALL}", {"action": "start", "model": SMALL, "requests": 3}).text
+    )
     assert ada.post(page, {"action": "start", "model": SMALL, "requests": 30}).status_code == 302
     run_queued_jobs()
 

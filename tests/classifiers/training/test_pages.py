@@ -27,14 +27,13 @@ def test_a_model_is_trained_tried_used_and_deleted_in_the_browser(lab, signed_in
         in client.post(models, {"action": "upload", "use": "lexicon", "file": file}, follow=True).text
     )
     chosen = {
-        "has_features": "1",
         "features": ["words", "length"],
         "lexicons": ["<b>rude"],
         "setting-cost": "2",
     }
     refused = client.post(models, TRAIN | chosen | {"folds": "50"})
     assert (refused.status_code, "Too few examples" in refused.text) == (400, True)
-    assert re.findall(r'value="([^"]+)" checked', refused.text) == ["words", "length", "&lt;b&gt;rude"]
+    assert re.findall(r'value="([^"]+)"[^>]* checked', refused.text) == ["words", "length", "&lt;b&gt;rude"]
 
     page = client.post(models, TRAIN | chosen | {"ablation": "on", "learning_curve": "on"}).url
     assert "Waiting for a worker" in client.get(page).text
@@ -73,7 +72,7 @@ def test_the_form_offers_each_models_own_settings(lab, signed_in, monkeypatch):
     )
     shown = signed_in("ada").get(f"/{lab.path}models/", {"model": "newcomer"}).text
     assert re.findall(r'name="setting-(\w+)"', shown) == ["cost", "gamma"]
-    assert re.findall(r'value="([^"]+)" checked', shown) == ["characters", "bigrams"]
+    assert re.findall(r'value="([^"]+)"[^>]* checked', shown) == ["characters", "bigrams"]
     assert 'value="factor"' not in shown
 
 

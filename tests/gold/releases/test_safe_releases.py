@@ -175,7 +175,7 @@ def test_the_form_takes_the_choices_and_does_not_keep_the_personal_ones(api, sig
     assert made.disclosure == {"names": True, "free_text": True, "min_group": 2}
     again = pages.get(home).text
     assert 'value="Lab terms"' in again and 'value="5"' in again
-    assert 'name="names">' in again and 'name="free_text">' in again
+    assert 'id="release-names">' in again and 'id="release-free_text">' in again
     assert "min_group" in refusal(api.post(home[1:], json={"min_group": 0}), 400)
 
 

@@ -1,0 +1,182 @@
+"""What a curator decides about an item, and the rule that settles the rest."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+from django.utils.html import format_html
+from django.utils.text import capfirst
+
+from gold.curation.actions import CuratorChoice, span_at
+from gold.curation.cases import Case, Version
+from gold.curation.display import named_span, value_names
+from gold.curation.rules import span_identity, stances_of
+from gold.models import Decision
+from gold.options import Rule
+from studies.errors import Refusal
+from studies.kinds import Variable
+from studies.models import Round
+from studies.web.forms import IdField
+from studies.web.options import BoxesField, MenuField, option
+
+LABEL = "label."
+
+
+class PlaceForm(forms.Form):
+    """Where in the lists the curator is. Ids travel in the address, since a post would change their line breaks."""
+
+    show = forms.CharField(required=False)
+    q = forms.CharField(required=False)
+    page = IdField(required=False)
+    item = forms.CharField(required=False, strip=False)
+    next = forms.CharField(required=False, strip=False)
+    last = forms.CharField(required=False, strip=False)
+
+
+class RuleForm(forms.Form):
+    method = option(Rule, "method", "Rule", choices={"majority": "Majority", "dawid_skene": "Dawid–Skene"})
+    min_share = option(Rule, "min_share", "Minimum share")
+
+
+class DecisionForm(forms.Form):
+    revision = option(CuratorChoice, "revision", "Revision")
+    basis = option(CuratorChoice, "basis", "Basis")
+    note = option(CuratorChoice, "note", "Note", widget=forms.TextInput({"autocomplete": "off"}))
+
+
+class AcceptAnswerForm(DecisionForm):
+    annotator = option(CuratorChoice, "annotator", "Annotator", empty_value=None)
+    note = option(
+        CuratorChoice, "note", "Note", widget=forms.TextInput({"autocomplete": "off", "data-key": "n"})
+    )
+
+
+class ExcludeItemForm(DecisionForm):
+    note = option(
+        CuratorChoice, "note", "Note", widget=forms.TextInput({"autocomplete": "off", "required": True})
+    )
+
+
+class EditGoldForm(DecisionForm):
+    """Gives `labels` by question and `spans`, which are those that were kept and perhaps a new one."""
+
+    span = BoxesField(label="Spans to keep")
+    quote = forms.CharField(
+        label="Add a span: select its words above, or type them",
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off", "dir": "auto"}),
+    )
+    near = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    target = MenuField(widget=forms.Select({"aria-label": "The new span’s target"}))
+    stance = MenuField(widget=forms.Select({"aria-label": "The new span’s stance"}))
+    stay = forms.BooleanField(required=False)
+
+    def __init__(self, round: Round, case: Case, **options: Any) -> None:
+        super().__init__(**options)
+        self.case, start = case, _start_of_edit(case)
+        self.fields["note"].label = "Note on the edit"
+        for question in case.questions:
+            needed = question is case.questions[0] and not case.spans_alone
+            self.fields[LABEL + question.key] = _label_field(question, needed)
+            self.initial[LABEL + question.key] = start.labels.get(question.key)
+        if case.span_targets:
+            stances = round.kind.present(round.spec.settings).get("span_labels", [])
+            self.initial["span"] = list(map(_span_key, _spans_to_keep(case, start)))
+            self.fields["target"].widget.choices = value_names(case.span_targets)
+            self.fields["stance"].widget.choices = {one["key"]: capfirst(one["key"]) for one in stances}
+            self.fields["span"].widget.choices = {
+                _span_key(span): format_html(
+                    '<q dir="auto">{quote}</q> <span class="muted">{name}, {stance}</span>',
+                    **named_span(case, span),
+                )
+                for span in _span_choices(case, start)
+            }
+
+    @property
+    def questions(self) -> list[forms.BoundField]:
+        return [self[LABEL + question.key] for question in self.case.questions]
+
+    def clean(self) -> dict[str, Any]:
+        fields = self.cleaned_data
+        labels = {one.key: fields.get(LABEL + one.key) or None for one in self.case.questions}
+        try:
+            spans = self._spans(fields) if self.case.span_targets and not self.errors else None
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+        kept = {name: fields.get(name) for name in (*DecisionForm.base_fields, "stay")}
+        return kept | {"labels": labels, "spans": spans}
+
+    def _spans(self, fields: dict[str, Any]) -> list[dict[str, Any]]:
+        text = self.case.item["text"]
+        spans = [_span_of(key, text) for key in fields["span"]]
+        if fields["quote"]:
+            added = span_at(text, fields["quote"], fields["near"]) | {
+                key: fields[key] for key in ("target", "stance")
+            }
+            spans += [added] * (added not in spans)
+        return spans
+
+
+def _label_field(question: Variable, needed: bool) -> forms.Field:
+    label = capfirst(question.key)
+    if not question.values:
+        widget = forms.NumberInput({"class": "narrow", "step": "any"})
+        return forms.CharField(label=label, required=False, widget=widget)
+    choices = value_names(question) | ({} if needed else {"": "Left empty"})
+    return MenuField(label=label, choices=choices, widget=forms.RadioSelect({"required": needed}))
+
+
+def _span_key(span: dict[str, Any]) -> str:
+    return json.dumps(span_identity(span))
+
+
+def _span_of(key: str, text: str) -> dict[str, Any]:
+    """From its key alone, since the rule that offered it may have changed. The round's kind checks it."""
+    try:
+        start, end, target, stance = json.loads(key)
+        return {"start": start, "end": end, "quote": text[start:end], "target": target, "stance": stance}
+    except (TypeError, ValueError, RecursionError):
+        raise Refusal("A span to keep cannot be read. Reload the page and try again.") from None
+
+
+def _start_of_edit(case: Case) -> Version:
+    earlier = case.decision or case.sent_back
+    if earlier is None or earlier.action == Decision.Action.EXCLUDE:
+        return case.ruled
+    if case.decision:
+        return Version.of(earlier)
+    return replace(
+        case.ruled if earlier.spans is None else Version.of(earlier),
+        labels=case.ruled.labels | earlier.labels,
+    )
+
+
+def _spans_to_keep(case: Case, start: Version) -> list[dict[str, Any]]:
+    """Those that an edit starts with, so that saving it loses no target that was settled."""
+    spans = list(filter(_has_one_stance, start.spans))
+    marked = stances_of(spans)
+    for one in start.targets:
+        if (target := one["target"]) not in marked:
+            agreeing = (answer.spans for answer in case.answers if one in answer.targets)
+            spans += [span for span in next(agreeing, []) if span["target"] == target]
+    if start.spans is case.ruled.spans and case.answers:
+        unanimous = [span for span in case.answers[0].spans if all(span in one.spans for one in case.answers)]
+        spans += [span for span in unanimous if not any(_covers(kept, span) for kept in spans)]
+    return spans
+
+
+def _covers(outer: dict[str, Any], inner: dict[str, Any]) -> bool:
+    alike = all(outer[key] == inner[key] for key in ("target", "stance"))
+    return alike and outer["start"] <= inner["start"] and inner["end"] <= outer["end"]
+
+
+def _has_one_stance(span: dict[str, Any]) -> bool:
+    """A passage on which the majority took both stances is no span that a person could mark."""
+    return "+" not in span["stance"]
+
+
+def _span_choices(case: Case, start: Version) -> list[dict[str, Any]]:
+    offered = (span for one in (*case.answers, case.ruled, start) for span in one.spans)
+    spans = {_span_key(span): span for span in filter(_has_one_stance, offered)}
+    return sorted(spans.values(), key=span_identity)
