@@ -29,7 +29,7 @@ class PercentField(NumberField):
     default_error_messages = {"invalid": "The share must be a number of percent."}
     widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value and value.strip().removesuffix("%"))
 
 

@@ -142,7 +142,8 @@ class TrainingForm(EvaluationForm):
             self.fields[name].widget.choices = {column: column for column in source.columns}
         for name in {*OWN_OPTIONS} - {*settings, "seed"}:
             del self.fields[name]
-        self.initial |= {"features": settings.get("features", {}).get("default"), "specific": source.specific}
+        self.initial["features"] = settings.get("features", {}).get("default")
+        self.initial["specific"] = source.specific
         for key, schema in settings.items():
             if key not in OWN_OPTIONS:
                 label, hint = key.replace("_", " ").capitalize(), schema.get("description", "")

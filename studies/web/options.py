@@ -25,7 +25,7 @@ class BoxesField(MenuField, forms.MultipleChoiceField):
 class NumberField(forms.FloatField):
     """Takes a decimal comma too."""
 
-    def to_python(self, value: Any) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value and value.replace(",", "."))
 
     def prepare_value(self, value: Any) -> Any:

@@ -7,6 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from classifiers.estimators import registry
+from classifiers.estimators.neural import extra
 from classifiers.models import TrainedModel
 from tests.classifiers.lab import Lab
 from tests.classifiers.made import stance_rows
@@ -74,6 +75,25 @@ def test_the_form_offers_each_models_own_settings(lab, signed_in, monkeypatch):
     assert re.findall(r'name="setting-(\w+)"', shown) == ["cost", "gamma"]
     assert re.findall(r'value="([^"]+)"[^>]* checked', shown) == ["characters", "bigrams"]
     assert 'value="factor"' not in shown
+
+
+def test_the_menu_lists_what_is_installed_with_the_default_first(lab, signed_in, monkeypatch):
+    client = signed_in("ada")
+
+    def menu(installed):
+        monkeypatch.setattr(extra, "installed", lambda: installed)
+        monkeypatch.setattr(extra, "by_default", lambda: installed)
+        page = client.get(f"/{lab.path}models/", {"model": "maxent"}).text
+        options = page.partition('<select name="model"')[2].partition("</select>")[0]
+        groups = [re.findall(r'value="([^"]+)"', part) for part in options.split("<optgroup")]
+        return groups, "scripts/install neural" in page
+
+    [names], hinted = menu(installed=False)
+    assert (names[0], hinted) == ("ngram-svm", True)
+    assert not any(registry.entry(name).neural for name in names)
+    [names, replications], hinted = menu(installed=True)
+    assert (names[0], hinted) == ("frozen-encoder", False)
+    assert set(replications) == {"bilstm", "kim-cnn", "tan", "atgru", "gcae", "hybrid", "noisy-student"}
 
 
 def test_more_models_take_no_more_queries(lab, signed_in):

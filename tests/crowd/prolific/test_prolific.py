@@ -321,11 +321,14 @@ def test_the_pages_from_token_to_bonus(desk, prolific, signed_in):
         run_queued_jobs()
         return response.url
 
+    refused = ada.post(page, {"action": "connect", "token": TOKEN, "prolific_study": "no id"}).text
+    assert 'value="no id"' in refused and TOKEN not in refused
     act(page, action="connect", token=TOKEN)
     act(page, action="draft")
     order = act(page, action="quote", order="publish")
     assert ada.post(order, {"action": "confirm", "total": "31"}).status_code == 400
-    act(order, action="confirm", total="31.50")
+    assert ada.post(order, {"action": "confirm", "total": "3,150"}).text.count("such as 1.50") == 1
+    act(order, action="confirm", total="31,50")
     (desk.remote,) = prolific.studies
     person = desk.recruit()
     act(page, action="follow")
