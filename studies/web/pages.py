@@ -1,6 +1,5 @@
 """What the researcher's pages have in common."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +9,6 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core import paginator
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
@@ -22,7 +20,6 @@ from studies.models import LastRequest, Role, Round, Study
 from studies.web.audit import record_as
 from studies.web.forms import cleaned
 from studies.web.idempotency import once
-from studies.web.routes import IdConverter
 
 Handler = TypeVar("Handler", bound=Callable[..., HttpResponse | None])
 
@@ -69,12 +66,6 @@ class Page(TemplateView):
     def __init_subclass__(cls) -> None:
         for method in list(vars(cls).values()):
             cls.actions = cls.actions | getattr(method, "actions", {})
-        for name, method in list(vars(cls).items()):  # UNTIL ALL PAGES HAVE FORMS
-            if name.startswith("do_"):
-                role = getattr(cls, "action_roles", {}).get(name[3:])
-                log = (method.__doc__ or name).split("\n")[0].split(". ")[0].rstrip(".")
-                log = log if getattr(cls, "audited", True) else None
-                cls.actions = cls.actions | {name[3:]: Action(method, None, log, role)}
 
     @property
     def user(self) -> User:
@@ -106,7 +97,7 @@ class Page(TemplateView):
     def action_refused(self, refusal: Refusal, form: forms.BaseForm | None) -> HttpResponse:
         if isinstance(refusal, Forbidden | Missing):
             raise refusal
-        return self.show(refusal.status, form, refusal=refusal, typed=self.request.POST)
+        return self.show(refusal.status, form, refusal=refusal)
 
     def get_form(self, name: str, **data: Any) -> forms.BaseForm | None:
         """Its element ids begin with the action's name, since two forms may have fields of one name."""
@@ -115,12 +106,6 @@ class Page(TemplateView):
 
     def get_form_kwargs(self, name: str) -> dict[str, Any]:
         """What the form of this action needs, such as `initial`."""
-        return {}
-
-    def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return self.context()
-
-    def context(self) -> dict[str, Any]:  # UNTIL ALL PAGES HAVE FORMS
         return {}
 
     def show(
@@ -133,25 +118,9 @@ class Page(TemplateView):
             context["forms"][self.posted] = context["refused_form"] = refused_form
         return render(self.request, self.get_template_names(), context, status=status)
 
-    def typed(self, name: str) -> str:  # UNTIL ALL PAGES HAVE FORMS, with typed_id, uploaded and `typed`
-        """A field of the posted form, or else of the query."""
-        return self.request.POST.get(name, self.request.GET.get(name, "")).replace("\r\n", "\n")
-
-    def typed_id(self, name: str) -> int:
-        """A field that holds a row's id. Anything else gives 0, which no row has."""
-        typed = self.typed(name)
-        return int(typed) if re.fullmatch(IdConverter.regex, typed) else 0
-
     def paged(self, rows: Any, size: int = 50) -> "paginator.Page[Any]":
         """The page of these rows that the query asks for, for `shared/pager.html`."""
         return paginator.Paginator(rows, size).get_page(self.request.GET.get("page"))
-
-    def uploaded(self) -> tuple[str, UploadedFile]:
-        """The name and content of the form's `file`."""
-        file = self.request.FILES.get("file")
-        if file is None:
-            raise Refusal("Choose a file first.")
-        return file.name or "upload", file
 
     def say(self, message: str) -> None:
         """Tell of a success on the next page."""
