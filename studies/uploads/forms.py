@@ -1,6 +1,5 @@
 """The forms of an upload's page. They show what was recognised, and only what differs from that is a choice."""
 
-import re
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +14,7 @@ from studies.uploads.choices import FRAMING, Choices
 from studies.uploads.judgments.contributions import open_to_files
 from studies.uploads.judgments.fitting import coder_named_by
 from studies.uploads.judgments.planning import importing_kinds
-from studies.uploads.layout_form import NUMERIC, OPEN, LayoutForm
+from studies.uploads.layout_form import NUMERIC, OPEN, LayoutForm, Words
 from studies.uploads.storage import as_one_file
 from studies.web.forms import NamedFileField, cleaned
 
@@ -37,14 +36,6 @@ class FilesForm(forms.Form):
 
 class ColumnForm(forms.Form):
     column = forms.IntegerField()
-
-
-class Words(forms.CharField):
-    def prepare_value(self, value: Any) -> Any:
-        return ", ".join(value) if isinstance(value, list) else value
-
-    def to_python(self, value: Any) -> Any:
-        return [word.strip() for word in re.split(r"[,\n]|\s(?=#)", value or "") if word.strip()]
 
 
 class OptionalForm(forms.Form):
@@ -105,9 +96,7 @@ class PreparationForm(OptionalForm):
     def plan(self) -> Json:
         def given(*names: str) -> Json:
             return {
-                name: fields[name]
-                for name in names
-                if fields[name] is not False and fields[name] not in (None, "", [])
+                name: fields[name] for name in names if self[name].data and fields[name] not in (None, [])
             }
 
         fields = cleaned(self)
@@ -205,20 +194,17 @@ class ChoicesForm(OptionalForm):
     def clean(self) -> Json:
         if self.errors:
             return {}
-        files = {part: file for part in COMPANIONS if (file := self.cleaned_data[part])}
-        return {"choices": validated(Choices, self._choices(**self.cleaned_data)), "files": files}
+        fields = self.cleaned_data
+        files = {part: file for part in COMPANIONS if (file := fields.pop(part))}
+        return {"choices": validated(Choices, self._choices(**fields)), "files": files}
 
-    def _choices(
-        self, content: str, answer: str, repeated_texts: str, saved: Layout | None, **files: Any
-    ) -> Json:
+    def _choices(self, content: str, answer: str, repeated_texts: str, saved: Layout | None) -> Json:
         kept = Choices.model_validate(self.upload.choices).model_dump(mode="json")
         if not content:
             return kept
         if content != self.preview.get("content"):
-            return {
-                "content": content,
-                "layout": {key: kept["layout"][key] for key in FRAMING if key != "sheets"},
-            }
+            place = {key: kept["layout"][key] for key in FRAMING if key != "sheets"}
+            return {"content": content, "layout": place}
         choices = kept | _reading(kept, LayoutForm(self.upload, self.data, self.first_column))
         choices |= {"prepare": self.preparation.plan()} if content == "items" else self.round.changes(choices)
         if repeated_texts not in ("", self.initial["repeated_texts"]):

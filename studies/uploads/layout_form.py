@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from typing import Any
 
 from django import forms
@@ -79,14 +80,19 @@ class Values(forms.CharField):
         return [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True), []) if cell.strip()]
 
 
-class Lines(forms.CharField):
-    widget = forms.Textarea({"rows": 4})
+class Words(forms.CharField):
+    between, splitting = ", ", r"[,\n]|\s(?=#)"
 
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
+        return self.between.join(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> Any:
-        return [line.strip() for line in (value or "").splitlines() if line.strip()]
+        return [word.strip() for word in re.split(self.splitting, value or "") if word.strip()]
+
+
+class Lines(Words):
+    widget = forms.Textarea({"rows": 4})
+    between, splitting = "\n", r"[\r\n]"
 
 
 class Pairs(Lines):

@@ -48,14 +48,13 @@ class UploadPage(Page):
         mapping, names = preview.get("mapping", {}), ROLE_NAMES.get(preview.get("content", ""), {})
         choices = Choices.model_validate(upload.choices)
         kind = importing_kinds().get(preview.get("kind") or "")
-        plan = choices.prepare
         steps = (upload.result or preview).get("steps", [])
         return {
             "upload": upload,
             "preview": preview,
-            "prepared": bool(plan),
+            "prepared": bool(choices.prepare),
             "has_original": upload.file()[0].exists(),
-            "plan": write_yaml(plan),
+            "plan": write_yaml(choices.prepare),
             "labels": preview.get("labels", {}).items(),
             "steps": [(STEP_NAMES[effect["step"]], effect) for effect in steps],
             "mapped": [(names.get(role, role), chosen) for role, chosen in mapping.items() if chosen],

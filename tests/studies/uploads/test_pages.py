@@ -167,3 +167,25 @@ def test_a_new_study_begins_with_coders_files_and_takes_more(desk, signed_in):
     desk.api.idle()
     assert "20 judgments added to the round “judgments”" in ada.get(path).text
     assert Upload.objects.first().study.participants.last().pseudonym == "Cyril"
+
+
+def test_a_preparation_is_shown_as_it_was_chosen_and_a_refused_one_as_it_was_typed(page):
+    _, press = page("id,text,city\n1,Lanes now,A\n2,Lanes later,B\n3,Cars,A\n")
+    steps = {
+        "keep": "lanes",
+        "drop": "x, y",
+        "min": "2",
+        "outliers": "on",
+        "near": "first",
+        "similarity": "0.9",
+    }
+    press("change", **steps, size="1", by="city", seed="7", allocation="equal", spell_emoji="de")
+    plan = Upload.objects.first().choices["prepare"]
+    assert plan["sample"] == {"size": 1, "by": ["city"], "allocation": "equal", "seed": 7}
+    assert plan["near_duplicates"] == {"similarity": 0.9, "keep": "first"}
+    assert plan["length"] == {"min": 2, "max": None, "outliers": True}
+    press("change")
+    for action in ("change", "import"):
+        shown = Form(press(action, keep="trams", max="long")).values
+        assert (shown["keep"], shown["max"], shown["by"]) == (["trams"], ["long"], ["city"])
+    assert Upload.objects.first().choices["prepare"] == plan
