@@ -1,15 +1,19 @@
-from drf_spectacular.utils import extend_schema
+"""A researcher's API tokens."""
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from pydantic import Field
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.actions import issue_token, revoke_token, tokens_of
 from studies.codes import digest_of
 from studies.documents.section import Section
 from studies.models import ApiToken
-from studies.web.api.base import ResearcherView, body
+from studies.web.api.base import ListView, ResearcherView, action
 from studies.web.audit import note
+
+TAG = "account"
 
 
 class NewToken(Section):
@@ -33,32 +37,25 @@ class IssuedTokenSerializer(TokenSerializer):
         fields = [*TokenSerializer.Meta.fields, "token"]
 
 
-@extend_schema(tags=["account"])
-class TokensView(ResearcherView):
+class TokensView(ListView):
+    """Your API tokens, newest first."""
+
     serializer_class = TokenSerializer
 
-    @extend_schema(responses=TokenSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """Your API tokens, newest first."""
-        return self.page(tokens_of(self.user))
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return tokens_of(self.user)
 
-    @extend_schema(request=NewToken, responses={201: IssuedTokenSerializer})
-    def post(self, request: Request) -> Response:
-        """Create an API token. A token that is limited itself cannot."""
-        wanted = body(request, NewToken)
-        secret = issue_token(self.user, wanted.name, read_only=wanted.read_only, study=wanted.study)
-        token = tokens_of(self.user).get(digest=digest_of(secret))
-        note(request, name=token.name)
-        return Response(
-            {**TokenSerializer(token).data, "token": secret}, 201, headers={"Cache-Control": "no-store"}
-        )
+    @action(NewToken, log="Create an API token", status=201, reply=IssuedTokenSerializer)
+    def post(self, user: User, wanted: NewToken) -> Response:
+        """A token that is limited itself cannot."""
+        secret = issue_token(user, wanted.name, read_only=wanted.read_only, study=wanted.study)
+        token = tokens_of(user).get(digest=digest_of(secret))
+        note(self.request, name=token.name)
+        issued = {**TokenSerializer(token).data, "token": secret}
+        return Response(issued, 201, headers={"Cache-Control": "no-store"})
 
 
-@extend_schema(tags=["account"])
 class TokenView(ResearcherView):
-    serializer_class = TokenSerializer
-
-    def delete(self, request: Request, token: int) -> Response:
-        """Revoke an API token."""
-        note(request, name=revoke_token(self.user, token).name)
-        return Response(status=204)
+    @action(log="Revoke an API token", status=204)
+    def delete(self, user: User) -> None:
+        note(self.request, name=revoke_token(user, self.kwargs["token"]).name)

@@ -1,3 +1,5 @@
+"""Researchers' API tokens, and the limits that one may have."""
+
 from typing import Any
 
 from django.contrib.auth.models import User

@@ -26,7 +26,7 @@ from accounts.forms import AcceptForm, PasswordForm, RevokeForm, SignInForm, Tok
 from accounts.members.actions import accept_invitation, accept_invitation_as_holder, invitation_of
 from accounts.throttle import remember_browser, user_with_password
 from studies.errors import Refusal
-from studies.web.audit import note
+from studies.web.audit import note, record_as
 from studies.web.pages import Page, action
 
 RESET_SECONDS = 30 * 60
@@ -36,11 +36,10 @@ RESET_SECONDS = 30 * 60
 @login_not_required
 @require_GET
 def sign_in_link(request: HttpRequest, user: int, key: str) -> HttpResponse:
-    """Sign in by link."""
     try:
         login(request, user_of_sign_in_link(user, key))
         request.session["followed_link"] = time.time()
-        note(request)
+        record_as(request, "get", "Sign in by link")
     except Refusal:
         if request.user.pk != user:
             raise

@@ -11,7 +11,7 @@ api_patterns = [
     path(ROUND + "report.html", api.HtmlView.as_view(), name="report-html"),
     path(REPORT + "contents/", api.ContentsView.as_view(), name="report-contents"),
     path(REPORT + "tables/<slug:table>.<slug:suffix>", api.TableView.as_view(), name="report-table"),
-    path(REPORT + "charts/<slug:chart>.<slug:suffix>", api.ChartView.as_view(), name="report-chart"),
+    path(REPORT + "charts/<slug:chart>.<slug:suffix>", api.ReportChartView.as_view(), name="report-chart"),
 ]
 
 urlpatterns = [

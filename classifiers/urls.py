@@ -23,9 +23,9 @@ api_patterns = [
     path(STUDY + "models/", api.ModelsView.as_view(), name="models"),
     path(MODEL, api.ModelView.as_view(), name="model"),
     path(MODEL + "evaluation/", api.EvaluationView.as_view(), name="model-evaluation"),
-    path(MODEL + "charts/<slug:chart>.<slug:suffix>", api.ChartView.as_view(), name="model-chart"),
+    path(MODEL + "charts/<slug:chart>.<slug:suffix>", api.ModelChartView.as_view(), name="model-chart"),
     path(MODEL + "predict/", api.PredictView.as_view(), name="model-predict"),
-    path(MODEL + "model.zip", api.DownloadView.as_view(), name="model-download"),
+    path(MODEL + "model.zip", api.ModelFileView.as_view(), name="model-download"),
     path(MODEL + "labels/", labelling_api.LabelsView.as_view(), name="model-labels"),
     path(MODEL + "labels.csv", labelling_api.LabelsFileView.as_view(), name="model-labels-file"),
 ]

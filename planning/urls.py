@@ -13,7 +13,7 @@ api_patterns = [
     path(ROUND + "launch/", launch_api.LaunchView.as_view(), name="launch"),
     path(ROUND + "dry-run/", launch_api.DryRunView.as_view(), name="dry-run"),
     path(ROUND + "copy/", pilots_api.CopyView.as_view(), name="copy-round"),
-    path(ROUND + "comparison/", pilots_api.ComparisonView.as_view(), name="round-comparison"),
+    path(ROUND + "comparison/", pilots_api.RoundComparisonView.as_view(), name="round-comparison"),
     path(ROUND + "forecast/", pilots_api.ForecastView.as_view(), name="forecast"),
     path(
         ROUND + "forecast/chart.<slug:suffix>", pilots_api.ForecastChartView.as_view(), name="forecast-chart"

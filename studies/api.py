@@ -1,5 +1,7 @@
-from typing import Any
+"""Studies in the API: their documents, images and concerns."""
 
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -10,13 +12,27 @@ from studies.access import studies_of
 from studies.actions import archive_study, delete_study, restore_study
 from studies.builder.actions import create_study, revision_of, study_document, update_study
 from studies.models import Image, Role, Study
-from studies.notices import concerns
+from studies.notices import Concern, concerns
 from studies.rounds.progress import measure_progress
 from studies.schema.study import StudyDocument
 from studies.screens.instructions import add_image
-from studies.web.api.base import MultipartView, ResearcherView, UploadSerializer, uploaded_file
+from studies.web.api.base import (
+    ListView,
+    MultipartView,
+    ResearcherView,
+    UploadSerializer,
+    action,
+    uploaded_file,
+)
 from studies.web.api.parsers import JsonParser, YamlParser
 from studies.web.audit import note
+
+IF_MATCH = OpenApiParameter(
+    "If-Match",
+    location=OpenApiParameter.HEADER,
+    description="The ETag of the document that you edited. If it has changed since, the reply is 412.",
+)
+CONFIRM = OpenApiParameter("confirm", required=True, description="The study's slug again.")
 
 
 class StudySerializer(serializers.ModelSerializer[Study]):
@@ -39,110 +55,91 @@ class ImageSerializer(serializers.ModelSerializer[Image]):
         return reverse("image", args=[image.code])
 
 
-@extend_schema(tags=["studies"])
-class StudiesView(ResearcherView):
+class ConcernSerializer(serializers.Serializer[Concern]):
+    text = serializers.CharField()
+    round = serializers.CharField(source="round.slug", allow_null=True)
+
+
+class StudiesView(ListView):
+    """The studies that you are a member of."""
+
     serializer_class = StudySerializer
     parser_classes = [JsonParser, YamlParser]
 
-    @extend_schema(responses=StudySerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The studies that you are a member of."""
-        return self.page(studies_of(self.user))
+    def get_queryset(self) -> QuerySet[Study]:
+        return studies_of(self.user)
 
-    @extend_schema(request=StudyDocument, responses={201: StudyDocument})
-    def post(self, request: Request) -> Response:
-        """Create a study from its document. You become its owner."""
-        study = create_study(self.user, request.data)
-        note(request, study=study)
-        return Response(
-            study_document(study), 201, headers={"Location": reverse("api:study", args=[study.slug])}
-        )
+    @action(log="Create a study from its document", request=StudyDocument, responses={201: StudyDocument})
+    def post(self, user: User) -> Response:
+        """You become its owner."""
+        study = create_study(user, self.request.data)
+        note(self.request, study=study)
+        location = reverse("api:study", args=[study.slug])
+        return Response(study_document(study), 201, headers={"Location": location})
 
 
-@extend_schema(tags=["studies"], request=StudyDocument, responses=StudyDocument)
 class StudyView(ResearcherView):
     parser_classes = [JsonParser, YamlParser]
 
+    @extend_schema(responses=StudyDocument)
     def get(self, request: Request, study: str) -> Response:
         """The study document, with every default filled in."""
         document = study_document(self.study())
         return Response(document, headers={"ETag": f'"{revision_of(document)}"'})
 
-    @extend_schema(
-        parameters=[
-            OpenApiParameter(
-                "If-Match",
-                location=OpenApiParameter.HEADER,
-                description="The ETag of the document that you edited. If it has changed since, the reply is 412.",
-            )
-        ]
-    )
-    def put(self, request: Request, study: str) -> Response:
-        """Replace the document. Rounds that have opened can only be reworded."""
-        tag = request.headers.get("If-Match", "*")
+    @action(log="Replace the document", request=StudyDocument, responses=StudyDocument, parameters=[IF_MATCH])
+    def put(self, study: Study) -> Response:
+        """Rounds that have opened can only be reworded."""
+        tag = self.request.headers.get("If-Match", "*")
         # A proxy that compresses the reply marks its tag as weak.
-        update_study(self.study(), request.data, None if tag == "*" else tag.removeprefix("W/").strip('"'))
-        return self.get(request, study)
+        update_study(study, self.request.data, None if tag == "*" else tag.removeprefix("W/").strip('"'))
+        return self.get(self.request, study.slug)
 
-    @extend_schema(
-        request=None,
-        responses={204: None},
-        parameters=[OpenApiParameter("confirm", required=True, description="The study's slug again.")],
-    )
-    def delete(self, request: Request, study: str) -> Response:
-        """Delete the study. Its items, answers, releases and models go with it, and this cannot be undone."""
-        delete_study(self.study(), request.query_params.get("confirm", ""))
-        note(request, slug=study)
-        return Response(status=204)
+    @action(log="Delete the study", status=204, parameters=[CONFIRM])
+    def delete(self, study: Study) -> None:
+        """Its items, answers, releases and models go with it, and this cannot be undone."""
+        note(self.request, slug=study.slug)
+        delete_study(study, self.asked("confirm"))
 
 
-@extend_schema(tags=["studies"], request=None)
 class ArchiveView(ResearcherView):
-    serializer_class = StudySerializer
-
-    def post(self, request: Request, study: str) -> Response:
-        """Close the study's rounds and set it aside. Its data stays."""
-        archive_study(found := self.study())
-        return Response(StudySerializer(found).data)
+    @action(log="Close the study's rounds and set it aside", reply=StudySerializer)
+    def post(self, study: Study) -> None:
+        """Its data stays."""
+        archive_study(study)
 
 
-@extend_schema(tags=["studies"], request=None)
 class RestoreView(ResearcherView):
-    serializer_class = StudySerializer
-
-    def post(self, request: Request, study: str) -> Response:
-        """Take the study out of the archive."""
-        restore_study(found := self.study())
-        return Response(StudySerializer(found).data)
+    @action(log="Take the study out of the archive", reply=StudySerializer)
+    def post(self, study: Study) -> None:
+        restore_study(study)
 
 
-@extend_schema(tags=["studies"])
-class ImagesView(MultipartView):
+class ImagesView(MultipartView, ListView):
+    """The images that instructions can show."""
+
     serializer_class = ImageSerializer
 
-    @extend_schema(responses=ImageSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The images that instructions can show."""
-        return self.page(self.study().images.defer("content").order_by("name"))
+    def get_queryset(self) -> QuerySet[Image]:
+        return self.study().images.defer("content").order_by("name")
 
-    @extend_schema(request=UploadSerializer, responses={201: ImageSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Upload a PNG, JPEG, GIF or WebP image. Instructions show it as `![description](its file name)`."""
-        return Response(ImageSerializer(add_image(self.study(), *uploaded_file(request))).data, 201)
-
-
-class ConcernSerializer(serializers.Serializer[Any]):
-    text = serializers.CharField()
-    round = serializers.CharField(source="round.slug", allow_null=True)
+    @action(
+        log="Upload a PNG, JPEG, GIF or WebP image",
+        request=UploadSerializer,
+        status=201,
+        reply=ImageSerializer,
+    )
+    def post(self, study: Study) -> Image:
+        """Instructions show it as `![description](its file name)`."""
+        return add_image(study, *uploaded_file(self.request))
 
 
-@extend_schema(tags=["studies"], responses=ConcernSerializer(many=True))
-class AttentionView(ResearcherView):
+class AttentionView(ListView):
+    """What needs attention: failed jobs, full rounds, items not taken in, and frequent skips."""
+
     serializer_class = ConcernSerializer
 
-    def get(self, request: Request, study: str) -> Response:
-        """What needs attention: failed jobs, full rounds, items not taken in, and frequent skips."""
-        found = self.study()
-        rounds = list(found.rounds.all())
-        listed: Any = list(concerns(found, rounds, measure_progress(rounds)))
-        return self.page(listed)
+    def get_list(self) -> list[Concern]:
+        study = self.study()
+        rounds = list(study.rounds.all())
+        return list(concerns(study, rounds, measure_progress(rounds)))

@@ -1,11 +1,12 @@
+"""The audit log in the API."""
+
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.audit.queries import own_entries
 from studies.models import AuditEntry, Role
-from studies.web.api.base import ResearcherView
+from studies.web.api.base import ListView
 
 
 class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
@@ -16,20 +17,22 @@ class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
         fields = ["id", "created", "researcher", "token", "action", "summary", "details"]
 
 
-@extend_schema(tags=["studies"], responses=AuditEntrySerializer(many=True))
-class AuditView(ResearcherView):
+@extend_schema(tags=["studies"])
+class AuditView(ListView):
+    """What members changed and downloaded, newest first. For owners."""
+
     serializer_class = AuditEntrySerializer
     read_role = Role.OWNER
 
-    def get(self, request: Request, study: str) -> Response:
-        """What members changed and downloaded, newest first. For owners."""
-        return self.page(self.study().audit_entries.all())
+    def get_queryset(self) -> QuerySet[AuditEntry]:
+        return self.study().audit_entries.all()
 
 
-@extend_schema(tags=["account"], responses=AuditEntrySerializer(many=True))
-class OwnAuditView(ResearcherView):
+@extend_schema(tags=["account"])
+class OwnAuditView(ListView):
+    """What you did outside any study, newest first: sign-ins, passwords, tokens and deleted studies."""
+
     serializer_class = AuditEntrySerializer
 
-    def get(self, request: Request) -> Response:
-        """What you did outside any study, newest first: sign-ins, passwords, tokens and deleted studies."""
-        return self.page(own_entries(self.user))
+    def get_queryset(self) -> QuerySet[AuditEntry]:
+        return own_entries(self.user)

@@ -17,6 +17,7 @@ from rest_framework.permissions import SAFE_METHODS
 from studies.access import token_of
 from studies.models import AuditEntry, Study
 from studies.pseudonyms import public_name
+from studies.web.audit import STATED, statement_of
 from studies.web.idempotency import REPLAYED
 
 UNRECORDED_PARTS = ("study", "user", "key", "code")
@@ -26,14 +27,13 @@ logger = logging.getLogger(__name__)
 
 
 class AuditLog(MiddlewareMixin):
-    """A view whose posts change nothing, such as a live preview, opts out with `audited = False`."""
+    """Views say what they do through `studies.web.audit`. A change that says nothing is named after its route."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         route = request.resolver_match
         if route and response.status_code < 400 and REPLAYED not in response and _matters(request, response):
             user = getattr(request, "user", None)
-            changes = request.META.get("standpoint.audit.action", ("", ""))[1] is not None
-            if isinstance(user, User) and changes and getattr(_view(route), "audited", True):
+            if isinstance(user, User) and statement_of(request).summary is not None:
                 try:
                     with transaction.atomic():
                         _entry(request, response, route, user).save()
@@ -45,14 +45,15 @@ class AuditLog(MiddlewareMixin):
 
 def _matters(request: HttpRequest, response: HttpResponseBase) -> bool:
     downloads = request.method == "GET" and "Content-Disposition" in response and _file_name(response)
-    return request.method not in SAFE_METHODS or "standpoint.audit" in request.META or bool(downloads)
+    return request.method not in SAFE_METHODS or STATED in request.META or bool(downloads)
 
 
 def _entry(request: HttpRequest, response: HttpResponseBase, route: ResolverMatch, user: User) -> AuditEntry:
-    noted = dict(request.META.get("standpoint.audit", {}))
+    stated = statement_of(request)
+    noted, verb = dict(stated.details), stated.verb or (request.method or "").lower()
+    summary = stated.summary or f"{route.url_name}: {verb}".replace("-", " ").capitalize()
     study = noted.pop("study", None) or Study.objects.filter(slug=route.kwargs.get("study", "")).first()
     parts = {name: value for name, value in route.kwargs.items() if name not in UNRECORDED_PARTS}
-    verb, summary = _described(request, route)
     if file := _file_name(response):
         verb, summary, noted["file"] = "download", "Download", file
     details = parts | noted
@@ -69,20 +70,6 @@ def _entry(request: HttpRequest, response: HttpResponseBase, route: ResolverMatc
         summary=summary,
         details={name: _storable(value) for name, value in details.items()},
     )
-
-
-def _described(request: HttpRequest, route: ResolverMatch) -> tuple[str, str]:
-    """The verb, and the first sentence of what its handler says about itself."""
-    if "standpoint.audit.action" in request.META:
-        return request.META["standpoint.audit.action"]
-    view, verb = _view(route), (request.method or "").lower()
-    handler = getattr(view, verb, view)
-    plain = f"{route.url_name}: {verb}".replace("-", " ").replace("_", " ").capitalize()
-    return verb, (handler.__doc__ or plain).strip().split("\n")[0].split(". ")[0].rstrip(".").replace("`", "")
-
-
-def _view(route: ResolverMatch) -> Any:
-    return getattr(route.func, "view_class", route.func)
 
 
 def _file_name(response: HttpResponseBase) -> str:

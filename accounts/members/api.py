@@ -1,15 +1,14 @@
-from typing import Any
+"""A study's members in the API."""
 
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from pydantic import Field
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.members.actions import change_role, invite_member, members_of, remove_member
 from studies.documents.section import Section
-from studies.models import Membership, Role
-from studies.web.api.base import ResearcherView, body
+from studies.models import Membership, Role, Study
+from studies.web.api.base import ListView, ResearcherView, action
 from studies.web.audit import note
 from studies.web.links import public_url
 
@@ -31,45 +30,41 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
         fields = ["name", "role"]
 
 
-class InvitedSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    role = serializers.ChoiceField(Role.choices)
+class InvitedSerializer(MemberSerializer):
     invitation_url = serializers.CharField(
         allow_null=True, help_text="The link by which the colleague joins. Null if they are in already."
     )
 
+    class Meta(MemberSerializer.Meta):
+        fields = [*MemberSerializer.Meta.fields, "invitation_url"]
 
-@extend_schema(tags=["members"])
-class MembersView(ResearcherView):
+
+class MembersView(ListView):
+    """The study's members and their roles."""
+
     serializer_class = MemberSerializer
 
-    @extend_schema(responses=MemberSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The study's members and their roles."""
-        return self.page(members_of(self.study()))
+    def get_queryset(self) -> QuerySet[Membership]:
+        return members_of(self.study())
 
-    @extend_schema(request=NewMember, responses={201: InvitedSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Add a colleague by name. If the reply has a link, the study opens to whoever follows it."""
-        found, wanted = self.study(), body(request, NewMember)
-        membership, path = invite_member(found, wanted.name, wanted.role, self.user)
-        note(request, name=membership.user, role=membership.role)
-        link = path and public_url(request, path)
+    @action(NewMember, log="Add a colleague by name", status=201, reply=InvitedSerializer)
+    def post(self, study: Study, wanted: NewMember) -> Response:
+        """If the reply has a link, the study opens to whoever follows it."""
+        membership, path = invite_member(study, wanted.name, wanted.role, self.user)
+        note(self.request, name=membership.user, role=membership.role)
+        link = path and public_url(self.request, path)
         return Response({**MemberSerializer(membership).data, "invitation_url": link}, 201)
 
 
-@extend_schema(tags=["members"])
 class MemberView(ResearcherView):
-    serializer_class = MemberSerializer
+    @action(NewRole, log="Change a member's role", reply=MemberSerializer)
+    def put(self, study: Study, wanted: NewRole) -> Membership:
+        """The last owner stays."""
+        membership = change_role(study, self.kwargs["name"], wanted.role)
+        note(self.request, role=membership.role)
+        return membership
 
-    @extend_schema(request=NewRole)
-    def put(self, request: Request, study: str, name: str) -> Response:
-        """Change a member's role. The last owner stays."""
-        membership = change_role(self.study(), name, body(request, NewRole).role)
-        note(request, role=membership.role)
-        return Response(MemberSerializer(membership).data)
-
-    def delete(self, request: Request, study: str, name: str) -> Response:
-        """Remove a member. The last owner stays."""
-        remove_member(self.study(), name)
-        return Response(status=204)
+    @action(log="Remove a member", status=204)
+    def delete(self, study: Study) -> None:
+        """The last owner stays."""
+        remove_member(study, self.kwargs["name"])

@@ -29,9 +29,9 @@ from agreement.reports.actions import is_up_to_date, last_failure, latest_report
 from agreement.reports.showing import outline_of, page_download, shared_content, table_download, tables_of
 from agreement.reports.views import report_chart_urls, table_urls
 from agreement.stats.results import ReportData
-from studies.jobs.api import JobSerializer, accepted
-from studies.models import Role
-from studies.web.api.base import ResearcherView, body, stream_download
+from studies.jobs.api import starts_job
+from studies.models import Job, Role, Round
+from studies.web.api.base import ResearcherView, stream_download
 
 
 class LatestReport(ReportData):
@@ -49,9 +49,7 @@ class ReportReply(RootModel[LatestReport]):
     """A round's latest report."""
 
 
-@extend_schema(tags=["reports"])
 class ReportView(ResearcherView):
-    acts_once = False  # A report that is under way may lack the newest answers.
     write_role = Role.CURATOR
 
     @extend_schema(parameters=query_parameters(SharingOptions, "share"), responses=ReportReply)
@@ -63,10 +61,11 @@ class ReportView(ResearcherView):
         first = f"{head[:-1]},".encode() + next(pieces)[1:]
         return StreamingHttpResponse(chain([first], pieces), content_type="application/json")
 
-    @extend_schema(request=ReportOptions, responses={202: JobSerializer})
-    def post(self, request: Request, **path: str) -> Response:
-        """Compute the report now. Options that are left out stay as they were, also when it refreshes."""
-        return accepted(request_report(self.round(), body(request, ReportOptions)))
+    # A report that is under way may lack the newest answers.
+    @starts_job(ReportOptions, log="Compute the report now", acts_once=False)
+    def post(self, round: Round, options: ReportOptions) -> Job:
+        """Options that are left out stay as they were, also when it refreshes."""
+        return request_report(round, options)
 
 
 class ReportPartSerializer(serializers.Serializer[Any]):
@@ -81,7 +80,6 @@ class ReportContentsSerializer(serializers.Serializer[Any]):
     charts = ReportPartSerializer(many=True)
 
 
-@extend_schema(tags=["reports"])
 class ContentsView(ResearcherView):
     serializer_class = ReportContentsSerializer
 
@@ -101,7 +99,6 @@ class ContentsView(ResearcherView):
         return Response(self.get_serializer(contents).data)
 
 
-@extend_schema(tags=["reports"])
 @file_schema(TABLE_TYPES)
 class TableView(ResearcherView):
     def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
@@ -111,9 +108,8 @@ class TableView(ResearcherView):
         return stream_download(lines, f"{round.slug}-{table}.{suffix}", media_type)
 
 
-@extend_schema(tags=["reports"])
 @chart_schema(*query_parameters(ChartOptions, "threshold"))
-class ChartView(ResearcherView):
+class ReportChartView(ResearcherView):
     def get(self, request: Request, chart: str, suffix: str, **path: str) -> HttpResponse:
         """One chart of the latest report, as SVG or PDF. Small groups are left out."""
         report = latest_report(self.round(), "outline")
@@ -124,7 +120,6 @@ class ChartView(ResearcherView):
 
 
 @extend_schema(
-    tags=["reports"],
     parameters=query_parameters(ChartOptions, "threshold"),
     responses={(200, "text/html"): OpenApiTypes.BINARY},
 )

@@ -3,17 +3,18 @@
 from typing import Any
 
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from agreement.display.charts.downloads import chart_download, chart_schema
 from classifiers.active.curve import latest_chart, latest_training
 from classifiers.active.scheduling import last_job, learning_of, request_retraining
 from classifiers.models import Retraining
-from studies.jobs.api import JobSerializer, accepted
-from studies.web.api.base import ResearcherView
+from studies.jobs.api import JobSerializer, starts_job
+from studies.models import Job, Round
+from studies.web.api.base import DetailView, ResearcherView
+
+TAG = "active learning"
 
 
 class RetrainingSerializer(serializers.ModelSerializer[Retraining]):
@@ -29,31 +30,28 @@ class LearningStateSerializer(serializers.Serializer[Any]):
     job = JobSerializer(allow_null=True)
 
 
-@extend_schema(tags=["active learning"])
-class LearningView(ResearcherView):
+class LearningView(DetailView):
+    """The latest training of the round's classifier, with the learning curve on the hold-out."""
+
     serializer_class = LearningStateSerializer
 
-    def get(self, request: Request, **path: Any) -> Response:
-        """The latest training of the round's classifier, with the learning curve on the hold-out."""
+    def get_object(self) -> dict[str, Any]:
         round = self.round()
-        state = {
+        return {
             "settings": learning_of(round).model_dump(),
             "trainings": round.retrainings.count(),
             "latest": latest_training(round),
             "job": last_job(round),
         }
-        return Response(self.get_serializer(state).data)
 
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Retrain the round's classifier now. A worker also does so by itself as answers arrive."""
-        return accepted(request_retraining(self.round()))
+    @starts_job(log="Retrain the round's classifier now")
+    def post(self, round: Round) -> Job:
+        """A worker also does so by itself as answers arrive."""
+        return request_retraining(round)
 
 
-@extend_schema(tags=["active learning"])
-@chart_schema()
 class CurveView(ResearcherView):
-    def get(self, request: Request, suffix: str, **path: Any) -> HttpResponse:
+    @chart_schema()
+    def get(self, request: Request, study: str, round: str, suffix: str) -> HttpResponse:
         """The learning curve as SVG or PDF."""
-        round = self.round()
-        return chart_download(request, latest_chart(round), round.slug, suffix)
+        return chart_download(request, latest_chart(self.round()), round, suffix)

@@ -1,31 +1,28 @@
 """Model annotators through the API."""
 
-from typing import Any
-
-from django.http import HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from classifiers.annotating import actions
-from classifiers.annotating.choices import choices_for
+from classifiers.annotating.choices import ModelChoice, choices_for
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.records import all_records
 from classifiers.models import ModelAnnotator
-from studies.jobs.api import JobSerializer, accepted
+from studies.jobs.api import JobSerializer, starts_job
+from studies.models import Job, Round
 from studies.tables.writing import jsonl_lines
-from studies.web.api.base import ResearcherView, body, stream_download
+from studies.web.api.base import DetailView, Lines, ListView, ResearcherView, action, download
+
+TAG = "model annotators"
 
 
-class AnnotatorChoiceSerializer(serializers.Serializer[Any]):
+class AnnotatorChoiceSerializer(serializers.Serializer[ModelChoice]):
     key = serializers.CharField()
     title = serializers.CharField()
     misfit = serializers.CharField(help_text="Why it cannot answer this round. Empty if it can.")
 
 
-class RunEstimateSerializer(serializers.Serializer[Any]):
+class RunEstimateSerializer(serializers.Serializer[actions.Plan]):
     units = serializers.IntegerField()
     requests = serializers.IntegerField(help_text="What would be sent to the endpoint, and paid for.")
     characters = serializers.IntegerField(help_text="The length of those requests' messages.")
@@ -47,63 +44,55 @@ class ModelAnnotatorSerializer(serializers.ModelSerializer[ModelAnnotator]):
         exclude = ["round", "digest"]
 
 
-@extend_schema(tags=["model annotators"])
-class View(ResearcherView):
-    serializer_class: Any = ModelAnnotatorSerializer
+class ChoicesView(ListView):
+    """The models that could answer the round."""
 
-    def annotator(self) -> ModelAnnotator:
+    serializer_class = AnnotatorChoiceSerializer
+
+    def get_list(self) -> list[ModelChoice]:
+        return choices_for(self.round())
+
+
+class EstimateView(ResearcherView):
+    @action(RunOptions, log=None, reply=RunEstimateSerializer)
+    def post(self, round: Round, options: RunOptions) -> actions.Plan:
+        """Count what a run would send. Nothing is sent."""
+        return actions.plan_run(round, options)
+
+
+class AnnotatorsView(ListView):
+    """The models that have answered the round, newest first."""
+
+    serializer_class = ModelAnnotatorSerializer
+
+    def get_queryset(self) -> QuerySet[ModelAnnotator]:
+        return actions.annotators_of(self.round())
+
+    @starts_job(StartOptions, log="Let a model answer the round")
+    def post(self, round: Round, options: StartOptions) -> Job:
+        """The round's report then compares it with people."""
+        return actions.start_run(round, options)
+
+
+class AnnotatorRoute(ResearcherView):
+    def find(self) -> ModelAnnotator:
         return actions.annotator_for(self.round(), self.kwargs["annotator"])
 
 
-class ChoicesView(View):
-    serializer_class = AnnotatorChoiceSerializer
+class AnnotatorView(AnnotatorRoute, DetailView):
+    """A model annotator with its prompt, its runs and its counts."""
 
-    @extend_schema(responses=AnnotatorChoiceSerializer(many=True))
-    def get(self, request: Request, **path: Any) -> Response:
-        """The models that could answer the round."""
-        choices: Any = choices_for(self.round())
-        return self.page(choices)
+    serializer_class = ModelAnnotatorSerializer
 
-
-class EstimateView(View):
-    serializer_class = RunEstimateSerializer
-    audited = False
-
-    @extend_schema(request=RunOptions)
-    def post(self, request: Request, **path: Any) -> Response:
-        """Count what a run would send. Nothing is sent."""
-        return Response(self.get_serializer(actions.plan_run(self.round(), body(request, RunOptions))).data)
+    @action(log="Remove a model annotator", status=204)
+    def delete(self, annotator: ModelAnnotator) -> None:
+        """The endpoint's replies stay on record."""
+        actions.remove_annotator(annotator)
 
 
-class AnnotatorsView(View):
-    @extend_schema(responses=ModelAnnotatorSerializer(many=True))
-    def get(self, request: Request, **path: Any) -> Response:
-        """The models that have answered the round, newest first."""
-        return self.page(actions.annotators_of(self.round()))
-
-    @extend_schema(request=StartOptions, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Let a model answer the round. The round's report then compares it with people."""
-        return accepted(actions.start_run(self.round(), body(request, StartOptions)))
-
-
-class AnnotatorView(View):
-    def get(self, request: Request, **path: Any) -> Response:
-        """A model annotator with its prompt, its runs and its counts."""
-        return Response(self.get_serializer(self.annotator()).data)
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, **path: Any) -> Response:
-        """Remove a model annotator. The endpoint's replies stay on record."""
-        actions.remove_annotator(self.annotator())
-        return Response(status=204)
-
-
-class AnswersView(View):
-    @extend_schema(responses={(200, "application/jsonl"): OpenApiTypes.STR})
-    def get(self, request: Request, **path: Any) -> HttpResponseBase:
+class ModelAnswersView(AnnotatorRoute):
+    @download("application/jsonl")
+    def get(self, annotator: ModelAnnotator) -> Lines:
         """One JSON line per unit asked, marked as model-labelled, with the endpoint's reply as it came."""
-        annotator = self.annotator()
-        lines = jsonl_lines(all_records(annotator))
-        name = f"{path['study']}-{path['round']}-{annotator.pk}-model-labelled.jsonl"
-        return stream_download(lines, name, "application/jsonl")
+        name = f"{self.kwargs['study']}-{self.kwargs['round']}-{annotator.pk}-model-labelled.jsonl"
+        return name, jsonl_lines(all_records(annotator))

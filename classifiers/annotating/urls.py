@@ -11,7 +11,7 @@ api_patterns = [
     path(ALL + "choices/", api.ChoicesView.as_view(), name="model-annotator-choices"),
     path(ALL + "estimate/", api.EstimateView.as_view(), name="model-annotator-estimate"),
     path(ONE, api.AnnotatorView.as_view(), name="model-annotator"),
-    path(ONE + "answers.jsonl", api.AnswersView.as_view(), name="model-answers"),
+    path(ONE + "answers.jsonl", api.ModelAnswersView.as_view(), name="model-answers"),
 ]
 
 urlpatterns = [

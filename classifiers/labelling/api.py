@@ -1,18 +1,17 @@
-from typing import Any
+"""What a model says of unlabelled items, through the API."""
 
-from django.http import HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from classifiers.estimators.recipe import MODEL_LABELLED
 from classifiers.labelling.actions import label_lines, labels_of, request_labelling
-from classifiers.models import ModelLabel
-from classifiers.training.api import View
-from studies.jobs.api import JobSerializer, accepted
-from studies.web.api.base import stream_download
+from classifiers.models import ModelLabel, TrainedModel
+from classifiers.training.api import ModelRoute
+from studies.jobs.api import starts_job
+from studies.models import Job
+from studies.web.api.base import Lines, ListView, download
+
+TAG = "models"
 
 
 class ModelLabelSerializer(serializers.ModelSerializer[ModelLabel]):
@@ -25,24 +24,22 @@ class ModelLabelSerializer(serializers.ModelSerializer[ModelLabel]):
         fields = ["item", "text", "target", "label", "confidence", "source", "self_trained"]
 
 
-class LabelsView(View):
+class LabelsView(ModelRoute, ListView):
+    """What the model says of the study's unlabelled items."""
+
     serializer_class = ModelLabelSerializer
 
-    @extend_schema(responses=ModelLabelSerializer(many=True))
-    def get(self, request: Request, **path: Any) -> Response:
-        """What the model says of the study's unlabelled items."""
-        return self.page(labels_of(self.model()))
+    def get_queryset(self) -> QuerySet[ModelLabel]:
+        return labels_of(self.find())
 
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Label the items that have no label in the model's release. No report or release takes these in."""
-        return accepted(request_labelling(self.model()))
+    @starts_job(log="Label the items that have no label in the model's release")
+    def post(self, model: TrainedModel) -> Job:
+        """No report or release takes these in."""
+        return request_labelling(model)
 
 
-class LabelsFileView(View):
-    @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
-    def get(self, request: Request, **path: Any) -> HttpResponseBase:
+class LabelsFileView(ModelRoute):
+    @download("text/csv")
+    def get(self, model: TrainedModel) -> Lines:
         """The model's labels as CSV, each marked as model-labelled."""
-        model = self.model()
-        name = f"{path['study']}-model-{model.pk}-model-labelled.csv"
-        return stream_download(label_lines(model), name, "text/csv")
+        return f"{self.kwargs['study']}-model-{model.pk}-model-labelled.csv", label_lines(model)

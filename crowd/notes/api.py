@@ -1,7 +1,9 @@
 """Routes for reports and comments: the participant's, and the researcher's."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field, StringConstraints
 from rest_framework import serializers
@@ -13,9 +15,10 @@ from crowd.notes.actions import LONGEST_NOTE, leave_note, mark_note
 from crowd.notes.queries import notes_of, with_items
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section
-from studies.kinds import ShownItem
-from studies.models import Role
-from studies.web.api.base import ResearcherView, body
+from studies.models import Role, Study
+from studies.web.api.base import ListView, ResearcherView, action, body
+
+TAG = "participants"
 
 
 class NewNote(Section):
@@ -31,21 +34,6 @@ class Handling(Section):
     handled: bool
 
 
-class NoteSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField()
-    participant = serializers.CharField()
-    round = serializers.CharField()
-    text = serializers.CharField()
-    items = serializers.ListField(child=serializers.DictField(), help_text="Empty for a comment.")
-    handled = serializers.BooleanField()
-    created = serializers.DateTimeField()
-
-
-def _described(note: Note, items: list[ShownItem]) -> dict[str, Any]:
-    place = {"participant": note.enrolment.participant.pseudonym, "round": note.enrolment.round.slug}
-    return NoteSerializer({**vars(note), **place, "items": items}).data
-
-
 class LeaveNoteView(ParticipantView):
     @extend_schema(request=NewNote, responses={201: NoteReceipt})
     def post(self, request: Request) -> Response:
@@ -54,26 +42,38 @@ class LeaveNoteView(ParticipantView):
         return Response({"id": leave_note(self.token, note.text, note.assignment).pk}, 201)
 
 
-@extend_schema(tags=["participants"])
-class NotesView(ResearcherView):
+class NoteSerializer(serializers.ModelSerializer[Note]):
+    participant = serializers.CharField(source="enrolment.participant.pseudonym")
+    round = serializers.CharField(source="enrolment.round.slug")
+    items = serializers.ListField(child=serializers.DictField(), help_text="Empty for a comment.")
+    handled = serializers.BooleanField()
+
+    class Meta:
+        model = Note
+        fields = ["id", "participant", "round", "text", "items", "handled", "created"]
+
+
+def _with_items(study: Study, notes: Sequence[Note]) -> Sequence[Note]:
+    for note, items in with_items(study, notes):
+        vars(note)["items"] = items
+    return notes
+
+
+class NotesView(ListView):
+    """Participants' reports on items and their comments, the open ones first."""
+
     serializer_class = NoteSerializer
 
-    @extend_schema(responses=NoteSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Participants' reports on items and their comments, the open ones first."""
-        found = self.study()
-        notes = with_items(found, self.paginate_queryset(notes_of(found)) or [])
-        return self.get_paginated_response([_described(*note) for note in notes])
+    def get_queryset(self) -> QuerySet[Note]:
+        return notes_of(self.study())
+
+    def complete(self, page: Sequence[Note]) -> Sequence[Note]:
+        return _with_items(self.study(), page)
 
 
-@extend_schema(tags=["participants"])
 class NoteView(ResearcherView):
-    serializer_class = NoteSerializer
     write_role = Role.CURATOR
 
-    @extend_schema(request=Handling)
-    def put(self, request: Request, study: str, note: int) -> Response:
-        """Mark a report or comment as dealt with, or as open again."""
-        found = self.study()
-        marked = mark_note(found, note, handled=body(request, Handling).handled)
-        return Response(_described(*with_items(found, [marked])[0]))
+    @action(Handling, log="Mark a report or comment as dealt with, or as open again", reply=NoteSerializer)
+    def put(self, study: Study, handling: Handling) -> Note:
+        return _with_items(study, [mark_note(study, self.kwargs["note"], handled=handling.handled)])[0]

@@ -1,12 +1,11 @@
 """The researcher's routes for participants."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from django.http import StreamingHttpResponse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from pydantic import BaseModel, Field
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd.models import Ruling
@@ -14,9 +13,16 @@ from crowd.participants import actions, queries
 from crowd.quality.flags import EvidenceReader
 from crowd.quality.limits import apply_limits
 from studies.documents.section import Section
-from studies.models import Participant
+from studies.models import Participant, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
-from studies.web.api.base import ResearcherView, body, stream_download
+from studies.web.api.base import (
+    DetailView,
+    Lines,
+    ListView,
+    ResearcherView,
+    action,
+    download,
+)
 
 
 class Exclusion(Section):
@@ -77,78 +83,68 @@ class FullProfileSerializer(ProfileSerializer):
     rulings = RulingSerializer(many=True, source="participant.rulings")
 
 
-@extend_schema(tags=["participants"])
-class ParticipantsView(ResearcherView):
+@extend_schema_view(get=extend_schema(operation_id="participants_list"))
+class ParticipantsView(ListView):
+    """The study's participants, with the evidence on their work in each round."""
+
     serializer_class = ProfileSerializer
+    parameters = [
+        OpenApiParameter("q", description="Part of a pseudonym."),
+        OpenApiParameter("view", enum=queries.VIEWS),
+        OpenApiParameter("round", description="Only this round's participants and evidence."),
+    ]
 
-    @extend_schema(
-        operation_id="participants_list",
-        responses=ProfileSerializer(many=True),
-        parameters=[
-            OpenApiParameter("q", description="Part of a pseudonym."),
-            OpenApiParameter("view", enum=queries.VIEWS),
-            OpenApiParameter("round", description="Only this round's participants and evidence."),
-        ],
-    )
-    def get(self, request: Request, study: str) -> Response:
-        """The study's participants, with the evidence on their work in each round."""
-        found = self.study()
-        search, view, round = (request.query_params.get(name, "") for name in ("q", "view", "round"))
-        reader = EvidenceReader()
-        people = self.paginate_queryset(queries.find_participants(found, reader, search, view, round))
-        shown = queries.profiles(found, people or [], round, reader)
-        return self.get_paginated_response(ProfileSerializer(shown, many=True).data)
+    def get_list(self) -> Iterable[Participant]:
+        study, self.reader = self.study(), EvidenceReader()
+        return queries.find_participants(study, self.reader, *map(self.asked, ("q", "view", "round")))
+
+    def complete(self, page: list[Participant]) -> list[queries.Profile]:
+        return queries.profiles(self.study(), page, self.asked("round"), self.reader)
 
 
-@extend_schema(tags=["participants"])
 class ParticipantsFileView(ResearcherView):
-    @extend_schema(responses={(200, "text/csv"): str})
-    def get(self, request: Request, study: str) -> StreamingHttpResponse:
+    @download("text/csv")
+    def get(self, study: Study) -> Lines:
         """One row for each participant and round, with evidence and attributes."""
-        lines = spreadsheet_csv_lines(*queries.participants_table(self.study()))
-        return stream_download(lines, f"{study}-participants.csv", "text/csv")
+        return f"{study.slug}-participants.csv", spreadsheet_csv_lines(*queries.participants_table(study))
 
 
-@extend_schema(tags=["participants"])
-class OneParticipant(ResearcherView):
+class ProfileRoute(ResearcherView):
     serializer_class = FullProfileSerializer
 
-    def participant(self) -> Participant:
+    def find(self) -> Participant:
         return queries.find_participant(self.study(), self.kwargs["participant"])
 
-    def profile(self) -> Response:
-        person = self.participant()
-        return Response(FullProfileSerializer(queries.profiles(person.study, [person])[0]).data)
+    def get_object(self) -> queries.Profile:
+        person = self.find()
+        return queries.profiles(person.study, [person])[0]
 
 
-class ProfileView(OneParticipant):
-    def get(self, request: Request, study: str, participant: str) -> Response:
-        """One participant, with every exclusion and reinstatement."""
-        return self.profile()
+class ProfileView(ProfileRoute, DetailView):
+    """One participant, with every exclusion and reinstatement."""
 
 
-class ExcludeView(OneParticipant):
-    @extend_schema(request=Exclusion)
-    def post(self, request: Request, study: str, participant: str) -> Response:
-        """Stop counting their work and offer their places to others. Nothing is deleted."""
-        actions.exclude(self.participant(), body(request, Exclusion).reason, self.user)
-        return self.profile()
+class ExcludeView(ProfileRoute):
+    @action(Exclusion, log="Stop counting their work and offer their places to others")
+    def post(self, participant: Participant, exclusion: Exclusion) -> None:
+        """Nothing is deleted."""
+        actions.exclude(participant, exclusion.reason, self.user)
 
 
-class ReinstateView(OneParticipant):
-    @extend_schema(request=None)
-    def post(self, request: Request, study: str, participant: str) -> Response:
-        """Count their work again. Answers whose places went to others become surplus."""
-        actions.reinstate(self.participant(), self.user)
-        return self.profile()
+class ReinstateView(ProfileRoute):
+    @action(log="Count their work again")
+    def post(self, participant: Participant) -> None:
+        """Answers whose places went to others become surplus."""
+        actions.reinstate(participant, self.user)
 
 
-@extend_schema(tags=["participants"])
 class ApplyLimitsView(ResearcherView):
-    @extend_schema(request=None, responses=NewlyExcluded)
-    def post(self, request: Request, study: str, round: str) -> Response:
-        """Hold everyone who has stopped working, drop-outs included, against the round's present limits."""
-        excluded, reinstated = ([one.pseudonym for one in people] for people in apply_limits(self.round()))
+    @action(
+        log="Hold everyone who has stopped working, drop-outs included, against the round's present limits",
+        responses=NewlyExcluded,
+    )
+    def post(self, round: Round) -> Response:
+        excluded, reinstated = ([one.pseudonym for one in people] for people in apply_limits(round))
         return Response(
             NewlyExcluded(excluded=excluded, reinstated=reinstated).model_dump(exclude_defaults=True)
         )

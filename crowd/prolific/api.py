@@ -1,26 +1,30 @@
 """Prolific in the API. All of it is for owners."""
 
-from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from drf_spectacular.utils import extend_schema
-from pydantic import BaseModel, Field, StrictBool, StrictInt
+from django.db.models import QuerySet
+from pydantic import Field, StrictBool, StrictInt
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from crowd.models import Order
 from crowd.prolific.account import connect_prolific, forget_token
 from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
-from crowd.prolific.listing import create_draft, describe_listing, follow_submissions, steer_listing
+from crowd.prolific.listing import (
+    ProlificStudy,
+    create_draft,
+    describe_listing,
+    follow_submissions,
+    steer_listing,
+)
 from crowd.prolific.orders import confirm_order, settle_order
 from crowd.prolific.quotes import Wish, quote_order
 from studies.access import may_share_links
 from studies.documents.section import Section
-from studies.jobs.api import JobSerializer, accepted
-from studies.models import Role
-from studies.web.api.base import ResearcherView, body
+from studies.jobs.api import starts_job
+from studies.models import Job, Role, Study
+from studies.web.api.base import DetailView, ListView, ResearcherView, action
+from studies.web.api.typed import typed
 from studies.web.audit import note
 from studies.web.links import join_url
 
@@ -46,20 +50,6 @@ class Confirmation(Section):
 
 class Settlement(Section):
     happened: StrictBool = Field(description="Whether Prolific's own pages show that it went through.")
-
-
-class ProlificStudy(BaseModel):
-    has_token: bool
-    prolific_study: str | None
-    state: Literal["none", "draft", "published", "paused", "stopped"]
-    status: str | None = Field(description="Prolific's own word for the state, as last fetched.")
-    checked: datetime | None = Field(description="When that was.")
-    screen_out_cents: int | None = Field(description="What Prolific pays those screened out, if it does so.")
-    round: str | None
-    url: str | None
-    submissions: dict[str, int] = Field(description="By status, as last fetched.")
-    unknown_here: dict[str, int] = Field(description="The same for people who never came.")
-    followed: datetime | None
 
 
 class OrderSerializer(serializers.ModelSerializer[Order]):
@@ -92,89 +82,87 @@ class ItemisedOrderSerializer(OrderSerializer):
         return payment_states(order)
 
 
-@extend_schema(tags=["prolific"])
-class OwnersView(ResearcherView):
+class AccountView(DetailView):
+    """The study on Prolific and its submissions, as last fetched."""
+
+    serializer_class = typed(ProlificStudy)
     read_role = Role.OWNER
 
+    def get_object(self) -> ProlificStudy:
+        listing = describe_listing(study := self.study())
+        return listing if may_share_links(self.user, study) else {**listing, "url": None}
 
-class AccountView(OwnersView):
-    @extend_schema(responses=ProlificStudy)
-    def get(self, request: Request, study: str) -> Response:
-        """The study on Prolific and its submissions, as last fetched."""
-        listing = describe_listing(found := self.study())
-        return Response(listing if may_share_links(self.user, found) else listing | {"url": None})
+    @action(ProlificAccess, log="Store a Prolific token")
+    def put(self, study: Study, access: ProlificAccess) -> None:
+        connect_prolific(study, access.token, access.prolific_study)
 
-    @extend_schema(request=ProlificAccess, responses=ProlificStudy)
-    def put(self, request: Request, study: str) -> Response:
-        """Store a Prolific token."""
-        found, access = self.study(), body(request, ProlificAccess)
-        connect_prolific(found, access.token, access.prolific_study)
-        return Response(describe_listing(found))
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, study: str) -> Response:
-        """Forget the Prolific token. The record of orders stays."""
-        forget_token(self.study())
-        return Response(status=204)
+    @action(log="Forget the Prolific token", status=204)
+    def delete(self, study: Study) -> None:
+        """The record of orders stays."""
+        forget_token(study)
 
 
-class DraftView(OwnersView):
-    @extend_schema(request=ProlificDraft, responses={202: JobSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Create the study on Prolific, unpublished. This spends nothing."""
-        found, slug = self.study(), body(request, ProlificDraft).round
-        return accepted(create_draft(found, slug, partial(join_url, request)))
+class DraftView(ResearcherView):
+    @starts_job(ProlificDraft, log="Create the study on Prolific, unpublished")
+    def post(self, study: Study, draft: ProlificDraft) -> Job:
+        """This spends nothing."""
+        return create_draft(study, draft.round, partial(join_url, self.request))
 
 
-class TransitionView(OwnersView):
-    @extend_schema(request=ProlificTransition, responses={202: JobSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Pause the published study on Prolific, start it again, or stop it."""
-        return accepted(steer_listing(self.study(), body(request, ProlificTransition).action))
+class TransitionView(ResearcherView):
+    @starts_job(ProlificTransition, log="Pause the published study on Prolific, start it again, or stop it")
+    def post(self, study: Study, transition: ProlificTransition) -> Job:
+        return steer_listing(study, transition.action)
 
 
-class FollowView(OwnersView):
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Fetch the status and the submissions from Prolific."""
-        return accepted(follow_submissions(self.study()))
+class FollowView(ResearcherView):
+    @starts_job(log="Fetch the status and the submissions from Prolific")
+    def post(self, study: Study) -> Job:
+        return follow_submissions(study)
 
 
-class OrdersView(OwnersView):
+class OrdersView(ListView):
+    """Every order, newest first."""
+
     serializer_class = OrderSerializer
+    read_role = Role.OWNER
 
-    @extend_schema(responses=OrderSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Every order, newest first."""
-        return self.page(orders_of(self.study()))
+    def get_queryset(self) -> QuerySet[Order]:
+        return orders_of(self.study())
 
-    @extend_schema(request=Wish, responses={201: ItemisedOrderSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Get a quote for publishing, approving or a bonus. Nothing is spent until it is confirmed."""
-        return Response(ItemisedOrderSerializer(quote_order(self.study(), body(request, Wish))).data, 201)
-
-
-class OrderView(OwnersView):
-    @extend_schema(responses=ItemisedOrderSerializer)
-    def get(self, request: Request, study: str, order: int) -> Response:
-        """An order, with what each person gets."""
-        return Response(ItemisedOrderSerializer(order_in(self.study(), order)).data)
+    @action(
+        Wish,
+        log="Get a quote for publishing, approving or a bonus",
+        status=201,
+        reply=ItemisedOrderSerializer,
+    )
+    def post(self, study: Study, wish: Wish) -> Order:
+        """Nothing is spent until it is confirmed."""
+        return quote_order(study, wish)
 
 
-class ConfirmView(OwnersView):
-    @extend_schema(request=Confirmation, responses={202: JobSerializer})
-    def post(self, request: Request, study: str, order: int) -> Response:
-        """Confirm an order, which spends money. A second confirmation gives the same job."""
-        found, total = order_in(self.study(), order), body(request, Confirmation).total_cents
-        note(request, total_cents=total)
-        return accepted(confirm_order(found, total, self.user.username))
+class OrderRoute(ResearcherView):
+    serializer_class = ItemisedOrderSerializer
+    read_role = Role.OWNER
+
+    def find(self) -> Order:
+        return order_in(self.study(), self.kwargs["order"])
 
 
-class SettleView(OwnersView):
-    @extend_schema(request=Settlement, responses=ItemisedOrderSerializer)
-    def post(self, request: Request, study: str, order: int) -> Response:
-        """Say what became of an order whose outcome is unknown."""
-        found, happened = order_in(self.study(), order), body(request, Settlement).happened
-        settle_order(found, happened, self.user.username)
-        note(request, happened=happened)
-        return Response(ItemisedOrderSerializer(found).data)
+class OrderView(OrderRoute, DetailView):
+    """An order, with what each person gets."""
+
+
+class ConfirmView(OrderRoute):
+    @starts_job(Confirmation, log="Confirm an order, which spends money")
+    def post(self, order: Order, confirmation: Confirmation) -> Job:
+        """A second confirmation gives the same job."""
+        note(self.request, total_cents=confirmation.total_cents)
+        return confirm_order(order, confirmation.total_cents, self.user.username)
+
+
+class SettleView(OrderRoute):
+    @action(Settlement, log="Say what became of an order whose outcome is unknown")
+    def post(self, order: Order, settlement: Settlement) -> None:
+        settle_order(order, settlement.happened, self.user.username)
+        note(self.request, happened=settlement.happened)

@@ -3,12 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from datetime import timedelta
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, Literal, cast
 
 from django.db import transaction
 from django.db.models import Count, Q
 from django.utils import timezone
+from typing_extensions import TypedDict
 
 from crowd.models import Listing, Recruit
 from crowd.prolific.account import client_of, connected_listing, has_spent
@@ -27,14 +28,34 @@ FOLLOW_EVERY = timedelta(minutes=10)
 TRANSITIONS = {"pause": Listing.State.PAUSED, "start": Listing.State.PUBLISHED, "stop": Listing.State.STOPPED}
 
 
-def describe_listing(study: Study) -> dict[str, Any]:
+class ProlificStudy(TypedDict):
     """The study on Prolific, without the token."""
+
+    has_token: bool
+    prolific_study: str | None
+    state: Literal["none", "draft", "published", "paused", "stopped"]
+    status: str | None
+    """Prolific's own word for the state, as last fetched."""
+    checked: datetime | None
+    """When that was."""
+    screen_out_cents: int | None
+    """What Prolific pays those screened out, if it does so."""
+    round: str | None
+    url: str | None
+    submissions: dict[str, int]
+    """By status, as last fetched."""
+    unknown_here: dict[str, int]
+    """The same for people who never came."""
+    followed: datetime | None
+
+
+def describe_listing(study: Study) -> ProlificStudy:
     listing = Listing.objects.filter(study=study).first() or Listing(study=study)
     known = study.recruits.exclude(status="").order_by("status").values_list("status").annotate(Count("id"))
     return {
         "has_token": bool(listing.sealed_token),
         "prolific_study": listing.remote_id or None,
-        "state": listing.state,
+        "state": cast(Any, listing.state),
         "status": listing.status or None,
         "checked": listing.checked,
         "screen_out_cents": screen_out_payment(listing.terms)[0] or None,

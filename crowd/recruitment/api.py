@@ -2,16 +2,17 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, Field
+from pydantic import Field
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd.admission.steps.consent import consent_forms, consent_records
 from crowd.models import ConsentForm, ConsentRecord, Exercise, Recruit, Visit
 from crowd.recruitment.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.recruitment.queries import (
+    RecruitmentSummary,
     entry_round,
     outcome_of,
     recruits_of,
@@ -22,38 +23,23 @@ from crowd.recruitment.queries import (
 from studies.access import may_share_links
 from studies.db.bulk import stream_rows
 from studies.documents.section import Section
-from studies.models import Role
+from studies.models import Participant, Role, Study
 from studies.tables.writing import spreadsheet_csv_lines
-from studies.web.api.base import ResearcherView, body, stream_download
-from studies.web.audit import note
+from studies.web.api.base import (
+    DetailView,
+    Lines,
+    ListView,
+    ResearcherView,
+    action,
+    download,
+)
+from studies.web.api.typed import typed
+from studies.web.audit import record_as
 from studies.web.links import join_url
 
 ROUND_PARAMETER = OpenApiParameter(
     "round", description="Where personal links lead. By default, the first open round."
 )
-
-
-class Estimate(BaseModel):
-    value: float | None
-    low: float | None
-    high: float | None
-    n: int
-    undefined: str | None
-
-
-class HourlyPay(BaseModel):
-    median_seconds: Estimate
-    hourly_cents: Estimate
-    min_hourly_cents: int | None
-    underpaid: bool
-    currency: str | None
-
-
-class RecruitmentSummary(BaseModel):
-    source: str
-    joined: int
-    outcomes: dict[str, int]
-    pay: HourlyPay
 
 
 class Invitees(Section):
@@ -130,69 +116,67 @@ class ExerciseSerializer(serializers.ModelSerializer[Exercise]):
         fields = ["participant", "attempt", "number", "value", "correct", "created"]
 
 
-@extend_schema(tags=["recruitment"])
-class SummaryView(ResearcherView):
-    @extend_schema(responses=RecruitmentSummary)
-    def get(self, request: Request, study: str) -> Response:
-        """How many came, how their visits ended, and the pay per hour that the median time implies."""
-        return Response(summarise_recruitment(self.study()))
+class SummaryView(DetailView):
+    """How many came, how their visits ended, and the pay per hour that the median time implies."""
+
+    serializer_class = typed(RecruitmentSummary)
+
+    def get_object(self) -> RecruitmentSummary:
+        return summarise_recruitment(self.study())
 
 
-@extend_schema(tags=["recruitment"])
-class VisitsView(ResearcherView):
+class VisitsView(ListView):
+    """Each participant's outcome, with its reason."""
+
     serializer_class = VisitSerializer
 
-    @extend_schema(responses=VisitSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Each participant's outcome, with its reason."""
-        return self.page(visitors_of(self.study()))
+    def get_queryset(self) -> QuerySet[Participant]:
+        return visitors_of(self.study())
 
 
-@extend_schema(tags=["recruitment"])
-class ExercisesView(ResearcherView):
+class ExercisesView(ListView):
+    """The answers given in the round's training (attempt 0) and at each try of its quiz."""
+
     serializer_class = ExerciseSerializer
 
-    @extend_schema(responses=ExerciseSerializer(many=True))
-    def get(self, request: Request, study: str, round: str) -> Response:
-        """The answers given in the round's training (attempt 0) and at each try of its quiz."""
+    def get_queryset(self) -> QuerySet[Exercise]:
         given = Exercise.objects.filter(enrolment__round=self.round(), number__gt=0)
-        return self.page(given.select_related("enrolment__participant"))
+        return given.select_related("enrolment__participant")
 
 
-@extend_schema(tags=["recruitment"])
-class ConsentFormsView(ResearcherView):
+class ConsentFormsView(ListView):
+    """Every wording of the consent that somebody was shown."""
+
     serializer_class = ConsentFormSerializer
 
-    @extend_schema(responses=ConsentFormSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Every wording of the consent that somebody was shown."""
-        return self.page(consent_forms(self.study()))
+    def get_queryset(self) -> QuerySet[ConsentForm]:
+        return consent_forms(self.study())
 
 
-@extend_schema(tags=["recruitment"])
-class ConsentRecordsView(ResearcherView):
+class ConsentRecordsView(ListView):
+    """Who agreed to which version, or declined it, and when."""
+
     serializer_class = ConsentRecordSerializer
 
-    @extend_schema(responses=ConsentRecordSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Who agreed to which version, or declined it, and when."""
-        return self.page(consent_records(self.study()))
+    def get_queryset(self) -> QuerySet[ConsentRecord]:
+        return consent_records(self.study())
 
 
-@extend_schema(tags=["recruitment"])
 class ConsentFileView(ResearcherView):
-    @extend_schema(responses={(200, "text/csv"): str})
-    def get(self, request: Request, study: str) -> Any:
+    @download("text/csv")
+    def get(self, study: Study) -> Lines:
         """The record of consent, for a spreadsheet."""
-        records = stream_rows(
-            consent_records(self.study()), "participant__pseudonym", "form__version", "agreed", "created"
+        rows = stream_rows(
+            consent_records(study), "participant__pseudonym", "form__version", "agreed", "created"
         )
-        lines = spreadsheet_csv_lines(["participant", "version", "agreed", "created"], records)
-        return stream_download(lines, f"{study}-consent.csv", "text/csv")
+        lines = spreadsheet_csv_lines(["participant", "version", "agreed", "created"], rows)
+        return f"{study.slug}-consent.csv", lines
 
 
-@extend_schema(tags=["recruitment"], parameters=[ROUND_PARAMETER])
-class RecruitsView(ResearcherView):
+@extend_schema(parameters=[ROUND_PARAMETER])
+class RecruitsView(ListView):
+    """Read the recruitment table, which links pseudonyms to people."""
+
     read_role = Role.OWNER
     serializer_class = RecruitSerializer
 
@@ -200,28 +184,23 @@ class RecruitsView(ResearcherView):
         if getattr(self, "swagger_fake_view", False):
             return {}
         study = self.study()
-        round = entry_round(study, self.request.query_params.get("round", ""))
+        round = entry_round(study, self.asked("round"))
         return {"link": join_url(self.request, round) if round and may_share_links(self.user, study) else ""}
 
-    @extend_schema(responses=RecruitSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Read the recruitment table, which links pseudonyms to people."""
-        note(request)
-        return self.page(recruits_of(self.study()))
+    def get_queryset(self) -> QuerySet[Recruit]:
+        record_as(self.request, "get", "Read the recruitment table, which links pseudonyms to people")
+        return recruits_of(self.study())
 
-    @extend_schema(request=Invitees, responses={201: InvitedAnnotatorsSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Invite annotators by name. Each gets a personal link, which the owner sends them."""
+    @action(Invitees, log="Invite annotators by name", status=201, reply=InvitedAnnotatorsSerializer)
+    def post(self, study: Study, invitees: Invitees) -> Response:
+        """Each gets a personal link, which the owner sends them."""
         context = self.get_serializer_context()
-        invited = invite_annotators(self.study(), body(request, Invitees).names)
-        return Response({"results": RecruitSerializer(invited, many=True, context=context).data}, 201)
+        invited = {"results": invite_annotators(study, invitees.names)}
+        return Response(InvitedAnnotatorsSerializer(invited, context=context).data, 201)
 
 
-@extend_schema(tags=["recruitment"])
 class RecruitView(ResearcherView):
-    serializer_class = RecruitSerializer
-
-    def delete(self, request: Request, study: str, recruit: int) -> Response:
-        """Revoke an invitation. The person's answers stay."""
-        revoke_invitation(self.study(), recruit)
-        return Response(status=204)
+    @action(log="Revoke an invitation", status=204)
+    def delete(self, study: Study) -> None:
+        """The person's answers stay."""
+        revoke_invitation(study, self.kwargs["recruit"])

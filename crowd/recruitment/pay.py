@@ -2,9 +2,9 @@
 
 import time
 from statistics import median
-from typing import Any
 
 from django.db.models import Q, QuerySet
+from typing_extensions import TypedDict
 
 from crowd.models import Outcome, Visit
 from studies.models import Enrolment, Round, Study
@@ -35,7 +35,23 @@ def budget_is_promised(enrolment: Enrolment, pay: Pay | None) -> bool:
     return owed_rewards(enrolment.round).exclude(pk=enrolment.pk).count() >= closing.cents // pay.reward_cents
 
 
-def measure_pay(study: Study, pay: Pay | None) -> dict[str, Any]:
+class Estimate(TypedDict):
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    undefined: str | None
+
+
+class HourlyPay(TypedDict):
+    median_seconds: Estimate
+    hourly_cents: Estimate
+    min_hourly_cents: int | None
+    underpaid: bool
+    currency: str | None
+
+
+def measure_pay(study: Study, pay: Pay | None) -> HourlyPay:
     """From joining to the end, for the real people who completed. Breaks and pauses count, as on Prolific."""
     visits = Visit.objects.filter(
         participant__study=study,
@@ -45,24 +61,26 @@ def measure_pay(study: Study, pay: Pay | None) -> dict[str, Any]:
     )
     spans = visits.values_list("participant__created", "ended")
     seconds = _median(sorted(max(1.0, (end - start).total_seconds()) for start, end in spans if end))
-    hourly = {**seconds, "value": None, "low": None, "high": None}
+    hourly: Estimate = {**seconds, "value": None, "low": None, "high": None}
     least = None
     if pay is None:
         hourly["undefined"] = "The document sets no reward."
     else:
         least = MIN_HOURLY_CENTS[pay.currency] if pay.min_hourly_cents is None else pay.min_hourly_cents
-        for name, source in (("value", "value"), ("low", "high"), ("high", "low")):
-            hourly[name] = seconds[source] and int(pay.reward_cents * 3600 / seconds[source])
+        hourly["value"], hourly["low"], hourly["high"] = (
+            taken and int(pay.reward_cents * 3600 / taken)
+            for taken in (seconds["value"], seconds["high"], seconds["low"])
+        )
     return {
         "median_seconds": seconds,
         "hourly_cents": hourly,
         "min_hourly_cents": least,
         "underpaid": least is not None and hourly["value"] is not None and hourly["value"] < least,
-        "currency": pay and pay.currency,
+        "currency": pay.currency if pay else None,
     }
 
 
-def _median(ordered: list[float]) -> dict[str, Any]:
+def _median(ordered: list[float]) -> Estimate:
     """With the sign test's 95% interval, between two order statistics. Fewer than six values have none."""
     n = len(ordered)
     if not n:

@@ -2,18 +2,25 @@
 
 from collections import Counter
 from copy import copy
-from typing import Any
 
 from django.db.models import Count, Q, QuerySet
+from typing_extensions import TypedDict
 
 from crowd.models import Outcome, Recruit, Visit
-from crowd.recruitment.pay import measure_pay
+from crowd.recruitment.pay import HourlyPay, measure_pay
 from crowd.study_keys import plan_of
 from studies.access import find_round
 from studies.models import Participant, Round, Study
 
 
-def summarise_recruitment(study: Study) -> dict[str, Any]:
+class RecruitmentSummary(TypedDict):
+    source: str
+    joined: int
+    outcomes: dict[str, int]
+    pay: HourlyPay
+
+
+def summarise_recruitment(study: Study) -> RecruitmentSummary:
     """It names nobody, so every member may read it. Simulated participants are left out."""
     recruitment = plan_of(study).recruitment
     people = study.participants.filter(simulated=False).annotate(excluded=~Q(exclusion="")).order_by()

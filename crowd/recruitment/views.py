@@ -17,7 +17,7 @@ from crowd.study_keys import plan_of
 from studies.models import Role
 from studies.schema.recruitment import Recruitment
 from studies.screens.instructions import render_instructions
-from studies.web.audit import note
+from studies.web.audit import record_as
 from studies.web.forms import cleaned
 from studies.web.links import join_url
 from studies.web.pages import Page, action
@@ -74,8 +74,7 @@ class RecruitsPage(RecruitmentTabPage):
         return {**shared, "page": page, "rows": rows, "rounds": self.study.rounds.all()}
 
     def get(self, request: HttpRequest, *arguments: Any, **path: Any) -> HttpResponse:
-        """Read the recruitment table."""
-        note(request)
+        record_as(request, "get", "Read the recruitment table")
         return super().get(request, **path)
 
     @action("invite", InviteesForm, log="Invite annotators by name")

@@ -1,22 +1,25 @@
 """Routes for withdrawals: the participant's, and the researcher's."""
 
 from datetime import datetime
-from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd.admission.browsers import withdraw_with_token
-from crowd.participants.api import OneParticipant
+from crowd.participants.api import ProfileRoute
 from crowd.withdrawals.actions import withdraw_for
-from crowd.withdrawals.queries import with_releases
+from crowd.withdrawals.queries import TracedWithdrawal, with_releases
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section
-from studies.web.api.base import ResearcherView, body
+from studies.models import Participant, Withdrawal
+from studies.web.api.base import ListView, action
+from studies.web.api.typed import typed
+
+TAG = "participants"
 
 
 class Withdrawn(BaseModel):
@@ -29,14 +32,6 @@ class Erasure(Section):
     confirm: str = Field(description="The participant's pseudonym.")
 
 
-class WithdrawalSerializer(serializers.Serializer[Any]):
-    participant = serializers.CharField()
-    created = serializers.DateTimeField()
-    releases = serializers.ListField(
-        child=serializers.IntegerField(), help_text="Those that held their data."
-    )
-
-
 class WithdrawView(ParticipantView):
     @extend_schema(request=None, responses=Withdrawn)
     def post(self, request: Request) -> Response:
@@ -45,21 +40,21 @@ class WithdrawView(ParticipantView):
         return Response({"participant": name, "created": timezone.now(), "partly": partly})
 
 
-@extend_schema(tags=["participants"])
-class WithdrawalsView(ResearcherView):
-    serializer_class = WithdrawalSerializer
+class WithdrawalsView(ListView):
+    """Who withdrew, the latest first."""
 
-    @extend_schema(responses=WithdrawalSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """Who withdrew, the latest first."""
-        found = self.study()
-        rows = with_releases(found, self.paginate_queryset(found.withdrawals.all()) or [])
-        return self.get_paginated_response(WithdrawalSerializer(rows, many=True).data)
+    serializer_class = typed(TracedWithdrawal)
+
+    def get_queryset(self) -> QuerySet[Withdrawal]:
+        return self.study().withdrawals.all()
+
+    def complete(self, page: list[Withdrawal]) -> list[TracedWithdrawal]:
+        return with_releases(self.study(), page)
 
 
-class WithdrawForView(OneParticipant):
-    @extend_schema(request=Erasure, responses=WithdrawalSerializer)
-    def post(self, request: Request, study: str, participant: str) -> Response:
-        """Erase a person who has asked for it. This cannot be undone."""
-        withdrawal = withdraw_for(self.participant(), body(request, Erasure).confirm)
-        return Response(WithdrawalSerializer(with_releases(withdrawal.study, [withdrawal])[0]).data)
+class WithdrawForView(ProfileRoute):
+    @action(Erasure, log="Erase a person who has asked for it", reply=typed(TracedWithdrawal))
+    def post(self, participant: Participant, erasure: Erasure) -> TracedWithdrawal:
+        """This cannot be undone."""
+        withdrawal = withdraw_for(participant, erasure.confirm)
+        return with_releases(withdrawal.study, [withdrawal])[0]

@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
+from typing_extensions import TypedDict
 
 from agreement.analysis.answers import Answers
 from agreement.reports.rounds import read_answers
@@ -24,6 +25,17 @@ SMALL_ROUND = 3000
 """Up to this many answers the disputes are worked out on the spot. Beyond, a job does it."""
 PAUSE = timedelta(seconds=30)
 VIEWS = ("open", "unsettled", "decided")
+
+
+class QueuedItem(TypedDict):
+    item: str
+    disagreement: float
+    """From 0 to 1."""
+    unsettled: str | None
+    """`tie`, `below_minimum` or `flagged`."""
+    decision: Decision.Action | None
+    outdated: bool
+    """Its answers have changed since it was decided."""
 
 
 @dataclass
@@ -49,6 +61,16 @@ class Queue:
         waiting = [item for item in self.disputes.items if item not in self.decided]
         outdated = [item for item in self.decided if item in self.outdated]
         return list(dict.fromkeys([*self.sent_back, *outdated, *waiting]))
+
+    def describe(self, item: str) -> QueuedItem:
+        dispute = self.disputes.get(item)
+        return {
+            "item": item,
+            "disagreement": dispute.disagreement if dispute else 0,
+            "unsettled": (dispute.unsettled or None) if dispute else None,
+            "decision": Decision.Action(self.decided[item]) if item in self.decided else None,
+            "outdated": item in self.outdated,
+        }
 
     @property
     def unsettled(self) -> dict[str, str]:

@@ -1,23 +1,22 @@
-from typing import Any
+"""A study's releases in the API: their records, files and differences."""
 
+from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from pydantic import Field
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from gold.formats.catalogue import download, offers
+from gold.formats import catalogue
 from gold.models import Release
 from gold.options import ReleaseOptions
 from gold.releases.actions import awaiting_amendment, request_release, request_successor, retract_release
 from gold.releases.card import why_amended
-from gold.releases.comparing import Comparison, compare_releases
+from gold.releases.comparing import Comparison, GoldChange, ReleaseDifferences, compare_releases
 from gold.releases.queries import find_release
 from studies.documents.section import Section
-from studies.jobs.api import JobSerializer, accepted
-from studies.web.api.base import ResearcherView, body
+from studies.jobs.api import starts_job
+from studies.models import Job, Study
+from studies.web.api.base import DetailView, ListView, ResearcherView, action, download
+from studies.web.api.typed import typed
 
 
 class Retraction(Section):
@@ -40,16 +39,8 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         model = Release
         fields = [
             *("number", "created", "checksum", "format_version", "replaces", "retracted", "retraction"),
-            *(
-                "first_checksum",
-                "amended",
-                "amendment",
-                "withdrawn",
-                "warnings",
-                "options",
-                "rounds",
-                "files",
-            ),
+            *("first_checksum", "amended", "amendment", "withdrawn", "warnings"),
+            *("options", "rounds", "files"),
         ]
 
     def get_withdrawn(self, release: Release) -> list[str]:
@@ -62,63 +53,13 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
         return why_amended(release)
 
 
-@extend_schema(tags=["releases"])
-class ReleasesBase(ResearcherView):
-    serializer_class: Any = ReleaseSerializer
-
-    def release(self) -> Release:
-        return find_release(self.study(), self.kwargs["number"])
-
-
-class ReleasesView(ReleasesBase):
-    @extend_schema(responses=ReleaseSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The study's releases, newest first."""
-        return self.page(self.study().releases.all())
-
-    @extend_schema(request=ReleaseOptions, responses={202: JobSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Freeze the gold as it stands. The job's result has the release's `number`."""
-        return accepted(request_release(self.study(), body(request, ReleaseOptions)))
-
-
-class ReleaseView(ReleasesBase):
-    def get(self, request: Request, **path: Any) -> Response:
-        """A release's record, which stays after a retraction."""
-        return Response(self.get_serializer(self.release()).data)
-
-
-class RetractView(ReleasesBase):
-    @extend_schema(request=Retraction)
-    def post(self, request: Request, **path: Any) -> Response:
-        """Delete the release's files for good. Asking for one then gives 410."""
-        retract_release(release := self.release(), body(request, Retraction).reason)
-        return Response(self.get_serializer(release).data)
-
-
-class SuccessorView(ReleasesBase):
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Build a release with the same choices from the answers as they stand now."""
-        return accepted(request_successor(self.release()))
-
-
-class OfferSerializer(serializers.Serializer[Any]):
+class OfferSerializer(serializers.Serializer[catalogue.Offer]):
     name = serializers.CharField()
     title = serializers.CharField(help_text="For another tool's format: which.")
     size = serializers.IntegerField(allow_null=True, help_text="Null for a file that is made on request.")
 
 
-class ComparisonSerializer(serializers.Serializer[Any]):
-    before = serializers.IntegerField()
-    after = serializers.IntegerField()
-    identical = serializers.BooleanField(help_text="Whether their checksums are equal.")
-    options = serializers.ListField(child=serializers.CharField(), help_text="The choices that differ.")
-    annotators = serializers.DictField(help_text="The pseudonyms `added` and `removed`.")
-    rounds = serializers.ListField(child=serializers.DictField())
-
-
-class ChangeSerializer(serializers.Serializer[Any]):
+class ChangeSerializer(serializers.Serializer[GoldChange]):
     round = serializers.CharField()
     item = serializers.CharField()
     change = serializers.ChoiceField(["added", "removed", "changed"])
@@ -126,37 +67,76 @@ class ChangeSerializer(serializers.Serializer[Any]):
     after = serializers.DictField(allow_null=True)
 
 
-class FilesView(ReleasesBase):
+class ReleasesView(ListView):
+    """The study's releases, newest first."""
+
+    serializer_class = ReleaseSerializer
+
+    def get_queryset(self) -> QuerySet[Release]:
+        return self.study().releases.all()
+
+    @starts_job(ReleaseOptions, log="Freeze the gold as it stands")
+    def post(self, study: Study, options: ReleaseOptions) -> Job:
+        """The job's result has the release's `number`."""
+        return request_release(study, options)
+
+
+class ReleaseRoute(ResearcherView):
+    def find(self) -> Release:
+        return find_release(self.study(), self.kwargs["number"])
+
+    def compare(self) -> Comparison:
+        return compare_releases(find_release(self.study(), self.kwargs["other"]), self.find())
+
+
+class ReleaseView(ReleaseRoute, DetailView):
+    """A release's record, which stays after a retraction."""
+
+    serializer_class = ReleaseSerializer
+
+
+class RetractView(ReleaseRoute):
+    @action(Retraction, log="Delete the release's files for good", reply=ReleaseSerializer)
+    def post(self, release: Release, retraction: Retraction) -> None:
+        """Asking for one then gives 410."""
+        retract_release(release, retraction.reason)
+
+
+class SuccessorView(ReleaseRoute):
+    @starts_job(log="Build a release with the same choices from the answers as they stand now")
+    def post(self, release: Release) -> Job:
+        return request_successor(release)
+
+
+class ReleaseFilesView(ReleaseRoute, ListView):
+    """Every file and format that can be had from the release."""
+
     serializer_class = OfferSerializer
 
-    @extend_schema(responses=OfferSerializer(many=True))
-    def get(self, request: Request, **path: Any) -> Response:
-        """Every file and format that can be had from the release."""
-        return self.page(list(offers(self.release())))  # type: ignore[arg-type]
+    def get_list(self) -> list[catalogue.Offer]:
+        return list(catalogue.offers(self.find()))
 
 
-class ComparisonView(ReleasesBase):
-    serializer_class: Any = ComparisonSerializer
-
-    def compared(self) -> Comparison:
-        return compare_releases(find_release(self.study(), self.kwargs["other"]), self.release())
-
-    def get(self, request: Request, **path: Any) -> Response:
-        """How the release differs from the other one, in sum."""
-        return Response(self.compared().summary)
+class ReleaseFileView(ReleaseRoute):
+    @download("*/*", operation_id="studies_releases_file")
+    def get(self, release: Release) -> HttpResponseBase:
+        """One file, streamed. `ROUND.csv` is a round's gold, and `release.zip` holds all stored files."""
+        return catalogue.download(release, self.kwargs["name"])
 
 
-class ChangesView(ComparisonView):
+class ReleaseComparisonView(ReleaseRoute, DetailView):
+    """How the release differs from the other one, in sum."""
+
+    serializer_class = typed(ReleaseDifferences)
+
+    def get_object(self) -> ReleaseDifferences:
+        return self.compare().summary
+
+
+class ChangesView(ReleaseRoute, ListView):
+    """The items whose gold or split differs from the other release's."""
+
     serializer_class = ChangeSerializer
 
-    @extend_schema(responses=ChangeSerializer(many=True))
-    def get(self, request: Request, **path: Any) -> Response:
-        """The items whose gold or split differs from the other release's."""
-        return self.page(self.compared().changes)  # type: ignore[arg-type]
-
-
-class FileView(ReleasesBase):
-    @extend_schema(operation_id="studies_releases_file", responses={(200, "*/*"): OpenApiTypes.BINARY})
-    def get(self, request: Request, name: str, **path: Any) -> HttpResponseBase:
-        """One file, streamed. `ROUND.csv` is a round's gold, and `release.zip` holds all stored files."""
-        return download(self.release(), name)
+    def get_list(self) -> list[GoldChange]:
+        return self.compare().changes

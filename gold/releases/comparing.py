@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from typing_extensions import TypedDict
+
 from gold.models import Release
 from gold.releases.queries import ReleasedRound, released_round
 from gold.releases.tables import PARSERS
 
-Json = dict[str, Any]
 Parser = Callable[[str], Any]
 
 
@@ -28,11 +29,11 @@ class GoldChange(NamedTuple):
         return "added" if self.old is None else "removed" if self.new is None else "changed"
 
     @property
-    def before(self) -> Json | None:
+    def before(self) -> dict[str, Any] | None:
         return self._values(self.old)
 
     @property
-    def after(self) -> Json | None:
+    def after(self) -> dict[str, Any] | None:
         return self._values(self.new)
 
     def differences(self) -> Iterator[str]:
@@ -40,7 +41,7 @@ class GoldChange(NamedTuple):
             if old != new and parse(old) != parse(new):
                 yield name
 
-    def _values(self, cells: tuple[str, ...] | None) -> Json | None:
+    def _values(self, cells: tuple[str, ...] | None) -> dict[str, Any] | None:
         """Those that differ, or all of an item that only one release has."""
         if cells is None:
             return None
@@ -48,9 +49,31 @@ class GoldChange(NamedTuple):
         return {name: values[name] for name in self.differences()} or values
 
 
+class RoundDifferences(TypedDict):
+    slug: str
+    title: str
+    before: dict[str, Any] | None
+    """Its `counts` and `reliability` as in manifest.json, if that release has the round."""
+    after: dict[str, Any] | None
+    items: dict[str, int] | None
+    """How many were `added`, `removed`, `changed` and `unchanged`, if both releases have its files."""
+
+
+class ReleaseDifferences(TypedDict):
+    before: int
+    after: int
+    identical: bool
+    """Whether their checksums are equal."""
+    options: list[str]
+    """The choices that differ."""
+    annotators: dict[str, list[str]]
+    """The pseudonyms `added` and `removed`."""
+    rounds: list[RoundDifferences]
+
+
 @dataclass
 class Comparison:
-    summary: Json
+    summary: ReleaseDifferences
     changes: list[GoldChange] = field(default_factory=list)
 
 
@@ -82,7 +105,13 @@ def compare_releases(before: Release, after: Release) -> Comparison:
             items = {name: counts[name] for name in ("added", "removed", "changed")}
             items["unchanged"] = new["counts"]["items"] - counts["added"] - counts["changed"]
             comparison.changes += changes
-        entry = {"slug": slug, "title": round["title"], "before": old, "after": new, "items": items}
+        entry: RoundDifferences = {
+            "slug": slug,
+            "title": round["title"],
+            "before": old,
+            "after": new,
+            "items": items,
+        }
         comparison.summary["rounds"].append(entry)
     return comparison
 

@@ -1,7 +1,9 @@
+"""Copying, comparing and forecasting a round through the API."""
+
+from typing import Any
+
 from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from agreement.analysis.options import from_query
 from agreement.display.charts.downloads import chart_download, chart_schema, query_parameters
@@ -12,58 +14,54 @@ from planning.pilots.copying import request_copy
 from planning.pilots.forecast import find_plan, request_forecast
 from planning.pilots.serializers import ForecastSerializer, RoundComparisonSerializer
 from planning.results import require
-from studies.jobs.api import JobSerializer, accepted
-from studies.models import Role
-from studies.web.api.base import ResearcherView, body
+from studies.jobs.api import starts_job
+from studies.models import Job, Role, Round
+from studies.web.api.base import DetailView, ResearcherView
 
-AIM = query_parameters(Aim)
+TAG = "planning"
 
 
-@extend_schema(tags=["planning"], request=CopyOptions, responses={202: JobSerializer})
 class CopyView(ResearcherView):
-    def post(self, request: Request, **path: str) -> Response:
-        """Copy the round. The job's result names the new draft in `round`."""
-        return accepted(request_copy(self.round(), body(request, CopyOptions)))
+    @starts_job(CopyOptions, log="Copy the round")
+    def post(self, round: Round, options: CopyOptions) -> Job:
+        """The job's result names the new draft in `round`."""
+        return request_copy(round, options)
 
 
-@extend_schema(tags=["planning"])
-class ComparisonView(ResearcherView):
+class RoundComparisonView(DetailView):
+    """The latest comparison: both rounds' reliability, on all their items and on those that they share."""
+
     serializer_class = RoundComparisonSerializer
     write_role = Role.CURATOR
 
-    def get(self, request: Request, **path: str) -> Response:
-        """The latest comparison: both rounds' reliability, on all their items and on those that they share."""
-        return Response(self.get_serializer(require(find_comparison(self.round())[0], "comparison")).data)
+    def get_object(self) -> Any:
+        return require(find_comparison(self.round())[0], "comparison")
 
-    @extend_schema(request=CompareOptions, responses={202: JobSerializer})
-    def post(self, request: Request, **path: str) -> Response:
-        """Compare the round with another."""
-        return accepted(request_comparison(self.round(), body(request, CompareOptions)))
+    @starts_job(CompareOptions, log="Compare the round with another")
+    def post(self, round: Round, options: CompareOptions) -> Job:
+        return request_comparison(round, options)
 
 
-@extend_schema(tags=["planning"])
-class ForecastView(ResearcherView):
+class ForecastView(DetailView):
+    """The latest forecast: the reliability to expect of more judgments, and their cost."""
+
     serializer_class = ForecastSerializer
+    parameters = query_parameters(Aim)
     write_role = Role.CURATOR
 
-    @extend_schema(parameters=AIM)
-    def get(self, request: Request, **path: str) -> Response:
-        """The latest forecast: the reliability to expect of more judgments, and their cost."""
-        plan, _ = find_plan(self.round(), from_query(Aim, request.query_params.dict()))
-        return Response(self.get_serializer(require(plan, "forecast")).data)
+    def get_object(self) -> Any:
+        plan, _ = find_plan(self.round(), from_query(Aim, self.request.query_params.dict()))
+        return require(plan, "forecast")
 
-    @extend_schema(request=Seeded, responses={202: JobSerializer})
-    def post(self, request: Request, **path: str) -> Response:
-        """Forecast the round's reliability from its answers so far."""
-        return accepted(request_forecast(self.round(), body(request, Seeded)))
+    @starts_job(Seeded, log="Forecast the round's reliability from its answers so far")
+    def post(self, round: Round, options: Seeded) -> Job:
+        return request_forecast(round, options)
 
 
-@extend_schema(tags=["planning"])
-@chart_schema(*AIM)
 class ForecastChartView(ResearcherView):
-    def get(self, request: Request, suffix: str, **path: str) -> HttpResponse:
+    @chart_schema(*ForecastView.parameters)
+    def get(self, request: Request, study: str, round: str, suffix: str) -> HttpResponse:
         """The latest forecast as a chart, in SVG or PDF."""
-        round, query = self.round(), request.query_params.dict()
-        query.pop("theme", None)
-        plan = require(find_plan(round, from_query(Aim, query))[0], "forecast")
-        return chart_download(request, plan_chart(plan), round.slug, suffix)
+        query = {name: text for name, text in request.query_params.dict().items() if name != "theme"}
+        plan, _ = find_plan(self.round(), from_query(Aim, query))
+        return chart_download(request, plan_chart(require(plan, "forecast")), round, suffix)

@@ -1,10 +1,9 @@
 """What helps to write a study document: templates, its JSON Schema, and a check that saves nothing."""
 
-from typing import Any
+from collections.abc import Iterable
 
-from django.http import StreamingHttpResponse
+from django.contrib.auth.models import User
 from django.urls import reverse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,10 +11,13 @@ from rest_framework.response import Response
 
 from studies.builder.actions import check_document
 from studies.builder.templates import SAMPLES_NAME, TEMPLATES, Template, template_named
+from studies.models import Study
 from studies.schema.json_schema import document_schema
 from studies.schema.study import StudyDocument
-from studies.web.api.base import ResearcherView, stream_download
+from studies.web.api.base import Lines, ListView, ResearcherView, action, download
 from studies.web.api.parsers import JsonParser, YamlParser
+
+TAG = "documents"
 
 
 class TemplateSerializer(serializers.Serializer[Template]):
@@ -33,43 +35,40 @@ class TemplateSerializer(serializers.Serializer[Template]):
         return reverse("api:template-items", args=[template.name])
 
 
-@extend_schema(tags=["documents"])
-class TemplatesView(ResearcherView):
+class TemplatesView(ListView):
+    """The study documents to begin from."""
+
     serializer_class = TemplateSerializer
 
-    @extend_schema(operation_id="templates_list", responses=TemplateSerializer(many=True))
-    def get(self, request: Request) -> Response:
-        """The study documents to begin from."""
-        templates: Any = TEMPLATES
-        return self.page(templates)
+    def get_list(self) -> Iterable[Template]:
+        return TEMPLATES
 
 
-@extend_schema(tags=["documents"], responses=StudyDocument)
 class TemplateView(ResearcherView):
+    @extend_schema(responses=StudyDocument)
     def get(self, request: Request, template: str) -> Response:
         """A template's document. Give it a slug of your own, and post it to `studies/`."""
         return Response(template_named(template).document.model_dump(mode="json"))
 
 
-@extend_schema(tags=["documents"], responses={(200, "text/csv"): OpenApiTypes.STR})
 class TemplateItemsView(ResearcherView):
-    def get(self, request: Request, template: str) -> StreamingHttpResponse:
+    @download("text/csv")
+    def get(self, user: User) -> Lines:
         """A template's sample items, which are model-written."""
-        return stream_download([template_named(template).samples_csv], SAMPLES_NAME, "text/csv")
+        return SAMPLES_NAME, [template_named(self.kwargs["template"]).samples_csv]
 
 
-@extend_schema(tags=["documents"], responses=OpenApiTypes.OBJECT)
 class DocumentSchemaView(ResearcherView):
+    @extend_schema(responses=dict)
     def get(self, request: Request) -> Response:
         """The JSON Schema of the study document, with each kind's settings."""
         return Response(document_schema())
 
 
-@extend_schema(tags=["documents"], request=StudyDocument, responses=StudyDocument)
 class ValidateView(ResearcherView):
     parser_classes = [JsonParser, YamlParser]
-    audited = False
 
-    def post(self, request: Request, study: str) -> Response:
+    @action(log=None, request=StudyDocument, responses=StudyDocument)
+    def post(self, study: Study) -> Response:
         """Check a new document for the study, and save nothing. The reply has every default filled in."""
-        return Response(check_document(self.study(), request.data).model_dump(mode="json"))
+        return Response(check_document(study, self.request.data).model_dump(mode="json"))

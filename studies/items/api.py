@@ -1,15 +1,23 @@
+"""A study's items, and the answers about each, in the API."""
+
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from studies.items.queries import answers_about, find_items, item_with_id
-from studies.jobs.api import JobSerializer, accepted
-from studies.models import Answer, Item
+from studies.jobs.api import starts_job
+from studies.models import Answer, Item, Job, Study
 from studies.uploads.actions import upload_items
-from studies.web.api.base import MultipartView, ResearcherView, UploadSerializer, query, uploaded_file
+from studies.web.api.base import (
+    ListView,
+    MultipartView,
+    UploadSerializer,
+    query,
+    uploaded_file,
+)
+
+TAG = "studies"
 
 
 class ItemQuery(serializers.Serializer[Any]):
@@ -41,16 +49,6 @@ class StandingAnswerSerializer(serializers.ModelSerializer[Answer]):
         ]
 
 
-@extend_schema(tags=["studies"], parameters=[ItemQuery], responses=StandingAnswerSerializer(many=True))
-class ItemAnswersView(ResearcherView):
-    serializer_class = StandingAnswerSerializer
-
-    def get(self, request: Request, study: str) -> Response:
-        """The standing answers and skips on one item, in every round."""
-        item = item_with_id(self.study(), query(request, ItemQuery)["id"])
-        return self.page(answers_about(item).prefetch_related("assignment__unit__round"))
-
-
 class ItemSerializer(serializers.ModelSerializer[Item]):
     id = serializers.CharField(source="key")
     text = serializers.CharField(source="shown_text", help_text="Its id, while it has no text.")
@@ -67,17 +65,30 @@ class SearchQuery(serializers.Serializer[Any]):
     without_text = serializers.BooleanField(default=False, help_text="Only those that are an id alone.")
 
 
-@extend_schema(tags=["studies"])
-class ItemsView(MultipartView):
+class ItemsView(MultipartView, ListView):
+    """The study's items, or those that match a search and filters, in the order of their import."""
+
     serializer_class = ItemSerializer
+    parameters = [SearchQuery]
 
-    @extend_schema(parameters=[SearchQuery], responses=ItemSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The study's items, or those that match a search and filters, in the order of their import."""
-        found, wanted = self.study(), query(request, SearchQuery)
-        return self.page(find_items(found, wanted.pop("q"), **wanted))
+    def get_queryset(self) -> QuerySet[Item]:
+        study, wanted = self.study(), query(self.request, SearchQuery)
+        return find_items(study, wanted.pop("q"), **wanted)
 
-    @extend_schema(request=UploadSerializer, responses={202: JobSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Import items from a CSV, TSV, JSONL or XLSX file with a column `text`. All or nothing."""
-        return accepted(upload_items(self.study(), *uploaded_file(request)))
+    @starts_job(
+        log="Import items from a CSV, TSV, JSONL or XLSX file with a column text", request=UploadSerializer
+    )
+    def post(self, study: Study) -> Job:
+        """All or nothing."""
+        return upload_items(study, *uploaded_file(self.request))
+
+
+class ItemAnswersView(ListView):
+    """The standing answers and skips on one item, in every round."""
+
+    serializer_class = StandingAnswerSerializer
+    parameters = [ItemQuery]
+
+    def get_queryset(self) -> QuerySet[Answer]:
+        item = item_with_id(self.study(), query(self.request, ItemQuery)["id"])
+        return answers_about(item).prefetch_related("assignment__unit__round")

@@ -1,8 +1,9 @@
-from functools import cached_property
+"""Jobs in the API, and the reply of every route that starts one."""
 
-from drf_spectacular.utils import extend_schema
+from functools import cached_property, partial
+
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
@@ -11,7 +12,7 @@ from studies.jobs import cancel_job
 from studies.jobs.queries import waiting_for
 from studies.jobs.scheduling import Backlog
 from studies.models import Job
-from studies.web.api.base import ResearcherView
+from studies.web.api.base import DetailView, ListView, ResearcherView, action
 from studies.web.audit import note
 
 
@@ -34,37 +35,41 @@ class JobSerializer(serializers.ModelSerializer[Job]):
         return Backlog()
 
 
+def _address(job: Job) -> str:
+    return reverse("api:job", args=[job.pk])
+
+
+starts_job = partial(action, status=202, reply=JobSerializer, location=_address)
+"""An `action` whose method returns the job that it has started."""
+
+
 def accepted(job: Job) -> Response:
-    """The reply of every route that starts a job."""
-    return Response(JobSerializer(job).data, 202, headers={"Location": reverse("api:job", args=[job.pk])})
+    """The same reply, for a route that starts a job only at times."""
+    return Response(JobSerializer(job).data, 202, headers={"Location": _address(job)})
 
 
-@extend_schema(tags=["jobs"])
-class JobView(ResearcherView):
+class JobRoute(ResearcherView):
     serializer_class = JobSerializer
 
-    def get(self, request: Request, job: int) -> Response:
-        """A job's state, its progress from 0 to 1, and its result or error."""
-        return Response(JobSerializer(job_for(self.user, job)).data)
+    def find(self) -> Job:
+        return job_for(self.user, self.kwargs["job"], self.role)
 
 
-@extend_schema(tags=["jobs"], request=None)
-class CancelView(ResearcherView):
-    serializer_class = JobSerializer
-    acts_once = False
-
-    def post(self, request: Request, job: int) -> Response:
-        """Cancel a job. One that is running fails as soon as it has stopped, unless it is done first."""
-        cancel_job(found := job_for(self.user, job, self.role))
-        note(request, study=found.study, task=found.task)
-        return Response(JobSerializer(found).data)
+class JobView(JobRoute, DetailView):
+    """A job's state, its progress from 0 to 1, and its result or error."""
 
 
-@extend_schema(tags=["jobs"])
-class JobsView(ResearcherView):
-    serializer_class = JobSerializer
+class CancelView(JobRoute):
+    @action(log="Cancel a job", acts_once=False)
+    def post(self, job: Job) -> Job:
+        """One that is running fails as soon as it has stopped, unless it is done first."""
+        cancel_job(job)
+        note(self.request, study=job.study, task=job.task)
+        return job
 
-    @extend_schema(responses=JobSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The study's jobs, newest first."""
-        return self.page(self.study().jobs.all())
+
+class JobsView(JobRoute, ListView):
+    """The study's jobs, newest first."""
+
+    def get_queryset(self) -> QuerySet[Job]:
+        return self.study().jobs.all()

@@ -7,7 +7,7 @@ from studies.access import job_for
 from studies.errors import Conflict
 from studies.jobs import cancel_job
 from studies.models import Job, Role
-from studies.web.audit import note
+from studies.web.audit import note, record_as
 
 
 @require_safe
@@ -21,7 +21,7 @@ def job_state(request: HttpRequest, job: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, job: int) -> HttpResponse:
-    """Cancel a job."""
+    record_as(request, "post", "Cancel a job")
     found = job_for(request.user, job, Role.OWNER)
     response = HttpResponseClientRefresh()
     try:

@@ -2,15 +2,16 @@
 
 from typing import Any, cast
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from studies.documents.reading import validated
 from studies.documents.section import Section
 from studies.preparation.targets import Suggestions, suggest_targets
-from studies.web.api.base import ResearcherView
+from studies.web.api.base import DetailView
+from studies.web.api.typed import typed
+
+TAG = "uploads"
 
 
 class TargetQuery(Section):
@@ -22,16 +23,15 @@ class TargetQuery(Section):
     most: int = Field(20, ge=1, le=200, description="Terms in each list.")
 
 
-@extend_schema(tags=["uploads"])
-class TargetsView(ResearcherView):
-    @extend_schema(
-        responses=Suggestions,
-        parameters=[
-            OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
-            for name, field in TargetQuery.model_fields.items()
-        ],
-    )
-    def get(self, request: Request, study: str) -> Response:
-        """Terms that could be specific targets: the most frequent, and those that go with each stance."""
-        query = validated(TargetQuery, request.query_params.dict())
-        return Response(suggest_targets(self.study(), **query.model_dump()).model_dump())
+class TargetsView(DetailView):
+    """Terms that could be specific targets: the most frequent, and those that go with each stance."""
+
+    serializer_class = typed(Suggestions)
+    parameters = [
+        OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
+        for name, field in TargetQuery.model_fields.items()
+    ]
+
+    def get_object(self) -> Suggestions:
+        query = validated(TargetQuery, self.request.query_params.dict())
+        return suggest_targets(self.study(), **query.model_dump())

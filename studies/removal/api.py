@@ -1,18 +1,16 @@
 """Removing items, and undoing the uploads that brought them."""
 
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from studies.documents.section import Section
-from studies.jobs.api import JobSerializer, accepted
+from studies.jobs.api import starts_job
+from studies.models import Job, Study, Upload
 from studies.removal.actions import MOST_AT_ONCE, take_back_items
 from studies.removal.undoing import Undoing, foresee_undo, request_undo
 from studies.uploads.api import UploadRoute
-from studies.web.api.base import ResearcherView, body
+from studies.web.api.base import DetailView, ResearcherView, action
+from studies.web.api.typed import typed
 from studies.web.audit import note
 
 
@@ -27,22 +25,24 @@ class RemovedItems(BaseModel):
 
 @extend_schema(tags=["studies"])
 class RemoveView(ResearcherView):
-    @extend_schema(request=ItemIds, responses=RemovedItems)
-    def post(self, request: Request, study: str) -> Response:
-        """Remove items. Their texts and the answers about them are erased, and this cannot be undone."""
-        found = self.study()
-        removed = take_back_items(found, body(request, ItemIds).ids)
-        note(request, items=removed)
-        return Response(RemovedItems(removed=removed, total=found.item_total).model_dump())
+    @action(ItemIds, log="Remove items", reply=typed(RemovedItems))
+    def post(self, study: Study, items: ItemIds) -> RemovedItems:
+        """Their texts and the answers about them are erased, and this cannot be undone."""
+        removed = take_back_items(study, items.ids)
+        note(self.request, items=removed)
+        return RemovedItems(removed=removed, total=study.item_total)
 
 
-class UndoView(UploadRoute):
-    @extend_schema(responses=Undoing)
-    def get(self, request: Request, **path: Any) -> Response:
-        """What undoing the upload would remove, or why it cannot be undone."""
-        return Response(foresee_undo(self.upload()).model_dump())
+@extend_schema(tags=["uploads"])
+class UndoView(UploadRoute, DetailView):
+    """What undoing the upload would remove, or why it cannot be undone."""
 
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Undo an upload. What it added is erased, with the answers about it. Asking again gives the same job."""
-        return accepted(request_undo(self.upload()))
+    serializer_class = typed(Undoing)
+
+    def get_object(self) -> Undoing:
+        return foresee_undo(self.find())
+
+    @starts_job(log="Undo an upload")
+    def post(self, upload: Upload) -> Job:
+        """What it added is erased, with the answers about it. Asking again gives the same job."""
+        return request_undo(upload)

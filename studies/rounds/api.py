@@ -1,8 +1,9 @@
-from dataclasses import asdict
+"""Rounds in the API: their state, instructions and answers."""
+
+from collections.abc import Sequence
 from typing import Any
 
-from django.http import StreamingHttpResponse
-from drf_spectacular.types import OpenApiTypes
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,42 +15,34 @@ from studies.answering.chains import opens_with
 from studies.items.api import StandingAnswerSerializer
 from studies.items.queries import commented_answers
 from studies.jobs.api import JobSerializer
-from studies.models import Instructions, Job, Round
+from studies.models import Answer, Instructions, Job, Round
 from studies.observations import answer_records
 from studies.rounds.actions import add_new_items, close_round, open_round, pause_round, preview_assignments
-from studies.rounds.progress import measure_progress
+from studies.rounds.progress import RoundProgress, measure_progress
 from studies.screens.presenting import present_round
-from studies.shortfalls.queries import find_shortfalls
+from studies.shortfalls.queries import Shortfall, find_shortfalls
 from studies.tables.writing import jsonl_lines
-from studies.web.api.base import ResearcherView, stream_download
+from studies.web.api.base import DetailView, Lines, ListView, ResearcherView, action, download
+from studies.web.api.typed import typed
 from studies.web.links import join_url
 
 
-class ShortfallSerializer(serializers.Serializer[Any]):
-    group = serializers.CharField(help_text="The value of the quota's attribute. Empty without a quota.")
-    judgments = serializers.IntegerField(help_text="How many are missing.")
-    units = serializers.IntegerField(help_text="How many units lack them.")
-    skipped = serializers.IntegerField(help_text="Of those units, the ones that somebody skipped.")
-    excluded = serializers.IntegerField(help_text="Of those units, the ones that someone excluded answered.")
-    people = serializers.IntegerField(help_text="The fewest newcomers who could give the judgments.")
-    text = serializers.CharField()
-
-
 class RoundSerializer(serializers.Serializer[Any]):
-    slug = serializers.CharField()
-    title = serializers.CharField()
-    kind = serializers.CharField()
-    state = serializers.ChoiceField(Round.State.choices)
+    slug = serializers.CharField(source="round.slug")
+    title = serializers.CharField(source="round.title")
+    kind = serializers.CharField(source="round.kind.name")
+    state = serializers.ChoiceField(Round.State.choices, source="round.state")
     join_code = serializers.CharField(
         allow_null=True, help_text="Null for a draft, and for all but owners with a token that may write."
     )
     join_url = serializers.CharField(allow_null=True)
     closed_by = serializers.DictField(
+        source="round.closed_by",
         allow_null=True,
         help_text="If it closed by itself: the `rule`, its `limit`, what was `reached`, and the `reason`.",
     )
-    progress = serializers.DictField(child=serializers.IntegerField())
-    shortfalls = ShortfallSerializer(
+    progress = typed(RoundProgress)()
+    shortfalls = typed(Shortfall)(
         many=True,
         required=False,
         help_text="Why it cannot finish with the people who have joined, by quota group. Not in the list of rounds.",
@@ -68,120 +61,102 @@ class InstructionsSerializer(serializers.ModelSerializer[Instructions]):
         fields = ["version", "text", "created"]
 
 
-@extend_schema(tags=["rounds"])
-class RoundsBase(ResearcherView):
-    serializer_class: Any = RoundSerializer
+class RoundRoute(ResearcherView):
+    serializer_class = RoundSerializer
 
-    def describe(self, rounds: list[Round]) -> list[dict[str, Any]]:
-        progress = measure_progress(rounds)
-        may_share = may_share_links(self.user, self.study())
+    def complete(self, page: Sequence[Round]) -> list[dict[str, Any]]:
+        progress, may_share = measure_progress(page), may_share_links(self.user, self.study())
         return [
             {
-                "slug": round.slug,
-                "title": round.title,
-                "kind": round.kind.name,
-                "state": round.state,
+                "round": round,
                 "join_code": round.join_code if round.opened and may_share else None,
                 "join_url": join_url(self.request, round) if round.opened and may_share else None,
-                "closed_by": round.closed_by,
-                "progress": asdict(progress[round.pk]),
+                "progress": progress[round.pk],
             }
-            for round in rounds
+            for round in page
         ]
 
-    def reply(self, round: Round, job: Job | None = None) -> Response:
-        shortfalls = ShortfallSerializer(find_shortfalls(round), many=True).data
-        building = {"job": JobSerializer(job).data} if job else {}
-        return Response({**self.describe([round])[0], "shortfalls": shortfalls, **building})
-
-
-class RoundsView(RoundsBase):
-    @extend_schema(responses=RoundSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The study's rounds with their progress."""
-        return self.get_paginated_response(
-            self.describe(list(self.paginate_queryset(self.study().rounds.all()) or ()))
+    def in_full(self, round: Round, job: Job | None = None) -> dict[str, Any]:
+        return (
+            self.complete([round])[0] | {"shortfalls": find_shortfalls(round)} | ({"job": job} if job else {})
         )
 
-
-class RoundView(RoundsBase):
-    def get(self, request: Request, **path: str) -> Response:
-        """A round's state, link and progress."""
-        return self.reply(self.round())
+    def get_object(self) -> dict[str, Any]:
+        return self.in_full(self.round())
 
 
-@extend_schema(request=None)
-class OpenView(RoundsBase):
-    def post(self, request: Request, **path: str) -> Response:
-        """Open or resume the round. For an open round, this gives the same link again.
+class RoundsView(RoundRoute, ListView):
+    """The study's rounds with their progress."""
+
+    def get_queryset(self) -> QuerySet[Round]:
+        return self.study().rounds.all()
+
+
+class RoundView(RoundRoute, DetailView):
+    """A round's state, link and progress."""
+
+
+class OpenView(RoundRoute):
+    @action(log="Open or resume the round")
+    def post(self, round: Round) -> dict[str, Any]:
+        """For an open round, this gives the same link again.
 
         The drafts that a draft leads on to open with it.
         """
-        round = self.round()
         later = [one.slug for one in opens_with(round)]
-        response = self.reply(round, open_round(round))
-        response.data["opened_with"] = later
-        return response
+        return self.in_full(round, open_round(round)) | {"opened_with": later}
 
 
-@extend_schema(request=None)
-class AddItemsView(RoundsBase):
-    def post(self, request: Request, **path: str) -> Response:
-        """Let the items uploaded since the round opened join it."""
-        round = self.round()
-        return self.reply(round, add_new_items(round))
+class AddItemsView(RoundRoute):
+    @action(log="Let the items uploaded since the round opened join it")
+    def post(self, round: Round) -> dict[str, Any]:
+        return self.in_full(round, add_new_items(round))
 
 
-@extend_schema(request=None)
-class PauseView(RoundsBase):
-    def post(self, request: Request, **path: str) -> Response:
-        """Hand out no more units until the round is opened again."""
-        pause_round(round := self.round())
-        return self.reply(round)
+class PauseView(RoundRoute):
+    @action(log="Hand out no more units until the round is opened again")
+    def post(self, round: Round) -> None:
+        pause_round(round)
 
 
-@extend_schema(request=None)
-class CloseView(RoundsBase):
-    def post(self, request: Request, **path: str) -> Response:
-        """End the collection. Answers that arrive afterwards are kept as surplus."""
-        close_round(round := self.round())
-        return self.reply(round)
+class CloseView(RoundRoute):
+    @action(log="End the collection")
+    def post(self, round: Round) -> None:
+        """Answers that arrive afterwards are kept as surplus."""
+        close_round(round)
 
 
-class PreviewView(RoundsBase):
+class PreviewView(ResearcherView):
     @extend_schema(responses=RoundPreview)
-    def get(self, request: Request, **path: str) -> Response:
+    def get(self, request: Request, study: str, round: str) -> Response:
         """The round and a few units as annotators get them. Nothing is stored."""
-        round = self.round()
-        return Response({"round": present_round(round), "assignments": preview_assignments(round)})
+        found = self.round()
+        return Response({"round": present_round(found), "assignments": preview_assignments(found)})
 
 
-class InstructionsView(RoundsBase):
+class InstructionsView(ListView):
+    """Every version of the round's instructions."""
+
     serializer_class = InstructionsSerializer
 
-    @extend_schema(responses=InstructionsSerializer(many=True))
-    def get(self, request: Request, **path: str) -> Response:
-        """Every version of the round's instructions."""
-        return self.page(self.round().instruction_versions.all())
+    def get_queryset(self) -> QuerySet[Instructions]:
+        return self.round().instruction_versions.all()
 
 
-@extend_schema(responses={(200, "application/jsonl"): OpenApiTypes.STR})
-class AnswersView(RoundsBase):
+class AnswersView(ResearcherView):
     skips = False
 
-    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
+    @download("application/jsonl")
+    def get(self, round: Round) -> Lines:
         """One JSON line per standing answer (or skip), surplus and excluded ones included and marked."""
-        round = self.round()
         name = f"{round.study.slug}-{round.slug}-{'skips' if self.skips else 'answers'}.jsonl"
-        return stream_download(
-            jsonl_lines(answer_records(round, skips=self.skips)), name, "application/jsonl"
-        )
+        return name, jsonl_lines(answer_records(round, skips=self.skips))
 
 
-@extend_schema(tags=["rounds"], responses=StandingAnswerSerializer(many=True))
-class CommentsView(ResearcherView):
+class CommentsView(ListView):
+    """The answers in which a free-text question was filled in, newest first."""
+
     serializer_class = StandingAnswerSerializer
 
-    def get(self, request: Request, **path: str) -> Response:
-        """The answers in which a free-text question was filled in, newest first."""
-        return self.page(commented_answers(self.round()).prefetch_related("assignment__unit__round"))
+    def get_queryset(self) -> QuerySet[Answer]:
+        return commented_answers(self.round()).prefetch_related("assignment__unit__round")

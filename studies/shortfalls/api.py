@@ -1,12 +1,14 @@
-from drf_spectacular.utils import extend_schema
+"""Doing without the judgments that a round cannot get."""
+
 from pydantic import Field
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from studies.documents.section import Section
-from studies.rounds.api import RoundsBase, RoundSerializer
+from studies.models import Round
+from studies.rounds.api import RoundRoute, RoundSerializer
 from studies.shortfalls.actions import restore_places, waive_places
-from studies.web.api.base import body
+from studies.web.api.base import action
+
+TAG = "rounds"
 
 
 class Waiver(Section):
@@ -15,15 +17,11 @@ class Waiver(Section):
     )
 
 
-class WaivedView(RoundsBase):
-    @extend_schema(request=Waiver)
-    def post(self, request: Request, **path: str) -> Response:
-        """Do without the judgments that the round's `shortfalls` name, so that it can finish."""
-        waive_places(round := self.round(), body(request, Waiver).group)
-        return self.reply(round)
+class WaivedView(RoundRoute):
+    @action(Waiver, log="Do without the judgments that the round's shortfalls name, so that it can finish")
+    def post(self, round: Round, waiver: Waiver) -> None:
+        waive_places(round, waiver.group)
 
-    @extend_schema(responses=RoundSerializer)
-    def delete(self, request: Request, **path: str) -> Response:
-        """Ask again for the judgments that the round did without."""
-        restore_places(round := self.round())
-        return self.reply(round)
+    @action(log="Ask again for the judgments that the round did without", reply=RoundSerializer)
+    def delete(self, round: Round) -> None:
+        restore_places(round)

@@ -24,7 +24,9 @@ class Shortfall:
     group: str
     """The value of the quota's attribute. Empty in a round without a quota."""
     judgments: int = 0
+    """How many are missing."""
     units: int = 0
+    """How many units lack them."""
     skipped: int = 0
     """Of those units, the ones that somebody skipped."""
     excluded: int = 0

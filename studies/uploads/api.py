@@ -3,28 +3,35 @@
 from collections.abc import Mapping
 from typing import IO, Any, cast
 
+from django.db.models import QuerySet
 from django.http import FileResponse
 from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema_field
 from pydantic import BaseModel, Field
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from studies.documents.reading import read_json, validated
 from studies.documents.section import Key, Section
-from studies.jobs.api import JobSerializer, accepted
+from studies.jobs.api import JobSerializer, starts_job
 from studies.judgments import Layout
-from studies.models import Role, Upload
+from studies.models import Job, Role, Study, Upload
 from studies.uploads import actions
 from studies.uploads.choices import Choices
 from studies.uploads.judgments.annotators import imported_participant
 from studies.uploads.previews import Preview
 from studies.uploads.storage import as_one_file
-from studies.web.api.base import ResearcherView, UploadSerializer, body, uploaded_file
+from studies.web.api.base import (
+    DetailView,
+    ListView,
+    MultipartView,
+    ResearcherView,
+    UploadSerializer,
+    action,
+    download,
+    uploaded_file,
+)
+from studies.web.api.typed import typed
 
 
 @extend_schema_field(cast(Any, Choices))
@@ -66,17 +73,6 @@ class Pseudonym(BaseModel):
     participant: str
 
 
-@extend_schema(tags=["uploads"])
-class UploadRoute(ResearcherView):
-    """A file that is not imported yet may name people, so only owners see uploads."""
-
-    serializer_class = StagedUploadSerializer
-    read_role = Role.OWNER
-
-    def upload(self) -> Upload:
-        return actions.find_upload(self.study(), self.kwargs["upload"])
-
-
 def main_file(files: MultiValueDict[str, Any]) -> tuple[str, IO[bytes]] | None:
     """A form's `file`, which may be given several times."""
     given = [(file.name or "upload", file) for file in files.getlist("file")]
@@ -88,72 +84,87 @@ def companion_files(files: Mapping[str, Any]) -> dict[str, tuple[str, IO[bytes]]
     return {part: (file.name or part, file) for part in actions.COMPANIONS if (file := files.get(part))}
 
 
-class UploadsView(UploadRoute):
-    parser_classes: Any = [MultiPartParser]
+class UploadRoute(ResearcherView):
+    """A file that is not imported yet may name people, so only owners see uploads."""
 
-    @extend_schema(responses=StagedUploadSerializer(many=True))
-    def get(self, request: Request, study: str) -> Response:
-        """The study's uploads, newest first, each with how it was read and prepared."""
-        return self.page(self.study().uploads.select_related("job"))
+    read_role = Role.OWNER
 
-    @extend_schema(request=NewUploadSerializer, responses={201: StagedUploadSerializer})
-    def post(self, request: Request, study: str) -> Response:
-        """Preview a file of items or of judgments. Nothing enters the study. A large file is `reading` at first.
+    def find(self) -> Upload:
+        return actions.find_upload(self.study(), self.kwargs["upload"])
+
+
+class UploadsView(MultipartView, ListView):
+    """The study's uploads, newest first, each with how it was read and prepared."""
+
+    serializer_class = StagedUploadSerializer
+    read_role = UploadRoute.read_role
+
+    def get_queryset(self) -> QuerySet[Upload]:
+        return self.study().uploads.select_related("job")
+
+    @action(
+        log="Preview a file of items or of judgments",
+        request=NewUploadSerializer,
+        status=201,
+        reply=StagedUploadSerializer,
+        location=lambda upload: reverse("api:upload", args=[upload.study.slug, upload.pk]),
+    )
+    def post(self, study: Study) -> Upload:
+        """Nothing enters the study. A large file is `reading` at first.
 
         Several files under the name `file` are read together, as one for each coder.
         """
-        found = self.study()
+        sent = self.request.FILES
         files: actions.Files = {
-            "file": main_file(request.FILES) or uploaded_file(request),
-            **companion_files(request.FILES),
+            "file": main_file(sent) or uploaded_file(self.request),
+            **companion_files(sent),
         }
-        choices = validated(Choices, read_json(request.POST.get("choices") or "{}"))
-        upload = actions.receive_upload(found, files, choices)
-        location = reverse("api:upload", args=[study, upload.pk])
-        return Response(StagedUploadSerializer(upload).data, 201, headers={"Location": location})
+        choices = validated(Choices, read_json(self.request.POST.get("choices") or "{}"))
+        return actions.receive_upload(study, files, choices)
 
 
-class UploadView(UploadRoute):
-    def get(self, request: Request, **path: Any) -> Response:
-        """An upload with its preview."""
-        return Response(StagedUploadSerializer(self.upload()).data)
+class UploadView(UploadRoute, DetailView):
+    """An upload with its preview."""
 
-    @extend_schema(request=Choices)
-    def put(self, request: Request, **path: Any) -> Response:
-        """Replace the choices (layout, preparation, the round's kind and name), and preview again."""
-        actions.revise_upload(self.upload(), body(request, Choices))
-        return self.get(request)
+    serializer_class = StagedUploadSerializer
 
-    def delete(self, request: Request, **path: Any) -> Response:
-        """Discard an upload that has not been imported."""
-        actions.discard_upload(self.upload())
-        return Response(status=204)
+    @action(
+        Choices, log="Replace the choices (layout, preparation, the round's kind and name), and preview again"
+    )
+    def put(self, upload: Upload, choices: Choices) -> None:
+        actions.revise_upload(upload, choices)
+
+    @action(log="Discard an upload that has not been imported", status=204)
+    def delete(self, upload: Upload) -> None:
+        actions.discard_upload(upload)
 
 
 class ImportView(UploadRoute):
-    @extend_schema(request=None, responses={202: JobSerializer})
-    def post(self, request: Request, **path: Any) -> Response:
-        """Import what the preview shows, all or nothing. Asking again gives the same job."""
-        return accepted(actions.import_upload(self.upload()))
+    @starts_job(log="Import what the preview shows, all or nothing")
+    def post(self, upload: Upload) -> Job:
+        """Asking again gives the same job."""
+        return actions.import_upload(upload)
 
 
 class OriginalView(UploadRoute):
-    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
-    def get(self, request: Request, **path: Any) -> FileResponse:
+    @download("application/octet-stream")
+    def get(self, upload: Upload) -> FileResponse:
         """The file as it was uploaded. After the import it is kept only if its items were prepared."""
-        return actions.original_download(self.upload())
+        return actions.original_download(upload)
 
 
 class LayoutView(UploadRoute):
-    @extend_schema(responses=Layout)
-    def get(self, request: Request, **path: Any) -> FileResponse:
+    @download("application/json", responses=Layout)
+    def get(self, upload: Upload) -> FileResponse:
         """How the file was read, for `standpoint analyze --layout` and as the `layout` of further uploads."""
-        return actions.layout_download(self.upload())
+        return actions.layout_download(upload)
 
 
-class PseudonymView(UploadRoute):
-    @extend_schema(request=Annotator, responses=Pseudonym)
-    def post(self, request: Request, study: str) -> Response:
-        """The participant behind an id that an import replaced, for instance when that person wants to withdraw."""
-        person = imported_participant(self.study(), body(request, Annotator).annotator)
-        return Response({"participant": person.pseudonym})
+class PseudonymView(ResearcherView):
+    @action(
+        Annotator,
+        log="The participant behind an id that an import replaced, for instance when that person wants to withdraw",
+        reply=typed(Pseudonym),
+    )
+    def post(self, study: Study, asked: Annotator) -> Pseudonym:
+        return Pseudonym(participant=imported_participant(study, asked.annotator).pseudonym)

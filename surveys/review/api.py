@@ -1,22 +1,20 @@
 """The review of assertions through the API."""
 
-from typing import Any
-
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
+from pydantic import BaseModel, Field
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from studies.errors import Refusal
-from studies.jobs.api import JobSerializer, accepted
-from studies.models import Role
-from studies.web.api.base import ResearcherView, body
+from studies.jobs.api import starts_job
+from studies.models import Job, Role, Round
+from studies.web.api.base import ListView, ResearcherView, action
+from studies.web.api.typed import typed
 from surveys.models import Standing
 from surveys.review.actions import ReviewChoice, make_items, review_assertions
-from surveys.review.queries import list_assertions
+from surveys.review.queries import Assertion, list_assertions
 
 
-class AssertionSerializer(serializers.Serializer[Any]):
+class AssertionSerializer(serializers.Serializer[Assertion]):
     id = serializers.CharField()
     text = serializers.CharField()
     original = serializers.CharField(help_text="As the participant wrote it.")
@@ -30,37 +28,33 @@ class AssertionSerializer(serializers.Serializer[Any]):
     simulated = serializers.BooleanField()
 
 
-class RulingOutcomeSerializer(serializers.Serializer[Any]):
-    assertions = serializers.IntegerField(help_text="How many the ruling concerned.")
+class RulingOutcome(BaseModel):
+    assertions: int = Field(description="How many the ruling concerned.")
 
 
-@extend_schema(tags=["review"])
-class ReviewView(ResearcherView):
+class ReviewView(ListView):
+    """The round's assertions by topic, with near-duplicates next to each other."""
+
     serializer_class = AssertionSerializer
+    parameters = [OpenApiParameter("state", str, enum=Standing.values)]
     write_role = Role.CURATOR
 
-    @extend_schema(
-        parameters=[OpenApiParameter("state", str, enum=Standing.values)],
-        responses=AssertionSerializer(many=True),
-    )
-    def get(self, request: Request, **path: str) -> Response:
-        """The round's assertions by topic, with near-duplicates next to each other."""
-        round, state = self.round(), request.query_params.get("state", "")
+    def get_list(self) -> list[Assertion]:
+        round, state = self.round(), self.asked("state")
         if state and state not in Standing.values:
             raise Refusal(f"“state” must be one of: {', '.join(Standing.values)}.")
-        assertions: Any = [one for one in list_assertions(round) if state in ("", one.state)]
-        return self.page(assertions)
+        return [one for one in list_assertions(round) if state in ("", one.state)]
 
-    @extend_schema(request=ReviewChoice, responses=RulingOutcomeSerializer)
-    def post(self, request: Request, **path: str) -> Response:
-        """Accept, reject, merge or edit assertions. `reset` lets them wait again."""
-        return Response({"assertions": review_assertions(self.round(), body(request, ReviewChoice))})
+    @action(ReviewChoice, log="Accept, reject, merge or edit assertions", reply=typed(RulingOutcome))
+    def post(self, round: Round, choice: ReviewChoice) -> RulingOutcome:
+        """`reset` lets them wait again."""
+        return RulingOutcome(assertions=review_assertions(round, choice))
 
 
-@extend_schema(tags=["review"], request=None, responses={202: JobSerializer})
 class ReviewedItemsView(ResearcherView):
     write_role = Role.CURATOR
 
-    def post(self, request: Request, **path: str) -> Response:
-        """Make items of the accepted assertions. A round with `items: THIS_ROUND` takes them."""
-        return accepted(make_items(self.round()))
+    @starts_job(log="Make items of the accepted assertions")
+    def post(self, round: Round) -> Job:
+        """A round with `items: THIS_ROUND` takes them."""
+        return make_items(round)

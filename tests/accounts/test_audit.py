@@ -1,9 +1,13 @@
+import inspect
 import json
 
 from django.test import Client
 
 from accounts.actions import ensure_researcher, sign_in_path
+from studies.answering.api import ParticipantView
 from studies.models import AuditEntry
+from studies.web.pages import Page
+from tests.security.routes import CALLS, routes
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
 
@@ -37,6 +41,29 @@ def test_changes_and_downloads_are_recorded_and_nothing_else(round, other, api, 
     assert "lanes-label-answers.jsonl" in ada.get("/studies/lanes/settings/audit/").text
     assert vic.get("/api/v1/studies/lanes/audit/").status_code == 403
     refusal(other.researcher.get("studies/lanes/audit/"), 404)
+
+
+def test_every_route_that_may_change_something_states_its_entry():
+    views = {name: getattr(function, "view_class", function) for name, _, function in routes()}
+
+    def states(call):
+        view = views[call.name]
+        if not isinstance(view, type):
+            return "record_as" in inspect.unwrap(view).__code__.co_names
+        handler = getattr(view, call.method.lower())
+        return handler is Page.post or hasattr(handler, "log") or issubclass(view, ParticipantView)
+
+    changing = [call for call in CALLS if call.method != "GET"]
+    assert len(changing) > 100
+    # Django's own views: signing out leaves no researcher to name, and a redirect changes nothing.
+    assert {call.name for call in changing if not states(call)} == {"sign-out", "api:root"}
+
+
+def test_a_change_that_states_nothing_is_recorded_all_the_same(api, monkeypatch):
+    monkeypatch.setattr("studies.web.api.base.record_as", lambda *stated: None)
+    ok(api.post(f"studies/{api.create(slug='lanes')}/archive/"))
+    entry = log(api)[-1]
+    assert (entry["action"], entry["summary"]) == ("api:archive:post", "Archive: post")
 
 
 def test_the_log_holds_no_secret(api):

@@ -1,3 +1,5 @@
+"""Which type of reply a request gets."""
+
 from collections.abc import Iterable
 
 from rest_framework.negotiation import DefaultContentNegotiation

@@ -1,3 +1,5 @@
+"""How the API cuts lists into pages."""
+
 from rest_framework.pagination import PageNumberPagination
 
 
