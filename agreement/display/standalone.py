@@ -19,7 +19,7 @@ from agreement.stats.results import ReportData
 
 ROWS_SHOWN = 100
 MOST_ROWS_ATTACHED = 5000
-STYLES = ("tokens.css", "base.css", "researcher.css", "report.css")
+STYLES = ("tokens.css", "base.css", "researcher/researcher.css", "researcher/report.css")
 
 
 def report_files(

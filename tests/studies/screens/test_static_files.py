@@ -8,7 +8,7 @@ from django.templatetags.static import static
 from studies.screens.bundles import bundled, with_imports
 from studies.screens.static_files import MAIN, edition, edition_of
 
-NAME = "standpoint/work/session.js"
+NAME = "standpoint/work/delivery/session.js"
 
 
 def test_static_text_is_compressed_and_can_be_revalidated(client, db):

@@ -1,7 +1,7 @@
 /** While the preview shows a check, a practice screen or a quiz screen, an answer given there becomes the expected one. */
 
-import { examplesOf } from "./examples.js";
-import { takeAnswer } from "./expected.js";
+import { examplesOf } from "./renaming/examples.js";
+import { takeAnswer } from "./fields/expected.js";
 import { post } from "./server.js";
 
 export class Answering {

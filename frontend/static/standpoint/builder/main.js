@@ -2,17 +2,17 @@
 
 import { button, el, fill } from "../work/dom.js";
 import { Answering } from "./answering.js";
-import { rememberNames } from "./definitions.js";
-import { examplesOf } from "./examples.js";
+import { rememberNames } from "./renaming/definitions.js";
+import { examplesOf } from "./renaming/examples.js";
 import { fieldAt, markFaults, unfold } from "./faults.js";
-import { Fields } from "./fields.js";
-import { Before } from "./history.js";
-import { blanks } from "./keys.js";
+import { Fields } from "./fields/fields.js";
+import { Before } from "./renaming/history.js";
+import { blanks } from "./renaming/keys.js";
 import { merge, same } from "./merge.js";
 import { card, newRoundPart, roundPart, studyPart } from "./parts.js";
 import { Preview } from "./preview.js";
-import { follow } from "./references.js";
-import { Schema } from "./schema.js";
+import { follow } from "./renaming/references.js";
+import { Schema } from "./fields/schema.js";
 import { post } from "./server.js";
 import { fieldName, withoutKeys } from "./wording.js";
 

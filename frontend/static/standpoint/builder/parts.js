@@ -1,12 +1,12 @@
 /** What the builder shows for the study's own keys, for one round, and for a new round. */
 
 import { button, el } from "../work/dom.js";
-import { outdatedInstructions } from "./definitions.js";
-import { entryTools, faultLine, fold, lock } from "./fields.js";
+import { outdatedInstructions } from "./renaming/definitions.js";
+import { entryTools, faultLine, fold, lock } from "./fields/fields.js";
 import { ROUND_FOLDS, STUDY_FOLDS } from "./wording.js";
 
-/** @import { Fields, Fixed } from "./fields.js" */
-/** @import { Rule } from "./schema.js" */
+/** @import { Fields, Fixed } from "./fields/fields.js" */
+/** @import { Rule } from "./fields/schema.js" */
 
 /**
  * @param {string} title

@@ -1,15 +1,15 @@
 /** Puts the annotator's page together. */
 
-import { connect } from "./api.js";
-import { Desk } from "./desk.js";
-import { Outbox } from "./outbox.js";
-import { loadRound, Session } from "./session.js";
-import { Store } from "./store.js";
+import { connect } from "./delivery/api.js";
+import { Desk } from "./shell/desk.js";
+import { Outbox } from "./delivery/outbox.js";
+import { loadRound, Session } from "./delivery/session.js";
+import { Store } from "./delivery/store.js";
 
 export async function open() {
   /** @type {import("./types.js").Boot} */
   const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
-  const call = boot.preview ? (await import("./preview.js")).rehearse(boot) : connect(boot.api);
+  const call = boot.preview ? (await import("./delivery/preview.js")).rehearse(boot) : connect(boot.api);
   const scope = boot.preview ? null : boot.api + boot.study.slug;
   const lasting = new Store(scope);
   // On a shared computer the person is known only to their tab, while undelivered answers outlast it.

@@ -7,6 +7,7 @@ const GONE = 410;
 /** The folder that this page's files come from. Each version of the product has its own among the static files. */
 const EDITION = new URL("../../", import.meta.url).pathname;
 const STATIC = new URL("../../../", import.meta.url).pathname;
+export const STEP_STYLES = `${EDITION}standpoint/steps/steps.css`;
 
 /** The connection failed, and a later try may work. */
 export class NotLoaded extends Error {}

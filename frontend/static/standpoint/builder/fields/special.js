@@ -1,10 +1,10 @@
 /** Keys that take more than the schema says: those that refer to something else, and those that do not always apply. */
 
 import { allowField, attributeField, countsField, testsOf } from "./attributes.js";
-import { formerDefinition } from "./definitions.js";
+import { formerDefinition } from "../renaming/definitions.js";
 import { expectedField } from "./expected.js";
-import { same } from "./merge.js";
-import { nameField } from "./reliance.js";
+import { same } from "../merge.js";
+import { nameField } from "../renaming/reliance.js";
 import { filterField, itemsField, roundField } from "./sources.js";
 
 /** @import { Fields, Spot } from "./fields.js" */

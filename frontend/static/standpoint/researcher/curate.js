@@ -1,7 +1,7 @@
 /** The curation page's keys, each named in its control's `data-key`, and care for what the curator has typed. */
 
-/** @import { Keys } from "./work/types.js" */
-import { listen } from "./work/keyboard.js";
+/** @import { Keys } from "../work/types.js" */
+import { listen } from "../work/keyboard.js";
 
 let leaving = false;
 /** Whether a decision is on its way, which takes the note with it. */

@@ -1,13 +1,13 @@
 /** Looking after the person: the menu, a pause, reports and comments, withdrawing, and handing the computer on. */
 
-import { Refused } from "./api.js";
-import { button, el, icon } from "./dom.js";
+import { Refused } from "../delivery/api.js";
+import { button, el, icon } from "../dom.js";
 import { KEYS } from "./frame.js";
-import { t } from "./strings.js";
+import { t } from "../strings.js";
 
-/** @import { Assignment, View } from "./types.js" */
+/** @import { Assignment, View } from "../types.js" */
 /** @import { Dialog } from "./dialogs.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Session } from "../delivery/session.js" */
 
 const LONGEST_NOTE = 2000;
 const HOLD_MS = 30 * 60_000;

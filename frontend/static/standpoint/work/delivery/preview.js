@@ -1,6 +1,6 @@
 /** Stands in for the server while a researcher previews a round, so that nothing leaves the page. */
 
-/** @import { Boot, Call, Work } from "./types.js" */
+/** @import { Boot, Call, Work } from "../types.js" */
 
 /**
  * @param {Boot} boot

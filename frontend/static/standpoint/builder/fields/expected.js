@@ -1,9 +1,9 @@
 /** An example's expected answer, which is given on the annotator's own screen and shown in its words. */
 
-import { button, el } from "../work/dom.js";
-import { allowed, askedKeys, askInText, asksInText, ENDS, ranks } from "./examples.js";
-import { shownName } from "./keys.js";
-import { listed, plain } from "./wording.js";
+import { button, el } from "../../work/dom.js";
+import { allowed, askedKeys, askInText, asksInText, ENDS, ranks } from "../renaming/examples.js";
+import { shownName } from "../renaming/keys.js";
+import { listed, plain } from "../wording.js";
 
 /** @import { Fields, Spot } from "./fields.js" */
 

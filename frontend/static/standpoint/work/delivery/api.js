@@ -1,6 +1,6 @@
 /** Requests to the server. They succeed, or fail for now (`Unreachable`), or fail for good (`Refused`). */
 
-/** @import { Call } from "./types.js" */
+/** @import { Call } from "../types.js" */
 
 const TIMEOUT_MS = 15_000;
 

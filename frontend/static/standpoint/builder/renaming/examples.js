@@ -2,7 +2,7 @@
 
 import { asWord } from "./definitions.js";
 import { shownName } from "./keys.js";
-import { screenName } from "./wording.js";
+import { screenName } from "../wording.js";
 
 /** @import { Before } from "./history.js" */
 

@@ -4,15 +4,15 @@ import { barrierView } from "./barrier.js";
 import { CareMenu, holdPlaces, pauseView } from "./care.js";
 import { Dialog, helpView, instructionsView, skipView, unsavedView } from "./dialogs.js";
 import { Frame, KEYS, messageView } from "./frame.js";
-import { admitsKey } from "./guard.js";
-import { listen } from "./keyboard.js";
+import { admitsKey } from "../guard.js";
+import { listen } from "../keyboard.js";
 import { visibleTime } from "./stopwatch.js";
 
-/** @import { Assignment, Boot, LoadedRound, Reply, Step, StepModule, View } from "./types.js" */
-/** @import { Draft } from "./drafts.js" */
+/** @import { Assignment, Boot, LoadedRound, Reply, Step, StepModule, View } from "../types.js" */
+/** @import { Draft } from "../delivery/drafts.js" */
 /** @import { Message, Sight } from "./frame.js" */
-/** @import { Session } from "./session.js" */
-/** @import { Store } from "./store.js" */
+/** @import { Session } from "../delivery/session.js" */
+/** @import { Store } from "../delivery/store.js" */
 
 /**
  * @typedef {object} Scene

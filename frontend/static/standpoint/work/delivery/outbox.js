@@ -3,7 +3,7 @@
  * other's. Both may send the same one, which changes nothing.
  */
 
-/** @import { Answer } from "./types.js" */
+/** @import { Answer } from "../types.js" */
 /** @import { Store } from "./store.js" */
 
 /**

@@ -1,6 +1,6 @@
 /** The answers that a person has given, sent or not, in the order in which they first gave them. */
 
-/** @import { Answer, Assignment } from "./types.js" */
+/** @import { Answer, Assignment } from "../types.js" */
 
 export class Trail {
   /** @type {Map<number, Answer>} */

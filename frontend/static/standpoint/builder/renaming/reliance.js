@@ -1,13 +1,13 @@
 /** A new name may be a new meaning. What decides about people by the old one is shown where the name is typed. */
 
-import { el } from "../work/dom.js";
+import { el } from "../../work/dom.js";
 import { alike, isOption } from "./definitions.js";
 import { allowed, examplesOf } from "./examples.js";
 import { sections } from "./history.js";
 import { shownName, unnamed } from "./keys.js";
-import { screenName } from "./wording.js";
+import { screenName } from "../wording.js";
 
-/** @import { Fields, Spot } from "./fields.js" */
+/** @import { Fields, Spot } from "../fields/fields.js" */
 /** @import { Before } from "./history.js" */
 
 const QUOTED = 60;

@@ -1,7 +1,7 @@
 /** Quotas and screening, which go by a question of the questionnaire or, by choice, by something in the link. */
 
-import { button, el } from "../work/dom.js";
-import { shownName } from "./keys.js";
+import { button, el } from "../../work/dom.js";
+import { shownName } from "../renaming/keys.js";
 
 /** @import { Fields, Spot } from "./fields.js" */
 

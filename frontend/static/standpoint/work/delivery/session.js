@@ -4,14 +4,14 @@
  */
 
 import { Refused, Unreachable } from "./api.js";
-import { WithdrawalMark } from "./barrier.js";
+import { WithdrawalMark } from "../shell/barrier.js";
 import { Drafts } from "./drafts.js";
-import { importModule, loadStyles, NotLoaded, stuck, timeToReload } from "./modules.js";
+import { importModule, loadStyles, NotLoaded, stuck, timeToReload, STEP_STYLES } from "../modules.js";
 import { PREFIX as OUTBOX } from "./outbox.js";
 import { Trail } from "./trail.js";
 
-/** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "./types.js" */
-/** @import { Barrier } from "./barrier.js" */
+/** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "../types.js" */
+/** @import { Barrier } from "../shell/barrier.js" */
 /** @import { Draft } from "./drafts.js" */
 /** @import { Entry, Outbox } from "./outbox.js" */
 /** @import { Store } from "./store.js" */
@@ -22,7 +22,6 @@ const POLL_MS = 3000;
 // Slower, because a whole class behind one address shares the limit on joining.
 const KNOCK_MS = 20_000;
 const OTHER_TAB_MS = 1000;
-const STEP_STYLES = new URL("../steps/steps.css", import.meta.url).href;
 
 /** @typedef {{reply?: {type: string, body: object, draft: Draft}, settle: (objection: string) => void}} Advance */
 

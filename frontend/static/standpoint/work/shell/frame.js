@@ -1,13 +1,13 @@
 /** What surrounds every screen: title, progress, the state of the outbox, and the way back. */
 
-import { button, el, fill, icon, setPressed } from "./dom.js";
-import { guardScreen, guardTaps } from "./guard.js";
-import { revealText } from "./item.js";
-import { t } from "./strings.js";
+import { button, el, fill, icon, setPressed } from "../dom.js";
+import { guardScreen, guardTaps } from "../guard.js";
+import { revealText } from "../item.js";
+import { t } from "../strings.js";
 
-/** @import { Answer, Boot, Round, View } from "./types.js" */
-/** @import { Entry } from "./outbox.js" */
-/** @import { Session } from "./session.js" */
+/** @import { Answer, Boot, Round, View } from "../types.js" */
+/** @import { Entry } from "../delivery/outbox.js" */
+/** @import { Session } from "../delivery/session.js" */
 
 /**
  * @typedef {Record<keyof typeof KEYS, () => void> & Record<"redo" | "discard", (entry: Entry) => void>

@@ -1,6 +1,6 @@
 /** What a person has begun and not sent. It outlasts a reload, and is wiped once it is sent or of no more use. */
 
-/** @import { Answer, Assignment, Step } from "./types.js" */
+/** @import { Answer, Assignment, Step } from "../types.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Trail } from "./trail.js" */
 

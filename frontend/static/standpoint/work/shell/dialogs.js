@@ -1,12 +1,12 @@
 /** The instructions, as a first page and as a dialog, and the dialogs about a skip and about a change left unsaved. */
 
-import { choiceGroup, keyList } from "./choices.js";
-import { button, el, fill, icon, prose, unseen } from "./dom.js";
+import { choiceGroup, keyList } from "../choices.js";
+import { button, el, fill, icon, prose, unseen } from "../dom.js";
 import { KEYS } from "./frame.js";
-import { guardPart } from "./guard.js";
-import { CATALOGUE, t } from "./strings.js";
+import { guardPart } from "../guard.js";
+import { CATALOGUE, t } from "../strings.js";
 
-/** @import { LoadedRound, View } from "./types.js" */
+/** @import { LoadedRound, View } from "../types.js" */
 
 const LONGEST_REASON = 500;
 

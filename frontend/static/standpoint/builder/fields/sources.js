@@ -1,7 +1,7 @@
 /** Picking other rounds, and items: by the round that they came out of, by a column's values, or one by one. */
 
-import { button, el, fill, icon } from "../work/dom.js";
-import { roundName } from "./references.js";
+import { button, el, fill, icon } from "../../work/dom.js";
+import { roundName } from "../renaming/references.js";
 
 /** @import { Fields, Spot } from "./fields.js" */
 /** @typedef {{values?: [string, string][], more?: boolean, faults?: {message: string}[]}} Found */

@@ -1,11 +1,11 @@
 /** Fields made from the schema. Each changes its own key of the document in place, and leaves the others alone. */
 
-import { button, el, fill, icon, unseen } from "../work/dom.js";
-import { shownName, unnamed } from "./keys.js";
+import { button, el, fill, icon, unseen } from "../../work/dom.js";
+import { shownName, unnamed } from "../renaming/keys.js";
 import { SPECIAL, unused } from "./special.js";
-import { COMMON, entryOf, hintOf, labelOf, nameOf } from "./wording.js";
+import { COMMON, entryOf, hintOf, labelOf, nameOf } from "../wording.js";
 
-/** @import { Child } from "../work/dom.js" */
+/** @import { Child } from "../../work/dom.js" */
 /** @import { Found } from "./sources.js" */
 /** @import { Rule, Schema } from "./schema.js" */
 

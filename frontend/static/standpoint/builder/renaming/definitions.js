@@ -1,11 +1,11 @@
 /** What explained a label under its old name is never left to explain another. */
 
-import { button, el } from "../work/dom.js";
+import { button, el } from "../../work/dom.js";
 import { sections } from "./history.js";
 import { shownName, unnamed } from "./keys.js";
-import { listed } from "./wording.js";
+import { listed } from "../wording.js";
 
-/** @import { Fields, Spot } from "./fields.js" */
+/** @import { Fields, Spot } from "../fields/fields.js" */
 /** @import { Before } from "./history.js" */
 
 /** Definitions that were taken off their option, with the name that they explained. @type {WeakMap<object, {name: string, description: string}>} */

@@ -1,9 +1,9 @@
 /** What stands between a link and joining, so that nobody who has withdrawn is enrolled again without asking for it. */
 
-import { button, el, icon } from "./dom.js";
-import { t } from "./strings.js";
+import { button, el, icon } from "../dom.js";
+import { t } from "../strings.js";
 
-/** @import { Boot, View } from "./types.js" */
+/** @import { Boot, View } from "../types.js" */
 
 /** @typedef {"withdrawn" | "partlyWithdrawn" | "usedBefore"} Barrier */
 

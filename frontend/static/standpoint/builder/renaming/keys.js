@@ -1,7 +1,7 @@
 /** Until answers depend on them, keys follow names. They are never empty, and never the same twice in a list. */
 
 import { sections } from "./history.js";
-import { entryOf, plain } from "./wording.js";
+import { entryOf, plain } from "../wording.js";
 
 /** @import { Before } from "./history.js" */
 /**
