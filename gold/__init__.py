@@ -1,1 +1,1 @@
-"""Releases of gold data."""
+"""Gold data: settled by rule or by a curator, released, and offered in other tools' formats."""

@@ -1,13 +1,17 @@
 """From answers, whether a round's or a file's, to their report.
 
-The statistics are imported where they are used, because web processes load this module.
+What differs by shape is in `shapes`. Web processes load this module, so what needs NumPy is imported where it is used.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
+from agreement import stats
 from agreement.analysis.left_out import LeftOut
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.support import why_not_support
@@ -15,17 +19,13 @@ from agreement.stats.groups.privacy import SMALLEST_GROUP, suppress_small_groups
 from agreement.stats.results import ReportData
 from studies.errors import Refusal
 from studies.kinds import Shape, Variable
-from studies.kinds.adoption import UNNAMED
-
-if TYPE_CHECKING:
-    from agreement.stats import Context
+from studies.observations import Observation
 
 Progress = Callable[[float, str], object]
-NO_STANCE = ("none", "neutral")
 
 
 @dataclass
-class Answers:
+class Answers(ABC):
     """Parallel lists with an entry per answer. Those that the shape has no use for are empty."""
 
     shape: Shape
@@ -53,6 +53,46 @@ class Answers:
     def votes(self) -> tuple[list[str], list[str], list[str]]:
         return self.items, self.annotators, self.values[self.asked(Shape.VOTES)[0].key]
 
+    def gather(self, rows: Iterable[Observation]) -> None:
+        """Fill the lists from a round's observations."""
+        self.values = {one.key: [] for one in self.variables if one.shape.traits.has_one_value}
+        values, lists = self.values, self.lists()
+        # Each row comes with strings of its own, which would fill the memory in a large round.
+        once: dict[str, str] = {}
+        for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
+            self.items.append(once.setdefault(item, item))
+            self.annotators.append(once.setdefault(annotator, annotator))
+            for column in values.values():
+                column.append("")
+            for marks in lists.values():
+                marks.append([])
+            for row in answer:
+                if row.question in values:
+                    values[row.question][-1] = once.setdefault(row.value, row.value)
+                elif row.question in lists:
+                    lists[row.question][-1].append(row.value)
+
+    def lists(self) -> dict[str, list[list[Any]]]:
+        """For each question that has several observations in one answer, where they are gathered."""
+        return {}
+
+    def columns(self) -> Iterator[tuple[Variable, Sequence[str], Sequence[str]]]:
+        """Each question that a model can be compared on, with every answer's unit and value."""
+        return ((one, self.items, self.values[one.key]) for one in self.asked(Shape.LABELS))
+
+    @abstractmethod
+    def report(
+        self, context: "stats.Context", background: "Background", options: ReportOptions
+    ) -> ReportData: ...
+
+    @abstractmethod
+    def forecast(self, units_with_item: float, seed: int) -> dict[str, Any]:
+        """The reliability to expect of each number of judgments per unit."""
+
+    @abstractmethod
+    def disputed(self, most: int) -> Sequence[Any]:
+        """The items that the main question divides people on, as the report ranks them."""
+
 
 @dataclass(frozen=True)
 class Background:
@@ -77,49 +117,8 @@ def analyze(
     answers: Answers, background: Background, options: ReportOptions, progress: Progress | None = None
 ) -> ReportData:
     """The report that the answers' shape calls for."""
-    from agreement import stats
-
-    context, order = context_of(background, options, progress), answers.order
-    questions = [
-        stats.Question(variable.key, variable.level, variable.values, options.min_share)
-        for variable in answers.asked(Shape.LABELS)
-    ]
-    columns = [answers.values[question.name] for question in questions]
     with refusing():
-        if answers.shape == Shape.CHOICES:
-            named = None if answers.tuples and set(answers.annotators) <= {UNNAMED} else answers.annotators
-            return stats.bws_report(
-                answers.tuples, answers.best, answers.worst, named, order=order, context=context
-            )
-        if answers.shape == Shape.VOTES:
-            return stats.agreement_report(*answers.votes(), order=order, threshold=0, context=context)
-        if answers.shape == Shape.SPANS:
-            labels = set(questions[0].labels or columns[0])
-            return stats.spans_report(
-                answers.items,
-                answers.annotators,
-                columns[0],
-                answers.spans,
-                answers.flags or None,
-                question=questions[0],
-                span_targets=answers.asked(Shape.SPANS)[0].values,
-                lengths={item: len(text) for item, text in background.texts.items()},
-                polar={label for label in labels if label and label.lower() not in NO_STANCE},
-                order=order,
-                context=context,
-            )
-        if not questions:
-            return _counts_only(answers, context)
-        times = len(questions)
-        return stats.labels_report(
-            answers.items * times,
-            answers.annotators * times,
-            [value for column in columns for value in column],
-            questions=questions,
-            asked=[question.name for question in questions for _ in answers.items] if times > 1 else None,
-            order=order if order is None or times == 1 else list(order) * times,
-            context=context,
-        )
+        return answers.report(context_of(background, options, progress), background, options)
 
 
 def has_scores(shape: Shape, variables: Sequence[Variable]) -> bool:
@@ -141,7 +140,6 @@ def join(
 
     `theirs` is the report on the other answers, if it is not the usual one.
     """
-    from agreement import stats
     from agreement.stats.rounds.joining import preference_for_agreed
 
     with refusing():
@@ -182,10 +180,10 @@ def for_sharing(report: ReportData, minimum: int | None = None) -> ReportData:
     return safe
 
 
-def context_of(background: Background, options: ReportOptions, progress: Progress | None = None) -> "Context":
-    from agreement.stats import Context
-
-    return Context(
+def context_of(
+    background: Background, options: ReportOptions, progress: Progress | None = None
+) -> "stats.Context":
+    return stats.Context(
         items=background.items,
         topics=background.topics,
         targets=background.targets,
@@ -198,22 +196,9 @@ def context_of(background: Background, options: ReportOptions, progress: Progres
     )
 
 
-def _counts_only(answers: Answers, context: "Context") -> ReportData:
-    from agreement.stats.report import new_report
-
-    people, given = len(set(answers.annotators)), len(answers.items)
-    headline = f"Free text is collected, not scored. Answers so far: {given:,}."
-    return new_report("texts", context) | {
-        "verdict": {"level": "undefined", "headline": headline, "measure": None, "advice": []},
-        "counts": {"items": len(set(answers.items)), "annotators": people, "judgments": given},
-    }
-
-
 @contextmanager
 def refusing() -> Iterator[None]:
-    from agreement.stats import DataError
-
     try:
         yield
-    except DataError as error:
+    except stats.DataError as error:
         raise Refusal(str(error)) from None

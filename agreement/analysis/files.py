@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agreement.analysis.answers import Answers, Background, Progress, analyze, has_scores, join, part_of
 from agreement.analysis.options import ReportOptions
+from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import weighted
 from agreement.stats.results import ReportData
 from studies.documents.section import suggestion
@@ -111,7 +112,7 @@ def _read_other(path: Path, sources: Sources) -> Judgments:
 def _answers(judgments: Judgments) -> Answers:
     level, labels = judgments.layout.level or "nominal", judgments.layout.labels or ()
     shape = Shape(judgments.shape)
-    answers = Answers(shape, [], judgments.annotators, judgments.items, order=judgments.times or None)
+    answers = ANSWERS[shape](shape, [], judgments.annotators, judgments.items, order=judgments.times or None)
     if shape == Shape.CHOICES:
         answers.tuples, answers.best, answers.worst = judgments.tuples, judgments.best, judgments.worst
         return answers

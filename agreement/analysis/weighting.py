@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from agreement import stats
 from agreement.analysis.answers import Answers, refusing
 from agreement.analysis.options import Shares
 from agreement.stats.results import ReportData
@@ -26,8 +27,6 @@ def require_weights(people: Sequence[str], shares: Shares, attributes: Attribute
 
 
 def weighted(report: ReportData, answers: Answers, shares: Shares, attributes: Attributes) -> ReportData:
-    from agreement import stats
-
     require_votes(answers.shape)
     with refusing():
         return stats.weight_to_population(report, *answers.votes(), shares=shares, attributes=attributes)

@@ -1,9 +1,7 @@
 """A round's report, computed from its observations."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from django.db.models import Count, QuerySet
@@ -11,6 +9,7 @@ from django.db.models import Count, QuerySet
 from agreement.analysis.answers import Answers, Background, Progress, analyze, has_scores, join, part_of
 from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
+from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import Attributes, weighted
 from agreement.display.methods.paragraph import left_out_in_words
 from agreement.signals import analyzing, report_computed
@@ -18,12 +17,10 @@ from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
-from studies.kinds import Shape
 from studies.models import Assignment, Participant, Round
 from studies.observations import (
     Observation,
     all_counted_answers,
-    best_and_worst,
     counted_answers,
     flattened,
     observations,
@@ -131,9 +128,10 @@ def compared_round(round: Round, options: ReportOptions | None) -> Round | None:
     wanted = options.compare_with if options else None
     if wanted:
         return next((other for other in comparable_rounds(round) if other.slug == wanted), None)
-    if wanted is None and round.kind.shape == Shape.CHOICES and not _asks_votes_too(round):
-        votes = [other for other in comparable_rounds(round) if other.kind.shape == Shape.VOTES]
-        return votes[0] if len(votes) == 1 else None
+    partner = round.kind.shape.traits.goes_with
+    if wanted is None and partner and all(one.shape != partner for one in round.variables):
+        found = [other for other in comparable_rounds(round) if other.kind.shape == partner]
+        return found[0] if len(found) == 1 else None
     return None
 
 
@@ -171,31 +169,13 @@ def _has_times(round: Round) -> bool:
 
 
 def collect_answers(round: Round, rows: Iterable[Observation]) -> Answers:
-    answers = Answers(round.kind.shape, round.variables)
-    if answers.shape == Shape.CHOICES:
+    answers = ANSWERS[round.kind.shape](round.kind.shape, round.variables)
+    if answers.shape.traits.compares_items:
         shown = round.kind.present(round.spec.settings)
         answers.best_means = shown.get("best_label") or shown.get("question") or ""
-    if _asks_votes_too(round):
-        # Of somebody's votes on an item that several tuples showed, the last one stands.
-        votes: list[Observation] = []
-        answers.own_votes = Answers(Shape.VOTES, answers.variables)
-        _add_choices(answers, _keeping_votes(rows, answers.asked(Shape.VOTES)[0].key, votes))
-        _add_per_item(answers.own_votes, votes)
-    else:
-        (_add_choices if answers.shape == Shape.CHOICES else _add_per_item)(answers, rows)
+    answers.gather(rows)
     answers.order = range(len(answers.annotators))
     return answers
-
-
-def _asks_votes_too(round: Round) -> bool:
-    return round.kind.shape == Shape.CHOICES and any(one.shape == Shape.VOTES for one in round.variables)
-
-
-def _keeping_votes(rows: Iterable[Observation], key: str, kept: list[Observation]) -> Iterator[Observation]:
-    for row in rows:
-        if row.question == key:
-            kept.append(row)
-        yield row
 
 
 def _with_answers_of(
@@ -210,41 +190,7 @@ def _with_answers_of(
     lists = ("annotators", "items", "spans", "flags", "tuples", "best", "worst")
     both: dict[str, Any] = {name: [*getattr(answers, name), *getattr(theirs, name)] for name in lists}
     values = {key: column + theirs.values[key] for key, column in answers.values.items()}
-    return Answers(answers.shape, answers.variables, values=values, left_out=answers.left_out, **both)
-
-
-def _add_choices(answers: Answers, rows: Iterable[Observation]) -> None:
-    key, tuples = answers.asked(Shape.CHOICES)[0].key, []
-    for _, answer in groupby((row for row in rows if row.question == key), attrgetter("assignment")):
-        shown = list(answer)
-        best, worst = best_and_worst(shown)
-        tuples.append([row.item for row in shown])
-        answers.annotators.append(shown[0].annotator)
-        answers.best.append(best)
-        answers.worst.append(worst)
-    answers.tuples = tuples
-
-
-def _add_per_item(answers: Answers, rows: Iterable[Observation]) -> None:
-    answers.values = {variable.key: [] for variable in answers.asked(Shape.LABELS, Shape.VOTES)}
-    lists: dict[str, list[list[dict[str, Any]]] | list[list[str]]] = {}
-    if answers.shape == Shape.SPANS:
-        lists = {variable.key: answers.spans for variable in answers.asked(Shape.SPANS)[:1]}
-        lists |= {variable.key: answers.flags for variable in answers.asked(Shape.FLAGS)[:1]}
-    # Each row comes with strings of its own, which would fill the memory in a large round.
-    once: dict[str, str] = {}
-    for (_, item, annotator), answer in groupby(rows, attrgetter("assignment", "item", "annotator")):
-        answers.items.append(once.setdefault(item, item))
-        answers.annotators.append(once.setdefault(annotator, annotator))
-        for column in answers.values.values():
-            column.append("")
-        for marks in lists.values():
-            marks.append([])
-        for row in answer:
-            if row.question in answers.values:
-                answers.values[row.question][-1] = once.setdefault(row.value, row.value)
-            elif row.question in lists:
-                lists[row.question][-1].append(row.value)
+    return replace(answers, values=values, order=None, **both)
 
 
 def _excluded(round: Round) -> QuerySet[Participant]:

@@ -11,8 +11,8 @@ from pydantic import Field, StringConstraints
 from agreement.analysis.left_out import mark_figures_stale
 from gold.curation.cases import Case, Version, open_case
 from gold.curation.queue import review_queue
-from gold.curation.rules import span_identity, targets_of
 from gold.models import Decision
+from gold.spans import span_identity, targets_of
 from studies.documents.section import Key, Section, suggestion
 from studies.errors import Conflict, Refusal
 from studies.kinds import Variable

@@ -8,21 +8,11 @@ from typing import Any
 from agreement.analysis.answers import Answers
 from agreement.reports.rounds import collect_answers
 from gold.curation.queue import Queue, has_right_answers, why_unsettled
-from gold.curation.rules import (
-    TIE,
-    TOO_FEW,
-    RuleResult,
-    apply_rule,
-    basis_of,
-    digest,
-    evidence_spans,
-    labelled,
-    span_identity,
-    targets_of,
-)
+from gold.curation.rules import apply_rule, basis_of, digest
 from gold.models import Decision
 from gold.options import Rule
-from gold.releases.building.judgments import released_span
+from gold.shapes import TIE, TOO_FEW, RuleResult, labelled
+from gold.spans import evidence_spans, released_span, span_identity, targets_of
 from studies.errors import Missing
 from studies.items.selection import select_items
 from studies.kinds import ShownItem, Variable

@@ -3,7 +3,7 @@
 from typing import Any
 
 from gold.curation.cases import Case, Version, passages
-from gold.curation.rules import stances_of
+from gold.spans import stances_of
 from studies.kinds import Variable
 from studies.models import Round
 

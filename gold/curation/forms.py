@@ -11,9 +11,9 @@ from django.utils.text import capfirst
 from gold.curation.actions import CuratorChoice, span_at
 from gold.curation.cases import Case, Version
 from gold.curation.display import named_span, value_names
-from gold.curation.rules import span_identity, stances_of
 from gold.models import Decision
 from gold.options import Rule
+from gold.spans import span_identity, stances_of
 from studies.errors import Refusal
 from studies.kinds import Variable
 from studies.models import Round

@@ -12,9 +12,11 @@ from typing_extensions import TypedDict
 from agreement.analysis.answers import Answers
 from agreement.reports.rounds import read_answers
 from gold.curation.disputes import Dispute, Disputes
-from gold.curation.rules import TIE, TOO_FEW, RuleResult, apply_rule, basis_of, labelled, rule_of, stances_of
+from gold.curation.rules import apply_rule, basis_of, rule_of
 from gold.models import NO_CURATOR, Curation, Decision
 from gold.options import Rule
+from gold.shapes import TIE, TOO_FEW, RuleResult, labelled
+from gold.spans import stances_of
 from studies.assignment.places import add_places
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, round_of, start_job

@@ -22,10 +22,10 @@ from gold.curation.forms import (
     RuleForm,
 )
 from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
-from gold.curation.rules import labelled
+from gold.curation.rules import rule_in_words
 from gold.models import Decision
 from gold.options import Rule
-from gold.releases.card import rule_in_words
+from gold.shapes import labelled
 from studies.documents.reading import validated
 from studies.models import Role
 from studies.web.forms import valid_fields

@@ -1,1 +1,1 @@
-"""A release in other tools’ formats. Each is made from the stored files when it is asked for."""
+"""A release in other tools' formats, and a round's raw answers as a table. Each is made when it is asked for."""

@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 from agreement.analysis.left_out import left_out_of
 from gold.formats.streams import Chunks, text_chunks
 from gold.formats.tabular import xlsx_chunks
-from gold.reading_rounds import items_in_turn, widest_unit
-from gold.releases.building.judgments import SUGGESTION, answer_columns, choice_rows, item_rows, vote_question
+from gold.reading_rounds import items_in_turn
+from gold.releases.building.judgments import SUGGESTION, answer_columns, item_rows, tuple_table
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
 from studies.errors import TooLarge
 from studies.judgments.columns import INSTRUCTIONS_VERSION
-from studies.kinds import Shape, ShownItem
+from studies.kinds import ShownItem
 from studies.models import Answer, Assignment, Round
 from studies.models.study import SHOWN_FIELDS, shown_item
 from studies.observations import Observation, standing_answers
@@ -57,7 +57,7 @@ def answers_as_xlsx(round: Round) -> Chunks:
 
 
 def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:
-    tuples = round.kind.shape == Shape.CHOICES
+    tuples = round.kind.shape.traits.compares_items
     columns, rows_of = (_of_tuples if tuples else _of_items)(round)
 
     def rows() -> Iterator[list[Any]]:
@@ -78,35 +78,27 @@ def _items_of(round: Round, answers: list[AnswerRow]) -> Items:
 
 
 def _of_items(round: Round) -> Laid:
-    variables = round.variables
+    columns, cells_of = answer_columns(round.variables), item_rows(round.variables, texts=True)
     filled = {name for item in items_in_turn(round) for name, cell in item.items() if cell}
     about = [name for name in ("text", "text2", "target", "topic") if name in filled]
     suggests = round.spec.suggests
 
     def rows_of(given: AnswerRow, items: Items) -> Iterator[list[Any]]:
-        for row in item_rows(iter(given.rows), variables, True, lambda _: (given.annotator, [])):
+        for row in cells_of(given.rows, lambda _: (given.annotator, [])):
             item = items.get(row[0])
             yield [*row, *[given.suggestion] * suggests, *(item and item.get(name) for name in about)]
 
-    return [
-        "item",
-        "annotator",
-        *answer_columns(variables).values(),
-        *[SUGGESTION] * suggests,
-        *about,
-    ], rows_of
+    return ["item", "annotator", *columns.values(), *[SUGGESTION] * suggests, *about], rows_of
 
 
 def _of_tuples(round: Round) -> Laid:
-    width = widest_unit(round)
-    vote = vote_question(round.variables)
-    items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
+    columns, cells_of = tuple_table(round)
 
     def rows_of(given: AnswerRow, items: Items) -> Iterator[list[Any]]:
-        for row in choice_rows(iter(given.rows), width, vote, lambda _: (given.annotator, [])):
+        for row in cells_of(given.rows, lambda _: (given.annotator, [])):
             yield [*row, given.also_shown or None]
 
-    return ["annotator", *items, "best", "worst", *(votes if vote else ()), "also_shown"], rows_of
+    return [*columns, "also_shown"], rows_of
 
 
 def _answers(round: Round) -> QuerySet[Answer]:

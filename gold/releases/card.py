@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from gold.curation.rules import rule_in_words
 from gold.licences import find_licence
 from gold.models import Release
 
@@ -59,14 +60,6 @@ def citation(release: Release) -> str:
     who = f"{creator} ({release.created:%Y}). " if creator else ""
     where = release.manifest["options"]["url"]
     return f"{who}{title}, release {release.number} of {release.created:%Y-%m-%d} (data set). {where}".strip()
-
-
-def rule_in_words(rule: dict[str, Any]) -> str:
-    share = rule["min_share"]
-    if rule["method"] == "dawid_skene":
-        least = f", with a score of at least {share:g}" if share else ""
-        return f"the Dawid–Skene model{least} (its confidence is a score, and overstates the chance of being right)"
-    return "the majority" + (f", with at least {share:.0%} of the votes" if share else "")
 
 
 def _round(round: dict[str, Any]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from agreement import stats
 from gold.options import SMALLEST_GROUP, ReleaseOptions
 from gold.releases.disclosure import Names, withheld_attributes
 from gold.releases.tables import StoredTable, write_table
@@ -70,8 +71,6 @@ def without_small_groups(
 
     The attributes that come first lose the least.
     """
-    from agreement.stats import groups_to_suppress
-
     shown: dict[str, list[str]] = {name: [] for name in people}
     for attribute in attributes:
         alike = defaultdict(list)
@@ -81,7 +80,7 @@ def without_small_groups(
             given = {
                 name: str(value) for name in names if (value := people[name].get(attribute)) not in (None, "")
             }
-            hidden = groups_to_suppress(Counter(given.values()), len(names), minimum)
+            hidden = stats.groups_to_suppress(Counter(given.values()), len(names), minimum)
             for name in names:
                 shown[name].append("" if given.get(name, "") in hidden else given.get(name, ""))
     return shown

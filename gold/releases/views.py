@@ -7,6 +7,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from gold.curation.rules import rule_in_words
 from gold.formats.catalogue import download, offers
 from gold.models import Release
 from gold.options import ReleaseOptions
@@ -16,7 +17,7 @@ from gold.releases.actions import (
     request_successor,
     retract_release,
 )
-from gold.releases.card import REASONS, citation, rule_in_words, why_amended
+from gold.releases.card import REASONS, citation, why_amended
 from gold.releases.comparing import compare_releases
 from gold.releases.forms import OtherReleaseForm, ReleaseForm, RetractionForm
 from gold.releases.queries import find_release

@@ -14,7 +14,7 @@ from studies.builder.actions import study_document, update_study
 from studies.errors import Conflict, Refusal
 from studies.items.selection import round_items, select_items
 from studies.jobs import Progress, round_of, run_job, start_job
-from studies.kinds import Shape, ShownItem
+from studies.kinds import ShownItem
 from studies.models import Job, Round, Study
 from studies.observations import counted_answers
 
@@ -151,31 +151,8 @@ def _rivals(round: Round, copy: dict[str, Any], rng: Random) -> list[str]:
 
 
 def _disputed(round: Round, most: int) -> list[str]:
-    """As the report ranks them, by the round's main question."""
-    from agreement.stats import Question, judgments
-    from agreement.stats.bws import choices, report
-    from agreement.stats.opinions import report as opinions
-    from agreement.stats.reliability import coefficients, diagnosis
-
-    answers = read_answers(round)
     with refusing():
-        if answers.shape == Shape.CHOICES:
-            rows = report.disputed_choices(
-                choices.encode_choices(answers.tuples, answers.best, answers.worst), most
-            )
-        elif answers.shape == Shape.VOTES:
-            votes = opinions.encode_opinions(*answers.votes(), None, ())
-            rows = diagnosis.disputed_items(
-                coefficients.LabelCounts(votes.only(votes.value != opinions.PASS)), most
-            )
-        elif asked := answers.asked(Shape.LABELS):
-            question = Question(asked[0].key, asked[0].level, asked[0].values)
-            labels = judgments.encode_judgments(
-                answers.items, answers.annotators, answers.values[question.name], question
-            )
-            rows = diagnosis.disputed_items(coefficients.LabelCounts(labels), most)
-        else:
-            rows = []
+        rows = read_answers(round).disputed(most)
     if not rows:
         raise Refusal("No item of this round has answers that disagree.")
     return [row["item"] for row in rows]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from math import ceil
 from typing import Any
 
-from agreement.analysis.answers import Answers, refusing
+from agreement.analysis.answers import refusing
 from agreement.display.words import counted
 from agreement.reports.rounds import read_answers
 from crowd.recruitment.pay import money
@@ -18,7 +18,6 @@ from studies.assignment.budgets import replans_units
 from studies.errors import Conflict
 from studies.items.selection import round_items
 from studies.jobs import Progress, round_of
-from studies.kinds import Shape
 from studies.models import Job, Round
 from studies.observations import answers_stamp, counted_answers
 
@@ -54,7 +53,7 @@ def write_forecast(job: Job, progress: Progress) -> dict[str, Any]:
     appearances, designed = sum(map(len, design)), len({item for unit in design for item in unit})
     with refusing():
         unbiased = at_full_depth(round, answers) if round.spec.adaptive and not round.imported else answers
-        curve = _curve(unbiased, appearances / designed, job.arguments["seed"])
+        curve = unbiased.forecast(appearances / designed, job.arguments["seed"])
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     return {
         "stamp": stamp,
@@ -73,25 +72,6 @@ def find_plan(round: Round, aim: Aim) -> tuple[dict[str, Any] | None, Job | None
     """The latest forecast, priced. Another aim needs no new job."""
     stored, job = find_result(TASK, round)
     return stored and _plan(round, stored, aim), job
-
-
-def _curve(answers: Answers, tuples_with_item: float, seed: int) -> dict[str, Any]:
-    from agreement.stats import Question
-    from agreement.stats.rounds import forecast
-
-    if answers.shape == Shape.CHOICES:
-        # A file may name no annotators, and then each answer stands for a person.
-        named = answers.annotators if len(set(answers.annotators)) > 1 else None
-        return forecast.bws_forecast(
-            answers.tuples, answers.best, answers.worst, named, tuples_with_item=tuples_with_item, seed=seed
-        )
-    if answers.shape == Shape.VOTES:
-        return forecast.agreement_forecast(*answers.votes(), seed=seed)
-    main = answers.asked(Shape.LABELS)[0]
-    question = Question(main.key, main.level, main.values)
-    return forecast.labels_forecast(
-        answers.items, answers.annotators, answers.values[main.key], question=question, seed=seed
-    )
 
 
 def _items_stood_for(round: Round) -> int:

@@ -1,7 +1,7 @@
 """The shapes that a question's observations can have, and what each one is and can.
 
 Other code asks a shape's `traits`, and names no member. What a shape does in the layers above is in one class in
-each of `agreement/analysis/shapes.py` and `gold/releases/shapes.py`.
+each of `agreement/analysis/shapes.py` and `gold/shapes.py`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -70,6 +70,8 @@ class Traits:
     can_be_forecast = False
     can_be_weighted = False
     models_can_answer = False
+    goes_with: Shape | None = None
+    """The shape whose scores its own are set against, asked on the same screen or in another round."""
     steady_at = 0
     """With fewer judgments per item, its scores are rough."""
     adaptive_method = ""
@@ -109,6 +111,7 @@ class ChoiceTraits(Traits):
     unit = "tuple"
     picks = ("best", "worst")
     is_own_view = compares_items = can_be_forecast = models_can_answer = True
+    goes_with = Shape.VOTES
     adaptive_method = "best_worst"
 
     def in_words(self, variable: Variable, value: Any, named: bool) -> str:

@@ -2,27 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from operator import itemgetter
+from dataclasses import dataclass, field
 from typing import Any
 
 from agreement.analysis.answers import Answers
 from agreement.stats.results import ReportData
-from gold.curation.rules import (
-    QuestionResult,
-    RuleResult,
-    apply_rule,
-    basis_of,
-    evidence_spans,
-    labelled,
-    stances_of,
-)
+from gold.curation.rules import apply_rule, basis_of
 from gold.models import Decision
 from gold.options import Rule
-from gold.releases.building.judgments import released_span
-from studies.kinds import Shape, ShownItem, Variable
+from gold.shapes import QuestionResult, RuleResult, questions_with_gold
+from studies.kinds import ShownItem, Variable
 
-SCALE_FIGURES = ("mean", "mean_low", "mean_high", "sd", "median", "median_low", "median_high")
 LEFT_OUT = dict.fromkeys(("item", "reason", "detail", "curator"), "text")
 DISTRIBUTION = {"item": "text", "question": "text", "label": "text", "votes": "integer", "share": "number"}
 PROVENANCE = {"decided_by": "text", "curator": "text", "note": "text", "answers_changed": "boolean"}
@@ -68,31 +58,18 @@ def score_gold(items: Sequence[ShownItem], report: ReportData, decisions: Mappin
 def label_gold(
     items: Sequence[ShownItem], answers: Answers, rule: Rule, decisions: Mapping[str, Decision], texts: bool
 ) -> Gold:
-    questions, rulings = labelled(answers.variables), apply_rule(answers, rule)
-    prefixes = ["", *(f"{question.key}." for question in questions[1:])]
-    spans = answers.shape == Shape.SPANS
-    gold = Gold(_question_columns(questions[0], "", rule))
-    for question, prefix in zip(questions[1:], prefixes[1:], strict=True):
-        gold.columns |= _question_columns(question, prefix, rule)
-    gold.columns |= ({"targets": "targets", "spans": "spans"} if spans else {}) | PROVENANCE
+    questions, rulings = questions_with_gold(answers, rule, texts), apply_rule(answers, rule)
+    main, spans = questions[0].question, answers.shape.traits.marks_text
+    gold = Gold({name: type for one in questions for name, type in one.columns().items()} | PROVENANCE)
     for item in items:
         key = item["id"]
         ruling, decision = rulings.get(key) or RuleResult(), decisions.get(key)
         gold.rulings[key] = ruling
-        if not _has_gold(gold, key, ruling, decision, questions[0], spans):
+        if not _has_gold(gold, key, ruling, decision, main, spans):
             continue
-        row: dict[str, Any] = {
-            "item": key,
-            "decided_by": rule.method if questions[0].level == "nominal" else "mean",
-        }
-        for question, prefix in zip(questions, prefixes, strict=True):
-            outcome = ruling.questions.get(question.key) or QuestionResult(Counter())
-            if decision:
-                figures = {**outcome.figures, "confidence": None}
-                outcome = replace(outcome, label=decision.labels.get(question.key), figures=figures)
-            row |= _question_cells(outcome, prefix)
-        if spans:
-            row |= _span_cells(answers, ruling, decision, item["text"], texts)
+        row: dict[str, Any] = {"item": key, "decided_by": rule.method if main.level == "nominal" else "mean"}
+        for question in questions:
+            row |= question.cells(ruling, decision, item["text"])
         if decision:
             changed = decision.basis != basis_of(answers, ruling.rows)
             row |= {"decided_by": "curator", "curator": decision.curator, "note": decision.note}
@@ -120,49 +97,3 @@ def _has_gold(
     else:
         return True
     return False
-
-
-def _question_columns(question: Variable, prefix: str, rule: Rule) -> dict[str, str]:
-    columns = {
-        "label": "text",
-        "votes": "integer",
-        "judgments": "integer",
-        "share": "number",
-        "tied": "boolean",
-    }
-    if question.level != "nominal":
-        columns |= dict.fromkeys(SCALE_FIGURES, "number")
-    elif rule.method == "dawid_skene":
-        columns["confidence"] = "number"
-    return {prefix + name: type for name, type in columns.items()}
-
-
-def _question_cells(outcome: QuestionResult, prefix: str) -> dict[str, Any]:
-    label, judgments = outcome.label, outcome.votes.total()
-    cells: dict[str, Any] = {name: value for name, value in outcome.figures.items() if name != "item"}
-    cells |= {"label": label, "judgments": judgments, "tied": outcome.tied}
-    if label:
-        cells |= {
-            "votes": outcome.votes[label],
-            "share": outcome.votes[label] / judgments if judgments else None,
-        }
-    return {prefix + name: value for name, value in cells.items()} if prefix else cells
-
-
-def _span_cells(
-    answers: Answers, ruling: RuleResult, decision: Decision | None, text: str, texts: bool
-) -> dict[str, Any]:
-    if decision is None:
-        spans = evidence_spans(ruling.targets, text)
-        targets = [
-            {key: one[key] for key in ("target", "stance", "votes", "share")} for one in ruling.targets
-        ]
-    else:
-        spans, said = decision.spans or [], [stances_of(answers.spans[row]) for row in ruling.rows]
-        targets = []
-        for target, stance in map(itemgetter("target", "stance"), decision.targets or []):
-            given = Counter(one.get(target) for one in said)
-            votes = given[stance] if stance else max(given.values(), default=0)
-            share = votes / len(said) if said else None
-            targets.append({"target": target, "stance": stance, "votes": votes, "share": share})
-    return {"targets": targets, "spans": [released_span(span, texts) for span in spans]}

@@ -4,7 +4,7 @@ It is written in one pass, and all else in the release is computed from it. So t
 although answers keep arriving.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter, itemgetter
@@ -18,6 +18,8 @@ from gold.options import ReleaseOptions
 from gold.reading_rounds import widest_unit
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
+from gold.shapes import GOLD
+from gold.spans import released_span
 from studies.judgments.columns import INSTRUCTIONS_VERSION
 from studies.kinds import Shape, Variable
 from studies.models import Round
@@ -25,25 +27,22 @@ from studies.observations import Observation, best_and_worst, observations, sugg
 from surveys.models import Standing
 from surveys.review.queries import with_decisions, written_assertions
 
-LIST_TYPES = {Shape.SPANS: "spans", Shape.FLAGS: "texts"}
 SUGGESTION = "suggestion"
 SUGGESTED = "(suggested)"
 """It stands where a question's key would, and no key can look like it."""
 REVIEW = {"(review)": "review", "(became)": "became"}
 Person = Callable[[Observation], tuple[str, list[Any]]]
 """Gives the released name behind an answer, and the cells that end its row."""
+RowsOf = Callable[[Iterable[Observation], Person], Iterator[list[Any]]]
 
 
 def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
     """By question, its column. A dot keeps further questions' keys apart from the fixed names."""
-    main = next((one for one in variables if one.shape in (Shape.LABELS, Shape.VOTES)), None)
-    lists = {Shape.SPANS: "spans", Shape.FLAGS: "flags"}
-    return {
-        one.key: "label"
-        if one is main
-        else lists.pop(one.shape, f"{one.key}.{'text' if one.shape == Shape.TEXTS else 'label'}")
-        for one in variables
-    }
+    columns: dict[str, str] = {}
+    for one in variables:
+        name, suffix = GOLD[one.shape].column, GOLD[one.shape].suffix
+        columns[one.key] = name if name and name not in columns.values() else f"{one.key}.{suffix}"
+    return columns
 
 
 def write_judgments(
@@ -56,31 +55,27 @@ def write_judgments(
         return names(row.annotator), [row.annotator in simulated, row.instructions_version]
 
     given = left_out.sift(observations(round))
-    if round.kind.shape == Shape.CHOICES:
-        width = widest_unit(round)
-        vote = vote_question(round.variables)
-        items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
-        columns = dict.fromkeys(["annotator", *items, "best", "worst", *(votes if vote else ())], "text")
-        rows = choice_rows(given, width, vote, person)
+    if round.kind.shape.traits.compares_items:
+        header, rows_of = tuple_table(round)
+        columns, rows = dict.fromkeys(header, "text"), rows_of(given, person)
     else:
-        variables = round.variables
-        reviewed = variables[0] if round.kind.shape == Shape.TEXTS and options.texts else None
-        written = options.texts and options.free_text
-        variables = [one for one in variables if one.shape != Shape.TEXTS or written or one is reviewed]
+        variables, written = round.variables, options.texts and options.free_text
+        reviewed = variables[0] if round.kind.shape.traits.is_free_text and options.texts else None
+        variables = [
+            one for one in variables if not one.shape.traits.is_free_text or written or one is reviewed
+        ]
         asked = answer_columns(variables)
         columns = {"item": "text", "annotator": "text"}
-        columns |= {asked[one.key]: LIST_TYPES.get(one.shape, "text") for one in variables}
+        columns |= {asked[one.key]: GOLD[one.shape].column_type for one in variables}
         if round.spec.suggests:
             columns[SUGGESTION] = "text"
-            given, variables = (
-                _with_suggestions(given, round),
-                [*variables, Variable(SUGGESTED, Shape.LABELS)],
-            )
+            given = _with_suggestions(given, round)
+            variables.append(Variable(SUGGESTED, Shape.LABELS))
         if reviewed:
             columns |= dict.fromkeys(REVIEW.values(), "text")
             given = _with_review(given, round, reviewed.key, options.free_text)
-            variables = [*variables, *(Variable(key, Shape.LABELS) for key in REVIEW)]
-        rows = item_rows(given, variables, options.texts, person)
+            variables += [Variable(key, Shape.LABELS) for key in REVIEW]
+        rows = item_rows(variables, options.texts)(given, person)
     columns |= {"simulated": "boolean", INSTRUCTIONS_VERSION: "integer"}
     return write_table(folder, f"{round.slug}.judgments", columns, rows)
 
@@ -124,53 +119,53 @@ def _with_review(
             yield row._replace(question=key, value=value)
 
 
-def vote_question(variables: Sequence[Variable]) -> str | None:
+def _vote_question(round: Round) -> str | None:
     """The question by which a tuple's items are also agreed or disagreed with."""
-    return next((one.key for one in variables if one.shape == Shape.VOTES), None)
+    return next((one.key for one in round.variables if one.shape == round.kind.shape.traits.goes_with), None)
 
 
-def choice_rows(
-    rows: Iterator[Observation], width: int, vote: str | None, person: Person
-) -> Iterator[list[Any]]:
-    for _, answer in groupby(rows, attrgetter("assignment")):
-        given = list(answer)
-        annotator, marks = person(given[0])
-        shown = [row for row in given if row.question != vote]
-        items = [row.item for row in shown] + [""] * (width - len(shown))
-        said = {row.item: row.value for row in given if row.question == vote}
-        votes = [said.get(item, "") for item in items] if vote else []
-        yield [annotator, *items, *best_and_worst(shown), *votes, *marks]
+def tuple_table(round: Round) -> tuple[list[str], RowsOf]:
+    """The columns where a row holds a tuple, and what makes the rows."""
+    width, vote = widest_unit(round), _vote_question(round)
+
+    def rows_of(rows: Iterable[Observation], person: Person) -> Iterator[list[Any]]:
+        for _, answer in groupby(rows, attrgetter("assignment")):
+            given = list(answer)
+            annotator, marks = person(given[0])
+            shown = [row for row in given if row.question != vote]
+            items = [row.item for row in shown] + [""] * (width - len(shown))
+            said = {row.item: row.value for row in given if row.question == vote}
+            votes = [said.get(item, "") for item in items] if vote else []
+            yield [annotator, *items, *best_and_worst(shown), *votes, *marks]
+
+    items, votes = ([f"{name}{n + 1}" for n in range(width)] for name in ("item", "vote"))
+    return ["annotator", *items, "best", "worst", *(votes if vote else ())], rows_of
 
 
-def item_rows(
-    rows: Iterator[Observation], variables: Sequence[Variable], texts: bool, person: Person
-) -> Iterator[list[Any]]:
+def item_rows(variables: Sequence[Variable], texts: bool) -> RowsOf:
     """An answer with several texts to one question takes a row for each."""
-    shapes = {one.key: one.shape for one in variables}
-    lists = [key for key, shape in shapes.items() if shape in LIST_TYPES]
-    for (_, item), answer in groupby(rows, attrgetter("assignment", "item")):
-        given = list(answer)
-        annotator, marks = person(given[0])
-        cells: dict[str, Any] = {key: [] if shape in LIST_TYPES else None for key, shape in shapes.items()}
-        for row in given:
-            shape = shapes.get(row.question)
-            if shape == Shape.SPANS:
-                cells[row.question].append(released_span(row.value, texts))
-            elif shape == Shape.FLAGS:
-                cells[row.question].append(row.value)
-            elif shape == Shape.TEXTS and cells[row.question] is not None:
-                yield [item, annotator, *cells.values(), *marks]
-                cells |= {key: [] for key in lists} | {row.question: row.value}
-            elif shape:
-                cells[row.question] = row.value
-        yield [item, annotator, *cells.values(), *marks]
+    types = {one.key: GOLD[one.shape].column_type for one in variables}
+    lists = [key for key, type in types.items() if type != "text"]
+    written = {one.key for one in variables if one.shape.traits.is_free_text}
 
+    def rows_of(rows: Iterable[Observation], person: Person) -> Iterator[list[Any]]:
+        for (_, item), answer in groupby(rows, attrgetter("assignment", "item")):
+            given = list(answer)
+            annotator, marks = person(given[0])
+            cells: dict[str, Any] = {key: None if type == "text" else [] for key, type in types.items()}
+            for row in given:
+                if (type := types.get(row.question)) == "text":
+                    if row.question in written and cells[row.question] is not None:
+                        yield [item, annotator, *cells.values(), *marks]
+                        cells |= {key: [] for key in lists}
+                    cells[row.question] = row.value
+                elif type:
+                    cells[row.question].append(
+                        released_span(row.value, texts) if type == "spans" else row.value
+                    )
+            yield [item, annotator, *cells.values(), *marks]
 
-def released_span(span: dict[str, Any], texts: bool) -> dict[str, Any]:
-    """With its keys in one order, which the databases do not agree on."""
-    return {
-        key: span[key] for key in ("start", "end", "quote", "target", "stance") if texts or key != "quote"
-    }
+    return rows_of
 
 
 def tuple_columns(table: StoredTable) -> list[str]:
@@ -178,12 +173,12 @@ def tuple_columns(table: StoredTable) -> list[str]:
 
 
 def read_judgments(table: StoredTable, round: Round, left_out: LeftOut) -> Answers:
-    read = _read_choices if round.kind.shape == Shape.CHOICES else _read_per_item
-    return replace(collect_answers(round, read(table, round.variables)), left_out=left_out)
+    read = _read_choices if round.kind.shape.traits.compares_items else _read_per_item
+    return replace(collect_answers(round, read(table, round)), left_out=left_out)
 
 
-def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
-    columns, choice, vote = tuple_columns(table), variables[0], vote_question(variables)
+def _read_choices(table: StoredTable, round: Round) -> Iterator[Observation]:
+    columns, choice, vote = tuple_columns(table), round.variables[0], _vote_question(round)
     for number, row in enumerate(table.rows()):
         shown = [(column, row[column]) for column in columns if row[column]]
         ends = {row["best"]: "best", row["worst"]: "worst" if row["best"] != row["worst"] else "both"}
@@ -194,8 +189,8 @@ def _read_choices(table: StoredTable, variables: Sequence[Variable]) -> Iterator
                 yield Observation(item, row["annotator"], vote, said, number)
 
 
-def _read_per_item(table: StoredTable, variables: Sequence[Variable]) -> Iterator[Observation]:
-    columns = answer_columns(variables).items()
+def _read_per_item(table: StoredTable, round: Round) -> Iterator[Observation]:
+    columns = answer_columns(round.variables).items()
     for row in table.rows():
         for question, column in columns:
             cell = row.get(column)

@@ -11,14 +11,14 @@ from agreement.analysis.options import ReportOptions
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.reports.rounds import compared_round, compute_report
 from gold.curation.exclusions import excluded_items, exclusions_of
-from gold.curation.rules import labelled, rule_of
+from gold.curation.rules import rule_in_words, rule_of
 from gold.models import Decision
 from gold.options import ReleaseOptions
 from gold.releases.building.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
-from gold.releases.card import rule_in_words
 from gold.releases.disclosure import Names, hide_curators, released_exclusions, withheld_attributes
 from gold.releases.folders import write_report, write_text
 from gold.releases.tables import StoredTable, write_table
+from gold.shapes import labelled
 from studies.items.selection import round_items
 from studies.models import Round
 

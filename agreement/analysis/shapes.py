@@ -1,0 +1,163 @@
+"""For each shape: how its answers are gathered, and which statistics they get.
+
+Web processes load this module, so whatever needs NumPy is imported where it is used.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from agreement import stats
+from agreement.analysis.answers import Answers, Background
+from agreement.analysis.options import ReportOptions
+from agreement.stats.results import ReportData
+from studies.kinds import Shape, Variable
+from studies.kinds.adoption import UNNAMED
+from studies.observations import Observation, best_and_worst
+
+NO_STANCE = ("none", "neutral")
+
+
+class AnswersWithLabels(Answers):
+    """Answers that have no question with labels, such as free text, are only counted."""
+
+    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
+        questions, order = self._questions(options.min_share), self.order
+        if not (times := len(questions)):
+            return _counts_only(self, context)
+        return stats.labels_report(
+            self.items * times,
+            self.annotators * times,
+            [value for question in questions for value in self.values[question.name]],
+            questions=questions,
+            asked=[question.name for question in questions for _ in self.items] if times > 1 else None,
+            order=order if order is None or times == 1 else list(order) * times,
+            context=context,
+        )
+
+    def forecast(self, units_with_item: float, seed: int) -> dict[str, Any]:
+        from agreement.stats.rounds.forecast import labels_forecast
+
+        main = self._questions()[0]
+        return labels_forecast(self.items, self.annotators, self.values[main.name], question=main, seed=seed)
+
+    def disputed(self, most: int) -> Sequence[Any]:
+        from agreement.stats.judgments import encode_judgments
+        from agreement.stats.reliability import coefficients, diagnosis
+
+        if not self._questions():
+            return []
+        main = self._questions()[0]
+        labels = encode_judgments(self.items, self.annotators, self.values[main.name], main)
+        return diagnosis.disputed_items(coefficients.LabelCounts(labels), most)
+
+    def _questions(self, min_share: float = 0) -> list["stats.Question"]:
+        return [stats.Question(one.key, one.level, one.values, min_share) for one in self.asked(Shape.LABELS)]
+
+
+class AnswersWithSpans(AnswersWithLabels):
+    def lists(self) -> dict[str, list[list[Any]]]:
+        lists: dict[str, list[list[Any]]] = {one.key: self.spans for one in self.asked(Shape.SPANS)[:1]}
+        return lists | {one.key: self.flags for one in self.asked(Shape.FLAGS)[:1]}
+
+    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
+        main = self._questions(options.min_share)[0]
+        labels = set(main.labels or self.values[main.name])
+        return stats.spans_report(
+            self.items,
+            self.annotators,
+            self.values[main.name],
+            self.spans,
+            self.flags or None,
+            question=main,
+            span_targets=self.asked(Shape.SPANS)[0].values,
+            lengths={item: len(text) for item, text in background.texts.items()},
+            polar={label for label in labels if label and label.lower() not in NO_STANCE},
+            order=self.order,
+            context=context,
+        )
+
+
+class AnswersWithVotes(Answers):
+    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
+        return stats.agreement_report(*self.votes(), order=self.order, threshold=0, context=context)
+
+    def forecast(self, units_with_item: float, seed: int) -> dict[str, Any]:
+        from agreement.stats.rounds.forecast import agreement_forecast
+
+        return agreement_forecast(*self.votes(), seed=seed)
+
+    def disputed(self, most: int) -> Sequence[Any]:
+        from agreement.stats.opinions.report import PASS, encode_opinions
+        from agreement.stats.reliability import coefficients, diagnosis
+
+        votes = encode_opinions(*self.votes(), None, ())
+        return diagnosis.disputed_items(coefficients.LabelCounts(votes.only(votes.value != PASS)), most)
+
+
+class AnswersWithChoices(Answers):
+    def gather(self, rows: Iterable[Observation]) -> None:
+        key, tuples, votes = self.asked(Shape.CHOICES)[0].key, [], []
+        vote = next((one.key for one in self.asked(Shape.VOTES)), None)
+        for _, answer in groupby(rows, attrgetter("assignment")):
+            given = list(answer)
+            shown = [row for row in given if row.question == key]
+            best, worst = best_and_worst(shown)
+            tuples.append([row.item for row in shown])
+            self.annotators.append(shown[0].annotator)
+            self.best.append(best)
+            self.worst.append(worst)
+            if vote:
+                votes += [row for row in given if row.question == vote]
+        self.tuples = tuples
+        if vote:
+            # Of somebody's votes on an item that several tuples showed, the last one stands.
+            self.own_votes = AnswersWithVotes(Shape.VOTES, self.variables)
+            self.own_votes.gather(votes)
+
+    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
+        named = None if self.tuples and set(self.annotators) <= {UNNAMED} else self.annotators
+        return stats.bws_report(self.tuples, self.best, self.worst, named, order=self.order, context=context)
+
+    def forecast(self, units_with_item: float, seed: int) -> dict[str, Any]:
+        from agreement.stats.rounds.forecast import bws_forecast
+
+        # A file may name no annotators, and then each answer stands for a person.
+        named = self.annotators if len(set(self.annotators)) > 1 else None
+        return bws_forecast(
+            self.tuples, self.best, self.worst, named, tuples_with_item=units_with_item, seed=seed
+        )
+
+    def disputed(self, most: int) -> Sequence[Any]:
+        from agreement.stats.bws import choices, report
+
+        return report.disputed_choices(choices.encode_choices(self.tuples, self.best, self.worst), most)
+
+    def columns(self) -> Iterator[tuple[Variable, Sequence[str], Sequence[str]]]:
+        tuples = [sorted(shown) for shown in self.tuples]
+        for end, picks in (("best", self.best), ("worst", self.worst)):
+            places = [str(shown.index(pick)) for shown, pick in zip(tuples, picks, strict=True)]
+            yield Variable(end, self.shape), list(map(json.dumps, tuples)), places
+
+
+def _counts_only(answers: Answers, context: "stats.Context") -> ReportData:
+    from agreement.stats.report import new_report
+
+    people, given = len(set(answers.annotators)), len(answers.items)
+    headline = f"Free text is collected, not scored. Answers so far: {given:,}."
+    return new_report("texts", context) | {
+        "verdict": {"level": "undefined", "headline": headline, "measure": None, "advice": []},
+        "counts": {"items": len(set(answers.items)), "annotators": people, "judgments": given},
+    }
+
+
+ANSWERS: dict[Shape, type[Answers]] = {
+    Shape.LABELS: AnswersWithLabels,
+    Shape.VOTES: AnswersWithVotes,
+    Shape.CHOICES: AnswersWithChoices,
+    Shape.SPANS: AnswersWithSpans,
+    Shape.FLAGS: AnswersWithLabels,
+    Shape.TEXTS: AnswersWithLabels,
+}
