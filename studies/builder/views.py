@@ -4,7 +4,6 @@ from io import BytesIO
 from typing import Any
 from urllib.parse import quote
 
-from django.forms import BaseForm
 from django.http import FileResponse, HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -63,7 +62,7 @@ class BuilderPage(Page):
     def image(self, file: NamedFile) -> HttpResponse:
         return JsonResponse({"markdown": f"![Description]({quote(add_image(self.study, *file).name)})"})
 
-    def action_refused(self, refusal: Refusal, form: BaseForm | None) -> HttpResponse:
+    def action_refused(self, refusal: Refusal) -> HttpResponse:
         if isinstance(refusal, Outdated):
             self.study.refresh_from_db()
             return _refused(refusal, refusal.status, theirs=_stored(self.study))
@@ -100,7 +99,7 @@ class DocumentCheckPage(Page):
         values = column_values(self.study, column, query)
         return JsonResponse({"values": list(values.items()), "more": len(values) == MOST_VALUES})
 
-    def action_refused(self, refusal: Refusal, form: BaseForm | None) -> HttpResponse:
+    def action_refused(self, refusal: Refusal) -> HttpResponse:
         return _refused(refusal, 200)
 
     def _round(self, round: Round | None, screen: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from studies.documents.reading import MAX_BYTES, read_document, validated
 from studies.errors import Refusal
 from studies.judgments import Layout
 from studies.models import Upload
+from studies.preparation.plan import Length, NearDuplicates, Sample
 from studies.uploads.actions import COMPANIONS
 from studies.uploads.choices import FRAMING, Choices
 from studies.uploads.judgments.contributions import open_to_files
@@ -17,8 +18,11 @@ from studies.uploads.judgments.planning import importing_kinds
 from studies.uploads.layout_form import NUMERIC, OPEN, LayoutForm, Words
 from studies.uploads.storage import as_one_file
 from studies.web.forms import NamedFileField, cleaned
+from studies.web.options import BoxesField, option
 
 Json = dict[str, Any]
+PSEUDONYMS = [("", "Hide platform ids"), (True, "Replace with pseudonyms"), (False, "Keep as they are")]
+DECIMAL = forms.TextInput({"inputmode": "decimal"})
 
 
 class FilesInput(forms.FileInput):
@@ -60,8 +64,8 @@ class PreparationForm(OptionalForm):
     replace_links = forms.BooleanField(label="Replace links with [link]")
     replace_users = forms.BooleanField(label="Replace user names with @user")
     outliers = forms.BooleanField(label="Drop unusually short and long texts")
-    min = forms.IntegerField(label="Fewest characters", widget=NUMERIC)
-    max = forms.IntegerField(label="Most characters", widget=NUMERIC)
+    min = option(Length, "min", "Fewest characters", widget=NUMERIC)
+    max = option(Length, "max", "Most characters", widget=NUMERIC)
     spell_emoji = forms.ChoiceField(
         label="Emoji",
         choices={"": "Leave as they are", "en": "Spell out in English", "de": "Spell out in German"},
@@ -69,13 +73,11 @@ class PreparationForm(OptionalForm):
     near = forms.ChoiceField(
         label="Near-duplicates", choices={"": "Ignore", "all": "Mark groups", "first": "Keep the first"}
     )
-    similarity = forms.FloatField(
-        label="Similarity from", initial=0.85, widget=forms.TextInput({"inputmode": "decimal"})
+    similarity = option(NearDuplicates, "similarity", "Similarity from", widget=DECIMAL)
+    size = option(
+        Sample, "size", "Sample size", widget=forms.TextInput(NUMERIC.attrs | {"placeholder": "All"})
     )
-    size = forms.IntegerField(
-        label="Sample size", widget=forms.TextInput(NUMERIC.attrs | {"placeholder": "All"})
-    )
-    seed = forms.IntegerField(initial=0, widget=NUMERIC)
+    seed = option(Sample, "seed", "Seed", widget=NUMERIC)
     allocation = forms.ChoiceField(
         label="Share of each stratum", choices={"proportional": "Proportional", "equal": "Equal"}
     )
@@ -89,9 +91,7 @@ class PreparationForm(OptionalForm):
         self.initial = plan | ({"near": near["keep"], "similarity": near["similarity"]} if near else {})
         taken = (mapping.get("text"), mapping.get("id"))
         strata = [(name, name) for name in self.preview["columns"][:50] if [name] not in taken]
-        self.fields["by"] = forms.MultipleChoiceField(
-            choices=strata, required=False, widget=forms.CheckboxSelectMultiple
-        )
+        self.fields["by"] = BoxesField(choices=strata)
 
     def plan(self) -> Json:
         def given(*names: str) -> Json:
@@ -124,16 +124,7 @@ class RoundForm(OptionalForm):
         max_length=50,
         widget=forms.TextInput({"placeholder": "None", "autocapitalize": "off"}),
     )
-    pseudonyms = forms.NullBooleanField(
-        label="Annotators’ ids",
-        widget=forms.Select(
-            choices=[
-                ("", "Hide platform ids"),
-                (True, "Replace with pseudonyms"),
-                (False, "Keep as they are"),
-            ]
-        ),
-    )
+    pseudonyms = forms.NullBooleanField(label="Annotators’ ids", widget=forms.Select(choices=PSEUDONYMS))
 
     def __init__(self, upload: Upload, **options: Any) -> None:
         super().__init__(upload, **options)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.forms import BaseForm
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -69,11 +68,12 @@ class UploadPage(Page):
     def _mapping(self, upload: Upload, choices: Choices) -> dict[str, Any]:
         preview, form = upload.preview or {}, LayoutForm(upload, first=self._first_column())
         layout, text = preview.get("layout") or {}, form.roles.get("text")
+        refused = self.refused_form
         unranked = layout.get("level") == "nominal" and not (choices.layout.level or choices.add_to)
         headed = form.content == "items" and choices.layout.header is None
         return {
             "form": form,
-            "choices": ChoicesForm(upload, form.first),
+            "choices": refused if isinstance(refused, ChoicesForm) else ChoicesForm(upload, form.first),
             "earlier": form.first and max(form.first - COLUMNS_AT_ONCE, 0) + 1,
             "later": form.shown.stop + 1 if form.shown.stop < len(form.columns) else 0,
             "last": (len(form.columns) - 1) // COLUMNS_AT_ONCE * COLUMNS_AT_ONCE + 1,
@@ -86,11 +86,11 @@ class UploadPage(Page):
     def get_form_kwargs(self, name: str) -> dict[str, Any]:
         return {} if name == "add" else {"upload": self.upload(), "first_column": self._first_column()}
 
-    def action_refused(self, refusal: Refusal, form: BaseForm | None) -> HttpResponse:
-        if isinstance(refusal, Conflict | Missing) or not isinstance(form, ChoicesForm):
-            return super().action_refused(refusal, form)
+    def action_refused(self, refusal: Refusal) -> HttpResponse:
+        if self.posted != "change" or isinstance(refusal, Conflict | Missing):
+            return super().action_refused(refusal)
         # htmx shows only replies that succeed.
-        return self.show(200 if self.posted == "change" else refusal.status, refusal=refusal, choices=form)
+        return self.show(refusal=refusal)
 
     @action("change", ChoicesForm, log="Change how an upload is read")
     def change(self, choices: Choices, files: actions.Files) -> None:

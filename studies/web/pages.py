@@ -1,9 +1,8 @@
 """What the researcher's pages have in common."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django import forms
 from django.contrib import messages
@@ -24,8 +23,7 @@ from studies.web.idempotency import once
 Handler = TypeVar("Handler", bound=Callable[..., HttpResponse | None])
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     handler: Callable[..., HttpResponse | None]
     form_class: type[forms.BaseForm] | None
     log: str | None
@@ -62,6 +60,7 @@ class Page(TemplateView):
     round: Round
     posted = ""
     """The name of the action that this request asks for."""
+    refused_form: forms.BaseForm | None = None
 
     def __init_subclass__(cls) -> None:
         for method in list(vars(cls).values()):
@@ -92,12 +91,13 @@ class Page(TemplateView):
                 return act()
             return once(request, self.user, study, act, self._replay)
         except Refusal as refusal:
-            return self.action_refused(refusal, form)
+            self.refused_form = form
+            return self.action_refused(refusal)
 
-    def action_refused(self, refusal: Refusal, form: forms.BaseForm | None) -> HttpResponse:
+    def action_refused(self, refusal: Refusal) -> HttpResponse:
         if isinstance(refusal, Forbidden | Missing):
             raise refusal
-        return self.show(refusal.status, form, refusal=refusal)
+        return self.show(refusal.status, refusal=refusal)
 
     def get_form(self, name: str, **data: Any) -> forms.BaseForm | None:
         """Its element ids begin with the action's name, since two forms may have fields of one name."""
@@ -108,14 +108,12 @@ class Page(TemplateView):
         """What the form of this action needs, such as `initial`."""
         return {}
 
-    def show(
-        self, status: int = 200, refused_form: forms.BaseForm | None = None, **more: Any
-    ) -> HttpResponse:
+    def show(self, status: int = 200, **more: Any) -> HttpResponse:
         """The study is read again, since a refused action may have changed the object and not its row."""
         context = {**self._find(self.read_role), "view": self, **self.get_context_data(), **more}
         context["forms"] = {name: SimpleLazyObject(partial(self.get_form, name)) for name in self.actions}
-        if refused_form is not None:
-            context["forms"][self.posted] = context["refused_form"] = refused_form
+        if self.refused_form is not None:
+            context["forms"][self.posted] = self.refused_form
         return render(self.request, self.get_template_names(), context, status=status)
 
     def paged(self, rows: Any, size: int = 50) -> "paginator.Page[Any]":
