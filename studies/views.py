@@ -60,7 +60,7 @@ class SettingsPage(Page):
         self.say("The study is restored. Its rounds stay closed until you reopen them.")
 
     @action("delete", DeleteForm, log="Delete the study")
-    def delete_for_good(self, confirm: str) -> HttpResponse:
+    def delete(self, confirm: str) -> HttpResponse:
         delete_study(self.study, confirm)
         note(self.request, slug=self.study.slug)
         self.say(f"“{self.study.title}” is deleted.")

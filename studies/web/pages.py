@@ -53,6 +53,8 @@ class Page(TemplateView):
     by their action's name, and the reason in `refusal`. A form that is sent twice acts once.
     """
 
+    # Django would otherwise take an action's method that is named `delete` for the HTTP method's.
+    http_method_names = ["get", "head", "post", "options"]
     read_role = Role.VIEWER
     write_role = Role.OWNER
     actions: dict[str, Action] = {}
