@@ -192,7 +192,7 @@ def test_ids_from_another_study_find_nothing_in_a_form(scene, other, send):
         ("members", "remove"): {"member": theirs["name"]},
         ("recruits", "revoke"): {"recruit": theirs["recruit"]},
         ("notes", "mark"): {"note": theirs["note"], "handled": "yes"},
-        ("models", "remove"): {"resource": f"lexicon/{theirs['resource']}"},
+        ("models", "remove"): {"use": "lexicon", "resource": theirs["resource"]},
         ("participant", "exclude"): {"reason": "Too fast"},
     }
     for call in KNOWN:
