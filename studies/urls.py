@@ -4,8 +4,8 @@ from studies import api, views
 from studies.answering import api as answering_api
 from studies.answering import views as answering_views
 from studies.builder import api as builder_api
-from studies.builder import new_study_views
 from studies.builder import views as builder_views
+from studies.creation import views as creation_views
 from studies.items import api as items_api
 from studies.items import views as items_views
 from studies.jobs import api as jobs_api
@@ -28,8 +28,8 @@ urlpatterns = [
     path("jobs/<id:job>/", jobs_views.job_state, name="job"),
     path("jobs/<id:job>/cancel/", jobs_views.cancel, name="cancel-job"),
     path("", views.HomePage.as_view(), name="home"),
-    path("new-study/", new_study_views.NewStudyPage.as_view(), name="new-study"),
-    path("new-study/<slug:template>/", new_study_views.TemplatePage.as_view(), name="from-template"),
+    path("new-study/", creation_views.NewStudyPage.as_view(), name="new-study"),
+    path("new-study/<slug:template>/", creation_views.TemplatePage.as_view(), name="from-template"),
     path(STUDY, views.StudyPage.as_view(), name="study"),
     path(STUDY + "items/", items_views.ItemsPage.as_view(), name="items"),
     path(STUDY + "items/targets/", preparation_views.TargetsPage.as_view(), name="targets"),

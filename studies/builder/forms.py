@@ -1,14 +1,6 @@
 from django import forms
 
-from studies.web.forms import FileForm, MultilineField
-
-
-class TitleForm(forms.Form):
-    title = forms.CharField(max_length=200, required=False)
-
-
-class TitleAndFileForm(TitleForm, FileForm):
-    pass
+from studies.web.forms import MultilineField
 
 
 class DocumentForm(forms.Form):

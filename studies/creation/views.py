@@ -1,5 +1,3 @@
-"""Creating a study from a template, a document, or a file of judgments."""
-
 from typing import Any
 
 from django.contrib import messages
@@ -7,10 +5,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from studies.builder.actions import create_study
-from studies.builder.forms import DocumentForm, TitleAndFileForm, TitleForm
+from studies.builder.forms import DocumentForm
 from studies.builder.preview import rehearse, unsaved_round
 from studies.builder.templates import TEMPLATES, document_for_judgments, import_samples, template_named
 from studies.builder.views import preview_html
+from studies.creation.forms import TitleAndFileForm, TitleForm
 from studies.documents.reading import MAX_BYTES, read_document
 from studies.errors import Refusal
 from studies.models import Study
@@ -38,7 +37,7 @@ class CreationPage(Page):
 
 
 class NewStudyPage(CreationPage):
-    template_name = "studies/builder/new_study.html"
+    template_name = "studies/creation/new_study.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return {"templates": TEMPLATES}
@@ -59,7 +58,7 @@ class NewStudyPage(CreationPage):
 
 
 class TemplatePage(CreationPage):
-    template_name = "studies/builder/new_study_template.html"
+    template_name = "studies/creation/new_study_template.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         template = template_named(self.kwargs["template"])
