@@ -263,7 +263,8 @@ def documented(name: str, thing: Any) -> Iterator[str]:
         ]
         yield f"`{name}{signature.replace(parameters=parameters, return_annotation=signature.empty)}`"
     if thing.__doc__:
-        yield inspect.cleandoc(thing.__doc__)
+        text, prompt, example = inspect.cleandoc(thing.__doc__).partition(">>>")
+        yield f"{text}```pycon\n{prompt}{example}\n```" if example else text
 
 
 def python() -> Iterator[str]:

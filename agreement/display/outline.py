@@ -4,18 +4,20 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from itertools import islice
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-from agreement.display.blocks import Chart, Glance, NoteBlock, ReportSection, Row, TableBlock, Wording, cells
+from agreement.display.blocks import Chart, Glance, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts.pictures import size_of
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.display.sections import findings, people, reliability, scores, stand_ins
+from agreement.display.tables import cells
 from agreement.display.words import LEVELS, interval, measure_name, style_of, written
 from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION
 from studies.documents.section import suggestion
 from studies.errors import Missing
 
+T = TypeVar("T")
 VERSION = 6
 ROWS_SHOWN = 5
 FEWEST_SKIPPED = 3
@@ -72,12 +74,11 @@ def sections(report: ReportData, wording: Wording) -> list[ReportSection]:
         stand_ins.model_annotators(report),
         *behind,
     ]
-    kept = [section for section in found if section]
-    for section in kept:
+    for section in filter(None, found):
         section.blocks = [
             one for one in section.blocks if (one.count if isinstance(one, TableBlock) else one)
         ]
-    return [section for section in kept if section.blocks]
+    return [section for section in found if section and section.blocks]
 
 
 def _key(key: str, question: int) -> str:
@@ -93,10 +94,10 @@ def blocks(report: ReportData, wording: Wording) -> Iterator[tuple[str, TableBlo
                     yield _key(block.key, number), block
 
 
-def named_table(tables: Mapping[str, TableBlock], key: str) -> TableBlock:
-    if key not in tables:
-        raise Missing(f"The report has no table “{key}”. {suggestion(key, list(tables))}")
-    return tables[key]
+def named(kind: str, found: Mapping[str, T], key: str) -> T:
+    if key not in found:
+        raise Missing(f"The report has no {kind} “{key}”. {suggestion(key, list(found))}")
+    return found[key]
 
 
 def shown_blocks(outline: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]:
@@ -107,10 +108,7 @@ def shown_blocks(outline: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]
 
 
 def find_chart(outline: dict[str, Any], key: str) -> dict[str, Any]:
-    charts = {chart["key"]: chart for chart in shown_blocks(outline, "chart")}
-    if key not in charts:
-        raise Missing(f"The report has no chart “{key}”. {suggestion(key, list(charts))}")
-    return charts[key]
+    return named("chart", {chart["key"]: chart for chart in shown_blocks(outline, "chart")}, key)
 
 
 def make_outline(report: ReportData, wording: Wording, rows: int = ROWS_SHOWN) -> dict[str, Any]:

@@ -28,9 +28,7 @@ def report_files(
     """The name and content of each table and chart, in each format. Small groups are left out."""
     safe = for_sharing(report)
     yield from _table_files(safe, wording)
-    charts = (
-        asdict(block) | {"key": key} for key, block in blocks(safe, wording) if isinstance(block, Chart)
-    )
+    charts = (asdict(one) | {"key": key} for key, one in blocks(safe, wording) if isinstance(one, Chart))
     yield from _chart_files(charts, threshold)
 
 
@@ -74,14 +72,8 @@ def standalone_html(
             if kind == "chart":
                 block["urls"]["dark"] = _data_url(darkened(files[names["svg"]]), types["svg"])
     styles = mark_safe("\n".join(map(style_sheet, STYLES)))
-    context = {
-        "outline": outline,
-        "title": title,
-        "styles": styles,
-        "threshold": threshold,
-        "standalone": True,
-    }
-    return render_to_string("agreement/display/standalone.html", context)
+    context = {"outline": outline, "title": title, "styles": styles, "threshold": threshold}
+    return render_to_string("agreement/display/standalone.html", context | {"standalone": True})
 
 
 def _data_url(content: bytes, media_type: str) -> str:

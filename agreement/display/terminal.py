@@ -82,10 +82,8 @@ def _glances(table: dict[str, Any]) -> Iterator[str]:
     for row, mark, figure in zip(rows, marks, figures, strict=True):
         if row["after"]:
             yield f"  … {row['after']:,} more"
-        name, shares = (
-            row["name"],
-            ", ".join(f"{key['name']} ({key['share']})" for key in row.get("legend", ())),
-        )
+        name = row["name"]
+        shares = ", ".join(f"{key['name']} ({key['share']})" for key in row.get("legend", ()))
         text = name["text"] + (f" [{name['detail']}]" if name["detail"] else "") + (shares and f": {shares}")
         yield from _wrapped(text, f"  {mark:>{max(map(len, marks))}} {figure:<{max(map(len, figures))}}  ")
 

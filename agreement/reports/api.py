@@ -54,7 +54,7 @@ class ReportView(ResearcherView):
 
     @extend_schema(parameters=query_parameters(SharingOptions, "share"), responses=ReportReply)
     def get(self, request: Request, **path: str) -> StreamingHttpResponse:
-        """The latest report."""
+        """The latest report: its keys, and also `up_to_date` and the `failure` of the last attempt at a newer one."""
         report, share = latest_report(self.round()), from_query(SharingOptions, request.GET.dict()).share
         head = json.dumps({"up_to_date": is_up_to_date(report), "failure": last_failure(report.round)})
         pieces = shared_content(report) if share else report.read(CONTENT)

@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 
 from agreement.display.blocks import Column, TableBlock
 from agreement.display.exports import cell_keys
-from agreement.display.outline import named_table
+from agreement.display.outline import named
 from agreement.models import Report, ReportPart
 from studies.db.batches import batches
 
@@ -44,7 +44,7 @@ class StoredTables:
 
     def head(self, key: str) -> TableBlock:
         """The table without its rows."""
-        return named_table(self.heads, key)
+        return named("table", self.heads, key)
 
     def whole(self, key: str) -> TableBlock:
         """Its rows can be read once."""

@@ -1,5 +1,6 @@
 """Reliability, scores and gold from tables of judgments, without Django. See docs/reference/methods.md.
 
+A table is given as equally long columns with an entry per answer: `items`, `annotators` and `values`.
 The names in `public` load on first use, so that a web process can import `results` without NumPy and SciPy.
 """
 
@@ -10,10 +11,10 @@ if TYPE_CHECKING:
     from agreement.stats.public import *  # noqa: F403
 else:
 
+    def __dir__() -> list[str]:
+        return [name for name in dir(import_module("agreement.stats.public")) if not name.startswith("_")]
+
     def __getattr__(name: str) -> object:
         if name.startswith("_") and name != "__all__":
             raise AttributeError(name)
-        return getattr(import_module("agreement.stats.public"), name)
-
-    def __dir__() -> list[str]:
-        return __getattr__("__all__")
+        return __dir__() if name == "__all__" else getattr(import_module("agreement.stats.public"), name)

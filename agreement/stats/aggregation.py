@@ -20,7 +20,13 @@ BORROWED_ANSWERS = 6
 def majority_labels(
     items: Column, annotators: Column, values: Values, *, min_share: float = 0.0, all_items: Column = ()
 ) -> list[ItemRow]:
-    """Per item: `label` (None on a tie or below `min_share`), `votes`, `share`, `judgments`, `disputed`."""
+    """Per item: the `label` with the most `votes`, its `share`, the `judgments`, and whether it is `disputed`.
+
+    The label is None on a tie, or below `min_share`. The ids in `all_items` get a row even without answers.
+
+    >>> majority_labels(["a", "a", "a"], ["ann", "bo", "cy"], ["favor", "favor", "against"])[0]["label"]
+    'favor'
+    """
     table = encode_judgments(items, annotators, values, Question(min_share=min_share), all_items=all_items)
     return rows(majority_columns(table, min_share))
 
@@ -33,7 +39,13 @@ def scale_scores(
     question: Question | None = None,
     all_items: Column = (),
 ) -> list[ItemRow]:
-    """Per item: `mean` and `median` with their intervals, `sd` and `judgments`."""
+    """Per item: `mean` and `median` with their intervals, `sd` and `judgments`.
+
+    The values are numbers as text, unless the `question` lists its labels in order.
+
+    >>> scale_scores(["a", "a"], ["ann", "bo"], ["2", "5"])[0]["mean"]
+    3.5
+    """
     question = question or Question(level="interval")
     if question.level == "nominal":
         raise DataError("Nominal labels have no mean. Give the level as ordinal, interval or ratio.")
@@ -49,10 +61,13 @@ def dawid_skene_labels(
     question: Question | None = None,
     all_items: Column = (),
 ) -> list[ItemRow]:
-    """Per item: `model_label`, its `model_confidence`, and the `posterior` of every label.
+    """Per item: `model_label`, its `model_confidence`, and the `posterior` of every label of the `question`.
 
     These are scores, and no probabilities: the model takes errors on one item to be independent, and so is
     too sure where items are ambiguous.
+
+    >>> dawid_skene_labels(["a", "a", "a"], ["ann", "bo", "cy"], ["yes", "yes", "no"])[0]["model_label"]
+    'yes'
     """
     table = encode_judgments(items, annotators, values, question, all_items=all_items)
     if not fits_model(table):

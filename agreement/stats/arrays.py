@@ -54,5 +54,9 @@ def crosstab(row: Array, column: Array, shape: tuple[int, int], weight: Any = No
     return sparse.csr_array((weight, (row, column)), shape=shape)
 
 
+def with_cells(table: sparse.csr_array, values: Array) -> sparse.csr_array:
+    return sparse.csr_array((values, table.indices, table.indptr), table.shape)
+
+
 def row_of_cells(table: sparse.csr_array) -> Array:
     return np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))

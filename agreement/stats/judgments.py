@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import count, islice
 from typing import Any, Self
@@ -151,7 +151,7 @@ def look_up(names: list[str], table: Mapping[str, str]) -> tuple[list[str], Arra
     return encode([table.get(name) for name in names])
 
 
-def check_lengths(**columns: Sequence[Any] | None) -> None:
+def check_lengths(**columns: Sized | None) -> None:
     lengths = {name: len(column) for name, column in columns.items() if column is not None}
     if len(set(lengths.values())) > 1:
         listed = ", ".join(f"{length} {name}" for name, length in lengths.items())

@@ -1,4 +1,5 @@
 """What `agreement.stats` offers to a notebook."""
+# ruff: noqa: F401
 
 from agreement.stats.aggregation import dawid_skene_labels, majority_labels, scale_scores
 from agreement.stats.bws.report import bws_report, bws_scores
@@ -14,28 +15,3 @@ from agreement.stats.rounds.joining import correlate_rounds, support_and_oppose
 from agreement.stats.spans.answers import span_gold
 from agreement.stats.spans.debate import coverage, topicality
 from agreement.stats.spans.report import spans_report
-
-__all__ = [
-    "FORMAT_VERSION",
-    "Context",
-    "DataError",
-    "Question",
-    "agreement_report",
-    "agreement_scores",
-    "bws_report",
-    "bws_scores",
-    "correlate_rounds",
-    "coverage",
-    "dawid_skene_labels",
-    "groups_to_suppress",
-    "krippendorff_alpha",
-    "labels_report",
-    "majority_labels",
-    "scale_scores",
-    "span_gold",
-    "spans_report",
-    "support_and_oppose",
-    "suppress_small_groups",
-    "topicality",
-    "weight_to_population",
-]

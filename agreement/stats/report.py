@@ -1,4 +1,4 @@
-"""What the reports of all shapes share."""
+"""What the reports of all shapes share: their context, their skeleton, and their topics and groups."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

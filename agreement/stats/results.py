@@ -3,6 +3,7 @@
 The API's schema is made from these classes, so their docstrings are public.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, Literal, NotRequired, Union
 
 # Before Python 3.12, pydantic cannot read the standard library's.
@@ -211,7 +212,21 @@ class FirstQuestion(Summary):
     verdict: ReportVerdict
 
 
-class ShapeParts(TypedDict, total=False):
+class JoinedRounds(TypedDict, total=False):
+    """The correlation of two rounds' `scores`, or the `items`' support and oppose scores."""
+
+    format_version: int
+    seed: int
+    scores: list[str]
+    counts: Mapping[str, Any]
+    measures: Measures
+    items: Sequence[Mapping[str, Any]]
+    groups: dict[str, "JoinedRounds"]
+    rounds: list[dict[str, Any]]
+    warnings: list[str]
+
+
+class OptionalParts(TypedDict, total=False):
     disputed: list[dict[str, Any]]
     pairwise: dict[str, Any]
     # Labels, ratings and spans
@@ -233,11 +248,7 @@ class ShapeParts(TypedDict, total=False):
     score: Score
     prior_sd: float
     rankings: list[str]
-
-
-class StudyParts(TypedDict, total=False):
-    """What the application adds to the statistics, for a file, a round or a release."""
-
+    # What the application adds, for a file, a round or a release
     options: dict[str, Any]
     source: dict[str, Any]
     simulated: int
@@ -255,7 +266,7 @@ class StudyParts(TypedDict, total=False):
     methods: str
 
 
-class ReportData(Summary, ShapeParts, StudyParts):
+class ReportData(Summary, OptionalParts):
     """The required keys are those of every report. The others depend on its `shape` and its origin."""
 
     format_version: int

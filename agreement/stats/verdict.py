@@ -1,4 +1,4 @@
-"""A plain verdict on a report, and the changes most likely to help.
+"""The verdict on opinions and rankings, what all verdicts share, and the changes most likely to help.
 
 Advice is ranked by a rough estimate of what it would add to the leading figure. The estimate only orders the
 advice; every number in the text is taken from the report.

@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from agreement.display.blocks import Column, TableBlock, Wording, flat
+from agreement.display.blocks import Column, TableBlock, Wording
 from agreement.display.charts.downloads import linked_chart
 from agreement.display.outline import shown_table
+from agreement.display.tables import flat
 from agreement.display.words import interval, written
 from classifiers.active.curve import Json, chart_of, latest_training
 from classifiers.active.scheduling import last_job, request_retraining

@@ -24,10 +24,8 @@ def thinned(values: Sequence[T], most: int) -> list[T]:
 
 
 def _estimates(rows: Sequence[Row], key: str) -> dict[str, Any]:
-    return {
-        part or "value": [row.get(f"{key}_{part}".rstrip("_")) for row in rows]
-        for part in ("", "low", "high")
-    }
+    cells = {"value": key, "low": f"{key}_low", "high": f"{key}_high"}
+    return {end: [row.get(cell) for row in rows] for end, cell in cells.items()}
 
 
 def _range_of(rows: Sequence[Row], key: str) -> str:
@@ -122,11 +120,7 @@ def trend(key: str, title: str, rows: Sequence[Row], score: str, axis: str) -> C
     known = [row for row in rows if row.get(score) is not None]
     if len(known) < 2:
         return None
-    data = {
-        "places": [row["last"] for row in known],
-        **_estimates(known, score),
-        "x": "Answers given",
-        "y": axis,
-    }
+    places = [row["last"] for row in known]
+    data = {"places": places, **_estimates(known, score), "x": "Answers given", "y": axis}
     said = f"{axis} goes from {written(known[0][score])} at first to {written(known[-1][score])} in the end."
     return Chart(key, title, "trend", data, said, f"The band shows {_range_of(known, score)}.")

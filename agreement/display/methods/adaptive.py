@@ -1,3 +1,5 @@
+"""The methods paragraph's sentences on an adaptive design."""
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -155,11 +155,7 @@ def _gold(gold: dict[str, Any]) -> Iterator[str]:
 
 def _majority(report: ReportData) -> str:
     least = (report.get("options") or {}).get("min_share")
-    rule = (
-        f"the most frequent one, if it had at least {least:.0%} of the votes"
-        if least
-        else "the most frequent one"
-    )
+    rule = "the most frequent one" + (f", if it had at least {least:.0%} of the votes" if least else "")
     disputed = sum(row["disputed"] for row in report["items"])
     without = f"; {counted(disputed, 'item')} had no such label" if disputed else ""
     return f"An item’s label is {rule}{without}."

@@ -4,22 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
-from agreement.display.blocks import (
-    ITEM,
-    JUDGMENTS,
-    Block,
-    Column,
-    Glance,
-    NoteBlock,
-    ReportSection,
-    Row,
-    TableBlock,
-    Wording,
-    flat,
-)
+from agreement.display.blocks import Block, Column, Glance, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.sections.scores import ITEM_COLUMNS, main_score, ranked_by, rankings
+from agreement.display.tables import ITEM, JUDGMENTS, flat
 from agreement.display.words import LEVELS, SCORES, counted, interval, written
-from agreement.stats.results import ITEM_PARTS, ReportData
+from agreement.stats.results import ITEM_PARTS, ReportData, Summary
 from studies.judgments.cells.values import number_in
 
 FEW, TOP = 5, 10
@@ -30,6 +19,7 @@ DIVIDED = 0.25
 """The least share of the smaller side, on an assertion that is listed as divisive."""
 UNSURE = ("unreliable", "too_early")
 TONES = {"favor": "favor", "favour": "favor", "against": "against", "none": "neutral", "neutral": "neutral"}
+ALPHA = Column("alpha", "Krippendorff’s α", ranged=True)
 COLUMNS = {column.key: column for column in ITEM_COLUMNS}
 
 
@@ -81,27 +71,15 @@ def _opinions(report: ReportData) -> Iterator[Block]:
         f"Shares are of those who took a side{', weighted to the population' * bool(report.get('weighted'))}, with "
         "95% intervals. An assertion with few votes needs a clearer result to lead a list."
     )
-    columns = [
-        ITEM,
-        COLUMNS["share_agree"],
-        *(Column(key, key.title(), "count") for key in ("agree", "disagree")),
-    ]
-    for key, title, rows, side, lack in (
-        ("most-agreed", "Most agreed", agreed, "agree", "No assertion has a majority for it."),
-        ("most-rejected", "Most rejected", rejected, "disagree", "No assertion has a majority against it."),
-        (
-            "most-divisive",
-            "Most divisive",
-            divisive,
-            "agree",
-            "No assertion has a quarter of the votes on each side.",
-        ),
+    counts = [Column(key, key.title(), "count") for key in ("agree", "disagree")]
+    columns = [ITEM, COLUMNS["share_agree"], *counts]
+    for what, rows, side, lack in (
+        ("agreed", agreed, "agree", "a majority for it"),
+        ("rejected", rejected, "disagree", "a majority against it"),
+        ("divisive", divisive, "agree", "a quarter of the votes on each side"),
     ):
-        yield (
-            TableBlock(key, title, columns, rows, glance=_votes(side), ends=(FEW, 0))
-            if rows
-            else NoteBlock(lack)
-        )
+        table = TableBlock(f"most-{what}", f"Most {what}", columns, rows, glance=_votes(side), ends=(FEW, 0))
+        yield table if rows else NoteBlock(f"No assertion has {lack}.")
 
 
 def _votes(side: str) -> Glance:
@@ -144,10 +122,7 @@ def _rankings(report: ReportData) -> Iterator[Block]:
             note if number == 1 else "",
             len(rows),
             glance=_scored(rows, score, report.get("distribution", ())),
-            ends=(
-                TOP if len(found) == 1 and report["shape"] == "bws" else FEW,
-                FEW if len(found) == 1 else 2,
-            ),
+            ends=(TOP if report["shape"] == "bws" else FEW, FEW) if len(found) == 1 else (FEW, 2),
         )
 
 
@@ -177,11 +152,24 @@ def _scored(rows: Sequence[Row], score: str, scale: Iterable[str]) -> Glance:
     return glance
 
 
-def _trust(row: Row) -> dict[str, Any]:
-    if row["alpha"] is None:
-        return {"figure": "No α"}
+def _shares_at_a_glance(
+    row: Row, names: list[str], shares: list[float], tones: list[str], most: int
+) -> dict[str, Any]:
+    """The row's α beside a bar of shares. The legend names the `most` largest."""
     word, tone = LEVELS.get(row["trust"], ("", ""))
-    return {"figure": f"α {written(row['alpha'], 'short')}", "word": word, "tone": tone}
+    trust = {"figure": f"α {written(row['alpha'], 'short')}", "word": word, "tone": tone}
+    size = counted(row["items"], "item") if "items" in row else ""
+    named = sorted(sorted(range(len(names)), key=lambda place: -shares[place])[:most])
+    return {
+        **({"figure": "No α"} if row["alpha"] is None else trust),
+        "detail": ", ".join(filter(None, [interval(row["alpha_low"], row["alpha_high"], "short"), size])),
+        "bar": _bar(shares, tones),
+        "legend": [{"name": names[at], "share": f"{shares[at]:.0%}", "tone": tones[at]} for at in named],
+    }
+
+
+def _part_row(name: str, part: Summary) -> dict[str, Any]:
+    return {"name": name, "trust": part.get("trust"), **flat("alpha", part["measures"]["krippendorff_alpha"])}
 
 
 def _distributions(report: ReportData, wording: Wording) -> Iterator[TableBlock]:
@@ -191,17 +179,7 @@ def _distributions(report: ReportData, wording: Wording) -> Iterator[TableBlock]
     tones = _tones(labels, ordered=report["level"] != "nominal")
 
     def glance(row: Row) -> dict[str, Any]:
-        shares = [row[f"share_{label}"] for label in labels]
-        ends = interval(row["alpha_low"], row["alpha_high"], "short")
-        largest = sorted(range(len(labels)), key=lambda place: -shares[place])[:MOST_COLOURS]
-        return {
-            **_trust(row),
-            "detail": ", ".join(filter(None, [ends, counted(row["items"], "item")])),
-            "bar": _bar(shares, tones),
-            "legend": [
-                {"name": names[at], "share": f"{shares[at]:.0%}", "tone": tones[at]} for at in sorted(largest)
-            ],
-        }
+        return _shares_at_a_glance(row, names, [row[f"share_{one}"] for one in labels], tones, MOST_COLOURS)
 
     for key in reversed(ITEM_PARTS):
         what = key.removesuffix("s")
@@ -209,12 +187,7 @@ def _distributions(report: ReportData, wording: Wording) -> Iterator[TableBlock]
         parts.sort(key=lambda part: -part[1]["counts"]["judgments"])
         whole = [("All items", report | {"trust": report["verdict"]["level"]})] if key == "targets" else []
         rows = [
-            {
-                "name": name,
-                "trust": part.get("trust"),
-                **part["counts"],
-                **flat("alpha", part["measures"]["krippendorff_alpha"]),
-            }
+            {**_part_row(name, part), **part["counts"]}
             | {f"share_{label}": part["distribution"].get(label, 0) / total for label in labels}
             for name, part in [*whole, *parts]
             if (total := sum(part.get("distribution", {}).values()))
@@ -222,7 +195,7 @@ def _distributions(report: ReportData, wording: Wording) -> Iterator[TableBlock]
         columns = [
             Column("name", what.title(), "text"),
             *(Column(f"share_{label}", name, "share") for label, name in zip(labels, names, strict=True)),
-            Column("alpha", "Krippendorff’s α", ranged=True),
+            ALPHA,
             Column("items", "Items", "count"),
         ]
         title = f"Share of the answers{f', by {what}' * bool(parts)}"
@@ -246,30 +219,20 @@ def _tones(labels: list[str], ordered: bool) -> list[str]:
 
 def _span_targets(report: ReportData, wording: Wording) -> TableBlock:
     rows: list[Row] = [
-        {"name": wording.label("spans", key), "marked": part["marked"], "trust": part.get("trust")}
+        _part_row(wording.label("spans", key), part)
+        | {"marked": part["marked"]}
         | {"stances": {stance: n for stance, n in part["distribution"].items() if stance != "none"}}
-        | flat("alpha", part["measures"]["krippendorff_alpha"])
         for key, part in report.get("span_targets", {}).items()
     ]
     rows.sort(key=lambda row: -row["marked"])
 
     def glance(row: Row) -> dict[str, Any]:
-        shares = {name: n / report["counts"]["judgments"] for name, n in sorted(row["stances"].items())}
-        tones = [TONES.get(name, "series-1") for name in shares]
-        return {
-            **_trust(row),
-            "detail": interval(row["alpha_low"], row["alpha_high"], "short"),
-            "bar": _bar(list(shares.values()), tones),
-            "legend": [
-                {"name": name, "share": f"{share:.0%}", "tone": tone}
-                for (name, share), tone in zip(shares.items(), tones, strict=True)
-            ],
-        }
+        names = sorted(row["stances"])
+        shares = [row["stances"][name] / report["counts"]["judgments"] for name in names]
+        return _shares_at_a_glance(
+            row, names, shares, [TONES.get(one, "series-1") for one in names], len(names)
+        )
 
-    columns = [
-        Column("name", "Target", "text"),
-        Column("marked", "Times marked", "count"),
-        Column("alpha", "Krippendorff’s α", ranged=True),
-    ]
+    columns = [Column("name", "Target", "text"), Column("marked", "Times marked", "count"), ALPHA]
     note = "The share of all answers that mark each stance towards the target."
     return TableBlock("marked", "Specific targets", columns, rows, note, glance=glance, ends=(MOST_PARTS, 0))

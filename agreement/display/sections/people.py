@@ -3,19 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from agreement.display.blocks import (
-    ITEM,
-    Block,
-    Chart,
-    Column,
-    NoteBlock,
-    ReportSection,
-    Row,
-    TableBlock,
-    Wording,
-    flat,
-    parts_table,
-)
+from agreement.display.blocks import Block, Chart, Column, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts import plots
 from agreement.display.sections.reliability import PART_MEASURES
 from agreement.display.sections.scores import (
@@ -26,16 +14,13 @@ from agreement.display.sections.scores import (
     with_support,
     worded,
 )
+from agreement.display.tables import ITEM, PAIR, PARTICIPANT, flat, parts_table
 from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
 from agreement.stats.results import GroupComparison, ReportData
 
 MOST_EDGES = 2000
 OUTCOMES = {"share_agree": "Share agreeing", **SCORES}
-ALIKE = [
-    Column("first", "Participant", "text"),
-    Column("second", "And", "text"),
-    Column("similarity", "Similarity"),
-]
+GROUP = Column("group", "Group", "text")
 CONTINUA = {
     "views": "People differ in their views, but a continuum explains that as well as separate camps do.",
     "tendency": "People differ mainly in how many of the assertions they agree with, and do so by degrees.",
@@ -56,19 +41,8 @@ def groups(report: ReportData, wording: Wording) -> Iterator[ReportSection]:
         {"group": name, **worded(row, question, wording)} for name, items in scored.items() for row in items
     )
     count = sum(len(part["items"]) for part in found.values())
-    blocks = [
-        table,
-        _shares(report, wording),
-        TableBlock(
-            "group-items",
-            "Items, group by group",
-            [ITEM, Column("group", "Group", "text"), *columns],
-            rows,
-            "",
-            count,
-        ),
-    ]
-    yield ReportSection("groups", f"By {by}", blocks)
+    items = TableBlock("group-items", "Items, group by group", [ITEM, GROUP, *columns], rows, count=count)
+    yield ReportSection("groups", f"By {by}", [table, _shares(report, wording), items])
     for number, pair in enumerate(report["comparisons"], 1):
         key, title = f"comparison-{number}", f"{pair['first']} against {pair['second']}"
         yield ReportSection(key, f"Groups: {title}", _comparison(key, pair, report, wording), number > 1)
@@ -110,9 +84,7 @@ def _shares(report: ReportData, wording: Wording) -> TableBlock | None:
         if (given := part["distribution"])
     ]
     columns = [Column(f"share_{key}", wording.label(report["question"], key), "share") for key in labels]
-    return TableBlock(
-        "group-labels", "Share of each label", [Column("group", "Group", "text"), *columns], rows
-    )
+    return TableBlock("group-labels", "Share of each label", [GROUP, *columns], rows)
 
 
 def _comparison(key: str, pair: GroupComparison, report: ReportData, wording: Wording) -> list[Block | None]:
@@ -130,14 +102,13 @@ def _comparison(key: str, pair: GroupComparison, report: ReportData, wording: Wo
         for test in pair["tests"]
     ]
     sides = [Column("outcome", "Of", "text"), Column("first", first), Column("second", second)]
-    adjusted = Column("p_adjusted", f"p, {correction}", "p")
     test_columns = [
         Column("test", "Test", "text"),
         *sides,
         Column("statistic", "Statistic"),
         Column("df", "df", "rough"),
         Column("p", "p", "p"),
-        adjusted,
+        Column("p_adjusted", f"p, {correction}", "p"),
         Column("effect", "Effect", ranged=True),
     ]
     item_test = [
@@ -145,24 +116,16 @@ def _comparison(key: str, pair: GroupComparison, report: ReportData, wording: Wo
         Column("p_adjusted", "p, corrected", "p"),
     ]
     comparable = pair.get("items_shared", True) or pair.get("tests_basis") == "own"
-    basis = TESTED_ON.get(pair.get("tests_basis") or "")
+    basis = TESTED_ON.get(pair.get("tests_basis") or "", "")
+    differences = map(outcome, pair["differences"])
+    order = "The surest differences come first. Those whose p is above 0.05 may be chance."
     return [
         NoteBlock(" ".join([*_differing_means(pair, tests if comparable else []), *_compared(pair)])),
         _group_against_group(key, pair, report, wording),
         TableBlock(
-            f"{key}-tests",
-            "Tests on each person’s mean",
-            test_columns,
-            tests,
-            f"Tested {basis}." if basis else "",
+            f"{key}-tests", "Tests on each person’s mean", test_columns, tests, basis and f"Tested {basis}."
         ),
-        TableBlock(
-            f"{key}-items",
-            "Where they differ most",
-            [ITEM, *sides, *item_test],
-            map(outcome, pair["differences"]),
-            "The surest differences come first. Those whose p is above 0.05 may be chance.",
-        ),
+        TableBlock(f"{key}-items", "Where they differ most", [ITEM, *sides, *item_test], differences, order),
     ]
 
 
@@ -238,37 +201,30 @@ def opinion_map(report: ReportData) -> ReportSection | None:
             "as the widest here. Other borders between the groups may be gradual."
         )
     people = [
-        Column("annotator", "Participant", "text"),
+        PARTICIPANT,
         Column("opinion_group", "Opinion group", "text"),
         Column("x", "x"),
         Column("y", "y"),
     ]
     edges = sorted(found["edges"], key=lambda edge: -edge["similarity"])
     names = {group["name"]: f"{group['name']} agrees" for group in sizes}
-    ends = {"left": "Left end agrees", "right": "Right end agrees"}
+    alike, nearest = [*PAIR, Column("similarity", "Similarity")], "Each person’s five nearest, by cosine."
     blocks: list[Block | None] = [
         NoteBlock(said),
         _map(found, edges, said),
         _shares_of("dividing", "What divides the groups", found["dividing"], names),
         _shares_of("uniting", "What unites them", found["uniting"], names),
-        continuum
-        and _shares_of(
-            "continuum",
-            "What sets the two ends apart",
-            continuum["dividing"],
-            ends,
-            f"An end is the {continuum['people_at_each_end']:,} people furthest to that side of the map.",
-        ),
-        TableBlock(
-            "similar-participants",
-            "People who answer alike",
-            ALIKE,
-            edges,
-            "Each person’s five nearest, by cosine.",
-        ),
+        continuum and _two_ends(continuum),
+        TableBlock("similar-participants", "People who answer alike", alike, edges, nearest),
         TableBlock("participant-map", "Each person’s place", people, found["participants"]),
     ]
     return ReportSection("map", "Opinion groups", blocks)
+
+
+def _two_ends(continuum: dict[str, Any]) -> TableBlock:
+    ends = {"left": "Left end agrees", "right": "Right end agrees"}
+    note = f"An end is the {continuum['people_at_each_end']:,} people furthest to that side of the map."
+    return _shares_of("continuum", "What sets the two ends apart", continuum["dividing"], ends, note)
 
 
 def _map(found: dict[str, Any], edges: list[dict[str, Any]], said: str) -> Chart:

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
-from agreement.display.blocks import (
+from agreement.display.blocks import Block, Chart, Column, ReportSection, TableBlock, Wording
+from agreement.display.charts import plots
+from agreement.display.tables import (
     ITEM,
     JUDGMENTS,
-    Block,
-    Chart,
-    Column,
-    ReportSection,
-    TableBlock,
-    Wording,
+    MEASURE,
+    PAIR,
+    PARTICIPANT,
     flat,
+    matrix_table,
     measures_table,
     parts_table,
 )
-from agreement.display.charts import plots
 from agreement.display.words import MEASURES, measure_name, style_of, written
 from agreement.stats.results import ITEM_PARTS, ReportData
 
 AGREEMENT = ("krippendorff_alpha", "fleiss_kappa", "percent_agreement")
+KAPPAS = ("cohen_kappa", "cohen_kappa_linear", "cohen_kappa_quadratic")
 PART_MEASURES = {
     "labels": (*AGREEMENT, "mean"),
     "spans": (*AGREEMENT, "masi_alpha"),
@@ -63,11 +63,8 @@ def diagnosis(report: ReportData, wording: Wording) -> ReportSection:
     trend, stretches = _over_time(report)
     confusion, confused, coincidences = _confusion(report, wording)
     blocks = [confusion, pairwise, trend, confused, _disputed(report, wording), _annotators(report)]
-    return ReportSection(
-        "diagnosis",
-        "Where people differ",
-        [*blocks, pairs, coincidences, _habits(report, wording), stretches],
-    )
+    blocks += [pairs, coincidences, _habits(report, wording), stretches]
+    return ReportSection("diagnosis", "Where people differ", blocks)
 
 
 def _exclusions(report: ReportData) -> TableBlock | None:
@@ -86,11 +83,8 @@ def _exclusions(report: ReportData) -> TableBlock | None:
         and (theirs := whole["measures"].get(key))
         and not (ours["undefined"] and theirs["undefined"])
     ]
-    columns = [
-        Column("measure", "Measure", "text"),
-        Column("value", "Without the excluded", ranged=True),
-        Column("everybody", "With the excluded", ranged=True),
-    ]
+    sides = {"value": "Without the excluded", "everybody": "With the excluded"}
+    columns = [MEASURE, *(Column(key, title, ranged=True) for key, title in sides.items())]
     note = f"Excluded participants: {len(report['exclusions']):,}. All other figures leave them out."
     return TableBlock("exclusions", "With and without excluded participants", columns, rows, note, whole=True)
 
@@ -143,43 +137,19 @@ def _confusion(
         Column("first", "Label", "text"),
         Column("second", "Confused with", "text"),
         Column("share_of_disagreement", "Share of all disagreement", "share"),
-        *(
-            [Column("alpha_if_merged", "α if merged")]
-            if report["level"] == "nominal" and len(names) > 2
-            else []
-        ),
     ]
+    if report["level"] == "nominal" and len(names) > 2:
+        columns.append(Column("alpha_if_merged", "α if merged"))
     shares = [[cell / sum(row) if any(row) else None for cell in row] for row in found["matrix"]]
     data = {"rows": names, "columns": names, "cells": shares, "style": "share", "span": [0, 1]}
     data |= {"x": "…another said", "y": "When one annotator said…"}
-    said = (
-        f"Most confused are {rows[0]['first']} and {rows[0]['second']}."
-        if rows
-        else "No labels are confused."
-    )
+    said = "Most confused are {first} and {second}.".format(**rows[0]) if rows else "No labels are confused."
     weighed = "A disagreement counts by the distance between its labels." * (report["level"] != "nominal")
     return (
         Chart("confusion", "Confusion between labels", "heat", data, said, "Each row adds up to 100%."),
         TableBlock("confused-labels", "Most confused labels", columns, rows, weighed),
         matrix_table("confusion", "Coincidence matrix", "Label", names, names, found["matrix"], "rough"),
     )
-
-
-def matrix_table(
-    key: str,
-    title: str,
-    corner: str,
-    down: list[str],
-    across: list[str],
-    cells: list[list[float]],
-    style: str,
-) -> TableBlock:
-    keys = [f"{corner} / {name}" for name in across]
-    columns = [Column(corner, corner, "text"), *map(Column, keys, across, [style] * len(keys))]
-    rows = [
-        {corner: name, **dict(zip(keys, row, strict=True))} for name, row in zip(down, cells, strict=True)
-    ]
-    return TableBlock(key, title, columns, rows)
 
 
 def _disputed(report: ReportData, wording: Wording) -> TableBlock:
@@ -203,7 +173,7 @@ def _annotators(report: ReportData) -> TableBlock:
         key=lambda row: ((fit := row.get("weight", row.get("agreement_with_rest"))) is None, fit),
     )
     columns = [
-        Column("annotator", "Participant", "text"),
+        PARTICIPANT,
         Column("agreement_with_rest", "Agreement with the rest", ranged=True),
         Column("weight", "Weight"),
         Column("alpha_without", "α without them"),
@@ -233,7 +203,7 @@ def _habits(report: ReportData, wording: Wording) -> TableBlock | None:
         for name, shares in zip(names, person["confusion"], strict=True)
     )
     columns = [
-        Column("annotator", "Participant", "text"),
+        PARTICIPANT,
         Column("truth", "Model’s label", "text"),
         *(Column(key, f"Says {name}", "share") for key, name in zip(keys, names, strict=True)),
     ]
@@ -247,19 +217,12 @@ def _pairwise(report: ReportData) -> tuple[Chart | None, TableBlock | None]:
         return None, None
     names, pairs = found["annotators"], sorted(found["pairs"], key=lambda pair: -pair["n"])
     kappas = {frozenset((pair["first"], pair["second"])): pair["cohen_kappa"] for pair in pairs}
-    note = (
-        f"The {len(names)} who answered most; {found['left_out']:,} are left out."
-        if found["left_out"]
-        else ""
+    note = f"The {len(names)} who answered most; {found['left_out']:,} are left out." * bool(
+        found["left_out"]
     )
     columns = [
-        Column("first", "Participant", "text"),
-        Column("second", "And", "text"),
-        *(
-            Column(key, measure_name(key), ranged=True)
-            for key in MEASURES
-            if "cohen" in key and key in pairs[0]
-        ),
+        *PAIR,
+        *(Column(key, measure_name(key), ranged=True) for key in KAPPAS if key in pairs[0]),
         Column("percent_agreement", "Observed agreement", "share"),
         Column("n", "Shared items", "count"),
     ]
@@ -279,6 +242,5 @@ def _over_time(report: ReportData) -> tuple[Chart | None, TableBlock | None]:
     measures = list(stretches[0]["measures"])
     named = [(f"{row['first']:,} to {row['last']:,}", row) for row in stretches]
     table = parts_table("over-time", "Reliability over time", "Answers", named, measures)
-    return plots.trend(
-        "over-time", table.title, list(table.rows), measures[0], measure_name(measures[0])
-    ), table
+    chart = plots.trend("over-time", table.title, list(table.rows), measures[0], measure_name(measures[0]))
+    return chart, table

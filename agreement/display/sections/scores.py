@@ -3,22 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from agreement.display.blocks import (
-    ITEM,
-    JUDGMENTS,
-    Block,
-    Chart,
-    Column,
-    NoteBlock,
-    ReportSection,
-    Row,
-    TableBlock,
-    Wording,
-    flat,
-    flat_all,
-)
+from agreement.display.blocks import Block, Chart, Column, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts import plots
-from agreement.display.sections.reliability import matrix_table
+from agreement.display.tables import ITEM, JUDGMENTS, flat, flat_all, matrix_table
 from agreement.display.words import SCORES, interval, measure_name, one_line, written
 from agreement.stats.results import ReportData, Score
 
@@ -39,6 +26,10 @@ ITEM_COLUMNS = [
     Column("span_targets", "Specific targets", "text"),
     JUDGMENTS,
 ]
+SUPPORT = (
+    "The table of items also has support and oppose scores: how strongly those who agree with an item favour it, "
+    "and how strongly those who disagree reject it. They take best to mean most supported."
+)
 CORRELATIONS = ("pearson_r", "pearson_r_within", "spearman_rho")
 
 
@@ -204,25 +195,17 @@ def other_round(report: ReportData) -> ReportSection | None:
     divided = [Column("round", "Round", "text"), Column("division", measure_name("division"), ranged=True)]
     axes = (ours, theirs) if ours != theirs else (f"{ours} here", f"{theirs} in {name}")
     both = [ITEM, Column("first", axes[0]), Column("second", axes[1])]
-    blocks: list[Block | None] = [
+    blocks: list[Block | None] = []
+    if reason := joined.get("no_support"):
+        blocks.append(NoteBlock(f"There are no support and oppose scores. {reason}"))
+    if joined["support"]:
+        blocks.append(NoteBlock(f"{SUPPORT} {' '.join(joined['support']['warnings'])}"))
+    blocks += [
         plots.scatter(
             "rounds", "One score against the other", points, axes, found["measures"]["pearson_r"], False
         ),
         TableBlock("correlation", "Correlation of the scores", columns, rows, whole=True),
-        TableBlock("divisions", "How divided people are", divided, divisions)
-        if len(divisions) == 2
-        else None,
+        TableBlock("divisions", "How divided people are", divided, divisions if len(divisions) == 2 else []),
         TableBlock("rounds", "Both scores of each item", both, found["items"]),
     ]
-    if joined["support"]:
-        blocks.insert(
-            0,
-            NoteBlock(
-                "The table of items also has support and oppose scores: how strongly those who agree with an "
-                "item favour it, and how strongly those who disagree reject it. They take best to mean most "
-                "supported. " + " ".join(joined["support"]["warnings"])
-            ),
-        )
-    if reason := joined.get("no_support"):
-        blocks.insert(0, NoteBlock(f"There are no support and oppose scores. {reason}"))
     return ReportSection("other-round", f"Compared with {name}", blocks)

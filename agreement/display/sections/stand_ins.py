@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from agreement.display.blocks import Block, Column, NoteBlock, ReportSection, TableBlock, flat_all
+from agreement.display.blocks import Block, Column, NoteBlock, ReportSection, TableBlock
+from agreement.display.tables import MEASURE, flat_all
 from agreement.display.words import counted, interval, measure_name, style_of, written
 from agreement.stats.results import ReportData
 
@@ -47,7 +48,7 @@ def comparison_table(entry: dict[str, Any]) -> TableBlock:
         if row["model"]["n"]
     ]
     columns = [
-        Column("measure", "Measure", "text"),
+        MEASURE,
         *(Column(side, title, ranged=True) for side, title in SIDES.items()),
         Column("units", "Units", "count"),
     ]

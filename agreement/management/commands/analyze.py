@@ -76,13 +76,10 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        sources, chosen = (
-            _sources(options),
-            {key: options[key] for key in ("seed", "min_share", "correction")},
-        )
-        choices = validated(
-            ReportOptions, chosen | {"group_by": options["by"], "weights": _shares(options["weights"])}
-        )
+        sources = _sources(options)
+        chosen = {key: options[key] for key in ("seed", "min_share", "correction")}
+        chosen |= {"group_by": options["by"], "weights": _shares(options["weights"])}
+        choices = validated(ReportOptions, chosen)
         _check_output(options, sources)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Texts and the names of measures do not fit the encoding of every locale.

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from agreement.stats.arrays import Array, Columns, divide, row_of_cells
+from agreement.stats.arrays import Array, Columns, divide, row_of_cells, with_cells
 from agreement.stats.bws.choices import CodedChoices
 from agreement.stats.errors import DataError
 from agreement.stats.figures import Z95
@@ -77,9 +77,7 @@ class MaxDiff:
         unit, item, weight = row_of_cells(self.members), self.members.indices, self.answers / total
 
         def cells(values: Array) -> sparse.csr_array:
-            return sparse.csr_array(
-                (values * self.members.data, item, self.members.indptr), self.members.shape
-            )
+            return with_cells(self.members, values * self.members.data)
 
         slope = cells(
             (up[item] * downs[unit] - down[item] * ups[unit]) / total[unit] * self.answers[unit] ** 0.5
@@ -135,7 +133,7 @@ def surprises(choices: CodedChoices, scores: Array) -> sparse.csr_array:
     up, down, row, item = np.exp(u), np.exp(-u), row_of_cells(shown), shown.indices
     ups, downs = shown @ up, shown @ down
     expected = (up[item] * downs[row] - down[item] * ups[row]) / (ups * downs - shown.sum(axis=1))[row]
-    return choices.net - sparse.csr_array((expected * shown.data, item, shown.indptr), shown.shape)
+    return choices.net - with_cells(shown, expected * shown.data)
 
 
 def _design_effect(choices: CodedChoices, scores: Array) -> float:
@@ -147,12 +145,8 @@ def _design_effect(choices: CodedChoices, scores: Array) -> float:
     n = shown.sum(axis=0)
     # An item's surprises add up to about zero, which takes this share of the variance between people away.
     kept = np.nan_to_num(divide(n**2 - shown.power(2).sum(axis=0), n * (n - 1)))
-    return max(
-        float(
-            np.nan_to_num(divide(choices.by_person(left).power(2).sum(), left.power(2).sum(axis=0) @ kept))
-        ),
-        1,
-    )
+    effect = divide(choices.by_person(left).power(2).sum(), left.power(2).sum(axis=0) @ kept)
+    return max(float(np.nan_to_num(effect)), 1)
 
 
 def score_columns(scores: Array, errors: Array) -> Columns:

@@ -1,6 +1,6 @@
 """The report on best–worst scaling."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,18 +19,25 @@ from agreement.stats.bws.rankers import annotator_table, fit_with_rest, mean_fit
 from agreement.stats.bws.rankings import separate_rankings, shown_cells
 from agreement.stats.figures import figure, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups
-from agreement.stats.inference.correlation import correlation, from_splits, pearson
+from agreement.stats.inference.correlation import correlation
 from agreement.stats.judgments import Column
 from agreement.stats.reliability.diagnosis import MOST_DISPUTED, time_windows
-from agreement.stats.reliability.split_half import SPLITS, halve_people, spearman_brown, well_judged
+from agreement.stats.reliability.split_half import (
+    SPLITS,
+    correlate_halves,
+    halve_people,
+    ratio_halves,
+    spearman_brown,
+    well_judged,
+)
 from agreement.stats.report import Context, by_topic, group_parts, item_rows, new_report
 from agreement.stats.results import Counts, Figure, ItemRow, Measures, ReportData, Summary
 from agreement.stats.verdict import measure_of_all_items, score_verdict
 
 FEWER_SPLITS = 20
 MANY_TUPLES = 2000
-Halves = Callable[[Array], tuple[Array, Array]]
-"""From which answers are in one half, the items' scores in that half and in the other."""
+ALL = slice(None)
+Halving = Callable[[CodedChoices, np.random.Generator], Array]
 
 
 def bws_scores(
@@ -42,7 +49,11 @@ def bws_scores(
     prior_sd: float | None = None,
     all_items: Column = (),
 ) -> list[ItemRow]:
-    """Per item: `counting_score` and `model_score` with their intervals, and the counts behind them."""
+    """Per item: `counting_score` and `model_score` with their intervals. The arguments are those of `bws_report`.
+
+    >>> [row["counting_score"] for row in bws_scores([["a", "b", "c"]], best=["a"], worst=["c"])]
+    [1.0, 0.0, -1.0]
+    """
     choices = encode_choices(tuples, best, worst, annotators, None, all_items)
     return rows(_item_columns(choices, learned_prior_sd(choices) if prior_sd is None else prior_sd))
 
@@ -57,9 +68,12 @@ def bws_report(
     prior_sd: float | None = None,
     context: Context | None = None,
 ) -> ReportData:
-    """Scores and their reliability. Each row is the items shown, and which were picked as best and worst.
+    """Scores and their reliability. Each answer is one of the `tuples` of items, with its `best` and its `worst`.
 
-    Without a `prior_sd`, the width of the model's prior is learned from the answers.
+    Without a `prior_sd`, the width of the model's prior is learned from the answers. `order` has their times.
+
+    >>> bws_report([["a", "b", "c"]], best=["a"], worst=["c"])["verdict"]["level"]
+    'too_early'
     """
     context = context or Context()
     seed = context.seed
@@ -73,21 +87,20 @@ def bws_report(
 
     context.tell(0.15, "Splitting the answers in halves")
     report |= _summarize(choices, seed)
-    report["measures"] |= well_judged(choices.shown.sum(axis=0), lambda kept: _stability(choices, seed, kept))
-    report["measures"]["split_half_tuples_model"] = _split_tuples_model(choices, prior_sd, seed)
-    report["measures"]["counting_model_correlation"] = correlation(
-        columns["counting_score"], columns["model_score"]
-    )
+    measures = report["measures"]
+    measures |= well_judged(choices.shown.sum(axis=0), lambda kept: _stability(choices, seed, kept))
+    measures["split_half_tuples_model"] = _split_tuples_model(choices, prior_sd, seed)
+    measures["counting_model_correlation"] = correlation(columns["counting_score"], columns["model_score"])
     report["warnings"] += _warnings(choices, report["counts"])
 
     context.tell(0.6, "Looking for the sources of disagreement")
     fit = fit_with_rest(choices)
-    report["measures"]["agreement_with_rest"] = mean_fit(choices, fit)
+    measures["agreement_with_rest"] = mean_fit(choices, fit)
     report["disputed"] = disputed_choices(choices)
     report["annotators"] = annotator_table(choices, fit, context)
     window, report["over_time"] = time_windows(choices.when)
     for code, row in enumerate(report["over_time"]):
-        so_far = _split_answers(choices.only(window <= code), seed, None, FEWER_SPLITS)["split_half"]
+        so_far = _split(_halve_answers, choices.only(window <= code), seed, ALL, FEWER_SPLITS)["split_half"]
         within = mean_fit(choices.only(window == code), fit[window == code])
         row["measures"] = {"split_half_so_far": so_far, "agreement_with_rest": within}
 
@@ -106,20 +119,20 @@ def _item_columns(choices: CodedChoices, prior_sd: float) -> Columns:
     return counting_columns(choices) | interval | model | {"shrunk_score": shrunk_scores(choices)}
 
 
-def _summarize(choices: CodedChoices, seed: int, among: Array | None = None) -> Summary:
+def _summarize(choices: CodedChoices, seed: int, among: Array | slice = ALL) -> Summary:
     """`among` keeps the figures to some items, since a topic's tuples may show other topics' items too."""
-    measures = _split_answers(choices, seed, among, SPLITS)
+    measures = _split(_halve_answers, choices, seed, among, SPLITS)
     measures["spearman_brown"] = spearman_brown(measures["split_half"])
     if choices.annotators is not None:
         measures["spearman_brown_people"] = spearman_brown(_split_people(choices, seed, among))
-    halves = _split(choices, seed, SPLITS, _halve_tuples, _counting_halves(choices), among)
-    measures["split_half_tuples"] = halves["split_half"]
-    shown = choices.shown.sum(axis=0) * (1 if among is None else among)
+    measures["split_half_tuples"] = _split(_halve_tuples, choices, seed, among, SPLITS)["split_half"]
+    shown = choices.shown.sum(axis=0)[among]
     seen = int(np.count_nonzero(shown))
-    measures["judgments_per_item"] = (
-        figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
-    )
-    return {"counts": {**choices.counts(), "items": seen}, "measures": measures}
+    depth = figure(shown.sum() / seen, seen) if seen else undefined("No answers yet.")
+    return {
+        "counts": choices.counts() | {"items": seen},
+        "measures": measures | {"judgments_per_item": depth},
+    }
 
 
 def _stability(choices: CodedChoices, seed: int, among: Array) -> Figure:
@@ -140,46 +153,21 @@ def _halve_tuples(choices: CodedChoices, rng: np.random.Generator) -> Array:
     return (rng.permutation(answered.sum()) % 2 == 1)[(np.cumsum(answered) - 1)[choices.unit]]
 
 
-def _counting_halves(choices: CodedChoices) -> Halves:
-    net, shown = choices.net.T.tocsr(), choices.shown.T.tocsr()
-    all_net, all_shown = net.sum(axis=1), shown.sum(axis=1)
-
-    def scores(half: Array) -> tuple[Array, Array]:
-        own_net, own_shown = net @ half, shown @ half
-        return divide(own_net, own_shown), divide(all_net - own_net, all_shown - own_shown)
-
-    return scores
+def _halves(halve: Halving, choices: CodedChoices, seed: int, draws: int) -> Iterator[Array]:
+    rng = np.random.default_rng(seed)
+    return (halve(choices, rng) for _ in range(draws if len(choices) > 1 else 0))
 
 
-def _split(
-    choices: CodedChoices,
-    seed: int,
-    draws: int,
-    halve: Callable[[CodedChoices, np.random.Generator], Array],
-    scores: Halves,
-    among: Array | None = None,
-    ranked: bool = False,
-) -> Measures:
-    rng, kept = np.random.default_rng(seed), slice(None) if among is None else among
-    found = np.full((3, draws if len(choices) > 1 else 0), np.nan)
-    for draw in range(found.shape[1]):
-        one, two = (side[kept] for side in scores(halve(choices, rng)))
-        spearman = pearson(one, two, ranked=True) if ranked else np.nan
-        found[:, draw] = pearson(one, two), spearman, np.isfinite(one + two).sum()
-    n = np.median(found[2]) if found.size else 0
-    reason = "Too few items have differing scores in both halves of the answers."
-    measures = {"split_half": from_splits(found[0], n, reason)}
-    return measures | ({"split_half_spearman": from_splits(found[1], n, reason)} if ranked else {})
+def _split(halve: Halving, choices: CodedChoices, seed: int, among: Array | slice, draws: int) -> Measures:
+    scores = ratio_halves(choices.net.T.tocsr()[among], choices.shown.T.tocsr()[among])
+    ranked = halve is _halve_answers and draws == SPLITS
+    return correlate_halves(map(scores, _halves(halve, choices, seed, draws)), "answers", ranked)
 
 
-def _split_answers(choices: CodedChoices, seed: int, among: Array | None, draws: int) -> Measures:
-    return _split(choices, seed, draws, _halve_answers, _counting_halves(choices), among, draws == SPLITS)
-
-
-def _split_people(choices: CodedChoices, seed: int, among: Array | None) -> Figure:
+def _split_people(choices: CodedChoices, seed: int, among: Array | slice) -> Figure:
     """Halves of the answers hold the same people, and so agree even where other people would not."""
-    active, kept = np.unique(choices.annotator), slice(None) if among is None else among
-    net, shown = (choices.by_person(side)[active].T.tocsr()[kept] for side in (choices.net, choices.shown))
+    active = np.unique(choices.annotator)
+    net, shown = (choices.by_person(side)[active].T.tocsr()[among] for side in (choices.net, choices.shown))
     return halve_people(net, shown, seed, 2 * FEWER_SPLITS)
 
 
@@ -187,11 +175,11 @@ def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Fi
     # Each draw fits two models. With many tuples the draws hardly differ, and with a handful they repeat.
     tuples = len(np.unique(choices.unit))
     draws = SPLITS if FEWER_SPLITS < tuples <= MANY_TUPLES else FEWER_SPLITS
-
-    def scores(half: Array) -> tuple[Array, Array]:
-        return MaxDiff(choices.only(half), prior_sd).fit(), MaxDiff(choices.only(~half), prior_sd).fit()
-
-    return _split(choices, seed, draws, _halve_tuples, scores)["split_half"]
+    scores = (
+        (MaxDiff(choices.only(half), prior_sd).fit(), MaxDiff(choices.only(~half), prior_sd).fit())
+        for half in _halves(_halve_tuples, choices, seed, draws)
+    )
+    return correlate_halves(scores, "answers")["split_half"]
 
 
 def disputed_choices(choices: CodedChoices, most: int = MOST_DISPUTED) -> list[dict[str, Any]]:

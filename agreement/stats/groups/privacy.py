@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar, cast
 
-from agreement.stats.results import ReportData
+from agreement.stats.results import JoinedRounds, ReportData
 
 SMALLEST_GROUP = 5
-Grouped = TypeVar("Grouped", ReportData, dict[str, Any])
+Grouped = TypeVar("Grouped", ReportData, JoinedRounds)
 
 
 def groups_to_suppress(sizes: Mapping[str, int], total: int, minimum: int = SMALLEST_GROUP) -> set[str]:
-    """The groups below the minimum, and the next smallest while subtraction from the total would bare them.
+    """The groups whose `sizes` are below `minimum`, and the next while subtraction from `total` would bare them.
 
     People in no group count as hidden from the start, since subtraction would bare them just the same.
+
+    >>> sorted(groups_to_suppress({"north": 20, "south": 9, "west": 2}, total=31))
+    ['south', 'west']
     """
     hidden = {name for name, size in sizes.items() if size < minimum}
     for name in sorted(sizes.keys() - hidden, key=lambda name: (sizes[name], name)):
@@ -23,9 +26,13 @@ def groups_to_suppress(sizes: Mapping[str, int], total: int, minimum: int = SMAL
 
 
 def suppress_small_groups(report: Grouped, minimum: int = SMALLEST_GROUP) -> Grouped:
-    """A report, or joined rounds, without the small groups and without anybody's own group.
+    """A copy of a report, or of joined rounds, without groups below `minimum` and without anybody's own group.
 
-    The argument is not changed. Suppressed groups are counted but not named.
+    Suppressed groups are counted but not named.
+
+    >>> report = labels_report(["a"], ["ann"], ["favor"], context=Context(groups={"ann": "west"}))
+    >>> list(report["groups"]), list(suppress_small_groups(report)["groups"])
+    (['west'], [])
     """
     return cast(Any, _suppressed(_without_telling_weights(cast(Any, report), minimum), minimum))
 

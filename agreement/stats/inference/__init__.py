@@ -1,1 +1,1 @@
-"""Intervals, significance tests and shrinkage, for any figure."""
+"""Intervals, correlations, significance tests and shrinkage, for any figure."""

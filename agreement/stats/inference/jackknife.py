@@ -34,6 +34,5 @@ def t_figure(
     if half < 1e-9:
         # All of these people are alike. Up to this share of their population may still be otherwise.
         half = (span[1] - span[0]) * (1 - 0.025 ** (1 / people))
-    return figure(
-        value, people, min(max(value - half, span[0]), value), max(min(value + half, span[1]), value)
-    )
+    low, high = max(value - half, span[0]), min(value + half, span[1])
+    return figure(value, people, min(low, value), max(high, value))

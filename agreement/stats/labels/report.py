@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any, Final, cast
 
@@ -55,16 +56,20 @@ def labels_report(
     order: Sequence[Any] | None = None,
     context: Context | None = None,
 ) -> ReportData:
-    """Reliability, diagnosis and gold for one or more questions about the same items.
+    """Reliability, diagnosis and gold for one or more `questions` about the same items. `order` has the times.
 
     With several questions, `asked` names each row's question. The first one's figures stand at the top level.
+
+    >>> report = labels_report(["a", "a", "b", "b"], ["ann", "bo", "ann", "bo"], ["yes", "yes", "yes", "no"])
+    >>> report["measures"]["percent_agreement"]["value"]
+    0.5
     """
     context = context or Context()
     check_lengths(items=items, annotators=annotators, values=values, questions=asked, times=order)
     questions = questions or [Question(name) for name in dict.fromkeys(() if asked is None else asked)]
     questions = questions or [Question()]
     context.tell(0, "Reading the answers")
-    tables = _by_question(items, annotators, values, questions, asked, order, context)
+    tables = _by_question(encode_rows(items, annotators, order, context.items), values, questions, asked)
     sections: dict[str, ReportData] = {}
     for place, question in enumerate(questions):
 
@@ -202,13 +207,7 @@ def _compare(report: ReportData, table: CodedJudgments, groups: dict[str, Array]
 
 
 def _by_question(
-    items: Column,
-    annotators: Column,
-    values: Values,
-    questions: Sequence[Question],
-    asked: Column | None,
-    order: Sequence[Any] | None,
-    context: Context,
+    given: CodedJudgments, values: Values, questions: Sequence[Question], asked: Column | None
 ) -> list[CodedJudgments]:
     """One table per question. Other questions' rows are blanked, so all tables share their codes."""
     names = [question.name for question in questions]
@@ -218,12 +217,7 @@ def _by_question(
         raise DataError("With several questions, each row must name its question.")
     if unknown := set(() if asked is None else asked).difference(names):
         raise DataError(f"{min(map(str, unknown))!r} is not one of the questions ({', '.join(names)}).")
-    given, tables = encode_rows(items, annotators, order, context.items), []
-    for question in questions:
-        own = values
-        if asked is not None and len(names) > 1:
-            own = [
-                value if name == question.name else None for name, value in zip(asked, values, strict=True)
-            ]
-        tables.append(with_values(given, own, question))
-    return tables
+    if asked is None or len(names) == 1:
+        return [with_values(given, values, questions[0])]
+    own = ([value if to == name else None for to, value in zip(asked, values, strict=True)] for name in names)
+    return list(map(partial(with_values, given), own, questions))

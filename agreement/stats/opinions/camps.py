@@ -11,7 +11,7 @@ import scipy
 from scipy import sparse
 from scipy.special import expit, logsumexp, softmax
 
-from agreement.stats.arrays import Array, divide, row_of_cells
+from agreement.stats.arrays import Array, divide, row_of_cells, with_cells
 from agreement.stats.groups.privacy import SMALLEST_GROUP
 
 MOST_GROUPS = 5
@@ -31,7 +31,7 @@ GAIN_PER_ITEM = 1.5
 def centred_votes(votes: sparse.csr_array) -> sparse.csr_array:
     """Less each item's mean, so that an item that somebody did not judge pulls them nowhere."""
     means = divide(np.bincount(votes.indices, votes.data), np.bincount(votes.indices))
-    return sparse.csr_array((votes.data - means[votes.indices], votes.indices, votes.indptr), votes.shape)
+    return with_cells(votes, votes.data - means[votes.indices])
 
 
 def numbers_of_camps(votes: sparse.csr_array, seed: int) -> list[int]:
@@ -52,9 +52,7 @@ def numbers_of_camps(votes: sparse.csr_array, seed: int) -> list[int]:
         stance = rng.uniform(PLACES[0], PLACES[-1], votes.shape[0])
         liking = (terms[votes.indices] * _basis(stance, terms.shape[1])[person]).sum(axis=1)
         agrees = rng.random(votes.nnz) < _slipping(expit(liking))
-        place, strength = _places(
-            sparse.csr_array((2.0 * agrees - 1, votes.indices, votes.indptr), votes.shape), rng
-        )
+        place, strength = _places(with_cells(votes, 2.0 * agrees - 1), rng)
         widest.append(max(_gaps(place).values(), default=0))
         seconds.append(strength)
         if max(widest) >= max(found.values(), default=0) and max(seconds) >= second:
@@ -141,10 +139,8 @@ def _fit_continuum(votes: sparse.csr_array, start: Array, size: int) -> tuple[Ar
     agree, disagree = (votes > 0).astype(float), (votes < 0).astype(float)
     rank = np.argsort(np.argsort(start)) * len(PLACES) // len(start)
     belief, basis = np.eye(len(PLACES))[rank], _basis(PLACES, size)
-    pairs, terms = (
-        (basis[:, :, None] * basis[:, None, :]).reshape(-1, size**2),
-        np.zeros((votes.shape[1], size)),
-    )
+    pairs = (basis[:, :, None] * basis[:, None, :]).reshape(-1, size**2)
+    terms, prior = np.zeros((votes.shape[1], size)), np.eye(size) / PRIOR_SD**2
     for step in range(EM_STEPS):
         meant = expit(terms @ basis.T)
         chance = _slipping(meant)
@@ -153,8 +149,6 @@ def _fit_continuum(votes: sparse.csr_array, start: Array, size: int) -> tuple[Ar
         yes = (agree.T @ belief) * (1 - SLIPS / 2 / chance)
         no = (disagree.T @ belief) * (1 - SLIPS / 2 / (1 - chance))
         gradient = (yes - (yes + no) * meant) @ basis - terms / PRIOR_SD**2
-        curvature = (((yes + no) * meant * (1 - meant)) @ pairs).reshape(-1, size, size) + np.eye(
-            size
-        ) / PRIOR_SD**2
+        curvature = (((yes + no) * meant * (1 - meant)) @ pairs).reshape(-1, size, size) + prior
         terms += np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0].clip(-1, 1)
     return terms, float(logsumexp(agree @ np.log(chance) + disagree @ np.log1p(-chance), axis=1).sum())

@@ -22,10 +22,15 @@ def weight_to_population(
     shares: Shares,
     attributes: Attributes,
 ) -> ReportData:
-    """The `agreement_report` on these votes, as if the participants had the population's `shares`.
+    """A copy of the `agreement_report` on these votes, as if the participants had the population's `shares`.
 
-    For example `shares={"gender": {"female": 0.51, "male": 0.49}}`, `attributes={"gender": {"ann": "female"}}`.
-    The argument is not changed. What the weights replace is kept under `weighted.unweighted`.
+    `attributes` has each annotator's values. What the weights replace is kept under `weighted.unweighted`.
+
+    >>> votes = ["a", "a"], ["ann", "bo"], ["agree", "disagree"]
+    >>> shares, ages = {"age": {"young": 0.75, "old": 0.25}}, {"age": {"ann": "young", "bo": "old"}}
+    >>> report = weight_to_population(agreement_report(*votes), *votes, shares=shares, attributes=ages)
+    >>> report["items"][0]["share_agree"]
+    0.75
     """
     if report["shape"] != "agreement":
         raise DataError("Only agree or disagree answers can be weighted to a population.")

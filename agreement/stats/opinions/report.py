@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.arrays import Columns, crosstab, divide, rows
+from agreement.stats.arrays import Array, Columns, crosstab, divide, rows
 from agreement.stats.figures import undefined
-from agreement.stats.groups.comparison import compare_groups, label_profile
+from agreement.stats.groups.comparison import GroupSummary, compare_groups, label_profile
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
 from agreement.stats.opinions.similarity import MOST_ROWS, item_neighbours, participant_map
 from agreement.stats.opinions.votes import score_columns, split_half, vote_measures, well_judged_measure
@@ -28,7 +28,11 @@ FEW_JUDGMENTS = 20
 def agreement_scores(
     items: Column, annotators: Column, values: Values, *, all_items: Column = ()
 ) -> list[ItemRow]:
-    """Per item: the counts, and `agreement_score` and `share_agree` with their intervals."""
+    """Per item: `agreement_score` and `share_agree` with their intervals. Values are as in `agreement_report`.
+
+    >>> agreement_scores(["a", "a"], ["ann", "bo"], ["agree", "disagree"])[0]["share_agree"]
+    0.5
+    """
     return rows(_item_columns(encode_opinions(items, annotators, values, None, all_items)))
 
 
@@ -43,7 +47,10 @@ def agreement_report(
 ) -> ReportData:
     """Scores, polarization and who thinks what. Values are `agree`, `disagree` or `pass`, in any case.
 
-    The graph of participants keeps the edges whose similarity reaches `threshold`.
+    The graph of participants keeps the edges whose similarity reaches `threshold`. `order` has the votes' times.
+
+    >>> agreement_report(["a", "a"], ["ann", "bo"], ["agree", "disagree"])["measures"]["polarization"]["value"]
+    1.0
     """
     context = context or Context()
     context.tell(0, "Scoring the items")
@@ -70,14 +77,11 @@ def agreement_report(
     context.tell(0.3, "Comparing topics and groups")
     groups = break_down(report, table, context, lambda part: _summarize(part, context.seed), _item_columns)
     outcomes = {"share_agree": np.array([1.0, 0.0])}
-    compare_groups(
-        report,
-        table.items,
-        groups,
-        lambda members: label_profile(decided.only(members[decided.annotator]), outcomes),
-        list(outcomes),
-        context,
-    )
+
+    def profile(members: Array) -> GroupSummary:
+        return label_profile(decided.only(members[decided.annotator]), outcomes)
+
+    compare_groups(report, table.items, groups, profile, list(outcomes), context)
 
     context.tell(0.6, "Finding similar items and people")
     if table.anonymous:

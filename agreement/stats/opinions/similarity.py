@@ -1,5 +1,6 @@
 """Which items are judged alike, which people judge alike, and the opinion groups among them."""
 
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -22,14 +23,14 @@ ONE_WAY = 0.9
 """From this balance of items on one side, a continuum is only a readiness to agree."""
 
 
-def nearest(votes: sparse.csr_array, count: int = NEIGHBOURS) -> tuple[Array, Array, Array]:
+def nearest(votes: sparse.csr_array) -> tuple[Array, Array, Array]:
     """Each row's most similar rows by cosine, as (row, neighbour, similarity), a block at a time.
 
     Beyond 10,000 rows only those with the most votes take part, because the time is quadratic.
     """
     lengths = np.sqrt(np.diff(votes.indptr))
     chosen = np.sort(largest(np.where(lengths > 0, lengths, np.nan), MOST_ROWS))
-    count = min(count, len(chosen) - 1)
+    count = min(NEIGHBOURS, len(chosen) - 1)
     if count < 1:
         return np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros(0)
     unit = sparse.diags_array(1 / lengths[chosen]) @ votes[chosen]
@@ -103,14 +104,9 @@ def participant_map(
         if group.max() < 0:
             found["continuum"] = _describe_continuum(votes, place[:, 0], items)
     found["explained"] = plain(strength**2 / (centred.data**2).sum())
-    found["participants"] = rows(
-        {
-            "annotator": names,
-            "x": place[:, 0],
-            "y": place[:, 1],
-            "opinion_group": [None if code < 0 else _letter(code) for code in group],
-        }
-    )
+    letters = [None if code < 0 else ascii_uppercase[code] for code in group]
+    x, y = place.T
+    found["participants"] = rows({"annotator": names, "x": x, "y": y, "opinion_group": letters})
     one, other, similarity = nearest(votes)
     first, second = np.minimum(one, other), np.maximum(one, other)
     edge = np.unique(first * len(placed) + second, return_index=True)[1]
@@ -119,10 +115,6 @@ def participant_map(
         {"first": names[first[edge]], "second": names[second[edge]], "similarity": similarity[edge]}
     )
     return found | (_describe_groups(votes, group, items) if group.max() > 0 else {})
-
-
-def _letter(code: int) -> str:
-    return chr(ord("A") + code)
 
 
 def _components(centred: sparse.csr_array, seed: int) -> tuple[Array, Array]:
@@ -182,16 +174,12 @@ class _Shares:
         self.smoothed = (self.agree + 1) / (self.n + 2)
 
     def listed(self, strength: Array, sure: Array) -> list[dict[str, Any]]:
-        return [
-            {
-                "item": self.items[item],
-                "share_agree": dict(
-                    zip(self.names, plain(divide(self.agree[item], self.n[item])), strict=True)
-                ),
-                "judgments": dict(zip(self.names, self.n[item].astype(int).tolist(), strict=True)),
-            }
-            for item in largest(np.where(sure, strength, np.nan), MOST_LISTED)
-        ]
+        chosen = largest(np.where(sure, strength, np.nan), MOST_LISTED)
+        items, n = [self.items[item] for item in chosen], self.n[chosen].astype(int)
+        shares, counts = (
+            rows(dict(zip(self.names, one.T, strict=True))) for one in (divide(self.agree[chosen], n), n)
+        )
+        return rows({"item": items, "share_agree": shares, "judgments": counts})
 
     def dividing(self, among: Array | bool = True) -> list[dict[str, Any]]:
         """The items on which the intervals of two sets do not overlap."""
@@ -206,7 +194,7 @@ class _Shares:
 
 
 def _describe_groups(votes: sparse.csr_array, group: Array, items: list[str]) -> dict[str, Any]:
-    letters = [_letter(code) for code in range(group.max() + 1)]
+    letters = list(ascii_uppercase[: group.max() + 1])
     shares = _Shares(votes, np.eye(len(letters))[group], letters, items)
     return {
         "opinion_groups": rows({"name": letters, "size": np.bincount(group)}),

@@ -24,10 +24,8 @@ def score_columns(votes: sparse.csr_array, weights: Weights | None = None) -> Co
     asked = abs(votes)
     total, net = asked @ weight, votes @ weight
     score = np.clip(divide(net, total), -1, 1)
-    share, n = (
-        np.clip(divide((total + net) / 2, total), 0, 1),
-        np.nan_to_num(divide(total**2, asked @ weight**2)),
-    )
+    share = np.clip(divide((total + net) / 2, total), 0, 1)
+    n = np.nan_to_num(divide(total**2, asked @ weight**2))
     agree = n * share
     low, high = wilson(agree, n)
     return {

@@ -1,1 +1,1 @@
-"""Coefficients of agreement, and where disagreement comes from."""
+"""Coefficients of agreement, split-half reliability, and where disagreement comes from."""

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 from scipy import sparse
 
-from agreement.stats.arrays import Array, crosstab, divide, row_of_cells
+from agreement.stats.arrays import Array, crosstab, divide, row_of_cells, with_cells
 from agreement.stats.figures import from_draws, undefined
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import CROWD, Crowd, Effects, Unseen, with_unseen
@@ -178,8 +178,7 @@ class LabelCounts:
         split = counts.data * (size - counts.data) / (size - 1)
 
         def total(cells: Array) -> Array:
-            table = sparse.csr_array((cells, counts.indices, counts.indptr), counts.shape)
-            return self.bootstrap.totals(table)
+            return self.bootstrap.totals(with_cells(counts, cells))
 
         answers = self.bootstrap.totals(self.size)
         shares, apart = total(counts.data) / answers[:, None], 2 * total(split) / answers[:, None]
@@ -203,12 +202,9 @@ class LabelCounts:
             if self.crowd.sampled and not self.reason:
                 draws = list(map(self.crowd.widen, draws, self._effects_on_label(code)))
             draws[2] = np.maximum(draws[2], 0)
-            found[label] = {
-                name: undefined(ONE_LABEL, self.n)
-                if self.reason and at < 2
-                else from_draws(draws[at], self.n)
-                for at, name in enumerate(names)
-            }
+            found[label] = {name: from_draws(one, self.n) for name, one in zip(names, draws, strict=True)}
+            if self.reason:
+                found[label] |= {name: undefined(ONE_LABEL, self.n) for name in names[:2]}
         return found
 
     def _effects_on_label(self, code: int) -> tuple[Array, Array, Array]:
@@ -236,5 +232,9 @@ def _around(given: tuple[float, str] | None, draws: Array, n: int) -> Figure:
 def krippendorff_alpha(
     items: Column, annotators: Column, values: Values, question: Question | None = None, seed: int = 0
 ) -> Figure:
-    """α with its 95% interval, without the rest of a report."""
+    """α = 1 − observed / expected disagreement, at the `question`'s level. The `seed` fixes its 95% interval.
+
+    >>> krippendorff_alpha(["a", "a", "b", "b"], ["ann", "bo", "ann", "bo"], ["yes", "yes", "no", "no"])["value"]
+    1.0
+    """
     return LabelCounts(encode_judgments(items, annotators, values, question), seed).alpha()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from agreement.stats.arrays import Array, Columns, crosstab, divide, largest, plain, row_of_cells, rows
-from agreement.stats.figures import from_draws, number, undefined, wilson
+from agreement.stats.figures import from_draws, undefined, wilson
 from agreement.stats.inference.bootstrap import Bootstrap
 from agreement.stats.inference.intervals import with_unseen
 from agreement.stats.judgments import CodedJudgments
@@ -23,28 +23,21 @@ def confusion(tally: LabelCounts) -> dict[str, Any]:
     """The coincidence matrix, and the pairs of labels that account for most of the disagreement."""
     labels = tally.table.labels
     met = tally.coincidences() if tally.n else np.zeros((len(labels), len(labels)))
-    pairs, codes = [], []
-    if not tally.reason:
-        apart = tally.distance.matrix(len(labels))
-        observed, expected = met * apart, np.outer(tally.totals, tally.totals) * apart
-        for cell in largest(np.triu(observed, 1).ravel(), 10):
-            a, b = divmod(int(cell), len(labels))
-            if observed[a, b] == 0:
-                break
-            rest = divide(observed.sum() - 2 * observed[a, b], expected.sum() - 2 * expected[a, b])
-            merged = 1 - (tally.totals.sum() - 1) * rest if tally.table.points is None else None
-            codes.append((a, b))
-            pairs.append(
-                {
-                    "first": labels[a],
-                    "second": labels[b],
-                    "share_of_disagreement": float(2 * observed[a, b] / observed.sum()),
-                    "alpha_if_merged": number(merged),
-                }
-            )
-    tested = confusion_p(tally, codes) if codes and tally.table.points is None else [None] * len(codes)
-    pairs = [pair | {"p_adjusted": number(p)} for pair, p in zip(pairs, tested, strict=True)]
-    return {"labels": labels, "matrix": plain(met), "pairs": pairs}
+    if tally.reason:
+        return {"labels": labels, "matrix": plain(met), "pairs": []}
+    apart, nominal = tally.distance.matrix(len(labels)), tally.table.points is None
+    observed, expected = met * apart, np.outer(tally.totals, tally.totals) * apart
+    above = np.triu(observed, 1).ravel()
+    a, b = np.divmod(largest(np.where(above != 0, above, np.nan), 10), len(labels))
+    rest = divide(observed.sum() - 2 * observed[a, b], expected.sum() - 2 * expected[a, b])
+    pairs = {
+        "first": [labels[code] for code in a],
+        "second": [labels[code] for code in b],
+        "share_of_disagreement": 2 * observed[a, b] / observed.sum(),
+        "alpha_if_merged": 1 - (tally.totals.sum() - 1) * rest if nominal else [None] * len(a),
+        "p_adjusted": confusion_p(tally, list(zip(a, b, strict=True))) if nominal else [None] * len(a),
+    }
+    return {"labels": labels, "matrix": plain(met), "pairs": rows(pairs)}
 
 
 def disputed_items(tally: LabelCounts, most: int = MOST_DISPUTED) -> list[dict[str, Any]]:
@@ -122,9 +115,8 @@ def _alpha_without(tally: LabelCounts) -> Array:
     to_all, owner = tally.distance.to_all(tally.totals), row_of_cells(lost)
     among_lost = np.bincount(owner, lost.data * tally.distance.within(lost), people)
     expected = tally.totals @ to_all - 2 * (lost @ to_all) + among_lost
-    labels_left = np.count_nonzero(tally.totals) - np.bincount(
-        owner, lost.data == tally.totals[lost.indices], people
-    )
+    labels_lost = np.bincount(owner, lost.data == tally.totals[lost.indices], people)
+    labels_left = np.count_nonzero(tally.totals) - labels_lost
     return 1 - (len(table) - lost.sum(axis=1) - 1) * divide(observed, expected * (labels_left > 1))
 
 
@@ -150,11 +142,7 @@ def alpha_over_time(judgments: CodedJudgments, tally: LabelCounts) -> list[dict[
     observed = divide(bootstrap.totals(crosstab(tally.unit, window, shape, own)), bootstrap.totals(answers))
     expected = np.full(len(observed), tally.chance * len(own) / (len(own) - 1))
     units = np.bincount(answers.indices, minlength=len(stretches))
-    alphas = (
-        from_draws(with_unseen(column, expected, n, unseen.against(expected[0]), tally.seed), n, NO_OTHERS)
-        for column, n in zip(observed.T, units, strict=True)
-    )
-    return [
-        {**row, "measures": {"krippendorff_alpha": alpha}}
-        for row, alpha in zip(stretches, alphas, strict=True)
-    ]
+    for row, column, n in zip(stretches, observed.T, units, strict=True):
+        draws = with_unseen(column, expected, n, unseen.against(expected[0]), tally.seed)
+        row["measures"] = {"krippendorff_alpha": from_draws(draws, n, NO_OTHERS)}
+    return stretches

@@ -81,10 +81,8 @@ def pairwise_table(tally: LabelCounts) -> dict[str, Any]:
     # Each end of the interval allows for items that two people with few in common have not met yet.
     pooled = tally.totals / len(table)
     disputed = np.outer(pooled, pooled) * (1 - np.eye(labels))
-    disputed, agreed = (
-        1.5 * disputed / max(disputed.sum(), 1e-12),
-        np.diag(pooled > 0) / np.count_nonzero(pooled),
-    )
+    disputed = 1.5 * disputed / max(disputed.sum(), 1e-12)
+    agreed = np.diag(pooled > 0) / np.count_nonzero(pooled)
     for name, distance in _weightings(table).items():
         kappa, (low, below), (high, above) = (
             _kappas(met[first, second] + more, distance.matrix(labels)) for more in (0, disputed, agreed)

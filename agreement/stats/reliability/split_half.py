@@ -1,6 +1,6 @@
 """Split-half reliability, and the Spearman–Brown formula that steps it up to all of the answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +15,8 @@ SPLITS = 100
 WELL_JUDGED = "spearman_brown_well_judged"
 ENOUGH = 10
 FEWEST_KEPT = 5
+Halves = Callable[[Array], tuple[Array, Array]]
+"""From which columns are in one half, the items' scores in that half and in the other."""
 
 
 def well_judged(answers: Array, reliability: Callable[[Array], Figure]) -> Measures:
@@ -33,19 +35,38 @@ def well_judged(answers: Array, reliability: Callable[[Array], Figure]) -> Measu
     return {WELL_JUDGED: reliability(kept) | {"left_out": thin, "fewest": fewest}}
 
 
+def ratio_halves(net: sparse.csr_array, count: sparse.csr_array) -> Halves:
+    """For scores that are `net` over `count`. Both have a row per item."""
+    all_net, all_count = (side @ np.ones(net.shape[1]) for side in (net, count))
+
+    def scores(half: Array) -> tuple[Array, Array]:
+        own_net, own_count = net @ half, count @ half
+        return divide(own_net, own_count), divide(all_net - own_net, (all_count - own_count).round(9))
+
+    return scores
+
+
+def correlate_halves(splits: Iterable[tuple[Array, Array]], halved: str, ranked: bool = False) -> Measures:
+    """`split_half` from the two halves' scores in each split, and `split_half_spearman` too if `ranked`."""
+    found = [
+        (
+            pearson(one, two),
+            pearson(one, two, ranked=True) if ranked else np.nan,
+            np.isfinite(one + two).sum(),
+        )
+        for one, two in splits
+    ]
+    r, rho, shared = np.reshape(found, (-1, 3)).T
+    n = np.median(shared) if found else 0
+    reason = f"Too few items have differing scores in both halves of the {halved}."
+    measures = {"split_half": from_splits(r, n, reason)}
+    return measures | ({"split_half_spearman": from_splits(rho, n, reason)} if ranked else {})
+
+
 def halve_people(net: sparse.csr_array, count: sparse.csr_array, seed: int, splits: int = SPLITS) -> Figure:
-    """Pearson's r between two random halves of the people, for scores that are `net` over `count`."""
-    rng, draws, shared = np.random.default_rng(seed), [], []
-    everybody = np.ones(net.shape[1])
-    all_net, all_count = net @ everybody, count @ everybody
-    for _ in range(splits):
-        half = (rng.permutation(len(everybody)) % 2).astype(float)
-        half_net, half_count = net @ half, count @ half
-        rest = (all_count - half_count).round(9)
-        draws.append(pearson(divide(half_net, half_count), divide(all_net - half_net, rest)))
-        shared.append(np.count_nonzero(half_count * rest))
-    reason = "Too few items have differing scores in both halves of the participants."
-    return from_splits(np.array(draws), np.median(shared), reason)
+    rng = np.random.default_rng(seed)
+    halves = ((rng.permutation(net.shape[1]) % 2).astype(float) for _ in range(splits))
+    return correlate_halves(map(ratio_halves(net, count), halves), "participants")["split_half"]
 
 
 def spearman_brown(half: Figure) -> Figure:

@@ -1,1 +1,1 @@
-"""Figures that reach beyond one round."""
+"""Figures that reach beyond one round: forecasts from a pilot, and two rounds joined."""

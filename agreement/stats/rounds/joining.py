@@ -12,15 +12,22 @@ from agreement.stats.inference.correlation import correlation
 from agreement.stats.judgments import CodedJudgments, Column, Values, encode
 from agreement.stats.opinions.report import AGREE, DISAGREE, encode_opinions
 from agreement.stats.report import FORMAT_VERSION, Context, group_parts, item_rows
-from agreement.stats.results import ReportData
+from agreement.stats.results import JoinedRounds, ReportData
 
 SCORES = ("agreement_score", "counting_score", "mean")
 
 
 def correlate_rounds(
     first: ReportData, second: ReportData, first_score: str | None = None, second_score: str | None = None
-) -> dict[str, Any]:
-    """Pearson's r and Spearman's ρ between the item scores of two reports, overall and per shared group."""
+) -> JoinedRounds:
+    """Pearson's r and Spearman's ρ between the item scores of two reports, overall and per shared group.
+
+    `first_score` and `second_score` name a key of the items' rows. The default is each report's main score.
+
+    >>> report = agreement_report(["a", "b", "c"], ["ann"] * 3, ["agree", "agree", "disagree"])
+    >>> correlate_rounds(report, report)["measures"]["pearson_r"]["value"]
+    1.0
+    """
     scores = first_score or _main_score(first), second_score or _main_score(second)
     for report, score in zip((first, second), scores, strict=True):
         if any(not isinstance(row.get(score, ""), int | float | None) for row in report["items"]):
@@ -31,7 +38,7 @@ def correlate_rounds(
         row["item"]: row["ranking"] for one in (first, second) if one.get("rankings") for row in one["items"]
     }
 
-    def joined(one: Sequence[Mapping[str, Any]], two: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    def joined(one: Sequence[Mapping[str, Any]], two: Sequence[Mapping[str, Any]]) -> JoinedRounds:
         other = {row["item"]: row.get(scores[1]) for row in two}
         points = [
             {"item": row["item"], "first": row[scores[0]], "second": other[row["item"]]}
@@ -79,11 +86,15 @@ def support_and_oppose(
     rankings: tuple[Sequence[Column], Column, Column, Column],
     *,
     context: Context | None = None,
-) -> dict[str, Any]:
+) -> JoinedRounds:
     """How strongly those who agree with an item support it, and those who disagree oppose it.
 
     `opinions` is (items, annotators, values) and `rankings` is (tuples, best, worst, annotators), where best
     means most supported. An appearance counts if that annotator also agreed or disagreed with that item.
+
+    >>> found = support_and_oppose((["a"], ["ann"], ["agree"]), ([["a", "b"]], ["a"], ["b"], ["ann"]))
+    >>> found["items"][0]["support_score"]
+    1.0
     """
     context = context or Context()
     if rankings[3] is None:
@@ -95,7 +106,7 @@ def support_and_oppose(
     if unknown := int((side < 0).sum()):
         warnings.append(f"Appearances left out because that person did not judge the item: {unknown:,}.")
 
-    def scored(keep: Array) -> dict[str, Any]:
+    def scored(keep: Array) -> JoinedRounds:
         row = row_of_cells(choices.shown)
         used = np.unique(row[keep[row] & np.isin(side, (AGREE, DISAGREE))])
         columns = _side_columns(choices, side, keep)

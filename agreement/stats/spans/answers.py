@@ -77,26 +77,26 @@ def span_gold(
     min_share: float = 0.0,
     all_items: Column = (),
 ) -> list[ItemRow]:
-    """Per item: the majority's overall `label`, its `span_targets` with their evidence, or why `excluded`."""
-    question = Question(min_share=min_share)
-    answers = encode_spans(items, annotators, stances, spans, flags, question, None, all_items)
+    """Per item: the majority's overall `label`, its `span_targets` with their evidence, or why it is `excluded`.
+
+    The columns are those of `spans_report`. A majority needs `min_share` of an item's answers.
+
+    >>> span = {"start": 0, "end": 4, "target": "cost", "stance": "against"}
+    >>> span_gold(["a"], ["ann"], ["against"], [[span]])[0]["span_targets"][0]["evidence"]
+    [{'start': 0, 'end': 4}]
+    """
+    given = encode_rows(items, annotators, None, all_items)
+    answers = encode_spans(given, stances, spans, flags, Question(min_share=min_share))
     return with_span_gold(rows(majority_columns(answers.overall, min_share)), answers, min_share)
 
 
 def encode_spans(
-    items: Column,
-    annotators: Column,
-    stances: Values,
-    spans: Spans,
-    flags: Sequence[Column] | None,
-    question: Question,
-    order: Sequence[Any] | None,
-    all_items: Column,
+    given: CodedJudgments, stances: Values, spans: Spans, flags: Sequence[Column] | None, question: Question
 ) -> SpanAnswers:
-    check_lengths(items=items, stances=stances, spans=spans, flags=flags)
-    given = encode_rows(items, annotators, order, all_items)
+    """`given` is what `encode_rows` made of the items and annotators."""
+    check_lengths(items=given.item, stances=stances, spans=spans, flags=flags)
     table = given.standing()
-    current = np.full(len(items), None)
+    current = np.full(len(given), None)
     current[table.value] = np.fromiter(stances, object, len(stances))[table.value]
     overall = with_values(given, current.tolist(), question)
     sizes = np.fromiter(map(len, spans), int, len(spans))
@@ -105,7 +105,7 @@ def encode_spans(
     code_of: dict[Pairs, int] = defaultdict(count().__next__)
     pairs = zip(targets, stances_of_spans, strict=True)
     said = np.array([code_of[tuple(islice(pairs, size))] for size in sizes.tolist()], dtype=int)
-    row = np.full(len(items), -1)
+    row = np.full(len(given), -1)
     row[table.value] = np.arange(len(table))
     raised = sorted((row[place], own) for place, own in enumerate(flags or ()) if own and row[place] >= 0)
     return SpanAnswers(

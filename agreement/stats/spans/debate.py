@@ -21,6 +21,9 @@ def coverage(overall: Column, specific: Specific, polar: Collection[str] = POLAR
     """The share of items with a specific target: `coverage` among all, `coverage_polar` among polar ones.
 
     Per item, `overall` is its stance on the debate, and `specific` maps targets to stances.
+
+    >>> coverage(["favor", "against"], [{"cost": "favor"}, {}])["coverage"]["value"]
+    0.5
     """
     check_lengths(overall=overall, specific=specific)
     covered = [any(stance != NO_STANCE for stance in stances.values()) for stances in specific]
@@ -34,10 +37,13 @@ def coverage(overall: Column, specific: Specific, polar: Collection[str] = POLAR
 def topicality(
     overall: Column, specific: Specific, *, folds: int = 10, held_out_by: Column | None = None, seed: int = 0
 ) -> Measures:
-    """Cross-validated accuracy of logistic regression from the specific stances to the overall one.
+    """Cross-validated accuracy of logistic regression from the `specific` stances to the `overall` one.
 
-    With `held_out_by` (a thread or video per item), each of those is left out in turn instead of a fold.
+    With `held_out_by` (a thread or video per item), each of those is left out in turn instead of the `folds`.
     `topicality_baseline` is the accuracy of always giving the most common stance.
+
+    >>> topicality(["favor", "against"] * 10, [{"cost": "favor"}, {}] * 10)["topicality"]["value"]
+    1.0
     """
     check_lengths(overall=overall, specific=specific, threads=held_out_by)
     n, stance = len(overall), encode_ids(overall, "overall stance")[1]

@@ -10,7 +10,7 @@ import numpy as np
 
 from agreement.stats.collector import collector_paused
 from agreement.stats.figures import undefined
-from agreement.stats.judgments import CodedJudgments, Column, Question, Values
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_rows
 from agreement.stats.labels.report import question_report, summarize
 from agreement.stats.labels.verdict import MEASURE, ON_TARGETS, label_verdict
 from agreement.stats.reliability.coefficients import LabelCounts
@@ -43,9 +43,15 @@ def spans_report(
 
     Each row is one answer: its overall stance, its spans (`start`, `end`, `target`, `stance`) and its flags.
     `span_targets` lists the targets on offer, and `lengths` gives each text's length in code points.
+
+    >>> spans = [[{"start": 0, "end": end, "target": "cost", "stance": "favor"}] for end in (2, 6)]
+    >>> spans_report(["a", "a"], ["ann", "bo"], ["favor", "favor"], spans)["measures"]["boundary_f1"]["value"]
+    0.5
     """
     context, question = context or Context(), question or Question("stance")
-    answers = encode_spans(items, annotators, stances, spans, flags, question, order, context.items)
+    answers = encode_spans(
+        encode_rows(items, annotators, order, context.items), stances, spans, flags, question
+    )
     first_half = replace(context, progress=lambda done, step: context.tell(done / 2, step))
     report = question_report(answers.overall, question, first_half) | {"shape": "spans"}
     with_span_gold(report["items"], answers, question.min_share)
@@ -75,9 +81,8 @@ def spans_report(
         {one["target"]: one["stance"] for one in row["span_targets"] if one["stance"]} for row in gold
     ]
     report["measures"] |= coverage(overall, specific, polar) | topicality(overall, specific, seed=seed)
-    report["verdict"] = label_verdict(
-        report, MEASURE if len(answers.overall) or not len(table) else ON_TARGETS
-    )
+    without_stances = len(table) and not len(answers.overall)
+    report["verdict"] = label_verdict(report, ON_TARGETS if without_stances else MEASURE)
     context.tell(1, "Done")
     return report
 

@@ -7,7 +7,7 @@ from random import Random
 from django.core.management import call_command
 
 from agreement.display.blocks import TableBlock
-from agreement.display.outline import blocks, named_table
+from agreement.display.outline import blocks
 from studies.kinds.respondents import Respondent
 from tests.agreement.stats.checks import check_report
 from tests.support.clients import as_csv, ok
@@ -54,9 +54,7 @@ def answer(round, people, most=None, tokens=None):
 
 
 def find_table(report, wording, key):
-    return named_table(
-        {name: one for name, one in blocks(report, wording) if isinstance(one, TableBlock)}, key
-    )
+    return {name: one for name, one in blocks(report, wording) if isinstance(one, TableBlock)}[key]
 
 
 def page_path(round):

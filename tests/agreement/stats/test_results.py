@@ -1,5 +1,7 @@
 """The types describe real reports, and the docstrings' examples are true."""
 
+import doctest
+import inspect
 import json
 from pathlib import Path
 from random import Random
@@ -85,3 +87,13 @@ def test_an_unknown_key_is_noticed():
     report["measures"]["krippendorff_alpha"]["median"] = 0.5
     with pytest.raises(AssertionError):
         check_types(report)
+
+
+PUBLIC = {name: getattr(stats, name) for name in stats.__all__}
+
+
+@pytest.mark.parametrize("name", [name for name, one in PUBLIC.items() if inspect.isfunction(one)])
+def test_each_public_function_has_an_example_that_runs(name):
+    example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__, PUBLIC.copy(), name, None, None)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted and not failed
