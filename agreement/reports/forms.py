@@ -13,6 +13,7 @@ from studies.web.options import MenuField, NumberField, option
 
 MOST_VALUES = 20
 SHARE = "share/"
+CORRECTIONS = {"holm": "Holm", "bonferroni": "Bonferroni"}
 
 
 class ReportViewForm(forms.Form):
@@ -40,21 +41,14 @@ class ReportForm(forms.Form):
     compare_with = MenuField(label="Correlate or join with")
     seed = option(ReportOptions, "seed", "Random seed")
     min_share = option(ReportOptions, "min_share", "Share that a majority needs")
-    correction = option(
-        ReportOptions,
-        "correction",
-        "Correction for many tests",
-        choices={"holm": "Holm", "bonferroni": "Bonferroni"},
-    )
+    correction = option(ReportOptions, "correction", "Correction for many tests", choices=CORRECTIONS)
     surplus = MenuField(label="Surplus answers", choices=[(False, "Leave them out"), (True, "Count them")])
 
     def __init__(self, round: Round, **options: Any) -> None:
         super().__init__(**options)
-        attributes, others = attributes_of(round), comparable_rounds(round)
+        attributes, others = attributes_of(round), {one.slug: one.title for one in comparable_rounds(round)}
         self.fields["group_by"].widget.choices = {"": "Nothing"} | {name: name for name in attributes}
-        self.fields["compare_with"].widget.choices = {"": "No other round"} | {
-            one.slug: one.title for one in others
-        }
+        self.fields["compare_with"].widget.choices = {"": "No other round"} | others
         # A group may have lost its last member since the page was loaded. What was typed for it still counts.
         self.fields |= {name: PercentField(required=False) for name in self.data if name.startswith(SHARE)}
         weighable = round.kind.shape.traits.can_be_weighted

@@ -8,9 +8,7 @@ from studies.web.options import MenuField, option
 
 class RunForm(forms.Form):
     model = MenuField()
-    sample = option(
-        RunOptions, "sample", "Random sample", widget=forms.NumberInput({"placeholder": "All units"})
-    )
+    sample = option(RunOptions, "sample", "Random sample", {"placeholder": "All units"})
     seed = option(RunOptions, "seed", "Seed")
     judged_only = option(RunOptions, "judged_only", "Only units that people have answered")
     resend_unknown = option(RunOptions, "resend_unknown", "Send again")

@@ -93,16 +93,13 @@ class TrainingForm(EvaluationForm):
     def clean(self) -> dict[str, Any]:
         fields = filled(self.cleaned_data)
         round, _, label = fields.get("source", "").partition("/")
-        self_trains = fields["self_training"] or self.needs_unlabelled
+        settings = {name.removeprefix(SETTING): fields[name] for name in fields if name.startswith(SETTING)}
+        limits = {name: fields.get(name) for name in SelfTraining.model_fields}
         return {name: fields.get(name) for name in TrainingOptions.model_fields} | {
             "round": round or None,
             "label": label or None,
-            "settings": {
-                name.removeprefix(SETTING): fields[name] for name in fields if name.startswith(SETTING)
-            },
-            "self_training": {name: fields.get(name) for name in SelfTraining.model_fields}
-            if self_trains
-            else None,
+            "settings": settings,
+            "self_training": limits if fields["self_training"] or self.needs_unlabelled else None,
             "evaluation": super().clean(),
         }
 

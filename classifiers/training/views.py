@@ -11,14 +11,7 @@ from classifiers.files.sources import usable_releases
 from classifiers.labelling.actions import can_label, request_labelling
 from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
-from classifiers.training import actions, storage
-from classifiers.training.forms import (
-    FurtherEvaluationForm,
-    RemoveResourceForm,
-    ResourceForm,
-    TrainingForm,
-    TrialForm,
-)
+from classifiers.training import actions, forms, storage
 from classifiers.training.predicting import ask_model, prediction_job
 from classifiers.training.recipes import source_of
 from classifiers.training.resources import add_resource, remove_resource
@@ -47,17 +40,17 @@ class ModelsPage(Page):
     def get_form_kwargs(self, name: str) -> dict[str, Any]:
         return {**self.material, "initial": self.request.GET.dict()} if name == "train" else {}
 
-    @action("train", TrainingForm, log="Train a model")
+    @action("train", forms.TrainingForm, log="Train a model")
     def train(self, **fields: Any) -> HttpResponse:
         job = actions.start_training(self.study, validated(TrainingOptions, fields))
         return redirect("model", self.study.slug, job.arguments["model"])
 
-    @action("upload", ResourceForm, log="Upload a lexicon or reference corpus")
+    @action("upload", forms.ResourceForm, log="Upload a lexicon or reference corpus")
     def upload(self, use: str, file: NamedFile) -> None:
         resource = add_resource(self.study, use, *file)
         self.say(" ".join([f"Uploaded “{resource}”, with {resource.size:,} entries.", *resource.warnings]))
 
-    @action("remove", RemoveResourceForm, log="Remove a lexicon or reference corpus")
+    @action("remove", forms.RemoveResourceForm, log="Remove a lexicon or reference corpus")
     def remove(self, use: str, resource: int) -> None:
         remove_resource(self.study, use, resource)
 
@@ -92,7 +85,7 @@ class ModelPage(ModelBasePage):
 
     def _trial(self) -> dict[str, Any]:
         about, job_id = self.model.about, self.request.GET.get("prediction")
-        form = TrialForm(about, data=self.request.GET)
+        form = forms.TrialForm(about, data=self.request.GET)
         if not job_id and all(field.data is None for field in form):
             return {"trial": form}
         try:
@@ -101,12 +94,12 @@ class ModelPage(ModelBasePage):
             return {"trial": form, "no_answer": refusal}
         if not isinstance(answer, Job):
             return {"trial": form, "answer": answer}
-        form = TrialForm(about, initial=next(iter(answer.arguments["rows"]), {}))
+        form = forms.TrialForm(about, initial=next(iter(answer.arguments["rows"]), {}))
         if answer.pending:
             return {"trial": form, "awaited": answer}
         return {"trial": form, "answer": answer.result, "no_answer": answer.error}
 
-    @action("evaluate", FurtherEvaluationForm, log="Evaluate a model")
+    @action("evaluate", forms.FurtherEvaluationForm, log="Evaluate a model")
     def evaluate(self, **fields: Any) -> None:
         actions.request_evaluation(self.model, validated(EvaluationOptions, fields))
 
@@ -115,7 +108,7 @@ class ModelPage(ModelBasePage):
         request_labelling(self.model)
 
     @action("delete", log="Delete a model")
-    def delete(self) -> HttpResponse:
+    def delete_model(self) -> HttpResponse:
         self.say(f"{self.model} is deleted.")
         actions.delete_model(self.model)
         return redirect("models", self.study.slug)

@@ -38,11 +38,7 @@ class QuoteForm(forms.Form):
     approved = forms.CharField(label="Pseudonyms to approve (optional)", required=False, widget=UNREMEMBERED)
     rewarded = forms.CharField(label="Pseudonyms (optional)", required=False, widget=UNREMEMBERED)
     reason = option(
-        Wish,
-        "reason",
-        "Reason",
-        help_text="Nobody gets two bonuses for one reason.",
-        widget=forms.TextInput({"required": True}),
+        Wish, "reason", "Reason", {"required": True}, help_text="Nobody gets two bonuses for one reason."
     )
     amount = AmountField(
         schemas_of(Wish)["cents"],

@@ -37,6 +37,7 @@ class RecruitFilterForm(forms.Form):
 class InviteesForm(forms.Form):
     names = MultilineField(
         label="Names, one a line",
+        error_messages={"required": "Give at least one name."},
         help_text="Each gets a personal link that works on any device, once a round is open.",
         widget=forms.Textarea({"rows": 4}),
     )

@@ -42,20 +42,16 @@ class RuleForm(forms.Form):
 class DecisionForm(forms.Form):
     revision = option(CuratorChoice, "revision", "Revision")
     basis = option(CuratorChoice, "basis", "Basis")
-    note = option(CuratorChoice, "note", "Note", widget=forms.TextInput({"autocomplete": "off"}))
+    note = option(CuratorChoice, "note", "Note", {"autocomplete": "off"})
 
 
 class AcceptAnswerForm(DecisionForm):
     annotator = option(CuratorChoice, "annotator", "Annotator", empty_value=None)
-    note = option(
-        CuratorChoice, "note", "Note", widget=forms.TextInput({"autocomplete": "off", "data-key": "n"})
-    )
+    note = option(CuratorChoice, "note", "Note", {"autocomplete": "off", "data-key": "n"})
 
 
 class ExcludeItemForm(DecisionForm):
-    note = option(
-        CuratorChoice, "note", "Note", widget=forms.TextInput({"autocomplete": "off", "required": True})
-    )
+    note = option(CuratorChoice, "note", "Note", {"autocomplete": "off", "required": True})
 
 
 class EditGoldForm(DecisionForm):
@@ -111,9 +107,8 @@ class EditGoldForm(DecisionForm):
         text = self.case.item["text"]
         spans = [_span_of(key, text) for key in fields["span"]]
         if fields["quote"]:
-            added = span_at(text, fields["quote"], fields["near"]) | {
-                key: fields[key] for key in ("target", "stance")
-            }
+            added = span_at(text, fields["quote"], fields["near"])
+            added |= {key: fields[key] for key in ("target", "stance")}
             spans += [added] * (added not in spans)
         return spans
 

@@ -9,18 +9,11 @@ from urllib.parse import urlencode
 from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
+from gold.curation import forms
 from gold.curation.actions import CuratorChoice, decide_item
 from gold.curation.cases import Case, open_case
 from gold.curation.display import shown_case
 from gold.curation.exclusions import search_items
-from gold.curation.forms import (
-    AcceptAnswerForm,
-    DecisionForm,
-    EditGoldForm,
-    ExcludeItemForm,
-    PlaceForm,
-    RuleForm,
-)
 from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
 from gold.curation.rules import rule_in_words
 from gold.models import Decision
@@ -32,7 +25,6 @@ from studies.web.forms import valid_fields
 from studies.web.options import filled
 from studies.web.pages import Page, action
 
-Json = dict[str, Any]
 NEWS = timedelta(minutes=2)
 ITEMS_PER_PAGE = 50
 
@@ -44,15 +36,18 @@ class CurationPage(Page):
 
     @cached_property
     def place(self) -> dict[str, Any]:
-        return dict.fromkeys(PlaceForm.base_fields, "") | filled(valid_fields(PlaceForm(self.request.GET)))
+        return dict.fromkeys(forms.PlaceForm.base_fields, "") | filled(
+            valid_fields(forms.PlaceForm(self.request.GET))
+        )
 
-    def get_context_data(self, **context: Any) -> Json:
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
         queue, view = review_queue(self.round), self.place["show"] or VIEWS[0]
         items, questions = queue.items(view), labelled(self.round.variables)
-        self.present_rule = queue.rule
         own_views = self.round.kind.shape.traits.is_own_view
         key = self.place["item"] or (items[0] if items and not own_views else "")
         asked = self.round.jobs.filter(task="ask_on_ties").first()
+        self.present_rule = queue.rule
+        is_news = asked and (not asked.finished or timezone.now() - asked.finished < NEWS)
         context = {
             "queue": queue,
             "counts": queue.counts,
@@ -61,9 +56,7 @@ class CurationPage(Page):
             "has_questions": bool(questions),
             "has_rule": any(question.level == "nominal" for question in questions),
             "rule": rule_in_words(queue.rule.model_dump()),
-            "asked": asked
-            if asked and (not asked.finished or timezone.now() - asked.finished < NEWS)
-            else None,
+            "asked": asked if is_news else None,
             "last": self.round.decisions.filter(curator=self.user.username, item=self.place["last"]).last(),
             "remaining": len(items),
         }
@@ -71,15 +64,13 @@ class CurationPage(Page):
             return context | (self._listed(items if view == "decided" else None) if own_views else {})
         place = items.index(key) if key in items else -1
         self.case = open_case(self.round, key, queue)
-        return (
-            context
-            | shown_case(self.round, self.case)
-            | {
-                "place": place + 1,
-                "previous": items[place - 1] if place > 0 else "",
-                "next": items[place + 1] if place + 1 < len(items) else "",
-            }
-        )
+        return {
+            **context,
+            **shown_case(self.round, self.case),
+            "place": place + 1,
+            "previous": items[place - 1] if place > 0 else "",
+            "next": items[place + 1] if place + 1 < len(items) else "",
+        }
 
     def get_form_kwargs(self, name: str) -> dict[str, Any]:
         if name == "edit":
@@ -91,23 +82,23 @@ class CurationPage(Page):
             return {"initial": self.present_rule.model_dump()}
         return {"initial": {"note": self.case and self._note(self.case, name)}}
 
-    @action("accept", AcceptAnswerForm, log="Accept an answer as an item's gold")
+    @action("accept", forms.AcceptAnswerForm, log="Accept an answer as an item's gold")
     def accept(self, **fields: Any) -> HttpResponse:
         return self._decide("accept", **fields)
 
-    @action("edit", EditGoldForm, log="Edit an item's gold")
+    @action("edit", forms.EditGoldForm, log="Edit an item's gold")
     def edit(self, **fields: Any) -> HttpResponse:
         return self._decide("edit", **fields)
 
-    @action("exclude", ExcludeItemForm, log="Exclude an item from the gold")
+    @action("exclude", forms.ExcludeItemForm, log="Exclude an item from the gold")
     def exclude(self, **fields: Any) -> HttpResponse:
         return self._decide("exclude", **fields)
 
-    @action("reopen", DecisionForm, log="Take back the decision on an item")
+    @action("reopen", forms.DecisionForm, log="Take back the decision on an item")
     def reopen(self, **fields: Any) -> HttpResponse:
         return self._decide("reopen", stay=not self.round.kind.shape.traits.is_own_view, **fields)
 
-    @action("rule", RuleForm, log="Choose the rule that settles the round's other items")
+    @action("rule", forms.RuleForm, log="Choose the rule that settles the round's other items")
     def rule(self, **fields: Any) -> None:
         set_rule(self.round, validated(Rule, filled(fields)))
         self.say("The rule applies to every item that no curator has decided, from the next release on.")
@@ -116,7 +107,7 @@ class CurationPage(Page):
     def ask(self) -> None:
         request_tie_breakers(self.round)
 
-    def _listed(self, only: list[str] | None) -> Json:
+    def _listed(self, only: list[str] | None) -> dict[str, Any]:
         """A page of the items to exclude or bring back. Counting them all would mean reading them all."""
         found, page = search_items(self.round, self.place["q"]), self.place["page"] or 1
         if only is not None:
@@ -135,7 +126,7 @@ class CurationPage(Page):
 
     def _note(self, case: Case, form: str) -> str:
         """A note that was refused stays in every form. An earlier one stays where it still applies."""
-        if (refused := DecisionForm(self.request.POST)["note"].value()) is not None:
+        if (refused := forms.DecisionForm(self.request.POST)["note"].value()) is not None:
             return refused
         excluding = form == "exclude"
         earlier = case.decision if excluding else case.decision or case.sent_back

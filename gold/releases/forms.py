@@ -53,7 +53,8 @@ class ReleaseForm(forms.Form):
         ReleaseOptions,
         "url",
         "Where it will be published",
-        widget=forms.URLInput({"placeholder": "https://"}),
+        {"placeholder": "https://"},
+        widget=forms.URLInput,
     )
     notes = MultilineField(
         label="Notes for the dataset card", required=False, strip=False, widget=forms.Textarea({"rows": 2})

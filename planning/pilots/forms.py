@@ -20,7 +20,7 @@ class CopyForm(forms.Form):
     size = option(CopyOptions, "size", "How many, at most")
     seed = option(CopyOptions, "seed", "Seed of the sample")
     slug = option(CopyOptions, "slug", "Short name of the copy")
-    title = option(CopyOptions, "title", "Title of the copy", widget=forms.TextInput({"dir": "auto"}))
+    title = option(CopyOptions, "title", "Title of the copy", {"dir": "auto"})
 
     def __init__(self, round: Round, **options: Any) -> None:
         slug, title = name_copy(round)

@@ -9,7 +9,7 @@ from planning.closing import describe_rule
 from planning.words import duration, reliability_name
 
 register = template.Library()
-register.filter("amount", money)
+register.filter("money", money)
 register.filter("duration", duration)
 register.filter("reliability_name", reliability_name)
 register.filter("closing_rule", describe_rule)

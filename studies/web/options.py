@@ -37,8 +37,11 @@ def schemas_of(model: type[BaseModel]) -> dict[str, dict[str, Any]]:
     return {name: _without_null(one) for name, one in model.model_json_schema()["properties"].items()}
 
 
-def option(model: type[BaseModel], name: str, label: str, **more: Any) -> forms.Field:
-    return schema_field(schemas_of(model)[name], label=label, **more)
+def option(model: type[BaseModel], name: str, label: str, attrs: Any = (), **more: Any) -> forms.Field:
+    """The field for one of the model's. `attrs` are its control's HTML attributes."""
+    field = schema_field(schemas_of(model)[name], label=label, **more)
+    field.widget.attrs.update(attrs)
+    return field
 
 
 def schema_field(schema: dict[str, Any], **more: Any) -> forms.Field:
