@@ -1,7 +1,6 @@
 """A researcher's API tokens."""
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from pydantic import Field
 from rest_framework import serializers
 from rest_framework.response import Response
@@ -10,10 +9,8 @@ from accounts.actions import issue_token, revoke_token, tokens_of
 from studies.codes import digest_of
 from studies.documents.section import Section
 from studies.models import ApiToken
-from studies.web.api.base import ListView, ResearcherView, action
+from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.audit import note
-
-TAG = "account"
 
 
 class NewToken(Section):
@@ -37,16 +34,16 @@ class IssuedTokenSerializer(TokenSerializer):
         fields = [*TokenSerializer.Meta.fields, "token"]
 
 
-class TokensView(ListView):
-    """Your API tokens, newest first."""
+class TokensApi(ResearcherApi):
+    tag = "account"
 
-    serializer_class = TokenSerializer
+    @reads(TokenSerializer)
+    def index(self, user: User) -> list[ApiToken]:
+        """Your API tokens, newest first."""
+        return self.page(tokens_of(user))
 
-    def get_queryset(self) -> QuerySet[ApiToken]:
-        return tokens_of(self.user)
-
-    @action(NewToken, log="Create an API token", status=201, reply=IssuedTokenSerializer)
-    def post(self, user: User, wanted: NewToken) -> Response:
+    @action(IssuedTokenSerializer, log="Create an API token", status=201)
+    def issue(self, user: User, wanted: NewToken) -> Response:
         """A token that is limited itself cannot."""
         secret = issue_token(user, wanted.name, read_only=wanted.read_only, study=wanted.study)
         token = tokens_of(user).get(digest=digest_of(secret))
@@ -54,8 +51,6 @@ class TokensView(ListView):
         issued = {**TokenSerializer(token).data, "token": secret}
         return Response(issued, 201, headers={"Cache-Control": "no-store"})
 
-
-class TokenView(ResearcherView):
-    @action(log="Revoke an API token", status=204)
-    def delete(self, user: User) -> None:
+    @action(log="Revoke an API token")
+    def revoke(self, user: User) -> None:
         note(self.request, name=revoke_token(user, self.kwargs["token"]).name)

@@ -2,11 +2,12 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from accounts import api, views
-from accounts.audit import api as audit_api
+from accounts import views
+from accounts.api import TokensApi
 from accounts.audit import views as audit_views
-from accounts.members import api as members_api
+from accounts.audit.api import AuditApi
 from accounts.members import views as members_views
+from accounts.members.api import MembersApi
 from studies.web.routes import STUDY
 
 urlpatterns = [
@@ -20,10 +21,10 @@ urlpatterns = [
 ]
 
 api_patterns = [
-    path("account/tokens/", api.TokensView.as_view(), name="tokens"),
-    path("account/tokens/<id:token>/", api.TokenView.as_view(), name="token"),
-    path("account/audit/", audit_api.OwnAuditView.as_view(), name="own-audit"),
-    path(STUDY + "members/", members_api.MembersView.as_view(), name="members"),
-    path(STUDY + "members/<str:name>/", members_api.MemberView.as_view(), name="member"),
-    path(STUDY + "audit/", audit_api.AuditView.as_view(), name="audit"),
+    path("account/tokens/", TokensApi.route(get="index", post="issue"), name="tokens"),
+    path("account/tokens/<id:token>/", TokensApi.route(delete="revoke"), name="token"),
+    path("account/audit/", AuditApi.route(get="own"), name="own-audit"),
+    path(STUDY + "members/", MembersApi.route(get="index", post="invite"), name="members"),
+    path(STUDY + "members/<str:name>/", MembersApi.route(put="change", delete="remove"), name="member"),
+    path(STUDY + "audit/", AuditApi.route(get="index"), name="audit"),
 ]

@@ -1,17 +1,17 @@
 from django.urls import path
 
-from agreement.reports import api
 from agreement.reports import views as reports_views
+from agreement.reports.api import ReportApi
 from studies.web.routes import ROUND
 
 REPORT = ROUND + "report/"
 
 api_patterns = [
-    path(REPORT, api.ReportView.as_view(), name="report"),
-    path(ROUND + "report.html", api.HtmlView.as_view(), name="report-html"),
-    path(REPORT + "contents/", api.ContentsView.as_view(), name="report-contents"),
-    path(REPORT + "tables/<slug:table>.<slug:suffix>", api.TableView.as_view(), name="report-table"),
-    path(REPORT + "charts/<slug:chart>.<slug:suffix>", api.ReportChartView.as_view(), name="report-chart"),
+    path(REPORT, ReportApi.route(get="read", post="compute"), name="report"),
+    path(ROUND + "report.html", ReportApi.route(get="html"), name="report-html"),
+    path(REPORT + "contents/", ReportApi.route(get="contents"), name="report-contents"),
+    path(REPORT + "tables/<slug:table>.<slug:suffix>", ReportApi.route(get="table"), name="report-table"),
+    path(REPORT + "charts/<slug:chart>.<slug:suffix>", ReportApi.route(get="chart"), name="report-chart"),
 ]
 
 urlpatterns = [

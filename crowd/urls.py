@@ -1,16 +1,16 @@
 from django.urls import path
 
 from crowd.admission import api as admission_api
-from crowd.notes import api as notes_api
 from crowd.notes import views as notes_views
-from crowd.participants import api as participants_api
+from crowd.notes.api import LeaveNoteView, NotesApi
 from crowd.participants import views as participants_views
-from crowd.prolific import api as prolific
+from crowd.participants.api import ParticipantsApi
 from crowd.prolific import views as prolific_views
-from crowd.recruitment import api as recruitment_api
+from crowd.prolific.api import ProlificApi
 from crowd.recruitment import views as recruitment_views
-from crowd.withdrawals import api as withdrawals_api
+from crowd.recruitment.api import RecruitmentApi
 from crowd.withdrawals import views as withdrawals_views
+from crowd.withdrawals.api import WithdrawalsApi, WithdrawView
 from studies.web.routes import ROUND, STUDY
 
 # An imported participant's name may hold slashes.
@@ -20,36 +20,34 @@ ORDER = PROLIFIC + "orders/<id:order>/"
 
 api_patterns = [
     path("work/steps/<slug:step>/", admission_api.StepView.as_view(), name="step"),
-    path(STUDY + "recruitment/", recruitment_api.SummaryView.as_view(), name="recruitment"),
-    path(STUDY + "outcomes/", recruitment_api.VisitsView.as_view(), name="outcomes"),
-    path(STUDY + "consent/versions/", recruitment_api.ConsentFormsView.as_view(), name="consent-versions"),
-    path(STUDY + "consent/records/", recruitment_api.ConsentRecordsView.as_view(), name="consent-records"),
-    path(STUDY + "consent/records.csv", recruitment_api.ConsentFileView.as_view(), name="consent-file"),
-    path(STUDY + "recruits/", recruitment_api.RecruitsView.as_view(), name="recruits"),
-    path(STUDY + "recruits/<id:recruit>/", recruitment_api.RecruitView.as_view(), name="recruit"),
-    path(ROUND + "exercises/", recruitment_api.ExercisesView.as_view(), name="exercises"),
-    path(PROLIFIC, prolific.AccountView.as_view(), name="prolific"),
-    path(PROLIFIC + "draft/", prolific.DraftView.as_view(), name="prolific-draft"),
-    path(PROLIFIC + "transition/", prolific.TransitionView.as_view(), name="prolific-transition"),
-    path(PROLIFIC + "follow/", prolific.FollowView.as_view(), name="prolific-follow"),
-    path(PROLIFIC + "orders/", prolific.OrdersView.as_view(), name="orders"),
-    path(ORDER, prolific.OrderView.as_view(), name="order"),
-    path(ORDER + "confirm/", prolific.ConfirmView.as_view(), name="confirm-order"),
-    path(ORDER + "settle/", prolific.SettleView.as_view(), name="settle-order"),
-    path("work/notes/", notes_api.LeaveNoteView.as_view(), name="leave-note"),
-    path("work/withdraw/", withdrawals_api.WithdrawView.as_view(), name="withdraw"),
-    path(STUDY + "notes/", notes_api.NotesView.as_view(), name="notes"),
-    path(STUDY + "notes/<id:note>/", notes_api.NoteView.as_view(), name="note"),
-    path(STUDY + "withdrawals/", withdrawals_api.WithdrawalsView.as_view(), name="withdrawals"),
-    path(STUDY + "participants/", participants_api.ParticipantsView.as_view(), name="participants"),
-    path(
-        STUDY + "participants.csv", participants_api.ParticipantsFileView.as_view(), name="participants-file"
-    ),
-    path(PERSON + "exclude/", participants_api.ExcludeView.as_view(), name="exclude"),
-    path(PERSON + "reinstate/", participants_api.ReinstateView.as_view(), name="reinstate"),
-    path(PERSON + "withdraw/", withdrawals_api.WithdrawForView.as_view(), name="withdraw-for"),
-    path(PERSON, participants_api.ProfileView.as_view(), name="participant"),
-    path(ROUND + "apply-limits/", participants_api.ApplyLimitsView.as_view(), name="apply-limits"),
+    path(STUDY + "recruitment/", RecruitmentApi.route(get="summary"), name="recruitment"),
+    path(STUDY + "outcomes/", RecruitmentApi.route(get="visits"), name="outcomes"),
+    path(STUDY + "consent/versions/", RecruitmentApi.route(get="wordings"), name="consent-versions"),
+    path(STUDY + "consent/records/", RecruitmentApi.route(get="consents"), name="consent-records"),
+    path(STUDY + "consent/records.csv", RecruitmentApi.route(get="consent_file"), name="consent-file"),
+    path(STUDY + "recruits/", RecruitmentApi.route(get="recruits", post="invite"), name="recruits"),
+    path(STUDY + "recruits/<id:recruit>/", RecruitmentApi.route(delete="revoke"), name="recruit"),
+    path(ROUND + "exercises/", RecruitmentApi.route(get="exercises"), name="exercises"),
+    path(PROLIFIC, ProlificApi.route(get="read", put="link", delete="forget"), name="prolific"),
+    path(PROLIFIC + "draft/", ProlificApi.route(post="draft"), name="prolific-draft"),
+    path(PROLIFIC + "transition/", ProlificApi.route(post="steer"), name="prolific-transition"),
+    path(PROLIFIC + "follow/", ProlificApi.route(post="follow"), name="prolific-follow"),
+    path(PROLIFIC + "orders/", ProlificApi.route(get="orders", post="quote"), name="orders"),
+    path(ORDER, ProlificApi.route(get="order"), name="order"),
+    path(ORDER + "confirm/", ProlificApi.route(post="confirm"), name="confirm-order"),
+    path(ORDER + "settle/", ProlificApi.route(post="settle"), name="settle-order"),
+    path("work/notes/", LeaveNoteView.as_view(), name="leave-note"),
+    path("work/withdraw/", WithdrawView.as_view(), name="withdraw"),
+    path(STUDY + "notes/", NotesApi.route(get="index"), name="notes"),
+    path(STUDY + "notes/<id:note>/", NotesApi.route(put="mark"), name="note"),
+    path(STUDY + "withdrawals/", WithdrawalsApi.route(get="index"), name="withdrawals"),
+    path(STUDY + "participants/", ParticipantsApi.route(get="index"), name="participants"),
+    path(STUDY + "participants.csv", ParticipantsApi.route(get="file"), name="participants-file"),
+    path(PERSON + "exclude/", ParticipantsApi.route(post="exclude"), name="exclude"),
+    path(PERSON + "reinstate/", ParticipantsApi.route(post="reinstate"), name="reinstate"),
+    path(PERSON + "withdraw/", WithdrawalsApi.route(post="erase"), name="withdraw-for"),
+    path(PERSON, ParticipantsApi.route(get="read"), name="participant"),
+    path(ROUND + "apply-limits/", ParticipantsApi.route(post="limit"), name="apply-limits"),
 ]
 
 urlpatterns = [

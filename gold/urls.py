@@ -1,31 +1,31 @@
 from django.urls import path
 
-from gold.curation import api as curation_api
 from gold.curation import views as curation_views
-from gold.formats import api as answers_api
-from gold.releases import api as releases_api
+from gold.curation.api import CurationApi
+from gold.formats.api import AnswersApi
 from gold.releases import views as releases_views
+from gold.releases.api import ReleasesApi
 from studies.web.routes import ROUND, STUDY
 
 RELEASE = STUDY + "releases/<id:number>/"
 CURATION = ROUND + "curation/"
 
 api_patterns = [
-    path(STUDY + "releases/", releases_api.ReleasesView.as_view(), name="releases"),
-    path(RELEASE, releases_api.ReleaseView.as_view(), name="release"),
-    path(RELEASE + "files/", releases_api.ReleaseFilesView.as_view(), name="release-files"),
-    path(RELEASE + "retract/", releases_api.RetractView.as_view(), name="retract"),
-    path(RELEASE + "successor/", releases_api.SuccessorView.as_view(), name="successor"),
-    path(RELEASE + "compare/<id:other>/", releases_api.ReleaseComparisonView.as_view(), name="comparison"),
-    path(RELEASE + "compare/<id:other>/changes/", releases_api.ChangesView.as_view(), name="changes"),
-    path(RELEASE + "<str:name>", releases_api.ReleaseFileView.as_view(), name="release-file"),
-    path(ROUND + "answers.csv", answers_api.CsvView.as_view(), name="answers-csv"),
-    path(ROUND + "answers.xlsx", answers_api.XlsxView.as_view(), name="answers-xlsx"),
-    path(CURATION, curation_api.CurationView.as_view(), name="curation"),
-    path(CURATION + "disputes/", curation_api.DisputesView.as_view(), name="disputes"),
-    path(CURATION + "item/", curation_api.CaseView.as_view(), name="curated-item"),
-    path(CURATION + "decisions/", curation_api.DecisionsView.as_view(), name="decisions"),
-    path(CURATION + "tie-breakers/", curation_api.TieBreakersView.as_view(), name="tie-breakers"),
+    path(STUDY + "releases/", ReleasesApi.route(get="index", post="freeze"), name="releases"),
+    path(RELEASE, ReleasesApi.route(get="read"), name="release"),
+    path(RELEASE + "files/", ReleasesApi.route(get="files"), name="release-files"),
+    path(RELEASE + "retract/", ReleasesApi.route(post="retract"), name="retract"),
+    path(RELEASE + "successor/", ReleasesApi.route(post="succeed"), name="successor"),
+    path(RELEASE + "compare/<id:other>/", ReleasesApi.route(get="compare"), name="comparison"),
+    path(RELEASE + "compare/<id:other>/changes/", ReleasesApi.route(get="changes"), name="changes"),
+    path(RELEASE + "<str:name>", ReleasesApi.route(get="file"), name="release-file"),
+    path(ROUND + "answers.csv", AnswersApi.route(get="csv"), name="answers-csv"),
+    path(ROUND + "answers.xlsx", AnswersApi.route(get="xlsx"), name="answers-xlsx"),
+    path(CURATION, CurationApi.route(get="read", put="choose_rule"), name="curation"),
+    path(CURATION + "disputes/", CurationApi.route(get="disputes"), name="disputes"),
+    path(CURATION + "item/", CurationApi.route(get="case"), name="curated-item"),
+    path(CURATION + "decisions/", CurationApi.route(get="decisions", post="decide"), name="decisions"),
+    path(CURATION + "tie-breakers/", CurationApi.route(post="break_ties"), name="tie-breakers"),
 ]
 
 urlpatterns = [

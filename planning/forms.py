@@ -34,8 +34,8 @@ class RatesForm(forms.Form):
     def show_assumptions(self, priced: Mapping[str, Any]) -> None:
         """An empty field shows what the estimate or plan has taken in its place."""
         wage, pace = priced["wage"], priced["pace"]
-        self["hourly"].label += f", {wage['currency']}"
-        assumed = {**priced, "hourly": decimal(wage["hourly_cents"]), "seconds": f"{pace['seconds']:.1f}"}
+        self["hourly"].label += f", {wage.currency}"
+        assumed = {**priced, "hourly": decimal(wage.hourly_cents), "seconds": f"{pace.seconds:.1f}"}
         for name, field in self.fields.items():
             field.widget.attrs["placeholder"] = assumed[name]
 

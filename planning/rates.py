@@ -24,6 +24,7 @@ MOST_PILOTS = 3
 @dataclass(frozen=True)
 class Pace:
     seconds: float
+    """Per unit."""
     origin: str
     """`given`, `pilot` or `rule_of_thumb`."""
     basis: str
@@ -36,6 +37,7 @@ class Wage:
     min_hourly_cents: int
     basis: str
     reward_cents: int | None = None
+    """The study's reward for one person."""
 
     def cents(self, seconds: float) -> int:
         return round(self.hourly_cents * seconds / 3600)

@@ -1,6 +1,6 @@
 """Dry runs, forecasts and comparisons hold no participant's data, and are kept as the results of their jobs."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from studies.errors import Missing
 from studies.jobs import start_job
@@ -8,9 +8,12 @@ from studies.models import Job, Round
 
 KEPT_JOBS = 20
 
+Result = TypeVar("Result")
+
 
 class Latest(NamedTuple):
-    result: dict[str, Any] | None
+    result: Any
+    """What the task returned, or None."""
     job: Job | None
     """A newer attempt, which is under way or has failed."""
 
@@ -34,7 +37,7 @@ def find_result(task: str, round: Round) -> Latest:
     return Latest(jobs.filter(state=Job.State.DONE).values_list("result", flat=True).first(), last)
 
 
-def require(result: dict[str, Any] | None, what: str) -> dict[str, Any]:
+def require(result: Result | None, what: str) -> Result:
     if result is None:
         raise Missing(f"The round has no {what} yet. Ask for one with POST.")
     return result

@@ -1,23 +1,21 @@
 from django.urls import path
 
-from planning.adaptive import api as adaptive_api
 from planning.adaptive import views as adaptive_views
-from planning.launch import api as launch_api
+from planning.adaptive.api import WavesApi
 from planning.launch import views as launch_views
-from planning.pilots import api as pilots_api
+from planning.launch.api import LaunchApi
 from planning.pilots import views as pilots_views
+from planning.pilots.api import PilotsApi
 from studies.web.routes import ROUND
 
 api_patterns = [
-    path(ROUND + "waves/", adaptive_api.WavesView.as_view(), name="waves"),
-    path(ROUND + "launch/", launch_api.LaunchView.as_view(), name="launch"),
-    path(ROUND + "dry-run/", launch_api.DryRunView.as_view(), name="dry-run"),
-    path(ROUND + "copy/", pilots_api.CopyView.as_view(), name="copy-round"),
-    path(ROUND + "comparison/", pilots_api.RoundComparisonView.as_view(), name="round-comparison"),
-    path(ROUND + "forecast/", pilots_api.ForecastView.as_view(), name="forecast"),
-    path(
-        ROUND + "forecast/chart.<slug:suffix>", pilots_api.ForecastChartView.as_view(), name="forecast-chart"
-    ),
+    path(ROUND + "waves/", WavesApi.route(get="read"), name="waves"),
+    path(ROUND + "launch/", LaunchApi.route(get="review"), name="launch"),
+    path(ROUND + "dry-run/", LaunchApi.route(get="dry_run", post="try_out"), name="dry-run"),
+    path(ROUND + "copy/", PilotsApi.route(post="copy"), name="copy-round"),
+    path(ROUND + "comparison/", PilotsApi.route(get="comparison", post="compare"), name="round-comparison"),
+    path(ROUND + "forecast/", PilotsApi.route(get="plan", post="forecast"), name="forecast"),
+    path(ROUND + "forecast/chart.<slug:suffix>", PilotsApi.route(get="chart"), name="forecast-chart"),
 ]
 
 urlpatterns = [

@@ -3,6 +3,7 @@
 Queued rows hold these names and the API shows them, so they never change. The functions may.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from agreement.reports.actions import write_report
@@ -75,5 +76,5 @@ WORK: dict[str, Work] = {
 }
 
 
-def do_work(job: Job, progress: Progress) -> dict[str, Any]:
+def do_work(job: Job, progress: Progress) -> Mapping[str, Any]:
     return WORK[job.task](job, progress)

@@ -1,11 +1,9 @@
 """Studies in the API: their documents, images and concerns."""
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 from django.urls import reverse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.access import studies_of
@@ -17,11 +15,10 @@ from studies.rounds.progress import measure_progress
 from studies.schema.study import StudyDocument
 from studies.screens.instructions import add_image
 from studies.web.api.base import (
-    ListView,
-    MultipartView,
-    ResearcherView,
+    ResearcherApi,
     UploadSerializer,
     action,
+    reads,
     uploaded_file,
 )
 from studies.web.api.parsers import JsonParser, YamlParser
@@ -60,86 +57,65 @@ class ConcernSerializer(serializers.Serializer[Concern]):
     round = serializers.CharField(source="round.slug", allow_null=True)
 
 
-class StudiesView(ListView):
-    """The studies that you are a member of."""
-
-    serializer_class = StudySerializer
+class StudiesApi(ResearcherApi):
     parser_classes = [JsonParser, YamlParser]
 
-    def get_queryset(self) -> QuerySet[Study]:
-        return studies_of(self.user)
+    @reads(StudySerializer)
+    def index(self, user: User) -> list[Study]:
+        """The studies that you are a member of."""
+        return self.page(studies_of(user))
 
     @action(log="Create a study from its document", request=StudyDocument, responses={201: StudyDocument})
-    def post(self, user: User) -> Response:
+    def create(self, user: User) -> Response:
         """You become its owner."""
         study = create_study(user, self.request.data)
         note(self.request, study=study)
         location = reverse("api:study", args=[study.slug])
         return Response(study_document(study), 201, headers={"Location": location})
 
-
-class StudyView(ResearcherView):
-    parser_classes = [JsonParser, YamlParser]
-
-    @extend_schema(responses=StudyDocument)
-    def get(self, request: Request, study: str) -> Response:
+    @reads(responses=StudyDocument)
+    def read(self, study: Study) -> Response:
         """The study document, with every default filled in."""
-        document = study_document(self.study())
+        document = study_document(study)
         return Response(document, headers={"ETag": f'"{revision_of(document)}"'})
 
     @action(log="Replace the document", request=StudyDocument, responses=StudyDocument, parameters=[IF_MATCH])
-    def put(self, study: Study) -> Response:
+    def replace(self, study: Study) -> Response:
         """Rounds that have opened can only be reworded."""
         tag = self.request.headers.get("If-Match", "*")
         # A proxy that compresses the reply marks its tag as weak.
         update_study(study, self.request.data, None if tag == "*" else tag.removeprefix("W/").strip('"'))
-        return self.get(self.request, study.slug)
+        return self.read(self.request)
 
-    @action(log="Delete the study", status=204, parameters=[CONFIRM])
-    def delete(self, study: Study) -> None:
+    @action(log="Delete the study", parameters=[CONFIRM])
+    def remove(self, study: Study) -> None:
         """Its items, answers, releases and models go with it, and this cannot be undone."""
         note(self.request, slug=study.slug)
         delete_study(study, self.asked("confirm"))
 
-
-class ArchiveView(ResearcherView):
-    @action(log="Close the study's rounds and set it aside", reply=StudySerializer)
-    def post(self, study: Study) -> None:
+    @action(StudySerializer, log="Close the study's rounds and set it aside")
+    def archive(self, study: Study) -> Study:
         """Its data stays."""
         archive_study(study)
+        return study
 
-
-class RestoreView(ResearcherView):
-    @action(log="Take the study out of the archive", reply=StudySerializer)
-    def post(self, study: Study) -> None:
+    @action(StudySerializer, log="Take the study out of the archive")
+    def restore(self, study: Study) -> Study:
         restore_study(study)
+        return study
 
+    @reads(ImageSerializer)
+    def images(self, study: Study) -> list[Image]:
+        """The images that instructions can show."""
+        return self.page(study.images.defer("content").order_by("name"))
 
-class ImagesView(MultipartView, ListView):
-    """The images that instructions can show."""
-
-    serializer_class = ImageSerializer
-
-    def get_queryset(self) -> QuerySet[Image]:
-        return self.study().images.defer("content").order_by("name")
-
-    @action(
-        log="Upload a PNG, JPEG, GIF or WebP image",
-        request=UploadSerializer,
-        status=201,
-        reply=ImageSerializer,
-    )
-    def post(self, study: Study) -> Image:
+    @action(ImageSerializer, log="Upload a PNG, JPEG, GIF or WebP image", form=UploadSerializer, status=201)
+    def upload_image(self, study: Study) -> Image:
         """Instructions show it as `![description](its file name)`."""
         return add_image(study, *uploaded_file(self.request))
 
-
-class AttentionView(ListView):
-    """What needs attention: failed jobs, full rounds, items not taken in, and frequent skips."""
-
-    serializer_class = ConcernSerializer
-
-    def get_list(self) -> list[Concern]:
-        study = self.study()
+    @reads(ConcernSerializer)
+    def attention(self, study: Study) -> list[Concern]:
+        """What needs attention: failed jobs, full rounds, items not taken in, and frequent skips."""
         rounds = list(study.rounds.all())
-        return list(concerns(study, rounds, measure_progress(rounds)))
+        return self.page(list(concerns(study, rounds, measure_progress(rounds))))

@@ -1,24 +1,25 @@
 from django.urls import path
 
-from studies import api, views
+from studies import views
 from studies.answering import api as answering_api
 from studies.answering import views as answering_views
-from studies.builder import api as builder_api
+from studies.api import StudiesApi
 from studies.builder import views as builder_views
+from studies.builder.api import DocumentsApi
 from studies.creation import views as creation_views
-from studies.items import api as items_api
 from studies.items import views as items_views
-from studies.jobs import api as jobs_api
+from studies.items.api import ItemsApi
 from studies.jobs import views as jobs_views
-from studies.preparation import api as preparation_api
+from studies.jobs.api import JobsApi
 from studies.preparation import views as preparation_views
-from studies.removal import api as removal_api
+from studies.preparation.api import TargetsApi
 from studies.removal import views as removal_views
-from studies.rounds import api as rounds_api
+from studies.removal.api import RemovalApi
 from studies.rounds import views as rounds_views
-from studies.shortfalls import api as shortfalls_api
-from studies.uploads import api as uploads_api
+from studies.rounds.api import RoundsApi
+from studies.shortfalls.api import ShortfallsApi
 from studies.uploads import views as uploads_views
+from studies.uploads.api import UploadsApi
 from studies.web.routes import ROUND, STUDY
 
 urlpatterns = [
@@ -59,43 +60,47 @@ api_patterns = [
     path("work/rounds/<slug:round>/", answering_api.ShownRoundView.as_view(), name="shown-round"),
     path("join/<slug:code>/", answering_api.JoinView.as_view(), name="join"),
     path("join/<slug:code>/work/", answering_api.StartView.as_view(), name="start"),
-    path("jobs/<id:job>/", jobs_api.JobView.as_view(), name="job"),
-    path("jobs/<id:job>/cancel/", jobs_api.CancelView.as_view(), name="cancel-job"),
-    path("templates/", builder_api.TemplatesView.as_view(), name="templates"),
-    path("templates/<slug:template>/", builder_api.TemplateView.as_view(), name="template"),
+    path("jobs/<id:job>/", JobsApi.route(get="read"), name="job"),
+    path("jobs/<id:job>/cancel/", JobsApi.route(post="cancel"), name="cancel-job"),
+    path("templates/", DocumentsApi.route(get="templates"), name="templates"),
+    path("templates/<slug:template>/", DocumentsApi.route(get="template"), name="template"),
+    path("templates/<slug:template>/items.csv", DocumentsApi.route(get="samples"), name="template-items"),
+    path("document-schema/", DocumentsApi.route(get="json_schema"), name="document-schema"),
+    path("studies/", StudiesApi.route(get="index", post="create"), name="studies"),
+    path(STUDY, StudiesApi.route(get="read", put="replace", delete="remove"), name="study"),
+    path(STUDY + "validate/", DocumentsApi.route(post="validate"), name="validate"),
+    path(STUDY + "items/", ItemsApi.route(get="index", post="upload"), name="items"),
+    path(STUDY + "items/remove/", RemovalApi.route(post="remove"), name="remove-items"),
+    path(STUDY + "items/answers/", ItemsApi.route(get="answers"), name="item-answers"),
+    path(STUDY + "attention/", StudiesApi.route(get="attention"), name="attention"),
+    path(STUDY + "targets/", TargetsApi.route(get="suggest"), name="targets"),
+    path(STUDY + "uploads/", UploadsApi.route(get="index", post="receive"), name="uploads"),
+    path(STUDY + "uploads/pseudonym/", UploadsApi.route(post="pseudonym"), name="upload-pseudonym"),
     path(
-        "templates/<slug:template>/items.csv", builder_api.TemplateItemsView.as_view(), name="template-items"
+        STUDY + "uploads/<id:upload>/",
+        UploadsApi.route(get="read", put="revise", delete="discard"),
+        name="upload",
     ),
-    path("document-schema/", builder_api.DocumentSchemaView.as_view(), name="document-schema"),
-    path("studies/", api.StudiesView.as_view(), name="studies"),
-    path(STUDY, api.StudyView.as_view(), name="study"),
-    path(STUDY + "validate/", builder_api.ValidateView.as_view(), name="validate"),
-    path(STUDY + "items/", items_api.ItemsView.as_view(), name="items"),
-    path(STUDY + "items/remove/", removal_api.RemoveView.as_view(), name="remove-items"),
-    path(STUDY + "items/answers/", items_api.ItemAnswersView.as_view(), name="item-answers"),
-    path(STUDY + "attention/", api.AttentionView.as_view(), name="attention"),
-    path(STUDY + "targets/", preparation_api.TargetsView.as_view(), name="targets"),
-    path(STUDY + "uploads/", uploads_api.UploadsView.as_view(), name="uploads"),
-    path(STUDY + "uploads/pseudonym/", uploads_api.PseudonymView.as_view(), name="upload-pseudonym"),
-    path(STUDY + "uploads/<id:upload>/", uploads_api.UploadView.as_view(), name="upload"),
-    path(STUDY + "uploads/<id:upload>/import/", uploads_api.ImportView.as_view(), name="upload-import"),
-    path(STUDY + "uploads/<id:upload>/undo/", removal_api.UndoView.as_view(), name="undo-upload"),
-    path(STUDY + "uploads/<id:upload>/original", uploads_api.OriginalView.as_view(), name="upload-original"),
-    path(STUDY + "uploads/<id:upload>/layout.json", uploads_api.LayoutView.as_view(), name="upload-layout"),
-    path(STUDY + "images/", api.ImagesView.as_view(), name="images"),
-    path(STUDY + "archive/", api.ArchiveView.as_view(), name="archive"),
-    path(STUDY + "restore/", api.RestoreView.as_view(), name="restore"),
-    path(STUDY + "jobs/", jobs_api.JobsView.as_view(), name="jobs"),
-    path(STUDY + "rounds/", rounds_api.RoundsView.as_view(), name="rounds"),
-    path(ROUND, rounds_api.RoundView.as_view(), name="round"),
-    path(ROUND + "open/", rounds_api.OpenView.as_view(), name="open"),
-    path(ROUND + "pause/", rounds_api.PauseView.as_view(), name="pause"),
-    path(ROUND + "close/", rounds_api.CloseView.as_view(), name="close"),
-    path(ROUND + "waived/", shortfalls_api.WaivedView.as_view(), name="waived"),
-    path(ROUND + "add-items/", rounds_api.AddItemsView.as_view(), name="add-items"),
-    path(ROUND + "preview/", rounds_api.PreviewView.as_view(), name="preview"),
-    path(ROUND + "instructions/", rounds_api.InstructionsView.as_view(), name="instructions"),
-    path(ROUND + "comments/", rounds_api.CommentsView.as_view(), name="comments"),
-    path(ROUND + "answers.jsonl", rounds_api.AnswersView.as_view(), name="answers"),
-    path(ROUND + "skips.jsonl", rounds_api.AnswersView.as_view(skips=True), name="skips"),
+    path(STUDY + "uploads/<id:upload>/import/", UploadsApi.route(post="take_in"), name="upload-import"),
+    path(
+        STUDY + "uploads/<id:upload>/undo/", RemovalApi.route(get="foresee", post="undo"), name="undo-upload"
+    ),
+    path(STUDY + "uploads/<id:upload>/original", UploadsApi.route(get="original"), name="upload-original"),
+    path(STUDY + "uploads/<id:upload>/layout.json", UploadsApi.route(get="layout"), name="upload-layout"),
+    path(STUDY + "images/", StudiesApi.route(get="images", post="upload_image"), name="images"),
+    path(STUDY + "archive/", StudiesApi.route(post="archive"), name="archive"),
+    path(STUDY + "restore/", StudiesApi.route(post="restore"), name="restore"),
+    path(STUDY + "jobs/", JobsApi.route(get="index"), name="jobs"),
+    path(STUDY + "rounds/", RoundsApi.route(get="index"), name="rounds"),
+    path(ROUND, RoundsApi.route(get="read"), name="round"),
+    path(ROUND + "open/", RoundsApi.route(post="open"), name="open"),
+    path(ROUND + "pause/", RoundsApi.route(post="pause"), name="pause"),
+    path(ROUND + "close/", RoundsApi.route(post="close"), name="close"),
+    path(ROUND + "waived/", ShortfallsApi.route(post="waive", delete="restore"), name="waived"),
+    path(ROUND + "add-items/", RoundsApi.route(post="add_items"), name="add-items"),
+    path(ROUND + "preview/", RoundsApi.route(get="preview"), name="preview"),
+    path(ROUND + "instructions/", RoundsApi.route(get="instructions"), name="instructions"),
+    path(ROUND + "comments/", RoundsApi.route(get="comments"), name="comments"),
+    path(ROUND + "answers.jsonl", RoundsApi.route(get="answers"), name="answers"),
+    path(ROUND + "skips.jsonl", RoundsApi.route(get="skips"), name="skips"),
 ]

@@ -1,12 +1,11 @@
 """The audit log in the API."""
 
-from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
+from django.contrib.auth.models import User
 from rest_framework import serializers
 
 from accounts.audit.queries import own_entries
-from studies.models import AuditEntry, Role
-from studies.web.api.base import ListView
+from studies.models import AuditEntry, Role, Study
+from studies.web.api.base import ResearcherApi, reads
 
 
 class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
@@ -17,22 +16,13 @@ class AuditEntrySerializer(serializers.ModelSerializer[AuditEntry]):
         fields = ["id", "created", "researcher", "token", "action", "summary", "details"]
 
 
-@extend_schema(tags=["studies"])
-class AuditView(ListView):
-    """What members changed and downloaded, newest first. For owners."""
+class AuditApi(ResearcherApi):
+    @reads(AuditEntrySerializer, role=Role.OWNER)
+    def index(self, study: Study) -> list[AuditEntry]:
+        """What members changed and downloaded, newest first. For owners."""
+        return self.page(study.audit_entries.all())
 
-    serializer_class = AuditEntrySerializer
-    read_role = Role.OWNER
-
-    def get_queryset(self) -> QuerySet[AuditEntry]:
-        return self.study().audit_entries.all()
-
-
-@extend_schema(tags=["account"])
-class OwnAuditView(ListView):
-    """What you did outside any study, newest first: sign-ins, passwords, tokens and deleted studies."""
-
-    serializer_class = AuditEntrySerializer
-
-    def get_queryset(self) -> QuerySet[AuditEntry]:
-        return own_entries(self.user)
+    @reads(AuditEntrySerializer, tags=["account"])
+    def own(self, user: User) -> list[AuditEntry]:
+        """What you did outside any study, newest first: sign-ins, passwords, tokens and deleted studies."""
+        return self.page(own_entries(user))

@@ -1,6 +1,5 @@
 """A study's members in the API."""
 
-from django.db.models import QuerySet
 from pydantic import Field
 from rest_framework import serializers
 from rest_framework.response import Response
@@ -8,7 +7,7 @@ from rest_framework.response import Response
 from accounts.members.actions import change_role, invite_member, members_of, remove_member
 from studies.documents.section import Section
 from studies.models import Membership, Role, Study
-from studies.web.api.base import ListView, ResearcherView, action
+from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.audit import note
 from studies.web.links import public_url
 
@@ -39,32 +38,30 @@ class InvitedSerializer(MemberSerializer):
         fields = [*MemberSerializer.Meta.fields, "invitation_url"]
 
 
-class MembersView(ListView):
-    """The study's members and their roles."""
+class MembersApi(ResearcherApi):
+    tag = "members"
 
-    serializer_class = MemberSerializer
+    @reads(MemberSerializer)
+    def index(self, study: Study) -> list[Membership]:
+        """The study's members and their roles."""
+        return self.page(members_of(study))
 
-    def get_queryset(self) -> QuerySet[Membership]:
-        return members_of(self.study())
-
-    @action(NewMember, log="Add a colleague by name", status=201, reply=InvitedSerializer)
-    def post(self, study: Study, wanted: NewMember) -> Response:
+    @action(InvitedSerializer, log="Add a colleague by name", status=201)
+    def invite(self, study: Study, wanted: NewMember) -> Response:
         """If the reply has a link, the study opens to whoever follows it."""
         membership, path = invite_member(study, wanted.name, wanted.role, self.user)
         note(self.request, name=membership.user, role=membership.role)
         link = path and public_url(self.request, path)
         return Response({**MemberSerializer(membership).data, "invitation_url": link}, 201)
 
-
-class MemberView(ResearcherView):
-    @action(NewRole, log="Change a member's role", reply=MemberSerializer)
-    def put(self, study: Study, wanted: NewRole) -> Membership:
+    @action(MemberSerializer, log="Change a member's role")
+    def change(self, study: Study, wanted: NewRole) -> Membership:
         """The last owner stays."""
         membership = change_role(study, self.kwargs["name"], wanted.role)
         note(self.request, role=membership.role)
         return membership
 
-    @action(log="Remove a member", status=204)
-    def delete(self, study: Study) -> None:
+    @action(log="Remove a member")
+    def remove(self, study: Study) -> None:
         """The last owner stays."""
         remove_member(study, self.kwargs["name"])

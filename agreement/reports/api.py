@@ -5,22 +5,10 @@ from itertools import chain
 from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
-from pydantic import RootModel
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from agreement.analysis.options import ChartOptions, ReportOptions, SharingOptions, from_query
-from agreement.display.charts.downloads import (
-    chart_download,
-    chart_schema,
-    download,
-    file_schema,
-    media_type_of,
-    query_parameters,
-)
+from agreement.display.charts import downloads
 from agreement.display.charts.pictures import CHART_TYPES
 from agreement.display.exports import TABLE_TYPES
 from agreement.display.outline import find_chart, shown_blocks
@@ -31,7 +19,15 @@ from agreement.reports.views import report_chart_urls, table_urls
 from agreement.stats.results import ReportData
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Round
-from studies.web.api.base import ResearcherView, stream_download
+from studies.web.api.base import (
+    ResearcherApi,
+    download,
+    reads,
+    stream_download,
+)
+from studies.web.api.typed import typed
+
+THRESHOLD = downloads.query_parameters(ChartOptions, "threshold")
 
 
 class LatestReport(ReportData):
@@ -43,29 +39,6 @@ class LatestReport(ReportData):
 
     up_to_date: bool
     failure: str | None
-
-
-class ReportReply(RootModel[LatestReport]):
-    """A round's latest report."""
-
-
-class ReportView(ResearcherView):
-    write_role = Role.CURATOR
-
-    @extend_schema(parameters=query_parameters(SharingOptions, "share"), responses=ReportReply)
-    def get(self, request: Request, **path: str) -> StreamingHttpResponse:
-        """The latest report: its keys, and also `up_to_date` and the `failure` of the last attempt at a newer one."""
-        report, share = latest_report(self.round()), from_query(SharingOptions, request.GET.dict()).share
-        head = json.dumps({"up_to_date": is_up_to_date(report), "failure": last_failure(report.round)})
-        pieces = shared_content(report) if share else report.read(CONTENT)
-        first = f"{head[:-1]},".encode() + next(pieces)[1:]
-        return StreamingHttpResponse(chain([first], pieces), content_type="application/json")
-
-    # A report that is under way may lack the newest answers.
-    @starts_job(ReportOptions, log="Compute the report now", acts_once=False)
-    def post(self, round: Round, options: ReportOptions) -> Job:
-        """Options that are left out stay as they were, also when it refreshes."""
-        return request_report(round, options)
 
 
 class ReportPartSerializer(serializers.Serializer[Any]):
@@ -80,54 +53,63 @@ class ReportContentsSerializer(serializers.Serializer[Any]):
     charts = ReportPartSerializer(many=True)
 
 
-class ContentsView(ResearcherView):
-    serializer_class = ReportContentsSerializer
+class ReportApi(ResearcherApi):
+    tag = "reports"
+    write_role = Role.CURATOR
 
-    def get(self, request: Request, **path: str) -> Response:
+    @reads(typed(LatestReport), parameters=downloads.query_parameters(SharingOptions, "share"))
+    def read(self, round: Round) -> StreamingHttpResponse:
+        """The latest report: its keys, and also `up_to_date` and the `failure` of the last attempt at a newer one."""
+        report, share = latest_report(round), from_query(SharingOptions, self.request.GET.dict()).share
+        head = json.dumps({"up_to_date": is_up_to_date(report), "failure": last_failure(report.round)})
+        pieces = shared_content(report) if share else report.read(CONTENT)
+        first = f"{head[:-1]},".encode() + next(pieces)[1:]
+        return StreamingHttpResponse(chain([first], pieces), content_type="application/json")
+
+    # A report that is under way may lack the newest answers.
+    @starts_job(log="Compute the report now", acts_once=False)
+    def compute(self, round: Round, options: ReportOptions) -> Job:
+        """Options that are left out stay as they were, also when it refreshes."""
+        return request_report(round, options)
+
+    @reads(ReportContentsSerializer)
+    def contents(self, round: Round) -> dict[str, Any]:
         """The latest report's methods paragraph, and where its tables and charts are."""
-        report = latest_report(self.round(), "outline")
-        outline = outline_of(report)
+        outline = outline_of(latest_report(round, "outline"))
         contents = {"methods": outline["methods"], "tables": [], "charts": []}
         for kind, types, urls_of in (
             ("table", TABLE_TYPES, table_urls),
             ("chart", CHART_TYPES, report_chart_urls),
         ):
             for block in shown_blocks(outline, kind):
-                found = urls_of(report.round, block["key"])
-                urls = {suffix: request.build_absolute_uri(found[suffix]) for suffix in types}
+                found = urls_of(round, block["key"])
+                urls = {suffix: self.request.build_absolute_uri(found[suffix]) for suffix in types}
                 contents[f"{kind}s"].append(block | {"urls": urls})
-        return Response(self.get_serializer(contents).data)
+        return contents
 
-
-@file_schema(TABLE_TYPES)
-class TableView(ResearcherView):
-    def get(self, request: Request, table: str, suffix: str, **path: str) -> StreamingHttpResponse:
+    @reads(**downloads.file_schema(TABLE_TYPES))
+    def table(self, round: Round) -> StreamingHttpResponse:
         """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
-        round, media_type = self.round(), media_type_of(suffix, TABLE_TYPES)
+        table, suffix = self.kwargs["table"], self.kwargs["suffix"]
+        media_type = downloads.media_type_of(suffix, TABLE_TYPES)
         lines = table_download(tables_of(latest_report(round, "outline")), table, suffix)
         return stream_download(lines, f"{round.slug}-{table}.{suffix}", media_type)
 
-
-@chart_schema(*query_parameters(ChartOptions, "threshold"))
-class ReportChartView(ResearcherView):
-    def get(self, request: Request, chart: str, suffix: str, **path: str) -> HttpResponse:
+    @reads(**downloads.chart_schema(*THRESHOLD))
+    def chart(self, round: Round) -> HttpResponse:
         """One chart of the latest report, as SVG or PDF. Small groups are left out."""
-        report = latest_report(self.round(), "outline")
-        response = chart_download(request, find_chart(outline_of(report), chart), report.round.slug, suffix)
-        if request.query_params.get("report") == str(report.pk):
+        report = latest_report(round, "outline")
+        chart = find_chart(outline_of(report), self.kwargs["chart"])
+        response = downloads.chart_download(self.request, chart, round.slug, self.kwargs["suffix"])
+        if self.asked("report") == str(report.pk):
             response["Cache-Control"] = "private, max-age=3600"
         return response
 
-
-@extend_schema(
-    parameters=query_parameters(ChartOptions, "threshold"),
-    responses={(200, "text/html"): OpenApiTypes.BINARY},
-)
-class HtmlView(ResearcherView):
-    def get(self, request: Request, **path: str) -> HttpResponse:
+    @download("text/html", parameters=THRESHOLD)
+    def html(self, round: Round) -> HttpResponse:
         """The latest report as one self-contained page. Small groups are left out."""
-        round, threshold = self.round(), from_query(ChartOptions, request.query_params.dict()).threshold
+        threshold = from_query(ChartOptions, self.request.GET.dict()).threshold
         page = page_download(
             latest_report(round, "outline"), f"{round.study.title}: {round.title}", threshold
         )
-        return download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")
+        return downloads.download(page, f"{round.slug}-report.html", "text/html; charset=utf-8")

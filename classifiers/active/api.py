@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from rest_framework import serializers
-from rest_framework.request import Request
 
 from agreement.display.charts.downloads import chart_download, chart_schema
 from classifiers.active.curve import latest_chart, latest_training
@@ -12,9 +11,7 @@ from classifiers.active.scheduling import last_job, learning_of, request_retrain
 from classifiers.models import Retraining
 from studies.jobs.api import JobSerializer, starts_job
 from studies.models import Job, Round
-from studies.web.api.base import DetailView, ResearcherView
-
-TAG = "active learning"
+from studies.web.api.base import ResearcherApi, reads
 
 
 class RetrainingSerializer(serializers.ModelSerializer[Retraining]):
@@ -30,13 +27,12 @@ class LearningStateSerializer(serializers.Serializer[Any]):
     job = JobSerializer(allow_null=True)
 
 
-class LearningView(DetailView):
-    """The latest training of the round's classifier, with the learning curve on the hold-out."""
+class LearningApi(ResearcherApi):
+    tag = "active learning"
 
-    serializer_class = LearningStateSerializer
-
-    def get_object(self) -> dict[str, Any]:
-        round = self.round()
+    @reads(LearningStateSerializer)
+    def read(self, round: Round) -> dict[str, Any]:
+        """The latest training of the round's classifier, with the learning curve on the hold-out."""
         return {
             "settings": learning_of(round).model_dump(),
             "trainings": round.retrainings.count(),
@@ -45,13 +41,11 @@ class LearningView(DetailView):
         }
 
     @starts_job(log="Retrain the round's classifier now")
-    def post(self, round: Round) -> Job:
+    def retrain(self, round: Round) -> Job:
         """A worker also does so by itself as answers arrive."""
         return request_retraining(round)
 
-
-class CurveView(ResearcherView):
-    @chart_schema()
-    def get(self, request: Request, study: str, round: str, suffix: str) -> HttpResponse:
+    @reads(**chart_schema())
+    def curve(self, round: Round) -> HttpResponse:
         """The learning curve as SVG or PDF."""
-        return chart_download(request, latest_chart(self.round()), round, suffix)
+        return chart_download(self.request, latest_chart(round), round.slug, self.kwargs["suffix"])

@@ -1,6 +1,5 @@
 """Model annotators through the API."""
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
 from classifiers.annotating import actions
@@ -11,9 +10,7 @@ from classifiers.models import ModelAnnotator
 from studies.jobs.api import JobSerializer, starts_job
 from studies.models import Job, Round
 from studies.tables.writing import jsonl_lines
-from studies.web.api.base import DetailView, Lines, ListView, ResearcherView, action, download
-
-TAG = "model annotators"
+from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 
 
 class AnnotatorChoiceSerializer(serializers.Serializer[ModelChoice]):
@@ -44,55 +41,42 @@ class ModelAnnotatorSerializer(serializers.ModelSerializer[ModelAnnotator]):
         exclude = ["round", "digest"]
 
 
-class ChoicesView(ListView):
-    """The models that could answer the round."""
+class AnnotatorsApi(ResearcherApi):
+    tag = "model annotators"
+    lookups = {"annotator": actions.annotator_for}
 
-    serializer_class = AnnotatorChoiceSerializer
+    @reads(AnnotatorChoiceSerializer)
+    def choices(self, round: Round) -> list[ModelChoice]:
+        """The models that could answer the round."""
+        return self.page(choices_for(round))
 
-    def get_list(self) -> list[ModelChoice]:
-        return choices_for(self.round())
-
-
-class EstimateView(ResearcherView):
-    @action(RunOptions, log=None, reply=RunEstimateSerializer)
-    def post(self, round: Round, options: RunOptions) -> actions.Plan:
+    @action(RunEstimateSerializer, log=None)
+    def estimate(self, round: Round, options: RunOptions) -> actions.Plan:
         """Count what a run would send. Nothing is sent."""
         return actions.plan_run(round, options)
 
+    @reads(ModelAnnotatorSerializer)
+    def index(self, round: Round) -> list[ModelAnnotator]:
+        """The models that have answered the round, newest first."""
+        return self.page(actions.annotators_of(round))
 
-class AnnotatorsView(ListView):
-    """The models that have answered the round, newest first."""
-
-    serializer_class = ModelAnnotatorSerializer
-
-    def get_queryset(self) -> QuerySet[ModelAnnotator]:
-        return actions.annotators_of(self.round())
-
-    @starts_job(StartOptions, log="Let a model answer the round")
-    def post(self, round: Round, options: StartOptions) -> Job:
+    @starts_job(log="Let a model answer the round")
+    def start(self, round: Round, options: StartOptions) -> Job:
         """The round's report then compares it with people."""
         return actions.start_run(round, options)
 
+    @reads(ModelAnnotatorSerializer)
+    def read(self, annotator: ModelAnnotator) -> ModelAnnotator:
+        """A model annotator with its prompt, its runs and its counts."""
+        return annotator
 
-class AnnotatorRoute(ResearcherView):
-    def find(self) -> ModelAnnotator:
-        return actions.annotator_for(self.round(), self.kwargs["annotator"])
-
-
-class AnnotatorView(AnnotatorRoute, DetailView):
-    """A model annotator with its prompt, its runs and its counts."""
-
-    serializer_class = ModelAnnotatorSerializer
-
-    @action(log="Remove a model annotator", status=204)
-    def delete(self, annotator: ModelAnnotator) -> None:
+    @action(log="Remove a model annotator")
+    def remove(self, annotator: ModelAnnotator) -> None:
         """The endpoint's replies stay on record."""
         actions.remove_annotator(annotator)
 
-
-class ModelAnswersView(AnnotatorRoute):
     @download("application/jsonl")
-    def get(self, annotator: ModelAnnotator) -> Lines:
+    def answers(self, annotator: ModelAnnotator) -> Lines:
         """One JSON line per unit asked, marked as model-labelled, with the endpoint's reply as it came."""
         name = f"{self.kwargs['study']}-{self.kwargs['round']}-{annotator.pk}-model-labelled.jsonl"
         return name, jsonl_lines(all_records(annotator))

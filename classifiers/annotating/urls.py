@@ -1,17 +1,18 @@
 from django.urls import path
 
-from classifiers.annotating import api, views
+from classifiers.annotating import views
+from classifiers.annotating.api import AnnotatorsApi
 from studies.web.routes import ROUND
 
 ALL = ROUND + "model-annotators/"
 ONE = ALL + "<id:annotator>/"
 
 api_patterns = [
-    path(ALL, api.AnnotatorsView.as_view(), name="model-annotators"),
-    path(ALL + "choices/", api.ChoicesView.as_view(), name="model-annotator-choices"),
-    path(ALL + "estimate/", api.EstimateView.as_view(), name="model-annotator-estimate"),
-    path(ONE, api.AnnotatorView.as_view(), name="model-annotator"),
-    path(ONE + "answers.jsonl", api.ModelAnswersView.as_view(), name="model-answers"),
+    path(ALL, AnnotatorsApi.route(get="index", post="start"), name="model-annotators"),
+    path(ALL + "choices/", AnnotatorsApi.route(get="choices"), name="model-annotator-choices"),
+    path(ALL + "estimate/", AnnotatorsApi.route(post="estimate"), name="model-annotator-estimate"),
+    path(ONE, AnnotatorsApi.route(get="read", delete="remove"), name="model-annotator"),
+    path(ONE + "answers.jsonl", AnnotatorsApi.route(get="answers"), name="model-answers"),
 ]
 
 urlpatterns = [

@@ -1,6 +1,7 @@
 """A text can be partly told from its vector, so each study's are cached apart, and erased with its texts."""
 
 import shutil
+from collections.abc import Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from studies.models import Job, Study
 
 def with_own_cache(work: Work) -> Work:
     @wraps(work)
-    def cached_apart(job: Job, progress: Progress) -> dict[str, Any]:
+    def cached_apart(job: Job, progress: Progress) -> Mapping[str, Any]:
         from classifiers.estimators.neural import cache
 
         token = cache.own_folder.set(_folder(job.study_id))

@@ -1,9 +1,7 @@
 """Routes for reports and comments: the participant's, and the researcher's."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field, StringConstraints
 from rest_framework import serializers
@@ -16,9 +14,7 @@ from crowd.notes.queries import notes_of, with_items
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section
 from studies.models import Role, Study
-from studies.web.api.base import ListView, ResearcherView, action, body
-
-TAG = "participants"
+from studies.web.api.base import ResearcherApi, action, body, reads
 
 
 class NewNote(Section):
@@ -53,27 +49,20 @@ class NoteSerializer(serializers.ModelSerializer[Note]):
         fields = ["id", "participant", "round", "text", "items", "handled", "created"]
 
 
-def _with_items(study: Study, notes: Sequence[Note]) -> Sequence[Note]:
+def _with_items(study: Study, notes: list[Note]) -> list[Note]:
     for note, items in with_items(study, notes):
         vars(note)["items"] = items
     return notes
 
 
-class NotesView(ListView):
-    """Participants' reports on items and their comments, the open ones first."""
+class NotesApi(ResearcherApi):
+    tag = "participants"
 
-    serializer_class = NoteSerializer
+    @reads(NoteSerializer)
+    def index(self, study: Study) -> list[Note]:
+        """Participants' reports on items and their comments, the open ones first."""
+        return _with_items(study, self.page(notes_of(study)))
 
-    def get_queryset(self) -> QuerySet[Note]:
-        return notes_of(self.study())
-
-    def complete(self, page: Sequence[Note]) -> Sequence[Note]:
-        return _with_items(self.study(), page)
-
-
-class NoteView(ResearcherView):
-    write_role = Role.CURATOR
-
-    @action(Handling, log="Mark a report or comment as dealt with, or as open again", reply=NoteSerializer)
-    def put(self, study: Study, handling: Handling) -> Note:
+    @action(NoteSerializer, log="Mark a report or comment as dealt with, or as open again", role=Role.CURATOR)
+    def mark(self, study: Study, handling: Handling) -> Note:
         return _with_items(study, [mark_note(study, self.kwargs["note"], handled=handling.handled)])[0]

@@ -1,9 +1,8 @@
 """The researcher's routes for participants."""
 
-from collections.abc import Iterable
 from typing import Any
 
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter
 from pydantic import BaseModel, Field
 from rest_framework import serializers
 from rest_framework.response import Response
@@ -16,12 +15,11 @@ from studies.documents.section import Section
 from studies.models import Participant, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
 from studies.web.api.base import (
-    DetailView,
     Lines,
-    ListView,
-    ResearcherView,
+    ResearcherApi,
     action,
     download,
+    reads,
 )
 
 
@@ -83,67 +81,56 @@ class FullProfileSerializer(ProfileSerializer):
     rulings = RulingSerializer(many=True, source="participant.rulings")
 
 
-@extend_schema_view(get=extend_schema(operation_id="participants_list"))
-class ParticipantsView(ListView):
-    """The study's participants, with the evidence on their work in each round."""
-
-    serializer_class = ProfileSerializer
-    parameters = [
-        OpenApiParameter("q", description="Part of a pseudonym."),
-        OpenApiParameter("view", enum=queries.VIEWS),
-        OpenApiParameter("round", description="Only this round's participants and evidence."),
-    ]
-
-    def get_list(self) -> Iterable[Participant]:
-        study, self.reader = self.study(), EvidenceReader()
-        return queries.find_participants(study, self.reader, *map(self.asked, ("q", "view", "round")))
-
-    def complete(self, page: list[Participant]) -> list[queries.Profile]:
-        return queries.profiles(self.study(), page, self.asked("round"), self.reader)
+def _profile(person: Participant) -> queries.Profile:
+    return queries.profiles(person.study, [person])[0]
 
 
-class ParticipantsFileView(ResearcherView):
+class ParticipantsApi(ResearcherApi):
+    tag = "participants"
+    lookups = {"participant": queries.find_participant}
+
+    @reads(
+        ProfileSerializer,
+        operation_id="participants_list",
+        parameters=[
+            OpenApiParameter("q", description="Part of a pseudonym."),
+            OpenApiParameter("view", enum=queries.VIEWS),
+            OpenApiParameter("round", description="Only this round's participants and evidence."),
+        ],
+    )
+    def index(self, study: Study) -> list[queries.Profile]:
+        """The study's participants, with the evidence on their work in each round."""
+        reader, round = EvidenceReader(), self.asked("round")
+        people = queries.find_participants(study, reader, self.asked("q"), self.asked("view"), round)
+        return queries.profiles(study, self.page(people), round, reader)
+
     @download("text/csv")
-    def get(self, study: Study) -> Lines:
+    def file(self, study: Study) -> Lines:
         """One row for each participant and round, with evidence and attributes."""
         return f"{study.slug}-participants.csv", spreadsheet_csv_lines(*queries.participants_table(study))
 
+    @reads(FullProfileSerializer)
+    def read(self, participant: Participant) -> queries.Profile:
+        """One participant, with every exclusion and reinstatement."""
+        return _profile(participant)
 
-class ProfileRoute(ResearcherView):
-    serializer_class = FullProfileSerializer
-
-    def find(self) -> Participant:
-        return queries.find_participant(self.study(), self.kwargs["participant"])
-
-    def get_object(self) -> queries.Profile:
-        person = self.find()
-        return queries.profiles(person.study, [person])[0]
-
-
-class ProfileView(ProfileRoute, DetailView):
-    """One participant, with every exclusion and reinstatement."""
-
-
-class ExcludeView(ProfileRoute):
-    @action(Exclusion, log="Stop counting their work and offer their places to others")
-    def post(self, participant: Participant, exclusion: Exclusion) -> None:
+    @action(FullProfileSerializer, log="Stop counting their work and offer their places to others")
+    def exclude(self, participant: Participant, exclusion: Exclusion) -> queries.Profile:
         """Nothing is deleted."""
         actions.exclude(participant, exclusion.reason, self.user)
+        return _profile(self.get_object())
 
-
-class ReinstateView(ProfileRoute):
-    @action(log="Count their work again")
-    def post(self, participant: Participant) -> None:
+    @action(FullProfileSerializer, log="Count their work again")
+    def reinstate(self, participant: Participant) -> queries.Profile:
         """Answers whose places went to others become surplus."""
         actions.reinstate(participant, self.user)
+        return _profile(self.get_object())
 
-
-class ApplyLimitsView(ResearcherView):
     @action(
         log="Hold everyone who has stopped working, drop-outs included, against the round's present limits",
         responses=NewlyExcluded,
     )
-    def post(self, round: Round) -> Response:
+    def limit(self, round: Round) -> Response:
         excluded, reinstated = ([one.pseudonym for one in people] for people in apply_limits(round))
         return Response(
             NewlyExcluded(excluded=excluded, reinstated=reinstated).model_dump(exclude_defaults=True)

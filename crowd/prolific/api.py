@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Literal
 
-from django.db.models import QuerySet
 from pydantic import Field, StrictBool, StrictInt
 from rest_framework import serializers
 
@@ -23,8 +22,11 @@ from studies.access import may_share_links
 from studies.documents.section import Section
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Study
-from studies.web.api.base import DetailView, ListView, ResearcherView, action
-from studies.web.api.typed import typed
+from studies.web.api.base import (
+    ResearcherApi,
+    action,
+    reads,
+)
 from studies.web.audit import note
 from studies.web.links import join_url
 
@@ -82,87 +84,63 @@ class ItemisedOrderSerializer(OrderSerializer):
         return payment_states(order)
 
 
-class AccountView(DetailView):
-    """The study on Prolific and its submissions, as last fetched."""
-
-    serializer_class = typed(ProlificStudy)
+class ProlificApi(ResearcherApi):
+    tag = "prolific"
     read_role = Role.OWNER
+    lookups = {"order": order_in}
 
-    def get_object(self) -> ProlificStudy:
-        listing = describe_listing(study := self.study())
+    @reads()
+    def read(self, study: Study) -> ProlificStudy:
+        """The study on Prolific and its submissions, as last fetched."""
+        listing = describe_listing(study)
         return listing if may_share_links(self.user, study) else {**listing, "url": None}
 
-    @action(ProlificAccess, log="Store a Prolific token")
-    def put(self, study: Study, access: ProlificAccess) -> None:
+    @action(log="Store a Prolific token")
+    def link(self, study: Study, access: ProlificAccess) -> ProlificStudy:
         connect_prolific(study, access.token, access.prolific_study)
+        return describe_listing(study)
 
-    @action(log="Forget the Prolific token", status=204)
-    def delete(self, study: Study) -> None:
+    @action(log="Forget the Prolific token")
+    def forget(self, study: Study) -> None:
         """The record of orders stays."""
         forget_token(study)
 
-
-class DraftView(ResearcherView):
-    @starts_job(ProlificDraft, log="Create the study on Prolific, unpublished")
-    def post(self, study: Study, draft: ProlificDraft) -> Job:
+    @starts_job(log="Create the study on Prolific, unpublished")
+    def draft(self, study: Study, draft: ProlificDraft) -> Job:
         """This spends nothing."""
         return create_draft(study, draft.round, partial(join_url, self.request))
 
-
-class TransitionView(ResearcherView):
-    @starts_job(ProlificTransition, log="Pause the published study on Prolific, start it again, or stop it")
-    def post(self, study: Study, transition: ProlificTransition) -> Job:
+    @starts_job(log="Pause the published study on Prolific, start it again, or stop it")
+    def steer(self, study: Study, transition: ProlificTransition) -> Job:
         return steer_listing(study, transition.action)
 
-
-class FollowView(ResearcherView):
     @starts_job(log="Fetch the status and the submissions from Prolific")
-    def post(self, study: Study) -> Job:
+    def follow(self, study: Study) -> Job:
         return follow_submissions(study)
 
+    @reads(OrderSerializer)
+    def orders(self, study: Study) -> list[Order]:
+        """Every order, newest first."""
+        return self.page(orders_of(study))
 
-class OrdersView(ListView):
-    """Every order, newest first."""
-
-    serializer_class = OrderSerializer
-    read_role = Role.OWNER
-
-    def get_queryset(self) -> QuerySet[Order]:
-        return orders_of(self.study())
-
-    @action(
-        Wish,
-        log="Get a quote for publishing, approving or a bonus",
-        status=201,
-        reply=ItemisedOrderSerializer,
-    )
-    def post(self, study: Study, wish: Wish) -> Order:
+    @action(ItemisedOrderSerializer, log="Get a quote for publishing, approving or a bonus", status=201)
+    def quote(self, study: Study, wish: Wish) -> Order:
         """Nothing is spent until it is confirmed."""
         return quote_order(study, wish)
 
+    @reads(ItemisedOrderSerializer)
+    def order(self, order: Order) -> Order:
+        """An order, with what each person gets."""
+        return order
 
-class OrderRoute(ResearcherView):
-    serializer_class = ItemisedOrderSerializer
-    read_role = Role.OWNER
-
-    def find(self) -> Order:
-        return order_in(self.study(), self.kwargs["order"])
-
-
-class OrderView(OrderRoute, DetailView):
-    """An order, with what each person gets."""
-
-
-class ConfirmView(OrderRoute):
-    @starts_job(Confirmation, log="Confirm an order, which spends money")
-    def post(self, order: Order, confirmation: Confirmation) -> Job:
+    @starts_job(log="Confirm an order, which spends money")
+    def confirm(self, order: Order, confirmation: Confirmation) -> Job:
         """A second confirmation gives the same job."""
         note(self.request, total_cents=confirmation.total_cents)
         return confirm_order(order, confirmation.total_cents, self.user.username)
 
-
-class SettleView(OrderRoute):
-    @action(Settlement, log="Say what became of an order whose outcome is unknown")
-    def post(self, order: Order, settlement: Settlement) -> None:
+    @action(ItemisedOrderSerializer, log="Say what became of an order whose outcome is unknown")
+    def settle(self, order: Order, settlement: Settlement) -> Order:
         settle_order(order, settlement.happened, self.user.username)
         note(self.request, happened=settlement.happened)
+        return order

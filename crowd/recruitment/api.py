@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
 from rest_framework import serializers
 from rest_framework.response import Response
@@ -23,17 +22,15 @@ from crowd.recruitment.queries import (
 from studies.access import may_share_links
 from studies.db.bulk import stream_rows
 from studies.documents.section import Section
-from studies.models import Participant, Role, Study
+from studies.models import Role, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
 from studies.web.api.base import (
-    DetailView,
     Lines,
-    ListView,
-    ResearcherView,
+    ResearcherApi,
     action,
     download,
+    reads,
 )
-from studies.web.api.typed import typed
 from studies.web.audit import record_as
 from studies.web.links import join_url
 
@@ -86,9 +83,6 @@ class VisitSerializer(serializers.ModelSerializer[Visit]):
         model = Visit
         fields = ["participant", "warned", "outcome", "reason", "ended"]
 
-    def to_representation(self, instance: Any) -> dict[str, Any]:
-        return super().to_representation(visit_of(instance))
-
 
 class ConsentFormSerializer(serializers.ModelSerializer[ConsentForm]):
     agreed = serializers.IntegerField()
@@ -116,55 +110,37 @@ class ExerciseSerializer(serializers.ModelSerializer[Exercise]):
         fields = ["participant", "attempt", "number", "value", "correct", "created"]
 
 
-class SummaryView(DetailView):
-    """How many came, how their visits ended, and the pay per hour that the median time implies."""
+class RecruitmentApi(ResearcherApi):
+    tag = "recruitment"
 
-    serializer_class = typed(RecruitmentSummary)
+    @reads()
+    def summary(self, study: Study) -> RecruitmentSummary:
+        """How many came, how their visits ended, and the pay per hour that the median time implies."""
+        return summarise_recruitment(study)
 
-    def get_object(self) -> RecruitmentSummary:
-        return summarise_recruitment(self.study())
+    @reads(VisitSerializer)
+    def visits(self, study: Study) -> list[Visit]:
+        """Each participant's outcome, with its reason."""
+        return [visit_of(person) for person in self.page(visitors_of(study))]
 
+    @reads(ExerciseSerializer)
+    def exercises(self, round: Round) -> list[Exercise]:
+        """The answers given in the round's training (attempt 0) and at each try of its quiz."""
+        given = Exercise.objects.filter(enrolment__round=round, number__gt=0)
+        return self.page(given.select_related("enrolment__participant"))
 
-class VisitsView(ListView):
-    """Each participant's outcome, with its reason."""
+    @reads(ConsentFormSerializer)
+    def wordings(self, study: Study) -> list[ConsentForm]:
+        """Every wording of the consent that somebody was shown."""
+        return self.page(consent_forms(study))
 
-    serializer_class = VisitSerializer
+    @reads(ConsentRecordSerializer)
+    def consents(self, study: Study) -> list[ConsentRecord]:
+        """Who agreed to which version, or declined it, and when."""
+        return self.page(consent_records(study))
 
-    def get_queryset(self) -> QuerySet[Participant]:
-        return visitors_of(self.study())
-
-
-class ExercisesView(ListView):
-    """The answers given in the round's training (attempt 0) and at each try of its quiz."""
-
-    serializer_class = ExerciseSerializer
-
-    def get_queryset(self) -> QuerySet[Exercise]:
-        given = Exercise.objects.filter(enrolment__round=self.round(), number__gt=0)
-        return given.select_related("enrolment__participant")
-
-
-class ConsentFormsView(ListView):
-    """Every wording of the consent that somebody was shown."""
-
-    serializer_class = ConsentFormSerializer
-
-    def get_queryset(self) -> QuerySet[ConsentForm]:
-        return consent_forms(self.study())
-
-
-class ConsentRecordsView(ListView):
-    """Who agreed to which version, or declined it, and when."""
-
-    serializer_class = ConsentRecordSerializer
-
-    def get_queryset(self) -> QuerySet[ConsentRecord]:
-        return consent_records(self.study())
-
-
-class ConsentFileView(ResearcherView):
     @download("text/csv")
-    def get(self, study: Study) -> Lines:
+    def consent_file(self, study: Study) -> Lines:
         """The record of consent, for a spreadsheet."""
         rows = stream_rows(
             consent_records(study), "participant__pseudonym", "form__version", "agreed", "created"
@@ -172,35 +148,28 @@ class ConsentFileView(ResearcherView):
         lines = spreadsheet_csv_lines(["participant", "version", "agreed", "created"], rows)
         return f"{study.slug}-consent.csv", lines
 
-
-@extend_schema(parameters=[ROUND_PARAMETER])
-class RecruitsView(ListView):
-    """Read the recruitment table, which links pseudonyms to people."""
-
-    read_role = Role.OWNER
-    serializer_class = RecruitSerializer
-
-    def get_serializer_context(self) -> dict[str, Any]:
-        if getattr(self, "swagger_fake_view", False):
-            return {}
-        study = self.study()
+    def with_links(self, study: Study) -> dict[str, str]:
+        """The context in which `RecruitSerializer` makes personal links."""
         round = entry_round(study, self.asked("round"))
         return {"link": join_url(self.request, round) if round and may_share_links(self.user, study) else ""}
 
-    def get_queryset(self) -> QuerySet[Recruit]:
+    @reads(role=Role.OWNER, responses=RecruitSerializer(many=True), parameters=[ROUND_PARAMETER])
+    def recruits(self, study: Study) -> Response:
+        """Read the recruitment table, which links pseudonyms to people."""
         record_as(self.request, "get", "Read the recruitment table, which links pseudonyms to people")
-        return recruits_of(self.study())
+        shown = RecruitSerializer(self.page(recruits_of(study)), many=True, context=self.with_links(study))
+        return self.get_paginated_response(shown.data)
 
-    @action(Invitees, log="Invite annotators by name", status=201, reply=InvitedAnnotatorsSerializer)
-    def post(self, study: Study, invitees: Invitees) -> Response:
+    @action(
+        InvitedAnnotatorsSerializer, log="Invite annotators by name", status=201, parameters=[ROUND_PARAMETER]
+    )
+    def invite(self, study: Study, invitees: Invitees) -> Response:
         """Each gets a personal link, which the owner sends them."""
-        context = self.get_serializer_context()
+        context = self.with_links(study)
         invited = {"results": invite_annotators(study, invitees.names)}
         return Response(InvitedAnnotatorsSerializer(invited, context=context).data, 201)
 
-
-class RecruitView(ResearcherView):
-    @action(log="Revoke an invitation", status=204)
-    def delete(self, study: Study) -> None:
+    @action(log="Revoke an invitation")
+    def revoke(self, study: Study) -> None:
         """The person's answers stay."""
         revoke_invitation(study, self.kwargs["recruit"])

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
@@ -10,16 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from crowd.admission.browsers import withdraw_with_token
-from crowd.participants.api import ProfileRoute
+from crowd.participants.queries import find_participant
 from crowd.withdrawals.actions import withdraw_for
 from crowd.withdrawals.queries import TracedWithdrawal, with_releases
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section
-from studies.models import Participant, Withdrawal
-from studies.web.api.base import ListView, action
-from studies.web.api.typed import typed
-
-TAG = "participants"
+from studies.models import Participant, Study
+from studies.web.api.base import ResearcherApi, action, reads
 
 
 class Withdrawn(BaseModel):
@@ -40,21 +36,17 @@ class WithdrawView(ParticipantView):
         return Response({"participant": name, "created": timezone.now(), "partly": partly})
 
 
-class WithdrawalsView(ListView):
-    """Who withdrew, the latest first."""
+class WithdrawalsApi(ResearcherApi):
+    tag = "participants"
+    lookups = {"participant": find_participant}
 
-    serializer_class = typed(TracedWithdrawal)
+    @reads()
+    def index(self, study: Study) -> list[TracedWithdrawal]:
+        """Who withdrew, the latest first."""
+        return with_releases(study, self.page(study.withdrawals.all()))
 
-    def get_queryset(self) -> QuerySet[Withdrawal]:
-        return self.study().withdrawals.all()
-
-    def complete(self, page: list[Withdrawal]) -> list[TracedWithdrawal]:
-        return with_releases(self.study(), page)
-
-
-class WithdrawForView(ProfileRoute):
-    @action(Erasure, log="Erase a person who has asked for it", reply=typed(TracedWithdrawal))
-    def post(self, participant: Participant, erasure: Erasure) -> TracedWithdrawal:
+    @action(log="Erase a person who has asked for it")
+    def erase(self, participant: Participant, erasure: Erasure) -> TracedWithdrawal:
         """This cannot be undone."""
         withdrawal = withdraw_for(participant, erasure.confirm)
         return with_releases(withdrawal.study, [withdrawal])[0]

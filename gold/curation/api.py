@@ -1,6 +1,5 @@
 """Curating a round's gold through the API."""
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
@@ -11,7 +10,7 @@ from gold.models import Decision
 from gold.options import Rule
 from studies.jobs.api import JobSerializer, starts_job
 from studies.models import Job, Role, Round
-from studies.web.api.base import DetailView, ListView, ResearcherView, action
+from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.api.typed import typed
 
 
@@ -59,64 +58,42 @@ class CaseSerializer(serializers.Serializer[Case]):
         return case.unsettled or None
 
 
-class CurationView(DetailView):
-    """The round's rule, and how many items are disputed, unsettled and decided."""
-
-    serializer_class = CurationSerializer
+class CurationApi(ResearcherApi):
+    tag = "curation"
     write_role = Role.CURATOR
 
-    def get_object(self) -> Queue:
-        return review_queue(self.round())
+    @reads(CurationSerializer)
+    def read(self, round: Round) -> Queue:
+        """The round's rule, and how many items are disputed, unsettled and decided."""
+        return review_queue(round)
 
-    @action(Rule, log="Choose the rule for all items that no curator has decided")
-    def put(self, round: Round, rule: Rule) -> None:
+    @action(CurationSerializer, log="Choose the rule for all items that no curator has decided")
+    def choose_rule(self, round: Round, rule: Rule) -> Queue:
         set_rule(round, rule)
+        return review_queue(round)
 
+    @reads(parameters=[OpenApiParameter("show", enum=VIEWS)])
+    def disputes(self, round: Round) -> list[QueuedItem]:
+        """Decisions to make again, then what the rule cannot settle, then the rest, each most disputed first."""
+        queue = review_queue(round)
+        return [queue.describe(item) for item in self.page(queue.items(self.asked("show", VIEWS[0])))]
 
-class DisputesView(ListView):
-    """Decisions to make again, then what the rule cannot settle, then the rest, each most disputed first."""
-
-    serializer_class = typed(QueuedItem)
-    parameters = [OpenApiParameter("show", enum=VIEWS)]
-
-    def get_list(self) -> list[str]:
-        self.queue = review_queue(self.round())
-        return self.queue.items(self.asked("show", VIEWS[0]))
-
-    def complete(self, page: list[str]) -> list[QueuedItem]:
-        return [self.queue.describe(item) for item in page]
-
-
-class CaseView(DetailView):
-    """One item with its answers, the rule's proposal and the decision that stands."""
-
-    serializer_class = CaseSerializer
-    parameters = [OpenApiParameter("id", required=True)]
-
-    def get_object(self) -> Case:
-        round = self.round()
+    @reads(CaseSerializer, parameters=[OpenApiParameter("id", required=True)])
+    def case(self, round: Round) -> Case:
+        """One item with its answers, the rule's proposal and the decision that stands."""
         return open_case(round, self.asked("id"), review_queue(round))
 
+    @reads(DecisionSerializer)
+    def decisions(self, round: Round) -> list[Decision]:
+        """Every decision made in the round, newest first. An item's highest revision stands."""
+        return self.page(round.decisions.order_by("-id"))
 
-class DecisionsView(ListView):
-    """Every decision made in the round, newest first. An item's highest revision stands."""
-
-    serializer_class = DecisionSerializer
-    write_role = Role.CURATOR
-
-    def get_queryset(self) -> QuerySet[Decision]:
-        return self.round().decisions.order_by("-id")
-
-    @action(CuratorChoice, log="Decide an item", status=201, reply=DecisionSerializer)
-    def post(self, round: Round, choice: CuratorChoice) -> Decision:
+    @action(DecisionSerializer, log="Decide an item", status=201)
+    def decide(self, round: Round, choice: CuratorChoice) -> Decision:
         """The reply is 409 if another curator was quicker."""
         return decide_item(round, self.user.username, choice)
 
-
-class TieBreakersView(ResearcherView):
-    write_role = Role.CURATOR
-
     @starts_job(log="Ask one more annotator about each tied item")
-    def post(self, round: Round) -> Job:
+    def break_ties(self, round: Round) -> Job:
         """The job's result counts the `ties` and the places `added`."""
         return request_tie_breakers(round)

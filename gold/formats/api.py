@@ -7,9 +7,7 @@ from gold.formats.answers import answers_as_csv, answers_as_xlsx
 from gold.formats.catalogue import CONTENT_TYPES
 from gold.formats.streams import Chunks
 from studies.models import Round
-from studies.web.api.base import ResearcherView, download
-
-TAG = "rounds"
+from studies.web.api.base import ResearcherApi, download
 
 
 def _download(round: Round, chunks: Chunks, suffix: str) -> StreamingHttpResponse:
@@ -18,15 +16,15 @@ def _download(round: Round, chunks: Chunks, suffix: str) -> StreamingHttpRespons
     return StreamingHttpResponse(chunks, content_type=CONTENT_TYPES[suffix], headers=headers)
 
 
-class CsvView(ResearcherView):
+class AnswersApi(ResearcherApi):
+    tag = "rounds"
+
     @download("text/csv")
-    def get(self, round: Round) -> StreamingHttpResponse:
+    def csv(self, round: Round) -> StreamingHttpResponse:
         """A row for each standing answer. `counted` says whether the report counts it."""
         return _download(round, answers_as_csv(round), ".csv")
 
-
-class XlsxView(ResearcherView):
     @download(CONTENT_TYPES[".xlsx"])
-    def get(self, round: Round) -> StreamingHttpResponse:
+    def xlsx(self, round: Round) -> StreamingHttpResponse:
         """The same table as a workbook, for up to 50,000 answers."""
         return _download(round, answers_as_xlsx(round), ".xlsx")

@@ -1,6 +1,5 @@
 """A study's releases in the API: their records, files and differences."""
 
-from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from pydantic import Field
 from rest_framework import serializers
@@ -10,13 +9,12 @@ from gold.models import Release
 from gold.options import ReleaseOptions
 from gold.releases.actions import awaiting_amendment, request_release, request_successor, retract_release
 from gold.releases.card import why_amended
-from gold.releases.comparing import Comparison, GoldChange, ReleaseDifferences, compare_releases
+from gold.releases.comparing import GoldChange, ReleaseDifferences, compare_releases
 from gold.releases.queries import find_release
 from studies.documents.section import Section
 from studies.jobs.api import starts_job
 from studies.models import Job, Study
-from studies.web.api.base import DetailView, ListView, ResearcherView, action, download
-from studies.web.api.typed import typed
+from studies.web.api.base import ResearcherApi, action, download, reads
 
 
 class Retraction(Section):
@@ -67,76 +65,51 @@ class ChangeSerializer(serializers.Serializer[GoldChange]):
     after = serializers.DictField(allow_null=True)
 
 
-class ReleasesView(ListView):
-    """The study's releases, newest first."""
+class ReleasesApi(ResearcherApi):
+    tag = "releases"
+    lookups = {"number": find_release}
 
-    serializer_class = ReleaseSerializer
+    @reads(ReleaseSerializer)
+    def index(self, study: Study) -> list[Release]:
+        """The study's releases, newest first."""
+        return self.page(study.releases.all())
 
-    def get_queryset(self) -> QuerySet[Release]:
-        return self.study().releases.all()
-
-    @starts_job(ReleaseOptions, log="Freeze the gold as it stands")
-    def post(self, study: Study, options: ReleaseOptions) -> Job:
+    @starts_job(log="Freeze the gold as it stands")
+    def freeze(self, study: Study, options: ReleaseOptions) -> Job:
         """The job's result has the release's `number`."""
         return request_release(study, options)
 
+    @reads(ReleaseSerializer)
+    def read(self, release: Release) -> Release:
+        """A release's record, which stays after a retraction."""
+        return release
 
-class ReleaseRoute(ResearcherView):
-    def find(self) -> Release:
-        return find_release(self.study(), self.kwargs["number"])
-
-    def compare(self) -> Comparison:
-        return compare_releases(find_release(self.study(), self.kwargs["other"]), self.find())
-
-
-class ReleaseView(ReleaseRoute, DetailView):
-    """A release's record, which stays after a retraction."""
-
-    serializer_class = ReleaseSerializer
-
-
-class RetractView(ReleaseRoute):
-    @action(Retraction, log="Delete the release's files for good", reply=ReleaseSerializer)
-    def post(self, release: Release, retraction: Retraction) -> None:
+    @action(ReleaseSerializer, log="Delete the release's files for good")
+    def retract(self, release: Release, retraction: Retraction) -> Release:
         """Asking for one then gives 410."""
         retract_release(release, retraction.reason)
+        return release
 
-
-class SuccessorView(ReleaseRoute):
     @starts_job(log="Build a release with the same choices from the answers as they stand now")
-    def post(self, release: Release) -> Job:
+    def succeed(self, release: Release) -> Job:
         return request_successor(release)
 
+    @reads(OfferSerializer)
+    def files(self, release: Release) -> list[catalogue.Offer]:
+        """Every file and format that can be had from the release."""
+        return self.page(list(catalogue.offers(release)))
 
-class ReleaseFilesView(ReleaseRoute, ListView):
-    """Every file and format that can be had from the release."""
-
-    serializer_class = OfferSerializer
-
-    def get_list(self) -> list[catalogue.Offer]:
-        return list(catalogue.offers(self.find()))
-
-
-class ReleaseFileView(ReleaseRoute):
     @download("*/*", operation_id="studies_releases_file")
-    def get(self, release: Release) -> HttpResponseBase:
+    def file(self, release: Release) -> HttpResponseBase:
         """One file, streamed. `ROUND.csv` is a round's gold, and `release.zip` holds all stored files."""
         return catalogue.download(release, self.kwargs["name"])
 
+    @reads()
+    def compare(self, release: Release) -> ReleaseDifferences:
+        """How the release differs from the other one, in sum."""
+        return compare_releases(find_release(release.study, self.kwargs["other"]), release).summary
 
-class ReleaseComparisonView(ReleaseRoute, DetailView):
-    """How the release differs from the other one, in sum."""
-
-    serializer_class = typed(ReleaseDifferences)
-
-    def get_object(self) -> ReleaseDifferences:
-        return self.compare().summary
-
-
-class ChangesView(ReleaseRoute, ListView):
-    """The items whose gold or split differs from the other release's."""
-
-    serializer_class = ChangeSerializer
-
-    def get_list(self) -> list[GoldChange]:
-        return self.compare().changes
+    @reads(ChangeSerializer)
+    def changes(self, release: Release) -> list[GoldChange]:
+        """The items whose gold or split differs from the other release's."""
+        return self.page(compare_releases(find_release(release.study, self.kwargs["other"]), release).changes)

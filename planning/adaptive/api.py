@@ -1,13 +1,12 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from planning.adaptive.queries import METHODS, state_of
 from studies.errors import Missing
-from studies.web.api.base import ResearcherView
+from studies.models import Round
+from studies.web.api.base import ResearcherApi, reads
 
 
 class WavesSerializer(serializers.Serializer[Any]):
@@ -27,10 +26,10 @@ class WavesSerializer(serializers.Serializer[Any]):
     settled = serializers.IntegerField(required=False, help_text="Items that were settled at the last wave.")
 
 
-class WavesView(ResearcherView):
-    @extend_schema(tags=["rounds"], responses=WavesSerializer)
-    def get(self, request: Request, **path: str) -> Response:
+class WavesApi(ResearcherApi):
+    @reads(WavesSerializer, tags=["rounds"])
+    def read(self, round: Round) -> Response:
         """How far an adaptive round has come."""
-        if (state := state_of(self.round())) is None:
+        if (state := state_of(round)) is None:
             raise Missing("Only an adaptive round has waves, and only once it has opened.")
         return Response(state)

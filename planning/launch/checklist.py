@@ -1,10 +1,11 @@
 """What stands between a draft and its launch, and what would be wise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
 from django.urls import reverse
+from typing_extensions import TypedDict
 
 from agreement.display.words import counted
 from annotate.overall import OverallStance
@@ -13,7 +14,15 @@ from crowd.recruitment.arrivals import INVITATION
 from crowd.recruitment.pay import money
 from crowd.study_keys import plan_of
 from planning.launch.dry_run import find_dry_run
-from planning.launch.estimates import Size, estimate_effort, measure_size, require_draft, rounds_on_the_way
+from planning.launch.estimates import (
+    Effort,
+    Size,
+    Workload,
+    estimate_effort,
+    measure_size,
+    require_draft,
+    rounds_on_the_way,
+)
 from planning.launch.link import missing_attributes, unasked_attributes
 from planning.launch.rules_in_words import what_the_quiz_expects, who_gets_in
 from planning.launch.stale_names import stale_names
@@ -47,6 +56,24 @@ class Point(NamedTuple):
     @property
     def urgent(self) -> bool:
         return self.state == "blocked" or self.shuts_out
+
+
+class ChecklistPoint(TypedDict):
+    key: str
+    state: str
+    """blocked, advice or done. Only the first keeps a round from opening."""
+    text: str
+    urgent: bool
+    """The round would not open, or nobody could enter or pass it."""
+    link: str
+    """The page on which it is put right, if there is one."""
+
+
+class LaunchReview(TypedDict):
+    would_open: bool
+    checklist: list[ChecklistPoint]
+    estimate: Effort | None
+    """Null unless the round would open."""
 
 
 FIELDS = {
@@ -86,7 +113,7 @@ def _examine_draft(round: Round) -> dict[str, Any]:
 examine_draft = Deferred("examine_draft", _examine_draft)
 
 
-def review_draft(round: Round, rates: Rates, found: dict[str, Any]) -> dict[str, Any]:
+def review_draft(round: Round, rates: Rates, found: dict[str, Any]) -> LaunchReview:
     """The checklist, the most urgent first, and the estimate if the round would open. `examine_draft` has `found`."""
     obstacle = Point(*found["obstacle"]) if found["obstacle"] else None
     sizes = {slug: Size(*size) for slug, size in found["sizes"].items()}
@@ -94,7 +121,7 @@ def review_draft(round: Round, rates: Rates, found: dict[str, Any]) -> dict[str,
     points = [obstacle] if obstacle else []
     points += _dead_ends(round, estimate)
     points = points or [Point("opens", "done", "Its set-up is sound, so it would open.")]
-    parts = estimate["rounds"] if estimate else [None]
+    parts: Sequence[Workload | None] = estimate["rounds"] if estimate else [None]
     points += [
         *_onward(round),
         *_material(round, parts[0], found),
@@ -115,9 +142,14 @@ def review_draft(round: Round, rates: Rates, found: dict[str, Any]) -> dict[str,
     return {
         "would_open": obstacle is None,
         "checklist": [
-            {name: getattr(point, name) for name in ("key", "state", "urgent", "text")}
-            | {"link": _link(round, point)}
-            for point in points
+            {
+                "key": one.key,
+                "state": one.state,
+                "text": one.text,
+                "urgent": one.urgent,
+                "link": _link(round, one),
+            }
+            for one in points
         ],
         "estimate": estimate,
     }
@@ -145,7 +177,7 @@ def _obstacle(round: Round) -> Point | None:
     return None
 
 
-def _dead_ends(round: Round, estimate: dict[str, Any] | None) -> list[Point]:
+def _dead_ends(round: Round, estimate: Effort | None) -> list[Point]:
     """What would let the round open, and then keep everybody from getting in or getting through."""
     points = [Point("quota", "advice", nobody_gives(name)) for name in missing_attributes(round)]
     invited = round.study.recruits.filter(source=INVITATION, revoked=False)
@@ -154,7 +186,7 @@ def _dead_ends(round: Round, estimate: dict[str, Any] | None) -> list[Point]:
             Point("invited", "advice", "Only invited people can enter, and nobody is invited.", "recruits")
         )
     for one, part in zip(rounds_on_the_way(round), estimate["rounds"] if estimate else (), strict=False):
-        quality, usual = one.spec.quality, part["pace"]["seconds"]
+        quality, usual = one.spec.quality, part["pace"].seconds
         if quality.max_too_fast is not None and quality.fast_seconds >= usual:
             text = (
                 f"Careful people would be excluded: “{one.title}” calls an answer in under "
@@ -186,7 +218,7 @@ def _either(key: str, met: object, done: str, advice: str, page: str = "document
     return Point(key, "done", done, page) if met else Point(key, "advice", advice, page)
 
 
-def _material(round: Round, estimate: dict[str, Any] | None, found: dict[str, Any]) -> Iterator[Point]:
+def _material(round: Round, estimate: Workload | None, found: dict[str, Any]) -> Iterator[Point]:
     spec = round.spec
     if own := round.kind.own_items(spec.settings):
         named = ", ".join(f"“{item.get('topic') or item['text']}”" for item in own[:MOST_NAMED])
@@ -253,7 +285,7 @@ def _design(round: Round) -> Iterator[Point]:
         yield Point("order", "advice", f"{text} Leave the order at its default.")
 
 
-def _people(round: Round, estimate: dict[str, Any] | None) -> Iterator[Point]:
+def _people(round: Round, estimate: Effort | None) -> Iterator[Point]:
     plan = plan_of(round.study)
     recruitment = plan.recruitment
     yield _either(
@@ -282,13 +314,12 @@ def _people(round: Round, estimate: dict[str, Any] | None) -> Iterator[Point]:
         return
     hourly = int(recruitment.pay.reward_cents * 3600 / estimate["seconds_each"])
     reward, rate, least = (
-        money(cents, wage["currency"])
-        for cents in (recruitment.pay.reward_cents, hourly, wage["min_hourly_cents"])
+        money(cents, wage.currency) for cents in (recruitment.pay.reward_cents, hourly, wage.min_hourly_cents)
     )
     text = f"A reward of {reward} for {takes} comes to {rate} an hour"
-    yield _either("pay", hourly >= wage["min_hourly_cents"], f"{text}.", f"{text}, which is below {least}.")
+    yield _either("pay", hourly >= wage.min_hourly_cents, f"{text}.", f"{text}, which is below {least}.")
     closing = round.spec.closing
-    if closing and closing.cents and closing.cents < estimate["rewards_cents"]:
+    if closing and closing.cents and closing.cents < (estimate["rewards_cents"] or 0):
         paid = closing.cents // recruitment.pay.reward_cents
         text = (
             f"The budget pays {paid:,} of the {estimate['people']:,} people whom it takes to fill the round."

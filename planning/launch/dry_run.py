@@ -4,9 +4,11 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import Any
+from typing import Annotated, Any
 
 from django.db.models import F, Sum
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from agreement.display.outline import shown_blocks
 from agreement.display.words import counted
@@ -43,12 +45,36 @@ REST = 0.12
 """Longer than SQLite's waiting writers sleep, so that each of them finds the database free."""
 
 
+class Trial(TypedDict):
+    """How the simulated participants fared."""
+
+    filled: Annotated[bool, Field(description="Whether every place was filled.")]
+    verdict: str
+    notes: list[str]
+    sampled: Annotated[bool, Field(description="Whether only a random part of a large round was run.")]
+    places: int
+    judgments: int
+    people: int
+    excluded: int
+    unfilled: Annotated[
+        list[dict[str, Any]], Field(description="{condition, list, stratum, places}, and in a chain `round`.")
+    ]
+
+
+class DryRun(Trial):
+    up_to_date: bool
+    """False if the document or the items have changed since."""
+    seed: int
+    report: dict[str, Any]
+    """The report's page, with the first rows of each table."""
+
+
 def request_dry_run(round: Round, options: Seeded) -> Job:
     require_draft(round)
     return request_result(TASK, round, seed=options.seed)
 
 
-def find_dry_run(round: Round) -> tuple[dict[str, Any] | None, Job | None]:
+def find_dry_run(round: Round) -> tuple[DryRun | None, Job | None]:
     result, job = find_result(TASK, round)
     return result and result | {"up_to_date": result["stamp"] == _stamp(round)}, job
 
@@ -163,7 +189,7 @@ def _answer(rounds: Sequence[Round], seed: int, progress: Progress) -> list[str]
     return fill_rounds(rounds, seed, answered)
 
 
-def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> dict[str, Any]:
+def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> Trial:
     stage, progress = rounds[0].study, measure_progress(rounds).values()
     needed, answered = sum(one.needed for one in progress), sum(one.answered for one in progress)
     unfilled = [

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import asdict
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.core.cache import cache
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from crowd.study_keys import plan_of
 from planning.options import Rates
-from planning.rates import find_pace, find_wage, reading_seconds, unit_reading_seconds
+from planning.rates import Pace, Wage, find_pace, find_wage, reading_seconds, unit_reading_seconds
 from studies.answering.chains import rounds_after
 from studies.assignment.extras import checks_among
 from studies.errors import Conflict
@@ -32,6 +33,37 @@ class Size(NamedTuple):
     """Seconds to read a unit."""
 
 
+class Workload(TypedDict):
+    items: int
+    units: int
+    judgments: int
+    people: Annotated[int, Field(description="The fewest who can give them.")]
+    units_each: int
+    seconds_each: Annotated[
+        float, Field(description="With the steps before the work, checks, repeats and breaks.")
+    ]
+    pace: Pace
+
+
+class RoundWorkload(Workload):
+    slug: str
+    title: str
+
+
+class Effort(Workload):
+    """For the draft and the rounds that it leads on to. `items` and `pace` are the draft's own."""
+
+    seconds: float
+    cents: int
+    """The cost without a platform's fees: the larger of the next two."""
+    time_cents: int
+    """That time at the hourly rate."""
+    rewards_cents: int | None
+    """The study's reward for each of those people."""
+    wage: Wage
+    rounds: list[RoundWorkload]
+
+
 def require_draft(round: Round) -> None:
     if round.state != Round.State.DRAFT:
         raise Conflict("This round has opened already. Its progress and its report say how it is going.")
@@ -50,7 +82,7 @@ def measure_size(round: Round) -> Size:
     return size
 
 
-def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> dict[str, Any]:
+def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> Effort:
     """For a draft that would open, with the rounds that it leads on to. Nobody drops out, skips or is excluded.
 
     One person goes through all of them, reads the study's own steps once, and gets one reward.
@@ -64,20 +96,22 @@ def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> di
     pay = plan.recruitment.pay
     return {
         "items": parts[0]["items"],
-        **{name: sum(part[name] for part in parts) for name in ("units", "judgments", "units_each")},
+        "units": sum(part["units"] for part in parts),
+        "judgments": sum(part["judgments"] for part in parts),
         "people": people,
+        "units_each": sum(part["units_each"] for part in parts),
         "seconds_each": steps + sum(part["seconds_each"] for part in parts),
         "seconds": seconds,
         "cents": wage.cost(seconds, people),
         "time_cents": wage.cents(seconds),
-        "rewards_cents": pay and pay.reward_cents * people,
+        "rewards_cents": pay.reward_cents * people if pay else None,
         "pace": parts[0]["pace"],
-        "wage": asdict(wage),
+        "wage": wage,
         "rounds": parts,
     }
 
 
-def _part(round: Round, size: Size, rates: Rates) -> dict[str, Any]:
+def _part(round: Round, size: Size, rates: Rates) -> RoundWorkload:
     spec = round.spec
     pace = find_pace(round, size.reading, rates)
     budgets = (
@@ -107,7 +141,7 @@ def _part(round: Round, size: Size, rates: Rates) -> dict[str, Any]:
         "people": people,
         "units_each": ceil(each),
         "seconds_each": seconds,
-        "pace": asdict(pace),
+        "pace": pace,
     }
 
 

@@ -1,11 +1,14 @@
 """Two rounds' reliability side by side."""
 
-from typing import Any
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
 
 from agreement.analysis.answers import Background, part_of
 from agreement.analysis.options import ReportOptions
 from agreement.reports.rounds import analyze_round, read_answers
-from agreement.stats.results import Summary
+from agreement.stats.results import Counts, Figure, Summary
 from planning.options import CompareOptions
 from planning.pilots.copying import copies_of
 from planning.pilots.differences import beyond_chance, difference
@@ -26,6 +29,33 @@ REGRESSION = (
     "the second time even with the same instructions (regression to the mean). To test the instructions, "
     "use a random sample, or run the disputed items under the old wording too."
 )
+
+
+class Reliability(TypedDict):
+    figure: Figure
+    counts: Counts
+
+
+class ComparedRound(TypedDict):
+    slug: str
+    title: str
+    stamp: str
+    all: Reliability
+    shared: Reliability | None
+
+
+class ComparedRounds(TypedDict):
+    seed: int
+    measure: str
+    shared_items: Annotated[int, Field(description="How many items have answers in both rounds.")]
+    rounds: Annotated[list[ComparedRound], Field(description="The earlier one first.")]
+    verdict: str
+    cautions: list[str]
+
+
+class RoundComparison(ComparedRounds):
+    up_to_date: bool
+    """False if answers have changed since."""
 
 
 def rounds_to_compare(round: Round) -> list[Round]:
@@ -50,7 +80,7 @@ def request_comparison(round: Round, options: CompareOptions) -> Job:
     return request_result(TASK, round, other=options.other or slugs[0], seed=options.seed)
 
 
-def find_comparison(round: Round) -> tuple[dict[str, Any] | None, Job | None]:
+def find_comparison(round: Round) -> tuple[RoundComparison | None, Job | None]:
     result, job = find_result(TASK, round)
     if result:
         stamps = {one["slug"]: one["stamp"] for one in result["rounds"]}
@@ -60,7 +90,7 @@ def find_comparison(round: Round) -> tuple[dict[str, Any] | None, Job | None]:
     return result, job
 
 
-def compare_rounds(job: Job, progress: Progress) -> dict[str, Any]:
+def compare_rounds(job: Job, progress: Progress) -> ComparedRounds:
     round, seed = round_of(job), job.arguments["seed"]
     pair = list(
         round.study.rounds.filter(slug__in=[round.slug, job.arguments["other"]]).order_by("opened", "pk")
@@ -69,7 +99,7 @@ def compare_rounds(job: Job, progress: Progress) -> dict[str, Any]:
     judged = [{*one.items, *(item for shown in one.tuples for item in shown)} for one in answers]
     shared = judged[0] & judged[1]
     # A topic's figures are those of its items alone, also where they share tuples with others.
-    background, sides = Background(topics=dict.fromkeys(shared, SHARED)), []
+    background, sides = Background(topics=dict.fromkeys(shared, SHARED)), list[ComparedRound]()
     for number, one in enumerate(pair):
         answers[number].order = None
         step = part_of(lambda done, _: progress(done), number / 2, (number + 1) / 2)
@@ -77,9 +107,9 @@ def compare_rounds(job: Job, progress: Progress) -> dict[str, Any]:
         measure, part = report["verdict"]["measure"] or "", report["topics"].get(SHARED)
         # Each round's verdict may have chosen another of these, and all of them have split-half r.
         measure = "split_half" if measure.startswith("spearman_brown") else measure
+        whole, common = _figures(report, measure), _figures(part, measure) if part else None
         sides.append(
-            {"slug": one.slug, "title": one.title, "stamp": stamps[number]}
-            | {"all": _figures(report, measure), "shared": part and _figures(part, measure)}
+            ComparedRound(slug=one.slug, title=one.title, stamp=stamps[number], all=whole, shared=common)
         )
     simulated = round.study.participants.filter(simulated=True, enrolments__round__in=pair).exists()
     cautions = [REGRESSION] * any(
@@ -103,7 +133,7 @@ def compare_rounds(job: Job, progress: Progress) -> dict[str, Any]:
     }
 
 
-def _figures(part: Summary, measure: str) -> dict[str, Any]:
+def _figures(part: Summary, measure: str) -> Reliability:
     return {"figure": part["measures"][measure], "counts": part["counts"]}
 
 
@@ -117,13 +147,13 @@ def _chosen_for_dispute(copy: Round, original: Round) -> bool:
     return False
 
 
-def _verdict(sides: list[dict[str, Any]], shared: int, measure: str) -> str:
-    scope = SHARED if shared >= FEWEST_SHARED and all(side[SHARED] for side in sides) else "all"
-    first, second = (side[scope]["figure"] for side in sides)
-    for side in sides:
-        if reason := side[scope]["figure"]["undefined"]:
+def _verdict(sides: list[ComparedRound], shared: int, measure: str) -> str:
+    on_shared = shared >= FEWEST_SHARED and all(side["shared"] for side in sides)
+    first, second = (((side["shared"] if on_shared else None) or side["all"])["figure"] for side in sides)
+    for side, figure in zip(sides, (first, second), strict=True):
+        if reason := figure["undefined"]:
             return f"It is too early to compare. In “{side['title']}”: {reason}"
-    where = f"On the {shared:,} items that they share" if scope == SHARED else "Each on its own items"
+    where = f"On the {shared:,} items that they share" if on_shared else "Each on its own items"
     said = (
         f"{where}, {mid_sentence(reliability_name(measure))} is {first['value']:z.2f} in “{sides[0]['title']}” "
         f"and {second['value']:z.2f} in “{sides[1]['title']}”."

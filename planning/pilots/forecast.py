@@ -1,8 +1,9 @@
 """A round taken as a pilot: the reliability to expect of more judgments, and what they would cost."""
 
-from dataclasses import asdict
 from math import ceil
 from typing import Any
+
+from typing_extensions import TypedDict
 
 from agreement.analysis.answers import refusing
 from agreement.display.words import counted
@@ -11,7 +12,7 @@ from crowd.recruitment.pay import money
 from planning.adaptive.queries import at_full_depth
 from planning.options import Aim, Seeded
 from planning.pilots.copying import items_of
-from planning.rates import find_pace, find_wage, unit_reading_seconds
+from planning.rates import Pace, Wage, find_pace, find_wage, unit_reading_seconds
 from planning.results import find_result, request_result
 from planning.words import mid_sentence, reliability_name
 from studies.assignment.budgets import replans_units
@@ -26,6 +27,39 @@ TARGET = 0.9
 STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500)
 FEWEST_ROWS = 6
 A_CROWD = 30
+
+
+class PlanPoint(TypedDict):
+    per_unit: int
+    judgments: int
+    cents: int
+    value: float
+    low: float
+    high: float
+
+
+class Forecast(TypedDict):
+    up_to_date: bool
+    """False if answers have changed since."""
+    seed: int
+    measure: str
+    """spearman_brown or panel_alpha."""
+    unit: str
+    """item or tuple."""
+    target: float
+    items: int
+    pilot: dict[str, int]
+    pace: Pace
+    wage: Wage
+    verdict: str
+    needed: PlanPoint | None
+    """Where the curve reaches the target, if it does."""
+    needed_at_least: PlanPoint | None
+    """Where the top of its band does."""
+    needed_at_most: PlanPoint | None
+    """Where the bottom of its band does."""
+    points: list[PlanPoint]
+    cautions: list[str]
 
 
 def has_reliability(round: Round) -> bool:
@@ -68,7 +102,7 @@ def write_forecast(job: Job, progress: Progress) -> dict[str, Any]:
     }
 
 
-def find_plan(round: Round, aim: Aim) -> tuple[dict[str, Any] | None, Job | None]:
+def find_plan(round: Round, aim: Aim) -> tuple[Forecast | None, Job | None]:
     """The latest forecast, priced. Another aim needs no new job."""
     stored, job = find_result(TASK, round)
     return stored and _plan(round, stored, aim), job
@@ -91,7 +125,7 @@ def _of_all_answers(curve: dict[str, Any]) -> dict[str, Any]:
     return curve | ends | {"measure": "spearman_brown"}
 
 
-def _plan(round: Round, stored: dict[str, Any], aim: Aim) -> dict[str, Any]:
+def _plan(round: Round, stored: dict[str, Any], aim: Aim) -> Forecast:
     curve, items = _of_all_answers(stored["curve"]), aim.items or stored["items"]
     target = aim.target or (round.spec.closing and round.spec.closing.reliability) or TARGET
     pace, wage = find_pace(round, stored["reading"], aim), find_wage(round, aim)
@@ -103,21 +137,20 @@ def _plan(round: Round, stored: dict[str, Any], aim: Aim) -> dict[str, Any]:
         return wage.cost(depth * units * pace.seconds, max(depth * lists, ceil(depth * units / most_each)))
 
     points = [
-        {"per_unit": depth, "judgments": depth * units, "cents": cost(depth)}
-        | {"value": value, "low": low, "high": high}
+        PlanPoint(per_unit=depth, judgments=depth * units, cents=cost(depth), value=value, low=low, high=high)
         for depth, value, low, high in zip(
             *(curve[key] for key in ("per_unit", "value", "low", "high")), strict=True
         )
     ]
-    needed, least, most = (
-        next((point for point in points if point[end] >= target), None) for end in ("value", "high", "low")
-    )
+    needed = next((point for point in points if point["value"] >= target), None)
+    least = next((point for point in points if point["high"] >= target), None)
+    most = next((point for point in points if point["low"] >= target), None)
     if not points[-1]["low"]:
         # Nothing shows that the items differ at all, so the estimate may be that of noise.
         needed = None
     marked = {round.spec.judgments_per_unit, *(point["per_unit"] for point in (needed, most) if point)}
     last = max(*marked, 1.5 * (needed or points[-1])["per_unit"], STEPS[FEWEST_ROWS])
-    plan = {
+    plan: Forecast = {
         "up_to_date": stored["stamp"] == answers_stamp(round),
         "seed": curve["seed"],
         "measure": curve["measure"],
@@ -125,8 +158,9 @@ def _plan(round: Round, stored: dict[str, Any], aim: Aim) -> dict[str, Any]:
         "target": target,
         "items": items,
         "pilot": {key: stored[key] for key in ("judgments", "people", "simulated")},
-        "pace": asdict(pace),
-        "wage": asdict(wage),
+        "pace": pace,
+        "wage": wage,
+        "verdict": "",
         "needed": needed,
         "needed_at_least": least,
         "needed_at_most": most,
@@ -136,8 +170,8 @@ def _plan(round: Round, stored: dict[str, Any], aim: Aim) -> dict[str, Any]:
     return plan | {"verdict": _verdict(plan, points[-1])}
 
 
-def _verdict(plan: dict[str, Any], last: dict[str, Any]) -> str:
-    needed, least, most = (plan[key] for key in ("needed", "needed_at_least", "needed_at_most"))
+def _verdict(plan: Forecast, last: PlanPoint) -> str:
+    needed, least, most = plan["needed"], plan["needed_at_least"], plan["needed_at_most"]
     aim = f"{mid_sentence(reliability_name(plan['measure']))} of {plan['target']:g}"
     if least is None:
         return (
@@ -157,7 +191,7 @@ def _verdict(plan: dict[str, Any], last: dict[str, Any]) -> str:
     return (
         f"For a {aim}, plan on {counted(needed['per_unit'], 'judgment')} per {plan['unit']}{doubt and f' ({doubt})'}: "
         f"{needed['judgments']:,} in all for {counted(plan['items'], 'item')}, "
-        f"or about {money(needed['cents'], plan['wage']['currency'])}."
+        f"or about {money(needed['cents'], plan['wage'].currency)}."
     ) + " No plan has fewer, since reliability cannot be measured with one." * (needed["per_unit"] == 2)
 
 

@@ -10,15 +10,12 @@ from standpoint.transfer.importing.actions import request_import
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Study
 from studies.web.api.base import (
-    MultipartView,
-    ResearcherView,
+    ResearcherApi,
     UploadSerializer,
     download,
     uploaded_file,
 )
 from studies.web.audit import note
-
-TAG = "studies"
 
 
 class StudyFileSerializer(UploadSerializer):
@@ -29,25 +26,19 @@ class StudyFileSerializer(UploadSerializer):
     )
 
 
-class ExportsView(ResearcherView):
-    @starts_job(ExportOptions, log="Export the whole study")
-    def post(self, study: Study, options: ExportOptions) -> Job:
+class TransferApi(ResearcherApi):
+    @starts_job(log="Export the whole study")
+    def export(self, study: Study, options: ExportOptions) -> Job:
         """When the job is done, `exports/{job}/study.zip` is the file."""
         note(self.request, recruitment=options.recruitment)
         return exporting.request_export(study, options)
 
-
-class ExportFileView(ResearcherView):
-    read_role = Role.OWNER
-
-    @download("application/zip", operation_id="studies_exports_file")
-    def get(self, study: Study) -> FileResponse:
+    @download("application/zip", role=Role.OWNER, operation_id="studies_exports_file")
+    def file(self, study: Study) -> FileResponse:
         """The exported study. After a day, a later export or any erasure in the study, the reply is 410."""
         return exporting.download(study, self.kwargs["job"])
 
-
-class ImportsView(MultipartView):
-    @starts_job(log="Import an exported study", request=StudyFileSerializer)
-    def post(self, user: User) -> Job:
+    @starts_job(log="Import an exported study", form=StudyFileSerializer)
+    def take_in(self, user: User) -> Job:
         """You become its owner, and the job's result has its slug as `study`."""
         return request_import(user, *uploaded_file(self.request), self.request.POST.get("slug", "").strip())

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from standpoint.transfer import api, views
+from standpoint.transfer import views
+from standpoint.transfer.api import TransferApi
 from studies.web.routes import STUDY
 
 api_patterns = [
-    path(STUDY + "exports/", api.ExportsView.as_view(), name="exports"),
-    path(STUDY + "exports/<id:job>/study.zip", api.ExportFileView.as_view(), name="export-file"),
-    path("imports/", api.ImportsView.as_view(), name="imports"),
+    path(STUDY + "exports/", TransferApi.route(post="export"), name="exports"),
+    path(STUDY + "exports/<id:job>/study.zip", TransferApi.route(get="file"), name="export-file"),
+    path("imports/", TransferApi.route(post="take_in"), name="imports"),
 ]
 
 urlpatterns = [

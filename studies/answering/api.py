@@ -114,8 +114,8 @@ class JoinThrottle(AnonRateThrottle):
         return f"{super().get_cache_key(request, view)}_{link}"
 
 
-@extend_schema(tags=["work"])
 class ParticipantView(APIView):
+    tag = "work"
     authentication_classes = [ParticipantToken]
     permission_classes = []
 

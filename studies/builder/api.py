@@ -1,12 +1,8 @@
 """What helps to write a study document: templates, its JSON Schema, and a check that saves nothing."""
 
-from collections.abc import Iterable
-
 from django.contrib.auth.models import User
 from django.urls import reverse
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.builder.actions import check_document
@@ -14,10 +10,8 @@ from studies.builder.templates import SAMPLES_NAME, TEMPLATES, Template, templat
 from studies.models import Study
 from studies.schema.json_schema import document_schema
 from studies.schema.study import StudyDocument
-from studies.web.api.base import Lines, ListView, ResearcherView, action, download
+from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 from studies.web.api.parsers import JsonParser, YamlParser
-
-TAG = "documents"
 
 
 class TemplateSerializer(serializers.Serializer[Template]):
@@ -35,40 +29,32 @@ class TemplateSerializer(serializers.Serializer[Template]):
         return reverse("api:template-items", args=[template.name])
 
 
-class TemplatesView(ListView):
-    """The study documents to begin from."""
+class DocumentsApi(ResearcherApi):
+    tag = "documents"
+    lookups = {"template": lambda user, name: template_named(name)}
+    parser_classes = [JsonParser, YamlParser]
 
-    serializer_class = TemplateSerializer
+    @reads(TemplateSerializer)
+    def templates(self, user: User) -> list[Template]:
+        """The study documents to begin from."""
+        return self.page(TEMPLATES)
 
-    def get_list(self) -> Iterable[Template]:
-        return TEMPLATES
-
-
-class TemplateView(ResearcherView):
-    @extend_schema(responses=StudyDocument)
-    def get(self, request: Request, template: str) -> Response:
+    @reads(responses=StudyDocument)
+    def template(self, template: Template) -> Response:
         """A template's document. Give it a slug of your own, and post it to `studies/`."""
-        return Response(template_named(template).document.model_dump(mode="json"))
+        return Response(template.document.model_dump(mode="json"))
 
-
-class TemplateItemsView(ResearcherView):
     @download("text/csv")
-    def get(self, user: User) -> Lines:
+    def samples(self, template: Template) -> Lines:
         """A template's sample items, which are model-written."""
-        return SAMPLES_NAME, [template_named(self.kwargs["template"]).samples_csv]
+        return SAMPLES_NAME, [template.samples_csv]
 
-
-class DocumentSchemaView(ResearcherView):
-    @extend_schema(responses=dict)
-    def get(self, request: Request) -> Response:
+    @reads(responses=dict)
+    def json_schema(self, user: User) -> Response:
         """The JSON Schema of the study document, with each kind's settings."""
         return Response(document_schema())
 
-
-class ValidateView(ResearcherView):
-    parser_classes = [JsonParser, YamlParser]
-
     @action(log=None, request=StudyDocument, responses=StudyDocument)
-    def post(self, study: Study) -> Response:
+    def validate(self, study: Study) -> Response:
         """Check a new document for the study, and save nothing. The reply has every default filled in."""
         return Response(check_document(study, self.request.data).model_dump(mode="json"))

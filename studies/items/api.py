@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
 from studies.items.queries import answers_about, find_items, item_with_id
@@ -10,14 +9,12 @@ from studies.jobs.api import starts_job
 from studies.models import Answer, Item, Job, Study
 from studies.uploads.actions import upload_items
 from studies.web.api.base import (
-    ListView,
-    MultipartView,
+    ResearcherApi,
     UploadSerializer,
     query,
+    reads,
     uploaded_file,
 )
-
-TAG = "studies"
 
 
 class ItemQuery(serializers.Serializer[Any]):
@@ -65,30 +62,22 @@ class SearchQuery(serializers.Serializer[Any]):
     without_text = serializers.BooleanField(default=False, help_text="Only those that are an id alone.")
 
 
-class ItemsView(MultipartView, ListView):
-    """The study's items, or those that match a search and filters, in the order of their import."""
-
-    serializer_class = ItemSerializer
-    parameters = [SearchQuery]
-
-    def get_queryset(self) -> QuerySet[Item]:
-        study, wanted = self.study(), query(self.request, SearchQuery)
-        return find_items(study, wanted.pop("q"), **wanted)
+class ItemsApi(ResearcherApi):
+    @reads(ItemSerializer, parameters=[SearchQuery])
+    def index(self, study: Study) -> list[Item]:
+        """The study's items, or those that match a search and filters, in the order of their import."""
+        wanted = query(self.request, SearchQuery)
+        return self.page(find_items(study, wanted.pop("q"), **wanted))
 
     @starts_job(
-        log="Import items from a CSV, TSV, JSONL or XLSX file with a column text", request=UploadSerializer
+        log="Import items from a CSV, TSV, JSONL or XLSX file with a column text", form=UploadSerializer
     )
-    def post(self, study: Study) -> Job:
+    def upload(self, study: Study) -> Job:
         """All or nothing."""
         return upload_items(study, *uploaded_file(self.request))
 
-
-class ItemAnswersView(ListView):
-    """The standing answers and skips on one item, in every round."""
-
-    serializer_class = StandingAnswerSerializer
-    parameters = [ItemQuery]
-
-    def get_queryset(self) -> QuerySet[Answer]:
-        item = item_with_id(self.study(), query(self.request, ItemQuery)["id"])
-        return answers_about(item).prefetch_related("assignment__unit__round")
+    @reads(StandingAnswerSerializer, parameters=[ItemQuery])
+    def answers(self, study: Study) -> list[Answer]:
+        """The standing answers and skips on one item, in every round."""
+        item = item_with_id(study, query(self.request, ItemQuery)["id"])
+        return self.page(answers_about(item).prefetch_related("assignment__unit__round"))

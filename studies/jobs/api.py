@@ -2,7 +2,6 @@
 
 from functools import cached_property, partial
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.reverse import reverse
@@ -11,8 +10,12 @@ from studies.access import job_for
 from studies.jobs import cancel_job
 from studies.jobs.queries import waiting_for
 from studies.jobs.scheduling import Backlog
-from studies.models import Job
-from studies.web.api.base import DetailView, ListView, ResearcherView, action
+from studies.models import Job, Study
+from studies.web.api.base import (
+    ResearcherApi,
+    action,
+    reads,
+)
 from studies.web.audit import note
 
 
@@ -48,28 +51,25 @@ def accepted(job: Job) -> Response:
     return Response(JobSerializer(job).data, 202, headers={"Location": _address(job)})
 
 
-class JobRoute(ResearcherView):
-    serializer_class = JobSerializer
+class JobsApi(ResearcherApi):
+    tag = "jobs"
 
-    def find(self) -> Job:
-        return job_for(self.user, self.kwargs["job"], self.role)
+    def get_object(self) -> Job | Study:
+        return job_for(self.user, self.kwargs["job"], self.role) if "job" in self.kwargs else self.study()
 
+    @reads(JobSerializer)
+    def index(self, study: Study) -> list[Job]:
+        """The study's jobs, newest first."""
+        return self.page(study.jobs.all())
 
-class JobView(JobRoute, DetailView):
-    """A job's state, its progress from 0 to 1, and its result or error."""
+    @reads(JobSerializer)
+    def read(self, job: Job) -> Job:
+        """A job's state, its progress from 0 to 1, and its result or error."""
+        return job
 
-
-class CancelView(JobRoute):
-    @action(log="Cancel a job", acts_once=False)
-    def post(self, job: Job) -> Job:
+    @action(JobSerializer, log="Cancel a job", acts_once=False)
+    def cancel(self, job: Job) -> Job:
         """One that is running fails as soon as it has stopped, unless it is done first."""
         cancel_job(job)
         note(self.request, study=job.study, task=job.task)
         return job
-
-
-class JobsView(JobRoute, ListView):
-    """The study's jobs, newest first."""
-
-    def get_queryset(self) -> QuerySet[Job]:
-        return self.study().jobs.all()

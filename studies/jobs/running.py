@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ OUT_OF_MEMORY = "This job needed more memory than the server has."
 
 Progress = Callable[[float], None]
 """Told the share done, from 0 to 1. It raises when the job was cancelled or taken over."""
-Work = Callable[[Job, Progress], dict[str, Any]]
+Work = Callable[[Job, Progress], Mapping[str, Any]]
 
 logger = logging.getLogger(__name__)
 

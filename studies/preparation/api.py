@@ -7,11 +7,9 @@ from pydantic import Field
 
 from studies.documents.reading import validated
 from studies.documents.section import Section
+from studies.models import Study
 from studies.preparation.targets import Suggestions, suggest_targets
-from studies.web.api.base import DetailView
-from studies.web.api.typed import typed
-
-TAG = "uploads"
+from studies.web.api.base import ResearcherApi, reads
 
 
 class TargetQuery(Section):
@@ -23,15 +21,14 @@ class TargetQuery(Section):
     most: int = Field(20, ge=1, le=200, description="Terms in each list.")
 
 
-class TargetsView(DetailView):
-    """Terms that could be specific targets: the most frequent, and those that go with each stance."""
-
-    serializer_class = typed(Suggestions)
-    parameters = [
-        OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
-        for name, field in TargetQuery.model_fields.items()
-    ]
-
-    def get_object(self) -> Suggestions:
-        query = validated(TargetQuery, self.request.query_params.dict())
-        return suggest_targets(self.study(), **query.model_dump())
+class TargetsApi(ResearcherApi):
+    @reads(
+        tags=["uploads"],
+        parameters=[
+            OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
+            for name, field in TargetQuery.model_fields.items()
+        ],
+    )
+    def suggest(self, study: Study) -> Suggestions:
+        """Terms that could be specific targets: the most frequent, and those that go with each stance."""
+        return suggest_targets(study, **validated(TargetQuery, self.request.GET.dict()).model_dump())

@@ -1,16 +1,14 @@
 """Removing items, and undoing the uploads that brought them."""
 
-from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel, Field
 
 from studies.documents.section import Section
 from studies.jobs.api import starts_job
-from studies.models import Job, Study, Upload
+from studies.models import Job, Role, Study, Upload
 from studies.removal.actions import MOST_AT_ONCE, take_back_items
 from studies.removal.undoing import Undoing, foresee_undo, request_undo
-from studies.uploads.api import UploadRoute
-from studies.web.api.base import DetailView, ResearcherView, action
-from studies.web.api.typed import typed
+from studies.uploads.actions import find_upload
+from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.audit import note
 
 
@@ -23,26 +21,23 @@ class RemovedItems(BaseModel):
     total: int = Field(description="The items that the study has left.")
 
 
-@extend_schema(tags=["studies"])
-class RemoveView(ResearcherView):
-    @action(ItemIds, log="Remove items", reply=typed(RemovedItems))
-    def post(self, study: Study, items: ItemIds) -> RemovedItems:
+class RemovalApi(ResearcherApi):
+    tag = "uploads"
+    lookups = {"upload": find_upload}
+
+    @action(log="Remove items", tags=["studies"])
+    def remove(self, study: Study, items: ItemIds) -> RemovedItems:
         """Their texts and the answers about them are erased, and this cannot be undone."""
         removed = take_back_items(study, items.ids)
         note(self.request, items=removed)
         return RemovedItems(removed=removed, total=study.item_total)
 
-
-@extend_schema(tags=["uploads"])
-class UndoView(UploadRoute, DetailView):
-    """What undoing the upload would remove, or why it cannot be undone."""
-
-    serializer_class = typed(Undoing)
-
-    def get_object(self) -> Undoing:
-        return foresee_undo(self.find())
+    @reads(role=Role.OWNER)
+    def foresee(self, upload: Upload) -> Undoing:
+        """What undoing the upload would remove, or why it cannot be undone."""
+        return foresee_undo(upload)
 
     @starts_job(log="Undo an upload")
-    def post(self, upload: Upload) -> Job:
+    def undo(self, upload: Upload) -> Job:
         """What it added is erased, with the answers about it. Asking again gives the same job."""
         return request_undo(upload)

@@ -1,12 +1,8 @@
 """Rounds in the API: their state, instructions and answers."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
 from studies.access import may_share_links
@@ -15,14 +11,14 @@ from studies.answering.chains import opens_with
 from studies.items.api import StandingAnswerSerializer
 from studies.items.queries import commented_answers
 from studies.jobs.api import JobSerializer
-from studies.models import Answer, Instructions, Job, Round
+from studies.models import Answer, Instructions, Job, Round, Study
 from studies.observations import answer_records
 from studies.rounds.actions import add_new_items, close_round, open_round, pause_round, preview_assignments
 from studies.rounds.progress import RoundProgress, measure_progress
 from studies.screens.presenting import present_round
 from studies.shortfalls.queries import Shortfall, find_shortfalls
 from studies.tables.writing import jsonl_lines
-from studies.web.api.base import DetailView, Lines, ListView, ResearcherView, action, download
+from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 from studies.web.api.typed import typed
 from studies.web.links import join_url
 
@@ -61,11 +57,11 @@ class InstructionsSerializer(serializers.ModelSerializer[Instructions]):
         fields = ["version", "text", "created"]
 
 
-class RoundRoute(ResearcherView):
-    serializer_class = RoundSerializer
+class RoundsApi(ResearcherApi):
+    tag = "rounds"
 
-    def complete(self, page: Sequence[Round]) -> list[dict[str, Any]]:
-        progress, may_share = measure_progress(page), may_share_links(self.user, self.study())
+    def describe(self, rounds: list[Round], study: Study) -> list[dict[str, Any]]:
+        progress, may_share = measure_progress(rounds), may_share_links(self.user, study)
         return [
             {
                 "round": round,
@@ -73,32 +69,25 @@ class RoundRoute(ResearcherView):
                 "join_url": join_url(self.request, round) if round.opened and may_share else None,
                 "progress": progress[round.pk],
             }
-            for round in page
+            for round in rounds
         ]
 
     def in_full(self, round: Round, job: Job | None = None) -> dict[str, Any]:
-        return (
-            self.complete([round])[0] | {"shortfalls": find_shortfalls(round)} | ({"job": job} if job else {})
-        )
+        building = {"job": job} if job else {}
+        return {**self.describe([round], self.study())[0], "shortfalls": find_shortfalls(round), **building}
 
-    def get_object(self) -> dict[str, Any]:
-        return self.in_full(self.round())
+    @reads(RoundSerializer)
+    def index(self, study: Study) -> list[dict[str, Any]]:
+        """The study's rounds with their progress."""
+        return self.describe(self.page(study.rounds.all()), study)
 
+    @reads(RoundSerializer)
+    def read(self, round: Round) -> dict[str, Any]:
+        """A round's state, link and progress."""
+        return self.in_full(round)
 
-class RoundsView(RoundRoute, ListView):
-    """The study's rounds with their progress."""
-
-    def get_queryset(self) -> QuerySet[Round]:
-        return self.study().rounds.all()
-
-
-class RoundView(RoundRoute, DetailView):
-    """A round's state, link and progress."""
-
-
-class OpenView(RoundRoute):
-    @action(log="Open or resume the round")
-    def post(self, round: Round) -> dict[str, Any]:
+    @action(RoundSerializer, log="Open or resume the round")
+    def open(self, round: Round) -> dict[str, Any]:
         """For an open round, this gives the same link again.
 
         The drafts that a draft leads on to open with it.
@@ -106,57 +95,42 @@ class OpenView(RoundRoute):
         later = [one.slug for one in opens_with(round)]
         return self.in_full(round, open_round(round)) | {"opened_with": later}
 
-
-class AddItemsView(RoundRoute):
-    @action(log="Let the items uploaded since the round opened join it")
-    def post(self, round: Round) -> dict[str, Any]:
+    @action(RoundSerializer, log="Let the items uploaded since the round opened join it")
+    def add_items(self, round: Round) -> dict[str, Any]:
         return self.in_full(round, add_new_items(round))
 
-
-class PauseView(RoundRoute):
-    @action(log="Hand out no more units until the round is opened again")
-    def post(self, round: Round) -> None:
+    @action(RoundSerializer, log="Hand out no more units until the round is opened again")
+    def pause(self, round: Round) -> dict[str, Any]:
         pause_round(round)
+        return self.in_full(round)
 
-
-class CloseView(RoundRoute):
-    @action(log="End the collection")
-    def post(self, round: Round) -> None:
+    @action(RoundSerializer, log="End the collection")
+    def close(self, round: Round) -> dict[str, Any]:
         """Answers that arrive afterwards are kept as surplus."""
         close_round(round)
+        return self.in_full(round)
 
-
-class PreviewView(ResearcherView):
-    @extend_schema(responses=RoundPreview)
-    def get(self, request: Request, study: str, round: str) -> Response:
+    @reads(responses=RoundPreview)
+    def preview(self, round: Round) -> Response:
         """The round and a few units as annotators get them. Nothing is stored."""
-        found = self.round()
-        return Response({"round": present_round(found), "assignments": preview_assignments(found)})
+        return Response({"round": present_round(round), "assignments": preview_assignments(round)})
 
-
-class InstructionsView(ListView):
-    """Every version of the round's instructions."""
-
-    serializer_class = InstructionsSerializer
-
-    def get_queryset(self) -> QuerySet[Instructions]:
-        return self.round().instruction_versions.all()
-
-
-class AnswersView(ResearcherView):
-    skips = False
+    @reads(InstructionsSerializer)
+    def instructions(self, round: Round) -> list[Instructions]:
+        """Every version of the round's instructions."""
+        return self.page(round.instruction_versions.all())
 
     @download("application/jsonl")
-    def get(self, round: Round) -> Lines:
-        """One JSON line per standing answer (or skip), surplus and excluded ones included and marked."""
-        name = f"{round.study.slug}-{round.slug}-{'skips' if self.skips else 'answers'}.jsonl"
-        return name, jsonl_lines(answer_records(round, skips=self.skips))
+    def answers(self, round: Round) -> Lines:
+        """One JSON line per standing answer, surplus and excluded ones included and marked."""
+        return f"{round.study.slug}-{round.slug}-answers.jsonl", jsonl_lines(answer_records(round))
 
+    @download("application/jsonl")
+    def skips(self, round: Round) -> Lines:
+        """One JSON line per standing skip, surplus and excluded ones included and marked."""
+        return f"{round.study.slug}-{round.slug}-skips.jsonl", jsonl_lines(answer_records(round, skips=True))
 
-class CommentsView(ListView):
-    """The answers in which a free-text question was filled in, newest first."""
-
-    serializer_class = StandingAnswerSerializer
-
-    def get_queryset(self) -> QuerySet[Answer]:
-        return commented_answers(self.round()).prefetch_related("assignment__unit__round")
+    @reads(StandingAnswerSerializer)
+    def comments(self, round: Round) -> list[Answer]:
+        """The answers in which a free-text question was filled in, newest first."""
+        return self.page(commented_answers(round).prefetch_related("assignment__unit__round"))

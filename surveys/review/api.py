@@ -7,8 +7,7 @@ from rest_framework import serializers
 from studies.errors import Refusal
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Round
-from studies.web.api.base import ListView, ResearcherView, action
-from studies.web.api.typed import typed
+from studies.web.api.base import ResearcherApi, action, reads
 from surveys.models import Standing
 from surveys.review.actions import ReviewChoice, make_items, review_assertions
 from surveys.review.queries import Assertion, list_assertions
@@ -32,29 +31,23 @@ class RulingOutcome(BaseModel):
     assertions: int = Field(description="How many the ruling concerned.")
 
 
-class ReviewView(ListView):
-    """The round's assertions by topic, with near-duplicates next to each other."""
-
-    serializer_class = AssertionSerializer
-    parameters = [OpenApiParameter("state", str, enum=Standing.values)]
+class ReviewApi(ResearcherApi):
+    tag = "review"
     write_role = Role.CURATOR
 
-    def get_list(self) -> list[Assertion]:
-        round, state = self.round(), self.asked("state")
-        if state and state not in Standing.values:
+    @reads(AssertionSerializer, parameters=[OpenApiParameter("state", str, enum=Standing.values)])
+    def index(self, round: Round) -> list[Assertion]:
+        """The round's assertions by topic, with near-duplicates next to each other."""
+        if (state := self.asked("state")) and state not in Standing.values:
             raise Refusal(f"“state” must be one of: {', '.join(Standing.values)}.")
-        return [one for one in list_assertions(round) if state in ("", one.state)]
+        return self.page([one for one in list_assertions(round) if state in ("", one.state)])
 
-    @action(ReviewChoice, log="Accept, reject, merge or edit assertions", reply=typed(RulingOutcome))
-    def post(self, round: Round, choice: ReviewChoice) -> RulingOutcome:
+    @action(log="Accept, reject, merge or edit assertions")
+    def review(self, round: Round, choice: ReviewChoice) -> RulingOutcome:
         """`reset` lets them wait again."""
         return RulingOutcome(assertions=review_assertions(round, choice))
 
-
-class ReviewedItemsView(ResearcherView):
-    write_role = Role.CURATOR
-
     @starts_job(log="Make items of the accepted assertions")
-    def post(self, round: Round) -> Job:
+    def items(self, round: Round) -> Job:
         """A round with `items: THIS_ROUND` takes them."""
         return make_items(round)

@@ -48,10 +48,11 @@ def test_every_route_that_may_change_something_states_its_entry():
 
     def states(call):
         view = views[call.name]
+        if hasattr(view, "cls") and not isinstance(view, type):
+            return hasattr(getattr(view.cls, view.actions[call.method.lower()]), "log")
         if not isinstance(view, type):
             return "record_as" in inspect.unwrap(view).__code__.co_names
-        handler = getattr(view, call.method.lower())
-        return handler is Page.post or hasattr(handler, "log") or issubclass(view, ParticipantView)
+        return getattr(view, call.method.lower()) is Page.post or issubclass(view, ParticipantView)
 
     changing = [call for call in CALLS if call.method != "GET"]
     assert len(changing) > 100

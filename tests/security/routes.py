@@ -44,6 +44,9 @@ def calls():
     """A function does not say which methods it takes, so it is called with those that `roles.py` lists."""
     for name, parts, function in routes():
         view = getattr(function, "view_class", None)
+        if hasattr(function, "actions"):
+            yield from (Call(name, parts, method.upper()) for method in function.actions if method != "head")
+            continue
         if view is None:
             both = [Call(name, parts, method) for method in ("GET", "POST")]
             yield from [call for call in both if call.least] or both

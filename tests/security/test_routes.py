@@ -166,7 +166,8 @@ def test_each_caller_gets_exactly_as_far_as_their_role(who, callers, scene, send
 
 def test_views_that_are_functions_take_no_method_beyond_those_listed(scene, send):
     for name, parts, function in routes():
-        for method in () if hasattr(function, "view_class") else ("GET", "POST", "PUT", "DELETE"):
+        is_class = hasattr(function, "view_class") or hasattr(function, "actions")
+        for method in () if is_class else ("GET", "POST", "PUT", "DELETE"):
             if name in LISTED and (call := Call(name, parts, method)) not in KNOWN:
                 assert send("owner", call, scene.address(call))[0].status_code == 405, call
 

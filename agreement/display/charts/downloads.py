@@ -7,8 +7,7 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from pydantic import BaseModel
 from rest_framework.request import Request
 
@@ -29,15 +28,15 @@ def query_parameters(model: type[BaseModel], *names: str) -> list[OpenApiParamet
     ]
 
 
-def file_schema(types: Mapping[str, str], *parameters: OpenApiParameter) -> Any:
-    """For a route that ends in the `suffix` of one of these types."""
-    return extend_schema(
-        parameters=[OpenApiParameter("suffix", str, OpenApiParameter.PATH, enum=list(types)), *parameters],
-        responses={(200, media_type): OpenApiTypes.BINARY for media_type in types.values()},
-    )
+def file_schema(types: Mapping[str, str], *parameters: OpenApiParameter) -> dict[str, Any]:
+    """What `reads` needs for a route that ends in the `suffix` of one of these types."""
+    return {
+        "parameters": [OpenApiParameter("suffix", str, OpenApiParameter.PATH, enum=list(types)), *parameters],
+        "responses": {(200, media_type): bytes for media_type in types.values()},
+    }
 
 
-def chart_schema(*parameters: OpenApiParameter) -> Any:
+def chart_schema(*parameters: OpenApiParameter) -> dict[str, Any]:
     return file_schema(CHART_TYPES, *query_parameters(ChartOptions, "theme"), *parameters)
 
 

@@ -1,7 +1,6 @@
 """What the OpenAPI schema says of every operation."""
 
-import sys
-from typing import Any
+from typing import Any, cast
 
 from drf_spectacular.openapi import AutoSchema
 
@@ -10,12 +9,7 @@ from studies.web.api.errors import ErrorReply
 
 class Schema(AutoSchema):
     def get_tags(self) -> list[str]:
-        """The `TAG` of the view's module, or else the name of its folder."""
-        module = type(self.view).__module__
-        return [getattr(sys.modules[module], "TAG", module.split(".")[-2])]
-
-    def get_override_parameters(self) -> list[Any]:
-        return list(getattr(self.view, "parameters", ())) if self.method == "GET" else []
+        return [cast(Any, self.view).tag]
 
     def _get_response_bodies(self, direction: Any = "response") -> Any:
         error = self._get_response_for_code(ErrorReply, "4XX", ["application/json"])
