@@ -118,7 +118,7 @@ class ItemRow(TypedDict, total=False):
     share_agree: float | None
     share_agree_low: float | None
     share_agree_high: float | None
-    divisiveness: float
+    divisiveness: float | None
     neighbours: list[dict[str, Any]]
     # Best–worst scaling
     best: int
