@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, ClassVar
 
 from agreement import stats
 from agreement.analysis.left_out import LeftOut
@@ -46,6 +46,11 @@ class Answers(ABC):
     """Where people also agreed or disagreed with each item of a tuple."""
     left_out: LeftOut = field(default_factory=LeftOut)
     """The items, and the answers about them, that these were read without."""
+
+    leading_measures: ClassVar[tuple[str, ...]]
+    """Those that open the report."""
+    part_measures: ClassVar[tuple[str, ...]]
+    """Those that it gives for each topic, target and group."""
 
     def asked(self, *shapes: Shape) -> list[Variable]:
         return [variable for variable in self.variables if variable.shape in shapes]

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import Any
+from typing import Any, ClassVar
 
 from agreement import stats
 from agreement.analysis.answers import Answers, Background
@@ -17,11 +17,15 @@ from studies.kinds import Shape, Variable
 from studies.kinds.adoption import UNNAMED
 from studies.observations import Observation, best_and_worst
 
+AGREEMENT = ("krippendorff_alpha", "fleiss_kappa", "percent_agreement")
 NO_STANCE = ("none", "neutral")
 
 
 class AnswersWithLabels(Answers):
     """Answers that have no question with labels, such as free text, are only counted."""
+
+    leading_measures: ClassVar[tuple[str, ...]] = ("krippendorff_alpha", "percent_agreement")
+    part_measures = (*AGREEMENT, "mean")
 
     def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
         questions, order = self._questions(options.min_share), self.order
@@ -58,6 +62,9 @@ class AnswersWithLabels(Answers):
 
 
 class AnswersWithSpans(AnswersWithLabels):
+    leading_measures = ("krippendorff_alpha", "masi_alpha", "boundary_f1")
+    part_measures = (*AGREEMENT, "masi_alpha")
+
     def lists(self) -> dict[str, list[list[Any]]]:
         lists: dict[str, list[list[Any]]] = {one.key: self.spans for one in self.asked(Shape.SPANS)[:1]}
         return lists | {one.key: self.flags for one in self.asked(Shape.FLAGS)[:1]}
@@ -81,6 +88,17 @@ class AnswersWithSpans(AnswersWithLabels):
 
 
 class AnswersWithVotes(Answers):
+    leading_measures = ("division",)
+    part_measures = (
+        "division",
+        "polarization",
+        "judgments_per_item",
+        "mean_share_agree",
+        "spearman_brown",
+        "split_half",
+        "krippendorff_alpha",
+    )
+
     def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
         return stats.agreement_report(*self.votes(), order=self.order, threshold=0, context=context)
 
@@ -98,6 +116,9 @@ class AnswersWithVotes(Answers):
 
 
 class AnswersWithChoices(Answers):
+    leading_measures = ("split_half_tuples",)
+    part_measures = ("spearman_brown", "split_half", "split_half_tuples", "judgments_per_item")
+
     def gather(self, rows: Iterable[Observation]) -> None:
         key, tuples, votes = self.asked(Shape.CHOICES)[0].key, [], []
         vote = next((one.key for one in self.asked(Shape.VOTES)), None)

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import islice
 from typing import Any, TypeVar, cast
 
+from agreement.analysis.shapes import ANSWERS
 from agreement.display.blocks import Chart, Glance, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts.pictures import size_of
 from agreement.display.methods.paragraph import methods_paragraph
@@ -16,17 +17,12 @@ from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION
 from studies.documents.section import suggestion
 from studies.errors import Missing
+from studies.kinds import Shape
 
 T = TypeVar("T")
 VERSION = 6
 ROWS_SHOWN = 5
 FEWEST_SKIPPED = 3
-LEADING = {
-    "labels": ("krippendorff_alpha", "percent_agreement"),
-    "spans": ("krippendorff_alpha", "masi_alpha", "boundary_f1"),
-    "agreement": ("division",),
-    "bws": ("split_half_tuples",),
-}
 # Tables that repeat a chart or go into fine detail start out closed.
 FOLDED = (
     "neighbours",
@@ -51,7 +47,7 @@ def questions(report: ReportData) -> list[ReportData]:
 
 def sections(report: ReportData, wording: Wording) -> list[ReportSection]:
     """The sections on one question, without what is empty: the findings, and folded behind them the rest."""
-    if report["shape"] not in LEADING or not report["counts"]["judgments"]:
+    if Shape(report["shape"]).traits.is_free_text or not report["counts"]["judgments"]:
         return []
     behind = [
         scores.scores(report, wording),
@@ -140,8 +136,8 @@ def make_outline(report: ReportData, wording: Wording, rows: int = ROWS_SHOWN) -
 def headline(report: ReportData) -> dict[str, Any]:
     """The verdict, with the few figures that stand beside it."""
     word, tone = LEVELS[report["verdict"]["level"]]
-    figures = []
-    for key in dict.fromkeys([report["verdict"]["measure"] or "", *LEADING.get(report["shape"], ())]):
+    figures, leading = [], ANSWERS[Shape(report["shape"])].leading_measures
+    for key in dict.fromkeys([report["verdict"]["measure"] or "", *leading]):
         found, style = report["measures"].get(key), style_of(key)
         if found and not found["undefined"]:
             ends = interval(found["low"], found["high"], style, found.get("range"))
@@ -194,7 +190,7 @@ def _at_a_glance(table: TableBlock, glance: Glance, wording: Wording) -> dict[st
 def _section(
     section: ReportSection, shape: str, question: int, wording: Wording, most: int
 ) -> dict[str, Any]:
-    off_page = PEOPLE_AGAINST_PEOPLE if shape == "agreement" else ()
+    off_page = PEOPLE_AGAINST_PEOPLE if Shape(shape).traits.measures_consensus else ()
 
     def table(block: TableBlock) -> dict[str, Any]:
         if block.glance:

@@ -111,11 +111,6 @@ def analyze_round(
     return reports[0] if reports else analyze(answers, background, options, progress)
 
 
-def label_names(round: Round) -> dict[str, dict[str, str]]:
-    """By question: what each stored key is called now."""
-    return {one.key: one.names_by_value for one in round.variables}
-
-
 def comparable_rounds(round: Round) -> list[Round]:
     """The study's other rounds whose item scores can be set against this one's."""
     if not has_scores(round.kind.shape, round.variables):

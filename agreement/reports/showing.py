@@ -14,7 +14,6 @@ from agreement.display.outline import VERSION, blocks, make_outline, rows_shown,
 from agreement.display.standalone import MOST_ROWS_ATTACHED, ROWS_SHOWN, standalone_html
 from agreement.models import CONTENT, Report, ReportPart
 from agreement.reports.item_texts import texts_by_id, texts_of
-from agreement.reports.rounds import label_names
 from agreement.reports.stored_tables import StoredTables, table_parts
 from agreement.stats.results import ReportData
 from studies.items.selection import round_items
@@ -25,7 +24,7 @@ SHARED = "shared"
 
 
 def wording_of(round: Round) -> Wording:
-    labels = label_names(round)
+    labels = {one.key: one.names_by_value for one in round.variables}
     targets = next((labels[one.key] for one in round.variables if one.shape.traits.marks_text), {})
     return Wording(texts_by_id(round_items(round)), labels | {"spans": targets})
 

@@ -66,6 +66,8 @@ class Traits:
     has_one_value = False
     compares_items = False
     has_majority = False
+    measures_consensus = False
+    """If so, agreement between people says nothing about the quality of their work."""
     marks_text = False
     can_be_forecast = False
     can_be_weighted = False
@@ -99,7 +101,7 @@ class VoteTraits(Traits):
 
     seconds = 2
     stock_names: ClassVar = {"true": "Agree", "false": "Disagree", "none": "Pass", "null": "Pass"}
-    is_own_view = has_one_value = can_be_forecast = can_be_weighted = True
+    is_own_view = has_one_value = measures_consensus = can_be_forecast = can_be_weighted = True
     steady_at = 20
     adaptive_method, settled_by, adaptive_minimum = "agreement", "precision", 10
 

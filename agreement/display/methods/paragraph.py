@@ -8,18 +8,17 @@ from agreement.display.methods.opinions import on_groups, on_opinions, on_other_
 from agreement.display.sections.stand_ins import method_of
 from agreement.display.words import counted, stated, written
 from agreement.stats.results import ENDS, Figure, ReportData
+from studies.kinds import Shape
 
 
 def methods_paragraph(report: ReportData) -> str:
     """Pass the report through `for_sharing` first."""
     if not report["counts"]["judgments"]:
         return "No answers have been collected yet."
-    results = {"labels": _labels, "spans": _spans, "agreement": on_opinions, "bws": on_rankings}.get(
-        report["shape"]
-    )
     sentences = [*_sample(report), *_active_learning(report.get("active_learning"))]
     sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
-    if results:
+    if not Shape(report["shape"]).traits.is_free_text:
+        results = RESULTS[Shape(report["shape"])]
         sentences += [*results(report), *on_groups(report), *on_other_round(report), *_exclusions(report)]
         if report["verdict"]["level"] == "too_early":
             sentences.append("These data do not yet settle whether the results are reliable.")
@@ -61,10 +60,10 @@ def _active_learning(learning: dict[str, Any] | None) -> Iterator[str]:
 def _sample(report: ReportData) -> Iterator[str]:
     counts, simulated = report["counts"], report.get("simulated", 0)
     people, items = counts["annotators"], counted(counts["items"], "item")
-    who = "annotator" if report["shape"] in ("labels", "spans") else "participant"
+    who = "annotator" if Shape(report["shape"]).traits.has_majority else "participant"
     who = f"simulated {who}" if simulated and simulated == people else who
     source = f" from {counted(people, who)}" if people else ""
-    if report["shape"] == "bws":
+    if Shape(report["shape"]).traits.compares_items:
         yield (
             f"We collected {counted(counts['judgments'], 'best–worst judgment')}{source} on "
             f"{counted(counts['tuples'], 'tuple')} of {items}."
@@ -92,7 +91,7 @@ def left_out_in_words(report: ReportData) -> str:
     if not items:
         return ""
     start, dropped = f"The figures leave out {' and '.join(items)}", counted(counts["judgments"], "judgment")
-    if report["shape"] != "bws":
+    if not Shape(report["shape"]).traits.compares_items:
         return f"{start}, with {dropped}."
     return (
         f"{start}, with {dropped} that picked such an item as best or worst. Judgments that only showed one "
@@ -180,3 +179,6 @@ def _exclusions(report: ReportData) -> Iterator[str]:
         name = {"split_half": "split-half reliability", "krippendorff_alpha": "α"}.get(measure, "reliability")
         if found := whole["measures"].get(measure):
             yield f"With the excluded participants, {name} would be {stated(found)}."
+
+
+RESULTS = {Shape.LABELS: _labels, Shape.SPANS: _spans, Shape.VOTES: on_opinions, Shape.CHOICES: on_rankings}

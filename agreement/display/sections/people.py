@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from agreement.analysis.shapes import ANSWERS
 from agreement.display.blocks import Block, Chart, Column, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts import plots
-from agreement.display.sections.reliability import PART_MEASURES
 from agreement.display.sections.scores import (
     item_columns,
     main_score,
@@ -17,6 +17,7 @@ from agreement.display.sections.scores import (
 from agreement.display.tables import ITEM, PAIR, PARTICIPANT, flat, parts_table
 from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
 from agreement.stats.results import GroupComparison, ReportData
+from studies.kinds import Shape
 
 MOST_EDGES = 2000
 OUTCOMES = {"share_agree": "Share agreeing", **SCORES}
@@ -31,9 +32,8 @@ def groups(report: ReportData, wording: Wording) -> Iterator[ReportSection]:
     if not (found := report["groups"]):
         return
     by, question = report["grouped_by"] or "group", report.get("question")
-    table = parts_table(
-        "groups", "Each group", by.capitalize(), found.items(), PART_MEASURES[report["shape"]]
-    )
+    measures = ANSWERS[Shape(report["shape"])].part_measures
+    table = parts_table("groups", "Each group", by.capitalize(), found.items(), measures)
     sides = (support_of(report) or {}).get("groups", {})
     scored = {name: with_support(part["items"], sides.get(name)) for name, part in found.items()}
     columns = item_columns(next(iter(scored.values())))

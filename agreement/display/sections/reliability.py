@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from agreement.analysis.shapes import AGREEMENT, ANSWERS
 from agreement.display.blocks import Block, Chart, Column, ReportSection, TableBlock, Wording
 from agreement.display.charts import plots
 from agreement.display.tables import (
@@ -17,23 +18,9 @@ from agreement.display.tables import (
 )
 from agreement.display.words import MEASURES, measure_name, style_of, written
 from agreement.stats.results import ITEM_PARTS, ReportData
+from studies.kinds import Shape
 
-AGREEMENT = ("krippendorff_alpha", "fleiss_kappa", "percent_agreement")
 KAPPAS = ("cohen_kappa", "cohen_kappa_linear", "cohen_kappa_quadratic")
-PART_MEASURES = {
-    "labels": (*AGREEMENT, "mean"),
-    "spans": (*AGREEMENT, "masi_alpha"),
-    "agreement": (
-        "division",
-        "polarization",
-        "judgments_per_item",
-        "mean_share_agree",
-        "spearman_brown",
-        "split_half",
-        "krippendorff_alpha",
-    ),
-    "bws": ("spearman_brown", "split_half", "split_half_tuples", "judgments_per_item"),
-}
 SPREAD = " The range of a split-half figure is the spread of its random splits, not a confidence interval."
 HOLDS_FOR = {
     "these_annotators": " It holds for these annotators; others might agree more or less.",
@@ -46,7 +33,7 @@ def reliability(report: ReportData, wording: Wording) -> ReportSection:
     alpha, half = map(report["measures"].get, ("krippendorff_alpha", "split_half"))
     note += HOLDS_FOR.get(alpha.get("holds_for", ""), "") if alpha else ""
     note += SPREAD if half and half.get("range") else ""
-    if report["shape"] == "agreement":
+    if Shape(report["shape"]).traits.measures_consensus:
         note += " Here α and κ describe consensus, not quality."
     blocks: list[Block | None] = [
         measures_table("measures", "All measures", report["measures"], note),
@@ -105,7 +92,7 @@ def _per_label(report: ReportData, wording: Wording) -> Iterator[Block | None]:
 
 
 def _per_part(report: ReportData) -> Iterator[Block | None]:
-    measures = PART_MEASURES[report["shape"]]
+    measures = ANSWERS[Shape(report["shape"])].part_measures
     if "model_reliability" in report["measures"]:
         measures = ("model_reliability", "judgments_per_item")
     for key in ITEM_PARTS:
@@ -159,7 +146,7 @@ def _disputed(report: ReportData, wording: Wording) -> TableBlock:
         for row in report["disputed"]
     ]
     note = "A disagreement of 1 is what chance would give."
-    if report["shape"] == "bws":
+    if Shape(report["shape"]).traits.compares_items:
         note = (
             "The share of appearances in which the same tuple had the item picked both as best and as worst."
         )
@@ -185,7 +172,7 @@ def _annotators(report: ReportData) -> TableBlock:
         JUDGMENTS,
     ]
     note = "Those who differ most come first."
-    if report["shape"] in ("agreement", "bws"):
+    if Shape(report["shape"]).traits.is_own_view:
         note += " Holding another view is no ground for exclusion."
     columns = [column for column in columns if people and column.key in people[0]]
     return TableBlock("annotators", "Each participant against the rest", columns, people, note)

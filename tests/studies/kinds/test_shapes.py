@@ -5,6 +5,8 @@ import inspect
 import pytest
 
 from agreement.analysis.shapes import ANSWERS
+from agreement.display.methods.paragraph import RESULTS
+from agreement.display.words import MEASURES
 from gold.shapes import GOLD
 from studies.kinds import Shape, Variable
 from studies.kinds.shapes import TRAITS
@@ -23,6 +25,14 @@ def test_every_layer_has_a_class_for_the_shape(shape):
     answers = ANSWERS[shape]
     assert not inspect.isabstract(answers), f"{answers.__name__} lacks {sorted(answers.__abstractmethods__)}"
     assert shape.traits.seconds > 0
+    assert {*answers.leading_measures, *answers.part_measures} <= {*MEASURES}
+
+
+@pytest.mark.parametrize("shape", [one for one in Shape if one.traits.has_majority or one.traits.is_own_view])
+def test_a_scored_shape_has_sentences_for_a_methods_section(shape):
+    assert shape in RESULTS, (
+        f"Shape.{shape.name} is not among RESULTS in agreement/display/methods/paragraph.py"
+    )
 
 
 @pytest.mark.parametrize("shape", Shape)
