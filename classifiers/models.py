@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import models
 
+from classifiers.estimators.results import Evaluation
 from classifiers.options import TrainingOptions
 from gold.models import Release
 from studies.models import Job, Round, Study, Unit
@@ -70,7 +71,7 @@ class TrainedModel(models.Model):
         return TrainingOptions.model_validate(self.options)
 
     @cached_property
-    def result(self) -> dict[str, Any]:
+    def result(self) -> Evaluation:
         return json.loads(self.evaluation)
 
     @property

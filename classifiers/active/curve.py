@@ -4,15 +4,31 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from typing_extensions import TypedDict
+
 from agreement.display.blocks import Chart
-from agreement.display.charts.plots import trend
+from agreement.stats.results import Figure
+from classifiers.display.charts import curve_chart
 from classifiers.estimators.evaluation.verdict import MEASURES
+from classifiers.estimators.results import CurvePoint
 from classifiers.models import Retraining
 from studies.errors import Missing
 from studies.models import Round
 
-Json = dict[str, Any]
 FEWEST_TESTED = 10
+
+
+class RoundGain(Figure):
+    since: int
+    helped: bool
+
+
+class RoundCurve(TypedDict):
+    measure: str
+    tested_on: int
+    points: list[CurvePoint]
+    baseline: Figure
+    gain: RoundGain | None
 
 
 def learning_curve(
@@ -21,7 +37,7 @@ def learning_curve(
     commonest: str,
     seed: int,
     targets: Sequence[str] = (),
-) -> Json | None:
+) -> RoundCurve | None:
     """`baseline` always gives the commonest label. `gain` is the last point less the one with half its examples.
 
     It has `helped` if it lies above zero and the last training is more than guessing within each of the `targets`.
@@ -42,17 +58,16 @@ def learning_curve(
     *draws, baseline = label_draws(columns[0], columns[1:], np.unique(columns).tolist(), seed)
     measure = "f_avg" if "f_avg" in baseline else "macro_f1"
 
-    def scored(values: Any) -> Json:
+    def scored(values: Any) -> Figure:
         return figure(values, len(tested), "The hold-out has too few labels.")
 
     halved = [place for place, one in enumerate(trainings) if 2 * one.examples <= trainings[-1].examples]
-    gain = None
+    gain: RoundGain | None = None
     if halved:
-        gain = {"since": trainings[halved[-1]].examples} | scored(
-            draws[-1][measure] - draws[halved[-1]][measure]
-        )
+        change = scored(draws[-1][measure] - draws[halved[-1]][measure])
         strata = np.array(targets)[tested] if targets else np.zeros(len(tested))
-        gain["helped"] = gain["low"] > 0 and chance_p(columns[0], columns[-2], strata, seed) <= BEYOND_CHANCE
+        helped = (change["low"] or 0) > 0 and chance_p(columns[0], columns[-2], strata, seed) <= BEYOND_CHANCE
+        gain = {"since": trainings[halved[-1]].examples, **change, "helped": helped}
     return {
         "measure": measure,
         "tested_on": len(tested),
@@ -69,23 +84,16 @@ def latest_training(round: Round) -> Retraining | None:
     return round.retrainings.defer("predictions").last()
 
 
-def chart_of(curve: Json | None) -> Chart | None:
-    if curve is None:
-        return None
-    rows = [
-        {"last": point["examples"], "score": point["score"]["value"]}
-        | {f"score_{end}": point["score"][end] for end in ("low", "high")}
-        for point in curve["points"]
-    ]
-    if chart := trend("learning-curve", "Learning curve", rows, "score", MEASURES[curve["measure"]]):
-        chart.data["x"] = "Items learned from"
+def chart_of(curve: RoundCurve | None) -> Chart | None:
+    chart = curve_chart(curve["points"], MEASURES[curve["measure"]], "Items learned from") if curve else None
+    if chart:
         chart.note += (
             " All points are scored on the same held-out items. The baseline gives the commonest label."
         )
     return chart
 
 
-def latest_chart(round: Round) -> Json:
+def latest_chart(round: Round) -> dict[str, Any]:
     training = latest_training(round)
     if (chart := chart_of(training.curve if training else None)) is None:
         raise Missing("There is no learning curve yet. It takes two trainings and ten held-out labels.")

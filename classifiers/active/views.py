@@ -8,7 +8,7 @@ from agreement.display.charts.downloads import linked_chart
 from agreement.display.outline import shown_table
 from agreement.display.tables import flat
 from agreement.display.words import interval, written
-from classifiers.active.curve import Json, chart_of, latest_training
+from classifiers.active.curve import RoundCurve, chart_of, latest_training
 from classifiers.active.scheduling import last_job, request_retraining
 from classifiers.estimators.evaluation.verdict import MEASURES
 from studies.models import Job
@@ -40,17 +40,19 @@ class LearningPage(Page):
         request_retraining(self.round)
 
 
-def _verdict(curve: Json) -> str:
+def _verdict(curve: RoundCurve) -> str:
     if (gain := curve["gain"]) is None:
         return "It is too early to tell whether more labels help."
     span = interval(gain["low"], gain["high"])
     change = f"{MEASURES[curve['measure']]} has changed by {written(gain['value'])} (95% interval: {span})"
     said = "More labels have helped" if gain["helped"] else "The hold-out shows no clear gain"
-    doubt = "" if gain["helped"] or gain["low"] <= 0 else " Guessing has not been ruled out as the cause."
+    doubt = (
+        "" if gain["helped"] or (gain["low"] or 0) <= 0 else " Guessing has not been ruled out as the cause."
+    )
     return f"{said}: since {gain['since']:,} items, {change}.{doubt}"
 
 
-def _figures(curve: Json) -> list[tuple[str, str, str]]:
+def _figures(curve: RoundCurve) -> list[tuple[str, str, str]]:
     last = curve["points"][-1]
     scores = {MEASURES[curve["measure"]]: last["score"], "Baseline": curve["baseline"]}
     return [
@@ -60,11 +62,13 @@ def _figures(curve: Json) -> list[tuple[str, str, str]]:
     ]
 
 
-def _table(curve: Json) -> Json:
+def _table(curve: RoundCurve) -> dict[str, Any]:
     columns = [
         Column("examples", "Items learned from", "count"),
         Column("score", MEASURES[curve["measure"]], ranged=True),
         Column("accuracy", "Accuracy", "share", ranged=True),
     ]
-    rows = [one | flat("score", one["score"]) | flat("accuracy", one["accuracy"]) for one in curve["points"]]
+    rows = [
+        {**one, **flat("score", one["score"]), **flat("accuracy", one["accuracy"])} for one in curve["points"]
+    ]
     return shown_table(TableBlock("curve", "Points of the curve", columns, rows), rows, Wording())

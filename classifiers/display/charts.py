@@ -3,16 +3,16 @@
 from dataclasses import asdict
 from typing import Any
 
-from agreement.display.blocks import Chart
+from agreement.display.blocks import Chart, flat
 from agreement.display.charts.plots import ranges, trend
+from agreement.stats.results import Measures
 from classifiers.estimators.evaluation.verdict import MEASURES
+from classifiers.estimators.results import ConfusionMatrix, CrossTarget, CurvePoint, Evaluation
 from studies.documents.section import suggestion
 from studies.errors import Missing
 
-Json = dict[str, Any]
 
-
-def charts_of(result: Json) -> dict[str, Chart]:
+def charts_of(result: Evaluation) -> dict[str, Chart]:
     key = result["headline"]
     measure, rival = MEASURES[key], result["comparison"]
     scores = {result["model"]: result["measures"]}
@@ -20,43 +20,38 @@ def charts_of(result: Json) -> dict[str, Chart]:
         scores |= {f"{rival['model']} (other)": rival["measures"], "oracle of both": rival["oracle"]}
     scores["baseline"] = result["baseline"]["measures"]
 
-    def of_parts(name: str, title: str) -> Chart | None:
-        return _ranges(
-            name, title, {part: own["measures"][key] for part, own in result[name].items()}, measure
-        )
-
+    targets, groups = (
+        {part: own["measures"][key] for part, own in parts.items()}
+        for parts in (result["targets"], result["groups"])
+    )
+    curve, sides = result["learning_curve"], {name: own[key] for name, own in scores.items()}
     changes = {f"no {part['without']}": part["change"] for part in result["ablation"]}
     charts = [
         _confusion(result["confusion"]),
         _calibration(result["calibration"]),
-        _learning_curve(result["learning_curve"], measure),
+        curve_chart(curve["points"], measure, "Training examples") if curve else None,
         _ranges("ablation", "Leaving a feature set out", changes, f"Change in {measure}"),
-        of_parts("targets", f"{measure} of each target"),
-        of_parts("groups", f"{measure} of each group"),
+        _ranges("targets", f"{measure} of each target", targets, measure),
+        _ranges("groups", f"{measure} of each group", groups, measure),
         _cross_target(result["cross_target"], measure),
-        rival
-        and _ranges("comparison", "Side by side", {name: own[key] for name, own in scores.items()}, measure),
+        _ranges("comparison", "Side by side", sides, measure) if rival else None,
     ]
     return {chart.key: chart for chart in charts if chart}
 
 
-def find_chart(result: Json, key: str) -> Json:
+def find_chart(result: Evaluation, key: str) -> dict[str, Any]:
     charts = charts_of(result)
     if key not in charts:
         raise Missing(f"This evaluation has no chart “{key}”. {suggestion(key, charts)}")
     return asdict(charts[key])
 
 
-def _flat(figure: Json) -> Json:
-    return {"score": figure["value"], "score_low": figure["low"], "score_high": figure["high"]}
-
-
-def _ranges(key: str, title: str, figures: dict[str, Json], axis: str) -> Chart | None:
-    rows = [{"name": name, **_flat(figure)} for name, figure in figures.items()]
+def _ranges(key: str, title: str, figures: Measures, axis: str) -> Chart | None:
+    rows = [{"name": name, **flat("score", figure)} for name, figure in figures.items()]
     return ranges(key, title, rows, "name", "score", axis)
 
 
-def _confusion(confusion: Json | None) -> Chart | None:
+def _confusion(confusion: ConfusionMatrix | None) -> Chart | None:
     if not confusion:
         return None
     labels, counts = confusion["labels"], confusion["counts"]
@@ -67,7 +62,7 @@ def _confusion(confusion: Json | None) -> Chart | None:
     return Chart("confusion", "Confusion matrix", "heat", data, said)
 
 
-def _calibration(tenths: list[Json]) -> Chart | None:
+def _calibration(tenths: list[dict[str, float]]) -> Chart | None:
     if len(tenths) < 2:
         return None
     points = [(tenth["confidence"], tenth["right"]) for tenth in tenths]
@@ -77,16 +72,14 @@ def _calibration(tenths: list[Json]) -> Chart | None:
     return Chart("calibration", "Can its confidence be trusted?", "scatter", data, f"{said}.", note)
 
 
-def _learning_curve(curve: Json | None, measure: str) -> Chart | None:
-    rows = (
-        [{"last": point["examples"], **_flat(point["score"])} for point in curve["points"]] if curve else []
-    )
+def curve_chart(points: list[CurvePoint], measure: str, axis: str) -> Chart | None:
+    rows = [{"last": point["examples"], **flat("score", point["score"])} for point in points]
     if chart := trend("learning-curve", "Learning curve", rows, "score", measure):
-        chart.data["x"] = "Training examples"
+        chart.data["x"] = axis
     return chart
 
 
-def _cross_target(pairs: list[Json], measure: str) -> Chart | None:
+def _cross_target(pairs: list[CrossTarget], measure: str) -> Chart | None:
     scores = {(pair["trained_on"], pair["tested_on"]): pair["score"]["value"] for pair in pairs}
     if not (known := [score for score in scores.values() if score is not None]):
         return None
@@ -94,10 +87,5 @@ def _cross_target(pairs: list[Json], measure: str) -> Chart | None:
     cells = [[scores.get((row, column)) for column in names] for row in names]
     data = {"rows": names, "columns": names, "cells": cells, "span": [min(0, *known), 1], "style": "number"}
     said = f"Across targets, {measure} runs from {min(known):.2f} to {max(known):.2f}."
-    return Chart(
-        "cross-target",
-        f"{measure} across targets",
-        "heat",
-        data | {"x": "Tested on", "y": "Trained on"},
-        said,
-    )
+    data |= {"x": "Tested on", "y": "Trained on"}
+    return Chart("cross-target", f"{measure} across targets", "heat", data, said)

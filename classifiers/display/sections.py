@@ -6,25 +6,24 @@ from dataclasses import asdict
 from typing import Any
 
 from agreement.display.charts.downloads import linked_chart
-from classifiers.display.charts import Json, charts_of
+from classifiers.display.charts import charts_of
+from classifiers.display.rows import by_parts, side_by_side
 from classifiers.estimators.evaluation.verdict import MEASURES, on_ablation, on_comparison
+from classifiers.estimators.results import Evaluation
 from classifiers.models import TrainedModel
 
 SIGNED = ("Difference", "Change")
 ORACLE = "The oracle takes the better answer each time, which is the most that combining them could gain."
 
 
-def displayed(model: TrainedModel) -> Json:
+def displayed(model: TrainedModel) -> dict[str, Any]:
     result = model.result
     charts = {
         key: linked_chart(asdict(chart), "api:model-chart", (model.study.slug, model.pk, key))
         for key, chart in charts_of(result).items()
     }
     baseline = result["baseline"]
-    overall = [
-        (MEASURES[name], found, baseline["measures"][name], result["gain"][name])
-        for name, found in result["measures"].items()
-    ]
+    overall = side_by_side(result["measures"], baseline["measures"], result["gain"])
     profile = result["profile"]
     categories = next((own["lexicon_hits"] for own in profile.values()), ())
     return {
@@ -55,7 +54,9 @@ def displayed(model: TrainedModel) -> Json:
     }
 
 
-def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Any]], counted: bool = False) -> Json:
+def _table(
+    title: str, headings: Sequence[str], rows: Iterable[Sequence[Any]], counted: bool = False
+) -> dict[str, Any]:
     """A row is a name and then a figure for each heading."""
     return {
         "title": title,
@@ -75,12 +76,10 @@ def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[Any]], c
     }
 
 
-def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
-    key = result["headline"]
-    measure = MEASURES[key]
+def _sections(result: Evaluation) -> Iterator[tuple[str, str, dict[str, Any], list[str]]]:
+    measure = MEASURES[result["headline"]]
     if rival := result["comparison"]:
-        sides = (result["measures"], rival["measures"], rival["oracle"])
-        rows: Any = [(MEASURES[name], *(side[name] for side in sides)) for name in result["measures"]]
+        rows: Any = side_by_side(result["measures"], rival["measures"], rival["oracle"])
         table = _table("Measure", ["This model", f"The other ({rival['model']})", "Oracle of both"], rows)
         lead = f"{on_comparison(rival, measure)} {ORACLE}"
         yield "Against the other model", lead, table, ["comparison"]
@@ -89,16 +88,9 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
     rows = [(label, own["precision"], own["recall"], own["f1"]) for label, own in result["labels"].items()]
     table = _table("Label", ["Precision", "Recall", "F1"], rows, counted=True)
     yield "By label", "", table, ["confusion", "calibration"]
-    for name, title, shown_key in [
-        ("targets", "Target", key),
-        ("groups", "Held-out group", key),
-        ("specific", "Specific target", "macro_f1"),
-    ]:
-        rows = [
-            (part, own["measures"][shown_key], own["baseline"][shown_key])
-            for part, own in result[name].items()
-        ]
-        yield f"By {title.lower()}", "", _table(title, [MEASURES[shown_key], "Baseline"], rows, True), [name]
+    for name, title, shown_measure, rows in by_parts(result):
+        table = _table(title, [shown_measure, "Baseline"], rows, counted=True)
+        yield f"By {title.lower()}", "", table, [name]
     if curve := result["learning_curve"]:
         rows = [(f"{point['examples']:,} examples", point["score"]) for point in curve["points"]]
         table = _table("Trained on", [measure], rows)
@@ -114,7 +106,7 @@ def _sections(result: Json) -> Iterator[tuple[str, str, Json, list[str]]]:
     yield "Does one target’s model fit the others?", "", table, ["cross-target"]
 
 
-def _telling(told: list[Json]) -> list[tuple[str, list[Any]]]:
+def _telling(told: list[dict[str, Any]]) -> list[tuple[str, list[Any]]]:
     by_target = defaultdict(list)
     for one in told:
         if one["features"]:
@@ -122,11 +114,9 @@ def _telling(told: list[Json]) -> list[tuple[str, list[Any]]]:
     return list(by_target.items())
 
 
-def _feature(feature: Json) -> Json:
+def _feature(feature: dict[str, Any]) -> dict[str, Any]:
     name, own = feature["set"], feature["feature"]
     if name == "characters":
         return {"text": own.replace(" ", "␣"), "fragment": True}
-    return {
-        "text": own if name in ("words", "bigrams", "lexicons", "columns") else f"{name}: {own}",
-        "fragment": False,
-    }
+    named = name not in ("words", "bigrams", "lexicons", "columns")
+    return {"text": f"{name}: {own}" if named else own, "fragment": False}

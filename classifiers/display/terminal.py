@@ -1,13 +1,18 @@
 """An evaluation as plain text."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
+from agreement.stats.results import Figure
+from classifiers.display.rows import by_parts, side_by_side
 from classifiers.estimators.evaluation.verdict import MEASURES, on_ablation, on_comparison, shown
+from classifiers.estimators.results import Evaluation
 
 
 def _cell(value: Any) -> str:
     """On one line, and without the control characters that a terminal would obey."""
+    if isinstance(value, dict):
+        return shown(cast(Figure, value))
     text = f"{value:.3f}" if isinstance(value, float) else "" if value is None else str(value)
     return "".join(sign if sign.isprintable() else " " for sign in text)
 
@@ -21,7 +26,7 @@ def columns(head: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[str]
             yield "  ".join(map(str.ljust, line, widths)).rstrip()
 
 
-def summary(result: dict[str, Any]) -> Iterator[str]:
+def summary(result: Evaluation) -> Iterator[str]:
     yield from (result["verdict"]["title"], result["verdict"]["text"], "")
     yield (
         f"{result['model']}, {result['method']['description']}: {result['counts']['held_out']:,} held-out "
@@ -32,39 +37,17 @@ def summary(result: dict[str, Any]) -> Iterator[str]:
     yield from _insights(result)
 
 
-def _scores(result: dict[str, Any]) -> Iterator[str]:
+def _scores(result: Evaluation) -> Iterator[str]:
     key, baseline = result["headline"], result["baseline"]
-    yield from columns(
-        ["Measure", result["model"], f"Baseline ({baseline['model']})", "Difference"],
-        [
-            [
-                MEASURES[name],
-                shown(found),
-                shown(baseline["measures"][name]),
-                shown(result["gain"][name], "+"),
-            ]
-            for name, found in result["measures"].items()
-        ],
-    )
+    overall = side_by_side(result["measures"], baseline["measures"], result["gain"])
+    rows: list[Any] = [[*row, shown(gain, "+")] for *row, gain in overall]
+    yield from columns(["Measure", result["model"], f"Baseline ({baseline['model']})", "Difference"], rows)
     if reason := result["measures"][key]["undefined"]:
         yield f"{MEASURES[key]} is undefined. {reason}"
-    parts = [
-        ("Target", "targets", key),
-        ("Group", "groups", key),
-        ("Specific target", "specific", "macro_f1"),
-    ]
-    for title, name, measure in parts:
-        rows = [
-            [
-                part,
-                own["measures"][measure]["n"],
-                shown(own["measures"][measure]),
-                shown(own["baseline"][measure]),
-            ]
-            for part, own in result[name].items()
-        ]
-        yield from columns([title, "n", MEASURES[measure], "Baseline"], rows)
-    rows = [[label, own["f1"]["n"], *map(shown, own.values())] for label, own in result["labels"].items()]
+    for name, title, measure, parts in by_parts(result):
+        rows = [[part, own["n"], own, base] for part, own, base in parts]
+        yield from columns(["Group" if name == "groups" else title, "n", measure, "Baseline"], rows)
+    rows = [[label, own["f1"]["n"], *own.values()] for label, own in result["labels"].items()]
     yield from columns(["Label", "n", "Precision", "Recall", "F1"], rows)
     if confusion := result["confusion"]:
         rows = [[label, *row] for label, row in zip(confusion["labels"], confusion["counts"], strict=True)]
@@ -76,38 +59,30 @@ def _scores(result: dict[str, Any]) -> Iterator[str]:
     yield from columns(["Confidence", "Right", "n"], rows)
 
 
-def _experiments(result: dict[str, Any]) -> Iterator[str]:
+def _experiments(result: Evaluation) -> Iterator[str]:
     headline = MEASURES[result["headline"]]
-    rows = [
-        [part["without"], shown(part["score"]), shown(part["change"], "+")] for part in result["ablation"]
-    ]
+    rows = [[part["without"], part["score"], shown(part["change"], "+")] for part in result["ablation"]]
     yield from columns(["Without", headline, "Change"], rows)
     if rows:
         yield on_ablation(result["ablation"])
     if curve := result["learning_curve"]:
-        rows = [[point["examples"], shown(point["score"])] for point in curve["points"]]
+        rows = [[point["examples"], point["score"]] for point in curve["points"]]
         yield from columns(["Training examples", headline], rows)
         yield curve["advice"]
     rows = [
-        [pair["trained_on"], pair["tested_on"], shown(pair["score"]), shown(pair["baseline"])]
+        [pair["trained_on"], pair["tested_on"], pair["score"], pair["baseline"]]
         for pair in result["cross_target"]
     ]
     yield from columns(["Trained on", "Tested on", headline, "Baseline"], rows)
-    rows = [[part["title"], MEASURES[part["measure"]], shown(part["score"])] for part in result["details"]]
+    rows = [[part["title"], MEASURES[part["measure"]], part["score"]] for part in result["details"]]
     yield from columns(["In detail", "Measure", "Score"], rows)
     if rival := result["comparison"]:
-        rows = [
-            [
-                MEASURES[name],
-                *(shown(side[name]) for side in (result["measures"], rival["measures"], rival["oracle"])),
-            ]
-            for name in result["measures"]
-        ]
+        rows = side_by_side(result["measures"], rival["measures"], rival["oracle"])
         yield from columns(["Measure", result["model"], rival["model"], "Oracle of both"], rows)
         yield on_comparison(rival, headline)
 
 
-def _insights(result: dict[str, Any]) -> Iterator[str]:
+def _insights(result: Evaluation) -> Iterator[str]:
     rows = [
         [told["target"], told["label"], ", ".join(_feature(feature) for feature in told["features"])]
         for told in result["telling_features"]

@@ -139,6 +139,10 @@ def rows_have(number: int) -> str:
     return counted(number, "row") + (" has" if number == 1 else " have")
 
 
-def empty_text_warnings(rows: Rows) -> list[str]:
-    empty = sum(not row["text"].strip() for row in rows)
-    return [f"{rows_have(empty)} no text; the answer is a guess from the training data."] if empty else []
+def lack_text(rows: Rows) -> np.ndarray:
+    return np.array([not row["text"].strip() for row in rows], dtype=bool)
+
+
+def empty_text_warnings(rows: Rows, so: str = "the answer is a guess from the training data") -> list[str]:
+    empty = int(lack_text(rows).sum())
+    return [f"{rows_have(empty)} no text; {so}."] if empty else []

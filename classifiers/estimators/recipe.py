@@ -86,3 +86,7 @@ def share_of(progress: Progress, index: int, count: int, name: str = "") -> Prog
 def standing_at(progress: Progress, done: float) -> Progress:
     """The callback for work that was given no share."""
     return lambda _, step: progress(done, step)
+
+
+def model_labelled(row: Row, label: str, confidence: float) -> dict[str, Any]:
+    return {**row, "label": str(label), "confidence": round(float(confidence), 4), "source": MODEL_LABELLED}

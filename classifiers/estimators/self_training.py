@@ -9,7 +9,14 @@ from sklearn.base import clone
 from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.examples import Examples, require, with_threads
 from classifiers.estimators.models.targets import by_target, target_of
-from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of, standing_at
+from classifiers.estimators.recipe import (
+    Progress,
+    Recipe,
+    Rows,
+    model_labelled,
+    share_of,
+    standing_at,
+)
 
 ROUNDS = 3
 
@@ -37,9 +44,9 @@ def self_train(
             chosen += _most_confident(answers, indices, own, recipe.threshold, room)
         if not chosen:
             continue
-        for index in sorted(chosen):
-            label, confidence = str(answers.predicted[index]), round(float(answers.confidence[index]), 4)
-            added.append({**pool[index], "label": label, "confidence": confidence, "source": MODEL_LABELLED})
+        added += [
+            model_labelled(pool[at], answers.predicted[at], answers.confidence[at]) for at in sorted(chosen)
+        ]
         pool = [pool[index] for index in np.setdiff1d(np.arange(len(pool)), chosen)]
         y = [*examples.y, *(row["label"] for row in added)]
         step = share_of(progress, number, ROUNDS + 1, f"Self-training round {number}")

@@ -10,6 +10,8 @@ from django.core.management.base import BaseCommand
 
 from classifiers.estimators.recipe import Progress, Recipe
 from classifiers.estimators.registry import MODELS, setting_names
+from classifiers.files.examples import add_items, read_examples, read_lexicon
+from classifiers.files.reading import read_in_layout
 from classifiers.files.sources import STANCE
 from studies.errors import Refusal
 from studies.items.splits import split_named
@@ -78,7 +80,6 @@ class ModelCommand(BaseCommand):
         return progress
 
     def read(self, path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[dict[str, str]]]:
-        from classifiers.files.examples import read_examples
 
         table, rows = read_examples(path, wanted)
         self.warn(table.warnings)
@@ -88,8 +89,6 @@ class ModelCommand(BaseCommand):
         self, path: Path, wanted: list[str], options: dict[str, Any], *, held_out: bool = False
     ) -> tuple[Table | None, list[dict[str, str]]]:
         """The rows to learn from, or those that are `held_out`, and the table that they stand in, if any."""
-        from classifiers.files.examples import add_items
-        from classifiers.files.reading import read_in_layout
 
         try:
             table, rows, reading, warnings = read_in_layout(
@@ -121,7 +120,6 @@ class ModelCommand(BaseCommand):
 
     def recipe(self, options: dict[str, Any]) -> tuple[Recipe, list[str]]:
         """The recipe that the options spell out, and the columns that it names."""
-        from classifiers.files.examples import read_lexicon
 
         settings = settings_in(options["set"])
         settings |= {name: options[name] for name in (*LIST_SETTINGS, "seed") if options[name] is not None}

@@ -1,24 +1,26 @@
 """How the pages about models write figures."""
 
-from typing import Any
-
 from django import template
 from django.utils.html import format_html
 
+from agreement.stats.results import Figure
 from classifiers.estimators.evaluation.verdict import MEASURES
 from classifiers.estimators.registry import MODELS
+from classifiers.estimators.results import EvaluationVerdict
 
 register = template.Library()
 
 
 @register.filter
-def scored(figure: dict[str, Any], sign: str = "") -> str:
+def scored(figure: Figure, sign: str = "") -> str:
     """A value over its interval, or else why it is undefined."""
     if figure["undefined"]:
         return format_html(
             '<span class="score">undefined <small class="reason">{}</small></span>', figure["undefined"]
         )
-    numbers = (f"{figure[part]:{sign}.3f}".replace("-", "−") for part in ("value", "low", "high"))
+    numbers = (
+        f"{one:{sign}.3f}".replace("-", "−") for one in (figure["value"], figure["low"], figure["high"])
+    )
     return format_html('<span class="score">{} <small>{} to {}</small></span>', *numbers)
 
 
@@ -33,7 +35,7 @@ def model_description(name: str) -> str:
 
 
 @register.filter
-def verdict_tone(verdict: dict[str, str]) -> str:
+def verdict_tone(verdict: EvaluationVerdict) -> str:
     return {"better": "success", "unclear": "warning", "worse": "danger"}[verdict["level"]]
 
 

@@ -7,6 +7,7 @@ from django.db import transaction
 
 from classifiers.errors import refusing
 from classifiers.estimators.recipe import Progress as Steps
+from classifiers.estimators.results import Evaluation
 from classifiers.files.sources import release_for_training, source_in
 from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
@@ -132,7 +133,7 @@ def _check(model: TrainedModel, options: EvaluationOptions) -> None:
             prepare(*experiment_of(model, options))
 
 
-def _evaluation_fields(result: dict[str, Any]) -> dict[str, Any]:
+def _evaluation_fields(result: Evaluation) -> dict[str, Any]:
     key, verdict = result["headline"], result["verdict"]
     result["settings"] = without_bulk(result["settings"])
     summary = {

@@ -1,7 +1,6 @@
 """Further figures for two models: the hybrid's parts, and the Siamese network's two splits."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from sklearn.base import clone
@@ -12,18 +11,19 @@ from classifiers.estimators.evaluation.validation import Run, Trial, as_figure, 
 from classifiers.estimators.neural.siamese import Siamese, judgment_matrix, judgment_similarity, topics_of
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import Progress, share_of
+from classifiers.estimators.results import DetailScore
 
 PAIR_DRAWS = DRAWS // 4
 UNDEFINED = "The predicted or the true values do not vary."
 
 
-def details_of(problem: Problem, trial: Trial, run: Run, progress: Progress) -> list[dict[str, Any]]:
+def details_of(problem: Problem, trial: Trial, run: Run, progress: Progress) -> list[DetailScore]:
     if isinstance(problem.estimator, Siamese):
         return _both_splits(problem.estimator, trial, progress)
     return _hybrid_parts(problem, trial, run) if problem.model == "hybrid" else []
 
 
-def _hybrid_parts(problem: Problem, trial: Trial, run: Run) -> list[dict[str, Any]]:
+def _hybrid_parts(problem: Problem, trial: Trial, run: Run) -> list[DetailScore]:
     truth = trial.held_out().y
     svm, bilstm = np.array(run.answers.more["svm"]), np.array(run.answers.more["bilstm"])
     answers = {
@@ -40,7 +40,7 @@ def _hybrid_parts(problem: Problem, trial: Trial, run: Run) -> list[dict[str, An
     ]
 
 
-def _both_splits(model: Siamese, trial: Trial, progress: Progress) -> list[dict[str, Any]]:
+def _both_splits(model: Siamese, trial: Trial, progress: Progress) -> list[DetailScore]:
     """Under a split by assertion, and under the flattering split by pair."""
     rows = trial.examples.rows
     truth, topics = judgment_similarity(rows), topics_of(rows)
@@ -53,7 +53,7 @@ def _both_splits(model: Siamese, trial: Trial, progress: Progress) -> list[dict[
 
 def _by_assertion(
     model: Siamese, trial: Trial, truth: np.ndarray, pairs: np.ndarray, progress: Progress
-) -> list[dict[str, Any]]:
+) -> list[DetailScore]:
     """Each held-out assertion is paired with those of its topic that were trained on."""
     examples = trial.examples
     judgments, people = judgment_matrix(examples.rows)
@@ -80,7 +80,7 @@ def _by_assertion(
 
 def _by_pair(
     model: Siamese, trial: Trial, truth: np.ndarray, pairs: np.ndarray, progress: Progress
-) -> list[dict[str, Any]]:
+) -> list[DetailScore]:
     """A tenth of the pairs is held out, and another decides when to stop. Every assertion is trained on."""
     examples = trial.examples
     tenths = np.triu(np.random.default_rng(model.seed).integers(10, size=truth.shape, dtype=np.int8))
@@ -104,7 +104,7 @@ def _resamples(count: int, draws: int, seed: int) -> np.ndarray:
 
 def _correlation(
     title: str, guessed: np.ndarray, truth: np.ndarray, asked: np.ndarray, seed: int, widening: float = 1
-) -> dict[str, Any]:
+) -> DetailScore:
     """Pairs that share an assertion are not independent, so the bootstrap draws assertions."""
     weights, truth = _resamples(len(truth), PAIR_DRAWS, seed), truth.astype(float)
     factors = [(1, 1), (guessed, 1), (truth, 1), (guessed, guessed), (truth, truth), (guessed, truth)]
@@ -116,6 +116,6 @@ def _correlation(
     return _detail(title, "pearson_r", r.clip(-1, 1), int(asked.any(axis=1).sum()), widening)
 
 
-def _detail(title: str, measure: str, draws: np.ndarray, n: int, widening: float = 1) -> dict[str, Any]:
+def _detail(title: str, measure: str, draws: np.ndarray, n: int, widening: float = 1) -> DetailScore:
     draws = widened({measure: draws}, widening)[measure]
     return {"title": title, "measure": measure, "score": figure(draws, n, UNDEFINED)}

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import confusion_matrix
 
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadSetting
@@ -41,6 +42,7 @@ from classifiers.estimators.recipe import (
     silent,
     standing_at,
 )
+from classifiers.estimators.results import Evaluation, HeldOutScores, PartScores
 from classifiers.estimators.training import Trained, fit, train
 
 FORMAT_VERSION = 1
@@ -66,8 +68,7 @@ def evaluate(
     checks: EvaluationPlan | None = None,
     *,
     progress: Progress = silent,
-) -> dict[str, Any]:
-    """The evaluation as JSON. A part that was not asked for, or does not apply, is null or empty."""
+) -> Evaluation:
     checks = checks or EvaluationPlan()
     return _evaluate(*prepare(rows, recipe or Recipe(), checks), checks, None, progress)
 
@@ -75,7 +76,7 @@ def evaluate(
 @sharing_terms()
 def train_and_evaluate(
     rows: Rows, recipe: Recipe, checks: EvaluationPlan, release: Mapping[str, Any], progress: Progress
-) -> tuple[Trained, dict[str, Any]]:
+) -> tuple[Trained, Evaluation]:
     """What `train` and `evaluate` give, without fitting the same model twice."""
     prepared = prepare(rows, recipe, checks)
     trained = train(rows, recipe, release=release, progress=share_of(progress, 0, 7))
@@ -91,7 +92,7 @@ def _evaluate(
     checks: EvaluationPlan,
     fitted: Estimator | None,
     progress: Progress,
-) -> dict[str, Any]:
+) -> Evaluation:
     stages = 1 + checks.ablation + checks.learning_curve + checks.cross_target + bool(rival)
     numbers = count()
 
@@ -101,8 +102,9 @@ def _evaluate(
     own = run(problem, trial, stage("Evaluating"))
     held_out, estimator, numeric = trial.held_out(), problem.estimator, problem.task.numeric
     lexicons = estimator.get_params().get("lexicons", {})
-    has_texts = "text" in estimator.inputs()
-    result = {
+    scores = _scores(problem, trial, own)
+    result: Evaluation = {
+        "verdict": verdict_of(scores),
         "format_version": FORMAT_VERSION,
         "model": problem.model,
         "task": registry.entry(problem.model).task,
@@ -111,12 +113,10 @@ def _evaluate(
         "seed": estimator.seed,
         "method": trial.method,
         "counts": {"examples": len(problem.examples), "held_out": len(held_out)},
-        **_scores(problem, trial, own),
+        **scores,
         "specific": _specific(problem, trial, own),
         "errors": inspection.confident_errors(held_out, own.answers, checks.top, numeric),
-        "profile": inspection.profile(problem.examples, lexicons, estimator.seed, numeric)
-        if has_texts
-        else {},
+        "profile": {},
         "ablation": experiments.ablation(problem, trial, own, stage("Ablation")) if checks.ablation else [],
         "learning_curve": (
             experiments.learning_curve(problem, trial, own, stage("Learning curve"))
@@ -126,20 +126,24 @@ def _evaluate(
         "cross_target": experiments.cross_target(problem, stage("Cross-target"))
         if checks.cross_target
         else [],
-        "comparison": rival and experiments.comparison(problem, rival, trial, own, stage(rival.model)),
+        "comparison": experiments.comparison(problem, rival, trial, own, stage(rival.model))
+        if rival
+        else None,
         "details": details_of(problem, trial, own, standing_at(progress, 0.9)),
+        "telling_features": [],
+        "warnings": list(trial.examples.warnings),
     }
-    final, warnings = own.last_model, trial.examples.warnings
+    if "text" in estimator.inputs():
+        result["profile"] = inspection.profile(problem.examples, lexicons, estimator.seed, numeric)
+    final = own.last_model
     if checks.test is not None:
-        warnings = warnings + [f"Test data: {warning}" for warning in final.warnings(held_out.rows)]
+        result["warnings"] += [f"Test data: {warning}" for warning in final.warnings(held_out.rows)]
     elif checks.top and estimator.ablations():
         final = fitted or fit(problem, problem.examples, [], share_of(progress, 9, 10, "Telling features"))[0]
-    result |= {
-        "telling_features": final.telling_features(checks.top),
-        "warnings": warnings + final.fit_warnings(),
-    }
+    result["telling_features"] = final.telling_features(checks.top)
+    result["warnings"] += final.fit_warnings()
     progress(1, "Evaluated")
-    return {"verdict": verdict_of(result), **result}
+    return result
 
 
 def _rival(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Problem | None:
@@ -156,17 +160,18 @@ def _rival(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Problem | No
     return rival
 
 
-def _scores(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
+def _scores(problem: Problem, trial: Trial, own: Run) -> HeldOutScores:
     baseline = baseline_of(problem)
     runs, held_out = [own, run(baseline, trial)], trial.held_out()
     ours, theirs = score(problem, trial, runs)
     key, labels, n = headline_of(problem, ours), labels_of(problem, trial), len(held_out)
 
-    def within(part: np.ndarray) -> dict[str, Any]:
+    def within(part: np.ndarray) -> PartScores:
         found, base = (measures(draws, len(part)) for draws in score(problem, trial, runs, part))
         return {"measures": found, "baseline": base}
 
     targets, p = by_target(held_out.rows), guessing_p(problem, trial, own)
+    counts = confusion_matrix(held_out.y, own.answers.predicted, labels=labels).tolist() if labels else []
     ends = np.cumsum([len(held) for _, held in trial.splits.values()])
     groups = np.split(np.arange(n), ends[:-1]) if "group" in trial.method else []
     return {
@@ -182,7 +187,7 @@ def _scores(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
             }
             for label in labels
         },
-        "confusion": inspection.confusion(held_out.y, own.answers.predicted, labels) if labels else None,
+        "confusion": {"labels": labels, "counts": counts} if labels else None,
         "calibration": inspection.calibration(held_out.y, own.answers) if labels else [],
         "targets": {
             target_name(held_out.rows, indices): within(np.array(indices))
@@ -192,9 +197,9 @@ def _scores(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
     }
 
 
-def _specific(problem: Problem, trial: Trial, own: Run) -> dict[str, Any]:
+def _specific(problem: Problem, trial: Trial, own: Run) -> dict[str, PartScores]:
     """How well the stance on each specific target is predicted, where the held-out rows have it."""
-    results, rows = {}, trial.examples.rows
+    results, rows = dict[str, PartScores](), trial.examples.rows
     for name, predicted in own.answers.more.items():
         column = name.removeprefix("predicted_")
         if column != name and column in rows[-1]:

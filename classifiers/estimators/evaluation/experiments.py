@@ -1,7 +1,6 @@
 """The parts of an evaluation that train further models."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
@@ -11,7 +10,7 @@ from statsmodels.stats.multitest import multipletests
 from classifiers.estimators.errors import BadExamples, BadSetting, counted
 from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
-from classifiers.estimators.evaluation.metrics import p_of
+from classifiers.estimators.evaluation.metrics import figure, p_of
 from classifiers.estimators.evaluation.validation import (
     Run,
     Trial,
@@ -23,10 +22,19 @@ from classifiers.estimators.evaluation.validation import (
     run,
     score,
 )
+from classifiers.estimators.evaluation.verdict import shown
 from classifiers.estimators.folds import deal
 from classifiers.estimators.models.targets import by_target, target_name
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import Progress, share_of
+from classifiers.estimators.results import (
+    Ablation,
+    CrossTarget,
+    CurvePoint,
+    LearningCurve,
+    ModelComparison,
+    Trend,
+)
 
 EIGHTHS = (1, 2, 4)
 WORTHWHILE_GAIN = 0.02
@@ -46,30 +54,34 @@ def check_ablation(problem: Problem) -> None:
         raise BadSetting(f"An ablation needs at least two feature sets, and this {problem.model} has fewer.")
 
 
-def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> list[dict[str, Any]]:
+def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> list[Ablation]:
     """The headline score without each feature set, and its change from the full model's.
 
     A set `matters` if the model is more than guessing, and does worse without it after Holm's correction.
     """
     ablations, n = problem.estimator.ablations(), len(full.answers.predicted)
-    results: list[dict[str, Any]] = []
+    found = []
     for number, (name, settings) in enumerate(ablations.items()):
         reduced = replace(problem, estimator=clone(problem.estimator).set_params(**settings))
         lesser = run(reduced, trial, share_of(progress, number, len(ablations), f"without {name}"))
         before, after = score(problem, trial, [full, lesser])
         key = headline_of(problem, before)
-        change = as_figure(key, after[key] - before[key], n)
-        p = p_of(after[key] - before[key]) or 1.0
-        results.append({"without": name, "score": as_figure(key, after[key], n), "change": change, "p": p})
+        found.append((after[key], after[key] - before[key]))
     learned = guessing_p(problem, trial, full) <= BEYOND_CHANCE
-    for part, p in zip(
-        results, multipletests([part["p"] for part in results], method="holm")[1], strict=True
-    ):
-        part |= {"p": float(p), "matters": bool(learned and p < SIGNIFICANT and part["change"]["value"] < 0)}
-    return results
+    corrected = multipletests([p_of(change) or 1.0 for _, change in found], method="holm")[1].tolist()
+    return [
+        {
+            "without": name,
+            "score": as_figure(key, draws, n),
+            "change": as_figure(key, change, n),
+            "p": p,
+            "matters": bool(learned and p < SIGNIFICANT and change[0] < 0),
+        }
+        for name, (draws, change), p in zip(ablations, found, corrected, strict=True)
+    ]
 
 
-def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress) -> dict[str, Any]:
+def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress) -> LearningCurve:
     """The headline score after training on nested eighths, quarters and halves of each training part."""
     y, n = trial.examples.y, len(full.answers.predicted)
     stages = []
@@ -89,28 +101,27 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
     stages.append((trial, full))
     scored = score(problem, trial, [each for _, each in stages])
     key = headline_of(problem, scored[0])
-    points = [
-        {
-            "examples": round(float(np.mean([len(kept) for kept, _ in stage.splits.values()]))),
-            "score": as_figure(key, draws[key], n),
-        }
-        for (stage, _), draws in zip(stages, scored, strict=True)
+    sizes = [round(float(np.mean([len(kept) for kept, _ in stage.splits.values()]))) for stage, _ in stages]
+    points: list[CurvePoint] = [
+        {"examples": size, "score": as_figure(key, draws[key], n)}
+        for size, draws in zip(sizes, scored, strict=True)
     ]
     change = scored[-1][key] - scored[-2][key] if len(stages) > 1 else np.array([np.nan])
     gain = as_figure("gain", change, n)
-    if gain["undefined"]:
-        verdict, advice = "unclear", "There are too few examples for a learning curve: label more."
+    verdict: Trend = "unclear"
+    if gain["low"] is None or gain["high"] is None:
+        advice = "There are too few examples for a learning curve: label more."
     elif guessing_p(problem, trial, full) > BEYOND_CHANCE:
-        verdict, advice = "unclear", GUESSING
+        advice = GUESSING
     else:
         verdict = "rising" if gain["low"] > 0 else "flat" if gain["high"] < WORTHWHILE_GAIN else "unclear"
-        advice = VERDICTS[verdict].format(gain="{value:+.3f} ({low:+.3f} to {high:+.3f})".format(**gain))
+        advice = VERDICTS[verdict].format(gain=shown(gain, "+"))
     return {"points": points, "gain": gain, "verdict": verdict, "advice": advice}
 
 
 def comparison(
     problem: Problem, rival: Problem, trial: Trial, own: Run, progress: Progress
-) -> dict[str, Any]:
+) -> ModelComparison:
     """A paired bootstrap test of the headline score, and the oracle that takes the better answer each time.
 
     For labels also McNemar's exact test, on the examples that only one of the two gets right. It `holds` on separate
@@ -132,14 +143,14 @@ def comparison(
     ours, theirs, best = score(problem, trial, [own, other, oracle])
     key = headline_of(problem, ours)
     difference = ours[key] - theirs[key]
-    p, (name, ahead) = p_of(difference), ("this", own) if difference[0] > 0 else ("other", other)
+    p, ahead = p_of(difference), own if difference[0] > 0 else other
     clear = p is not None and p < SIGNIFICANT and guessing_p(problem, trial, ahead) <= BEYOND_CHANCE
     return {
         "model": rival.model,
         "measures": measures(theirs, n),
         "difference": as_figure(key, difference, n),
         "p": p,
-        "better": name if clear else None,
+        "better": ("this" if ahead is own else "other") if clear else None,
         "mcnemar": mcnemar,
         "oracle": measures(best, n),
     }
@@ -154,22 +165,20 @@ def check_cross_target(problem: Problem) -> None:
         )
 
 
-def cross_target(problem: Problem, progress: Progress) -> list[dict[str, Any]]:
+def cross_target(problem: Problem, progress: Progress) -> list[CrossTarget]:
     """Train on all examples of one target, and test on each of the others."""
     examples = problem.examples
     targets = {target_name(examples.rows, own): np.array(own) for own in by_target(examples.rows).values()}
-    results = []
+    results: list[CrossTarget] = []
     for number, (source, kept) in enumerate(targets.items()):
         held = np.setdiff1d(np.arange(len(examples)), kept)
         trial = Trial(examples, {source: (kept, held)}, {})
         try:
             problem.task.check(examples.y[kept])
-            runs = [
-                run(problem, trial, share_of(progress, number, len(targets))),
-                run(baseline_of(problem), trial),
-            ]
+            step = share_of(progress, number, len(targets))
+            runs = [run(problem, trial, step), run(baseline_of(problem), trial)]
         except (BadExamples, BadSetting) as error:
-            runs, undefined = [], {"value": None, "low": None, "high": None, "undefined": str(error)}
+            runs, undefined = [], str(error)
         for target, own in targets.items():
             if target == source:
                 continue
@@ -178,6 +187,6 @@ def cross_target(problem: Problem, progress: Progress) -> list[dict[str, Any]]:
                 key = headline_of(problem, scored[0])
                 found, baseline = (as_figure(key, draws[key], len(own)) for draws in scored)
             else:
-                found = baseline = {**undefined, "n": len(own)}
+                found = baseline = figure(np.array([np.nan]), len(own), undefined)
             results.append({"trained_on": source, "tested_on": target, "score": found, "baseline": baseline})
     return results

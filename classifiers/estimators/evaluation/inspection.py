@@ -13,14 +13,7 @@ from classifiers.estimators.features.lexicons import Lexicons, lexicon_hits
 SHOWN_COLUMNS = ("item", "annotator", "target", "text")
 
 
-def confusion(truth: np.ndarray, predicted: np.ndarray, labels: list[str]) -> dict[str, Any]:
-    """A row per true label, a column per predicted one."""
-    counts = np.zeros((len(labels), len(labels)), dtype=int)
-    np.add.at(counts, (np.searchsorted(labels, truth), np.searchsorted(labels, predicted)), 1)
-    return {"labels": labels, "counts": counts.tolist()}
-
-
-def calibration(truth: np.ndarray, answers: Predictions) -> list[dict[str, Any]]:
+def calibration(truth: np.ndarray, answers: Predictions) -> list[dict[str, float]]:
     """For each tenth of the confidence scale that is in use: the mean confidence, and the share right."""
     tenths, right = np.minimum(answers.confidence * 10, 9).astype(int), truth == answers.predicted
     found = []

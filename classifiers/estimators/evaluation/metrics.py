@@ -12,12 +12,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
+from agreement.stats.results import Figure
 from classifiers.estimators.cells import polar_labels
 
 DRAWS = 1000
 MOST_DOUBTED_LABELS = 4
 
-Figure = dict[str, Any]
 # Each score of the sample itself, followed by those of the draws.
 Draws = dict[str, np.ndarray]
 

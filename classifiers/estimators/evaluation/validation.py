@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from agreement.stats.results import Figure, Measures
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted
 from classifiers.estimators.estimator import Estimator, Predictions, rows_have
 from classifiers.estimators.evaluation.chance import chance_p
-from classifiers.estimators.evaluation.metrics import Draws, Figure, figure, label_draws, score_draws, widened
+from classifiers.estimators.evaluation.metrics import Draws, figure, label_draws, score_draws, widened
 from classifiers.estimators.examples import Examples, require, with_threads, without
 from classifiers.estimators.folds import Split, deal, splits_of
 from classifiers.estimators.models.targets import target_of
@@ -47,9 +48,9 @@ class Trial:
     splits: dict[str, Split]
     method: dict[str, Any]
 
-    def held_out(self) -> Examples:
+    def held_out(self, part: Any = slice(None)) -> Examples:
         """In the order of a run's answers."""
-        return self.examples.take(np.concatenate([held for _, held in self.splits.values()]))
+        return self.examples.take(np.concatenate([held for _, held in self.splits.values()])[part])
 
     @property
     def widening(self) -> float:
@@ -185,8 +186,7 @@ def labels_of(problem: Problem, trial: Trial) -> list[str]:
 
 def score(problem: Problem, trial: Trial, runs: list[Run], part: Any = slice(None)) -> list[Draws]:
     """Each run's scores on the same bootstrap draws, over all held-out examples or a part of them."""
-    held_out = trial.examples.take(np.concatenate([held for _, held in trial.splits.values()])[part])
-    labels = labels_of(problem, trial)
+    held_out, labels = trial.held_out(part), labels_of(problem, trial)
     units = _units(problem, held_out)
     copies = units if len(np.unique(units)) < len(units) else None
     predictions = [each.answers.predicted[part] for each in runs]
@@ -229,5 +229,5 @@ def as_figure(name: str, draws: np.ndarray, n: int) -> Figure:
     return figure(draws, n, WHY_UNDEFINED.get(name, "There are too few examples."))
 
 
-def measures(draws: Draws, n: int) -> dict[str, Figure]:
+def measures(draws: Draws, n: int) -> Measures:
     return {name: as_figure(name, values, n) for name, values in draws.items() if ":" not in name}

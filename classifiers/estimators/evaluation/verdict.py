@@ -1,8 +1,7 @@
 """An evaluation's answers in sentences: does the model beat its baseline, or another model?"""
 
-from typing import Any
-
-Json = dict[str, Any]
+from agreement.stats.results import Figure
+from classifiers.estimators.results import Ablation, EvaluationVerdict, HeldOutScores, Level, ModelComparison
 
 MEASURES = {
     "f_avg": "F_avg",
@@ -25,24 +24,24 @@ ADVICE = {
 }
 
 
-def shown(figure: Json, sign: str = "") -> str:
+def shown(figure: Figure, sign: str = "") -> str:
     if figure["undefined"]:
         return "undefined"
     return f"{figure['value']:{sign}.3f} ({figure['low']:{sign}.3f} to {figure['high']:{sign}.3f})"
 
 
-def verdict_of(result: Json) -> dict[str, str]:
+def verdict_of(result: HeldOutScores) -> EvaluationVerdict:
     """It goes by the paired interval of the difference, and "better" also by the test against guessing.
 
     Scores go by their error, since the baseline of a constant has no correlation.
     """
     key = "mae" if "mae" in result["measures"] else result["headline"]
     gain, sign = result["gain"][key], -1 if key == "mae" else 1
-    if gain["undefined"]:
-        return {"level": "unclear", "title": TITLES["unclear"], "text": gain["undefined"]}
+    if gain["low"] is None or gain["high"] is None:
+        return {"level": "unclear", "title": TITLES["unclear"], "text": str(gain["undefined"])}
     low, high = sorted([sign * gain["low"], sign * gain["high"]])
     baseline, guessing = result["baseline"], result["guessing"]
-    level = "better" if low > 0 and guessing["ruled_out"] else "worse" if high < 0 else "unclear"
+    level: Level = "better" if low > 0 and guessing["ruled_out"] else "worse" if high < 0 else "unclear"
     text = (
         f"{MEASURES[key]} is {result['measures'][key]['value']:.3f} on examples that it had not seen, against "
         f"{baseline['measures'][key]['value']:.3f} for the {baseline['model']} baseline: a difference of "
@@ -56,13 +55,13 @@ def verdict_of(result: Json) -> dict[str, str]:
     return {"level": level, "title": TITLES[level], "text": text + ADVICE[level]}
 
 
-def on_comparison(rival: Json, measure: str) -> str:
+def on_comparison(rival: ModelComparison, measure: str) -> str:
     difference, p = rival["difference"], rival["p"]
-    if difference["undefined"] or p is None:
+    if difference["low"] is None or difference["high"] is None or p is None:
         return f"The two cannot be told apart by {measure}. {difference['undefined'] or ''}".strip()
     said = {"this": "This model is better", "other": "The other model is better"}
     text = (
-        f"{said.get(rival['better'], 'Neither is clearly better')}: the difference in {measure} is "
+        f"{said.get(rival['better'] or '', 'Neither is clearly better')}: the difference in {measure} is "
         f"{shown(difference, '+')}, with p = {p:.3f} in a paired bootstrap test."
     )
     if not rival["better"] and difference["low"] * difference["high"] > 0:
@@ -76,7 +75,7 @@ def on_comparison(rival: Json, measure: str) -> str:
     return text
 
 
-def on_ablation(parts: list[Json]) -> str:
+def on_ablation(parts: list[Ablation]) -> str:
     tested = "after Holm’s correction for the number of sets"
     if names := [part["without"] for part in parts if part["matters"]]:
         return f"The model does clearly worse without {' or without '.join(names)}, {tested}."

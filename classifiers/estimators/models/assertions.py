@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
 
-from classifiers.estimators.estimator import Estimator, Predictions, rows_have
+from classifiers.estimators.estimator import Estimator, Predictions, empty_text_warnings, lack_text
 from classifiers.estimators.features.sets import Features
 from classifiers.estimators.models.learners import check_kernel_size
 from classifiers.estimators.models.regression import PENALTIES, side_confidence
@@ -84,7 +84,7 @@ class SimilarAssertions(
             found.append(_nearest(self._similarity(kernel @ self.duals_), self.neighbours_))
         nearest, mean = np.vstack(found), float(self.scores_.mean())
         scores = (self.intercept_ + self.slope_ * self.scores_[nearest].mean(axis=1)).clip(-1, 1)
-        empty = [not row["text"].strip() for row in rows]
+        empty = lack_text(rows)
         scores = np.where(empty, mean, scores)
         similar = np.where(empty, "", np.array(self.items_)[nearest[:, 0]]).tolist()
         return Predictions(scores, side_confidence(scores, mean, self.error_), {"most_similar": similar})
@@ -93,5 +93,4 @@ class SimilarAssertions(
         return ["judgments"]
 
     def warnings(self, rows: Rows) -> list[str]:
-        empty = sum(not row["text"].strip() for row in rows)
-        return [f"{rows_have(empty)} no text; the answer is the mean agreement score."] if empty else []
+        return empty_text_warnings(rows, "the answer is the mean agreement score")

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from classifiers.estimators.errors import BadExamples, BadSetting
-from classifiers.estimators.estimator import Classifier, Predictions, rows_have
+from classifiers.estimators.estimator import Classifier, Predictions, empty_text_warnings
 from classifiers.estimators.examples import MOST_LABELS
 from classifiers.estimators.features.sets import Features
 from classifiers.estimators.models.learners import LinearMargin, Logistic, Matrix
@@ -70,8 +70,7 @@ class MultiTarget(Classifier, stored_as="MultiTarget", keeps="features_ learners
         return [] if self.stances == "gold" else list(self.specific)
 
     def warnings(self, rows: Rows) -> list[str]:
-        empty = sum(not row["text"].strip() for row in rows)
-        return [f"{rows_have(empty)} no text; what is predicted from it is a guess."] if empty else []
+        return empty_text_warnings(rows, "what is predicted from it is a guess")
 
     def ablations(self) -> dict[str, dict[str, Any]]:
         return {

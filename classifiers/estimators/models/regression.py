@@ -8,7 +8,7 @@ from scipy.special import ndtr
 from sklearn.base import RegressorMixin
 from sklearn.linear_model import Ridge
 
-from classifiers.estimators.estimator import Estimator, Predictions
+from classifiers.estimators.estimator import Estimator, Predictions, lack_text
 from classifiers.estimators.folds import deal, enough_of, splits_of
 from classifiers.estimators.models.learners import Learner, Matrix
 from classifiers.estimators.models.targets import PerTarget, by_target, target_of
@@ -61,9 +61,7 @@ class NgramRegression(RegressorMixin, PerTarget, stored_as="NgramRegression", ke
 
     def answer(self, rows: Rows) -> Predictions:
         scores, errors = self.outputs(rows).T
-        empty = [not row["text"].strip() for row in rows]
-        scores = np.where(empty, self.means_.predict(rows), scores.clip(*self.range_))
-        return Predictions(scores, side_confidence(scores, self.means_.overall_, errors))
+        return self.means_.completing(rows, scores.clip(*self.range_), errors)
 
 
 class Mean(RegressorMixin, Estimator, stored_as="Mean", keeps="error_ means_ overall_"):
@@ -79,3 +77,8 @@ class Mean(RegressorMixin, Estimator, stored_as="Mean", keeps="error_ means_ ove
     def answer(self, rows: Rows) -> Predictions:
         scores = np.array([self.means_.get(target_of(row), self.overall_) for row in rows])
         return Predictions(scores, side_confidence(scores, self.overall_, self.error_))
+
+    def completing(self, rows: Rows, scores: np.ndarray, error: np.ndarray | float) -> Predictions:
+        """Another model's scores, with the means for empty texts, and their confidence."""
+        scores = np.where(lack_text(rows), self.predict(rows), scores)
+        return Predictions(scores, side_confidence(scores, self.overall_, error))

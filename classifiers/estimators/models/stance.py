@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from classifiers.estimators.errors import BadSetting, quoted
-from classifiers.estimators.estimator import Classifier, Positive
+from classifiers.estimators.estimator import Classifier, Positive, lack_text
 from classifiers.estimators.models.learners import Learner, LinearMargin, Logistic, RadialMargin, TwoSteps
 from classifiers.estimators.models.targets import PerTarget, by_target, target_of
 from classifiers.estimators.recipe import FeatureSet, Progress, Rows, silent
@@ -22,8 +22,7 @@ class TextClassifier(Classifier, PerTarget, keeps="majority_"):
         return self
 
     def predict_proba(self, rows: Rows) -> np.ndarray:
-        empty = np.array([not row["text"].strip() for row in rows], dtype=bool)
-        return np.where(empty[:, None], self.majority_.predict_proba(rows), self.outputs(rows))
+        return self.majority_.where_no_text(rows, self.outputs(rows))
 
 
 class NgramSVM(TextClassifier, stored_as="NgramSVM"):
@@ -87,3 +86,7 @@ class Majority(Classifier, stored_as="Majority", keeps="overall_ shares_"):
     def predict_proba(self, rows: Rows) -> np.ndarray:
         shares = [self.shares_.get(target_of(row), self.overall_) for row in rows]
         return np.reshape(shares, (len(rows), len(self.classes_)))
+
+    def where_no_text(self, rows: Rows, probabilities: np.ndarray) -> np.ndarray:
+        """Another model's probabilities, with these in place of those for empty texts."""
+        return np.where(lack_text(rows)[:, None], self.predict_proba(rows), probabilities)

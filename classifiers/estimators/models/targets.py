@@ -49,9 +49,6 @@ class Head(Stored, stored_as="Head", keeps="features learner target"):
             outputs[batch, own] = self.learner.outputs(self.features.transform(rows[batch]))
         return outputs
 
-    def telling_features(self, count: int) -> list[dict[str, Any]]:
-        return telling(self.target, self.features, self.learner.weights(), count)
-
 
 def telling(
     target: str, features: Features, slopes: dict[str, np.ndarray], count: int
@@ -173,7 +170,11 @@ class PerTarget(OnFeatures, keeps="heads_ labels_ related_ shared_ thin_"):
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         heads = [*self.heads_.values(), *([self.shared_] if self.shared_ else [])]
-        return [told for head in heads for told in head.telling_features(count)]
+        return [
+            told
+            for head in heads
+            for told in telling(head.target, head.features, head.learner.weights(), count)
+        ]
 
     def _head(self, rows: Rows, y: np.ndarray, indices: list[int], features: Features) -> Head:
         own = [rows[index] for index in indices]

@@ -22,7 +22,7 @@ from classifiers.estimators.estimator import (
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.models.calibration import Calibration
 from classifiers.estimators.models.learners import check_kernel_size
-from classifiers.estimators.models.regression import Mean, side_confidence
+from classifiers.estimators.models.regression import Mean
 from classifiers.estimators.models.stance import Majority
 from classifiers.estimators.models.targets import OnFeatures, by_target, target_name, target_of, telling
 from classifiers.estimators.neural import embeddings, encoders
@@ -186,9 +186,7 @@ class FrozenClassifier(Classifier, Frozen, stored_as="FrozenClassifier", keeps="
         return self
 
     def predict_proba(self, rows: Rows) -> np.ndarray:
-        empty = np.array([not row["text"].strip() for row in rows], dtype=bool)
-        probabilities = self.calibration_.probabilities(self.outputs(rows))
-        return np.where(empty[:, None], self.majority_.predict_proba(rows), probabilities)
+        return self.majority_.where_no_text(rows, self.calibration_.probabilities(self.outputs(rows)))
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         return self.told(self.classes_.tolist(), self.duals_, count)
@@ -204,9 +202,7 @@ class FrozenRegression(RegressorMixin, Frozen, stored_as="FrozenRegression", kee
         return self
 
     def answer(self, rows: Rows) -> Predictions:
-        empty = [not row["text"].strip() for row in rows]
-        scores = np.where(empty, self.means_.predict(rows), self.outputs(rows)[:, 0].clip(*self.range_))
-        return Predictions(scores, side_confidence(scores, self.means_.overall_, self.error_))
+        return self.means_.completing(rows, self.outputs(rows)[:, 0].clip(*self.range_), self.error_)
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         return self.told(["high", "low"], self.duals_ * [1, -1], count)

@@ -65,9 +65,7 @@ class NetworkClassifier(
         from classifiers.estimators.neural.backend.classifying import ask
 
         logits = ask(self.empty_network, len(self.classes_), self.targets_, self.weights_, rows)
-        probabilities = self.calibration_.probabilities(logits / USUAL_SLOPE)
-        empty = np.array([not row["text"].strip() for row in rows], dtype=bool)
-        return np.where(empty[:, None], self.majority_.predict_proba(rows), probabilities)
+        return self.majority_.where_no_text(rows, self.calibration_.probabilities(logits / USUAL_SLOPE))
 
     def fit_warnings(self) -> list[str]:
         if self.best_epoch_ < self.epochs:

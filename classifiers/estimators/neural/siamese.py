@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
 from classifiers.estimators.errors import BadExamples
-from classifiers.estimators.estimator import Predictions, rows_have
+from classifiers.estimators.estimator import Predictions, empty_text_warnings, lack_text, rows_have
 from classifiers.estimators.examples import Examples, Reader, assertion_examples
 from classifiers.estimators.folds import deal
 from classifiers.estimators.models.regression import side_confidence
@@ -157,10 +157,8 @@ class Siamese(
         return np.hstack([own + PRIOR * everyone, everyone])
 
     def answer(self, rows: Rows) -> Predictions:
-        places, mean = (
-            {person: place for place, person in enumerate(self.people_)},
-            float(self.scores_.mean()),
-        )
+        places = {person: place for place, person in enumerate(self.people_)}
+        mean = float(self.scores_.mean())
         found = []
         for batch in gen_batches(len(rows), 1000):
             similarity = self.similarity(rows[batch])
@@ -168,7 +166,7 @@ class Siamese(
             leanings = self.leanings(similarity)[np.arange(len(people)), people]
             found.append((self.rate(similarity), similarity.argmax(axis=1), leanings))
         scores, nearest, leanings = map(np.concatenate, zip(*found, strict=True))
-        empty = [not row["text"].strip() for row in rows]
+        empty = lack_text(rows)
         scores = np.where(empty, mean, scores)
         more = {"most_similar": np.where(empty, "", np.array(self.items_)[nearest]).tolist()}
         if "annotator" in rows[0]:
@@ -176,9 +174,7 @@ class Siamese(
         return Predictions(scores, side_confidence(scores, mean, self.error_), more)
 
     def warnings(self, rows: Rows) -> list[str]:
-        warnings, known = [], {"", *self.people_}
-        if empty := sum(not row["text"].strip() for row in rows):
-            warnings.append(f"{rows_have(empty)} no text; the answer is the mean score.")
+        warnings, known = empty_text_warnings(rows, "the answer is the mean score"), {"", *self.people_}
         if strangers := sum(row.get("annotator", "").strip() not in known for row in rows):
             warnings.append(f"{rows_have(strangers)} an unknown annotator; the judgment is the majority's.")
         return warnings

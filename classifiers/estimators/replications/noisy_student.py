@@ -9,7 +9,7 @@ from pydantic import Field
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.models.targets import by_target
 from classifiers.estimators.neural.fine_tuning import FineTuned
-from classifiers.estimators.recipe import MODEL_LABELLED, Progress, Recipe, Rows, share_of
+from classifiers.estimators.recipe import Progress, Recipe, Rows, model_labelled, share_of
 
 
 class NoisyStudent(FineTuned, stored_as="NoisyStudent"):
@@ -32,13 +32,8 @@ class NoisyStudent(FineTuned, stored_as="NoisyStudent"):
             if not (chosen := _surest(pool, shares, recipe)):
                 break
             added = [
-                {
-                    **pool[index],
-                    "label": str(self.classes_[shares[index].argmax()]),
-                    "confidence": round(float(shares[index].max()), 4),
-                    "source": MODEL_LABELLED,
-                }
-                for index in chosen
+                model_labelled(pool[at], self.classes_[shares[at].argmax()], shares[at].max())
+                for at in chosen
             ]
             wider = replace(
                 lesson, rows=[*lesson.rows, *added], shares=np.vstack([lesson.shares, shares[chosen]])

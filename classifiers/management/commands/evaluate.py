@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from classifiers.display.terminal import summary
+from classifiers.errors import refusing
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
 from classifiers.management.modelling import ModelCommand, add_recipe_arguments, settings_in, with_specific
 
@@ -14,13 +15,7 @@ class Command(ModelCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_recipe_arguments(parser)
         add = parser.add_argument_group("what is held out").add_mutually_exclusive_group().add_argument
-        add(
-            "--folds",
-            type=int,
-            default=EvaluationPlan.folds,
-            metavar="K",
-            help="each of K folds (default: 5)",
-        )
+        add("--folds", type=int, metavar="K", help="each of K folds (default: %(default)s)")
         add("--group", metavar="COLUMN", help="each value of this column in turn")
         add("--test", type=Path, metavar="FILE", help="a separate file, or the test split of one")
         add = parser.add_argument_group("what is reported").add_argument
@@ -31,17 +26,11 @@ class Command(ModelCommand):
         add(
             "--compare-set", action="append", default=[], metavar="NAME=VALUE", help="a setting of that model"
         )
-        add(
-            "--top",
-            type=int,
-            default=EvaluationPlan.top,
-            metavar="N",
-            help="features and errors to list (default: 15)",
-        )
+        add("--top", type=int, metavar="N", help="features and errors to list (default: %(default)s)")
         add("--json", action="store_true", help="print JSON")
+        parser.set_defaults(folds=EvaluationPlan.folds, top=EvaluationPlan.top)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from classifiers.errors import refusing
         from classifiers.estimators.evaluation.evaluating import evaluate
 
         recipe, wanted = self.recipe(options)

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from classifiers.errors import refusing
 from classifiers.management.modelling import ModelCommand
 from studies.tables import column_key
 from studies.tables.writing import csv_lines
@@ -15,7 +16,6 @@ class Command(ModelCommand):
         parser.add_argument("file", type=Path, help="the rows to answer")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from classifiers.errors import refusing
         from classifiers.estimators.storage import load_model
         from classifiers.estimators.training import predict
 

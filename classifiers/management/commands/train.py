@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from classifiers.errors import refusing
 from classifiers.management.modelling import ModelCommand, add_recipe_arguments, with_specific
 from studies.tables.writing import csv_lines
 
@@ -17,7 +18,6 @@ class Command(ModelCommand):
         parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="where to save it")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from classifiers.errors import refusing
         from classifiers.estimators.storage import check_folder, save_model
         from classifiers.estimators.training import train
 
