@@ -18,10 +18,10 @@ from typing import Any
 from benchmarks.classifiers import Case, assertions, death_penalty, hatefulness, rows_of, semeval
 from classifiers.estimators.evaluation.evaluating import evaluate
 from classifiers.estimators.evaluation.verdict import MEASURES, shown
-from classifiers.estimators.examples import with_threads
 from classifiers.estimators.neural.encoders import MULTILINGUAL, SMALL
 from classifiers.estimators.recipe import EvaluationPlan, Recipe, Rows
 from classifiers.estimators.registry import estimator_class
+from classifiers.estimators.rows import with_threads
 from tests.corpora import ROOT
 
 Data = tuple[Rows, EvaluationPlan, Rows]

@@ -4,8 +4,7 @@ from hashlib import sha256
 from typing import Any
 
 from classifiers.errors import refusing
-from classifiers.estimators.neural import extra
-from classifiers.estimators.neural.encoders import NoEncoder
+from classifiers.estimators.neural import encoders, extra
 from studies.errors import Refusal
 from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
@@ -30,8 +29,6 @@ def request_paraphrases(round: Round, assertions: dict[str, Assertion], **signal
 
 def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
     from classifiers.estimators.neural import embeddings
-    from classifiers.estimators.neural.embeddings import paraphrase_pairs
-    from classifiers.estimators.neural.encoders import sentence_encoder_for
 
     round = round_of(job)
     earlier = round.jobs.filter(task=PARAPHRASING, id__lt=job.pk)
@@ -41,14 +38,14 @@ def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
     sets = comparable_sets(with_decisions(round, written_assertions(round)).values())
     if not (texts := [one.original for each in sets for one in each]):
         return {"pairs": []}
-    encoder = sentence_encoder_for(texts)
+    encoder = encoders.sentence_encoder_for(texts)
     with refusing():
         try:
             vectors = embeddings.sentence_vectors(texts, encoder, lambda done, step: progress(done))
-        except NoEncoder:
+        except encoders.NoEncoder:
             raise Refusal(f"The encoder {encoder} could not be downloaded or loaded.") from None
     pairs = []
     for each in sets:
         own, vectors = vectors[: len(each)], vectors[len(each) :]
-        pairs += [[each[later].id, each[first].id] for later, first in paraphrase_pairs(own)]
+        pairs += [[each[later].id, each[first].id] for later, first in embeddings.paraphrase_pairs(own)]
     return {"pairs": pairs}

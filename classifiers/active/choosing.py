@@ -20,9 +20,8 @@ Vectors = Callable[[Sequence[str]], Any]
 
 def ngram_vectors(texts: Sequence[str]) -> Any:
     # The last text keeps the vocabulary from being empty.
-    return TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), binary=True).fit_transform([*texts, "."])[
-        :-1
-    ]
+    vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(4, 4), binary=True)
+    return vectorizer.fit_transform([*texts, "."])[:-1]
 
 
 def choose_items(

@@ -12,7 +12,7 @@ from classifiers.active.scheduling import TASK, learning_of
 from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
-from classifiers.estimators.neural import extra
+from classifiers.estimators.neural import encoders, extra
 from classifiers.estimators.recipe import Rows
 from classifiers.models import Retraining
 from studies.items.texts import require_round_texts
@@ -90,8 +90,7 @@ def _reorder(training: Retraining, estimator: Any, learned: Rows, new: int, prog
 def _similarity(training: Retraining, rows: Rows, progress: Progress) -> tuple[str, "Vectors"]:
     """Where embeddings cannot be had, the round goes on by n-grams, with a warning."""
     from classifiers.active.choosing import ngram_vectors
-    from classifiers.estimators.neural import embeddings, encoders
-    from classifiers.estimators.neural.encoders import sentence_encoder_for
+    from classifiers.estimators.neural import embeddings
 
     wanted = learning_of(training.round).similarity
     if wanted == "ngrams" or (wanted == "auto" and not extra.by_default()):
@@ -99,7 +98,7 @@ def _similarity(training: Retraining, rows: Rows, progress: Progress) -> tuple[s
     if not extra.installed():
         training.warnings.append(f"Resemblance went by n-grams, because an encoder {extra.MISSING}")
         return "ngrams", ngram_vectors
-    encoder = sentence_encoder_for([row["text"] for row in rows])
+    encoder = encoders.sentence_encoder_for([row["text"] for row in rows])
     try:
         encoders.locate(encoder)
     except encoders.NoEncoder:

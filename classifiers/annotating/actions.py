@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from agreement.reports.actions import request_report
+from classifiers.annotating.asking import ask_endpoint
 from classifiers.annotating.choices import ModelChoice, choice_of
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
@@ -110,7 +112,9 @@ def annotate_round(job: Job, progress: Progress) -> dict[str, Any]:
         progress(outcomes.total() / len(ids))
 
     try:
-        for answers in choice_of(round, annotator.model).answer(round, asked_units(round, ids), carry_on):
+        choice, units = choice_of(round, annotator.model), asked_units(round, ids)
+        ask = choice.predict or partial(ask_endpoint, round, choice.endpoint_name, carry_on=carry_on)
+        for answers in ask(units):
             for answer in answers:
                 answer.annotator = annotator
             ModelAnswer.objects.bulk_create(

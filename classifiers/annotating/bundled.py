@@ -8,9 +8,9 @@ from django.utils import timezone
 from classifiers.annotating.questions import Asked
 from classifiers.errors import refusing
 from classifiers.estimators import registry
-from classifiers.estimators.cells import polar_labels
 from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Row
+from classifiers.estimators.rows import THREAD_DEPTH, polar_labels
 from classifiers.models import ModelAnswer, TrainedModel
 from classifiers.training import storage
 from classifiers.training.material import Material
@@ -51,7 +51,6 @@ def zero_shot_misfit(round: Round) -> str:
 
 
 def row_of(round: Round, item: ShownItem, thread: Sequence[str] = ()) -> Row:
-    from classifiers.estimators.examples import THREAD_DEPTH
 
     return {
         "text": item["text"],

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from django.conf import settings
+
 from classifiers.annotating import bundled
-from classifiers.annotating.asking import ask_endpoint
-from classifiers.annotating.endpoint import endpoint_models
 from classifiers.annotating.questions import Asked, models_can_answer
 from classifiers.models import ModelAnswer, TrainedModel
 from classifiers.training import storage
@@ -24,19 +24,15 @@ class ModelChoice:
     endpoint_name: str = ""
     predict: Callable[[Iterable[Asked]], Iterator[list[ModelAnswer]]] | None = None
 
-    def answer(
-        self, round: Round, units: Iterable[Asked], carry_on: Callable[[], None]
-    ) -> Iterator[list[ModelAnswer]]:
-        return (
-            self.predict(units) if self.predict else ask_endpoint(round, self.endpoint_name, units, carry_on)
-        )
-
 
 def choices_for(round: Round) -> list[ModelChoice]:
     if not models_can_answer(round):
         return []
     return [
-        *(ModelChoice(f"endpoint:{name}", name, endpoint_name=name) for name in endpoint_models()),
+        *(
+            ModelChoice(f"endpoint:{name}", name, endpoint_name=name)
+            for name in settings.LANGUAGE_MODELS.names
+        ),
         *(_trained(round, model) for model in storage.models_of(round.study).exclude(folder="")),
         ModelChoice(
             "bundled:zero-shot",

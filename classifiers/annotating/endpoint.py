@@ -27,10 +27,6 @@ class Result(NamedTuple):
     """The seconds that the endpoint asked for."""
 
 
-def endpoint_models() -> tuple[str, ...]:
-    return settings.LANGUAGE_MODELS.names
-
-
 def connect() -> httpx.Client:
     """It follows no redirect, so the key and the texts go to the operator's address alone."""
     endpoint = settings.LANGUAGE_MODELS

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from classifiers.estimators.errors import counted
 from classifiers.estimators.examples import Examples, Reader
-from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
+from classifiers.estimators.recipe import Progress, Recipe, Row, Rows, silent
 
 Positive = Annotated[float, Field(ge=1e-4, le=1e4)]
 
@@ -71,9 +71,7 @@ class Estimator(Stored, BaseEstimator):
     def fit(self, rows: Rows, y: ArrayLike, progress: Progress = silent) -> Self:
         raise NotImplementedError
 
-    def fit_with(
-        self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress
-    ) -> list[dict[str, Any]]:
+    def fit_with(self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress) -> list[Row]:
         """Fit, and return those of the unlabelled `pool` that it labelled and learned from."""
         raise NotImplementedError
 

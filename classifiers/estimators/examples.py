@@ -1,20 +1,19 @@
 """From rows of strings to examples that a model can learn from."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from classifiers.estimators.cells import number_in
 from classifiers.estimators.errors import BadExamples, counted, quoted
 from classifiers.estimators.recipe import Row, Rows
+from classifiers.estimators.rows import number_in
 
 MOST_LABELS = 50
 LONGEST_LABEL = 200
 FEWEST_SCORES = 5
-THREAD_DEPTH = 3
 AGREEMENT = {"agree": 1, "disagree": -1}
 PASS = "pass"
 NO_TEXTS = (
@@ -52,22 +51,6 @@ def require(rows: Rows, columns: list[str]) -> None:
 
 def without(rows: Rows, columns: list[str]) -> list[Row]:
     return [{name: cell for name, cell in row.items() if name not in columns} for row in rows]
-
-
-def with_threads(rows: Rows, others: Rows = ()) -> Rows:
-    """Rows that name a `parent` get `thread`: the texts of their nearest ancestors, here or in `others`."""
-    if not rows or "thread" in rows[0] or not {"item", "parent", "text"} <= rows[0].keys():
-        return rows
-    by_item = {row["item"]: row for row in (*others, *rows) if row.get("item")}
-    return [{**row, "thread": thread_of(row, by_item)} for row in rows]
-
-
-def thread_of(row: Row, by_item: Mapping[str, Row]) -> str:
-    texts: list[str] = []
-    while len(texts) < THREAD_DEPTH and row.get("parent") in by_item:
-        row = by_item[row["parent"]]
-        texts.insert(0, row["text"])
-    return "\n".join(texts)
 
 
 def _filled(rows: Rows, label: str, needed: list[str]) -> Examples:

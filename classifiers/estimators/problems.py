@@ -1,16 +1,16 @@
 """The things a model can be asked to predict, and which of them some data asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from classifiers.estimators import examples, registry
-from classifiers.estimators.cells import number_in
 from classifiers.estimators.errors import BadExamples, BadSetting
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.recipe import Recipe, Rows
+from classifiers.estimators.rows import number_in, with_threads
 
 MOST_SCALE_POINTS = 11
 
@@ -55,6 +55,16 @@ class Problem:
     estimator: Estimator
     examples: Examples
 
+    def baseline(self) -> "Problem":
+        name = self.task.baseline
+        return replace(self, recipe=Recipe(), model=name, estimator=registry.build(name))
+
+    def headline(self, measures: Collection[str]) -> str:
+        return next(name for name in self.task.headline if name in measures)
+
+    def labels(self, examples: Examples) -> list[str]:
+        return [] if self.task.numeric else np.unique(examples.y).tolist()
+
 
 def pose(rows: Rows, recipe: Recipe) -> Problem:
     if not rows:
@@ -74,7 +84,7 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
         raise BadSetting("Self-training needs a classifier of texts, such as ngram-svm.")
     if recipe.unlabelled and (not 0 <= recipe.threshold <= 1 or recipe.cap < 1):
         raise BadSetting("Self-training needs a threshold from 0 to 1 and a cap of at least 1.")
-    found = task.read(examples.with_threads(rows), label)
+    found = task.read(with_threads(rows), label)
     examples.require(found.rows, estimator.inputs() + estimator.training_columns())
     task.check(found.y)
     estimator.settle(found)

@@ -32,107 +32,86 @@ class ModelEntry(NamedTuple):
 
 
 # The first model of a task is its default, unless `best_model` knows a better one.
-MODELS = {
-    "ngram-svm": ModelEntry("labels", "models.stance.NgramSVM", "Linear SVM on word and character n-grams"),
-    "maxent": ModelEntry(
-        "labels", "models.stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"
-    ),
-    "stacked": ModelEntry("labels", "models.stance.Stacked", "Stance or none first, then which stance"),
-    "rbf-svm": ModelEntry(
-        "labels", "models.stance.RbfSVM", "RBF SVM on character n-grams, word bigrams and lexicons"
-    ),
-    "multi-target": ModelEntry(
-        "labels",
-        "models.multi_target.MultiTarget",
-        "Stances on specific targets, and from them the overall stance",
-    ),
-    "majority": ModelEntry("labels", "models.stance.Majority", "The most frequent label of each target"),
-    "ngram-regression": ModelEntry(
-        "scores", "models.regression.NgramRegression", "Ridge regression on n-grams"
-    ),
-    "mean": ModelEntry("scores", "models.regression.Mean", "The mean score of each target"),
-    "factor": ModelEntry(
-        "judgments", "models.factors.Factors", "Bayesian factor model of participants and items"
-    ),
-    "nearest-item": ModelEntry(
-        "judgments", "models.judgments.NearestItem", "The participant's judgment of the most similar item"
-    ),
-    "nearest-participant": ModelEntry(
-        "judgments",
-        "models.judgments.NearestParticipant",
-        "The most similar participant's judgment of the item",
-    ),
-    "item-majority": ModelEntry(
-        "judgments", "models.judgments.ItemMajority", "The item's most frequent judgment"
-    ),
-    "participant-tendency": ModelEntry(
-        "judgments", "models.judgments.ParticipantTendency", "The participant's most frequent judgment"
-    ),
-    "judgment-majority": ModelEntry(
-        "judgments", "models.judgments.JudgmentMajority", "The most frequent judgment"
-    ),
-    "similar-assertions": ModelEntry(
-        "assertions",
-        "models.assertions.SimilarAssertions",
-        "A new assertion's agreement score, from those likely to be judged alike",
-    ),
-    "frozen-encoder": ModelEntry("labels", "neural.frozen.FrozenClassifier", "A frozen encoder with n-grams"),
-    "zero-shot": ModelEntry("labels", "neural.zero_shot.ZeroShot", "Stance by entailment, from no labels"),
-    "transformer": ModelEntry("labels", "neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
-    "noisy-student": ModelEntry(
-        "labels",
-        "replications.noisy_student.NoisyStudent",
-        "A transformer that also learns from unlabelled texts",
-        "Xie et al. 2020",
-    ),
-    "domain-adversarial": ModelEntry(
-        "labels", "neural.fine_tuning.DomainAdversarial", "A transformer that adapts to an unlabelled target"
-    ),
-    "bilstm": ModelEntry(
-        "labels",
-        "replications.classic_networks.BiLSTM",
-        "Bidirectional LSTM on word vectors",
-        "Graves, Schmidhuber 2005",
-    ),
-    "kim-cnn": ModelEntry(
-        "labels",
-        "replications.classic_networks.KimCNN",
-        "Kim's convolutional network on word vectors",
-        "Kim 2014",
-    ),
-    "tan": ModelEntry(
-        "labels",
-        "replications.classic_networks.TAN",
-        "BiLSTM with target-specific attention",
-        "Du et al. 2017",
-    ),
-    "atgru": ModelEntry(
-        "labels",
-        "replications.classic_networks.ATGRU",
-        "Bidirectional GRU with attention to the target",
-        "Zhou et al. 2017",
-    ),
-    "gcae": ModelEntry(
-        "labels",
-        "replications.classic_networks.GCAE",
-        "Convolutional network, gated by the target",
-        "Xue, Li 2018",
-    ),
-    "hybrid": ModelEntry(
-        "labels",
-        "replications.hybrid.Hybrid",
-        "A tree routes each text to the SVM or the BiLSTM",
-        "Wojatzki, Zesch 2017",
-    ),
-    "frozen-regression": ModelEntry(
-        "scores", "neural.frozen.FrozenRegression", "Regression on a frozen encoder with n-grams"
-    ),
-    "siamese": ModelEntry(
-        "assertions",
-        "neural.siamese.Siamese",
-        "A Siamese network finds the assertions likely to be judged alike",
-    ),
+BY_TASK = {
+    "labels": {
+        "ngram-svm": ("models.stance.NgramSVM", "Linear SVM on word and character n-grams"),
+        "maxent": ("models.stance.MaxEnt", "Maximum entropy (logistic regression) on n-grams"),
+        "stacked": ("models.stance.Stacked", "Stance or none first, then which stance"),
+        "rbf-svm": ("models.stance.RbfSVM", "RBF SVM on character n-grams, word bigrams and lexicons"),
+        "multi-target": (
+            "models.multi_target.MultiTarget",
+            "Stances on specific targets, and from them the overall stance",
+        ),
+        "majority": ("models.stance.Majority", "The most frequent label of each target"),
+        "frozen-encoder": ("neural.frozen.FrozenClassifier", "A frozen encoder with n-grams"),
+        "zero-shot": ("neural.zero_shot.ZeroShot", "Stance by entailment, from no labels"),
+        "transformer": ("neural.fine_tuning.FineTuned", "A fine-tuned transformer"),
+        "noisy-student": (
+            "replications.noisy_student.NoisyStudent",
+            "A transformer that also learns from unlabelled texts",
+        ),
+        "domain-adversarial": (
+            "neural.fine_tuning.DomainAdversarial",
+            "A transformer that adapts to an unlabelled target",
+        ),
+        "bilstm": ("replications.classic_networks.BiLSTM", "Bidirectional LSTM on word vectors"),
+        "kim-cnn": ("replications.classic_networks.KimCNN", "Kim's convolutional network on word vectors"),
+        "tan": ("replications.classic_networks.TAN", "BiLSTM with target-specific attention"),
+        "atgru": ("replications.classic_networks.ATGRU", "Bidirectional GRU with attention to the target"),
+        "gcae": ("replications.classic_networks.GCAE", "Convolutional network, gated by the target"),
+        "hybrid": ("replications.hybrid.Hybrid", "A tree routes each text to the SVM or the BiLSTM"),
+    },
+    "scores": {
+        "ngram-regression": ("models.regression.NgramRegression", "Ridge regression on n-grams"),
+        "mean": ("models.regression.Mean", "The mean score of each target"),
+        "frozen-regression": (
+            "neural.frozen.FrozenRegression",
+            "Regression on a frozen encoder with n-grams",
+        ),
+    },
+    "judgments": {
+        "factor": ("models.factors.Factors", "Bayesian factor model of participants and items"),
+        "nearest-item": (
+            "models.judgments.NearestItem",
+            "The participant's judgment of the most similar item",
+        ),
+        "nearest-participant": (
+            "models.judgments.NearestParticipant",
+            "The most similar participant's judgment of the item",
+        ),
+        "item-majority": ("models.judgments.ItemMajority", "The item's most frequent judgment"),
+        "participant-tendency": (
+            "models.judgments.ParticipantTendency",
+            "The participant's most frequent judgment",
+        ),
+        "judgment-majority": ("models.judgments.JudgmentMajority", "The most frequent judgment"),
+    },
+    "assertions": {
+        "similar-assertions": (
+            "models.assertions.SimilarAssertions",
+            "A new assertion's agreement score, from those likely to be judged alike",
+        ),
+        "siamese": (
+            "neural.siamese.Siamese",
+            "A Siamese network finds the assertions likely to be judged alike",
+        ),
+    },
 }
+REPLICATIONS = {
+    "noisy-student": "Xie et al. 2020",
+    "bilstm": "Graves, Schmidhuber 2005",
+    "kim-cnn": "Kim 2014",
+    "tan": "Du et al. 2017",
+    "atgru": "Zhou et al. 2017",
+    "gcae": "Xue, Li 2018",
+    "hybrid": "Wojatzki, Zesch 2017",
+}
+_entries = {
+    name: ModelEntry(task, *model, REPLICATIONS.get(name, ""))
+    for task, models in BY_TASK.items()
+    for name, model in models.items()
+}
+MODELS = dict(sorted(_entries.items(), key=lambda named: named[1].neural))
 NEURAL_DEFAULTS = {"labels": "frozen-encoder", "scores": "frozen-regression"}
 MOST_NEURAL_DEFAULT_ROWS = 8000
 """The frozen models compare every pair of rows, which beyond so many takes gigabytes."""

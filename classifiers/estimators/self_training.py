@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import clone
 
 from classifiers.estimators.estimator import Estimator, Predictions
-from classifiers.estimators.examples import Examples, require, with_threads
+from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.models.targets import by_target, target_of
 from classifiers.estimators.recipe import (
     Progress,
@@ -17,13 +17,14 @@ from classifiers.estimators.recipe import (
     share_of,
     standing_at,
 )
+from classifiers.estimators.rows import with_threads
 
 ROUNDS = 3
 
 
 def self_train(
     estimator: Estimator, examples: Examples, recipe: Recipe, held_out: Rows, progress: Progress
-) -> tuple[Estimator, list[dict[str, Any]]]:
+) -> tuple[Estimator, Rows]:
     """The fitted model and the rows it labelled. No text of `held_out` is among them."""
     pool = _pool(estimator, examples, recipe, held_out)
     if estimator.needs_unlabelled:

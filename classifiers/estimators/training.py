@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from sklearn.base import clone
 
 from classifiers.estimators import registry
 from classifiers.estimators.estimator import Estimator
-from classifiers.estimators.examples import Examples, require, with_threads
+from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.problems import Problem, pose_for_training
 from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
+from classifiers.estimators.rows import with_threads
 from classifiers.estimators.self_training import self_train
 
 
@@ -21,7 +22,7 @@ class Trained:
 
     estimator: Estimator
     about: dict[str, Any]
-    model_labelled: list[dict[str, Any]] = field(default_factory=list)
+    model_labelled: Rows = ()
 
 
 @dataclass
@@ -67,9 +68,7 @@ def train(
     return Trained(estimator, about, added)
 
 
-def fit(
-    problem: Problem, examples: Examples, held_out: Rows, progress: Progress
-) -> tuple[Estimator, list[dict[str, Any]]]:
+def fit(problem: Problem, examples: Examples, held_out: Rows, progress: Progress) -> tuple[Estimator, Rows]:
     if problem.recipe.unlabelled:
         return self_train(problem.estimator, examples, problem.recipe, held_out, progress)
     return clone(problem.estimator).fit(examples.rows, examples.y, progress), []

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from classifiers.estimators.cells import number_in
-from classifiers.estimators.features.lexicons import Lexicons
+from classifiers.estimators.features.cues import Lexicons
+from classifiers.estimators.rows import number_in
 from studies.errors import Refusal
 from studies.items.ids import are_texts
 from studies.items.splits import SPLIT_COLUMNS

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from classifiers.estimators.recipe import Row
+from classifiers.estimators.rows import thread_of
 from classifiers.files.sources import ITEM, ROUND, STANCE, GoldColumn, gold_columns
 from gold.releases.queries import released_round
 from studies.db.batches import batches
@@ -69,7 +70,6 @@ class Material:
         return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
 
     def _rows(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:
-        from classifiers.estimators.examples import thread_of
 
         study = self.source.release.study
         above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")

@@ -5,6 +5,7 @@ from typing import Any
 from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.recipe import Rows
+from classifiers.estimators.rows import with_threads
 from classifiers.models import TrainedModel
 from classifiers.training import storage
 from studies.errors import Missing, Refusal, TooLarge, TooMany
@@ -18,7 +19,6 @@ MOST_WAITING = 100
 
 def ask_model(model: TrainedModel, rows: Rows) -> dict[str, Any] | Job:
     """`{rows, warnings}`, or a job with that result. A row that lacks an input is answered as if it were empty."""
-    from classifiers.estimators.examples import with_threads
 
     if sum(len(cell) for row in rows for cell in row.values()) > MOST_CHARACTERS:
         raise TooLarge(f"Send at most {MOST_CHARACTERS:,} characters at a time, or download the model.")

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from classifiers.errors import refusing
+from classifiers.estimators.neural import cache
 from studies.jobs import Progress, Work
 from studies.models import Job, Study
 
@@ -16,8 +17,6 @@ from studies.models import Job, Study
 def with_own_cache(work: Work) -> Work:
     @wraps(work)
     def cached_apart(job: Job, progress: Progress) -> Mapping[str, Any]:
-        from classifiers.estimators.neural import cache
-
         token = cache.own_folder.set(_folder(job.study_id))
         try:
             return work(job, progress)
@@ -32,8 +31,6 @@ def erase_vectors(study: Study, **signal: Any) -> None:
 
     That includes the commands' cache, which `standpoint train` may have filled from a release.
     """
-    from classifiers.estimators.neural import cache
-
     with refusing():
         cache.empty(_folder(study.pk))
         cache.empty(cache.folder())
@@ -47,6 +44,4 @@ def remove_vectors(study: Study, asked: bool, **signal: Any) -> None:
 
 def _folder(study_id: int) -> Path:
     """In the data folder, which all workers share."""
-    from classifiers.estimators.neural import cache
-
     return cache.folder(default=settings.DATA_DIR / "cache") / f"study-{study_id}"

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy.stats import random_table
-from sklearn.utils import gen_batches
 
-from classifiers.estimators.evaluation.metrics import DRAWS
+from classifiers.estimators.evaluation.metrics import DRAWS, batch_sizes
 
 # One-sided, as the lower end of a 95% interval is.
 BEYOND_CHANCE = 0.025
@@ -38,16 +37,13 @@ def _shuffled_labels(
     codes = np.unique(np.concatenate([truth, predicted]), return_inverse=True)[1]
     worth, (true, guess) = 1 / np.bincount(codes), codes.reshape(2, -1)
     for part in parts:
-        (rows, actual), (columns, claimed) = (
-            np.unique(one[part], return_counts=True) for one in (true, guess)
-        )
+        rows, actual = np.unique(true[part], return_counts=True)
+        columns, claimed = np.unique(guess[part], return_counts=True)
         if len(rows) > 1 and len(columns) > 1:
             both, down, across = np.intersect1d(rows, columns, return_indices=True)
             hits = [
-                random_table.rvs(actual, claimed, size=batch.stop - batch.start, random_state=random)[
-                    :, down, across
-                ]
-                for batch in gen_batches(DRAWS, max(1, 2_000_000 // (len(rows) * len(columns))))
+                random_table.rvs(actual, claimed, size=size, random_state=random)[:, down, across]
+                for size in batch_sizes(len(rows) * len(columns))
             ]
             yield np.append(worth[true[part]] @ (true[part] == guess[part]), np.vstack(hits) @ worth[both])
 
@@ -58,8 +54,5 @@ def _shuffled_scores(
     for part in parts:
         if np.ptp(truth[part]) > 0 and np.ptp(predicted[part]) > 0:
             x, y = ((one[part] - one[part].mean()) / one.std() for one in (truth, predicted))
-            sums = [
-                random.permuted(np.tile(y, (batch.stop - batch.start, 1)), axis=1) @ x
-                for batch in gen_batches(DRAWS, max(1, 2_000_000 // len(part)))
-            ]
+            sums = [random.permuted(np.tile(y, (size, 1)), axis=1) @ x for size in batch_sizes(len(part))]
             yield np.concatenate([[x @ y], *sums])

@@ -6,8 +6,8 @@ import numpy as np
 from sklearn.base import clone
 
 from classifiers.estimators.estimator import Predictions
-from classifiers.estimators.evaluation.metrics import DRAWS, figure, score_draws, widened
-from classifiers.estimators.evaluation.validation import Run, Trial, as_figure, headline_of, score
+from classifiers.estimators.evaluation.metrics import DRAWS, as_figure, figure, score_draws, widened
+from classifiers.estimators.evaluation.validation import Run, Trial, score
 from classifiers.estimators.neural.siamese import Siamese, judgment_matrix, judgment_similarity, topics_of
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import Progress, share_of
@@ -33,7 +33,7 @@ def _hybrid_parts(problem: Problem, trial: Trial, run: Run) -> list[DetailScore]
     }
     runs = [replace(run, answers=Predictions(each, run.answers.confidence)) for each in answers.values()]
     scored = score(problem, trial, runs)
-    key = headline_of(problem, scored[0])
+    key = problem.headline(scored[0])
     return [
         {"title": title, "measure": key, "score": as_figure(key, draws[key], len(truth))}
         for title, draws in zip(answers, scored, strict=True)
@@ -88,7 +88,7 @@ def _by_pair(
     fitted = clone(model).fit_pairs(examples.rows, examples.y, tenths > 1, tenths == 1, progress)
     guessed = fitted.similarity(examples.rows)
     scores = fitted.rate(guessed - 10 * np.eye(len(guessed)))
-    draws = score_draws(examples.y, [scores], [], model.seed)[0]["pearson_r"]
+    draws = score_draws(examples.y, [scores], model.seed)[0]["pearson_r"]
     seen = "split by pair, so that no assertion is new"
     return [
         _correlation(f"Judgment similarity, {seen}", guessed, truth, (tenths == 0) & pairs, model.seed),

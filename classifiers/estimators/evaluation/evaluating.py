@@ -14,16 +14,12 @@ from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.evaluation import experiments, inspection
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
 from classifiers.estimators.evaluation.details import details_of
+from classifiers.estimators.evaluation.metrics import as_figure, measures
 from classifiers.estimators.evaluation.validation import (
     MOST_SPLITS,
     Run,
     Trial,
-    as_figure,
-    baseline_of,
     guessing_p,
-    headline_of,
-    labels_of,
-    measures,
     plan,
     run,
     score,
@@ -161,10 +157,10 @@ def _rival(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Problem | No
 
 
 def _scores(problem: Problem, trial: Trial, own: Run) -> HeldOutScores:
-    baseline = baseline_of(problem)
+    baseline = problem.baseline()
     runs, held_out = [own, run(baseline, trial)], trial.held_out()
     ours, theirs = score(problem, trial, runs)
-    key, labels, n = headline_of(problem, ours), labels_of(problem, trial), len(held_out)
+    key, labels, n = problem.headline(ours), problem.labels(trial.examples), len(held_out)
 
     def within(part: np.ndarray) -> PartScores:
         found, base = (measures(draws, len(part)) for draws in score(problem, trial, runs, part))
@@ -205,7 +201,7 @@ def _specific(problem: Problem, trial: Trial, own: Run) -> dict[str, PartScores]
         if column != name and column in rows[-1]:
             theirs = replace(trial, examples=replace(trial.examples, y=stances_in(rows, column)))
             answers = Predictions(np.array(predicted), own.answers.confidence)
-            runs = [replace(own, answers=answers), run(baseline_of(problem), theirs)]
+            runs = [replace(own, answers=answers), run(problem.baseline(), theirs)]
             found, base = (measures(draws, len(predicted)) for draws in score(problem, theirs, runs))
             results[column] = {"measures": found, "baseline": base}
     return results

@@ -10,15 +10,11 @@ from statsmodels.stats.multitest import multipletests
 from classifiers.estimators.errors import BadExamples, BadSetting, counted
 from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
-from classifiers.estimators.evaluation.metrics import figure, p_of
+from classifiers.estimators.evaluation.metrics import as_figure, figure, measures, p_of
 from classifiers.estimators.evaluation.validation import (
     Run,
     Trial,
-    as_figure,
-    baseline_of,
     guessing_p,
-    headline_of,
-    measures,
     run,
     score,
 )
@@ -65,7 +61,7 @@ def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> l
         reduced = replace(problem, estimator=clone(problem.estimator).set_params(**settings))
         lesser = run(reduced, trial, share_of(progress, number, len(ablations), f"without {name}"))
         before, after = score(problem, trial, [full, lesser])
-        key = headline_of(problem, before)
+        key = problem.headline(before)
         found.append((after[key], after[key] - before[key]))
     learned = guessing_p(problem, trial, full) <= BEYOND_CHANCE
     corrected = multipletests([p_of(change) or 1.0 for _, change in found], method="holm")[1].tolist()
@@ -100,7 +96,7 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
             stages.clear()
     stages.append((trial, full))
     scored = score(problem, trial, [each for _, each in stages])
-    key = headline_of(problem, scored[0])
+    key = problem.headline(scored[0])
     sizes = [round(float(np.mean([len(kept) for kept, _ in stage.splits.values()]))) for stage, _ in stages]
     points: list[CurvePoint] = [
         {"examples": size, "score": as_figure(key, draws[key], n)}
@@ -141,7 +137,7 @@ def comparison(
         mcnemar["holds"] = len(trial.splits) == 1
     oracle = Run(Predictions(np.where(losses, second, first), np.ones(n)), True, own.last_model)
     ours, theirs, best = score(problem, trial, [own, other, oracle])
-    key = headline_of(problem, ours)
+    key = problem.headline(ours)
     difference = ours[key] - theirs[key]
     p, ahead = p_of(difference), own if difference[0] > 0 else other
     clear = p is not None and p < SIGNIFICANT and guessing_p(problem, trial, ahead) <= BEYOND_CHANCE
@@ -176,7 +172,7 @@ def cross_target(problem: Problem, progress: Progress) -> list[CrossTarget]:
         try:
             problem.task.check(examples.y[kept])
             step = share_of(progress, number, len(targets))
-            runs = [run(problem, trial, step), run(baseline_of(problem), trial)]
+            runs = [run(problem, trial, step), run(problem.baseline(), trial)]
         except (BadExamples, BadSetting) as error:
             runs, undefined = [], str(error)
         for target, own in targets.items():
@@ -184,7 +180,7 @@ def cross_target(problem: Problem, progress: Progress) -> list[CrossTarget]:
                 continue
             if runs:
                 scored = score(problem, trial, runs, np.isin(held, own))
-                key = headline_of(problem, scored[0])
+                key = problem.headline(scored[0])
                 found, baseline = (as_figure(key, draws[key], len(own)) for draws in scored)
             else:
                 found = baseline = figure(np.array([np.nan]), len(own), undefined)

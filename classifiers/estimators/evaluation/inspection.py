@@ -7,8 +7,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.examples import Examples
-from classifiers.estimators.features.cues import words_of
-from classifiers.estimators.features.lexicons import Lexicons, lexicon_hits
+from classifiers.estimators.features.cues import Lexicons, lexicon_hits, words_of
 
 SHOWN_COLUMNS = ("item", "annotator", "target", "text")
 

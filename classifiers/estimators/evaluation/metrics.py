@@ -12,11 +12,18 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import gen_batches
 
-from agreement.stats.results import Figure
-from classifiers.estimators.cells import polar_labels
+from agreement.stats.results import Figure, Measures
+from classifiers.estimators.rows import polar_labels
 
 DRAWS = 1000
 MOST_DOUBTED_LABELS = 4
+WHY_UNDEFINED = {
+    "pearson_r": "The predicted or the true scores do not vary.",
+    "precision": "The label was never predicted.",
+    "recall": "No held-out example has the label.",
+    "f1": "The label neither occurs nor was predicted.",
+}
+
 
 # Each score of the sample itself, followed by those of the draws.
 Draws = dict[str, np.ndarray]
@@ -48,11 +55,16 @@ def widened(draws: Draws, factor: float) -> Draws:
     }
 
 
+def batch_sizes(cells: int) -> list[int]:
+    """How many draws to make at a time, where each takes so many cells of memory."""
+    return [batch.stop - batch.start for batch in gen_batches(DRAWS, max(1, 2_000_000 // cells))]
+
+
 def _weights(counts: np.ndarray, seed: int) -> Iterator[np.ndarray]:
     yield counts[None, :].astype(float)
     random, total = np.random.default_rng(seed), counts.sum()
-    for batch in gen_batches(DRAWS, max(1, 2_000_000 // len(counts))):
-        yield random.multinomial(total, counts / total, batch.stop - batch.start).astype(float)
+    for size in batch_sizes(len(counts)):
+        yield random.multinomial(total, counts / total, size).astype(float)
 
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
@@ -118,11 +130,7 @@ def label_draws(
 
 
 def score_draws(
-    truth: np.ndarray,
-    predictions: list[np.ndarray],
-    labels: list[str],
-    seed: int,
-    units: np.ndarray | None = None,
+    truth: np.ndarray, predictions: list[np.ndarray], seed: int, units: np.ndarray | None = None
 ) -> list[Draws]:
     def standard(values: np.ndarray) -> np.ndarray:
         return (values - values.mean()) / values.std() if np.ptp(values) > 0 else np.zeros(len(values))
@@ -139,3 +147,11 @@ def score_draws(
         r = _ratio(xy - x * y, np.sqrt(np.where(spread > 1e-12, spread, 0))).clip(-1, 1)
         results.append({"pearson_r": r, "mae": absolute, "rmse": np.sqrt(squared)})
     return results
+
+
+def as_figure(name: str, draws: np.ndarray, n: int) -> Figure:
+    return figure(draws, n, WHY_UNDEFINED.get(name, "There are too few examples."))
+
+
+def measures(draws: Draws, n: int) -> Measures:
+    return {name: as_figure(name, values, n) for name, values in draws.items() if ":" not in name}

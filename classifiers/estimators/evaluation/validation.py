@@ -6,38 +6,30 @@ from typing import Any
 
 import numpy as np
 
-from agreement.stats.results import Figure, Measures
-from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted
 from classifiers.estimators.estimator import Estimator, Predictions, rows_have
 from classifiers.estimators.evaluation.chance import chance_p
-from classifiers.estimators.evaluation.metrics import Draws, figure, label_draws, score_draws, widened
-from classifiers.estimators.examples import Examples, require, with_threads, without
+from classifiers.estimators.evaluation.metrics import Draws, label_draws, score_draws, widened
+from classifiers.estimators.examples import Examples, require, without
 from classifiers.estimators.folds import Split, deal, splits_of
 from classifiers.estimators.models.targets import target_of
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import (
     EvaluationPlan,
     Progress,
-    Recipe,
     Row,
     Rows,
     share_of,
     silent,
     standing_at,
 )
+from classifiers.estimators.rows import with_threads
 from classifiers.estimators.training import fit
 
 MOST_SPLITS = 100
 # Across folds an example is tested once and trained on otherwise, so that two alike are right or wrong together.
 # That can double the variance which resampling the examples shows.
 FOLD_WIDENING = 2**0.5
-WHY_UNDEFINED = {
-    "pearson_r": "The predicted or the true scores do not vary.",
-    "precision": "The label was never predicted.",
-    "recall": "No held-out example has the label.",
-    "f1": "The label neither occurs nor was predicted.",
-}
 
 
 @dataclass(frozen=True)
@@ -175,23 +167,18 @@ def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
     return Run(answers, any(len(set(part.predicted)) > 1 for part in parts), model)
 
 
-def baseline_of(problem: Problem) -> Problem:
-    name = problem.task.baseline
-    return replace(problem, recipe=Recipe(), model=name, estimator=registry.build(name))
-
-
-def labels_of(problem: Problem, trial: Trial) -> list[str]:
-    return [] if problem.task.numeric else np.unique(trial.examples.y).tolist()
-
-
 def score(problem: Problem, trial: Trial, runs: list[Run], part: Any = slice(None)) -> list[Draws]:
     """Each run's scores on the same bootstrap draws, over all held-out examples or a part of them."""
-    held_out, labels = trial.held_out(part), labels_of(problem, trial)
+    held_out, labels = trial.held_out(part), problem.labels(trial.examples)
     units = _units(problem, held_out)
     copies = units if len(np.unique(units)) < len(units) else None
     predictions = [each.answers.predicted[part] for each in runs]
-    draw = score_draws if problem.task.numeric else label_draws
-    drawn = draw(held_out.y, predictions, labels, problem.estimator.seed, copies)
+    seed, y = problem.estimator.seed, held_out.y
+    drawn = (
+        label_draws(y, predictions, labels, seed, copies)
+        if labels
+        else score_draws(y, predictions, seed, copies)
+    )
     scored = [widened(draws, trial.widening) for draws in drawn]
     for each, draws in zip(runs, scored, strict=True):
         if not each.varies and "pearson_r" in draws:
@@ -219,15 +206,3 @@ def guessing_p(problem: Problem, trial: Trial, own: Run) -> float:
     once = order[np.unique((units * (strata.max() + 1) + strata)[order], return_index=True)[1]]
     truth, predicted = held_out.y[once], own.answers.predicted[once]
     return chance_p(truth, predicted, strata[once], problem.estimator.seed, trial.widening)
-
-
-def headline_of(problem: Problem, draws: Draws) -> str:
-    return next(name for name in problem.task.headline if name in draws)
-
-
-def as_figure(name: str, draws: np.ndarray, n: int) -> Figure:
-    return figure(draws, n, WHY_UNDEFINED.get(name, "There are too few examples."))
-
-
-def measures(draws: Draws, n: int) -> Measures:
-    return {name: as_figure(name, values, n) for name, values in draws.items() if ":" not in name}

@@ -1,9 +1,9 @@
-"""What can be read off one row without training: its terms, and counts of cues."""
+"""What can be read off one row without training: its terms, counts of cues, and hits in the user's lexicons."""
 
 import math
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -37,6 +37,8 @@ CUES = {
     ),
     "conditions": re.compile("if|unless|whether|wenn|falls|sofern"),
 }
+# By category, each word or phrase with its weight.
+Lexicons = dict[str, dict[str, float]]
 
 
 def normal(text: str) -> str:
@@ -112,3 +114,19 @@ def target_mention(row: Row) -> dict[str, float]:
     telling = [word for word in words if len(word) > 3] or words
     found = [word in (text if len(word) > 3 else own) for word in telling]
     return {"mentioned": float(any(found)), "mentioned in full": float(any(found) and all(found))}
+
+
+def lexicon_hits(lexicons: Lexicons, texts: list[str]) -> list[dict[str, float]]:
+    """Per text and category, the summed weights of the entries that occur as whole words."""
+    entries: dict[str, dict[str, float]] = defaultdict(dict)
+    for category, weights in lexicons.items():
+        for phrase, weight in weights.items():
+            entries[" ".join(words_of(phrase))][category] = weight
+    longest = max((phrase.count(" ") + 1 for phrase in entries), default=0)
+    hits = []
+    for text in texts:
+        found: Counter[str] = Counter()
+        for phrase in ngrams(words_of(text), 1, longest):
+            found.update(entries.get(phrase, {}))
+        hits.append({category: float(found[category]) for category in lexicons})
+    return hits

@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 
 from classifiers.estimators.estimator import Stored
 from classifiers.estimators.features import cues
-from classifiers.estimators.features.lexicons import Lexicons, lexicon_hits
+from classifiers.estimators.features.cues import Lexicons, lexicon_hits
 from classifiers.estimators.features.term_index import term_index
 from classifiers.estimators.folds import inner_splits
 from classifiers.estimators.recipe import Row, Rows
@@ -65,7 +65,7 @@ class Terms(Stored, stored_as="Terms", keeps="name names rarity"):
         return weighted
 
 
-class Measures(Stored, stored_as="Measures", keeps="mean name names scale"):
+class CueCounts(Stored, stored_as="Measures", keeps="mean name names scale"):
     """A few named numbers per row, standardised so that they neither drown nor vanish among the terms."""
 
     def __init__(self, name: str) -> None:
@@ -96,7 +96,7 @@ class Measures(Stored, stored_as="Measures", keeps="mean name names scale"):
         return sparse.csr_matrix(((values - self.mean) * self.scale).clip(-1, 1))
 
 
-class LexiconHits(Measures, stored_as="LexiconHits", keeps="lexicons"):
+class LexiconHits(CueCounts, stored_as="LexiconHits", keeps="lexicons"):
     def __init__(self, lexicons: Lexicons) -> None:
         self.name, self.lexicons = "lexicons", lexicons
 
@@ -105,7 +105,7 @@ class LexiconHits(Measures, stored_as="LexiconHits", keeps="lexicons"):
         return [{name: np.arcsinh(weight) for name, weight in row.items()} for row in hits]
 
 
-class ReferenceSimilarity(Measures, stored_as="ReferenceSimilarity", keeps="corpus terms"):
+class ReferenceSimilarity(CueCounts, stored_as="ReferenceSimilarity", keeps="corpus terms"):
     """Cosine similarity to the nearest text of a reference corpus, and to its texts on average."""
 
     def __init__(self, reference: Sequence[str]) -> None:
@@ -117,7 +117,7 @@ class ReferenceSimilarity(Measures, stored_as="ReferenceSimilarity", keeps="corp
         return [{"nearest": row.max(), "average": row.mean()} for row in similarities]
 
 
-class StanceLexicon(Measures, stored_as="StanceLexicon", keeps="labels lexicon seed terms"):
+class StanceLexicon(CueCounts, stored_as="StanceLexicon", keeps="labels lexicon seed terms"):
     """How strongly a text's words go with each label in the training data (smoothed mutual information)."""
 
     def __init__(self, seed: int) -> None:
@@ -179,8 +179,8 @@ class Features(Stored, stored_as="Features", keeps="blocks"):
         columns: Sequence[str] = (),
         seed: int = 0,
     ) -> None:
-        self.blocks: list[Terms | Measures | ColumnValues] = [Terms(name) for name in TERMS if name in sets]
-        self.blocks += [Measures(name) for name in MEASURES if name in sets]
+        self.blocks: list[Terms | CueCounts | ColumnValues] = [Terms(name) for name in TERMS if name in sets]
+        self.blocks += [CueCounts(name) for name in MEASURES if name in sets]
         if "stance-lexicon" in sets:
             self.blocks.append(StanceLexicon(seed))
         if lexicons:

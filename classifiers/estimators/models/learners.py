@@ -7,6 +7,8 @@ from typing import Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
+from scipy.optimize import minimize
+from scipy.special import log_softmax, softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
@@ -17,10 +19,10 @@ from sklearn.utils import gen_batches
 from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.estimator import Stored
 from classifiers.estimators.folds import Split, enough_of, inner_splits
-from classifiers.estimators.models.calibration import Calibration
 
 Matrix: TypeAlias = sparse.csr_matrix
 MOST_KERNEL_ROWS = 10_000
+USUAL_SLOPE = 4.0
 
 
 def check_kernel_size(rows: int, instead: str) -> None:
@@ -157,3 +159,31 @@ class TwoSteps(Learner, stored_as="TwoSteps", keeps="labels neutral polarity rel
     def weights(self) -> dict[str, np.ndarray]:
         first = self.relevance.weights()
         return self.polarity.weights() | ({self.neutral: first["neutral"]} if first else {})
+
+
+class Calibration(Stored, stored_as="Calibration", keeps="weights"):
+    """Multinomial logistic regression on held-out scores (Platt 1999, for any number of classes).
+
+    Its prior keeps the classifier's own ranking, so a handful of examples cannot turn the labels round.
+    """
+
+    def __init__(self, scores: np.ndarray, codes: np.ndarray) -> None:
+        size = scores.shape[1]
+        truth = np.eye(size)[codes]
+        inputs = np.column_stack([scores, np.ones(len(scores))])
+        identity = np.eye(size + 1, size)
+
+        def weights_of(free: np.ndarray) -> np.ndarray:
+            return USUAL_SLOPE * np.exp(free[0] / 2) * identity + free[1:].reshape(size + 1, size)
+
+        def loss(free: np.ndarray) -> tuple[float, np.ndarray]:
+            logs = log_softmax(inputs @ weights_of(free), axis=1)
+            gradient = inputs.T @ (np.exp(logs) - truth)
+            slope = np.trace(gradient) * USUAL_SLOPE * np.exp(free[0] / 2) / 2
+            return free @ free / 2 - (truth * logs).sum(), free + np.append(slope, gradient)
+
+        bounds = [(-10, 10)] * (1 + identity.size)
+        self.weights = weights_of(minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x)
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        return softmax(scores @ self.weights[:-1] + self.weights[-1], axis=1)

@@ -11,6 +11,7 @@ from classifiers.estimators.estimator import Classifier, Predictions, empty_text
 from classifiers.estimators.examples import MOST_LABELS
 from classifiers.estimators.features.sets import Features
 from classifiers.estimators.models.learners import LinearMargin, Logistic, Matrix
+from classifiers.estimators.models.targets import telling
 from classifiers.estimators.recipe import Progress, Rows, silent
 
 NO_STANCE = "none"
@@ -80,22 +81,11 @@ class MultiTarget(Classifier, stored_as="MultiTarget", keeps="features_ learners
 
     def telling_features(self, count: int) -> list[dict[str, Any]]:
         names = [
-            f"{name}={label}"
+            ("specific", f"{name}={label}")
             for name, learner in zip([*self.specific, "text"], self.learners_, strict=False)
             for label in learner.labels
         ]
-        return [
-            {
-                "target": "",
-                "label": label,
-                "features": [
-                    {"set": "specific", "feature": names[index], "weight": float(weights[index])}
-                    for index in np.argsort(-weights)[:count]
-                    if weights[index] > 0
-                ],
-            }
-            for label, weights in self.overall_.weights().items()
-        ]
+        return telling("", names, self.overall_.weights(), count)
 
     def _outputs(self, rows: Rows) -> list[np.ndarray]:
         matrix = self.features_.transform(rows)

@@ -51,17 +51,16 @@ class Head(Stored, stored_as="Head", keeps="features learner target"):
 
 
 def telling(
-    target: str, features: Features, slopes: dict[str, np.ndarray], count: int
+    target: str, names: list[tuple[str, str]], slopes: dict[str, np.ndarray], count: int
 ) -> list[dict[str, Any]]:
     """The heaviest features of each set, taking turns: a word outweighs none of its own fragments."""
-    names = features.names()
     sets = np.array([name for name, _ in names])
     told = []
     for label, weights in slopes.items():
         order = [index for index in np.argsort(-weights[: len(names)]) if weights[index] > 0]
         places = np.zeros(len(order), dtype=int)
-        for block in features.blocks:
-            own = sets[order] == block.name
+        for name in np.unique(sets):
+            own = sets[order] == name
             places[own] = np.arange(own.sum())
         heaviest = [
             {"set": names[index][0], "feature": names[index][1], "weight": float(weights[index])}
@@ -173,7 +172,7 @@ class PerTarget(OnFeatures, keeps="heads_ labels_ related_ shared_ thin_"):
         return [
             told
             for head in heads
-            for told in telling(head.target, head.features, head.learner.weights(), count)
+            for told in telling(head.target, head.features.names(), head.learner.weights(), count)
         ]
 
     def _head(self, rows: Rows, y: np.ndarray, indices: list[int], features: Features) -> Head:

@@ -9,7 +9,6 @@ from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-import numpy as np
 from platformdirs import user_cache_path
 
 from classifiers.estimators.errors import BadSetting
@@ -36,15 +35,15 @@ def empty(place: Path) -> None:
             database.executescript("DELETE FROM vectors; VACUUM")
 
 
-def look_up(fingerprint: str, passages: Sequence[Passage]) -> dict[Passage, np.ndarray]:
+def look_up(fingerprint: str, passages: Sequence[Passage]) -> dict[Passage, bytes]:
     query = "SELECT vector FROM vectors WHERE key = ?"
     with _database(_path(fingerprint)) as database:
         rows = {passage: database.execute(query, [_key(passage)]).fetchone() for passage in passages}
-    return {passage: np.frombuffer(row[0], "<f2") for passage, row in rows.items() if row}
+    return {passage: row[0] for passage, row in rows.items() if row}
 
 
-def keep(fingerprint: str, vectors: Mapping[Passage, np.ndarray]) -> None:
-    rows = [(_key(passage), vector.astype("<f2").tobytes()) for passage, vector in vectors.items()]
+def keep(fingerprint: str, vectors: Mapping[Passage, bytes]) -> None:
+    rows = [(_key(passage), vector) for passage, vector in vectors.items()]
     with _database(_path(fingerprint)) as database:
         database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
 

@@ -1,16 +1,26 @@
-"""What a frozen encoder makes of texts. Each is read once, and then comes from the cache."""
+"""What a frozen encoder makes of texts, alone or with a hypothesis. Each is read once, and then cached."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from classifiers.estimators.neural import cache, encoders
 from classifiers.estimators.neural.cache import Passage
-from classifiers.estimators.recipe import Progress, silent
+from classifiers.estimators.recipe import Progress, Rows, silent
 
 VIEWS = 6
+LEAST_COSINE = 0.85
+TARGET = "{target}"
+IN_FAVOR = "The author is in favor of this: {target}."
+AGAINST = "The author is against this: {target}."
+
+Hypothesis = Annotated[
+    str, Field(min_length=1, max_length=500, description="For an entailment model. {target} is filled in.")
+]
 
 
 @dataclass(frozen=True)
@@ -43,11 +53,12 @@ def read(encoder: str, passages: Sequence[Passage], progress: Progress = silent)
         done = 0
         progress(0, "Loading the encoder")
         for batch in read_batches(encoder, entailment_label(encoder), new):
-            cache.keep(fingerprint, batch)
-            known |= batch
+            packed = {passage: vector.astype("<f2").tobytes() for passage, vector in batch.items()}
+            cache.keep(fingerprint, packed)
+            known |= packed
             done += len(batch)
             progress(done / len(new), f"Reading texts: {done:,} of {len(new):,}")
-    vectors = np.array([known[passage] for passage in passages])
+    vectors = np.array([np.frombuffer(known[passage], "<f2") for passage in passages])
     return Readings(vectors[:, 1:].reshape(len(passages), VIEWS, -1), vectors[:, 0].astype(float))
 
 
@@ -55,9 +66,6 @@ def sentence_vectors(texts: Sequence[str], encoder: str, progress: Progress = si
     """A vector of length 1 for each of one or more texts. The product of two is their cosine similarity."""
     means = read(encoder, [(text, "") for text in texts], progress).states[:, 2].astype(np.float32)
     return means / np.linalg.norm(means, axis=1, keepdims=True).clip(min=1e-9)
-
-
-LEAST_COSINE = 0.85
 
 
 def paraphrase_pairs(vectors: np.ndarray, least: float = LEAST_COSINE) -> list[tuple[int, int]]:
@@ -74,3 +82,12 @@ def paraphrase_pairs(vectors: np.ndarray, least: float = LEAST_COSINE) -> list[t
             firsts[len(places)] = vector
             places.append(place)
     return pairs
+
+
+def passages(rows: Rows, hypothesis: str) -> list[Passage]:
+    """A text is read alone where the hypothesis needs a target and the row has none."""
+    targets = (row.get("target", "").strip() for row in rows)
+    return [
+        (row["text"], hypothesis.replace(TARGET, target) if target or TARGET not in hypothesis else "")
+        for row, target in zip(rows, targets, strict=True)
+    ]

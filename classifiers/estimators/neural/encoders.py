@@ -20,6 +20,11 @@ HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?", re.ASCII)
 SMALL_FILES = ["*.json", "*.txt", "*.model"]
 WEIGHT_FILES = ["model*.safetensors", "pytorch_model*.bin"]
 HUB_SECONDS = 20
+# Frequent in English and rare in its neighbours, unlike "in", "is" or "a".
+ENGLISH = {"the", "and", "that", "you", "with", "this", "are", "not", "be", "have", "should", "it", "they"}
+LEAST_SHARE = 0.04
+SAMPLE = 2000
+
 
 EncoderName = Annotated[
     str, Field(min_length=1, max_length=500, description="A name on the Hugging Face hub, or a folder.")
@@ -114,12 +119,6 @@ def _download(encoder: str) -> Path:
             "'encoder', or choose a model that needs no download, such as ngram-svm."
         ) from None
     raise NoEncoder(f"'{encoder}' on the Hugging Face hub has no config.json with PyTorch weights.")
-
-
-# Frequent in English and rare in its neighbours, unlike "in", "is" or "a".
-ENGLISH = {"the", "and", "that", "you", "with", "this", "are", "not", "be", "have", "should", "it", "they"}
-LEAST_SHARE = 0.04
-SAMPLE = 2000
 
 
 def sentence_encoder_for(texts: Sequence[str]) -> str:

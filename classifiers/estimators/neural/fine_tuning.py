@@ -1,7 +1,7 @@
 """A transformer fine-tuned on target and text, which may also adapt to an unlabelled target."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
@@ -10,7 +10,7 @@ from classifiers.estimators.examples import Examples
 from classifiers.estimators.neural.encoders import SMALL, EncoderName
 from classifiers.estimators.neural.networks import NetworkClassifier
 from classifiers.estimators.neural.schedule import Epochs, Patience, Rate
-from classifiers.estimators.recipe import Progress, Recipe, Rows
+from classifiers.estimators.recipe import Progress, Recipe, Row, Rows
 
 if TYPE_CHECKING:
     from classifiers.estimators.neural.backend.classifying import Network
@@ -53,9 +53,7 @@ class DomainAdversarial(FineTuned, stored_as="DomainAdversarial"):
 
     strength: Annotated[float, Field(ge=0, le=10, description="The weight of fooling the critic.")] = 0.1
 
-    def fit_with(
-        self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress
-    ) -> list[dict[str, Any]]:
+    def fit_with(self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress) -> list[Row]:
         if not pool:
             raise BadExamples(
                 "Every unlabelled text is among the labelled ones, so there is nothing to adapt to."

@@ -10,7 +10,6 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils import gen_batches
 
-from classifiers.estimators.cells import polar_labels
 from classifiers.estimators.errors import quoted
 from classifiers.estimators.estimator import (
     Classifier,
@@ -20,15 +19,15 @@ from classifiers.estimators.estimator import (
     rows_have,
 )
 from classifiers.estimators.examples import Examples
-from classifiers.estimators.models.calibration import Calibration
-from classifiers.estimators.models.learners import check_kernel_size
+from classifiers.estimators.models.learners import Calibration, check_kernel_size
 from classifiers.estimators.models.regression import Mean
 from classifiers.estimators.models.stance import Majority
 from classifiers.estimators.models.targets import OnFeatures, by_target, target_name, target_of, telling
 from classifiers.estimators.neural import embeddings, encoders
+from classifiers.estimators.neural.embeddings import IN_FAVOR, Hypothesis, passages
 from classifiers.estimators.neural.encoders import sentence_encoder_for
-from classifiers.estimators.neural.hypotheses import IN_FAVOR, Hypothesis, passages
 from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.rows import polar_labels
 
 # Chosen by leaving out one row of SemEval's training file at a time.
 VIEWS = [2, 4, 5]
@@ -161,7 +160,7 @@ class Frozen(
             own = self.places_ == place
             if count and own.sum() >= 10:
                 slopes = NGRAMS * (self.ngrams_[own].T @ duals[own]).T
-                told += telling(target, self.features_, dict(zip(labels, slopes, strict=True)), count)
+                told += telling(target, self.features_.names(), dict(zip(labels, slopes, strict=True)), count)
         return told
 
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from classifiers.estimators.errors import quoted
 from classifiers.estimators.estimator import Classifier, empty_text_warnings, rows_have
 from classifiers.estimators.folds import inner_splits
-from classifiers.estimators.models.calibration import USUAL_SLOPE, Calibration
+from classifiers.estimators.models.learners import USUAL_SLOPE, Calibration
 from classifiers.estimators.models.stance import Majority
 from classifiers.estimators.models.targets import FEWEST_PER_TARGET, by_target, target_name
 from classifiers.estimators.neural.schedule import Lesson, Schedule

@@ -7,13 +7,13 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 from scipy.special import softmax
 
-from classifiers.estimators.cells import polar_labels
 from classifiers.estimators.errors import BadExamples, BadSetting, quoted
 from classifiers.estimators.estimator import Classifier, rows_have
 from classifiers.estimators.models.targets import by_target, target_name
 from classifiers.estimators.neural import embeddings, encoders
-from classifiers.estimators.neural.hypotheses import AGAINST, IN_FAVOR, Hypothesis, passages
+from classifiers.estimators.neural.embeddings import AGAINST, IN_FAVOR, Hypothesis, passages
 from classifiers.estimators.recipe import Progress, Rows, share_of, silent
+from classifiers.estimators.rows import polar_labels
 
 LABELS = ["favor", "against", "none"]
 

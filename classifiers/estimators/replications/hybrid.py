@@ -25,10 +25,8 @@ class Router(Stored, stored_as="Router", keeps="children choice sign threshold")
     def __init__(self, signs: np.ndarray, better: np.ndarray, seed: int) -> None:
         if not len(better):
             signs, better = np.zeros((1, signs.shape[1])), np.zeros(1, dtype=int)
-        learned = DecisionTreeClassifier(max_depth=3, min_samples_leaf=10, random_state=seed).fit(
-            signs, better
-        )
-        tree = learned.tree_
+        learned = DecisionTreeClassifier(max_depth=3, min_samples_leaf=10, random_state=seed)
+        tree = learned.fit(signs, better).tree_
         self.children = np.column_stack([tree.children_left, tree.children_right])
         self.sign, self.threshold = np.array(tree.feature), np.array(tree.threshold)
         self.choice = learned.classes_[tree.value[:, 0].argmax(axis=1)]
@@ -52,9 +50,8 @@ class Hybrid(Classifier, WordSettings, stored_as="Hybrid", keeps="bilstm_ router
         kept, held = inner_splits(codes, self.seed, ROUTING_SHARE)[0]
         self.router_ = Router(np.zeros((0, 1)), np.zeros(0), self.seed)
         if np.bincount(codes[kept]).max() > 1:
-            self._fit_parts(
-                [rows[index] for index in kept], self.classes_[codes[kept]], share_of(progress, 0, 2)
-            )
+            taught = [rows[index] for index in kept]
+            self._fit_parts(taught, self.classes_[codes[kept]], share_of(progress, 0, 2))
             shares, signs = self._ask([rows[index] for index in held])
             right = shares.argmax(axis=2) == codes[held]
             telling = right[0] != right[1]
@@ -70,10 +67,8 @@ class Hybrid(Classifier, WordSettings, stored_as="Hybrid", keeps="bilstm_ router
 
     def _ask(self, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
         """Parts × rows × labels, and what the tree goes by."""
-        shares, known = (
-            np.array([part.predict_proba(rows) for part in (self.svm_, self.bilstm_)]),
-            set(self.words_),
-        )
+        shares = np.array([part.predict_proba(rows) for part in (self.svm_, self.bilstm_)])
+        known = set(self.words_)
         texts = [words_of(row["text"]) for row in rows]
         unknown = [sum(word not in known for word in words) / max(len(words), 1) for words in texts]
         first, second = shares.max(axis=2)

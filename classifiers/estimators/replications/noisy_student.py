@@ -1,7 +1,7 @@
 """Self-training with a noisy student (Xie et al. 2020; for stance, Glandt et al. 2021)."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -9,7 +9,7 @@ from pydantic import Field
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.models.targets import by_target
 from classifiers.estimators.neural.fine_tuning import FineTuned
-from classifiers.estimators.recipe import Progress, Recipe, Rows, model_labelled, share_of
+from classifiers.estimators.recipe import Progress, Recipe, Row, Rows, model_labelled, share_of
 
 
 class NoisyStudent(FineTuned, stored_as="NoisyStudent"):
@@ -21,12 +21,10 @@ class NoisyStudent(FineTuned, stored_as="NoisyStudent"):
     students: Annotated[int, Field(ge=1, le=10, description="Each is taught by the one before.")] = 1
     noise: Annotated[float, Field(ge=0, le=0.5, description="The share of tokens hidden from them.")] = 0.1
 
-    def fit_with(
-        self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress
-    ) -> list[dict[str, Any]]:
+    def fit_with(self, examples: Examples, pool: Rows, recipe: Recipe, progress: Progress) -> list[Row]:
         lesson, stages = self.lesson(examples.rows, examples.y), self.students + 1
         self.learn(lesson, share_of(progress, 0, stages, "Teacher"))
-        added: list[dict[str, Any]] = []
+        added: list[Row] = []
         for number in range(1, stages):
             shares = self.predict_proba(pool) if pool else lesson.shares[:0]
             if not (chosen := _surest(pool, shares, recipe)):

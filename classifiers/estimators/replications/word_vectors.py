@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from classifiers.estimators.cells import number_in
 from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.features.cues import normal
+from classifiers.estimators.rows import number_in
 
 MOST_FREQUENT = 100_000
 LONGEST_LINE = 100_000

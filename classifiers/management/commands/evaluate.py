@@ -6,7 +6,7 @@ from typing import Any
 from classifiers.display.terminal import summary
 from classifiers.errors import refusing
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
-from classifiers.management.modelling import ModelCommand, add_recipe_arguments, settings_in, with_specific
+from classifiers.management.base import ModelCommand, add_recipe_arguments, settings_in, with_specific
 
 
 class Command(ModelCommand):

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from classifiers.errors import refusing
-from classifiers.management.modelling import ModelCommand
+from classifiers.management.base import ModelCommand
 from studies.tables import column_key
 from studies.tables.writing import csv_lines
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from classifiers.errors import refusing
-from classifiers.management.modelling import ModelCommand, add_recipe_arguments, with_specific
+from classifiers.management.base import ModelCommand, add_recipe_arguments, with_specific
 from studies.tables.writing import csv_lines
 
 LISTING = "model-labelled.csv"

@@ -1,6 +1,5 @@
 """What a withdrawal does to items, models, vectors and uploads. All participants are simulated."""
 
-import numpy as np
 import pytest
 from django.conf import settings
 
@@ -150,8 +149,8 @@ def test_cached_vectors_go_with_a_withdrawal_and_with_their_study(api):
         return [bool(in_a_job(one, lambda: cache.look_up("encoder", [passage]))) for one in (first, second)]
 
     for round in (first, second):
-        in_a_job(round, lambda: cache.keep("encoder", {passage: np.ones(4)}))
-    cache.keep("encoder", {passage: np.ones(4)})
+        in_a_job(round, lambda: cache.keep("encoder", {passage: b"vector"}))
+    cache.keep("encoder", {passage: b"vector"})
     withdraw(first.join())
     assert cached() == [False, True]
     assert cache.look_up("encoder", [passage]) == {}

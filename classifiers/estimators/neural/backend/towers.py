@@ -43,9 +43,8 @@ def teach(
 
     def error(chosen: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
         places, pairs = tower(inputs[chosen]), (chosen[:, None], chosen)
-        return (weights[pairs] * (places @ places.T - goals[pairs]) ** 2).sum() / weights[pairs].sum().clamp(
-            min=1e-6
-        )
+        squared = (places @ places.T - goals[pairs]) ** 2
+        return (weights[pairs] * squared).sum() / weights[pairs].sum().clamp(min=1e-6)
 
     everything = tensor(np.arange(len(vectors)))
     loop.train(

@@ -27,11 +27,9 @@ class Attention(nn.Module):
 
     def __init__(self, keys: int, target: int, units: int) -> None:
         super().__init__()
-        self.key, self.query, self.score = (
-            nn.Linear(keys, units),
-            nn.Linear(target, units),
-            nn.Linear(units, 1),
-        )
+        self.key = nn.Linear(keys, units)
+        self.query = nn.Linear(target, units)
+        self.score = nn.Linear(units, 1)
 
     def forward(
         self, states: torch.Tensor, keys: torch.Tensor, mask: torch.Tensor, target: torch.Tensor

@@ -38,10 +38,8 @@ class Words(nn.Module):
 
     @classmethod
     def of_file(cls, path: Path, rows: Rows) -> "Words":
-        lower, split = (
-            normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()]),
-            pre_tokenizers.Whitespace(),
-        )
+        lower = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
+        split = pre_tokenizers.Whitespace()
         texts = (lower.normalize_str(f"{row['text']} {row.get('target', '')}") for row in rows)
         vectors = read_vectors(path, {word for text in texts for word, _ in split.pre_tokenize_str(text)})
         vectors.pop(UNKNOWN, None)

@@ -40,7 +40,7 @@ def test_intervals_match_the_textbook_ones():
     accuracy, half = figure(draws["accuracy"], 400, ""), 1.96 * np.sqrt(0.75 * 0.25 / 400)
     assert (accuracy["low"], accuracy["high"]) == pytest.approx((0.75 - half, 0.75 + half), abs=0.005)
     x, y = np.random.default_rng(0).multivariate_normal([1e6, 1e6], [[1, 0.5], [0.5, 1]], 500).T
-    (draws,) = score_draws(x, [y], [], 0)
+    (draws,) = score_draws(x, [y], 0)
     r, expected = figure(draws["pearson_r"], 500, ""), pearsonr(x, y)
     assert r["value"] == pytest.approx(expected.statistic)
     assert (r["low"], r["high"]) == pytest.approx(expected.confidence_interval(), abs=0.015)

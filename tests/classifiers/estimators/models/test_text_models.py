@@ -6,7 +6,7 @@ import pytest
 from classifiers.estimators import folds
 from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.evaluation.evaluating import evaluate
-from classifiers.estimators.features.lexicons import lexicon_hits
+from classifiers.estimators.features.cues import lexicon_hits
 from classifiers.estimators.models.learners import LinearMargin
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
 from classifiers.estimators.storage import load_model, save_model

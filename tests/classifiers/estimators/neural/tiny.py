@@ -4,7 +4,7 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from transformers import BertConfig, BertForSequenceClassification, BertModel, PreTrainedTokenizerFast
 
-from classifiers.estimators.neural.hypotheses import AGAINST, IN_FAVOR
+from classifiers.estimators.neural.embeddings import AGAINST, IN_FAVOR
 from tests.classifiers.estimators.neural.made import TOPICS
 from tests.classifiers.made import FILLER, SIGNS
 
