@@ -6,15 +6,19 @@ from django.http import HttpResponse
 from rest_framework import serializers
 
 from agreement.display.charts.downloads import chart_download, chart_schema
-from classifiers.active.curve import latest_chart, latest_training
-from classifiers.active.scheduling import last_job, learning_of, request_retraining
+from classifiers.active.actions import request_retraining
+from classifiers.active.curve import RoundCurve, latest_chart
+from classifiers.active.queries import last_job, latest_training, learning_of
 from classifiers.models import Retraining
 from studies.jobs.api import JobSerializer, starts_job
 from studies.models import Job, Round
 from studies.web.api.base import ResearcherApi, reads
+from studies.web.api.typed import typed
 
 
 class RetrainingSerializer(serializers.ModelSerializer[Retraining]):
+    curve = typed(RoundCurve)(allow_null=True, help_text="On the latest training only.")
+
     class Meta:
         model = Retraining
         fields = ["examples", "placed", "similarity", "curve", "warnings", "created"]

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from agreement.display.blocks import Chart
 from agreement.stats.results import Figure
+from classifiers.active.queries import latest_training
 from classifiers.display.charts import curve_chart
 from classifiers.estimators.evaluation.verdict import MEASURES
 from classifiers.estimators.results import CurvePoint
@@ -78,10 +79,6 @@ def learning_curve(
         "baseline": scored(baseline[measure]),
         "gain": gain,
     }
-
-
-def latest_training(round: Round) -> Retraining | None:
-    return round.retrainings.defer("predictions").last()
 
 
 def chart_of(curve: RoundCurve | None) -> Chart | None:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 
-from classifiers.active import pool
+from classifiers.active import queries
 from classifiers.active.curve import learning_curve
 from classifiers.active.ordering import bring_forward, is_held_out
-from classifiers.active.scheduling import TASK, learning_of
+from classifiers.active.queries import TASK, learning_of
 from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
@@ -37,8 +37,8 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
     stale = round.jobs.filter(task=TASK, id__lt=job.pk).values_list("id", flat=True)[KEPT_JOBS:]
     Job.objects.filter(id__in=list(stale)).delete()
     require_round_texts(round, "Active learning")
-    labels, held = pool.majority_labels(round), pool.held_out_positions(round)
-    held_rows = pool.rows_at(round, held)
+    labels, held = queries.majority_labels(round), queries.held_out_positions(round)
+    held_rows = queries.rows_at(round, held)
     rows, y = _examples(round, labels, held_rows)
     try:
         check_labels(np.array(y))
@@ -57,9 +57,9 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
 
 def _examples(round: Round, labels: dict[int, str], held_rows: Rows) -> tuple[Rows, list[str]]:
     """Neither the hold-out nor a copy of one of its texts is learned from."""
-    positions = [at for at in labels if not is_held_out(round, at)][-pool.MOST_EXAMPLES :]
+    positions = [at for at in labels if not is_held_out(round, at)][-queries.MOST_EXAMPLES :]
     tested = {row["text"] for row in held_rows}
-    pairs = zip(pool.rows_at(round, positions), positions, strict=True)
+    pairs = zip(queries.rows_at(round, positions), positions, strict=True)
     kept = [(row, labels[position]) for row, position in pairs if row["text"] not in tested]
     return [row for row, _ in kept], [label for _, label in kept]
 
@@ -71,13 +71,13 @@ def _reorder(training: Retraining, estimator: Any, learned: Rows, new: int, prog
     round, learning = training.round, learning_of(training.round)
     if learning.suggestions:
         checks = list(round.units.filter(position__lt=0).values_list("position", flat=True))
-        guesses = estimator.predict(pool.rows_at(round, checks)).tolist() if checks else []
+        guesses = estimator.predict(queries.rows_at(round, checks)).tolist() if checks else []
         for position, guess in zip(checks, guesses, strict=True):
             round.units.filter(position=position).update(predicted=guess)
-    training.placed, units = 0, pool.candidates(round, Random(f"{round.seed}|{training.examples}"))
+    training.placed, units = 0, queries.candidates(round, Random(f"{round.seed}|{training.examples}"))
     if not units:
         return
-    rows = pool.rows_at(round, [position for _, position in units])
+    rows = queries.rows_at(round, [position for _, position in units])
     probabilities, count = estimator.predict_proba(rows), min(max(2 * new, FEWEST_AHEAD), MOST_AHEAD)
     with refusing():
         training.similarity, vectors_of = _similarity(training, rows, progress)

@@ -8,8 +8,9 @@ from agreement.display.charts.downloads import linked_chart
 from agreement.display.outline import shown_table
 from agreement.display.tables import flat
 from agreement.display.words import interval, written
-from classifiers.active.curve import RoundCurve, chart_of, latest_training
-from classifiers.active.scheduling import last_job, request_retraining
+from classifiers.active.actions import request_retraining
+from classifiers.active.curve import RoundCurve, chart_of
+from classifiers.active.queries import last_job, latest_training
 from classifiers.estimators.evaluation.verdict import MEASURES
 from studies.models import Job
 from studies.web.pages import Page, action

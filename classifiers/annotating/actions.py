@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from agreement.reports.actions import request_report
@@ -16,7 +15,7 @@ from classifiers.annotating.prompts import digest_of, request_body, system_promp
 from classifiers.annotating.questions import asked_units, choose_units
 from classifiers.models import Exchange, ModelAnnotator, ModelAnswer
 from studies.db.batches import batches
-from studies.errors import Conflict, Missing
+from studies.errors import Conflict
 from studies.jobs import Progress, one_at_a_time, start_job
 from studies.models import Job, Round
 
@@ -25,7 +24,7 @@ REWRITTEN = ["items", "outcome", "value", "fault", "learned", "answered_by", "ex
 
 
 @dataclass
-class Plan:
+class RunPlan:
     """Units with the same content share a request."""
 
     choice: ModelChoice
@@ -46,10 +45,10 @@ class Plan:
         return len(self.unknown_digests)
 
 
-def plan_run(round: Round, options: RunOptions) -> Plan:
+def plan_run(round: Round, options: RunOptions) -> RunPlan:
     """What a run would do now. Nothing is sent or stored."""
     ids = choose_units(round, options)
-    plan = Plan(choice_of(round, options.model), ids, [])
+    plan = RunPlan(choice_of(round, options.model), ids, [])
     if not plan.choice.endpoint_name:
         return plan
     states, sizes = dict(round.exchanges.values_list("digest", "state")), {}
@@ -126,20 +125,6 @@ def annotate_round(job: Job, progress: Progress) -> dict[str, Any]:
         if outcomes:
             request_report(round)
     return {"annotator": annotator.pk, **{one.value: outcomes[one] for one in ModelAnswer.Outcome}}
-
-
-def annotators_of(round: Round) -> QuerySet[ModelAnnotator]:
-    """With a count for each outcome."""
-    counts = {one.value: Count("answers", filter=Q(answers__outcome=one)) for one in ModelAnswer.Outcome}
-    found = round.model_annotators.select_related("job").defer("job__arguments")
-    return found.annotate(**counts).order_by("-id")
-
-
-def annotator_for(round: Round, number: int) -> ModelAnnotator:
-    annotator = annotators_of(round).filter(pk=number).first()
-    if annotator is None:
-        raise Missing(f"The round has no model annotator {number}.")
-    return annotator
 
 
 def remove_annotator(annotator: ModelAnnotator) -> None:

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from classifiers.annotating import actions
 from classifiers.annotating.choices import ModelChoice, choices_for
 from classifiers.annotating.options import RunOptions, StartOptions
-from classifiers.annotating.records import all_records
+from classifiers.annotating.queries import all_records, annotator_for, annotators_of
 from classifiers.models import ModelAnnotator
 from studies.jobs.api import JobSerializer, starts_job
 from studies.models import Job, Round
@@ -19,7 +19,7 @@ class AnnotatorChoiceSerializer(serializers.Serializer[ModelChoice]):
     misfit = serializers.CharField(help_text="Why it cannot answer this round. Empty if it can.")
 
 
-class RunEstimateSerializer(serializers.Serializer[actions.Plan]):
+class RunEstimateSerializer(serializers.Serializer[actions.RunPlan]):
     units = serializers.IntegerField()
     requests = serializers.IntegerField(help_text="What would be sent to the endpoint, and paid for.")
     characters = serializers.IntegerField(help_text="The length of those requests' messages.")
@@ -43,7 +43,7 @@ class ModelAnnotatorSerializer(serializers.ModelSerializer[ModelAnnotator]):
 
 class AnnotatorsApi(ResearcherApi):
     tag = "model annotators"
-    lookups = {"annotator": actions.annotator_for}
+    lookups = {"annotator": annotator_for}
 
     @reads(AnnotatorChoiceSerializer)
     def choices(self, round: Round) -> list[ModelChoice]:
@@ -51,14 +51,14 @@ class AnnotatorsApi(ResearcherApi):
         return self.page(choices_for(round))
 
     @action(RunEstimateSerializer, log=None)
-    def estimate(self, round: Round, options: RunOptions) -> actions.Plan:
+    def estimate(self, round: Round, options: RunOptions) -> actions.RunPlan:
         """Count what a run would send. Nothing is sent."""
         return actions.plan_run(round, options)
 
     @reads(ModelAnnotatorSerializer)
     def index(self, round: Round) -> list[ModelAnnotator]:
         """The models that have answered the round, newest first."""
-        return self.page(actions.annotators_of(round))
+        return self.page(annotators_of(round))
 
     @starts_job(log="Let a model answer the round")
     def start(self, round: Round, options: StartOptions) -> Job:

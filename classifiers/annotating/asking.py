@@ -14,7 +14,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from classifiers.annotating import endpoint
-from classifiers.annotating.endpoint import Fate, Result
+from classifiers.annotating.endpoint import Delivery, Fate
 from classifiers.annotating.prompts import digest_of, open_reply, read_value, request_body, storable
 from classifiers.annotating.questions import Asked
 from classifiers.models import Exchange, ModelAnswer
@@ -59,10 +59,10 @@ def ask_endpoint(
 
 def _settle(
     round: Round, bodies: Bodies, client: httpx.Client, pool: ThreadPoolExecutor, carry_on: Callable[[], None]
-) -> list[Result]:
+) -> list[Delivery]:
     """Send those that are unsent, and again while the endpoint is busy. Returns the last result of each."""
     Exchange.objects.bulk_create([Exchange(round=round, digest=one) for one in bodies], ignore_conflicts=True)
-    results: dict[str, Result] = {}
+    results: dict[str, Delivery] = {}
     for attempt in range(1, TRIES + 1):
         carry_on()
         sending = {

@@ -13,8 +13,8 @@ from classifiers.estimators.recipe import Row
 from classifiers.estimators.rows import THREAD_DEPTH, polar_labels
 from classifiers.models import ModelAnswer, TrainedModel
 from classifiers.training import storage
-from classifiers.training.material import Material
-from classifiers.training.recipes import source_of
+from classifiers.training.data import TrainingData
+from classifiers.training.queries import source_of
 from studies.db.batches import batches
 from studies.errors import Refusal
 from studies.kinds import ShownItem, Value, Variable
@@ -61,7 +61,7 @@ def row_of(round: Round, item: ShownItem, thread: Sequence[str] = ()) -> Row:
 
 
 def ask_trained(round: Round, model: TrainedModel, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:
-    learned = {row["text"] for row in Material(source_of(model)).examples()[0]}
+    learned = {row["text"] for row in TrainingData(source_of(model)).examples()[0]}
     return _ask(round, storage.load(model).estimator, units, learned)
 
 

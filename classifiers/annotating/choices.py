@@ -9,7 +9,7 @@ from django.conf import settings
 from classifiers.annotating import bundled
 from classifiers.annotating.questions import Asked, models_can_answer
 from classifiers.models import ModelAnswer, TrainedModel
-from classifiers.training import storage
+from classifiers.training.queries import models_of
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.models import Round
@@ -33,7 +33,7 @@ def choices_for(round: Round) -> list[ModelChoice]:
             ModelChoice(f"endpoint:{name}", name, endpoint_name=name)
             for name in settings.LANGUAGE_MODELS.names
         ),
-        *(_trained(round, model) for model in storage.models_of(round.study).exclude(folder="")),
+        *(_trained(round, model) for model in models_of(round.study).exclude(folder="")),
         ModelChoice(
             "bundled:zero-shot",
             "Zero-shot stance",

@@ -19,7 +19,7 @@ class Fate(Enum):
     UNKNOWN = auto()  # perhaps worked on and paid for
 
 
-class Result(NamedTuple):
+class Delivery(NamedTuple):
     fate: Fate
     trouble: str = ""
     reply: bytes = b""
@@ -34,7 +34,7 @@ def connect() -> httpx.Client:
     return httpx.Client(base_url=endpoint.url, headers=headers, timeout=endpoint.timeout)
 
 
-def send(client: httpx.Client, body: dict[str, Any]) -> Result:
+def send(client: httpx.Client, body: dict[str, Any]) -> Delivery:
     """Neither the address nor an error's body is passed on: that can quote the key."""
     seconds = settings.LANGUAGE_MODELS.timeout
     deadline, reply = time.monotonic() + 2 * seconds, b""
@@ -50,27 +50,29 @@ def send(client: httpx.Client, body: dict[str, Any]) -> Result:
                 if time.monotonic() > deadline:
                     raise httpx.ReadTimeout("The reply is too slow.")
     except UNREACHED:
-        return Result(Fate.BARRED, "The endpoint cannot be reached. Ask the operator to check its address.")
+        return Delivery(Fate.BARRED, "The endpoint cannot be reached. Ask the operator to check its address.")
     except httpx.TimeoutException:
-        return Result(Fate.UNKNOWN, f"No reply came within {seconds:g} seconds.")
+        return Delivery(Fate.UNKNOWN, f"No reply came within {seconds:g} seconds.")
     except httpx.RequestError:
-        return Result(Fate.UNKNOWN, "The connection broke before the reply was whole.")
-    return Result(Fate.REPLIED, reply=reply[:MOST_REPLY_BYTES])
+        return Delivery(Fate.UNKNOWN, "The connection broke before the reply was whole.")
+    return Delivery(Fate.REPLIED, reply=reply[:MOST_REPLY_BYTES])
 
 
-def _failure(response: httpx.Response) -> Result:
+def _failure(response: httpx.Response) -> Delivery:
     status = response.status_code
     if status in (429, 503):
         asked = response.headers.get("Retry-After", "")
         wait = float(asked) if asked.isdecimal() else 0
-        return Result(Fate.BUSY, f"The endpoint is busy or its quota is spent (status {status}).", wait=wait)
+        return Delivery(
+            Fate.BUSY, f"The endpoint is busy or its quota is spent (status {status}).", wait=wait
+        )
     if status >= 500 or status == 408:
-        return Result(
+        return Delivery(
             Fate.UNKNOWN, f"The endpoint failed with status {status}, perhaps after doing the work."
         )
     if status in (400, 413, 422):
-        return Result(Fate.DECLINED, f"The endpoint declined the request with status {status}.")
-    return Result(
+        return Delivery(Fate.DECLINED, f"The endpoint declined the request with status {status}.")
+    return Delivery(
         Fate.BARRED,
         f"The endpoint answered with status {status}. Ask the operator to check its address, key and models.",
     )

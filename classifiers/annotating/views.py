@@ -14,8 +14,8 @@ from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
 from classifiers.annotating.forms import RunForm, StartRunForm
 from classifiers.annotating.options import RunOptions, StartOptions
+from classifiers.annotating.queries import annotator_for, annotators_of, answers_of, record_of
 from classifiers.annotating.questions import models_can_answer
-from classifiers.annotating.records import answers_of, record_of
 from classifiers.models import ModelAnswer
 from studies.documents.reading import validated
 from studies.errors import Refusal
@@ -31,7 +31,7 @@ class AnnotatorsPage(Page):
     template_name = "classifiers/annotating/annotators.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        choices, annotators = choices_for(self.round), list(actions.annotators_of(self.round))
+        choices, annotators = choices_for(self.round), list(annotators_of(self.round))
         # Taken before the report, so that one which ends in between still reloads the page.
         job = last_job(self.round) if annotators else None
         report = find_report(self.round, "outline") if annotators else None
@@ -71,7 +71,7 @@ class AnnotatorPage(Page):
     template_name = "classifiers/annotating/annotator.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        annotator = actions.annotator_for(self.round, self.kwargs["annotator"])
+        annotator = annotator_for(self.round, self.kwargs["annotator"])
         answers = answers_of(annotator)
         if self.request.GET.get("show") == "faults":
             answers = answers.exclude(outcome=ModelAnswer.Outcome.ANSWERED)
@@ -82,5 +82,5 @@ class AnnotatorPage(Page):
 
     @action("remove", log="Remove a model annotator")
     def remove(self) -> HttpResponse:
-        actions.remove_annotator(actions.annotator_for(self.round, self.kwargs["annotator"]))
+        actions.remove_annotator(annotator_for(self.round, self.kwargs["annotator"]))
         return redirect("model-annotators", self.study.slug, self.round.slug)

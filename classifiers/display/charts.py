@@ -3,8 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from agreement.display.blocks import Chart, flat
+from agreement.display.blocks import Chart
 from agreement.display.charts.plots import ranges, trend
+from agreement.display.tables import flat
 from agreement.stats.results import Measures
 from classifiers.estimators.evaluation.verdict import MEASURES
 from classifiers.estimators.results import ConfusionMatrix, CrossTarget, CurvePoint, Evaluation

@@ -61,7 +61,9 @@ def _scores(result: Evaluation) -> Iterator[str]:
 
 def _experiments(result: Evaluation) -> Iterator[str]:
     headline = MEASURES[result["headline"]]
-    rows = [[part["without"], part["score"], shown(part["change"], "+")] for part in result["ablation"]]
+    rows: list[Any] = [
+        [part["without"], part["score"], shown(part["change"], "+")] for part in result["ablation"]
+    ]
     yield from columns(["Without", headline, "Change"], rows)
     if rows:
         yield on_ablation(result["ablation"])

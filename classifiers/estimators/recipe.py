@@ -2,28 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 Row = Mapping[str, Any]
 Rows = Sequence[Row]
 
 MODEL_LABELLED = "model-labelled"
 
-FeatureSet = Literal[
-    "words",
-    "characters",
-    "bigrams",
-    "shape",
-    "length",
-    "punctuation",
-    "negation",
-    "target",
-    "stance-lexicon",
-    "related",
-    "thread",
-]
-
-FEATURE_SETS: dict[FeatureSet, str] = {
+FEATURE_SETS = {
     "words": "Word 1–3-grams",
     "characters": "Character 2–5-grams",
     "bigrams": "Word bigrams",
@@ -36,6 +22,7 @@ FEATURE_SETS: dict[FeatureSet, str] = {
     "related": "Predictions for other targets",
     "thread": "Parent comments",
 }
+FeatureSet: TypeAlias = Literal[*FEATURE_SETS]  # type: ignore[valid-type]
 
 # Called with the share that is done and a few words on the current step. Whatever it raises ends the work.
 Progress = Callable[[float, str], None]

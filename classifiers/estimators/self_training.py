@@ -9,14 +9,7 @@ from sklearn.base import clone
 from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.models.targets import by_target, target_of
-from classifiers.estimators.recipe import (
-    Progress,
-    Recipe,
-    Rows,
-    model_labelled,
-    share_of,
-    standing_at,
-)
+from classifiers.estimators.recipe import Progress, Recipe, Rows, model_labelled, share_of, standing_at
 from classifiers.estimators.rows import with_threads
 
 ROUNDS = 3

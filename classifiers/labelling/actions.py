@@ -1,34 +1,24 @@
 """Labelling a study's unlabelled items with a model. The labels are the model's, and are marked so."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
-
 from classifiers.errors import refusing
-from classifiers.estimators.recipe import MODEL_LABELLED
+from classifiers.labelling.queries import can_label
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
 from classifiers.training.actions import finish, give_job, job_on_model
-from classifiers.training.material import POSITION, Material
-from classifiers.training.recipes import source_of
+from classifiers.training.data import POSITION, TrainingData
+from classifiers.training.queries import require_trained, source_of
 from gold.releases.queries import require_files
 from studies.db.batches import batches
-from studies.errors import Conflict, Refusal
+from studies.errors import Refusal
 from studies.jobs import Progress
-from studies.models import Item, Job
-from studies.tables.writing import csv_lines
-
-COLUMNS = ("item", "text", "target", "label", "confidence", "source", "self_trained")
-
-
-def can_label(model: TrainedModel) -> bool:
-    return bool(model.folder) and "text" in model.about["inputs"]
+from studies.models import Job
 
 
 def request_labelling(model: TrainedModel) -> Job:
-    storage.require_trained(model)
+    require_trained(model)
     if not can_label(model):
         raise Refusal(f"{model} predicts what one participant says of a judged item, and labels no texts.")
     require_files(model.release)
@@ -43,7 +33,7 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
     from classifiers.estimators.training import predict
 
     model, _ = job_on_model(job, progress)
-    trained, rows = storage.load(model), list(Material(source_of(model)).unlabelled())
+    trained, rows = storage.load(model), list(TrainingData(source_of(model)).unlabelled())
     if not rows:
         raise Refusal(
             "Every item of the study has a label in this release, or was excluded. Upload more items first."
@@ -81,23 +71,3 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
     }
     finish(job, labelled=labelled)
     return {"model": model.pk, **labelled}
-
-
-def labels_of(model: TrainedModel) -> QuerySet[ModelLabel]:
-    """With their items' `text` and `target`."""
-    if model.labelled is None:
-        raise Conflict(f"{model} has not labelled the study's items. Ask it to first.")
-    item = Item.objects.filter(study=model.study_id, position=OuterRef("position"))
-    return model.labels.annotate(text=Subquery(item.values("text")), target=Subquery(item.values("target")))
-
-
-def label_lines(model: TrainedModel) -> Iterator[str]:
-    labels = labels_of(model).values()
-
-    def rows() -> Iterator[dict[str, Any]]:
-        last = -1
-        while some := list(labels.filter(position__gt=last)[:2000]):
-            yield from ({**row, "source": MODEL_LABELLED} for row in some)
-            last = some[-1]["position"]
-
-    return csv_lines(COLUMNS, rows())

@@ -3,7 +3,8 @@
 from rest_framework import serializers
 
 from classifiers.estimators.recipe import MODEL_LABELLED
-from classifiers.labelling.actions import label_lines, labels_of, request_labelling
+from classifiers.labelling.actions import request_labelling
+from classifiers.labelling.queries import label_lines, labels_of
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training.storage import model_for
 from studies.jobs.api import starts_job

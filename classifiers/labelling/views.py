@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from classifiers.labelling.actions import labels_of
 from classifiers.labelling.forms import LabelOrderForm
+from classifiers.labelling.queries import labels_of
 from classifiers.training.views import ModelBasePage
 from studies.web.forms import valid_fields
 

@@ -1,26 +1,33 @@
-"""Training a model on a release, evaluating it, and the jobs that do so."""
+"""Training, evaluating and deleting models, the jobs that do so, and uploading what they may use."""
 
 import json
-from typing import Any
+from pathlib import PurePath
+from typing import IO, Any
 
 from django.db import transaction
 
 from classifiers.errors import refusing
 from classifiers.estimators.recipe import Progress as Steps
 from classifiers.estimators.results import Evaluation
+from classifiers.files.examples import LEXICON_COLUMNS, lexicons_in
 from classifiers.files.sources import release_for_training, source_in
-from classifiers.models import TrainedModel
+from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
 from classifiers.training import storage
-from classifiers.training.recipes import experiment_of, source_of, with_defaults, without_bulk
+from classifiers.training.queries import require_trained, source_of
+from classifiers.training.recipes import experiment_of, with_defaults, without_bulk
 from gold.releases.queries import require_files
-from studies.errors import Conflict
+from studies.documents.section import suggestion
+from studies.errors import Conflict, Missing, Refusal, TooLarge
 from studies.jobs import Abandoned, Progress, cancel_jobs, start_job
 from studies.models import Job, Study
+from studies.tables import parse_table
 
 CHECKED_AT_ONCE_ROWS = 5000
 """Up to so many rows, data that cannot be learned from is refused before a job starts."""
 MOST_TARGETS_OFFERED = 200
+MOST_BYTES = 20_000_000
+MOST_CATEGORIES = 500
 
 
 def start_training(study: Study, options: TrainingOptions) -> Job:
@@ -37,7 +44,7 @@ def start_training(study: Study, options: TrainingOptions) -> Job:
 
 def request_evaluation(model: TrainedModel, options: EvaluationOptions) -> Job:
     """The earlier evaluation stands until this one is done."""
-    storage.require_trained(model)
+    require_trained(model)
     require_files(model.release)
     _check(model, options)
     return give_job(model, "evaluate_model", options=options.model_dump())
@@ -144,3 +151,31 @@ def _evaluation_fields(result: Evaluation) -> dict[str, Any]:
         "baseline": result["baseline"]["measures"][key],
     }
     return {"evaluation": json.dumps(result, allow_nan=False), "summary": summary}
+
+
+def add_resource(study: Study, use: str, file_name: str, file: IO[bytes]) -> Resource:
+    """Store the file's content under its name without the extension, replacing one of that name."""
+    if use not in Resource.Use.values:
+        raise Refusal(f"Say what the file is. {suggestion(use, Resource.Use.values)}")
+    data, name = file.read(MOST_BYTES + 1), PurePath(file_name).stem.strip()[:200].strip() or use
+    if len(data) > MOST_BYTES:
+        raise TooLarge(f"{file_name} is larger than {MOST_BYTES // 10**6} MB.")
+    content: Any
+    if use == Resource.Use.LEXICON:
+        table = parse_table(data, file_name, expect=LEXICON_COLUMNS)
+        content = lexicons_in(table, name)
+        size = sum(map(len, content.values()))
+        if len(content) > MOST_CATEGORIES:
+            raise TooLarge(f"{file_name} has {len(content):,} categories, and at most {MOST_CATEGORIES} fit.")
+    else:
+        table = parse_table(data, file_name, expect=["text", "tweet"])
+        content = [text for text in table.column(table.require("text", "tweet")) if text.strip()]
+        if not (size := len(content)):
+            raise Refusal(f"{file_name} has no texts.")
+    values = {"content": content, "size": size, "warnings": table.warnings}
+    return study.resources.update_or_create(use=use, name=name, defaults=values)[0]
+
+
+def remove_resource(study: Study, use: str, resource_id: int) -> None:
+    if not study.resources.filter(use=use, pk=resource_id).only("pk").delete()[0]:
+        raise Missing(f"The study has no lexicon or reference corpus {resource_id}.")

@@ -10,11 +10,12 @@ from rest_framework.response import Response
 from agreement.display.charts.downloads import chart_download, chart_schema
 from classifiers.display.charts import find_chart
 from classifiers.estimators import registry
+from classifiers.estimators.results import Evaluation
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, PredictionRows, TrainingOptions
 from classifiers.training import actions, serializers, storage
 from classifiers.training.predicting import ask_model
-from classifiers.training.resources import add_resource, remove_resource
+from classifiers.training.queries import model_for, models_of, require_trained
 from studies.jobs.api import JobSerializer, accepted, starts_job
 from studies.models import Job, Role, Study
 from studies.web.api.base import (
@@ -25,11 +26,12 @@ from studies.web.api.base import (
     reads,
     uploaded_file,
 )
+from studies.web.api.typed import typed
 
 
 class ModelsApi(ResearcherApi):
     tag = "models"
-    lookups = {"model": storage.model_for}
+    lookups = {"model": model_for}
 
     @reads(serializers.EstimatorSerializer)
     def estimators(self, user: User) -> list[dict[str, Any]]:
@@ -43,7 +45,7 @@ class ModelsApi(ResearcherApi):
     @reads(serializers.TrainedModelSerializer)
     def index(self, study: Study) -> list[TrainedModel]:
         """The study's models, newest first."""
-        return self.page(storage.models_of(study))
+        return self.page(models_of(study))
 
     @starts_job(
         log="Cross-validate a model on a round of a release, then train it on all of that round and save it",
@@ -61,10 +63,10 @@ class ModelsApi(ResearcherApi):
     def remove(self, model: TrainedModel) -> None:
         actions.delete_model(model)
 
-    @reads(serializers.EvaluationSerializer)
+    @reads(typed(Evaluation))
     def evaluation(self, model: TrainedModel) -> HttpResponse:
         """The model's latest evaluation."""
-        storage.require_trained(model)
+        require_trained(model)
         return HttpResponse(model.evaluation, content_type="application/json")
 
     @starts_job(log="Evaluate the model's recipe afresh")
@@ -79,7 +81,7 @@ class ModelsApi(ResearcherApi):
         Where they apply: confusion, calibration, targets, groups, learning-curve, ablation, cross-target and
         comparison.
         """
-        storage.require_trained(model)
+        require_trained(model)
         chart = find_chart(model.result, self.kwargs["chart"])
         return chart_download(self.request, chart, f"model-{model.pk}", self.kwargs["suffix"])
 
@@ -122,12 +124,12 @@ class LexiconsApi(ResearcherApi):
         """A lexicon has a column `term`, `word`, `phrase` or `lemma`, and perhaps `category` and `weight`;
         HurtLex's files fit as they are. A reference corpus has a column `text`.
         """
-        return add_resource(study, self.use, *uploaded_file(self.request))
+        return actions.add_resource(study, self.use, *uploaded_file(self.request))
 
     @action(log="Remove the upload")
     def remove(self, study: Study) -> None:
         """Trained models keep their copy of it."""
-        remove_resource(study, self.use, self.kwargs["resource"])
+        actions.remove_resource(study, self.use, self.kwargs["resource"])
 
 
 class ReferencesApi(LexiconsApi):

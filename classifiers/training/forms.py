@@ -11,8 +11,8 @@ from classifiers.estimators.recipe import FEATURE_SETS
 from classifiers.files.sources import GoldColumn, sources_of
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, SelfTraining, TrainingOptions
-from classifiers.training.recipes import OWN_OPTIONS, comparable, source_of
-from classifiers.training.storage import models_of
+from classifiers.training.queries import comparable, models_of, source_of
+from classifiers.training.recipes import OWN_OPTIONS
 from gold.models import Release
 from studies.web.forms import FileForm, IdField, MultilineField
 from studies.web.options import BoxesField, MenuField, filled, option, schema_field

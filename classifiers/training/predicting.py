@@ -8,6 +8,7 @@ from classifiers.estimators.recipe import Rows
 from classifiers.estimators.rows import with_threads
 from classifiers.models import TrainedModel
 from classifiers.training import storage
+from classifiers.training.queries import model_for, require_trained
 from studies.errors import Missing, Refusal, TooLarge, TooMany
 from studies.jobs import Progress, start_job
 from studies.models import Job
@@ -22,7 +23,7 @@ def ask_model(model: TrainedModel, rows: Rows) -> dict[str, Any] | Job:
 
     if sum(len(cell) for row in rows for cell in row.values()) > MOST_CHARACTERS:
         raise TooLarge(f"Send at most {MOST_CHARACTERS:,} characters at a time, or download the model.")
-    storage.require_trained(model)
+    require_trained(model)
     blank = dict.fromkeys((column for row in rows for column in row), "")
     rows = with_threads([{**blank, **row} for row in rows])
     if rows and (absent := [name for name in model.about["inputs"] if name not in rows[0]]):
@@ -37,7 +38,7 @@ def ask_model(model: TrainedModel, rows: Rows) -> dict[str, Any] | Job:
 
 
 def answer_rows(job: Job, progress: Progress) -> dict[str, Any]:
-    return _answers(storage.model_for(job.study, job.arguments["model"]), job.arguments["rows"], progress)
+    return _answers(model_for(job.study, job.arguments["model"]), job.arguments["rows"], progress)
 
 
 def prediction_job(model: TrainedModel, job_id: str) -> Job:

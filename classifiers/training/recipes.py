@@ -8,12 +8,12 @@ from typing import Any
 from classifiers.estimators import registry
 from classifiers.estimators.neural.encoders import HUB_NAME
 from classifiers.estimators.recipe import EvaluationPlan, Recipe, Rows
-from classifiers.files.sources import GoldColumn, source_in
+from classifiers.files.sources import GoldColumn
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, SelfTraining, TrainingOptions
 from classifiers.training import storage
-from classifiers.training.material import Material
-from classifiers.training.resources import content_of
+from classifiers.training.data import TrainingData
+from classifiers.training.queries import comparable, content_of, source_of
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 
@@ -27,10 +27,6 @@ MOST_UNLABELLED = 50_000
 
 def without_bulk(settings: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if name not in BULKY}
-
-
-def source_of(model: TrainedModel) -> GoldColumn:
-    return source_in(model.release, model.spec.round, model.spec.label)
 
 
 def with_defaults(options: TrainingOptions, source: GoldColumn) -> dict[str, Any]:
@@ -61,16 +57,16 @@ def with_defaults(options: TrainingOptions, source: GoldColumn) -> dict[str, Any
 
 
 def experiment_of(model: TrainedModel, options: EvaluationOptions) -> tuple[Rows, Recipe, EvaluationPlan]:
-    material = Material(source := source_of(model))
+    data = TrainingData(source := source_of(model))
     if options.group:
         _require_columns([options.group], source.groups)
-    rows, test = material.examples()
+    rows, test = data.examples()
     if options.test and not test:
         raise Refusal(f"{model.release} has no test split in this round. Hold out folds, or a group.")
-    rival = None if options.compare is None else _recipe(_rival(model, options.compare), material, rows)
+    rival = None if options.compare is None else _recipe(_rival(model, options.compare), data, rows)
     asked = options.model_dump(exclude={"compare", "test"})
     checks = EvaluationPlan(**asked, compare=rival, test=test if options.test else None)
-    return rows, _recipe(model, material, rows), checks
+    return rows, _recipe(model, data, rows), checks
 
 
 def _require_columns(names: list[str], known: list[str]) -> None:
@@ -79,7 +75,7 @@ def _require_columns(names: list[str], known: list[str]) -> None:
             raise Refusal(f"The data has no column “{name}” for this. {suggestion(name, known)}")
 
 
-def _recipe(model: TrainedModel, material: Material, rows: Rows) -> Recipe:
+def _recipe(model: TrainedModel, data: TrainingData, rows: Rows) -> Recipe:
     """Once it is trained, with the lexicons that it had then, whatever became of the uploads."""
     spec = model.spec
     settings = storage.settings_of(model) if model.folder else _settings(model)
@@ -88,9 +84,7 @@ def _recipe(model: TrainedModel, material: Material, rows: Rows) -> Recipe:
         return recipe
     targets = {row.get("target") for row in rows}
     adapts = registry.estimator_class(str(spec.model)).adapts
-    fitting = (
-        row for row in material.unlabelled(model.items_seen) if (row.get("target") in targets) != adapts
-    )
+    fitting = (row for row in data.unlabelled(model.items_seen) if (row.get("target") in targets) != adapts)
     if not (pool := list(islice(fitting, MOST_UNLABELLED))):
         wanted = (
             "Adapting needs unlabelled items on another target"
@@ -130,14 +124,6 @@ def _on_server(setting: str, name: str) -> str:
         f"The setting “{setting}” takes {hub}the name of something that the operator has put in "
         f"“{folder.name}” in the data folder, which “{name[:100]}” is not."
     )
-
-
-def comparable(model: TrainedModel, other: TrainedModel) -> bool:
-    def data_of(each: TrainedModel) -> tuple[Any, ...]:
-        spec = each.options
-        return each.release_id, spec["round"], spec["label"], registry.entry(spec["model"]).task
-
-    return bool(other.folder) and other.pk != model.pk and data_of(model) == data_of(other)
 
 
 def _rival(model: TrainedModel, model_id: int) -> TrainedModel:

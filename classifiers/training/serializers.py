@@ -7,8 +7,6 @@ from rest_framework import serializers
 from classifiers.models import Resource, TrainedModel
 from studies.jobs.api import JobSerializer
 
-FIGURES = "By name: {value, low, high, n, undefined}."
-
 
 class EstimatorSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
@@ -55,41 +53,6 @@ class TrainingJobSerializer(JobSerializer):
 
     class Meta(JobSerializer.Meta):
         fields = [*JobSerializer.Meta.fields, "model"]
-
-
-class EvaluationSerializer(serializers.Serializer[Any]):
-    """A part that was not asked for, or does not apply, is null or empty."""
-
-    verdict = serializers.DictField(help_text="{level: better | unclear | worse, title, text}")
-    format_version = serializers.IntegerField()
-    model = serializers.CharField()
-    task = serializers.CharField()
-    settings = serializers.DictField()
-    seed = serializers.IntegerField()
-    method = serializers.DictField(help_text="What was held out.")
-    counts = serializers.DictField(child=serializers.IntegerField())
-    headline = serializers.CharField(help_text="The name of the leading measure.")
-    measures = serializers.DictField(help_text=FIGURES)
-    baseline = serializers.DictField(help_text="{model, measures}")
-    gain = serializers.DictField(help_text="The paired differences from the baseline. " + FIGURES)
-    guessing = serializers.DictField(help_text="{p, ruled_out}: the permutation test of its answers.")
-    labels = serializers.DictField(help_text="Precision, recall and F1 of each label.")
-    confusion = serializers.DictField(allow_null=True, help_text="{labels, counts}: a row per true label.")
-    calibration = serializers.ListField(child=serializers.DictField())
-    targets = serializers.DictField()
-    groups = serializers.DictField()
-    specific = serializers.DictField()
-    cross_target = serializers.ListField(child=serializers.DictField())
-    ablation = serializers.ListField(child=serializers.DictField())
-    learning_curve = serializers.DictField(allow_null=True, help_text="{points, gain, verdict, advice}")
-    comparison = serializers.DictField(allow_null=True, help_text="The paired test, and the oracle of both.")
-    details = serializers.ListField(
-        child=serializers.DictField(), help_text="{title, measure, score}: the hybrid's oracle and the like."
-    )
-    telling_features = serializers.ListField(child=serializers.DictField())
-    errors = serializers.ListField(child=serializers.DictField())  # type: ignore[assignment]
-    profile = serializers.DictField(help_text="By label: tokens, vocabulary, type–token ratio, lexicon hits.")
-    warnings = serializers.ListField(child=serializers.CharField())
 
 
 class PredictionsSerializer(serializers.Serializer[Any]):

@@ -9,46 +9,18 @@ from typing import TYPE_CHECKING, Any
 from zipfile import ZIP_STORED
 
 from django.conf import settings
-from django.db.models import QuerySet
 
 from classifiers.errors import refusing
 from classifiers.estimators.errors import BadModelFolder
 from classifiers.models import TrainedModel
+from classifiers.training.queries import require_trained
 from gold.formats.streams import file_chunks, zip_chunks
 from studies.codes import new_code
-from studies.errors import Conflict, Missing
+from studies.errors import Conflict
 from studies.models import Study
 
 if TYPE_CHECKING:
     from classifiers.estimators.training import Trained
-
-
-def models_of(study: Study) -> QuerySet[TrainedModel]:
-    bulky = ("evaluation", "release__manifest", "release__files", "release__placements")
-    return study.trained_models.select_related("job", "release").defer(*bulky)
-
-
-def model_for(study: Study, model_id: int) -> TrainedModel:
-    model = (
-        study.trained_models.select_related("job", "release")
-        .defer("release__placements")
-        .filter(pk=model_id)
-        .first()
-    )
-    if model is None:
-        raise Missing(f"The study has no model {model_id}.")
-    return model
-
-
-def require_trained(model: TrainedModel) -> None:
-    if model.folder:
-        return
-    if model.erased:
-        fate = "It is being trained again." if model.busy else "Train a new one."
-        raise Conflict(
-            f"{model} held a withdrawn person's judgments or a removed text, and was erased. {fate}"
-        )
-    raise Conflict(f"{model} is still being trained." if model.busy else f"{model} was never trained.")
 
 
 def place(*parts: int | str) -> Path:

@@ -8,13 +8,13 @@ from django.shortcuts import redirect
 
 from classifiers.display.sections import displayed
 from classifiers.files.sources import usable_releases
-from classifiers.labelling.actions import can_label, request_labelling
+from classifiers.labelling.actions import request_labelling
+from classifiers.labelling.queries import can_label
 from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
-from classifiers.training import actions, forms, storage
+from classifiers.training import actions, forms
 from classifiers.training.predicting import ask_model, prediction_job
-from classifiers.training.recipes import source_of
-from classifiers.training.resources import add_resource, remove_resource
+from classifiers.training.queries import model_for, models_of, source_of
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.models import Job
@@ -35,7 +35,7 @@ class ModelsPage(Page):
         }
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return {"page": self.paged(storage.models_of(self.study)), **self.material}
+        return {"page": self.paged(models_of(self.study)), **self.material}
 
     def get_form_kwargs(self, name: str) -> dict[str, Any]:
         return {**self.material, "initial": self.request.GET.dict()} if name == "train" else {}
@@ -47,18 +47,18 @@ class ModelsPage(Page):
 
     @action("upload", forms.ResourceForm, log="Upload a lexicon or reference corpus")
     def upload(self, use: str, file: NamedFile) -> None:
-        resource = add_resource(self.study, use, *file)
+        resource = actions.add_resource(self.study, use, *file)
         self.say(" ".join([f"Uploaded “{resource}”, with {resource.size:,} entries.", *resource.warnings]))
 
     @action("remove", forms.RemoveResourceForm, log="Remove a lexicon or reference corpus")
     def remove(self, use: str, resource: int) -> None:
-        remove_resource(self.study, use, resource)
+        actions.remove_resource(self.study, use, resource)
 
 
 class ModelBasePage(Page):
     @cached_property
     def model(self) -> TrainedModel:
-        return storage.model_for(self.study, self.kwargs["model"])
+        return model_for(self.study, self.kwargs["model"])
 
 
 class ModelPage(ModelBasePage):

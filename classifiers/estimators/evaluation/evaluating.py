@@ -15,15 +15,7 @@ from classifiers.estimators.evaluation import experiments, inspection
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
 from classifiers.estimators.evaluation.details import details_of
 from classifiers.estimators.evaluation.metrics import as_figure, measures
-from classifiers.estimators.evaluation.validation import (
-    MOST_SPLITS,
-    Run,
-    Trial,
-    guessing_p,
-    plan,
-    run,
-    score,
-)
+from classifiers.estimators.evaluation.validation import MOST_SPLITS, Run, Trial, guessing_p, plan, run, score
 from classifiers.estimators.evaluation.verdict import verdict_of
 from classifiers.estimators.features.term_index import sharing_terms
 from classifiers.estimators.models.multi_target import stances_in
@@ -42,9 +34,10 @@ from classifiers.estimators.results import Evaluation, HeldOutScores, PartScores
 from classifiers.estimators.training import Trained, fit, train
 
 FORMAT_VERSION = 1
+Prepared = tuple[Problem, Trial, Problem | None]
 
 
-def prepare(rows: Rows, recipe: Recipe, checks: EvaluationPlan) -> tuple[Problem, Trial, Problem | None]:
+def prepare(rows: Rows, recipe: Recipe, checks: EvaluationPlan) -> Prepared:
     """The problem, its splits and its rival. Raises whatever can be objected to without any training."""
     problem = pose(rows, recipe)
     trial, rival = plan(problem, checks, rows), _rival(problem, checks, rows)
@@ -66,7 +59,7 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     checks = checks or EvaluationPlan()
-    return _evaluate(*prepare(rows, recipe or Recipe(), checks), checks, None, progress)
+    return _evaluate(prepare(rows, recipe or Recipe(), checks), checks, None, progress)
 
 
 @sharing_terms()
@@ -77,18 +70,14 @@ def train_and_evaluate(
     prepared = prepare(rows, recipe, checks)
     trained = train(rows, recipe, release=release, progress=share_of(progress, 0, 7))
     return trained, _evaluate(
-        *prepared, checks, trained.estimator, lambda done, step: progress((1 + 6 * done) / 7, step)
+        prepared, checks, trained.estimator, lambda done, step: progress((1 + 6 * done) / 7, step)
     )
 
 
 def _evaluate(
-    problem: Problem,
-    trial: Trial,
-    rival: Problem | None,
-    checks: EvaluationPlan,
-    fitted: Estimator | None,
-    progress: Progress,
+    prepared: Prepared, checks: EvaluationPlan, fitted: Estimator | None, progress: Progress
 ) -> Evaluation:
+    problem, trial, rival = prepared
     stages = 1 + checks.ablation + checks.learning_curve + checks.cross_target + bool(rival)
     numbers = count()
 

@@ -11,13 +11,7 @@ from classifiers.estimators.errors import BadExamples, BadSetting, counted
 from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
 from classifiers.estimators.evaluation.metrics import as_figure, figure, measures, p_of
-from classifiers.estimators.evaluation.validation import (
-    Run,
-    Trial,
-    guessing_p,
-    run,
-    score,
-)
+from classifiers.estimators.evaluation.validation import Run, Trial, guessing_p, run, score
 from classifiers.estimators.evaluation.verdict import shown
 from classifiers.estimators.folds import deal
 from classifiers.estimators.models.targets import by_target, target_name

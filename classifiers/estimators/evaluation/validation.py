@@ -14,15 +14,7 @@ from classifiers.estimators.examples import Examples, require, without
 from classifiers.estimators.folds import Split, deal, splits_of
 from classifiers.estimators.models.targets import target_of
 from classifiers.estimators.problems import Problem
-from classifiers.estimators.recipe import (
-    EvaluationPlan,
-    Progress,
-    Row,
-    Rows,
-    share_of,
-    silent,
-    standing_at,
-)
+from classifiers.estimators.recipe import EvaluationPlan, Progress, Row, Rows, share_of, silent, standing_at
 from classifiers.estimators.rows import with_threads
 from classifiers.estimators.training import fit
 

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from classifiers.active.actions import retrain_due_rounds
 from classifiers.active.choosing import choose_items
 from classifiers.active.ordering import bring_forward, is_held_out
-from classifiers.active.scheduling import retrain_due_rounds
 from classifiers.estimators.models.stance import TextClassifier
 from studies.models import Job
 from tests.support.clients import ok, refusal

@@ -10,7 +10,7 @@ from agreement import stats
 from agreement.analysis.left_out import LeftOut
 from agreement.reports.rounds import read_answers
 from classifiers.files.sources import source_in
-from classifiers.training.material import Material
+from classifiers.training.data import TrainingData
 from gold.models import Release
 from studies.observations import Observation, best_and_worst
 from studies.removal.actions import remove_items
@@ -167,7 +167,7 @@ def test_a_release_has_the_figures_of_the_report_and_the_judgments_behind_them(r
 def test_no_model_of_judgments_learns_from_an_excluded_item(opinions):
     ok(decide(opinions, "i2", "exclude", note="Spam"))
     release(opinions)
-    learned, _ = Material(source_in(Release.objects.get(), "main", "label")).examples()
+    learned, _ = TrainingData(source_in(Release.objects.get(), "main", "label")).examples()
     assert sorted(row["item"] for row in learned) == ["i0"] * 4 + ["i1"] * 4
 
 

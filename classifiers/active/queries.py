@@ -1,4 +1,4 @@
-"""A round's units as the classifier sees them: labelled, held out, or still to choose from."""
+"""A round's trainings, and its units as the classifier sees them: labelled, held out, or still to choose."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,16 +8,20 @@ from random import Random
 from classifiers.active.ordering import is_held_out
 from classifiers.annotating.bundled import main_question, row_of
 from classifiers.estimators.recipe import Row
+from classifiers.models import Retraining
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
+from studies.errors import Missing
 from studies.kinds import ShownItem
-from studies.models import Round, Unit
+from studies.models import Job, Round, Unit
 from studies.observations import counted_answers
+from studies.schema.active_learning import ActiveLearning
 from studies.screens.presenting import load_items
 
 MOST_EXAMPLES = 20_000
 MOST_HELD_OUT = 1000
 MOST_CANDIDATES = 5000
+TASK = "retrain_round"
 
 
 def majority_labels(round: Round) -> dict[int, str]:
@@ -57,3 +61,17 @@ def rows_at(round: Round, positions: Sequence[int]) -> list[Row]:
             shown = unit.own_items or [items[key] for key in unit.items] or [ShownItem(id="", text="")]
             rows[unit.position] = row_of(round, shown[0])
     return [rows[position] for position in positions]
+
+
+def learning_of(round: Round) -> ActiveLearning:
+    if round.spec.active_learning is None:
+        raise Missing("This round has no active learning. Tick “Active learning” before a round opens.")
+    return round.spec.active_learning
+
+
+def last_job(round: Round) -> Job | None:
+    return round.jobs.filter(task=TASK).first()
+
+
+def latest_training(round: Round) -> Retraining | None:
+    return round.retrainings.defer("predictions").last()

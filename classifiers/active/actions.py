@@ -1,4 +1,4 @@
-"""When a round's classifier is retrained. The pauses keep that to a sixth of one core's time."""
+"""Asking for a round's classifier to be retrained. The pauses keep that to a sixth of one core's time."""
 
 from datetime import timedelta
 from typing import Any
@@ -6,24 +6,13 @@ from typing import Any
 from django.db.models import Sum
 from django.utils import timezone
 
-from studies.errors import Conflict, Missing
+from classifiers.active.queries import TASK, last_job, learning_of
+from studies.errors import Conflict
 from studies.jobs import apart, one_at_a_time, start_job, watched_rounds
 from studies.models import Job, Round
-from studies.schema.active_learning import ActiveLearning
 
-TASK = "retrain_round"
 SHORTEST_PAUSE = timedelta(seconds=5)
 PAUSE_PER_WORK = 5
-
-
-def learning_of(round: Round) -> ActiveLearning:
-    if round.spec.active_learning is None:
-        raise Missing("This round has no active learning. Tick “Active learning” before a round opens.")
-    return round.spec.active_learning
-
-
-def last_job(round: Round) -> Job | None:
-    return round.jobs.filter(task=TASK).first()
 
 
 def request_retraining(round: Round) -> Job:

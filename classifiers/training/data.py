@@ -19,7 +19,7 @@ POSITION = "position"
 FIELDS = ("key", "position", "text", "topic", "parent", "target", "columns")
 
 
-class Material:
+class TrainingData:
     """Texts and columns are read from the study, where an item may since have got its text, or been removed."""
 
     def __init__(self, source: GoldColumn) -> None:

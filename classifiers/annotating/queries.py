@@ -1,10 +1,10 @@
-"""A model's answers for readers: as records, and in the round's report."""
+"""A round's model annotators and their answers: as rows, as records, and in the round's report."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Count, Max, Min, QuerySet
+from django.db.models import Count, Max, Min, Q, QuerySet
 
 from agreement.analysis.answers import Answers
 from agreement.analysis.stand_ins import compare_with_people
@@ -14,6 +14,7 @@ from classifiers.annotating.prompts import storable
 from classifiers.estimators.recipe import MODEL_LABELLED
 from classifiers.models import ModelAnnotator, ModelAnswer
 from studies.db.bulk import stream_rows
+from studies.errors import Missing
 from studies.models import Round
 from studies.observations import Observation
 
@@ -78,3 +79,17 @@ def _observed(round: Round, annotator: ModelAnnotator) -> Iterator[Observation]:
     for unit, keys, value in stream_rows(fair, "unit", "items", "value"):
         for item, question, said in round.kind.flatten(round.spec.settings, keys, value or {}):
             yield Observation(item, annotator.title, question, said, unit)
+
+
+def annotators_of(round: Round) -> QuerySet[ModelAnnotator]:
+    """With a count for each outcome."""
+    counts = {one.value: Count("answers", filter=Q(answers__outcome=one)) for one in ModelAnswer.Outcome}
+    found = round.model_annotators.select_related("job").defer("job__arguments")
+    return found.annotate(**counts).order_by("-id")
+
+
+def annotator_for(round: Round, number: int) -> ModelAnnotator:
+    annotator = annotators_of(round).filter(pk=number).first()
+    if annotator is None:
+        raise Missing(f"The round has no model annotator {number}.")
+    return annotator
