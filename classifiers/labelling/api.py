@@ -6,7 +6,7 @@ from classifiers.estimators.recipe import MODEL_LABELLED
 from classifiers.labelling.actions import request_labelling
 from classifiers.labelling.queries import label_lines, labels_of
 from classifiers.models import ModelLabel, TrainedModel
-from classifiers.training.storage import model_for
+from classifiers.training.queries import model_for
 from studies.jobs.api import starts_job
 from studies.models import Job
 from studies.web.api.base import Lines, ResearcherApi, download, reads

@@ -174,8 +174,9 @@ def test_a_default_whose_hub_never_replies_falls_back_and_says_so(by_default, mo
 def test_only_the_backend_imports_the_extra():
     script = """
 import sys
-from classifiers.estimators import evaluation, registry, storage
-from classifiers.estimators.neural import embeddings, paraphrases
+from classifiers.estimators import registry, storage
+from classifiers.estimators.evaluation import evaluating
+from classifiers.estimators.neural import embeddings
 [registry.describe_settings(name) for name in registry.MODELS]
 print(*sys.modules)
 """

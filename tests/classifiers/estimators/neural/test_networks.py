@@ -123,7 +123,7 @@ def test_a_rare_label_weighs_as_much_as_a_frequent_one(encoder):
 
     rows = [{"text": "the plan", "label": "rare" if index % 10 == 0 else "usual"} for index in range(600)]
     model = train(rows, recipe_of("kim-cnn", encoder, epochs=1, batch=8, learning_rate=0.003)).estimator
-    rare, usual = ask(model, rows[:1])[0]
+    rare, usual = ask(model.empty_network, 2, model.targets_, model.weights_, rows[:1])[0]
     assert abs(rare - usual) < np.log(9) / 2
 
 
@@ -136,7 +136,7 @@ def test_the_adversary_makes_two_domains_look_alike(encoder):
     def gap(strength):
         trained = train(rows, recipe_of("domain-adversarial", encoder, foreign, strength=strength, epochs=4))
         assert trained.about["self_training"] is None
-        labeller = classifying.Labeller(trained.estimator.empty_network(), 3, 0)
+        labeller = classifying.Labeller(trained.estimator.empty_network(), 3, [])
         loop.restore(labeller, trained.estimator.weights_)
         one, other = (labeller.body(labeller.body.samples(each)).detach() for each in (rows, foreign))
         return float((one.mean(0) - other.mean(0)).norm() / one.std(0).norm())
