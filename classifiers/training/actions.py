@@ -79,7 +79,7 @@ def job_on_model(job: Job, progress: Progress) -> tuple[TrainedModel, Steps]:
 def finish(job: Job, **fields: Any) -> None:
     """Store a job's outcome on its model, unless the job was cancelled or taken over in the meantime."""
     wanted = TrainedModel.objects.filter(
-        job=job, job__state=Job.State.RUNNING, job__attempts=job.attempts, job__error=""
+        job=job, job__state=Job.State.RUNNING, job__attempts=job.attempts, job__cancelled=False
     )
     if not wanted.update(**fields):
         raise Abandoned
