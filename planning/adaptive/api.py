@@ -1,3 +1,5 @@
+"""An adaptive round's state in the API."""
+
 from typing import Any
 
 from rest_framework import serializers

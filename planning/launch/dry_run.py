@@ -45,7 +45,7 @@ REST = 0.12
 """Longer than SQLite's waiting writers sleep, so that each of them finds the database free."""
 
 
-class Trial(TypedDict):
+class DryRunOutcome(TypedDict):
     """How the simulated participants fared."""
 
     filled: Annotated[bool, Field(description="Whether every place was filled.")]
@@ -61,7 +61,7 @@ class Trial(TypedDict):
     ]
 
 
-class DryRun(Trial):
+class DryRun(DryRunOutcome):
     up_to_date: bool
     """False if the document or the items have changed since."""
     seed: int
@@ -189,7 +189,7 @@ def _answer(rounds: Sequence[Round], seed: int, progress: Progress) -> list[str]
     return fill_rounds(rounds, seed, answered)
 
 
-def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> Trial:
+def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> DryRunOutcome:
     stage, progress = rounds[0].study, measure_progress(rounds).values()
     needed, answered = sum(one.needed for one in progress), sum(one.answered for one in progress)
     unfilled = [

@@ -70,9 +70,9 @@ class ResearcherApi(GenericViewSet[Any]):
 
     def get_object(self) -> Any:
         """The last thing that the path names, or else the researcher."""
-        found = (
-            self.round() if "round" in self.kwargs else self.study() if "study" in self.kwargs else self.user
-        )
+        found: Any = self.user
+        if "study" in self.kwargs:
+            found = self.round() if "round" in self.kwargs else self.study()
         for part, find in self.lookups.items():
             if part in self.kwargs:
                 found = find(found, self.kwargs[part])

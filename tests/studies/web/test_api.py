@@ -2,9 +2,12 @@
 
 import io
 import json
+from collections import defaultdict
 
 import pytest
 from django.core.management import call_command
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.plumbing import ComponentRegistry
 
 from studies.models import Job
 from tests.accounts.test_tokens import researchers_routes
@@ -17,6 +20,21 @@ def test_the_schema_is_valid_and_has_no_warnings(db):
     paths = json.loads(printed.getvalue())["paths"]
     assert {"/api/v1/studies/", "/api/v1/work/next/", "/api/v1/jobs/{job}/cancel/"} <= set(paths)
     assert all("4XX" in operation["responses"] for path in paths.values() for operation in path.values())
+
+
+def test_no_two_types_share_a_name_in_the_schema(db, monkeypatch):
+    """The first to be registered would silently describe both."""
+    seen, register = defaultdict(set), ComponentRegistry.register_on_missing
+
+    def watched(registry, component):
+        if "properties" in component.schema:
+            seen[component.name].add(tuple(component.schema["properties"]))
+        register(registry, component)
+
+    monkeypatch.setattr(ComponentRegistry, "register_on_missing", watched)
+    components = SchemaGenerator().get_schema(public=True)["components"]["schemas"]
+    assert len(seen) > 50
+    assert [name for name, keys in seen.items() if keys != {tuple(components[name]["properties"])}] == []
 
 
 def test_a_study_is_closed_to_outsiders_visitors_and_participants(api, researcher_named):
