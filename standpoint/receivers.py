@@ -13,7 +13,7 @@ from agreement import signals as agreement
 from agreement.reports.erasing import erase_reports, erase_reports_on_items, replace_report
 from agreement.reports.sources import add_source
 from classifiers.active.reporting import add_active_learning
-from classifiers.annotating.erasure import erase_model_answers
+from classifiers.annotating.actions import erase_model_answers
 from classifiers.annotating.queries import add_model_annotators
 from classifiers.paraphrases import request_paraphrases
 from classifiers.training.erasure import erase_models_of_items, erase_models_of_person, remove_erased_models

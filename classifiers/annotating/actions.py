@@ -1,5 +1,6 @@
-"""Letting a model answer a round: the estimate, the start and the job."""
+"""Letting a model answer a round: the estimate, the start and the job, and removing what it said."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass
 from functools import partial
@@ -8,16 +9,17 @@ from typing import Any
 from django.utils import timezone
 
 from agreement.reports.actions import request_report
-from classifiers.annotating.asking import ask_endpoint
 from classifiers.annotating.choices import ModelChoice, choice_of
+from classifiers.annotating.endpoint import ask_endpoint
 from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
 from classifiers.annotating.questions import asked_units, choose_units
-from classifiers.models import Exchange, ModelAnnotator, ModelAnswer
+from classifiers.models import Exchange, ModelAnnotator, ModelAnswer, ModelLabel, TrainedModel
 from studies.db.batches import batches
 from studies.errors import Conflict
+from studies.items.removal import Removal, RoundRemoval
 from studies.jobs import Progress, one_at_a_time, start_job
-from studies.models import Job, Round
+from studies.models import Job, Round, Study
 
 TASK = "annotate_round"
 REWRITTEN = ["items", "outcome", "value", "fault", "learned", "answered_by", "exchange", "created"]
@@ -145,3 +147,43 @@ def _last_job(round: Round) -> Job | None:
     if job and job.pending:
         raise Conflict("A model is answering this round. Wait for its job, or cancel that.")
     return job
+
+
+def erase_model_answers(study: Study, removal: Removal, **signal: Any) -> None:
+    """What models said of removed items goes with them."""
+    for change in removal.rounds:
+        _erase_replies(change, removal)
+    for model in TrainedModel.objects.filter(study=study, labelled__isnull=False).only("labelled"):
+        _erase_labels(model, removal.positions)
+
+
+def _erase_replies(change: RoundRemoval, removal: Removal) -> None:
+    """An endpoint's reply may quote what it was asked, and is kept even after its annotator is removed."""
+    for units in batches(iter([*change.units, *change.replies]), 500):
+        answers = ModelAnswer.objects.filter(unit__in=units)
+        Exchange.objects.filter(pk__in=list(answers.values_list("exchange", flat=True))).delete()
+        answers.update(fault="")
+    for units in batches(iter(change.units), 500):
+        ModelAnswer.objects.filter(unit__in=units).delete()
+    used = ModelAnswer.objects.filter(annotator__round=change.round, exchange__isnull=False)
+    spare = change.round.exchanges.exclude(pk__in=used.values("exchange"))
+    if spare.exists():
+        texts = filter(None, removal.texts.values())
+        quotes = {form.encode() for text in texts for form in (text, json.dumps(text)[1:-1])}
+        for pk, reply in list(spare.values_list("pk", "reply")):
+            if any(map(bytes(reply).__contains__, quotes)):
+                Exchange.objects.filter(pk=pk).delete()
+
+
+def _erase_labels(model: TrainedModel, positions: list[int]) -> None:
+    summary = model.labelled or {}
+    counts = dict(summary["labels"])
+    for some in batches(iter(positions), 500):
+        labels = ModelLabel.objects.filter(model=model, position__in=some)
+        for label in labels.values_list("label", flat=True):
+            summary["count"] -= 1
+            if label in counts:
+                counts[label] -= 1
+        labels.delete()
+    model.labelled = summary | {"labels": [pair for pair in counts.items() if pair[1]]}
+    model.save(update_fields=["labelled"])

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from classifiers.annotating import asking
+from classifiers.annotating import endpoint as asking
 from classifiers.models import Exchange
 from classifiers.training import storage
 from standpoint.environment import language_models
