@@ -20,7 +20,7 @@ from classifiers.training.erasure import erase_models_of_items, erase_models_of_
 from classifiers.training.storage import remove_study_models
 from classifiers.training.vectors import erase_vectors, remove_vectors
 from crowd.admission.removal import erase_notes_and_exercises
-from crowd.participants.notices import concerns_of_people
+from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
 from crowd.recruitment.payees import keep_payee
 from crowd.withdrawals.erasing import withdraw_again
@@ -38,13 +38,13 @@ from studies.answering.browsers import remember_withdrawal
 from studies.jobs.deferred import forget_results
 from studies.web.idempotency import remember_job
 from surveys import signals as surveys
-from surveys.review.actions import concerns_of_reviews
+from surveys.review.actions import notices_of_reviews
 from surveys.review.removal import erase_assertions
 from surveys.review.withdrawal import remove_their_items
 
 RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.job_started: [remember_job],
-    studies.collecting_notices: [concerns_of_people, concerns_of_reviews],
+    studies.collecting_notices: [notices_of_people, notices_of_reviews],
     studies.judgments_changed: [replace_report],
     studies.dropping_round: [require_unreleased],
     studies.items_removed: [

@@ -1,4 +1,4 @@
-"""Studies in the API: their documents, images and concerns."""
+"""Studies in the API: their documents, images and notices."""
 
 from django.contrib.auth.models import User
 from django.urls import reverse
@@ -10,7 +10,7 @@ from studies.access import studies_of
 from studies.actions import archive_study, delete_study, restore_study
 from studies.builder.actions import create_study, revision_of, study_document, update_study
 from studies.models import Image, Role, Study
-from studies.notices import Concern, concerns
+from studies.notices import Notice, notices_of
 from studies.rounds.progress import measure_progress
 from studies.schema.study import StudyDocument
 from studies.screens.instructions import add_image
@@ -52,7 +52,7 @@ class ImageSerializer(serializers.ModelSerializer[Image]):
         return reverse("image", args=[image.code])
 
 
-class ConcernSerializer(serializers.Serializer[Concern]):
+class NoticeSerializer(serializers.Serializer[Notice]):
     text = serializers.CharField()
     round = serializers.CharField(source="round.slug", allow_null=True)
 
@@ -114,8 +114,8 @@ class StudiesApi(ResearcherApi):
         """Instructions show it as `![description](its file name)`."""
         return add_image(study, *uploaded_file(self.request))
 
-    @reads(ConcernSerializer)
-    def attention(self, study: Study) -> list[Concern]:
+    @reads(NoticeSerializer)
+    def attention(self, study: Study) -> list[Notice]:
         """What needs attention: failed jobs, full rounds, items not taken in, and frequent skips."""
         rounds = list(study.rounds.all())
-        return self.page(list(concerns(study, rounds, measure_progress(rounds))))
+        return self.page(list(notices_of(study, rounds, measure_progress(rounds))))

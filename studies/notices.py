@@ -18,13 +18,13 @@ MANY_SKIPS = 0.1
 RECENT = timedelta(days=2)
 
 
-class Concern(NamedTuple):
+class Notice(NamedTuple):
     text: str
     round: Round | None = None
     page: str = "round"
     """The name of the round's page on which to deal with it."""
     link: str = ""
-    """Where to deal with a concern that belongs to no round."""
+    """Where to deal with a notice that belongs to no round."""
 
 
 def next_step(round: Round, progress: RoundProgress) -> str:
@@ -72,29 +72,27 @@ def items_waiting(round: Round) -> int:
     return cache.get_or_set(key, passing, 3600) or 0
 
 
-def concerns(
+def notices_of(
     study: Study, rounds: Sequence[Round], progress: Mapping[int, RoundProgress]
-) -> Iterator[Concern]:
+) -> Iterator[Notice]:
     for _, theirs in collecting_notices.send(Study, study=study):
-        yield from cast(Iterable[Concern], theirs)
+        yield from cast(Iterable[Notice], theirs)
     by_id = {round.pk: round for round in rounds}
     newest = study.jobs.order_by().values("lane").annotate(newest=Max("id")).values("newest")
     failed = Job.objects.filter(pk__in=newest, state=Job.State.FAILED, finished__gt=timezone.now() - RECENT)
     for job in failed.filter(cancelled=False):
         text = f"The job “{job.task.replace('_', ' ')}” failed. {job.error}"
-        yield Concern(text, by_id.get(job.round_id or 0))
+        yield Notice(text, by_id.get(job.round_id or 0))
     for round in rounds:
         figures = progress[round.pk]
         if not round.under_way:
             continue
         if is_full(round, figures):
-            yield Concern("It has all its judgments and can be closed.", round)
+            yield Notice("It has all its judgments and can be closed.", round)
         elif figures.ran_out:
             for shortfall in find_shortfalls(round):
-                yield Concern(f"It cannot finish with the people who have joined. {shortfall.text}", round)
+                yield Notice(f"It cannot finish with the people who have joined. {shortfall.text}", round)
         if not round.spec.items and items_waiting(round):
-            yield Concern("Items were uploaded after it opened, and have not been taken in.", round)
+            yield Notice("Items were uploaded after it opened, and have not been taken in.", round)
         if figures.skipped >= max(5, MANY_SKIPS * (figures.answered + figures.skipped)):
-            yield Concern(
-                f"Annotators skipped {figures.skipped:,} times. Read their reasons.", round, "skips"
-            )
+            yield Notice(f"Annotators skipped {figures.skipped:,} times. Read their reasons.", round, "skips")

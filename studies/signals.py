@@ -5,7 +5,7 @@ from django.dispatch import Signal
 job_started = Signal()
 """Sent with the `job` whose row has just been written."""
 collecting_notices = Signal()
-"""Sent with the `study`. Each receiver returns the concerns that its app knows of."""
+"""Sent with the `study`. Each receiver returns the notices that its app knows of."""
 
 judgments_changed = Signal()
 """Sent with the `round`, inside the transaction that adds a file's judgments to it or takes them out."""

@@ -10,7 +10,7 @@ from studies.access import studies_of
 from studies.actions import archive_study, delete_study, restore_study
 from studies.forms import DeleteForm
 from studies.models import Role, Round
-from studies.notices import concerns, next_step
+from studies.notices import next_step, notices_of
 from studies.rounds.progress import measure_progress
 from studies.screens.instructions import render_instructions
 from studies.web.audit import note
@@ -41,7 +41,7 @@ class StudyPage(Page):
             "rounds": [(round, progress[round.pk], next_step(round, progress[round.pk])) for round in rounds],
             "lacks_items": not self.study.item_total and all(round.lacks_items for round in rounds),
             "description": render_instructions(self.study, self.study.document["description"]),
-            "concerns": list(concerns(self.study, rounds, progress)),
+            "notices": list(notices_of(self.study, rounds, progress)),
         }
 
 

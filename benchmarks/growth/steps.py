@@ -20,7 +20,7 @@ from standpoint.backups.archive import write_backup
 from standpoint.backups.restoring import restore_backup
 from studies.models import Job, Round
 from studies.preparation.near_duplicates import group_near_duplicates
-from studies.simulation.crowd import crowd_member
+from studies.simulation.actions import crowd_member
 from tests.support.clients import OpenRound, ok
 from tests.support.in_process import researcher, run_queued_jobs
 

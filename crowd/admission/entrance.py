@@ -15,8 +15,8 @@ from crowd.recruitment.pay import budget_is_promised
 from crowd.study_keys import plan_of
 from studies.answering.admission import PASSED_OVER, Halt
 from studies.answering.joining import participant_with_token
-from studies.assignment.dealing import deal
 from studies.assignment.leases import end_leases
+from studies.assignment.pools import deal
 from studies.assignment.seats import by_round, lock_seats
 from studies.attribute_names import AttributeNames
 from studies.db.cursor import write_cursor

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from crowd.models import Note, Ruling
 from studies.models import Study
-from studies.notices import RECENT, Concern
+from studies.notices import RECENT, Notice
 
 
-def concerns_of_people(study: Study, **details: Any) -> list[Concern]:
+def notices_of_people(study: Study, **details: Any) -> list[Notice]:
     since = timezone.now() - RECENT
     counts = Note.objects.filter(enrolment__round__study=study, handled=False).aggregate(
         reports=Count("id", filter=Q(assignment__isnull=False)),
@@ -31,7 +31,7 @@ def concerns_of_people(study: Study, **details: Any) -> list[Concern]:
         (study.withdrawals.filter(created__gt=since).count(), "Recent withdrawals", "withdrawals", ""),
     ]
     return [
-        Concern(f"{words}: {count:,}.", link=reverse(page, args=[study.slug]) + query)
+        Notice(f"{words}: {count:,}.", link=reverse(page, args=[study.slug]) + query)
         for count, words, page, query in news
         if count
     ]

@@ -8,7 +8,6 @@ from crowd.recruitment.platform_ids import Claim, has_joined, own_token, token_f
 from crowd.study_keys import plan_of
 from studies.answering.admission import TICKET, Joined
 from studies.answering.browsers import HasWithdrawn, is_withdrawn
-from studies.answering.chains import rounds_after
 from studies.answering.joining import join_round
 from studies.db.cursor import write_cursor
 from studies.errors import Forbidden, Refusal
@@ -78,7 +77,7 @@ def admit(round: Round, parameters: Mapping[str, str], token: str, *, anew: bool
 
 def quota_attributes(round: Round) -> set[str]:
     """Those by which this round, and the rounds that it leads on to, give out their places."""
-    return {one.spec.quota.attribute for one in (round, *rounds_after(round)) if one.spec.quota}
+    return {one.spec.quota.attribute for one in (round, *round.later_rounds()) if one.spec.quota}
 
 
 def _claim(recruitment: Recruitment, carried: Mapping[str, str]) -> Claim | None:

@@ -28,7 +28,6 @@ from planning.launch.rules_in_words import what_the_quiz_expects, who_gets_in
 from planning.launch.stale_names import stale_names
 from planning.options import Rates
 from planning.words import duration, nobody_gives
-from studies.answering.chains import opens_with, rounds_after
 from studies.builder.templates import TEMPLATES
 from studies.errors import Conflict, Refusal
 from studies.items.selection import select_items
@@ -201,8 +200,8 @@ def _dead_ends(round: Round, estimate: Effort | None) -> list[Point]:
 
 
 def _onward(round: Round) -> Iterator[Point]:
-    opening = opens_with(round)
-    for later in rounds_after(round):
+    opening = round.opens_with()
+    for later in round.later_rounds():
         if later in opening:
             text = f"People go on to “{later.title}”, which opens with it and is part of the estimate."
             yield Point("then", "done", text)

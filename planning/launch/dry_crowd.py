@@ -14,8 +14,7 @@ from studies.assignment.pools import Pool
 from studies.errors import Refusal
 from studies.kinds.respondents import Respondent
 from studies.models import Round
-from studies.simulation.actions import give_answers, leave
-from studies.simulation.crowd import crowd_member
+from studies.simulation.actions import crowd_member, give_answers, leave
 
 UNITS_AT_A_TIME = 20
 MOST_IN_VAIN = 5

@@ -12,7 +12,6 @@ from typing_extensions import TypedDict
 from crowd.study_keys import plan_of
 from planning.options import Rates
 from planning.rates import Pace, Wage, find_pace, find_wage, reading_seconds, unit_reading_seconds
-from studies.answering.chains import rounds_after
 from studies.assignment.extras import checks_among
 from studies.errors import Conflict
 from studies.items.selection import select_items
@@ -71,7 +70,7 @@ def require_draft(round: Round) -> None:
 
 def rounds_on_the_way(round: Round) -> list[Round]:
     """The draft, and the rounds in which its people go on to work."""
-    return [round, *(later for later in rounds_after(round) if later.state != Round.State.CLOSED)]
+    return [round, *(later for later in round.later_rounds() if later.state != Round.State.CLOSED)]
 
 
 def measure_size(round: Round) -> Size:

@@ -12,8 +12,7 @@ from studies.documents.reading import read_yaml
 from studies.jobs import run_job
 from studies.models import Round, Study
 from studies.rounds.actions import open_round
-from studies.simulation.actions import simulate_participant
-from studies.simulation.crowd import crowd_member
+from studies.simulation.actions import crowd_member, simulate_participant
 from studies.uploads.actions import upload_items
 from studies.uploads.items.importing import import_items
 

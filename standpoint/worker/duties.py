@@ -1,4 +1,4 @@
-"""What a worker's main process does beside taking messages."""
+"""What a worker's main process does: take messages, send them, vouch for its jobs, and do the chores."""
 
 import logging
 import os
@@ -9,9 +9,9 @@ from typing import Any
 
 from django.db import close_old_connections
 
+from standpoint.celery import app
 from standpoint.schedule import do_chores
 from standpoint.worker.places import places
-from standpoint.worker.tasks import run_job
 from studies.jobs.running import keep_jobs_alive
 from studies.jobs.scheduling import Pending, dispatch_jobs
 
@@ -19,6 +19,12 @@ DISPATCH_SECONDS = 0.25
 TICK_SECONDS = 2
 
 logger = logging.getLogger(__name__)
+
+
+@app.task(name="run_job")
+def run_job(job_id: int, queue: str) -> None:
+    """The one Celery task. Its message carries only a job's id, and `standpoint.jobs` has the work."""
+    places.run(job_id, queue)
 
 
 def start_duties(**signal: Any) -> None:

@@ -6,9 +6,8 @@ from django.utils import timezone
 
 from studies.answering.admission import Joined, admission
 from studies.answering.browsers import holder_of, token_refusal
-from studies.answering.chains import rounds_after
-from studies.assignment.dealing import deal
 from studies.assignment.leases import end_leases
+from studies.assignment.pools import deal
 from studies.assignment.seats import lock_seats
 from studies.codes import digest_of, new_token
 from studies.db.cursor import write_cursor
@@ -74,7 +73,7 @@ def join_round(
 def _reached(participant: Participant, round: Round) -> Round:
     """The link of a chain's first round leads someone who comes back to the round that they have got to."""
     finished = dict(participant.enrolments.values_list("round_id", "finished"))
-    for later in rounds_after(round):
+    for later in round.later_rounds():
         if finished.get(round.pk) is None or later.pk not in finished:
             break
         round = later

@@ -7,8 +7,8 @@ from django.templatetags.static import static
 
 from studies.answering.admission import PASSED_OVER, Halt, admission
 from studies.answering.joining import enrol
-from studies.assignment.dealing import deal
 from studies.assignment.leases import block_end, end_leases, has_work_ahead, screens_in_all, top_up
+from studies.assignment.pools import deal
 from studies.assignment.seats import Seat, lock_seats, save_seat
 from studies.assignment.sharing import Holder, others_hold_places, take_over, yielding_holder
 from studies.db.cursor import Cursor, write_cursor

@@ -1,4 +1,7 @@
-"""Taking and giving back places. A place that is given back goes to a surplus answer, if one fits it."""
+"""Taking and giving back places. A place that is given back goes to a surplus answer, if one fits it.
+
+An answer's `surplus` is guarded by the lock on its quota, so the person who gave it need not be locked.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -6,11 +9,15 @@ from typing import NamedTuple
 from django.db.models import F
 
 from studies.assignment.seats import Seat
-from studies.assignment.surplus import TAKE, admit_all_surplus, admit_surplus
 from studies.db.bulk import stream_rows
-from studies.db.cursor import Cursor, marks
-from studies.models import Quota, Round
+from studies.db.cursor import Cursor, marks, write_cursor
+from studies.models import Assignment, Quota, Round
 
+AT_ONCE = 500
+_OPENED = "CASE WHEN taken < places THEN 0 ELSE 1 END"
+TAKE = f"""UPDATE studies_quota SET taken = taken + 1, places = places + {_OPENED}, reserve = reserve - {_OPENED}
+           WHERE id = %s AND taken < places + reserve"""
+"""Takes a free place of one quota, or else one of its reserve."""
 # Written as a scalar subquery, the test stays one index probe per candidate whatever the planner believes.
 _NEW = """COALESCE((SELECT a.state FROM studies_assignment a
                     WHERE a.enrolment_id = %s AND a.unit_id = q.unit_id AND a.purpose = 'work'),
@@ -182,3 +189,53 @@ def _count(cursor: Cursor, quotas: list[int], step: int) -> None:
     for start in range(0, len(quotas), 500):
         batch = quotas[start : start + 500]
         cursor.run(f"UPDATE studies_quota SET taken = taken + %s WHERE id IN ({marks(batch)})", step, *batch)
+
+
+def admit_surplus(cursor: Cursor, quotas: Sequence[int]) -> int:
+    """Fill the free places of these locked quotas, oldest answer first. Returns how many answers now count.
+
+    What arrived after its round had closed stays out until the round opens again.
+    """
+    admitted = 0
+    for start in range(0, len(quotas), AT_ONCE):
+        batch = quotas[start : start + AT_ONCE]
+        for quota, assignment in cursor.rows(
+            f"""SELECT q.id, a.id FROM studies_quota q
+                JOIN studies_assignment a ON a.unit_id = q.unit_id AND a.surplus AND a.state = 'answered'
+                JOIN studies_enrolment e ON e.id = a.enrolment_id AND e.pool = q.pool
+                JOIN studies_participant p ON p.id = e.participant_id AND p.exclusion = ''
+                JOIN studies_round r ON r.id = q.round_id
+                JOIN studies_answer said ON said.assignment_id = a.id AND said.revision = a.revision
+                WHERE q.id IN ({marks(batch)}) AND q.taken < q.places + q.reserve
+                  AND (r.closed IS NULL OR said.created <= r.closed)
+                ORDER BY said.id""",
+            *batch,
+        ):
+            if cursor.run(TAKE, quota):
+                admitted += cursor.run(
+                    "UPDATE studies_assignment SET surplus = false WHERE id = %s", assignment
+                )
+    return admitted
+
+
+def admit_surplus_on(cursor: Cursor, round: Round, units: Sequence[int]) -> None:
+    """After a change of places that no participant made. It locks the quotas of these units."""
+    if not units:
+        return
+    locked = cursor.rows(
+        f"""SELECT q.id FROM studies_quota q WHERE q.unit_id IN ({marks(units)})
+            ORDER BY q.position, q.id {cursor.lock("q")}""",
+        *units,
+    )
+    if admit_surplus(cursor, [quota for (quota,) in locked]):
+        # No enrolment is locked whose count of changes could grow, so the version makes reports stale.
+        cursor.run("UPDATE studies_round SET version = version + 1 WHERE id = %s", round.pk)
+
+
+def admit_all_surplus(round: Round) -> None:
+    """Wherever the round has a free place, in short transactions."""
+    surplus = Assignment.objects.filter(surplus=True, state=Assignment.State.ANSWERED, unit__round=round)
+    units = sorted(set(surplus.values_list("unit", flat=True)))
+    for start in range(0, len(units), AT_ONCE):
+        with write_cursor() as cursor:
+            admit_surplus_on(cursor, round, units[start : start + AT_ONCE])

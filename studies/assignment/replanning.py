@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
-from studies.assignment.surplus import admit_surplus_on
+from studies.assignment.places import admit_surplus_on
 from studies.assignment.totals import total_places
 from studies.db.cursor import Cursor, marks, write_cursor
 from studies.models import Round

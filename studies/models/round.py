@@ -1,6 +1,8 @@
 """A round and the work that it offers."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from django.db import models
@@ -87,6 +89,17 @@ class Round(models.Model):
     @property
     def under_way(self) -> bool:
         return self.state in (Round.State.OPEN, Round.State.PAUSED)
+
+    def later_rounds(self) -> Iterator["Round"]:
+        """Those that `then` leads through, in their order."""
+        round = self
+        while round.spec.then and (later := self.study.rounds.filter(slug=round.spec.then).first()):
+            yield (round := later)
+
+    def opens_with(self) -> list["Round"]:
+        """The drafts that this draft leads on to, which open when it does."""
+        later = self.later_rounds() if self.state == Round.State.DRAFT else ()
+        return list(takewhile(lambda one: one.state == Round.State.DRAFT, later))
 
 
 class Instructions(models.Model):

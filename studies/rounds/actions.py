@@ -11,11 +11,10 @@ from django.utils import timezone
 
 from studies.access import require_active
 from studies.answering.admission import admission
-from studies.answering.chains import opens_with
 from studies.assignment.budgets import check_adaptive
 from studies.assignment.order import order_of
+from studies.assignment.places import admit_all_surplus
 from studies.assignment.pools import places_by_stratum
-from studies.assignment.surplus import admit_all_surplus
 from studies.errors import Conflict, Fault, Refusal
 from studies.items.importing import require_no_import
 from studies.items.selection import select_items
@@ -50,7 +49,7 @@ def open_round(round: Round) -> Job | None:
 
 def check_opening(round: Round) -> list[tuple[Round, list[ShownItem]]]:
     """The draft and those that it leads on to, each with its items. Refuses if one of them could not open."""
-    drafts = [round, *opens_with(round)]
+    drafts = [round, *round.opens_with()]
     return [(draft, _checked(draft)) for draft in drafts]
 
 

@@ -7,7 +7,6 @@ from rest_framework.response import Response
 
 from studies.access import may_share_links
 from studies.answering.api import RoundPreview
-from studies.answering.chains import opens_with
 from studies.items.api import StandingAnswerSerializer
 from studies.items.queries import commented_answers
 from studies.jobs.api import JobSerializer
@@ -92,7 +91,7 @@ class RoundsApi(ResearcherApi):
 
         The drafts that a draft leads on to open with it.
         """
-        later = [one.slug for one in opens_with(round)]
+        later = [one.slug for one in round.opens_with()]
         return self.in_full(round, open_round(round)) | {"opened_with": later}
 
     @action(RoundSerializer, log="Let the items uploaded since the round opened join it")

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from studies.answering.chains import opens_with
 from studies.assignment.budgets import is_adaptive
 from studies.items.queries import comment_questions, commented_answers
 from studies.models import Round
@@ -45,7 +44,7 @@ class RoundPage(Page):
             **progress_of(self.round),
             "link": link,
             "group_links": group_links(link, self.round),
-            "opens_with": opens_with(self.round),
+            "opens_with": self.round.opens_with(),
             "source": self.study.document.get("recruitment", {}).get("source", "link"),
             "link_is_local": is_local(link),
             "waiting": items_waiting(self.round),
@@ -55,7 +54,7 @@ class RoundPage(Page):
 
     @action("open", log="Open or resume the round")
     def open(self) -> None:
-        later = opens_with(self.round)
+        later = self.round.opens_with()
         open_round(self.round)
         for round in later:
             self.say(f"“{round.title}” has opened too. People go on to it without another link.")

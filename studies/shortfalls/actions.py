@@ -6,7 +6,7 @@ from django.db.models import F
 
 from studies.access import require_active
 from studies.assignment.budgets import is_adaptive
-from studies.assignment.surplus import AT_ONCE, admit_all_surplus
+from studies.assignment.places import AT_ONCE, admit_all_surplus
 from studies.db.batches import batches
 from studies.errors import Conflict
 from studies.models import Quota, Round

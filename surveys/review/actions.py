@@ -16,7 +16,7 @@ from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.items.importing import require_no_import
 from studies.models import Job, Round, Study
-from studies.notices import Concern
+from studies.notices import Notice
 from studies.observations import counted_answers
 from studies.schema.arrangement import SOURCE_COLUMN
 from studies.tables.writing import jsonl_lines
@@ -66,11 +66,11 @@ class ReviewChoice(Section):
         return self
 
 
-def concerns_of_reviews(study: Study, **signal: Any) -> list[Concern]:
+def notices_of_reviews(study: Study, **signal: Any) -> list[Notice]:
     """Rounds with an answer on which nothing has been decided. Counting assertions would mean reading them all."""
     decided = Decision.objects.exclude(state=Standing.WAITING).values("assignment")
     return [
-        Concern("Assertions are waiting for review.", round, "review")
+        Notice("Assertions are waiting for review.", round, "review")
         for round in study.rounds.all()
         if round.kind.shape.traits.is_free_text
         and counted_answers(round).exclude(assignment__in=decided).exists()

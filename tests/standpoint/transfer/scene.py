@@ -8,8 +8,7 @@ from classifiers.models import Exchange, ModelAnswer, Retraining
 from crowd.models import Listing, Order, Verdict
 from planning.adaptive.tasks import plan_wave
 from studies.models import Enrolment, Study
-from studies.simulation.actions import simulate_participant
-from studies.simulation.crowd import crowd_member
+from studies.simulation.actions import crowd_member, simulate_participant
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
 from tests.studies.web.scene import picture

@@ -61,7 +61,7 @@ def test_the_home_says_what_needs_attention(round, api, ada):
     page, listed = ada.get(PAGES["study"]).text, ok(api.get("studies/lanes/attention/"))["results"]
     for words in ("Row 3 is empty.", "can be closed", "have not been taken in", "skipped 5 times"):
         assert words in page
-        assert any(words in concern["text"] for concern in listed)
+        assert any(words in notice["text"] for notice in listed)
     for name in ("round", "draft"):
         ada.post(PAGES[name], {"action": "add_items"})
     assert "have not been taken in" not in ada.get(PAGES["study"]).text
