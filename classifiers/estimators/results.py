@@ -3,6 +3,7 @@
 The API's schema is made from these classes, so their docstrings are public.
 """
 
+from dataclasses import dataclass
 from typing import Any, Literal, NotRequired
 
 # Before Python 3.12, pydantic cannot read the standard library's.
@@ -124,4 +125,12 @@ class Evaluation(HeldOutScores):
     comparison: ModelComparison | None
     details: list[DetailScore]
     telling_features: list[dict[str, Any]]
+    warnings: list[str]
+
+
+@dataclass
+class AnsweredRows:
+    """For each row asked about, in order: `predicted`, `confidence` and whatever else the model adds."""
+
+    rows: list[dict[str, Any]]
     warnings: list[str]

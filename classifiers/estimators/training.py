@@ -12,6 +12,7 @@ from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.problems import Problem, pose_for_training
 from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
+from classifiers.estimators.results import AnsweredRows
 from classifiers.estimators.rows import with_threads
 from classifiers.estimators.self_training import self_train
 
@@ -23,14 +24,6 @@ class Trained:
     estimator: Estimator
     about: dict[str, Any]
     model_labelled: Rows = ()
-
-
-@dataclass
-class AnsweredRows:
-    """For each row asked about, in order: `predicted`, `confidence` and whatever else the model adds."""
-
-    rows: list[dict[str, Any]]
-    warnings: list[str]
 
 
 def train(

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from agreement.display.charts.downloads import chart_download, chart_schema
 from classifiers.display.charts import find_chart
 from classifiers.estimators import registry
-from classifiers.estimators.results import Evaluation
+from classifiers.estimators.results import AnsweredRows, Evaluation
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, PredictionRows, TrainingOptions
 from classifiers.training import actions, serializers, storage
@@ -85,9 +85,7 @@ class ModelsApi(ResearcherApi):
         chart = find_chart(model.result, self.kwargs["chart"])
         return chart_download(self.request, chart, f"model-{model.pk}", self.kwargs["suffix"])
 
-    @action(
-        log=None, role=Role.VIEWER, responses={200: serializers.PredictionsSerializer, 202: JobSerializer}
-    )
+    @action(log=None, role=Role.VIEWER, responses={200: typed(AnsweredRows), 202: JobSerializer})
     def predict(self, model: TrainedModel, asked: PredictionRows) -> Response:
         """Answer every row. Where the model falls back on less than it would like, a warning says so.
 

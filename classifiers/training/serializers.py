@@ -53,10 +53,3 @@ class TrainingJobSerializer(JobSerializer):
 
     class Meta(JobSerializer.Meta):
         fields = [*JobSerializer.Meta.fields, "model"]
-
-
-class PredictionsSerializer(serializers.Serializer[Any]):
-    rows = serializers.ListField(
-        child=serializers.DictField(), help_text="For each row, in order: `predicted` and `confidence`."
-    )
-    warnings = serializers.ListField(child=serializers.CharField())

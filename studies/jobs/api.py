@@ -20,6 +20,7 @@ from studies.web.audit import note
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
+    result = serializers.DictField(allow_null=True)
     error = serializers.SerializerMethodField()
     waiting_for = serializers.SerializerMethodField(help_text="While it is queued, what it waits for.")
 

@@ -1,8 +1,8 @@
 """The keys of a study document. A kind declares its own `settings`."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
+from pydantic import Field, SerializeAsAny, ValidationInfo, WithJsonSchema, field_validator, model_validator
 
 from studies.documents.section import (
     Line,
@@ -82,7 +82,7 @@ class RoundDocument(Section):
     closing: Closing | None = editable(None, "A reliability or a budget at which the round closes by itself.")
     copy_of: Origin | None = Field(None, description="The round that this one pilots or revises.")
     seed: int | None = Field(None, ge=0, lt=2**31, description="Fixes the design and the random orders.")
-    settings: SerializeAsAny[Section] = Field(
+    settings: Annotated[SerializeAsAny[Section], WithJsonSchema({"type": "object"}, "serialization")] = Field(
         default_factory=dict,
         validate_default=True,
         description="The kind's own settings.",

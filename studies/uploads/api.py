@@ -45,6 +45,7 @@ class StagedUploadSerializer(serializers.ModelSerializer[Upload]):
     choices = ChoicesField()
     preview = PreviewField(allow_null=True)
     job = JobSerializer(allow_null=True)
+    result = serializers.DictField(allow_null=True)
 
     class Meta:
         model = Upload

@@ -6,9 +6,8 @@ from typing import Any
 from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.plumbing import ResolvedComponent
 from pydantic import ConfigDict, TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
 from rest_framework import serializers
-
-CONFIG = ConfigDict(use_attribute_docstrings=True, json_schema_serialization_defaults_required=True)
 
 
 class TypedSerializer(serializers.Serializer[Any]):
@@ -27,7 +26,14 @@ def typed(result: type) -> type[TypedSerializer]:
 @cache
 def _adapter(result: Any) -> TypeAdapter[Any]:
     """Of a list, since pydantic takes a configuration only for a type that cannot have its own."""
-    return TypeAdapter(list[result], config=CONFIG)
+    return TypeAdapter(list[result], config=ConfigDict(use_attribute_docstrings=True))
+
+
+class WholeDataclasses(GenerateJsonSchema):
+    """A reply has a dataclass's fields whether or not they have defaults."""
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        return field["type"] == "dataclass-field" or super().field_is_required(field, total)
 
 
 class TypedSchema(OpenApiSerializerExtension):
@@ -36,7 +42,8 @@ class TypedSchema(OpenApiSerializerExtension):
 
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
         result, place = self.target.result, "#/components/schemas/{model}"
-        parts = _adapter(result).json_schema(ref_template=place, mode="serialization")["$defs"]
+        describe = _adapter(result).json_schema
+        parts = describe(ref_template=place, mode="serialization", schema_generator=WholeDataclasses)["$defs"]
         whole = parts.pop(result.__name__)
         for name, part in parts.items():
             auto_schema.registry.register_on_missing(
