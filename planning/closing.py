@@ -11,7 +11,6 @@ from agreement.display.words import counted
 from agreement.models import Report
 from agreement.reports.actions import find_report
 from crowd.recruitment.pay import money, owed_rewards
-from crowd.study_keys import plan_of
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
 from studies.jobs import apart
 from studies.models import Round
@@ -48,7 +47,7 @@ def close_if_due(round: Round) -> bool:
 
 def describe_rule(round: Round) -> str:
     """When the round will close by itself, or nothing if it will not."""
-    rule, pay = round.spec.closing, plan_of(round.study).recruitment.pay
+    rule, pay = round.spec.closing, round.study.spec.recruitment.pay
     limits = rule and [
         rule.reliability and f"a reliability of {rule.reliability:g} (the lower end of its interval)",
         rule.judgments and counted(rule.judgments, "judgment"),
@@ -76,7 +75,7 @@ def _by_judgments(round: Round, rule: Closing) -> dict[str, Any] | None:
 
 def _by_money(round: Round, rule: Closing) -> dict[str, Any] | None:
     """The way in admits no more people than the budget pays, and those are left to finish."""
-    if not rule.cents or not (pay := plan_of(round.study).recruitment.pay):
+    if not rule.cents or not (pay := round.study.spec.recruitment.pay):
         return None
     spent = owed_rewards(round).count() * pay.reward_cents
     if (

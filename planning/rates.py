@@ -7,7 +7,6 @@ from django.db.models import Avg, Count, Value
 from django.db.models.functions import Least
 
 from crowd.recruitment.pay import MIN_HOURLY_CENTS
-from crowd.study_keys import plan_of
 from planning.options import SHORTEST_SECONDS, Rates
 from studies.kinds import ShownItem
 from studies.models import Round
@@ -75,7 +74,7 @@ def find_pace(round: Round, reading: float, rates: Rates) -> Pace:
 
 
 def find_wage(round: Round, rates: Rates) -> Wage:
-    pay = plan_of(round.study).recruitment.pay
+    pay = round.study.spec.recruitment.pay
     currency = pay.currency if pay else "GBP"
     least = MIN_HOURLY_CENTS[currency] if not pay or pay.min_hourly_cents is None else pay.min_hourly_cents
     if rates.hourly_cents:

@@ -2,14 +2,13 @@
 
 from studies.kinds.questions import Choice
 from studies.models import Study
-from studies.schema.study import StudyDocument
 
 
 class AttributeNames:
     """An attribute that no question asks for came by the link or a file, and keeps the name that it has there."""
 
     def __init__(self, study: Study) -> None:
-        questionnaire = StudyDocument.model_validate(study.document).questionnaire
+        questionnaire = study.spec.questionnaire
         self._questions = {question.key: question for question in questionnaire}
 
     def question(self, attribute: str) -> str:

@@ -12,7 +12,6 @@ from crowd.admission.outcomes import farewell
 from crowd.admission.steps import consent
 from crowd.admission.steps.base import Step, halt_at, out_of_turn
 from crowd.models import Exercise, Outcome, Visit
-from crowd.study_keys import plan_of
 from crowd.withdrawals.erasing import withdraw_browser, withdraw_participant
 from studies.answering.admission import Halt
 from studies.answering.browsers import answering_browsers, browser_with_token
@@ -28,9 +27,7 @@ def greet(browser: Browser) -> Halt | None:
     """What this browser sees instead of the participant's work."""
     study = browser.participant.study
     if browser.outcome:
-        return farewell(
-            study, plan_of(study), Visit(participant=browser.participant, outcome=browser.outcome)
-        )
+        return farewell(study, study.spec, Visit(participant=browser.participant, outcome=browser.outcome))
     due = _own_step(browser)
     return halt_at(due) if due else None
 
@@ -84,7 +81,7 @@ def _own_step(browser: Browser) -> Step | None:
     if browser.first:
         return None
     study = browser.participant.study
-    plan = plan_of(study)
+    plan = study.spec
     if plan.warning and "warning" not in browser.passed:
         return consent.warning_step(study, plan.warning)
     if plan.consent and "consent" not in browser.passed:

@@ -12,7 +12,6 @@ from crowd.admission.steps import consent, exercises, questionnaire
 from crowd.admission.steps.base import Step, halt_at, out_of_turn
 from crowd.models import Outcome, Visit
 from crowd.recruitment.pay import budget_is_promised
-from crowd.study_keys import plan_of
 from studies.answering.admission import PASSED_OVER, Halt
 from studies.answering.joining import participant_with_token
 from studies.assignment.leases import end_leases
@@ -22,7 +21,7 @@ from studies.attribute_names import AttributeNames
 from studies.db.cursor import write_cursor
 from studies.documents.section import Section
 from studies.errors import Refusal
-from studies.models import Enrolment, Round
+from studies.models import Enrolment
 from studies.schema.study import StudyDocument
 
 
@@ -44,17 +43,10 @@ class StepReply(Section):
     )
 
 
-def has_entrance(round: Round) -> bool:
-    plan, spec = plan_of(round.study), round.spec
-    return bool(
-        plan.warning or plan.consent or plan.questionnaire or plan.screening or spec.training or spec.quiz
-    )
-
-
 def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
     """A reply to the step on someone's screen is taken even if the round has filled since it was shown."""
     participant, round = enrolment.participant, enrolment.round
-    study, plan = round.study, plan_of(round.study)
+    study, plan = round.study, round.study.spec
     visit = Visit.objects.filter(participant=participant).first()
     if visit and bars(visit, enrolment):
         return farewell(study, plan, end_visit(participant, Outcome(visit.outcome)))
@@ -68,7 +60,7 @@ def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
         if missed and not participant.simulated:
             reason = f"They miss the requirement on “{AttributeNames(study).question(missed.attribute)}”."
             return farewell(study, plan, end_visit(participant, Outcome.SCREENED_OUT, reason))
-    if not (round.spec.training or round.spec.quiz):
+    if not round.spec.exercises:
         return None
     # Dealt first, so that they practise with the instructions of their condition.
     if not deal(enrolment):
@@ -155,7 +147,7 @@ def _record(enrolment: Enrolment, due: Step, reply: StepReply) -> tuple[Outcome,
             if not reply.agree:
                 return Outcome.NO_CONSENT, f"They declined version {due['version']}."
         case "questionnaire":
-            questions = questionnaire.open_questions(plan_of(round.study).questionnaire, participant)
+            questions = questionnaire.open_questions(round.study.spec.questionnaire, participant)
             questionnaire.record_questionnaire(participant, questions, reply.value or {})
         case "training" if "feedback" in due:
             if reply.value is not None:

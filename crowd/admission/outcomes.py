@@ -10,7 +10,6 @@ from django.utils import timezone
 from crowd.admission.steps.base import step
 from crowd.models import Listing, Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION
-from crowd.study_keys import plan_of
 from studies.answering.admission import Halt
 from studies.models import Answer, Assignment, Enrolment, Participant, Round, Study
 from studies.schema.study import StudyDocument
@@ -28,7 +27,7 @@ FEWEST_SKIPS = 3
 
 def codes_in_use(study: Study) -> dict[str, str]:
     """By outcome. Where `completed` has a code, every outcome has one: the document's, or one made for it."""
-    codes: dict[str, str] = plan_of(study).recruitment.codes.model_dump()
+    codes: dict[str, str] = study.spec.recruitment.codes.model_dump()
     if not codes[Outcome.COMPLETED]:
         return codes
     key = study.pseudonym_key.encode()
@@ -40,17 +39,12 @@ def codes_in_use(study: Study) -> dict[str, str]:
 
 def latecomers_complete(study: Study) -> bool:
     """Whether those who find no place get the code for `completed`, as the only one that is known to pay."""
-    codes = plan_of(study).recruitment.codes
+    codes = study.spec.recruitment.codes
     if codes.screened_out or not codes.completed:
         return False
     terms = Listing.objects.filter(study=study).values_list("terms", flat=True).first() or {}
     on_prolific = {entry["code"] for entry in terms.get("completion_codes", ())}
     return codes_in_use(study)[Outcome.SCREENED_OUT] not in on_prolific
-
-
-def pays(study: Study) -> bool:
-    recruitment = plan_of(study).recruitment
-    return bool(recruitment.codes.completed or recruitment.return_url or recruitment.by_platform)
 
 
 def end_visit(participant: Participant, outcome: Outcome, reason: str = "", *, final: bool = True) -> Visit:
@@ -77,7 +71,7 @@ def stop_at_step(participant: Participant, outcome: Outcome, reason: str) -> Non
 def revise_visit(participant: Participant, *, through: bool) -> None:
     """After a reinstatement. Someone who was sent back to their platform cannot return, through no fault of theirs."""
     sent_away = Visit.objects.filter(participant=participant, outcome=Outcome.FAILED_CHECKS, final=False)
-    over = through or plan_of(participant.study).recruitment.by_platform
+    over = through or participant.study.spec.recruitment.by_platform
     if over and (earned := _earned(participant)):
         sent_away.update(outcome=earned[0], reason=earned[1])
     else:
@@ -95,14 +89,16 @@ def bars(visit: Visit, enrolment: Enrolment) -> bool:
     )
 
 
-def leave(enrolment: Enrolment, *, has_entrance: bool) -> Halt:
+def leave(enrolment: Enrolment) -> Halt:
     """The end for someone who has no work left."""
     participant, study = enrolment.participant, enrolment.round.study
-    plan = plan_of(study)
+    plan = study.spec
     recruitment = plan.recruitment
     speaks = bool(plan.debriefing or recruitment.return_url or any(recruitment.codes.model_dump().values()))
     visit = Visit.objects.filter(participant=participant).first()
-    if not (visit or speaks or has_entrance or recruitment.source != "link" or recruitment.pay):
+    if not (
+        visit or speaks or enrolment.round.has_entrance or recruitment.source != "link" or recruitment.pay
+    ):
         return Halt("finished")
     if visit and visit.final:
         visit = end_visit(participant, Outcome(visit.outcome))

@@ -9,7 +9,6 @@ from crowd.admission.outcomes import farewell_step
 from crowd.admission.steps import consent, exercises, questionnaire
 from crowd.admission.steps.base import Step
 from crowd.models import Outcome
-from crowd.study_keys import plan_of
 from studies.errors import Refusal
 from studies.kinds.questions import Choice, Number, Question, Scale
 from studies.kinds.respondents import Respondent
@@ -18,7 +17,7 @@ from studies.models import Round
 
 def preview_steps(round: Round) -> dict[str, Any]:
     """The steps `before` the instructions, those `after` them, and the `farewell`. Nothing is stored."""
-    study, plan, quiz = round.study, plan_of(round.study), round.spec.quiz
+    study, plan, quiz = round.study, round.study.spec, round.spec.quiz
     before, after = [], []
     if plan.warning:
         before.append(consent.warning_step(study, plan.warning))
@@ -42,7 +41,7 @@ def simulate_step(round: Round, token: str, step: Step, respondent: Respondent) 
     reply: dict[str, Any] = {name: step[name] for name in ("version", "attempt", "number") if name in step}
     if "questions" in step:
         asked = {question["key"] for question in step["questions"]}
-        questions = [question for question in plan_of(round.study).questionnaire if question.key in asked]
+        questions = [question for question in round.study.spec.questionnaire if question.key in asked]
         reply["value"] = {question.key: _answer(round, question, respondent) for question in questions}
     elif "assignment" in step and "feedback" not in step:
         unit = exercises.exercise_unit(round, step["attempt"], step["number"])
@@ -51,7 +50,7 @@ def simulate_step(round: Round, token: str, step: Step, respondent: Respondent) 
 
 
 def _answer(round: Round, question: Question, respondent: Respondent) -> Any:
-    rules = [rule for rule in plan_of(round.study).screening if rule.attribute == question.key]
+    rules = [rule for rule in round.study.spec.screening if rule.attribute == question.key]
     candidates: list[Any]
     if isinstance(question, Choice):
         candidates = [option.key for option in question.options]

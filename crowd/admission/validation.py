@@ -7,8 +7,9 @@ from django.conf import settings
 
 from crowd.admission.quotas import check_attributes, check_questions_stay
 from crowd.admission.steps import exercises
-from crowd.study_keys import plan_of
+from crowd.quality.limits import check_limits
 from studies.checks.units import right_answer
+from studies.checks.wording import require_fair_checks
 from studies.documents.edits import unsafe_edits
 from studies.errors import Conflict, Refusal
 from studies.kinds import Variable
@@ -19,12 +20,14 @@ from studies.schema.study import StudyDocument
 
 
 def check_set_up(round: Round) -> None:
-    plan = plan_of(round.study)
+    plan = round.study.spec
     _check_recruitment(plan.recruitment)
     check_attributes(plan, round)
     _check_names(round.variables, "settings")
     _check_names([question.variable() for question in plan.questionnaire], "questionnaire")
     _check_exercises(round)
+    check_limits(round)
+    require_fair_checks(round.spec)
 
 
 def check_edit(study: Study, before: StudyDocument) -> None:
@@ -32,7 +35,7 @@ def check_edit(study: Study, before: StudyDocument) -> None:
     opened = list(study.rounds.exclude(state=Round.State.DRAFT))
     if not opened:
         return
-    plan = plan_of(study)
+    plan = study.spec
     earlier = {question.key: question for question in before.questionnaire}
     for index, question in enumerate(plan.questionnaire):
         if (old := earlier.get(question.key)) and any(True for _ in unsafe_edits(old, question)):

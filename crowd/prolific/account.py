@@ -10,7 +10,6 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from crowd.models import Listing, Order
-from crowd.study_keys import plan_of
 from studies.errors import Conflict, Refusal
 from studies.models import Study
 
@@ -26,7 +25,7 @@ def connect_prolific(study: Study, token: str, remote_id: str = "") -> Listing:
     token, remote_id = token.strip(), remote_id.strip()
     if not settings.PROLIFIC_API_URL:
         raise Conflict("The operator of this installation has turned Prolific off.")
-    if plan_of(study).recruitment.source != "prolific":
+    if study.spec.recruitment.source != "prolific":
         raise Conflict.at(
             "recruitment.source",
             "This study does not recruit from Prolific. Choose it in the builder, under “Where people come from”.",

@@ -17,7 +17,6 @@ from crowd.prolific.status import fetch_status, record_status
 from crowd.prolific.terms import screen_out_payment, terms_of, without_screen_out_payment
 from crowd.recruitment.arrivals import quota_attributes
 from crowd.recruitment.queries import entry_round
-from crowd.study_keys import plan_of
 from studies.errors import Conflict, Refusal
 from studies.jobs import Progress, start_job
 from studies.models import Job, Round, Study
@@ -190,7 +189,7 @@ def follow_prolific(job: Job, progress: Progress) -> dict[str, Any]:
 
 def _require_asked(round: Round) -> None:
     """The draft's link carries no attributes, so everyone would be turned away for lacking one."""
-    plan = plan_of(round.study)
+    plan = round.study.spec
     needed = {rule.attribute for rule in plan.screening} | quota_attributes(round)
     for attribute in sorted(needed - {question.key for question in plan.questionnaire}):
         raise Refusal(

@@ -12,7 +12,6 @@ from crowd.prolific.account import connected_listing
 from crowd.prolific.book import orders_of
 from crowd.prolific.terms import ENTRY, screen_out_payment, terms_of, without_screen_out_payment
 from crowd.recruitment.payees import deserving
-from crowd.study_keys import plan_of
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.models import Round, Study
@@ -41,7 +40,7 @@ class Wish(Section):
 
 
 def quote_order(study: Study, wish: Wish) -> Order:
-    listing, pay = connected_listing(study), plan_of(study).recruitment.pay
+    listing, pay = connected_listing(study), study.spec.recruitment.pay
     if not listing.remote_id:
         raise Conflict("There is no study on Prolific yet. Create it first.")
     if pay is None:

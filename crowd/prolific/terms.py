@@ -6,7 +6,6 @@ from typing import Any
 from crowd.admission.outcomes import codes_in_use
 from crowd.models import Outcome
 from crowd.recruitment.pay import MIN_HOURLY_CENTS, money
-from crowd.study_keys import plan_of
 from studies.errors import Refusal
 from studies.models import Study
 from studies.schema.recruitment import Pay, Prolific
@@ -21,7 +20,7 @@ SCREEN_OUT_PAYMENT = "FIXED_SCREEN_OUT_PAYMENT"
 
 def terms_of(study: Study, link: str) -> Terms:
     """No code approves by itself, since that would spend unconfirmed."""
-    plan = plan_of(study)
+    plan = study.spec
     pay, prolific = plan.recruitment.pay, plan.recruitment.prolific
     needed = [
         ("pay", "the reward", pay),

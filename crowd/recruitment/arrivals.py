@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from crowd.models import Recruit
 from crowd.recruitment.platform_ids import Claim, has_joined, own_token, token_for_claim
-from crowd.study_keys import plan_of
 from studies.answering.admission import TICKET, Joined
 from studies.answering.browsers import HasWithdrawn, is_withdrawn
 from studies.answering.joining import join_round
@@ -34,7 +33,7 @@ def private_parameters(recruitment: Recruitment) -> set[str]:
 
 def arrive(round: Round, parameters: Mapping[str, str]) -> str:
     """The ticket for a signed link. A link that gets none is refused, with the cause, when its follower joins."""
-    recruitment = plan_of(round.study).recruitment
+    recruitment = round.study.spec.recruitment
     carried = {name.lower(): value for name, value in parameters.items()}
     with suppress(Refusal):
         if _is_signed(recruitment) and (claim := _claim(recruitment, carried)):
@@ -44,7 +43,7 @@ def arrive(round: Round, parameters: Mapping[str, str]) -> str:
 
 def admit(round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False) -> Joined:
     """Let in the person whom the link names or, if it names nobody, the one whose token this is."""
-    plan = plan_of(round.study)
+    plan = round.study.spec
     recruitment = plan.recruitment
     asked = {question.key for question in plan.questionnaire}
     private = private_parameters(recruitment)

@@ -6,7 +6,6 @@ from django.db.models import Q, QuerySet
 
 from crowd.models import Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION
-from crowd.study_keys import plan_of
 from studies.codes import new_code
 from studies.models import Browser, Participant
 
@@ -14,7 +13,7 @@ from studies.models import Browser, Participant
 def keep_payee(participant: Participant, **signal: Any) -> None:
     """Cut their row loose before the erasure. It keeps neither their pseudonym nor the time of the withdrawal."""
     rows = Recruit.objects.filter(participant=participant).exclude(source=INVITATION)
-    if not plan_of(participant.study).recruitment.by_platform:
+    if not participant.study.spec.recruitment.by_platform:
         rows = rows.filter(payments__claimed=True)
     earned = Visit.objects.filter(
         participant=participant, outcome=Outcome.COMPLETED, participant__exclusion=""

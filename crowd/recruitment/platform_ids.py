@@ -5,7 +5,6 @@ from typing import NamedTuple
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from crowd.models import Note, Recruit
-from crowd.study_keys import plan_of
 from studies.answering.browsers import holder_of, split_off_first
 from studies.codes import digest_of, new_token
 from studies.errors import Forbidden
@@ -104,7 +103,7 @@ def _take_back(recruit: Recruit, claim: Claim, *, anew: bool) -> None:
 def add_browser(participant: Participant, token: str) -> None:
     if not participant.browsers.exists():
         first = split_off_first(participant)
-        asked = (question.key for question in plan_of(participant.study).questionnaire)
+        asked = (question.key for question in participant.study.spec.questionnaire)
         first.questions = [key for key in asked if key in participant.attributes]
         first.notes = list(
             Note.objects.filter(enrolment__participant=participant).values_list("pk", flat=True)

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 
 from crowd.models import Outcome, Recruit, Visit
 from crowd.recruitment.pay import HourlyPay, measure_pay
-from crowd.study_keys import plan_of
 from studies.access import find_round
 from studies.models import Participant, Round, Study
 
@@ -22,7 +21,7 @@ class RecruitmentSummary(TypedDict):
 
 def summarise_recruitment(study: Study) -> RecruitmentSummary:
     """It names nobody, so every member may read it. Simulated participants are left out."""
-    recruitment = plan_of(study).recruitment
+    recruitment = study.spec.recruitment
     people = study.participants.filter(simulated=False).annotate(excluded=~Q(exclusion="")).order_by()
     ended = Counter[str]()
     for outcome, excluded, count in people.values_list("visit__outcome", "excluded").annotate(Count("id")):

@@ -11,7 +11,6 @@ from django.core.cache import cache
 
 from crowd.models import Listing
 from crowd.recruitment.platform_ids import Claim
-from crowd.study_keys import plan_of
 from studies.answering.admission import TICKET_LASTS
 from studies.errors import Forbidden, Unavailable
 from studies.models import Study
@@ -63,7 +62,7 @@ def _check_signature(study: Study, claim: Claim, signature: str) -> None:
 
 def _is_ours(study: Study, signed: dict[str, Any]) -> bool:
     """Any researcher on Prolific can have links to this host signed."""
-    if workspace := plan_of(study).recruitment.prolific.workspace:
+    if workspace := study.spec.recruitment.prolific.workspace:
         return signed.get("workspace_id") == workspace
     listing = Listing.objects.filter(study=study).exclude(remote_id="").first()
     return listing is None or signed.get("STUDY_ID") == listing.remote_id

@@ -13,7 +13,6 @@ from crowd.prolific.terms import ENTRY
 from crowd.recruitment.forms import InviteesForm, RecruitFilterForm, RecruitForm
 from crowd.recruitment.invitations import invite_annotators, personal_link, revoke_invitation
 from crowd.recruitment.queries import entry_round, recruits_of, summarise_recruitment, visit_of
-from crowd.study_keys import plan_of
 from studies.models import Role
 from studies.schema.recruitment import Recruitment
 from studies.screens.instructions import render_instructions
@@ -27,7 +26,7 @@ class RecruitmentTabPage(Page):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         query = cleaned(RecruitFilterForm(self.request.GET))
         return {
-            "plan": plan_of(self.study),
+            "plan": self.study.spec,
             "entry": entry_round(self.study, query["round"]),
             "query": query["q"],
         }
@@ -40,7 +39,7 @@ class RecruitmentPage(RecruitmentTabPage):
         shared, summary = super().get_context_data(), summarise_recruitment(self.study)
         plan, entry = shared["plan"], shared["entry"]
         codes = codes_in_use(self.study)
-        practised = [round for round in self.study.rounds.all() if round.spec.training or round.spec.quiz]
+        practised = [round for round in self.study.rounds.all() if round.spec.exercises]
         speaks = plan.warning or plan.consent or plan.questionnaire or plan.screening or plan.debriefing
         link = join_url(self.request, entry) if entry and entry.opened else ""
         return {

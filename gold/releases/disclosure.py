@@ -6,7 +6,6 @@ from typing import Any
 
 from agreement.analysis.answers import Answers
 from crowd.models import Ruling
-from crowd.study_keys import plan_of
 from gold.options import ReleaseOptions
 from studies.kinds.questions import Text
 from studies.models import Study
@@ -62,5 +61,5 @@ def withheld_attributes(study: Study, options: ReleaseOptions) -> list[str]:
     """The chosen attributes that stay empty, because people typed them into the questionnaire."""
     if options.free_text or not options.attributes:
         return []
-    typed = {question.key for question in plan_of(study).questionnaire if isinstance(question, Text)}
+    typed = {question.key for question in study.spec.questionnaire if isinstance(question, Text)}
     return [name for name in options.attributes if name in typed]

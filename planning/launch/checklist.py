@@ -12,7 +12,6 @@ from annotate.overall import OverallStance
 from crowd.prolific.terms import underpayment
 from crowd.recruitment.arrivals import INVITATION
 from crowd.recruitment.pay import money
-from crowd.study_keys import plan_of
 from planning.launch.dry_run import find_dry_run
 from planning.launch.estimates import (
     Effort,
@@ -180,7 +179,7 @@ def _dead_ends(round: Round, estimate: Effort | None) -> list[Point]:
     """What would let the round open, and then keep everybody from getting in or getting through."""
     points = [Point("quota", "advice", nobody_gives(name)) for name in missing_attributes(round)]
     invited = round.study.recruits.filter(source=INVITATION, revoked=False)
-    if plan_of(round.study).recruitment.source == "invitation" and not invited.exists():
+    if round.study.spec.recruitment.source == "invitation" and not invited.exists():
         points.append(
             Point("invited", "advice", "Only invited people can enter, and nobody is invited.", "recruits")
         )
@@ -285,7 +284,7 @@ def _design(round: Round) -> Iterator[Point]:
 
 
 def _people(round: Round, estimate: Effort | None) -> Iterator[Point]:
-    plan = plan_of(round.study)
+    plan = round.study.spec
     recruitment = plan.recruitment
     yield _either(
         "consent", plan.consent, "People are asked for their consent.", "Nobody is asked for their consent."

@@ -15,14 +15,12 @@ from agreement.display.words import counted
 from agreement.reports.rounds import compute_report
 from agreement.reports.showing import outline_for
 from crowd.models import Outcome, Visit
-from crowd.study_keys import plan_of
 from planning.launch.dry_crowd import fill_rounds
 from planning.launch.estimates import require_draft, rounds_on_the_way
 from planning.launch.link import missing_attributes
 from planning.options import Seeded
 from planning.results import find_result, request_result
 from planning.words import nobody_gives
-from studies.answering.admission import admission
 from studies.assignment.pools import Pool
 from studies.db.batches import batches
 from studies.items.selection import select_items
@@ -96,7 +94,7 @@ def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
         # They came in as real people do, who get no leniency at the screening.
         stage.participants.update(simulated=True)
         found = _findings(rounds, sampled, refusals)
-        if plan_of(round.study).recruitment.prolific.signed_links:
+        if round.study.spec.recruitment.prolific.signed_links:
             found["notes"].append("Only Prolific can sign a link, so signatures were not tried.")
         return {"stamp": _stamp(round), "seed": seed, **found, "report": _report(rounds[0])}
     finally:
@@ -118,7 +116,7 @@ def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Rou
             own_tuples = [key for listed in getattr(spec.settings, "tuples", ()) for key in listed]
             keys, sampled = rng.sample(keys, MOST_ITEMS) + own_tuples, True
         wanted.update(keys)
-        for example in (*(spec.checks.units if spec.checks else ()), *admission().examples(round)):
+        for example in spec.examples:
             wanted.update(example.items)
     found = (item for batch in batches(iter(wanted), BATCH) for item in study.items_with(batch))
     items = sorted(found, key=lambda item: item.position)
@@ -126,7 +124,7 @@ def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Rou
         item.pk, item.study, item.position = None, stage, position
     for batch in batches(iter(items), BATCH):
         Item.objects.bulk_create(batch)
-    plan = plan_of(study).model_dump(mode="json", exclude={"rounds"})
+    plan = study.spec.model_dump(mode="json", exclude={"rounds"})
     plan["recruitment"]["prolific"]["signed_links"] = False
     stage.title, stage.document = study.title, plan
     stage.item_count, stage.item_columns = len(items), study.item_columns

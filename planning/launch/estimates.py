@@ -9,7 +9,6 @@ from django.core.cache import cache
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from crowd.study_keys import plan_of
 from planning.options import Rates
 from planning.rates import Pace, Wage, find_pace, find_wage, reading_seconds, unit_reading_seconds
 from studies.assignment.extras import checks_among
@@ -86,7 +85,7 @@ def estimate_effort(round: Round, rates: Rates, sizes: Mapping[str, Size]) -> Ef
 
     One person goes through all of them, reads the study's own steps once, and gets one reward.
     """
-    plan, wage = plan_of(round.study), find_wage(round, rates)
+    plan, wage = round.study.spec, find_wage(round, rates)
     parts = [_part(one, sizes[one.slug], rates) for one in rounds_on_the_way(round)]
     people = max(part["people"] for part in parts)
     steps = reading_seconds(plan.warning, plan.consent.text if plan.consent else "", plan.debriefing)
@@ -124,10 +123,9 @@ def _part(round: Round, size: Size, rates: Rates) -> RoundWorkload:
     people = max(1, people)
     each = judgments / people
     screens = each * (1 + spec.repeats) + sum(checks_among(spec.checks, ceil(each)))
-    exercises = [*spec.training, *(spec.quiz.units if spec.quiz else ())]
     instructions = max([spec.instructions, *(arm.instructions for arm in spec.conditions)], key=len)
     seconds = (
-        (screens + len(exercises)) * pace.seconds
+        (screens + len(spec.exercises)) * pace.seconds
         + reading_seconds(instructions, *(example.explanation for example in spec.training))
         + (max(0, ceil(screens / spec.blocks.size) - 1) * spec.blocks.break_seconds if spec.blocks else 0)
     )

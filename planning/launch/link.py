@@ -7,20 +7,19 @@ from urllib.parse import parse_qsl, urlsplit
 from crowd.prolific.terms import ENTRY
 from crowd.recruitment.arrivals import quota_attributes
 from crowd.recruitment.invitations import invite_annotators, personal_link
-from crowd.study_keys import plan_of
 from studies.models import Round
 
 
 def unasked_attributes(round: Round) -> list[str]:
     """Those that the screening or a quota on the way goes by, and no question asks for."""
-    plan = plan_of(round.study)
+    plan = round.study.spec
     needed = quota_attributes(round) | {rule.attribute for rule in plan.screening}
     return sorted(needed - {question.key for question in plan.questionnaire})
 
 
 def missing_attributes(round: Round) -> list[str]:
     """Those of them that the links do not give either, so that everybody would be turned away."""
-    carried = plan_of(round.study).recruitment.link_attributes
+    carried = round.study.spec.recruitment.link_attributes
     return [name for name in unasked_attributes(round) if name not in carried]
 
 
@@ -29,7 +28,7 @@ def link_parameters(round: Round, number: int, groups: Mapping[str, str]) -> dic
 
     By invitation, this invites them, so it is for a dry run's copy of the study.
     """
-    plan, person = plan_of(round.study), f"simulated{number}"
+    plan, person = round.study.spec, f"simulated{number}"
     recruitment = plan.recruitment
     passing = {
         rule.attribute: rule.allow[0] if rule.allow else f"{rule.max if rule.min is None else rule.min:.15g}"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from agreement.display.words import one_line
-from crowd.study_keys import plan_of
 from studies.attribute_names import AttributeNames
 from studies.checks.answer_names import answer_name
 from studies.models import Study
@@ -16,7 +15,7 @@ QUOTED = 60
 def who_gets_in(study: Study) -> str:
     """Empty if nobody is screened."""
     names, rules = AttributeNames(study), []
-    for rule in plan_of(study).screening:
+    for rule in study.spec.screening:
         ends = [
             f"at {word} {end:g}" for word, end in (("least", rule.min), ("most", rule.max)) if end is not None
         ]

@@ -1,6 +1,6 @@
 """The way into a round and the way out. `STANDPOINT_ADMISSION` names the class that decides on both."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import cache
@@ -11,7 +11,7 @@ from django.utils.module_loading import import_string
 
 from studies.kinds.respondents import Respondent
 from studies.models import Browser, Enrolment, Participant, Round, Study
-from studies.schema.arrangement import Example
+from studies.schema.study import StudyDocument
 
 TICKET = "standpoint_ticket"
 """The cookie, and the parameter, that stands in for a link's signature once that has been checked."""
@@ -52,29 +52,20 @@ class Admission(Protocol):
     def greet(self, browser: Browser) -> Halt | None:
         """What one of a participant's several browsers sees instead of their work."""
 
-    def has_entrance(self, round: Round) -> bool:
-        """Whether people must pass steps before they are dealt a place and see the instructions."""
-
     def check_set_up(self, round: Round) -> None:
         """Refuse to open a round whose way in or out cannot work."""
 
-    def check_edit(self, study: Study, before: Mapping[str, Any]) -> None:
+    def check_edit(self, study: Study, before: StudyDocument) -> None:
         """Refuse a change of the study's own keys that would break the admission to a round that has opened."""
-
-    def examples(self, round: Round) -> Sequence[Example]:
-        """Units whose answers people are told, which are therefore left out of the work."""
 
     def way_in(self, enrolment: Enrolment) -> Halt | None:
         """What comes before the work. Asked until there is nothing, and again after each edit of the study."""
 
-    def judge(self, enrolment: Enrolment) -> None:
+    def judge(self, enrolment: Enrolment) -> object:
         """Called after a missed check or an inconsistent repeat, and when the person has finished the round."""
 
     def reinstated(self, participant: Participant, *, through: bool) -> None:
         """Called when their work counts again. `through` says that none is left for them."""
-
-    def pays(self, study: Study) -> bool:
-        """Whether people leave with a code, and are not expected back."""
 
     def way_out(self, enrolment: Enrolment) -> Halt:
         """What someone sees who has no work left in this round or any other."""

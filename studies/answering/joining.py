@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from studies.answering.admission import Joined, admission
+from studies.answering.admission import Joined
 from studies.answering.browsers import holder_of, token_refusal
 from studies.assignment.leases import end_leases
 from studies.assignment.pools import deal
@@ -83,11 +83,6 @@ def _reached(participant: Participant, round: Round) -> Round:
 def enrol(participant: Participant, round: Round) -> Enrolment:
     """Put the participant into the round, as the one that they entered last."""
     enrolment = Enrolment.objects.create(participant=participant, round=round, entered=timezone.now())
-    if deals_at_once(round):
+    if not round.has_entrance:
         deal(enrolment)
     return enrolment
-
-
-def deals_at_once(round: Round) -> bool:
-    """Whether nothing stands between following the link and the instructions."""
-    return not admission().has_entrance(round)

@@ -94,7 +94,7 @@ def _may_wait(seat: Seat, seats: list[Seat]) -> bool:
 def _outlasts_patience(seat: Seat, seats: list[Seat]) -> bool:
     if seat.state == "paused":
         # With no code and no further round to come, the truth is that they can come back later.
-        return not (seat.spec.then or admission().pays(seat.enrolment().round.study))
+        return not (seat.spec.then or seat.enrolment().round.study.spec.recruitment.pays)
     return seat.building and not any(other.done for other in seats)
 
 

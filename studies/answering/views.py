@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from studies.access import round_for
 from studies.answering.admission import TICKET, TICKET_LASTS, admission
-from studies.answering.joining import NotBegun, deals_at_once, round_with_code
+from studies.answering.joining import NotBegun, round_with_code
 from studies.models import Image, Round
 from studies.rounds.actions import preview_assignments
 from studies.screens.presenting import present_round
@@ -27,7 +27,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     except NotBegun as early:
         shown = {"title": early.round.study.title, "language": early.round.spec.language}
         return render(request, "studies/answering/not_begun.html", shown)
-    condition = "" if deals_at_once(round) and not round.spec.conditions else None
+    condition = None if round.has_entrance or round.spec.conditions else ""
     attributes = request.GET.dict()
     if ticket := admission().arrive(round, {**attributes, TICKET: request.COOKIES.get(TICKET, "")}):
         attributes[TICKET] = ticket
@@ -66,7 +66,7 @@ def work_page(request: HttpRequest, round: Round, condition: str | None, /, **bo
         "study": {"slug": round.study.slug, "title": round.study.title},
         "round": present_round(round, condition),
     }
-    files, steps = edition(), [] if deals_at_once(round) else [STEP_PARTS]
+    files, steps = edition(), [STEP_PARTS] if round.has_entrance else []
     shown = {
         "boot": page | boot,
         "title": round.study.title,

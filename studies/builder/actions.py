@@ -48,7 +48,7 @@ def update_study(study: Study, data: Any, revision: str | None = None) -> None:
             raise Outdated("Someone else has saved this document since you opened it. Nothing was changed.")
         study.document = stored.document
         _apply(study, document)
-        admission().check_edit(study, stored.document)
+        admission().check_edit(study, stored.spec)
 
 
 def check_document(study: Study, data: Any) -> StudyDocument:
@@ -56,7 +56,7 @@ def check_document(study: Study, data: Any) -> StudyDocument:
     document, edited = _document_for(study, data), copy(study)
     _refuse_unsafe_edits({round.slug: round for round in study.rounds.all()}, document)
     edited.document = document.model_dump(mode="json", exclude={"rounds"})
-    admission().check_edit(edited, study.document)
+    admission().check_edit(edited, study.spec)
     return document
 
 

@@ -9,7 +9,6 @@ from django.db.models.functions import Cast
 
 from studies.db.batches import batches
 from studies.models import Answer, Assignment, Round, Study, Unit
-from studies.schema.arrangement import Example
 
 SEARCHED_BY_NAME = 20
 """The database looks for up to this many ids. For more, it is quicker to read all units."""
@@ -76,15 +75,10 @@ def has_tuples(study: Study) -> bool:
     return any(one.kind.fewest_items is not None for one in study.rounds.exclude(opened=None))
 
 
-def examples_of(round: Round) -> list[Example]:
-    spec = round.spec
-    return [*spec.training, *(unit for part in (spec.quiz, spec.checks) if part for unit in part.units)]
-
-
 def rounds_with_examples(study: Study, keys: Collection[str]) -> list[Round]:
     """Those that use one of these items in training, in a quiz or as a check."""
     wanted = set(keys)
-    return [one for one in study.rounds.all() if any(wanted.intersection(e.items) for e in examples_of(one))]
+    return [one for one in study.rounds.all() if any(wanted.intersection(e.items) for e in one.spec.examples)]
 
 
 def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]:

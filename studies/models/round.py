@@ -87,6 +87,14 @@ class Round(models.Model):
         return self.kind.extendable and self.spec.lists == 1 and not self.spec.adaptive
 
     @property
+    def has_entrance(self) -> bool:
+        """Whether people must pass steps before they are dealt a place and see the instructions."""
+        plan = self.study.spec
+        return bool(
+            plan.warning or plan.consent or plan.questionnaire or plan.screening or self.spec.exercises
+        )
+
+    @property
     def under_way(self) -> bool:
         return self.state in (Round.State.OPEN, Round.State.PAUSED)
 

@@ -7,6 +7,7 @@ from django.db import models
 
 from studies.codes import new_code, new_key
 from studies.kinds import ShownItem
+from studies.schema.study import StudyDocument
 
 
 class Study(models.Model):
@@ -46,6 +47,11 @@ class Study(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def spec(self) -> StudyDocument:
+        """Its own keys, which hold for all its rounds. They are parsed at each use."""
+        return StudyDocument.model_validate(self.document)
 
     @property
     def items(self) -> models.QuerySet["Item"]:

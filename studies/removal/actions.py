@@ -12,7 +12,7 @@ from studies.erasure.journal import open_journal
 from studies.errors import Refusal
 from studies.items.importing import known_texts, lock_study
 from studies.items.removal import Removal, RoundRemoval
-from studies.items.removed import examples_of, units_naming
+from studies.items.removed import units_naming
 from studies.models import Item, Round, Study
 from studies.removal.examples import cut_document
 from studies.signals import items_removed
@@ -103,7 +103,7 @@ def _cut_round(round: Round, removal: Removal) -> RoundRemoval | None:
 
 def _texts_gone(round: Round, removal: Removal) -> set[str]:
     """The texts of removed items that the round's examples spell out, and that no other item has."""
-    copied = {text for example in examples_of(round) for text in example.texts}.intersection(
+    copied = {text for example in round.spec.examples for text in example.texts}.intersection(
         removal.texts.values()
     )
     kept = round.study.items.filter(text__in=copied).values_list("text", flat=True) if copied else ()

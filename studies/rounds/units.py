@@ -7,7 +7,6 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from studies.answering.admission import admission
 from studies.assignment.budgets import budget_of, replans_units, step_places
 from studies.assignment.order import shuffled_positions
 from studies.assignment.pools import Pool, places_by_stratum
@@ -103,8 +102,7 @@ def check_units(round: Round) -> list[Unit]:
 
 def known_units(round: Round) -> set[frozenset[str]]:
     """The units of checks and training, which are left out of the work."""
-    examples = [*(round.spec.checks.units if round.spec.checks else ()), *admission().examples(round)]
-    return {frozenset(example.items) for example in examples}
+    return {frozenset(example.items) for example in round.spec.examples}
 
 
 def plan_units(round: Round, start: int, stop: int) -> Iterator[Planned]:

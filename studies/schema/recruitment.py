@@ -91,3 +91,8 @@ class Recruitment(Section):
     @property
     def by_platform(self) -> bool:
         return self.source in ("prolific", "platform")
+
+    @property
+    def pays(self) -> bool:
+        """Whether people leave with a code, and are not expected back."""
+        return bool(self.codes.completed or self.return_url or self.by_platform)

@@ -99,6 +99,16 @@ class RoundDocument(Section):
         return self.active_learning is not None and self.active_learning.suggestions
 
     @property
+    def exercises(self) -> list[Example]:
+        """The units of its training and its quiz."""
+        return [*self.training, *(self.quiz.units if self.quiz else ())]
+
+    @property
+    def examples(self) -> list[Example]:
+        """All units with known answers, which are therefore left out of the work."""
+        return [*self.exercises, *(self.checks.units if self.checks else ())]
+
+    @property
     def all_instructions(self) -> str:
         """The instructions with those of each condition under them, as they are kept on record."""
         arms = [f"# Condition {arm.key}\n\n{arm.instructions}" for arm in self.conditions if arm.instructions]

@@ -8,7 +8,6 @@ from django.core.cache import cache
 from django.db.models import Count, F, Q, QuerySet
 from django.template.defaultfilters import pluralize
 
-from studies.answering.admission import admission
 from studies.assignment.pools import Pool
 from studies.assignment.totals import PoolTotals, total_places, total_staff
 from studies.attribute_names import AttributeNames
@@ -98,7 +97,7 @@ def _work_of(people: QuerySet[Enrolment]) -> QuerySet[Assignment]:
 
 def _expected_back(round: Round, pool: str) -> QuerySet[Enrolment]:
     """A team's members come back for more. People who are paid for one visit do not."""
-    if admission().pays(round.study):
+    if round.study.spec.recruitment.pays:
         return Enrolment.objects.none()
     people = round.enrolments.filter(
         Q(done__gt=0) | Q(finished__isnull=False),
