@@ -85,5 +85,3 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   range.querySelector("button")?.click();
 });
-
-export {};

@@ -162,5 +162,3 @@ document.addEventListener("htmx:afterSettle", () => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) document.addEventListener(failure, () => (queued = null));
-
-export {};

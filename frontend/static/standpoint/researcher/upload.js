@@ -46,5 +46,3 @@ addEventListener("pageshow", ({ persisted }) => {
   form.reset();
   notice.textContent = hint;
 });
-
-export {};

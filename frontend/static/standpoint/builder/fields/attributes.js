@@ -3,7 +3,7 @@
 import { button, el } from "../../work/dom.js";
 import { shownName } from "../renaming/keys.js";
 
-/** @import { Fields, Spot } from "./fields.js" */
+/** @import { Fields, Maker, Spot } from "./fields.js" */
 
 const [LINK, NOTHING] = [" link", " nothing"];
 const MOST_GROUPS = 50;
@@ -49,10 +49,7 @@ function goBy(study, holder, attribute, carried) {
   study.recruitment.link_attributes = [...new Set(names)].filter((name) => used.includes(name));
 }
 
-/**
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** @type {Maker} */
 export function attributeField(fields, spot) {
   const { holder, path, fixed } = spot;
   const { editor } = fields;
@@ -113,10 +110,7 @@ function linkName({ editor }, { holder, path, fixed }) {
   return el("div", { class: "field inset" }, el("label", { for: input.id, class: "caption" }, "Its name in the link"), input, hint);
 }
 
-/**
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** @type {Maker} */
 export function countsField(fields, spot) {
   const { holder, path, fixed } = spot;
   const question = questionOf(fields.editor.study(), holder);
@@ -134,10 +128,7 @@ export function countsField(fields, spot) {
   return fields.group({ ...spot, rule: { description } }, ...counts);
 }
 
-/**
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** @type {Maker} */
 export function allowField(fields, spot) {
   const { holder, fixed } = spot;
   const question = questionOf(fields.editor.study(), holder);

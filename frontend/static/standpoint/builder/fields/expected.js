@@ -5,7 +5,7 @@ import { allowed, askedKeys, askInText, asksInText, ENDS, ranks } from "../renam
 import { shownName } from "../renaming/keys.js";
 import { listed, plain } from "../wording.js";
 
-/** @import { Fields, Spot } from "./fields.js" */
+/** @import { Maker } from "./fields.js" */
 
 /** @type {Record<string, string>} */
 const VOTES = { true: "Agree", false: "Disagree", null: "Pass" };
@@ -51,10 +51,7 @@ function inWords(round, key, value) {
   return `${asked}${/^$|[?:.]$/.test(asked) ? "" : ":"} ${listed(allowed(value).map(name), "or")}`.trim();
 }
 
-/**
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** @type {Maker} */
 export function expectedField(fields, spot) {
   const { holder: example, path, fixed } = spot;
   const { editor } = fields;

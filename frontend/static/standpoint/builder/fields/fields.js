@@ -26,6 +26,7 @@ import { COMMON, entryOf, hintOf, labelOf, nameOf } from "../wording.js";
  * @typedef {"free" | "later" | "now"} Fixed Whether, and from when, a key cannot change.
  * @typedef {{holder: any, key: string | number, path: string, label: string, rule: Rule, fixed: Fixed, name?: string}} Spot
  *   `name` is `section.key`.
+ * @typedef {(fields: Fields, spot: Spot) => HTMLElement | undefined} Maker Without a field, the schema's is used.
  */
 
 const LONG = 5000;

@@ -3,18 +3,14 @@
 import { button, el, fill, icon } from "../../work/dom.js";
 import { roundName } from "../renaming/references.js";
 
-/** @import { Fields, Spot } from "./fields.js" */
+/** @import { Fields, Maker, Spot } from "./fields.js" */
 /** @typedef {{values?: [string, string][], more?: boolean, faults?: {message: string}[]}} Found */
 
 /** Items that came out of a round carry its short name in this column. */
 const SOURCE = "round";
 const PAUSE_MS = 250;
 
-/**
- * One of the study's rounds: a later one to continue with, or any other as a copy's original.
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** One of the study's rounds: a later one to continue with, or any other as a copy's original. @type {Maker} */
 export function roundField(fields, spot) {
   const { holder, key, path } = spot;
   const { editor } = fields;
@@ -26,10 +22,7 @@ export function roundField(fields, spot) {
   return fields.labelled(key === "then" ? spot : { ...spot, rule: {} }, select);
 }
 
-/**
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** @type {Maker} */
 export function filterField(fields, spot) {
   const { holder, path, fixed, label } = spot;
   const { editor, schema } = fields;
@@ -65,11 +58,7 @@ export function filterField(fields, spot) {
   return fields.group({ ...spot, rule: {} }, ...limits, !(limits.length && fixed === "now") && select);
 }
 
-/**
- * The study's items in place of an example's own texts.
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** The study's items in place of an example's own texts. @type {Maker} */
 export function itemsField(fields, spot) {
   const { holder, path, fixed } = spot;
   const box = el("div", { class: "stack tight" });

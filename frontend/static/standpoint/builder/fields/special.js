@@ -7,8 +7,7 @@ import { same } from "../merge.js";
 import { nameField } from "../renaming/reliance.js";
 import { filterField, itemsField, roundField } from "./sources.js";
 
-/** @import { Fields, Spot } from "./fields.js" */
-/** @typedef {(fields: Fields, spot: Spot) => HTMLElement | undefined} Maker Without a field, the schema's is used. */
+/** @import { Fields, Maker, Spot } from "./fields.js" */
 
 /** @type {Maker} */
 function definitionField(fields, spot) {

@@ -7,7 +7,7 @@ import { sections } from "./history.js";
 import { shownName, unnamed } from "./keys.js";
 import { screenName } from "../wording.js";
 
-/** @import { Fields, Spot } from "../fields/fields.js" */
+/** @import { Maker } from "../fields/fields.js" */
 /** @import { Before } from "./history.js" */
 
 const QUOTED = 60;
@@ -51,10 +51,7 @@ export function noteRenamed(study, before) {
   }
 }
 
-/**
- * @param {Fields} fields
- * @param {Spot} spot
- */
+/** @type {Maker} */
 export function nameField(fields, spot) {
   const [field, option] = [fields.plain(spot), spot.holder];
   const read = () => {
