@@ -74,7 +74,16 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "classifiers.templatetags.evaluation",
+                "crowd.templatetags.crowd",
+                "planning.templatetags.planning",
+                "studies.templatetags.layout",
+                "studies.templatetags.researcher",
+            ],
         },
     }
 ]

@@ -4,12 +4,10 @@ from django import template
 
 from agreement.display.words import interval, written
 from agreement.stats.results import Figure
-from crowd.recruitment.pay import money
 from planning.closing import describe_rule
 from planning.words import duration, reliability_name
 
 register = template.Library()
-register.filter("money", money)
 register.filter("duration", duration)
 register.filter("reliability_name", reliability_name)
 register.filter("closing_rule", describe_rule)
