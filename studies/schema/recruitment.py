@@ -52,9 +52,7 @@ class Prolific(Section):
     content: Literal["sensitive", "explicit"] = Field(
         "sensitive", description="How Prolific labels a study that has a content warning."
     )
-    project: ProlificId = Field(
-        "", description="The id of the project for the draft. By default, your first."
-    )
+    project: ProlificId = Field("", description="The id of the draft's project. By default, your first.")
     workspace: ProlificId = Field(
         "", description="The id of the only workspace whose signed links are admitted."
     )
