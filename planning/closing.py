@@ -9,7 +9,7 @@ from django.db import transaction
 
 from agreement.display.words import counted
 from agreement.models import Report
-from agreement.reports.actions import find_report
+from agreement.reports.queries import find_report
 from crowd.recruitment.pay import money, owed_rewards
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
 from studies.jobs import apart

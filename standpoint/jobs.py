@@ -6,7 +6,7 @@ Queued rows hold these names and the API shows them, so they never change. The f
 from collections.abc import Mapping
 from typing import Any
 
-from agreement.reports.actions import write_report
+from agreement.reports.tasks import write_report
 from classifiers.active.retraining import retrain_round
 from classifiers.annotating.actions import annotate_round
 from classifiers.labelling.actions import label_items
@@ -17,8 +17,8 @@ from classifiers.training.vectors import with_own_cache
 from crowd.prolific.listing import create_prolific_draft, follow_prolific, steer_prolific
 from crowd.prolific.orders import place_prolific_order
 from crowd.quality.flags import update_flags
-from gold.curation.queue import ask_on_ties, find_disputes
-from gold.releases.building.release import build_release
+from gold.curation.tasks import ask_on_ties, find_disputes
+from gold.releases.tasks import build_release
 from planning.adaptive.tasks import plan_waves
 from planning.launch.checklist import examine_draft
 from planning.launch.dry_run import run_dry

@@ -10,8 +10,7 @@ from django.dispatch import Signal
 
 from accounts.members.actions import end_access
 from agreement import signals as agreement
-from agreement.reports.erasing import erase_reports, erase_reports_on_items, replace_report
-from agreement.reports.sources import add_source
+from agreement.reports.actions import erase_reports, erase_reports_on_items, replace_report
 from classifiers.active.reporting import add_active_learning
 from classifiers.annotating.actions import erase_model_answers
 from classifiers.annotating.queries import add_model_annotators
@@ -24,11 +23,11 @@ from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
 from crowd.recruitment.payees import keep_payee
 from crowd.withdrawals.erasing import withdraw_again
-from gold.curation.exclusions import excluded_items
-from gold.curation.removal import erase_decisions
-from gold.releases.actions import remove_files, withdrawn_by_release
+from gold.curation.actions import erase_decisions
+from gold.curation.queries import excluded_items
+from gold.releases.actions import remove_files
 from gold.releases.amending.release import amend_releases
-from gold.releases.holding import require_unreleased
+from gold.releases.queries import require_unreleased, withdrawn_by_release
 from planning.adaptive.report import analyze_adaptive
 from standpoint.backups.earlier_states import erase_in_archives, finish_erasing
 from standpoint.transfer.copies import withdraw_from_copies
@@ -80,5 +79,5 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     surveys.listing_assertions: [request_paraphrases],
     agreement.collecting_exclusions: [excluded_items],
     agreement.analyzing: [analyze_adaptive],
-    agreement.report_computed: [add_source, add_active_learning, add_model_annotators],
+    agreement.report_computed: [add_active_learning, add_model_annotators],
 }

@@ -1,6 +1,6 @@
 """The chores that every worker does every few seconds, outside any job. Each finds out for itself what is due."""
 
-from agreement.reports.refreshing import refresh_reports
+from agreement.reports.tasks import refresh_reports
 from classifiers.active.actions import retrain_due_rounds
 from crowd.prolific.listing import follow_running_studies
 from crowd.quality.drop_outs import judge_drop_outs

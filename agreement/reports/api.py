@@ -13,7 +13,8 @@ from agreement.display.charts.pictures import CHART_TYPES
 from agreement.display.exports import TABLE_TYPES
 from agreement.display.outline import find_chart, shown_blocks
 from agreement.models import CONTENT
-from agreement.reports.actions import is_up_to_date, last_failure, latest_report, request_report
+from agreement.reports.actions import request_report
+from agreement.reports.queries import is_up_to_date, last_failure, latest_report
 from agreement.reports.showing import outline_of, page_download, shared_content, table_download, tables_of
 from agreement.reports.views import report_chart_urls, table_urls
 from agreement.stats.results import ReportData

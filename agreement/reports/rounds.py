@@ -18,13 +18,8 @@ from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
 from studies.models import Assignment, Participant, Round
-from studies.observations import (
-    Observation,
-    all_counted_answers,
-    counted_answers,
-    flattened,
-    observations,
-)
+from studies.observations import Observation, all_counted_answers, counted_answers, flattened, observations
+from studies.uploads.judgments.contributions import reading_of
 
 OWN_VOTES = "its own agree or disagree answers"
 
@@ -84,6 +79,8 @@ def compute_report(
             0,
             f"Simulated participants, whose answers say nothing about real people: {report['simulated']:,}.",
         )
+    if round.imported:
+        report["source"] = {"reading": reading_of(round)}
     report_computed.send(
         Round, round=round, answers=answers, released=bool(frozen), report=report, name_of=name_of
     )
@@ -146,10 +143,10 @@ def attribute_values(round: Round, names: Iterable[str], name_of: Callable[[str]
     }
 
 
-def read_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> Answers:
+def read_answers(round: Round, *, surplus: bool = False) -> Answers:
     """Without the items that were removed or excluded. The result's `left_out` names and counts them."""
     left_out = left_out_of(round)
-    answers = collect_answers(round, left_out.sift(observations(round, excluded=excluded, surplus=surplus)))
+    answers = collect_answers(round, left_out.sift(observations(round, surplus=surplus)))
     answers.left_out = left_out
     if round.imported and not _has_times(round):
         answers.order = None

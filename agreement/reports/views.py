@@ -13,18 +13,11 @@ from agreement.display.exports import TABLE_TYPES
 from agreement.display.outline import shown_blocks
 from agreement.display.words import LEVELS
 from agreement.models import Replaced
-from agreement.reports.actions import (
-    find_report,
-    is_up_to_date,
-    last_failure,
-    last_job,
-    latest_report,
-    request_report,
-)
+from agreement.reports.actions import request_report
 from agreement.reports.forms import ReportForm, ReportViewForm, TableViewForm
-from agreement.reports.item_texts import all_texts
+from agreement.reports.queries import find_report, is_up_to_date, last_failure, last_job, latest_report
 from agreement.reports.rounds import compared_round
-from agreement.reports.showing import outline_of, shown_rows, tables_of
+from agreement.reports.showing import all_texts, outline_of, shown_rows, tables_of
 from studies.documents.reading import validated
 from studies.models import Job, Role, Round
 from studies.observations import counted_answers

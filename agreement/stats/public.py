@@ -3,6 +3,7 @@
 
 from agreement.stats.aggregation import dawid_skene_labels, majority_labels, scale_scores
 from agreement.stats.bws.report import bws_report, bws_scores
+from agreement.stats.context import Context
 from agreement.stats.errors import DataError
 from agreement.stats.groups.privacy import groups_to_suppress, suppress_small_groups
 from agreement.stats.judgments import Question
@@ -10,7 +11,7 @@ from agreement.stats.labels.report import labels_report
 from agreement.stats.opinions.population import weight_to_population
 from agreement.stats.opinions.report import agreement_report, agreement_scores
 from agreement.stats.reliability.coefficients import krippendorff_alpha
-from agreement.stats.report import FORMAT_VERSION, Context
+from agreement.stats.report import FORMAT_VERSION
 from agreement.stats.rounds.joining import correlate_rounds, support_and_oppose
 from agreement.stats.spans.answers import span_gold
 from agreement.stats.spans.debate import coverage, topicality

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from agreement.display.blocks import Wording
 from agreement.display.outline import shown_table
 from agreement.display.sections.stand_ins import comparison_table, verdict_on
-from agreement.reports.actions import find_report, last_job
+from agreement.reports.queries import find_report, last_job
 from agreement.reports.showing import outline_of
 from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for

@@ -1,7 +1,6 @@
-"""Recording what a curator makes of an item."""
+"""What a curator can do: decide an item, choose the rule for the others, and have ties broken."""
 
 import math
-import re
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -10,15 +9,20 @@ from pydantic import Field, StringConstraints
 
 from agreement.analysis.left_out import mark_figures_stale
 from gold.curation.cases import Case, Version, open_case
-from gold.curation.queue import review_queue
-from gold.models import Decision
+from gold.curation.queue import has_right_answers, review_queue
+from gold.curation.rules import rule_of
+from gold.models import Curation, Decision
+from gold.options import Rule
+from gold.shapes import labelled
 from gold.spans import span_identity, targets_of
+from studies.db.batches import batches
 from studies.documents.section import Key, Section, suggestion
 from studies.errors import Conflict, Refusal
+from studies.items.removal import Removal
+from studies.jobs import start_job
 from studies.kinds import Variable
-from studies.models import Round
+from studies.models import Job, Round
 
-Json = dict[str, Any]
 NOTHING_TO_ACCEPT = {
     "tie": "The answers are tied",
     "below_minimum": "No answer reaches the minimum share",
@@ -45,7 +49,7 @@ class CuratorChoice(Section):
         description="To edit: by question. Null leaves a further one empty, and one that you omit takes what the "
         "rule gives now. To accept: those that you expect.",
     )
-    spans: list[Json] | None = Field(
+    spans: list[dict[str, Any]] | None = Field(
         None, description="To edit: all of them. Null takes those that the rule gives now."
     )
     note: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = Field(
@@ -74,7 +78,7 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
         verdict.spans is not None or (verdict.labels and verdict.action != "accept")
     ):
         raise Refusal("Labels and spans go with the action “edit”.")
-    gold: Json = {}
+    gold: dict[str, Any] = {}
     if verdict.action == "exclude" and not verdict.note:
         raise Refusal("An exclusion needs a note that says why.")
     if verdict.action == "reopen" and not case.decision:
@@ -100,6 +104,39 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
             )
     except IntegrityError:
         raise Conflict("Another curator decided this item in the same moment. Look at it again.") from None
+
+
+def erase_decisions(removal: Removal, **signal: Any) -> None:
+    """They quote their items, and must not pass to a later item with the same id, so they go with them."""
+    rounds = [change.round for change in removal.rounds if change.units]
+    for keys in batches(iter(removal.texts if rounds else ()), 500):
+        Decision.objects.filter(round__in=rounds, item__in=keys).delete()
+    Curation.objects.filter(round__in=rounds).update(disputes=None, outdated=[], stamp="")
+
+
+def set_rule(round: Round, rule: Rule) -> None:
+    """Choose how the items that no curator has decided get their gold in the next release."""
+    from agreement.stats.aggregation import MOST_CATEGORIES
+
+    questions = [one for one in labelled(round.variables) if one.level == "nominal"]
+    if not questions:
+        raise Conflict("No rule applies here: this round's gold is a score, not a label.")
+    if rule.method == "dawid_skene" and max(len(one.values) for one in questions) > MOST_CATEGORIES:
+        raise Refusal(f"Dawid–Skene takes {MOST_CATEGORIES} labels at most. Use the majority.")
+    if rule != rule_of(round):
+        changed = {"rule": rule.model_dump(), "disputes": None, "stamp": ""}
+        Curation.objects.update_or_create(round=round, defaults=changed)
+
+
+def request_tie_breakers(round: Round) -> Job:
+    """Ask one more person about each tied item that no curator has decided."""
+    if round.state not in (Round.State.OPEN, Round.State.PAUSED):
+        raise Conflict("Nobody can be asked unless the round is open. Open it first.")
+    if not has_right_answers(round):
+        raise Conflict("This round has no ties: its participants give their own views.")
+    if round.spec.adaptive:
+        raise Conflict("An adaptive round asks about ties by itself, as far as its maximum and budget allow.")
+    return start_job("ask_on_ties", round.study, round, lane="find_disputes")
 
 
 def _accepted(case: Case, verdict: CuratorChoice) -> Version:
@@ -168,16 +205,3 @@ def _require_label(question: Variable, label: str) -> None:
             raise ValueError
     except ValueError:
         raise Refusal(f"The answer to “{question.key}” must be a number.") from None
-
-
-def span_at(text: str, quote: str, near: int | None) -> Json:
-    """Where a typed or selected quote stands. If it occurs several times, `near` must say which is meant."""
-    # A form's field holds no line breaks, so any white space stands for any other.
-    pattern = r"\s+".join(map(re.escape, quote.split()))
-    found = [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]
-    if not found:
-        raise Refusal(f"The text does not contain “{quote[:200]}”. Copy the words exactly.")
-    if len(found) > 1 and near is None:
-        raise Refusal(f"“{quote[:200]}” occurs {len(found)} times. Select it in the text, or add a word.")
-    start, end = min(found, key=lambda place: abs(place[0] - (near or 0)))
-    return {"start": start, "end": end, "quote": text[start:end]}

@@ -3,9 +3,9 @@
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
-from gold.curation.actions import CuratorChoice, decide_item
+from gold.curation.actions import CuratorChoice, decide_item, request_tie_breakers, set_rule
 from gold.curation.cases import Case, Version, open_case
-from gold.curation.queue import VIEWS, Queue, QueuedItem, request_tie_breakers, review_queue, set_rule
+from gold.curation.queue import VIEWS, Queue, QueuedItem, review_queue
 from gold.models import Decision
 from gold.options import Rule
 from studies.jobs.api import JobSerializer, starts_job

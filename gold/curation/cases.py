@@ -1,13 +1,12 @@
 """One item as a curator sees it: what was said, what the rule makes of it, and what was decided."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Any
 
 from agreement.analysis.answers import Answers
 from agreement.reports.rounds import collect_answers
-from gold.curation.queue import Queue, has_right_answers, why_unsettled
+from gold.curation.disputes import why_unsettled
+from gold.curation.queue import Queue, has_right_answers
 from gold.curation.rules import apply_rule, basis_of, digest
 from gold.models import Decision
 from gold.options import Rule
@@ -142,11 +141,3 @@ def _versions(answers: Answers) -> list[Version]:
         )
         versions.setdefault(repr(version), version).annotators.append(annotator)
     return sorted(versions.values(), key=lambda version: -len(version.annotators))
-
-
-def passages(text: str, spans: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
-    """The text in pieces, each with the stance marked on it: none, one, or `mixed`."""
-    cuts = sorted({0, len(text), *(span[end] for span in spans for end in ("start", "end"))})
-    for start, end in pairwise(cuts):
-        stances = {span["stance"] for span in spans if span["start"] <= start and end <= span["end"]}
-        yield text[start:end], "mixed" if len(stances) > 1 else "".join(stances)

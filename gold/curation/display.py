@@ -1,8 +1,10 @@
 """One item laid out for the curation page."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from gold.curation.cases import Case, Version, passages
+from gold.curation.cases import Case, Version
 from gold.spans import stances_of
 from studies.kinds import Variable
 from studies.models import Round
@@ -44,9 +46,17 @@ def _shown(case: Case, version: Version) -> dict[str, Any]:
             for one in case.questions
             if (label := version.labels.get(one.key) or "") or len(case.questions) > 1
         ],
-        "passages": list(passages(case.item["text"], version.spans)) if case.span_targets else [],
+        "passages": list(_passages(case.item["text"], version.spans)) if case.span_targets else [],
         "spans": [named_span(case, span) for span in version.spans],
         "unmarked": [
             named_span(case, one) for one in version.targets if one["target"] not in stances_of(version.spans)
         ],
     }
+
+
+def _passages(text: str, spans: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    """The text in pieces, each with the stance marked on it: none, one, or `mixed`."""
+    cuts = sorted({0, len(text), *(span[end] for span in spans for end in ("start", "end"))})
+    for start, end in pairwise(cuts):
+        stances = {span["stance"] for span in spans if span["start"] <= start and end <= span["end"]}
+        yield text[start:end], "mixed" if len(stances) > 1 else "".join(stances)

@@ -1,10 +1,15 @@
-"""A round's disputed items, as they are kept between two searches for them."""
+"""Which of a round's items are disputed and how badly, and how that is kept between two searches."""
 
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
+
+from agreement.analysis.answers import Answers
+from gold.shapes import TIE, TOO_FEW, RuleResult, labelled
+from gold.spans import stances_of
 
 
 class Dispute(NamedTuple):
@@ -27,10 +32,6 @@ class Disputes:
     labels: list[str] = field(default_factory=list)
     """As JSON text."""
 
-    @classmethod
-    def of(cls, rows: Sequence[Dispute]) -> Self:
-        return cls(*map(list, zip(*((*row[:-1], json.dumps(row.labels)) for row in rows), strict=True)))
-
     @cached_property
     def _places(self) -> dict[str, int]:
         return {item: place for place, item in enumerate(self.items)}
@@ -39,3 +40,55 @@ class Disputes:
         if (at := self._places.get(item)) is None:
             return None
         return Dispute(item, self.disagreements[at], self.unsettled[at], json.loads(self.labels[at]))
+
+
+def disputes_among(answers: Answers, rulings: dict[str, RuleResult]) -> Disputes:
+    rows = sorted(
+        _disputes(answers, rulings), key=lambda one: (not one.unsettled, -one.disagreement, one.item)
+    )
+    return Disputes(*map(list, zip(*((*row[:-1], json.dumps(row.labels)) for row in rows), strict=True)))
+
+
+def why_unsettled(ruling: RuleResult) -> str:
+    reasons = {one.unsettled for one in ruling.questions.values()}
+    reasons |= {TIE if one["tied"] else TOO_FEW for one in ruling.targets if one["disputed"]}
+    return "flagged" if ruling.flagged else next((one for one in (TIE, TOO_FEW) if one in reasons), "")
+
+
+def _disputes(answers: Answers, rulings: dict[str, RuleResult]) -> Iterator[Dispute]:
+    scales = {
+        one.key: _positions(
+            one.values or sorted(set(answers.values[one.key]) - {""}, key=float), bool(one.values)
+        )
+        for one in labelled(answers.variables)
+        if one.level != "nominal"
+    }
+    for item, ruling in rulings.items():
+        parts = [_apart(one.votes, scales.get(key)) for key, one in ruling.questions.items()]
+        said = [stances_of(answers.spans[row]) for row in ruling.rows] if answers.spans else []
+        for target in sorted({target for one in said for target in one}):
+            parts.append(_apart(Counter(one.get(target, "") for one in said), None))
+        outcomes = ruling.questions.values()
+        overruled = any(one.label and not one.votes[one.label] for one in outcomes)
+        if (unsettled := why_unsettled(ruling)) or any(parts) or overruled:
+            labels = {key: one.label for key, one in ruling.questions.items()}
+            yield Dispute(item, round(sum(parts) / len(parts), 4), unsettled, labels)
+
+
+def _positions(values: tuple[str, ...] | list[str], evenly: bool) -> dict[str, float]:
+    """A scale's values, lowest first, placed between 0 and 1."""
+    points = list(range(len(values))) if evenly else [float(value) for value in values]
+    return {
+        value: (point - points[0]) / (points[-1] - points[0] or 1)
+        for value, point in zip(values, points, strict=True)
+    }
+
+
+def _apart(votes: Counter[str], scale: dict[str, float] | None) -> float:
+    total = votes.total()
+    if len(votes) < 2:
+        return 0
+    if scale is None:
+        return 1 - sum(n * (n - 1) for n in votes.values()) / (total * (total - 1))
+    gaps = sum(m * n * abs(scale[one] - scale[two]) for one, m in votes.items() for two, n in votes.items())
+    return gaps / (total * (total - 1))

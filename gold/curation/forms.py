@@ -1,6 +1,7 @@
 """What a curator decides about an item, and the rule that settles the rest."""
 
 import json
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from django import forms
 from django.utils.html import format_html
 from django.utils.text import capfirst
 
-from gold.curation.actions import CuratorChoice, span_at
+from gold.curation.actions import CuratorChoice
 from gold.curation.cases import Case, Version
 from gold.curation.display import named_span, value_names
 from gold.models import Decision
@@ -107,7 +108,7 @@ class EditGoldForm(DecisionForm):
         text = self.case.item["text"]
         spans = [_span_of(key, text) for key in fields["span"]]
         if fields["quote"]:
-            added = span_at(text, fields["quote"], fields["near"])
+            added = _span_at(text, fields["quote"], fields["near"])
             added |= {key: fields[key] for key in ("target", "stance")}
             spans += [added] * (added not in spans)
         return spans
@@ -120,6 +121,19 @@ def _label_field(question: Variable, needed: bool) -> forms.Field:
         return forms.CharField(label=label, required=False, widget=widget)
     choices = value_names(question) | ({} if needed else {"": "Left empty"})
     return MenuField(label=label, choices=choices, widget=forms.RadioSelect({"required": needed}))
+
+
+def _span_at(text: str, quote: str, near: int | None) -> dict[str, Any]:
+    """Where a typed or selected quote stands. If it occurs several times, `near` must say which is meant."""
+    # A form's field holds no line breaks, so any white space stands for any other.
+    pattern = r"\s+".join(map(re.escape, quote.split()))
+    found = [match.span(1) for match in re.finditer(f"(?=({pattern}))", text)]
+    if not found:
+        raise Refusal(f"The text does not contain “{quote[:200]}”. Copy the words exactly.")
+    if len(found) > 1 and near is None:
+        raise Refusal(f"“{quote[:200]}” occurs {len(found)} times. Select it in the text, or add a word.")
+    start, end = min(found, key=lambda place: abs(place[0] - (near or 0)))
+    return {"start": start, "end": end, "quote": text[start:end]}
 
 
 def _span_key(span: dict[str, Any]) -> str:

@@ -10,11 +10,11 @@ from django.http import HttpResponse, HttpResponseRedirect
 from django.utils import timezone
 
 from gold.curation import forms
-from gold.curation.actions import CuratorChoice, decide_item
+from gold.curation.actions import CuratorChoice, decide_item, request_tie_breakers, set_rule
 from gold.curation.cases import Case, open_case
 from gold.curation.display import shown_case
-from gold.curation.exclusions import search_items
-from gold.curation.queue import VIEWS, request_tie_breakers, review_queue, set_rule
+from gold.curation.queries import search_items
+from gold.curation.queue import VIEWS, review_queue
 from gold.curation.rules import rule_in_words
 from gold.models import Decision
 from gold.options import Rule

@@ -1,15 +1,14 @@
-"""Asking for a release, retracting it, and learning whom it held."""
+"""Asking for a release, and retracting it."""
 
 import shutil
-from collections import defaultdict
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
-from gold.models import Contributor, Departure, Release, releases_folder
+from gold.models import Release, releases_folder
 from gold.options import ReleaseOptions
 from gold.releases.folders import locked
+from gold.releases.queries import known_attributes
 from studies.documents.section import suggestion
 from studies.erasure.journal import open_journal
 from studies.errors import Conflict, Refusal
@@ -64,32 +63,6 @@ def retract_release(release: Release, reason: str) -> None:
     with locked(release.study_id, "amending"):
         if release.folder.exists():
             shutil.rmtree(release.folder)
-
-
-def withdrawn_by_release(study: Study, **signal: Any) -> dict[int, list[str]]:
-    """By release number, the pseudonyms of people who were in it and have withdrawn."""
-    taken_out = Departure.objects.filter(release__study=study).values_list(
-        "release__number", "withdrawal__pseudonym"
-    )
-    found = defaultdict(list)
-    for number, pseudonym in sorted(
-        {*awaiting_amendment(study).values_list("release__number", "pseudonym"), *taken_out}
-    ):
-        found[number].append(pseudonym)
-    return dict(found)
-
-
-def awaiting_amendment(study: Study) -> QuerySet[Contributor]:
-    """Those who have withdrawn, and are still to be taken out of a release."""
-    return Contributor.objects.filter(
-        release__study=study, pseudonym__in=study.withdrawals.values("pseudonym")
-    )
-
-
-def known_attributes(study: Study) -> list[str]:
-    return sorted(
-        {name for known in study.participants.values_list("attributes", flat=True) for name in known}
-    )
 
 
 def remove_files(study: Study, **signal: Any) -> None:

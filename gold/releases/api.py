@@ -7,10 +7,10 @@ from rest_framework import serializers
 from gold.formats import catalogue
 from gold.models import Release
 from gold.options import ReleaseOptions
-from gold.releases.actions import awaiting_amendment, request_release, request_successor, retract_release
+from gold.releases.actions import request_release, request_successor, retract_release
 from gold.releases.card import why_amended
 from gold.releases.comparing import GoldChange, ReleaseDifferences, compare_releases
-from gold.releases.queries import find_release
+from gold.releases.queries import awaiting_amendment, find_release
 from studies.documents.section import Section
 from studies.jobs.api import starts_job
 from studies.models import Job, Study

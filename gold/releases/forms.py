@@ -8,8 +8,9 @@ from django.utils.html import format_html
 
 from gold.licences import LICENCES, find_licence
 from gold.options import ReleaseOptions, Splits
-from gold.releases.actions import LONGEST_REASON, known_attributes
+from gold.releases.actions import LONGEST_REASON
 from gold.releases.preview import preview_release
+from gold.releases.queries import known_attributes
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.models import Round, Study

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from gold.models import Decision
 from gold.options import SMALLEST_GROUP, ReleaseOptions
-from gold.releases.participants import shown_attributes
+from gold.releases.disclosure import shown_attributes
 from studies.models import Enrolment, Participant, Round, Study
 from studies.pseudonyms import public_name
 

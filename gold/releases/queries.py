@@ -8,16 +8,19 @@
 `release.rounds` lists what a release holds: each round's `slug`, `title`, `shape`, `score` and `counts`.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from gold.models import Release
+from django.db.models import QuerySet
+
+from gold.models import Contributor, Departure, Release
 from gold.releases.amending.release import amend_release
 from gold.releases.tables import StoredTable, described_table
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing, Refusal
 from studies.kinds import Shape
-from studies.models import Study
+from studies.models import Round, Study
 
 
 class Retracted(Refusal):
@@ -87,3 +90,36 @@ def released_tables(release: Release) -> list[StoredTable]:
         release.manifest["participants"],
     ]
     return [described_table(release.folder, table) for table in tables]
+
+
+def require_unreleased(round: Round, **signal: Any) -> None:
+    """Its annotators must be able to withdraw from the release for as long as that is served."""
+    for release in round.study.releases.filter(retracted=None):
+        if any(one["slug"] == round.slug for one in release.rounds):
+            raise Conflict(f"{release} holds the judgments of “{round.slug}”. Retract it first.")
+
+
+def withdrawn_by_release(study: Study, **signal: Any) -> dict[int, list[str]]:
+    """By release number, the pseudonyms of people who were in it and have withdrawn."""
+    taken_out = Departure.objects.filter(release__study=study).values_list(
+        "release__number", "withdrawal__pseudonym"
+    )
+    found = defaultdict(list)
+    for number, pseudonym in sorted(
+        {*awaiting_amendment(study).values_list("release__number", "pseudonym"), *taken_out}
+    ):
+        found[number].append(pseudonym)
+    return dict(found)
+
+
+def awaiting_amendment(study: Study) -> QuerySet[Contributor]:
+    """Those who have withdrawn, and are still to be taken out of a release."""
+    return Contributor.objects.filter(
+        release__study=study, pseudonym__in=study.withdrawals.values("pseudonym")
+    )
+
+
+def known_attributes(study: Study) -> list[str]:
+    return sorted(
+        {name for known in study.participants.values_list("attributes", flat=True) for name in known}
+    )

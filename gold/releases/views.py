@@ -11,12 +11,7 @@ from gold.curation.rules import rule_in_words
 from gold.formats.catalogue import download, offers
 from gold.models import Release
 from gold.options import ReleaseOptions
-from gold.releases.actions import (
-    TASK,
-    request_release,
-    request_successor,
-    retract_release,
-)
+from gold.releases.actions import TASK, request_release, request_successor, retract_release
 from gold.releases.card import REASONS, citation, why_amended
 from gold.releases.comparing import compare_releases
 from gold.releases.forms import OtherReleaseForm, ReleaseForm, RetractionForm

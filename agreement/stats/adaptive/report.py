@@ -12,11 +12,12 @@ from agreement.stats.bws.choices import CodedChoices, counting_columns, encode_c
 from agreement.stats.bws.maxdiff import surprises
 from agreement.stats.bws.rankings import separate_rankings, shown_cells
 from agreement.stats.bws.weighted import Scores, weighted_scores
+from agreement.stats.context import Context
 from agreement.stats.figures import figure, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups
 from agreement.stats.groups.privacy import SMALLEST_GROUP
 from agreement.stats.judgments import Column
-from agreement.stats.report import Context, annotator_rows, by_topic, group_parts, item_rows, new_report
+from agreement.stats.report import annotator_rows, by_topic, group_parts, item_rows, new_report
 from agreement.stats.results import ReportData, Summary
 from agreement.stats.verdict import model_verdict
 

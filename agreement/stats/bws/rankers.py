@@ -6,9 +6,10 @@ from agreement.stats.aggregation import moments
 from agreement.stats.arrays import Array, divide, row_of_cells
 from agreement.stats.bws.choices import CodedChoices
 from agreement.stats.bws.weighted import annotator_weights
+from agreement.stats.context import Context
 from agreement.stats.figures import Z95, undefined
 from agreement.stats.inference.jackknife import t_figure, variance_of
-from agreement.stats.report import Context, annotator_rows
+from agreement.stats.report import annotator_rows
 from agreement.stats.results import AnnotatorRow, Figure
 from agreement.stats.verdict import follows_no_ranking
 

@@ -5,9 +5,9 @@ from scipy import sparse
 
 from agreement.stats.arrays import Array, Columns, row_of_cells
 from agreement.stats.bws.choices import CodedChoices
+from agreement.stats.context import Context
 from agreement.stats.inference.permutation import Cells
 from agreement.stats.judgments import look_up
-from agreement.stats.report import Context
 from agreement.stats.results import ReportData
 
 

@@ -17,6 +17,7 @@ from agreement.stats.bws.choices import (
 from agreement.stats.bws.maxdiff import MaxDiff, learned_prior_sd, model_columns
 from agreement.stats.bws.rankers import annotator_table, fit_with_rest, mean_fit
 from agreement.stats.bws.rankings import separate_rankings, shown_cells
+from agreement.stats.context import Context
 from agreement.stats.figures import figure, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups
 from agreement.stats.inference.correlation import correlation
@@ -30,7 +31,7 @@ from agreement.stats.reliability.split_half import (
     spearman_brown,
     well_judged,
 )
-from agreement.stats.report import Context, by_topic, group_parts, item_rows, new_report
+from agreement.stats.report import by_topic, group_parts, item_rows, new_report
 from agreement.stats.results import Counts, Figure, ItemRow, Measures, ReportData, Summary
 from agreement.stats.verdict import measure_of_all_items, score_verdict
 

@@ -9,13 +9,13 @@ from scipy import sparse
 
 from agreement.stats.aggregation import moments
 from agreement.stats.arrays import Array, divide, largest, rows
+from agreement.stats.context import Context
 from agreement.stats.figures import number, undefined
 from agreement.stats.groups.person_means import compare_means
 from agreement.stats.inference.correlation import correlation
 from agreement.stats.inference.permutation import Cells, Shuffled, centred_scores, family_p, shuffles_for
 from agreement.stats.inference.significance import adjust, chi_square, welch
 from agreement.stats.judgments import CodedJudgments
-from agreement.stats.report import Context
 from agreement.stats.results import GroupComparison, Measures, ReportData
 
 MOST_COMPARED = 8

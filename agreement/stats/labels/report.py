@@ -18,6 +18,7 @@ from agreement.stats.aggregation import (
     scale_columns,
 )
 from agreement.stats.arrays import Array, Columns, divide
+from agreement.stats.context import Context
 from agreement.stats.errors import DataError
 from agreement.stats.figures import figure, number, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups, label_profile, scale_profile
@@ -42,7 +43,7 @@ from agreement.stats.reliability.diagnosis import (
 )
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
 from agreement.stats.reliability.suspects import differing_annotators, drift
-from agreement.stats.report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
+from agreement.stats.report import annotator_rows, break_down, item_rows, new_report, repeat_warnings
 from agreement.stats.results import Figure, FirstQuestion, LabelFigures, ReportData, Summary
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from agreement.stats.arrays import Array, Columns, crosstab, divide, rows
+from agreement.stats.context import Context
 from agreement.stats.figures import undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups, label_profile
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
@@ -16,7 +17,7 @@ from agreement.stats.opinions.votes import score_columns, split_half, vote_measu
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.diagnosis import annotator_columns, disputed_items, time_windows
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
-from agreement.stats.report import Context, annotator_rows, break_down, item_rows, new_report, repeat_warnings
+from agreement.stats.report import annotator_rows, break_down, item_rows, new_report, repeat_warnings
 from agreement.stats.results import ItemRow, ReportData, Summary
 from agreement.stats.verdict import score_verdict
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from agreement.stats.arrays import Array, Columns, divide, row_of_cells
 from agreement.stats.bws.choices import CodedChoices, counting_interval, encode_choices
+from agreement.stats.context import Context
 from agreement.stats.errors import DataError
 from agreement.stats.inference.correlation import correlation
 from agreement.stats.judgments import CodedJudgments, Column, Values, encode
 from agreement.stats.opinions.report import AGREE, DISAGREE, encode_opinions
-from agreement.stats.report import FORMAT_VERSION, Context, group_parts, item_rows
+from agreement.stats.report import FORMAT_VERSION, group_parts, item_rows
 from agreement.stats.results import JoinedRounds, ReportData
 
 SCORES = ("agreement_score", "counting_score", "mean")

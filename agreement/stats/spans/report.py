@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from agreement.stats.collector import collector_paused
+from agreement.stats.context import Context
 from agreement.stats.figures import undefined
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_rows
 from agreement.stats.labels.report import question_report, summarize
 from agreement.stats.labels.verdict import MEASURE, ON_TARGETS, label_verdict
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.masi import masi
-from agreement.stats.report import Context, parts
+from agreement.stats.report import parts
 from agreement.stats.results import Measures, ReportData, SpanTargetFigures
 from agreement.stats.spans.answers import SpanAnswers, Spans, encode_spans, with_span_gold
 from agreement.stats.spans.boundaries import boundary_measures

@@ -8,8 +8,8 @@ from typing import Any
 
 from agreement.display.methods.paragraph import methods_paragraph
 from gold.releases.amending.erased import Erased
+from gold.releases.disclosure import ATTRIBUTE, without_small_groups
 from gold.releases.folders import MANIFEST, write_manifest, write_report
-from gold.releases.participants import ATTRIBUTE, without_small_groups
 from gold.releases.tables import Cells, StoredTable, described_table
 
 PEOPLE = {"annotators", "exclusions"}

@@ -1,6 +1,5 @@
-"""The job that builds a release. No file but the card holds a time, so the same data gives the same checksum."""
+"""Building a release. No file but the card holds a time, so the same data gives the same checksum."""
 
-import shutil
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -11,16 +10,13 @@ from django.utils import timezone
 
 from agreement.analysis.answers import part_of
 from agreement.analysis.left_out import left_out_of
-from gold.models import Contributor, Release, releases_folder
+from gold.models import Contributor, Release
 from gold.options import ReleaseOptions
-from gold.releases.amending.release import amend_release, remove_leftovers
-from gold.releases.building.given_splits import official_splits
 from gold.releases.building.judgments import order_by_pseudonym, read_judgments, write_judgments
 from gold.releases.building.rounds import RoundPart
-from gold.releases.building.splits import Candidate, place_items
-from gold.releases.disclosure import Names
-from gold.releases.folders import locked, write_card, write_manifest, write_sums
-from gold.releases.participants import write_participants
+from gold.releases.building.splits import Candidate, official_splits, place_items
+from gold.releases.disclosure import Names, write_participants
+from gold.releases.folders import write_card, write_manifest, write_sums
 from studies.db.bulk import stream_rows
 from studies.db.garbage import collector_paused
 from studies.jobs import Abandoned, Progress
@@ -30,23 +26,7 @@ from studies.pseudonyms import public_name
 FORMAT_VERSION = 1
 
 
-def build_release(job: Job, progress: Progress) -> dict[str, Any]:
-    with locked(job.study_id, "building"):
-        release = Release.objects.filter(job=job.pk).first()
-        if release is None:
-            remove_leftovers(job.study)
-            folder = releases_folder(job.study_id) / f"building-{job.pk}-{job.attempts}"
-            folder.mkdir()
-            try:
-                release = _build(job, folder, progress)
-            finally:
-                shutil.rmtree(folder, ignore_errors=True)
-    # Someone may have withdrawn since their answers were read.
-    amend_release(release)
-    return {"number": release.number, "checksum": release.checksum, "warnings": release.manifest["warnings"]}
-
-
-def _build(job: Job, folder: Path, progress: Progress) -> Release:
+def build_in(folder: Path, job: Job, progress: Progress) -> Release:
     study, options, begun = job.study, ReleaseOptions.model_validate(job.arguments["options"]), timezone.now()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
     names = {round.slug: Names(study, options) for round in rounds}

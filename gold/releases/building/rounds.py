@@ -10,7 +10,7 @@ from agreement.analysis.answers import Answers, Progress, for_sharing
 from agreement.analysis.options import ReportOptions
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.reports.rounds import compared_round, compute_report
-from gold.curation.exclusions import excluded_items, exclusions_of
+from gold.curation.queries import excluded_items, exclusions_of
 from gold.curation.rules import rule_in_words, rule_of
 from gold.models import Decision
 from gold.options import ReleaseOptions

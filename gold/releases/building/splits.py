@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 
 from gold.options import Splits
+from studies.db.bulk import stream_rows
+from studies.items.splits import SPLIT_COLUMNS, split_named
+from studies.models import Study
 from studies.preparation.near_duplicates import group_near_duplicates
+from studies.tables import column_key
 
 
 @dataclass(slots=True)
@@ -94,3 +98,12 @@ def _groups(items: Mapping[str, Candidate], similarity: float) -> list[list[str]
     for place, key in enumerate(items):
         groups[find(place)].append(key)
     return list(groups.values())
+
+
+def official_splits(study: Study) -> dict[str, str]:
+    """By item, the one that it brings in a column called `split`. One whose cell names no split is left out."""
+    names = [name for name in study.item_columns if column_key(name) in SPLIT_COLUMNS]
+    rows = stream_rows(study.items, "key", "columns") if names else ()
+    return {
+        key: split for key, columns in rows for name in names if (split := split_named(columns.get(name)))
+    }

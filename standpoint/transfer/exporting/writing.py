@@ -19,8 +19,7 @@ from crowd.withdrawals.erasing import withdraw_again
 from gold.curation.rules import basis_of
 from gold.formats.streams import file_chunks
 from gold.models import Release
-from gold.releases.actions import awaiting_amendment
-from gold.releases.queries import require_files
+from gold.releases.queries import awaiting_amendment, require_files
 from gold.releases.tables import described_table
 from standpoint.backups.copying import snapshot
 from standpoint.transfer.exporting.attributes import identifies, sort_attributes

@@ -8,11 +8,12 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from pydantic import BaseModel, Field
 
-from agreement.reports.actions import TASK as REPORT
+from agreement.reports.queries import TASK as REPORT
 from crowd.models import Listing, Ruling
 from crowd.withdrawals.erasing import withdraw_again
-from gold.releases.actions import awaiting_amendment, retract_release
+from gold.releases.actions import retract_release
 from gold.releases.amending.release import amend_release
+from gold.releases.queries import awaiting_amendment
 from standpoint.transfer.format.archive import Reader
 from standpoint.transfer.importing.checking import check_rows, checked_document, unpack_releases
 from standpoint.transfer.importing.rows import Arriving

@@ -9,8 +9,8 @@ from django.db.models import F
 from pytest import approx
 
 from agreement.models import Report
-from agreement.reports import actions as reports
-from agreement.reports import refreshing
+from agreement.reports import queries as reports
+from agreement.reports import tasks as refreshing
 from crowd.quality.exclusion import exclude_participant
 from crowd.withdrawals.erasing import withdraw_participant
 from studies.errors import Refusal
@@ -116,7 +116,7 @@ def test_a_failing_report_is_not_tried_again_at_once(round, monkeypatch):
     def fail(*arguments):
         raise Refusal("No.")
 
-    monkeypatch.setattr(reports, "compute_report", fail)
+    monkeypatch.setattr(refreshing, "compute_report", fail)
     job = refreshing.refresh_report(round_of(round))
     run_queued_jobs()
     Job.objects.update(
@@ -132,7 +132,7 @@ def test_a_report_that_ran_out_of_memory_is_tried_again_only_on_request(round, m
     withdraw_participant(Participant.objects.first())
     run_queued_jobs()
     with monkeypatch.context() as patch, pytest.raises(MemoryError):
-        patch.setattr("agreement.reports.actions.compute_report", lambda *given: bytearray(2**62))
+        patch.setattr("agreement.reports.tasks.compute_report", lambda *given: bytearray(2**62))
         round.act("report")
         run_queued_jobs()
     Report.objects.update(answers_stamp="earlier", created=F("created") - timedelta(days=1))

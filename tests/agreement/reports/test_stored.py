@@ -10,7 +10,7 @@ from agreement.display.blocks import TableBlock
 from agreement.display.exports import table_lines
 from agreement.display.outline import blocks
 from agreement.models import CONTENT, Report, ReportPart
-from agreement.reports import actions as reports
+from agreement.reports import tasks as reports
 from agreement.reports import stored_tables
 from agreement.reports.showing import wording_of
 from studies.errors import Refusal

@@ -11,7 +11,7 @@ from crowd.quality.exclusion import exclude_participant
 from crowd.withdrawals.erasing import withdraw_participant
 from gold.models import Release, releases_folder
 from gold.releases.building import release as building
-from gold.releases.participants import without_small_groups
+from gold.releases.disclosure import without_small_groups
 from gold.releases.queries import Retracted, released_round
 from studies.actions import delete_study
 from studies.kinds import kinds

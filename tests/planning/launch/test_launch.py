@@ -2,7 +2,7 @@
 
 from django.apps import apps
 
-from agreement.reports import refreshing
+from agreement.reports import tasks as reports
 from planning.adaptive.tasks import start_due_waves
 from planning.launch import dry_run
 from standpoint.schedule import do_chores
@@ -127,10 +127,10 @@ def test_a_large_round_is_tried_in_part(api, monkeypatch):
 
 def test_workers_plan_no_waves_and_write_no_reports_for_a_dry_run(api, monkeypatch):
     monkeypatch.setattr(dry_run, "discard_staging", lambda study: None)
-    monkeypatch.setattr(refreshing, "_next_look", {})
+    monkeypatch.setattr(reports, "_next_look", {})
     api.result(api.post(f"{draft(api, items=12, judgments_per_unit=5, adaptive={})}dry-run/"))
     start_due_waves()
-    refreshing.refresh_reports()
+    reports.refresh_reports()
     assert Study.objects.count() == 2 and not Job.objects.filter(state=Job.State.QUEUED).exists()
 
 

@@ -1,7 +1,7 @@
 """What the report of an imported round may say, given what its file held."""
 
-from agreement.reports import actions as reports
-from agreement.reports import refreshing
+from agreement.reports import queries as reports
+from agreement.reports import tasks as refreshing
 from studies.models import Round
 
 
