@@ -2,10 +2,9 @@
 
 import json
 from itertools import chain
-from typing import Any
 
 from django.http import HttpResponse, StreamingHttpResponse
-from rest_framework import serializers
+from typing_extensions import TypedDict
 
 from agreement.analysis.options import ChartOptions, ReportOptions, SharingOptions, from_query
 from agreement.display.charts import downloads
@@ -20,12 +19,7 @@ from agreement.reports.views import report_chart_urls, table_urls
 from agreement.stats.results import ReportData
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Round
-from studies.web.api.base import (
-    ResearcherApi,
-    download,
-    reads,
-    stream_download,
-)
+from studies.web.api.base import ResearcherApi, download, reads, stream_download
 from studies.web.api.typed import typed
 
 THRESHOLD = downloads.query_parameters(ChartOptions, "threshold")
@@ -42,16 +36,18 @@ class LatestReport(ReportData):
     failure: str | None
 
 
-class ReportPartSerializer(serializers.Serializer[Any]):
-    key = serializers.CharField()
-    title = serializers.CharField()
-    urls = serializers.DictField(child=serializers.URLField(), help_text="By format.")
+class ReportFile(TypedDict):
+    key: str
+    title: str
+    urls: dict[str, str]
+    """By format."""
 
 
-class ReportContentsSerializer(serializers.Serializer[Any]):
-    methods = serializers.CharField(help_text="A paragraph for a paper, with the figures.")
-    tables = ReportPartSerializer(many=True)
-    charts = ReportPartSerializer(many=True)
+class ReportContents(TypedDict):
+    methods: str
+    """A paragraph for a paper, with the figures."""
+    tables: list[ReportFile]
+    charts: list[ReportFile]
 
 
 class ReportApi(ResearcherApi):
@@ -73,19 +69,19 @@ class ReportApi(ResearcherApi):
         """Options that are left out stay as they were, also when it refreshes."""
         return request_report(round, options)
 
-    @reads(ReportContentsSerializer)
-    def contents(self, round: Round) -> dict[str, Any]:
+    @reads()
+    def contents(self, round: Round) -> ReportContents:
         """The latest report's methods paragraph, and where its tables and charts are."""
         outline = outline_of(latest_report(round, "outline"))
-        contents = {"methods": outline["methods"], "tables": [], "charts": []}
-        for kind, types, urls_of in (
-            ("table", TABLE_TYPES, table_urls),
-            ("chart", CHART_TYPES, report_chart_urls),
+        contents = ReportContents(methods=outline["methods"], tables=[], charts=[])
+        for kind, listed, types, urls_of in (
+            ("table", contents["tables"], TABLE_TYPES, table_urls),
+            ("chart", contents["charts"], CHART_TYPES, report_chart_urls),
         ):
             for block in shown_blocks(outline, kind):
                 found = urls_of(round, block["key"])
                 urls = {suffix: self.request.build_absolute_uri(found[suffix]) for suffix in types}
-                contents[f"{kind}s"].append(block | {"urls": urls})
+                listed.append({"key": block["key"], "title": block["title"], "urls": urls})
         return contents
 
     @reads(**downloads.file_schema(TABLE_TYPES))

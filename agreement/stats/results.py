@@ -226,6 +226,26 @@ class JoinedRounds(TypedDict, total=False):
     warnings: list[str]
 
 
+class AdaptiveDesign(TypedDict):
+    """How an adaptive round collects. The keys from `minimum` on are for labels and agreement."""
+
+    method: str
+    waves: int
+    """How often the unclaimed work has been planned anew."""
+    seed: int
+    budget: int | None
+    """The most judgments that can count."""
+    minimum: NotRequired[int]
+    maximum: NotRequired[int]
+    confidence: NotRequired[float]
+    precision: NotRequired[float]
+    items: NotRequired[int]
+    full_depth: NotRequired[int]
+    """Items that get the maximum regardless."""
+    settled: NotRequired[int]
+    """Items that were settled at the last wave."""
+
+
 class OptionalParts(TypedDict, total=False):
     disputed: list[dict[str, Any]]
     pairwise: dict[str, Any]
@@ -257,7 +277,7 @@ class OptionalParts(TypedDict, total=False):
     left_out: dict[str, int]
     with_excluded: Summary | None
     closed_by: dict[str, Any] | None
-    adaptive: dict[str, Any]
+    adaptive: AdaptiveDesign
     active_learning: dict[str, Any]
     model_annotators: list[dict[str, Any]]
     gold: dict[str, Any]

@@ -2,32 +2,37 @@
 
 from dataclasses import replace
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agreement.analysis.answers import Answers
 from agreement.models import Waves
+from agreement.stats.results import AdaptiveDesign
 from studies.assignment.budgets import budget_of, is_adaptive, step_places
-from studies.kinds import Shape
 from studies.models import Round
 from studies.rounds.progress import measure_progress
 
-METHODS = [shape.traits.adaptive_method for shape in Shape if shape.traits.adaptive_method]
+
+class AdaptiveState(AdaptiveDesign):
+    spent: int
+    """Judgments that count."""
 
 
-def design_of(round: Round) -> dict[str, Any] | None:
+def design_of(round: Round) -> AdaptiveDesign | None:
     """None for a round that is not adaptive, or has not opened."""
     if not round.opened or round.imported or not is_adaptive(round.spec):
         return None
     budget, waves = budget_of(round), Waves.objects.filter(round=round).first()
-    method, threshold = round.kind.shape.traits.adaptive_method, str(round.kind.shape.traits.settled_by)
-    design: dict[str, Any] = {"method": method, "waves": waves.count if waves else 0, "seed": round.seed}
+    traits, count = round.kind.shape.traits, waves.count if waves else 0
+    design = AdaptiveDesign(method=str(traits.adaptive_method), waves=count, seed=round.seed, budget=None)
     if budget is None:
         return design | {"budget": round.unit_count * sum(step_places(round.spec).values())}
-    return design | {
+    design |= {
         "budget": budget.total and budget.total * budget.step,
         "minimum": budget.least * budget.step,
         "maximum": budget.most * budget.step,
-        threshold: budget.threshold,
+    }
+    design["confidence" if traits.settled_by == "confidence" else "precision"] = budget.threshold
+    return design | {
         "items": round.unit_count - round.units_removed,
         "full_depth": len(budget.full) - len(budget.full.intersection(_ended(round))),
         "settled": (waves and waves.settled) or 0,
@@ -66,6 +71,6 @@ class Planned(NamedTuple):
     settled: int | None = None
 
 
-def state_of(round: Round) -> dict[str, Any] | None:
+def state_of(round: Round) -> AdaptiveState | None:
     design = design_of(round)
-    return design and design | {"spent": measure_progress([round])[round.pk].answered}
+    return {**design, "spent": measure_progress([round])[round.pk].answered} if design else None

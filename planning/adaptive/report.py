@@ -6,7 +6,7 @@ from typing import Any
 
 from agreement.analysis.answers import Answers, Background, Progress, analyze, context_of, refusing
 from agreement.analysis.options import ReportOptions
-from agreement.stats.results import ReportData
+from agreement.stats.results import AdaptiveDesign, ReportData
 from planning.adaptive.queries import at_full_depth, design_of, item_keys
 from studies.assignment.budgets import budget_of
 from studies.models import Round
@@ -20,7 +20,7 @@ def analyze_adaptive(round: Round, **arguments: Any) -> ReportData | None:
 
 def _analyze(
     round: Round,
-    design: dict[str, Any],
+    design: AdaptiveDesign,
     answers: Answers,
     background: Background,
     options: ReportOptions,

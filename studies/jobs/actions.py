@@ -61,6 +61,3 @@ def cancel_jobs(jobs: QuerySet[Job]) -> int:
 
 def end_cancelled(jobs: QuerySet[Job]) -> None:
     jobs.filter(cancelled=True).update(state=Job.State.FAILED, error="Cancelled.", finished=timezone.now())
-
-
-"""Jobs that add items to a study run one after another."""

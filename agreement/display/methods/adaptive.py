@@ -1,17 +1,17 @@
 """The methods paragraph's sentences on an adaptive design."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from agreement.display.words import counted
+from agreement.stats.results import AdaptiveDesign
 
 
-def describe(design: dict[str, Any]) -> Iterator[str]:
+def describe(design: AdaptiveDesign) -> Iterator[str]:
     """The sentences for a methods section."""
     waves = counted(design["waves"], "wave")
     if design["method"] == "best_worst":
         yield (
-            f"The design was adaptive, with a budget of {counted(design['budget'], 'judgment')}: after a balanced "
+            f"The design was adaptive, with a budget of {counted(design['budget'] or 0, 'judgment')}: after a balanced "
             f"start, tuples were built in {waves} from the model’s scores, so that close and uncertain items met."
         )
         return
