@@ -20,7 +20,7 @@ from studies.judgments.exports.entries import is_free_text
 from studies.judgments.exports.surveys.polis import leave_out_rejected
 from studies.kinds import Shape, Variable
 from studies.tables import Table, column_key, read_table
-from studies.tables.table import shorten
+from studies.tables.table import shorten, tally
 
 
 @dataclass(frozen=True)
@@ -164,10 +164,8 @@ def _by_id(path: Path, role: str, wanted: set[str], judgments: Judgments) -> tup
     if wanted.isdisjoint(ids):
         example = f", such as '{shorten(min(wanted))}'" if wanted else ""
         raise Refusal(f"{table.name} lists none of the {role}s of {judgments.name}{example}.")
-    if missing := wanted.difference(ids):
-        judgments.warn(
-            f"{role.capitalize()}s that {table.name} lacks", len(missing), f"'{shorten(min(missing))}'"
-        )
+    what, missing = f"{role.capitalize()}s that {table.name} lacks", sorted(wanted.difference(ids))
+    judgments.warnings += tally(what, missing, lambda key: f"'{shorten(key)}'")
     return table, ids
 
 

@@ -7,8 +7,8 @@ from typing import Self
 
 from studies.errors import Refusal
 from studies.tables import Framing, Table, read_table
-from studies.tables.reading import FOUND
-from studies.tables.table import listing
+from studies.tables.framing import FOUND
+from studies.tables.table import listing, tally
 
 MAX_TEXT_LENGTH = 100_000
 MAX_ID_LENGTH = 500
@@ -37,9 +37,8 @@ class EmptyText(Refusal):
 
 def read_item_table(path: Path, name: str, named: Named | None = None, framing: Framing = FOUND) -> Table:
     chosen = [column for columns in (named or {}).values() for column in columns]
-    return read_table(
-        path, name, expect=[*USUAL_COLUMNS["text"], *USUAL_COLUMNS["id"], *chosen], framing=framing
-    )
+    expect = [*USUAL_COLUMNS["text"], *USUAL_COLUMNS["id"], *chosen]
+    return read_table(path, name, expect=expect, framing=framing)
 
 
 def item_mapping(table: Table, named: Named) -> dict[str, str]:
@@ -77,9 +76,7 @@ class ItemFile:
             )
         if empty and not skip_empty:
             raise EmptyText(table.where(empty[0]), len(empty))
-        if empty:
-            first = f"{'first at ' * (len(empty) > 1)}{table.where(empty[0])}"
-            self.warnings.append(f"Rows without a text were left out: {len(empty):,} ({first}).")
+        self.warnings += tally("Rows without a text were left out", empty, table.where)
         self.empty = len(empty)
         self.table = table = table.without([table.numbers[row] for row in empty])
         self.further = {
@@ -87,10 +84,8 @@ class ItemFile:
         }
         self.fields: dict[str, list[str]] = {}
         for role, column in self.mapping.items():
-            cells = table.column(column)
-            self.fields["key" if role == "id" else role] = (
-                cells if "text" in role else list(map(str.strip, cells))
-            )
+            cells = table.column(column) if "text" in role else list(map(str.strip, table.column(column)))
+            self.fields["key" if role == "id" else role] = cells
         if "id" not in self.mapping:
             self.fields["key"] = list(map(str, islice(numbers, len(table))))
         self._rows: Sequence[int] = range(len(table))

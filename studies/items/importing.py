@@ -1,12 +1,14 @@
 """Writing items into a study, so that all of them appear at once or none."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import repeat
+from typing import Any
 
 from studies.db.batches import batches
 from studies.db.bulk import insert_rows
-from studies.db.cursor import write_cursor
+from studies.db.cursor import Cursor, write_cursor
 from studies.errors import Conflict
 from studies.jobs import Abandoned, Progress
 from studies.models import Item, Job, Study
@@ -25,13 +27,24 @@ def lock_study(study: Study) -> None:
     study.refresh_from_db(fields=["item_count", "removed_count", "item_columns"], from_queryset=locked)
 
 
+@contextmanager
+def changing_items(study: Study, job: Job) -> Iterator[Cursor]:
+    """A transaction in which the study is locked and the job is still this worker's."""
+    with write_cursor() as cursor:
+        lock_study(study)
+        require_attempt(job)
+        yield cursor
+
+
+def item_rows(study: Study, keys: Iterable[str], *fields: str) -> Iterator[Any]:
+    """These fields of the study's items with these ids."""
+    for some in batches(iter(keys), 500):
+        yield from study.items_with(some).values_list(*fields)
+
+
 def known_texts(study: Study, keys: Sequence[str]) -> dict[str, str]:
     """The texts of those of these ids that the study has. That of an id alone is empty."""
-    return {
-        key: text
-        for some in batches(iter(keys if study.item_count else ()), 500)
-        for key, text in study.items_with(some).values_list("key", "text")
-    }
+    return dict(item_rows(study, keys, "key", "text")) if study.item_count else {}
 
 
 def write_items(job: Job, fields: Columns, further: Columns, progress: Progress) -> None:

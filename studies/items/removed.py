@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from studies.db.batches import batches
+from studies.items.importing import item_rows
 from studies.models import Answer, Assignment, Round, Study, Unit
 
 SEARCHED_BY_NAME = 20
@@ -30,12 +31,7 @@ def removed_from(round: Round) -> Removed:
     )
     if not keys:
         return Removed([], 0)
-    again = {
-        key
-        for some in batches(iter(keys), 500)
-        for key, position in round.study.items_with(some).values_list("key", "position")
-        if position < round.items_seen
-    }
+    again = {key for key, at in item_rows(round.study, keys, "key", "position") if at < round.items_seen}
     work = Assignment.objects.filter(unit__in=cut, purpose=Assignment.Purpose.WORK)
     return Removed(
         [key for key in keys if key not in again],

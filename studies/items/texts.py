@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -26,8 +27,8 @@ FILLED = ("text", "original", "text2", "target", "topic", "parent")
 class Texts:
     """Rows for items that the study has as ids alone, in the columns of an `ItemFile`."""
 
-    fields: dict[str, list[str]] = field(default_factory=lambda: {"key": []})
-    further: dict[str, list[str]] = field(default_factory=dict)
+    fields: dict[str, list[str]]
+    further: dict[str, list[str]]
 
     def __len__(self) -> int:
         return len(self.fields["key"])
@@ -53,10 +54,7 @@ def require_round_texts(round: Round, reader: str) -> None:
 
 def split_texts(fields: Columns, further: Columns, chosen: Sequence[bool]) -> Texts:
     def rows(columns: Columns) -> dict[str, list[str]]:
-        return {
-            name: [cell for cell, wanted in zip(cells, chosen, strict=True) if wanted]
-            for name, cells in columns.items()
-        }
+        return {name: list(compress(cells, chosen)) for name, cells in columns.items()}
 
     return Texts(rows(fields), rows(further))
 

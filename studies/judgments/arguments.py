@@ -58,13 +58,14 @@ def add_layout_arguments(parser: ArgumentParser) -> None:
 
 
 def saved_layout(path: Path | None) -> Layout:
-    if path is None:
-        return Layout()
-    content = read_file(path, path.name)
+    return read_layout(path.name, read_file(path, path.name)) if path else Layout()
+
+
+def read_layout(name: str, content: bytes) -> Layout:
     try:
         return validated(Layout, read_document(content))
     except Refusal as refusal:
-        raise Refusal(f"{path.name} is no layout. {refusal}") from None
+        raise Refusal(f"{name} is no layout. {refusal}") from None
 
 
 def layout_from(options: Mapping[str, Any]) -> Layout:
@@ -137,13 +138,13 @@ def _arguments(changes: Mapping[str, Any]) -> Iterator[str]:
             yield flag
         else:
             value = [f"{own}={label}" for own, label in value.items()] if key == "rename" else value
-            text = _joined(value, numbers=key == "missing") if key in LISTS else str(value)
+            if key == "missing":
+                value = [one.replace(",", ".") if values.NUMBER.fullmatch(one) else one for one in value]
+            text = as_line(value) if key in LISTS else str(value)
             # A value with a minus would be taken for another option.
             yield from [f"{flag}={text}"] if text[:1] in ("", "-", "=") else [flag, text]
 
 
-def _joined(parts: list[Any], *, numbers: bool) -> str:
-    out = io.StringIO()
-    cells = [part.replace(",", ".") if numbers and values.NUMBER.fullmatch(part) else part for part in parts]
-    csv.writer(out, lineterminator="").writerow(cells)
+def as_line(cells: list[Any]) -> str:
+    csv.writer(out := io.StringIO(), lineterminator="").writerow(cells)
     return out.getvalue()

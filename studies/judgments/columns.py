@@ -1,10 +1,10 @@
 """Which column plays which role."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from studies.errors import Refusal
 from studies.judgments.layout import Roles
-from studies.tables import Table
+from studies.tables import Table, column_key
 from studies.tables.table import listing
 
 Columns = Mapping[str, str | Sequence[str]]
@@ -47,6 +47,12 @@ USUAL_NAMES = [name for names in SYNONYMS.values() for name in names.split()]
 def check_roles(columns: Columns) -> None:
     if unknown := [role for role in columns if role not in ROLES]:
         raise Refusal(f"A column cannot be named as {listing(unknown)}. The roles are {', '.join(ROLES)}.")
+
+
+def usual_name(names: Iterable[str], role: str) -> str | None:
+    """The one of these names that is the likeliest for the role, if any is usual for it."""
+    keys = {column_key(name): name for name in names}
+    return next((keys[usual] for usual in SYNONYMS[role].split() if usual in keys), None)
 
 
 def assign_roles(table: Table, named: Roles) -> Roles:

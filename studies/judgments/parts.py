@@ -67,9 +67,7 @@ def stack(name: str, tables: Sequence[Table]) -> Table:
         part = bisect_right(starts, index) - 1
         return tables[part].where(index - starts[part])
 
-    stacked = Reshaped(name, cells, where)
-    stacked.framing = tables[0].framing
-    return stacked
+    return Reshaped(name, cells, where, tables[0].framing)
 
 
 def _with_label(table: Table, chosen: Layout) -> Layout:
@@ -158,9 +156,9 @@ def _names(titles: list[str], word: People) -> list[str]:
 def _read_people(name: str, tables: dict[str, Table], chosen: Layout, word: People) -> Judgments:
     parts, notes, spelt = [], [], dict[str, list[list[str]]]()
     people = _names(list(tables), word)
-    for person, table in zip(
-        [chosen.annotator] if chosen.annotator and len(people) == 1 else people, tables.values(), strict=True
-    ):
+    if chosen.annotator and len(people) == 1:
+        people = [chosen.annotator]
+    for person, table in zip(people, tables.values(), strict=True):
         own, layout, more = settle_layout(table, _with_label(table, chosen))
         if layout.shape == "bws" or not layout.columns.get("label"):
             raise UnknownColumns(table, "one annotator's table needs a column of labels")
@@ -170,9 +168,7 @@ def _read_people(name: str, tables: dict[str, Table], chosen: Layout, word: Peop
         cells = {column: own.column(column) for column in without_role(own, roles)}
         # Each table's columns go by the names that the first gave their roles.
         cells |= {spelt[role][0][0]: cells_of(own, roles, role) for role in roles}
-        part = Reshaped(table.name, cells | {PERSON: [person] * len(own)}, own.where)
-        part.framing = table.framing
-        parts.append(part)
+        parts.append(Reshaped(table.name, cells | {PERSON: [person] * len(own)}, own.where, table.framing))
         notes += more
     table = stack(name, parts)
     roles = {role: names[0][:1] for role, names in spelt.items()} | {"annotator": [PERSON]}

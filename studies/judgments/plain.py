@@ -79,10 +79,8 @@ def with_every_column(table: Table, result: Judgments, layout: Layout) -> Layout
     roles = {role: names for role, names in (layout.columns | result.mapping).items() if names}
     rest = without_role(table, roles)
     described = [name for name in rest if name in result.item_columns or name in result.attributes]
-    for role, names in (
-        ("details", described),
-        ("ignored", [name for name in rest if name not in described]),
-    ):
+    ignored = [name for name in rest if name not in described]
+    for role, names in (("details", described), ("ignored", ignored)):
         if names:
             roles[role] = roles.get(role, []) + names
     if not roles.get("item") and layout.people == "columns":

@@ -76,9 +76,8 @@ def _final_readings(
                 answer.counts, answer.roles = result.counts(), result.layout.columns
             yield answer
         except Unclear as further:
-            for last in islice(
-                _final_readings(source, answer.layout, further.readings, left), MOST_READINGS - 4
-            ):
+            following = _final_readings(source, answer.layout, further.readings, left)
+            for last in islice(following, MOST_READINGS - 4):
                 yield Reading(f"{answer.words}. {last.words}", {}, last.layout, last.counts, last.roles)
         except TooLarge:
             raise
@@ -105,10 +104,8 @@ def _read(source: Source, layout: Layout) -> Judgments:
             result = read_parts(name, tables, layout)
         used = [table for title, table in tables.items() if title in (result.layout.sheets or tables)]
         result.warnings[:0] = source.warnings + [warning for table in used for warning in table.warnings]
-        result.layout, result.sample = (
-            _with_framing(result.layout, used or list(tables.values())),
-            source.sample(),
-        )
+        result.layout = _with_framing(result.layout, used or list(tables.values()))
+        result.sample = source.sample()
     if layout.shape and result.shape != layout.shape:
         raise Refusal(
             f"{name} holds {IN_WORDS[result.shape]} ({result.format}), not {IN_WORDS[layout.shape]}."

@@ -90,7 +90,3 @@ class Judgments:
     def counts(self) -> dict[str, int]:
         people = 0 if self.anonymous else len(set(self.annotators))
         return {"judgments": len(self), "items": len(self.item_ids), "annotators": people}
-
-    def warn(self, what: str, count: int, where: str) -> None:
-        """Note something that may have happened many times, with its first place."""
-        self.warnings.append(f"{what}: {count:,} ({'first at ' if count > 1 else ''}{where}).")

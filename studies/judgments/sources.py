@@ -9,7 +9,7 @@ from studies.judgments.columns import USUAL_NAMES
 from studies.judgments.exports.recognising import HEADINGS
 from studies.judgments.layout import Layout
 from studies.judgments.result import FileSample
-from studies.tables import Framing, Table, column_key, parse_table
+from studies.tables import Table, column_key, parse_table
 from studies.tables.archives import is_archive, is_workbook, open_archive
 from studies.tables.reading import check_ids, read_file
 from studies.tables.table import listing, shorten
@@ -51,43 +51,29 @@ class Source:
         return sum(len(table) * len(table.columns) for table in self._last[1].values())
 
     def sample(self) -> FileSample:
-        tables = sorted(self._last[1].values(), key=lambda table: not _usual_names(table))
-        sample = FileSample(sheets=self.titles if len(self.titles) > 1 else [])
-        for table in tables[:1]:
-            sample.columns, sample.encoding, sample.accented = (
-                table.columns,
-                table.framing.encoding,
-                table.accented,
-            )
-            for row, number in enumerate(table.numbers[:SAMPLE_ROWS]):
-                sample.rows[number] = [
-                    shorten(table.column(name)[row], SAMPLE_LENGTH) for name in table.columns
-                ]
-        return sample
+        if tables := self._last[1].values():
+            return sample_of(max(tables, key=_usual_names), self.titles)
+        return FileSample(sheets=self.titles if len(self.titles) > 1 else [])
 
     def _read(self, members: list[Member], layout: Layout) -> dict[str, Table]:
-        expect = (
-            USUAL_NAMES + HEADINGS + [column for columns in layout.columns.values() for column in columns]
-        )
+        named = [column for columns in layout.columns.values() for column in columns]
+        expect = USUAL_NAMES + HEADINGS + named
         if len(members) == 1 and is_archive(data := members[0].read()):
             book = Workbook(str(members[0].path), data, set(map(column_key, expect)))
             return self._sheets(book, layout)
         by_title = {str(member.path): member for member in members}
         self.titles, tables = list(by_title), {}
+        only_txt = all(title.endswith(".txt") for title in by_title)
         for title in self._chosen(layout) if len(members) > 1 else self.titles:
             member = by_title[title]
             try:
                 tables[title] = parse_table(member.read(), title, expect=expect, framing=layout.framing())
             except Refusal as refusal:
                 # Leaving out somebody's file would change the figures, so only notes and empty files may go.
-                beside = member.path.suffix.lower() == ".txt" and any(
-                    not one.endswith(".txt") for one in by_title
-                )
-                if (
-                    len(members) == 1
-                    or isinstance(refusal, TooLarge)
-                    or (not beside and member.read().strip(b"[]{} \r\n\t"))
-                ):
+                is_note = member.path.suffix.lower() == ".txt" and not only_txt
+                if len(members) == 1 or isinstance(refusal, TooLarge):
+                    raise
+                if not is_note and member.read().strip(b"[]{} \r\n\t"):
                     raise
                 self.warnings.append(f"{title} holds no table, and was left out.")
         if not tables:
@@ -96,11 +82,10 @@ class Source:
 
     def _sheets(self, book: Workbook, layout: Layout) -> dict[str, Table]:
         self.titles, tables = list(book.fits), {}
-        framing: Framing = layout.framing()
         for title in self._chosen(layout):
             name = f"{book.name}, sheet '{title}'" if len(self.titles) > 1 else book.name
             try:
-                tables[title] = book.read(title, framing, name)
+                tables[title] = book.read(title, layout.framing(), name)
                 check_ids(tables[title])
             except Refusal:
                 if layout.sheets or book.fits[title] == max(book.fits.values()):
@@ -115,6 +100,15 @@ class Source:
             if title not in spelt and title.casefold() not in spelt:
                 raise Refusal(f"{self.name} has no sheet or file '{title}'. It has {listing(self.titles)}.")
         return [spelt.get(title) or spelt[title.casefold()] for title in layout.sheets or self.titles]
+
+
+def sample_of(table: Table, titles: list[str]) -> FileSample:
+    rows = {
+        number: [shorten(table.column(name)[row], SAMPLE_LENGTH) for name in table.columns]
+        for row, number in enumerate(table.numbers[:SAMPLE_ROWS])
+    }
+    sheets = titles if len(titles) > 1 else []
+    return FileSample(table.columns, rows, sheets, table.framing.encoding, table.accented)
 
 
 def _usual_names(table: Table) -> bool:

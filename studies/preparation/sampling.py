@@ -1,18 +1,15 @@
 """Seeded samples by strata."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from random import Random
 
 from studies.preparation.plan import Sample
+from studies.tables.table import grouped
 
 
 def draw_sample(strata: Sequence[Hashable], sample: Sample) -> list[int]:
     """The places of the chosen rows, in order, given each row's stratum."""
-    members = defaultdict(list)
-    for place, stratum in enumerate(strata):
-        members[stratum].append(place)
-    rng, groups = Random(sample.seed), list(members.values())
+    rng, groups = Random(sample.seed), list(grouped(strata, range(len(strata))).values())
     # Where the size cannot be shared out evenly, chance decides which strata get one more.
     rng.shuffle(groups)
     allocate = _equal if sample.allocation == "equal" else _proportional

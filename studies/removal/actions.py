@@ -10,7 +10,7 @@ from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import open_journal
 from studies.errors import Refusal
-from studies.items.importing import known_texts, lock_study
+from studies.items.importing import item_rows, known_texts, lock_study
 from studies.items.removal import Removal, RoundRemoval
 from studies.items.removed import units_naming
 from studies.models import Item, Round, Study
@@ -29,11 +29,7 @@ def remove_items(study: Study, keys: Iterable[str]) -> int:
     """
     with write_cursor():
         lock_study(study)
-        found = [
-            row
-            for some in batches(iter(set(keys)), 500)
-            for row in study.items_with(some).values_list("position", "pk", "key", "text")
-        ]
+        found = list(item_rows(study, set(keys), "position", "pk", "key", "text"))
         if not found:
             return 0
         removal = Removal({key: text for *_, key, text in found}, [position for position, *_ in found])
@@ -103,8 +99,7 @@ def _cut_round(round: Round, removal: Removal) -> RoundRemoval | None:
 
 def _texts_gone(round: Round, removal: Removal) -> set[str]:
     """The texts of removed items that the round's examples spell out, and that no other item has."""
-    copied = {text for example in round.spec.examples for text in example.texts}.intersection(
-        removal.texts.values()
-    )
+    copied = {text for example in round.spec.examples for text in example.texts}
+    copied.intersection_update(removal.texts.values())
     kept = round.study.items.filter(text__in=copied).values_list("text", flat=True) if copied else ()
     return copied.difference(kept)

@@ -9,10 +9,9 @@ from pydantic import BaseModel, Field
 
 from studies.assignment.removal import end_units
 from studies.db.batches import batches
-from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.errors import Conflict, Refusal
-from studies.items.importing import lock_study, require_attempt
+from studies.items.importing import changing_items
 from studies.items.removal import RoundRemoval
 from studies.items.removed import answers_lost, units_naming
 from studies.items.texts import given_by, take_texts_back
@@ -50,18 +49,16 @@ def foresee_undo(upload: Upload) -> Undoing:
     except Refusal as refusal:
         return Undoing(problem=str(refusal))
     round, (keys, kept) = _round_of(upload), _own_items(upload)
-    judgments = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.ANSWERED)
-    if round and _is_shared(round):
-        answers = answers_of_revision(round, share_of(upload, round).revision).count()
-        texts = given_by(upload).count()
-        return Undoing(items=len(keys), answers=answers, texts=texts, kept_items=kept, kept_round=round.slug)
-    return Undoing(
-        items=len(keys),
-        answers=judgments.count() if round else answers_lost(upload.study, keys),
-        texts=given_by(upload).count(),
-        kept_items=kept,
-        round=round.slug if round else None,
-    )
+    undoing = Undoing(items=len(keys), texts=given_by(upload).count(), kept_items=kept)
+    if round is None:
+        undoing.answers = answers_lost(upload.study, keys)
+    elif _is_shared(round):
+        undoing.kept_round = round.slug
+        undoing.answers = answers_of_revision(round, share_of(upload, round).revision).count()
+    else:
+        judgments = Assignment.objects.filter(enrolment__round=round, state=Assignment.State.ANSWERED)
+        undoing.round, undoing.answers = round.slug, judgments.count()
+    return undoing
 
 
 def request_undo(upload: Upload) -> Job:
@@ -85,25 +82,19 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
         raise Conflict(undoing.problem)
     keys, _ = _own_items(upload)
     if undoing.kept_round:
-        with write_cursor():
-            lock_study(upload.study)
-            require_attempt(job)
+        with changing_items(upload.study, job):
             _take_out_share(upload)
             remove_items(upload.study, keys)
             return _finish(job, upload, undoing)
     for number, some in enumerate(batches(iter(keys), AT_ONCE)):
         progress(number * AT_ONCE / len(keys))
-        with write_cursor():
-            lock_study(upload.study)
-            require_attempt(job)
+        with changing_items(upload.study, job):
             remove_items(upload.study, some)
     return _finish(job, upload, undoing)
 
 
 def _finish(job: Job, upload: Upload, undoing: Undoing) -> dict[str, Any]:
-    with write_cursor() as cursor:
-        lock_study(upload.study)
-        require_attempt(job)
+    with changing_items(upload.study, job) as cursor:
         take_texts_back(cursor, upload)
         if undoing.round and (round := _round_of(upload)):
             _drop_round(job, round)
@@ -125,11 +116,8 @@ def _require_undoable(upload: Upload) -> None:
             "It is not on record which items came with this upload. Remove them on the Items page."
         )
     for other in upload.study.rounds.all():
-        if (
-            other.kind.shape.traits.is_free_text
-            and upload.name == f"{other.slug}.jsonl"
-            and not upload.preview
-        ):
+        is_theirs = upload.name == f"{other.slug}.jsonl" and not upload.preview
+        if is_theirs and other.kind.shape.traits.is_free_text:
             raise Conflict(
                 f"These items are the assertions that people wrote in “{other.slug}”. "
                 "Remove those that must go on the Items page."

@@ -35,8 +35,7 @@ def open_archive(name: str, data: bytes) -> zipfile.ZipFile:
     members = archive.infolist()
     if len(members) > limits.MAX_ARCHIVE_MEMBERS:
         raise TooLarge(f"{name} holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files.")
-    if sum(member.file_size for member in members) > limits.MAX_UNPACKED_BYTES:
-        raise TooLarge(f"{name} unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE:,} MB.")
+    limits.check_unpacked(name, sum(member.file_size for member in members))
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise Refusal(f"{name} is packed in an unusual way. Pack it again as an ordinary ZIP file.")
     return archive

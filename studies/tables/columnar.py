@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from studies.errors import Refusal, TooLarge
+from studies.errors import Refusal
 from studies.tables import limits
 from studies.tables.records import tabulate
 from studies.tables.table import Table
@@ -24,18 +24,15 @@ def read_parquet(name: str, data: bytes) -> Table:
         size = 0
         # A long text that is stored once for many rows grows only here.
         for batch in file.iter_batches(100, use_threads=False):
-            if (size := size + batch.nbytes) > limits.MAX_UNPACKED_BYTES:
-                raise too_large
+            limits.check_unpacked(name, size := size + batch.nbytes)
             yield from ({key: _text(value) for key, value in row.items()} for row in batch.to_pylist())
 
-    too_large = TooLarge(f"{name} unpacks to more than {limits.MAX_UNPACKED_BYTES // limits.MEGABYTE:,} MB.")
     try:
         file = parquet.ParquetFile(io.BytesIO(data))
         about = file.metadata
         limits.check_shape(name, about.num_rows, about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
-        if sum(group.total_byte_size for group in groups) > limits.MAX_UNPACKED_BYTES:
-            raise too_large
+        limits.check_unpacked(name, sum(group.total_byte_size for group in groups))
         return tabulate(name, enumerate(records(), 1), "row")
     except (pa.ArrowException, OSError, OverflowError, UnicodeError):
         raise Refusal(f"{name} is a Parquet file that is cut off or damaged.") from None

@@ -18,17 +18,18 @@ class Framing:
     skip_rows: tuple[int, ...] = ()
 
 
-class NamedTwice(Refusal):
+FOUND = Framing()
+
+
+class RowRefusal(Refusal):
+    def __init__(self, message: str, row: int) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+class NamedTwice(RowRefusal):
     """The row that was taken for the header may be none, or only a part of it."""
 
-    def __init__(self, message: str, row: int) -> None:
-        super().__init__(message)
-        self.row = row
 
-
-class ShortRow(Refusal):
+class ShortRow(RowRefusal):
     """The row may be a remark under the table."""
-
-    def __init__(self, message: str, row: int) -> None:
-        super().__init__(message)
-        self.row = row

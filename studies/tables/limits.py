@@ -19,6 +19,11 @@ def check_bytes(name: str, size: int) -> None:
         raise TooLarge(f"{name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it into several files.")
 
 
+def check_unpacked(name: str, size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise TooLarge(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE:,} MB.")
+
+
 def check_shape(name: str, rows: int, columns: int) -> None:
     for count, limit, noun in (
         (rows, MAX_ROWS, "rows"),

@@ -10,7 +10,7 @@ from studies.tables import limits
 from studies.tables.archives import is_archive
 from studies.tables.columnar import is_parquet, read_parquet
 from studies.tables.delimited import read_delimited
-from studies.tables.framing import Framing
+from studies.tables.framing import FOUND, Framing
 from studies.tables.records import read_records
 from studies.tables.table import Table, column_key, listing
 from studies.tables.text import accented_words, in_words, open_text
@@ -20,7 +20,6 @@ JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 ID_COLUMN = re.compile(r"item\d*|annotator|participant|parent|(best|worst)(item)?|(tweet|post|user|doc)?id")
 ENDS_IN_ID = re.compile(r"[\W_](?i:id)$|[a-z]I[dD]$")
 ROUNDED_ID = re.compile(r"\d[.,]\d+E\+[1-9]\d")
-FOUND = Framing()
 
 
 def read_table(

@@ -56,9 +56,8 @@ def read_records(name: str, text: TextIO, expected: Collection[str], framing: Fr
         return tabulate(name, _lines(name, text), "line").without(framing.skip_rows)
     source = text.read()
     if opening := LIST_OF_OBJECTS.match(source):
-        return tabulate(name, enumerate(_elements(name, source, opening.end()), 1), "record").without(
-            framing.skip_rows
-        )
+        elements = enumerate(_elements(name, source, opening.end()), 1)
+        return tabulate(name, elements, "record").without(framing.skip_rows)
     document = _parse(name, source, 1)
     unit = "record"
     if isinstance(document, dict):
@@ -70,9 +69,8 @@ def read_records(name: str, text: TextIO, expected: Collection[str], framing: Fr
     if document and all(isinstance(row, list) for row in document):
         # Rows without names for their cells are what a sheet has.
         bare = tabulate(name, enumerate(map(_by_place, document), 1), unit)
-        return build_table(
-            name, (list(row.values()) for row in bare.rows()), expected, framing, delimited=False
-        )
+        rows = (list(row.values()) for row in bare.rows())
+        return build_table(name, rows, expected, framing, delimited=False)
     return tabulate(name, enumerate(document, 1), unit).without(framing.skip_rows)
 
 

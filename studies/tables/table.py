@@ -1,14 +1,17 @@
 """A table that has been read, held by column."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
 from itertools import compress
-from typing import Self
+from typing import Self, TypeVar
 
 from studies.errors import Refusal
 from studies.tables.framing import Framing
 
+K = TypeVar("K")
+T = TypeVar("T")
 IGNORED_IN_NAMES = re.compile(r"[\s_\-\ufeff\u200b]+")
 
 
@@ -25,6 +28,20 @@ def shorten(text: str, length: int = 40) -> str:
 def listing(names: Sequence[str], most: int = 20) -> str:
     shown = ", ".join(f"'{shorten(name)}'" for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def tally(what: str, places: Sequence[T], where: Callable[[T], str] = str) -> list[str]:
+    """A warning of what happened at these places, with their number and the first. Without any there is none."""
+    first = "first at " if len(places) > 1 else ""
+    return [f"{what}: {len(places):,} ({first}{where(places[0])})."] if places else []
+
+
+def grouped(keys: Iterable[K], values: Iterable[T]) -> dict[K, list[T]]:
+    """The values of each key, from two columns."""
+    groups = defaultdict(list)
+    for key, value in zip(keys, values, strict=True):
+        groups[key].append(value)
+    return groups
 
 
 class Table:

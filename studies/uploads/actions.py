@@ -36,11 +36,10 @@ Files = Mapping[str, tuple[str, IO[bytes]]]
 def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
     """Import a table of items with no preview."""
     require_active(study)
-    choices = Choices(content="items")
     with _new_upload(study, {"file": (name, file)}) as upload:
         if total_size(upload) <= CHECKED_AT_ONCE_BYTES:
             check_items(study, ItemFile.read(*upload.file(), free_numbers(study)))
-        upload.choices = choices.model_dump(mode="json")
+        upload.choices = Choices(content="items").model_dump(mode="json")
         with transaction.atomic():
             upload.save()
             return _start(upload, "import_items", IMPORT_LANE)

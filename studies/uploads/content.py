@@ -27,12 +27,8 @@ def evident_content(upload: Upload, choices: Choices) -> Content | None:
     """What the choices imply, or what the top of the file leaves no doubt about."""
     if choices.content:
         return choices.content
-    if (
-        choices.prepare
-        or choices.repeated_texts
-        or choices.empty_texts
-        or choices.columns.keys() - set(ROLES)
-    ):
+    about_texts = choices.prepare or choices.repeated_texts or choices.empty_texts
+    if about_texts or choices.columns.keys() - set(ROLES):
         return "items"
     about_a_round = choices.kind or choices.round or choices.add_to or len(upload.files) > 1
     about_labels = choices.layout.decided().keys() - set(FRAMING)

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
-from studies.documents.reading import MAX_BYTES, read_document, validated
-from studies.errors import Refusal
+from studies.documents.reading import MAX_BYTES, validated
 from studies.judgments import Layout
+from studies.judgments.arguments import read_layout
 from studies.models import Upload
 from studies.preparation.plan import Length, NearDuplicates, Sample
 from studies.uploads.actions import COMPANIONS
@@ -175,12 +175,8 @@ class ChoicesForm(OptionalForm):
         return RoundForm(self.upload, data=self.data or None)
 
     def clean_saved(self) -> Layout | None:
-        if (file := self.cleaned_data["saved"]) is None:
-            return None
-        try:
-            return validated(Layout, read_document(file[1].read(MAX_BYTES + 1)))
-        except Refusal as refusal:
-            raise Refusal(f"{file[0]} is no layout. {refusal}") from None
+        file = self.cleaned_data["saved"]
+        return read_layout(file[0], file[1].read(MAX_BYTES + 1)) if file else None
 
     def clean(self) -> Json:
         if self.errors:

@@ -1,14 +1,13 @@
 """The mapping screen's fields. They show what was proposed, and only what differs from that is a choice."""
 
 import csv
-import io
 import re
 from typing import Any
 
 from django import forms
 
 from studies.errors import Refusal
-from studies.judgments.arguments import renamed
+from studies.judgments.arguments import as_line, renamed
 from studies.judgments.columns import SEVERAL
 from studies.judgments.layout import Roles
 from studies.models import Upload
@@ -70,10 +69,7 @@ class Values(forms.CharField):
     """With commas between them, and quotation marks around one that holds a comma."""
 
     def prepare_value(self, value: Any) -> Any:
-        if not isinstance(value, list):
-            return value
-        csv.writer(out := io.StringIO(), lineterminator="").writerow(value)
-        return out.getvalue()
+        return as_line(value) if isinstance(value, list) else value
 
     def to_python(self, value: Any) -> Any:
         line = " ".join((value or "").splitlines())[: csv.field_size_limit()]

@@ -12,7 +12,7 @@ from studies.items.files import USUAL_COLUMNS, EmptyText, item_mapping
 from studies.items.importing import known_texts
 from studies.jobs import Progress
 from studies.judgments import ROLES, FileSample, Judgments, Layout, Unclear, read_sample
-from studies.judgments.sources import SAMPLE_LENGTH, SAMPLE_ROWS
+from studies.judgments.sources import sample_of
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
 from studies.tables import Table
@@ -20,7 +20,7 @@ from studies.tables.table import shorten
 from studies.uploads.choices import Choices, Content
 from studies.uploads.content import could_be_a_corpus, evident_content, holds_items
 from studies.uploads.items.columns import guessed_columns, guessed_file, names_texts
-from studies.uploads.items.importing import describe_items, free_numbers, item_table, ready_items
+from studies.uploads.items.importing import free_numbers, item_table, reading_of_items, ready_items
 from studies.uploads.judgments.contributions import open_to_files
 from studies.uploads.judgments.fitting import sole_annotator
 from studies.uploads.judgments.planning import ImportedRound, fitting_kind, plan_round, read_upload
@@ -173,14 +173,11 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
     preview = Preview(
         content="items", format="table of items", columns=table.columns, roles=list(USUAL_COLUMNS)
     )
-    rows = {
-        number: [shorten(table.column(name)[row], SAMPLE_LENGTH) for name in table.columns]
-        for row, number in enumerate(table.numbers[:SAMPLE_ROWS])
-    }
-    sheets, found = table.sheets if len(table.sheets) > 1 else [], table.framing
-    preview.sample = FileSample(table.columns, rows, sheets, found.encoding, table.accented)
+    preview.sample, found = sample_of(table, table.sheets), table.framing
     place = {"encoding": found.encoding, "separator": found.separator, "header": found.header}
-    preview.layout = choices.layout.but(**place, sheets=[found.sheet] if sheets else None).decided()
+    preview.layout = choices.layout.but(
+        **place, sheets=[found.sheet] if preview.sample.sheets else None
+    ).decided()
     try:
         mapping = item_mapping(table, guessed_columns(table, choices.columns))
         preview.mapping = {role: [column] for role, column in mapping.items()}
@@ -192,8 +189,8 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
             preview.counts["empty"] = refusal.count
         _show(preview, {name: table.column(name) for name in table.columns})
         return preview
-    preview.counts = {"rows": len(table), "items": len(file.ids), **ready.counts()}
-    preview.reading, preview.steps, preview.warnings = describe_items(file), ready.effects, file.warnings
+    preview.counts = {"rows": len(table), "items": len(file.ids), **ready.counts}
+    preview.reading, preview.steps, preview.warnings = reading_of_items(file), ready.effects, file.warnings
     shown = ready.texts or file
     own = {role: shown.fields[role] for role in USUAL_COLUMNS if role in shown.fields}
     further = {f"{name} ": cells for name, cells in shown.further.items()}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from studies.errors import Refusal
 from studies.judgments.result import Span
@@ -10,7 +10,6 @@ from studies.tables.table import shorten
 
 STANCES = {"favor", "favour", "against", "none", "neutral", "pro", "con", "contra"}
 TARGET_AND_STANCE = re.compile(r"(?:(.*\S)\s*[:/|]\s*)?(\w+)", re.DOTALL)
-SPACES = re.compile(r"[ \t]{2,}")
 
 # From an offset in some unit to one in code points, or None where there is no such place.
 Unit = Callable[[str, int], int | None]
@@ -26,30 +25,22 @@ def utf16_units(text: str, offset: int) -> int | None:
     return None if len(before) != 2 * offset or splits_a_pair else len(before.decode("utf-16-le"))
 
 
-def in_browser(unit: Unit) -> Unit:
-    """A unit as it is counted on a web page, where CRLF has become one character."""
+def _shortened(runs: re.Pattern[str], character: str, unit: Unit) -> Unit:
+    """A unit as it is counted in a text in which each of these runs has become one character."""
 
     def convert(text: str, offset: int) -> int | None:
-        place = unit(text.replace("\r\n", "\n"), offset)
+        place = unit(runs.sub(character, text), offset)
         if place is not None:
-            for line_break in re.finditer("\r\n", text):
-                place += line_break.start() < place
-        return place
-
-    return convert
-
-
-def collapsed(unit: Unit) -> Unit:
-    """A unit as it is counted in a text whose runs of spaces have become one."""
-
-    def convert(text: str, offset: int) -> int | None:
-        place = unit(SPACES.sub(" ", text), offset)
-        if place is not None:
-            for run in SPACES.finditer(text):
+            for run in runs.finditer(text):
                 place += (len(run[0]) - 1) * (run.start() < place)
         return place
 
     return convert
+
+
+in_browser = partial(_shortened, re.compile("\r\n"), "\n")
+"""On a web page, CRLF is one character."""
+collapsed = partial(_shortened, re.compile(r"[ \t]{2,}"), " ")
 
 
 def locate(where: str, text: str, start: int, end: int, quote: str | None, *units: Unit) -> Span:
@@ -79,13 +70,6 @@ def locate(where: str, text: str, start: int, end: int, quote: str | None, *unit
 
 def _as_shown(words: str) -> str:
     return re.sub(r"(\s|\\n)+", " ", words)
-
-
-def in_text(span: Span, text: str, where: str) -> Span:
-    """A span from a file without texts, once its text is known. It may lack its quote."""
-    units = (code_points, utf16_units, collapsed(code_points), collapsed(utf16_units))
-    found = locate(where, text, span.start, span.end, span.quote or None, *units[: 4 if span.quote else 1])
-    return span._replace(start=found.start, end=found.end, quote=found.quote)
 
 
 def tagged(span: Span, tag: str) -> Span:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from studies.errors import Refusal
 from studies.tables import Table, limits
+from studies.tables.framing import FOUND, Framing
 
 T = TypeVar("T")
 SET_MARK = " + "
@@ -14,9 +15,11 @@ SET_MARK = " + "
 
 
 class Reshaped(Table):
-    def __init__(self, name: str, cells: dict[str, list[str]], place: Callable[[int], str]) -> None:
+    def __init__(
+        self, name: str, cells: dict[str, list[str]], place: Callable[[int], str], framing: Framing = FOUND
+    ) -> None:
         super().__init__(name, cells, range(max(map(len, cells.values()), default=0)))
-        self._place = place
+        self._place, self.framing = place, framing
 
     def where(self, index: int) -> str:
         return self._place(self.numbers[index])

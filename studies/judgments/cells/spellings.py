@@ -1,7 +1,9 @@
 """Ids that each annotator's program has spelt in its own way, as `007`, `7` and `7.0`."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection
+
+from studies.tables.table import grouped
 
 MOST_PEOPLE = 30
 """A crowd answers through one platform, which spells each id in one way."""
@@ -32,9 +34,8 @@ def usual_spellings(items: list[str], annotators: list[str], *, texts: bool) -> 
 
     Two spellings are two items if one person judged both, or if they are so few that chance may have made them.
     """
-    alike = defaultdict(list)
-    for item in dict.fromkeys(items):
-        alike[id_key(item)].append(item)
+    different = dict.fromkeys(items)
+    alike = grouped(map(id_key, different), different)
     usual = {item: same[0] for same in alike.values() if len(same) > 1 for item in same}
     if len(set(usual.values())) < (1 if texts else FEWEST_IDS):
         return {}

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -11,7 +11,7 @@ from email.utils import parsedate_to_datetime
 from studies.errors import Refusal
 from studies.judgments.result import Judgments
 from studies.tables import Table
-from studies.tables.table import listing, shorten
+from studies.tables.table import grouped, listing, shorten
 
 VOTES = {
     **dict.fromkeys(["agree", "agreed", "yes", "y", "true", "1"], "agree"),
@@ -69,9 +69,8 @@ def note_similar_names(annotators: list[str], result: Judgments) -> None:
 
 def unify_labels(cells: list[str], result: Judgments) -> list[str]:
     """Each label in its most frequent spelling."""
-    spellings = defaultdict(list)
-    for label, _ in Counter(cells).most_common():
-        spellings[label_key(label)].append(label)
+    by_frequency = [label for label, _ in Counter(cells).most_common()]
+    spellings = grouped(map(label_key, by_frequency), by_frequency)
     mixed = [labels for key, labels in spellings.items() if key and len(labels) > 1]
     if mixed:
         examples = "; ".join(map(listing, mixed[:5]))

@@ -14,7 +14,6 @@ from studies.tables.table import listing
 NAMES_NO_LABEL = frozenset(USUAL_NAMES) - {*SYNONYMS["label"].split(), "best", "worst", "most", "least"} | {
     "label"
 }
-NO_HEADER = "The file has no header"
 
 
 def check_header(profiles: Profiles, chosen: Layout) -> None:
@@ -52,7 +51,7 @@ def about_equal_names(error: NamedTwice) -> Unclear:
 
 def _without_header(number: int) -> Reading:
     above = {"skip_rows": list(range(1, number))} if number > 1 else {}
-    return reading(NO_HEADER, header=0, **above)
+    return reading("The file has no header", header=0, **above)
 
 
 def _fits_below(column: ColumnProfile) -> bool:

@@ -5,19 +5,12 @@ from collections import defaultdict
 from itertools import compress, count
 
 from studies.judgments.cells import values
+from studies.judgments.cells.reshaping import pick
 from studies.judgments.columns import SYNONYMS, cells_of, without_role
 from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
-from studies.judgments.doubts.strangers import strange_columns
-from studies.judgments.guesses.coders import (
-    DERIVED,
-    is_id,
-    is_named_otherwise,
-    models_among,
-    numbered_series,
-    pieces,
-    versions_among,
-)
-from studies.judgments.guesses.profiles import MOST_ROWS, ColumnProfile, Profiles, agreement
+from studies.judgments.doubts.strangers import off_the_scale, strange_columns
+from studies.judgments.guesses import coders
+from studies.judgments.guesses.profiles import MOST_ROWS, ColumnProfile, Profiles, agreement_within
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.readers.long import NOT_QUESTIONS, by_key
@@ -29,7 +22,6 @@ from studies.tables.table import listing, shorten
 
 LABEL_NAMES = SYNONYMS["label"].split()
 VAGUE_NAMES = {"category", "class", "code", "agreement", "score"}
-A_VERDICT = re.compile(rf"({DERIVED}|mean|average|aggregated?)( (label|vote|standard|answer))?|ground truth")
 MOST_EXAMINED = 30
 MOST_JUDGMENTS = 20_000
 
@@ -88,7 +80,7 @@ def check_item(profiles: Profiles, layout: Layout) -> None:
                 f"{table.name}: '{name}' is new in every row, so no item has two judgments.", [*answers, same]
             )
         return
-    parts = [one.name for one in others if is_id(one.name) and _is_part_of_id(one, items, people)]
+    parts = [one.name for one in others if coders.is_id(one.name) and _is_part_of_id(one, items, people)]
     texts = profiles[roles["text"][0]].keys if roles.get("text") else []
     if texts and len({pair for pair in zip(items, texts, strict=True) if pair[1]}) > 1.2 * len(set(items)):
         parts.append(roles["text"][0])
@@ -102,26 +94,24 @@ def check_item(profiles: Profiles, layout: Layout) -> None:
 def check_people(result: Judgments) -> None:
     """Among the annotators of rows, sheets or files there may be a gold standard, or labels of another sort."""
     people = sorted(set(result.annotators))
-    odd = {name: "is named like a result" for name in people if A_VERDICT.fullmatch(" ".join(pieces(name)))}
-    odd |= models_among(people)
+    odd = {
+        name: "is named like a result" for name in people if coders.A_VERDICT.fullmatch(coders.words_of(name))
+    }
+    odd |= coders.models_among(people)
     if len(people) < 2 or result.shape not in ("labels", "agreement"):
         return
     few, meaning = len(people) <= MOST_COMPARED, {}
-    odd |= versions_among(people) if few and result.layout.people != "rows" else {}
+    odd |= coders.versions_among(people) if few and result.layout.people != "rows" else {}
     if not odd and few:
         columns = _side_by_side(result, list(dict.fromkeys(result.annotators)))
-        odd = {
-            name: cause
-            for name, cause in strange_columns(columns).items()
-            if cause.startswith(("alone", "runs"))
-        }
+        odd = off_the_scale(strange_columns(columns))
         for column in columns if len(odd) == 1 else ():
             if column.name in odd:
                 meaning = recoding(column, [one for one in columns if one is not column], 0.2)
         if result.layout.people != "rows":
             odd |= {name: f"is {what}" for name, what in computed_columns(columns).items()}
         # A tool numbers its people, and among three of them a careful one is seldom outvoted.
-        elif result.shape == "labels" and len(people) > 3 and numbered_series(people) != [people]:
+        elif result.shape == "labels" and len(people) > 3 and coders.numbered_series(people) != [people]:
             found = computed_columns(columns).items()
             odd |= {name: f"is {what}" for name, what in found if what.startswith("the majority")}
     if odd:
@@ -146,10 +136,7 @@ def check_questions(result: Judgments) -> None:
     rows = [row for row, item in enumerate(result.items) if item in first]
 
     def agreement_on(cells: list[str]) -> float:
-        units = defaultdict(list)
-        for row in rows:
-            units[result.items[row]].append(values.label_key(cells[row]))
-        return agreement(units.values())
+        return agreement_within(pick(result.items, rows), map(values.label_key, pick(cells, rows)))
 
     own = agreement_on(result.labels)
     for name, cells in list(result.questions.items())[:MOST_EXAMINED]:
@@ -187,7 +174,7 @@ def _varies(column: ColumnProfile, items: list[str], people: list[str]) -> bool:
 
 def _could_be_answers(column: ColumnProfile, label: ColumnProfile) -> bool:
     key = column_key(column.name)
-    if key in NOT_QUESTIONS or is_named_otherwise(column.name) or "time" in key:
+    if key in NOT_QUESTIONS or coders.is_named_otherwise(column.name) or "time" in key:
         return False
     shared = bool(column.counts.keys() & label.counts.keys())
     return column.is_categorical or key in LABEL_NAMES or (shared and not column.is_prose)

@@ -117,15 +117,12 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
     roles, size = layout.columns, len(table)
     names = next((roles[role] for role in ANSWER_ROLES if roles.get(role)), [])[:MOST_COLUMNS]
     columns = [table.column(name) for name in names]
-    ids = next((roles[role] for role in ("item", "annotator", "text") if roles.get(role)), table.columns)
-    named = _named_like_summaries(table, ids[0]) - headers
+    naming = next((roles[role] for role in ("item", "annotator", "text") if roles.get(role)), table.columns)
+    ids, named = table.column(naming[0]), _named_like_summaries(table, naming[0]) - headers
     ends = {*range(min(TOP, size // 4)), *range(size - min(BOTTOM, size // 3 or 1), size)} - headers
     suspects = named | ends
-    body = [
-        row
-        for row in range(min(size, MOST_CELLS // max(len(columns), 1)))
-        if row not in suspects and row not in headers
-    ]
+    examined = range(min(size, MOST_CELLS // max(len(columns), 1)))
+    body = [row for row in examined if row not in suspects and row not in headers]
     if not columns or len(body) < 2:
         return {}
     blank = values.LOOKS_MISSING.union(map(values.label_key, layout.missing or ()), [""])
@@ -136,23 +133,15 @@ def _odd_rows(table: Table, layout: Layout, headers: set[int]) -> dict[int, str]
             usual[key] += count
     scale = _Scale(usual)
     causes = {}
-    numbered = bool(roles.get("item")) and all(
-        table.column(ids[0])[row].strip().isdigit() for row in body[:200]
-    )
+    numbered = bool(roles.get("item")) and all(ids[row].strip().isdigit() for row in body[:200])
     for row in sorted(suspects):
         keys = [key for column in columns if (key := values.label_key(column[row])) not in blank]
-        is_last = (
-            row in ends
-            and row >= TOP
-            and not any(table.column(ids[0])[row] == table.column(ids[0])[other] for other in body[-50:])
-        )
+        is_last = row in ends and row >= TOP and not any(ids[row] == ids[other] for other in body[-50:])
         if keys and row in named and (is_last or scale.excludes(keys)):
-            causes[row] = (
-                f"is called '{shorten(table.column(ids[0])[row].strip())}', like a summary of other rows"
-            )
+            causes[row] = f"is called '{shorten(ids[row].strip())}', like a summary of other rows"
         elif keys and scale.excludes(keys) and (len(keys) > 1 or len(columns) == 1):
             causes[row] = "has other values than the rest"
-        elif keys and numbered and (name := table.column(ids[0])[row].strip()) and not re.search(r"\d", name):
+        elif keys and numbered and (name := ids[row].strip()) and not re.search(r"\d", name):
             causes[row] = f"is called '{shorten(name)}', where the others have a number"
     return causes
 

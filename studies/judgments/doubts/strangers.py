@@ -18,11 +18,8 @@ def strange_columns(columns: list[ColumnProfile], *, people: bool = True) -> dic
     used_by = Counter(key for one in columns for key in one.counts)
     cells = sum(one.size for one in columns)
     found = {}
-    scale = (
-        _SharedScale(numeric)
-        if numeric and 2 * len(numeric) >= sum(bool(one.size) for one in columns)
-        else None
-    )
+    mostly_numeric = numeric and 2 * len(numeric) >= sum(bool(one.size) for one in columns)
+    scale = _SharedScale(numeric) if mostly_numeric else None
     for column in columns:
         if scale and column.is_numeric:
             cause = scale.objection(column, people=people)
@@ -35,6 +32,11 @@ def strange_columns(columns: list[ColumnProfile], *, people: bool = True) -> dic
         if cause:
             found[column.name] = cause
     return found
+
+
+def off_the_scale(causes: dict[str, str]) -> dict[str, str]:
+    """Of what is strange about columns, only that they have other values."""
+    return {name: cause for name, cause in causes.items() if cause.startswith(("alone", "runs"))}
 
 
 def unrelated_columns(columns: list[ColumnProfile]) -> dict[str, str]:

@@ -1,26 +1,16 @@
 """Doubts about a table that seems to have a column for each annotator, or for each item."""
 
 import re
-from collections import defaultdict
 from statistics import fmean, pvariance
 
 from studies.judgments.cells import values
 from studies.judgments.cells.offsets import STANCES
-from studies.judgments.cells.values import VOTES
 from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
+from studies.judgments.doubts import strangers
 from studies.judgments.doubts.computed import computed_columns
-from studies.judgments.doubts.strangers import legends, stands_out, strange_columns, unrelated_columns
+from studies.judgments.doubts.strangers import strange_columns
+from studies.judgments.guesses import coders
 from studies.judgments.guesses.candidates import as_annotators, long_readings
-from studies.judgments.guesses.coders import (
-    A_PERSON,
-    crossed,
-    is_id,
-    is_numbering,
-    models_among,
-    numbered_series,
-    sharing_labels,
-    versions_among,
-)
 from studies.judgments.guesses.profiles import ColumnProfile, Profiles, agreement, agreement_across
 from studies.judgments.layout import Layout
 from studies.judgments.proposing import candidates
@@ -28,11 +18,11 @@ from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.readers.notations import recoding, renaming
 from studies.judgments.readers.repeats import longer_ids, telling_apart
 from studies.tables import Table, column_key
-from studies.tables.table import listing, shorten
+from studies.tables.table import grouped, listing, shorten
 
 AN_ITEM = re.compile(r"^(q|v|i|item|question|frage|statement|stimulus|text|tweet|doc|var|s|p)\d+|\?$")
 ROWS_ARE_PEOPLE = {"name", "person", "subject", "student", "email", "pid", "vp"}
-LABEL_WORDS = {*VOTES, *STANCES, "positive", "negative", "other", "ja", "nein"} - {"0", "1", "-1"}
+LABEL_WORDS = {*values.VOTES, *STANCES, "positive", "negative", "other", "ja", "nein"} - {"0", "1", "-1"}
 SOME_AGREEMENT = 0.2
 MOST_EXAMINED = 50
 
@@ -44,14 +34,13 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     _check_ticks(table, columns, chosen)
     odd = strange_columns(columns)
     if len(columns) <= MOST_EXAMINED:
-        odd = versions_among(names) | legends(columns) | odd
-    if numbered_series(names) != [names] or not table.framing.header:
-        odd = (
-            odd if any(" version of " in cause for cause in odd.values()) else odd | computed_columns(columns)
-        )
-        odd = odd or unrelated_columns(columns) | models_among(names)
+        odd = coders.versions_among(names) | strangers.legends(columns) | odd
+    if coders.numbered_series(names) != [names] or not table.framing.header:
+        if not any(" version of " in cause for cause in odd.values()):
+            odd |= computed_columns(columns)
+        odd = odd or strangers.unrelated_columns(columns) | coders.models_among(names)
     else:
-        odd = {name: cause for name, cause in odd.items() if cause.startswith(("alone", "runs"))}
+        odd = strangers.off_the_scale(odd)
     if chosen.people is None:
         unsure = odd or _rows_repeat(profiles, layout, "item", "text")
         if not table.framing.header or (unsure and not _have_longer_ids(profiles, layout)):
@@ -65,7 +54,7 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
         cause = odd[first] if not odd[first].startswith(("the ", "a ")) else f"is {odd[first]}"
         meaning = recoding(profiles[first], profiles.of(rest), SOME_AGREEMENT) if rest else {}
         one_each = [[name for name in names if name != one] for one in odd] if len(odd) > 1 else []
-        named = [name for name in rest if A_PERSON.search(name.casefold())]
+        named = [name for name in rest if coders.A_PERSON.search(name.casefold())]
         raise Unclear(
             f"{table.name}: {listing(list(odd), 5)} may not be an annotator. '{shorten(first)}' {cause}.",
             [
@@ -100,9 +89,8 @@ def check_row_ids(table: Table, layout: Layout) -> None:
     ids = values.trimmed(cells_of(table, layout.columns, "item"))
     if len(set(ids)) == len(ids):
         return
-    same = defaultdict(list)
-    for row, key in enumerate(zip(ids, cells_of(table, layout.columns, "target") or ids, strict=True)):
-        same[key].append(row)
+    targets = cells_of(table, layout.columns, "target") or ids
+    same = grouped(zip(ids, targets, strict=True), range(len(ids)))
     groups = [rows for rows in same.values() if len(rows) > 1]
     if groups and (apart := telling_apart(table, groups, layout.columns)):
         raise Unclear(
@@ -122,7 +110,7 @@ def _rows_repeat(profiles: Profiles, layout: Layout, *roles: str) -> bool:
 def _have_longer_ids(profiles: Profiles, layout: Layout) -> bool:
     """Whether a further column that is named like an id makes each row's id its own."""
     ids = [profiles[name].keys for name in layout.columns.get("item", ())]
-    further = [name for name in without_role(profiles.table, layout.columns) if is_id(name)]
+    further = [name for name in without_role(profiles.table, layout.columns) if coders.is_id(name)]
     return any(len(set(zip(profiles[name].keys, *ids, strict=True))) == profiles.rows for name in further)
 
 
@@ -134,7 +122,7 @@ def _check_long(profiles: Profiles, chosen: Layout, otherwise: Reading) -> None:
     if (
         profiles.rows < 12
         or any(len(profiles[name].counts) > 0.9 * profiles.rows for name in ids)
-        or is_numbering(table, table.columns[0])
+        or coders.is_numbering(table, table.columns[0])
     ):
         return
     if guesses := [guess for _, guess in long_readings(profiles, usual, chosen.columns)[:3]]:
@@ -188,7 +176,11 @@ def _check_turned(table: Table, layout: Layout, columns: list[ColumnProfile]) ->
     roles = layout.columns
     ids = [column_key(name) for name in roles.get("item", [])]
     names = [column_key(one.name) for one in columns]
-    if roles.get("text") or any(map(A_PERSON.search, names)) or any(key.startswith("item") for key in ids):
+    if (
+        roles.get("text")
+        or any(map(coders.A_PERSON.search, names))
+        or any(key.startswith("item") for key in ids)
+    ):
         return
     within = agreement(one.keys for one in columns)
     sentences = sum(one.name.count(" ") > 2 for one in columns)
@@ -215,33 +207,37 @@ def _check_turned(table: Table, layout: Layout, columns: list[ColumnProfile]) ->
 def _check_questions(profiles: Profiles, layout: Layout, names: list[str]) -> None:
     """The columns may hold the answers to several questions."""
     others = candidates(profiles, layout.columns)[:MOST_EXAMINED]
-    alike = next((group for group in sharing_labels(profiles, names + others) if names[0] in group), names)
+    alike = next(
+        (group for group in coders.sharing_labels(profiles, names + others) if names[0] in group), names
+    )
     mates = [
-        name for series in numbered_series(names + others) if set(series) & set(alike) for name in series
+        name
+        for series in coders.numbered_series(names + others)
+        if set(series) & set(alike)
+        for name in series
     ]
     alike = [name for name in profiles.table.columns if name in {*alike, *mates}]
-    sides = crossed(alike) if len(alike) <= MOST_EXAMINED else []
+    sides = coders.crossed(alike) if len(alike) <= MOST_EXAMINED else []
     # People agree with each other more than one person's answers to different questions do.
     sides.sort(key=lambda side: -fmean(agreement_across(profiles.of(group)) for group in side))
     # Beside columns that hardly agree, any others of a kind may be the answers.
     least = SOME_AGREEMENT if agreement_across(profiles.of(names)) > SOME_AGREEMENT else -1
     further = [
         group
-        for group in sharing_labels(profiles, others)
+        for group in coders.sharing_labels(profiles, others)
         if len(group) > 1 and _are_answers(profiles, group) and agreement_across(profiles.of(group)) > least
     ]
-    if sides or further:
-        groups = (
-            [*sides[0][:5], *further, *sides[1][:2], alike]
-            if sides
-            else sorted(
-                [names, *further], key=lambda group: agreement_across(profiles.of(group)) < SOME_AGREEMENT
-            )
-        )
-        raise Unclear(
-            f"{profiles.table.name}: several series of columns could be the annotators. Choose one question at a time.",
-            map(as_annotators, groups),
-        )
+    if sides:
+        groups = [*sides[0][:5], *further, *sides[1][:2], alike]
+    elif further:
+        groups = [names, *further]
+        groups.sort(key=lambda group: agreement_across(profiles.of(group)) < SOME_AGREEMENT)
+    else:
+        return
+    raise Unclear(
+        f"{profiles.table.name}: several series of columns could be the annotators. Choose one question at a time.",
+        map(as_annotators, groups),
+    )
 
 
 def _are_answers(profiles: Profiles, names: list[str]) -> bool:
@@ -255,17 +251,15 @@ def _check_left_out(profiles: Profiles, layout: Layout, columns: list[ColumnProf
     """A column that was not taken for an annotator, and yet goes with their answers."""
     table, names = profiles.table, [one.name for one in columns]
     stems = {re.sub(r"\d+$", "", column_key(name)) for name in names}
+    usual = table.find("label", "stance", "rating", "score", "class", "category", "sentiment")
     first_is_there = any(re.search(r"(?<!\d)[01]$", name) for name in names)
     for column in profiles.of(candidates(profiles, layout.columns)[:MOST_EXAMINED]):
         with_it = [name for name in table.columns if name in names or name == column.name]
-        usual = (
-            table.find("label", "stance", "rating", "score", "class", "category", "sentiment") == column.name
-        )
         if column_key(column.name) in stems and not first_is_there:
             cause = "is named like the annotators"
-        elif usual or not column.size:
+        elif column.name == usual or not column.size:
             continue
-        elif any(len(group) > 1 for group in sharing_labels(profiles, [names[0], column.name])):
+        elif any(len(group) > 1 for group in coders.sharing_labels(profiles, [names[0], column.name])):
             derived = computed_columns([*columns, column]) | strange_columns([*columns, column])
             if column.name in derived or agreement_across([columns[0], column]) < SOME_AGREEMENT:
                 continue
@@ -286,7 +280,10 @@ def _check_left_out(profiles: Profiles, layout: Layout, columns: list[ColumnProf
 
 def _least_if_recoded(column: ColumnProfile, columns: list[ColumnProfile]) -> float:
     """A topic may go with the labels too, so a name unlike the annotators' takes stronger evidence."""
-    if stands_out(column.name, [one.name for one in columns]) or column.name.casefold() in USUAL_NAMES:
+    if (
+        strangers.stands_out(column.name, [one.name for one in columns])
+        or column.name.casefold() in USUAL_NAMES
+    ):
         return 0.6
     return min(max(0.6 * agreement_across(columns), SOME_AGREEMENT), 0.6)
 
@@ -296,7 +293,7 @@ def check_lone_label(profiles: Profiles, layout: Layout) -> None:
     table, roles = profiles.table, layout.columns
     label = roles["label"][0]
     free = [name for name in without_role(table, roles) if name in candidates(profiles, roles)]
-    for group in sharing_labels(profiles, [label, *free[:MOST_EXAMINED]]):
+    for group in coders.sharing_labels(profiles, [label, *free[:MOST_EXAMINED]]):
         columns = profiles.of(group)
         if len(group) > 1 and agreement_across(columns) > SOME_AGREEMENT and not strange_columns(columns):
             raise Unclear(

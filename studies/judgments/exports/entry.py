@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
-from studies.judgments.columns import SYNONYMS
+from studies.judgments.cells.offsets import Unit, code_points, locate, tagged
+from studies.judgments.columns import usual_name
 from studies.judgments.result import Span
-from studies.tables import Table, column_key
+from studies.tables import Table
 
 LONGEST_LITERAL = 100_000
 
@@ -29,6 +30,10 @@ class Entry:
     person: dict[str, str] = field(default_factory=dict)
     # Its file, among several.
     source: str = ""
+
+    def mark(self, start: int, end: int, tag: str, unit: Unit = code_points) -> None:
+        """Add a span that comes without its quote."""
+        self.spans.append(tagged(locate(self.where, self.about.get("text", ""), start, end, None, unit), tag))
 
 
 def from_each(tables: list[Table], read: Callable[[Table], Iterable[Entry]]) -> Iterator[Entry]:
@@ -55,8 +60,7 @@ def unpacked(cell: str) -> Any:
 
 def with_text(about: dict[str, str], fallback: str = "") -> dict[str, str]:
     """The field with a usual name for it, or else `fallback`, goes by the name `text`."""
-    keys = {column_key(key): key for key in about}
-    found = next((keys[name] for name in SYNONYMS["text"].split() if name in keys), fallback)
+    found = usual_name(about, "text") or fallback
     return {"text" if key == found else key: value for key, value in about.items()}
 
 

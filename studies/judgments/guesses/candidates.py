@@ -1,10 +1,9 @@
 """Likely readings of a table whose columns' names say too little."""
 
-from collections import defaultdict
 from itertools import permutations
 
 from studies.judgments.guesses.coders import is_numbering, sharing_labels
-from studies.judgments.guesses.profiles import ColumnProfile, Profiles, agreement, agreement_across
+from studies.judgments.guesses.profiles import Profiles, agreement_across, agreement_within
 from studies.judgments.layout import Roles
 from studies.judgments.questions import Reading, reading
 from studies.tables.table import listing
@@ -29,13 +28,6 @@ def likely_readings(profiles: Profiles, roles: Roles, named: Roles) -> list[Read
 
 def as_annotators(names: list[str]) -> Reading:
     return reading(f"The annotators are {listing(names, 8)}", columns={"annotators": names})
-
-
-def agreement_on(items: ColumnProfile, labels: ColumnProfile) -> float:
-    groups = defaultdict(list)
-    for item, label in zip(items.keys, labels.keys, strict=True):
-        groups[item].append(label)
-    return agreement(groups.values())
 
 
 def long_readings(profiles: Profiles, roles: Roles, named: Roles) -> list[tuple[float, Reading]]:
@@ -65,7 +57,7 @@ def long_readings(profiles: Profiles, roles: Roles, named: Roles) -> list[tuple[
             if fits and label is not item and label is not person:
                 usual = sum(roles.get(role) == names for role, names in guess.items())
                 # A column that describes the item agrees perfectly, and is seldom what people answered.
-                alike = agreement_on(item, label)
+                alike = agreement_within(item.keys, label.keys)
                 score = usual + (alike if alike < 1 else 0) + 0.1 * (len(item.counts) > len(person.counts))
                 words = (
                     f"'{item.name}' is the item, '{person.name}' the annotator and '{label.name}' the label"

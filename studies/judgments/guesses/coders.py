@@ -7,12 +7,14 @@ from studies.judgments.cells import values
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.guesses.profiles import ColumnProfile, Profiles
 from studies.tables import Table, column_key
+from studies.tables.table import grouped
 
 DERIVED = (
     r"gold|majority|final|consensus|adjudicat\w*|resolved|reconciled|agreed|master|truth|"
     r"mehrheit|konsens|abgleich|einigung"
 )
 """Counting what was derived from the annotators would inflate their agreement."""
+A_VERDICT = re.compile(rf"({DERIVED}|mean|average|aggregated?)( (label|vote|standard|answer))?|ground truth")
 NOT_AN_ANNOTATOR = re.compile(
     rf"\b({DERIVED}|mean|average|avg|median|mode|sum|total|count|agreement|conf|confidence|certainty|"
     r"comments?|notes?|remarks?|predict\w*|split|batch|index|unnamed|id|instructions version)\b"
@@ -28,13 +30,17 @@ def pieces(name: str) -> list[str]:
     return PIECES.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
+def words_of(name: str) -> str:
+    return " ".join(pieces(name))
+
+
 def is_named_otherwise(name: str) -> bool:
-    return bool(NOT_AN_ANNOTATOR.search(" ".join(pieces(name))))
+    return bool(NOT_AN_ANNOTATOR.search(words_of(name)))
 
 
 def models_among(names: list[str]) -> dict[str, str]:
     """What a model labelled is no person's judgment. Models may well be compared with each other."""
-    found = {name: "is named like a model" for name in names if A_MODEL.search(" ".join(pieces(name)))}
+    found = {name: "is named like a model" for name in names if A_MODEL.search(words_of(name))}
     return found if len(found) < len(names) else {}
 
 
@@ -102,9 +108,8 @@ def _words(column: ColumnProfile) -> Counter[str]:
     """A set of labels is the same in any order."""
     words = Counter[str]()
     for key, count in column.counts.items():
-        words[
-            "|".join(sorted(map(values.label_key, re.split(r"[;,|+/&\[\]]", key)))) if key[1:] else key
-        ] += count
+        parts = sorted(map(values.label_key, re.split(r"[;,|+/&\[\]]", key))) if key[1:] else [key]
+        words["|".join(parts)] += count
     return words
 
 
@@ -115,9 +120,7 @@ def _overlap(one: Counter[str], other: Counter[str]) -> bool:
 
 def numbered_series(names: list[str]) -> list[list[str]]:
     """Columns whose names differ only in a number, as `rater 1` and `rater 2` do."""
-    series = defaultdict(list)
-    for name in names:
-        series[re.sub(r"\d+", "#", column_key(name))].append(name)
+    series = grouped((re.sub(r"\d+", "#", column_key(name)) for name in names), names)
     return [group for group in series.values() if len(group) > 1]
 
 

@@ -11,6 +11,7 @@ from studies.judgments.cells.missing import outliers
 from studies.judgments.cells.reshaping import pick
 from studies.judgments.layout import Layout
 from studies.tables import Table
+from studies.tables.table import grouped
 
 MOST_ROWS = 2000
 MOST_CELLS = 200_000
@@ -90,6 +91,11 @@ def agreement(groups: Iterable[Sequence[str]]) -> float:
 
     expected = spread(everything) if units else 0
     return 1 - sum(len(unit) * spread(unit) for unit in units) / len(everything) / expected if expected else 0
+
+
+def agreement_within(items: Iterable[str], labels: Iterable[str]) -> float:
+    """If each row is a judgment."""
+    return agreement(grouped(items, labels).values())
 
 
 def agreement_across(columns: Sequence[ColumnProfile]) -> float:

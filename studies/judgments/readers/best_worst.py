@@ -1,7 +1,6 @@
 """Best–worst judgments, and the tuples files of the NRC scripts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 
@@ -14,7 +13,7 @@ from studies.judgments.questions import UnknownColumns
 from studies.judgments.readers.long import describe_items
 from studies.judgments.result import Judgments
 from studies.tables import Table, column_key, limits
-from studies.tables.table import listing, shorten
+from studies.tables.table import grouped, listing, shorten, tally
 from studies.tables.text import open_text
 
 CHOICES = {
@@ -22,6 +21,7 @@ CHOICES = {
     **dict.fromkeys(["-1", "worst", "least", "w"], "worst"),
     **dict.fromkeys(["0", "", "na"], ""),
 }
+ROLES = ("annotator", "items", "best", "worst", "topic", "time")
 UNTICKED = {"", "0", "false", "no", "na"}
 TUPLE_COLUMN = re.compile(r"(item|option|term|text|id)(\d{1,3}|[a-h])(id)?")
 
@@ -38,13 +38,9 @@ def find_tuple_columns(table: Table) -> list[str]:
     return []
 
 
-def read_best_worst(table: Table, layout: Layout, format: str = "best–worst table") -> Judgments:
-    roles = {"items": find_tuple_columns(table)} | layout.columns
-    roles = {
-        role: roles[role]
-        for role in ("annotator", "items", "best", "worst", "topic", "time")
-        if role in roles
-    }
+def read_best_worst(table: Table, layout: Layout, format: str) -> Judgments:
+    named = {"items": find_tuple_columns(table)} | layout.columns
+    roles = {role: named[role] for role in ROLES if role in named}
     if len(roles["items"]) < 2 or not roles.get("best") or not roles.get("worst"):
         raise UnknownColumns(table, "best–worst judgments need the columns item1, item2, …, best and worst")
     result = Judgments(table.name, format, "bws", layout, mapping=roles, columns=table.columns)
@@ -111,10 +107,8 @@ def read_shown_items(table: Table, layout: Layout) -> Judgments:
     if None in marks:
         raise Refusal(f"{table.where(marks.index(None))}: write 1 for best, -1 for worst, and otherwise 0.")
     annotators = cells_of(table, roles, "annotator") or [""] * len(table)
-    groups = defaultdict(list)
-    for row, key in enumerate(zip(annotators, cells_of(table, roles, "tuple"), strict=True)):
-        groups[key].append(row)
-    screens = list(groups.values())
+    keys = zip(annotators, cells_of(table, roles, "tuple"), strict=True)
+    screens = list(grouped(keys, range(len(table))).values())
     width, firsts = max(map(len, screens)), [rows[0] for rows in screens]
     limits.check_shape(table.name, len(screens), width)
     shown = {
@@ -158,13 +152,9 @@ def _check_choices(
             same.append(row)
         if len(set(items)) < len(items):
             doubled.append(row)
-    for what, rows in (
-        ("Rows that lack a best or a worst item were left out", unanswered),
-        ("Rows whose best equals their worst were kept", same),
-        ("Rows with an item twice in the tuple were kept", doubled),
-    ):
-        if rows:
-            result.warn(what, len(rows), table.where(rows[0]))
+    result.warnings += tally("Rows that lack a best or a worst item were left out", unanswered, table.where)
+    result.warnings += tally("Rows whose best equals their worst were kept", same, table.where)
+    result.warnings += tally("Rows with an item twice in the tuple were kept", doubled, table.where)
     return kept
 
 
@@ -175,9 +165,8 @@ def _note_repeats(
     repeats = [
         row for row in rows if first.setdefault(hash((annotators[row], *sorted(tuples[row]))), row) != row
     ]
-    if repeats:
-        what = "Repeated judgments of a tuple by the same annotator were kept"
-        result.warn(what, len(repeats), table.where(repeats[0]))
+    what = "Repeated judgments of a tuple by the same annotator were kept"
+    result.warnings += tally(what, repeats, table.where)
 
 
 def read_tuples(data: bytes, name: str, layout: Layout) -> Judgments:

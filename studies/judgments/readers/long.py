@@ -15,7 +15,7 @@ from studies.judgments.readers.notes import is_note, note_left_out
 from studies.judgments.readers.repeats import settle_repeats
 from studies.judgments.result import Judgments, Span
 from studies.tables import Table, column_key, limits
-from studies.tables.table import listing, shorten
+from studies.tables.table import listing, shorten, tally
 
 SOLE_ANNOTATOR = "gold"
 SPLIT = "split"
@@ -54,13 +54,14 @@ def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Sp
     else:
         labels = order_labels(table, labels, result)
     if result.shape != "spans" and not all(labels):
-        if unlabelled := [row for row in kept if not labels[row]]:
-            result.warn("Rows without a label were left out", len(unlabelled), table.where(unlabelled[0]))
+        unlabelled = [row for row in kept if not labels[row]]
+        result.warnings += tally("Rows without a label were left out", unlabelled, table.where)
         kept = list(compress(range(len(table)), labels))
     times = values.as_times(table, cells_of(table, roles, "time"), kept, result)
-    kept, labels = settle_repeats(table, kept, (items, annotators), labels, times, result)
+    result.items, result.annotators, result.labels, result.times = items, annotators, labels, times
+    kept = settle_repeats(table, kept, result)
     result.items, result.annotators = pick(items, kept), pick(annotators, kept)
-    result.labels, result.times = pick(labels, kept), pick(times, kept)
+    result.labels, result.times = pick(result.labels, kept), pick(times, kept)
     result.spans = pick(spans, kept) if result.shape == "spans" else []
     result.questions = {name: pick(cells, kept) for name, cells in zip(questions, answers, strict=True)}
     return result
@@ -133,9 +134,8 @@ def describe_items(table: Table, items: list[str], role: str, cells: list[str], 
         raise Refusal(
             f"{table.where(clashes[0])}: item '{shorten(items[clashes[0]])}' has two different texts."
         )
-    if clashes:
-        what = f"Rows that give an item another {role} than its first, which was kept"
-        result.warn(what, len(clashes), table.where(clashes[0]))
+    what = f"Rows that give an item another {role} than its first, which was kept"
+    result.warnings += tally(what, clashes, table.where)
 
 
 def _sort_other_columns(
@@ -143,7 +143,8 @@ def _sort_other_columns(
 ) -> list[str]:
     """A further column describes the item or the annotator, or is one of the questions returned."""
     questions, unused, notes = list(roles.get("questions", [])), [], []
-    for name in without_role(table, roles) + roles.get("details", []):
+    details = roles.get("details", [])
+    for name in without_role(table, roles) + details:
         cells = table.column(name)
         if not any(cells):
             continue
@@ -156,16 +157,12 @@ def _sort_other_columns(
             result.attributes[name] = of_annotator
         elif of_item and name not in ITEM_ROLES:
             # What two annotators' rows both say about an item is neither's remark.
-            chosen = name in roles.get("details", [])
-            if not chosen and is_note(name, annotators) and len(cells) - cells.count("") == len(of_item):
+            said_once = len(cells) - cells.count("") == len(of_item)
+            if said_once and name not in details and is_note(name, annotators):
                 notes.append(name)
             else:
                 result.item_columns[name] = of_item
-        elif (
-            "questions" not in roles
-            and name not in roles.get("details", [])
-            and could_be_question(name, cells)
-        ):
+        elif "questions" not in roles and name not in details and could_be_question(name, cells):
             questions.append(name)
         else:
             unused.append(name)

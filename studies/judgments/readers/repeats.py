@@ -9,7 +9,7 @@ from studies.judgments.layout import Roles
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.result import Judgments
 from studies.tables import Table
-from studies.tables.table import shorten
+from studies.tables.table import shorten, tally
 
 MOST_TRIED = 30
 
@@ -25,38 +25,31 @@ def _all_differ(hashes: Iterator[int], count: int) -> bool:
     return bool(np.diff(np.sort(np.fromiter(hashes, np.int64, count))).all())
 
 
-def settle_repeats(
-    table: Table,
-    rows: Sequence[int],
-    keys: tuple[list[str], list[str]],
-    labels: list[str],
-    times: list[float],
-    result: Judgments,
-) -> tuple[Sequence[int], list[str]]:
-    """The rows that remain when each annotator keeps one judgment of each item, and all rows' labels."""
-    items, annotators = keys
+def settle_repeats(table: Table, rows: Sequence[int], result: Judgments) -> Sequence[int]:
+    """The rows that remain when each annotator keeps one judgment of each item. `result` still has all rows."""
+    items, annotators, times = result.items, result.annotators, result.times
     # Hashes take far less memory than pairs, and a collision only leads to the exact way below.
     if _all_differ(map(hash, zip(items, annotators, strict=True)), len(items)):
-        return rows, labels
+        return rows
     same = defaultdict(list)
     for row in sorted(rows, key=times.__getitem__) if times else rows:
         same[items[row], annotators[row]].append(row)
     groups = [group for group in same.values() if len(group) > 1]
     if not groups:
-        return rows, labels
+        return rows
     rule = result.layout.repeats
     if rule is None:
-        _ask(table, groups, keys, labels, times, result.layout.columns)
+        _ask(table, groups, result)
     if rule == "combine":
-        labels = list(labels)
+        result.labels = labels = list(result.labels)
         for group in groups:
             labels[group[-1]] = SET_MARK.join(sorted(set(pick(labels, group)), key=str.casefold))
     else:
         which = {True: ("a later one", "an earlier one"), False: ("one further down", "one further up")}
         what = f"Judgments left out because the same annotator gave {which[bool(times)][rule == 'first']}"
         replaced = [row for group in groups for row in (group[1:] if rule == "first" else group[:-1])]
-        result.warn(f"{what} for the same item", len(replaced), table.where(min(replaced)))
-    return sorted(group[0 if rule == "first" else -1] for group in same.values()), labels
+        result.warnings += tally(f"{what} for the same item", sorted(replaced), table.where)
+    return sorted(group[0 if rule == "first" else -1] for group in same.values())
 
 
 def telling_apart(table: Table, groups: list[list[int]], roles: Roles) -> list[str]:
@@ -80,18 +73,12 @@ def longer_ids(names: list[str], roles: Roles) -> list[Reading]:
     ]
 
 
-def _ask(
-    table: Table,
-    groups: list[list[int]],
-    keys: tuple[list[str], list[str]],
-    labels: list[str],
-    times: list[float],
-    roles: Roles,
-) -> None:
+def _ask(table: Table, groups: list[list[int]], result: Judgments) -> None:
     """A row that is there twice, or a judgment that was changed later, is no cause."""
+    items, people, times, roles = result.items, result.annotators, result.times, result.layout.columns
     # What was measured or answered differs between a judgment and its correction too.
-    apart = [name for name in telling_apart(table, groups, roles) if _is_shared(table, name, keys[1])]
-    differing = [group for group in groups if len(set(pick(labels, group))) > 1]
+    apart = [name for name in telling_apart(table, groups, roles) if _is_shared(table, name, people)]
+    differing = [group for group in groups if len(set(pick(result.labels, group))) > 1]
     revised = bool(times) and all(times[group[-1]] > times[group[-2]] for group in differing)
     if not apart and (revised or not differing):
         return
@@ -109,8 +96,8 @@ def _ask(
     if not apart:
         answers.append(reading("Together they are one set of labels", repeats="combine"))
     raise Unclear(
-        f"{table.where(second)}: '{shorten(keys[1][first])}' judges the item '{shorten(keys[0][first])}' "
-        f"again. Items with several judgments by one annotator: {len({keys[0][g[0]] for g in groups}):,}.",
+        f"{table.where(second)}: '{shorten(people[first])}' judges the item '{shorten(items[first])}' "
+        f"again. Items with several judgments by one annotator: {len({items[g[0]] for g in groups}):,}.",
         answers,
     )
 

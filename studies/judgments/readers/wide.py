@@ -28,13 +28,12 @@ def melt(table: Table, columns: list[str], row_role: str, row_ids: list[str], co
         rows.extend(compress(range(len(table)), map(str.strip, cells)))
         labels.extend(filter(str.strip, cells))
         headings.extend([name] * (len(labels) - len(headings)))
-    melted = Reshaped(
+    return Reshaped(
         table.name,
         {row_role: pick(row_ids, rows), column_role: headings, "label": labels},
         lambda index: f"{table.where(rows[index])}, column '{headings[index]}'",
+        table.framing,
     )
-    melted.framing = table.framing
-    return melted
 
 
 def read_melted(table: Table, layout: Layout, format: str) -> Judgments:

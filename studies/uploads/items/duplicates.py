@@ -13,7 +13,7 @@ CONTEXT = ("target", "topic", "parent")
 
 
 @dataclass
-class Repeats:
+class RepeatedTexts:
     """By a row of the upload, the id of an item of the study that has its text."""
 
     same: dict[int, str] = field(default_factory=dict)
@@ -36,9 +36,9 @@ class Repeats:
             )
 
 
-def find_repeats(study: Study, fields: Columns) -> Repeats:
+def find_repeats(study: Study, fields: Columns) -> RepeatedTexts:
     """Spacing makes no difference, and neither does a preparation that changed only one of the two."""
-    repeats, count = Repeats(), len(fields["key"])
+    repeats, count = RepeatedTexts(), len(fields["key"])
     if not (count and study.item_total):
         return repeats
     names = ("text", "original", "text2", *CONTEXT)

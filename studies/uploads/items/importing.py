@@ -6,9 +6,13 @@ from itertools import count
 from typing import Any
 
 from studies.db.batches import batches
-from studies.db.cursor import write_cursor
 from studies.items.files import ItemFile, read_item_table
-from studies.items.importing import known_texts, lock_study, require_attempt, reveal_items, write_items
+from studies.items.importing import (
+    changing_items,
+    known_texts,
+    reveal_items,
+    write_items,
+)
 from studies.items.texts import Texts, give_texts, split_texts
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
@@ -27,20 +31,8 @@ class Readied:
 
     effects: list[Effect]
     texts: Texts
-    repeated: int = 0
-    """Rows whose texts the study has already, whether they are left out or not."""
-    left_out: bool = False
-    empty: int = 0
-    """Rows that were skipped for having no text."""
-
-    def counts(self) -> dict[str, int]:
-        counts = {
-            "texts_given": len(self.texts),
-            "repeated": self.repeated,
-            "skipped": self.repeated * self.left_out,
-            "empty": self.empty,
-        }
-        return {name: number for name, number in counts.items() if number}
+    counts: dict[str, int]
+    """Those that are not 0."""
 
 
 def item_table(upload: Upload, choices: Choices) -> Table:
@@ -56,7 +48,7 @@ def item_table(upload: Upload, choices: Choices) -> Table:
     return table
 
 
-def describe_items(file: ItemFile) -> list[str]:
+def reading_of_items(file: ItemFile) -> list[str]:
     """It quotes no column's name, which may be a text, since it outlives the removal of an item."""
     found = file.table.framing
     place = [found.encoding, f"sheet '{found.sheet}'" if file.table.sheets[1:] else None]
@@ -104,7 +96,14 @@ def ready_items(study: Study, file: ItemFile, choices: Choices) -> Readied:
     file.warnings += repeats.warnings(left_out=left_out)
     if left_out and repeats.same:
         file.keep([row not in repeats.same for row in range(len(file.ids))])
-    return Readied(effects, texts, len(repeats.same), left_out, file.empty)
+    counts = {
+        "texts_given": len(texts),
+        # Rows whose texts the study has already, whether they are left out or not.
+        "repeated": len(repeats.same),
+        "skipped": len(repeats.same) * left_out,
+        "empty": file.empty,
+    }
+    return Readied(effects, texts, {name: number for name, number in counts.items() if number})
 
 
 def import_items(job: Job, progress: Progress) -> dict[str, Any]:
@@ -117,18 +116,16 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
         ready = ready_items(study, file, choices)
         steps = [effect.model_dump() for effect in ready.effects]
         write_items(job, file.fields, file.further, progress)
-        with write_cursor() as cursor:
-            lock_study(study)
-            require_attempt(job)
+        with changing_items(study, job) as cursor:
             upload.first_item = study.item_count
             give_texts(cursor, study, upload, ready.texts)
             reveal_items(study, file.fields, file.further)
             upload.result = {
-                **({"reading": describe_items(file)} if upload.preview else {}),
+                **({"reading": reading_of_items(file)} if upload.preview else {}),
                 "imported": len(file.ids),
                 "total": study.item_total,
                 "warnings": file.warnings,
-                **ready.counts(),
+                **ready.counts,
                 **({"steps": steps, **numbering} if steps else {}),
             }
             upload.save(update_fields=["result", "first_item", "changed"])

@@ -45,13 +45,11 @@ def imported_participant(study: Study, annotator: str) -> Participant:
 
 def find_people(upload: Upload, judgments: Judgments, replace: bool | None) -> Annotators:
     ids = list(dict.fromkeys(judgments.annotators))
+    if not len(judgments):
+        return Annotators({}, False)
     if not ids:
         note = "The file names no annotators, so the round has one participant, “unnamed”, for all of them."
-        return (
-            Annotators({UNNAMED: UNNAMED}, False, warnings=[note])
-            if len(judgments)
-            else Annotators({}, False)
-        )
+        return Annotators({UNNAMED: UNNAMED}, False, warnings=[note])
     if replace is None:
         replace = _are_from_a_platform(judgments, ids)
     replace = replace and ids != [SOLE_ANNOTATOR] and not judgments.anonymous
@@ -95,8 +93,5 @@ def _read_attributes(upload: Upload, annotators: list[str], people: Annotators) 
     people.warnings += table.warnings
     if missing:
         people.warnings.append(f"Annotators that {table.name} does not list: {len(missing):,}.")
-    return {
-        column: dict(zip(rows, table.column(column), strict=True))
-        for column in table.columns
-        if column != key
-    }
+    attributes = [column for column in table.columns if column != key]
+    return {column: dict(zip(rows, table.column(column), strict=True)) for column in attributes}

@@ -104,9 +104,8 @@ def _enrol(round: Round, collected: Collected) -> dict[str, int]:
             person.save(update_fields=["attributes"])
         # An early entry keeps this from becoming the round that they are working in.
         seat = {"pool": POOL, "entered": person.created, "finished": timezone.now().timestamp()}
-        enrolments[name] = Enrolment.objects.get_or_create(participant=person, round=round, defaults=seat)[
-            0
-        ].pk
+        enrolment, _ = Enrolment.objects.get_or_create(participant=person, round=round, defaults=seat)
+        enrolments[name] = enrolment.pk
     return enrolments
 
 

@@ -5,24 +5,19 @@ from typing import Any
 from django.db.models import Max
 from django.utils import timezone
 
-from studies.db.cursor import Cursor, write_cursor
+from studies.db.cursor import Cursor
 from studies.db.garbage import collector_paused
 from studies.errors import Conflict
-from studies.items.importing import lock_study, require_attempt, reveal_items, write_items
+from studies.items.importing import changing_items, reveal_items, write_items
 from studies.items.texts import give_texts
 from studies.jobs import Progress
 from studies.jobs.staging import staging_study
 from studies.models import Job, Round, Study, Upload
 from studies.signals import judgments_changed
 from studies.uploads.choices import Choices
+from studies.uploads.judgments import contributions
 from studies.uploads.judgments.appending import add_collected
-from studies.uploads.judgments.contributions import (
-    Share,
-    document_for,
-    round_to_add_to,
-    share_of,
-    uploads_into,
-)
+from studies.uploads.judgments.contributions import Share
 from studies.uploads.judgments.planning import ImportedRound, free_slug, plan_round, read_upload
 from studies.uploads.judgments.records import clear_record, reading_for
 from studies.uploads.judgments.writing import move_people, write_collected
@@ -39,9 +34,7 @@ def import_judgments(job: Job, progress: Progress) -> dict[str, Any]:
         plan = plan_round(upload, judgments, choices)
         write_items(job, plan.items.fields, plan.items.further, lambda done: progress(0.1 + 0.1 * done))
         staged = None if choices.add_to else _stage(job, plan, lambda done: progress(0.2 + 0.8 * done))
-        with write_cursor() as cursor:
-            lock_study(study)
-            require_attempt(job)
+        with changing_items(study, job) as cursor:
             if study.removed_count != removed:
                 raise Conflict("Items were removed while the file was being imported. Import it again.")
             upload.first_item = study.item_count
@@ -87,13 +80,13 @@ def _add(cursor: Cursor, study: Study, plan: ImportedRound) -> Share:
     # Whoever changes a person's assignments holds their lock, and takes it before a round's.
     list(study.participants.select_for_update(no_key=True).values_list("pk"))
     list(study.rounds.filter(slug=plan.spec.slug).select_for_update(no_key=True).values_list("pk"))
-    round = round_to_add_to(study, plan.spec.slug)
-    shares = {one: share_of(one, round) for one in uploads_into(round)}
+    round = contributions.round_to_add_to(study, plan.spec.slug)
+    shares = {one: contributions.share_of(one, round) for one in contributions.uploads_into(round)}
     for earlier, share in shares.items():
         if "share" not in (result := earlier.result or {}):
             Upload.objects.filter(pk=earlier.pk).update(result=result | {"share": share._asdict()})
     needs = [share.settings for share in shares.values()]
-    round.document = document_for(round, [*needs, plan.needs]).model_dump(mode="json")
+    round.document = contributions.document_for(round, [*needs, plan.needs]).model_dump(mode="json")
     revision, first_unit = max(share.revision for share in shares.values()) + 1, round.unit_count
     add_collected(cursor, round, plan.collected, revision)
     round.items_seen = study.item_count

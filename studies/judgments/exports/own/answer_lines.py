@@ -13,6 +13,7 @@ from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
 from studies.tables import Table
+from studies.tables.table import tally
 
 FORMAT = "Standpoint answers"
 VOTES = {True: "agree", False: "disagree", None: "pass"}
@@ -51,10 +52,7 @@ def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgment
             zip(table.column("annotator"), table.column("simulated"), strict=True)
         )
         result.warnings.append("Some or all of these annotators are simulated.")
-    if uncounted:
-        result.warn(
-            "Checks, repeats, and surplus and excluded answers were left out", len(uncounted), uncounted[0]
-        )
+    result.warnings += tally("Checks, repeats, and surplus and excluded answers were left out", uncounted)
     return result
 
 

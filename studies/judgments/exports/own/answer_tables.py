@@ -5,6 +5,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.result import Judgments
 from studies.tables import Table
+from studies.tables.table import tally
 from studies.tables.writing import LOOKS_ESCAPED
 
 FORMAT = "Standpoint answers"
@@ -23,9 +24,7 @@ def read_own_table(name: str, tables: list[Table], layout: Layout) -> Judgments:
     if table.framing.separator:
         counted = counted.replacing({name: _unescaped(counted.column(name)) for name in table.columns})
     result = read_answers(counted, layout, FORMAT)
-    if uncounted:
-        what = "Answers that the round does not count were left out"
-        result.warn(what, len(uncounted), table.where(uncounted[0]))
+    result.warnings += tally("Answers that the round does not count were left out", uncounted, table.where)
     return result
 
 

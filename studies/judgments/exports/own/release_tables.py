@@ -131,11 +131,7 @@ def _entries(table: Table) -> Iterator[Entry]:
 
 
 def as_span(span: Mapping[str, str]) -> Span:
-    quote, target, stance = (
-        as_cell(span.get("quote")),
-        as_cell(span.get("target")),
-        as_cell(span.get("stance")),
-    )
+    quote, target, stance = (as_cell(span.get(key)) for key in ("quote", "target", "stance"))
     return Span(int(span["start"]), int(span["end"]), quote, target, stance)
 
 

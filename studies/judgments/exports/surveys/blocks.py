@@ -43,18 +43,12 @@ class SurveyQuestion:
 
 
 Block = list[SurveyQuestion]
+Further = dict[str, list[SurveyQuestion | None]]
 
 
 def choose_items(table: Table, questions: list[SurveyQuestion], seen: str) -> Block:
     """The block of questions that are answered alike. It asks if there are several."""
-    profiles = {
-        one: ColumnProfile(one.column, table.column(one.column)[:MOST_ROWS], [seen]) for one in questions
-    }
-    for one, profile in profiles.items():
-        if not profile.size:
-            profiles[one] = ColumnProfile(
-                one.column, list(filter(None, table.column(one.column)))[:100], [seen]
-            )
+    profiles = {one: _profile(table, one.column, seen) for one in questions}
     closed = [one for one in questions if profiles[one].size and not _is_free_text(profiles[one])]
     grids, single = defaultdict[str, Block](list), []
     for one in closed:
@@ -79,7 +73,9 @@ def choose_items(table: Table, questions: list[SurveyQuestion], seen: str) -> Bl
     readings = list(map(_as_reading, rivals))
     together = [one for one in questions if any(one in block for block in rivals)]
     if len(_answered_alike(together, profiles)) == 1:
-        readings.append(reading("All of them are the items", columns={"items": _columns(together)}))
+        readings.append(
+            reading("All of them are the items", columns={"items": [one.column for one in together]})
+        )
     raise Unclear(
         f"{table.name} has several blocks of questions that could be the items, which begin with "
         f"{listing([block[0].grid or block[0].text or block[0].column for block in rivals])}.",
@@ -87,7 +83,7 @@ def choose_items(table: Table, questions: list[SurveyQuestion], seen: str) -> Bl
     )
 
 
-def further_questions(items: Block, others: list[SurveyQuestion]) -> dict[str, list[SurveyQuestion | None]]:
+def further_questions(items: Block, others: list[SurveyQuestion]) -> Further:
     """Each other grid that has the same rows, with its column for each item."""
     grids = defaultdict[str, dict[str, SurveyQuestion]](dict)
     for one in others:
@@ -101,15 +97,16 @@ def further_questions(items: Block, others: list[SurveyQuestion]) -> dict[str, l
     }
 
 
-def _columns(block: Block) -> list[str]:
-    return [one.column for one in block]
+def _profile(table: Table, name: str, seen: str) -> ColumnProfile:
+    cells = table.column(name)
+    top = ColumnProfile(name, cells[:MOST_ROWS], [seen])
+    return top if top.size else ColumnProfile(name, list(filter(None, cells))[:100], [seen])
 
 
 def _as_reading(block: Block) -> Reading:
     first = shorten(block[0].grid or block[0].text or block[0].column, 60)
-    return reading(
-        f"The {len(block)} questions from '{first}' on are the items", columns={"items": _columns(block)}
-    )
+    columns = [one.column for one in block]
+    return reading(f"The {len(block)} questions from '{first}' on are the items", columns={"items": columns})
 
 
 def _is_free_text(profile: ColumnProfile) -> bool:
@@ -127,9 +124,7 @@ def _without_second_questions(blocks: list[Block]) -> list[Block]:
     ]
 
 
-def _answered_alike(
-    questions: list[SurveyQuestion], profiles: dict[SurveyQuestion, ColumnProfile]
-) -> list[Block]:
+def _answered_alike(questions: Block, profiles: dict[SurveyQuestion, ColumnProfile]) -> list[Block]:
     numeric = [one for one in questions if profiles[one].is_numeric]
     groups: list[tuple[set[SurveyQuestion], set[str]]] = []
     for one in questions:
@@ -149,7 +144,7 @@ def _share_words(one: set[str], other: set[str]) -> bool:
     return 2 * len(both) >= min(len(one), len(other)) or bool(scale_order(one | other))
 
 
-def _by_range(questions: list[SurveyQuestion], profiles: dict[SurveyQuestion, ColumnProfile]) -> list[Block]:
+def _by_range(questions: Block, profiles: dict[SurveyQuestion, ColumnProfile]) -> list[Block]:
     """A short scale, a slider, and years or ids. One question that goes far beyond the others stands alone."""
     tops = {one: max(profiles[one].amounts) for one in questions}
     sizes = defaultdict[int, Block](list)

@@ -11,7 +11,7 @@ from studies.judgments.readers.long import read_long
 from studies.judgments.readers.wide import melt, read_melted
 from studies.judgments.result import Judgments
 from studies.tables import Table
-from studies.tables.table import shorten
+from studies.tables.table import shorten, tally
 
 # In exports. The Polis database has the opposite signs.
 VOTES = {"1": "agree", "-1": "disagree", "0": "pass", "": ""}
@@ -54,10 +54,9 @@ def read_polis(name: str, tables: list[Table], layout: Layout) -> Judgments:
         result.attributes["group-id"] = {participant: group for participant, group in groups if group}
     if comments is not None:
         _add_comments(comments.without(list(rejected.values())), result)
+        _note_rejected(comments, rejected, result)
     else:
         result.warnings.append(STILL_COUNTED)
-    if comments is not None:
-        _note_rejected(comments, rejected, result)
     return result
 
 
@@ -77,9 +76,8 @@ def leave_out_rejected(result: Judgments, items: Table) -> Collection[str]:
 
 
 def _note_rejected(comments: Table, rejected: dict[str, int], result: Judgments) -> None:
-    if rejected:
-        where = comments.where(comments.numbers.index(min(rejected.values())))
-        result.warn("Comments that moderators rejected were left out, with their votes", len(rejected), where)
+    what, numbers = "Comments that moderators rejected were left out, with their votes", rejected.values()
+    result.warnings += tally(what, sorted(numbers), lambda one: comments.where(comments.numbers.index(one)))
 
 
 def _rejected(comments: Table) -> dict[str, int]:

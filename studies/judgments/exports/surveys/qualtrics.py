@@ -12,6 +12,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.result import Judgments
 from studies.tables import Table, column_key
+from studies.tables.table import tally
 
 HEADINGS = ["StartDate", "EndDate", "ResponseId", "RecordedDate", "Finished", "Progress", "V1", "V2"]
 ITS_OWN = re.compile(
@@ -91,21 +92,16 @@ def _responses(table: Table, wording: dict[str, str]) -> Table:
         names = {
             texts[name] if re.fullmatch(r"V\d+", name) and texts else name: name for name in table.columns
         }
-        responses = Reshaped(
-            table.name, {new: responses.column(old) for new, old in names.items()}, responses.where
-        )
-        responses.framing = table.framing
+        cells = {new: responses.column(old) for new, old in names.items()}
+        responses = Reshaped(table.name, cells, responses.where, table.framing)
     wording |= {column: " ".join(text.split()) for column, text in texts.items()}
     return responses
 
 
 def _counted(table: Table, layout: Layout) -> tuple[Table, list[str]]:
     def cells(name: str) -> list[str]:
-        return (
-            [cell.strip().casefold() for cell in table.column(name)]
-            if table.find(name)
-            else [""] * len(table)
-        )
+        found = table.column(name) if table.find(name) else [""] * len(table)
+        return [cell.strip().casefold() for cell in found]
 
     previews, unfinished = [], []
     marks = zip(*map(cells, ("Status", "DistributionChannel", "Finished", "Progress")), strict=True)
@@ -114,11 +110,8 @@ def _counted(table: Table, layout: Layout) -> tuple[Table, list[str]]:
             previews.append(row)
         elif finished and finished not in FINISHED and not layout.keep_all:
             unfinished += [row] if finished in ("0", "false") or progress != "100" else []
-    warnings = [
-        f"{what} were left out: {len(rows):,} ({'first at ' * (len(rows) > 1)}{table.where(rows[0])})."
-        for what, rows in (("Previews, tests and spam", previews), ("Unfinished responses", unfinished))
-        if rows
-    ]
+    warnings = tally("Previews, tests and spam were left out", previews, table.where)
+    warnings += tally("Unfinished responses were left out", unfinished, table.where)
     return table.without([table.numbers[row] for row in previews + unfinished]), warnings
 
 

@@ -1,12 +1,12 @@
 """What survey tools export has one form: a row for each respondent, and a column for each question."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import Reshaped, pick
-from studies.judgments.exports.surveys.blocks import SurveyQuestion, choose_items, further_questions
+from studies.judgments.exports.surveys import blocks
+from studies.judgments.exports.surveys.blocks import Block, Further, SurveyQuestion
 from studies.judgments.exports.surveys.maxdiff import maxdiff_screens, read_maxdiff
 from studies.judgments.layout import Layout, Roles
 from studies.judgments.readers.long import read_long
@@ -54,10 +54,9 @@ def read_survey(survey: Survey, layout: Layout) -> Judgments:
         result = read_maxdiff(table, survey.people, screens, survey.seen, layout, survey.format)
         roles: Roles = {"items": [question.column for screen in screens for question in screen]}
     else:
-        items = chosen or choose_items(table, free, survey.seen)
-        further = further_questions(
-            items, _named(survey, named, "questions") if "questions" in named else free
-        )
+        items = chosen or blocks.choose_items(table, free, survey.seen)
+        others = _named(survey, named, "questions") if "questions" in named else free
+        further = blocks.further_questions(items, others)
         result = _read_items(survey, items, further, layout)
         roles = {"items": [question.column for question in items]}
         roles["questions"] = [question.column for grid in further.values() for question in grid if question]
@@ -84,14 +83,9 @@ def _named(survey: Survey, named: Roles, role: str) -> list[SurveyQuestion]:
     return [known.get(name) or SurveyQuestion(name, name, name) for name in map(survey.table.require, names)]
 
 
-def _read_items(
-    survey: Survey,
-    items: list[SurveyQuestion],
-    further: dict[str, list[SurveyQuestion | None]],
-    layout: Layout,
-) -> Judgments:
+def _read_items(survey: Survey, items: Block, further: Further, layout: Layout) -> Judgments:
     table, ids = survey.table, _ids(items)
-    if layout.missing is None and survey.seen:
+    if marks_seen := layout.missing is None and survey.seen:
         table = table.replacing({name: _without(table.column(name), survey.seen) for name in table.columns})
     rows: list[int] = []
     columns: list[str] = []
@@ -106,17 +100,17 @@ def _read_items(
             cells[key] += pick(table.column(one.column), filled) if one else [""] * len(filled)
     cells["annotator"] = pick(survey.people, rows)
     melted = Reshaped(
-        table.name, cells, lambda index: f"{table.where(rows[index])}, column '{columns[index]}'"
+        table.name,
+        cells,
+        lambda index: f"{table.where(rows[index])}, column '{columns[index]}'",
+        table.framing,
     )
-    melted.framing = table.framing
     roles = {"item": ["item"], "annotator": ["annotator"], "label": [LABEL]}
     roles["questions"] = [f"({name})" for name in further]
     # Someone who sends the form again corrects their answers.
     result = read_long(melted, layout.with_roles(roles).otherwise(repeats="last"), survey.format)
     result.questions = dict(zip(further, result.questions.values(), strict=True))
-    if layout.missing is None and any(
-        survey.seen in survey.table.column(one.column) for one in items if survey.seen
-    ):
+    if marks_seen and any(survey.seen in survey.table.column(one.column) for one in items):
         result.layout = result.layout.but(missing=[*(result.layout.missing or ()), survey.seen])
     result.item_ids = ids
     if texts := {item: question.text for item, question in zip(ids, items, strict=True) if question.text}:
@@ -124,7 +118,7 @@ def _read_items(
     return result
 
 
-def _ids(items: Sequence[SurveyQuestion]) -> list[str]:
+def _ids(items: Block) -> list[str]:
     """Rows of two grids can read the same, and then go by their columns."""
     ids = [question.item for question in items]
     return ids if len(set(ids)) == len(ids) else [question.column for question in items]

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from studies.judgments.cells.offsets import code_points, locate, tagged
 from studies.judgments.cells.reshaping import as_cell, expecting
 from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry, from_each, longest, unpacked, with_text
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments
 from studies.tables import Table
+from studies.tables.table import tally
 
 USERS = ".responses.users"
 ITS_OWN = {"id", "external_id", "_server_id", "status", "inserted_at", "updated_at", "vectors", "suggestions"}
@@ -44,12 +44,10 @@ def _old_questions(table: Table) -> list[str]:
 
 def read_argilla(name: str, tables: list[Table], layout: Layout) -> Judgments:
     left_out: dict[str, list[str]] = {"discarded": [], "draft": []}
-    counted = ("submitted", None, "draft") if layout.keep_all else ("submitted", None)
-    entries = from_each(tables, lambda table: _entries(table, counted, left_out))
+    entries = from_each(tables, lambda table: _entries(table, layout, left_out))
     result = read_entries(name, "Argilla", entries, layout)
     for status, places in left_out.items():
-        if places:
-            result.warn(f"{status.capitalize()} responses were left out", len(places), places[0])
+        result.warnings += tally(f"{status.capitalize()} responses were left out", places)
     if any(
         "responses" in table.columns and "status" not in "".join(table.column("responses"))
         for table in tables
@@ -61,9 +59,8 @@ def read_argilla(name: str, tables: list[Table], layout: Layout) -> Judgments:
     return result
 
 
-def _entries(
-    table: Table, counted: tuple[str | None, ...], left_out: dict[str, list[str]]
-) -> Iterator[Entry]:
+def _entries(table: Table, layout: Layout, left_out: dict[str, list[str]]) -> Iterator[Entry]:
+    counted = ("submitted", None, "draft") if layout.keep_all else ("submitted", None)
     old = _old_questions(table)
     marks = (".responses", ".suggestion", "-suggestion")
     fields = [
@@ -117,9 +114,7 @@ def _add(entry: Entry, response: Response) -> None:
     parts = value if isinstance(value, list) else []
     if parts and isinstance(parts[0], dict) and "start" in parts[0]:
         for part in parts:
-            text = entry.about.get("text", "")
-            span = locate(entry.where, text, part["start"], part["end"], None, code_points)
-            entry.spans.append(tagged(span, as_cell(part["label"])))
+            entry.mark(part["start"], part["end"], as_cell(part["label"]))
         entry.spans.sort()
     elif parts and isinstance(parts[0], dict):
         ranked = sorted(parts, key=lambda part: part.get("rank") or len(parts))

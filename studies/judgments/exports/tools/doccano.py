@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from studies.judgments.cells.offsets import locate, tagged, utf16_units
+from studies.judgments.cells.offsets import utf16_units
 from studies.judgments.cells.reshaping import as_cell, expecting
 from studies.judgments.columns import assign_roles
 from studies.judgments.exports.entries import read_entries
@@ -12,7 +12,7 @@ from studies.judgments.exports.entry import Entry, from_each
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments
 from studies.tables import Table
-from studies.tables.table import listing
+from studies.tables.table import listing, tally
 
 ANNOTATIONS = ("label", "labels", "entities", "cats")
 NOT_ABOUT_THE_ITEM = ("id", "item", "relations", "Comments", *ANNOTATIONS)
@@ -35,10 +35,8 @@ def _is_json(cell: str) -> bool:
 
 
 def read_doccano(name: str, tables: list[Table], layout: Layout) -> Judgments:
-    stems = [PurePosixPath(table.name).stem for table in tables]
-    entries = list(
-        from_each(tables, lambda table: _entries(table, several=len(set(stems)) == 1 < len(stems)))
-    )
+    several = len(tables) > 1 and len({PurePosixPath(table.name).stem for table in tables}) == 1
+    entries = list(from_each(tables, lambda table: _entries(table, several=several)))
     # Every member of a project gets a file with all texts, also one who has opened none.
     active = {entry.annotator for entry in entries if entry.spans or entry.answers}
     idle = sorted({entry.annotator for entry in entries} - active)
@@ -48,12 +46,12 @@ def read_doccano(name: str, tables: list[Table], layout: Layout) -> Judgments:
         result.warnings.append(f"Members who labelled nothing were left out: {listing(idle)}.")
     if result.shape != "spans":
         return result
-    if bare := [entry.where for entry in entries if not entry.spans and not any(entry.answers.values())]:
-        what = "Texts without spans count as judged, though doccano also exports those that nobody opened"
-        result.warn(what, len(bare), bare[0])
-    if shifted := [entry.where for entry in entries if entry.spans and max(entry.about["text"]) > "\uffff"]:
-        what = "Texts with emoji, whose offsets were read as UTF-16 with no quote to check them against"
-        result.warn(what, len(shifted), shifted[0])
+    bare = [entry.where for entry in entries if not entry.spans and not any(entry.answers.values())]
+    what = "Texts without spans count as judged, though doccano also exports those that nobody opened"
+    result.warnings += tally(what, bare)
+    shifted = [entry.where for entry in entries if entry.spans and max(entry.about["text"]) > "\uffff"]
+    what = "Texts with emoji, whose offsets were read as UTF-16 with no quote to check them against"
+    result.warnings += tally(what, shifted)
     return result
 
 
@@ -65,9 +63,8 @@ def _entries(table: Table, *, several: bool) -> Iterator[Entry]:
     for index, row in enumerate(table.rows()):
         text = row.pop(text_column)
         about = {key: value for key, value in row.items() if key not in NOT_ABOUT_THE_ITEM} | {"text": text}
-        entry = Entry(
-            table.where(index), row.get("item") or row.get("id") or str(index + 1), annotator, about
-        )
+        item = row.get("item") or row.get("id") or str(index + 1)
+        entry = Entry(table.where(index), item, annotator, about)
         with expecting("a doccano export", entry.where):
             parts = [part for key in ANNOTATIONS for part in json.loads(row.get(key) or "[]")]
             if labels := [part for part in parts if not isinstance(part, list | dict)]:
@@ -77,7 +74,5 @@ def _entries(table: Table, *, several: bool) -> Iterator[Entry]:
                     part = [part["start_offset"], part["end_offset"], part["label"]]
                 if isinstance(part, list):
                     start, end, tag = part
-                    entry.spans.append(
-                        tagged(locate(entry.where, text, start, end, None, utf16_units), as_cell(tag))
-                    )
+                    entry.mark(start, end, as_cell(tag), utf16_units)
         yield entry

@@ -59,13 +59,9 @@ def read_inception(name: str, members: list[Member], layout: Layout) -> Judgment
     own, built_in, layers = [], [], set[str]()
     for entry, cas in _documents(members):
         with expecting("a UIMA CAS", entry.where):
-            used = {
-                one.type.name
-                for one in cas.select_all_annotations()
-                if one.type.name.startswith(BUILT_IN_TYPES)
-            }
-            layers |= {short for one in used if (short := one.rpartition(".")[2]) not in STRUCTURE}
-            built_in.append(_with_built_in(replace(entry, spans=[], answers={}), cas))
+            used = [one for one in cas.select_all_annotations() if one.type.name.startswith(BUILT_IN_TYPES)]
+            layers |= {one.type.short_name for one in used} - STRUCTURE
+            built_in.append(_with_built_in(replace(entry, spans=[], answers={}), used))
             own.append(_with_annotations(entry, cas))
     entries = own
     if not any(entry.spans or any(entry.answers.values()) for entry in own):
@@ -87,9 +83,8 @@ def _documents(members: list[Member]) -> Iterator[tuple[Entry, Any]]:
     annotated = [member for member in documents if "annotation" in member.path.parts[:-2]]
     for member in annotated or documents:
         path = member.path
-        cas = _load(
-            member, next((type_systems[folder] for folder in path.parents if folder in type_systems), None)
-        )
+        nearest = next((type_systems[folder] for folder in path.parents if folder in type_systems), None)
+        cas = _load(member, nearest)
         with expecting("a UIMA CAS", str(path)):
             item, annotator = _in_project(path) if annotated else _by_metadata(path, cas)
         if annotator not in NOT_ANNOTATORS:
@@ -115,18 +110,12 @@ def _by_metadata(path: PurePosixPath, cas: Any) -> tuple[str, str]:
     return item, unquote(annotator)
 
 
-def _with_built_in(entry: Entry, cas: Any) -> Entry:
-    for annotation in cas.select_all_annotations():
-        layer = annotation.type.name.rpartition(".")[2]
-        if (
-            layer in SPAN_LAYERS
-            and annotation.type.name.startswith(BUILT_IN_TYPES)
-            and annotation.end > annotation.begin
-        ):
-            span = locate(
-                entry.where, entry.about["text"], annotation.begin, annotation.end, None, code_points
-            )
-            entry.spans.append(tagged(span, as_cell(getattr(annotation, SPAN_LAYERS[layer], None)) or layer))
+def _with_built_in(entry: Entry, annotations: list[Any]) -> Entry:
+    for annotation in annotations:
+        layer = annotation.type.short_name
+        if layer in SPAN_LAYERS and annotation.end > annotation.begin:
+            tag = as_cell(getattr(annotation, SPAN_LAYERS[layer], None)) or layer
+            entry.mark(annotation.begin, annotation.end, tag)
     entry.spans.sort()
     return entry
 
@@ -182,11 +171,11 @@ def _with_annotations(entry: Entry, cas: Any) -> Entry:
 
 def _described(span: Span, features: dict[str, str], layer: str) -> Span:
     """Features whose names end in target, stance or polarity say so. Otherwise the first is a tag."""
-    target = next((value for key, value in features.items() if key.lower().endswith("target")), "")
-    stance = next(
-        (value for key, value in features.items() if key.lower().endswith(("stance", "polarity"))), ""
-    )
-    span = tagged(
-        span, next((value for value in features.values() if value != stance), "" if stance else layer)
-    )
+
+    def ending_in(*ends: str) -> str:
+        return next((value for key, value in features.items() if key.lower().endswith(ends)), "")
+
+    target, stance = ending_in("target"), ending_in("stance", "polarity")
+    tag = next((value for value in features.values() if value != stance), "" if stance else layer)
+    span = tagged(span, tag)
     return span._replace(target=target or span.target, stance=stance or span.stance)

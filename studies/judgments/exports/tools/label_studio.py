@@ -1,7 +1,7 @@
 """Label Studio's JSON export."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from studies.judgments.cells.offsets import code_points, collapsed, in_browser, locate, tagged, utf16_units
@@ -12,11 +12,13 @@ from studies.judgments.exports.entry import Entry, from_each
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments, Span
 from studies.tables import Table
-from studies.tables.table import listing
+from studies.tables.table import listing, tally
 
 # Code points today, UTF-16 in 2021. The quote decides.
 UNITS = (code_points, utf16_units, in_browser(code_points), in_browser(utf16_units), collapsed(code_points))
 ANSWER_TYPES = ("choices", "rating", "number", "taxonomy")
+Entries = Callable[[Table, list[str], set[str]], Iterator[Entry]]
+"""It notes the places of what was skipped, and the types of results that it cannot read."""
 
 
 def is_export(table: Table) -> bool:
@@ -24,19 +26,17 @@ def is_export(table: Table) -> bool:
 
 
 def read_label_studio(name: str, tables: list[Table], layout: Layout) -> Judgments:
+    return read_results(name, "Label Studio", tables, _entries, layout)
+
+
+def read_results(name: str, format: str, tables: list[Table], entries: Entries, layout: Layout) -> Judgments:
     skipped: list[str] = []
     unread: set[str] = set()
-    entries = from_each(tables, lambda table: _entries(table, skipped, unread))
-    result = read_entries(name, "Label Studio", entries, layout)
-    note_unread(result, skipped, unread)
-    return result
-
-
-def note_unread(result: Judgments, skipped: list[str], unread: set[str]) -> None:
-    if skipped:
-        result.warn("Skipped annotations and tasks without any were left out", len(skipped), skipped[0])
+    result = read_entries(name, format, from_each(tables, lambda one: entries(one, skipped, unread)), layout)
+    result.warnings += tally("Skipped annotations and tasks without any were left out", skipped)
     if unread:
         result.warnings.append(f"Results of these types were left out: {listing(sorted(unread))}.")
+    return result
 
 
 def _entries(table: Table, skipped: list[str], unread: set[str]) -> Iterator[Entry]:

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from studies.judgments.cells.reshaping import expecting
-from studies.judgments.columns import ITEM_ROLES, SYNONYMS
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry, from_each, longest, with_text
-from studies.judgments.exports.tools.label_studio import add_results, note_unread
+from studies.judgments.columns import ITEM_ROLES, usual_name
+from studies.judgments.exports.entry import Entry, longest, with_text
+from studies.judgments.exports.tools.label_studio import add_results, read_results
 from studies.judgments.guesses.profiles import ColumnProfile
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
@@ -21,13 +21,11 @@ from studies.tables.table import listing
 MARKS = {"id", "annotator", "annotation_id"}
 ITS_OWN = MARKS | {"created_at", "updated_at", "lead_time", "agreement", "ground_truth", "reviews", "state"}
 TYPES = ("labels", "choices", "rating", "number", "taxonomy")
-USUAL_LABELS = SYNONYMS["label"].split()
 
 
 def is_export(table: Table) -> bool:
-    if not set(table.columns) >= MARKS or not all(
-        map(str.isdigit, filter(None, table.column("annotation_id")))
-    ):
+    ids = table.column("annotation_id") if set(table.columns) >= MARKS else None
+    if ids is None or not all(map(str.isdigit, filter(None, ids))):
         return False
     # Somebody's own table may number its rows in a column `id`.
     repeats = len(set(table.column("id"))) < len(table)
@@ -35,13 +33,8 @@ def is_export(table: Table) -> bool:
 
 
 def read_label_studio_flat(name: str, tables: list[Table], layout: Layout) -> Judgments:
-    answers = _answer_columns(name, tables, layout)
-    skipped: list[str] = []
-    unread: set[str] = set()
-    entries = from_each(tables, lambda table: _entries(table, answers, skipped, unread))
-    result = read_entries(name, "Label Studio table", entries, layout)
-    note_unread(result, skipped, unread)
-    return result
+    entries = partial(_flat_entries, _answer_columns(name, tables, layout))
+    return read_results(name, "Label Studio table", tables, entries, layout)
 
 
 def _is_result(table: Table, name: str) -> bool:
@@ -77,7 +70,7 @@ def _answer_columns(name: str, tables: list[Table], layout: Layout) -> list[str]
         and column_key(column) not in (*ITEM_ROLES, "split", "item")
         and len(set(table.column(column))) <= max(2, 0.7 * len(set(tasks)), 3 * (len(set(tasks)) < 10))
     ]
-    usual = [column for column in unsure if column_key(column) in USUAL_LABELS]
+    usual = [column for column in unsure if usual_name([column], "label")]
     alone = len(set(tasks)) == len(tasks)
     if sure and not usual:
         return sure
@@ -98,18 +91,14 @@ def _between_marks(table: Table) -> list[str]:
     """JSON-MIN has the answers between the task's id and the annotator, unless the data has an id of its own."""
     order = table.columns
     start, end = order.index("id"), order.index("annotator")
-    if (
-        table.framing.separator
-        or table.framing.sheet
-        or not start
-        or order[end + 1 :][:1] != ["annotation_id"]
-    ):
+    is_json = not (table.framing.separator or table.framing.sheet)
+    if not is_json or not start or order[end + 1 :][:1] != ["annotation_id"]:
         return []
     after = order[start + 1 : end]
     return [] if longest(table, order) in after else after
 
 
-def _entries(table: Table, answers: list[str], skipped: list[str], unread: set[str]) -> Iterator[Entry]:
+def _flat_entries(answers: list[str], table: Table, skipped: list[str], unread: set[str]) -> Iterator[Entry]:
     data = [name for name in table.columns if name not in ITS_OWN and name not in answers]
     likeliest = longest(table, data)
     for index, row in enumerate(table.rows()):

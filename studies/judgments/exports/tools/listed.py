@@ -5,7 +5,7 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.columns import SYNONYMS, assign_roles
+from studies.judgments.columns import assign_roles, usual_name
 from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry, from_each, unpacked, with_text
 from studies.judgments.layout import Layout
@@ -17,7 +17,6 @@ ANSWERS = ("annotations", "labels", "judgments", "ratings", "votes", "answers")
 PEOPLE = ("annotators", "annotator ids", "workers", "worker ids", "raters", "coders")
 DERIVED = {"softlabel", "numberofannotations", "numberofannotators", "otherinfo"}
 FURTHER, GROUPS = "other annotations", "annotators group"
-A_PERSON = SYNONYMS["annotator"].split()
 NOBODY = NUMBERED_PERSON.format(1)
 
 
@@ -37,25 +36,18 @@ def is_export(table: Table) -> bool:
     except (ValueError, TypeError, RecursionError):
         return False
     if people or (isinstance(first, list) and first and isinstance(first[0], dict)):
-        return bool(people or _person_in(first[0]))
+        return bool(people or usual_name(first[0], "annotator"))
     # Under another name a list may be one person's set of labels, and an object their shares.
     scalars = isinstance(first, dict) or not any(isinstance(part, list) for part in first)
     return column_key(name) == "annotations" and scalars
 
 
 def read_listed(name: str, tables: list[Table], layout: Layout) -> Judgments:
-    entries = list(from_each(tables, _entries))
     known = tables[0].find("annotators") and tables[0].find("annotations")
-    result = read_entries(
-        name, "Le-Wi-Di" if known else "annotations listed by item", entries, layout, by_hand=True
-    )
+    format = "Le-Wi-Di" if known else "annotations listed by item"
+    result = read_entries(name, format, from_each(tables, _entries), layout, by_hand=True)
     result.anonymous = NOBODY in result.annotators
     return result
-
-
-def _person_in(annotation: dict[str, Any]) -> str | None:
-    keys = {column_key(key): key for key in annotation}
-    return next((keys[name] for name in A_PERSON if name in keys), None)
 
 
 def _entries(table: Table) -> Iterator[Entry]:
@@ -92,7 +84,7 @@ def _by_person(cell: Any, names: list[str], where: str) -> dict[str, Any]:
     parts = _parts(cell)
     if isinstance(parts, dict):
         return parts
-    if parts and isinstance(parts[0], dict) and (key := _person_in(parts[0])):
+    if parts and isinstance(parts[0], dict) and (key := usual_name(parts[0], "annotator")):
         return {
             as_cell(part[key]): {one: part[one] for one in part if one not in (key, "id")} for part in parts
         }

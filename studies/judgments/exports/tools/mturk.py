@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from studies.judgments.cells.reshaping import as_cell, expecting, from_records
-from studies.judgments.columns import SYNONYMS, assign_roles
+from studies.judgments.columns import SYNONYMS, assign_roles, usual_name
 from studies.judgments.exports.entries import read_entries
 from studies.judgments.exports.entry import Entry
 from studies.judgments.layout import Layout
@@ -14,6 +14,7 @@ from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
 from studies.tables import Table, column_key
+from studies.tables.table import tally
 
 FORMAT = "MTurk batch results"
 NUMBERED = re.compile(r"(.*?)[_\- ]?(\d+)")
@@ -46,8 +47,7 @@ def read_mturk(name: str, tables: list[Table], layout: Layout) -> Judgments:
     else:
         parts = (part for entry in entries for part in _by_item(entry))
         result = read_entries(table.name, FORMAT, parts, layout.with_roles(named))
-    if rejected:
-        result.warn("Rejected assignments were left out", len(rejected), rejected[0])
+    result.warnings += tally("Rejected assignments were left out", rejected)
     return result
 
 
@@ -87,8 +87,7 @@ def _by_item(entry: Entry) -> Iterator[Entry]:
         about, answers, numbers = {"": entry.about}, {"": entry.answers}, [""]
     for number in numbers:
         inputs = about.get("", {}) | about[number]
-        keys = {column_key(key): key for key in inputs}
-        own_id = next((keys[name] for name in SYNONYMS["item"].split() if name in keys), None)
+        own_id = usual_name(inputs, "item")
         if own_id and own_id in about[number]:
             item = inputs.pop(own_id)
         else:

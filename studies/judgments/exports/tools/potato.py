@@ -74,11 +74,8 @@ def _in_state(row: dict[str, str]) -> Iterator[tuple[str, dict[tuple[str, str], 
     labels, spans = unpacked(row[STATE]), unpacked(row.get("instance_id_to_span_to_value", "")) or {}
     for item in labels | spans:
         chosen = {(option["schema"], option["name"]): value for option, value in labels.get(item, ())}
-        yield (
-            item,
-            chosen,
-            [span | {"text": quote} for span, quote in spans.get(item, ()) if quote is not None],
-        )
+        marked = [span | {"text": quote} for span, quote in spans.get(item, ()) if quote is not None]
+        yield item, chosen, marked
 
 
 def _in_row(row: dict[str, str]) -> tuple[str, dict[tuple[str, str], Any], list[Any]]:
@@ -88,11 +85,9 @@ def _in_row(row: dict[str, str]) -> tuple[str, dict[tuple[str, str], Any], list[
             (scheme, key): value for scheme, one in unpacked(nested).items() for key, value in one.items()
         }
         spans = unpacked(row.get("span_annotations") or row.get("spans", "")) or []
-        return (
-            item,
-            chosen,
-            [one for part in spans.values() for one in part] if isinstance(spans, dict) else spans,
-        )
+        if isinstance(spans, dict):
+            spans = [one for part in spans.values() for one in part]
+        return item, chosen, spans
     chosen, marked = {}, list[Any]()
     for column, cell in row.items():
         scheme, mark, option = column.partition(OLD_MARK if "user" in row else ".")
