@@ -19,8 +19,7 @@ from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.exports.entries import is_free_text
 from studies.judgments.exports.surveys.polis import leave_out_rejected
 from studies.kinds import Shape, Variable
-from studies.tables import Table, column_key, read_table
-from studies.tables.table import shorten, tally
+from studies.tables import Table, column_key, read_table, shorten, tally
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from agreement.reports.queries import TASK, last_job
 from agreement.reports.rounds import attribute_values, attributes_of, comparable_rounds
 from studies.documents.section import suggestion
 from studies.errors import Refusal
-from studies.items.removal import Removal
+from studies.items.removed import Removal
 from studies.jobs import start_job
 from studies.models import Job, Participant, Round
 from studies.observations import counted_answers

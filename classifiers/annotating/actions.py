@@ -17,7 +17,7 @@ from classifiers.annotating.questions import asked_units, choose_units
 from classifiers.models import Exchange, ModelAnnotator, ModelAnswer, ModelLabel, TrainedModel
 from studies.db.batches import batches
 from studies.errors import Conflict
-from studies.items.removal import Removal, RoundRemoval
+from studies.items.removed import Removal, RoundRemoval
 from studies.jobs import Progress, one_at_a_time, start_job
 from studies.models import Job, Round, Study
 

@@ -11,7 +11,7 @@ from classifiers.estimators import registry
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
 from classifiers.training.actions import give_job
-from studies.items.removal import Removal
+from studies.items.removed import Removal
 from studies.jobs import cancel_jobs
 from studies.models import Job, Participant, Study, Withdrawal
 

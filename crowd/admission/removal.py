@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from crowd.admission.steps.exercises import TRAINING
 from crowd.models import Exercise, Note
 from studies.db.batches import batches
-from studies.items.removal import Removal
+from studies.items.removed import Removal
 
 
 def erase_notes_and_exercises(removal: Removal, **signal: Any) -> None:

@@ -10,7 +10,7 @@ from crowd.admission.steps import exercises
 from crowd.quality.limits import check_limits
 from studies.checks.units import right_answer
 from studies.checks.wording import require_fair_checks
-from studies.documents.edits import unsafe_edits
+from studies.documents.section import unsafe_edits
 from studies.errors import Conflict, Refusal
 from studies.kinds import Variable
 from studies.models import Round, Study

@@ -17,7 +17,7 @@ from studies.items.importing import lock_study
 from studies.models import Answer, Browser, Participant, Round, Study, Withdrawal
 from studies.pseudonyms import public_name
 from studies.signals import before_withdrawal, withdrawn
-from studies.uploads.names import discard_waiting_judgments, replace_name
+from studies.uploads.erasing import discard_waiting_judgments, replace_name
 
 ASKED_TO_WITHDRAW = (
     "Noted by Standpoint: this participant's id was used in several browsers, and one of them has withdrawn. Only "

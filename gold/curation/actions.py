@@ -18,7 +18,7 @@ from gold.spans import span_identity, targets_of
 from studies.db.batches import batches
 from studies.documents.section import Key, Section, suggestion
 from studies.errors import Conflict, Refusal
-from studies.items.removal import Removal
+from studies.items.removed import Removal
 from studies.jobs import start_job
 from studies.kinds import Variable
 from studies.models import Job, Round

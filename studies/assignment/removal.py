@@ -7,8 +7,7 @@ from datetime import datetime
 from django.db.models import Count, F, QuerySet
 
 from studies.db.batches import batches
-from studies.items.removal import RoundRemoval
-from studies.items.removed import goes_on, units_naming
+from studies.items.removed import RoundRemoval, goes_on, units_naming
 from studies.models import Answer, Assignment, Enrolment, Quota, Round, Unit
 from studies.screens.presenting import shown_order
 

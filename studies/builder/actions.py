@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 from studies.answering.admission import admission
 from studies.checks.units import reword_checks
 from studies.checks.wording import misleading_checks
-from studies.documents.edits import unsafe_edits
 from studies.documents.reading import field_path, refusal_of, validated
+from studies.documents.section import unsafe_edits
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Fault, Refusal
 from studies.models import Role, Round, Study

@@ -1,7 +1,7 @@
-"""What every part of a study document is made of."""
+"""What every part of a study document is made of, and which changes to it stored answers allow."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from typing import Annotated, Any
 
@@ -17,6 +17,7 @@ Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=1000)]
 Markdown = Annotated[str, StringConstraints(max_length=100_000)]
 
 EDITABLE = "x-editable"
+Path = tuple[str | int, ...]
 
 
 class Misfit(ValueError):
@@ -59,3 +60,17 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"Unknown key “{key}”. {suggestion(str(key), cls.model_fields)}")
         return {key: value for key, value in data.items() if value is not None}
+
+
+def unsafe_edits(old: Any, new: Any, path: Path = ()) -> Iterator[Path]:
+    """The places where the two differ in anything but fields marked as editable."""
+    if isinstance(old, Section) and type(old) is type(new):
+        for name, field in type(old).model_fields.items():
+            extra = field.json_schema_extra
+            if not (isinstance(extra, dict) and extra.get(EDITABLE)):
+                yield from unsafe_edits(getattr(old, name), getattr(new, name), (*path, name))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, (before, after) in enumerate(zip(old, new, strict=True)):
+            yield from unsafe_edits(before, after, (*path, index))
+    elif old != new:
+        yield path

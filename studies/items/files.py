@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from studies.errors import Refusal
-from studies.tables import Framing, Table, read_table
-from studies.tables.framing import FOUND
-from studies.tables.table import listing, tally
+from studies.tables import FOUND, Framing, Table, listing, read_table, tally
 
 MAX_TEXT_LENGTH = 100_000
 MAX_ID_LENGTH = 500

@@ -1,7 +1,8 @@
-"""What has been removed, and what a removal would concern."""
+"""What has been removed, what a removal would concern, and what one did."""
 
 import json
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db.models import F, Q, QuerySet, TextField
@@ -93,3 +94,30 @@ def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]
     ids = [pk for pk, items, thread in rows if not wanted.isdisjoint([*items, *thread])]
     for some in batches(iter(ids), 500):
         yield from Unit.objects.filter(pk__in=some)
+
+
+@dataclass
+class RoundRemoval:
+    """What a removal did to one round."""
+
+    round: Round
+    units: list[int] = field(default_factory=list)
+    """The ids of the units that held one of the items."""
+    replies: list[int] = field(default_factory=list)
+    """The ids of the other units that showed one in their thread."""
+    assignments: list[int] = field(default_factory=list)
+    """The ids of those whose answers were erased."""
+    training: list[int] = field(default_factory=list)
+    quiz: list[int] = field(default_factory=list)
+    """The numbers, from 1, of the examples that were taken out of the round's document."""
+
+
+@dataclass
+class Removal:
+    """Receivers of `items_removed` erase their own copies by it."""
+
+    texts: dict[str, str]
+    """By id, what the items said."""
+    positions: list[int]
+    rounds: list[RoundRemoval] = field(default_factory=list)
+    """Only those that changed."""

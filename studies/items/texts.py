@@ -15,7 +15,7 @@ from studies.items.importing import Columns
 from studies.items.selection import round_items
 from studies.kinds import ShownItem
 from studies.models import Item, Round, Study, Upload
-from studies.tables.table import shorten
+from studies.tables import shorten
 
 HOW_TO_GIVE = (
     "Upload a file with the columns id and text on the study's Items page, and they get their texts."

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from studies.errors import Refusal
 from studies.judgments.layout import Roles
-from studies.tables import Table, column_key
-from studies.tables.table import listing
+from studies.tables import Table, column_key, listing
 
 Columns = Mapping[str, str | Sequence[str]]
 

@@ -1,7 +1,7 @@
 """How a file was read, in sentences."""
 
 from studies.judgments.result import Judgments
-from studies.tables.table import listing
+from studies.tables import listing
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
 ROLES = {

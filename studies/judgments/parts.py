@@ -20,8 +20,7 @@ from studies.judgments.proposing import propose
 from studies.judgments.questions import Unclear, UnknownColumns, reading
 from studies.judgments.readers.long import read_long
 from studies.judgments.result import Judgments
-from studies.tables import Table, column_key, limits
-from studies.tables.table import listing
+from studies.tables import Table, column_key, limits, listing
 
 PERSON = "(annotator)"
 MOST_EXAMINED = 30

@@ -7,8 +7,7 @@ from typing import Any
 from studies.errors import Refusal
 from studies.judgments.layout import Layout
 from studies.judgments.result import FileSample
-from studies.tables import Table
-from studies.tables.table import listing
+from studies.tables import Table, listing
 
 
 @dataclass

@@ -16,7 +16,7 @@ from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.result import SHAPES, FileSample, Judgments
 from studies.judgments.sources import DATA_SUFFIXES, Source
 from studies.tables import Table
-from studies.tables.framing import NamedTwice, ShortRow
+from studies.tables.grid import NamedTwice, ShortRow
 
 IN_WORDS = {"labels": "labels", "agreement": "agreement", "bws": "best–worst judgments", "spans": "spans"}
 MOST_READINGS = 10

@@ -9,10 +9,9 @@ from studies.judgments.columns import USUAL_NAMES
 from studies.judgments.exports.recognising import HEADINGS
 from studies.judgments.layout import Layout
 from studies.judgments.result import FileSample
-from studies.tables import Table, column_key, parse_table
+from studies.tables import Table, column_key, listing, parse_table, shorten
 from studies.tables.archives import is_archive, is_workbook, open_archive
 from studies.tables.reading import check_ids, read_file
-from studies.tables.table import listing, shorten
 from studies.tables.workbook import Workbook
 
 DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".parquet", ".tuples")

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from random import Random
 
 from studies.preparation.plan import Sample
-from studies.tables.table import grouped
+from studies.tables import grouped
 
 
 def draw_sample(strata: Sequence[Hashable], sample: Sample) -> list[int]:

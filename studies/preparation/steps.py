@@ -13,7 +13,7 @@ from studies.preparation import texts
 from studies.preparation.near_duplicates import group_near_duplicates
 from studies.preparation.plan import Keywords, Length, NearDuplicates, Preparation, Sample
 from studies.preparation.sampling import draw_sample
-from studies.tables.table import shorten
+from studies.tables import shorten
 
 GROUP_COLUMN = "duplicate_group"
 EXAMPLES = 3

@@ -11,13 +11,12 @@ from studies.erasure.actions import request_erasure
 from studies.erasure.journal import open_journal
 from studies.errors import Refusal
 from studies.items.importing import item_rows, known_texts, lock_study
-from studies.items.removal import Removal, RoundRemoval
-from studies.items.removed import units_naming
+from studies.items.removed import Removal, RoundRemoval, units_naming
 from studies.models import Item, Round, Study
 from studies.removal.examples import cut_document
 from studies.signals import items_removed
-from studies.tables.table import shorten
-from studies.uploads.copies import discard_waiting_files, erase_from_uploads
+from studies.tables import shorten
+from studies.uploads.erasing import discard_waiting_files, erase_from_uploads
 
 MOST_AT_ONCE = 10_000
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import F
 
-from studies.items.removal import RoundRemoval
+from studies.items.removed import RoundRemoval
 from studies.models import Round, Unit
 from studies.schema.study import RoundDocument
 

@@ -12,8 +12,7 @@ from studies.db.batches import batches
 from studies.erasure.actions import request_erasure
 from studies.errors import Conflict, Refusal
 from studies.items.importing import changing_items
-from studies.items.removal import RoundRemoval
-from studies.items.removed import answers_lost, units_naming
+from studies.items.removed import RoundRemoval, answers_lost, units_naming
 from studies.items.texts import given_by, take_texts_back
 from studies.jobs import Progress, cancel_jobs, start_job
 from studies.jobs.actions import IMPORT_LANE
@@ -21,7 +20,7 @@ from studies.jobs.staging import discard_staging, staging_study
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
 from studies.removal.actions import remove_items
 from studies.signals import dropping_round, judgments_changed
-from studies.uploads.copies import erase_texts
+from studies.uploads.erasing import erase_texts
 from studies.uploads.judgments.appending import answers_of_revision, take_out
 from studies.uploads.judgments.contributions import document_for, share_of, uploads_into
 

@@ -10,9 +10,8 @@ from typing import NamedTuple, TextIO
 
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
-from studies.tables.framing import Framing
 from studies.tables.grid import Row, build_table, filled, find_header, is_blank, matches, top_rows
-from studies.tables.table import Table
+from studies.tables.table import Framing, Table
 
 SEPARATORS = "\t,;|"
 # No file that gets this far contains NUL, so it splits nothing.

@@ -8,8 +8,7 @@ from itertools import chain, islice, pairwise, zip_longest
 
 from studies.errors import Refusal
 from studies.tables import limits
-from studies.tables.framing import Framing, NamedTwice, ShortRow
-from studies.tables.table import Table, column_key, shorten
+from studies.tables.table import Framing, Table, column_key, shorten
 
 Row = list[str]
 
@@ -17,6 +16,20 @@ Row = list[str]
 BATCH_ROWS = 500
 SHARED_VALUES = 250_000
 MOST_EMPTY_ROWS_ON_TOP = 100_000
+
+
+class RowRefusal(Refusal):
+    def __init__(self, message: str, row: int) -> None:
+        super().__init__(message)
+        self.row = row
+
+
+class NamedTwice(RowRefusal):
+    """The row that was taken for the header may be none, or only a part of it."""
+
+
+class ShortRow(RowRefusal):
+    """The row may be a remark under the table."""
 
 
 def filled(row: Row) -> int:

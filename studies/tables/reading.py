@@ -8,11 +8,10 @@ from pathlib import Path, PurePath
 from studies.errors import Refusal
 from studies.tables import limits
 from studies.tables.archives import is_archive
-from studies.tables.columnar import is_parquet, read_parquet
 from studies.tables.delimited import read_delimited
-from studies.tables.framing import FOUND, Framing
+from studies.tables.parquet import is_parquet, read_parquet
 from studies.tables.records import read_records
-from studies.tables.table import Table, column_key, listing
+from studies.tables.table import FOUND, Framing, Table, column_key, listing
 from studies.tables.text import accented_words, in_words, open_text
 from studies.tables.workbook import read_workbook
 

@@ -10,10 +10,9 @@ from typing import Any, TextIO
 
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
-from studies.tables.framing import Framing
 from studies.tables.grid import build_table
 from studies.tables.keyed import records_in
-from studies.tables.table import Table, shorten
+from studies.tables.table import Framing, Table, shorten
 
 SPACE = " \t\r\n"
 LIST_OF_OBJECTS = re.compile(rf"[{SPACE}]*\[[{SPACE}]*(?=\{{)")

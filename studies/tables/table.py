@@ -4,15 +4,34 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import copy
+from dataclasses import dataclass
 from itertools import compress
 from typing import Self, TypeVar
 
 from studies.errors import Refusal
-from studies.tables.framing import Framing
 
 K = TypeVar("K")
 T = TypeVar("T")
 IGNORED_IN_NAMES = re.compile(r"[\s_\-\ufeff\u200b]+")
+
+
+@dataclass(frozen=True)
+class Framing:
+    """Where in a file its table stands. What is None is found from the file.
+
+    Rows are numbered as a spreadsheet numbers them.
+    """
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    """The row that names the columns, or 0 if none does."""
+    header_rows: int = 1
+    skip_rows: tuple[int, ...] = ()
+
+
+FOUND = Framing()
 
 
 def column_key(name: str) -> str:

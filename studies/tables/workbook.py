@@ -14,9 +14,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from studies.errors import Refusal
 from studies.tables import limits
 from studies.tables.archives import is_workbook, open_archive, unpack
-from studies.tables.framing import Framing
 from studies.tables.grid import Row, build_table, find_header, matches, top_rows
-from studies.tables.table import Table, listing
+from studies.tables.table import Framing, Table, listing
 
 # Excel keeps 15 significant digits.
 FIRST_ROUNDED = 10**15

@@ -15,8 +15,7 @@ from studies.judgments import ROLES, FileSample, Judgments, Layout, Unclear, rea
 from studies.judgments.sources import sample_of
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
-from studies.tables import Table
-from studies.tables.table import shorten
+from studies.tables import Table, shorten
 from studies.uploads.choices import Choices, Content
 from studies.uploads.content import could_be_a_corpus, evident_content, holds_items
 from studies.uploads.items.columns import guessed_columns, guessed_file, names_texts

@@ -2,9 +2,11 @@
 
 import hashlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from hashlib import sha256
 from tempfile import SpooledTemporaryFile
 from typing import IO
 from zipfile import ZipFile, ZipInfo
@@ -12,15 +14,18 @@ from zipfile import ZipFile, ZipInfo
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from pydantic import TypeAdapter, ValidationError
 
 from studies.errors import Refusal
+from studies.judgments import Judgments
 from studies.models import Job, Upload
 from studies.tables import limits
 
 FORGOTTEN_AFTER = timedelta(days=2)
 CHUNK = 1 << 20
 READING = "reading"
-"""The file of `studies.uploads.judgments.cache`, which starts empty."""
+"""The file that keeps the judgments last read, so that the import need not read them again. It starts empty."""
+JUDGMENTS = TypeAdapter(Judgments)
 
 
 def store_file(upload: Upload, part: str, name: str, file: IO[bytes]) -> None:
@@ -75,3 +80,25 @@ def forget_uploads() -> None:
     """Files that nobody imported may hold personal data, and do not stay."""
     old = Upload.objects.filter(result__isnull=True, changed__lt=timezone.now() - FORGOTTEN_AFTER)
     discard_uploads(old.exclude(job__state__in=Job.PENDING))
+
+
+def read_once(upload: Upload, how: str, read: Callable[[], Judgments]) -> Judgments:
+    """`how` spells all that the reading depends on besides the file.
+
+    The checksum covers it too, so another reading, or one that was not written whole, is passed over.
+    """
+    path = upload.folder / READING
+    with suppress(OSError, ValidationError), path.open("rb") as file:
+        if file.readline() == _checksum(how, kept := file.read()):
+            return JUDGMENTS.validate_json(kept)
+    judgments = read()
+    # This mode makes no file, which could be left behind by an upload that is being discarded.
+    with suppress(OSError), path.open("r+b") as file:
+        kept = JUDGMENTS.dump_json(judgments)
+        file.writelines([_checksum(how, kept), kept])
+        file.truncate()
+    return judgments
+
+
+def _checksum(how: str, content: bytes) -> bytes:
+    return f"{sha256(how.encode() + content).hexdigest()}\n".encode()

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import F
 
 from studies.db.batches import batches
-from studies.items.removal import Removal
+from studies.items.removed import Removal
 from studies.models import Answer, Assignment, Round, Study
 from surveys.models import Decision, Standing
 

@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 
 from studies.db.bulk import stream_rows
 from studies.models import Study
+from studies.uploads.erasing import SHORTEST_NAME
 from studies.uploads.judgments.annotators import PLATFORM_ID
-from studies.uploads.names import SHORTEST_NAME
 
 NAMING = re.compile(
     r"name|\bnom\b|nombre|mail|phone|telefon|address|adresse|contact|kontakt|iban", re.IGNORECASE

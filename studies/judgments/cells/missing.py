@@ -7,7 +7,7 @@ from studies.judgments.cells import values
 from studies.judgments.cells.scales import NUMBERED, scale_order
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
-from studies.tables.table import listing
+from studies.tables import listing
 
 CODE = re.compile(r"-\d|[89]|-?([6-9])\1+|-?9+[0-8]")
 """What SPSS and survey tools write for a refusal or an unseen question."""

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from studies.errors import Refusal
-from studies.tables import Table, limits
-from studies.tables.framing import FOUND, Framing
+from studies.tables import FOUND, Framing, Table, limits
 
 T = TypeVar("T")
 SET_MARK = " + "

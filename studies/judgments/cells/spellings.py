@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 
-from studies.tables.table import grouped
+from studies.tables import grouped
 
 MOST_PEOPLE = 30
 """A crowd answers through one platform, which spells each id in one way."""

@@ -10,8 +10,7 @@ from email.utils import parsedate_to_datetime
 
 from studies.errors import Refusal
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import grouped, listing, shorten
+from studies.tables import Table, grouped, listing, shorten
 
 VOTES = {
     **dict.fromkeys(["agree", "agreed", "yes", "y", "true", "1"], "agree"),

@@ -7,9 +7,8 @@ from studies.judgments.columns import SYNONYMS, USUAL_NAMES
 from studies.judgments.guesses.profiles import ColumnProfile, Profiles
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Reading, Unclear, reading
-from studies.tables import column_key
-from studies.tables.framing import NamedTwice
-from studies.tables.table import listing
+from studies.tables import column_key, listing
+from studies.tables.grid import NamedTwice
 
 NAMES_NO_LABEL = frozenset(USUAL_NAMES) - {*SYNONYMS["label"].split(), "best", "worst", "most", "least"} | {
     "label"

@@ -7,8 +7,7 @@ from itertools import compress, count
 from studies.judgments.cells import values
 from studies.judgments.cells.reshaping import pick
 from studies.judgments.columns import SYNONYMS, cells_of, without_role
-from studies.judgments.doubts.computed import MOST_COMPARED, computed_columns
-from studies.judgments.doubts.strangers import off_the_scale, strange_columns
+from studies.judgments.doubts.strangers import MOST_COMPARED, computed_columns, off_the_scale, strange_columns
 from studies.judgments.guesses import coders
 from studies.judgments.guesses.profiles import MOST_ROWS, ColumnProfile, Profiles, agreement_within
 from studies.judgments.layout import Layout
@@ -17,8 +16,7 @@ from studies.judgments.readers.long import NOT_QUESTIONS, by_key
 from studies.judgments.readers.notations import recoding, renaming
 from studies.judgments.readers.repeats import longer_ids
 from studies.judgments.result import Judgments
-from studies.tables import column_key
-from studies.tables.table import listing, shorten
+from studies.tables import column_key, listing, shorten
 
 LABEL_NAMES = SYNONYMS["label"].split()
 VAGUE_NAMES = {"category", "class", "code", "agreement", "score"}

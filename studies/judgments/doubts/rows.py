@@ -8,8 +8,7 @@ from studies.judgments.cells import values
 from studies.judgments.cells.missing import CODE
 from studies.judgments.layout import MOST_LISTED, Layout
 from studies.judgments.questions import Unclear, reading
-from studies.tables import Table, column_key
-from studies.tables.table import listing, shorten
+from studies.tables import Table, column_key, listing, shorten
 
 SUMMARY = re.compile(
     r"^[ \t]{0,9}((grand|sub|zwischen) ?)?"

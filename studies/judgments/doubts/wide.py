@@ -4,21 +4,17 @@ import re
 from statistics import fmean, pvariance
 
 from studies.judgments.cells import values
-from studies.judgments.cells.offsets import STANCES
+from studies.judgments.cells.spans import STANCES
 from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
 from studies.judgments.doubts import strangers
-from studies.judgments.doubts.computed import computed_columns
-from studies.judgments.doubts.strangers import strange_columns
 from studies.judgments.guesses import coders
-from studies.judgments.guesses.candidates import as_annotators, long_readings
 from studies.judgments.guesses.profiles import ColumnProfile, Profiles, agreement, agreement_across
 from studies.judgments.layout import Layout
-from studies.judgments.proposing import candidates
+from studies.judgments.proposing import as_annotators, candidates, long_readings
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.readers.notations import recoding, renaming
 from studies.judgments.readers.repeats import longer_ids, telling_apart
-from studies.tables import Table, column_key
-from studies.tables.table import grouped, listing, shorten
+from studies.tables import Table, column_key, grouped, listing, shorten
 
 AN_ITEM = re.compile(r"^(q|v|i|item|question|frage|statement|stimulus|text|tweet|doc|var|s|p)\d+|\?$")
 ROWS_ARE_PEOPLE = {"name", "person", "subject", "student", "email", "pid", "vp"}
@@ -32,12 +28,12 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     columns = profiles.of(names)
     _check_counts(table, columns)
     _check_ticks(table, columns, chosen)
-    odd = strange_columns(columns)
+    odd = strangers.strange_columns(columns)
     if len(columns) <= MOST_EXAMINED:
         odd = coders.versions_among(names) | strangers.legends(columns) | odd
     if coders.numbered_series(names) != [names] or not table.framing.header:
         if not any(" version of " in cause for cause in odd.values()):
-            odd |= computed_columns(columns)
+            odd |= strangers.computed_columns(columns)
         odd = odd or strangers.unrelated_columns(columns) | coders.models_among(names)
     else:
         odd = strangers.off_the_scale(odd)
@@ -70,8 +66,12 @@ def check_item_columns(profiles: Profiles, layout: Layout, chosen: Layout) -> No
     if chosen.people is None and _rows_repeat(profiles, layout, "annotator"):
         _check_long(profiles, chosen, reading("Each column is an item", people="rows"))
     columns = profiles.of(names)
-    odd = strange_columns(columns, people=False)
-    odd |= {name: f"is {what}" for name, what in computed_columns(columns).items() if "of other col" in what}
+    odd = strangers.strange_columns(columns, people=False)
+    odd |= {
+        name: f"is {what}"
+        for name, what in strangers.computed_columns(columns).items()
+        if "of other col" in what
+    }
     if odd:
         rest, first = [name for name in names if name not in odd], next(iter(odd))
         raise Unclear(
@@ -260,7 +260,9 @@ def _check_left_out(profiles: Profiles, layout: Layout, columns: list[ColumnProf
         elif column.name == usual or not column.size:
             continue
         elif any(len(group) > 1 for group in coders.sharing_labels(profiles, [names[0], column.name])):
-            derived = computed_columns([*columns, column]) | strange_columns([*columns, column])
+            derived = strangers.computed_columns([*columns, column]) | strangers.strange_columns(
+                [*columns, column]
+            )
             if column.name in derived or agreement_across([columns[0], column]) < SOME_AGREEMENT:
                 continue
             cause = "has the annotators' labels"
@@ -295,7 +297,11 @@ def check_lone_label(profiles: Profiles, layout: Layout) -> None:
     free = [name for name in without_role(table, roles) if name in candidates(profiles, roles)]
     for group in coders.sharing_labels(profiles, [label, *free[:MOST_EXAMINED]]):
         columns = profiles.of(group)
-        if len(group) > 1 and agreement_across(columns) > SOME_AGREEMENT and not strange_columns(columns):
+        if (
+            len(group) > 1
+            and agreement_across(columns) > SOME_AGREEMENT
+            and not strangers.strange_columns(columns)
+        ):
             raise Unclear(
                 f"{table.name}: '{label}' could be the only label, but {listing(group, 8)} agree as annotators do.",
                 [as_annotators(group), reading(f"'{label}' is the only label", columns={"label": [label]})],

@@ -1,18 +1,84 @@
 """What annotation tools export has one form: who judged which item, their answers, and their spans."""
 
-from collections.abc import Collection, Iterable
+import ast
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import SET_MARK, from_records
-from studies.judgments.columns import ITEM_ROLES, assign_roles
-from studies.judgments.exports.entry import Entry
-from studies.judgments.exports.joining import join_files
+from studies.judgments.cells.spans import Unit, code_points, locate, tagged
+from studies.judgments.columns import ITEM_ROLES, assign_roles, usual_name
 from studies.judgments.layout import Layout, Roles
+from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.long import read_long
-from studies.judgments.result import Judgments
-from studies.tables import Table
+from studies.judgments.result import Judgments, Span
+from studies.tables import Table, listing
 
+LONGEST_LITERAL = 100_000
 OURS = ("item", "annotator", "time")
+
+
+@dataclass(slots=True)
+class Entry:
+    """One person's judgment of one item."""
+
+    where: str
+    item: str
+    annotator: str
+    # What the file says about the item, such as its `text`.
+    about: dict[str, str] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+    spans: list[Span] = field(default_factory=list)
+    time: str = ""
+    # What it says about the annotator.
+    person: dict[str, str] = field(default_factory=dict)
+    # Its file, among several.
+    source: str = ""
+
+    def mark(self, start: int, end: int, tag: str, unit: Unit = code_points) -> None:
+        """Add a span that comes without its quote."""
+        self.spans.append(tagged(locate(self.where, self.about.get("text", ""), start, end, None, unit), tag))
+
+
+def from_each(tables: list[Table], read: Callable[[Table], Iterable[Entry]]) -> Iterator[Entry]:
+    for table in tables:
+        source = table.framing.sheet or str(PurePosixPath(table.name).with_suffix(""))
+        for entry in read(table):
+            entry.source = source
+            yield entry
+
+
+def unpacked(cell: str) -> Any:
+    """A list or an object in a cell, as JSON or as a data frame has written it into a CSV file."""
+    try:
+        return json.loads(cell or "null")
+    except ValueError:
+        if len(cell) > LONGEST_LITERAL:
+            raise
+    try:
+        # NumPy writes no commas, and Python would join the strings.
+        return ast.literal_eval(re.sub(r"""(?<=[^,:\[{\s]['"])\s+(?=['"])""", ", ", cell))
+    except (SyntaxError, MemoryError):
+        raise ValueError(cell) from None
+
+
+def with_text(about: dict[str, str], fallback: str = "") -> dict[str, str]:
+    """The field with a usual name for it, or else `fallback`, goes by the name `text`."""
+    found = usual_name(about, "text") or fallback
+    return {"text" if key == found else key: value for key, value in about.items()}
+
+
+def longest(table: Table, columns: Iterable[str]) -> str:
+    """The column with the most words, which a tool's user may have called anything."""
+    words = {
+        name: sum(cell.count(" ") for cell in table.column(name) if cell[:1] not in "[{") for name in columns
+    }
+    return max(filter(words.get, words), key=words.__getitem__, default="")
 
 
 def read_entries(
@@ -30,7 +96,7 @@ def read_entries(
     entered `by_hand` are examined as those of a plain table are.
     """
     entries = list(entries)
-    notes = join_files(name, entries, layout)
+    notes = _join_files(name, entries, layout)
     described = dict.fromkeys(key for entry in entries for key in entry.about if key not in OURS)
     records, asked = [], dict[str, str]()
     for entry in entries:
@@ -103,3 +169,52 @@ def _add_details(result: Judgments, table: Table, entries: list[Entry], columns:
     for entry in entries:
         for key, value in entry.person.items():
             result.attributes.setdefault(key, {})[entry.annotator.strip()] = value
+
+
+def _join_files(name: str, entries: list[Entry], layout: Layout) -> list[str]:
+    """Gives the entries ids and annotators that hold for all files, and returns warnings.
+
+    Two projects number their items, and perhaps their people, each in their own way.
+    """
+    if layout.people == "files":
+        for entry in entries:
+            entry.annotator = entry.source or entry.annotator
+    if len({entry.source for entry in entries}) < 2:
+        return []
+    notes = _join_items(entries)
+    sources = defaultdict(set)
+    for entry in entries:
+        sources[entry.item, entry.annotator].add(entry.source)
+    again = [key for key, found in sources.items() if len(found) > 1]
+    if again and layout.repeats is None and layout.people is None:
+        raise Unclear(
+            f"{name}: {listing(sorted(sources[again[0]]))} have judgments of the same items by the annotator "
+            f"'{again[0][1]}'.",
+            [
+                reading("Each file is one annotator's", people="files"),
+                reading("It is the same person, whose last judgment stands", repeats="last"),
+            ],
+        )
+    return notes
+
+
+def _join_items(entries: list[Entry]) -> list[str]:
+    texts: dict[str, set[str]] = defaultdict(set)
+    ids: dict[tuple[str, str | None], dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    sizes = Counter(source for source, _ in {(entry.source, entry.item) for entry in entries})
+    for entry in entries:
+        if text := " ".join(entry.about.get("text", "").split()):
+            texts[entry.item].add(text)
+            ids[text, entry.about.get("target")][entry.source].add(entry.item)
+    renumbered = sum(len(own) > 1 and not set.intersection(*own.values()) for own in ids.values())
+    by_text = renumbered >= 0.5 * min(sizes.values())
+    clash = any(len(found) > 1 for found in texts.values())
+    first: dict[tuple[str, str | None], str] = {}
+    for entry in entries:
+        entry.item = f"{entry.source} / {entry.item}" if clash else entry.item
+        if by_text and (text := " ".join(entry.about.get("text", "").split())):
+            entry.item = first.setdefault((text, entry.about.get("target")), entry.item)
+    return [
+        *["The files give the same texts different ids, so items were matched by their texts."] * by_text,
+        *["The files use the same ids for different texts, so each id begins with its file's name."] * clash,
+    ]

@@ -4,37 +4,27 @@ from collections.abc import Callable
 
 from studies.errors import Refusal
 from studies.judgments.bundles import Member
-from studies.judgments.exports.own import answer_lines, answer_tables, release_tables
+from studies.judgments.exports.own import answers, release_tables
 from studies.judgments.exports.own.release_folders import ReleaseFolder, read_release
 from studies.judgments.exports.surveys import google_forms, polis, qualtrics
-from studies.judgments.exports.tools import (
-    argilla,
-    doccano,
-    inception,
-    label_studio,
-    label_studio_flat,
-    listed,
-    mturk,
-    potato,
-)
+from studies.judgments.exports.tools import argilla, doccano, inception, label_studio, listed, mturk, potato
 from studies.judgments.layout import Layout
 from studies.judgments.parts import place_of_people
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.best_worst import read_tuples
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import listing
+from studies.tables import Table, listing
 
 Reader = Callable[[str, list[Table], Layout], Judgments | None]
 """Gives None where the layout says that the tables are to be read otherwise."""
 
 # The more particular marks come first.
 EXPORTS: list[tuple[Callable[[Table], bool], Reader]] = [
-    (answer_lines.is_export, answer_lines.read_own_answers),
-    (answer_tables.is_export, answer_tables.read_own_table),
+    (answers.is_lines, answers.read_own_answers),
+    (answers.is_table, answers.read_own_table),
     (release_tables.is_export, release_tables.read_released),
     (label_studio.is_export, label_studio.read_label_studio),
-    (label_studio_flat.is_export, label_studio_flat.read_label_studio_flat),
+    (label_studio.is_flat_export, label_studio.read_label_studio_flat),
     (mturk.is_export, mturk.read_mturk),
     (potato.is_export, potato.read_potato),
     (argilla.is_export, argilla.read_argilla),

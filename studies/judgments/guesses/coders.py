@@ -6,8 +6,7 @@ from collections import Counter, defaultdict
 from studies.judgments.cells import values
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.guesses.profiles import ColumnProfile, Profiles
-from studies.tables import Table, column_key
-from studies.tables.table import grouped
+from studies.tables import Table, column_key, grouped
 
 DERIVED = (
     r"gold|majority|final|consensus|adjudicat\w*|resolved|reconciled|agreed|master|truth|"

@@ -10,8 +10,7 @@ from studies.judgments.cells import values
 from studies.judgments.cells.missing import outliers
 from studies.judgments.cells.reshaping import pick
 from studies.judgments.layout import Layout
-from studies.tables import Table
-from studies.tables.table import grouped
+from studies.tables import Table, grouped
 
 MOST_ROWS = 2000
 MOST_CELLS = 200_000

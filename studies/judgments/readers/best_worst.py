@@ -12,8 +12,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.questions import UnknownColumns
 from studies.judgments.readers.long import describe_items
 from studies.judgments.result import Judgments
-from studies.tables import Table, column_key, limits
-from studies.tables.table import grouped, listing, shorten, tally
+from studies.tables import Table, column_key, grouped, limits, listing, shorten, tally
 from studies.tables.text import open_text
 
 CHOICES = {

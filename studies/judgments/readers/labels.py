@@ -13,8 +13,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.notations import check_remarks
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import listing, shorten
+from studies.tables import Table, listing, shorten
 
 QUOTED = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
 LIST = re.compile(rf"\[\s*(({QUOTED.pattern})\s*(,\s*|(?=\])))*+\]")

@@ -14,8 +14,7 @@ from studies.judgments.readers.labels import order_labels, read_labels
 from studies.judgments.readers.notes import is_note, note_left_out
 from studies.judgments.readers.repeats import settle_repeats
 from studies.judgments.result import Judgments, Span
-from studies.tables import Table, column_key, limits
-from studies.tables.table import listing, shorten, tally
+from studies.tables import Table, column_key, limits, listing, shorten, tally
 
 SOLE_ANNOTATOR = "gold"
 SPLIT = "split"

@@ -6,7 +6,7 @@ from collections import Counter
 from studies.judgments.cells.values import label_key
 from studies.judgments.guesses.profiles import ColumnProfile, agreement
 from studies.judgments.questions import Reading, Unclear, reading
-from studies.tables.table import listing, shorten
+from studies.tables import listing, shorten
 
 REMARKED = re.compile(r"(\w.*?) ?([?!*]+|\(.*\))")
 TRUTHS = {"true": "1", "false": "0", "wahr": "1", "falsch": "0"}

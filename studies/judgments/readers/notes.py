@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from studies.judgments.guesses.coders import A_PERSON, pieces
 from studies.judgments.result import Judgments
-from studies.tables.table import listing
+from studies.tables import listing
 
 NOTE_WORDS = {
     *("comment", "comments", "note", "notes", "remark", "remarks", "memo", "memos"),

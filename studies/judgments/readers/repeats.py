@@ -8,8 +8,7 @@ from studies.judgments.columns import without_role
 from studies.judgments.layout import Roles
 from studies.judgments.questions import Reading, Unclear, reading
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import shorten, tally
+from studies.tables import Table, shorten, tally
 
 MOST_TRIED = 30
 

@@ -11,8 +11,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.readers.long import describe_items, read_long
 from studies.judgments.readers.notes import is_note, note_left_out
 from studies.judgments.result import Judgments
-from studies.tables import Table, limits
-from studies.tables.table import listing, shorten
+from studies.tables import Table, limits, listing, shorten
 
 MELTED = {role: [role] for role in ("item", "annotator", "label")}
 NUMBERED_PERSON = "unnamed {}"

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from itertools import permutations
 
 from studies.items.files import USUAL_COLUMNS, ItemFile, Named, item_mapping
-from studies.tables import Table, column_key
-from studies.tables.table import shorten
+from studies.tables import Table, column_key, shorten
 from studies.uploads.choices import Choices
 
 TEXT = "text|sentence|word|phrase|term|post|tweet|status|comment|message|document|doc|statement|question"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from studies.db.bulk import stream_rows
 from studies.items.importing import Columns
 from studies.models import Study
-from studies.tables.table import shorten
+from studies.tables import shorten
 
 CONTEXT = ("target", "topic", "parent")
 """The same text with another of these is another thing to judge."""

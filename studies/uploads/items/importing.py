@@ -7,18 +7,13 @@ from typing import Any
 
 from studies.db.batches import batches
 from studies.items.files import ItemFile, read_item_table
-from studies.items.importing import (
-    changing_items,
-    known_texts,
-    reveal_items,
-    write_items,
-)
+from studies.items.importing import changing_items, known_texts, reveal_items, write_items
 from studies.items.texts import Texts, give_texts, split_texts
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import GROUP_COLUMN, Effect, prepare_items
 from studies.tables import Table
-from studies.tables.framing import ShortRow
+from studies.tables.grid import ShortRow
 from studies.uploads.choices import Choices
 from studies.uploads.items.columns import guessed_file
 from studies.uploads.items.duplicates import find_repeats

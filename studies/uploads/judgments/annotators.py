@@ -10,8 +10,7 @@ from studies.judgments.readers.long import SOLE_ANNOTATOR
 from studies.kinds.adoption import UNNAMED
 from studies.models import Participant, Study, Upload
 from studies.pseudonyms import pseudonym_for
-from studies.tables import column_key, read_table
-from studies.tables.table import shorten
+from studies.tables import column_key, read_table, shorten
 
 MAX_NAME_LENGTH = 200
 # An MTurk worker, a Prolific participant, an e-mail address.

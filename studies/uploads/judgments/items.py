@@ -11,7 +11,7 @@ from studies.items.texts import HOW_TO_GIVE, Texts, split_texts
 from studies.judgments import Judgments
 from studies.models import Upload
 from studies.schema.arrangement import SOURCE_COLUMN
-from studies.tables.table import shorten
+from studies.tables import shorten
 from studies.uploads.items.duplicates import find_repeats
 
 ITEM_FIELDS = ("text", "text2", "target", "topic", "parent")

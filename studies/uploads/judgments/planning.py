@@ -17,16 +17,16 @@ from studies.kinds.adoption import UNNAMED, is_unnamed
 from studies.models import Round, Study, Upload
 from studies.pseudonyms import public_name
 from studies.schema.study import MAX_ROUNDS, RoundDocument
-from studies.tables.table import listing
+from studies.tables import listing
 from studies.uploads.choices import Choices
 from studies.uploads.judgments.annotators import Annotators, find_people
 from studies.uploads.judgments.appending import given_before, units_in
-from studies.uploads.judgments.cache import read_once
 from studies.uploads.judgments.contributions import document_for, round_to_add_to, share_of, uploads_into
 from studies.uploads.judgments.fitting import fit_to_round, layout_in, may_name_a_coder, new_labels, same_file
 from studies.uploads.judgments.items import NewItems, find_new_items, rename_ids
 from studies.uploads.judgments.settings import needed_by
 from studies.uploads.judgments.writing import Collected
+from studies.uploads.storage import read_once
 
 
 @dataclass

@@ -8,8 +8,8 @@ from typing import Any
 
 from studies.judgments import Judgments, describe
 from studies.models import Job, Upload
+from studies.uploads.erasing import SHORTEST_NAME
 from studies.uploads.judgments.annotators import QUOTED
-from studies.uploads.names import SHORTEST_NAME
 
 NAMING = ("sheets", "annotator", "skip_annotators")
 """The parts of a layout, besides its columns, that hold annotators' names."""

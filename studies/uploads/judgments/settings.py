@@ -7,7 +7,7 @@ from typing import Any
 from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.kinds.adoption import labels_among
-from studies.tables.table import listing
+from studies.tables import listing
 
 Settings = dict[str, Any]
 

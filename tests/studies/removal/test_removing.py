@@ -160,7 +160,7 @@ def test_the_record_of_its_upload_forgets_it(desk):
     assert desk.api.get(original).status_code == 200
     with pytest.MonkeyPatch.context() as patch:
         # The test's own transaction never commits.
-        patch.setattr("studies.uploads.copies.transaction.on_commit", lambda action: action())
+        patch.setattr("studies.uploads.erasing.transaction.on_commit", lambda action: action())
         remove_items(Study.objects.get(slug=desk.slug), ["a"])
     assert tables_holding("Quince") == set() and desk.api.get(original).status_code == 404
 

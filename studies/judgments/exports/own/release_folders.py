@@ -13,8 +13,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.result import Judgments
-from studies.tables import Framing, Table, parse_table
-from studies.tables.table import listing
+from studies.tables import Framing, Table, listing, parse_table
 
 SUFFIXES = (".csv", ".parquet", ".jsonl", ".xlsx")
 JUDGMENTS, PARTICIPANTS, ATTRIBUTE = ".judgments", "study.participants", "attribute:"

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
 from studies.judgments.columns import INSTRUCTIONS_VERSION, assign_roles
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry
+from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import find_tuple_columns, read_best_worst

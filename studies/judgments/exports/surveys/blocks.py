@@ -8,8 +8,7 @@ from studies.judgments.cells import values
 from studies.judgments.cells.scales import scale_order
 from studies.judgments.guesses.profiles import MOST_ROWS, ColumnProfile
 from studies.judgments.questions import Reading, Unclear, UnknownColumns, reading
-from studies.tables import Table
-from studies.tables.table import listing, shorten
+from studies.tables import Table, listing, shorten
 
 TRAITS = (
     r"age|gender|sex|name|e-?mail|education|degree|income|country|nationality|ethnicity|race|occupation|"

@@ -12,8 +12,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.result import Judgments
-from studies.tables import Table, column_key
-from studies.tables.table import listing, shorten
+from studies.tables import Table, column_key, listing, shorten
 
 TIMESTAMP = (
     "Timestamp|Zeitstempel|Horodateur|Marca temporal|Marca de tiempo|Carimbo de data/hora|Tijdstempel|"

@@ -12,8 +12,7 @@ from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import listing
+from studies.tables import Table, listing
 
 BEST = re.compile(r"\b(best|most|highest|am besten|am meisten|meilleur|le plus|mejor|más)\b", re.IGNORECASE)
 WORST = re.compile(

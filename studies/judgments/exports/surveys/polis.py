@@ -10,8 +10,7 @@ from studies.judgments.layout import Layout, Roles
 from studies.judgments.readers.long import read_long
 from studies.judgments.readers.wide import melt, read_melted
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import shorten, tally
+from studies.tables import Table, shorten, tally
 
 # In exports. The Polis database has the opposite signs.
 VOTES = {"1": "agree", "-1": "disagree", "0": "pass", "": ""}

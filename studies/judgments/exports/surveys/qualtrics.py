@@ -11,8 +11,7 @@ from studies.judgments.exports.surveys.responses import Survey, is_read_otherwis
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.result import Judgments
-from studies.tables import Table, column_key
-from studies.tables.table import tally
+from studies.tables import Table, column_key, tally
 
 HEADINGS = ["StartDate", "EndDate", "ResponseId", "RecordedDate", "Finished", "Progress", "V1", "V2"]
 ITS_OWN = re.compile(

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry, from_each, longest, unpacked, with_text
+from studies.judgments.exports.entries import Entry, from_each, longest, read_entries, unpacked, with_text
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import tally
+from studies.tables import Table, tally
 
 USERS = ".responses.users"
 ITS_OWN = {"id", "external_id", "_server_id", "status", "inserted_at", "updated_at", "vectors", "suggestions"}

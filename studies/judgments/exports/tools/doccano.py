@@ -4,15 +4,13 @@ import json
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from studies.judgments.cells.offsets import utf16_units
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.spans import utf16_units
 from studies.judgments.columns import assign_roles
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry, from_each
+from studies.judgments.exports.entries import Entry, from_each, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import listing, tally
+from studies.tables import Table, listing, tally
 
 ANNOTATIONS = ("label", "labels", "entities", "cats")
 NOT_ABOUT_THE_ITEM = ("id", "item", "relations", "Comments", *ANNOTATIONS)

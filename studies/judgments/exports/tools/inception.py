@@ -11,13 +11,12 @@ from urllib.parse import unquote, unquote_plus
 
 from studies.errors import Refusal
 from studies.judgments.bundles import Member
-from studies.judgments.cells.offsets import code_points, locate, tagged
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry
+from studies.judgments.cells.spans import code_points, locate, tagged
+from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments, Span
-from studies.tables.table import listing
+from studies.tables import listing
 
 BUILT_IN_TYPES = ("uima.", "de.tudarmstadt.ukp.", "org.dkpro.")
 METADATA = "de.tudarmstadt.ukp.dkpro.core.api.metadata.type.DocumentMetaData"

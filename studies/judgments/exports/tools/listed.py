@@ -6,8 +6,7 @@ from typing import Any
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
 from studies.judgments.columns import assign_roles, usual_name
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry, from_each, unpacked, with_text
+from studies.judgments.exports.entries import Entry, from_each, read_entries, unpacked, with_text
 from studies.judgments.layout import Layout
 from studies.judgments.readers.wide import NUMBERED_PERSON
 from studies.judgments.result import Judgments

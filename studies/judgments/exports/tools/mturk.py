@@ -7,14 +7,12 @@ from typing import Any
 
 from studies.judgments.cells.reshaping import as_cell, expecting, from_records
 from studies.judgments.columns import SYNONYMS, assign_roles, usual_name
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry
+from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
-from studies.tables import Table, column_key
-from studies.tables.table import tally
+from studies.tables import Table, column_key, tally
 
 FORMAT = "MTurk batch results"
 NUMBERED = re.compile(r"(.*?)[_\- ]?(\d+)")

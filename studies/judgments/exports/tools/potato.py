@@ -7,10 +7,9 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from studies.judgments.cells import values
-from studies.judgments.cells.offsets import code_points, collapsed, locate, tagged, utf16_units
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry, from_each, unpacked
+from studies.judgments.cells.spans import code_points, collapsed, locate, tagged, utf16_units
+from studies.judgments.exports.entries import Entry, from_each, read_entries, unpacked
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments, Span
 from studies.tables import Table

@@ -1,26 +1,25 @@
-"""The answers.jsonl that Standpoint exports for a round."""
+"""The answers.jsonl, answers.csv and answers.xlsx that Standpoint exports for a round."""
 
 import json
 from typing import Any
 
 from studies.judgments.cells.reshaping import as_cell, expecting, from_records
 from studies.judgments.columns import assign_roles
-from studies.judgments.exports.entries import read_entries
-from studies.judgments.exports.entry import Entry
-from studies.judgments.exports.own.release_tables import as_span
+from studies.judgments.exports.entries import Entry, read_entries
+from studies.judgments.exports.own.release_tables import as_span, read_answers
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import read_best_worst
 from studies.judgments.result import Judgments
-from studies.tables import Table
-from studies.tables.table import tally
+from studies.tables import Table, tally
+from studies.tables.writing import LOOKS_ESCAPED
 
 FORMAT = "Standpoint answers"
 VOTES = {True: "agree", False: "disagree", None: "pass"}
 NOT_COUNTED = ("surplus", "excluded")
 
 
-def is_export(table: Table) -> bool:
+def is_lines(table: Table) -> bool:
     return {"annotator", "items", "value"} <= set(table.columns)
 
 
@@ -65,3 +64,25 @@ def _with_value(entry: Entry, value: dict[str, Any]) -> Entry:
         else:
             entry.answers[key] = as_cell(answer)
     return entry
+
+
+def is_table(table: Table) -> bool:
+    columns = set(table.columns)
+    return {"annotator", "counted", "not_counted_because"} <= columns and bool({"item", "best"} & columns)
+
+
+def read_own_table(name: str, tables: list[Table], layout: Layout) -> Judgments:
+    """Only the rows marked `counted` count."""
+    table = stack(name, tables) if len(tables) > 1 else tables[0]
+    # A spreadsheet that has saved the file writes TRUE.
+    uncounted = [row for row, cell in enumerate(table.column("counted")) if cell.casefold() != "true"]
+    counted = table.without([table.numbers[row] for row in uncounted])
+    if table.framing.separator:
+        counted = counted.replacing({name: _unescaped(counted.column(name)) for name in table.columns})
+    result = read_answers(counted, layout, FORMAT)
+    result.warnings += tally("Answers that the round does not count were left out", uncounted, table.where)
+    return result
+
+
+def _unescaped(cells: list[str]) -> list[str]:
+    return [cell[1:] if LOOKS_ESCAPED.match(cell) else cell for cell in cells]
