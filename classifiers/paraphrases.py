@@ -3,7 +3,6 @@
 from hashlib import sha256
 from typing import Any
 
-from classifiers.errors import refusing
 from classifiers.estimators.neural import encoders, extra
 from studies.errors import Refusal
 from studies.jobs import Progress, round_of, start_job
@@ -39,11 +38,10 @@ def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
     if not (texts := [one.original for each in sets for one in each]):
         return {"pairs": []}
     encoder = encoders.sentence_encoder_for(texts)
-    with refusing():
-        try:
-            vectors = embeddings.sentence_vectors(texts, encoder, lambda done, step: progress(done))
-        except encoders.NoEncoder:
-            raise Refusal(f"The encoder {encoder} could not be downloaded or loaded.") from None
+    try:
+        vectors = embeddings.sentence_vectors(texts, encoder, lambda done, step: progress(done))
+    except encoders.NoEncoder:
+        raise Refusal(f"The encoder {encoder} could not be downloaded or loaded.") from None
     pairs = []
     for each in sets:
         own, vectors = vectors[: len(each)], vectors[len(each) :]

@@ -9,6 +9,7 @@ from typing import Any
 from agreement.reports.tasks import write_report
 from classifiers.active.retraining import retrain_round
 from classifiers.annotating.actions import annotate_round
+from classifiers.errors import refusing
 from classifiers.labelling.actions import label_items
 from classifiers.paraphrases import find_paraphrases
 from classifiers.training.actions import evaluate_model, train_model
@@ -77,4 +78,5 @@ WORK: dict[str, Work] = {
 
 
 def do_work(job: Job, progress: Progress) -> Mapping[str, Any]:
-    return WORK[job.task](job, progress)
+    with refusing():
+        return WORK[job.task](job, progress)

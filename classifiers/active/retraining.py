@@ -9,7 +9,6 @@ from classifiers.active import queries
 from classifiers.active.curve import learning_curve
 from classifiers.active.ordering import bring_forward, is_held_out
 from classifiers.active.queries import TASK, learning_of
-from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
 from classifiers.estimators.neural import encoders, extra
@@ -44,9 +43,8 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
         check_labels(np.array(y))
     except BadExamples:
         return {"examples": len(y), "placed": 0}
-    with refusing():
-        estimator = registry.build(learning_of(round).model, {"seed": round.seed})
-        estimator.fit(rows, y, lambda done, step: progress(done / 2))
+    estimator = registry.build(learning_of(round).model, {"seed": round.seed})
+    estimator.fit(rows, y, lambda done, step: progress(done / 2))
     training = Retraining(round=round, examples=len(y))
     training.predictions = estimator.predict(held_rows).tolist() if held else []
     _reorder(training, estimator, rows, job.arguments["new"], lambda done: progress(0.6 + 0.3 * done))
@@ -79,9 +77,8 @@ def _reorder(training: Retraining, estimator: Any, learned: Rows, new: int, prog
         return
     rows = queries.rows_at(round, [position for _, position in units])
     probabilities, count = estimator.predict_proba(rows), min(max(2 * new, FEWEST_AHEAD), MOST_AHEAD)
-    with refusing():
-        training.similarity, vectors_of = _similarity(training, rows, progress)
-        picks = choose_items(probabilities, rows, learned, count, learning.diversity, vectors_of)
+    training.similarity, vectors_of = _similarity(training, rows, progress)
+    picks = choose_items(probabilities, rows, learned, count, learning.diversity, vectors_of)
     progress(1)
     likeliest = estimator.classes_[probabilities.argmax(axis=1)].tolist()
     training.placed = bring_forward(round, {units[pick][0]: likeliest[pick] for pick in picks})

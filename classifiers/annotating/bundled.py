@@ -6,7 +6,6 @@ from typing import Any
 from django.utils import timezone
 
 from classifiers.annotating.questions import Asked
-from classifiers.errors import refusing
 from classifiers.estimators import registry
 from classifiers.estimators.neural import extra
 from classifiers.estimators.recipe import Row
@@ -66,8 +65,7 @@ def ask_trained(round: Round, model: TrainedModel, units: Iterable[Asked]) -> It
 
 
 def ask_zero_shot(round: Round, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:
-    with refusing():
-        estimator = registry.build("zero-shot").fit([], list(main_question(round).values))
+    estimator = registry.build("zero-shot").fit([], list(main_question(round).values))
     return _ask(round, estimator, (_with_target(round, asked) for asked in units), set())
 
 
@@ -82,8 +80,7 @@ def _ask(
 ) -> Iterator[list[ModelAnswer]]:
     for batch in batches(iter(units), BATCH):
         rows = [row_of(round, item, asked.thread) for asked in batch for item in asked.items]
-        with refusing():
-            predicted = iter(estimator.predict(rows).tolist())
+        predicted = iter(estimator.predict(rows).tolist())
         yield [_answer(round, asked, [next(predicted) for _ in asked.items], learned) for asked in batch]
 
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any
 
-from classifiers.errors import refusing
 from classifiers.labelling.queries import can_label
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
@@ -45,8 +44,7 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
     learned = model.about["self_trained"]
     for batch in batches(iter(rows)):
         labels = []
-        with refusing():
-            answers = predict(trained, batch, lambda done, step: progress(counts.total() / len(rows))).rows
+        answers = predict(trained, batch, lambda done, step: progress(counts.total() / len(rows))).rows
         for row, answer in zip(batch, answers, strict=True):
             # What it says of an item that it has learned from would be too sure, so its first word stands.
             label, confidence = learned.get(row["item"], (answer["predicted"], answer["confidence"]))

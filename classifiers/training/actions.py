@@ -94,8 +94,7 @@ def train_model(job: Job, progress: Progress) -> dict[str, Any]:
         storage.remove(model.study_id, model.pk)
         rows, recipe, checks = experiment_of(model, model.spec.evaluation)
         source = source_of(model)
-        with refusing():
-            trained, result = train_and_evaluate(rows, recipe, checks, source.origin(), steps)
+        trained, result = train_and_evaluate(rows, recipe, checks, source.origin(), steps)
         evaluation = _evaluation_fields(result)
         about = {
             **trained.about,
@@ -123,8 +122,7 @@ def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
     model, steps = job_on_model(job, progress)
     asked = job.arguments["options"]
     experiment = experiment_of(model, EvaluationOptions.model_validate(asked))
-    with refusing():
-        evaluation = _evaluation_fields(evaluate(*experiment, progress=steps))
+    evaluation = _evaluation_fields(evaluate(*experiment, progress=steps))
     finish(job, options=model.options | {"evaluation": asked}, **evaluation)
     return {"model": model.pk, **evaluation["summary"]}
 

@@ -10,7 +10,6 @@ from zipfile import ZIP_STORED
 
 from django.conf import settings
 
-from classifiers.errors import refusing
 from classifiers.estimators.errors import BadModelFolder
 from classifiers.models import TrainedModel
 from classifiers.training.queries import require_trained
@@ -38,8 +37,7 @@ def save(model: TrainedModel, trained: "Trained") -> str:
     from classifiers.estimators.storage import save_model
 
     folder = f"{model.study_id}/{model.pk}/{new_code()}"
-    with refusing():
-        save_model(trained, place(folder))
+    save_model(trained, place(folder))
     return folder
 
 
