@@ -1,4 +1,4 @@
-"""What the estimators raise, worded for the person who asked."""
+"""What the estimators raise, worded for the person who asked, and the phrases that their warnings share."""
 
 from collections.abc import Iterable
 
@@ -32,3 +32,7 @@ def quoted(names: Iterable[str], most: int = 8) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def rows_have(number: int) -> str:
+    return counted(number, "row") + (" has" if number == 1 else " have")

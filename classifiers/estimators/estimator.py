@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from classifiers.estimators.errors import counted
+from classifiers.estimators.errors import rows_have
 from classifiers.estimators.examples import Examples, Reader
 from classifiers.estimators.recipe import Progress, Recipe, Row, Rows, silent
 
@@ -131,10 +131,6 @@ class Classifier(ClassifierMixin, Estimator, keeps="classes_"):
     def answer(self, rows: Rows) -> Predictions:
         probabilities = self.predict_proba(rows)
         return Predictions(self.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1))
-
-
-def rows_have(number: int) -> str:
-    return counted(number, "row") + (" has" if number == 1 else " have")
 
 
 def lack_text(rows: Rows) -> np.ndarray:

@@ -89,11 +89,7 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
     task.check(found.y)
     estimator.settle(found)
     plain = registry.default_model(registry.entry(model).task)
-    if (
-        not recipe.model
-        and {*recipe.settings} <= {*registry.setting_names(plain)}
-        and not estimator.can_fetch()
-    ):
+    if not recipe.model and registry.has_settings(plain, recipe.settings) and not estimator.can_fetch():
         problem = pose(rows, replace(recipe, model=plain))
         problem.examples.warnings.append(
             f"The encoder of {model} could not be downloaded, so the model is {plain}, which is usually less "

@@ -70,9 +70,9 @@ def share_of(progress: Progress, index: int, count: int, name: str = "") -> Prog
     return lambda done, step: progress((index + done) / count, f"{name}: {step}" if name else step)
 
 
-def standing_at(progress: Progress, done: float) -> Progress:
-    """The callback for work that was given no share."""
-    return lambda _, step: progress(done, step)
+def between(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a stretch of the work. What was given no share starts and ends at one point."""
+    return lambda done, step: progress(start + (end - start) * done, step)
 
 
 def model_labelled(row: Row, label: str, confidence: float) -> dict[str, Any]:

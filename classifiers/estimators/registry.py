@@ -130,12 +130,7 @@ def default_model(task: str) -> str:
 def best_model(task: str, rows: int, settings: Collection[str] = ()) -> str:
     """The best installed model that suits so many rows and has these settings."""
     name = NEURAL_DEFAULTS.get(task)
-    if (
-        name
-        and extra.by_default()
-        and rows <= MOST_NEURAL_DEFAULT_ROWS
-        and {*settings} <= {*setting_names(name)}
-    ):
+    if name and extra.by_default() and rows <= MOST_NEURAL_DEFAULT_ROWS and has_settings(name, settings):
         return name
     return default_model(task)
 
@@ -147,6 +142,10 @@ def estimator_class(name: str) -> type["Estimator"]:
 
 def setting_names(name: str) -> list[str]:
     return [field.name for field in dataclasses.fields(estimator_class(name))]
+
+
+def has_settings(name: str, settings: Collection[str]) -> bool:
+    return {*settings} <= {*setting_names(name)}
 
 
 def describe_settings(name: str) -> dict[str, dict[str, Any]]:

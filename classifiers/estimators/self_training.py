@@ -9,7 +9,7 @@ from sklearn.base import clone
 from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.models.targets import by_target, target_of
-from classifiers.estimators.recipe import Progress, Recipe, Rows, model_labelled, share_of, standing_at
+from classifiers.estimators.recipe import Progress, Recipe, Rows, between, model_labelled, share_of
 from classifiers.estimators.rows import with_threads
 
 ROUNDS = 3
@@ -29,7 +29,8 @@ def self_train(
     for number in range(1, ROUNDS + 1):
         if not pool:
             break
-        model.read_ahead(pool, standing_at(progress, number / (ROUNDS + 1)))
+        done = number / (ROUNDS + 1)
+        model.read_ahead(pool, between(progress, done, done))
         answers, taken = model.answer(pool), Counter((target_of(row), row["label"]) for row in added)
         chosen = []
         for target, indices in by_target(pool).items():

@@ -10,7 +10,7 @@ from classifiers.estimators.evaluation.metrics import DRAWS, as_figure, figure, 
 from classifiers.estimators.evaluation.validation import Run, Trial, score
 from classifiers.estimators.neural.siamese import Siamese, judgment_matrix, judgment_similarity, topics_of
 from classifiers.estimators.problems import Problem
-from classifiers.estimators.recipe import Progress, share_of
+from classifiers.estimators.recipe import Progress, between, share_of
 from classifiers.estimators.results import DetailScore
 
 PAIR_DRAWS = DRAWS // 4
@@ -46,8 +46,8 @@ def _both_splits(model: Siamese, trial: Trial, progress: Progress) -> list[Detai
     truth, topics = judgment_similarity(rows), topics_of(rows)
     pairs = (topics[:, None] == topics) & ~np.eye(len(rows), dtype=bool)
     return [
-        *_by_assertion(model, trial, truth, pairs, lambda done, step: progress(0.8 * done, step)),
-        *_by_pair(model, trial, truth, pairs, share_of(progress, 4, 5)),
+        *_by_assertion(model, trial, truth, pairs, between(progress, 0, 0.8)),
+        *_by_pair(model, trial, truth, pairs, between(progress, 0.8, 1)),
     ]
 
 

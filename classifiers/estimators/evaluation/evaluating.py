@@ -21,15 +21,7 @@ from classifiers.estimators.features.term_index import sharing_terms
 from classifiers.estimators.models.multi_target import stances_in
 from classifiers.estimators.models.targets import by_target, target_name
 from classifiers.estimators.problems import Problem, pose
-from classifiers.estimators.recipe import (
-    EvaluationPlan,
-    Progress,
-    Recipe,
-    Rows,
-    share_of,
-    silent,
-    standing_at,
-)
+from classifiers.estimators.recipe import EvaluationPlan, Progress, Recipe, Rows, between, share_of, silent
 from classifiers.estimators.results import Evaluation, HeldOutScores, PartScores
 from classifiers.estimators.training import Trained, fit, train
 
@@ -68,10 +60,8 @@ def train_and_evaluate(
 ) -> tuple[Trained, Evaluation]:
     """What `train` and `evaluate` give, without fitting the same model twice."""
     prepared = prepare(rows, recipe, checks)
-    trained = train(rows, recipe, release=release, progress=share_of(progress, 0, 7))
-    return trained, _evaluate(
-        prepared, checks, trained.estimator, lambda done, step: progress((1 + 6 * done) / 7, step)
-    )
+    trained = train(rows, recipe, release=release, progress=between(progress, 0, 1 / 7))
+    return trained, _evaluate(prepared, checks, trained.estimator, between(progress, 1 / 7, 1))
 
 
 def _evaluate(
@@ -82,7 +72,7 @@ def _evaluate(
     numbers = count()
 
     def stage(name: str) -> Progress:
-        return share_of(lambda done, step: progress(0.9 * done, step), next(numbers), stages, name)
+        return share_of(between(progress, 0, 0.9), next(numbers), stages, name)
 
     own = run(problem, trial, stage("Evaluating"))
     held_out, estimator, numeric = trial.held_out(), problem.estimator, problem.task.numeric
@@ -114,7 +104,7 @@ def _evaluate(
         "comparison": experiments.comparison(problem, rival, trial, own, stage(rival.model))
         if rival
         else None,
-        "details": details_of(problem, trial, own, standing_at(progress, 0.9)),
+        "details": details_of(problem, trial, own, between(progress, 0.9, 0.9)),
         "telling_features": [],
         "warnings": list(trial.examples.warnings),
     }

@@ -7,6 +7,7 @@ from scipy.stats import binomtest
 from sklearn.base import clone
 from statsmodels.stats.multitest import multipletests
 
+from classifiers.estimators import results
 from classifiers.estimators.errors import BadExamples, BadSetting, counted
 from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
@@ -17,14 +18,6 @@ from classifiers.estimators.folds import deal
 from classifiers.estimators.models.targets import by_target, target_name
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import Progress, share_of
-from classifiers.estimators.results import (
-    Ablation,
-    CrossTarget,
-    CurvePoint,
-    LearningCurve,
-    ModelComparison,
-    Trend,
-)
 
 EIGHTHS = (1, 2, 4)
 WORTHWHILE_GAIN = 0.02
@@ -44,7 +37,7 @@ def check_ablation(problem: Problem) -> None:
         raise BadSetting(f"An ablation needs at least two feature sets, and this {problem.model} has fewer.")
 
 
-def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> list[Ablation]:
+def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> list[results.Ablation]:
     """The headline score without each feature set, and its change from the full model's.
 
     A set `matters` if the model is more than guessing, and does worse without it after Holm's correction.
@@ -71,7 +64,7 @@ def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> l
     ]
 
 
-def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress) -> LearningCurve:
+def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress) -> results.LearningCurve:
     """The headline score after training on nested eighths, quarters and halves of each training part."""
     y, n = trial.examples.y, len(full.answers.predicted)
     stages = []
@@ -92,13 +85,13 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
     scored = score(problem, trial, [each for _, each in stages])
     key = problem.headline(scored[0])
     sizes = [round(float(np.mean([len(kept) for kept, _ in stage.splits.values()]))) for stage, _ in stages]
-    points: list[CurvePoint] = [
+    points: list[results.CurvePoint] = [
         {"examples": size, "score": as_figure(key, draws[key], n)}
         for size, draws in zip(sizes, scored, strict=True)
     ]
     change = scored[-1][key] - scored[-2][key] if len(stages) > 1 else np.array([np.nan])
     gain = as_figure("gain", change, n)
-    verdict: Trend = "unclear"
+    verdict: results.Trend = "unclear"
     if gain["low"] is None or gain["high"] is None:
         advice = "There are too few examples for a learning curve: label more."
     elif guessing_p(problem, trial, full) > BEYOND_CHANCE:
@@ -111,7 +104,7 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
 
 def comparison(
     problem: Problem, rival: Problem, trial: Trial, own: Run, progress: Progress
-) -> ModelComparison:
+) -> results.ModelComparison:
     """A paired bootstrap test of the headline score, and the oracle that takes the better answer each time.
 
     For labels also McNemar's exact test, on the examples that only one of the two gets right. It `holds` on separate
@@ -155,11 +148,11 @@ def check_cross_target(problem: Problem) -> None:
         )
 
 
-def cross_target(problem: Problem, progress: Progress) -> list[CrossTarget]:
+def cross_target(problem: Problem, progress: Progress) -> list[results.CrossTarget]:
     """Train on all examples of one target, and test on each of the others."""
     examples = problem.examples
     targets = {target_name(examples.rows, own): np.array(own) for own in by_target(examples.rows).values()}
-    results: list[CrossTarget] = []
+    pairs: list[results.CrossTarget] = []
     for number, (source, kept) in enumerate(targets.items()):
         held = np.setdiff1d(np.arange(len(examples)), kept)
         trial = Trial(examples, {source: (kept, held)}, {})
@@ -178,5 +171,5 @@ def cross_target(problem: Problem, progress: Progress) -> list[CrossTarget]:
                 found, baseline = (as_figure(key, draws[key], len(own)) for draws in scored)
             else:
                 found = baseline = figure(np.array([np.nan]), len(own), undefined)
-            results.append({"trained_on": source, "tested_on": target, "score": found, "baseline": baseline})
-    return results
+            pairs.append({"trained_on": source, "tested_on": target, "score": found, "baseline": baseline})
+    return pairs

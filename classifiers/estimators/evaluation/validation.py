@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted
-from classifiers.estimators.estimator import Estimator, Predictions, rows_have
+from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted, rows_have
+from classifiers.estimators.estimator import Estimator, Predictions
 from classifiers.estimators.evaluation.chance import chance_p
 from classifiers.estimators.evaluation.metrics import Draws, label_draws, score_draws, widened
 from classifiers.estimators.examples import Examples, require, without
 from classifiers.estimators.folds import Split, deal, splits_of
 from classifiers.estimators.models.targets import target_of
 from classifiers.estimators.problems import Problem
-from classifiers.estimators.recipe import EvaluationPlan, Progress, Row, Rows, share_of, silent, standing_at
+from classifiers.estimators.recipe import EvaluationPlan, Progress, Row, Rows, between, share_of, silent
 from classifiers.estimators.rows import with_threads
 from classifiers.estimators.training import fit
 
@@ -149,7 +149,7 @@ def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
         step(0, "Starting")
         rows = without(trial.examples.take(held).rows, problem.estimator.training_columns())
         model, _ = fit(problem, trial.examples.take(kept), rows, step)
-        model.read_ahead(rows, standing_at(step, 1))
+        model.read_ahead(rows, between(step, 1, 1))
         parts.append(model.answer(rows))
     answers = Predictions(
         np.concatenate([part.predicted for part in parts]),

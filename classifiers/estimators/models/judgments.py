@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from classifiers.estimators.errors import quoted
-from classifiers.estimators.estimator import Classifier, rows_have
+from classifiers.estimators.errors import quoted, rows_have
+from classifiers.estimators.estimator import Classifier
 from classifiers.estimators.recipe import Progress, Rows, silent
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from pydantic import FiniteFloat
 
-from classifiers.estimators.errors import BadSetting, counted, quoted
-from classifiers.estimators.estimator import Estimator, Stored, empty_text_warnings, rows_have
+from classifiers.estimators.errors import counted, quoted, rows_have
+from classifiers.estimators.estimator import Estimator, Stored, empty_text_warnings
 from classifiers.estimators.features.cues import normal
 from classifiers.estimators.features.sets import Features
 from classifiers.estimators.models.learners import Learner
@@ -101,8 +101,6 @@ class PerTarget(OnFeatures, keeps="heads_ labels_ related_ shared_ thin_"):
         raise NotImplementedError
 
     def fit_heads(self, rows: Rows, y: np.ndarray, labels: list[str], progress: Progress) -> None:
-        if not self.ablations():
-            raise BadSetting("Choose at least one feature set.")
         self.labels_ = labels
         targets = by_target(rows)
         own = {

@@ -10,14 +10,8 @@ from sklearn.base import RegressorMixin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.utils import gen_batches
 
-from classifiers.estimators.errors import quoted
-from classifiers.estimators.estimator import (
-    Classifier,
-    NetworkWeights,
-    Predictions,
-    empty_text_warnings,
-    rows_have,
-)
+from classifiers.estimators.errors import quoted, rows_have
+from classifiers.estimators.estimator import Classifier, NetworkWeights, Predictions, empty_text_warnings
 from classifiers.estimators.examples import Examples
 from classifiers.estimators.models.learners import Calibration, check_kernel_size
 from classifiers.estimators.models.regression import Mean
@@ -25,8 +19,7 @@ from classifiers.estimators.models.stance import Majority
 from classifiers.estimators.models.targets import OnFeatures, by_target, target_name, target_of, telling
 from classifiers.estimators.neural import embeddings, encoders
 from classifiers.estimators.neural.embeddings import IN_FAVOR, Hypothesis, passages
-from classifiers.estimators.neural.encoders import sentence_encoder_for
-from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.recipe import Progress, Rows, between, silent
 from classifiers.estimators.rows import polar_labels
 
 # Chosen by leaving out one row of SemEval's training file at a time.
@@ -57,7 +50,7 @@ class Frozen(
         self.encoder = self.encoder or self._suited(examples.rows, examples.y)
 
     def _suited(self, rows: Rows, y: np.ndarray) -> str:
-        encoder = sentence_encoder_for([row["text"] for row in rows])
+        encoder = encoders.sentence_encoder_for([row["text"] for row in rows])
         stance = y.dtype.kind != "f" and polar_labels(np.unique(y).tolist()) and all(map(target_of, rows))
         short = sum(min(len(row["text"]), READ_CHARACTERS) for row in rows) <= MOST_ENTAILMENT_CHARACTERS
         return encoders.ENTAILMENT if stance and short and encoder == encoders.SMALL else encoder
@@ -78,7 +71,7 @@ class Frozen(
         targets = by_target(rows)
         self.targets_ = {target: target_name(rows, indices) for target, indices in targets.items()}
         self.places_ = self._places(rows)
-        states = self._states(rows, lambda done, step: progress(0.9 * done, step))
+        states = self._states(rows, between(progress, 0, 0.9))
         self.centre_ = states.mean(axis=0, dtype=np.float32)
         self.spread_ = states.std(axis=0, dtype=np.float32).clip(min=1e-3) * states.shape[1] ** 0.5
         self.states_ = NetworkWeights({"states": states})

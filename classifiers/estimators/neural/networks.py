@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from classifiers.estimators.errors import quoted
-from classifiers.estimators.estimator import Classifier, empty_text_warnings, rows_have
+from classifiers.estimators.errors import quoted, rows_have
+from classifiers.estimators.estimator import Classifier, empty_text_warnings
 from classifiers.estimators.folds import inner_splits
 from classifiers.estimators.models.learners import USUAL_SLOPE, Calibration
 from classifiers.estimators.models.stance import Majority

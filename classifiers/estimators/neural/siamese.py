@@ -13,15 +13,15 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
-from classifiers.estimators.errors import BadExamples
-from classifiers.estimators.estimator import Predictions, empty_text_warnings, lack_text, rows_have
+from classifiers.estimators.errors import BadExamples, rows_have
+from classifiers.estimators.estimator import Predictions, empty_text_warnings, lack_text
 from classifiers.estimators.examples import Examples, Reader, assertion_examples
 from classifiers.estimators.folds import deal
 from classifiers.estimators.models.regression import side_confidence
 from classifiers.estimators.neural import embeddings, encoders
 from classifiers.estimators.neural.encoders import sentence_encoder_for
 from classifiers.estimators.neural.schedule import BatchSize, Epochs, Patience, Schedule, Width
-from classifiers.estimators.recipe import Progress, Rows, silent
+from classifiers.estimators.recipe import Progress, Rows, between, silent
 
 MOST_ASSERTIONS = 5000
 HELD_BACK = 7
@@ -97,9 +97,7 @@ class Siamese(
         texts = [row["text"] for row in rows]
         self.encoder_ = encoders.lasting_name(self.encoder or sentence_encoder_for(texts))
         self.fingerprint_ = encoders.fingerprint(self.encoder_)
-        vectors = embeddings.sentence_vectors(
-            texts, self.encoder_, lambda done, step: progress(done / 2, step)
-        )
+        vectors = embeddings.sentence_vectors(texts, self.encoder_, between(progress, 0, 0.5))
         self.centre_, self.spread_ = vectors.mean(axis=0), vectors.std(axis=0).clip(min=1e-6)
         self.scores_, self.topics_ = np.asarray(y, dtype=float), topics_of(rows)
         self.items_ = [row["item"] for row in rows]
@@ -113,7 +111,7 @@ class Siamese(
             weights * checked,
             self.units,
             self,
-            lambda done, step: progress((1 + done) / 2, step),
+            between(progress, 0.5, 1),
         )
         self.places_ = self.place(rows)
         self._choose_sharpness(rows, np.flatnonzero(checked.any(axis=1)))

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 from scipy.special import softmax
 
-from classifiers.estimators.errors import BadExamples, BadSetting, quoted
-from classifiers.estimators.estimator import Classifier, rows_have
+from classifiers.estimators.errors import BadExamples, BadSetting, quoted, rows_have
+from classifiers.estimators.estimator import Classifier
 from classifiers.estimators.models.targets import by_target, target_name
 from classifiers.estimators.neural import embeddings, encoders
 from classifiers.estimators.neural.embeddings import AGAINST, IN_FAVOR, Hypothesis, passages

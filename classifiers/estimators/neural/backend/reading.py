@@ -7,14 +7,9 @@ import numpy as np
 import torch
 from tokenizers import Encoding
 
+from classifiers.estimators.neural.backend import pretrained
 from classifiers.estimators.neural.backend.hardware import device, fast_type
-from classifiers.estimators.neural.backend.pretrained import (
-    Pieces,
-    by_length,
-    load_network,
-    masked_mean,
-    padded,
-)
+from classifiers.estimators.neural.backend.pretrained import Pieces, masked_mean, padded
 from classifiers.estimators.neural.cache import Passage
 
 TOKENS_PER_BATCH = 2048
@@ -24,11 +19,11 @@ def read_batches(
     encoder: str, entailment: int | None, passages: Sequence[Passage]
 ) -> Iterator[dict[Passage, np.ndarray]]:
     """Per passage, the log odds of entailment followed by the views of `embeddings.Readings`."""
-    network = load_network(encoder, fast_type(), with_head=entailment is not None)
+    network = pretrained.load_network(encoder, fast_type(), with_head=entailment is not None)
     network.to(device())
     pieces = Pieces.of(encoder, network.config)
     encodings = pieces.encode(passages)
-    for batch in by_length([len(each) for each in encodings], TOKENS_PER_BATCH):
+    for batch in pretrained.by_length([len(each) for each in encodings], TOKENS_PER_BATCH):
         vectors = _read(network, pieces, [encodings[index] for index in batch], entailment)
         yield {passages[index]: vector for index, vector in zip(batch, vectors, strict=True)}
 

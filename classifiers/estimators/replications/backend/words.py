@@ -9,14 +9,9 @@ import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 from torch import nn
 
+from classifiers.estimators.neural.backend import pretrained
 from classifiers.estimators.neural.backend.classifying import EncodedRow, Network
-from classifiers.estimators.neural.backend.pretrained import (
-    MOST_TOKENS,
-    Pieces,
-    load_network,
-    masked_mean,
-    padded,
-)
+from classifiers.estimators.neural.backend.pretrained import Pieces, masked_mean, padded
 from classifiers.estimators.recipe import Rows
 from classifiers.estimators.replications.word_vectors import read_vectors
 
@@ -33,7 +28,7 @@ class Words(nn.Module):
 
     @classmethod
     def of_encoder(cls, name: str) -> "Words":
-        encoder = load_network(name)
+        encoder = pretrained.load_network(name)
         return cls(Pieces.of(name, encoder.config), _standard(encoder.get_input_embeddings().weight.detach()))
 
     @classmethod
@@ -47,7 +42,8 @@ class Words(nn.Module):
         tokenizer = Tokenizer(models.WordLevel(places, UNKNOWN))
         tokenizer.normalizer, tokenizer.pre_tokenizer = lower, split
         table = _standard(torch.from_numpy(np.array(list(vectors.values()))))
-        return cls(Pieces(tokenizer, 0, False, MOST_TOKENS), torch.cat([torch.zeros_like(table[:1]), table]))
+        pieces = Pieces(tokenizer, 0, False, pretrained.MOST_TOKENS)
+        return cls(pieces, torch.cat([torch.zeros_like(table[:1]), table]))
 
     def layout(self) -> dict[str, Any]:
         return {"pieces": self.pieces.saved(), "shape": list(self.table.shape)}
