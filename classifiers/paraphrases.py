@@ -7,13 +7,8 @@ from classifiers.estimators.neural import encoders, extra
 from studies.errors import Refusal
 from studies.jobs import Progress, round_of, start_job
 from studies.models import Job, Round
-from surveys.review.queries import (
-    PARAPHRASING,
-    Assertion,
-    comparable_sets,
-    with_decisions,
-    written_assertions,
-)
+from surveys.review import queries
+from surveys.review.queries import PARAPHRASING, Assertion
 
 
 def request_paraphrases(round: Round, assertions: dict[str, Assertion], **signal: Any) -> None:
@@ -31,10 +26,9 @@ def find_paraphrases(job: Job, progress: Progress) -> dict[str, Any]:
 
     round = round_of(job)
     earlier = round.jobs.filter(task=PARAPHRASING, id__lt=job.pk)
-    earlier.exclude(
-        pk__in=list(earlier.filter(state=Job.State.DONE).values_list("pk", flat=True)[:1])
-    ).delete()
-    sets = comparable_sets(with_decisions(round, written_assertions(round)).values())
+    last_done = earlier.filter(state=Job.State.DONE).values_list("pk", flat=True).first()
+    earlier.exclude(pk=last_done or 0).delete()
+    sets = queries.comparable_sets(queries.with_decisions(round, queries.written_assertions(round)).values())
     if not (texts := [one.original for each in sets for one in each]):
         return {"pairs": []}
     encoder = encoders.sentence_encoder_for(texts)

@@ -1,18 +1,28 @@
 from django.urls import path
 
-from classifiers.active import urls as active
-from classifiers.annotating import urls as annotating
-from classifiers.labelling import views as labelling_views
+from classifiers.active.api import LearningApi
+from classifiers.active.views import LearningPage
+from classifiers.annotating.api import AnnotatorsApi
+from classifiers.annotating.views import AnnotatorPage, AnnotatorsPage
 from classifiers.labelling.api import LabelsApi
-from classifiers.training import views as training_views
+from classifiers.labelling.views import LabelsPage
 from classifiers.training.api import LexiconsApi, ModelsApi, ReferencesApi
-from studies.web.routes import STUDY
+from classifiers.training.views import ModelPage, ModelsPage
+from studies.web.routes import ROUND, STUDY
 
+LEARNING = ROUND + "active-learning/"
+ANNOTATORS = ROUND + "model-annotators/"
+ANNOTATOR = ANNOTATORS + "<id:annotator>/"
 MODEL = STUDY + "models/<id:model>/"
 
 api_patterns = [
-    *active.api_patterns,
-    *annotating.api_patterns,
+    path(LEARNING, LearningApi.route(get="read", post="retrain"), name="active-learning"),
+    path(LEARNING + "curve.<slug:suffix>", LearningApi.route(get="curve"), name="learning-curve"),
+    path(ANNOTATORS, AnnotatorsApi.route(get="index", post="start"), name="model-annotators"),
+    path(ANNOTATORS + "choices/", AnnotatorsApi.route(get="choices"), name="model-annotator-choices"),
+    path(ANNOTATORS + "estimate/", AnnotatorsApi.route(post="estimate"), name="model-annotator-estimate"),
+    path(ANNOTATOR, AnnotatorsApi.route(get="read", delete="remove"), name="model-annotator"),
+    path(ANNOTATOR + "answers.jsonl", AnnotatorsApi.route(get="answers"), name="model-answers"),
     path("estimators/", ModelsApi.route(get="estimators"), name="estimators"),
     path(STUDY + "lexicons/", LexiconsApi.route(get="index", post="upload"), name="lexicons"),
     path(STUDY + "lexicons/<id:resource>/", LexiconsApi.route(delete="remove"), name="lexicon"),
@@ -29,9 +39,10 @@ api_patterns = [
 ]
 
 urlpatterns = [
-    *active.urlpatterns,
-    *annotating.urlpatterns,
-    path(STUDY + "models/", training_views.ModelsPage.as_view(), name="models"),
-    path(MODEL, training_views.ModelPage.as_view(), name="model"),
-    path(MODEL + "labels/", labelling_views.LabelsPage.as_view(), name="model-labels"),
+    path(LEARNING, LearningPage.as_view(), name="active-learning"),
+    path(ANNOTATORS, AnnotatorsPage.as_view(), name="model-annotators"),
+    path(ANNOTATOR, AnnotatorPage.as_view(), name="model-annotator"),
+    path(STUDY + "models/", ModelsPage.as_view(), name="models"),
+    path(MODEL, ModelPage.as_view(), name="model"),
+    path(MODEL + "labels/", LabelsPage.as_view(), name="model-labels"),
 ]

@@ -11,10 +11,10 @@ from django.utils import timezone
 from agreement.reports.actions import request_report
 from classifiers.annotating.choices import ModelChoice, choice_of
 from classifiers.annotating.endpoint import ask_endpoint
-from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
 from classifiers.annotating.questions import asked_units, choose_units
 from classifiers.models import Exchange, ModelAnnotator, ModelAnswer, ModelLabel, TrainedModel
+from classifiers.options import RunOptions, StartOptions
 from studies.db.batches import batches
 from studies.errors import Conflict
 from studies.items.removed import Removal, RoundRemoval

@@ -4,9 +4,9 @@ from rest_framework import serializers
 
 from classifiers.annotating import actions
 from classifiers.annotating.choices import ModelChoice, choices_for
-from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.queries import all_records, annotator_for, annotators_of
 from classifiers.models import ModelAnnotator
+from classifiers.options import RunOptions, StartOptions
 from studies.jobs.api import JobSerializer, starts_job
 from studies.models import Job, Round
 from studies.tables.writing import jsonl_lines

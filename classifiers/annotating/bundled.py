@@ -50,7 +50,6 @@ def zero_shot_misfit(round: Round) -> str:
 
 
 def row_of(round: Round, item: ShownItem, thread: Sequence[str] = ()) -> Row:
-
     return {
         "text": item["text"],
         "target": item.get("target") or round.kind.target(round.spec.settings),

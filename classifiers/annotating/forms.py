@@ -2,7 +2,7 @@
 
 from django import forms
 
-from classifiers.annotating.options import RunOptions, StartOptions
+from classifiers.options import RunOptions, StartOptions
 from studies.web.options import MenuField, option
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from classifiers.annotating.options import MOST_UNITS, RunOptions
+from classifiers.options import MOST_UNITS, RunOptions
 from studies.assignment.budgets import budget_of, replans_units
 from studies.db.batches import batches
 from studies.errors import Conflict, Refusal, TooLarge

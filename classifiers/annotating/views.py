@@ -13,10 +13,10 @@ from agreement.reports.showing import outline_of
 from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
 from classifiers.annotating.forms import RunForm, StartRunForm
-from classifiers.annotating.options import RunOptions, StartOptions
 from classifiers.annotating.queries import annotator_for, annotators_of, answers_of, record_of
 from classifiers.annotating.questions import models_can_answer
 from classifiers.models import ModelAnswer
+from classifiers.options import RunOptions, StartOptions
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.screens.presenting import load_items

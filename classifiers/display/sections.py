@@ -22,25 +22,14 @@ def displayed(model: TrainedModel) -> dict[str, Any]:
         key: linked_chart(asdict(chart), "api:model-chart", (model.study.slug, model.pk, key))
         for key, chart in charts_of(result).items()
     }
-    baseline = result["baseline"]
-    overall = side_by_side(result["measures"], baseline["measures"], result["gain"])
+    baseline = f"Baseline ({result['baseline']['model']})"
+    overall = side_by_side(result["measures"], result["baseline"]["measures"], result["gain"])
     profile = result["profile"]
     categories = next((own["lexicon_hits"] for own in profile.values()), ())
     return {
         "result": result,
-        "overall": _table(
-            "Measure", ["This model", f"Baseline ({baseline['model']})", "Difference"], overall
-        ),
-        "sections": [
-            {
-                "title": title,
-                "lead": lead,
-                "table": table,
-                "charts": [charts[key] for key in keys if key in charts],
-            }
-            for title, lead, table, keys in _sections(result)
-            if table["rows"]
-        ],
+        "overall": _table("Measure", ["This model", baseline, "Difference"], overall),
+        "sections": [section for section in _sections(result, charts) if section["table"]["rows"]],
         "telling": _telling(result["telling_features"]) if result["guessing"]["ruled_out"] else [],
         "profile": [(label, own, sum(own["lexicon_hits"].values())) for label, own in profile.items()],
         "lexicon_hits": [
@@ -76,34 +65,38 @@ def _table(
     }
 
 
-def _sections(result: Evaluation) -> Iterator[tuple[str, str, dict[str, Any], list[str]]]:
+def _sections(result: Evaluation, charts: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    def section(title: str, table: dict[str, Any], *chart_keys: str, lead: str = "") -> dict[str, Any]:
+        own = [charts[key] for key in chart_keys if key in charts]
+        return {"title": title, "lead": lead, "table": table, "charts": own}
+
     measure = MEASURES[result["headline"]]
     if rival := result["comparison"]:
         rows: Any = side_by_side(result["measures"], rival["measures"], rival["oracle"])
         table = _table("Measure", ["This model", f"The other ({rival['model']})", "Oracle of both"], rows)
         lead = f"{on_comparison(rival, measure)} {ORACLE}"
-        yield "Against the other model", lead, table, ["comparison"]
+        yield section("Against the other model", table, "comparison", lead=lead)
     rows = [(f"{part['title']}: {MEASURES[part['measure']]}", part["score"]) for part in result["details"]]
-    yield "In detail", "", _table("Figure", ["Score"], rows), []
+    yield section("In detail", _table("Figure", ["Score"], rows))
     rows = [(label, own["precision"], own["recall"], own["f1"]) for label, own in result["labels"].items()]
     table = _table("Label", ["Precision", "Recall", "F1"], rows, counted=True)
-    yield "By label", "", table, ["confusion", "calibration"]
+    yield section("By label", table, "confusion", "calibration")
     for name, title, shown_measure, rows in by_parts(result):
         table = _table(title, [shown_measure, "Baseline"], rows, counted=True)
-        yield f"By {title.lower()}", "", table, [name]
+        yield section(f"By {title.lower()}", table, name)
     if curve := result["learning_curve"]:
         rows = [(f"{point['examples']:,} examples", point["score"]) for point in curve["points"]]
         table = _table("Trained on", [measure], rows)
-        yield "Would more labels help?", curve["advice"], table, ["learning-curve"]
+        yield section("Would more labels help?", table, "learning-curve", lead=curve["advice"])
     rows = [(f"Without {part['without']}", part["score"], part["change"]) for part in result["ablation"]]
-    lead = on_ablation(result["ablation"])
-    yield "Which feature sets matter?", lead, _table("Model", [measure, "Change"], rows), ["ablation"]
+    table = _table("Model", [measure, "Change"], rows)
+    yield section("Which feature sets matter?", table, "ablation", lead=on_ablation(result["ablation"]))
     rows = [
         (f"{pair['trained_on']} → {pair['tested_on']}", pair["score"], pair["baseline"])
         for pair in result["cross_target"]
     ]
     table = _table("Trained on → tested on", [measure, "Baseline"], rows)
-    yield "Does one target’s model fit the others?", "", table, ["cross-target"]
+    yield section("Does one target’s model fit the others?", table, "cross-target")
 
 
 def _telling(told: list[dict[str, Any]]) -> list[tuple[str, list[Any]]]:

@@ -80,7 +80,6 @@ class ModelCommand(BaseCommand):
         return progress
 
     def read(self, path: Path, wanted: Iterable[str] = ()) -> tuple[Table, list[dict[str, str]]]:
-
         table, rows = read_examples(path, wanted)
         self.warn(table.warnings)
         return table, rows
@@ -89,11 +88,9 @@ class ModelCommand(BaseCommand):
         self, path: Path, wanted: list[str], options: dict[str, Any], *, held_out: bool = False
     ) -> tuple[Table | None, list[dict[str, str]]]:
         """The rows to learn from, or those that are `held_out`, and the table that they stand in, if any."""
-
+        layout = layout_from(options)
         try:
-            table, rows, reading, warnings = read_in_layout(
-                path, layout_from(options), wanted, options["label"]
-            )
+            table, rows, reading, warnings = read_in_layout(path, layout, wanted, options["label"])
         except Unclear as unclear:
             raise as_commands(unclear, self, options) from None
         if reading and options["verbosity"]:
@@ -120,7 +117,6 @@ class ModelCommand(BaseCommand):
 
     def recipe(self, options: dict[str, Any]) -> tuple[Recipe, list[str]]:
         """The recipe that the options spell out, and the columns that it names."""
-
         settings = settings_in(options["set"])
         settings |= {name: options[name] for name in (*LIST_SETTINGS, "seed") if options[name] is not None}
         for path in options["lexicon"]:

@@ -70,7 +70,6 @@ class TrainingData:
         return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
 
     def _rows(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:
-
         study = self.source.release.study
         above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
         parents = {row["key"]: row for row in above}

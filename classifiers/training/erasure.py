@@ -22,14 +22,8 @@ PER_PERSON = ("judgments", "assertions")
 def erase_models_of_person(participant: Participant, withdrawal: Withdrawal, **signal: Any) -> None:
     rounds = set(participant.enrolments.values_list("round__slug", flat=True))
     models = _learned(participant.study).filter(release__contributors__pseudonym=withdrawal.pseudonym)
-    _erase(
-        participant.study,
-        [
-            model
-            for model in models
-            if model.options["round"] in rounds and registry.entry(model.options["model"]).task in PER_PERSON
-        ],
-    )
+    per_person = (one for one in models if registry.entry(one.options["model"]).task in PER_PERSON)
+    _erase(participant.study, [one for one in per_person if one.options["round"] in rounds])
 
 
 def erase_models_of_items(study: Study, removal: Removal, **signal: Any) -> None:
@@ -51,9 +45,8 @@ def remove_erased_models(study: Study, **signal: Any) -> None:
 
 
 def _learned(study: Study) -> QuerySet[TrainedModel]:
-    return study.trained_models.exclude(folder="", job__state=Job.State.FAILED).only(
-        "options", "job", "study"
-    )
+    models = study.trained_models.only("options", "job", "study")
+    return models.exclude(folder="", job__state=Job.State.FAILED)
 
 
 def _erase(study: Study, models: Sequence[TrainedModel]) -> None:

@@ -20,7 +20,6 @@ MOST_WAITING = 100
 
 def ask_model(model: TrainedModel, rows: Rows) -> dict[str, Any] | Job:
     """`{rows, warnings}`, or a job with that result. A row that lacks an input is answered as if it were empty."""
-
     if sum(len(cell) for row in rows for cell in row.values()) > MOST_CHARACTERS:
         raise TooLarge(f"Send at most {MOST_CHARACTERS:,} characters at a time, or download the model.")
     require_trained(model)

@@ -30,13 +30,8 @@ def models_of(study: Study) -> QuerySet[TrainedModel]:
 
 
 def model_for(study: Study, model_id: int) -> TrainedModel:
-    model = (
-        study.trained_models.select_related("job", "release")
-        .defer("release__placements")
-        .filter(pk=model_id)
-        .first()
-    )
-    if model is None:
+    models = study.trained_models.select_related("job", "release").defer("release__placements")
+    if (model := models.filter(pk=model_id).first()) is None:
         raise Missing(f"The study has no model {model_id}.")
     return model
 
