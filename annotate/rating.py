@@ -8,16 +8,9 @@ from pydantic import Field, field_validator
 from annotate.adopting import as_numbers, question_for, usual_level, with_further_questions
 from studies.documents.section import Line, Section
 from studies.judgments import Judgments
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
 from studies.kinds.adoption import Adopted
-from studies.kinds.questions import (
-    Questions,
-    Text,
-    answers_schema,
-    check_answers,
-    flatten_answers,
-    without_free_text,
-)
+from studies.kinds.questions import Questions, Text
 from studies.kinds.respondents import Respondent
 
 
@@ -29,10 +22,10 @@ class RatingSettings(Section):
 
     @field_validator("questions")
     @classmethod
-    def something_is_rated(cls, questions: Questions) -> Questions:
-        if all(isinstance(question, Text) for question in questions):
+    def something_is_rated(cls, asked: Questions) -> Questions:
+        if all(isinstance(question, Text) for question in asked):
             raise ValueError("A rating needs at least one question with a choice, a scale or a number.")
-        return questions
+        return asked
 
 
 class Rating(Kind[RatingSettings]):
@@ -53,7 +46,7 @@ class Rating(Kind[RatingSettings]):
         return settings.target
 
     def answer_schema(self, settings: RatingSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
-        return answers_schema(settings.questions)
+        return questions.answers_schema(settings.questions)
 
     def fit(self, judgments: Judgments) -> int:
         """Unless a level is chosen, two or three numbers are likelier codes for categories than a scale."""
@@ -70,19 +63,17 @@ class Rating(Kind[RatingSettings]):
 
     def validate(self, settings: RatingSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, [question.key for question in settings.questions])
-        return check_answers(settings.questions, value)
+        return questions.check_answers(settings.questions, value)
 
     def gist(self, settings: RatingSettings, value: Value) -> Value:
-        return without_free_text(settings.questions, value)
+        return questions.without_free_text(settings.questions, value)
 
     def variables(self, settings: RatingSettings) -> list[Variable]:
         variables = [question.variable() for question in settings.questions]
         return sorted(variables, key=lambda variable: variable.shape.traits.is_free_text)
 
-    def flatten(
-        self, settings: RatingSettings, ids: Sequence[str], value: Value
-    ) -> Iterator[tuple[str, str, Any]]:
-        return flatten_answers(settings.questions, ids[0], value)
+    def flatten(self, settings: RatingSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
+        return questions.flatten_answers(settings.questions, ids[0], value)
 
     def simulate(self, settings: RatingSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
         return {

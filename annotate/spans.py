@@ -7,13 +7,13 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from annotate.overall import OverallStance
+from annotate.stance import OverallStance
 from studies.documents.options import Option, distinct_options, present_options, require_option
 from studies.documents.section import Line, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.judgments.cells.spans import POLARITIES, UNSPECIFIED, as_stored, completions
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, require_keys
 from studies.kinds.adoption import Adopted, labels_among, options_among, without_further_questions
 from studies.kinds.respondents import Respondent
 
@@ -113,9 +113,7 @@ class Spans(Kind[SpansSettings]):
             Variable.of_options("flags", Shape.FLAGS, settings.flags),
         ]
 
-    def flatten(
-        self, settings: SpansSettings, ids: Sequence[str], value: Value
-    ) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: SpansSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
         yield ids[0], "stance", value["stance"]
         for span in value["spans"]:
             yield ids[0], "spans", span

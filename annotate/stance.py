@@ -6,19 +6,32 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from annotate.adopting import with_further_questions
-from annotate.overall import OverallStance
-from studies.documents.options import options_schema, require_option
+from studies.documents.options import Option, Options, options_schema, present_options, require_option
+from studies.documents.section import Line, Section, editable
 from studies.judgments import Judgments
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
 from studies.kinds.adoption import Adopted, labels_among
-from studies.kinds.questions import (
-    Questions,
-    answers_schema,
-    check_answers,
-    flatten_answers,
-    without_free_text,
-)
+from studies.kinds.questions import Questions
 from studies.kinds.respondents import Respondent
+
+
+class OverallStance(Section):
+    # The question about a whole text, which `spans` asks too.
+    target: Line = Field("", description="What the stance is towards. An item's own target comes first.")
+    question: Line = editable("", "Replaces the usual question. {target} stands for the target.")
+    labels: Options = Field(
+        [Option(key="favor"), Option(key="against"), Option(key="none")],
+        description="The stances to choose from.",
+    )
+
+    def present(self) -> dict[str, Any]:
+        return {"target": self.target, "question": self.question, "labels": present_options(self.labels)}
+
+    def variable(self) -> Variable:
+        return Variable.of_options("stance", Shape.LABELS, self.labels)
+
+    def simulate(self, item: str, respondent: Respondent) -> str:
+        return respondent.choose(item, "stance", [label.key for label in self.labels])
 
 
 class StanceSettings(OverallStance):
@@ -26,10 +39,10 @@ class StanceSettings(OverallStance):
 
     @field_validator("questions")
     @classmethod
-    def stance_is_taken(cls, questions: Questions) -> Questions:
-        if any(question.key == "stance" for question in questions):
+    def stance_is_taken(cls, asked: Questions) -> Questions:
+        if any(question.key == "stance" for question in asked):
             raise ValueError("The key “stance” belongs to the main question.")
-        return questions
+        return asked
 
 
 class Stance(Kind[StanceSettings]):
@@ -48,31 +61,29 @@ class Stance(Kind[StanceSettings]):
 
     def answer_schema(self, settings: StanceSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
         question = settings.question or "What is the author's stance, towards {target} if there is one?"
-        return answers_schema(
+        return questions.answers_schema(
             settings.questions, stance={"description": question, **options_schema(settings.labels)}
         )
 
     def adopt(self, judgments: Judgments) -> Adopted:
-        questions, values = with_further_questions(judgments, "stance", judgments.labels)
+        further, values = with_further_questions(judgments, "stance", judgments.labels)
         labels = labels_among(judgments.labels, judgments.layout.labels)
-        return Adopted({"labels": labels, "questions": questions}, values)
+        return Adopted({"labels": labels, "questions": further}, values)
 
     def validate(self, settings: StanceSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["stance", *(question.key for question in settings.questions)])
         stance = require_option(value.get("stance"), settings.labels, "stance label")
-        return {"stance": stance, **check_answers(settings.questions, value)}
+        return {"stance": stance, **questions.check_answers(settings.questions, value)}
 
     def gist(self, settings: StanceSettings, value: Value) -> Value:
-        return without_free_text(settings.questions, value)
+        return questions.without_free_text(settings.questions, value)
 
     def variables(self, settings: StanceSettings) -> list[Variable]:
         return [settings.variable(), *(question.variable() for question in settings.questions)]
 
-    def flatten(
-        self, settings: StanceSettings, ids: Sequence[str], value: Value
-    ) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: StanceSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
         yield ids[0], "stance", value["stance"]
-        yield from flatten_answers(settings.questions, ids[0], value)
+        yield from questions.flatten_answers(settings.questions, ids[0], value)
 
     def simulate(self, settings: StanceSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
         item = items[0]["id"]

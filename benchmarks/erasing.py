@@ -41,7 +41,7 @@ def main() -> None:
     from django.conf import settings
     from django.core.management import call_command
 
-    from crowd.withdrawals.erasing import withdraw_participant
+    from crowd.withdrawals.actions import withdraw_participant
     from studies.db.compacting import compact_database
     from tests.support.in_process import researcher
 

@@ -15,9 +15,8 @@ from classifiers.paraphrases import find_paraphrases
 from classifiers.training.actions import evaluate_model, train_model
 from classifiers.training.predicting import answer_rows
 from classifiers.training.vectors import with_own_cache
-from crowd.prolific.listing import create_prolific_draft, follow_prolific, steer_prolific
-from crowd.prolific.orders import place_prolific_order
-from crowd.quality.flags import update_flags
+from crowd.prolific.tasks import create_prolific_draft, follow_prolific, place_prolific_order, steer_prolific
+from crowd.quality.tasks import update_flags
 from gold.curation.tasks import ask_on_ties, find_disputes
 from gold.releases.tasks import build_release
 from planning.adaptive.tasks import plan_waves
@@ -39,7 +38,7 @@ from studies.rounds.units import build_units
 from studies.uploads.items.importing import import_items
 from studies.uploads.judgments.importing import import_judgments
 from studies.uploads.previews import preview_upload
-from surveys.review.queries import group_assertions
+from surveys.review.tasks import group_assertions
 
 WORK: dict[str, Work] = {
     "preview_upload": preview_upload,

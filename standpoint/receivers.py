@@ -22,7 +22,7 @@ from crowd.admission.removal import erase_notes_and_exercises
 from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
 from crowd.recruitment.payees import keep_payee
-from crowd.withdrawals.erasing import withdraw_again
+from crowd.withdrawals.actions import withdraw_again
 from gold.curation.actions import erase_decisions
 from gold.curation.queries import excluded_items
 from gold.releases.actions import remove_files
@@ -37,9 +37,8 @@ from studies.answering.browsers import remember_withdrawal
 from studies.jobs.deferred import forget_results
 from studies.web.idempotency import remember_job
 from surveys import signals as surveys
-from surveys.review.actions import notices_of_reviews
-from surveys.review.removal import erase_assertions
-from surveys.review.withdrawal import remove_their_items
+from surveys.review.erasing import erase_assertions, remove_their_items
+from surveys.review.queries import notices_of_reviews
 
 RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.job_started: [remember_job],

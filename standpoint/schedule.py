@@ -2,9 +2,8 @@
 
 from agreement.reports.tasks import refresh_reports
 from classifiers.active.actions import retrain_due_rounds
-from crowd.prolific.listing import follow_running_studies
-from crowd.quality.drop_outs import judge_drop_outs
-from crowd.quality.flags import keep_flags_current
+from crowd.prolific.tasks import follow_running_studies
+from crowd.quality.tasks import judge_drop_outs, keep_flags_current
 from planning.adaptive.tasks import start_due_waves
 from planning.closing import close_due_rounds
 from standpoint.transfer.exporting.actions import clear_exports

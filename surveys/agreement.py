@@ -1,4 +1,4 @@
-"""The `agreement` kind: does the person agree with an assertion?"""
+"""The `agreement` kind: does the person agree with an assertion? `bws` can ask for such votes too."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,11 +6,16 @@ from typing import Any
 from pydantic import Field
 
 from studies.documents.section import Line, Section, editable
+from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, require_keys
 from studies.kinds.adoption import Adopted, without_further_questions
 from studies.kinds.respondents import Respondent
-from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
+
+VOTE = Variable(
+    "agree", Shape.VOTES, values=("agree", "disagree", "pass"), names=("Agree", "Disagree", "Pass")
+)
+OBSERVED = {True: "agree", False: "disagree", None: "pass"}
 
 
 class AgreementSettings(Section):
@@ -40,12 +45,25 @@ class Agreement(Kind[AgreementSettings]):
     def variables(self, settings: AgreementSettings) -> list[Variable]:
         return [VOTE]
 
-    def flatten(
-        self, settings: AgreementSettings, ids: Sequence[str], value: Value
-    ) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: AgreementSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
         yield ids[0], VOTE.key, OBSERVED[value["agree"]]
 
     def simulate(
         self, settings: AgreementSettings, items: Sequence[ShownItem], respondent: Respondent
     ) -> Value:
         return {"agree": simulate_vote(items[0]["id"], respondent, may_pass=settings.allow_pass)}
+
+
+def require_vote(votes: dict[str, Any], key: str, what: str, *, may_pass: bool = False) -> bool | None:
+    """The vote under this key. A pass is a null that was sent, never a key that was forgotten."""
+    if isinstance(votes.get(key), bool) or (may_pass and key in votes and votes[key] is None):
+        return votes[key]
+    raise Refusal(f"{what} must be true or false{', or null to pass' if may_pass else ''}.")
+
+
+def simulate_vote(item: str, respondent: Respondent, *, may_pass: bool = False) -> bool | None:
+    """People agree with what appeals to everyone and with what is on their side, and pass when torn."""
+    if not respondent.careful():
+        return respondent.rng.random() < 0.5
+    pull = respondent.perceive(item, "appeal") + 1.5 * respondent.leaning * respondent.perceive(item, "side")
+    return None if may_pass and abs(pull) < 0.1 else pull > 0

@@ -10,11 +10,11 @@ from pydantic import Field, field_validator
 from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, object_schema, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, object_schema, require_keys
 from studies.kinds.adoption import Adopted
 from studies.kinds.respondents import Respondent
+from surveys.agreement import OBSERVED, VOTE, require_vote, simulate_vote
 from surveys.tuples import balanced_tuples, tuples_in_passes
-from surveys.votes import OBSERVED, VOTE, require_vote, simulate_vote
 
 ENDS = Shape.CHOICES.traits.picks
 USUAL_BUDGET = 4
@@ -86,7 +86,10 @@ class BestWorst(Kind[BestWorstSettings]):
                 "settings.design",
                 "“Judgments in all” needs an adaptive design. A balanced design's size follows from its tuples.",
             )
-        (_check_given if settings.tuples else _check_enough)(settings, items)
+        if settings.tuples:
+            _check_given(settings, items)
+        else:
+            _check_enough(settings, self.compared(settings, items))
 
     def adapts(self, settings: BestWorstSettings) -> bool:
         return settings.design == "adaptive"
@@ -108,15 +111,18 @@ class BestWorst(Kind[BestWorstSettings]):
             )
 
     def compared(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, list[str]]:
-        return _compared(settings, items)
+        groups = defaultdict(list)
+        for item in items:
+            groups[item.get("topic", "") if settings.within_topics else ""].append(item["id"])
+        return groups
 
     def plan(self, settings: BestWorstSettings, items: Sequence[ShownItem], rng: Random) -> list[list[str]]:
         if self.adapts(settings):
-            sets = list(_compared(settings, items).values())
+            sets = list(self.compared(settings, items).values())
             return tuples_in_passes(sets, settings.tuple_size, _budget(settings, items), rng)
         return settings.tuples or [
             [ids[index] for index in chosen]
-            for ids in _compared(settings, items).values()
+            for ids in self.compared(settings, items).values()
             for chosen in balanced_tuples(
                 len(ids), settings.tuple_size, round(len(ids) * settings.tuples_per_item), rng
             )
@@ -126,10 +132,8 @@ class BestWorst(Kind[BestWorstSettings]):
         return settings.model_dump(include={"question", "best_label", "worst_label", "ask_agreement"})
 
     def answer_schema(self, settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
-        ids, names = (
-            [item["id"] for item in items],
-            (settings.best_label or "Best", settings.worst_label or "Worst"),
-        )
+        ids = [item["id"] for item in items]
+        names = settings.best_label or "Best", settings.worst_label or "Worst"
         fields: dict[str, Any] = {
             end: {"description": f"The id of the item picked as “{name}”.", "enum": ids}
             for end, name in zip(ENDS, names, strict=True)
@@ -179,9 +183,7 @@ class BestWorst(Kind[BestWorstSettings]):
     def variables(self, settings: BestWorstSettings) -> list[Variable]:
         return [Variable("choice", Shape.CHOICES), *([VOTE] if settings.ask_agreement else [])]
 
-    def flatten(
-        self, settings: BestWorstSettings, ids: Sequence[str], value: Value
-    ) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: BestWorstSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
         ends = {value["best"]: "best", value["worst"]: "both" if value["best"] == value["worst"] else "worst"}
         for item in ids:
             yield item, "choice", ends.get(item, "")
@@ -215,8 +217,8 @@ def _check_given(settings: BestWorstSettings, items: Sequence[ShownItem]) -> Non
             raise Refusal.at("settings.tuples", message)
 
 
-def _check_enough(settings: BestWorstSettings, items: Sequence[ShownItem]) -> None:
-    for topic, ids in _compared(settings, items).items():
+def _check_enough(settings: BestWorstSettings, compared: dict[str, list[str]]) -> None:
+    for topic, ids in compared.items():
         if settings.within_topics and not topic:
             message = f"Tuples are to stay within topics, but the item “{ids[0]}” has no topic."
             raise Refusal.at("settings.within_topics", message)
@@ -226,11 +228,3 @@ def _check_enough(settings: BestWorstSettings, items: Sequence[ShownItem]) -> No
                 "settings.tuple_size",
                 f"Too few items for a tuple: {where} has {len(ids)}, and a tuple needs {settings.tuple_size}.",
             )
-
-
-def _compared(settings: BestWorstSettings, items: Sequence[ShownItem]) -> dict[str, list[str]]:
-    """The sets of items that are compared with each other."""
-    groups = defaultdict(list)
-    for item in items:
-        groups[item.get("topic", "") if settings.within_topics else ""].append(item["id"])
-    return groups

@@ -7,7 +7,7 @@ from pydantic import Field, ModelWrapValidatorHandler, model_validator
 
 from studies.documents.section import Key, Line, Section, editable
 from studies.errors import Refusal
-from studies.kinds import Kind, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, require_keys
 from studies.kinds.respondents import Respondent
 
 Hint = Literal["self_contained", "hedge", "first_person", "pronoun"]
@@ -100,9 +100,7 @@ class Elicit(Kind[ElicitSettings]):
             Variable("pasted", Shape.FLAGS, values=numbers, names=names),
         ]
 
-    def flatten(
-        self, settings: ElicitSettings, ids: Sequence[str], value: Value
-    ) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: ElicitSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
         for number, assertion in enumerate(value["assertions"], 1):
             yield ids[0], "assertion", assertion["text"]
             if assertion["pasted"]:

@@ -4,8 +4,8 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from crowd.admission.actions import StepReply
 from crowd.admission.browsers import take_step_in_browser
-from crowd.admission.entrance import StepReply
 from studies.answering.api import ParticipantView, Work
 from studies.answering.exchange import next_work
 from studies.web.api.base import body

@@ -7,20 +7,17 @@ and nothing that it does ends the visit or erases the work of another.
 from django.db import transaction
 from django.utils import timezone
 
-from crowd.admission.entrance import StepReply, take_step
+from crowd.admission import steps
+from crowd.admission.actions import StepReply, take_step
 from crowd.admission.outcomes import farewell
-from crowd.admission.steps import consent
-from crowd.admission.steps.base import Step, halt_at, out_of_turn
+from crowd.admission.steps import Step, halt_at, out_of_turn
 from crowd.models import Exercise, Outcome, Visit
-from crowd.withdrawals.erasing import withdraw_browser, withdraw_participant
 from studies.answering.admission import Halt
 from studies.answering.browsers import answering_browsers, browser_with_token
-from studies.answering.joining import participant_with_token
 from studies.assignment.seats import lock_seats
 from studies.db.cursor import write_cursor
 from studies.errors import Refusal
-from studies.items.importing import lock_study
-from studies.models import Browser, Participant, WithdrawnToken
+from studies.models import Browser, Participant
 
 
 def greet(browser: Browser) -> Halt | None:
@@ -51,42 +48,16 @@ def take_step_in_browser(token: str, type: str, reply: StepReply) -> None:
         browser.save()
 
 
-def withdraw_with_token(token: str) -> tuple[str, bool]:
-    """Erase what its holder gave. Returns the pseudonym that they know, and whether other browsers' work stays."""
-    if browser := browser_with_token(token):
-        return browser.alias, _withdraw_own_part(browser)
-    return withdraw_participant(participant_with_token(token)).pseudonym, False
-
-
-def _withdraw_own_part(browser: Browser) -> bool:
-    with write_cursor() as cursor:
-        participant = browser.participant
-        lock_study(participant.study)
-        lock_seats(cursor, participant.digest)
-        participant.refresh_from_db()
-        others, answering = participant.browsers.exclude(pk=browser.pk), answering_browsers(participant)
-        needed = answering - {browser.pk} or any(other.questions or other.notes for other in others)
-        if not others or (not needed and (browser.first or browser.pk in answering)):
-            withdraw_participant(participant)
-            return False
-        if not (browser.pk in answering or browser.questions or browser.notes):
-            WithdrawnToken.objects.create(digest=browser.digest, study=participant.study)
-            browser.delete()
-            return True
-        withdraw_browser(browser)
-    return True
-
-
 def _own_step(browser: Browser) -> Step | None:
     if browser.first:
         return None
     study = browser.participant.study
     plan = study.spec
     if plan.warning and "warning" not in browser.passed:
-        return consent.warning_step(study, plan.warning)
+        return steps.warning_step(study, plan.warning)
     if plan.consent and "consent" not in browser.passed:
-        version = consent.current_form(study, plan.consent.text).version
-        return {**consent.consent_step(study, plan.consent.text, version), "again": False}
+        version = steps.current_form(study, plan.consent.text).version
+        return {**steps.consent_step(study, plan.consent.text, version), "again": False}
     return None
 
 

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from django.db.models import F, Q
 from django.utils import timezone
 
-from crowd.admission.steps.base import step
+from crowd.admission.steps import step
 from crowd.models import Listing, Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION
 from studies.answering.admission import Halt

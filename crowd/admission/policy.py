@@ -1,8 +1,8 @@
 """Admission to a study with paid strangers in it: who is let in, which steps they pass, and how they leave."""
 
-from crowd.admission import browsers, entrance, outcomes, validation
+from crowd.admission import actions, browsers, outcomes, validation
 from crowd.admission.preview import preview_steps, simulate_step
-from crowd.quality import limits
+from crowd.quality.actions import judge_participant
 from crowd.recruitment import arrivals
 from studies.answering.admission import Admission
 
@@ -15,8 +15,8 @@ class CrowdAdmission(Admission):
     greet = staticmethod(browsers.greet)
     check_set_up = staticmethod(validation.check_set_up)
     check_edit = staticmethod(validation.check_edit)
-    way_in = staticmethod(entrance.way_in)
-    judge = staticmethod(limits.judge_participant)
+    way_in = staticmethod(actions.way_in)
+    judge = staticmethod(judge_participant)
     reinstated = staticmethod(outcomes.revise_visit)
     way_out = staticmethod(outcomes.leave)
     preview = staticmethod(preview_steps)

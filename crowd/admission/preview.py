@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from crowd.admission.entrance import StepReply, take_step
+from crowd.admission import exercises, steps
+from crowd.admission.actions import StepReply, take_step
 from crowd.admission.outcomes import farewell_step
-from crowd.admission.steps import consent, exercises, questionnaire
-from crowd.admission.steps.base import Step
+from crowd.admission.steps import Step
 from crowd.models import Outcome
 from studies.errors import Refusal
 from studies.kinds.questions import Choice, Number, Question, Scale
@@ -20,11 +20,11 @@ def preview_steps(round: Round) -> dict[str, Any]:
     study, plan, quiz = round.study, round.study.spec, round.spec.quiz
     before, after = [], []
     if plan.warning:
-        before.append(consent.warning_step(study, plan.warning))
+        before.append(steps.warning_step(study, plan.warning))
     if plan.consent:
-        before.append(consent.consent_step(study, plan.consent.text, 0))
+        before.append(steps.consent_step(study, plan.consent.text, 0))
     if plan.questionnaire:
-        before.append(questionnaire.questionnaire_step(plan.questionnaire))
+        before.append(steps.questionnaire_step(plan.questionnaire))
     for number in range(1, len(round.spec.training) + 1):
         after.append(exercises.exercise_step(round, exercises.TRAINING, number))
         after.append(exercises.explanation_step(round, number, None))
@@ -61,14 +61,14 @@ def _answer(round: Round, question: Question, respondent: Respondent) -> Any:
         ends = [str(end) for rule in rules for end in (rule.min, rule.max) if end is not None]
         candidates += _as_answers(question, named + ends)
     candidates = [
-        value for value in candidates if all(rule.admits(questionnaire.as_attribute(value)) for rule in rules)
+        value for value in candidates if all(rule.admits(steps.as_attribute(value)) for rule in rules)
     ] or candidates
     quota = round.spec.quota
     groups = list(quota.counts) if quota and quota.attribute == question.key else []
     if question.key in respondent.attributes:
         groups = [respondent.attributes[question.key]]
     wanted = {group.casefold() for group in groups}
-    members = [one for one in candidates if (questionnaire.as_attribute(one) or "").casefold() in wanted]
+    members = [one for one in candidates if (steps.as_attribute(one) or "").casefold() in wanted]
     return respondent.rng.choice(members or candidates)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from crowd.admission.steps.exercises import TRAINING
+from crowd.admission.exercises import TRAINING
 from crowd.models import Exercise, Note
 from studies.db.batches import batches
 from studies.items.removed import Removal

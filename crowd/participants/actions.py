@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 
 from crowd.models import Ruling
 from crowd.participants.queries import find_participant
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
+from crowd.quality.actions import exclude_participant, reinstate_participant
 from studies.assignment.seats import lock_seats
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Refusal

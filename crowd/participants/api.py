@@ -9,8 +9,8 @@ from rest_framework.response import Response
 
 from crowd.models import Ruling
 from crowd.participants import actions, queries
+from crowd.quality.actions import apply_limits
 from crowd.quality.flags import EvidenceReader
-from crowd.quality.limits import apply_limits
 from studies.documents.section import Section
 from studies.models import Participant, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines

@@ -12,7 +12,8 @@ from crowd.participants.forms import ExclusionForm, LimitsForm, ParticipantFilte
 from crowd.participants.mistakes import mistakes_of
 from crowd.participants.queries import RoundWork
 from crowd.quality import flags
-from crowd.quality.limits import MEASURES, apply_limits, limits_of
+from crowd.quality.actions import apply_limits, request_update
+from crowd.quality.limits import MEASURES, limits_of
 from crowd.withdrawals.actions import withdraw_for
 from studies.access import find_round
 from studies.models import Participant, Round
@@ -38,7 +39,7 @@ class ParticipantsPage(Page):
         return {
             "page": page,
             "profiles": shown,
-            "job": flags.request_update(self.study) if reader.behind else None,
+            "job": request_update(self.study) if reader.behind else None,
             "measured": {one.key for one in MEASURES for part in parts if getattr(part.evidence, one.key).of},
             "counts": queries.count_participants(self.study),
             "filters": filters,

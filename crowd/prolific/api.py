@@ -7,17 +7,18 @@ from pydantic import Field, StrictBool, StrictInt
 from rest_framework import serializers
 
 from crowd.models import Order
-from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
-from crowd.prolific.listing import (
-    ProlificStudy,
+from crowd.prolific.actions import (
+    confirm_order,
+    connect_prolific,
     create_draft,
-    describe_listing,
     follow_submissions,
+    forget_token,
+    settle_order,
     steer_listing,
 )
-from crowd.prolific.orders import confirm_order, settle_order
+from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
 from crowd.prolific.quotes import Wish, quote_order
+from crowd.prolific.status import ProlificStudy, describe_listing
 from studies.access import may_share_links
 from studies.documents.section import Section
 from studies.jobs.api import starts_job

@@ -8,83 +8,26 @@ has looked on Prolific. The batches after it are not sent.
 
 import time
 from collections.abc import Callable
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from crowd.models import Listing, Order, Payment
 from crowd.prolific.account import client_of, connected_listing
-from crowd.prolific.book import LOOK, NOTHING_SPENT, end_order, give_up_reply
-from crowd.prolific.listing import LANE
-from crowd.prolific.quotes import check_publishable
+from crowd.prolific.book import LOOK, NOTHING_SPENT, end_order
+from crowd.prolific.quotes import check_current
 from crowd.prolific.status import fetch_status
-from crowd.recruitment.pay import decimal, money
+from crowd.recruitment.pay import decimal
 from studies.errors import Conflict, Refusal
-from studies.jobs import Progress, start_job
-from studies.models import Job
+from studies.jobs import Progress
 
 State = Order.State
-QUOTE_LASTS = timedelta(hours=1)
 LARGEST_BATCH = {"approve": 1000, "bonus": 200}
-IN_FLIGHT = timedelta(minutes=10)
-"""Longer than a request with all its retries."""
 
 
-def confirm_order(order: Order, total_cents: int, researcher: str) -> Job:
-    """Spend. The total must be the quote's. Confirming again gives the same job, and spends nothing more."""
-    if total_cents != order.total_cents:
-        raise Refusal(
-            f"To confirm, give the order's total, which is {money(order.total_cents, order.currency)}."
-        )
-    try:
-        with transaction.atomic():
-            listing = connected_listing(order.study, lock=True)
-            order.refresh_from_db()
-            if order.job:
-                return order.job
-            if order.state != State.QUOTED or order.created < timezone.now() - QUOTE_LASTS:
-                raise Conflict("This quote is no longer valid. Ask for a new one.")
-            _check_current(order, listing)
-            order.payments.update(claimed=True)
-            order.job = start_job("place_prolific_order", order.study, lane=LANE, order=order.pk)
-            order.state, order.confirmed_by = State.CONFIRMED, researcher
-            order.save()
-            return order.job
-    except IntegrityError:
-        raise Conflict("Another order has paid for this, or may have. Nothing more was spent.") from None
-
-
-def settle_order(order: Order, happened: bool, researcher: str) -> None:
-    """Record what an owner found on Prolific. An order that did not happen can then be placed anew."""
-    if order.state != State.UNKNOWN:
-        raise Conflict("Only an order whose outcome is unknown can be settled.")
-    if not happened and order.sent and timezone.now() < order.sent + IN_FLIGHT:
-        minutes = IN_FLIGHT // timedelta(minutes=1)
-        raise Conflict(
-            f"Prolific may still be working on it. Look again {minutes} minutes after it was sent."
-        )
-    found = f"{researcher} found that it {'went' if happened else 'did not go'} through."
-    # After a restore, a batch that the backup holds as unsent may have been sent since.
-    order.payments.update(unsent=False)
-    end_order(order, [State.UNKNOWN], State.DONE if happened else State.FAILED, found)
-    order.refresh_from_db()
-
-
-def place_prolific_order(job: Job, progress: Progress) -> dict[str, Any]:
-    order = Order.objects.get(pk=job.arguments["order"])
-    if order.state == State.CONFIRMED:
-        _place(order, progress)
-    give_up_reply(order)
-    order.refresh_from_db()
-    if order.state != State.DONE:
-        raise Refusal(order.message)
-    return {"order": order.pk, "people": order.people, "total_cents": order.total_cents}
-
-
-def _place(order: Order, progress: Progress) -> None:
+def send_order(order: Order, progress: Progress) -> None:
     from crowd.prolific import client
 
     payments, size = list(order.payments.select_related("recruit")), LARGEST_BATCH.get(order.action, 1)
@@ -131,7 +74,7 @@ def _prepare(order: Order, payments: list[Payment]) -> Callable[[], Any]:
     listing = connected_listing(order.study)
     if order.action == Order.Action.PUBLISH:
         _check_draft(listing)
-    _check_current(order, listing)
+    check_current(order, listing)
     recruits = [payment.recruit for payment in payments]
     prolific = client_of(listing, [id for one in recruits for id in (one.identifier, one.submission)])
     post = partial(prolific.call, "POST")
@@ -161,12 +104,3 @@ def _check_draft(listing: Listing) -> None:
                 "The reward or the places were changed on Prolific, so the quote is wrong. Publish the study there, "
                 "or change them in the builder and create the draft again."
             )
-
-
-def _check_current(order: Order, listing: Listing) -> None:
-    if order.remote_id != listing.remote_id:
-        raise Conflict("This was quoted for an earlier study on Prolific. Ask for a new quote.")
-    if order.action == Order.Action.PUBLISH:
-        check_publishable(listing)
-    elif order.payments.count() != order.people:
-        raise Conflict("Someone in this order has been erased. Ask for a new quote.")

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from pydantic import Field, StringConstraints
 
 from crowd.models import Listing, Order, Payment, Recruit
-from crowd.prolific.account import connected_listing
+from crowd.prolific.account import created_listing
 from crowd.prolific.book import orders_of
 from crowd.prolific.terms import ENTRY, screen_out_payment, terms_of, without_screen_out_payment
 from crowd.recruitment.payees import deserving
@@ -40,9 +40,7 @@ class Wish(Section):
 
 
 def quote_order(study: Study, wish: Wish) -> Order:
-    listing, pay = connected_listing(study), study.spec.recruitment.pay
-    if not listing.remote_id:
-        raise Conflict("There is no study on Prolific yet. Create it first.")
+    listing, pay = created_listing(study), study.spec.recruitment.pay
     if pay is None:
         raise Refusal.at("recruitment.pay", "Set the pay in the builder, so that the cost can be shown.")
     if wish.action != "bonus" and (wish.reason or wish.cents or wish.amounts):
@@ -138,3 +136,12 @@ def _chosen(study: Study, names: list[str] | None, purpose: str) -> Mapping[str,
 
 def _by_pseudonym(recruits: QuerySet[Recruit]) -> dict[str, Recruit]:
     return {recruit.payee: recruit for recruit in recruits.select_related("participant")}
+
+
+def check_current(order: Order, listing: Listing) -> None:
+    if order.remote_id != listing.remote_id:
+        raise Conflict("This was quoted for an earlier study on Prolific. Ask for a new quote.")
+    if order.action == Order.Action.PUBLISH:
+        check_publishable(listing)
+    elif order.payments.count() != order.people:
+        raise Conflict("Someone in this order has been erased. Ask for a new quote.")

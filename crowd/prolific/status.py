@@ -1,12 +1,16 @@
 """The study's status on Prolific, which changes without us: it pauses and completes by itself."""
 
 from contextlib import suppress
-from typing import Any
+from datetime import datetime
+from typing import Any, Literal, cast
 
+from django.db.models import Count
 from django.utils import timezone
+from typing_extensions import TypedDict
 
 from crowd.models import Listing, Order
 from crowd.prolific.account import client_of
+from crowd.prolific.terms import screen_out_payment
 from studies.errors import Conflict, Refusal
 from studies.models import Study
 
@@ -65,3 +69,42 @@ def require_not_live(study: Study, **signal: Any) -> None:
             "Recruitment → Prolific first. If Prolific cannot be asked and you know that it has ended, forget the "
             "token there."
         )
+
+
+class ProlificStudy(TypedDict):
+    """The study on Prolific, without the token."""
+
+    has_token: bool
+    prolific_study: str | None
+    state: Literal["none", "draft", "published", "paused", "stopped"]
+    status: str | None
+    """Prolific's own word for the state, as last fetched."""
+    checked: datetime | None
+    """When that was."""
+    screen_out_cents: int | None
+    """What Prolific pays those screened out, if it does so."""
+    round: str | None
+    url: str | None
+    submissions: dict[str, int]
+    """By status, as last fetched."""
+    unknown_here: dict[str, int]
+    """The same for people who never came."""
+    followed: datetime | None
+
+
+def describe_listing(study: Study) -> ProlificStudy:
+    listing = Listing.objects.filter(study=study).first() or Listing(study=study)
+    known = study.recruits.exclude(status="").order_by("status").values_list("status").annotate(Count("id"))
+    return {
+        "has_token": bool(listing.sealed_token),
+        "prolific_study": listing.remote_id or None,
+        "state": cast(Any, listing.state),
+        "status": listing.status or None,
+        "checked": listing.checked,
+        "screen_out_cents": screen_out_payment(listing.terms)[0] or None,
+        "round": listing.round or None,
+        "url": listing.terms.get("external_study_url"),
+        "submissions": dict(known),
+        "unknown_here": listing.strays,
+        "followed": listing.followed,
+    }

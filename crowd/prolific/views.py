@@ -9,18 +9,20 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 
 from crowd.models import Order
-from crowd.prolific.account import connect_prolific, forget_token
-from crowd.prolific.book import itemise, order_in, orders_of
-from crowd.prolific.forms import ListingForm, ProlificTokenForm, QuoteForm, TotalForm, TransitionForm
-from crowd.prolific.listing import (
+from crowd.prolific.actions import (
     LANE,
+    confirm_order,
+    connect_prolific,
     create_draft,
-    describe_listing,
     follow_submissions,
+    forget_token,
+    settle_order,
     steer_listing,
 )
-from crowd.prolific.orders import confirm_order, settle_order
+from crowd.prolific.book import itemise, order_in, orders_of
+from crowd.prolific.forms import ListingForm, ProlificTokenForm, QuoteForm, TotalForm, TransitionForm
 from crowd.prolific.quotes import Wish, quote_order
+from crowd.prolific.status import describe_listing
 from crowd.recruitment.views import RecruitmentTabPage
 from studies.documents.reading import validated
 from studies.models import Role
@@ -43,6 +45,7 @@ class ProlificPage(RecruitmentTabPage):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         job = self.study.jobs.filter(lane__endswith=f"/{LANE}").first()
+        shown = job and (job.pending or (job.error and job.task != "place_prolific_order"))
         orders = orders_of(self.study).exclude(state=Order.State.QUOTED)
         return {
             **super().get_context_data(),
@@ -50,9 +53,7 @@ class ProlificPage(RecruitmentTabPage):
             "rounds": self.study.rounds.all(),
             "page": self.paged(orders),
             "unsettled": orders.filter(state=Order.State.UNKNOWN).first(),
-            "job": job
-            if job and (job.pending or (job.error and job.task != "place_prolific_order"))
-            else None,
+            "job": job if shown else None,
             "label": job and JOB_LABELS[job.task],
         }
 
@@ -110,9 +111,6 @@ class OrderPage(RecruitmentTabPage):
         note(self.request, total_cents=total)
 
     @action("happened", log="Settle an order as having gone through")
-    def happened(self) -> None:
-        settle_order(self.order, True, self.user.username)
-
     @action("did_not_happen", log="Settle an order as not having gone through")
-    def did_not_happen(self) -> None:
-        settle_order(self.order, False, self.user.username)
+    def settle(self) -> None:
+        settle_order(self.order, self.posted == "happened", self.user.username)

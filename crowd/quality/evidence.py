@@ -84,7 +84,8 @@ def gather_evidence(enrolments: Sequence[Enrolment], *, tests_only: bool = False
     evidence = {pk: Evidence() for pk in rounds}
     for pk, theirs in groupby(given_answers(rounds, tests_only=tests_only), attrgetter("enrolment")):
         given = list(theirs)
-        _weigh_tests(evidence[pk], rounds[pk], given)
+        for measure, _, wrong in tested(rounds[pk], given):
+            getattr(evidence[pk], measure).add(wrong)
         if not tests_only:
             _weigh_habits(evidence[pk], rounds[pk], given)
     return evidence
@@ -110,30 +111,17 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
             Cast("assignment__unit__items", TextField()),
             Cast("assignment__unit__expected", TextField()),
             Cast("value", TextField()),
+            "assignment__imported",
             "assignment__shown",
             "milliseconds",
-            "assignment__imported",
         )
     )
     for _, answers in groupby(rows.iterator(5000), itemgetter(1)):
-        (
-            (enrolment, assignment, purpose, unit, position, keys, expected, value, shown, spent, imported),
-            *others,
-        ) = answers
-        for *_, more, _ in others:
+        (*origin, keys, expected, value, imported, shown, spent), *earlier = answers
+        for *_, more in earlier:
             spent = spent if more is None else (spent or 0) + more
-        yield TimedAnswer(
-            enrolment,
-            assignment,
-            purpose,
-            unit,
-            position,
-            parsed(keys),
-            parsed(expected),
-            parsed(value),
-            spent,
-            imported,
-            shown,
+        yield TimedAnswer._make(
+            (*origin, parsed(keys), parsed(expected), parsed(value), spent, imported, shown)
         )
 
 
@@ -168,11 +156,6 @@ def _differ(round: Round, first: Value, again: Value) -> bool:
             changed[question.key] = apart > (len(question.values) - 1) * NEARBY
     # Among close items, one end of a best–worst answer is often a toss-up.
     return 2 * sum(changed.values()) >= len(changed) + kind.shape.traits.compares_items
-
-
-def _weigh_tests(evidence: Evidence, round: Round, given: Sequence[TimedAnswer]) -> None:
-    for measure, _, wrong in tested(round, given):
-        getattr(evidence, measure).add(wrong)
 
 
 def _weigh_habits(evidence: Evidence, round: Round, given: Sequence[TimedAnswer]) -> None:

@@ -1,25 +1,16 @@
 """Holding the evidence on a participant against the limits of the study document."""
 
 import builtins
-import time
 from collections.abc import Iterator
 from math import ceil, exp, lgamma, log
 from random import Random
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
-
-from crowd.models import Ruling, Verdict
-from crowd.quality.evidence import ErrorCount, Evidence, gather_evidence
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
-from studies.answering.browsers import answering_browsers
+from crowd.quality.evidence import ErrorCount, Evidence
 from studies.assignment.extras import checks_among
-from studies.assignment.seats import lock_seats
-from studies.db.batches import batches
-from studies.db.cursor import write_cursor
-from studies.errors import Conflict, Refusal
+from studies.errors import Refusal
 from studies.items.selection import select_items
-from studies.models import Enrolment, Participant, Round
+from studies.models import Round
 
 MIN_ANSWERS = 20
 """Speed and straight-lining say little over fewer answers."""
@@ -57,11 +48,6 @@ SKIPPING = Measure("skipped", "Skipped", "Mostly skips", "screens skipped", 0.5)
 """It has no limit, because nobody has to read what upsets them."""
 
 
-class Applied(NamedTuple):
-    excluded: list[Participant]
-    reinstated: list[Participant]
-
-
 def limits_of(round: Round) -> dict[Measure, float]:
     """The limits that exclude. Giving one answer throughout can be an opinion, so that is never among them."""
     limits = {measure: getattr(round.spec.quality, f"max_{measure.key}") for measure in MEASURES}
@@ -86,91 +72,6 @@ def flags_of(round: Round, evidence: Evidence) -> list[Measure]:
     if evidence.skipped > evidence.answered and (evidence.skipped > 2 or not evidence.answered):
         flags.append(SKIPPING)
     return flags
-
-
-def judge_participant(enrolment: Enrolment, *, final: bool | None = None) -> bool:
-    """Exclude the person if they are beyond a limit. Their rows must be locked. Returns whether it did.
-
-    Someone whom a researcher has reinstated is left to the researchers from then on.
-    """
-    round, participant = enrolment.round, enrolment.participant
-    if participant.exclusion:
-        reconsider(participant)
-        return False
-    if round.state == Round.State.CLOSED and final is None:
-        return False
-    if not limits_of(round) or participant.rulings.filter(automatic=False).exists():
-        return False
-    # One of the browsers may be a stranger's, who must not get the work of another thrown out.
-    if len(answering_browsers(participant)) > 1:
-        return False
-    final = enrolment.finished is not None if final is None else final
-    evidence = gather_evidence([enrolment], tests_only=not final)[enrolment.pk]
-    if reason := _reason(round, evidence, final):
-        exclude_participant(participant, reason)
-        Ruling.objects.create(participant=participant, reason=reason, automatic=True)
-    return bool(reason)
-
-
-def reconsider(participant: Participant) -> bool:
-    """Hold a limit's exclusion against the evidence as it is now, with the person's rows locked.
-
-    Returns whether nothing is left of it, so that they count again. A researcher's exclusion stays as it is.
-    """
-    ruling = participant.rulings.last()
-    if not (participant.exclusion and ruling and ruling.automatic):
-        return False
-    enrolments = list(participant.enrolments.select_related("round").order_by("round__position"))
-    evidence = gather_evidence(enrolments)
-    reason = " ".join(filter(None, (_reason(one.round, evidence[one.pk], True) for one in enrolments)))
-    if not reason:
-        reinstate_participant(participant)
-        Ruling.objects.create(participant=participant, automatic=True)
-        Verdict.objects.filter(enrolment__in=enrolments).delete()
-    elif reason != participant.exclusion:
-        exclude_participant(participant, reason)
-        Ruling.objects.filter(pk=ruling.pk).update(reason=reason)
-    return not reason
-
-
-def apply_limits(round: Round) -> Applied:
-    """Judge everyone who has stopped working, drop-outs and the excluded too, by the limits as they are now."""
-    if not limits_of(round):
-        raise Conflict(
-            f"The round “{round.title}” has no limits. Set some in the builder, under “Checks and exclusion”."
-        )
-    reinstated = []
-    for person in round.study.participants.filter(enrolments__round=round).exclude(exclusion=""):
-        with write_cursor() as cursor:
-            if lock_seats(cursor, person.digest, or_none=True):
-                person.refresh_from_db()
-                reinstated += [person] * reconsider(person)
-    idle = unruled(round)
-    if round.state != Round.State.CLOSED:
-        idle = idle.exclude(leased_until__gt=time.time())
-    excluded = [person for batch in batches(iter(idle), 200) for person in judge_idle(round, batch)]
-    return Applied(excluded, reinstated)
-
-
-def unruled(round: Round) -> QuerySet[Enrolment]:
-    """Those who have answered, and whom a limit may still exclude."""
-    by_hand = Ruling.objects.filter(participant=OuterRef("participant"), automatic=False)
-    enrolments = round.enrolments.filter(~Exists(by_hand), participant__exclusion="", done__gt=0)
-    return enrolments.select_related("participant").order_by("id")
-
-
-def judge_idle(round: Round, enrolments: list[Enrolment]) -> list[Participant]:
-    """Returns those whom it excluded. Only they are locked, and whoever has answered since is spared."""
-    evidence, excluded = gather_evidence(enrolments), []
-    for enrolment in enrolments:
-        if not any(_grounds(round, evidence[enrolment.pk], True)):
-            continue
-        with write_cursor() as cursor:
-            for seat in lock_seats(cursor, enrolment.participant.digest, or_none=True):
-                same = (seat.id, seat.done) == (enrolment.pk, enrolment.done)
-                if same and judge_participant(locked := seat.enrolment(), final=True):
-                    excluded.append(locked.participant)
-    return excluded
 
 
 def check_limits(round: Round) -> None:
@@ -203,12 +104,12 @@ def check_limits(round: Round) -> None:
             )
 
 
-def _reason(round: Round, evidence: Evidence, final: bool) -> str:
-    grounds = "; ".join(_grounds(round, evidence, final))
+def exclusion_reason(round: Round, evidence: Evidence, final: bool) -> str:
+    grounds = "; ".join(grounds_for_exclusion(round, evidence, final))
     return grounds and f"In “{round.title}”: {grounds}."
 
 
-def _grounds(round: Round, evidence: Evidence, final: bool) -> Iterator[str]:
+def grounds_for_exclusion(round: Round, evidence: Evidence, final: bool) -> Iterator[str]:
     for measure, limit in limits_of(round).items():
         tally = getattr(evidence, measure.key)
         if _exceeds(round, measure, tally, limit) and (

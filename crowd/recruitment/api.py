@@ -7,11 +7,12 @@ from pydantic import Field
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from crowd.admission.steps.consent import consent_forms, consent_records
 from crowd.models import ConsentForm, ConsentRecord, Exercise, Recruit, Visit
-from crowd.recruitment.invitations import invite_annotators, personal_link, revoke_invitation
+from crowd.recruitment.actions import invite_annotators, personal_link, revoke_invitation
 from crowd.recruitment.queries import (
     RecruitmentSummary,
+    consent_forms,
+    consent_records,
     entry_round,
     outcome_of,
     recruits_of,

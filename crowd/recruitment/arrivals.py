@@ -79,14 +79,18 @@ def quota_attributes(round: Round) -> set[str]:
     return {one.spec.quota.attribute for one in (round, *round.later_rounds()) if one.spec.quota}
 
 
+def unasked_attributes(round: Round) -> list[str]:
+    """Those that the screening or a quota on the way goes by, and no question asks for."""
+    plan = round.study.spec
+    needed = quota_attributes(round) | {rule.attribute for rule in plan.screening}
+    return sorted(needed - {question.key for question in plan.questionnaire})
+
+
 def _claim(recruitment: Recruitment, carried: Mapping[str, str]) -> Claim | None:
     source, id_name, session_name = "prolific", PROLIFIC_ID, PROLIFIC_SESSION
     if recruitment.source == "platform":
-        source, id_name, session_name = (
-            "platform",
-            recruitment.id_parameter or "",
-            recruitment.session_parameter or "",
-        )
+        source = "platform"
+        id_name, session_name = recruitment.id_parameter or "", recruitment.session_parameter or ""
     identifier, session = carried.get(id_name.lower(), ""), carried.get(session_name.lower(), "")
     if not identifier or recruitment.source == "invitation":
         return None

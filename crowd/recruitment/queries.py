@@ -6,7 +6,7 @@ from copy import copy
 from django.db.models import Count, Q, QuerySet
 from typing_extensions import TypedDict
 
-from crowd.models import Outcome, Recruit, Visit
+from crowd.models import ConsentForm, ConsentRecord, Outcome, Recruit, Visit
 from crowd.recruitment.pay import HourlyPay, measure_pay
 from studies.access import find_round
 from studies.models import Participant, Round, Study
@@ -38,11 +38,9 @@ def summarise_recruitment(study: Study) -> RecruitmentSummary:
 def recruits_of(study: Study, search: str = "") -> QuerySet[Recruit]:
     """For owners only. A search finds a part of a name or id, or a whole pseudonym."""
     recruits = study.recruits.select_related("participant__visit")
-    return (
-        recruits.filter(Q(identifier__icontains=search) | Q(participant__pseudonym=search))
-        if search
-        else recruits
-    )
+    if search:
+        return recruits.filter(Q(identifier__icontains=search) | Q(participant__pseudonym=search))
+    return recruits
 
 
 def outcome_of(recruit: Recruit) -> str:
@@ -77,3 +75,17 @@ def entry_round(study: Study, slug: str = "") -> Round | None:
         return find_round(study, slug)
     nearness: list[str] = [Round.State.OPEN, Round.State.PAUSED, Round.State.DRAFT, Round.State.CLOSED]
     return min(study.rounds.all(), key=lambda round: nearness.index(round.state), default=None)
+
+
+def consent_forms(study: Study) -> QuerySet[ConsentForm]:
+    """Each version, with how many people `agreed` and `declined`."""
+    real = Q(records__participant__simulated=False)
+    return study.consent_forms.order_by("version").annotate(
+        agreed=Count("records", filter=real & Q(records__agreed=True)),
+        declined=Count("records", filter=real & Q(records__agreed=False)),
+    )
+
+
+def consent_records(study: Study) -> QuerySet[ConsentRecord]:
+    records = ConsentRecord.objects.filter(form__study=study, participant__simulated=False)
+    return records.select_related("participant", "form").defer("form__text")

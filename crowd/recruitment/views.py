@@ -7,12 +7,11 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 
 from crowd.admission.outcomes import codes_in_use, latecomers_complete
-from crowd.admission.steps.consent import consent_forms
 from crowd.models import Outcome
 from crowd.prolific.terms import ENTRY
+from crowd.recruitment.actions import invite_annotators, personal_link, revoke_invitation
 from crowd.recruitment.forms import InviteesForm, RecruitFilterForm, RecruitForm
-from crowd.recruitment.invitations import invite_annotators, personal_link, revoke_invitation
-from crowd.recruitment.queries import entry_round, recruits_of, summarise_recruitment, visit_of
+from crowd.recruitment.queries import consent_forms, entry_round, recruits_of, summarise_recruitment, visit_of
 from studies.models import Role
 from studies.schema.recruitment import Recruitment
 from studies.screens.instructions import render_instructions

@@ -8,9 +8,8 @@ from pydantic import BaseModel, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from crowd.admission.browsers import withdraw_with_token
 from crowd.participants.queries import find_participant
-from crowd.withdrawals.actions import withdraw_for
+from crowd.withdrawals.actions import withdraw_for, withdraw_with_token
 from crowd.withdrawals.queries import TracedWithdrawal, with_releases
 from studies.answering.api import ParticipantView
 from studies.documents.section import Section

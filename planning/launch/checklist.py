@@ -8,9 +8,9 @@ from django.urls import reverse
 from typing_extensions import TypedDict
 
 from agreement.display.words import counted
-from annotate.overall import OverallStance
+from annotate.stance import OverallStance
 from crowd.prolific.terms import underpayment
-from crowd.recruitment.arrivals import INVITATION
+from crowd.recruitment.arrivals import INVITATION, unasked_attributes
 from crowd.recruitment.pay import money
 from planning.launch.dry_run import find_dry_run
 from planning.launch.estimates import (
@@ -22,7 +22,7 @@ from planning.launch.estimates import (
     require_draft,
     rounds_on_the_way,
 )
-from planning.launch.link import missing_attributes, unasked_attributes
+from planning.launch.link import missing_attributes
 from planning.launch.rules_in_words import what_the_quiz_expects, who_gets_in
 from planning.launch.stale_names import stale_names
 from planning.options import Rates

@@ -5,16 +5,9 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl, urlsplit
 
 from crowd.prolific.terms import ENTRY
-from crowd.recruitment.arrivals import quota_attributes
-from crowd.recruitment.invitations import invite_annotators, personal_link
+from crowd.recruitment.actions import invite_annotators, personal_link
+from crowd.recruitment.arrivals import unasked_attributes
 from studies.models import Round
-
-
-def unasked_attributes(round: Round) -> list[str]:
-    """Those that the screening or a quota on the way goes by, and no question asks for."""
-    plan = round.study.spec
-    needed = quota_attributes(round) | {rule.attribute for rule in plan.screening}
-    return sorted(needed - {question.key for question in plan.questionnaire})
 
 
 def missing_attributes(round: Round) -> list[str]:

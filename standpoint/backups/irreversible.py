@@ -1,7 +1,7 @@
 """What has happened since a backup and must not be undone by restoring it: erasures, retractions, payments."""
 
 from crowd.models import Listing, Order
-from crowd.withdrawals.erasing import withdraw_again
+from crowd.withdrawals.actions import withdraw_again
 from gold.models import Release
 from gold.releases.actions import retract_release
 from studies.db.batches import batches

@@ -19,6 +19,7 @@ from studies.kinds.shapes import Shape as Shape
 from studies.kinds.shapes import Variable as Variable
 
 Value = dict[str, Any]
+Row = tuple[str, str, Any]
 S = TypeVar("S", bound=Section)
 
 
@@ -122,7 +123,7 @@ class Kind(ABC, Generic[S]):
         """The questions that `flatten` yields, the main one first."""
 
     @abstractmethod
-    def flatten(self, settings: S, ids: Sequence[str], value: Value) -> Iterator[tuple[str, str, Any]]:
+    def flatten(self, settings: S, ids: Sequence[str], value: Value) -> Iterator[Row]:
         """A stored value as rows of (item id, question, value)."""
 
     @abstractmethod

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from studies.documents.options import Options, options_schema, present_options, require_option
 from studies.documents.section import Line, Section, Word, editable, require_distinct
 from studies.errors import Refusal
-from studies.kinds import Level, Shape, Value, Variable, object_schema
+from studies.kinds import Level, Row, Shape, Value, Variable, object_schema
 from studies.kinds.respondents import Respondent
 
 MAX_SCALE_POINTS = 101
@@ -187,7 +187,7 @@ def answers_schema(questions: Sequence[Question], **first: dict[str, Any]) -> di
     return object_schema(first | fields, [one.key for one in questions if not one.required])
 
 
-def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[tuple[str, str, str]]:
+def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[Row]:
     for question in questions:
         if (given := value.get(question.key)) is not None:
             yield item, question.key, str(given)

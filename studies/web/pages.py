@@ -40,7 +40,7 @@ def action(
     """
 
     def mark(handler: Handler) -> Handler:
-        vars(handler)["actions"] = {name: Action(handler, form_class, log, role)}
+        vars(handler).setdefault("actions", {})[name] = Action(handler, form_class, log, role)
         return handler
 
     return mark

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import count
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
 
@@ -15,20 +15,12 @@ from studies.db.garbage import collector_paused
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.items.importing import require_no_import
-from studies.models import Job, Round, Study
-from studies.notices import Notice
-from studies.observations import counted_answers
+from studies.models import Job, Round
 from studies.schema.arrangement import SOURCE_COLUMN
 from studies.tables.writing import jsonl_lines
 from studies.uploads.actions import upload_items
 from surveys.models import Decision, Standing
-from surveys.review.queries import (
-    Assertion,
-    decisions_of,
-    item_keys,
-    with_decisions,
-    written_assertions,
-)
+from surveys.review.queries import Assertion, decisions_of, item_keys, with_decisions, written_assertions
 
 OUTCOMES = {
     "accept": Standing.ACCEPTED,
@@ -64,17 +56,6 @@ class ReviewChoice(Section):
         if self.into and self.action != "merge":
             raise ValueError("“into” belongs to a merge.")
         return self
-
-
-def notices_of_reviews(study: Study, **signal: Any) -> list[Notice]:
-    """Rounds with an answer on which nothing has been decided. Counting assertions would mean reading them all."""
-    decided = Decision.objects.exclude(state=Standing.WAITING).values("assignment")
-    return [
-        Notice("Assertions are waiting for review.", round, "review")
-        for round in study.rounds.all()
-        if round.kind.shape.traits.is_free_text
-        and counted_answers(round).exclude(assignment__in=decided).exists()
-    ]
 
 
 def review_assertions(round: Round, ruling: ReviewChoice) -> int:

@@ -14,9 +14,10 @@ from django.db.models import QuerySet
 from studies.db.garbage import collector_paused
 from studies.errors import Missing
 from studies.items.selection import round_items
-from studies.jobs import Progress, round_of, start_job
-from studies.models import Job, Round
-from studies.observations import observations
+from studies.jobs import start_job
+from studies.models import Job, Round, Study
+from studies.notices import Notice
+from studies.observations import counted_answers, observations
 from studies.preparation.near_duplicates import group_near_duplicates
 from surveys.models import Decision, Standing
 from surveys.signals import listing_assertions
@@ -61,7 +62,7 @@ def list_assertions(round: Round) -> list[Assertion]:
     """By topic, with near-duplicates next to each other under one `group` number."""
     assertions = with_decisions(round, written_assertions(round))
     listing_assertions.send(Round, round=round, assertions=assertions)
-    firsts = (_groups if len(assertions) <= GROUPED_AT_ONCE else _groups_by_job)(round, assertions)
+    firsts = (find_groups if len(assertions) <= GROUPED_AT_ONCE else _groups_by_job)(round, assertions)
     numbers: dict[str, int] = {}
     listed = sorted(assertions.values(), key=attrgetter("topic"))
     for one in listed:
@@ -69,15 +70,7 @@ def list_assertions(round: Round) -> list[Assertion]:
     return sorted(listed, key=attrgetter("group"))
 
 
-def group_assertions(job: Job, progress: Progress) -> dict[str, Any]:
-    round = round_of(job)
-    last = _done(round, GROUPING).values_list("pk", flat=True)[:1]
-    round.jobs.filter(task=GROUPING, id__lt=job.pk).exclude(pk__in=list(last)).delete()
-    firsts = _groups(round, with_decisions(round, written_assertions(round)))
-    return {"pairs": [[key, first] for key, first in firsts.items() if key != first]}
-
-
-def _groups(round: Round, assertions: dict[str, Assertion]) -> dict[str, str]:
+def find_groups(round: Round, assertions: dict[str, Assertion]) -> dict[str, str]:
     firsts, paraphrases = dict[str, str](), _pairs(round, PARAPHRASING)
     for comparable in comparable_sets(assertions.values()):
         firsts |= first_of_group(comparable, paraphrases)
@@ -86,7 +79,7 @@ def _groups(round: Round, assertions: dict[str, Assertion]) -> dict[str, str]:
 
 def _groups_by_job(round: Round, assertions: dict[str, Assertion]) -> dict[str, str]:
     """As the last job found them. Another starts if there are other assertions or paraphrases by now."""
-    paraphrased = _done(round, PARAPHRASING).values_list("pk", flat=True).first()
+    paraphrased = done_jobs(round, PARAPHRASING).values_list("pk", flat=True).first()
     digest = sha256(f"{paraphrased} {' '.join(assertions)}".encode()).hexdigest()
     last = round.jobs.filter(task=GROUPING).defer("result").first()
     if last is None or not (last.pending or last.arguments["assertions"] == digest):
@@ -94,12 +87,12 @@ def _groups_by_job(round: Round, assertions: dict[str, Assertion]) -> dict[str, 
     return _pairs(round, GROUPING)
 
 
-def _done(round: Round, task: str) -> QuerySet[Job]:
+def done_jobs(round: Round, task: str) -> QuerySet[Job]:
     return round.jobs.filter(task=task, state=Job.State.DONE)
 
 
 def _pairs(round: Round, task: str) -> dict[str, str]:
-    done = _done(round, task).first()
+    done = done_jobs(round, task).first()
     return dict(done.result["pairs"]) if done and done.result else {}
 
 
@@ -192,11 +185,18 @@ def imports_of(round: Round) -> QuerySet[Job]:
     return round.study.jobs.filter(task="import_items", arguments__name=f"{round.slug}.jsonl")
 
 
-def last_import(round: Round) -> Job | None:
-    return imports_of(round).first()
-
-
 def item_keys(round: Round) -> set[str]:
     """The study's item ids that are named after this round."""
     round.study.refresh_from_db(fields=["item_count"])
     return set(round.study.items.filter(key__startswith=f"{round.slug}-").values_list("key", flat=True))
+
+
+def notices_of_reviews(study: Study, **signal: Any) -> list[Notice]:
+    """Rounds with an answer on which nothing has been decided. Counting assertions would mean reading them all."""
+    decided = Decision.objects.exclude(state=Standing.WAITING).values("assignment")
+    return [
+        Notice("Assertions are waiting for review.", round, "review")
+        for round in study.rounds.all()
+        if round.kind.shape.traits.is_free_text
+        and counted_answers(round).exclude(assignment__in=decided).exists()
+    ]

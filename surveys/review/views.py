@@ -13,7 +13,7 @@ from studies.web.pages import Page, action
 from surveys.models import Standing
 from surveys.review.actions import ReviewChoice, make_items, review_assertions
 from surveys.review.forms import AssertionsForm, MergeForm, RewordForm, StandingForm, WordingsForm
-from surveys.review.queries import GROUPING, PARAPHRASING, item_keys, last_import, list_assertions
+from surveys.review.queries import GROUPING, PARAPHRASING, imports_of, item_keys, list_assertions
 
 GROUPS_PER_PAGE = 40
 
@@ -33,7 +33,7 @@ class ReviewPage(Page):
             for group in groups
             if any(one.state == state for one in group)
         ]
-        counts, job = Counter(one.state for one in assertions), last_import(self.round)
+        counts, job = Counter(one.state for one in assertions), imports_of(self.round).first()
         made = sum(one.frozen and one.item in keys for one in assertions)
         return {
             "page": self.paged(wanted, GROUPS_PER_PAGE),
@@ -57,28 +57,18 @@ class ReviewPage(Page):
         }
 
     @action("accept", AssertionsForm, log="Accept assertions")
-    def accept(self, **fields: Any) -> None:
-        self._rule("accept", **fields)
+    @action("reject", AssertionsForm, log="Reject assertions")
+    @action("reset", AssertionsForm, log="Let assertions wait again")
+    @action("merge", MergeForm, log="Merge assertions")
+    @action("edit", RewordForm, log="Reword an assertion")
+    def review(self, wordings: dict[str, str], **fields: Any) -> None:
+        self._reword(wordings)
+        self._decide(action=self.posted, **fields)
 
     @action("accept_all", WordingsForm, log="Accept all waiting assertions")
-    def accept_all(self, **fields: Any) -> None:
-        self._rule("accept", all_waiting=True, **fields)
-
-    @action("reject", AssertionsForm, log="Reject assertions")
-    def reject(self, **fields: Any) -> None:
-        self._rule("reject", **fields)
-
-    @action("reset", AssertionsForm, log="Let assertions wait again")
-    def reset(self, **fields: Any) -> None:
-        self._rule("reset", **fields)
-
-    @action("merge", MergeForm, log="Merge assertions")
-    def merge(self, **fields: Any) -> None:
-        self._rule("merge", **fields)
-
-    @action("edit", RewordForm, log="Reword an assertion")
-    def edit(self, **fields: Any) -> None:
-        self._rule("edit", **fields)
+    def accept_all(self, wordings: dict[str, str]) -> None:
+        self._reword(wordings)
+        self._decide(action="accept", all_waiting=True)
 
     @action("make_items", WordingsForm, log="Make items of the accepted assertions")
     def make_items(self, wordings: dict[str, str]) -> None:
@@ -87,10 +77,7 @@ class ReviewPage(Page):
 
     def _reword(self, wordings: dict[str, str]) -> None:
         for key, text in wordings.items():
-            review_assertions(
-                self.round, validated(ReviewChoice, {"action": "edit", "ids": [key], "text": text})
-            )
+            self._decide(action="edit", ids=[key], text=text)
 
-    def _rule(self, verb: str, wordings: dict[str, str], **fields: Any) -> None:
-        self._reword(wordings)
-        review_assertions(self.round, validated(ReviewChoice, {"action": verb, **fields}))
+    def _decide(self, **choice: Any) -> None:
+        review_assertions(self.round, validated(ReviewChoice, choice))

@@ -8,7 +8,7 @@ from random import Random
 from pyarrow import parquet
 
 from accounts.actions import ensure_researcher
-from crowd.quality.exclusion import exclude_participant
+from crowd.quality.actions import exclude_participant
 from studies.models import Participant, Study
 from tests.gold.made import decide, span, vote
 from tests.support.clients import OpenRound, as_csv, ok

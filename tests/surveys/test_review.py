@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crowd.quality.exclusion import exclude_participant
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.quality.actions import exclude_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.models import Job, Participant
 from surveys.models import Decision
 from tests.support.clients import ok, refusal

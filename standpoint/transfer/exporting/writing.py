@@ -15,7 +15,7 @@ from django.db import connection, connections
 from django.utils import timezone
 
 from agreement.reports.rounds import read_answers
-from crowd.withdrawals.erasing import withdraw_again
+from crowd.withdrawals.actions import withdraw_again
 from gold.curation.rules import basis_of
 from gold.formats.streams import file_chunks
 from gold.models import Release

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from agreement.reports.queries import TASK as REPORT
 from crowd.models import Listing, Ruling
-from crowd.withdrawals.erasing import withdraw_again
+from crowd.withdrawals.actions import withdraw_again
 from gold.releases.actions import retract_release
 from gold.releases.amending.release import amend_release
 from gold.releases.queries import awaiting_amendment

@@ -11,8 +11,8 @@ from pytest import approx
 from agreement.models import Report
 from agreement.reports import queries as reports
 from agreement.reports import tasks as refreshing
-from crowd.quality.exclusion import exclude_participant
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.quality.actions import exclude_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.errors import Refusal
 from studies.models import Job, Participant
 from tests.agreement.reports.made import analyzed, answer, report_of

@@ -10,8 +10,8 @@ from agreement.display.blocks import TableBlock
 from agreement.display.exports import table_lines
 from agreement.display.outline import blocks
 from agreement.models import CONTENT, Report, ReportPart
-from agreement.reports import tasks as reports
 from agreement.reports import stored_tables
+from agreement.reports import tasks as reports
 from agreement.reports.showing import wording_of
 from studies.errors import Refusal
 from studies.jobs import start_job

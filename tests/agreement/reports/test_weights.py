@@ -6,7 +6,7 @@ from pytest import approx
 
 from agreement import stats
 from agreement.analysis.answers import for_sharing
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.errors import Refusal
 from studies.models import Participant
 from tests.agreement.reports.made import analyze, analyzed, page_path, report_of, saved

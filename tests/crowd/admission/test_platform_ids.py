@@ -3,7 +3,7 @@
 import pytest
 
 from crowd.models import Note, Recruit
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.models import Participant
 from tests.crowd.admission.test_way_in import CODES, FAVOR, edit, launch
 from tests.crowd.recruitment.test_recruitment import LINK, PROLIFIC, invite, knock, tables_holding

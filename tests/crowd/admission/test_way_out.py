@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import quantile_test
 
 from crowd.models import Visit
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
+from crowd.quality.actions import exclude_participant, reinstate_participant
 from crowd.recruitment.pay import _median
 from studies.models import Participant
 from tests.crowd.admission.test_way_in import CODES, EVERYTHING, FAVOR, QUIZ, TRAINING, launch, outcome

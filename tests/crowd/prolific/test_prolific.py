@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from crowd.models import Listing, Order
 from crowd.prolific import client
-from crowd.prolific.listing import follow_running_studies
-from crowd.prolific.orders import place_prolific_order
+from crowd.prolific.tasks import follow_running_studies, place_prolific_order
 from studies.models import AuditEntry, Job, Participant
 from tests.crowd.admission.test_way_in import CODES, FAVOR, edit
 from tests.crowd.desk import BONUS, RECRUITMENT

@@ -3,7 +3,7 @@
 import pytest
 
 from crowd.models import Listing
-from crowd.prolific.listing import follow_running_studies
+from crowd.prolific.tasks import follow_running_studies
 from tests.crowd.admission.test_way_in import FAVOR, edit
 from tests.crowd.desk import RECRUITMENT, Desk
 from tests.support.clients import ok, refusal

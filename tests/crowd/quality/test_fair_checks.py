@@ -2,7 +2,7 @@
 
 import pytest
 
-from crowd.quality.drop_outs import judge_drop_outs
+from crowd.quality.tasks import judge_drop_outs
 from studies.builder.templates import TEMPLATES
 from studies.checks.wording import misleading_checks
 from studies.kinds import Shape, kinds

@@ -3,7 +3,7 @@
 import pytest
 
 from crowd.models import Weighing
-from crowd.quality import flags
+from crowd.quality import actions, flags, tasks
 from studies.jobs import cancel_jobs
 from studies.models import Job
 from tests.support.clients import ok
@@ -31,8 +31,8 @@ def round(api, monkeypatch):
 
 
 def look():
-    flags._next_look = 0
-    flags.keep_flags_current()
+    tasks._next_look = 0
+    tasks.keep_flags_current()
 
 
 def flagged(api, round):
@@ -44,7 +44,7 @@ def test_the_page_says_what_it_waits_for_and_the_api_does_not_wait(api, round, s
     page = browser.get(f"/{round.people}/?view=flagged").text
     assert BEHIND in page and "Checking the answers" in page and "Nobody matches" not in page
     assert "Not up to date" in browser.get(f"/{round.people}/").text
-    assert Job.objects.filter(task=flags.TASK).count() == 1
+    assert Job.objects.filter(task=actions.TASK).count() == 1
     assert "Inattentive" in browser.get(f"/{round.people}/one/?id={name}").text
     assert flagged(api, round) == [name]
     before = [api.get(round.people + end).text for end in ("/", ".csv")]
@@ -93,8 +93,8 @@ def test_a_change_outdates_what_is_stored(api, round, signed_in, change):
 
 
 def test_the_worker_starts_the_job_only_where_it_helps(api, round, monkeypatch):
-    monkeypatch.setattr(flags, "PAUSE", flags.timedelta())
-    jobs = Job.objects.filter(task=flags.TASK)
+    monkeypatch.setattr(actions, "PAUSE", actions.timedelta())
+    jobs = Job.objects.filter(task=actions.TASK)
     look()
     run_queued_jobs()
     busy = round.join()

@@ -8,9 +8,9 @@ from django.db.models import F
 from scipy.stats import binom
 
 from crowd.models import Verdict
-from crowd.quality.drop_outs import judge_drop_outs
 from crowd.quality.evidence import ErrorCount
 from crowd.quality.limits import _chance
+from crowd.quality.tasks import judge_drop_outs
 from studies.models import Enrolment
 from tests.support.clients import ok, refusal, some_items
 from tests.support.invariants import assert_places_add_up

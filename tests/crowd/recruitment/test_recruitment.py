@@ -8,7 +8,7 @@ import pytest
 from django.apps import apps
 
 from crowd.models import Recruit
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.answering.api import JoinThrottle
 from studies.models import Participant
 from tests.crowd.admission.test_way_in import CODES, EVERYTHING, FAVOR, TRAINING, launch

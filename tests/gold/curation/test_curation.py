@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crowd.quality.exclusion import exclude_participant
+from crowd.quality.actions import exclude_participant
 from gold.curation import actions as curation
 from gold.curation import queue
 from gold.models import Curation, Decision

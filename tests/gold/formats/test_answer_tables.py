@@ -7,7 +7,7 @@ import tempfile
 import pytest
 from openpyxl import load_workbook
 
-from crowd.quality.exclusion import exclude_participant
+from crowd.quality.actions import exclude_participant
 from gold.formats import answers
 from studies.judgments import read_judgments
 from studies.models import Assignment, Participant

@@ -14,7 +14,7 @@ from django.apps import apps
 from django.core.serializers import serialize
 from django.db import connection
 
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from gold.formats.catalogue import download
 from gold.models import Contributor, Release, releases_folder
 from gold.releases.amending import people

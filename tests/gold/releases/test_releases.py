@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 from django.core.management import call_command
 
-from crowd.quality.exclusion import exclude_participant
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.quality.actions import exclude_participant
+from crowd.withdrawals.actions import withdraw_participant
 from gold.models import Release, releases_folder
 from gold.releases.building import release as building
 from gold.releases.disclosure import without_small_groups

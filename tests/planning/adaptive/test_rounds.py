@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from crowd.quality.exclusion import exclude_participant
+from crowd.quality.actions import exclude_participant
 from planning.adaptive.tasks import plan_wave, start_due_waves
 from studies.assignment.budgets import budget_of
 from tests.planning.adaptive.crowds import held, labelling, ranking, voting, work_through

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from standpoint.backups.irreversible import complete_journal, retract_since
 from standpoint.schedule import do_chores
 from standpoint.transfer.exporting import writing

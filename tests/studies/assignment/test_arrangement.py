@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from django.db.models import F
 
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.assignment.places import add_places
 from studies.models import Answer, Enrolment, Participant
 from studies.observations import observations

@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.db.models import F
 
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
+from crowd.quality.actions import exclude_participant, reinstate_participant
 from studies.models import Enrolment, Participant, Quota
 from studies.observations import observations
 from tests.support.clients import ok, refusal, some_items

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from hypothesis.stateful import run_state_machine_as_test as run
 
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.quality.actions import exclude_participant, reinstate_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.answering.answers import Submission
 from studies.answering.exchange import next_work, submit_answer
 from studies.answering.joining import join_round

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from crowd.quality.exclusion import exclude_participant
+from crowd.quality.actions import exclude_participant
 from studies.models import Participant, Round, Upload
 from tests.studies.judgments.test_kept_files import FILES, alpha_of
 from tests.support.clients import ok

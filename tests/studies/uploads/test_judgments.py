@@ -7,8 +7,8 @@ import pytest
 
 from agreement.analysis.files import Sources, analyze_file
 from agreement.analysis.options import ReportOptions
-from crowd.quality.exclusion import exclude_participant, reinstate_participant
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.quality.actions import exclude_participant, reinstate_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.jobs import cancel_job
 from studies.jobs.staging import clear_staging
 from studies.judgments import Layout

@@ -6,7 +6,7 @@ import pytest
 
 from agreement.analysis.files import Sources, analyze_file
 from agreement.analysis.options import ReportOptions
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from standpoint.client import Question
 from studies.judgments import Layout
 from studies.models import Participant, Round

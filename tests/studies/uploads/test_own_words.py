@@ -5,7 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from crowd.withdrawals.erasing import withdraw_participant
+from crowd.withdrawals.actions import withdraw_participant
 from studies.models import Item, Participant, Upload
 from tests.support.clients import ok
 

@@ -1,10 +1,18 @@
-"""Assertions that became items go with their author, unless someone else has said the same."""
+"""What a withdrawal, or the removal of an item, erases of assertions.
+
+Those that became items go with their author, unless someone else has said the same. Such an item has copies in the
+review, and in its authors' answers.
+"""
 
 from collections import defaultdict
 from typing import Any
 
+from django.db.models import F
+
+from studies.db.batches import batches
+from studies.items.removed import Removal
 from studies.jobs import cancel_jobs
-from studies.models import Item, Participant, Round
+from studies.models import Answer, Assignment, Item, Participant, Round, Study
 from studies.removal.actions import remove_items
 from studies.uploads.storage import discard_uploads
 from surveys.models import Decision, Standing
@@ -51,3 +59,30 @@ def _stop_import(round: Round, keys: list[str]) -> None:
         cancel_jobs(imports_of(round))
         discard_uploads(unfinished)
         Item.objects.filter(study=study, key__in=keys, position__gte=study.item_count).delete()
+
+
+def erase_assertions(study: Study, removal: Removal, **signal: Any) -> None:
+    decisions = Decision.objects.filter(assignment__enrolment__round__study=study)
+    # Of the assertions on a removed prompt, those that have become items still need their authors.
+    decisions.filter(assignment__state=Assignment.State.REMOVED, item="").delete()
+    rounds = set()
+    for keys in batches(iter(removal.texts), 500):
+        behind = decisions.filter(item__in=keys).exclude(original="")
+        for one in behind.select_related("assignment__enrolment"):
+            _unsay(one)
+            rounds.add(one.assignment.enrolment.round_id)
+        # The rows stay, so that no later assertion gets the id, and earlier releases can be traced.
+        behind.update(original="", text="", state=Standing.REJECTED, into=None)
+    Round.objects.filter(pk__in=rounds).update(version=F("version") + 1)
+
+
+def _unsay(decision: Decision) -> None:
+    """In every revision, and in a repeat. The author's other assertions stay."""
+    assignment = decision.assignment
+    answers = Answer.objects.filter(
+        assignment__enrolment=assignment.enrolment, assignment__unit=assignment.unit_id
+    )
+    for answer in answers:
+        if answer.value:
+            kept = [one for one in answer.value["assertions"] if one["text"] != decision.original]
+            answers.filter(pk=answer.pk).update(value=answer.value | {"assertions": kept})

@@ -1,4 +1,4 @@
-"""Named annotators, each with a personal link."""
+"""Inviting annotators by name, each with a personal link, and revoking an invitation."""
 
 from collections.abc import Sequence
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crowd.admission.steps.base import Step, step
+from crowd.admission.steps import Step, step
 from crowd.models import Exercise
 from studies.checks.units import KnownUnit, Place, known_unit, meets, right_answer
 from studies.errors import Refusal

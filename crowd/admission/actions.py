@@ -7,9 +7,9 @@ from django.db.models import F
 from django.utils import timezone
 from pydantic import Field, StrictBool
 
+from crowd.admission import exercises, steps
 from crowd.admission.outcomes import bars, end_visit, farewell, stop_at_step
-from crowd.admission.steps import consent, exercises, questionnaire
-from crowd.admission.steps.base import Step, halt_at, out_of_turn
+from crowd.admission.steps import Step, halt_at, out_of_turn
 from crowd.models import Outcome, Visit
 from crowd.recruitment.pay import budget_is_promised
 from studies.answering.admission import PASSED_OVER, Halt
@@ -56,7 +56,7 @@ def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
         return halt_at(due)
     # A requirement that is added later sends away nobody who has been let in.
     if plan.screening and not participant.enrolments.exclude(pool=None).exists():
-        missed = questionnaire.missed_requirement(plan.screening, participant.attributes)
+        missed = steps.missed_requirement(plan.screening, participant.attributes)
         if missed and not participant.simulated:
             reason = f"They miss the requirement on “{AttributeNames(study).question(missed.attribute)}”."
             return farewell(study, plan, end_visit(participant, Outcome.SCREENED_OUT, reason))
@@ -104,11 +104,11 @@ def take_step(token: str, type: str, reply: StepReply) -> None:
 def _study_step(enrolment: Enrolment, plan: StudyDocument, visit: Visit | None) -> Step | None:
     participant, study = enrolment.participant, enrolment.round.study
     if plan.warning and not (visit and visit.warned):
-        return consent.warning_step(study, plan.warning)
-    if plan.consent and (due := consent.consent_due(participant, study, plan.consent.text)):
+        return steps.warning_step(study, plan.warning)
+    if plan.consent and (due := steps.consent_due(participant, study, plan.consent.text)):
         return due
-    if questions := questionnaire.open_questions(plan.questionnaire, participant):
-        return questionnaire.questionnaire_step(questions)
+    if questions := steps.open_questions(plan.questionnaire, participant):
+        return steps.questionnaire_step(questions)
     return None
 
 
@@ -147,8 +147,8 @@ def _record(enrolment: Enrolment, due: Step, reply: StepReply) -> tuple[Outcome,
             if not reply.agree:
                 return Outcome.NO_CONSENT, f"They declined version {due['version']}."
         case "questionnaire":
-            questions = questionnaire.open_questions(round.study.spec.questionnaire, participant)
-            questionnaire.record_questionnaire(participant, questions, reply.value or {})
+            questions = steps.open_questions(round.study.spec.questionnaire, participant)
+            steps.record_questionnaire(participant, questions, reply.value or {})
         case "training" if "feedback" in due:
             if reply.value is not None:
                 raise out_of_turn()

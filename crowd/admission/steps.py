@@ -1,0 +1,81 @@
+"""The steps before the work, as the participant's browser gets them: the warning, consent and the questionnaire."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.templatetags.static import static
+
+from crowd.models import ConsentForm
+from studies.answering.admission import Halt
+from studies.errors import Conflict
+from studies.kinds import Value, require_keys
+from studies.kinds.questions import Question, check_answers
+from studies.models import Participant, Study
+from studies.schema.steps import Requirement
+from studies.screens.instructions import render_instructions
+
+Step = dict[str, Any]
+
+
+def step(type: str, **shown: Any) -> Step:
+    return {"type": type, "module": static(f"standpoint/steps/{type}.js"), **shown}
+
+
+def halt_at(shown: Step) -> Halt:
+    return Halt("step", {"step": shown})
+
+
+def out_of_turn() -> Conflict:
+    return Conflict("This is not the step that you are at. Ask for the next one.")
+
+
+def warning_step(study: Study, text: str) -> Step:
+    return step("warning", html=render_instructions(study, text))
+
+
+def consent_step(study: Study, text: str, version: int) -> Step:
+    return step("consent", version=version, html=render_instructions(study, text))
+
+
+def current_form(study: Study, text: str) -> ConsentForm:
+    """A wording gets its number when it is first shown, so the record holds no drafts."""
+    form = study.consent_forms.last()
+    while form is None or form.text != text:
+        version = form.version + 1 if form else 1
+        form, _ = ConsentForm.objects.get_or_create(study=study, version=version, defaults={"text": text})
+    return form
+
+
+def consent_due(participant: Participant, study: Study, text: str) -> Step | None:
+    form = current_form(study, text)
+    if participant.consents.filter(form=form, agreed=True).exists():
+        return None
+    return {**consent_step(study, text, form.version), "again": participant.consents.exists()}
+
+
+def open_questions(questions: Sequence[Question], participant: Participant) -> list[Question]:
+    return [question for question in questions if question.key not in participant.attributes]
+
+
+def questionnaire_step(questions: Sequence[Question]) -> Step:
+    return step("questionnaire", questions=[question.present() for question in questions])
+
+
+def record_questionnaire(participant: Participant, questions: Sequence[Question], value: Value) -> None:
+    """Attributes are strings, like those of a link. A question declined or left out gives null."""
+    require_keys(value, [question.key for question in questions])
+    answers = check_answers(questions, value)
+    participant.attributes |= {
+        question.key: as_attribute(answers.get(question.key)) for question in questions
+    }
+    participant.save(update_fields=["attributes"])
+
+
+def as_attribute(answer: Any) -> str | None:
+    if isinstance(answer, float) and answer.is_integer():
+        answer = int(answer)
+    return None if answer is None else str(answer).strip() or None
+
+
+def missed_requirement(screening: Sequence[Requirement], attributes: Mapping[str, Any]) -> Requirement | None:
+    return next((rule for rule in screening if not rule.admits(attributes.get(rule.attribute))), None)

@@ -1,1 +1,0 @@
-"""The steps before the work: consent, the questionnaire, training and the quiz."""
