@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from django.core.management import BaseCommand, ManagementUtility, get_commands
 
+from standpoint import __version__
 from studies.errors import Refusal
 
 HELP = """usage: standpoint COMMAND [options]
@@ -36,6 +37,12 @@ Look after an installation
 
 
 class CommandLine(ManagementUtility):
+    def execute(self) -> None:
+        if "--version" in self.argv or self.argv[1:] == ["version"]:
+            print(f"Standpoint {__version__}")
+        else:
+            super().execute()
+
     def main_help_text(self, commands_only: bool = False) -> str:
         return super().main_help_text(commands_only) if commands_only else HELP
 

@@ -9,7 +9,7 @@ from django.core.management import get_commands
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from standpoint import cli
+from standpoint import __version__, cli
 
 ROOT = Path(__file__).parents[2]
 
@@ -34,6 +34,11 @@ def requirements(name):
 def test_the_help_lists_our_commands_and_no_others(standpoint, arguments):
     listed = re.findall(r"^  (\S+) +\w", standpoint(*arguments), re.MULTILINE)
     assert sorted(listed) == sorted(name for name, app in get_commands().items() if (ROOT / app).is_dir())
+
+
+@pytest.mark.parametrize("arguments", [["--version"], ["version"], ["backup", "--version"]])
+def test_the_version_is_ours_and_not_djangos(standpoint, arguments):
+    assert standpoint(*arguments) == f"Standpoint {__version__}\n"
 
 
 def test_djangos_commands_are_still_there(standpoint):
