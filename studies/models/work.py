@@ -58,9 +58,6 @@ class Enrolment(models.Model):
             )
         ]
 
-    def __str__(self) -> str:
-        return f"{self.participant} in {self.round}"
-
 
 class Assignment(models.Model):
     class State(models.TextChoices):
@@ -101,9 +98,6 @@ class Assignment(models.Model):
             models.Index(fields=["unit"], condition=models.Q(surplus=True), name="surplus"),
         ]
 
-    def __str__(self) -> str:
-        return f"Assignment {self.pk}"
-
 
 class Answer(models.Model):
     """A value or a skip. Rows are only ever added; the assignment says which revision stands."""
@@ -120,9 +114,6 @@ class Answer(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["assignment", "revision"], name="one_answer_per_revision")
         ]
-
-    def __str__(self) -> str:
-        return f"Revision {self.revision} of assignment {self.assignment_id}"
 
 
 class Withdrawal(models.Model):
