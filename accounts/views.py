@@ -13,14 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.actions import (
-    is_unclaimed,
-    issue_token,
-    revoke_token,
-    set_password,
-    tokens_of,
-    user_of_sign_in_link,
-)
+from accounts import actions
 from accounts.audit.queries import own_entries
 from accounts.forms import AcceptForm, PasswordForm, RevokeForm, SignInForm, TokenForm
 from accounts.members.actions import accept_invitation, accept_invitation_as_holder, invitation_of
@@ -37,7 +30,7 @@ RESET_SECONDS = 30 * 60
 @require_GET
 def sign_in_link(request: HttpRequest, user: int, key: str) -> HttpResponse:
     try:
-        login(request, user_of_sign_in_link(user, key))
+        login(request, actions.user_of_sign_in_link(user, key))
         request.session["followed_link"] = time.time()
         record_as(request, "get", "Sign in by link")
     except Refusal:
@@ -74,13 +67,13 @@ class InvitationPage(Page):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         membership = invitation_of(self.kwargs["user"], self.kwargs["key"])
-        return {"membership": membership, "unclaimed": is_unclaimed(membership.user)}
+        return {"membership": membership, "unclaimed": actions.is_unclaimed(membership.user)}
 
     @action("accept", AcceptForm, log="Accept the invitation")
     def accept(self, name: str, password: str, again: str) -> HttpResponse:
         link = self.kwargs["user"], self.kwargs["key"]
         named = invitation_of(*link).user
-        if name or is_unclaimed(named):
+        if name or actions.is_unclaimed(named):
             membership = accept_invitation(*link, password, again, name)
         elif self.request.user == named or user_with_password(self.request, named.username, password):
             membership = accept_invitation_as_holder(*link)
@@ -97,7 +90,7 @@ class AccountPage(Page):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         return {
-            "tokens": tokens_of(self.user),
+            "tokens": actions.tokens_of(self.user),
             "asks_current": self.asks_current(),
             "entries": own_entries(self.user)[:10],
         }
@@ -113,7 +106,7 @@ class AccountPage(Page):
     def change_password(self, current: str, password: str, again: str) -> HttpResponse:
         if self.asks_current() and not user_with_password(self.request, self.user.username, current):
             raise Refusal("The current password is wrong.")
-        set_password(self.user, password, again)
+        actions.set_password(self.user, password, again)
         update_session_auth_hash(self.request, self.user)
         self.request.session.pop("followed_link", None)
         self.say("Your password is set. Other browsers have been signed out.")
@@ -121,12 +114,12 @@ class AccountPage(Page):
 
     @action("token", TokenForm, log="Create an API token")
     def create_token(self, name: str, access: str, study: str | None) -> HttpResponse:
-        token = issue_token(self.user, name, read_only=access == "read", study=study)
+        token = actions.issue_token(self.user, name, read_only=access == "read", study=study)
         note(self.request, name=name)
         return self.show(new_token=token)
 
     @action("revoke", RevokeForm, log="Revoke an API token")
     def revoke(self, token: int) -> None:
-        revoked = revoke_token(self.user, token)
+        revoked = actions.revoke_token(self.user, token)
         note(self.request, name=revoked.name)
         self.say("The token is revoked.")

@@ -3,6 +3,7 @@
 import os
 import secrets
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -35,15 +36,13 @@ def secret_key() -> str:
     return path.read_text()
 
 
-def database() -> dict[str, Any]:
+def database() -> Mapping[str, Any]:
     if url := os.environ.get("DATABASE_URL"):
         if urlsplit(url).scheme not in ("postgres", "postgresql"):
             raise Refusal("DATABASE_URL must look like postgresql://user:password@host/name, or be unset.")
         # A transaction pooler would lose a cursor between two reads. `studies.db.bulk.stream_rows` needs none.
-        return dict(
-            dj_database_url.parse(
-                url, conn_max_age=None, conn_health_checks=True, disable_server_side_cursors=True
-            )
+        return dj_database_url.parse(
+            url, conn_max_age=None, conn_health_checks=True, disable_server_side_cursors=True
         )
     return {
         "ENGINE": "django.db.backends.sqlite3",

@@ -33,7 +33,7 @@ def _archive(study: Study) -> None:
         archiving.send(Study, study=study)
         study.archived = study.archived or timezone.now()
         study.save(update_fields=["archived"])
-        for round in study.rounds.filter(state__in=[Round.State.OPEN, Round.State.PAUSED]):
+        for round in study.rounds.filter(state__in=Round.UNDER_WAY):
             close_round(round)
 
 

@@ -68,8 +68,3 @@ class Unavailable(Refusal):
 
     status = 503
     code = "unavailable"
-
-    def __init__(
-        self, message: str = "The database cannot store anything just now. Try again shortly."
-    ) -> None:
-        super().__init__(message)

@@ -1,4 +1,4 @@
-"""Who belongs to a study, and in which role."""
+"""Inviting colleagues to a study, changing their roles, and removing them."""
 
 from typing import Any, NamedTuple
 
@@ -55,9 +55,8 @@ def invite_member(study: Study, name: str, role: str, inviter: User) -> Invited:
             raise Conflict(f"{name} is a member already.")
         if not by_link:
             return Invited(membership, None)
-        key = InvitationKeys(Invitation.objects.create(membership=membership, inviter=inviter)).make_token(
-            user
-        )
+        invitation = Invitation.objects.create(membership=membership, inviter=inviter)
+        key = InvitationKeys(invitation).make_token(user)
     return Invited(membership, reverse("invitation", args=[user.pk, key]))
 
 

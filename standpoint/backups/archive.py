@@ -3,9 +3,10 @@
 import json
 import os
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from django.conf import settings
@@ -13,7 +14,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from standpoint.backups.copying import STAGE, copy_rows, snapshot, staged
-from standpoint.celery import app
 from studies.erasure import journal
 from studies.erasure.actions import erase_now, unfinished_erasures
 from studies.errors import Refusal
@@ -26,39 +26,44 @@ DATABASE = "database.sqlite3"
 FOLDERS = ("models", "releases", "uploads")
 
 
-def write_backup(path: Path) -> None:
-    """Safe while the server runs. The file appears only when it is whole, and only its owner can read it."""
-    if path.exists():
-        raise Refusal(f"{path} exists. Choose another name.")
-    finish_erasures()
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """A draft in a scratch folder. The file appears only when the block has ended, and only its owner can read it."""
+    require_new(path)
     try:
-        with (
-            TemporaryDirectory(dir=path.parent) as scratch,
-            NamedTemporaryFile(dir=scratch, delete=False) as file,
-        ):
-            database = Path(scratch, DATABASE)
-            with staged(database), snapshot(), transaction.atomic(STAGE):
-                copy_rows("default", STAGE)
-            with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-                manifest = {
-                    "format": FORMAT,
-                    "format_version": VERSION,
-                    "created": timezone.now().isoformat(),
-                }
-                archive.writestr(MANIFEST, json.dumps(manifest))
-                archive.write(database, DATABASE)
-                _add_files(archive)
-            file.flush()
-            os.fsync(file.fileno())
-            Path(file.name).rename(path)
+        with TemporaryDirectory(dir=path.parent, prefix=".exporting-") as scratch:
+            (draft := Path(scratch, "draft")).touch(0o600)
+            yield draft
+            require_new(path)
+            draft.rename(path)
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def require_new(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise Refusal(f"{path} exists. Choose another name.")
+
+
+def write_backup(path: Path) -> None:
+    """Safe while the server runs."""
+    finish_erasures()
+    with new_file(path) as draft, draft.open("wb") as file:
+        database = draft.with_name(DATABASE)
+        with staged(database), snapshot(), transaction.atomic(STAGE):
+            copy_rows("default", STAGE)
+        with ZipFile(file, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
+            manifest = {"format": FORMAT, "format_version": VERSION, "created": timezone.now().isoformat()}
+            archive.writestr(MANIFEST, json.dumps(manifest))
+            archive.write(database, DATABASE)
+            _add_files(archive)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def finish_erasures() -> None:
     """Do what no worker has done yet, so that the files hold nobody whom the database has lost."""
     if studies := list(Study.objects.filter(pk__in=unfinished_erasures().values("study"))):
-        app.loader.import_default_modules()
         # Its job stays, and tells the study's owners. A damaged release must not cost the backup.
         with suppress(Refusal):
             erase_now(studies)

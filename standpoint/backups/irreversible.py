@@ -36,7 +36,7 @@ def withdraw_since(journal: Journal, study: Study) -> int:
 def remove_since(journal: Journal, study: Study) -> int:
     """Returns how many items the backup still held."""
     removed, items = journal.removed_from(study), study.items.values_list("pk", "key")
-    held = [row for some in batches(iter(removed), 500) for row in items.filter(pk__in=some)]
+    held = [row for some in batches(removed, 500) for row in items.filter(pk__in=some)]
     return remove_items(study, [key for pk, key in held if removed[pk] == key])
 
 

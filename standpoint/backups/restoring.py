@@ -10,16 +10,10 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connections, transaction
 from django.db.models import Model
 
+from standpoint.backups import irreversible
 from standpoint.backups.archive import DATABASE, FOLDERS, finish_erasures, unpack_backup, write_backup
 from standpoint.backups.copying import STAGE, advance_ids, copy_rows, kept_models, staged
 from standpoint.backups.earlier_states import new_archive_path
-from standpoint.backups.irreversible import (
-    complete_journal,
-    remove_since,
-    retract_since,
-    stop_spending,
-    withdraw_since,
-)
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import Journal
 from studies.errors import Conflict, Refusal
@@ -41,23 +35,23 @@ def restore_backup(path: Path, *, replace: bool = False) -> list[str]:
         if in_use:
             write_backup(kept := new_archive_path())
             notes.append(f"What was here is kept in {kept}. Delete that when you no longer need it.")
-        journal = complete_journal(carried)
+        journal = irreversible.complete_journal(carried)
         try:
             with staged(Path(scratch, DATABASE)), transaction.atomic():
                 _replace_rows(journal)
-                journal, studies = complete_journal(), list(Study.objects.all())
-                erased = sum(withdraw_since(journal, study) for study in studies)
-                removed = sum(remove_since(journal, study) for study in studies)
+                journal, studies = irreversible.complete_journal(), list(Study.objects.all())
+                erased = sum(irreversible.withdraw_since(journal, study) for study in studies)
+                removed = sum(irreversible.remove_since(journal, study) for study in studies)
                 for study in studies:
                     # The backup may have been made between an erasure and the job that follows it.
                     if study.removed_count or study.withdrawals.exists():
                         request_erasure(study)
-                disconnected = stop_spending()
+                disconnected = irreversible.stop_spending()
                 # Last before the commit, since nothing that can still fail is left.
                 _replace_files(Path(scratch))
         except DatabaseError as error:
             raise Refusal(f"The backup could not be restored, and nothing was changed: {error}") from None
-    retract_since(journal)
+    irreversible.retract_since(journal)
     finish_erasures()
     if erased:
         notes.append(f"People who have withdrawn since the backup were erased again: {erased}.")

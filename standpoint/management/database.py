@@ -1,14 +1,25 @@
 """Bringing the database up to date."""
 
-import fcntl
 import os
+from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import BaseCommand, call_command
 from django.db import OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
+from studies.db.locks import file_lock
 from studies.errors import Refusal
+
+
+class DatabaseCommand(BaseCommand):
+    """A command that finds the database up to date."""
+
+    requires_system_checks = []
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        prepare_database()
+        return super().execute(*args, **options)
 
 
 def prepare_database() -> None:
@@ -17,8 +28,7 @@ def prepare_database() -> None:
         raise Refusal(
             f"The data folder {settings.DATA_DIR} cannot be written. Set STANDPOINT_DATA to one that can."
         )
-    with (settings.DATA_DIR / "migration.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with file_lock(settings.DATA_DIR / "migration.lock"):
         try:
             executor = MigrationExecutor(connection)
         except OperationalError as error:

@@ -3,14 +3,12 @@
 from argparse import ArgumentParser
 
 from django.contrib.auth.models import User
-from django.core.management import BaseCommand
 
 from accounts.actions import ensure_researcher, is_held_by_invitee
+from standpoint.management.database import DatabaseCommand
 
 
-class ResearcherCommand(BaseCommand):
-    requires_system_checks = []
-
+class ResearcherCommand(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="The researcher's account name.")
         parser.add_argument(

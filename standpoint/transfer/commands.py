@@ -1,19 +1,18 @@
 """Exporting and importing for an operator, who needs no worker."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from django.contrib.auth.models import User
 
 from accounts.actions import checked_name, ensure_researcher, is_held_by_invitee
-from standpoint.backups.archive import finish_erasures
+from standpoint.backups.archive import finish_erasures, new_file, require_new
 from standpoint.transfer.exporting.writing import write_study
 from standpoint.transfer.format.archive import reading
 from standpoint.transfer.importing.actions import record_import
 from standpoint.transfer.importing.study import Imported, import_file
 from standpoint.transfer.staging import clear_hidden_studies
 from studies.actions import erase_study
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Missing
 from studies.jobs import run_job
 from studies.models import Job, Study
 
@@ -22,24 +21,17 @@ OPERATOR = "the operator"
 
 
 def export_to(path: Path, slug: str, *, recruitment: bool) -> list[str]:
-    """The file appears only when it is whole, and only its owner can read it. Returns what they should know."""
+    """Returns what the operator should know."""
     study = Study.objects.filter(slug=slug, state=Study.State.LIVE).first()
     if study is None:
         raise Missing(f"There is no study “{slug}”. Give its slug, as in its address after /studies/.")
-    _require_new(path)
-    try:
-        with TemporaryDirectory(dir=path.parent, prefix=".exporting-") as scratch:
-            (draft := Path(scratch, "draft")).touch(0o600)
-            with draft.open("wb") as file:
-                written = write_study(study, file, _unwatched, recruitment=recruitment, by_operator=True)
-            details = {"file": path.name[:200], "recruitment": str(recruitment)}
-            _require_new(path)
-            study.audit_entries.create(
-                researcher=OPERATOR, action="export-study", summary="Export the whole study", details=details
-            )
-            draft.rename(path)
-    except OSError as error:
-        raise Refusal(f"{path} cannot be written: {error.strerror}.") from None
+    with new_file(path) as draft, draft.open("wb") as file:
+        written = write_study(study, file, _unwatched, recruitment=recruitment, by_operator=True)
+        details = {"file": path.name[:200], "recruitment": str(recruitment)}
+        require_new(path)
+        study.audit_entries.create(
+            researcher=OPERATOR, action="export-study", summary="Export the whole study", details=details
+        )
     return written.notes
 
 
@@ -63,11 +55,6 @@ def import_from(path: Path, owner: str, slug: str) -> Imported:
         for job in Job.objects.filter(task="erase_study", state=Job.State.QUEUED, arguments={}):
             run_job(job.pk, erase_study)
         finish_erasures()
-
-
-def _require_new(path: Path) -> None:
-    if path.exists() or path.is_symlink():
-        raise Refusal(f"{path} exists. Choose another name.")
 
 
 def _unwatched(share: float) -> None:

@@ -1,6 +1,5 @@
 """The hidden study that an import fills, and its end if the import has none."""
 
-import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from django.conf import settings
 
 from studies.codes import new_code
+from studies.db.locks import file_lock
 from studies.jobs.staging import discard_staging
 from studies.models import Study
 
@@ -41,8 +41,7 @@ def clear_hidden_studies() -> None:
 @contextmanager
 def _held(slug: str) -> Iterator[None]:
     path = folder("locks") / slug
-    with path.open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    with file_lock(path, wait=False):
         try:
             yield
         finally:

@@ -47,6 +47,5 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return refusal_response(
-        request, ServerError("The server failed. Its log has the details. Try again shortly.")
-    )
+    cause = "The server failed. Its log has the details. Try again shortly."
+    return refusal_response(request, ServerError(cause))

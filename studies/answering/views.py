@@ -33,11 +33,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         attributes[TICKET] = ticket
     page = work_page(request, round, condition, code=code, attributes=attributes, preview=None)
     if ticket:
-        where: dict[str, Any] = {
-            "path": settings.SESSION_COOKIE_PATH,
-            "secure": settings.SESSION_COOKIE_SECURE,
-        }
-        page.set_cookie(TICKET, ticket, TICKET_LASTS, httponly=True, samesite="Lax", **where)
+        path, secure = settings.SESSION_COOKIE_PATH, settings.SESSION_COOKIE_SECURE
+        page.set_cookie(TICKET, ticket, TICKET_LASTS, path=path, secure=secure, httponly=True, samesite="Lax")
     return page
 
 

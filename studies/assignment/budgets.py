@@ -99,11 +99,8 @@ def check_adaptive(round: Round, items: Sequence[ShownItem]) -> None:
 
 
 def _check_budget(round: Round, units: int) -> None:
-    rule, depths, right = (
-        round.spec.adaptive,
-        budget_of(round, units),
-        str(round.kind.shape.traits.settled_by),
-    )
+    rule, depths = round.spec.adaptive, budget_of(round, units)
+    right = str(round.kind.shape.traits.settled_by)
     main = round.variables[0]
     if rule is None or depths is None or main.shape != round.kind.shape or main.level != "nominal":
         raise Refusal.at(

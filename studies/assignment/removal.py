@@ -40,7 +40,7 @@ def cut_removed_meanwhile(round: Round, units: list[int], since: datetime) -> No
 def end_units(change: RoundRemoval, units: Sequence[Unit], keys: Collection[str]) -> None:
     """Leave only their rows, which positions and the answers in outboxes still point at."""
     round = change.round
-    for some in batches(iter(units), 500):
+    for some in batches(units, 500):
         quotas = Quota.objects.filter(unit__in=some)
         for pool, count in quotas.values_list("pool").annotate(Count("id")):
             start, stop, size = round.pools[pool]
@@ -66,7 +66,7 @@ def end_units(change: RoundRemoval, units: Sequence[Unit], keys: Collection[str]
 def erase_answers(assignments: QuerySet[Assignment]) -> list[int]:
     """Returns the assignments' ids. The rows stay, so that an answer on its way is still acknowledged."""
     ids = list(assignments.exclude(state=State.REMOVED).values_list("pk", flat=True))
-    for some in batches(iter(ids), 500):
+    for some in batches(ids, 500):
         Answer.objects.filter(assignment__in=some).delete()
         rows = Assignment.objects.filter(pk__in=some)
         rows.exclude(state=State.ANSWERED).update(revision=None)

@@ -16,13 +16,7 @@ from studies.items.selection import thread_above
 from studies.kinds import ShownItem, Value
 from studies.models import Round, Study
 from studies.models.study import shown_item
-from studies.rounds.actions import (
-    PREVIEW_UNITS,
-    draft_items,
-    place_in_document,
-    preview_assignments,
-    set_up_checks,
-)
+from studies.rounds import actions as rounds
 from studies.rounds.units import unit_maker
 from studies.schema.study import StudyDocument
 from studies.screens.presenting import Lease, present_leases, present_round
@@ -71,14 +65,14 @@ def obstacles(round: Round) -> list[Fault]:
     """What would keep an unsaved draft from opening. Without items, what depends on them is not judged."""
     edited, refusals, items = round.study, [], []
     try:
-        items = [] if round.lacks_items else draft_items(round)
+        items = [] if round.lacks_items else rounds.draft_items(round)
     except Refusal as refusal:
         refusals.append(refusal)
     round.study = edited
     stand_ins = items or _shown(STAND_INS)
     checks: list[Callable[[], object]] = [
         partial(round.kind.check, round.spec.settings, stand_ins),
-        *set_up_checks(round, stand_ins),
+        *rounds.set_up_checks(round, stand_ins),
     ]
     for check in checks:
         try:
@@ -87,7 +81,9 @@ def obstacles(round: Round) -> list[Fault]:
             if items or any(not ABOUT_ITEMS.search(fault.field) for fault in refusal.faults):
                 refusals.append(refusal)
     faults = (fault for one in refusals for fault in one.faults or [Fault("", str(one))])
-    return [Fault(place_in_document(field, round.position), text) for field, text in dict.fromkeys(faults)]
+    return [
+        Fault(rounds.place_in_document(field, round.position), text) for field, text in dict.fromkeys(faults)
+    ]
 
 
 def rehearse(round: Round, screen: str = ITEM, samples: Rows = STAND_INS) -> Rehearsal:
@@ -100,7 +96,7 @@ def rehearse(round: Round, screen: str = ITEM, samples: Rows = STAND_INS) -> Reh
     edited, condition, assignments = round.study, screen.partition(":")[2], []
     if edited.item_total:
         with suppress(Refusal):
-            assignments = preview_assignments(round, condition)
+            assignments = rounds.preview_assignments(round, condition)
         round.study = edited
     stand_ins = not assignments and not round.kind.own_items(round.spec.settings)
     assignments = assignments or _sample_assignments(round, samples)
@@ -146,9 +142,8 @@ def _example_screen(round: Round, place: Place) -> Rehearsal:
     shown["care"]["start_blurred"] = False
     steps: dict[str, Any] = {"before": [], "after": [], "farewell": None, "round": shown}
     assignments = present_leases(round.study_id, round.spec, round.seed, [lease])
-    return Rehearsal(
-        round, [*_screens(round, _steps(round)), place.field], place.field, assignments, steps, False
-    )
+    screens = [*_screens(round, _steps(round)), place.field]
+    return Rehearsal(round, screens, place.field, assignments, steps, False)
 
 
 def _steps(round: Round) -> dict[str, Any]:
@@ -182,7 +177,7 @@ def _sample_assignments(round: Round, samples: Rows) -> list[dict[str, Any]]:
     items = kind.own_items(settings) or _shown(samples)
     kind.check(settings, items)
     parents = {row["id"]: row["parent"] for row in samples if kind.shows_thread and row.get("parent")}
-    plan = kind.plan(settings, items, Random(round.seed))[:PREVIEW_UNITS]
+    plan = kind.plan(settings, items, Random(round.seed))[: rounds.PREVIEW_UNITS]
     # Replies first, since they show what is special about a thread.
     plan.sort(key=lambda keys: keys[0] not in parents)
     leases = [Lease(n, keys, thread_above(keys[0], parents), items) for n, keys in enumerate(plan, 1)]

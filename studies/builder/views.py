@@ -10,22 +10,9 @@ from django.views.decorators.http import require_safe
 
 from studies.access import holds_role, study_for
 from studies.answering.views import work_page
-from studies.builder.actions import (
-    Outdated,
-    check_document,
-    revision_of,
-    study_document,
-    study_yaml,
-    update_study,
-)
+from studies.builder import actions
 from studies.builder.forms import CheckForm, ExpectForm, SaveForm, ValuesForm
-from studies.builder.preview import (
-    Rehearsal,
-    as_expected,
-    obstacles,
-    rehearse,
-    round_to_preview,
-)
+from studies.builder.preview import Rehearsal, as_expected, obstacles, rehearse, round_to_preview
 from studies.documents.plain_words import plain_message
 from studies.documents.reading import read_document, read_json, validated
 from studies.documents.writing import write_yaml
@@ -55,7 +42,7 @@ class BuilderPage(Page):
 
     @action("save", SaveForm, log="Save the document")
     def save(self, document: str, revision: str) -> HttpResponse:
-        update_study(self.study, read_document(document), revision)
+        actions.update_study(self.study, read_document(document), revision)
         return JsonResponse({"stored": _stored(self.study)})
 
     @action("image", FileForm, log="Upload an image")
@@ -63,7 +50,7 @@ class BuilderPage(Page):
         return JsonResponse({"markdown": f"![Description]({quote(add_image(self.study, *file).name)})"})
 
     def action_refused(self, refusal: Refusal) -> HttpResponse:
-        if isinstance(refusal, Outdated):
+        if isinstance(refusal, actions.Outdated):
             self.study.refresh_from_db()
             return _refused(refusal, refusal.status, theirs=_stored(self.study))
         return _refused(refusal, refusal.status)
@@ -84,7 +71,7 @@ class DocumentCheckPage(Page):
             if yaml:
                 reply["yaml"] = write_yaml(edited)
             reply |= self._round(round_to_preview(self.study, edited, round), screen)
-            check_document(self.study, data)
+            actions.check_document(self.study, data)
         except Refusal as refusal:
             return _refused(refusal, 200, **reply)
         return JsonResponse(reply)
@@ -124,17 +111,17 @@ class DocumentCheckPage(Page):
 
 @require_safe
 def download(request: HttpRequest, study: str) -> FileResponse:
-    content = BytesIO(study_yaml(study_for(request.user, study)).encode())
+    content = BytesIO(actions.study_yaml(study_for(request.user, study)).encode())
     return FileResponse(
         content, as_attachment=True, filename=f"{study}.yaml", content_type="application/yaml; charset=utf-8"
     )
 
 
 def _stored(study: Study) -> dict[str, Any]:
-    document, rounds = study_document(study), list(study.rounds.all())
+    document, rounds = actions.study_document(study), list(study.rounds.all())
     return {
         "document": StudyDocument.model_validate(document).model_dump(mode="json"),
-        "revision": revision_of(document),
+        "revision": actions.revision_of(document),
         "opened": [round.slug for round in rounds if round.state != Round.State.DRAFT],
         "pages": {round.slug: reverse("round", args=[study.slug, round.slug]) for round in rounds},
     }

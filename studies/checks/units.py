@@ -1,4 +1,4 @@
-"""Units with known answers: hidden checks, training and quizzes."""
+"""Making a unit of an example in the study document, and judging answers by what it expects."""
 
 import json
 from collections.abc import Mapping, Sequence

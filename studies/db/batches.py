@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
@@ -6,6 +6,7 @@ BATCH = 2000
 Element = TypeVar("Element")
 
 
-def batches(elements: Iterator[Element], size: int = BATCH) -> Iterator[list[Element]]:
-    while batch := list(islice(elements, size)):
+def batches(elements: Iterable[Element], size: int = BATCH) -> Iterator[list[Element]]:
+    rest = iter(elements)
+    while batch := list(islice(rest, size)):
         yield batch

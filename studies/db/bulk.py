@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db import connections, models
 
+from studies.db.batches import batches
 from studies.db.cursor import Cursor, marks
 
 MOST_PARAMETERS = 10_000
@@ -25,8 +26,7 @@ def stream_rows(rows: models.QuerySet[Any], *fields: Any) -> Iterator[tuple[Any,
         yield from rows.values_list(*fields).iterator(READ_AT_ONCE)
         return
     ids = array("q", rows.values_list("pk", flat=True).iterator(READ_AT_ONCE))
-    for start in range(0, len(ids), READ_AT_ONCE):
-        some = ids[start : start + READ_AT_ONCE].tolist()
+    for some in batches(ids, READ_AT_ONCE):
         query = rows.model._base_manager.filter(pk__in=some).order_by().values_list(*fields, "pk")
         found = {row[-1]: row[:-1] for row in query}
         yield from (found[pk] for pk in some if pk in found)
@@ -54,8 +54,7 @@ def insert_rows(
     ]
     head = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES "
     ids: list[int] = []
-    for start in range(0, len(rows), size := MOST_PARAMETERS // len(columns)):
-        some = rows[start : start + size]
+    for some in batches(rows, MOST_PARAMETERS // len(columns)):
         sql = head + ", ".join([f"({marks(columns)})"] * len(some)) + " RETURNING id"
         # Ids grow in the order of the rows, whatever the order in which they are returned.
         ids += sorted(pk for (pk,) in cursor.rows(sql, *chain.from_iterable((*row, *fixed) for row in some)))

@@ -1,4 +1,4 @@
-"""The lock at which writers to SQLite queue.
+"""Locks between processes, above all the one at which writers to SQLite queue.
 
 SQLite lets a waiting writer sleep and try again, so a job that writes batch after batch could keep answers
 waiting for seconds. Writers that queue here, from any thread or process, are woken at once instead.
@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 
@@ -19,6 +20,14 @@ in_background = ContextVar("in_background", default=False)
 """Set while a job runs. It then leaves a third of the time to other writers."""
 
 _threads = threading.Lock()
+
+
+@contextmanager
+def file_lock(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """One holder at a time, and a crash frees it. Raises BlockingIOError unless it may wait."""
+    with path.open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
 
 
 @contextmanager

@@ -1,14 +1,13 @@
 """The job that follows every erasure of rows, and finds the copies."""
 
-import fcntl
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
 
 from studies.db.compacting import compact_database
+from studies.db.locks import file_lock
 from studies.jobs import Progress, start_job
 from studies.models import Job, Study
 from studies.signals import erasing_copies
@@ -57,8 +56,5 @@ def erase_now(studies: list[Study]) -> None:
             raise outcome
 
 
-@contextmanager
-def one_erasure_at_a_time() -> Iterator[None]:
-    with (settings.DATA_DIR / "erasure.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+def one_erasure_at_a_time() -> AbstractContextManager[None]:
+    return file_lock(settings.DATA_DIR / "erasure.lock")

@@ -1,6 +1,5 @@
 """What no restore may undo. It is a file in the data folder, so that it outlasts the database."""
 
-import fcntl
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from typing import Self
 
 from django.conf import settings
 
+from studies.db.locks import file_lock
 from studies.models import Study
 from studies.pseudonyms import public_name
 
@@ -69,8 +69,7 @@ class Journal:
 @contextmanager
 def open_journal() -> Iterator[Journal]:
     """What the block adds is on the disk when it ends. Transactions wait for this lock, so run no query in it."""
-    with (settings.DATA_DIR / "irreversible.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with file_lock(settings.DATA_DIR / "irreversible.lock"):
         journal = Journal.read(settings.DATA_DIR)
         before = json.dumps(asdict(journal))
         yield journal

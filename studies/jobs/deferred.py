@@ -51,11 +51,9 @@ class Deferred(NamedTuple):
         if job is None:
             jobs.filter(old).delete()
             job = start_job(self.task, study, round, lane=f"{self.task}/{LANE}", **arguments)
-        return (
-            DeferredResult(job.result, may_lag=True)
-            if job.state == Job.State.DONE
-            else DeferredResult(None, job)
-        )
+        if job.state != Job.State.DONE:
+            return DeferredResult(None, job)
+        return DeferredResult(job.result, may_lag=True)
 
 
 def forget_results(study: Study, **signal: Any) -> None:

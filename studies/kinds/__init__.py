@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from random import Random
-from typing import Any, Generic, Literal, NotRequired, TypedDict, TypeVar
+from typing import Any, Generic, Literal, NotRequired, TypeVar
 
 from django.conf import settings as django_settings
 from django.utils.module_loading import import_string
+from typing_extensions import TypedDict
 
 from studies.documents.section import Section, suggestion
 from studies.errors import Refusal

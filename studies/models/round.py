@@ -20,6 +20,8 @@ class Round(models.Model):
         PAUSED = "paused"
         CLOSED = "closed"
 
+    UNDER_WAY = (State.OPEN, State.PAUSED)
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="rounds")
     slug = models.CharField(max_length=50)
     position = models.PositiveIntegerField()
@@ -96,7 +98,7 @@ class Round(models.Model):
 
     @property
     def under_way(self) -> bool:
-        return self.state in (Round.State.OPEN, Round.State.PAUSED)
+        return self.state in Round.UNDER_WAY
 
     def later_rounds(self) -> Iterator["Round"]:
         """Those that `then` leads through, in their order."""
@@ -122,9 +124,6 @@ class Instructions(models.Model):
         ordering = ["version"]
         constraints = [models.UniqueConstraint(fields=["round", "version"], name="instructions_are_numbered")]
 
-    def __str__(self) -> str:
-        return f"Version {self.version}"
-
 
 class Unit(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="units", db_index=False)
@@ -148,9 +147,6 @@ class Unit(models.Model):
         indexes = [
             models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units")
         ]
-
-    def __str__(self) -> str:
-        return ", ".join(self.items)
 
 
 class Quota(models.Model):
@@ -189,6 +185,3 @@ class Quota(models.Model):
                 fields=["round", "pool", "position"], condition=models.Q(reserve__gt=0), name="reserves"
             ),
         ]
-
-    def __str__(self) -> str:
-        return f"{self.taken} of {self.places}"

@@ -56,9 +56,8 @@ class Study(models.Model):
     @property
     def items(self) -> models.QuerySet["Item"]:
         """The imported items. An import under way writes beyond `item_count`, and moves it last."""
-        return Item.objects.filter(study=self, position__lt=self.item_count, removed=None).order_by(
-            "position"
-        )
+        imported = Item.objects.filter(study=self, position__lt=self.item_count, removed=None)
+        return imported.order_by("position")
 
     def items_with(self, keys: Iterable[str]) -> models.QuerySet["Item"]:
         """Those with these ids, in no order. Given a range or order of positions, SQLite would read all items."""
@@ -92,9 +91,6 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role_per_study")]
-
-    def __str__(self) -> str:
-        return f"{self.user} as {self.role}"
 
 
 class Item(models.Model):

@@ -1,7 +1,7 @@
 """A round's life: opening, taking in more items, pausing and closing; and its preview."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import Any
@@ -76,9 +76,7 @@ def pause_round(round: Round) -> None:
 
 def close_round(round: Round, by: dict[str, Any] | None = None) -> None:
     """End the collection. Answers that arrive afterwards are kept as surplus. `by` is the rule that ends it."""
-    _move(
-        round, [Round.State.OPEN, Round.State.PAUSED], Round.State.CLOSED, closed=timezone.now(), closed_by=by
-    )
+    _move(round, Round.UNDER_WAY, Round.State.CLOSED, closed=timezone.now(), closed_by=by)
 
 
 def preview_assignments(round: Round, condition: str = "") -> list[dict[str, Any]]:
@@ -214,7 +212,7 @@ def _builder(round: Round) -> Job | None:
     return job
 
 
-def _move(round: Round, sources: list[Round.State], state: Round.State, **stamps: Any) -> None:
+def _move(round: Round, sources: Sequence[Round.State], state: Round.State, **stamps: Any) -> None:
     Round.objects.filter(pk=round.pk, state__in=sources).update(state=state, **stamps)
     round.refresh_from_db()
     if round.state != state:

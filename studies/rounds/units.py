@@ -17,7 +17,7 @@ from studies.db.batches import batches
 from studies.db.bulk import MANY, insert_rows, refresh_statistics
 from studies.db.cursor import write_cursor
 from studies.items.selection import reply_parents, select_items, thread_above
-from studies.jobs import Progress
+from studies.jobs import Progress, round_of
 from studies.models import Item, Job, Quota, Round, Unit
 
 Planned = tuple[list[str], dict[str, int]]
@@ -26,7 +26,7 @@ Planned = tuple[list[str], dict[str, int]]
 
 def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     """Write the units for the job's range of items. The plan is seeded, so a second run carries on the first."""
-    round = Round.objects.select_related("study").get(pk=job.round_id or 0)
+    round = round_of(job)
     first, start, stop = (job.arguments[name] for name in ("first_unit", "start", "stop"))
     planned_at = round.version
     if first == 0:

@@ -106,9 +106,8 @@ class InstructionsPage(Page):
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         versions = list(self.round.instruction_versions.order_by("-version"))
-        shown = {str(each.version): each for each in versions}.get(
-            self.request.GET.get("version", ""), versions[0]
-        )
+        asked = self.request.GET.get("version")
+        shown = next((each for each in versions if str(each.version) == asked), versions[0])
         if len(versions) == 1:
             answers = measure_progress([self.round])[self.round.pk].answered
         else:

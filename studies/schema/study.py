@@ -129,10 +129,8 @@ class RoundDocument(Section):
     def a_classifier_can_choose(self) -> Self:
         if self.active_learning:
             kind = kinds()[self.kind]
-            if (
-                not kind.shape.traits.is_label
-                or not 0 < len(kind.variables(self.settings)[0].values) <= MOST_LABELS
-            ):
+            labels = kind.variables(self.settings)[0].values if kind.shape.traits.is_label else ()
+            if not 0 < len(labels) <= MOST_LABELS:
                 raise Misfit(
                     f"Active learning needs a round whose first question has 2 to {MOST_LABELS} labels.",
                     "active_learning",
@@ -210,11 +208,8 @@ class StudyDocument(Section):
     def budgets_are_in_rewards(self) -> Self:
         pay = self.recruitment.pay
         for index, round in enumerate(self.rounds):
-            if (
-                round.closing
-                and round.closing.cents
-                and not (pay and pay.reward_cents <= round.closing.cents)
-            ):
+            budget = round.closing.cents if round.closing else None
+            if budget and not (pay and pay.reward_cents <= budget):
                 message = (
                     f"The round “{round.name}” has a budget of money, which must cover at least one reward. "
                     "Set the study's “Pay”, or raise this cost."

@@ -70,10 +70,8 @@ def shown_order(keys: list[str], seed: int, assignment: int) -> list[str]:
 
 def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
     """With a condition of None the instructions are held back, under a version that no round has."""
-    wordings: dict[str | None, str] = {
-        None: "",
-        **{c.key: c.instructions for c in round.spec.conditions if c.instructions},
-    }
+    wordings = {arm.key: arm.instructions for arm in round.spec.conditions}
+    instructions = "" if condition is None else wordings.get(condition) or round.spec.instructions
     return {
         "slug": round.slug,
         "title": round.title,
@@ -82,9 +80,7 @@ def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
         "state": round.state,
         "language": round.spec.language,
         "module": static(round.kind.module),
-        "instructions_html": render_instructions(
-            round.study, wordings.get(condition, round.spec.instructions)
-        ),
+        "instructions_html": render_instructions(round.study, instructions),
         "care": round.spec.care.model_dump(),
         "lease_seconds": round.spec.lease_seconds,
         "by_platform": Recruitment.model_validate(round.study.document.get("recruitment", {})).by_platform,

@@ -33,7 +33,7 @@ def waive_places(round: Round, group: str | None = None) -> int:
             places=F("places") - gap, waived=F("waived") + gap
         )
         for gap, quotas in by_gap.items()
-        for some in batches(iter(quotas), AT_ONCE)
+        for some in batches(quotas, AT_ONCE)
     )
 
 
@@ -43,6 +43,6 @@ def restore_places(round: Round) -> None:
     if not round.under_way:
         raise Conflict(f"A round that is {round.state} asks for no judgments. Open it first.")
     waived = round.quotas.filter(waived__gt=0)
-    for some in batches(iter(list(waived.values_list("pk", flat=True))), AT_ONCE):
+    for some in batches(list(waived.values_list("pk", flat=True)), AT_ONCE):
         waived.filter(pk__in=some).update(places=F("places") + F("waived"), waived=0)
     admit_all_surplus(round)

@@ -50,10 +50,8 @@ def give_answers(
         value = round.kind.simulate(round.spec.settings, assignment["items"], respondent)
         if (expected := _expected(round, assignment["id"])) and respondent.careful():
             value = right_answer(round, KnownUnit(assignment["items"], expected), value)
-        milliseconds = respondent.rng.lognormvariate(8.5, 0.4)
-        work = submit_answer(
-            joined.token, assignment["id"], Submission(value=value, milliseconds=milliseconds)
-        )
+        submission = Submission(value=value, milliseconds=respondent.rng.lognormvariate(8.5, 0.4))
+        work = submit_answer(joined.token, assignment["id"], submission)
         work, given = pass_steps(round, joined, work, respondent), given + 1
     return work, given
 

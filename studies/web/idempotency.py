@@ -90,9 +90,8 @@ def _digest(request: HttpRequest, user: User) -> str:
 
 
 def _hashed(file: Any) -> str:
-    digest = hashlib.sha256()
-    for chunk in file.chunks():
-        digest.update(chunk)
+    file.seek(0)
+    digest = hashlib.file_digest(file, "sha256")
     file.seek(0)
     return digest.hexdigest()
 

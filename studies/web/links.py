@@ -19,10 +19,8 @@ def join_url(request: HttpRequest, round: Round) -> str:
 
 def group_links(link: str, round: Round) -> list[tuple[str, str]]:
     """Each group with its link, where the quota goes by something that no question asks for."""
-    quota, asked = (
-        round.spec.quota,
-        {question["key"] for question in round.study.document.get("questionnaire", ())},
-    )
+    quota = round.spec.quota
+    asked = {question["key"] for question in round.study.document.get("questionnaire", ())}
     if quota is None or quota.attribute in asked:
         return []
     return [(group, f"{link}?{urlencode({quota.attribute: group})}") for group in quota.counts]

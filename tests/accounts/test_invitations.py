@@ -47,7 +47,7 @@ def opened_by(client):
 @pytest.fixture
 def operator(monkeypatch):
     def run(command, *arguments):
-        monkeypatch.setattr(f"standpoint.management.commands.{command}.prepare_database", lambda: None)
+        monkeypatch.setattr("standpoint.management.database.prepare_database", lambda: None)
         call_command(command, *arguments, stdout=(out := io.StringIO()), stderr=(said := io.StringIO()))
         return out.getvalue().strip(), said.getvalue()
 

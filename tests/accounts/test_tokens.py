@@ -73,7 +73,7 @@ def test_tokens_are_hashed_listed_and_revoked(api, researcher_named):
 
 
 def test_the_command_prints_a_limited_token(api, monkeypatch):
-    monkeypatch.setattr("standpoint.management.commands.token.prepare_database", lambda: None)
+    monkeypatch.setattr("standpoint.management.database.prepare_database", lambda: None)
     study, printed = api.create(), io.StringIO()
     call_command("token", "ada", "--read-only", "--study", study, "--label", "Nightly", stdout=printed)
     token = ApiToken.objects.get(name="Nightly")

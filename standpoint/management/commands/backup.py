@@ -2,20 +2,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
-
 from standpoint.backups.archive import write_backup
-from standpoint.management.database import prepare_database
+from standpoint.management.database import DatabaseCommand
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Write the whole installation to one file. The server can keep running."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="The zip file to create.")
 
     def handle(self, *args: str, file: Path, **options: Any) -> None:
-        prepare_database()
         write_backup(file)
         self.stdout.write(str(file))

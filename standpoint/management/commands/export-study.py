@@ -2,15 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
-
-from standpoint.management.database import prepare_database
+from standpoint.management.database import DatabaseCommand
 from standpoint.transfer.commands import export_to
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Write one study to a file, for another installation or as a copy. The server can keep running."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug", help="The study's short name.")
@@ -22,7 +19,6 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: str, slug: str, file: Path, recruitment: bool, **options: Any) -> None:
-        prepare_database()
         for note in export_to(file, slug, recruitment=recruitment):
             self.stderr.write(note)
         self.stdout.write(str(file))

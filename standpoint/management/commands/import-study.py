@@ -2,15 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand
-
-from standpoint.management.database import prepare_database
+from standpoint.management.database import DatabaseCommand
 from standpoint.transfer.commands import import_from
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Make a study of an exported file, and print its slug. The server can keep running."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="The exported study.")
@@ -20,7 +17,6 @@ class Command(BaseCommand):
         parser.add_argument("--slug", default="", help="By default its own, or a free one if that is taken.")
 
     def handle(self, *args: str, file: Path, owner: str, slug: str, **options: Any) -> None:
-        prepare_database()
         imported = import_from(file, owner, slug)
         for note in imported.notes:
             self.stderr.write(note)

@@ -10,13 +10,7 @@ from django.core.management import BaseCommand
 from django.db import connections
 
 from standpoint.management.database import prepare_database
-from standpoint.worker.supervisor import (
-    DEFAULT_PORT,
-    add_address_arguments,
-    netloc,
-    require_free_port,
-    supervise,
-)
+from standpoint.worker import supervisor
 
 
 class Command(BaseCommand):
@@ -24,15 +18,13 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        add_address_arguments(parser)
+        supervisor.add_address_arguments(parser)
 
     def handle(self, *args: str, host: str, port: int, processes: int, **options: Any) -> None:
-        require_free_port(host, port)
+        supervisor.require_free_port(host, port)
         prepare_database()
-        address = urljoin(
-            settings.PUBLIC_URL or f"http://{netloc(host, port)}", f"{settings.FORCE_SCRIPT_NAME or ''}/"
-        )
-        greeting = self.prepare(address, port)
+        origin = settings.PUBLIC_URL or f"http://{supervisor.netloc(host, port)}"
+        greeting = self.prepare(urljoin(origin, f"{settings.FORCE_SCRIPT_NAME or ''}/"), port)
         connections.close_all()
 
         def greet() -> None:
@@ -40,13 +32,12 @@ class Command(BaseCommand):
             self.stdout.write(greeting)
             self.stdout.flush()
 
-        supervise(
-            [["web", f"--host={host}", f"--port={port}", f"--processes={processes}"], ["worker"]], greet
-        )
+        web = ["web", f"--host={host}", f"--port={port}", f"--processes={processes}"]
+        supervisor.supervise([web, ["worker"]], greet)
 
     def prepare(self, address: str, port: int) -> str:
         """Returns what to print once the server is up."""
-        option = "" if settings.PUBLIC_URL or port == DEFAULT_PORT else f" --port {port}"
+        option = "" if settings.PUBLIC_URL or port == supervisor.DEFAULT_PORT else f" --port {port}"
         hint = f"`standpoint signin NAME{option}` prints a link that signs you in."
         return f"Standpoint is running at {address}\n{hint}"
 

@@ -5,7 +5,6 @@ from urllib.parse import urljoin
 from django.conf import settings
 
 from accounts.actions import sign_in_path
-from standpoint.management.database import prepare_database
 from standpoint.management.researcher_command import ResearcherCommand
 from standpoint.worker.supervisor import DEFAULT_PORT
 
@@ -20,6 +19,5 @@ class Command(ResearcherCommand):
         )
 
     def handle(self, *args: str, name: str, port: int, **options: Any) -> None:
-        prepare_database()
         address = settings.PUBLIC_URL or f"http://127.0.0.1:{port}"
         self.stdout.write(urljoin(address, sign_in_path(self.researcher(name, options["same_person"]))))

@@ -4,7 +4,6 @@ from typing import Any
 from django.db import transaction
 
 from accounts.actions import issue_token
-from standpoint.management.database import prepare_database
 from standpoint.management.researcher_command import ResearcherCommand
 
 
@@ -24,9 +23,7 @@ class Command(ResearcherCommand):
     def handle(
         self, *args: str, name: str, label: str, read_only: bool, study: str | None, **options: Any
     ) -> None:
-        prepare_database()
         with transaction.atomic():
-            token = issue_token(
-                self.researcher(name, options["same_person"]), label, read_only=read_only, study=study
-            )
+            user = self.researcher(name, options["same_person"])
+            token = issue_token(user, label, read_only=read_only, study=study)
         self.stdout.write(token)

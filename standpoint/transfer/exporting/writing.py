@@ -150,10 +150,8 @@ class Leaving:
 
     def _lines(self, table: ExportedTable, step: Callable[[int], None]) -> Iterator[bytes]:
         yield line_of(table.columns)
-        names, change = (
-            [*table.columns, *FURTHER.get(table.name, ())],
-            getattr(self, f"of_{table.name}", None),
-        )
+        names = [*table.columns, *FURTHER.get(table.name, ())]
+        change = getattr(self, f"of_{table.name}", None)
         for batch in batches(stream_rows(table.rows_of(self.study), *names), 500):
             if change:
                 rows = [dict(zip(names, cells, strict=True)) for cells in batch]

@@ -7,27 +7,20 @@ hold a secret, a name or an id, so it moves only if it is listed. A test fails o
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal, NotRequired, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
 
 from django.db import models
 from django.db.models import F, Q
 from pydantic import Field
 from typing_extensions import TypedDict
 
+import classifiers.models as classifiers
 import crowd.models as crowd
 import gold.models as gold
 import studies.models as core
 import surveys.models as surveys
 from agreement.models import Report, ReportPart, Waves
-from classifiers.models import (
-    Exchange,
-    ModelAnnotator,
-    ModelAnswer,
-    ModelLabel,
-    Resource,
-    Retraining,
-    TrainedModel,
-)
+from studies.kinds import ShownItem
 
 Column: TypeAlias = "models.Field[Any, Any]"
 Object = dict[str, Any]
@@ -45,14 +38,6 @@ class Given(TypedDict):
     upload: int
     fields: list[Literal["text", "original", "text2", "target", "topic", "parent"]]
     columns: list[str]
-
-
-class OwnItem(TypedDict):
-    id: str
-    text: str
-    text2: NotRequired[str]
-    target: NotRequired[str]
-    topic: NotRequired[str]
 
 
 class StoredFile(TypedDict):
@@ -169,7 +154,7 @@ TABLES = (
             "items": list[str],
             "dropped": list[str] | None,
             "thread": list[str],
-            "own_items": list[OwnItem] | None,
+            "own_items": list[ShownItem] | None,
             "expected": dict[str, list[Any]] | None,
         },
     ),
@@ -274,30 +259,30 @@ TABLES = (
     ExportedTable("departures", gold.Departure, "release__study"),
     ExportedTable(
         "resources",
-        Resource,
+        classifiers.Resource,
         "study",
         "use name",
         {"content": dict[str, dict[str, float]] | list[str], "warnings": list[str]},
     ),
     ExportedTable(
         "retrainings",
-        Retraining,
+        classifiers.Retraining,
         "round__study",
         "similarity",
         {"predictions": list[Any] | None, "curve": Object | None, "warnings": list[str]},
     ),
     ExportedTable(
         "model_annotators",
-        ModelAnnotator,
+        classifiers.ModelAnnotator,
         "round__study",
         "model title prompt digest",
         {"runs": list[Object]},
         {"job": JOB},
     ),
-    ExportedTable("exchanges", Exchange, "round__study", "digest state reply trouble"),
+    ExportedTable("exchanges", classifiers.Exchange, "round__study", "digest state reply trouble"),
     ExportedTable(
         "model_answers",
-        ModelAnswer,
+        classifiers.ModelAnswer,
         "annotator__round__study",
         "outcome fault answered_by",
         {"items": list[str], "value": Object | None},
@@ -353,6 +338,7 @@ STAYING: dict[type[models.Model], str] = {
     core.LastRequest: "It serves for minutes.",
     core.WithdrawnToken: "No token opens the copy.",
     **dict.fromkeys(
-        [TrainedModel, ModelLabel], "Weights from a stranger are not loaded. Its release trains it again."
+        [classifiers.TrainedModel, classifiers.ModelLabel],
+        "Weights from a stranger are not loaded. Its release trains it again.",
     ),
 }

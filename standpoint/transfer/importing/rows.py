@@ -17,6 +17,7 @@ from standpoint.transfer.format.archive import Reader
 from standpoint.transfer.format.cells import BadRow, Row, for_database, read_rows
 from standpoint.transfer.format.tables import TABLES, ExportedTable
 from studies.codes import digest_of, new_code, new_key
+from studies.db.batches import batches
 from studies.db.bulk import insert_rows, refresh_statistics
 from studies.db.cursor import write_cursor
 from studies.documents.reading import validated
@@ -133,9 +134,9 @@ class Arriving:
             merged = [Review(pk=ids[one], into_id=ids[into]) for one, into in self._merged.items()]
         except BadRow as fault:
             raise self.reader.damaged(f"tables/reviews.jsonl: {fault}") from None
-        for start in range(0, len(merged), 500):
+        for some in batches(merged, 500):
             with write_cursor():
-                Review.objects.bulk_update(merged[start : start + 500], ["into"])
+                Review.objects.bulk_update(some, ["into"])
 
     def of_study(self, row: Row) -> bool:
         if self.study.document:

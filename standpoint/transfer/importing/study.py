@@ -115,7 +115,7 @@ def _erase_again(arriving: Arriving, journal: Journal) -> list[str]:
     items = Item.objects.filter(study=study, removed=None).values_list("pk", "key")
     held = (row for some in batches(filter(None, removed), 500) for row in items.filter(pk__in=some))
     if keys := [key for pk, key in held if removed[pk] == key]:
-        count = sum(remove_items(study, some) for some in batches(iter(keys)))
+        count = sum(remove_items(study, some) for some in batches(keys))
         notes.append(f"Items that have been removed since the export were erased again: {count:,}.")
     for release in study.releases.filter(retracted=None):
         key = f"{release.number} {release.first_checksum}"

@@ -39,7 +39,7 @@ def error_response(status: int, code: str, message: str, faults: Sequence[Fault]
 
 def database_failure(error: Exception) -> Unavailable:
     logging.getLogger(__name__).error("The database failed a request.", exc_info=error)
-    return Unavailable()
+    return Unavailable("The database cannot store anything just now. Try again shortly.")
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
