@@ -36,10 +36,6 @@ class Report(models.Model):
         return f"Report on {self.round}"
 
     @property
-    def seed(self) -> int:
-        return self.options["seed"]
-
-    @property
     def content(self) -> str:
         return b"".join(self.read(CONTENT)).decode()
 

@@ -3,9 +3,8 @@ from django.dispatch import Signal
 collecting_exclusions = Signal()
 """Sent with the `round`. Receivers return the ids of the items that are excluded from it."""
 
-
 analyzing = Signal()
-"""Sent with the `round` and the arguments of `analyze`. A receiver may return a report to use instead of its."""
+"""Sent with the `round` and the `answers` and `context` of `analyze`. A receiver may return a report to use instead."""
 
 report_computed = Signal()
 """Sent with the `round`, its `answers`, whether they are being `released`, and the `report`, to add to it.

@@ -6,15 +6,16 @@ What differs by shape is in `shapes`. Web processes load this module, so what ne
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from agreement import stats
 from agreement.analysis.left_out import LeftOut
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.support import why_not_support
+from agreement.stats.context import Context
 from agreement.stats.groups.privacy import SMALLEST_GROUP, suppress_small_groups
 from agreement.stats.results import ReportData
 from studies.errors import Refusal
@@ -22,6 +23,22 @@ from studies.kinds import Shape, Variable
 from studies.observations import Observation
 
 Progress = Callable[[float, str], object]
+
+
+@dataclass(frozen=True)
+class ReportContext(Context):
+    """With what only some shapes need: the items' texts, and the share that a majority needs."""
+
+    texts: Mapping[str, str] = field(default_factory=dict)
+    min_share: float = 0
+
+    @classmethod
+    def of(cls, options: ReportOptions, **known: Any) -> Self:
+        return cls(seed=options.seed, correction=options.correction, min_share=options.min_share, **known)
+
+    def during(self, progress: Progress | None, start: float, end: float) -> Self:
+        """For a step that fills this stretch of the whole."""
+        return replace(self, progress=part_of(progress, start, end))
 
 
 @dataclass
@@ -86,9 +103,7 @@ class Answers(ABC):
         return ((one, self.items, self.values[one.key]) for one in self.asked(Shape.LABELS))
 
     @abstractmethod
-    def report(
-        self, context: "stats.Context", background: "Background", options: ReportOptions
-    ) -> ReportData: ...
+    def report(self, context: ReportContext) -> ReportData: ...
 
     @abstractmethod
     def forecast(self, units_with_item: float, seed: int) -> dict[str, Any]:
@@ -99,31 +114,15 @@ class Answers(ABC):
         """The items that the main question divides people on, as the report ranks them."""
 
 
-@dataclass(frozen=True)
-class Background:
-    """What is known about the items and the people."""
-
-    items: Sequence[str] = ()
-    texts: Mapping[str, str] = field(default_factory=dict)
-    topics: Mapping[str, str] = field(default_factory=dict)
-    targets: Mapping[str, str] = field(default_factory=dict)
-    groups: Mapping[str, str] = field(default_factory=dict)
-    grouped_by: str | None = None
-    own_items: bool = False
-    """Whether the groups are conditions that were given different items."""
-
-
 def part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
     """The progress of a step that fills this stretch of the whole."""
     return progress and (lambda done, step: progress(start + done * (end - start), step))
 
 
-def analyze(
-    answers: Answers, background: Background, options: ReportOptions, progress: Progress | None = None
-) -> ReportData:
+def analyze(answers: Answers, context: ReportContext) -> ReportData:
     """The report that the answers' shape calls for."""
     with refusing():
-        return answers.report(context_of(background, options, progress), background, options)
+        return answers.report(context)
 
 
 def has_scores(shape: Shape, variables: Sequence[Variable]) -> bool:
@@ -137,8 +136,7 @@ def join(
     answers: Answers,
     other: Answers,
     name: str,
-    background: Background,
-    options: ReportOptions,
+    context: ReportContext,
     theirs: ReportData | None = None,
 ) -> None:
     """Add how the scores relate to those of other answers; for votes and choices, also support and oppose.
@@ -148,7 +146,7 @@ def join(
     from agreement.stats.rounds.joining import preference_for_agreed
 
     with refusing():
-        theirs = theirs or analyze(other, background, options)
+        theirs = theirs or other.report(context)
         correlation = stats.correlate_rounds(report, theirs)
         report["joined"] = joined = {"with": name, "correlation": correlation, "support": None}
         # Support and oppose are counting scores, which an adaptive design biases.
@@ -163,16 +161,15 @@ def join(
         if reason := why_not_support(choices.best_means, choices.own_votes is votes, *preferred):
             joined["no_support"] = reason
             return
-        joined["support"] = support = stats.support_and_oppose(*both, context=context_of(background, options))
+        joined["support"] = support = stats.support_and_oppose(*both, context=context)
     scores = {row["item"]: row for row in support["items"]}
     for row in report["items"]:
         own = scores.get(row["item"], {})
         row |= {"support_score": own.get("support_score"), "oppose_score": own.get("oppose_score")}
 
 
-def for_sharing(report: ReportData, minimum: int | None = None) -> ReportData:
+def for_sharing(report: ReportData, minimum: int = SMALLEST_GROUP) -> ReportData:
     """The report without groups so small that a figure would describe a few people. It is not changed."""
-    minimum = minimum or SMALLEST_GROUP
     safe = suppress_small_groups(report, minimum)
     if joined := report.get("joined"):
         parts = {
@@ -183,22 +180,6 @@ def for_sharing(report: ReportData, minimum: int | None = None) -> ReportData:
             part["groups"] = {name: one for name, one in part["groups"].items() if name in safe["groups"]}
         safe["joined"] = joined | parts
     return safe
-
-
-def context_of(
-    background: Background, options: ReportOptions, progress: Progress | None = None
-) -> "stats.Context":
-    return stats.Context(
-        items=background.items,
-        topics=background.topics,
-        targets=background.targets,
-        groups=background.groups,
-        grouped_by=background.grouped_by,
-        own_items=background.own_items,
-        correction=options.correction,
-        seed=options.seed,
-        progress=progress,
-    )
 
 
 @contextmanager

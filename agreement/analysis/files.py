@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agreement.analysis.answers import Answers, Background, Progress, analyze, has_scores, join, part_of
+from agreement.analysis.answers import Answers, Progress, ReportContext, analyze, has_scores, join
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import weighted
@@ -52,7 +52,8 @@ def analyze_file(
     if listed:
         ids = dict.fromkeys([*_add_items(known, *listed, judgments), *items])
         items = [item for item in ids if item not in rejected]
-    background = Background(
+    context = ReportContext.of(
+        options,
         items=items,
         texts=known["text"],
         topics=known["topic"],
@@ -66,7 +67,7 @@ def analyze_file(
         if one and not has_scores(one.shape, one.variables):
             raise Refusal(f"{name} gives its items no score to correlate. For ratings, choose a --level.")
 
-    report = analyze(answers, background, options, part_of(progress, 0.2, 0.7 if other else 1))
+    report = analyze(answers, context.during(progress, 0.2, 0.7 if other else 1))
     simulated = list(judgments.attributes.get("simulated", {}).values()).count("true")
     report |= {"options": options.model_dump(), "joined": None, "simulated": simulated}
     report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
@@ -82,13 +83,13 @@ def analyze_file(
             "The labels count as categories. For a scale, give --level ordinal."
         )
     if other and theirs:
-        join(report, answers, theirs, other.name, background, options)
+        join(report, answers, theirs, other.name, context)
         warnings += [f"{other.name}: {warning}" for warning in other.warnings]
     if shares := options.weights:
         attributes = {name: _groups(judgments, sources.participants, name) for name in shares}
         report = weighted(report, answers, shares, attributes)
     report["warnings"] = list(dict.fromkeys(warnings + report["warnings"]))
-    return report, background.texts
+    return report, context.texts
 
 
 def _read(path: Path, layout: Layout) -> Judgments:

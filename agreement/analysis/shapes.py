@@ -10,8 +10,7 @@ from operator import attrgetter
 from typing import Any, ClassVar
 
 from agreement import stats
-from agreement.analysis.answers import Answers, Background
-from agreement.analysis.options import ReportOptions
+from agreement.analysis.answers import Answers, ReportContext
 from agreement.stats.results import ReportData
 from studies.kinds import Shape, Variable
 from studies.kinds.adoption import UNNAMED
@@ -27,8 +26,8 @@ class AnswersWithLabels(Answers):
     leading_measures: ClassVar[tuple[str, ...]] = ("krippendorff_alpha", "percent_agreement")
     part_measures = (*AGREEMENT, "mean")
 
-    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
-        questions, order = self._questions(options.min_share), self.order
+    def report(self, context: ReportContext) -> ReportData:
+        questions, order = self._questions(context.min_share), self.order
         if not (times := len(questions)):
             return _counts_only(self, context)
         return stats.labels_report(
@@ -69,8 +68,8 @@ class AnswersWithSpans(AnswersWithLabels):
         lists: dict[str, list[list[Any]]] = {one.key: self.spans for one in self.asked(Shape.SPANS)[:1]}
         return lists | {one.key: self.flags for one in self.asked(Shape.FLAGS)[:1]}
 
-    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
-        main = self._questions(options.min_share)[0]
+    def report(self, context: ReportContext) -> ReportData:
+        main = self._questions(context.min_share)[0]
         labels = set(main.labels or self.values[main.name])
         return stats.spans_report(
             self.items,
@@ -80,7 +79,7 @@ class AnswersWithSpans(AnswersWithLabels):
             self.flags or None,
             question=main,
             span_targets=self.asked(Shape.SPANS)[0].values,
-            lengths={item: len(text) for item, text in background.texts.items()},
+            lengths={item: len(text) for item, text in context.texts.items()},
             polar={label for label in labels if label and label.lower() not in NO_STANCE},
             order=self.order,
             context=context,
@@ -99,7 +98,7 @@ class AnswersWithVotes(Answers):
         "krippendorff_alpha",
     )
 
-    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
+    def report(self, context: ReportContext) -> ReportData:
         return stats.agreement_report(*self.votes(), order=self.order, threshold=0, context=context)
 
     def forecast(self, units_with_item: float, seed: int) -> dict[str, Any]:
@@ -138,7 +137,7 @@ class AnswersWithChoices(Answers):
             self.own_votes = AnswersWithVotes(Shape.VOTES, self.variables)
             self.own_votes.gather(votes)
 
-    def report(self, context: "stats.Context", background: Background, options: ReportOptions) -> ReportData:
+    def report(self, context: ReportContext) -> ReportData:
         named = None if self.tuples and set(self.annotators) <= {UNNAMED} else self.annotators
         return stats.bws_report(self.tuples, self.best, self.worst, named, order=self.order, context=context)
 
@@ -163,7 +162,7 @@ class AnswersWithChoices(Answers):
             yield Variable(end, self.shape), list(map(json.dumps, tuples)), places
 
 
-def _counts_only(answers: Answers, context: "stats.Context") -> ReportData:
+def _counts_only(answers: Answers, context: ReportContext) -> ReportData:
     from agreement.stats.report import new_report
 
     people, given = len(set(answers.annotators)), len(answers.items)

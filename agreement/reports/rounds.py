@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from agreement.analysis.answers import Answers, Background, Progress, analyze, has_scores, join, part_of
+from agreement.analysis.answers import Answers, Progress, ReportContext, analyze, has_scores, join
 from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.shapes import ANSWERS
@@ -43,10 +43,8 @@ def compute_report(
     counted = set(answers.annotators)
     excluded = [person for person in _excluded(round) if name_of(person.pseudonym) not in counted]
     exclusions = [{"annotator": name_of(person.pseudonym), "reason": person.exclusion} for person in excluded]
-    background = _background(round, options, answers.left_out, name_of)
-    report = analyze_round(
-        round, answers, background, options, part_of(progress, 0.1, 0.7 if exclusions or other else 1)
-    )
+    context = _context(round, options, answers.left_out, name_of)
+    report = analyze_round(round, answers, context.during(progress, 0.1, 0.7 if exclusions or other else 1))
 
     report |= {
         "options": options.model_dump(),
@@ -58,10 +56,9 @@ def compute_report(
     }
     if other:
         theirs = frozen[other.slug] if frozen else read_answers(other, surplus=options.surplus)
-        scored = analyze_round(other, theirs, background, options)
-        join(report, answers, theirs, other.slug, background, options, scored)
+        join(report, answers, theirs, other.slug, context, analyze_round(other, theirs, context))
     elif answers.own_votes:
-        join(report, answers, answers.own_votes, OWN_VOTES, background, options)
+        join(report, answers, answers.own_votes, OWN_VOTES, context)
     if options.weights:
         try:
             report = weighted(
@@ -86,26 +83,17 @@ def compute_report(
     )
     if exclusions:
         answers = _with_answers_of(excluded, round, answers, options)
-        whole = analyze_round(
-            round, answers, Background(texts=background.texts), options, part_of(progress, 0.7, 1)
-        )
+        undivided = ReportContext.of(options, texts=context.texts).during(progress, 0.7, 1)
+        whole = analyze_round(round, answers, undivided)
         report["with_excluded"] = {"counts": whole["counts"], "measures": whole["measures"]}
     return report
 
 
-def analyze_round(
-    round: Round,
-    answers: Answers,
-    background: Background,
-    options: ReportOptions,
-    progress: Progress | None = None,
-) -> ReportData:
+def analyze_round(round: Round, answers: Answers, context: ReportContext) -> ReportData:
     """The report that the answers' shape and the way of collecting them call for."""
-    replies: list[tuple[Any, Any]] = analyzing.send(
-        Round, round=round, answers=answers, background=background, options=options, progress=progress
-    )
+    replies: list[tuple[Any, Any]] = analyzing.send(Round, round=round, answers=answers, context=context)
     reports = [report for _, report in replies if report]
-    return reports[0] if reports else analyze(answers, background, options, progress)
+    return reports[0] if reports else analyze(answers, context)
 
 
 def comparable_rounds(round: Round) -> list[Round]:
@@ -190,9 +178,9 @@ def _excluded(round: Round) -> QuerySet[Participant]:
     return Participant.objects.exclude(exclusion="").filter(**answered).distinct()
 
 
-def _background(
+def _context(
     round: Round, options: ReportOptions, left_out: LeftOut, name_of: Callable[[str], str]
-) -> Background:
+) -> ReportContext:
     items, quota, arms = left_out.others(round_items(round)), round.spec.quota, round.spec.conditions
     people = dict(Participant.objects.filter(enrolments__round=round).values_list("pseudonym", "attributes"))
     attribute = options.group_by
@@ -200,7 +188,8 @@ def _background(
         attribute = quota.attribute if quota else CONDITION
     known = {name: one for name, one in people.items() if one.get(attribute) not in (None, "")}
     by_quota = quota is not None and quota.attribute == attribute
-    return Background(
+    return ReportContext.of(
+        options,
         items=[item["id"] for item in items],
         texts={item["id"]: item["text"] for item in items} if round.kind.shape.traits.marks_text else {},
         topics={item["id"]: item["topic"] for item in items if "topic" in item},

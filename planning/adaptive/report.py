@@ -4,42 +4,33 @@ from dataclasses import replace
 from itertools import compress
 from typing import Any
 
-from agreement.analysis.answers import Answers, Background, Progress, analyze, context_of, refusing
-from agreement.analysis.options import ReportOptions
+from agreement.analysis.answers import Answers, ReportContext, analyze, refusing
 from agreement.stats.results import AdaptiveDesign, ReportData
 from planning.adaptive.queries import at_full_depth, design_of, item_keys
 from studies.assignment.budgets import budget_of
 from studies.models import Round
 
 
-def analyze_adaptive(round: Round, **arguments: Any) -> ReportData | None:
+def analyze_adaptive(
+    round: Round, answers: Answers, context: ReportContext, **signal: Any
+) -> ReportData | None:
     design = design_of(round)
     with refusing():
-        return _analyze(round, design, **arguments) if design else None
+        return _analyze(round, design, answers, context) if design else None
 
 
-def _analyze(
-    round: Round,
-    design: AdaptiveDesign,
-    answers: Answers,
-    background: Background,
-    options: ReportOptions,
-    progress: Progress | None,
-    **signal: Any,
-) -> ReportData:
+def _analyze(round: Round, design: AdaptiveDesign, answers: Answers, context: ReportContext) -> ReportData:
     # Web processes load this module, and must not load the statistics.
     from agreement.stats.adaptive.report import adaptive_bws_report, with_full_depth
     from planning.adaptive.budgets import item_states
 
     if (budget := budget_of(round)) is None:
-        context = context_of(background, options, progress)
         rows = (answers.tuples, answers.best, answers.worst, answers.annotators)
         return adaptive_bws_report(*rows, context) | {"adaptive": design}
     keys, sample = item_keys(round), at_full_depth(round, answers)
     full = {keys[position] for position in budget.full}
     report = with_full_depth(
-        analyze(answers, background, options, progress),
-        analyze(sample, replace(background, items=()), options),
+        analyze(answers, context), analyze(sample, replace(context, items=(), progress=None))
     )
     settled = set(compress(keys, item_states(answers, keys, budget).settled)) - answers.left_out.ids
     for row in report["items"]:

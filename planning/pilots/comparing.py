@@ -5,8 +5,7 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from agreement.analysis.answers import Background, part_of
-from agreement.analysis.options import ReportOptions
+from agreement.analysis.answers import ReportContext
 from agreement.reports.rounds import analyze_round, read_answers
 from agreement.stats.results import Counts, Figure, Summary
 from planning.options import CompareOptions
@@ -99,11 +98,11 @@ def compare_rounds(job: Job, progress: Progress) -> ComparedRounds:
     judged = [{*one.items, *(item for shown in one.tuples for item in shown)} for one in answers]
     shared = judged[0] & judged[1]
     # A topic's figures are those of its items alone, also where they share tuples with others.
-    background, sides = Background(topics=dict.fromkeys(shared, SHARED)), list[ComparedRound]()
+    context, sides = ReportContext(topics=dict.fromkeys(shared, SHARED), seed=seed), list[ComparedRound]()
     for number, one in enumerate(pair):
         answers[number].order = None
-        step = part_of(lambda done, _: progress(done), number / 2, (number + 1) / 2)
-        report = analyze_round(one, answers[number], background, ReportOptions(seed=seed), step)
+        step = context.during(lambda done, _: progress(done), number / 2, (number + 1) / 2)
+        report = analyze_round(one, answers[number], step)
         measure, part = report["verdict"]["measure"] or "", report["topics"].get(SHARED)
         # Each round's verdict may have chosen another of these, and all of them have split-half r.
         measure = "split_half" if measure.startswith("spearman_brown") else measure
