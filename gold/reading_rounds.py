@@ -22,10 +22,6 @@ def unit_keys(round: Round) -> Iterator[list[str]]:
         yield from json.loads(f"[{','.join(keys for (keys,) in rows)}]")
 
 
-def widest_unit(round: Round) -> int:
-    return max(map(len, unit_keys(round)), default=0)
-
-
 def items_in_turn(round: Round) -> Iterator[ShownItem]:
     """The same as `round_items`, read only as far as they are asked for."""
     if not round.opened:

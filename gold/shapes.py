@@ -29,7 +29,7 @@ LABEL_COLUMNS = {
 class QuestionResult:
     """One question about one item. Without a label, `unsettled` says why."""
 
-    votes: Counter[str]
+    votes: Counter[str] = field(default_factory=Counter)
     label: str | None = None
     unsettled: str = ""
     figures: Mapping[str, Any] = field(default_factory=dict)
@@ -114,7 +114,7 @@ class LabelGold(QuestionGold):
         return {self.prefix + name: type for name, type in columns.items()}
 
     def cells(self, result: RuleResult, decision: Decision | None, text: str) -> dict[str, Any]:
-        outcome = result.questions.get(self.question.key) or QuestionResult(Counter())
+        outcome = result.questions.get(self.question.key) or QuestionResult()
         label = decision.labels.get(self.question.key) if decision else outcome.label
         judgments = outcome.votes.total()
         cells = {name: value for name, value in outcome.figures.items() if name != "item"}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from agreement.analysis.left_out import left_out_of
-from gold.formats.streams import Chunks, text_chunks
+from gold.formats.streams import Chunks, begun, text_chunks
 from gold.formats.tabular import xlsx_chunks
 from gold.reading_rounds import items_in_turn
 from gold.releases.building.judgments import SUGGESTION, answer_columns, item_rows, tuple_table
@@ -53,7 +53,7 @@ def answers_as_xlsx(round: Round) -> Chunks:
         raise TooLarge(
             f"A workbook is made of up to {MOST_IN_XLSX:,} answers, and this round has {count:,}. Choose CSV instead."
         )
-    return xlsx_chunks(*_table(round))
+    return begun(xlsx_chunks(*_table(round)))
 
 
 def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:

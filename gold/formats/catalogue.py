@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from gold.formats import hubs, inception, research, tabular
-from gold.formats.streams import Chunks, file_chunks, zip_chunks
+from gold.formats.streams import Chunks, begun, file_chunks, zip_chunks
 from gold.models import Release
 from gold.releases.queries import ReleasedRound, released_round, released_tables, require_files
 from studies.documents.section import suggestion
@@ -94,10 +93,8 @@ def download(release: Release, name: str) -> StreamingHttpResponse:
     if offer.size is not None:
         headers["Content-Length"] = str(offer.size)
     content_type = CONTENT_TYPES.get(PurePosixPath(name).suffix, "text/plain; charset=utf-8")
-    chunks = _unless_amended(offer.make(), release.folder, as_it_was)
-    # Until the first bytes are sent, a refusal can still reach the client as one.
-    first = next(chunks, b"")
-    return StreamingHttpResponse(chain([first], chunks), content_type=content_type, headers=headers)
+    chunks = begun(_unless_amended(offer.make(), release.folder, as_it_was))
+    return StreamingHttpResponse(chunks, content_type=content_type, headers=headers)
 
 
 def _unless_amended(chunks: Chunks, folder: Path, as_it_was: int) -> Iterator[bytes]:

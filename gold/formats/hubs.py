@@ -5,7 +5,7 @@ Both point to Parquet, because their readers would take a CSV file's `007` for a
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from gold.formats.streams import Chunks, zip_chunks
@@ -58,14 +58,6 @@ def as_huggingface(release: Release) -> Chunks:
     return zip_chunks([("README.md", [dataset_card(release, configs=configs).encode()]), *members])
 
 
-def as_croissant(release: Release) -> Chunks:
-    digests = {table.name: hashlib.sha256() for table in _filled_tables(release)}
-    for table in _filled_tables(release):
-        for chunk in as_parquet(table):
-            digests[table.name].update(chunk)
-    return [_croissant(release, {name: digest.hexdigest() for name, digest in digests.items()})]
-
-
 def as_croissant_folder(release: Release) -> Chunks:
     def members() -> Iterator[tuple[str, Chunks]]:
         for table in _filled_tables(release):
@@ -75,11 +67,7 @@ def as_croissant_folder(release: Release) -> Chunks:
     return zip_chunks(members())
 
 
-def _filled_tables(release: Release) -> list[StoredTable]:
-    return [table for table in released_tables(release) if table.size]
-
-
-def _croissant(release: Release, digests: Mapping[str, str]) -> bytes:
+def as_croissant(release: Release) -> Chunks:
     study, options, tables = release.manifest["study"], release.manifest["options"], _filled_tables(release)
     licence = find_licence(options["license"])
     about = [study["description"] or study["title"], options["notes"], *release.manifest["warnings"]]
@@ -104,7 +92,7 @@ def _croissant(release: Release, digests: Mapping[str, str]) -> bytes:
                 "@type": "cr:FileObject",
                 **dict.fromkeys(("@id", "name", "contentUrl"), f"{table.name}.parquet"),
                 "encodingFormat": "application/x-parquet",
-                "sha256": digests[table.name],
+                "sha256": _digest(table),
             }
             for table in tables
         ],
@@ -113,7 +101,18 @@ def _croissant(release: Release, digests: Mapping[str, str]) -> bytes:
             for table in tables
         ],
     }
-    return json.dumps(metadata, ensure_ascii=False, indent=1).encode()
+    return [json.dumps(metadata, ensure_ascii=False, indent=1).encode()]
+
+
+def _filled_tables(release: Release) -> list[StoredTable]:
+    return [table for table in released_tables(release) if table.size]
+
+
+def _digest(table: StoredTable) -> str:
+    digest = hashlib.sha256()
+    for chunk in as_parquet(table):
+        digest.update(chunk)
+    return digest.hexdigest()
 
 
 def _fields(table: StoredTable) -> Iterator[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,11 @@ class Sink(io.RawIOBase):
         data, self.parts = b"".join(self.parts), []
         if data:
             yield data
+
+
+def begun(chunks: Iterator[bytes]) -> Chunks:
+    """Makes the first now. Until that is sent, a refusal can still reach the client as one."""
+    return chain([next(chunks, b"")], chunks)
 
 
 def text_chunks(lines: Iterable[str]) -> Iterator[bytes]:

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from typing import IO, Any
+from typing import Any
 
 from gold.formats.streams import BLOCK, Chunks, Sink, text_chunks
 from gold.releases.tables import StoredTable
@@ -53,18 +53,9 @@ def as_xlsx(table: StoredTable) -> Chunks:
     return xlsx_chunks(list(table.columns), table.rows())
 
 
-def xlsx_chunks(columns: Sequence[str], rows: Iterable[Row]) -> Chunks:
+def xlsx_chunks(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
     """Written out before the first byte is sent, because a cell may turn out to be too long."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    try:
+    with tempfile.TemporaryFile() as file:
         write_xlsx(file, columns, rows)
-    except BaseException:
-        file.close()
-        raise
-    return _and_close(file)
-
-
-def _and_close(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
         file.seek(0)
         yield from iter(lambda: file.read(BLOCK), b"")

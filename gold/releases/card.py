@@ -111,12 +111,10 @@ def _handling(options: dict[str, Any], official: int) -> Iterator[str]:
         accepted = " Of the assertions that people wrote, only accepted ones are given." * options["texts"]
         yield f"Typed answers, reasons and notes are left out.{accepted}"
     if options["attributes"]:
-        yield (
-            f"Attributes: {_plain(', '.join(options['attributes']))}. A value is left empty where it would pick "
-            f"out fewer than {options['min_group']:,} people."
-            if options["min_group"] > 1
-            else f"Attributes: {_plain(', '.join(options['attributes']))}. They may pick out a single person."
-        )
+        risk = "They may pick out a single person."
+        if (fewest := options["min_group"]) > 1:
+            risk = f"A value is left empty where it would pick out fewer than {fewest:,} people."
+        yield f"Attributes: {_plain(', '.join(options['attributes']))}. {risk}"
     yield (
         "Offsets count code points, and the end is exclusive." if options["texts"] else "Texts are left out."
     )

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict
@@ -71,29 +70,17 @@ class ReleaseDifferences(TypedDict):
     rounds: list[RoundDifferences]
 
 
-@dataclass
-class Comparison:
+class Comparison(NamedTuple):
     summary: ReleaseDifferences
-    changes: list[GoldChange] = field(default_factory=list)
+    changes: list[GoldChange]
 
 
 def compare_releases(before: Release, after: Release) -> Comparison:
     """A retracted release has no files left, so only what its record says is compared."""
     options = before.manifest["options"], after.manifest["options"]
     people = [set(one.contributors.values_list("pseudonym", flat=True)) for one in (before, after)]
-    comparison = Comparison(
-        {
-            "before": before.number,
-            "after": after.number,
-            "identical": before.checksum == after.checksum,
-            "options": sorted(
-                key for key in {*options[0], *options[1]} if options[0].get(key) != options[1].get(key)
-            ),
-            "annotators": {"added": sorted(people[1] - people[0]), "removed": sorted(people[0] - people[1])},
-            "rounds": [],
-        }
-    )
     sides = [{round["slug"]: round for round in one.rounds} for one in (before, after)]
+    rounds, all_changes = list[RoundDifferences](), list[GoldChange]()
     for slug, round in (sides[0] | sides[1]).items():
         old, new = (
             side.get(slug) and {key: side[slug][key] for key in ("counts", "reliability")} for side in sides
@@ -104,16 +91,19 @@ def compare_releases(before: Release, after: Release) -> Comparison:
             counts = Counter(change.change for change in changes)
             items = {name: counts[name] for name in ("added", "removed", "changed")}
             items["unchanged"] = new["counts"]["items"] - counts["added"] - counts["changed"]
-            comparison.changes += changes
-        entry: RoundDifferences = {
-            "slug": slug,
-            "title": round["title"],
-            "before": old,
-            "after": new,
-            "items": items,
-        }
-        comparison.summary["rounds"].append(entry)
-    return comparison
+            all_changes += changes
+        rounds.append({"slug": slug, "title": round["title"], "before": old, "after": new, "items": items})
+    summary: ReleaseDifferences = {
+        "before": before.number,
+        "after": after.number,
+        "identical": before.checksum == after.checksum,
+        "options": sorted(
+            key for key in options[0] | options[1] if options[0].get(key) != options[1].get(key)
+        ),
+        "annotators": {"added": sorted(people[1] - people[0]), "removed": sorted(people[0] - people[1])},
+        "rounds": rounds,
+    }
+    return Comparison(summary, all_changes)
 
 
 def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[GoldChange]:

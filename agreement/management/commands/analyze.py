@@ -76,7 +76,14 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        sources = _sources(options)
+        sources = Sources(
+            options["file"],
+            layout_from(options),
+            options["items"],
+            options["participants"],
+            options["with"],
+            saved_layout(options["with_layout"]),
+        )
         chosen = {key: options[key] for key in ("seed", "min_share", "correction")}
         chosen |= {"group_by": options["by"], "weights": _shares(options["weights"])}
         choices = validated(ReportOptions, chosen)
@@ -126,17 +133,6 @@ class Command(BaseCommand):
                 self.stderr.write(f"{done:4.0%} {step}", style_func=str)
 
         return tell
-
-
-def _sources(options: dict[str, Any]) -> Sources:
-    return Sources(
-        options["file"],
-        layout_from(options),
-        options["items"],
-        options["participants"],
-        options["with"],
-        saved_layout(options["with_layout"]),
-    )
 
 
 def _shares(given: str | None) -> Any:

@@ -1,6 +1,5 @@
 """A round's gold with its provenance, and the items that have none."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -65,35 +64,29 @@ def label_gold(
         key = item["id"]
         ruling, decision = rulings.get(key) or RuleResult(), decisions.get(key)
         gold.rulings[key] = ruling
-        if not _has_gold(gold, key, ruling, decision, main, spans):
+        if decision and decision.action == Decision.Action.EXCLUDE:
+            gold.leave_out(key, "excluded", decision.note, decision.curator)
+            continue
+        if not decision and (lack := _why_no_gold(ruling, main, spans)):
+            gold.leave_out(key, *lack)
             continue
         row: dict[str, Any] = {"item": key, "decided_by": rule.method if main.level == "nominal" else "mean"}
         for question in questions:
             row |= question.cells(ruling, decision, item["text"])
         if decision:
-            changed = decision.basis != basis_of(answers, ruling.rows)
             row |= {"decided_by": "curator", "curator": decision.curator, "note": decision.note}
-            row["answers_changed"] = changed
+            row["answers_changed"] = decision.basis != basis_of(answers, ruling.rows)
         gold.rows.append(row)
     return gold
 
 
-def _has_gold(
-    gold: Gold, item: str, ruling: RuleResult, decision: Decision | None, main: Variable, spans: bool
-) -> bool:
-    """Spans that were imported with no overall stance are gold without a label."""
-    outcome = ruling.questions.get(main.key) or QuestionResult(Counter())
-    if decision and decision.action == Decision.Action.EXCLUDE:
-        gold.leave_out(item, "excluded", decision.note, decision.curator)
-    elif decision:
-        return True
-    elif not outcome.votes and not (spans and ruling.rows):
-        gold.leave_out(item, "unanswered")
-    elif ruling.flagged:
-        gold.leave_out(item, "flagged", ruling.flagged)
-    elif outcome.unsettled:
-        votes = ", ".join(f"{label} {count}" for label, count in sorted(outcome.votes.items()))
-        gold.leave_out(item, outcome.unsettled, votes)
-    else:
-        return True
-    return False
+def _why_no_gold(ruling: RuleResult, main: Variable, spans: bool) -> tuple[str, str] | None:
+    """A reason and its detail. Spans that were imported with no overall stance are gold without a label."""
+    outcome = ruling.questions.get(main.key) or QuestionResult()
+    if not outcome.votes and not (spans and ruling.rows):
+        return "unanswered", ""
+    if ruling.flagged:
+        return "flagged", ruling.flagged
+    if outcome.unsettled:
+        return outcome.unsettled, ", ".join(f"{label} {n}" for label, n in sorted(outcome.votes.items()))
+    return None

@@ -15,7 +15,7 @@ from agreement.analysis.answers import Answers
 from agreement.analysis.left_out import LeftOut
 from agreement.reports.rounds import collect_answers
 from gold.options import ReleaseOptions
-from gold.reading_rounds import widest_unit
+from gold.reading_rounds import unit_keys
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
 from gold.shapes import GOLD
@@ -126,7 +126,7 @@ def _vote_question(round: Round) -> str | None:
 
 def tuple_table(round: Round) -> tuple[list[str], RowsOf]:
     """The columns where a row holds a tuple, and what makes the rows."""
-    width, vote = widest_unit(round), _vote_question(round)
+    width, vote = max(map(len, unit_keys(round)), default=0), _vote_question(round)
 
     def rows_of(rows: Iterable[Observation], person: Person) -> Iterator[list[Any]]:
         for _, answer in groupby(rows, attrgetter("assignment")):
