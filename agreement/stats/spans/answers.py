@@ -10,7 +10,8 @@ from typing import Any, Final
 import numpy as np
 
 from agreement.stats.aggregation import majority_columns, majority_of
-from agreement.stats.arrays import Array, collector_paused, crosstab, rows
+from agreement.stats.arrays import Array, crosstab, rows
+from agreement.stats.collector import collector_paused
 from agreement.stats.errors import DataError
 from agreement.stats.judgments import (
     CodedJudgments,
