@@ -78,10 +78,8 @@ def _by_money(round: Round, rule: Closing) -> dict[str, Any] | None:
     if not rule.cents or not (pay := round.study.spec.recruitment.pay):
         return None
     spent = owed_rewards(round).count() * pay.reward_cents
-    if (
-        spent + pay.reward_cents <= rule.cents
-        or round.enrolments.filter(leased_until__gt=time.time()).exists()
-    ):
+    at_work = round.enrolments.filter(leased_until__gt=time.time())
+    if spent + pay.reward_cents <= rule.cents or at_work.exists():
         return None
     budget, rewards = (money(cents, pay.currency) for cents in (rule.cents, spent))
     return _record("cents", rule.cents, spent, f"at its budget of {budget}, with {rewards} owed in rewards")

@@ -1,6 +1,6 @@
 """Dry runs, forecasts and comparisons hold no participant's data, and are kept as the results of their jobs."""
 
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from studies.errors import Missing
 from studies.jobs import start_job
@@ -9,13 +9,6 @@ from studies.models import Job, Round
 KEPT_JOBS = 20
 
 Result = TypeVar("Result")
-
-
-class Latest(NamedTuple):
-    result: Any
-    """What the task returned, or None."""
-    job: Job | None
-    """A newer attempt, which is under way or has failed."""
 
 
 def request_result(task: str, round: Round, **arguments: Any) -> Job:
@@ -29,12 +22,13 @@ def request_result(task: str, round: Round, **arguments: Any) -> Job:
     return start_job(task, round.study, round, **arguments)
 
 
-def find_result(task: str, round: Round) -> Latest:
+def find_result(task: str, round: Round) -> tuple[Any, Job | None]:
+    """What the task last returned, if anything, and a newer attempt that is under way or has failed."""
     jobs = round.jobs.filter(task=task)
     last = jobs.first()
     if last is None or last.state == Job.State.DONE:
-        return Latest(last.result if last else None, None)
-    return Latest(jobs.filter(state=Job.State.DONE).values_list("result", flat=True).first(), last)
+        return last.result if last else None, None
+    return jobs.filter(state=Job.State.DONE).values_list("result", flat=True).first(), last
 
 
 def require(result: Result | None, what: str) -> Result:

@@ -20,11 +20,8 @@ from crowd.quality.tasks import update_flags
 from gold.curation.tasks import ask_on_ties, find_disputes
 from gold.releases.tasks import build_release
 from planning.adaptive.tasks import plan_waves
-from planning.launch.checklist import examine_draft
-from planning.launch.dry_run import run_dry
-from planning.pilots.comparing import compare_rounds
-from planning.pilots.copying import copy_round
-from planning.pilots.forecast import write_forecast
+from planning.launch.tasks import examine_draft, run_dry
+from planning.pilots.tasks import compare_rounds, copy_round, write_forecast
 from standpoint.transfer.exporting.actions import export_study
 from standpoint.transfer.importing.actions import import_study
 from studies.actions import erase_study

@@ -5,21 +5,18 @@ from itertools import compress
 from typing import Any
 
 from agreement.analysis.answers import Answers, ReportContext, analyze, refusing
-from agreement.stats.results import AdaptiveDesign, ReportData
+from agreement.stats.results import ReportData
 from planning.adaptive.queries import at_full_depth, design_of, item_keys
 from studies.assignment.budgets import budget_of
 from studies.models import Round
 
 
+@refusing()
 def analyze_adaptive(
     round: Round, answers: Answers, context: ReportContext, **signal: Any
 ) -> ReportData | None:
-    design = design_of(round)
-    with refusing():
-        return _analyze(round, design, answers, context) if design else None
-
-
-def _analyze(round: Round, design: AdaptiveDesign, answers: Answers, context: ReportContext) -> ReportData:
+    if not (design := design_of(round)):
+        return None
     # Web processes load this module, and must not load the statistics.
     from agreement.stats.adaptive.report import adaptive_bws_report, with_full_depth
     from planning.adaptive.budgets import item_states

@@ -57,10 +57,8 @@ def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
         plan_wave(round)
         waves = Waves.objects.get(round=round)
         pause = max(GLANCE_SECONDS, PAUSE_PER_SECOND_OF_WORK * waves.seconds)
-        if (
-            time.monotonic() + pause > until
-            or not round.enrolments.filter(leased_until__gt=time.time()).exists()
-        ):
+        at_work = round.enrolments.filter(leased_until__gt=time.time())
+        if time.monotonic() + pause > until or not at_work.exists():
             return {"waves": waves.count}
         time.sleep(pause)
         progress(0)

@@ -2,8 +2,10 @@
 
 from agreement.analysis.options import from_query
 from agreement.display.charts.downloads import query_parameters
-from planning.launch.checklist import LaunchReview, examine_draft, review_draft
-from planning.launch.dry_run import DryRun, find_dry_run, request_dry_run
+from planning.launch.actions import request_dry_run
+from planning.launch.checklist import LaunchReview, review_draft
+from planning.launch.queries import DryRun, find_dry_run
+from planning.launch.tasks import examine_draft
 from planning.options import Rates, Seeded
 from planning.results import require
 from studies.jobs.api import starts_job

@@ -8,33 +8,17 @@ from django.urls import reverse
 from typing_extensions import TypedDict
 
 from agreement.display.words import counted
-from annotate.stance import OverallStance
 from crowd.prolific.terms import underpayment
 from crowd.recruitment.arrivals import INVITATION, unasked_attributes
 from crowd.recruitment.pay import money
-from planning.launch.dry_run import find_dry_run
-from planning.launch.estimates import (
-    Effort,
-    Size,
-    Workload,
-    estimate_effort,
-    measure_size,
-    require_draft,
-    rounds_on_the_way,
-)
-from planning.launch.link import missing_attributes
-from planning.launch.rules_in_words import what_the_quiz_expects, who_gets_in
-from planning.launch.stale_names import stale_names
+from planning.launch.estimates import Effort, Size, Workload, estimate_effort
+from planning.launch.queries import find_dry_run, missing_attributes, rounds_on_the_way
+from planning.launch.wording import stale_names, what_the_quiz_expects, who_gets_in
 from planning.options import Rates
 from planning.words import duration, nobody_gives
 from studies.builder.templates import TEMPLATES
-from studies.errors import Conflict, Refusal
-from studies.items.selection import select_items
-from studies.jobs.deferred import Deferred
-from studies.kinds import ShownItem, kinds
+from studies.kinds import kinds
 from studies.models import Round
-from studies.rounds.actions import check_opening
-from studies.schema.study import RoundDocument
 
 LONGEST_SITTING = 3600
 MOST_NAMED = 3
@@ -96,21 +80,6 @@ FIELDS = {
 """For a point's key, the field at which the builder opens."""
 
 
-def _examine_draft(round: Round) -> dict[str, Any]:
-    """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
-    require_draft(round)
-    obstacle = _obstacle(round)
-    rounds = [] if obstacle else rounds_on_the_way(round)
-    return {
-        "obstacle": obstacle,
-        "sizes": {one.slug: measure_size(one) for one in rounds},
-        "untargeted": [one.slug for one in rounds if _lacks_target(one)],
-    }
-
-
-examine_draft = Deferred("examine_draft", _examine_draft)
-
-
 def review_draft(round: Round, rates: Rates, found: dict[str, Any]) -> LaunchReview:
     """The checklist, the most urgent first, and the estimate if the round would open. `examine_draft` has `found`."""
     obstacle = Point(*found["obstacle"]) if found["obstacle"] else None
@@ -163,18 +132,6 @@ def _link(round: Round, point: Point) -> str:
     return f"{address}#{field}" if point.page == "document" and field else address
 
 
-def _obstacle(round: Round) -> Point | None:
-    if round.study.archived:
-        return Point("opens", "blocked", "The study is archived. Restore it first.", "study-settings")
-    try:
-        check_opening(round)
-    except Refusal as refusal:
-        lacks_items = not round.study.item_total or isinstance(refusal, Conflict)
-        field = refusal.faults[0].field if refusal.faults else ""
-        return Point("opens", "blocked", str(refusal), "items" if lacks_items else "document", field)
-    return None
-
-
 def _dead_ends(round: Round, estimate: Effort | None) -> list[Point]:
     """What would let the round open, and then keep everybody from getting in or getting through."""
     points = [Point("quota", "advice", nobody_gives(name)) for name in missing_attributes(round)]
@@ -221,7 +178,8 @@ def _material(round: Round, estimate: Workload | None, found: dict[str, Any]) ->
     if own := round.kind.own_items(spec.settings):
         named = ", ".join(f"“{item.get('topic') or item['text']}”" for item in own[:MOST_NAMED])
         more = " and more" if own[MOST_NAMED:] else ""
-        if any(own == _own_items(one) for template in TEMPLATES for one in template.document.rounds):
+        examples = (one for template in TEMPLATES for one in template.document.rounds)
+        if any(own == kinds()[one.kind].own_items(one.settings) for one in examples):
             yield Point("subject", "advice", f"It still asks about the template’s example, {named}.")
         else:
             yield Point("subject", "done", f"It asks about {named}{more}.")
@@ -241,24 +199,6 @@ def _material(round: Round, estimate: Workload | None, found: dict[str, Any]) ->
         spec.instructions.strip() or (spec.conditions and all(arm.instructions for arm in spec.conditions)),
         "It has instructions.",
         "It has no instructions. Say what to do, with an example of each answer.",
-    )
-
-
-def _own_items(spec: RoundDocument) -> list[ShownItem]:
-    return kinds()[spec.kind].own_items(spec.settings)
-
-
-def _lacks_target(round: Round) -> bool:
-    """An item's topic is shown with it, and can stand in."""
-    asked = round.spec.settings
-    if not isinstance(asked, OverallStance) or asked.target:
-        return False
-    if asked.question and "{target}" not in asked.question:
-        return False
-    if not round.study.items.filter(target="", topic="").exists():
-        return False
-    return not round.spec.items or any(
-        not item.get("target") and not item.get("topic") for item in select_items(round)
     )
 
 

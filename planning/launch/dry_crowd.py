@@ -1,13 +1,16 @@
 """The people of a dry run. Each follows the first round's link, and goes wherever a real person would be led."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from urllib.parse import parse_qsl, urlsplit
 
 from django.db.models import F, Min, Sum
 
-from planning.launch.link import link_parameters
+from crowd.prolific.terms import ENTRY
+from crowd.recruitment.actions import invite_annotators, personal_link
 from studies.answering.admission import admission
 from studies.answering.exchange import next_work
 from studies.assignment.pools import Pool
@@ -73,3 +76,28 @@ def _take_part(
             answered(given)
     finally:
         leave(joined)
+
+
+def link_parameters(round: Round, number: int, groups: Mapping[str, str]) -> dict[str, str]:
+    """What the link of a simulated person carries, who is in these groups and passes the screening.
+
+    By invitation, this invites them, so it is for a dry run's copy of the study.
+    """
+    plan, person = round.study.spec, f"simulated{number}"
+    recruitment = plan.recruitment
+    passing = {
+        rule.attribute: rule.allow[0] if rule.allow else f"{rule.max if rule.min is None else rule.min:.15g}"
+        for rule in plan.screening
+    }
+    known = {**passing, **groups}
+    parameters = {name: known[name] for name in recruitment.link_attributes if name in known}
+    link = ""
+    if recruitment.source == "invitation":
+        [recruit] = invite_annotators(round.study, [person])
+        link = personal_link(recruit, round.join_code) or ""
+    elif recruitment.source == "prolific":
+        link = re.sub(r"\{\{%\w+%\}\}", person, ENTRY)
+    elif recruitment.source == "platform":
+        names = filter(None, (recruitment.id_parameter, recruitment.session_parameter))
+        parameters |= dict.fromkeys(names, person)
+    return parameters | dict(parse_qsl(urlsplit(link).query))

@@ -9,10 +9,10 @@ from django.core.cache import cache
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from planning.launch.queries import rounds_on_the_way
 from planning.options import Rates
 from planning.rates import Pace, Wage, find_pace, find_wage, reading_seconds, unit_reading_seconds
 from studies.assignment.extras import checks_among
-from studies.errors import Conflict
 from studies.items.selection import select_items
 from studies.models import Round
 from studies.rounds.units import plan_units
@@ -60,16 +60,6 @@ class Effort(Workload):
     """The study's reward for each of those people."""
     wage: Wage
     rounds: list[RoundWorkload]
-
-
-def require_draft(round: Round) -> None:
-    if round.state != Round.State.DRAFT:
-        raise Conflict("This round has opened already. Its progress and its report say how it is going.")
-
-
-def rounds_on_the_way(round: Round) -> list[Round]:
-    """The draft, and the rounds in which its people go on to work."""
-    return [round, *(later for later in round.later_rounds() if later.state != Round.State.CLOSED)]
 
 
 def measure_size(round: Round) -> Size:

@@ -6,8 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from planning.forms import RatesForm
-from planning.launch.checklist import examine_draft, review_draft
-from planning.launch.dry_run import find_dry_run, request_dry_run
+from planning.launch.actions import request_dry_run
+from planning.launch.checklist import review_draft
+from planning.launch.queries import find_dry_run
+from planning.launch.tasks import examine_draft
 from planning.options import Rates, Seeded
 from studies.models import Round
 from studies.web.pages import Page, action

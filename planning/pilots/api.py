@@ -5,10 +5,9 @@ from django.http import HttpResponse
 from agreement.analysis.options import from_query
 from agreement.display.charts.downloads import chart_download, chart_schema, query_parameters
 from planning.options import Aim, CompareOptions, CopyOptions, Seeded
-from planning.pilots.charts import plan_chart
-from planning.pilots.comparing import RoundComparison, find_comparison, request_comparison
-from planning.pilots.copying import request_copy
-from planning.pilots.forecast import Forecast, find_plan, request_forecast
+from planning.pilots.actions import request_comparison, request_copy, request_forecast
+from planning.pilots.comparing import RoundComparison, find_comparison
+from planning.pilots.forecast import Forecast, find_plan, plan_chart
 from planning.results import require
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Round

@@ -8,19 +8,16 @@ from typing_extensions import TypedDict
 from agreement.analysis.answers import ReportContext
 from agreement.reports.rounds import analyze_round, read_answers
 from agreement.stats.results import Counts, Figure, Summary
-from planning.options import CompareOptions
 from planning.pilots.copying import copies_of
 from planning.pilots.differences import beyond_chance, difference
-from planning.results import find_result, request_result
+from planning.results import find_result
 from planning.words import mid_sentence, reliability_name
 from studies.assignment.budgets import replans_units
-from studies.documents.section import suggestion
-from studies.errors import Conflict, Refusal
-from studies.jobs import Progress, round_of
+from studies.jobs import Progress
 from studies.models import Job, Round
 from studies.observations import answers_stamp
 
-TASK = "compare_rounds"
+COMPARING = "compare_rounds"
 SHARED = "shared"
 FEWEST_SHARED = 10
 REGRESSION = (
@@ -68,19 +65,8 @@ def rounds_to_compare(round: Round) -> list[Round]:
     return sorted(alike, key=lambda one: -near.index(one.slug) if one.slug in near else 1)
 
 
-def request_comparison(round: Round, options: CompareOptions) -> Job:
-    slugs = [one.slug for one in rounds_to_compare(round)]
-    if not slugs:
-        raise Conflict("A comparison takes two opened rounds whose reliability is measured in the same way.")
-    if options.other and options.other not in slugs:
-        raise Refusal(
-            f"This round cannot be compared with “{options.other}”. {suggestion(options.other, slugs)}"
-        )
-    return request_result(TASK, round, other=options.other or slugs[0], seed=options.seed)
-
-
 def find_comparison(round: Round) -> tuple[RoundComparison | None, Job | None]:
-    result, job = find_result(TASK, round)
+    result, job = find_result(COMPARING, round)
     if result:
         stamps = {one["slug"]: one["stamp"] for one in result["rounds"]}
         result["up_to_date"] = stamps == {
@@ -89,11 +75,8 @@ def find_comparison(round: Round) -> tuple[RoundComparison | None, Job | None]:
     return result, job
 
 
-def compare_rounds(job: Job, progress: Progress) -> ComparedRounds:
-    round, seed = round_of(job), job.arguments["seed"]
-    pair = list(
-        round.study.rounds.filter(slug__in=[round.slug, job.arguments["other"]]).order_by("opened", "pk")
-    )
+def compare(round: Round, other: str, seed: int, progress: Progress) -> ComparedRounds:
+    pair = list(round.study.rounds.filter(slug__in=[round.slug, other]).order_by("opened", "pk"))
     stamps, answers = [answers_stamp(one) for one in pair], [read_answers(one) for one in pair]
     judged = [{*one.items, *(item for shown in one.tuples for item in shown)} for one in answers]
     shared = judged[0] & judged[1]

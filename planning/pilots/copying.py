@@ -5,38 +5,16 @@ from itertools import count
 from random import Random
 from typing import Any
 
-from django.db import transaction
-
 from agreement.analysis.answers import refusing
 from agreement.reports.rounds import read_answers
 from planning.options import MOST_CHOSEN, CopyOptions
-from studies.builder.actions import study_document, update_study
-from studies.errors import Conflict, Refusal
+from studies.errors import Refusal
 from studies.items.selection import round_items, select_items
-from studies.jobs import Progress, round_of, run_job, start_job
 from studies.kinds import ShownItem
-from studies.models import Job, Round, Study
-from studies.observations import counted_answers
+from studies.models import Job, Round
 
 MOST_RIVALS = 7
 """With one item more, they fill the largest tuple."""
-
-
-def request_copy(round: Round, options: CopyOptions) -> Job:
-    """The job that adds the copy, as a draft. It is done at once unless it must find the disputed items."""
-    if options.items != "all" and round.kind.own_items(round.spec.settings):
-        raise Refusal("This round takes none of the study's items, so it can only be copied whole.")
-    if options.items == "disputed" and not counted_answers(round).exists():
-        raise Conflict("Nobody has answered yet, so no item is disputed.")
-    slug, title = name_copy(round)
-    named = options.model_copy(update={"slug": options.slug or slug, "title": options.title or title})
-    if round.study.rounds.filter(slug=named.slug).exists():
-        raise Conflict(f"The study has a round “{named.slug}” already. Choose another slug.")
-    job = start_job("copy_round", round.study, round, **named.model_dump())
-    if options.items != "disputed":
-        run_job(job.pk, copy_round)
-        job.refresh_from_db()
-    return job
 
 
 def name_copy(round: Round) -> tuple[str, str]:
@@ -52,8 +30,7 @@ def name_copy(round: Round) -> tuple[str, str]:
     return f"{slug}-{number}", title and f"{title} ({number})"
 
 
-def copy_round(job: Job, progress: Progress) -> dict[str, Any]:
-    round, options = round_of(job), CopyOptions.model_validate(job.arguments)
+def document_of_copy(round: Round, options: CopyOptions) -> dict[str, Any]:
     origin = {
         "round": round.slug,
         "items": options.items,
@@ -75,13 +52,7 @@ def copy_round(job: Job, progress: Progress) -> dict[str, Any]:
         }
     if options.items in ("sample", "disputed"):
         copy["items"]["id"] += _rivals(round, copy, Random(options.seed))
-    with transaction.atomic():
-        study = Study.objects.select_for_update(no_key=True).get(pk=round.study_id)
-        document = study_document(study)
-        made = any(one["slug"] == options.slug and one["copy_of"] == origin for one in document["rounds"])
-        if not (made and job.attempts > 1):
-            update_study(study, document | {"rounds": [*document["rounds"], copy]})
-    return {"round": options.slug}
+    return copy
 
 
 def copies_of(round: Round) -> list[Round]:

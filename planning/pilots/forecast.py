@@ -1,28 +1,28 @@
 """A round taken as a pilot: the reliability to expect of more judgments, and what they would cost."""
 
+from dataclasses import asdict
 from math import ceil
 from typing import Any
 
 from typing_extensions import TypedDict
 
 from agreement.analysis.answers import refusing
+from agreement.display.blocks import Chart
 from agreement.display.words import counted
 from agreement.reports.rounds import read_answers
-from crowd.recruitment.pay import money
+from crowd.recruitment.pay import SIGNS, money
 from planning.adaptive.queries import at_full_depth
-from planning.options import Aim, Seeded
+from planning.options import Aim
 from planning.pilots.copying import items_of
 from planning.rates import Pace, Wage, find_pace, find_wage, unit_reading_seconds
-from planning.results import find_result, request_result
+from planning.results import find_result
 from planning.words import mid_sentence, reliability_name
-from studies.assignment.budgets import replans_units
-from studies.errors import Conflict
 from studies.items.selection import round_items
-from studies.jobs import Progress, round_of
+from studies.jobs import Progress
 from studies.models import Job, Round
-from studies.observations import answers_stamp, counted_answers
+from studies.observations import answers_stamp
 
-TASK = "write_forecast"
+FORECASTING = "write_forecast"
 TARGET = 0.9
 STEPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500)
 FEWEST_ROWS = 6
@@ -66,28 +66,14 @@ def has_reliability(round: Round) -> bool:
     return any(one.shape.traits.can_be_forecast for one in round.variables)
 
 
-def request_forecast(round: Round, options: Seeded) -> Job:
-    if not has_reliability(round):
-        raise Conflict("Free text is collected, not scored, so there is no reliability to forecast.")
-    if replans_units(round.spec):
-        raise Conflict(
-            "An adaptive design asks no tuple twice, so it has no split-half to forecast. Its report gives the "
-            "reliability so far. For a forecast, run a pilot with the balanced design."
-        )
-    if not counted_answers(round).exists():
-        raise Conflict("A forecast starts from a pilot's answers, and this round has none yet.")
-    return request_result(TASK, round, seed=options.seed)
-
-
-def write_forecast(job: Job, progress: Progress) -> dict[str, Any]:
-    round = round_of(job)
+def measure_pilot(round: Round, seed: int, progress: Progress) -> dict[str, Any]:
     stamp, answers, items = answers_stamp(round), read_answers(round), round_items(round)
     progress(0.3)
     design = list(round.work_units.values_list("items", flat=True))
     appearances, designed = sum(map(len, design)), len({item for unit in design for item in unit})
     with refusing():
         unbiased = at_full_depth(round, answers) if round.spec.adaptive and not round.imported else answers
-        curve = unbiased.forecast(appearances / designed, job.arguments["seed"])
+        curve = unbiased.forecast(appearances / designed, seed)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     return {
         "stamp": stamp,
@@ -104,7 +90,7 @@ def write_forecast(job: Job, progress: Progress) -> dict[str, Any]:
 
 def find_plan(round: Round, aim: Aim) -> tuple[Forecast | None, Job | None]:
     """The latest forecast, priced. Another aim needs no new job."""
-    stored, job = find_result(TASK, round)
+    stored, job = find_result(FORECASTING, round)
     return stored and _plan(round, stored, aim), job
 
 
@@ -211,3 +197,23 @@ def _cautions(round: Round, stored: dict[str, Any]) -> list[str]:
             "careless ones whom this pilot happened to lack."
         )
     return found
+
+
+def plan_chart(plan: Forecast) -> dict[str, Any]:
+    points, name = plan["points"], reliability_name(plan["measure"])
+    first, last = points[0], points[-1]
+    data = {
+        "places": [point["judgments"] for point in points],
+        **{part: [dict(point)[part] for point in points] for part in ("value", "low", "high")},
+        "x": "Judgments in all",
+        "y": name,
+        "target": plan["target"],
+        "price": max(last["cents"], 1) / 100 / last["judgments"],
+        "money": f"Cost in {SIGNS[plan['wage'].currency]}",
+    }
+    said = (
+        f"{name} is expected to rise from {first['value']:.2f} at {first['judgments']:,} judgments "
+        f"to {last['value']:.2f} at {last['judgments']:,}."
+    )
+    note = "The band is the 95% interval, and the dashed line is the target."
+    return asdict(Chart("forecast", "Expected reliability", "forecast", data, said, note))

@@ -8,10 +8,10 @@ from django.shortcuts import redirect
 from agreement.display.charts.downloads import linked_chart
 from planning.forms import AimForm
 from planning.options import Aim, CompareOptions, CopyOptions, Seeded
-from planning.pilots.charts import plan_chart
-from planning.pilots.comparing import find_comparison, request_comparison, rounds_to_compare
-from planning.pilots.copying import copies_of, request_copy
-from planning.pilots.forecast import find_plan, has_reliability, request_forecast
+from planning.pilots.actions import request_comparison, request_copy, request_forecast
+from planning.pilots.comparing import find_comparison, rounds_to_compare
+from planning.pilots.copying import copies_of
+from planning.pilots.forecast import find_plan, has_reliability, plan_chart
 from planning.pilots.forms import CopyForm, OtherRoundForm
 from studies.assignment.budgets import replans_units
 from studies.documents.reading import validated

@@ -3,7 +3,7 @@
 import pytest
 
 from planning.closing import close_if_due
-from planning.launch import dry_run
+from planning.launch import tasks
 from tests.planning.adaptive.crowds import labelling, ranking, work_through
 from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of
@@ -17,7 +17,7 @@ def test_a_draft_is_estimated_and_tried_within_its_budget(api, monkeypatch, roun
     path = f"studies/{api.create({'slug': 'main', **round}, items=40)}/rounds/main/"
     estimate = ok(api.get(path + "launch/"))["estimate"]
     assert (estimate["judgments"], estimate["people"]) == (120, people)
-    monkeypatch.setattr(dry_run, "MOST_JUDGMENTS", 30)
+    monkeypatch.setattr(tasks, "MOST_JUDGMENTS", 30)
     found = api.result(api.post(path + "dry-run/"))
     assert found["filled"] and 30 <= found["judgments"] < 35
 

@@ -4,7 +4,7 @@ from django.apps import apps
 
 from agreement.reports import tasks as reports
 from planning.adaptive.tasks import start_due_waves
-from planning.launch import dry_run
+from planning.launch import tasks
 from standpoint.schedule import do_chores
 from studies.models import Job, Study
 from tests.support.clients import ok, refusal
@@ -119,14 +119,14 @@ def test_a_dry_run_shows_limits_that_nobody_can_meet(api):
 
 
 def test_a_large_round_is_tried_in_part(api, monkeypatch):
-    monkeypatch.setattr(dry_run, "MOST_ITEMS", 12)
-    monkeypatch.setattr(dry_run, "MOST_JUDGMENTS", 24)
+    monkeypatch.setattr(tasks, "MOST_ITEMS", 12)
+    monkeypatch.setattr(tasks, "MOST_JUDGMENTS", 24)
     found = api.result(api.post(f"{draft(api, items=30, study=ASKED, kind='bws', quota=QUOTA)}dry-run/"))
     assert (found["filled"], found["sampled"], found["judgments"]) == (True, True, 24)
 
 
 def test_workers_plan_no_waves_and_write_no_reports_for_a_dry_run(api, monkeypatch):
-    monkeypatch.setattr(dry_run, "discard_staging", lambda study: None)
+    monkeypatch.setattr(tasks, "discard_staging", lambda study: None)
     monkeypatch.setattr(reports, "_next_look", {})
     api.result(api.post(f"{draft(api, items=12, judgments_per_unit=5, adaptive={})}dry-run/"))
     start_due_waves()
@@ -137,7 +137,7 @@ def test_workers_plan_no_waves_and_write_no_reports_for_a_dry_run(api, monkeypat
 def test_a_dry_run_that_dies_is_cleared_away(api, monkeypatch):
     path = draft(api)
     before = rows()
-    monkeypatch.setattr(dry_run, "discard_staging", lambda study: None)
+    monkeypatch.setattr(tasks, "discard_staging", lambda study: None)
     api.result(api.post(f"{path}dry-run/"))
     assert Study.objects.count() == 2 and len(ok(api.get("studies/"))["results"]) == 1
     do_chores()

@@ -103,7 +103,7 @@ def test_a_speed_limit_that_nobody_meets_and_a_guest_list_with_nobody_are_not_ca
 
 @pytest.mark.parametrize("name", [template.name for template in TEMPLATES])
 def test_every_template_passes_its_dry_run(api, name, monkeypatch):
-    monkeypatch.setattr("planning.launch.dry_run.MOST_JUDGMENTS", 16)
+    monkeypatch.setattr("planning.launch.tasks.MOST_JUDGMENTS", 16)
     rounds = ok(api.post("studies/", json=ok(api.get(f"templates/{name}/"))), 201)["rounds"]
     api.result(api.upload(name, [{"text": text} for text in "abcd"]))
     judged = next(round for round in rounds if round["checks"])

@@ -1,6 +1,6 @@
 """Instructions that explain a template's buttons are not ticked off once those buttons are gone."""
 
-from planning.launch.stale_names import stale_names
+from planning.launch.wording import stale_names
 from studies.builder.templates import TEMPLATES
 from tests.planning.launch.test_launch import draft, points
 from tests.support.clients import ok

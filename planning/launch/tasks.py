@@ -1,30 +1,36 @@
-"""A draft tried by simulated participants, in a hidden copy of its study that is erased afterwards."""
+"""Examining a draft, and its dry run: simulated participants fill a hidden copy, which is erased afterwards."""
 
 import time
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
-from typing import Annotated, Any
+from typing import Any
 
 from django.db.models import F, Sum
-from pydantic import Field
-from typing_extensions import TypedDict
 
 from agreement.display.outline import shown_blocks
 from agreement.display.words import counted
 from agreement.reports.rounds import compute_report
 from agreement.reports.showing import outline_for
+from annotate.stance import OverallStance
 from crowd.models import Outcome, Visit
+from planning.launch.checklist import Point
 from planning.launch.dry_crowd import fill_rounds
-from planning.launch.estimates import require_draft, rounds_on_the_way
-from planning.launch.link import missing_attributes
-from planning.options import Seeded
-from planning.results import find_result, request_result
+from planning.launch.estimates import measure_size
+from planning.launch.queries import (
+    DryRunOutcome,
+    missing_attributes,
+    require_draft,
+    rounds_on_the_way,
+    stamp_of,
+)
 from planning.words import nobody_gives
 from studies.assignment.pools import Pool
 from studies.db.batches import batches
+from studies.errors import Conflict, Refusal
 from studies.items.selection import select_items
 from studies.jobs import Progress, round_of, run_job
+from studies.jobs.deferred import Deferred
 from studies.jobs.staging import discard_staging, staging_study
 from studies.models import Item, Job, Round, Study
 from studies.rounds.actions import check_opening, open_round
@@ -32,7 +38,6 @@ from studies.rounds.progress import measure_progress
 from studies.rounds.units import build_units
 from studies.schema.study import RoundDocument
 
-TASK = "run_dry"
 MOST_ITEMS = 5000
 MOST_JUDGMENTS = 2000
 MOST_PLACES = 100
@@ -41,40 +46,6 @@ BATCH = 500
 SECONDS_AT_A_TIME = 0.2
 REST = 0.12
 """Longer than SQLite's waiting writers sleep, so that each of them finds the database free."""
-
-
-class DryRunOutcome(TypedDict):
-    """How the simulated participants fared."""
-
-    filled: Annotated[bool, Field(description="Whether every place was filled.")]
-    verdict: str
-    notes: list[str]
-    sampled: Annotated[bool, Field(description="Whether only a random part of a large round was run.")]
-    places: int
-    judgments: int
-    people: int
-    excluded: int
-    unfilled: Annotated[
-        list[dict[str, Any]], Field(description="{condition, list, stratum, places}, and in a chain `round`.")
-    ]
-
-
-class DryRun(DryRunOutcome):
-    up_to_date: bool
-    """False if the document or the items have changed since."""
-    seed: int
-    report: dict[str, Any]
-    """The report's page, with the first rows of each table."""
-
-
-def request_dry_run(round: Round, options: Seeded) -> Job:
-    require_draft(round)
-    return request_result(TASK, round, seed=options.seed)
-
-
-def find_dry_run(round: Round) -> tuple[DryRun | None, Job | None]:
-    result, job = find_result(TASK, round)
-    return result and result | {"up_to_date": result["stamp"] == _stamp(round)}, job
 
 
 def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
@@ -96,14 +67,9 @@ def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
         found = _findings(rounds, sampled, refusals)
         if round.study.spec.recruitment.prolific.signed_links:
             found["notes"].append("Only Prolific can sign a link, so signatures were not tried.")
-        return {"stamp": _stamp(round), "seed": seed, **found, "report": _report(rounds[0])}
+        return {"stamp": stamp_of(round), "seed": seed, **found, "report": _report(rounds[0])}
     finally:
         discard_staging(stage)
-
-
-def _stamp(round: Round) -> str:
-    versions, study = [one.version for one in rounds_on_the_way(round)], round.study
-    return ".".join(map(str, [*versions, study.item_count, study.removed_count]))
 
 
 def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Round], bool]:
@@ -241,3 +207,44 @@ def _report(round: Round) -> dict[str, Any]:
     for table in shown_blocks(outline, "table"):
         table["count"] = len(table["rows"])
     return outline
+
+
+def _examine_draft(round: Round) -> dict[str, Any]:
+    """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
+    require_draft(round)
+    obstacle = _obstacle(round)
+    rounds = [] if obstacle else rounds_on_the_way(round)
+    return {
+        "obstacle": obstacle,
+        "sizes": {one.slug: measure_size(one) for one in rounds},
+        "untargeted": [one.slug for one in rounds if _lacks_target(one)],
+    }
+
+
+examine_draft = Deferred("examine_draft", _examine_draft)
+
+
+def _obstacle(round: Round) -> Point | None:
+    if round.study.archived:
+        return Point("opens", "blocked", "The study is archived. Restore it first.", "study-settings")
+    try:
+        check_opening(round)
+    except Refusal as refusal:
+        lacks_items = not round.study.item_total or isinstance(refusal, Conflict)
+        field = refusal.faults[0].field if refusal.faults else ""
+        return Point("opens", "blocked", str(refusal), "items" if lacks_items else "document", field)
+    return None
+
+
+def _lacks_target(round: Round) -> bool:
+    """An item's topic is shown with it, and can stand in."""
+    asked = round.spec.settings
+    if not isinstance(asked, OverallStance) or asked.target:
+        return False
+    if asked.question and "{target}" not in asked.question:
+        return False
+    if not round.study.items.filter(target="", topic="").exists():
+        return False
+    return not round.spec.items or any(
+        not item.get("target") and not item.get("topic") for item in select_items(round)
+    )
