@@ -21,7 +21,7 @@ from classifiers.training.vectors import erase_vectors, remove_vectors
 from crowd.admission.removal import erase_notes_and_exercises
 from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
-from crowd.recruitment.payees import keep_payee
+from crowd.recruitment.actions import keep_payee
 from crowd.withdrawals.actions import withdraw_again
 from gold.curation.actions import erase_decisions
 from gold.curation.queries import excluded_items

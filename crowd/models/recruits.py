@@ -7,7 +7,7 @@ from studies.models import Participant, Study
 
 
 class Recruit(models.Model):
-    """A withdrawal erases it with its participant, unless a platform pays them: see `crowd.recruitment.payees`."""
+    """A withdrawal erases it with its participant, unless a platform pays them: see `keep_payee`."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="recruits", db_index=False)
     participant = models.OneToOneField(

@@ -11,7 +11,7 @@ from crowd.models import Listing, Order, Payment, Recruit
 from crowd.prolific.account import created_listing
 from crowd.prolific.book import orders_of
 from crowd.prolific.terms import ENTRY, screen_out_payment, terms_of, without_screen_out_payment
-from crowd.recruitment.payees import deserving
+from crowd.recruitment.queries import deserving
 from studies.documents.section import Key, Section
 from studies.errors import Conflict, Refusal
 from studies.models import Round, Study

@@ -1,10 +1,11 @@
-"""Inviting annotators by name, each with a personal link, and revoking an invitation."""
+"""Inviting annotators by name, revoking an invitation, and keeping a payee who withdraws."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 
-from crowd.models import Recruit
+from crowd.models import Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION, LONGEST_ID
 from studies.codes import digest_of, new_code, new_token
 from studies.errors import Conflict, Missing, Refusal
@@ -51,3 +52,22 @@ def personal_link(recruit: Recruit, round_link: str) -> str | None:
     if recruit.source != INVITATION or recruit.revoked or not round_link:
         return None
     return f"{round_link}?{INVITATION}={recruit.secret}"
+
+
+def keep_payee(participant: Participant, **signal: Any) -> None:
+    """A withdrawal erases what they said, but not what a platform owes them or has paid.
+
+    So their row is cut loose before the erasure. It keeps neither their pseudonym nor the time of the withdrawal.
+    """
+    rows = Recruit.objects.filter(participant=participant).exclude(source=INVITATION)
+    if not participant.study.spec.recruitment.by_platform:
+        rows = rows.filter(payments__claimed=True)
+    earned = Visit.objects.filter(
+        participant=participant, outcome=Outcome.COMPLETED, participant__exclusion=""
+    ).exists()
+    # Withdrawing gives nobody a second try at the screening, the quiz or the checks.
+    ended = Visit.objects.filter(participant=participant).exclude(outcome__in=["", Outcome.NO_CONSENT])
+    may_return = not (participant.exclusion or ended.exists())
+    rows.update(
+        participant=None, withdrawn=True, earned=earned, may_return=may_return, session="", secret=new_code()
+    )

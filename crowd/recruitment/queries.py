@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from crowd.models import ConsentForm, ConsentRecord, Outcome, Recruit, Visit
 from crowd.recruitment.pay import HourlyPay, measure_pay
 from studies.access import find_round
-from studies.models import Participant, Round, Study
+from studies.models import Browser, Participant, Round, Study
 
 
 class RecruitmentSummary(TypedDict):
@@ -89,3 +89,11 @@ def consent_forms(study: Study) -> QuerySet[ConsentForm]:
 def consent_records(study: Study) -> QuerySet[ConsentRecord]:
     records = ConsentRecord.objects.filter(form__study=study, participant__simulated=False)
     return records.select_related("participant", "form").defer("form__text")
+
+
+def deserving(recruits: QuerySet[Recruit], *, screened_out: bool = False) -> QuerySet[Recruit]:
+    """Those who completed and are not excluded, or of whom that held when they withdrew."""
+    outcomes = [Outcome.COMPLETED, Outcome.SCREENED_OUT] if screened_out else [Outcome.COMPLETED]
+    browsers = Browser.objects.filter(outcome=Outcome.COMPLETED).values("participant")
+    completed = Q(participant__visit__outcome__in=outcomes) | Q(participant__in=browsers)
+    return recruits.filter((completed & Q(participant__exclusion="")) | Q(earned=True))

@@ -37,6 +37,7 @@ def action(
 
     The method gets the form's cleaned fields as keyword arguments. If it returns no response, the page is loaded
     afresh. `log` is what the audit log says, or None if the action changes nothing. `role` replaces `write_role`.
+    A method may be marked for several buttons, and tells them apart by `posted`.
     """
 
     def mark(handler: Handler) -> Handler:

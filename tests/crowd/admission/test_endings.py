@@ -11,7 +11,7 @@ from django.db import connection
 
 from crowd.admission.outcomes import UPSETTING
 from crowd.models import Recruit, Visit
-from crowd.recruitment.payees import deserving
+from crowd.recruitment.queries import deserving
 from studies.models import Participant
 from tests.crowd.admission.test_way_in import AGAINST, CODES, FAVOR, QUIZ, edit, launch, outcome
 from tests.studies.assignment.test_surplus import rule
