@@ -27,6 +27,9 @@ class InvitedAccount(models.Model):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="invited_account")
 
+    def __str__(self) -> str:
+        return str(self.user)
+
 
 class Invitation(models.Model):
     """The link to one membership. The row stays when it is used, to say whom the inviter meant by that name."""
@@ -36,6 +39,9 @@ class Invitation(models.Model):
     secret = models.CharField(
         max_length=32, blank=True, default=new_code, help_text="Empty if the link was made from the account."
     )
+
+    def __str__(self) -> str:
+        return str(self.membership)
 
 
 class KnownAddress(models.Model):
@@ -48,6 +54,9 @@ class KnownAddress(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "address"], name="addresses_are_known_once")]
 
+    def __str__(self) -> str:
+        return f"Address {self.pk}"
+
 
 class Guess(models.Model):
     """A password that was wrong, or is being checked."""
@@ -56,6 +65,9 @@ class Guess(models.Model):
     address = models.CharField(max_length=64, db_index=True, help_text="A keyed digest of the address.")
     browser = models.CharField(max_length=64, default="", help_text="A keyed digest of one of its cookies.")
     created = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Guess {self.pk}"
 
 
 class AuditEntry(models.Model):
@@ -71,3 +83,11 @@ class AuditEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.researcher}: {self.summary}"
+
+    @property
+    def listed_details(self) -> list[tuple[str, object]]:
+        """In a template, `details.items` would give the detail of that name."""
+        return list(self.details.items())

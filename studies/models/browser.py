@@ -25,9 +25,15 @@ class Browser(models.Model):
     passed = models.JSONField(default=list, help_text="Which of the warning and the consent it has passed.")
     outcome = models.CharField(max_length=20, blank=True, help_text="How the visit ended, for it alone.")
 
+    def __str__(self) -> str:
+        return f"Browser {self.pk}"
+
 
 class WithdrawnToken(models.Model):
     """Tells a browser whose holder withdrew from one that is merely unknown. It leads to no pseudonym."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     study = models.ForeignKey(Study, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.digest

@@ -54,6 +54,9 @@ class Job(models.Model):
         ]
         indexes = [models.Index(fields=["state"], name="jobs_by_state")]
 
+    def __str__(self) -> str:
+        return f"{self.task} {self.pk}"
+
     @property
     def pending(self) -> bool:
         return self.state in Job.PENDING

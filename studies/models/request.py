@@ -19,3 +19,6 @@ class LastRequest(models.Model):
     )
     location = models.TextField(blank=True, help_text="Where the reply pointed, if not to the same address.")
     reply = models.JSONField(null=True, help_text="The API's description of the job.")
+
+    def __str__(self) -> str:
+        return f"Request of {self.started}"

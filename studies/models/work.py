@@ -58,6 +58,9 @@ class Enrolment(models.Model):
             )
         ]
 
+    def __str__(self) -> str:
+        return f"{self.participant} in {self.round}"
+
 
 class Assignment(models.Model):
     class State(models.TextChoices):
@@ -98,6 +101,9 @@ class Assignment(models.Model):
             models.Index(fields=["unit"], condition=models.Q(surplus=True), name="surplus"),
         ]
 
+    def __str__(self) -> str:
+        return f"Assignment {self.pk}"
+
 
 class Answer(models.Model):
     """A value or a skip. Rows are only ever added; the assignment says which revision stands."""
@@ -114,6 +120,9 @@ class Answer(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["assignment", "revision"], name="one_answer_per_revision")
         ]
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision} of assignment {self.assignment_id}"
 
 
 class Withdrawal(models.Model):
