@@ -3,7 +3,7 @@
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import F, Q, QuerySet
 
-from studies.errors import Conflict, Forbidden, Missing
+from studies.errors import Conflict, Forbidden, Missing, or_missing
 from studies.models import ApiToken, Job, Role, Round, Study
 
 Visitor = User | AnonymousUser
@@ -41,9 +41,7 @@ def require_active(study: Study) -> None:
 
 def study_for(user: Visitor, slug: str, role: Role = Role.VIEWER) -> Study:
     """To an outsider, a study that exists looks the same as one that does not."""
-    study = studies_of(user).filter(slug=slug).first()
-    if study is None:
-        raise Missing(f"You have no study “{slug}”.")
+    study = or_missing(studies_of(user).filter(slug=slug).first(), f"You have no study “{slug}”.")
     if not holds_role(study, role):
         raise Forbidden(f"This needs the role of {role} in the study.")
     return study
@@ -54,10 +52,7 @@ def round_for(user: Visitor, study_slug: str, slug: str, role: Role = Role.VIEWE
 
 
 def find_round(study: Study, slug: str) -> Round:
-    round = study.rounds.filter(slug=slug).first()
-    if round is None:
-        raise Missing(f"The study has no round “{slug}”.")
-    return round
+    return or_missing(study.rounds.filter(slug=slug).first(), f"The study has no round “{slug}”.")
 
 
 def job_for(user: Visitor, job_id: int, role: Role = Role.VIEWER) -> Job:

@@ -14,13 +14,7 @@ from studies.notices import Notice, notices_of
 from studies.rounds.progress import measure_progress
 from studies.schema.study import StudyDocument
 from studies.screens.instructions import add_image
-from studies.web.api.base import (
-    ResearcherApi,
-    UploadSerializer,
-    action,
-    reads,
-    uploaded_file,
-)
+from studies.web.api.base import ResearcherApi, UploadSerializer, action, reads, uploaded_file
 from studies.web.api.parsers import JsonParser, YamlParser
 from studies.web.audit import note
 

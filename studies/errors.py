@@ -5,7 +5,9 @@ error, and the API sends it with the status and code given here.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
+
+Row = TypeVar("Row")
 
 
 class Fault(NamedTuple):
@@ -68,3 +70,10 @@ class Unavailable(Refusal):
 
     status = 503
     code = "unavailable"
+
+
+def or_missing(row: Row | None, message: str) -> Row:
+    """The row that a query found, or else a refusal with this message."""
+    if row is None:
+        raise Missing(message)
+    return row

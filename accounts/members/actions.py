@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from accounts.actions import checked_name, is_unclaimed, set_password
 from studies.documents.section import suggestion
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Refusal, or_missing
 from studies.models import ApiToken, Invitation, InvitedAccount, Membership, Role, Study
 
 
@@ -155,9 +155,7 @@ def _locked_member(study: Study, name: str) -> Membership:
     # Two owners who demote each other in the same moment must not both succeed.
     Study.objects.select_for_update(no_key=True).get(pk=study.pk)
     membership = members_of(study).filter(user__username=checked_name(name)).first()
-    if membership is None:
-        raise Missing(f"The study has no member “{name}”.")
-    return membership
+    return or_missing(membership, f"The study has no member “{name}”.")
 
 
 def _require_owner(study: Study) -> None:

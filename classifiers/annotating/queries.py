@@ -14,7 +14,7 @@ from classifiers.annotating.prompts import storable
 from classifiers.estimators.recipe import MODEL_LABELLED
 from classifiers.models import ModelAnnotator, ModelAnswer
 from studies.db.bulk import stream_rows
-from studies.errors import Missing
+from studies.errors import or_missing
 from studies.models import Round
 from studies.observations import Observation
 
@@ -90,6 +90,4 @@ def annotators_of(round: Round) -> QuerySet[ModelAnnotator]:
 
 def annotator_for(round: Round, number: int) -> ModelAnnotator:
     annotator = annotators_of(round).filter(pk=number).first()
-    if annotator is None:
-        raise Missing(f"The round has no model annotator {number}.")
-    return annotator
+    return or_missing(annotator, f"The round has no model annotator {number}.")

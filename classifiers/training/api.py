@@ -18,14 +18,7 @@ from classifiers.training.predicting import ask_model
 from classifiers.training.queries import model_for, models_of, require_trained
 from studies.jobs.api import JobSerializer, accepted, starts_job
 from studies.models import Job, Role, Study
-from studies.web.api.base import (
-    ResearcherApi,
-    UploadSerializer,
-    action,
-    download,
-    reads,
-    uploaded_file,
-)
+from studies.web.api.base import ResearcherApi, UploadSerializer, action, download, reads, uploaded_file
 from studies.web.api.typed import typed
 
 

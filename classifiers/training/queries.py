@@ -8,7 +8,7 @@ from classifiers.estimators import registry
 from classifiers.files.sources import GoldColumn, source_in
 from classifiers.models import Resource, TrainedModel
 from studies.documents.section import suggestion
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Refusal, or_missing
 from studies.models import Study
 
 
@@ -31,9 +31,7 @@ def models_of(study: Study) -> QuerySet[TrainedModel]:
 
 def model_for(study: Study, model_id: int) -> TrainedModel:
     models = study.trained_models.select_related("job", "release").defer("release__placements")
-    if (model := models.filter(pk=model_id).first()) is None:
-        raise Missing(f"The study has no model {model_id}.")
-    return model
+    return or_missing(models.filter(pk=model_id).first(), f"The study has no model {model_id}.")
 
 
 def require_trained(model: TrainedModel) -> None:

@@ -3,19 +3,3 @@ from crowd.models.prolific import Listing, Order, Payment
 from crowd.models.quality import Ruling, Verdict, Weighing
 from crowd.models.recruits import Recruit
 from crowd.models.visits import ConsentForm, ConsentRecord, Exercise, Outcome, Visit
-
-__all__ = [
-    "ConsentForm",
-    "ConsentRecord",
-    "Exercise",
-    "Listing",
-    "Note",
-    "Order",
-    "Outcome",
-    "Payment",
-    "Recruit",
-    "Ruling",
-    "Verdict",
-    "Visit",
-    "Weighing",
-]

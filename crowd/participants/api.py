@@ -14,13 +14,7 @@ from crowd.quality.flags import EvidenceReader
 from studies.documents.section import Section
 from studies.models import Participant, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
-from studies.web.api.base import (
-    Lines,
-    ResearcherApi,
-    action,
-    download,
-    reads,
-)
+from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 
 
 class Exclusion(Section):

@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 
 from crowd.models import Listing, Order, Payment
 from crowd.models.recruits import payee_name
-from studies.errors import Missing
+from studies.errors import or_missing
 from studies.models import Job, Study
 
 State = Order.State
@@ -23,10 +23,7 @@ def orders_of(study: Study) -> QuerySet[Order]:
 
 
 def order_in(study: Study, number: int) -> Order:
-    order = orders_of(study).filter(pk=number).first()
-    if order is None:
-        raise Missing(f"The study has no order {number}.")
-    return order
+    return or_missing(orders_of(study).filter(pk=number).first(), f"The study has no order {number}.")
 
 
 def payments_of(order: Order) -> dict[str, int]:

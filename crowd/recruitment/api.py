@@ -25,13 +25,7 @@ from studies.db.bulk import stream_rows
 from studies.documents.section import Section
 from studies.models import Role, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
-from studies.web.api.base import (
-    Lines,
-    ResearcherApi,
-    action,
-    download,
-    reads,
-)
+from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 from studies.web.audit import record_as
 from studies.web.links import join_url
 

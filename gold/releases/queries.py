@@ -18,7 +18,7 @@ from gold.models import Contributor, Departure, Release
 from gold.releases.amending.release import amend_release
 from gold.releases.tables import StoredTable, described_table
 from studies.documents.section import suggestion
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Missing, Refusal, or_missing
 from studies.kinds import Shape
 from studies.models import Round, Study
 
@@ -46,9 +46,7 @@ class ReleasedRound:
 
 def find_release(study: Study, number: int) -> Release:
     """It is amended first, if an erasure has not reached it yet."""
-    release = study.releases.filter(number=number).first()
-    if release is None:
-        raise Missing(f"The study has no release {number}.")
+    release = or_missing(study.releases.filter(number=number).first(), f"The study has no release {number}.")
     amend_release(release)
     return release
 

@@ -1,7 +1,7 @@
 """An adaptive round's state in the API."""
 
 from planning.adaptive.queries import AdaptiveState, state_of
-from studies.errors import Missing
+from studies.errors import or_missing
 from studies.models import Round
 from studies.web.api.base import ResearcherApi, reads
 
@@ -10,6 +10,4 @@ class WavesApi(ResearcherApi):
     @reads(tags=["rounds"])
     def read(self, round: Round) -> AdaptiveState:
         """How far an adaptive round has come."""
-        if (state := state_of(round)) is None:
-            raise Missing("Only an adaptive round has waves, and only once it has opened.")
-        return state
+        return or_missing(state_of(round), "Only an adaptive round has waves, and only once it has opened.")

@@ -9,12 +9,7 @@ from standpoint.transfer.exporting.actions import ExportOptions
 from standpoint.transfer.importing.actions import request_import
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Study
-from studies.web.api.base import (
-    ResearcherApi,
-    UploadSerializer,
-    download,
-    uploaded_file,
-)
+from studies.web.api.base import ResearcherApi, UploadSerializer, download, uploaded_file
 from studies.web.audit import note
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from studies.assignment.pools import CONDITION
-from studies.errors import Missing
+from studies.errors import or_missing
 from studies.models import Assignment, Browser, Participant, Round
 from studies.observations import standing_answers
 from studies.screens.presenting import Lease, present_leases, present_round
@@ -15,9 +15,7 @@ def entered_round(participant: Participant, slug: str | None = None) -> Round:
     """The participant's round with this slug, or the one that they entered last."""
     rounds = Round.objects.filter(enrolments__participant=participant).order_by("-enrolments__entered")
     round = (rounds if slug is None else rounds.filter(slug=slug)).select_related("study").first()
-    if round is None:
-        raise Missing("You have not entered this round.")
-    return round
+    return or_missing(round, "You have not entered this round.")
 
 
 def present_entered_round(participant: Participant, slug: str) -> dict[str, Any]:

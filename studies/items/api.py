@@ -8,13 +8,7 @@ from studies.items.queries import answers_about, find_items, item_with_id
 from studies.jobs.api import starts_job
 from studies.models import Answer, Item, Job, Study
 from studies.uploads.actions import upload_items
-from studies.web.api.base import (
-    ResearcherApi,
-    UploadSerializer,
-    query,
-    reads,
-    uploaded_file,
-)
+from studies.web.api.base import ResearcherApi, UploadSerializer, query, reads, uploaded_file
 
 
 class ItemQuery(serializers.Serializer[Any]):

@@ -11,11 +11,7 @@ from studies.jobs import cancel_job
 from studies.jobs.queries import waiting_for
 from studies.jobs.scheduling import Backlog
 from studies.models import Job, Study
-from studies.web.api.base import (
-    ResearcherApi,
-    action,
-    reads,
-)
+from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.audit import note
 
 

@@ -6,31 +6,3 @@ from studies.models.round import Instructions, Quota, Round, Unit
 from studies.models.study import Image, Item, Membership, Role, Study
 from studies.models.upload import Upload
 from studies.models.work import Answer, Assignment, Enrolment, Participant, Withdrawal
-
-__all__ = [
-    "Answer",
-    "ApiToken",
-    "Assignment",
-    "AuditEntry",
-    "Browser",
-    "Enrolment",
-    "Guess",
-    "Image",
-    "Instructions",
-    "Invitation",
-    "InvitedAccount",
-    "Item",
-    "Job",
-    "KnownAddress",
-    "LastRequest",
-    "Membership",
-    "Participant",
-    "Quota",
-    "Role",
-    "Round",
-    "Study",
-    "Unit",
-    "Upload",
-    "Withdrawal",
-    "WithdrawnToken",
-]

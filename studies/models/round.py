@@ -124,6 +124,9 @@ class Instructions(models.Model):
         ordering = ["version"]
         constraints = [models.UniqueConstraint(fields=["round", "version"], name="instructions_are_numbered")]
 
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
 
 class Unit(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="units", db_index=False)
@@ -147,6 +150,9 @@ class Unit(models.Model):
         indexes = [
             models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units")
         ]
+
+    def __str__(self) -> str:
+        return ", ".join(self.items)
 
 
 class Quota(models.Model):
@@ -185,3 +191,6 @@ class Quota(models.Model):
                 fields=["round", "pool", "position"], condition=models.Q(reserve__gt=0), name="reserves"
             ),
         ]
+
+    def __str__(self) -> str:
+        return f"{self.taken} of {self.places}"

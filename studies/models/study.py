@@ -92,6 +92,9 @@ class Membership(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "user"], name="one_role_per_study")]
 
+    def __str__(self) -> str:
+        return f"{self.user} as {self.role}"
+
 
 class Item(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="+", db_index=False)

@@ -2,16 +2,3 @@
 
 from studies.tables.reading import parse_table, read_table
 from studies.tables.table import FOUND, Framing, Table, column_key, grouped, listing, shorten, tally
-
-__all__ = [
-    "FOUND",
-    "Framing",
-    "Table",
-    "column_key",
-    "grouped",
-    "listing",
-    "parse_table",
-    "read_table",
-    "shorten",
-    "tally",
-]

@@ -18,14 +18,7 @@ from studies.uploads.choices import Choices
 from studies.uploads.judgments.annotators import imported_participant
 from studies.uploads.previews import Preview
 from studies.uploads.storage import as_one_file
-from studies.web.api.base import (
-    ResearcherApi,
-    UploadSerializer,
-    action,
-    download,
-    reads,
-    uploaded_file,
-)
+from studies.web.api.base import ResearcherApi, UploadSerializer, action, download, reads, uploaded_file
 
 
 @extend_schema_field(cast(Any, Choices))

@@ -9,7 +9,7 @@ from django.test import Client
 from studies.answering import answers
 from studies.documents.reading import MAX_BYTES
 from studies.tables.limits import MAX_FILE_BYTES
-from studies.web.api.throttles import CallerThrottle
+from studies.web.api.defaults import CallerThrottle
 from tests.support.clients import ok, refusal
 
 FORM = "multipart/form-data; boundary=b"

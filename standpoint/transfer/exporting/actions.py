@@ -15,7 +15,7 @@ from standpoint.transfer.exporting.writing import erasures_of, require_built, wr
 from standpoint.transfer.staging import folder
 from studies.db.cursor import write_cursor
 from studies.documents.section import Section
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Refusal, or_missing
 from studies.items.importing import require_attempt
 from studies.jobs import Progress, start_job
 from studies.models import Job, Study
@@ -75,9 +75,7 @@ def why_gone(job: Job) -> str:
 
 
 def download(study: Study, number: int) -> FileResponse:
-    job = exports_of(study).filter(pk=number).first()
-    if job is None:
-        raise Missing(f"The study has no export {number}.")
+    job = or_missing(exports_of(study).filter(pk=number).first(), f"The study has no export {number}.")
     if job.pending:
         raise Conflict("The export is still under way.")
     with suppress(FileNotFoundError):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from studies.errors import Missing, Refusal
+from studies.errors import Refusal, or_missing
 from studies.judgments import Judgments
 from studies.judgments.columns import SYNONYMS
 from studies.judgments.readers.long import SOLE_ANNOTATOR
@@ -37,9 +37,7 @@ class Annotators:
 def imported_participant(study: Study, annotator: str) -> Participant:
     """The person behind an id that an import replaced."""
     participant = study.participants.filter(pseudonym=pseudonym_for(study, annotator)).first()
-    if participant is None:
-        raise Missing("No imported annotator had this id.")
-    return participant
+    return or_missing(participant, "No imported annotator had this id.")
 
 
 def find_people(upload: Upload, judgments: Judgments, replace: bool | None) -> Annotators:
