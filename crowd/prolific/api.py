@@ -7,15 +7,7 @@ from pydantic import Field, StrictBool, StrictInt
 from rest_framework import serializers
 
 from crowd.models import Order
-from crowd.prolific.actions import (
-    confirm_order,
-    connect_prolific,
-    create_draft,
-    follow_submissions,
-    forget_token,
-    settle_order,
-    steer_listing,
-)
+from crowd.prolific import actions
 from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
 from crowd.prolific.quotes import Wish, quote_order
 from crowd.prolific.status import ProlificStudy, describe_listing
@@ -94,26 +86,26 @@ class ProlificApi(ResearcherApi):
 
     @action(log="Store a Prolific token")
     def link(self, study: Study, access: ProlificAccess) -> ProlificStudy:
-        connect_prolific(study, access.token, access.prolific_study)
+        actions.connect_prolific(study, access.token, access.prolific_study)
         return describe_listing(study)
 
     @action(log="Forget the Prolific token")
     def forget(self, study: Study) -> None:
         """The record of orders stays."""
-        forget_token(study)
+        actions.forget_token(study)
 
     @starts_job(log="Create the study on Prolific, unpublished")
     def draft(self, study: Study, draft: ProlificDraft) -> Job:
         """This spends nothing."""
-        return create_draft(study, draft.round, partial(join_url, self.request))
+        return actions.create_draft(study, draft.round, partial(join_url, self.request))
 
     @starts_job(log="Pause the published study on Prolific, start it again, or stop it")
     def steer(self, study: Study, transition: ProlificTransition) -> Job:
-        return steer_listing(study, transition.action)
+        return actions.steer_listing(study, transition.action)
 
     @starts_job(log="Fetch the status and the submissions from Prolific")
     def follow(self, study: Study) -> Job:
-        return follow_submissions(study)
+        return actions.follow_submissions(study)
 
     @reads(OrderSerializer)
     def orders(self, study: Study) -> list[Order]:
@@ -134,10 +126,10 @@ class ProlificApi(ResearcherApi):
     def confirm(self, order: Order, confirmation: Confirmation) -> Job:
         """A second confirmation gives the same job."""
         note(self.request, total_cents=confirmation.total_cents)
-        return confirm_order(order, confirmation.total_cents, self.user.username)
+        return actions.confirm_order(order, confirmation.total_cents, self.user.username)
 
     @action(ItemisedOrderSerializer, log="Say what became of an order whose outcome is unknown")
     def settle(self, order: Order, settlement: Settlement) -> Order:
-        settle_order(order, settlement.happened, self.user.username)
+        actions.settle_order(order, settlement.happened, self.user.username)
         note(self.request, happened=settlement.happened)
         return order

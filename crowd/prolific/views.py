@@ -9,16 +9,7 @@ from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 
 from crowd.models import Order
-from crowd.prolific.actions import (
-    LANE,
-    confirm_order,
-    connect_prolific,
-    create_draft,
-    follow_submissions,
-    forget_token,
-    settle_order,
-    steer_listing,
-)
+from crowd.prolific import actions
 from crowd.prolific.book import itemise, order_in, orders_of
 from crowd.prolific.forms import ListingForm, ProlificTokenForm, QuoteForm, TotalForm, TransitionForm
 from crowd.prolific.quotes import Wish, quote_order
@@ -44,7 +35,7 @@ class ProlificPage(RecruitmentTabPage):
     read_role = Role.OWNER
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        job = self.study.jobs.filter(lane__endswith=f"/{LANE}").first()
+        job = self.study.jobs.filter(lane__endswith=f"/{actions.LANE}").first()
         shown = job and (job.pending or (job.error and job.task != "place_prolific_order"))
         orders = orders_of(self.study).exclude(state=Order.State.QUOTED)
         return {
@@ -59,24 +50,24 @@ class ProlificPage(RecruitmentTabPage):
 
     @action("connect", ProlificTokenForm, log="Store a Prolific token")
     def connect(self, token: str, prolific_study: str) -> None:
-        connect_prolific(self.study, token, prolific_study)
+        actions.connect_prolific(self.study, token, prolific_study)
         self.say("The token is stored, and will not be shown again.")
 
     @action("forget", log="Forget the Prolific token")
     def forget(self) -> None:
-        forget_token(self.study)
+        actions.forget_token(self.study)
 
     @action("draft", ListingForm, log="Create the study on Prolific, unpublished")
     def draft(self, round: str) -> None:
-        create_draft(self.study, round, partial(join_url, self.request))
+        actions.create_draft(self.study, round, partial(join_url, self.request))
 
     @action("steer", TransitionForm, log="Pause, start or stop the study on Prolific")
     def steer(self, transition: str) -> None:
-        steer_listing(self.study, transition)
+        actions.steer_listing(self.study, transition)
 
     @action("follow", log="Fetch the submissions from Prolific")
     def follow(self) -> None:
-        follow_submissions(self.study)
+        actions.follow_submissions(self.study)
 
     @action("quote", QuoteForm, log="Get a quote, which spends nothing")
     def quote(
@@ -107,10 +98,10 @@ class OrderPage(RecruitmentTabPage):
 
     @action("confirm", TotalForm, log="Confirm an order, which spends money")
     def confirm(self, total: int) -> None:
-        confirm_order(self.order, total, self.user.username)
+        actions.confirm_order(self.order, total, self.user.username)
         note(self.request, total_cents=total)
 
     @action("happened", log="Settle an order as having gone through")
     @action("did_not_happen", log="Settle an order as not having gone through")
     def settle(self) -> None:
-        settle_order(self.order, self.posted == "happened", self.user.username)
+        actions.settle_order(self.order, self.posted == "happened", self.user.username)

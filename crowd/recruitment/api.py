@@ -8,18 +8,8 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from crowd.models import ConsentForm, ConsentRecord, Exercise, Recruit, Visit
+from crowd.recruitment import queries
 from crowd.recruitment.actions import invite_annotators, personal_link, revoke_invitation
-from crowd.recruitment.queries import (
-    RecruitmentSummary,
-    consent_forms,
-    consent_records,
-    entry_round,
-    outcome_of,
-    recruits_of,
-    summarise_recruitment,
-    visit_of,
-    visitors_of,
-)
 from studies.access import may_share_links
 from studies.db.bulk import stream_rows
 from studies.documents.section import Section
@@ -61,7 +51,7 @@ class RecruitSerializer(serializers.ModelSerializer[Recruit]):
         ]
 
     def get_outcome(self, recruit: Recruit) -> str:
-        return outcome_of(recruit)
+        return queries.outcome_of(recruit)
 
     def get_link(self, recruit: Recruit) -> str | None:
         return personal_link(recruit, self.context["link"])
@@ -109,14 +99,14 @@ class RecruitmentApi(ResearcherApi):
     tag = "recruitment"
 
     @reads()
-    def summary(self, study: Study) -> RecruitmentSummary:
+    def summary(self, study: Study) -> queries.RecruitmentSummary:
         """How many came, how their visits ended, and the pay per hour that the median time implies."""
-        return summarise_recruitment(study)
+        return queries.summarise_recruitment(study)
 
     @reads(VisitSerializer)
     def visits(self, study: Study) -> list[Visit]:
         """Each participant's outcome, with its reason."""
-        return [visit_of(person) for person in self.page(visitors_of(study))]
+        return [queries.visit_of(person) for person in self.page(queries.visitors_of(study))]
 
     @reads(ExerciseSerializer)
     def exercises(self, round: Round) -> list[Exercise]:
@@ -127,32 +117,34 @@ class RecruitmentApi(ResearcherApi):
     @reads(ConsentFormSerializer)
     def wordings(self, study: Study) -> list[ConsentForm]:
         """Every wording of the consent that somebody was shown."""
-        return self.page(consent_forms(study))
+        return self.page(queries.consent_forms(study))
 
     @reads(ConsentRecordSerializer)
     def consents(self, study: Study) -> list[ConsentRecord]:
         """Who agreed to which version, or declined it, and when."""
-        return self.page(consent_records(study))
+        return self.page(queries.consent_records(study))
 
     @download("text/csv")
     def consent_file(self, study: Study) -> Lines:
         """The record of consent, for a spreadsheet."""
         rows = stream_rows(
-            consent_records(study), "participant__pseudonym", "form__version", "agreed", "created"
+            queries.consent_records(study), "participant__pseudonym", "form__version", "agreed", "created"
         )
         lines = spreadsheet_csv_lines(["participant", "version", "agreed", "created"], rows)
         return f"{study.slug}-consent.csv", lines
 
     def with_links(self, study: Study) -> dict[str, str]:
         """The context in which `RecruitSerializer` makes personal links."""
-        round = entry_round(study, self.asked("round"))
+        round = queries.entry_round(study, self.asked("round"))
         return {"link": join_url(self.request, round) if round and may_share_links(self.user, study) else ""}
 
     @reads(role=Role.OWNER, responses=RecruitSerializer(many=True), parameters=[ROUND_PARAMETER])
     def recruits(self, study: Study) -> Response:
         """Read the recruitment table, which links pseudonyms to people."""
         record_as(self.request, "get", "Read the recruitment table, which links pseudonyms to people")
-        shown = RecruitSerializer(self.page(recruits_of(study)), many=True, context=self.with_links(study))
+        shown = RecruitSerializer(
+            self.page(queries.recruits_of(study)), many=True, context=self.with_links(study)
+        )
         return self.get_paginated_response(shown.data)
 
     @action(

@@ -14,16 +14,10 @@ from agreement.reports.rounds import compute_report
 from agreement.reports.showing import outline_for
 from annotate.stance import OverallStance
 from crowd.models import Outcome, Visit
+from planning.launch import queries
 from planning.launch.checklist import Point
 from planning.launch.dry_crowd import fill_rounds
 from planning.launch.estimates import measure_size
-from planning.launch.queries import (
-    DryRunOutcome,
-    missing_attributes,
-    require_draft,
-    rounds_on_the_way,
-    stamp_of,
-)
 from planning.words import nobody_gives
 from studies.assignment.pools import Pool
 from studies.db.batches import batches
@@ -50,11 +44,11 @@ REST = 0.12
 
 def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
     round, seed = round_of(job), job.arguments["seed"]
-    require_draft(round)
+    queries.require_draft(round)
     check_opening(round)
     stage = staging_study(job)
     try:
-        rounds, sampled = _stage(rounds_on_the_way(round), stage, Random(seed))
+        rounds, sampled = _stage(queries.rounds_on_the_way(round), stage, Random(seed))
         open_round(rounds[0])
         for copy in rounds:
             for building in copy.jobs.filter(task="build_units"):
@@ -67,7 +61,7 @@ def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
         found = _findings(rounds, sampled, refusals)
         if round.study.spec.recruitment.prolific.signed_links:
             found["notes"].append("Only Prolific can sign a link, so signatures were not tried.")
-        return {"stamp": stamp_of(round), "seed": seed, **found, "report": _report(rounds[0])}
+        return {"stamp": queries.stamp_of(round), "seed": seed, **found, "report": _report(rounds[0])}
     finally:
         discard_staging(stage)
 
@@ -153,7 +147,7 @@ def _answer(rounds: Sequence[Round], seed: int, progress: Progress) -> list[str]
     return fill_rounds(rounds, seed, answered)
 
 
-def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> DryRunOutcome:
+def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> queries.DryRunOutcome:
     stage, progress = rounds[0].study, measure_progress(rounds).values()
     needed, answered = sum(one.needed for one in progress), sum(one.answered for one in progress)
     unfilled = [
@@ -172,7 +166,7 @@ def _findings(rounds: Sequence[Round], sampled: bool, refusals: list[str]) -> Dr
         verdict = f"{who} filled only {answered:,} of {counted(needed, 'place')}{where}."
     else:
         verdict = f"{who} filled all {counted(needed, 'place')}{where}."
-    notes = [nobody_gives(name) for name in missing_attributes(rounds[0])]
+    notes = [nobody_gives(name) for name in queries.missing_attributes(rounds[0])]
     if unfilled and not notes:
         notes = [f"Turned away: {times:,}. {reason}" for reason, times in reasons.most_common(3)]
     notes += ["The round is large, so this was a random part of it."] * sampled
@@ -211,9 +205,9 @@ def _report(round: Round) -> dict[str, Any]:
 
 def _examine_draft(round: Round) -> dict[str, Any]:
     """All that takes reading the items: what keeps it from opening, or else the size of each round on the way."""
-    require_draft(round)
+    queries.require_draft(round)
     obstacle = _obstacle(round)
-    rounds = [] if obstacle else rounds_on_the_way(round)
+    rounds = [] if obstacle else queries.rounds_on_the_way(round)
     return {
         "obstacle": obstacle,
         "sizes": {one.slug: measure_size(one) for one in rounds},
