@@ -30,7 +30,10 @@ class SelfTraining(Section):
 class TrainingOptions(Section):
     release: int | None = Field(None, ge=1, lt=2**31, description="Its number. By default the latest.")
     round: Slug | None = Field(None, description="By default the first that can be learned from.")
-    label: Key | None = Field(None, description="The column to predict. By default the round's main one.")
+    label: Key | None = Field(
+        None,
+        description="The column to predict, such as `QUESTION.label` or `QUESTION.mean`. By default the main one.",
+    )
     model: Key | None = Field(
         None, description="A name from `estimators/`. By default the best for the data."
     )

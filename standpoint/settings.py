@@ -128,7 +128,7 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "studies.web.api.defaults.RouteDecides",
     "DEFAULT_PAGINATION_CLASS": "studies.web.api.defaults.Pages",
-    "DEFAULT_SCHEMA_CLASS": "studies.web.api.defaults.Schema",
+    "DEFAULT_SCHEMA_CLASS": "studies.web.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_THROTTLE_CLASSES": ["studies.web.api.defaults.CallerThrottle"],
     "DEFAULT_THROTTLE_RATES": {

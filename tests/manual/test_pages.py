@@ -47,6 +47,14 @@ def test_the_index_lists_every_page_and_every_picture_is_shown():
     assert set((DOCS / "images").iterdir()) <= {file for page in PAGES for file, _ in links(page)}
 
 
+def test_the_files_that_contributors_are_sent_to_exist():
+    text = "".join(map(prose, (DOCS / "contributing").glob("*.md")))
+    paths = re.findall(r"`((?:\w+/)+(?:\w+\.(?:py|js|json))?)`", text)
+    assert len(paths) > 40
+    examples = {"management/commands/", "frontend/static/standpoint/kinds/irony.js"}
+    assert {path for path in paths if not (ROOT / path).exists()} == examples
+
+
 def test_the_examples_are_valid_studies():
     text = "".join(page.read_text("utf-8") for page in GUIDES)
     examples = re.findall(r"```yaml\n(.+?)```", text, re.DOTALL)

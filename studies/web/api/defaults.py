@@ -1,9 +1,8 @@
-"""What holds for every route, as the settings name it: the type of reply, pages, the schema and the rate limit."""
+"""What holds for every route, as the settings name it: the type of reply, pages and the rate limit."""
 
 from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any
 
-from drf_spectacular.openapi import AutoSchema
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.renderers import BaseRenderer
@@ -11,7 +10,6 @@ from rest_framework.request import Request
 from rest_framework.throttling import SimpleRateThrottle
 
 from studies.codes import digest_of
-from studies.web.api.errors import ErrorReply
 
 
 class RouteDecides(DefaultContentNegotiation):
@@ -35,18 +33,6 @@ class Pages(PageNumberPagination):
         for link in ("next", "previous"):
             page["properties"][link] = {"type": ["string", "null"], "format": "uri"}
         return page
-
-
-class Schema(AutoSchema):
-    def get_tags(self) -> list[str]:
-        return [cast(Any, self.view).tag]
-
-    def _get_response_bodies(self, direction: Any = "response") -> Any:
-        error = self._get_response_for_code(ErrorReply, "4XX", ["application/json"])
-        return {
-            **super()._get_response_bodies(direction),
-            "4XX": {**error, "description": "Refused, with the cause."},
-        }
 
 
 class CallerThrottle(SimpleRateThrottle):
