@@ -12,7 +12,7 @@ from agreement.models import Report
 from agreement.reports.queries import find_report
 from crowd.recruitment.pay import money, owed_rewards
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
-from studies.jobs import apart
+from studies.jobs import logging_failures
 from studies.models import Round
 from studies.observations import counted_answers
 from studies.rounds.actions import close_round
@@ -27,7 +27,7 @@ _fell_short: dict[int, tuple[object, int]] = {}
 
 def close_due_rounds() -> None:
     for round in Round.objects.filter(state=Round.State.OPEN, document__closing__has_key="min_judgments"):
-        with apart("check the closing rule", round=round.pk):
+        with logging_failures("check the closing rule", round=round.pk):
             close_if_due(round)
 
 

@@ -7,26 +7,26 @@ from collections.abc import Mapping
 from typing import Any
 
 from agreement.reports.tasks import write_report
-from classifiers.active.retraining import retrain_round
-from classifiers.annotating.actions import annotate_round
+from classifiers.active.tasks import retrain_round
+from classifiers.annotating.tasks import annotate_round
 from classifiers.errors import refusing
-from classifiers.labelling.actions import label_items
+from classifiers.labelling.tasks import label_items
 from classifiers.paraphrases import find_paraphrases
-from classifiers.training.actions import evaluate_model, train_model
 from classifiers.training.predicting import answer_rows
+from classifiers.training.tasks import evaluate_model, train_model
 from classifiers.training.vectors import with_own_cache
 from crowd.prolific.tasks import create_prolific_draft, follow_prolific, place_prolific_order, steer_prolific
 from crowd.quality.tasks import update_flags
 from gold.curation.tasks import ask_on_ties, find_disputes
 from gold.releases.tasks import build_release
 from planning.adaptive.tasks import plan_waves
-from planning.launch.tasks import examine_draft, run_dry
+from planning.launch.tasks import dry_run, examine_draft
 from planning.pilots.tasks import compare_rounds, copy_round, write_forecast
 from standpoint.transfer.exporting.actions import export_study
 from standpoint.transfer.importing.actions import import_study
 from studies.actions import erase_study
 from studies.erasure.actions import erase_copies
-from studies.jobs import Progress, Work
+from studies.jobs import JobFunction, Progress
 from studies.models import Job
 from studies.preparation.tasks import find_targets
 from studies.removal.tasks import find_undo_effects
@@ -37,7 +37,7 @@ from studies.uploads.judgments.importing import import_judgments
 from studies.uploads.previews import preview_upload
 from surveys.review.tasks import group_assertions
 
-WORK: dict[str, Work] = {
+WORK: dict[str, JobFunction] = {
     "preview_upload": preview_upload,
     "import_items": import_items,
     "import_judgments": import_judgments,
@@ -52,7 +52,7 @@ WORK: dict[str, Work] = {
     "follow_prolific": follow_prolific,
     "place_prolific_order": place_prolific_order,
     "write_report": write_report,
-    "run_dry": run_dry,
+    "run_dry": dry_run,
     "copy_round": copy_round,
     "compare_rounds": compare_rounds,
     "write_forecast": write_forecast,

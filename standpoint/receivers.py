@@ -18,7 +18,7 @@ from classifiers.paraphrases import request_paraphrases
 from classifiers.training.erasure import erase_models_of_items, erase_models_of_person, remove_erased_models
 from classifiers.training.storage import remove_study_models
 from classifiers.training.vectors import erase_vectors, remove_vectors
-from crowd.admission.removal import erase_notes_and_exercises
+from crowd.admission.erasing import erase_notes_and_exercises
 from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
 from crowd.recruitment.actions import keep_payee

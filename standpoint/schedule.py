@@ -8,10 +8,10 @@ from planning.adaptive.tasks import start_due_waves
 from planning.closing import close_due_rounds
 from standpoint.transfer.exporting.actions import clear_exports
 from standpoint.transfer.importing.actions import clear_imports
-from standpoint.transfer.staging import clear_hidden_studies
+from standpoint.transfer.staging import clear_arriving_studies
 from studies.actions import retry_erasures
 from studies.assignment.leases import expire_leases
-from studies.jobs import apart
+from studies.jobs import logging_failures
 from studies.jobs.staging import clear_staging
 from studies.uploads.storage import forget_uploads
 
@@ -27,7 +27,7 @@ CHORES = (
     retry_erasures,
     forget_uploads,
     clear_staging,
-    clear_hidden_studies,
+    clear_arriving_studies,
     clear_imports,
     clear_exports,
 )
@@ -36,5 +36,5 @@ CHORES = (
 def do_chores() -> None:
     """One that fails must not keep the others, such as a closing rule, from their turn."""
     for chore in CHORES:
-        with apart(chore.__name__):
+        with logging_failures(chore.__name__):
             chore()

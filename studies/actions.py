@@ -37,7 +37,7 @@ def _archive(study: Study) -> None:
             close_round(round)
 
 
-def restore_study(study: Study) -> None:
+def unarchive_study(study: Study) -> None:
     """Take it out of the archive. Its rounds stay closed until they are opened."""
     study.archived = None
     study.save(update_fields=["archived"])

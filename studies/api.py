@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.response import Response
 
 from studies.access import studies_of
-from studies.actions import archive_study, delete_study, restore_study
+from studies.actions import archive_study, delete_study, unarchive_study
 from studies.builder.actions import create_study, revision_of, study_document, update_study
 from studies.models import Image, Role, Study
 from studies.notices import Notice, notices_of
@@ -95,7 +95,7 @@ class StudiesApi(ResearcherApi):
 
     @action(StudySerializer, log="Take the study out of the archive")
     def restore(self, study: Study) -> Study:
-        restore_study(study)
+        unarchive_study(study)
         return study
 
     @reads(ImageSerializer)

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from studies.access import studies_of
-from studies.actions import archive_study, delete_study, restore_study
+from studies.actions import archive_study, delete_study, unarchive_study
 from studies.forms import DeleteForm
 from studies.models import Role, Round
 from studies.notices import next_step, notices_of
@@ -56,7 +56,7 @@ class SettingsPage(Page):
 
     @action("restore", log="Restore the study")
     def restore(self) -> None:
-        restore_study(self.study)
+        unarchive_study(self.study)
         self.say("The study is restored. Its rounds stay closed until you reopen them.")
 
     @action("delete", DeleteForm, log="Delete the study")

@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
 listing_assertions = Signal()
-"""Sent with a `round` and its `assertions` by id, for an app that can start that task."""
+"""Sent with a `round` and its `assertions` by id, when the review lists them, so that paraphrases can be sought."""

@@ -22,7 +22,7 @@ from studies.errors import Refusal
 from studies.kinds import Shape, Variable
 from studies.observations import Observation
 
-Progress = Callable[[float, str], object]
+StepProgress = Callable[[float, str], object]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class ReportContext(Context):
     def of(cls, options: ReportOptions, **known: Any) -> Self:
         return cls(seed=options.seed, correction=options.correction, min_share=options.min_share, **known)
 
-    def during(self, progress: Progress | None, start: float, end: float) -> Self:
+    def during(self, progress: StepProgress | None, start: float, end: float) -> Self:
         """For a step that fills this stretch of the whole."""
         return replace(self, progress=part_of(progress, start, end))
 
@@ -114,7 +114,7 @@ class Answers(ABC):
         """The items that the main question divides people on, as the report ranks them."""
 
 
-def part_of(progress: Progress | None, start: float, end: float) -> Progress | None:
+def part_of(progress: StepProgress | None, start: float, end: float) -> StepProgress | None:
     """The progress of a step that fills this stretch of the whole."""
     return progress and (lambda done, step: progress(start + done * (end - start), step))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from agreement.analysis.answers import Answers, Progress, ReportContext, analyze, has_scores, join
+from agreement.analysis.answers import Answers, ReportContext, StepProgress, analyze, has_scores, join
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import weighted
@@ -35,7 +35,7 @@ class Sources:
 
 
 def analyze_file(
-    sources: Sources, options: ReportOptions, progress: Progress | None = None
+    sources: Sources, options: ReportOptions, progress: StepProgress | None = None
 ) -> tuple[ReportData, Mapping[str, str]]:
     """The report, and the items' texts as far as they are known."""
     if sources.participants and not (options.group_by or options.weights):

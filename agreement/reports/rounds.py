@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from agreement.analysis.answers import Answers, Progress, ReportContext, analyze, has_scores, join
+from agreement.analysis.answers import Answers, ReportContext, StepProgress, analyze, has_scores, join
 from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.shapes import ANSWERS
@@ -27,7 +27,7 @@ OWN_VOTES = "its own agree or disagree answers"
 def compute_report(
     round: Round,
     options: ReportOptions | None = None,
-    progress: Progress | None = None,
+    progress: StepProgress | None = None,
     frozen: Mapping[str, Answers] | None = None,
     name_of: Callable[[str], str] = str,
 ) -> ReportData:

@@ -1,4 +1,4 @@
-"""The job that writes a report, and the chore that refreshes reports in a few percent of the time."""
+"""The job that writes a report, and the chore that refreshes reports. That pauses for long between its jobs."""
 
 import sys
 import time
@@ -15,7 +15,7 @@ from agreement.reports.queries import TASK, find_report, last_ended, last_job, r
 from agreement.reports.rounds import compute_report
 from agreement.reports.showing import as_json, lay_out
 from studies.db.garbage import collector_paused
-from studies.jobs import Progress, apart, one_at_a_time, round_of, start_job, watched_rounds
+from studies.jobs import Progress, logging_failures, one_at_a_time, round_of, start_job, watched_rounds
 from studies.models import Enrolment, Job, Round
 
 KEPT_JOBS = 20
@@ -71,7 +71,7 @@ def refresh_reports() -> None:
         if start >= _next_look.get(state, 0):
             cpu = time.thread_time()
             for round in watched_rounds().filter(Exists(touched) | Q(report__isnull=False), state=state):
-                with apart("refresh the report", round=round.pk):
+                with logging_failures("refresh the report", round=round.pk):
                     refresh_report(round)
             _next_look[state] = start + PAUSE_PER_SECOND_OF_LOOKING * (time.thread_time() - cpu)
 

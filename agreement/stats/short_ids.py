@@ -1,4 +1,4 @@
-"""Numbering many short ids by sorting their bytes. In a dictionary of that size, each look-up waits for memory."""
+"""Numbering many short ids by sorting their bytes. That is quicker than a dictionary too large for the cache."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from classifiers.active.queries import TASK, last_job, learning_of
 from studies.errors import Conflict
-from studies.jobs import apart, one_at_a_time, start_job, watched_rounds
+from studies.jobs import logging_failures, one_at_a_time, start_job, watched_rounds
 from studies.models import Job, Round
 
 SHORTEST_PAUSE = timedelta(seconds=5)
@@ -30,7 +30,7 @@ def request_retraining(round: Round) -> Job:
 def retrain_due_rounds() -> None:
     learning = watched_rounds().filter(document__active_learning__has_key="model")
     for round in learning.filter(state=Round.State.OPEN, building=False):
-        with apart("retrain", round=round.pk):
+        with logging_failures("retrain", round=round.pk):
             last = last_job(round)
             if _has_rested(last) and _answers(round, last)["new"] >= learning_of(round).retrain_every:
                 request_retraining(round)

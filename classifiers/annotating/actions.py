@@ -1,16 +1,13 @@
-"""Letting a model answer a round: the estimate, the start and the job, and removing what it said."""
+"""Letting a model answer a round: the estimate, the start, and removing what it said."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from django.utils import timezone
 
 from agreement.reports.actions import request_report
 from classifiers.annotating.choices import ModelChoice, choice_of
-from classifiers.annotating.endpoint import ask_endpoint
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
 from classifiers.annotating.questions import asked_units, choose_units
 from classifiers.models import Exchange, ModelAnnotator, ModelAnswer, ModelLabel, TrainedModel
@@ -18,11 +15,10 @@ from classifiers.options import RunOptions, StartOptions
 from studies.db.batches import batches
 from studies.errors import Conflict
 from studies.items.removed import Removal, RoundRemoval
-from studies.jobs import Progress, one_at_a_time, start_job
+from studies.jobs import one_at_a_time, start_job
 from studies.models import Job, Round, Study
 
 TASK = "annotate_round"
-REWRITTEN = ["items", "outcome", "value", "fault", "learned", "answered_by", "exchange", "created"]
 
 
 @dataclass
@@ -102,31 +98,6 @@ def start_run(round: Round, options: StartOptions) -> Job:
         annotator.runs.append(options.model_dump(exclude={"model"}) | started)
         annotator.save()
     return job
-
-
-def annotate_round(job: Job, progress: Progress) -> dict[str, Any]:
-    annotator = ModelAnnotator.objects.select_related("round__study").get(job=job)
-    round, ids, outcomes = annotator.round, job.arguments["units"], Counter[str]()
-    round.document = job.arguments["document"]
-
-    def carry_on() -> None:
-        progress(outcomes.total() / len(ids))
-
-    try:
-        choice, units = choice_of(round, annotator.model), asked_units(round, ids)
-        ask = choice.predict or partial(ask_endpoint, round, choice.endpoint_name, carry_on=carry_on)
-        for answers in ask(units):
-            for answer in answers:
-                answer.annotator = annotator
-            ModelAnswer.objects.bulk_create(
-                answers, update_conflicts=True, unique_fields=["annotator", "unit"], update_fields=REWRITTEN
-            )
-            outcomes.update(answer.outcome for answer in answers)
-            carry_on()
-    finally:
-        if outcomes:
-            request_report(round)
-    return {"annotator": annotator.pk, **{one.value: outcomes[one] for one in ModelAnswer.Outcome}}
 
 
 def remove_annotator(annotator: ModelAnnotator) -> None:

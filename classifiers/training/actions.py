@@ -1,31 +1,27 @@
-"""Training, evaluating and deleting models, the jobs that do so, and uploading what they may use."""
+"""Starting to train or evaluate a model, deleting one, and uploading what models may use."""
 
-import json
 from pathlib import PurePath
 from typing import IO, Any
 
 from django.db import transaction
 
 from classifiers.errors import refusing
-from classifiers.estimators.recipe import Progress as Steps
-from classifiers.estimators.results import Evaluation
 from classifiers.files.examples import LEXICON_COLUMNS, lexicons_in
 from classifiers.files.sources import release_for_training, source_in
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
 from classifiers.training import storage
 from classifiers.training.queries import require_trained, source_of
-from classifiers.training.recipes import experiment_of, with_defaults, without_bulk
+from classifiers.training.recipes import experiment_of, with_defaults
 from gold.releases.queries import require_files
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing, Refusal, TooLarge
-from studies.jobs import Abandoned, Progress, cancel_jobs, start_job
+from studies.jobs import cancel_jobs, start_job
 from studies.models import Job, Study
 from studies.tables import parse_table
 
 CHECKED_AT_ONCE_ROWS = 5000
 """Up to so many rows, data that cannot be learned from is refused before a job starts."""
-MOST_TARGETS_OFFERED = 200
 MOST_BYTES = 20_000_000
 MOST_CATEGORIES = 500
 
@@ -68,65 +64,6 @@ def give_job(model: TrainedModel, task: str, **arguments: Any) -> Job:
     return model.job
 
 
-def job_on_model(job: Job, progress: Progress) -> tuple[TrainedModel, Steps]:
-    """The job's model, and a progress callback for the estimators."""
-    model = TrainedModel.objects.filter(job=job).first()
-    if model is None:
-        raise Conflict("The model was deleted.")
-    return model, lambda done, step: progress(done)
-
-
-def finish(job: Job, **fields: Any) -> None:
-    """Store a job's outcome on its model, unless the job was cancelled or taken over in the meantime."""
-    wanted = TrainedModel.objects.filter(
-        job=job, job__state=Job.State.RUNNING, job__attempts=job.attempts, job__cancelled=False
-    )
-    if not wanted.update(**fields):
-        raise Abandoned
-
-
-def train_model(job: Job, progress: Progress) -> dict[str, Any]:
-    from classifiers.estimators.evaluation.evaluating import train_and_evaluate
-
-    model, steps = job_on_model(job, progress)
-    if not model.folder:
-        # What an earlier attempt left, or the weights that this training replaces.
-        storage.remove(model.study_id, model.pk)
-        rows, recipe, checks = experiment_of(model, model.spec.evaluation)
-        source = source_of(model)
-        trained, result = train_and_evaluate(rows, recipe, checks, source.origin(), steps)
-        evaluation = _evaluation_fields(result)
-        about = {
-            **trained.about,
-            "settings": without_bulk(trained.about["settings"]),
-            "warnings": [*source.warnings(), *trained.about["warnings"]],
-            "inputs": trained.estimator.inputs(),
-            "targets": sorted({row.get("target", "") for row in rows} - {""})[:MOST_TARGETS_OFFERED],
-            "self_trained": {
-                row["item"]: [row["label"], row["confidence"]] for row in trained.model_labelled
-            },
-        }
-        folder = storage.save(model, trained)
-        try:
-            finish(job, folder=folder, about=about, **evaluation)
-        except Abandoned:
-            storage.remove(folder)
-            raise
-        model.refresh_from_db()
-    return {"model": model.pk, **model.summary}
-
-
-def evaluate_model(job: Job, progress: Progress) -> dict[str, Any]:
-    from classifiers.estimators.evaluation.evaluating import evaluate
-
-    model, steps = job_on_model(job, progress)
-    asked = job.arguments["options"]
-    experiment = experiment_of(model, EvaluationOptions.model_validate(asked))
-    evaluation = _evaluation_fields(evaluate(*experiment, progress=steps))
-    finish(job, options=model.options | {"evaluation": asked}, **evaluation)
-    return {"model": model.pk, **evaluation["summary"]}
-
-
 def _check(model: TrainedModel, options: EvaluationOptions) -> None:
     from classifiers.estimators.evaluation.evaluating import prepare
 
@@ -136,19 +73,6 @@ def _check(model: TrainedModel, options: EvaluationOptions) -> None:
     if max(source.size, others, unlabelled) <= CHECKED_AT_ONCE_ROWS:
         with refusing():
             prepare(*experiment_of(model, options))
-
-
-def _evaluation_fields(result: Evaluation) -> dict[str, Any]:
-    key, verdict = result["headline"], result["verdict"]
-    result["settings"] = without_bulk(result["settings"])
-    summary = {
-        "verdict": verdict,
-        "method": result["method"]["description"],
-        "measure": key,
-        "score": result["measures"][key],
-        "baseline": result["baseline"]["measures"][key],
-    }
-    return {"evaluation": json.dumps(result, allow_nan=False), "summary": summary}
 
 
 def add_resource(study: Study, use: str, file_name: str, file: IO[bytes]) -> Resource:

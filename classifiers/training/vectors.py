@@ -10,11 +10,11 @@ from django.conf import settings
 
 from classifiers.errors import refusing
 from classifiers.estimators.neural import cache
-from studies.jobs import Progress, Work
+from studies.jobs import JobFunction, Progress
 from studies.models import Job, Study
 
 
-def with_own_cache(work: Work) -> Work:
+def with_own_cache(work: JobFunction) -> JobFunction:
     @wraps(work)
     def cached_apart(job: Job, progress: Progress) -> Mapping[str, Any]:
         token = cache.own_folder.set(_folder(job.study_id))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.conf import settings
 
 from crowd.admission import exercises
-from crowd.admission.quotas import check_attributes, check_questions_stay
+from crowd.admission.attributes import check_attributes, check_questions_stay
 from crowd.quality.limits import check_limits
 from studies.checks.units import right_answer
 from studies.checks.wording import require_fair_checks

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from crowd.models import Ruling
 from crowd.participants import actions, queries
+from crowd.participants.download import participants_table
 from crowd.quality.actions import apply_limits
 from crowd.quality.flags import EvidenceReader
 from studies.documents.section import Section
@@ -101,7 +102,7 @@ class ParticipantsApi(ResearcherApi):
     @download("text/csv")
     def file(self, study: Study) -> Lines:
         """One row for each participant and round, with evidence and attributes."""
-        return f"{study.slug}-participants.csv", spreadsheet_csv_lines(*queries.participants_table(study))
+        return f"{study.slug}-participants.csv", spreadsheet_csv_lines(*participants_table(study))
 
     @reads(FullProfileSerializer)
     def read(self, participant: Participant) -> queries.Profile:

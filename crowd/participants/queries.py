@@ -11,10 +11,9 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from crowd.models import Outcome, Visit
 from crowd.quality.evidence import Evidence, gather_evidence
 from crowd.quality.flags import EvidenceReader
-from crowd.quality.limits import MEASURES, Measure, flags_of
+from crowd.quality.limits import Measure, flags_of
 from studies.assignment.pools import CONDITION, Pool
 from studies.db.batches import batches
-from studies.db.bulk import stream_rows
 from studies.documents.section import suggestion
 from studies.errors import Missing, Refusal
 from studies.models import Enrolment, Participant, Study
@@ -137,44 +136,5 @@ def all_profiles(study: Study, people: QuerySet[Participant]) -> Iterator[Profil
         last = batch[-1].pk
 
 
-def participants_table(study: Study) -> tuple[list[str], Iterator[dict[str, Any]]]:
-    """Columns, and one row for each participant and round."""
-    people = study.participants.all()
-    attributes = sorted(
-        {name for (theirs,) in stream_rows(people, "attributes") for name in theirs} - {CONDITION}
-    )
-    tallies = [name for measure in MEASURES for name in (measure.key, f"{measure.key}_of")]
-    own = ["annotator", "round", "state", CONDITION, "list", "answered", "skipped", "median_seconds"]
-    own += [*tallies, "flags", "exclusion", "simulated"]
-    names = {
-        name: f"attribute:{name}" if name in own or name.startswith("attribute:") else name
-        for name in attributes
-    }
-    rows = (_row(profile, part, names) for profile in all_profiles(study, people) for part in profile.parts)
-    return [*own, *names.values()], rows
-
-
 def _working() -> Exists:
     return Exists(Enrolment.objects.filter(participant=OuterRef("pk"), leased_until__gt=time.time()))
-
-
-def _row(profile: Profile, part: RoundWork, names: dict[str, str]) -> dict[str, Any]:
-    person, evidence = profile.participant, part.evidence
-    row = {
-        "annotator": person.pseudonym,
-        "round": part.enrolment.round.slug,
-        "state": part.state,
-        CONDITION: profile.condition,
-        "list": part.list_number,
-        "answered": evidence.answered,
-        "skipped": evidence.skipped,
-        "median_seconds": evidence.median_seconds,
-        "flags": " ".join(part.flag_keys),
-        "exclusion": person.exclusion,
-        "simulated": person.simulated,
-    }
-    for measure in MEASURES:
-        tally = getattr(evidence, measure.key)
-        row |= {measure.key: tally.count, f"{measure.key}_of": tally.of}
-    # Someone may have brought a new attribute since the columns were named.
-    return row | {names[name]: value for name, value in profile.attributes.items() if name in names}

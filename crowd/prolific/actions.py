@@ -1,4 +1,4 @@
-"""What an owner does on Prolific. Each only checks and queues: `tasks.py` sends the requests."""
+"""What an owner does on Prolific. Each only checks and queues a job, and `payments.py` sends whatever costs money."""
 
 import re
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from crowd.models import Listing, Order
 from crowd.prolific.account import connected_listing, created_listing, has_spent, seal
-from crowd.prolific.book import end_order
+from crowd.prolific.orders import end_order
 from crowd.prolific.quotes import check_current
 from crowd.prolific.terms import terms_of
 from crowd.recruitment.arrivals import unasked_attributes

@@ -8,8 +8,8 @@ from rest_framework import serializers
 
 from crowd.models import Order
 from crowd.prolific import actions
-from crowd.prolific.book import order_in, orders_of, payment_states, payments_of
-from crowd.prolific.quotes import Wish, quote_order
+from crowd.prolific.orders import order_in, orders_of, payment_states, payments_of
+from crowd.prolific.quotes import OrderRequest, quote_order
 from crowd.prolific.status import ProlificStudy, describe_listing
 from studies.access import may_share_links
 from studies.documents.section import Section
@@ -113,9 +113,9 @@ class ProlificApi(ResearcherApi):
         return self.page(orders_of(study))
 
     @action(ItemisedOrderSerializer, log="Get a quote for publishing, approving or a bonus", status=201)
-    def quote(self, study: Study, wish: Wish) -> Order:
+    def quote(self, study: Study, asked: OrderRequest) -> Order:
         """Nothing is spent until it is confirmed."""
-        return quote_order(study, wish)
+        return quote_order(study, asked)
 
     @reads(ItemisedOrderSerializer)
     def order(self, order: Order) -> Order:

@@ -2,7 +2,7 @@
 
 from django import forms
 
-from crowd.prolific.quotes import Wish
+from crowd.prolific.quotes import OrderRequest
 from crowd.recruitment.forms import AmountField
 from studies.web.options import option, schemas_of
 
@@ -34,14 +34,18 @@ class TransitionForm(forms.Form):
 class QuoteForm(forms.Form):
     """Publishing, approving and a bonus each show the fields that they need."""
 
-    order = option(Wish, "action", "Order", required=True)
+    order = option(OrderRequest, "action", "Order", required=True)
     approved = forms.CharField(label="Pseudonyms to approve (optional)", required=False, widget=UNREMEMBERED)
     rewarded = forms.CharField(label="Pseudonyms (optional)", required=False, widget=UNREMEMBERED)
     reason = option(
-        Wish, "reason", "Reason", {"required": True}, help_text="Nobody gets two bonuses for one reason."
+        OrderRequest,
+        "reason",
+        "Reason",
+        {"required": True},
+        help_text="Nobody gets two bonuses for one reason.",
     )
     amount = AmountField(
-        schemas_of(Wish)["cents"],
+        schemas_of(OrderRequest)["cents"],
         required=False,
         widget=forms.TextInput({"inputmode": "decimal", "placeholder": "1.50", "required": True}),
     )

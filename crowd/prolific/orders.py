@@ -1,106 +1,94 @@
-"""Spending money, at most once.
-
-Confirming an order claims its payments, and the database allows one claim per person and purpose. The job commits
-that a batch is sent before its one request leaves, and only the attempt that made that change sends. So whatever
-loses the reply (a time-out, a crash, a second run) ends in `unknown`, where that batch's claims stand until an owner
-has looked on Prolific. The batches after it are not sent.
-"""
-
-import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+"""Finding a study's orders, and writing down how an order ended."""
 
 from django.db import transaction
-from django.utils import timezone
+from django.db.models import Q, QuerySet
 
 from crowd.models import Listing, Order, Payment
-from crowd.prolific.account import client_of, connected_listing
-from crowd.prolific.book import LOOK, NOTHING_SPENT, end_order
-from crowd.prolific.quotes import check_current
-from crowd.prolific.status import fetch_status
-from crowd.recruitment.pay import decimal
-from studies.errors import Conflict, Refusal
-from studies.jobs import Progress
+from crowd.models.recruits import payee_name
+from studies.errors import or_missing
+from studies.models import Job, Study
 
 State = Order.State
-LARGEST_BATCH = {"approve": 1000, "bonus": 200}
+NOTHING_SPENT = "Nothing was spent."
+LOOK = "It was not repeated. Look on Prolific whether it went through, and then settle the order."
 
 
-def send_order(order: Order, progress: Progress) -> None:
-    from crowd.prolific import client
-
-    payments, size = list(order.payments.select_related("recruit")), LARGEST_BATCH.get(order.action, 1)
-    # A second run may have called it unknown by the time a reply comes.
-    waiting = [State.SENT, State.UNKNOWN]
-    for start in range(0, len(payments) or 1, size):
-        batch, source = payments[start : start + size], State.SENT if start else State.CONFIRMED
-        if start:
-            progress(start / len(payments))
-            # Prolific turns away payments that overlap.
-            time.sleep(client.FIRST_PAUSE_SECONDS)
-        try:
-            spend = _prepare(order, batch)
-        except Refusal as refusal:
-            end_order(order, waiting if start else [source], State.FAILED, f"{refusal} {NOTHING_SPENT}")
-            return
-        if not _mark_sent(order, batch, source):
-            return
-        try:
-            spend()
-        except client.Declined as declined:
-            end_order(order, waiting, State.FAILED, f"{declined} {NOTHING_SPENT}")
-            return
-        except client.Unsure as unsure:
-            end_order(order, waiting, State.UNKNOWN, f"{unsure} {LOOK}")
-            return
-        order.payments.filter(pk__in=[one.pk for one in batch], claimed=True).update(paid=True)
-        end_order(order, [State.UNKNOWN], State.DONE)
-    end_order(order, waiting, State.DONE)
+def orders_of(study: Study) -> QuerySet[Order]:
+    """The study's orders, none of which still waits for a job that has ended."""
+    ended = Q(job=None) | Q(job__state=Job.State.FAILED)
+    for order in study.orders.filter(ended, state__in=[State.CONFIRMED, State.SENT]):
+        end_order(order, [State.CONFIRMED], State.FAILED, "Its job stopped before anything was sent.")
+        give_up_reply(order)
+    return study.orders.all()
 
 
-def _mark_sent(order: Order, batch: list[Payment], source: Order.State) -> bool:
-    with transaction.atomic():
-        if not Order.objects.filter(pk=order.pk, state=source).update(state=State.SENT, sent=timezone.now()):
-            return False
-        if source == State.CONFIRMED:
-            order.payments.update(unsent=True)
-        order.payments.filter(pk__in=[payment.pk for payment in batch]).update(unsent=False)
-    return True
+def order_in(study: Study, number: int) -> Order:
+    return or_missing(orders_of(study).filter(pk=number).first(), f"The study has no order {number}.")
 
 
-def _prepare(order: Order, payments: list[Payment]) -> Callable[[], Any]:
-    """Do all that spends nothing, and return the one request that does."""
-    listing = connected_listing(order.study)
-    if order.action == Order.Action.PUBLISH:
-        _check_draft(listing)
-    check_current(order, listing)
-    recruits = [payment.recruit for payment in payments]
-    prolific = client_of(listing, [id for one in recruits for id in (one.identifier, one.submission)])
-    post = partial(prolific.call, "POST")
-    if order.action == Order.Action.PUBLISH:
-        return partial(
-            post, f"studies/{order.remote_id}/transition/", "when busy", json={"action": "PUBLISH"}
-        )
-    if order.action == Order.Action.APPROVE:
-        submissions = {"submission_ids": [recruit.submission for recruit in recruits]}
-        return partial(post, "submissions/bulk-approve/", "when busy", json=submissions)
-    # Here alone Prolific counts in pounds or dollars, and its reply is in cents again.
-    lines = "\n".join(f"{payment.recruit.identifier},{decimal(payment.cents)}" for payment in payments)
-    bill = post(
-        "submissions/bonus-payments/", "always", json={"study_id": order.remote_id, "csv_bonuses": lines}
+def payments_of(order: Order) -> dict[str, int]:
+    """Cents by payee."""
+    return {payee: cents for payee, cents, _ in itemise(order)}
+
+
+def payment_states(order: Order) -> dict[str, str]:
+    return {payee: state for payee, _, state in itemise(order)}
+
+
+def itemise(order: Order) -> list[tuple[str, int, str]]:
+    """Each payee with their cents, and `paid`, `unknown`, `waiting` or `unpaid`."""
+
+    def state_of(claimed: bool, paid: bool) -> str:
+        if not claimed:
+            return "unpaid"
+        if paid or order.state == State.DONE:
+            return "paid"
+        return "unknown" if order.state == State.UNKNOWN else "waiting"
+
+    rows = order.payments.values_list(
+        "recruit", "recruit__withdrawn", "recruit__participant__pseudonym", "cents", "claimed", "paid"
     )
-    total = sum(payment.cents for payment in payments)
-    if not str(bill.get("id", "")).isalnum() or bill.get("amount", total) != total:
-        raise Refusal("Prolific's bill for the bonuses does not match the order.")
-    return partial(post, f"bulk-bonus-payments/{bill['id']}/pay/", "never")
+    return [
+        (payee_name(recruit, withdrawn, pseudonym), cents, state_of(claimed, paid))
+        for recruit, withdrawn, pseudonym, cents, claimed, paid in rows
+    ]
 
 
-def _check_draft(listing: Listing) -> None:
-    draft = fetch_status(listing)
-    for term in ("reward", "total_available_places"):
-        if draft.get(term, listing.terms.get(term)) != listing.terms.get(term):
-            raise Conflict(
-                "The reward or the places were changed on Prolific, so the quote is wrong. Publish the study there, "
-                "or change them in the builder and create the draft again."
-            )
+def give_up_reply(order: Order) -> None:
+    end_order(order, [State.SENT], State.UNKNOWN, f"Its job stopped while it was being sent. {LOOK}")
+
+
+def end_order(order: Order, sources: list[Order.State], state: Order.State, message: str = "") -> None:
+    """Move the order if it is still in one of those states. The `state` is what became of its last batch.
+
+    Only people whose batch surely did not go through are freed for another order.
+    """
+    with transaction.atomic():
+        if not Order.objects.filter(pk=order.pk, state__in=sources).update(state=state, message=message):
+            return
+        if order.action != Order.Action.PUBLISH:
+            _end_payments(order, state, message)
+        elif state == State.DONE:
+            drafts = Listing.objects.filter(study=order.study_id, state=Listing.State.DRAFT)
+            drafts.update(state=Listing.State.PUBLISHED, status="")
+
+
+def _end_payments(order: Order, state: Order.State, message: str) -> None:
+    payments = Payment.objects.filter(order=order)
+    payments.filter(unsent=True).update(claimed=False, unsent=False)
+    last_batch = payments.filter(claimed=True, paid=False)
+    if state == State.UNKNOWN and last_batch.exists():
+        return
+    last_batch.update(**{"paid": True} if state == State.DONE else {"claimed": False})
+    paid, unpaid = payments.filter(paid=True).count(), payments.filter(paid=False).count()
+    if paid and unpaid:
+        cause = message.removesuffix(LOOK).removesuffix(NOTHING_SPENT)
+        rest = f"Paid: {paid:,}. Not paid: {unpaid:,}. A new order is for those who were not paid."
+        Order.objects.filter(pk=order.pk).update(
+            state=State.PARTIAL, message=f"{cause.strip()} {rest}".strip()
+        )
+    elif state == State.UNKNOWN:
+        # Its job stopped when no request was on its way.
+        Order.objects.filter(pk=order.pk).update(
+            state=State.DONE if paid else State.FAILED, message="" if paid else NOTHING_SPENT
+        )

@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints
 
 from crowd.models import Listing, Order, Payment, Recruit
 from crowd.prolific.account import created_listing
-from crowd.prolific.book import orders_of
+from crowd.prolific.orders import orders_of
 from crowd.prolific.terms import ENTRY, screen_out_payment, terms_of, without_screen_out_payment
 from crowd.recruitment.queries import deserving
 from studies.documents.section import Key, Section
@@ -22,7 +22,7 @@ REWARD = "reward"
 Cents = Annotated[int, Field(ge=1, le=100_000, strict=True)]
 
 
-class Wish(Section):
+class OrderRequest(Section):
     action: Literal["publish", "approve", "bonus"] = Field(description="What to spend money on.")
     participants: list[Key] | None = Field(
         None,
@@ -39,21 +39,21 @@ class Wish(Section):
     )
 
 
-def quote_order(study: Study, wish: Wish) -> Order:
+def quote_order(study: Study, asked: OrderRequest) -> Order:
     listing, pay = created_listing(study), study.spec.recruitment.pay
     if pay is None:
         raise Refusal.at("recruitment.pay", "Set the pay in the builder, so that the cost can be shown.")
-    if wish.action != "bonus" and (wish.reason or wish.cents or wish.amounts):
+    if asked.action != "bonus" and (asked.reason or asked.cents or asked.amounts):
         raise Refusal("Only a bonus takes a reason and an amount.")
     order = Order(
         study=study,
         remote_id=listing.remote_id,
-        action=wish.action,
-        reason=wish.reason,
+        action=asked.action,
+        reason=asked.reason,
         currency=pay.currency,
     )
     payments, placed = [], orders_of(study).exclude(state__in=[Order.State.QUOTED, Order.State.FAILED])
-    if wish.action == "publish":
+    if asked.action == "publish":
         check_publishable(listing)
         if placed.filter(action=Order.Action.PUBLISH).exists():
             raise Conflict("An earlier order to publish is under way, or waits to be settled.")
@@ -61,7 +61,7 @@ def quote_order(study: Study, wish: Wish) -> Order:
         cents, slots = screen_out_payment(listing.terms)
         order.total_cents = order.people * listing.terms["reward"] + cents * slots
     else:
-        payments = _rewards(listing, pay, wish) if wish.action == "approve" else _bonuses(study, wish)
+        payments = _rewards(listing, pay, asked) if asked.action == "approve" else _bonuses(study, asked)
         order.people, order.total_cents = len(payments), sum(payment.cents for payment in payments)
     with transaction.atomic():
         order.save()
@@ -86,9 +86,9 @@ def check_publishable(listing: Listing) -> None:
         raise Conflict(f"People would be sent to the round “{listing.round}”, which is not open.")
 
 
-def _rewards(listing: Listing, pay: Pay, wish: Wish) -> list[Payment]:
-    recruits = _chosen(listing.study, wish.participants, REWARD)
-    if wish.participants is None:
+def _rewards(listing: Listing, pay: Pay, asked: OrderRequest) -> list[Payment]:
+    recruits = _chosen(listing.study, asked.participants, REWARD)
+    if asked.participants is None:
         recruits = {name: recruit for name, recruit in recruits.items() if recruit.status == AWAITING_REVIEW}
     for name, recruit in recruits.items():
         if recruit.status != AWAITING_REVIEW:
@@ -99,17 +99,17 @@ def _rewards(listing: Listing, pay: Pay, wish: Wish) -> list[Payment]:
     return [Payment(recruit=recruit, purpose=REWARD, cents=reward) for recruit in recruits.values()]
 
 
-def _bonuses(study: Study, wish: Wish) -> list[Payment]:
-    if not wish.reason:
+def _bonuses(study: Study, asked: OrderRequest) -> list[Payment]:
+    if not asked.reason:
         raise Refusal("A bonus needs a reason, by which a second payment of it is recognised.")
-    if bool(wish.cents) == bool(wish.amounts) or (wish.amounts and wish.participants is not None):
+    if bool(asked.cents) == bool(asked.amounts) or (asked.amounts and asked.participants is not None):
         raise Refusal("Give either “cents”, the same for all, or “amounts”, by pseudonym.")
-    purpose = f"bonus: {' '.join(wish.reason.casefold().split())}"
-    recruits = _chosen(study, list(wish.amounts) or wish.participants, purpose)
+    purpose = f"bonus: {' '.join(asked.reason.casefold().split())}"
+    recruits = _chosen(study, list(asked.amounts) or asked.participants, purpose)
     if not recruits:
         raise Conflict("Nobody who completed is left to get this bonus. Fetch the submissions again.")
     return [
-        Payment(recruit=recruit, purpose=purpose, cents=wish.cents or wish.amounts[name])
+        Payment(recruit=recruit, purpose=purpose, cents=asked.cents or asked.amounts[name])
         for name, recruit in recruits.items()
     ]
 

@@ -12,8 +12,8 @@ from django.utils import timezone
 from crowd.models import Listing, Order, Recruit
 from crowd.prolific.account import client_of, connected_listing
 from crowd.prolific.actions import LANE, TRANSITIONS, require_unpublished
-from crowd.prolific.book import give_up_reply
-from crowd.prolific.orders import send_order
+from crowd.prolific.orders import give_up_reply
+from crowd.prolific.payments import send_order
 from crowd.prolific.status import fetch_status, record_status
 from crowd.prolific.terms import screen_out_payment, without_screen_out_payment
 from studies.errors import Conflict, Refusal

@@ -10,9 +10,9 @@ from django.views.decorators.cache import never_cache
 
 from crowd.models import Order
 from crowd.prolific import actions
-from crowd.prolific.book import itemise, order_in, orders_of
 from crowd.prolific.forms import ListingForm, ProlificTokenForm, QuoteForm, TotalForm, TransitionForm
-from crowd.prolific.quotes import Wish, quote_order
+from crowd.prolific.orders import itemise, order_in, orders_of
+from crowd.prolific.quotes import OrderRequest, quote_order
 from crowd.prolific.status import describe_listing
 from crowd.recruitment.views import RecruitmentTabPage
 from studies.documents.reading import validated
@@ -74,8 +74,8 @@ class ProlificPage(RecruitmentTabPage):
         self, order: str, approved: str, rewarded: str, reason: str, amount: int | None
     ) -> HttpResponse:
         people = (approved or rewarded).replace(",", " ").split() or None
-        wish = {"action": order, "participants": people, "reason": reason, "cents": amount}
-        return redirect("order", self.study.slug, quote_order(self.study, validated(Wish, wish)).pk)
+        asked = {"action": order, "participants": people, "reason": reason, "cents": amount}
+        return redirect("order", self.study.slug, quote_order(self.study, validated(OrderRequest, asked)).pk)
 
 
 class OrderPage(RecruitmentTabPage):

@@ -11,7 +11,7 @@ from crowd.quality import flags
 from crowd.quality.actions import TASK, judge_idle, request_update, unruled
 from crowd.quality.limits import MEASURES, flags_of
 from studies.db.cursor import write_cursor
-from studies.jobs import Progress, apart, watched_rounds
+from studies.jobs import Progress, logging_failures, watched_rounds
 from studies.models import Enrolment, Job, Round, Study
 
 AT_A_TIME = 200
@@ -27,7 +27,7 @@ def judge_drop_outs() -> None:
         key = f"document__quality__max_{measure.key}"
         limited |= Q(**{f"{key}__isnull": False}) & ~Q(**{key: None})
     for round in Round.objects.filter(limited).exclude(state=Round.State.DRAFT):
-        with apart("judge drop-outs", round=round.pk):
+        with logging_failures("judge drop-outs", round=round.pk):
             _judge_round(round)
 
 
@@ -87,7 +87,7 @@ def keep_flags_current() -> None:
     for study in Study.objects.filter(
         pk__in=backlogs.filter(answers__gt=flags.MOST_ON_A_PAGE).values("round__study")
     ):
-        with apart("flags", study=study.pk):
+        with logging_failures("flags", study=study.pk):
             last = study.jobs.filter(task=TASK).first()
             if not last or last.state != Job.State.FAILED:
                 request_update(study)

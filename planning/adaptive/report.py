@@ -19,7 +19,7 @@ def analyze_adaptive(
         return None
     # Web processes load this module, and must not load the statistics.
     from agreement.stats.adaptive.report import adaptive_bws_report, with_full_depth
-    from planning.adaptive.budgets import item_states
+    from planning.adaptive.settling import item_states
 
     if (budget := budget_of(round)) is None:
         rows = (answers.tuples, answers.best, answers.worst, answers.annotators)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from agreement.models import Waves
 from studies.assignment.budgets import budget_of
-from studies.jobs import Progress, apart, one_at_a_time, round_of, start_job, watched_rounds
+from studies.jobs import Progress, logging_failures, one_at_a_time, round_of, start_job, watched_rounds
 from studies.models import Job, Round
 
 TASK = "plan_waves"
@@ -32,7 +32,7 @@ def plan_wave(round: Round) -> bool:
     waves, changes = Waves.objects.get_or_create(round=round)[0], _changes(round)
     if round.building or not _is_due(round, waves, changes):
         return False
-    from planning.adaptive.budgets import plan_budget
+    from planning.adaptive.settling import plan_budget
     from planning.adaptive.tuples import plan_tuples
 
     start, budget = time.thread_time(), budget_of(round)
@@ -69,7 +69,7 @@ def plan_waves(job: Job, progress: Progress) -> dict[str, Any]:
 def start_due_waves() -> None:
     adaptive = Q(document__adaptive__has_key="full_depth") | Q(document__settings__design="adaptive")
     for round in watched_rounds().filter(adaptive, state=Round.State.OPEN, building=False):
-        with apart("start a wave", round=round.pk):
+        with logging_failures("start a wave", round=round.pk):
             _start_if_due(round)
 
 

@@ -42,7 +42,7 @@ REST = 0.12
 """Longer than SQLite's waiting writers sleep, so that each of them finds the database free."""
 
 
-def run_dry(job: Job, progress: Progress) -> dict[str, Any]:
+def dry_run(job: Job, progress: Progress) -> dict[str, Any]:
     round, seed = round_of(job), job.arguments["seed"]
     queries.require_draft(round)
     check_opening(round)

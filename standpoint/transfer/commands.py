@@ -10,7 +10,7 @@ from standpoint.transfer.exporting.writing import write_study
 from standpoint.transfer.format.archive import reading
 from standpoint.transfer.importing.actions import record_import
 from standpoint.transfer.importing.study import Imported, import_file
-from standpoint.transfer.staging import clear_hidden_studies
+from standpoint.transfer.staging import clear_arriving_studies
 from studies.actions import erase_study
 from studies.errors import Conflict, Missing
 from studies.jobs import run_job
@@ -51,7 +51,7 @@ def import_from(path: Path, owner: str, slug: str) -> Imported:
         with reading(path, str(path)) as reader:
             return import_file(reader, slug, _unwatched, hand_over)
     finally:
-        clear_hidden_studies()
+        clear_arriving_studies()
         for job in Job.objects.filter(task="erase_study", state=Job.State.QUEUED, arguments={}):
             run_job(job.pk, erase_study)
         finish_erasures()

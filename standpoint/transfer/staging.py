@@ -20,7 +20,7 @@ def folder(name: str) -> Path:
 
 
 @contextmanager
-def hidden_study() -> Iterator[Study]:
+def arriving_study() -> Iterator[Study]:
     """It is discarded unless the block makes it live. A lock shows that its job or command is alive."""
     slug = new_code()
     with _held(slug):
@@ -31,7 +31,7 @@ def hidden_study() -> Iterator[Study]:
             discard_staging(study)
 
 
-def clear_hidden_studies() -> None:
+def clear_arriving_studies() -> None:
     """Those whose process was killed."""
     for study in Study.objects.filter(state=Study.State.ARRIVING):
         with suppress(BlockingIOError), _held(study.slug):

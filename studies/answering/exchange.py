@@ -18,18 +18,18 @@ from studies.errors import Conflict, Unauthenticated
 from studies.models import Browser
 from studies.screens.presenting import present_leases
 
-Work = dict[str, Any]
+Reply = dict[str, Any]
 
 
-def submit_answer(token: str, assignment: int, submission: Submission) -> Work:
+def submit_answer(token: str, assignment: int, submission: Submission) -> Reply:
     return _exchange_as(token, (assignment, submission))
 
 
-def next_work(token: str) -> Work:
+def next_work(token: str) -> Reply:
     return _exchange_as(token, None)
 
 
-def _exchange_as(token: str, answer: tuple[int, Submission] | None) -> Work:
+def _exchange_as(token: str, answer: tuple[int, Submission] | None) -> Reply:
     try:
         return _exchange(digest_of(token), answer)
     except Unauthenticated:
@@ -51,7 +51,7 @@ def _exchange_as(token: str, answer: tuple[int, Submission] | None) -> Work:
     }
 
 
-def _exchange(digest: str, answer: tuple[int, Submission] | None, browser: Browser | None = None) -> Work:
+def _exchange(digest: str, answer: tuple[int, Submission] | None, browser: Browser | None = None) -> Reply:
     expire_leases(sparing=digest)
     with write_cursor() as cursor:
         seats = lock_seats(cursor, digest)

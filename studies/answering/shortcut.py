@@ -13,7 +13,7 @@ from django.db import Error, close_old_connections, connection
 from pydantic_core import to_json
 
 from studies.answering.answers import Submission
-from studies.answering.exchange import Work, next_work, submit_answer
+from studies.answering.exchange import Reply, next_work, submit_answer
 from studies.documents.reading import MAX_BYTES, read_json, validated
 from studies.errors import Refusal
 from studies.web.api.auth import bearer_token
@@ -52,7 +52,7 @@ def _has_json(environ: WSGIEnvironment) -> bool:
     return is_json and length.isdecimal() and len(length) < 10 and 0 < int(length) <= MAX_BYTES
 
 
-def _exchange(environ: WSGIEnvironment, assignment: str | None) -> Work:
+def _exchange(environ: WSGIEnvironment, assignment: str | None) -> Reply:
     token = bearer_token(environ.get("HTTP_AUTHORIZATION", ""))
     if assignment is None:
         return _reconnecting(lambda: next_work(token))
@@ -60,7 +60,7 @@ def _exchange(environ: WSGIEnvironment, assignment: str | None) -> Work:
     return _reconnecting(lambda: submit_answer(token, int(assignment), submission))
 
 
-def _reconnecting(action: Callable[[], Work], again: bool = True) -> Work:
+def _reconnecting(action: Callable[[], Reply], again: bool = True) -> Reply:
     """Testing the connection first would cost every answer a query, and both actions are safe to repeat."""
     try:
         return action()

@@ -10,14 +10,14 @@ from itertools import groupby
 from random import Random
 
 from studies.assignment.budgets import replans_units
-from studies.kinds import Order
+from studies.kinds import UnitOrder
 from studies.models import Round
 
 STRIDE = 5
 """The longest step. Longer ones mix more people, and leave more units half done when a round closes early."""
 
 
-def order_of(round: Round) -> Order:
+def order_of(round: Round) -> UnitOrder:
     """For a draft, the order that it would open with."""
     spec, kind = round.spec, round.kind
     if spec.active_learning or replans_units(spec):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studies.assignment.order import order_of
 from studies.db.cursor import Cursor
 from studies.errors import Unauthenticated
-from studies.kinds import Order
+from studies.kinds import UnitOrder
 from studies.models import Enrolment, Round
 from studies.schema.study import RoundDocument
 
@@ -93,7 +93,7 @@ class Seat:
         return self.allowance - (self.done - self.checks - self.repeats)
 
     @property
-    def order(self) -> Order:
+    def order(self) -> UnitOrder:
         return order_of(_round(self.join_code, self.version, self.unit_count))
 
     def enrolment(self) -> Enrolment:

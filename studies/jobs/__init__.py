@@ -6,5 +6,5 @@ died. A job may therefore run more than once, and its work must allow that.
 """
 
 from studies.jobs.actions import cancel_job, cancel_jobs, one_at_a_time, round_of, start_job
-from studies.jobs.chores import apart, watched_rounds
-from studies.jobs.running import Abandoned, Progress, Work, run_job
+from studies.jobs.chores import logging_failures, watched_rounds
+from studies.jobs.running import Abandoned, JobFunction, Progress, run_job

@@ -18,7 +18,7 @@ def watched_rounds() -> QuerySet[Round]:
 
 
 @contextmanager
-def apart(chore: str, **subject: int) -> Iterator[None]:
+def logging_failures(chore: str, **subject: int) -> Iterator[None]:
     """Log a failure and go on, so that a fault in one study keeps the chore from no other."""
     try:
         yield

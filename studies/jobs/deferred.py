@@ -1,4 +1,4 @@
-"""What a page must read a whole study to know. In a large study a job does that, and the page waits for it."""
+"""Results for which a page would have to read a whole study. In a large study, it waits for a job instead."""
 
 from collections.abc import Callable
 from datetime import timedelta

@@ -21,7 +21,7 @@ OUT_OF_MEMORY = "This job needed more memory than the server has."
 
 Progress = Callable[[float], None]
 """Told the share done, from 0 to 1. It raises when the job was cancelled or taken over."""
-Work = Callable[[Job, Progress], Mapping[str, Any]]
+JobFunction = Callable[[Job, Progress], Mapping[str, Any]]
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ class Attempt(NamedTuple):
         return Job.objects.filter(pk=self.job, state=Job.State.RUNNING, attempts=self.number)
 
 
-def run_job(job_id: int, work: Work) -> None:
+def run_job(job_id: int, work: JobFunction) -> None:
     """Claim the job and do it, in this process."""
     if attempt := claim_job(job_id):
         make_attempt(attempt, work)
@@ -64,7 +64,7 @@ def claim_job(job_id: int) -> Attempt | None:
     return Attempt(job_id, job.attempts + 1) if claimed else None
 
 
-def make_attempt(attempt: Attempt, work: Work) -> None:
+def make_attempt(attempt: Attempt, work: JobFunction) -> None:
     if (job := attempt.row.first()) is None:
         return
     logger.info("Job started", extra={"facts": {"job": job.pk, "task": job.task, "attempt": job.attempts}})

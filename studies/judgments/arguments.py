@@ -15,7 +15,7 @@ from studies.errors import Refusal
 from studies.judgments.cells import values
 from studies.judgments.columns import ROLES
 from studies.judgments.describing import counted
-from studies.judgments.layout import Blanks, Layout, Level, People, Repeats, Shape
+from studies.judgments.layout import Blanks, FileShape, Layout, Level, People, Repeats
 from studies.judgments.questions import Unclear
 from studies.tables.reading import read_file
 
@@ -33,7 +33,7 @@ NAMING = (
 def add_layout_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("how the file is read (default: as it looks, or a question)").add_argument
     add("--layout", type=Path, metavar="FILE", help="a saved layout, which the options below change")
-    add("--kind", dest="shape", choices=get_args(Shape), help="what the judgments are")
+    add("--kind", dest="shape", choices=get_args(FileShape), help="what the judgments are")
     add("--column", action="append", default=[], metavar="ROLE=NAME", help=f"roles: {', '.join(ROLES)}")
     add("--people", choices=get_args(People), help="where the annotators are")
     add("--level", choices=get_args(Level), help="of the labels (default: nominal)")

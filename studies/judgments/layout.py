@@ -9,7 +9,7 @@ from studies.documents.section import Key, Section
 from studies.tables import Framing, limits
 
 Roles = dict[str, list[str]]
-Shape = Literal["labels", "agreement", "bws", "spans"]
+FileShape = Literal["labels", "agreement", "bws", "spans"]
 People = Literal["rows", "columns", "sheets", "files", "unnamed"]
 Level = Literal["nominal", "ordinal", "interval", "ratio"]
 Repeats = Literal["last", "first", "combine"]
@@ -49,7 +49,7 @@ class Layout(Section):
     keep_all: bool = Field(
         False, description="Also read what an export marks as rejected, unfinished or a draft."
     )
-    shape: Shape | None = Field(None, description="What the judgments are.")
+    shape: FileShape | None = Field(None, description="What the judgments are.")
     people: People | None = Field(
         None, description="Whether an annotator is named in each row, or has a column, a sheet or a file."
     )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, get_args
 
-from studies.judgments.layout import Layout, Shape
+from studies.judgments.layout import FileShape, Layout
 
-SHAPES: tuple[str, ...] = get_args(Shape)
+SHAPES: tuple[str, ...] = get_args(FileShape)
 
 
 class Span(NamedTuple):

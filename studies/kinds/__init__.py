@@ -34,7 +34,7 @@ class ShownItem(TypedDict):
     topic: NotRequired[str]
 
 
-Order = Literal["mixed", "listed", "random"]
+UnitOrder = Literal["mixed", "listed", "random"]
 
 
 class Kind(ABC, Generic[S]):
@@ -45,7 +45,7 @@ class Kind(ABC, Generic[S]):
     Settings: type[S]
     shape: Shape
     """The shape that the round's report and gold are built around."""
-    order: Order = "mixed"
+    order: UnitOrder = "mixed"
     shows_thread = False
     reads = ""
     """The shape of the files of judgments (`studies.judgments.SHAPES`) that can become a round of this kind."""

@@ -1,7 +1,7 @@
-"""The shapes that a question's observations can have, and what each one is and can.
+"""The shapes that a question's observations can have, and what can be done with each.
 
-Other code asks a shape's `traits`, and names no member. What a shape does in the layers above is in one class in
-each of `agreement/analysis/shapes.py` and `gold/shapes.py`.
+Other code asks a shape's `traits`, unless it is made for one shape, as some file formats are. What a shape does in
+the layers above is in one class in each of `agreement/analysis/shapes.py` and `gold/shapes.py`.
 """
 
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Two tables of totals that the database keeps by triggers, as it would keep an index. `studies.totals` reads them.
+"""Two tables of totals that the database keeps by triggers, as it would keep an index. `studies.assignment.totals` reads them.
 
 They have no models, so backups and exports leave them out, and they fill again as the rows arrive.
 SQLite drops a table's triggers when a migration rebuilds it. Such a migration of `Assignment` or `Quota` must run

@@ -1,4 +1,4 @@
-"""Participants and what they were asked and said. `studies.assignment` is the only writer of these rows."""
+"""Participants, what they were asked and what they said. `studies.assignment` has the rules for locking these rows."""
 
 from django.db import models
 

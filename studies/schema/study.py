@@ -14,7 +14,7 @@ from studies.documents.section import (
     require_distinct,
     suggestion,
 )
-from studies.kinds import Order, kinds
+from studies.kinds import UnitOrder, kinds
 from studies.kinds.questions import Questions
 from studies.schema.active_learning import MOST_LABELS, ActiveLearning
 from studies.schema.adaptive import Adaptive
@@ -43,7 +43,7 @@ class RoundDocument(Section):
         default_factory=dict,
         description="Only items whose columns have one of these values, or those written in the round that you name.",
     )
-    order: Order | None = Field(
+    order: UnitOrder | None = Field(
         None,
         description="By default, labelling rounds are shuffled so that people share units with many others, and "
         "surveys have a random order per person.",

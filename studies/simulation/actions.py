@@ -6,7 +6,7 @@ from typing import Any
 
 from studies.answering.admission import Joined, admission
 from studies.answering.answers import Submission
-from studies.answering.exchange import Work, next_work, submit_answer
+from studies.answering.exchange import Reply, next_work, submit_answer
 from studies.answering.joining import join_round
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import lock_seats
@@ -41,8 +41,8 @@ def simulate_participant(
 
 
 def give_answers(
-    round: Round, joined: Joined, respondent: Respondent, work: Work, most: int | None
-) -> tuple[Work, int]:
+    round: Round, joined: Joined, respondent: Respondent, work: Reply, most: int | None
+) -> tuple[Reply, int]:
     """Go on from this reply for up to `most` units of this round. Returns the last reply, and their number."""
     work, given = pass_steps(round, joined, work, respondent), 0
     while work["assignments"] and work["round"]["slug"] == round.slug and given != most:
@@ -62,7 +62,7 @@ def leave(joined: Joined) -> None:
             end_leases(cursor, seat)
 
 
-def pass_steps(round: Round, joined: Joined, work: Work, respondent: Respondent) -> Work:
+def pass_steps(round: Round, joined: Joined, work: Reply, respondent: Respondent) -> Reply:
     """Go through whatever steps of this round come next. A simulated participant needs no break."""
     while work["state"] == "step" and work["round"]["slug"] == round.slug:
         if work["step"]["type"] == "break":

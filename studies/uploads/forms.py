@@ -15,7 +15,7 @@ from studies.uploads.choices import FRAMING, Choices
 from studies.uploads.judgments.contributions import open_to_files
 from studies.uploads.judgments.fitting import coder_named_by
 from studies.uploads.judgments.planning import importing_kinds
-from studies.uploads.layout_form import NUMERIC, OPEN, LayoutForm, Words
+from studies.uploads.layout_form import NUMERIC, OPEN, LayoutForm, WordsField
 from studies.uploads.storage import as_one_file
 from studies.web.forms import NamedFileField, cleaned
 from studies.web.options import BoxesField, option
@@ -53,11 +53,11 @@ class OptionalForm(forms.Form):
 
 
 class PreparationForm(OptionalForm):
-    keep = Words(
+    keep = WordsField(
         label="Keep texts with any of", widget=forms.TextInput({"placeholder": "bike lane, cycl*, #traffic"})
     )
-    drop = Words(label="Drop texts with any of")
-    strip_hashtags = Words(
+    drop = WordsField(label="Drop texts with any of")
+    strip_hashtags = WordsField(
         label="Strip these hashtags from the end",
         widget=forms.TextInput({"placeholder": "The query’s hashtags, or * for all"}),
     )

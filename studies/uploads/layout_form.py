@@ -76,7 +76,7 @@ class Values(forms.CharField):
         return [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True), []) if cell.strip()]
 
 
-class Words(forms.CharField):
+class WordsField(forms.CharField):
     between, splitting = ", ", r"[,\n]|\s(?=#)"
 
     def prepare_value(self, value: Any) -> Any:
@@ -86,7 +86,7 @@ class Words(forms.CharField):
         return [word.strip() for word in re.split(self.splitting, value or "") if word.strip()]
 
 
-class Lines(Words):
+class Lines(WordsField):
     widget = forms.Textarea({"rows": 4})
     between, splitting = "\n", r"[\r\n]"
 

@@ -11,7 +11,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from pydantic import ValidationError
 
-from agreement.analysis.answers import Progress, for_sharing
+from agreement.analysis.answers import StepProgress, for_sharing
 from agreement.analysis.files import Sources, analyze_file
 from agreement.analysis.options import THRESHOLD, ReportOptions
 from agreement.display.blocks import Wording
@@ -123,7 +123,7 @@ class Command(BaseCommand):
         else:
             self.stdout.write("\n".join(summary_lines(shown, wording)))
 
-    def progress(self, verbosity: int, path: Path) -> Progress:
+    def progress(self, verbosity: int, path: Path) -> StepProgress:
         """Prints each step, once the work has proved long."""
         large = path.is_file() and path.stat().st_size > LARGE_FILE
         speak_from = time.monotonic() + (0 if large or verbosity > 1 else QUIET_SECONDS)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from agreement.analysis.answers import Answers, Progress, for_sharing
+from agreement.analysis.answers import Answers, StepProgress, for_sharing
 from agreement.analysis.options import ReportOptions
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.reports.rounds import compared_round, compute_report
@@ -36,7 +36,7 @@ class RoundPart:
         frozen: Mapping[str, Answers],
         options: ReleaseOptions,
         names: Names,
-        progress: Progress | None,
+        progress: StepProgress | None,
     ) -> None:
         self.round, self.options, self.answers = round, options, frozen[round.slug]
         removed = self.answers.left_out.removed

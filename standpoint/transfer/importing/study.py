@@ -17,7 +17,7 @@ from gold.releases.queries import awaiting_amendment
 from standpoint.transfer.format.archive import Reader
 from standpoint.transfer.importing.checking import check_rows, checked_document, unpack_releases
 from standpoint.transfer.importing.rows import Arriving
-from standpoint.transfer.staging import hidden_study
+from standpoint.transfer.staging import arriving_study
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import by_round, lock_seats
 from studies.db.batches import batches
@@ -51,7 +51,7 @@ def import_file(
         require_free(slug)
     for share in reader.verify():
         progress(0.05 * share)
-    with hidden_study() as study:
+    with arriving_study() as study:
         arriving = Arriving(reader, study)
         arriving.write(lambda share: progress(0.05 + 0.75 * share))
         document = checked_document(reader, study)

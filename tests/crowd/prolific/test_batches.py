@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from crowd.models import Order, Payment, Recruit
-from crowd.prolific import client, orders
+from crowd.prolific import client, payments
 from standpoint.backups.irreversible import stop_spending
 from studies.models import Job
 from tests.crowd.desk import BONUS
@@ -29,7 +29,7 @@ def crowd_of(desk, size):
 
 @pytest.fixture
 def five(desk, monkeypatch):
-    monkeypatch.setitem(orders.LARGEST_BATCH, "bonus", 2)
+    monkeypatch.setitem(payments.LARGEST_BATCH, "bonus", 2)
     return crowd_of(desk, 5)
 
 

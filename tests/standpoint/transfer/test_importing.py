@@ -15,7 +15,7 @@ from standpoint.transfer.format.tables import TABLES
 from standpoint.transfer.importing import rows as arriving
 from standpoint.transfer.importing import study as importing
 from standpoint.transfer.importing.actions import FAILURES_KEPT_FOR
-from standpoint.transfer.staging import hidden_study
+from standpoint.transfer.staging import arriving_study
 from studies.models import Job, Round, Study
 from tests.paths import RELEASED_SAMPLES
 from tests.security.spoiling import EXAMPLES, spoiled
@@ -276,7 +276,7 @@ def test_a_job_that_runs_twice_makes_one_study(api, data, monkeypatch):
     for _ in range(2):
         job.update(state="queued")
         run_queued_jobs()
-    with hidden_study() as living:
+    with arriving_study() as living:
         do_chores()
         run_queued_jobs()
         assert sorted(Study.objects.values_list("slug", flat=True)) == [living.slug, "lanes"]

@@ -1,4 +1,4 @@
-"""Quotas and screening that nobody could meet."""
+"""Refusing quotas and screening by an attribute or an answer that nobody could have."""
 
 import re
 from collections.abc import Sequence
