@@ -6,8 +6,16 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from agreement.stats.arrays import Array, Columns, crosstab, divide, plain, row_of_cells, rows
-from agreement.stats.collector import collector_paused
+from agreement.stats.arrays import (
+    Array,
+    Columns,
+    collector_paused,
+    crosstab,
+    divide,
+    plain,
+    row_of_cells,
+    rows,
+)
 from agreement.stats.errors import DataError
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
 from agreement.stats.results import ItemRow

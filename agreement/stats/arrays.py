@@ -1,6 +1,9 @@
 """Helpers for arrays and sparse tables, and for turning columns into plain rows."""
 
+import gc
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import repeat
 from operator import setitem
 from typing import Any
@@ -8,8 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-
-from agreement.stats.collector import collector_paused
 
 Array = NDArray[Any]
 Columns = dict[str, Any]
@@ -29,6 +30,21 @@ def plain(column: Any) -> list[Any]:
     if column.dtype.kind == "f" and not np.isfinite(column).all():
         return np.where(np.isfinite(column), column.astype(object), np.array(None)).tolist()
     return column.tolist()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For making many rows. They form no cycles, and the collector would walk all of them again and again.
+
+    The statistics stand alone, so they cannot use `studies.db.garbage`.
+    """
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 @collector_paused()

@@ -90,9 +90,3 @@ def annotator_rows(columns: Columns, context: Context) -> list[AnnotatorRow]:
     if context.groups:
         columns = {**columns, "group": [context.groups.get(name) or None for name in columns["annotator"]]}
     return [row for row in rows(columns) if row["judgments"]]
-
-
-def repeat_warnings(repeats: int) -> list[str]:
-    if not repeats:
-        return []
-    return [f"Earlier answers left out because the annotator answered the item again: {repeats:,}."]

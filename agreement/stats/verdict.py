@@ -8,20 +8,11 @@ import math
 from collections.abc import Mapping
 from typing import Any, cast
 
+from agreement.stats import results
 from agreement.stats.figures import Z95
 from agreement.stats.reliability.split_half import WELL_JUDGED
 from agreement.stats.reliability.suspects import FEWEST_COMPARED
-from agreement.stats.results import (
-    ENDS,
-    AnnotatorRow,
-    Bounds,
-    Figure,
-    Measures,
-    ReportData,
-    ReportVerdict,
-    Summary,
-    Trust,
-)
+from agreement.stats.results import Bounds, Figure, Measures, ReportData, ReportVerdict, Summary, Trust
 
 RELIABLE = 0.8
 TENTATIVE = 0.667
@@ -67,11 +58,8 @@ def score_verdict(report: ReportData) -> ReportVerdict:
         )
         advice.append((1, "more_answers", text))
     elif found["value"] < RELIABLE:
-        verb, so_far = (
-            ("Recruit", counts["annotators"] or 0)
-            if more == "participants"
-            else ("Collect", counts["judgments"])
-        )
+        verb = "Recruit" if more == "participants" else "Collect"
+        so_far = (counts["annotators"] or 0) if more == "participants" else counts["judgments"]
         needed = math.ceil(so_far * (_growth_needed(found["value"]) - 1))
         text = (
             f"{verb} about {needed:,} more {more}; by the Spearman–Brown formula that would reach {RELIABLE}."
@@ -92,7 +80,7 @@ def score_verdict(report: ReportData) -> ReportVerdict:
             "That can be carelessness or another view, so read them before you exclude anybody."
         )
         advice.append((0.2, "check_annotators", text))
-    return verdict(level, headline, measure, advice)
+    return verdict_of(level, headline, measure, advice)
 
 
 def _growth_needed(reliability: float) -> float:
@@ -103,7 +91,7 @@ def stability_measure(measures: Measures) -> str:
     """Spearman–Brown, unless people's own views make it clearly too high, or a few thin items clearly too low."""
     measure = measure_of_all_items(measures)
     usual, without_thin = measures[measure], measures.get(WELL_JUDGED, measures[measure])
-    gain = max((without_thin[end] or 0) - (usual[end] or 0) for end in ENDS[:2])
+    gain = max((without_thin[end] or 0) - (usual[end] or 0) for end in results.ENDS[:2])
     return WELL_JUDGED if gain > CLEARLY else measure
 
 
@@ -171,20 +159,22 @@ def model_verdict(report: ReportData) -> ReportVerdict:
     ]:
         text = f"Look at the answers of {names_of(careless)}: they follow no ranking, and already count less."
         advice.append((0.2, "check_annotators", text))
-    return verdict(level, headline, measure, advice)
+    return verdict_of(level, headline, measure, advice)
 
 
 def level_of(value: float) -> Trust:
     return "reliable" if value >= RELIABLE else "tentative" if value >= TENTATIVE else "unreliable"
 
 
-def verdict(level: Trust, headline: str, measure: str, found: list[Advice]) -> ReportVerdict:
+def verdict_of(level: Trust, headline: str, measure: str, found: list[Advice]) -> ReportVerdict:
     advice = [{"code": code, "text": text} for _, code, text in sorted(found, reverse=True)[:MOST_ADVICE]]
     return {"level": level, "headline": headline, "measure": measure, "advice": advice}
 
 
 def too_early(reason: str, measure: str, advice: str) -> ReportVerdict:
-    return verdict("too_early", f"It is too early to tell. {reason}", measure, [(1, "more_answers", advice)])
+    return verdict_of(
+        "too_early", f"It is too early to tell. {reason}", measure, [(1, "more_answers", advice)]
+    )
 
 
 def two_places(value: float) -> str:
@@ -201,7 +191,7 @@ def in_range(found: Bounds) -> str:
     return f"{two_places(found['low'])} to {two_places(found['high'])}"
 
 
-def names_of(people: list[AnnotatorRow]) -> str:
+def names_of(people: list[results.AnnotatorRow]) -> str:
     more = f" and {len(people) - 3} more" if len(people) > 3 else ""
     return ", ".join(row["annotator"] for row in people[:3]) + more
 

@@ -57,6 +57,10 @@ class CodedChoices:
     def counting(self) -> Array:
         return divide(self.net.sum(axis=0), self.shown.sum(axis=0))
 
+    def shrunk_scores(self) -> Array:
+        shown = self.shown.sum(axis=0)
+        return self.counting() * shown / (shown + IMAGINED_APPEARANCES)
+
     def by_person(self, per_answer: sparse.csr_array) -> sparse.csr_array:
         """Summed per annotator. Without annotator ids, each answer stands for a person of its own."""
         people = self.annotator.max(initial=-1) + 1
@@ -114,11 +118,6 @@ def counting_columns(choices: CodedChoices) -> Columns:
         "worst": np.bincount(choices.worst, minlength=count),
         "counting_score": choices.counting(),
     }
-
-
-def shrunk_scores(choices: CodedChoices) -> Array:
-    shown = choices.shown.sum(axis=0)
-    return choices.counting() * shown / (shown + IMAGINED_APPEARANCES)
 
 
 def counting_interval(

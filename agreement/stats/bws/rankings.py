@@ -18,11 +18,9 @@ def separate_rankings(report: ReportData, choices: CodedChoices, scores: Array, 
     """
     report["rankings"] = []
     seen = np.flatnonzero(choices.shown.sum(axis=0))
-    linked = (
-        sparse.csgraph.connected_components(choices.members.T @ choices.members, directed=False)[1]
-        if len(seen)
-        else seen
-    )
+    if not len(seen):
+        return {}
+    linked = sparse.csgraph.connected_components(choices.members.T @ choices.members, directed=False)[1]
     _, first, part = np.unique(linked[seen], return_index=True, return_inverse=True)
     if len(first) < 2:
         return {}

@@ -7,13 +7,7 @@ import numpy as np
 
 from agreement.stats.aggregation import moments
 from agreement.stats.arrays import Array, Columns, crosstab, divide, largest, rows
-from agreement.stats.bws.choices import (
-    CodedChoices,
-    counting_columns,
-    counting_interval,
-    encode_choices,
-    shrunk_scores,
-)
+from agreement.stats.bws.choices import CodedChoices, counting_columns, counting_interval, encode_choices
 from agreement.stats.bws.maxdiff import MaxDiff, learned_prior_sd, model_columns
 from agreement.stats.bws.rankers import annotator_table, fit_with_rest, mean_fit
 from agreement.stats.bws.rankings import separate_rankings, shown_cells
@@ -22,15 +16,9 @@ from agreement.stats.figures import figure, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups
 from agreement.stats.inference.correlation import correlation
 from agreement.stats.judgments import Column
+from agreement.stats.reliability import split_half
 from agreement.stats.reliability.diagnosis import MOST_DISPUTED, time_windows
-from agreement.stats.reliability.split_half import (
-    SPLITS,
-    correlate_halves,
-    halve_people,
-    ratio_halves,
-    spearman_brown,
-    well_judged,
-)
+from agreement.stats.reliability.split_half import SPLITS, well_judged
 from agreement.stats.report import by_topic, group_parts, item_rows, new_report
 from agreement.stats.results import Counts, Figure, ItemRow, Measures, ReportData, Summary
 from agreement.stats.verdict import measure_of_all_items, score_verdict
@@ -117,15 +105,15 @@ def _item_columns(choices: CodedChoices, prior_sd: float) -> Columns:
     low, high = counting_interval(choices, choices.net, choices.shown)
     interval = {"counting_score_low": low, "counting_score_high": high}
     model = model_columns(choices, prior_sd)
-    return counting_columns(choices) | interval | model | {"shrunk_score": shrunk_scores(choices)}
+    return counting_columns(choices) | interval | model | {"shrunk_score": choices.shrunk_scores()}
 
 
 def _summarize(choices: CodedChoices, seed: int, among: Array | slice = ALL) -> Summary:
     """`among` keeps the figures to some items, since a topic's tuples may show other topics' items too."""
     measures = _split(_halve_answers, choices, seed, among, SPLITS)
-    measures["spearman_brown"] = spearman_brown(measures["split_half"])
+    measures["spearman_brown"] = split_half.spearman_brown(measures["split_half"])
     if choices.annotators is not None:
-        measures["spearman_brown_people"] = spearman_brown(_split_people(choices, seed, among))
+        measures["spearman_brown_people"] = split_half.spearman_brown(_split_people(choices, seed, among))
     measures["split_half_tuples"] = _split(_halve_tuples, choices, seed, among, SPLITS)["split_half"]
     shown = choices.shown.sum(axis=0)[among]
     seen = int(np.count_nonzero(shown))
@@ -160,16 +148,16 @@ def _halves(halve: Halving, choices: CodedChoices, seed: int, draws: int) -> Ite
 
 
 def _split(halve: Halving, choices: CodedChoices, seed: int, among: Array | slice, draws: int) -> Measures:
-    scores = ratio_halves(choices.net.T.tocsr()[among], choices.shown.T.tocsr()[among])
+    scores = split_half.ratio_halves(choices.net.T.tocsr()[among], choices.shown.T.tocsr()[among])
     ranked = halve is _halve_answers and draws == SPLITS
-    return correlate_halves(map(scores, _halves(halve, choices, seed, draws)), "answers", ranked)
+    return split_half.correlate_halves(map(scores, _halves(halve, choices, seed, draws)), "answers", ranked)
 
 
 def _split_people(choices: CodedChoices, seed: int, among: Array | slice) -> Figure:
     """Halves of the answers hold the same people, and so agree even where other people would not."""
     active = np.unique(choices.annotator)
     net, shown = (choices.by_person(side)[active].T.tocsr()[among] for side in (choices.net, choices.shown))
-    return halve_people(net, shown, seed, 2 * FEWER_SPLITS)
+    return split_half.halve_people(net, shown, seed, 2 * FEWER_SPLITS)
 
 
 def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Figure:
@@ -180,7 +168,7 @@ def _split_tuples_model(choices: CodedChoices, prior_sd: float, seed: int) -> Fi
         (MaxDiff(choices.only(half), prior_sd).fit(), MaxDiff(choices.only(~half), prior_sd).fit())
         for half in _halves(_halve_tuples, choices, seed, draws)
     )
-    return correlate_halves(scores, "answers")["split_half"]
+    return split_half.correlate_halves(scores, "answers")["split_half"]
 
 
 def disputed_choices(choices: CodedChoices, most: int = MOST_DISPUTED) -> list[dict[str, Any]]:
@@ -222,20 +210,18 @@ def _by_group(report: ReportData, choices: CodedChoices, prior_sd: float, contex
     compare_groups(report, choices.items, groups, profile, ["counting_score"], context)
 
 
-def _warnings(choices: CodedChoices, counts: Counts) -> list[str]:
-    found = []
+def _warnings(choices: CodedChoices, counts: Counts) -> Iterator[str]:
     if counts["best_equals_worst"]:
-        found.append(
+        yield (
             f"Rows whose best equals their worst: {counts['best_equals_worst']:,}. "
             "They count as appearances and net zero; the model skips them."
         )
     if len(twice := np.unique(choices.members.indices[choices.members.data > 1])):
-        found.append(
+        yield (
             f"Items that occur twice in one tuple: {len(twice):,}, such as “{choices.items[twice[0]]}”. "
             "Each occurrence counts as an appearance."
         )
     if unseen := len(choices.items) - counts["items"]:
-        found.append(f"Items in no answered tuple, which have no score: {unseen:,}.")
+        yield f"Items in no answered tuple, which have no score: {unseen:,}."
     if len(choices) and counts["tuples"] > len(choices) / 1.5:
-        found.append("Most tuples have one answer, so the split-half figures in effect halve the tuples.")
-    return found
+        yield "Most tuples have one answer, so the split-half figures in effect halve the tuples."

@@ -1,6 +1,6 @@
 """The report on labels and ratings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
@@ -9,41 +9,22 @@ from typing import Any, Final, cast
 import numpy as np
 import scipy
 
-from agreement.stats.aggregation import (
-    MOST_CATEGORIES,
-    fit_dawid_skene,
-    fits_model,
-    majority_columns,
-    moments,
-    scale_columns,
-)
+from agreement.stats import aggregation, judgments
+from agreement.stats.aggregation import MOST_CATEGORIES
 from agreement.stats.arrays import Array, Columns, divide
 from agreement.stats.context import Context
 from agreement.stats.errors import DataError
 from agreement.stats.figures import figure, number, undefined
 from agreement.stats.groups.comparison import GroupSummary, compare_groups, label_profile, scale_profile
 from agreement.stats.inference.intervals import Crowd
-from agreement.stats.judgments import (
-    CodedJudgments,
-    Column,
-    Question,
-    Values,
-    check_lengths,
-    encode_rows,
-    with_values,
-)
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values
 from agreement.stats.labels.cross_tables import cross_table, joint_labels
 from agreement.stats.labels.verdict import label_verdict, trust_in
+from agreement.stats.reliability import diagnosis
 from agreement.stats.reliability.coefficients import LabelCounts
-from agreement.stats.reliability.diagnosis import (
-    alpha_over_time,
-    annotator_columns,
-    confusion,
-    disputed_items,
-)
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
 from agreement.stats.reliability.suspects import differing_annotators, drift
-from agreement.stats.report import annotator_rows, break_down, item_rows, new_report, repeat_warnings
+from agreement.stats.report import annotator_rows, break_down, item_rows, new_report
 from agreement.stats.results import Figure, FirstQuestion, LabelFigures, ReportData, Summary
 
 
@@ -66,11 +47,13 @@ def labels_report(
     0.5
     """
     context = context or Context()
-    check_lengths(items=items, annotators=annotators, values=values, questions=asked, times=order)
+    judgments.check_lengths(items=items, annotators=annotators, values=values, questions=asked, times=order)
     questions = questions or [Question(name) for name in dict.fromkeys(() if asked is None else asked)]
     questions = questions or [Question()]
     context.tell(0, "Reading the answers")
-    tables = _by_question(encode_rows(items, annotators, order, context.items), values, questions, asked)
+    given = judgments.encode_rows(items, annotators, order, context.items)
+    tables = _by_question(given, values, questions, asked)
+    del given  # The reports need its memory.
     sections: dict[str, ReportData] = {}
     for place, question in enumerate(questions):
 
@@ -103,23 +86,23 @@ def question_report(table: CodedJudgments, question: Question, context: Context)
     report["labels"] = _per_label(table, tally) if categorical else {}
 
     context.tell(0.2, "Looking for the sources of disagreement")
-    report["confusion"] = confusion(tally) if categorical else None
-    report["disputed"] = disputed_items(tally)
+    report["confusion"] = diagnosis.confusion(tally) if categorical else None
+    report["disputed"] = diagnosis.disputed_items(tally)
     report["pairwise"] = pairwise_table(tally)
-    report["over_time"] = alpha_over_time(table, tally)
+    report["over_time"] = diagnosis.alpha_over_time(table, tally)
     report["drift"] = drift(tally)
-    people = annotator_columns(table, tally) | differing_annotators(tally)
+    people = diagnosis.annotator_columns(table, tally) | differing_annotators(tally)
     del tally  # The items' rows need its memory.
 
     context.tell(0.45, "Labelling the items")
 
     def item_columns(part: CodedJudgments) -> Columns:
-        scale = {} if part.points is None else scale_columns(part)
-        return majority_columns(part, question.min_share) | scale
+        scale = {} if part.points is None else aggregation.scale_columns(part)
+        return aggregation.majority_columns(part, question.min_share) | scale
 
     columns = item_columns(table)
-    if fits_model(table):
-        model = fit_dawid_skene(table)
+    if aggregation.fits_model(table):
+        model = aggregation.fit_dawid_skene(table)
         columns |= model.item_columns()
         people |= {} if table.anonymous else model.annotator_columns()
     report["items"] = item_rows(columns, context)
@@ -151,15 +134,12 @@ def _summary(table: CodedJudgments, tally: LabelCounts) -> Summary:
 def _mean_rating(table: CodedJudgments, points: Array, seed: int) -> Figure:
     """Student's interval over items. In a crowd, the people's harshness adds to it."""
     x = points[table.value]
-    sizes, means, _ = moments(table.item, x, len(table.items))
+    sizes, means, _ = aggregation.moments(table.item, x, len(table.items))
     known = means[sizes > 0]
     if (n := len(known)) < 2 or np.ptp(known) == 0:
         return figure(known[0], n) if n else undefined("There are no answers yet.")
-    mean, half, crowd = (
-        known.mean(),
-        scipy.stats.t.ppf(0.975, n - 1) * known.std(ddof=1) / np.sqrt(n),
-        Crowd(table, seed),
-    )
+    mean, crowd = known.mean(), Crowd(table, seed)
+    half = scipy.stats.t.ppf(0.975, n - 1) * known.std(ddof=1) / np.sqrt(n)
     if crowd.sampled:
         size = sizes[table.item]
         off = np.where(size > 1, (means[table.item] - x) / np.maximum(size - 1, 1), mean - x)
@@ -177,18 +157,17 @@ def _per_label(table: CodedJudgments, tally: LabelCounts) -> dict[str, LabelFigu
     }
 
 
-def _warnings(table: CodedJudgments, tally: LabelCounts) -> list[str]:
-    found = repeat_warnings(table.repeats) + tally.warnings()
+def _warnings(table: CodedJudgments, tally: LabelCounts) -> Iterator[str]:
+    yield from tally.warnings()
     if single := len(table) - len(tally.table):
-        found.append(f"Items with one answer, which do not count towards agreement: {single:,}.")
+        yield f"Items with one answer, which do not count towards agreement: {single:,}."
     if len(table.labels) > MOST_CATEGORIES and table.points is None:
-        found.append(
+        yield (
             f"There are {len(table.labels):,} different labels, too many for figures per label. "
             "If they are ratings, choose the ordinal or interval level."
         )
-    elif len(table.labels) <= MOST_CATEGORIES and not fits_model(table):
-        found.append("There are too many items, annotators and labels together for Dawid–Skene labels.")
-    return found
+    elif len(table.labels) <= MOST_CATEGORIES and not aggregation.fits_model(table):
+        yield "There are too many items, annotators and labels together for Dawid–Skene labels."
 
 
 def _compare(report: ReportData, table: CodedJudgments, groups: dict[str, Array], context: Context) -> None:
@@ -219,6 +198,6 @@ def _by_question(
     if unknown := set(() if asked is None else asked).difference(names):
         raise DataError(f"{min(map(str, unknown))!r} is not one of the questions ({', '.join(names)}).")
     if asked is None or len(names) == 1:
-        return [with_values(given, values, questions[0])]
+        return [judgments.with_values(given, values, questions[0])]
     own = ([value if to == name else None for to, value in zip(asked, values, strict=True)] for name in names)
-    return list(map(partial(with_values, given), own, questions))
+    return list(map(partial(judgments.with_values, given), own, questions))

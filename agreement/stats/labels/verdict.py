@@ -5,21 +5,12 @@ from collections.abc import Mapping
 from statistics import NormalDist, harmonic_mean
 from typing import Any, cast
 
+from agreement.stats import verdict
 from agreement.stats.figures import Z95
 from agreement.stats.reliability.split_half import step_up
 from agreement.stats.reliability.suspects import LEVEL, SMALLEST_GAP
 from agreement.stats.results import ENDS, Figure, ItemRow, ReportData, ReportVerdict, Summary, Trust
-from agreement.stats.verdict import (
-    FEWEST_ITEMS,
-    RELIABLE,
-    TENTATIVE,
-    Advice,
-    Bounds,
-    as_judged,
-    names_of,
-    too_early,
-    verdict,
-)
+from agreement.stats.verdict import FEWEST_ITEMS, RELIABLE, TENTATIVE, Advice, Bounds, as_judged, names_of
 
 MEASURE = "krippendorff_alpha"
 ON_TARGETS = "masi_alpha"
@@ -50,10 +41,10 @@ def label_verdict(report: ReportData, measure: str = MEASURE) -> ReportVerdict:
     level, n, reason = trust_in(figure), figure["n"], figure["undefined"]
     if reason and n >= FEWEST_ITEMS:
         advice = "Add items that call for other labels, and check that annotators are not repeating one key."
-        return verdict("undefined", reason, measure, [(1, "vary_items", advice)])
+        return verdict.verdict_of("undefined", reason, measure, [(1, "vary_items", advice)])
     if reason or n < FEWEST_ITEMS:
         advice = f"Collect two or more answers on at least {FEWEST_ITEMS} items; 50 give a steadier figure."
-        return too_early(reason or f"Items with two or more answers so far: {n}.", measure, advice)
+        return verdict.too_early(reason or f"Items with two or more answers so far: {n}.", measure, advice)
     alpha = cast(Alpha, figure)
     value = alpha["value"]
     interval = f"95% interval {as_judged(alpha['low'])} to {as_judged(alpha['high'])}"
@@ -76,7 +67,7 @@ def label_verdict(report: ReportData, measure: str = MEASURE) -> ReportVerdict:
         found += _on_confusion(report, value) + _on_balance(report, alpha)
         text = "Read the most disputed items, and add a rule or an example to the instructions for each kind."
         found += [(0.02, "review_disputed", text)] if report["disputed"] else []
-    return verdict(level, headline, measure, found)
+    return verdict.verdict_of(level, headline, measure, found)
 
 
 def trust_in(figure: Figure) -> Trust:

@@ -104,10 +104,8 @@ def _refined(place: Array, group: Array) -> Array:
     for _ in range(12):
         sizes = np.bincount(group)
         centres = np.column_stack([np.bincount(group, axis)[sizes > 0] for axis in place.T])
-        group, before = (
-            scipy.cluster.vq.vq(place, centres / sizes[sizes > 0, None], check_finite=False)[0],
-            group,
-        )
+        before = group
+        group = scipy.cluster.vq.vq(place, centres / sizes[sizes > 0, None], check_finite=False)[0]
         if (group == before).all():
             break
     return group

@@ -1,6 +1,6 @@
 """The report on agreeing and disagreeing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from agreement.stats.opinions.votes import score_columns, split_half, vote_measu
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.diagnosis import annotator_columns, disputed_items, time_windows
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
-from agreement.stats.report import annotator_rows, break_down, item_rows, new_report, repeat_warnings
+from agreement.stats.report import annotator_rows, break_down, item_rows, new_report
 from agreement.stats.results import ItemRow, ReportData, Summary
 from agreement.stats.verdict import score_verdict
 
@@ -61,7 +61,7 @@ def agreement_report(
     decided = decided_votes(table)
     tally, votes = LabelCounts(decided, context.seed), vote_matrix(decided)
     report["measures"] |= well_judged_measure(votes, context.seed)
-    report["warnings"] += _warnings(table, tally, report)
+    report["warnings"] += _warnings(tally, report)
     report["disputed"], report["pairwise"] = disputed_items(tally), pairwise_table(tally)
     people = len(table.annotators)
     said = crosstab(table.annotator, table.value, (people, 3)).toarray()
@@ -142,13 +142,10 @@ def _summarize(table: CodedJudgments, seed: int) -> Summary:
     }
 
 
-def _warnings(table: CodedJudgments, tally: LabelCounts, report: Summary) -> list[str]:
-    found = repeat_warnings(table.repeats) + tally.warnings()
+def _warnings(tally: LabelCounts, report: Summary) -> Iterator[str]:
+    yield from tally.warnings()
     depth = report["measures"]["judgments_per_item"]["value"]
     if depth and depth < FEW_JUDGMENTS:
-        found.append(
-            f"With {depth:.1f} judgments per item, polarization comes out too low. Division does not."
-        )
+        yield (f"With {depth:.1f} judgments per item, polarization comes out too low. Division does not.")
     if max(report["counts"]["items"], report["counts"]["annotators"] or 0) > MOST_ROWS:
-        found.append(f"Similarities cover the {MOST_ROWS:,} items and people with the most answers.")
-    return found
+        yield (f"Similarities cover the {MOST_ROWS:,} items and people with the most answers.")

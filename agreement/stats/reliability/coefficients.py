@@ -1,5 +1,6 @@
 """Agreement among any number of annotators, from label counts per unit."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
@@ -160,13 +161,14 @@ class LabelCounts:
         )
         return found
 
-    def warnings(self) -> list[str]:
-        if not self.n or self.size.min() == self.size.max():
-            return []
-        return [
-            f"Items have unequal numbers of answers ({self.size.min():.0f} to {self.size.max():.0f}), so "
-            "Fleiss' κ averages the pair agreement of each item."
-        ]
+    def warnings(self) -> Iterator[str]:
+        if repeats := self.table.repeats:
+            yield f"Earlier answers left out because the annotator answered the item again: {repeats:,}."
+        if self.n and self.size.min() != self.size.max():
+            yield (
+                f"Items have unequal numbers of answers ({self.size.min():.0f} to {self.size.max():.0f}), so "
+                "Fleiss' κ averages the pair agreement of each item."
+            )
 
     def per_label(self) -> dict[str, Measures]:
         """Each label against all others taken together."""

@@ -66,32 +66,26 @@ def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Columns:
     """Per annotator: the share of others' answers on their items that match theirs, and α without them."""
     people, who = len(judgments.annotators), tally.table.annotator
     matching = (tally.counts.data[tally.cell] - 1) / (tally.size[tally.unit] - 1)
-    columns = {
-        "annotator": judgments.annotators,
-        "judgments": np.bincount(judgments.annotator, minlength=people),
-        **agreement_with_rest(who, matching, people),
-        "alpha_without": _alpha_without(tally) if not tally.reason else np.full(people, np.nan),
-    }
-    if judgments.points is not None:
-        own = judgments.points[tally.table.value]
-        others = ((tally.counts @ judgments.points)[tally.unit] - own) / (tally.size[tally.unit] - 1)
-        columns["offset"] = divide(np.bincount(who, own - others, people), columns["compared"])
-    return columns
-
-
-def agreement_with_rest(who: Array, matching: Array, people: int) -> Columns:
     compared, hits = np.bincount(who, minlength=people), np.bincount(who, matching, people)
     # An answer that is compared with several others says more than one hit or miss does.
     share = divide(hits, compared)
     spread, binomial = np.sum((matching - share[who]) ** 2), np.nansum(hits * (1 - share))
     worth = (binomial + 2) / (spread + 2)
     low, high = wilson(hits * worth, compared * worth)
-    return {
+    columns = {
+        "annotator": judgments.annotators,
+        "judgments": np.bincount(judgments.annotator, minlength=people),
         "compared": compared,
         "agreement_with_rest": share,
         "agreement_with_rest_low": np.minimum(low, share),
         "agreement_with_rest_high": np.maximum(high, share),
+        "alpha_without": _alpha_without(tally) if not tally.reason else np.full(people, np.nan),
     }
+    if judgments.points is not None:
+        own = judgments.points[tally.table.value]
+        others = ((tally.counts @ judgments.points)[tally.unit] - own) / (tally.size[tally.unit] - 1)
+        columns["offset"] = divide(np.bincount(who, own - others, people), compared)
+    return columns
 
 
 def _alpha_without(tally: LabelCounts) -> Array:

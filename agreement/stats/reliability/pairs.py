@@ -19,13 +19,11 @@ NO_NAMES = "It is not known who gave which answer."
 
 
 def _weightings(table: CodedJudgments) -> dict[str, Distance]:
-    if table.points is None:
-        return {"cohen_kappa": NOMINAL}
-    return {
-        "cohen_kappa": NOMINAL,
-        "cohen_kappa_linear": absolute(table.points),
-        "cohen_kappa_quadratic": squared(table.points),
-    }
+    found = {"cohen_kappa": NOMINAL}
+    if table.points is not None:
+        found["cohen_kappa_linear"] = absolute(table.points)
+        found["cohen_kappa_quadratic"] = squared(table.points)
+    return found
 
 
 def cohen_measures(tally: LabelCounts) -> Measures:

@@ -11,6 +11,7 @@ from agreement.stats.figures import number
 from agreement.stats.inference.significance import adjust
 from agreement.stats.reliability.coefficients import LabelCounts
 
+FEWEST_COMPARED = 10
 LEVEL = 0.025
 """The tests are one-sided, like one end of a 95% interval."""
 SMALLEST_GAP = 0.05
@@ -89,6 +90,3 @@ def drift(tally: LabelCounts) -> dict[str, Any] | None:
     df = min(units, tally.crowd.size if tally.crowd.sampled else units) - 1
     p = scipy.stats.t.sf((first - last) / max(error, 1e-12), max(df, 1))
     return {"first": float(first), "last": float(last), "p": number(p)}
-
-
-FEWEST_COMPARED = 10

@@ -141,11 +141,8 @@ def _nested_variances(choices: CodedChoices, row: Array, item: Array) -> Callabl
             key = np.unique(key * (code.max() + 1) + code[row], return_inverse=True)[1]
         return key
 
-    cell, own, own_cell = (
-        with_item(choices.unit),
-        with_item(choices.annotator),
-        with_item(choices.unit, choices.annotator),
-    )
+    cell, own = with_item(choices.unit), with_item(choices.annotator)
+    own_cell = with_item(choices.unit, choices.annotator)
 
     def variances(keep: Array) -> Array:
         def pairs(key: Array) -> Array:

@@ -9,20 +9,11 @@ from typing import Any, Final
 
 import numpy as np
 
+from agreement.stats import judgments
 from agreement.stats.aggregation import majority_columns, majority_of
-from agreement.stats.arrays import Array, crosstab, rows
-from agreement.stats.collector import collector_paused
+from agreement.stats.arrays import Array, collector_paused, crosstab, rows
 from agreement.stats.errors import DataError
-from agreement.stats.judgments import (
-    CodedJudgments,
-    Column,
-    Question,
-    Values,
-    check_lengths,
-    encode,
-    encode_rows,
-    with_values,
-)
+from agreement.stats.judgments import CodedJudgments, Column, Question, Values, check_lengths, encode
 from agreement.stats.results import ItemRow
 from agreement.stats.spans.debate import NO_STANCE
 from agreement.stats.spans.ranges import Ranges
@@ -85,7 +76,7 @@ def span_gold(
     >>> span_gold(["a"], ["ann"], ["against"], [[span]])[0]["span_targets"][0]["evidence"]
     [{'start': 0, 'end': 4}]
     """
-    given = encode_rows(items, annotators, None, all_items)
+    given = judgments.encode_rows(items, annotators, None, all_items)
     answers = encode_spans(given, stances, spans, flags, Question(min_share=min_share))
     return with_span_gold(rows(majority_columns(answers.overall, min_share)), answers, min_share)
 
@@ -98,7 +89,7 @@ def encode_spans(
     table = given.standing()
     current = np.full(len(given), None)
     current[table.value] = np.fromiter(stances, object, len(stances))[table.value]
-    overall = with_values(given, current.tolist(), question)
+    overall = judgments.with_values(given, current.tolist(), question)
     sizes = np.fromiter(map(len, spans), int, len(spans))
     start, end, targets, stances_of_spans = _columns(spans)
     # The spans are read in the order in which they were given, which is the order of their memory.
@@ -158,8 +149,8 @@ def _marks(spans: Ranges, target_names: Column, stance_names: Column) -> Marks:
 
 def with_span_gold(item_rows: list[ItemRow], answers: SpanAnswers, min_share: float) -> list[ItemRow]:
     item = answers.table.item
-    judgments = np.bincount(item, minlength=len(item_rows))
-    for row, size in zip(item_rows, judgments.tolist(), strict=True):
+    sizes = np.bincount(item, minlength=len(item_rows))
+    for row, size in zip(item_rows, sizes.tolist(), strict=True):
         row |= {"judgments": size, "flags": {}, "excluded": None, "span_targets": []}
     raised = defaultdict(list)
     for answer, own in answers.flags.items():
@@ -172,20 +163,20 @@ def with_span_gold(item_rows: list[ItemRow], answers: SpanAnswers, min_share: fl
             for key in OVERALL_GOLD:
                 if key in row:
                     row[key] = None
-    for code, gold in _target_gold(answers.marks, item, judgments, min_share):
+    for code, gold in _target_gold(answers.marks, item, sizes, min_share):
         if not item_rows[code]["excluded"]:
             item_rows[code]["span_targets"].append(gold)
     return item_rows
 
 
 def _target_gold(
-    marks: Marks, item: Array, judgments: Array, min_share: float
+    marks: Marks, item: Array, sizes: Array, min_share: float
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """By item and target, unless the majority is for no stance. Evidence is what most of the majority marked."""
     width = max(len(marks.targets), 1)
     cases, case = np.unique(item[marks.answer] * width + marks.target, return_inverse=True)
     (about, target), shape = np.divmod(cases, width), (len(cases), len(marks.stances))
-    silent = judgments[about] - np.bincount(case)
+    silent = sizes[about] - np.bincount(case)
     votes = crosstab(case, marks.stance, shape) + crosstab(np.arange(len(cases)), about * 0, shape, silent)
     winner, most = majority_of(votes, min_share)
     agreeing = (marks.stance == winner[case])[marks.ranges.owner]
@@ -196,7 +187,7 @@ def _target_gold(
         "target": np.array(marks.targets, dtype=object)[target[kept]],
         "stance": np.array([*marks.stances, None], dtype=object)[winner[kept]],
         "votes": most[kept].astype(int),
-        "share": (most / judgments[about])[kept],
+        "share": (most / sizes[about])[kept],
         "disputed": winner[kept] < 0,
         "evidence": [stretches[a:b] for a, b in zip(first, last, strict=True)],
     }

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from agreement.stats.collector import collector_paused
+from agreement.stats.arrays import collector_paused
 from agreement.stats.context import Context
 from agreement.stats.figures import undefined
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_rows
