@@ -49,13 +49,6 @@ def sections(report: ReportData, wording: Wording) -> list[ReportSection]:
     """The sections on one question, without what is empty: the findings, and folded behind them the rest."""
     if Shape(report["shape"]).traits.is_free_text or not report["counts"]["judgments"]:
         return []
-    behind = [
-        scores.scores(report, wording),
-        reliability.reliability(report, wording),
-        reliability.diagnosis(report, wording),
-    ]
-    for one in behind:
-        one.folded = True
     groups = list(people.groups(report, wording))
     # An experiment is run for the comparison of its conditions.
     tested = groups[1:2] if (report["grouped_by"] or "").casefold() == CONDITION else []
@@ -68,7 +61,9 @@ def sections(report: ReportData, wording: Wording) -> list[ReportSection]:
         scores.other_round(report),
         *scores.cross_tables(report, wording),
         stand_ins.model_annotators(report),
-        *behind,
+        scores.scores(report, wording),
+        reliability.reliability(report, wording),
+        reliability.diagnosis(report, wording),
     ]
     for section in filter(None, found):
         section.blocks = [

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from agreement.display.blocks import Column, Row, TableBlock, Wording
-from agreement.display.words import MEASURES, interval, measure_name, one_line, style_of, written
+from agreement.display.words import interval, measure_name, one_line, style_of, written
 from agreement.stats.results import Figure, Measures
 
 LONGEST_TEXT = 280
@@ -24,28 +24,6 @@ def flat(key: str, figure: Figure) -> dict[str, Any]:
 
 def flat_all(figures: Measures) -> dict[str, Any]:
     return {cell: value for key, figure in figures.items() for cell, value in flat(key, figure).items()}
-
-
-def measures_table(key: str, title: str, measures: Measures, note: str = "") -> TableBlock:
-    said_apart = ("value_n", "value_undefined")
-    rows = [
-        {
-            "measure": name,
-            **{cell: value for cell, value in flat("value", found).items() if cell not in said_apart},
-            "value_style": style_of(measure),
-            "n": found["n"],
-            "note": found["undefined"] or meaning,
-        }
-        for measure, (name, meaning) in MEASURES.items()
-        if (found := measures.get(measure))
-    ]
-    rows.sort(key=lambda row: row["value"] is None)
-    columns = [
-        Column("value", "Value", ranged=True),
-        Column("n", "n", "count"),
-        Column("note", "Note", "note"),
-    ]
-    return TableBlock(key, title, [MEASURE, *columns], rows, note, whole=True)
 
 
 def parts_table(

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from agreement.display.methods.adaptive import describe
 from agreement.display.methods.opinions import on_groups, on_opinions, on_other_round, on_rankings
 from agreement.display.sections.stand_ins import method_of
 from agreement.display.words import counted, stated, written
-from agreement.stats.results import ENDS, Figure, ReportData
+from agreement.stats.results import ENDS, AdaptiveDesign, Figure, ReportData
 from studies.kinds import Shape
 
 
@@ -16,7 +15,7 @@ def methods_paragraph(report: ReportData) -> str:
     if not report["counts"]["judgments"]:
         return "No answers have been collected yet."
     sentences = [*_sample(report), *_active_learning(report.get("active_learning"))]
-    sentences += describe(report["adaptive"]) if report.get("adaptive") else ()
+    sentences += _adaptive_design(report["adaptive"]) if report.get("adaptive") else ()
     if not Shape(report["shape"]).traits.is_free_text:
         results = RESULTS[Shape(report["shape"])]
         sentences += [*results(report), *on_groups(report), *on_other_round(report), *_exclusions(report)]
@@ -37,6 +36,30 @@ def _software(report: ReportData) -> Iterator[str]:
         ]
         tests = f"standard tests and intervals from SciPy {software['scipy']} and statsmodels {software['statsmodels']}"
         yield f"It takes {', '.join([*taken, 'and ' * bool(taken) + tests])}."
+
+
+def _adaptive_design(design: AdaptiveDesign) -> Iterator[str]:
+    waves = counted(design["waves"], "wave")
+    if design["method"] == "best_worst":
+        yield (
+            f"The design was adaptive, with a budget of {counted(design['budget'] or 0, 'judgment')}: after a balanced "
+            f"start, tuples were built in {waves} from the model’s scores, so that close and uncertain items met."
+        )
+        return
+    if design["method"] == "labels":
+        rule = f"its majority label had a Dawid–Skene score of {design['confidence']:g} or could not be overturned"
+    else:
+        rule = f"the 95% interval of the share who agreed was within ±{design['precision']:g}"
+    budget = f", within a budget of {counted(design['budget'], 'judgment')}" if design["budget"] else ""
+    yield (
+        f"Judgments were allotted adaptively in {waves}{budget}: an item got {design['minimum']:,} to "
+        f"{design['maximum']:,}, and no more once {rule}, which held for {design['settled']:,} of "
+        f"{counted(design['items'], 'item')}."
+    )
+    yield (
+        f"A random sample of {counted(design['full_depth'], 'item')} was given the maximum regardless, and "
+        "coefficients of agreement rest on that sample alone."
+    )
 
 
 def _active_learning(learning: dict[str, Any] | None) -> Iterator[str]:

@@ -6,14 +6,7 @@ from typing import Any
 from agreement.analysis.shapes import ANSWERS
 from agreement.display.blocks import Block, Chart, Column, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts import plots
-from agreement.display.sections.scores import (
-    item_columns,
-    main_score,
-    p_value,
-    support_of,
-    with_support,
-    worded,
-)
+from agreement.display.sections import scores
 from agreement.display.tables import ITEM, PAIR, PARTICIPANT, flat, parts_table
 from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
 from agreement.stats.results import GroupComparison, ReportData
@@ -34,11 +27,13 @@ def groups(report: ReportData, wording: Wording) -> Iterator[ReportSection]:
     by, question = report["grouped_by"] or "group", report.get("question")
     measures = ANSWERS[Shape(report["shape"])].part_measures
     table = parts_table("groups", "Each group", by.capitalize(), found.items(), measures)
-    sides = (support_of(report) or {}).get("groups", {})
-    scored = {name: with_support(part["items"], sides.get(name)) for name, part in found.items()}
-    columns = item_columns(next(iter(scored.values())))
+    sides = (scores.support_of(report) or {}).get("groups", {})
+    scored = {name: scores.with_support(part["items"], sides.get(name)) for name, part in found.items()}
+    columns = scores.item_columns(next(iter(scored.values())))
     rows = (
-        {"group": name, **worded(row, question, wording)} for name, items in scored.items() for row in items
+        {"group": name, **scores.worded(row, question, wording)}
+        for name, items in scored.items()
+        for row in items
     )
     count = sum(len(part["items"]) for part in found.values())
     items = TableBlock("group-items", "Items, group by group", [ITEM, GROUP, *columns], rows, count=count)
@@ -133,7 +128,7 @@ def _differing_means(pair: GroupComparison, tests: list[dict[str, Any]]) -> Iter
     for test in tests:
         if test["effect_name"] == "hedges_g" and test["p_adjusted"] is not None and test["p_adjusted"] < 0.05:
             sides = (f"{written(test[side], 'short')} in “{pair[side]}”" for side in ("first", "second"))
-            yield f"{test['outcome']}: {' against '.join(sides)} (p {p_value(test['p_adjusted'])})."
+            yield f"{test['outcome']}: {' against '.join(sides)} (p {scores.p_value(test['p_adjusted'])})."
 
 
 def _compared(pair: GroupComparison) -> Iterator[str]:
@@ -167,7 +162,7 @@ def _group_against_group(
 ) -> Chart | None:
     names, title = (pair["first"], pair["second"]), "Group against group"
     one, two = (report["groups"][name] for name in names)
-    if score := main_score(report):
+    if score := scores.main_score(report):
         other = {row["item"]: row[score] for row in two["items"]}
         points = [(row[score], other.get(row["item"])) for row in one["items"]]
         known = [(x, y) for x, y in points if x is not None and y is not None]

@@ -3,21 +3,12 @@
 from collections.abc import Iterator
 
 from agreement.analysis.shapes import AGREEMENT, ANSWERS
+from agreement.display import tables
 from agreement.display.blocks import Block, Chart, Column, ReportSection, TableBlock, Wording
 from agreement.display.charts import plots
-from agreement.display.tables import (
-    ITEM,
-    JUDGMENTS,
-    MEASURE,
-    PAIR,
-    PARTICIPANT,
-    flat,
-    matrix_table,
-    measures_table,
-    parts_table,
-)
+from agreement.display.tables import flat, matrix_table, parts_table
 from agreement.display.words import MEASURES, measure_name, style_of, written
-from agreement.stats.results import ITEM_PARTS, ReportData
+from agreement.stats.results import ITEM_PARTS, Measures, ReportData
 from studies.kinds import Shape
 
 KAPPAS = ("cohen_kappa", "cohen_kappa_linear", "cohen_kappa_quadratic")
@@ -36,22 +27,42 @@ def reliability(report: ReportData, wording: Wording) -> ReportSection:
     if Shape(report["shape"]).traits.measures_consensus:
         note += " Here α and κ describe consensus, not quality."
     blocks: list[Block | None] = [
-        measures_table("measures", "All measures", report["measures"], note),
+        _all_measures(report["measures"], note),
         _exclusions(report),
         *_per_label(report, wording),
         *_per_part(report),
         *_per_question(report),
     ]
-    return ReportSection("reliability", "Reliability", blocks)
+    return ReportSection("reliability", "Reliability", blocks, folded=True)
 
 
 def diagnosis(report: ReportData, wording: Wording) -> ReportSection:
-    pairwise, pairs = _pairwise(report)
-    trend, stretches = _over_time(report)
     confusion, confused, coincidences = _confusion(report, wording)
-    blocks = [confusion, pairwise, trend, confused, _disputed(report, wording), _annotators(report)]
-    blocks += [pairs, coincidences, _habits(report, wording), stretches]
-    return ReportSection("diagnosis", "Where people differ", blocks)
+    blocks: list[Block | None] = [confusion, confused, _disputed(report, wording), _annotators(report)]
+    blocks += [*_pairwise(report), coincidences, _habits(report, wording), *_over_time(report)]
+    return ReportSection("diagnosis", "Where people differ", blocks, folded=True)
+
+
+def _all_measures(measures: Measures, note: str) -> TableBlock:
+    said_apart = ("value_n", "value_undefined")
+    rows = [
+        {
+            "measure": name,
+            **{cell: value for cell, value in flat("value", found).items() if cell not in said_apart},
+            "value_style": style_of(measure),
+            "n": found["n"],
+            "note": found["undefined"] or meaning,
+        }
+        for measure, (name, meaning) in MEASURES.items()
+        if (found := measures.get(measure))
+    ]
+    rows.sort(key=lambda row: row["value"] is None)
+    columns = [
+        Column("value", "Value", ranged=True),
+        Column("n", "n", "count"),
+        Column("note", "Note", "note"),
+    ]
+    return TableBlock("measures", "All measures", [tables.MEASURE, *columns], rows, note, whole=True)
 
 
 def _exclusions(report: ReportData) -> TableBlock | None:
@@ -71,7 +82,7 @@ def _exclusions(report: ReportData) -> TableBlock | None:
         and not (ours["undefined"] and theirs["undefined"])
     ]
     sides = {"value": "Without the excluded", "everybody": "With the excluded"}
-    columns = [MEASURE, *(Column(key, title, ranged=True) for key, title in sides.items())]
+    columns = [tables.MEASURE, *(Column(key, title, ranged=True) for key, title in sides.items())]
     note = f"Excluded participants: {len(report['exclusions']):,}. All other figures leave them out."
     return TableBlock("exclusions", "With and without excluded participants", columns, rows, note, whole=True)
 
@@ -98,8 +109,7 @@ def _per_part(report: ReportData) -> Iterator[Block | None]:
     for key in ITEM_PARTS:
         what = key.removesuffix("s")
         table = parts_table(key, f"Per {what}", what.capitalize(), report[key].items(), measures)
-        if any(column.key == measures[0] for column in table.columns):
-            yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
+        yield plots.ranges_of(key, f"{measure_name(measures[0])} by {what}", table, measures[0])
         yield table
 
 
@@ -150,7 +160,7 @@ def _disputed(report: ReportData, wording: Wording) -> TableBlock:
         note = (
             "The share of appearances in which the same tuple had the item picked both as best and as worst."
         )
-    columns = [ITEM, Column("answers", "Answers", "text"), Column("disagreement", "Disagreement")]
+    columns = [tables.ITEM, Column("answers", "Answers", "text"), Column("disagreement", "Disagreement")]
     return TableBlock("disputed", "Most disputed items", columns, rows, note)
 
 
@@ -160,7 +170,7 @@ def _annotators(report: ReportData) -> TableBlock:
         key=lambda row: ((fit := row.get("weight", row.get("agreement_with_rest"))) is None, fit),
     )
     columns = [
-        PARTICIPANT,
+        tables.PARTICIPANT,
         Column("agreement_with_rest", "Agreement with the rest", ranged=True),
         Column("weight", "Weight"),
         Column("alpha_without", "α without them"),
@@ -169,7 +179,7 @@ def _annotators(report: ReportData) -> TableBlock:
         Column("differs", "Differs beyond chance", "text"),
         Column("share_agree", "Agrees with", "share"),
         Column("no_better_than_chance", "Found to follow no ranking", "text"),
-        JUDGMENTS,
+        tables.JUDGMENTS,
     ]
     note = "Those who differ most come first."
     if Shape(report["shape"]).traits.is_own_view:
@@ -190,7 +200,7 @@ def _habits(report: ReportData, wording: Wording) -> TableBlock | None:
         for name, shares in zip(names, person["confusion"], strict=True)
     )
     columns = [
-        PARTICIPANT,
+        tables.PARTICIPANT,
         Column("truth", "Model’s label", "text"),
         *(Column(key, f"Says {name}", "share") for key, name in zip(keys, names, strict=True)),
     ]
@@ -198,36 +208,36 @@ def _habits(report: ReportData, wording: Wording) -> TableBlock | None:
     return TableBlock("annotator-confusion", title, columns, rows, note, len(people) * len(names))
 
 
-def _pairwise(report: ReportData) -> tuple[Chart | None, TableBlock | None]:
+def _pairwise(report: ReportData) -> Iterator[Block]:
     found = report.get("pairwise")
     if not found or not found["pairs"]:
-        return None, None
+        return
     names, pairs = found["annotators"], sorted(found["pairs"], key=lambda pair: -pair["n"])
     kappas = {frozenset((pair["first"], pair["second"])): pair["cohen_kappa"] for pair in pairs}
     note = f"The {len(names)} who answered most; {found['left_out']:,} are left out." * bool(
         found["left_out"]
     )
     columns = [
-        *PAIR,
+        *tables.PAIR,
         *(Column(key, measure_name(key), ranged=True) for key in KAPPAS if key in pairs[0]),
         Column("percent_agreement", "Observed agreement", "share"),
         Column("n", "Shared items", "count"),
     ]
-    table = TableBlock("pairwise", "Pairs of participants", columns, pairs, note)
+    yield TableBlock("pairwise", "Pairs of participants", columns, pairs, note)
     known = [kappa for kappa in kappas.values() if kappa is not None]
     if len(names) < 3 or not known:
-        return None, table
+        return
     grid = [[kappas.get(frozenset((one, other))) for other in names] for one in names]
     data = {"rows": names, "columns": names, "cells": grid, "style": "number", "span": [-1, 1]}
     said = f"Cohen’s κ runs from {written(min(known))} to {written(max(known))}."
-    return Chart("pairwise", "Cohen’s κ between participants", "heat", data, said, note), table
+    yield Chart("pairwise", "Cohen’s κ between participants", "heat", data, said, note)
 
 
-def _over_time(report: ReportData) -> tuple[Chart | None, TableBlock | None]:
+def _over_time(report: ReportData) -> Iterator[Block | None]:
     if not (stretches := report["over_time"]):
-        return None, None
+        return
     measures = list(stretches[0]["measures"])
     named = [(f"{row['first']:,} to {row['last']:,}", row) for row in stretches]
     table = parts_table("over-time", "Reliability over time", "Answers", named, measures)
-    chart = plots.trend("over-time", table.title, list(table.rows), measures[0], measure_name(measures[0]))
-    return chart, table
+    yield plots.trend("over-time", table.title, list(table.rows), measures[0], measure_name(measures[0]))
+    yield table

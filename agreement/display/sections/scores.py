@@ -113,9 +113,8 @@ def scores(report: ReportData, wording: Wording) -> ReportSection:
         blocks.append(plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span))
     listed = (worded(row, question, wording) for row in rows)
     blocks.append(TableBlock("items", "Items", [ITEM, *item_columns(rows)], listed, note, len(rows)))
-    return ReportSection(
-        "scores", f"Each item’s {'score' if score else 'label'}", [*blocks, _neighbours(rows)]
-    )
+    title = f"Each item’s {'score' if score else 'label'}"
+    return ReportSection("scores", title, [*blocks, _neighbours(rows)], folded=True)
 
 
 def _neighbours(rows: Sequence[Row]) -> TableBlock:

@@ -5,6 +5,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,38 +37,25 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add(
-            "file",
-            type=Path,
-            help="columns item, annotator, label; a column per annotator; or best–worst rows",
-        )
-        add("--items", type=Path, metavar="FILE", help="the items' text, topic and target, by item")
-        add("--participants", type=Path, metavar="FILE", help="the annotators' attributes, by annotator")
+        path = partial(add, type=Path, metavar="FILE")
+        layouts = "columns item, annotator, label; a column per annotator; or best–worst rows"
+        add("file", type=Path, help=layouts)
+        path("--items", help="the items' text, topic and target, by item")
+        path("--participants", help="the annotators' attributes, by annotator")
         add("--by", metavar="COLUMN", help="the attribute or condition to compare groups by")
         add("--weights", metavar="SHARES", help=f"a population's shares to weight opinions to: '{SHARES}'")
-        add("--with", type=Path, metavar="FILE", help="other judgments of the items, to correlate and join")
-        add("--with-layout", type=Path, metavar="FILE", help="a saved layout for those other judgments")
+        path("--with", help="other judgments of the items, to correlate and join")
+        path("--with-layout", help="a saved layout for those other judgments")
         add("--seed", type=int, default=0, help="for intervals and split halves (default: 0)")
         add("--min-share", type=float, default=0, metavar="SHARE", help="that a majority needs, such as 0.67")
         add("--correction", choices=("holm", "bonferroni"), default="holm", help="for multiple tests")
         add_layout_arguments(parser)
         add = parser.add_argument_group("output (default: a summary to read)").add_argument
+        path = partial(add, type=Path, metavar="FILE")
         add("--json", action="store_true", help="print the whole report as JSON")
-        add(
-            "--html",
-            type=Path,
-            nargs="?",
-            const=STANDARD_OUTPUT,
-            metavar="FILE",
-            help="one self-contained page",
-        )
-        add(
-            "--export",
-            type=Path,
-            metavar="FOLDER",
-            help="each table as CSV and LaTeX, each chart as SVG and PDF",
-        )
-        add("--save-layout", type=Path, metavar="FILE", help="how the file was read, for --layout")
+        path("--html", nargs="?", const=STANDARD_OUTPUT, help="one self-contained page")
+        path("--export", metavar="FOLDER", help="each table as CSV and LaTeX, each chart as SVG and PDF")
+        path("--save-layout", help="how the file was read, for --layout")
         add("--threshold", type=float, default=THRESHOLD, help="similarity for a line on the participant map")
         add(
             "--share",
