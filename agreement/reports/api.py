@@ -19,10 +19,10 @@ from agreement.reports.views import report_chart_urls, table_urls
 from agreement.stats.results import ReportData
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Round
-from studies.web.api.base import ResearcherApi, download, reads, stream_download
+from studies.web.api.base import ResearcherApi, download, query_parameters, reads, stream_download
 from studies.web.api.typed import typed
 
-THRESHOLD = downloads.query_parameters(ChartOptions, "threshold")
+THRESHOLD = query_parameters(ChartOptions, "threshold")
 
 
 class LatestReport(ReportData):
@@ -54,7 +54,7 @@ class ReportApi(ResearcherApi):
     tag = "reports"
     write_role = Role.CURATOR
 
-    @reads(typed(LatestReport), parameters=downloads.query_parameters(SharingOptions, "share"))
+    @reads(typed(LatestReport), parameters=query_parameters(SharingOptions, "share"))
     def read(self, round: Round) -> StreamingHttpResponse:
         """The latest report: its keys, and also `up_to_date` and the `failure` of the last attempt at a newer one."""
         report, share = latest_report(round), from_query(SharingOptions, self.request.GET.dict()).share

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+from rest_framework import serializers
 from rest_framework.response import Response
 
 from agreement.display.charts.downloads import chart_download, chart_schema
@@ -13,20 +13,68 @@ from classifiers.estimators import registry
 from classifiers.estimators.results import AnsweredRows, Evaluation
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, PredictionRows, TrainingOptions
-from classifiers.training import actions, serializers, storage
+from classifiers.training import actions, storage
 from classifiers.training.predicting import ask_model
 from classifiers.training.queries import model_for, models_of, require_trained
 from studies.jobs.api import JobSerializer, accepted, starts_job
 from studies.models import Job, Role, Study
+from studies.web.api import base
 from studies.web.api.base import ResearcherApi, UploadSerializer, action, download, reads, uploaded_file
 from studies.web.api.typed import typed
+
+
+class EstimatorSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    task = serializers.CharField(help_text="What it learns from: labels, scores, judgments or assertions.")
+    description = serializers.CharField()
+    neural = serializers.BooleanField(help_text="Whether it needs the `neural` extra, and predicts in a job.")
+    installed = serializers.BooleanField()
+    settings = serializers.DictField(help_text="By name, each setting's JSON schema with its default.")
+
+
+class ResourceSerializer(serializers.ModelSerializer[Resource]):
+    class Meta:
+        model = Resource
+        fields = ["id", "name", "size", "warnings", "created"]
+
+
+class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
+    state = serializers.ChoiceField(["training", "trained", "failed"])
+    job = JobSerializer(allow_null=True, help_text="Its latest job.")
+    release_retracted = serializers.DateTimeField(source="release.retracted", allow_null=True)
+    about = serializers.SerializerMethodField(help_text="Its settings, inputs, examples and warnings.")
+
+    class Meta:
+        model = TrainedModel
+        fields = [
+            "id",
+            "state",
+            "options",
+            "summary",
+            "about",
+            "labelled",
+            "release_retracted",
+            "erased",
+            "job",
+            "created",
+        ]
+
+    def get_about(self, model: TrainedModel) -> dict[str, Any] | None:
+        return model.about and {name: part for name, part in model.about.items() if name != "self_trained"}
+
+
+class TrainingJobSerializer(JobSerializer):
+    model = serializers.IntegerField(source="arguments.model", help_text="The new model's id.")
+
+    class Meta(JobSerializer.Meta):
+        fields = [*JobSerializer.Meta.fields, "model"]
 
 
 class ModelsApi(ResearcherApi):
     tag = "models"
     lookups = {"model": model_for}
 
-    @reads(serializers.EstimatorSerializer)
+    @reads(EstimatorSerializer)
     def estimators(self, user: User) -> list[dict[str, Any]]:
         """The models that can be trained. Without a name, the best installed one for the data is."""
         return [
@@ -35,19 +83,19 @@ class ModelsApi(ResearcherApi):
             for name, entry in self.page(list(registry.MODELS.items()))
         ]
 
-    @reads(serializers.TrainedModelSerializer)
+    @reads(TrainedModelSerializer)
     def index(self, study: Study) -> list[TrainedModel]:
         """The study's models, newest first."""
         return self.page(models_of(study))
 
     @starts_job(
         log="Cross-validate a model on a round of a release, then train it on all of that round and save it",
-        reply=serializers.TrainingJobSerializer,
+        reply=TrainingJobSerializer,
     )
     def train(self, study: Study, options: TrainingOptions) -> Job:
         return actions.start_training(study, options)
 
-    @reads(serializers.TrainedModelSerializer)
+    @reads(TrainedModelSerializer)
     def read(self, model: TrainedModel) -> TrainedModel:
         """A model with its state and its headline result."""
         return model
@@ -90,23 +138,21 @@ class ModelsApi(ResearcherApi):
     @download("application/zip")
     def file(self, model: TrainedModel) -> HttpResponseBase:
         """The saved model, for `standpoint predict`."""
-        name = content_disposition_header(True, f"{self.kwargs['study']}-model-{model.pk}.zip")
-        return StreamingHttpResponse(
-            storage.packed(model), "application/zip", headers={"Content-Disposition": name}
-        )
+        name = f"{self.kwargs['study']}-model-{model.pk}.zip"
+        return StreamingHttpResponse(storage.packed(model), "application/zip", headers=base.attachment(name))
 
 
 class LexiconsApi(ResearcherApi):
     tag = "models"
     use = Resource.Use.LEXICON
 
-    @reads(serializers.ResourceSerializer)
+    @reads(ResourceSerializer)
     def index(self, study: Study) -> list[Resource]:
         """The uploads that training can name."""
         return self.page(study.resources.filter(use=self.use).defer("content"))
 
     @action(
-        serializers.ResourceSerializer,
+        ResourceSerializer,
         log="Upload a table, which is named after its file and replaces one of that name",
         form=UploadSerializer,
         status=201,

@@ -11,11 +11,13 @@ from crowd.models import Ruling
 from crowd.participants import actions, queries
 from crowd.participants.download import participants_table
 from crowd.quality.actions import apply_limits
+from crowd.quality.evidence import Evidence
 from crowd.quality.flags import EvidenceReader
 from studies.documents.section import Section
 from studies.models import Participant, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
 from studies.web.api.base import Lines, ResearcherApi, action, download, reads
+from studies.web.api.typed import typed
 
 
 class Exclusion(Section):
@@ -27,30 +29,13 @@ class NewlyExcluded(BaseModel):
     reinstated: list[str] = Field([], description="Present if people whom a limit had excluded count again.")
 
 
-class TallySerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField()
-    of = serializers.IntegerField()
-    share = serializers.FloatField(allow_null=True)
-
-
-class EvidenceSerializer(serializers.Serializer[Any]):
-    answered = serializers.IntegerField(help_text="Checks and repeats included.")
-    skipped = serializers.IntegerField()
-    median_seconds = serializers.FloatField(allow_null=True)
-    checks_wrong = TallySerializer()
-    attention_failed = TallySerializer()
-    inconsistent = TallySerializer()
-    too_fast = TallySerializer()
-    straight_lining = TallySerializer()
-
-
 class PartSerializer(serializers.Serializer[Any]):
     round = serializers.CharField(source="enrolment.round.slug")
     state = serializers.CharField(
         help_text="`joined`, `working`, `away`, `finished`, or `stopped` by an exclusion."
     )
     list = serializers.IntegerField(source="list_number", allow_null=True)
-    evidence = EvidenceSerializer()
+    evidence = typed(Evidence)()
     flags = serializers.ListField(child=serializers.CharField(), source="flag_keys")
 
 

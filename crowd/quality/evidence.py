@@ -8,10 +8,11 @@ from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from django.db.models import F, TextField
 from django.db.models.functions import Cast
+from pydantic import Field, computed_field
 
 from studies.checks.units import Expected, meets
 from studies.kinds import Value
@@ -31,6 +32,7 @@ class ErrorCount:
     count: int = 0
     of: int = 0
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def share(self) -> float | None:
         return self.count / self.of if self.of else None
@@ -46,16 +48,17 @@ class ErrorCount:
 @dataclass
 class Evidence:
     answered: int = 0
+    """Checks and repeats included."""
     skipped: int = 0
+    median_seconds: float | None = None
     checks_wrong: ErrorCount = field(default_factory=ErrorCount)
     attention_failed: ErrorCount = field(default_factory=ErrorCount)
     inconsistent: ErrorCount = field(default_factory=ErrorCount)
     too_fast: ErrorCount = field(default_factory=ErrorCount)
     straight_lining: ErrorCount = field(default_factory=ErrorCount)
     """Their most frequent answer or, in best–worst, their most frequent screen position for one end."""
-    broke_habit: bool = False
+    broke_habit: Annotated[bool, Field(exclude=True)] = False
     """A check asked for another answer than their most frequent one, and got it. So they do read."""
-    median_seconds: float | None = None
 
 
 class TimedAnswer(NamedTuple):

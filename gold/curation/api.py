@@ -24,18 +24,7 @@ class CurationSerializer(serializers.Serializer[Queue]):
 class DecisionSerializer(serializers.ModelSerializer[Decision]):
     class Meta:
         model = Decision
-        fields = [
-            "item",
-            "revision",
-            "action",
-            "labels",
-            "spans",
-            "targets",
-            "note",
-            "curator",
-            "basis",
-            "created",
-        ]
+        exclude = ["id", "round"]
 
 
 class CaseSerializer(serializers.Serializer[Case]):

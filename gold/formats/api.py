@@ -1,19 +1,17 @@
 """A round's answers as a table to download."""
 
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 
 from gold.formats.answers import answers_as_csv, answers_as_xlsx
 from gold.formats.catalogue import CONTENT_TYPES
 from gold.formats.streams import Chunks
 from studies.models import Round
-from studies.web.api.base import ResearcherApi, download
+from studies.web.api.base import ResearcherApi, attachment, download
 
 
 def _download(round: Round, chunks: Chunks, suffix: str) -> StreamingHttpResponse:
     name = f"{round.study.slug}-{round.slug}-answers{suffix}"
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(chunks, content_type=CONTENT_TYPES[suffix], headers=headers)
+    return StreamingHttpResponse(chunks, content_type=CONTENT_TYPES[suffix], headers=attachment(name))
 
 
 class AnswersApi(ResearcherApi):

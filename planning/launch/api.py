@@ -1,7 +1,6 @@
 """A draft's checklist and dry run in the API."""
 
 from agreement.analysis.options import from_query
-from agreement.display.charts.downloads import query_parameters
 from planning.launch.actions import request_dry_run
 from planning.launch.checklist import LaunchReview, review_draft
 from planning.launch.queries import DryRun, find_dry_run
@@ -10,7 +9,7 @@ from planning.options import Rates, Seeded
 from planning.results import require
 from studies.jobs.api import starts_job
 from studies.models import Job, Round
-from studies.web.api.base import ResearcherApi, reads
+from studies.web.api.base import ResearcherApi, query_parameters, reads
 
 
 class LaunchApi(ResearcherApi):

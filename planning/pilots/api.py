@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 
 from agreement.analysis.options import from_query
-from agreement.display.charts.downloads import chart_download, chart_schema, query_parameters
+from agreement.display.charts.downloads import chart_download, chart_schema
 from planning.options import Aim, CompareOptions, CopyOptions, Seeded
 from planning.pilots.actions import request_comparison, request_copy, request_forecast
 from planning.pilots.comparing import RoundComparison, find_comparison
@@ -11,7 +11,7 @@ from planning.pilots.forecast import Forecast, find_plan, plan_chart
 from planning.results import require
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Round
-from studies.web.api.base import ResearcherApi, reads
+from studies.web.api.base import ResearcherApi, query_parameters, reads
 
 
 class PilotsApi(ResearcherApi):

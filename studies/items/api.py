@@ -15,29 +15,17 @@ class ItemQuery(serializers.Serializer[Any]):
     id = serializers.CharField(help_text="The item's id.")
 
 
-class StandingAnswerSerializer(serializers.ModelSerializer[Answer]):
+class StandingAnswerSerializer(serializers.Serializer[Answer]):
+    assignment = serializers.IntegerField(source="assignment_id")
     round = serializers.CharField(source="assignment.unit.round.slug")
     items = serializers.ListField(source="assignment.unit.items", child=serializers.CharField())
     annotator = serializers.CharField(source="assignment.enrolment.participant.pseudonym")
+    value = serializers.JSONField(allow_null=True)
+    skip = serializers.CharField(allow_blank=True, help_text="Why the unit was skipped.")
     purpose = serializers.CharField(source="assignment.purpose")
     surplus = serializers.BooleanField(source="assignment.surplus")
     excluded = serializers.BooleanField(source="assignment.enrolment.participant.exclusion")
     simulated = serializers.BooleanField(source="assignment.enrolment.participant.simulated")
-
-    class Meta:
-        model = Answer
-        fields = [
-            "assignment",
-            "round",
-            "items",
-            "annotator",
-            "value",
-            "skip",
-            "purpose",
-            "surplus",
-            "excluded",
-            "simulated",
-        ]
 
 
 class ItemSerializer(serializers.ModelSerializer[Item]):

@@ -1,15 +1,12 @@
 """The targets that a corpus suggests."""
 
-from typing import Any, cast
-
-from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field
 
 from studies.documents.reading import validated
 from studies.documents.section import Section
 from studies.models import Study
 from studies.preparation.targets import Suggestions, suggest_targets
-from studies.web.api.base import ResearcherApi, reads
+from studies.web.api.base import ResearcherApi, query_parameters, reads
 
 
 class TargetQuery(Section):
@@ -22,13 +19,7 @@ class TargetQuery(Section):
 
 
 class TargetsApi(ResearcherApi):
-    @reads(
-        tags=["uploads"],
-        parameters=[
-            OpenApiParameter(name, cast(Any, field.annotation), description=field.description or "")
-            for name, field in TargetQuery.model_fields.items()
-        ],
-    )
+    @reads(tags=["uploads"], parameters=query_parameters(TargetQuery))
     def suggest(self, study: Study) -> Suggestions:
         """Terms that could be specific targets: the most frequent, and those that go with each stance."""
         return suggest_targets(study, **validated(TargetQuery, self.request.GET.dict()).model_dump())

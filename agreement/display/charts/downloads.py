@@ -6,26 +6,16 @@ from urllib.parse import urlencode
 
 from django.http import HttpResponse
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from drf_spectacular.utils import OpenApiParameter
-from pydantic import BaseModel
 from rest_framework.request import Request
 
 from agreement.analysis.options import ChartOptions, from_query
 from agreement.display.charts.pictures import CHART_TYPES, darkened, size_of
 from studies.errors import Missing
+from studies.web.api.base import attachment, query_parameters
 
 # Matplotlib styles its shapes inline. Nothing in a picture may run or load.
 PICTURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
-
-
-def query_parameters(model: type[BaseModel], *names: str) -> list[OpenApiParameter]:
-    """Those named, or else all of the model's fields."""
-    fields = model.model_json_schema()["properties"]
-    return [
-        OpenApiParameter(name, fields[name], description=fields[name]["description"])
-        for name in names or fields
-    ]
 
 
 def file_schema(types: Mapping[str, str], *parameters: OpenApiParameter) -> dict[str, Any]:
@@ -47,8 +37,7 @@ def media_type_of(suffix: str, types: Mapping[str, str]) -> str:
 
 
 def download(content: bytes | str, name: str, media_type: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return HttpResponse(content, content_type=media_type, headers=headers)
+    return HttpResponse(content, content_type=media_type, headers=attachment(name))
 
 
 def chart_download(request: Request, chart: dict[str, Any], owner: str, suffix: str) -> HttpResponse:

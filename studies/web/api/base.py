@@ -11,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponseBase, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -212,6 +212,15 @@ def query(request: Request, form: Serializer) -> dict[str, Any]:
     return parameters.validated_data
 
 
+def query_parameters(model: type[BaseModel], *names: str) -> list[OpenApiParameter]:
+    """Those named, or else all of the model's fields."""
+    fields = model.model_json_schema()["properties"]
+    return [
+        OpenApiParameter(name, fields[name], description=fields[name]["description"])
+        for name in names or fields
+    ]
+
+
 def uploaded_file(request: Request) -> tuple[str, UploadedFile]:
     file = request.FILES.get("file")
     if file is None:
@@ -219,7 +228,11 @@ def uploaded_file(request: Request) -> tuple[str, UploadedFile]:
     return file.name or "upload", file
 
 
+def attachment(name: str) -> dict[str, str]:
+    """The header by which a browser saves the reply under that name."""
+    return {"Content-Disposition": content_disposition_header(True, name) or ""}
+
+
 def stream_download(lines: Iterable[str], name: str, content_type: str) -> StreamingHttpResponse:
     chunks: Iterator[str] = ("".join(batch) for batch in batches(iter(lines), 500))
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(chunks, content_type=f"{content_type}; charset=utf-8", headers=headers)
+    return StreamingHttpResponse(chunks, f"{content_type}; charset=utf-8", headers=attachment(name))

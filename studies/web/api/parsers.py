@@ -10,17 +10,14 @@ from studies.documents.reading import MAX_BYTES, read_json, read_yaml
 
 class JsonParser(BaseParser):
     media_type = "application/json"
+    read = staticmethod(read_json)
 
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Any:
-        return read_json(stream.read(MAX_BYTES + 1))
+        return self.read(stream.read(MAX_BYTES + 1))
 
 
-class YamlParser(BaseParser):
+class YamlParser(JsonParser):
     media_type = "application/yaml"
-
-    def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> Any:
-        return read_yaml(stream.read(MAX_BYTES + 1))
+    read = staticmethod(read_yaml)
