@@ -6,16 +6,8 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from agreement.stats.arrays import (
-    Array,
-    Columns,
-    collector_paused,
-    crosstab,
-    divide,
-    plain,
-    row_of_cells,
-    rows,
-)
+from agreement.stats import arrays
+from agreement.stats.arrays import Array, Columns, collector_paused, crosstab, divide, rows
 from agreement.stats.errors import DataError
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_judgments
 from agreement.stats.results import ItemRow
@@ -99,7 +91,7 @@ def majority_codes(table: CodedJudgments, min_share: float) -> tuple[Array, Arra
 def majority_of(votes: sparse.csr_array, min_share: float) -> tuple[Array, Array]:
     """The same for each row of a table of votes."""
     count = votes.shape[0]
-    item, most, winner = row_of_cells(votes), np.zeros(count), np.full(count, -1)
+    item, most, winner = arrays.row_of_cells(votes), np.zeros(count), np.full(count, -1)
     np.maximum.at(most, item, votes.data)
     leading = votes.data == most[item]
     winner[item[leading]] = votes.indices[leading]
@@ -207,7 +199,7 @@ class DawidSkene:
 
     def annotator_columns(self) -> Columns:
         accuracy = np.einsum("akk,k->a", self.confusion, self.prior)
-        return {"model_accuracy": accuracy, "confusion": plain(self.confusion.round(6))}
+        return {"model_accuracy": accuracy, "confusion": arrays.plain(self.confusion.round(6))}
 
 
 def fits_model(table: CodedJudgments) -> bool:

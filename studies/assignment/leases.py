@@ -6,16 +6,8 @@ from random import Random
 
 from pydantic_core import from_json
 
-from studies.assignment import extras
+from studies.assignment import extras, places
 from studies.assignment.order import STRIDE
-from studies.assignment.places import (
-    Claimed,
-    give_back_places,
-    has_free_place,
-    take_free_places,
-    take_reserve,
-    take_rest_of_list,
-)
 from studies.assignment.seats import Seat, lock_seats, save_seat
 from studies.assignment.suggestions import settle_suggestions
 from studies.db.cursor import Cursor, read, write_cursor
@@ -60,7 +52,10 @@ def has_work_ahead(cursor: Cursor, seat: Seat) -> bool:
     return (
         bool(_held(cursor, seat))
         or ordinary >= min(extras.next_check(seat), extras.next_repeat(seat))
-        or (seat.room > 0 and (seat.building or _is_on_a_list(cursor, seat) or has_free_place(cursor, seat)))
+        or (
+            seat.room > 0
+            and (seat.building or _is_on_a_list(cursor, seat) or places.has_free_place(cursor, seat))
+        )
     )
 
 
@@ -70,7 +65,7 @@ def end_leases(cursor: Cursor, seat: Seat, *, with_answers: bool = False) -> Non
     `with_answers` frees the places of their answers too, in the same ordered pass over the quotas.
     Checks and repeats take no place, so they stay with the person.
     """
-    give_back_places(cursor, seat, ["leased", "answered"] if with_answers else ["leased"])
+    places.give_back_places(cursor, seat, ["leased", "answered"] if with_answers else ["leased"])
     cursor.run(
         """UPDATE studies_assignment SET state = 'expired', surplus = false
            WHERE enrolment_id = %s AND state = 'leased' AND purpose = 'work'""",
@@ -139,11 +134,11 @@ def _claim(cursor: Cursor, seat: Seat, shown: int, wanted: int, wait: bool) -> i
     for screen in range(shown + claimed, shown + wanted):
         # Locks are waited for only in the order of the positions.
         at = start if wait else Random(f"{seat.seed}|{seat.id}|{screen}").randrange(start, stop)
-        units = take_reserve(cursor, seat, at, stop, wait=wait)
-        units = units or take_reserve(cursor, seat, start, at, wait=False)
+        units = places.take_reserve(cursor, seat, at, stop, wait=wait)
+        units = units or places.take_reserve(cursor, seat, start, at, wait=False)
         if wait:
             # A planner may have opened the reserve between the two searches.
-            return _lease(cursor, seat, units or take_free_places(cursor, seat, start, stop, 1))
+            return _lease(cursor, seat, units or places.take_free_places(cursor, seat, start, stop, 1))
         if not _lease(cursor, seat, units):
             break
         claimed += 1
@@ -152,8 +147,8 @@ def _claim(cursor: Cursor, seat: Seat, shown: int, wanted: int, wait: bool) -> i
 
 def _claim_free(cursor: Cursor, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
     start, stop, _ = seat.stretch
-    whole = _is_on_a_list(cursor, seat) or (seat.spec.lists > 1 and has_free_place(cursor, seat))
-    take = take_rest_of_list if whole else take_free_places
+    whole = _is_on_a_list(cursor, seat) or (seat.spec.lists > 1 and places.has_free_place(cursor, seat))
+    take = places.take_rest_of_list if whole else places.take_free_places
     if wait:
         return _lease(cursor, seat, take(cursor, seat, start, stop, wanted, wait=True))
 
@@ -183,7 +178,7 @@ def _is_on_a_list(cursor: Cursor, seat: Seat) -> bool:
     return seat.spec.lists > 1 and bool(seat.done or _held(cursor, seat))
 
 
-def _lease(cursor: Cursor, seat: Seat, units: list[Claimed]) -> int:
+def _lease(cursor: Cursor, seat: Seat, units: list[places.Claimed]) -> int:
     for unit, position, surplus in units:
         # A lease that ran out is revived, so the person still has the unit only once.
         cursor.run(

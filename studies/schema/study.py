@@ -4,16 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, WithJsonSchema, field_validator, model_validator
 
-from studies.documents.section import (
-    Line,
-    Markdown,
-    Misfit,
-    Section,
-    Slug,
-    editable,
-    require_distinct,
-    suggestion,
-)
+from studies.documents import section
+from studies.documents.section import Line, Markdown, Misfit, Section, Slug, editable
 from studies.kinds import UnitOrder, kinds
 from studies.kinds.questions import Questions
 from studies.schema.active_learning import MOST_LABELS, ActiveLearning
@@ -147,13 +139,13 @@ class RoundDocument(Section):
     @classmethod
     def known_kind(cls, name: str) -> str:
         if name not in kinds():
-            raise ValueError(f"Unknown kind “{name}”. {suggestion(name, kinds())}")
+            raise ValueError(f"Unknown kind “{name}”. {section.suggestion(name, kinds())}")
         return name
 
     @field_validator("conditions")
     @classmethod
     def distinct_conditions(cls, conditions: list[Condition]) -> list[Condition]:
-        require_distinct([condition.key for condition in conditions], "condition")
+        section.require_distinct([condition.key for condition in conditions], "condition")
         return conditions
 
     @field_validator("settings", mode="before")
@@ -192,7 +184,7 @@ class StudyDocument(Section):
 
     @model_validator(mode="after")
     def distinct_rounds(self) -> Self:
-        require_distinct([round.slug for round in self.rounds], "short name of a round")
+        section.require_distinct([round.slug for round in self.rounds], "short name of a round")
         return self
 
     @model_validator(mode="after")
