@@ -48,7 +48,7 @@ def lines_with_texts(table: TableBlock, texts_of: TextsOf | None, suffix: str) -
     """`texts_of` is asked for the texts of some items at a time. Without it, the table has ids alone."""
 
     def rows() -> Rows:
-        for batch in batches(iter(table.rows), ROWS_AT_ONCE):
+        for batch in batches(table.rows, ROWS_AT_ONCE):
             texts = texts_of(table.items_in(batch)) if texts_of else {}
             yield from ((row, texts) for row in batch)
 

@@ -22,7 +22,7 @@ def table_parts(tables: Iterable[tuple[str, TableBlock]]) -> Iterator[ReportPart
     for key, table in tables:
         heads[key] = {name: getattr(table, name) for name in ("title", "columns", "note", "count", "whole")}
         wanted, columns = cell_keys(table), [list[Any]() for _ in table.columns]
-        for number, run in enumerate(batches(iter(table.rows), RUN)):
+        for number, run in enumerate(batches(table.rows, RUN)):
             unwanted = set[str]().union(*run) - wanted
             yield ReportPart.of(f"{key}/rows", number, to_json(run, exclude={"__all__": unwanted}))
             for column, values in zip(table.columns, columns, strict=True):

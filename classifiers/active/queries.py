@@ -53,7 +53,7 @@ def candidates(round: Round, rng: Random) -> list[tuple[int, int]]:
 
 def rows_at(round: Round, positions: Sequence[int]) -> list[Row]:
     rows = {}
-    for batch in batches(iter(positions), 500):
+    for batch in batches(positions, 500):
         units = list(Unit.objects.filter(round=round, position__in=batch))
         items = load_items(round.study_id, (key for unit in units for key in unit.items))
         for unit in units:

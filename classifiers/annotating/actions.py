@@ -87,7 +87,7 @@ def start_run(round: Round, options: StartOptions) -> Job:
             },
         )
         # The leave to send again is spent here, so a job that restarts does not send a third time.
-        for digests in batches(iter(plan.unknown_digests if options.resend_unknown else []), 500):
+        for digests in batches(plan.unknown_digests if options.resend_unknown else [], 500):
             round.exchanges.filter(digest__in=digests, state=Exchange.State.SENT).update(
                 state=Exchange.State.UNSENT
             )
@@ -130,11 +130,11 @@ def erase_model_answers(study: Study, removal: Removal, **signal: Any) -> None:
 
 def _erase_replies(change: RoundRemoval, removal: Removal) -> None:
     """An endpoint's reply may quote what it was asked, and is kept even after its annotator is removed."""
-    for units in batches(iter([*change.units, *change.replies]), 500):
+    for units in batches([*change.units, *change.replies], 500):
         answers = ModelAnswer.objects.filter(unit__in=units)
         Exchange.objects.filter(pk__in=list(answers.values_list("exchange", flat=True))).delete()
         answers.update(fault="")
-    for units in batches(iter(change.units), 500):
+    for units in batches(change.units, 500):
         ModelAnswer.objects.filter(unit__in=units).delete()
     used = ModelAnswer.objects.filter(annotator__round=change.round, exchange__isnull=False)
     spare = change.round.exchanges.exclude(pk__in=used.values("exchange"))
@@ -149,7 +149,7 @@ def _erase_replies(change: RoundRemoval, removal: Removal) -> None:
 def _erase_labels(model: TrainedModel, positions: list[int]) -> None:
     summary = model.labelled or {}
     counts = dict(summary["labels"])
-    for some in batches(iter(positions), 500):
+    for some in batches(positions, 500):
         labels = ModelLabel.objects.filter(model=model, position__in=some)
         for label in labels.values_list("label", flat=True):
             summary["count"] -= 1

@@ -77,7 +77,7 @@ def _with_target(round: Round, asked: Asked) -> Asked:
 def _ask(
     round: Round, estimator: Any, units: Iterable[Asked], learned: set[str]
 ) -> Iterator[list[ModelAnswer]]:
-    for batch in batches(iter(units), BATCH):
+    for batch in batches(units, BATCH):
         rows = [row_of(round, item, asked.thread) for asked in batch for item in asked.items]
         predicted = iter(estimator.predict(rows).tolist())
         yield [_answer(round, asked, [next(predicted) for _ in asked.items], learned) for asked in batch]

@@ -109,7 +109,7 @@ def ask_endpoint(
     """Unsaved answers, a few at a time. `carry_on` may raise, and is called only while nothing is under way."""
     width, failures = settings.LANGUAGE_MODELS.concurrency, list[str]()
     with connect() as client, ThreadPoolExecutor(width) as pool:
-        for batch in batches(iter(units), width):
+        for batch in batches(units, width):
             requests = [request_body(round, name, asked) for asked in batch]
             digests = [digest_of(body) for body in requests]
             results = _settle(round, dict(zip(digests, requests, strict=True)), client, pool, carry_on)

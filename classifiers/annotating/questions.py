@@ -53,7 +53,7 @@ def choose_units(round: Round, options: RunOptions) -> list[int]:
 
 def asked_units(round: Round, ids: Sequence[int]) -> Iterator[Asked]:
     """A tuple is shuffled in the same way in every run, or it would be paid for again."""
-    for batch in batches(iter(ids), 500):
+    for batch in batches(ids, 500):
         units = Unit.objects.in_bulk(batch)
         items = load_items(
             round.study_id, (key for one in units.values() for key in (*one.items, *one.thread))

@@ -6,8 +6,8 @@ from pathlib import Path
 from classifiers.estimators.features.cues import Lexicons
 from classifiers.estimators.rows import number_in
 from studies.errors import Refusal
+from studies.items.files import SPLIT_COLUMNS
 from studies.items.ids import are_texts
-from studies.items.splits import SPLIT_COLUMNS
 from studies.judgments.exports.own.release_tables import SCORES
 from studies.tables import Table, read_table
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from classifiers.files.examples import COLUMNS, examples_in
 from classifiers.files.sources import STANCE
 from studies.errors import Refusal
-from studies.items.splits import SPLIT_COLUMNS
+from studies.items.files import SPLIT_COLUMNS
 from studies.judgments import Judgments, Layout, UnknownColumns, describe, read_judgments
 from studies.judgments.cells.reshaping import expecting
 from studies.judgments.cells.spans import completed

@@ -25,11 +25,11 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
             "Every item of the study has a label in this release, or was excluded. Upload more items first."
         )
     finish(job, labelled=None)
-    for ids in batches(iter(list(model.labels.values_list("pk", flat=True))), 500):
+    for ids in batches(list(model.labels.values_list("pk", flat=True)), 500):
         ModelLabel.objects.filter(pk__in=ids).delete()
     counts: Counter[str] = Counter()
     learned = model.about["self_trained"]
-    for batch in batches(iter(rows)):
+    for batch in batches(rows):
         labels = []
         answers = predict(trained, batch, lambda done, step: progress(counts.total() / len(rows))).rows
         for row, answer in zip(batch, answers, strict=True):

@@ -14,7 +14,7 @@ from classifiers.files.examples import add_items, read_examples, read_lexicon
 from classifiers.files.reading import read_in_layout
 from classifiers.files.sources import STANCE
 from studies.errors import Refusal
-from studies.items.splits import split_named
+from studies.items.files import split_named
 from studies.judgments import Unclear
 from studies.judgments.arguments import add_layout_arguments, as_commands, layout_from
 from studies.tables import Table

@@ -42,7 +42,7 @@ class TrainingData:
         # An id that was removed after the release may stand for another text by now.
         gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
         released = self.gold.keys() - set(gone.values_list("key", flat=True))
-        parts = (source.release.study.items_with(keys) for keys in batches(iter(released), 500))
+        parts = (source.release.study.items_with(keys) for keys in batches(released, 500))
         items = {row["item"]: row for row in self._rows(parts)}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():

@@ -13,7 +13,7 @@ from studies.items.removed import Removal
 def erase_notes_and_exercises(removal: Removal, **signal: Any) -> None:
     for change in removal.rounds:
         # A report may well repeat the very words for which its item is removed.
-        for units in batches(iter(change.units), 500):
+        for units in batches(change.units, 500):
             Note.objects.filter(assignment__unit__in=units).delete()
         done = Exercise.objects.filter(enrolment__round=change.round)
         _close_gaps(done.filter(attempt=TRAINING), change.training)

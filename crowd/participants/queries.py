@@ -97,7 +97,7 @@ def find_participants(
     if view == "flagged":
         theirs = Enrolment.objects.filter(participant__in=people)
         flagged = sorted(reader.flagged(theirs.filter(round__slug=round) if round else theirs))
-        return [person for some in batches(iter(flagged), 500) for person in people.filter(pk__in=some)]
+        return [person for some in batches(flagged, 500) for person in people.filter(pk__in=some)]
     return people
 
 

@@ -126,7 +126,7 @@ def apply_limits(round: Round) -> tuple[list[Participant], list[Participant]]:
     idle = unruled(round)
     if round.state != Round.State.CLOSED:
         idle = idle.exclude(leased_until__gt=time.time())
-    excluded = [person for batch in batches(iter(idle), 200) for person in judge_idle(round, batch)]
+    excluded = [person for batch in batches(idle, 200) for person in judge_idle(round, batch)]
     return excluded, reinstated
 
 

@@ -84,7 +84,7 @@ def marks_of(enrolment: Enrolment) -> list[int]:
 
 def weigh(ids: list[int]) -> Iterator[tuple[list[Enrolment], dict[int, Evidence]]]:
     """The marks are read before the answers, so evidence is never older than it is said to be."""
-    for batch in batches(iter(ids), BATCH):
+    for batch in batches(ids, BATCH):
         for some in _portions(list(Enrolment.objects.filter(pk__in=batch).prefetch_related("round"))):
             yield some, gather_evidence(some)
 

@@ -109,7 +109,7 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
 def erase_decisions(removal: Removal, **signal: Any) -> None:
     """They quote their items, and must not pass to a later item with the same id, so they go with them."""
     rounds = [change.round for change in removal.rounds if change.units]
-    for keys in batches(iter(removal.texts if rounds else ()), 500):
+    for keys in batches(removal.texts if rounds else (), 500):
         Decision.objects.filter(round__in=rounds, item__in=keys).delete()
     Curation.objects.filter(round__in=rounds).update(disputes=None, outdated=[], stamp="")
 

@@ -24,7 +24,10 @@ class CurationSerializer(serializers.Serializer[Queue]):
 class DecisionSerializer(serializers.ModelSerializer[Decision]):
     class Meta:
         model = Decision
-        exclude = ["id", "round"]
+        fields = [
+            *("item", "revision", "action", "labels", "spans", "targets"),
+            *("note", "curator", "basis", "created"),
+        ]
 
 
 class CaseSerializer(serializers.Serializer[Case]):

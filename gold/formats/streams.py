@@ -43,7 +43,7 @@ def begun(chunks: Iterator[bytes]) -> Chunks:
 
 
 def text_chunks(lines: Iterable[str]) -> Iterator[bytes]:
-    return ("".join(batch).encode() for batch in batches(iter(lines), 500))
+    return ("".join(batch).encode() for batch in batches(lines, 500))
 
 
 def file_chunks(path: Path) -> Iterator[bytes]:

@@ -41,7 +41,7 @@ def as_parquet(table: StoredTable, split: str | None = None) -> Iterator[bytes]:
         types[name] = pa.list_(pa.struct([(key, types[type]) for key, type in parts.items()]))
     schema, sink = pa.schema([(name, types[type]) for name, type in table.columns.items()]), Sink()
     with parquet.ParquetWriter(sink, schema) as writer:
-        for rows in batches(iter(rows_in(table, split)), ROW_GROUP):
+        for rows in batches(rows_in(table, split), ROW_GROUP):
             writer.write_table(pa.Table.from_pylist(rows, schema))
             yield from sink.drain()
     yield from sink.drain()

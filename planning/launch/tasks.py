@@ -78,11 +78,11 @@ def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Rou
         wanted.update(keys)
         for example in spec.examples:
             wanted.update(example.items)
-    found = (item for batch in batches(iter(wanted), BATCH) for item in study.items_with(batch))
+    found = (item for batch in batches(wanted, BATCH) for item in study.items_with(batch))
     items = sorted(found, key=lambda item: item.position)
     for position, item in enumerate(items):
         item.pk, item.study, item.position = None, stage, position
-    for batch in batches(iter(items), BATCH):
+    for batch in batches(items, BATCH):
         Item.objects.bulk_create(batch)
     plan = study.spec.model_dump(mode="json", exclude={"rounds"})
     plan["recruitment"]["prolific"]["signed_links"] = False
@@ -114,7 +114,7 @@ def _trim(round: Round, rng: Random, most: float) -> bool:
     # No waves are planned here, so an adaptive round is tried at the most that it may come to.
     round.quotas.update(places=F("places") + F("reserve"), reserve=0)
     lowered = list(round.quotas.filter(places__gt=MOST_PLACES).values_list("pk", flat=True))
-    for batch in batches(iter(lowered), BATCH):
+    for batch in batches(lowered, BATCH):
         round.quotas.filter(pk__in=batch).update(places=MOST_PLACES)
     quotas = list(round.quotas.values_list("pk", "unit", "pool", "places"))
     order = {unit: rng.random() for unit in sorted({unit for _, unit, _, _ in quotas})}
@@ -127,7 +127,7 @@ def _trim(round: Round, rng: Random, most: float) -> bool:
         if allowed[pool] <= 1e-6:
             dropped.append(quota)
         allowed[pool] -= places
-    for batch in batches(iter(dropped), BATCH):
+    for batch in batches(dropped, BATCH):
         round.quotas.filter(pk__in=batch).update(places=0)
     return bool(lowered or dropped)
 

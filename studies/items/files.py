@@ -150,3 +150,15 @@ class ItemFile:
 
     def _refusal(self, row: int, cause: str) -> Refusal:
         return Refusal(f"{self.table.where(self._rows[row])}: {cause}. Nothing was imported.")
+
+
+SPLIT_COLUMNS = ("split", "partition", "subset", "set")
+SPELLINGS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "development"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def split_named(cell: str | None) -> str | None:
+    return SPELLINGS.get((cell or "").strip().casefold())

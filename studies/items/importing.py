@@ -38,7 +38,7 @@ def changing_items(study: Study, job: Job) -> Iterator[Cursor]:
 
 def item_rows(study: Study, keys: Iterable[str], *fields: str) -> Iterator[Any]:
     """These fields of the study's items with these ids."""
-    for some in batches(iter(keys), 500):
+    for some in batches(keys, 500):
         yield from study.items_with(some).values_list(*fields)
 
 

@@ -92,7 +92,7 @@ def units_naming(units: QuerySet[Unit], keys: Collection[str]) -> Iterator[Unit]
         units = units.filter(spellings)
     rows = units.order_by().values_list("pk", "items", "thread").iterator(5000)
     ids = [pk for pk, items, thread in rows if not wanted.isdisjoint([*items, *thread])]
-    for some in batches(iter(ids), 500):
+    for some in batches(ids, 500):
         yield from Unit.objects.filter(pk__in=some)
 
 

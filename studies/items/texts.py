@@ -87,7 +87,7 @@ def take_texts_back(cursor: Cursor, upload: Upload) -> None:
     """The items that it gave texts to are ids alone again."""
     if ids := list(given_by(upload).values_list("pk", flat=True)):
         _mark_stale(upload.study)
-    for some in batches(iter(ids), 500):
+    for some in batches(ids, 500):
         for item in Item.objects.filter(pk__in=some):
             given = item.given or {}
             columns = {name: cell for name, cell in item.columns.items() if name not in given["columns"]}

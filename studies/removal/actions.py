@@ -62,7 +62,7 @@ def require_known(study: Study, keys: Collection[str]) -> None:
     if len(keys) > MOST_AT_ONCE:
         raise Refusal(f"Remove {MOST_AT_ONCE:,} items at a time at most, or undo their upload.")
     unknown = set(keys) - known_texts(study, list(keys)).keys()
-    for some in batches(iter(list(unknown)), 500):
+    for some in batches(list(unknown), 500):
         unknown -= set(study.removed_items.filter(key__in=some).values_list("key", flat=True))
     if unknown:
         first = shorten(next(key for key in keys if key in unknown))
@@ -73,7 +73,7 @@ def require_known(study: Study, keys: Collection[str]) -> None:
 def _erase(study: Study, positions: list[int]) -> None:
     blank = dict.fromkeys(("text", "original", "text2", "target", "topic", "parent"), "")
     now = timezone.now()
-    for some in batches(iter(positions), 500):
+    for some in batches(positions, 500):
         Item.objects.filter(study=study, position__in=some).update(
             **blank, columns={}, given=None, removed=now
         )

@@ -85,7 +85,7 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
             _take_out_share(upload)
             remove_items(upload.study, keys)
             return _finish(job, upload, undoing)
-    for number, some in enumerate(batches(iter(keys), AT_ONCE)):
+    for number, some in enumerate(batches(keys, AT_ONCE)):
         progress(number * AT_ONCE / len(keys))
         with changing_items(upload.study, job):
             remove_items(upload.study, some)

@@ -143,7 +143,7 @@ def _decisions(cursor: Cursor, assertions: list[Assertion]) -> list[Decision]:
 
 def _store_items(cursor: Cursor, decisions: list[Decision]) -> None:
     """`bulk_update` would keep every writer on SQLite waiting for seconds."""
-    for batch in batches(iter(decisions)):
+    for batch in batches(decisions):
         cursor.run(
             f"""UPDATE surveys_decision SET item = given.column2
                 FROM (VALUES {", ".join(["(%s, %s)"] * len(batch))}) AS given WHERE id = given.column1""",
@@ -163,5 +163,5 @@ def _change(decisions: list[Decision], **fields: object) -> None:
     for one in decisions:
         if one.frozen:
             raise Conflict(f"“{one.text[:200]}” is the item {one.item} now, and items cannot be changed.")
-    for batch in batches(iter(decisions), 500):
+    for batch in batches(decisions, 500):
         Decision.objects.filter(pk__in=[one.pk for one in batch]).update(**fields)

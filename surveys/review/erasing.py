@@ -66,7 +66,7 @@ def erase_assertions(study: Study, removal: Removal, **signal: Any) -> None:
     # Of the assertions on a removed prompt, those that have become items still need their authors.
     decisions.filter(assignment__state=Assignment.State.REMOVED, item="").delete()
     rounds = set()
-    for keys in batches(iter(removal.texts), 500):
+    for keys in batches(removal.texts, 500):
         behind = decisions.filter(item__in=keys).exclude(original="")
         for one in behind.select_related("assignment__enrolment"):
             _unsay(one)

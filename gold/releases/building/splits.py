@@ -7,7 +7,7 @@ from random import Random
 
 from gold.options import Splits
 from studies.db.bulk import stream_rows
-from studies.items.splits import SPLIT_COLUMNS, split_named
+from studies.items.files import SPLIT_COLUMNS, split_named
 from studies.models import Study
 from studies.preparation.near_duplicates import group_near_duplicates
 from studies.tables import column_key

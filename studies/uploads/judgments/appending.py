@@ -32,7 +32,7 @@ def given_before(round: Round, collected: Collected) -> Iterator[tuple[dict[str,
     new = {(name, units[unit]): value for unit, name, value, _ in collected.answers}
     standing = Answer.objects.filter(assignment__enrolment__round=round, revision=F("assignment__revision"))
     person = "assignment__enrolment__participant__pseudonym"
-    for names in batches(iter(collected.people), 500):
+    for names in batches(collected.people, 500):
         rows = standing.filter(**{f"{person}__in": names}).values_list(person, "assignment__unit", "value")
         yield from ((old, new[name, unit]) for name, unit, old in rows if (name, unit) in new)
 
@@ -42,7 +42,7 @@ def add_collected(cursor: Cursor, round: Round, collected: Collected, revision: 
     units, enrolments = _add_units(cursor, round, collected), _enrol(round, collected)
     earlier = Assignment.objects.filter(enrolment__round=round)
     ids: dict[tuple[int, int], int] = {}
-    for some in batches(iter(enrolments.values()), 500):
+    for some in batches(enrolments.values(), 500):
         rows = earlier.filter(enrolment__in=some).values_list("enrolment", "unit", "pk")
         ids |= {(enrolment, unit): pk for enrolment, unit, pk in rows}
     seats = [(enrolments[name], units[unit]) for unit, name, _, _ in collected.answers]
@@ -74,7 +74,7 @@ def take_out(round: Round, revision: int) -> None:
     idle = round.enrolments.filter(assignments=None)
     people = list(idle.values_list("participant", flat=True))
     idle.delete()
-    for some in batches(iter(people), 500):
+    for some in batches(people, 500):
         Participant.objects.filter(pk__in=some, enrolments=None).delete()
     _count_anew(round)
 
@@ -122,7 +122,7 @@ def _count_anew(round: Round) -> None:
         if (wanted := counts.get(unit, (usual, 0))) != tuple(present):
             changed.setdefault(wanted, []).append(pk)
     for (places, taken), ids in changed.items():
-        for some in batches(iter(ids), 500):
+        for some in batches(ids, 500):
             Quota.objects.filter(pk__in=some).update(places=places, taken=taken)
     done = Assignment.objects.filter(enrolment=OuterRef("pk")).values("enrolment").annotate(n=Count("id"))
     round.enrolments.exclude(assignments=None).update(

@@ -37,7 +37,7 @@ def write_collected(round: Round, collected: Collected, progress: Progress) -> N
     """Fill a round that nobody else can see yet, in short transactions. The caller saves the round."""
     units, enrolments = _write_units(round, collected, progress), _write_people(round, collected)
     stored, done = answer_rows(collected), 0
-    for batch in batches(iter(collected.answers)):
+    for batch in batches(collected.answers):
         seats = [(enrolments[name], units[unit]) for unit, name, _, _ in batch]
         with write_cursor() as cursor:
             ids = insert_rows(
@@ -78,7 +78,7 @@ def move_people(round: Round, study: Study) -> None:
         if double.attributes.keys() - person.attributes.keys():
             person.attributes = double.attributes | person.attributes
             person.save(update_fields=["attributes"])
-    for some in batches(iter(doubles), 500):
+    for some in batches(doubles, 500):
         staged.filter(pk__in=[double.pk for double in some]).delete()
     staged.update(study=study)
 
@@ -104,7 +104,7 @@ def _write_people(round: Round, collected: Collected) -> dict[str, int]:
     """The enrolments by pseudonym. Their tokens are thrown away, so nobody can work under these names."""
     done, now = Counter(name for _, name, *_ in collected.answers), timezone.now()
     enrolments: dict[str, int] = {}
-    for names in batches(iter(collected.people)):
+    for names in batches(collected.people):
         rows = []
         for name in names:
             attributes = dict(collected.people[name])

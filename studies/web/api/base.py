@@ -234,5 +234,5 @@ def attachment(name: str) -> dict[str, str]:
 
 
 def stream_download(lines: Iterable[str], name: str, content_type: str) -> StreamingHttpResponse:
-    chunks: Iterator[str] = ("".join(batch) for batch in batches(iter(lines), 500))
+    chunks: Iterator[str] = ("".join(batch) for batch in batches(lines, 500))
     return StreamingHttpResponse(chunks, f"{content_type}; charset=utf-8", headers=attachment(name))
