@@ -8,7 +8,7 @@ from accounts.audit import views as audit_views
 from accounts.audit.api import AuditApi
 from accounts.members import views as members_views
 from accounts.members.api import MembersApi
-from studies.web.routes import STUDY
+from studies.web.addresses import STUDY
 
 urlpatterns = [
     path("sign-in/<id:user>/<slug:key>/", views.sign_in_link, name="sign-in-link"),

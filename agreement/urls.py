@@ -2,7 +2,7 @@ from django.urls import path
 
 from agreement.reports import views as reports_views
 from agreement.reports.api import ReportApi
-from studies.web.routes import ROUND
+from studies.web.addresses import ROUND
 
 REPORT = ROUND + "report/"
 

@@ -8,7 +8,7 @@ from classifiers.labelling.api import LabelsApi
 from classifiers.labelling.views import LabelsPage
 from classifiers.training.api import LexiconsApi, ModelsApi, ReferencesApi
 from classifiers.training.views import ModelPage, ModelsPage
-from studies.web.routes import ROUND, STUDY
+from studies.web.addresses import ROUND, STUDY
 
 LEARNING = ROUND + "active-learning/"
 ANNOTATORS = ROUND + "model-annotators/"

@@ -11,7 +11,7 @@ from crowd.recruitment import views as recruitment_views
 from crowd.recruitment.api import RecruitmentApi
 from crowd.withdrawals import views as withdrawals_views
 from crowd.withdrawals.api import WithdrawalsApi, WithdrawView
-from studies.web.routes import ROUND, STUDY
+from studies.web.addresses import ROUND, STUDY
 
 # An imported participant's name may hold slashes.
 PERSON = STUDY + "participants/<path:participant>/"

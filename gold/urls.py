@@ -5,7 +5,7 @@ from gold.curation.api import CurationApi
 from gold.formats.api import AnswersApi
 from gold.releases import views as releases_views
 from gold.releases.api import ReleasesApi
-from studies.web.routes import ROUND, STUDY
+from studies.web.addresses import ROUND, STUDY
 
 RELEASE = STUDY + "releases/<id:number>/"
 CURATION = ROUND + "curation/"

@@ -6,7 +6,7 @@ from planning.launch import views as launch_views
 from planning.launch.api import LaunchApi
 from planning.pilots import views as pilots_views
 from planning.pilots.api import PilotsApi
-from studies.web.routes import ROUND
+from studies.web.addresses import ROUND
 
 api_patterns = [
     path(ROUND + "waves/", WavesApi.route(get="read"), name="waves"),

@@ -20,7 +20,7 @@ from studies.rounds.api import RoundsApi
 from studies.shortfalls.api import ShortfallsApi
 from studies.uploads import views as uploads_views
 from studies.uploads.api import UploadsApi
-from studies.web.routes import ROUND, STUDY
+from studies.web.addresses import ROUND, STUDY
 
 urlpatterns = [
     path("join/<slug:code>/", answering_views.join, name="join"),

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from studies.web.routes import ROUND
+from studies.web.addresses import ROUND
 from surveys.review import views
 from surveys.review.api import ReviewApi
 

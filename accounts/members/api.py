@@ -7,9 +7,9 @@ from rest_framework.response import Response
 from accounts.members.actions import change_role, invite_member, members_of, remove_member
 from studies.documents.section import Section
 from studies.models import Membership, Role, Study
+from studies.web.addresses import public_url
 from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.audit import note
-from studies.web.links import public_url
 
 
 class NewRole(Section):

@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 from accounts.members.actions import change_role, invite_member, members_of, remove_member
 from accounts.members.forms import InviteForm, MemberForm, RoleForm
 from studies.models import Role
+from studies.web.addresses import public_url
 from studies.web.audit import note
-from studies.web.links import public_url
 from studies.web.pages import Page, action
 
 

@@ -15,9 +15,9 @@ from studies.access import may_share_links
 from studies.documents.section import Section
 from studies.jobs.api import starts_job
 from studies.models import Job, Role, Study
+from studies.web.addresses import join_url
 from studies.web.api.base import ResearcherApi, action, reads
 from studies.web.audit import note
-from studies.web.links import join_url
 
 
 class ProlificAccess(Section):

@@ -17,8 +17,8 @@ from crowd.prolific.status import describe_listing
 from crowd.recruitment.views import RecruitmentTabPage
 from studies.documents.reading import validated
 from studies.models import Role
+from studies.web.addresses import is_local, join_url
 from studies.web.audit import note
-from studies.web.links import is_local, join_url
 from studies.web.pages import action
 
 JOB_LABELS = {

@@ -15,9 +15,9 @@ from studies.db.bulk import stream_rows
 from studies.documents.section import Section
 from studies.models import Role, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
+from studies.web.addresses import join_url
 from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 from studies.web.audit import record_as
-from studies.web.links import join_url
 
 ROUND_PARAMETER = OpenApiParameter(
     "round", description="Where personal links lead. By default, the first open round."

@@ -15,9 +15,9 @@ from crowd.recruitment.queries import consent_forms, entry_round, recruits_of, s
 from studies.models import Role
 from studies.schema.recruitment import Recruitment
 from studies.screens.instructions import render_instructions
+from studies.web.addresses import join_url
 from studies.web.audit import record_as
 from studies.web.forms import cleaned
-from studies.web.links import join_url
 from studies.web.pages import Page, action
 
 

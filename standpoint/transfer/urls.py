@@ -2,7 +2,7 @@ from django.urls import path
 
 from standpoint.transfer import views
 from standpoint.transfer.api import TransferApi
-from studies.web.routes import STUDY
+from studies.web.addresses import STUDY
 
 api_patterns = [
     path(STUDY + "exports/", TransferApi.route(post="export"), name="exports"),

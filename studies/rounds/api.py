@@ -17,9 +17,9 @@ from studies.rounds.progress import RoundProgress, measure_progress
 from studies.screens.presenting import present_round
 from studies.shortfalls.queries import Shortfall, find_shortfalls
 from studies.tables.writing import jsonl_lines
+from studies.web.addresses import join_url
 from studies.web.api.base import Lines, ResearcherApi, action, download, reads
 from studies.web.api.typed import typed
-from studies.web.links import join_url
 
 
 class RoundSerializer(serializers.Serializer[Any]):

@@ -13,7 +13,7 @@ from studies.rounds.progress import commonest_reasons, measure_progress
 from studies.screens.instructions import render_instructions
 from studies.shortfalls.actions import restore_places, waive_places
 from studies.shortfalls.queries import find_shortfalls
-from studies.web.links import group_links, is_local, join_url
+from studies.web.addresses import group_links, is_local, join_url
 from studies.web.pages import Page, action
 
 

@@ -1,10 +1,11 @@
-"""Addresses that are handed to people."""
+"""The addresses that are handed to people, and the parts that all addresses are made of."""
 
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import register_converter, reverse
+from django.urls.converters import IntConverter
 
 from studies.models import Round
 
@@ -29,3 +30,16 @@ def group_links(link: str, round: Round) -> list[tuple[str, str]]:
 def is_local(url: str) -> bool:
     """Whether the address works only on this computer."""
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+STUDY = "studies/<slug:study>/"
+ROUND = STUDY + "rounds/<slug:round>/"
+
+
+class IdConverter(IntConverter):
+    """A number that a database can hold."""
+
+    regex = "[0-9]{1,18}"
+
+
+register_converter(IdConverter, "id")
