@@ -1,22 +1,8 @@
-from studies.models.account import (
-    ApiToken,
-    AuditEntry,
-    Guess,
-    Invitation,
-    InvitedAccount,
-    KnownAddress,
-    LastRequest,
-)
+from studies.models.account import ApiToken, AuditEntry, Guess, Invitation, InvitedAccount, KnownAddress
+from studies.models.browser import Browser, WithdrawnToken
 from studies.models.job import Job
+from studies.models.request import LastRequest
 from studies.models.round import Instructions, Quota, Round, Unit
 from studies.models.study import Image, Item, Membership, Role, Study
 from studies.models.upload import Upload
-from studies.models.work import (
-    Answer,
-    Assignment,
-    Browser,
-    Enrolment,
-    Participant,
-    Withdrawal,
-    WithdrawnToken,
-)
+from studies.models.work import Answer, Assignment, Enrolment, Participant, Withdrawal
