@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from studies.access import study_for
 from studies.codes import digest_of, new_token
-from studies.errors import Missing, Refusal, Unauthenticated
+from studies.errors import Refusal, Unauthenticated, or_missing
 from studies.models import ApiToken, Invitation, InvitedAccount
 
 
@@ -111,9 +111,8 @@ def use_token(secret: str) -> ApiToken:
 
 
 def revoke_token(user: User, token_id: int) -> ApiToken:
-    token = user.api_tokens.filter(pk=token_id).first()
-    if token is None:
-        raise Missing("You have no such token. It may have been revoked already.")
+    found = user.api_tokens.filter(pk=token_id).first()
+    token = or_missing(found, "You have no such token. It may have been revoked already.")
     token.delete()
     return token
 

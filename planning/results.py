@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from studies.errors import Missing
+from studies.errors import or_missing
 from studies.jobs import start_job
 from studies.models import Job, Round
 
@@ -32,6 +32,4 @@ def find_result(task: str, round: Round) -> tuple[Any, Job | None]:
 
 
 def require(result: Result | None, what: str) -> Result:
-    if result is None:
-        raise Missing(f"The round has no {what} yet. Ask for one with POST.")
-    return result
+    return or_missing(result, f"The round has no {what} yet. Ask for one with POST.")

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import F, Q, QuerySet
 
-from studies.errors import Conflict, Forbidden, Missing, or_missing
+from studies.errors import Conflict, Forbidden, or_missing
 from studies.models import ApiToken, Job, Role, Round, Study
 
 Visitor = User | AnonymousUser
@@ -59,9 +59,8 @@ def job_for(user: Visitor, job_id: int, role: Role = Role.VIEWER) -> Job:
     theirs, token = Q(study__in=studies_of(user).values("pk")), token_of(user)
     if not (token and token.study_id):
         theirs |= Q(study__inbox_of=user.pk or 0)
-    job = Job.objects.select_related("study").filter(theirs, id=job_id).first()
-    if job is None:
-        raise Missing(f"You have no job {job_id}.")
+    found = Job.objects.select_related("study").filter(theirs, id=job_id).first()
+    job = or_missing(found, f"You have no job {job_id}.")
     if job.study.state == Study.State.INBOX:
         vars(job.study)["role"] = Role.OWNER
     else:

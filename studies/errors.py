@@ -73,7 +73,7 @@ class Unavailable(Refusal):
 
 
 def or_missing(row: Row | None, message: str) -> Row:
-    """The row that a query found, or else a refusal with this message."""
+    """What a query found, or else a refusal with this message."""
     if row is None:
         raise Missing(message)
     return row

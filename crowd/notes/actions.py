@@ -6,7 +6,7 @@ from studies.answering.browsers import browser_with_token
 from studies.answering.joining import participant_with_token
 from studies.assignment.seats import lock_seats
 from studies.db.cursor import write_cursor
-from studies.errors import Missing, Refusal
+from studies.errors import Missing, Refusal, or_missing
 from studies.models import Assignment, Study
 
 LONGEST_NOTE = 2000
@@ -21,9 +21,8 @@ def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
         enrolment = seats[0]
         if assignment is not None:
             theirs = Assignment.objects.filter(pk=assignment, enrolment__in=seats)
-            if (holder := theirs.values_list("enrolment", flat=True).first()) is None:
-                raise Missing(f"Assignment {assignment} is not one of yours.")
-            enrolment = holder
+            holder = theirs.values_list("enrolment", flat=True).first()
+            enrolment = or_missing(holder, f"Assignment {assignment} is not one of yours.")
         earlier = Note.objects.filter(enrolment=enrolment)
         if same := earlier.filter(assignment=assignment, text=text).first():
             return same

@@ -8,7 +8,7 @@ from django.db import transaction
 from crowd.models import Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION, LONGEST_ID
 from studies.codes import digest_of, new_code, new_token
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Refusal, or_missing
 from studies.models import Participant, Study
 
 MOST_AT_ONCE = 500
@@ -34,9 +34,8 @@ def invite_annotators(study: Study, names: Sequence[str]) -> list[Recruit]:
 def revoke_invitation(study: Study, number: int) -> None:
     """The link stops working, and so does any browser that followed it. The person's answers stay."""
     with transaction.atomic():
-        recruit = study.recruits.select_for_update().filter(pk=number).first()
-        if recruit is None:
-            raise Missing(f"The study has no invitation {number}.")
+        found = study.recruits.select_for_update().filter(pk=number).first()
+        recruit = or_missing(found, f"The study has no invitation {number}.")
         if recruit.source != INVITATION:
             raise Conflict("Only an invitation can be revoked. Exclude this participant instead.")
         if recruit.participant_id is None:

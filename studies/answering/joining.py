@@ -11,7 +11,7 @@ from studies.assignment.pools import deal
 from studies.assignment.seats import lock_seats
 from studies.codes import digest_of, new_token
 from studies.db.cursor import write_cursor
-from studies.errors import Conflict, Forbidden, Missing
+from studies.errors import Conflict, Forbidden, or_missing
 from studies.models import Enrolment, Participant, Round
 
 
@@ -24,9 +24,8 @@ class NotBegun(Conflict):
 
 
 def round_with_code(code: str) -> Round:
-    round = Round.objects.select_related("study").filter(join_code=code).first()
-    if round is None:
-        raise Missing("No round has this link. Check that it was copied whole.")
+    found = Round.objects.select_related("study").filter(join_code=code).first()
+    round = or_missing(found, "No round has this link. Check that it was copied whole.")
     if round.state == Round.State.DRAFT:
         raise NotBegun(round)
     return round

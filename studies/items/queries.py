@@ -9,7 +9,7 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast
 from django.db.models.lookups import GreaterThan
 
-from studies.errors import Missing
+from studies.errors import Missing, or_missing
 from studies.items.removed import units_naming
 from studies.models import Answer, Assignment, Item, Round, Study, Unit
 from studies.observations import standing_answers
@@ -46,9 +46,7 @@ def item_with_id(study: Study, key: str) -> Item:
     item = study.items.filter(key=key).first()
     if item is None and study.removed_items.filter(key=key).exists():
         raise Missing(f"The item “{key[:200]}” has been removed.")
-    if item is None:
-        raise Missing(f"The study has no item “{key[:200]}”.")
-    return item
+    return or_missing(item, f"The study has no item “{key[:200]}”.")
 
 
 def filter_values(study: Study, name: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Publishing, following, approving and paying, against the stand-in. Money moves once or not at all."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -326,7 +327,8 @@ def test_the_pages_from_token_to_bonus(desk, prolific, signed_in):
     act(page, action="draft")
     order = act(page, action="quote", order="publish")
     assert ada.post(order, {"action": "confirm", "total": "31"}).status_code == 400
-    assert ada.post(order, {"action": "confirm", "total": "3,150"}).text.count("such as 1.50") == 1
+    misread = ada.post(order, {"action": "confirm", "total": "3,150"}).text
+    assert re.sub(r"<p [^>]*hidden>.*", "", misread).count("such as 1.50") == 1
     act(order, action="confirm", total="31,50")
     (desk.remote,) = prolific.studies
     person = desk.recruit()
