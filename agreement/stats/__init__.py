@@ -5,6 +5,7 @@ The names in `public` load on first use, so that a web process can import `resul
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ else:
         return [name for name in dir(import_module("agreement.stats.public")) if not name.startswith("_")]
 
     def __getattr__(name: str) -> object:
-        if name.startswith("_") and name != "__all__":
+        # Python asks here before it imports a submodule, which `public` may be in the middle of importing.
+        if find_spec(f"{__name__}.{name}") or (name.startswith("_") and name != "__all__"):
             raise AttributeError(name)
         return __dir__() if name == "__all__" else getattr(import_module("agreement.stats.public"), name)

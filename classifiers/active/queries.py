@@ -11,7 +11,7 @@ from classifiers.estimators.recipe import Row
 from classifiers.models import Retraining
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
-from studies.errors import Missing
+from studies.errors import or_missing
 from studies.kinds import ShownItem
 from studies.models import Job, Round, Unit
 from studies.observations import counted_answers
@@ -64,9 +64,8 @@ def rows_at(round: Round, positions: Sequence[int]) -> list[Row]:
 
 
 def learning_of(round: Round) -> ActiveLearning:
-    if round.spec.active_learning is None:
-        raise Missing("This round has no active learning. Tick “Active learning” before a round opens.")
-    return round.spec.active_learning
+    why = "This round has no active learning. Tick “Active learning” before a round opens."
+    return or_missing(round.spec.active_learning, why)
 
 
 def last_job(round: Round) -> Job | None:

@@ -117,7 +117,7 @@ class EditGoldForm(DecisionForm):
 def _label_field(question: Variable, needed: bool) -> forms.Field:
     label = capfirst(question.key)
     if not question.values:
-        widget = forms.NumberInput({"class": "narrow", "step": "any"})
+        widget = forms.TextInput({"class": "narrow", "autocomplete": "off"})
         return forms.CharField(label=label, required=False, widget=widget)
     choices = value_names(question) | ({} if needed else {"": "Left empty"})
     return MenuField(label=label, choices=choices, widget=forms.RadioSelect({"required": needed}))

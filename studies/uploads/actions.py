@@ -10,7 +10,7 @@ from django.db import transaction
 from django.http import FileResponse
 
 from studies.access import require_active
-from studies.errors import Conflict, Missing, Refusal
+from studies.errors import Conflict, Missing, Refusal, or_missing
 from studies.items.files import ItemFile
 from studies.jobs import start_job
 from studies.jobs.actions import IMPORT_LANE
@@ -54,11 +54,8 @@ def receive_upload(study: Study, files: Files, choices: Choices) -> Upload:
 
 def find_upload(study: Study, number: int) -> Upload:
     upload = study.uploads.select_related("job").filter(pk=number).first()
-    if upload is None:
-        raise Missing(
-            f"The study has no upload {number}. One that is not imported is removed after two days."
-        )
-    return upload
+    why = "One that is not imported is removed after two days."
+    return or_missing(upload, f"The study has no upload {number}. {why}")
 
 
 def revise_upload(upload: Upload, choices: Choices, files: Files | None = None) -> None:
@@ -102,10 +99,8 @@ def discard_upload(upload: Upload) -> None:
 
 def layout_download(upload: Upload) -> FileResponse:
     """As `standpoint analyze --layout` and further uploads take it."""
-    if (layout := (upload.preview or {}).get("layout")) is None:
-        raise Missing(
-            "A layout is there once the file can be read. One that names hidden annotators is not kept."
-        )
+    why = "A layout is there once the file can be read. One that names hidden annotators is not kept."
+    layout = or_missing((upload.preview or {}).get("layout"), why)
     content = BytesIO(f"{json.dumps(layout, indent=2, ensure_ascii=False)}\n".encode())
     return FileResponse(content, as_attachment=True, filename="layout.json")
 

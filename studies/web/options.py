@@ -23,7 +23,9 @@ class BoxesField(MenuField, forms.MultipleChoiceField):
 
 
 class NumberField(forms.FloatField):
-    """Takes a decimal comma too."""
+    """Takes a decimal comma too. It is a text box, since a browser's number box may drop the comma unseen."""
+
+    widget = forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
 
     def to_python(self, value: Any) -> Any:
         return super().to_python(value and value.replace(",", "."))

@@ -129,6 +129,16 @@ def test_further_questions_on_a_phone(launch, phone, axe):
     assert stored(round) == {"1": {"stance": "favor", "strength": 6, "people": 2.5, "tone": "calm"}}
 
 
+def test_a_decimal_comma_on_a_german_screen_in_an_english_browser(launch, phone):
+    questions = [{"key": "hours", "type": "number"}]
+    visit(phone, (round := launch("rating", TEXTS[:1], language="de", settings={"questions": questions})).url)
+    phone.get_by_role("spinbutton").press_sequentially("2,5")
+    button(phone, "Weiter").tap()
+    expect(phone.get_by_role("spinbutton")).to_have_count(0)
+    expect(phone.get_by_text("Gespeichert")).to_be_visible()
+    assert stored(round) == {"1": {"hours": 2.5}}
+
+
 def test_agreement_by_arrow_keys(launch, desktop, axe):
     visit(desktop, (round := launch("agreement", TEXTS[:2], order="listed")).url)
     axe(desktop)

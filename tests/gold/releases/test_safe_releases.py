@@ -101,7 +101,7 @@ def test_names_and_free_text_come_only_by_choice_and_the_card_says_so(api, plant
 
 def test_the_form_shows_what_the_choices_would_publish_without_reading_answers(planted, signed_in):
     pages, rounds = signed_in("ada"), ["main", "write", "labels"]
-    assert "No names, typed answers or notes" in pages.get(f"/studies/{planted}/releases/").text
+    assert "No annotator’s name, typed answer" in pages.get(f"/studies/{planted}/releases/").text
     with CaptureQueriesContext(connection) as queries:
         shown = preview(pages, planted, rounds=rounds, names="on", free_text="on", attributes="gender")
     for part in ("were imported (11)", "names of curators", "answers to “why”", "rejected ones too"):

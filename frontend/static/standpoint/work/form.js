@@ -56,6 +56,12 @@ function typedControl(question, type) {
           min: question.min ?? undefined,
           max: question.max ?? undefined,
         });
+  input.addEventListener("beforeinput", (event) => {
+    // A browser that is set to English would drop a decimal comma unseen, and make 25 of 2,5.
+    if (question.type === "text" || /** @type {InputEvent} */ (event).data !== "," || document.documentElement.lang === "en") return;
+    event.preventDefault();
+    document.execCommand("insertText", false, ".");
+  });
   input.addEventListener("input", () => {
     const written = input.value.trim();
     type(written === "" ? undefined : question.type === "text" ? written : Number(written));

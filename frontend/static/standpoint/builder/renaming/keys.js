@@ -93,8 +93,9 @@ function assign(list, { field, wording, from, tidy, joint = "_", reserved = [] }
   const typed = [];
   for (const entry of list.filter((one) => !frozen.has(one))) {
     const was = before.of(entry);
-    if (was && entry[field] !== was[field] && tidy(entry[field])) {
-      if (wording === "name" && !entry.name && !following.has(entry)) entry.name = shownName(was);
+    const retyped = was && entry[field] !== was[field];
+    if (retyped && wording === "name" && !entry.name && !following.has(entry)) entry.name = shownName(was);
+    if (retyped && tidy(entry[field])) {
       following.delete(entry);
       pinned.add(entry);
       typed.push(entry);
