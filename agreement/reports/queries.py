@@ -3,7 +3,7 @@
 from agreement.analysis.options import ReportOptions
 from agreement.models import Report
 from agreement.reports.rounds import compared_round
-from studies.errors import Missing
+from studies.errors import Missing, or_missing
 from studies.models import Job, Round
 from studies.observations import answers_stamp
 
@@ -24,9 +24,8 @@ def latest_report(round: Round, *large_fields: str) -> Report:
     report = find_report(round, *large_fields)
     if report is None and (failure := last_failure(round)):
         raise Missing(f"The round has no report, because computing it failed. {failure}")
-    if report is None:
-        raise Missing("The round has no report yet. One is computed when answers arrive, or when you ask.")
-    return report
+    why = "The round has no report yet. One is computed when answers arrive, or when you ask."
+    return or_missing(report, why)
 
 
 def report_stamp(round: Round, options: ReportOptions) -> str:

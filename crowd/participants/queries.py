@@ -15,7 +15,7 @@ from crowd.quality.limits import Measure, flags_of
 from studies.assignment.pools import CONDITION, Pool
 from studies.db.batches import batches
 from studies.documents.section import suggestion
-from studies.errors import Missing, Refusal
+from studies.errors import Refusal, or_missing
 from studies.models import Enrolment, Participant, Study
 
 VIEWS = ("flagged", "excluded", "counted", "working")
@@ -75,9 +75,8 @@ class Profile:
 
 def find_participant(study: Study, pseudonym: str) -> Participant:
     participant = study.participants.filter(pseudonym=pseudonym).first()
-    if participant is None:
-        raise Missing(f"The study has no participant “{pseudonym[:200]}”. They may have withdrawn.")
-    return participant
+    why = f"The study has no participant “{pseudonym[:200]}”. They may have withdrawn."
+    return or_missing(participant, why)
 
 
 def find_participants(

@@ -7,7 +7,7 @@ from openpyxl import Workbook
 from playwright.sync_api import expect
 
 from tests.frontend.annotator import button
-from tests.frontend.building import previewed, save
+from tests.frontend.building import open_builder, previewed, save
 from tests.frontend.test_researcher import choose_password, invited, link
 from tests.studies.web.scene import picture
 from tests.support.clients import ok
@@ -107,6 +107,14 @@ def test_the_builder_marks_faults_keeps_every_key_and_merges_two_saves(live, des
     assert kept == before.pop("rounds")[0] | {"title": "Mine", "instructions": kept["instructions"]}
     assert after == before | {"description": "Ours"}
     assert (added["judgments_per_unit"], added["settings"]["labels"][3]["key"]) == (2, "not_sure")
+
+
+def test_emptying_a_stored_key_keeps_the_name_that_people_read(server, live, desktop):
+    open_builder(desktop, server, live.create({"slug": "label", "kind": "stance"}), "#rounds[0]")
+    desktop.get_by_label("Stored as").first.fill("")
+    desktop.get_by_label("Stored as").first.blur()
+    expect(desktop.get_by_label("Shown as").first).to_have_value("Favor")
+    expect(desktop.get_by_label("Stored as").first).to_have_value("favor")
 
 
 def test_an_opened_round_can_be_reworded_on_a_phone(live, phone, axe):

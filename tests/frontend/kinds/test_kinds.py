@@ -134,8 +134,7 @@ def test_a_decimal_comma_on_a_german_screen_in_an_english_browser(launch, phone)
     visit(phone, (round := launch("rating", TEXTS[:1], language="de", settings={"questions": questions})).url)
     phone.get_by_role("spinbutton").press_sequentially("2,5")
     button(phone, "Weiter").tap()
-    expect(phone.get_by_role("spinbutton")).to_have_count(0)
-    expect(phone.get_by_text("Gespeichert")).to_be_visible()
+    expect(phone.get_by_text("Alle Ihre Antworten sind gespeichert")).to_be_visible()
     assert stored(round) == {"1": {"hours": 2.5}}
 
 

@@ -86,3 +86,11 @@ def test_every_statement_to_write_takes_its_time(api):
         return ok(api.get(f"{path}launch/"))["estimate"]["pace"]["seconds"]
 
     assert seconds(1) >= 20 and seconds(5) - seconds(1) >= 4 * 20
+
+
+def test_seconds_with_a_decimal_comma_reach_the_estimate(api, signed_in):
+    study = api.create({"slug": "label", "kind": "stance", "settings": {"target": "Lanes"}}, items=3)
+    page = signed_in("ada").get(f"/studies/{study}/rounds/label/launch/?seconds=4,5")
+    # A browser's number box would have dropped the comma.
+    assert '<input type="text" name="seconds" value="4,5"' in page.text
+    assert "aria-invalid" not in page.text
