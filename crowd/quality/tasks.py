@@ -15,7 +15,7 @@ from studies.jobs import Progress, logging_failures, watched_rounds
 from studies.models import Enrolment, Job, Round, Study
 
 AT_A_TIME = 200
-"""People per round and tick, so that a large round holds up no other chore of the worker."""
+"""People per round and pass, so that a large round holds up no other chore of the worker."""
 LOOK_EVERY = 10
 _next_look = 0.0
 

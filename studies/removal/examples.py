@@ -9,7 +9,6 @@ from studies.items.removed import RoundRemoval
 from studies.models import Round, Unit
 from studies.schema.study import RoundDocument
 
-Json = dict[str, Any]
 
 OUT_OF_TURN = -1_000_000
 """Checks that have ended lie below this position, where no number in a document reaches."""
@@ -24,7 +23,7 @@ def cut_document(change: RoundRemoval, texts: Mapping[str, str], gone: Collectio
     round = change.round
     document, draft = round.spec.model_dump(mode="json"), round.state == Round.State.DRAFT
 
-    def cut(examples: list[Json]) -> list[int]:
+    def cut(examples: list[dict[str, Any]]) -> list[int]:
         lost = []
         for number, example in enumerate(examples, 1):
             named = {texts[key]: key for key in example["items"] if key in texts}

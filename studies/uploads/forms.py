@@ -20,7 +20,6 @@ from studies.uploads.storage import as_one_file
 from studies.web.forms import NamedFileField, cleaned
 from studies.web.options import BoxesField, option
 
-Json = dict[str, Any]
 PSEUDONYMS = [("", "Hide platform ids"), (True, "Replace with pseudonyms"), (False, "Keep as they are")]
 DECIMAL = forms.TextInput({"inputmode": "decimal"})
 
@@ -93,8 +92,8 @@ class PreparationForm(OptionalForm):
         strata = [(name, name) for name in self.preview["columns"][:50] if [name] not in taken]
         self.fields["by"] = BoxesField(choices=strata)
 
-    def plan(self) -> Json:
-        def given(*names: str) -> Json:
+    def plan(self) -> dict[str, Any]:
+        def given(*names: str) -> dict[str, Any]:
             return {
                 name: fields[name] for name in names if self[name].data and fields[name] not in (None, [])
             }
@@ -136,7 +135,7 @@ class RoundForm(OptionalForm):
         self.fields["add_to"].widget.choices = [("", "A new round"), *self.rounds]
         self.fields["kind"].widget.choices = kinds if kind else OPEN + kinds
 
-    def changes(self, choices: Json) -> Json:
+    def changes(self, choices: dict[str, Any]) -> dict[str, Any]:
         fields = cleaned(self)
         changes = {name: fields[name] for name in ("add_to", "pseudonyms", "id_prefix")}
         if fields["add_to"] or choices["add_to"]:
@@ -178,14 +177,16 @@ class ChoicesForm(OptionalForm):
         file = self.cleaned_data["saved"]
         return read_layout(file[0], file[1].read(MAX_BYTES + 1)) if file else None
 
-    def clean(self) -> Json:
+    def clean(self) -> dict[str, Any]:
         if self.errors:
             return {}
         fields = self.cleaned_data
         files = {part: file for part in COMPANIONS if (file := fields.pop(part))}
         return {"choices": validated(Choices, self._choices(**fields)), "files": files}
 
-    def _choices(self, content: str, answer: str, repeated_texts: str, saved: Layout | None) -> Json:
+    def _choices(
+        self, content: str, answer: str, repeated_texts: str, saved: Layout | None
+    ) -> dict[str, Any]:
         kept = Choices.model_validate(self.upload.choices).model_dump(mode="json")
         if not content:
             return kept
@@ -204,7 +205,7 @@ class ChoicesForm(OptionalForm):
         return choices if same else choices | {"content": content}
 
 
-def _reading(kept: Json, form: LayoutForm) -> Json:
+def _reading(kept: dict[str, Any], form: LayoutForm) -> dict[str, Any]:
     changes, chosen = form.changed_layout(), kept["layout"]["columns"] | kept["columns"]
     layout, columns = kept["layout"] | changes, form.changed_columns(chosen)
     if "level" in changes:
@@ -216,11 +217,11 @@ def _reading(kept: Json, form: LayoutForm) -> Json:
     return {"layout": layout | {"columns": columns}, "columns": {}}
 
 
-def _pressed(upload: Upload, choices: Json, answer: str) -> Json:
+def _pressed(upload: Upload, choices: dict[str, Any], answer: str) -> dict[str, Any]:
     """A button that settles something at once: one of a question's readings, or a suggestion."""
     preview, layout = upload.preview or {}, choices["layout"]
     readings = {str(number): one["layout"] for number, one in enumerate(preview.get("readings", ()))}
-    answers: dict[str, Json] = {
+    answers: dict[str, dict[str, Any]] = {
         "ordinal": {"layout": layout | {"level": "ordinal"}, "kind": None, "settings": {}},
         "coder": {"layout": layout | {"annotator": coder_named_by(upload.name)}},
         "no-header": {"layout": layout | {"header": 0}, "columns": {}},

@@ -279,6 +279,6 @@ def test_a_job_that_runs_twice_makes_one_study(api, data, monkeypatch):
     with arriving_study() as living:
         do_chores()
         run_queued_jobs()
-        assert sorted(Study.objects.values_list("slug", flat=True)) == [living.slug, "lanes"]
+        assert set(Study.objects.values_list("slug", flat=True)) == {living.slug, "lanes"}
     assert (job.get().state, job.get().result["study"]) == ("done", "lanes")
     assert len(list(data.glob("releases/*"))) == 1
