@@ -9,7 +9,6 @@ from studies.items.removed import RoundRemoval
 from studies.models import Round, Unit
 from studies.schema.study import RoundDocument
 
-
 OUT_OF_TURN = -1_000_000
 """Checks that have ended lie below this position, where no number in a document reaches."""
 

@@ -11,7 +11,7 @@ def test_the_form_says_what_it_would_publish_as_the_choices_change(server, live,
     phone.goto(server.sign_in_link())
     phone.goto(f"{server.url}/studies/{study}/releases/")
     personal = phone.locator("#personal")
-    expect(personal).to_contain_text("No names")
+    expect(personal).to_contain_text("No annotator’s name")
     phone.get_by_label("Publish the attribute “gender”").check()
     expect(personal).to_contain_text("“gender” is left empty for everyone")
     phone.get_by_label("Smallest group").fill("3")
