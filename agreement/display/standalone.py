@@ -13,7 +13,7 @@ from agreement.analysis.answers import for_sharing
 from agreement.analysis.options import THRESHOLD
 from agreement.display.blocks import Chart, TableBlock, Wording
 from agreement.display.charts.pictures import CHART_TYPES, darkened, style_sheet
-from agreement.display.exports import TABLE_TYPES, table_lines
+from agreement.display.csv_and_latex import TABLE_TYPES, table_lines
 from agreement.display.outline import blocks, make_outline, shown_blocks
 from agreement.stats.results import ReportData
 

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from agreement.analysis.options import ChartOptions, ReportOptions, SharingOptions, from_query
 from agreement.display.charts import downloads
 from agreement.display.charts.pictures import CHART_TYPES
-from agreement.display.exports import TABLE_TYPES
+from agreement.display.csv_and_latex import TABLE_TYPES
 from agreement.display.outline import find_chart, shown_blocks
 from agreement.models import CONTENT
 from agreement.reports.actions import request_report

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from agreement.analysis.answers import for_sharing
 from agreement.display.blocks import TableBlock, Wording
-from agreement.display.exports import TABLE_TYPES, lines_with_texts
+from agreement.display.csv_and_latex import TABLE_TYPES, lines_with_texts
 from agreement.display.outline import VERSION, blocks, make_outline, rows_shown, shown_blocks, shown_table
 from agreement.display.standalone import MOST_ROWS_ATTACHED, ROWS_SHOWN, standalone_html
 from agreement.models import CONTENT, Report, ReportPart

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from agreement.display.blocks import Column, TableBlock
-from agreement.display.exports import cell_keys
+from agreement.display.csv_and_latex import cell_keys
 from agreement.display.outline import named
 from agreement.models import Report, ReportPart
 from studies.db.batches import batches

@@ -9,7 +9,7 @@ from django.urls import reverse
 from agreement.analysis.options import THRESHOLD, ReportOptions
 from agreement.display.browsing import find_rows
 from agreement.display.charts.downloads import chart_urls
-from agreement.display.exports import TABLE_TYPES
+from agreement.display.csv_and_latex import TABLE_TYPES
 from agreement.display.outline import shown_blocks
 from agreement.display.words import LEVELS
 from agreement.models import Replaced

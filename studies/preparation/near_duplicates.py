@@ -12,7 +12,7 @@ def group_near_duplicates(texts: Sequence[str], threshold: float = 0.85) -> list
     of such pairs connects. Letter case counts. Every pair that is joined has been compared, but a pair can be
     missed: `benchmarks/near_duplicates.py` measures how rarely. The order of the texts does not matter.
     """
-    from studies.preparation.similar_pairs import connect_similar
+    from studies.preparation.near_duplicate_search import connect_similar
 
     if not 0 < threshold <= 1:
         raise Refusal(f"A similarity must be above 0 and at most 1, not {threshold}.")

@@ -11,7 +11,7 @@ from agreement.display.blocks import TableBlock, Wording
 from agreement.display.browsing import find_rows
 from agreement.display.charts.drawing import draw
 from agreement.display.charts.pictures import darkened, palette
-from agreement.display.exports import TABLE_TYPES, escaped, table_lines
+from agreement.display.csv_and_latex import TABLE_TYPES, escaped, table_lines
 from agreement.display.methods.paragraph import methods_paragraph
 from agreement.display.outline import blocks, find_chart, make_outline
 from agreement.display.terminal import summary_lines

@@ -7,7 +7,7 @@ import pytest
 from agreement import models
 from agreement.analysis.answers import for_sharing
 from agreement.display.blocks import TableBlock
-from agreement.display.exports import table_lines
+from agreement.display.csv_and_latex import table_lines
 from agreement.display.outline import blocks
 from agreement.models import CONTENT, Report, ReportPart
 from agreement.reports import stored_tables

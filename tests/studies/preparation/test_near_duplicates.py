@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from studies.errors import Refusal
+from studies.preparation.near_duplicate_search import _Groups, _signatures
 from studies.preparation.near_duplicates import group_near_duplicates
-from studies.preparation.similar_pairs import _Groups, _signatures
 from tests.support.similar_texts import STYLES, planted, prose, scattered
 
 
