@@ -23,7 +23,6 @@ LONG = (
     "tests/studies/erasure/test_restores.py",
     "tests/gold/formats/test_coming_back.py",
     "tests/journeys/test_atheism.py",
-    "tests/journeys/test_replayed_study.py",
     "tests/journeys/test_written_and_judged.py",
     "tests/classifiers/estimators/neural/",
     "tests/classifiers/estimators/replications/",
