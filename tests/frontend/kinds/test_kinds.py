@@ -138,6 +138,19 @@ def test_a_decimal_comma_on_a_german_screen_in_an_english_browser(launch, phone)
     assert stored(round) == {"1": {"hours": 2.5}}
 
 
+def test_a_comma_on_an_english_screen_is_asked_about(launch, phone):
+    questions = [{"key": "hours", "type": "number"}]
+    visit(phone, (round := launch("rating", TEXTS[:1], settings={"questions": questions})).url)
+    phone.get_by_role("spinbutton").press_sequentially("2,5")
+    button(phone, "Next").tap()
+    expect(phone.get_by_text("type the number without commas")).to_be_visible()
+    phone.get_by_role("spinbutton").clear()
+    phone.get_by_role("spinbutton").press_sequentially("2.5")
+    button(phone, "Next").tap()
+    expect_finished(phone)
+    assert stored(round) == {"1": {"hours": 2.5}}
+
+
 def test_agreement_by_arrow_keys(launch, desktop, axe):
     visit(desktop, (round := launch("agreement", TEXTS[:2], order="listed")).url)
     axe(desktop)

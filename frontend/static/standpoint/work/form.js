@@ -57,16 +57,23 @@ function typedControl(question, type) {
           max: question.max ?? undefined,
         });
   input.addEventListener("beforeinput", (event) => {
-    // A browser that is set to English would drop a decimal comma unseen, and make 25 of 2,5.
-    if (question.type === "text" || /** @type {InputEvent} */ (event).data !== "," || document.documentElement.lang === "en") return;
+    if (question.type === "text" || /** @type {InputEvent} */ (event).data !== ",") return;
+    // A browser that is set to English would drop the comma unseen, and make 25 of 2,5. In English it may mark thousands.
     event.preventDefault();
-    document.execCommand("insertText", false, ".");
+    if (document.documentElement.lang === "en" && input.value) input.setCustomValidity(t("noComma"));
+    else document.execCommand("insertText", false, ".");
   });
   input.addEventListener("input", () => {
     const written = input.value.trim();
-    type(written === "" ? undefined : question.type === "text" ? written : Number(written));
+    if (written.length <= 1) input.setCustomValidity("");
+    type(written === "" || input.validity.customError ? undefined : question.type === "text" ? written : Number(written));
   });
-  return { element: input, input, keys: {}, show: (given) => (input.value = String(given ?? "")) };
+  /** @param {Given} given */
+  const show = (given) => {
+    input.value = String(given ?? "");
+    input.setCustomValidity("");
+  };
+  return { element: input, input, keys: {}, show };
 }
 
 /**

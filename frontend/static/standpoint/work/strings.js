@@ -195,6 +195,7 @@ export const CATALOGUE = {
   optional: { en: "optional", de: "freiwillig" },
   decline: { en: "Prefer not to say", de: "Keine Angabe" },
   required: { en: "Please answer this question.", de: "Bitte beantworten Sie diese Frage." },
+  noComma: { en: "Clear the box and type the number without commas, as in 2.5 or 45000.", de: "Bitte ohne Komma eingeben." },
   keyQuestion: { en: "Move between questions", de: "Zwischen den Fragen wechseln" },
   keyConfirm: { en: "Save and go on", de: "Speichern und weiter" },
 
