@@ -32,16 +32,12 @@ def design_of(round: Round) -> AdaptiveDesign | None:
         "maximum": budget.most * budget.step,
     }
     design["confidence" if traits.settled_by == "confidence" else "precision"] = budget.threshold
+    ended = round.units.filter(dropped__isnull=False).values_list("position", flat=True)
     return design | {
         "items": round.unit_count - round.units_removed,
-        "full_depth": len(budget.full) - len(budget.full.intersection(_ended(round))),
+        "full_depth": len(budget.full.difference(ended if round.units_removed else ())),
         "settled": (waves and waves.settled) or 0,
     }
-
-
-def _ended(round: Round) -> list[int]:
-    ended = round.units.filter(dropped__isnull=False).values_list("position", flat=True)
-    return list(ended) if round.units_removed else []
 
 
 def item_keys(round: Round) -> list[str]:

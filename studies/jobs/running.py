@@ -72,12 +72,7 @@ def make_attempt(attempt: Attempt, work: JobFunction) -> None:
     try:
         result = work(job, _reporter(attempt))
         attempt.row.update(
-            state=Job.State.DONE,
-            progress=1,
-            result=result,
-            error="",
-            cancelled=False,
-            finished=timezone.now(),
+            state=Job.State.DONE, progress=1, result=result, cancelled=False, finished=timezone.now()
         )
     except Abandoned:
         end_cancelled(attempt.row)
