@@ -164,6 +164,10 @@ class SpanGold(QuestionGold):
         return {"targets": targets, "spans": [released_span(span, self.texts) for span in spans]}
 
 
+class SetGold(QuestionGold):
+    suffix, column_type = "labels", "texts"
+
+
 class VoteGold(QuestionGold):
     column = "label"
 
@@ -178,6 +182,7 @@ class TextGold(QuestionGold):
 
 GOLD = {
     Shape.LABELS: LabelGold,
+    Shape.SETS: SetGold,
     Shape.VOTES: VoteGold,
     Shape.CHOICES: QuestionGold,
     Shape.SPANS: SpanGold,

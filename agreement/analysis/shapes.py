@@ -175,6 +175,7 @@ def _counts_only(answers: Answers, context: ReportContext) -> ReportData:
 
 ANSWERS: dict[Shape, type[Answers]] = {
     Shape.LABELS: AnswersWithLabels,
+    Shape.SETS: AnswersWithLabels,
     Shape.VOTES: AnswersWithVotes,
     Shape.CHOICES: AnswersWithChoices,
     Shape.SPANS: AnswersWithSpans,

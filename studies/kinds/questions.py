@@ -1,12 +1,20 @@
-"""Question types: a choice, a scale, a number and free text."""
+"""Question types: one choice or several, a scale, a number and free text."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from studies.documents.options import Options, options_schema, present_options, require_option
-from studies.documents.section import Line, Section, Word, editable, require_distinct
+from studies.documents.options import (
+    Option,
+    Options,
+    distinct_options,
+    options_schema,
+    present_options,
+    require_option,
+)
+from studies.documents.section import Line, Misfit, Section, Word, editable, require_distinct
 from studies.errors import Refusal
 from studies.kinds import Level, Row, Shape, Value, Variable, object_schema
 from studies.kinds.respondents import Respondent
@@ -51,6 +59,75 @@ class Choice(BaseQuestion):
 
     def simulate(self, item: str, respondent: Respondent) -> str:
         return respondent.choose(item, self.key, [option.key for option in self.options])
+
+
+class Checkbox(Option):
+    """One thing to tick. A bare word stands for an option with that key."""
+
+    exclusive: bool = Field(False, description="It cannot be ticked with any other, as “None of these”.")
+
+
+class Multiple(BaseQuestion):
+    type: Literal["multiple"] = Field("multiple", description="All of the options that apply.")
+    options: Annotated[list[Checkbox], AfterValidator(distinct_options)] = Field(
+        min_length=2, max_length=100, description="What there is to tick."
+    )
+    min: int = Field(1, ge=0, description="The fewest options to tick. With 0, ticking nothing is an answer.")
+    max: int | None = Field(None, ge=1, description="The most options to tick. By default, all.")
+
+    @model_validator(mode="after")
+    def can_be_answered(self) -> Self:
+        if self.max is not None and self.min > self.max:
+            raise Misfit("The fewest options to tick must not be more than the most.", "min")
+        if max(self.min, 1) > (combinable := sum(not option.exclusive for option in self.options)):
+            if not combinable:
+                raise Misfit("Every option is exclusive. Make this a question with one choice.", "options")
+            raise Misfit(f"Nobody can tick {self.min} options: only {combinable} can be combined.", "min")
+        return self
+
+    def present(self) -> dict[str, Any]:
+        return {**super().present(), "options": present_options(self.options)}
+
+    def answer_schema(self) -> dict[str, Any]:
+        alone = any(option.exclusive for option in self.options)
+        return {
+            "type": "array",
+            "items": options_schema(self.options),
+            "uniqueItems": True,
+            "minItems": min(self.min, 1) if alone else self.min,
+            "maxItems": self.max or len(self.options),
+        }
+
+    def check(self, value: Any) -> list[str]:
+        """The keys in the options' order. An exclusive option is a whole answer, whatever the limits."""
+        if not isinstance(value, list | tuple) or len(value) > len(self.options):
+            raise Refusal(f"The answer to “{self.key}” must be a list of its options' keys, each once.")
+        keys = {require_option(key, self.options, f"answer to “{self.key}”") for key in value}
+        if len(keys) < len(value):
+            raise Refusal(f"The answer to “{self.key}” names an option twice.")
+        ticked = [option for option in self.options if option.key in keys]
+        alone = next((option for option in ticked if option.exclusive), None)
+        if alone and len(ticked) > 1:
+            raise Refusal(f"“{alone.shown_name}” cannot be ticked with another answer to “{self.wording}”.")
+        if not alone and len(ticked) < self.min:
+            raise Refusal(f"Tick at least {self.min} for “{self.wording}”.")
+        if self.max is not None and len(ticked) > self.max:
+            raise Refusal(f"Tick at most {self.max} for “{self.wording}”.")
+        return [option.key for option in ticked]
+
+    def variable(self) -> Variable:
+        alone = tuple(option.key for option in self.options if option.exclusive)
+        plain = Variable.of_options(self.key, Shape.SETS, self.options)
+        return replace(plain, exclusive=alone, fewest=self.min, most=self.max)
+
+    def simulate(self, item: str, respondent: Respondent) -> list[str]:
+        free = [option.key for option in self.options if not option.exclusive]
+        alone = [option.key for option in self.options if option.exclusive]
+        ticked = respondent.tick(item, self.key, free)
+        if not ticked and alone:
+            return alone[:1]
+        ticked += [key for key in free if key not in ticked][: max(self.min - len(ticked), 0)]
+        return [key for key in free if key in ticked[: self.max]]
 
 
 class Scale(BaseQuestion):
@@ -156,7 +233,7 @@ class Text(BaseQuestion):
         return "A simulated answer."[: self.max_length]
 
 
-Question = Annotated[Choice | Scale | Number | Text, Field(discriminator="type")]
+Question = Annotated[Choice | Multiple | Scale | Number | Text, Field(discriminator="type")]
 
 
 def _distinct(questions: list[Question]) -> list[Question]:
@@ -190,7 +267,7 @@ def answers_schema(questions: Sequence[Question], **first: dict[str, Any]) -> di
 def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[Row]:
     for question in questions:
         if (given := value.get(question.key)) is not None:
-            yield item, question.key, str(given)
+            yield item, question.key, tuple(given) if isinstance(question, Multiple) else str(given)
 
 
 def without_free_text(questions: Sequence[Question], value: Value) -> Value:

@@ -29,6 +29,15 @@ class Respondent:
         truth = self.truths.get(item, {}).get(question)
         return truth if truth in options else Random(f"{item}|{question}").choice(options)
 
+    def tick(self, item: str, question: str, options: Sequence[str]) -> list[str]:
+        """The options that apply, about a third of them. A truth is a list of keys, or keys between semicolons."""
+        if not self.careful():
+            return [option for option in options if self.rng.random() < 1 / 3]
+        if (truth := self.truths.get(item, {}).get(question)) is None:
+            return [option for option in options if Random(f"{item}|{question}|{option}").random() < 1 / 3]
+        true = truth.split(";") if isinstance(truth, str) else truth
+        return [option for option in options if option in true]
+
     def perceive(self, item: str, quality: str) -> float:
         """How much of a quality the item has, from about −1 to 1."""
         if not self.careful():

@@ -5,7 +5,7 @@ the layers above is in one class in each of `agreement/analysis/shapes.py` and `
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar, Literal, Self
 
@@ -18,6 +18,7 @@ class Shape(StrEnum):
     """Reports and gold go by this, never by kind. The values are the `shape` of uploads, reports and releases."""
 
     LABELS = "labels"
+    SETS = "sets"
     VOTES = "agreement"
     CHOICES = "bws"
     SPANS = "spans"
@@ -40,6 +41,13 @@ class Variable:
     """The possible labels in their order, or a span's targets, or the flags."""
     names: tuple[str, ...] = ()
     """What participants read for each of the values."""
+    exclusive: tuple[str, ...] = ()
+    """For a set: the values that stand alone, such as "none"."""
+    fewest: int = 0
+    most: int | None = None
+    """For a set: how many values it holds, unless one of them is exclusive."""
+    since: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """By value, the first codebook version that offered it. Those left out were offered from the start."""
 
     @classmethod
     def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
@@ -60,6 +68,7 @@ class Traits:
     stock_names: ClassVar[Mapping[str, str]] = {}
     """By stored value, the words on buttons that no study words itself."""
     is_label = False
+    is_set = False
     is_own_view = False
     """If so, there is no right answer, and the report's scores are the gold."""
     is_free_text = False
@@ -94,6 +103,17 @@ class LabelTraits(Traits):
     seconds = 3
     is_label = has_one_value = has_majority = can_be_forecast = models_can_answer = True
     adaptive_method, settled_by, adaptive_minimum = "labels", "confidence", 2
+
+
+class SetTraits(Traits):
+    """One row per answer: the tuple of the options' keys that were ticked, which may be empty."""
+
+    seconds = 6
+    is_set = True
+
+    def in_words(self, variable: Variable, value: Any, named: bool) -> str:
+        names = ", ".join(variable.names_by_value.get(key, key) for key in value)
+        return super().in_words(variable, names or "Nothing ticked", named)
 
 
 class VoteTraits(Traits):
@@ -145,6 +165,7 @@ class TextTraits(Traits):
 
 TRAITS = {
     Shape.LABELS: LabelTraits(),
+    Shape.SETS: SetTraits(),
     Shape.VOTES: VoteTraits(),
     Shape.CHOICES: ChoiceTraits(),
     Shape.SPANS: SpanTraits(),
