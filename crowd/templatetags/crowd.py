@@ -1,11 +1,12 @@
-"""Money and durations on the Recruitment tab, and participants' comments on a round's Feedback tab."""
+"""Money and durations on the Recruitment tab, coders' names, and comments on a round's Feedback tab."""
 
 from django import template
 
 from crowd.models import Note
 from crowd.notes.queries import notes_of
 from crowd.recruitment import pay
-from studies.models import Round
+from crowd.teams.names import coder_names
+from studies.models import Round, Study
 
 register = template.Library()
 register.filter("money", pay.money)
@@ -16,6 +17,12 @@ MOST_SHOWN = 20
 @register.filter
 def time_taken(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 60 else f"{seconds / 60:.1f} min"
+
+
+@register.filter
+def named_in(pseudonym: str, study: Study) -> str:
+    """What the member who is looking calls this participant."""
+    return coder_names(study)[pseudonym]
 
 
 @register.filter
