@@ -34,6 +34,7 @@ from standpoint.transfer.copies import withdraw_from_copies
 from standpoint.transfer.exporting.actions import clear_exports
 from studies import signals as studies
 from studies.answering.browsers import remember_withdrawal
+from studies.erasure.actions import erase_after
 from studies.jobs.deferred import forget_results
 from studies.web.idempotency import remember_job
 from surveys import signals as surveys
@@ -42,6 +43,7 @@ from surveys.review.queries import notices_of_reviews
 
 RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.job_started: [remember_job],
+    studies.job_stopped: [erase_after],
     studies.collecting_notices: [notices_of_people, notices_of_reviews],
     studies.judgments_changed: [replace_report],
     studies.dropping_round: [require_unreleased],

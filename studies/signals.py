@@ -4,6 +4,8 @@ from django.dispatch import Signal
 
 job_started = Signal()
 """Sent with the `job` whose row has just been written."""
+job_stopped = Signal()
+"""Sent with the `job` that was running, inside the transaction that records its end or queues it again."""
 collecting_notices = Signal()
 """Sent with the `study`. Each receiver returns the notices that its app knows of."""
 

@@ -8,7 +8,6 @@ import time
 from django.db import connections
 
 from standpoint.worker.processes import JobProcess
-from studies.erasure.actions import erase_after
 from studies.jobs.running import Attempt, claim_job, hand_back, record_crash
 from studies.jobs.scheduling import send_again
 from studies.models import Job
@@ -80,7 +79,6 @@ class Places:
         try:
             if attempt := claim_job(job_id):
                 self._watch(attempt, process)
-                erase_after(job_id)
         finally:
             with self._lock:
                 self._idle[queue].append(process)

@@ -27,14 +27,10 @@ def unfinished_erasures() -> QuerySet[Job]:
     return Job.objects.filter(task=TASK).exclude(state=Job.State.DONE)
 
 
-def erase_after(job_id: int) -> None:
+def erase_after(job: Job, **signal: Any) -> None:
     """A job that was running during an erasure may have written down what it had read before."""
-    job = (
-        Job.objects.filter(pk=job_id).exclude(task=TASK).exclude(started=None).select_related("study").first()
-    )
-    if job is None or job.state == Job.State.RUNNING:
-        return
-    if job.study.jobs.filter(task=TASK, started__gte=job.started).exists():
+    meanwhile = Job.objects.filter(study=job.study_id, task=TASK, started__gte=job.started)
+    if job.task != TASK and meanwhile.exists():
         request_erasure(job.study)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from studies.errors import Conflict
 from studies.models import Job, Round, Study
-from studies.signals import job_started
+from studies.signals import job_started, job_stopped
 
 IMPORT_LANE = "import_items"
 """Whatever adds or takes back a study's items runs in this lane."""
@@ -60,4 +60,15 @@ def cancel_jobs(jobs: QuerySet[Job]) -> int:
 
 
 def end_cancelled(jobs: QuerySet[Job]) -> None:
-    jobs.filter(cancelled=True).update(state=Job.State.FAILED, error="Cancelled.", finished=timezone.now())
+    stop_jobs(
+        jobs.filter(cancelled=True), state=Job.State.FAILED, error="Cancelled.", finished=timezone.now()
+    )
+
+
+def stop_jobs(jobs: QuerySet[Job], **fields: Any) -> None:
+    """Record their new state. What must follow a job is queued with that, so that no crash can come between."""
+    with transaction.atomic():
+        running = list(jobs.filter(state=Job.State.RUNNING).only("task", "study", "started"))
+        jobs.update(**fields)
+        for job in running:
+            job_stopped.send(Job, job=job)

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from studies.db.locks import in_background
 from studies.errors import Refusal
-from studies.jobs.actions import end_cancelled
+from studies.jobs.actions import end_cancelled, stop_jobs
 from studies.models import Job
 
 DEAD_AFTER = timedelta(seconds=20)
@@ -71,8 +71,13 @@ def make_attempt(attempt: Attempt, work: JobFunction) -> None:
     background = in_background.set(True)
     try:
         result = work(job, _reporter(attempt))
-        attempt.row.update(
-            state=Job.State.DONE, progress=1, result=result, cancelled=False, finished=timezone.now()
+        stop_jobs(
+            attempt.row,
+            state=Job.State.DONE,
+            progress=1,
+            result=result,
+            cancelled=False,
+            finished=timezone.now(),
         )
     except Abandoned:
         end_cancelled(attempt.row)
@@ -100,7 +105,7 @@ def record_crash(jobs: QuerySet[Job], cause: str) -> None:
 def hand_back(jobs: QuerySet[Job]) -> None:
     """Queue running jobs again, after they were stopped through no fault of theirs."""
     end_cancelled(jobs)
-    jobs.update(state=Job.State.QUEUED, sent=None, heartbeat=timezone.now())
+    stop_jobs(jobs, state=Job.State.QUEUED, sent=None, heartbeat=timezone.now())
 
 
 def keep_jobs_alive(mine: Collection[Attempt] = ()) -> None:
@@ -123,8 +128,8 @@ def beat(jobs: QuerySet[Job]) -> None:
 
 
 def _fail(jobs: QuerySet[Job], cause: str, crashed: bool = False) -> None:
-    jobs.update(
-        state=Job.State.FAILED, error=cause, crashed=crashed, cancelled=False, finished=timezone.now()
+    stop_jobs(
+        jobs, state=Job.State.FAILED, error=cause, crashed=crashed, cancelled=False, finished=timezone.now()
     )
 
 

@@ -5,7 +5,6 @@ import httpx
 from accounts.actions import ensure_researcher, issue_token
 from standpoint.jobs import do_work
 from standpoint.wsgi import application
-from studies.erasure.actions import erase_after
 from studies.jobs import run_job
 from studies.models import Job, Round
 from tests.support.clients import Researcher
@@ -13,10 +12,7 @@ from tests.support.clients import Researcher
 
 def run_queued_jobs():
     for job in Job.objects.filter(state=Job.State.QUEUED).order_by("id"):
-        try:
-            run_job(job.pk, do_work)
-        finally:
-            erase_after(job.pk)
+        run_job(job.pk, do_work)
 
 
 def researcher(name):

@@ -30,11 +30,12 @@ def files_holding(folder, word):
 def settle(api, study):
     """Wait until no job is left, and require that the erasures succeeded."""
 
-    def jobs():
-        return ok(api.get(f"studies/{study}/jobs/", params={"page_size": 200}))["results"]
+    def ended():
+        jobs = ok(api.get(f"studies/{study}/jobs/", params={"page_size": 200}))["results"]
+        return all(job["state"] in ("done", "failed") for job in jobs) and jobs
 
-    until(lambda: all(job["state"] in ("done", "failed") for job in jobs()), seconds=240)
-    assert [job for job in jobs() if job["task"] == "erase_copies" and job["state"] != "done"] == []
+    failed = [job for job in until(ended, seconds=240) if job["state"] == "failed"]
+    assert "erase_copies" not in [job["task"] for job in failed], failed
 
 
 def replies_holding(server, api, study, word):
