@@ -7,7 +7,7 @@ from django.db import models
 
 from agreement.stats.results import ReportData
 from studies.errors import Missing
-from studies.models import Round
+from studies.models import Job, Round, Study
 
 CONTENT = "content"
 """The parts that hold the result as JSON text, which keeps its order and is sent as it is."""
@@ -98,3 +98,65 @@ class Waves(models.Model):
 
     def __str__(self) -> str:
         return f"Waves of {self.round}"
+
+
+class Labeller(models.Model):
+    """A model that labels a study's items on one question. It is no participant, and no person in any figure."""
+
+    class Source(models.TextChoices):
+        UPLOADED = "uploaded"
+        BUNDLED = "bundled"
+        TRAINED = "trained"
+        CONNECTED = "connected"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="labellers", db_index=False)
+    round = models.CharField(
+        max_length=50,
+        help_text="The slug of the round whose question it answers. Its labels outlive a draft.",
+    )
+    question = models.CharField(max_length=200)
+    name = models.CharField(max_length=200)
+    source = models.CharField(max_length=10, choices=Source)
+    origin = models.TextField(blank=True, help_text="What wrote its labels, such as `trained:3`.")
+    about = models.JSONField(default=dict, help_text="What its source wants on record, such as a prompt.")
+    count = models.PositiveIntegerField(default=0, help_text="The items that have a label.")
+    version = models.PositiveIntegerField(default=0, help_text="Grows with each change to its labels.")
+    finished = models.DateTimeField(null=True, help_text="Null while its labels are being written.")
+    job = models.ForeignKey(Job, models.SET_NULL, related_name="+", null=True, help_text="Its latest job.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "round", "question", "name"], name="labeller_names_are_unique"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class LabelBlock(models.Model):
+    """A labeller's labels for `SIZE` items in a row, so that a million take a thousand rows.
+
+    The lists go by position, from `number` × `SIZE`, and may end early. Null stands for no label.
+    """
+
+    SIZE = 1000
+
+    labeller = models.ForeignKey(Labeller, models.CASCADE, related_name="blocks", db_index=False)
+    number = models.PositiveIntegerField()
+    values = models.JSONField(default=list)
+    confidences = models.JSONField(default=list)
+    learned = models.JSONField(
+        default=list,
+        help_text="For each item that it learned from: its place in the block, and the value and confidence "
+        "from a fold that left it out, or nulls.",
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["labeller", "number"], name="label_blocks")]
+
+    def __str__(self) -> str:
+        return f"Block {self.number}"

@@ -10,6 +10,7 @@ from django.dispatch import Signal
 
 from accounts.members.actions import end_access
 from agreement import signals as agreement
+from agreement.labellers.actions import erase_labels_of_items
 from agreement.reports.actions import erase_reports, erase_reports_on_items, replace_report
 from classifiers.active.reporting import add_active_learning
 from classifiers.annotating.actions import erase_model_answers
@@ -53,6 +54,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
         erase_reports_on_items,
         erase_decisions,
         erase_model_answers,
+        erase_labels_of_items,
         erase_models_of_items,
     ],
     studies.before_withdrawal: [remove_their_items],

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from agreement.labellers.actions import delete_labellers
 from classifiers.estimators import registry
 from classifiers.models import ModelLabel, TrainedModel
 from classifiers.training import storage
@@ -57,6 +58,7 @@ def _erase(study: Study, models: Sequence[TrainedModel]) -> None:
     cancel_jobs(jobs)
     jobs.filter(task="answer_rows").delete()
     ModelLabel.objects.filter(model__in=ids).delete()
+    delete_labellers(study.labellers.filter(origin__in=[f"trained:{pk}" for pk in ids]))
     study.trained_models.filter(pk__in=ids).update(
         folder="", about=None, evaluation="", summary=None, labelled=None, job=None, erased=timezone.now()
     )

@@ -19,7 +19,7 @@ import crowd.models as crowd
 import gold.models as gold
 import studies.models as core
 import surveys.models as surveys
-from agreement.models import Report, ReportPart, Waves
+from agreement.models import LabelBlock, Labeller, Report, ReportPart, Waves
 from studies.kinds import ShownItem
 
 Column: TypeAlias = "models.Field[Any, Any]"
@@ -27,6 +27,9 @@ Object = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Indexed = Annotated[str, Field(max_length=650)]
 """PostgreSQL indexes nothing much longer."""
+Predicted = str | float | list[str] | None
+Confidence = Annotated[float, Field(ge=0, le=1)] | None
+InBlock = Field(max_length=LabelBlock.SIZE)
 
 PLAIN = (models.BooleanField, models.IntegerField, models.FloatField, models.DateTimeField)
 CREDENTIAL = "It lets someone in. The copy gets a new one."
@@ -286,6 +289,19 @@ TABLES = (
         "annotator__round__study",
         "outcome fault answered_by",
         {"items": list[str], "value": Object | None},
+    ),
+    ExportedTable(
+        "labellers", Labeller, "study", "round question name source origin", {"about": Object}, {"job": JOB}
+    ),
+    ExportedTable(
+        "label_blocks",
+        LabelBlock,
+        "labeller__study",
+        shapes={
+            "values": Annotated[list[Predicted], InBlock],
+            "confidences": Annotated[list[Confidence], InBlock],
+            "learned": Annotated[list[tuple[Count, Predicted, Confidence]], InBlock],
+        },
     ),
     ExportedTable(
         "recruits",

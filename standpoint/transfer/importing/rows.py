@@ -206,6 +206,15 @@ class Arriving:
         if row["model"].startswith("trained:"):
             row.update(model=_marked(row["model"]), digest=digest_of(row["digest"]))
 
+    def of_labellers(self, row: Row) -> None:
+        if row["origin"].startswith("trained:"):
+            row["origin"] = _marked(row["origin"])
+
+    def of_label_blocks(self, row: Row) -> None:
+        size = len(row["values"])
+        if len(row["confidences"]) != size or any(place >= size for place, *_ in row["learned"]):
+            raise BadRow("Its lists are not about the same items.")
+
     def of_recruits(self, row: Row) -> None:
         row["secret"] = new_code()
 

@@ -4,6 +4,8 @@ import json
 
 from django.utils import timezone
 
+from agreement.labellers.actions import add_labeller, finish_labeller, write_labels
+from agreement.labellers.labels import ItemLabel
 from classifiers.models import Exchange, ModelAnswer, Retraining
 from crowd.models import Listing, Order, Verdict
 from planning.adaptive.tasks import plan_wave
@@ -184,6 +186,9 @@ def _use_models(api, round):
     )
     ModelAnswer.objects.filter(items=[SECOND]).update(exchange=exchange)
     Retraining.objects.create(round=round_of(round), examples=9, placed=0, predictions=["favor"])
+    labeller = add_labeller(round_of(round), "stance", "Made up", "uploaded")
+    write_labels(labeller, [ItemLabel(0, "favor", 0.5, True, "none", 0.25), ItemLabel(2, "against")])
+    finish_labeller(labeller)
 
 
 def _pay(study):

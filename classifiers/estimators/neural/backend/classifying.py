@@ -41,7 +41,7 @@ class Network(nn.Module):
         raise NotImplementedError
 
 
-class Labeller(nn.Module):
+class LabellingNetwork(nn.Module):
     """A network with an output layer for all targets, and a correction for each frequent one."""
 
     def __init__(self, body: Network, labels: int, targets: list[str]) -> None:
@@ -92,7 +92,7 @@ def teach(
     """The weights after the best epoch, that epoch, and the logits of the rows held back."""
     with seeded(schedule.seed):
         body = new_network(lesson.rows)
-        labeller = Labeller(body, lesson.shares.shape[1], lesson.targets).to(device())
+        labeller = LabellingNetwork(body, lesson.shares.shape[1], lesson.targets).to(device())
         critic = nn.Sequential(nn.Linear(body.width, 128), nn.ReLU(), nn.Linear(128, 1)).to(device())
     body.noise = noise
     samples, held, foreign = map(body.samples, (lesson.rows, lesson.held_rows, lesson.unlabelled))
@@ -126,6 +126,6 @@ def ask(
     empty: Callable[[], Network], labels: int, targets: list[str], weights: NetworkWeights, rows: Rows
 ) -> np.ndarray:
     with seeded(0):
-        labeller = Labeller(empty(), labels, targets)
+        labeller = LabellingNetwork(empty(), labels, targets)
     loop.restore(labeller, weights)
     return labeller.logits(labeller.body.samples(rows), labeller.layers_of(rows))
