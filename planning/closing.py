@@ -14,7 +14,7 @@ from crowd.recruitment.pay import money, owed_rewards
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
 from studies.jobs import logging_failures
 from studies.models import Round
-from studies.observations import counted_answers
+from studies.observations import blind_answers
 from studies.rounds.actions import close_round
 from studies.rounds.progress import measure_progress
 from studies.schema.closing import Closing
@@ -104,7 +104,7 @@ def _by_reliability(round: Round, rule: Closing) -> dict[str, Any] | None:
         _fell_short[round.pk] = (report.created, round.version)
         return None
     # Since the report, answers may have stopped counting.
-    still = counted_answers(round, surplus=report.options["surplus"]).count()
+    still = blind_answers(round, surplus=report.options["surplus"]).count()
     if still < counts["judgments"] or _excluded_since(report):
         return None
     reason = (
@@ -144,7 +144,7 @@ def _reliability(report: Report) -> dict[str, Any] | None:
 
 
 def _excluded_since(report: Report) -> bool:
-    people = counted_answers(report.round, excluded=True).exclude(
+    people = blind_answers(report.round, excluded=True).exclude(
         assignment__enrolment__participant__exclusion=""
     )
     now = set(people.values_list("assignment__enrolment__participant__pseudonym", flat=True).distinct())

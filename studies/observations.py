@@ -1,4 +1,8 @@
-"""Reading a round's answers: whole for exports, flattened for statistics."""
+"""Reading a round's answers: whole for exports, flattened for statistics.
+
+Gold rests on the answers that stand. Reliability rests on the blind ones, which are the same until an item is
+opened for discussion, and from then on those that stood at that moment.
+"""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,7 +10,19 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Case, Expression, ExpressionWrapper, F, QuerySet, Sum, TextField, When
+from django.db.models import (
+    Case,
+    Exists,
+    Expression,
+    ExpressionWrapper,
+    F,
+    OuterRef,
+    Q,
+    QuerySet,
+    Sum,
+    TextField,
+    When,
+)
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
@@ -38,7 +54,7 @@ def standing_skips(round: Round) -> QuerySet[Answer]:
 
 
 def counted_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
-    """What reports and gold rest on. Excluded people's and surplus answers are added only when asked for."""
+    """What gold rests on. Excluded people's and surplus answers are added only when asked for."""
     return _counted(standing_answers(round), excluded, surplus)
 
 
@@ -55,18 +71,57 @@ def all_counted_answers(round: Round, *, excluded: bool = False, surplus: bool =
     return _counted(answers, excluded, surplus)
 
 
-def _counted(answers: QuerySet[Answer], excluded: bool, surplus: bool) -> QuerySet[Answer]:
-    answers = answers.filter(
-        assignment__state=Assignment.State.ANSWERED, assignment__purpose=Assignment.Purpose.WORK
+def blind_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
+    """What reliability rests on: the counted answers, and for a discussed item those from before its opening."""
+    if not round.discussed_units.exists():
+        return counted_answers(round, excluded=excluded, surplus=surplus)
+    blind = Case(
+        When(assignment__unit__discussed__isnull=False, then="assignment__blind_revision"),
+        When(assignment__state=Assignment.State.ANSWERED, then="assignment__revision"),
     )
+    return _of_work(
+        Answer.objects.filter(assignment__enrolment__round=round, revision=blind), excluded, surplus
+    )
+
+
+def later_answers(round: Round) -> QuerySet[Answer]:
+    """The standing answers and skips that came after their item was opened for discussion, and say something new.
+
+    One whose assignment has a `blind_revision` has replaced a blind answer. The others are first answers.
+    """
+    blind = Answer.objects.filter(
+        assignment=OuterRef("assignment"), revision=OuterRef("assignment__blind_revision")
+    )
+    return Answer.objects.filter(
+        ~Exists(blind.filter(value=OuterRef("value"))),
+        Q(assignment__state=Assignment.State.ANSWERED) | Q(assignment__blind_revision__isnull=False),
+        assignment__unit__in=round.discussed_units,
+        revision=F("assignment__revision"),
+    )
+
+
+def counted_later_answers(round: Round, *, surplus: bool = False) -> QuerySet[Answer]:
+    """Where the answers behind the gold differ from those behind the reliability."""
+    return _of_work(later_answers(round), False, surplus)
+
+
+def _counted(answers: QuerySet[Answer], excluded: bool, surplus: bool) -> QuerySet[Answer]:
+    return _of_work(answers.filter(assignment__state=Assignment.State.ANSWERED), excluded, surplus)
+
+
+def _of_work(answers: QuerySet[Answer], excluded: bool, surplus: bool) -> QuerySet[Answer]:
+    answers = answers.filter(assignment__purpose=Assignment.Purpose.WORK)
     if not excluded:
         answers = answers.filter(assignment__enrolment__participant__exclusion="")
     return answers if surplus else answers.filter(assignment__surplus=False)
 
 
-def observations(round: Round, *, excluded: bool = False, surplus: bool = False) -> Iterator[Observation]:
-    """The counted answers as long rows, in the order in which they were given."""
-    return flattened(round, all_counted_answers(round, excluded=excluded, surplus=surplus))
+def observations(
+    round: Round, *, excluded: bool = False, surplus: bool = False, blind: bool = False
+) -> Iterator[Observation]:
+    """The counted answers, or else the blind ones, as long rows in the order in which they were given."""
+    read = blind_answers if blind and round.discussed_units.exists() else all_counted_answers
+    return flattened(round, read(round, excluded=excluded, surplus=surplus))
 
 
 def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:

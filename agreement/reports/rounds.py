@@ -18,7 +18,7 @@ from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
 from studies.models import Assignment, Participant, Round
-from studies.observations import Observation, all_counted_answers, counted_answers, flattened, observations
+from studies.observations import Observation, all_counted_answers, blind_answers, flattened, observations
 from studies.uploads.judgments.contributions import reading_of
 
 OWN_VOTES = "its own agree or disagree answers"
@@ -131,10 +131,13 @@ def attribute_values(round: Round, names: Iterable[str], name_of: Callable[[str]
     }
 
 
-def read_answers(round: Round, *, surplus: bool = False) -> Answers:
-    """Without the items that were removed or excluded. The result's `left_out` names and counts them."""
+def read_answers(round: Round, *, surplus: bool = False, blind: bool = True) -> Answers:
+    """The blind answers, which reliability rests on. Gold needs those that stand, and turns `blind` off.
+
+    They come without the items that were removed or excluded. The result's `left_out` names and counts those.
+    """
     left_out = left_out_of(round)
-    answers = collect_answers(round, left_out.sift(observations(round, surplus=surplus)))
+    answers = collect_answers(round, left_out.sift(observations(round, surplus=surplus, blind=blind)))
     answers.left_out = left_out
     if round.imported and not _has_times(round):
         answers.order = None
@@ -162,7 +165,7 @@ def _with_answers_of(
     excluded: list[Participant], round: Round, answers: Answers, options: ReportOptions
 ) -> Answers:
     names = {person.pseudonym for person in excluded}
-    given = counted_answers(round, excluded=True, surplus=options.surplus).exclude(
+    given = blind_answers(round, excluded=True, surplus=options.surplus).exclude(
         assignment__enrolment__participant__exclusion=""
     )
     rows = (row for row in flattened(round, given) if row.annotator in names)

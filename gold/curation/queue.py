@@ -142,7 +142,7 @@ def _work_out(round: Round, curation: Curation) -> None:
     if has_right_answers(round):
         # Read before the answers, so that no decision is held against answers older than itself.
         decisions = list(Decision.objects.standing(round).values_list("id", "item", "basis"))
-        answers = read_answers(round)
+        answers = read_answers(round, blind=False)
         rulings = apply_rule(answers, rule)
         curation.disputes = vars(disputes_among(answers, rulings))
         curation.outdated = [

@@ -35,7 +35,7 @@ class ItemStates(NamedTuple):
 
 
 def plan_budget(round: Round, budget: Budget) -> Planned:
-    answers, steps = read_answers(round), step_places(round.spec)
+    answers, steps = read_answers(round, blind=False), step_places(round.spec)
     units = list(round.work_units.order_by("position").values_list("id", "items", "position"))
     index = {unit: at for at, (unit, _, _) in enumerate(units)}
     if not units:

@@ -84,6 +84,11 @@ class Round(models.Model):
         return self.units.filter(position__gte=0).exclude(items=[])
 
     @property
+    def discussed_units(self) -> models.QuerySet["Unit"]:
+        """Those that were opened for discussion, without those whose items were removed."""
+        return self.units.filter(discussed__isnull=False, dropped__isnull=True)
+
+    @property
     def extendable(self) -> bool:
         """Whether its design lets items join after it has opened."""
         return self.kind.extendable and self.spec.lists == 1 and not self.spec.adaptive
@@ -144,11 +149,19 @@ class Unit(models.Model):
     predicted = models.TextField(  # noqa: DJ001
         null=True, help_text="The label expected by the classifier that brought it forward, if one did."
     )
+    discussed = models.DateTimeField(
+        null=True, help_text="When it was opened for discussion. No answer since then is blind."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "position"], name="units_are_ordered")]
         indexes = [
-            models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units")
+            models.Index(fields=["round"], condition=models.Q(dropped__isnull=False), name="cut_units"),
+            models.Index(
+                fields=["round", "discussed"],
+                condition=models.Q(discussed__isnull=False),
+                name="discussed_units",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -89,6 +89,9 @@ class Assignment(models.Model):
     )
     shown = models.JSONField(null=True, help_text="The order on screen, if the unit has lost an item since.")
     revision = models.BigIntegerField(null=True, help_text="That of the answer which stands.")
+    blind_revision = models.BigIntegerField(
+        null=True, help_text="That of the answer which stood when its unit was opened for discussion."
+    )
     suggestion = models.TextField(  # noqa: DJ001
         null=True,
         help_text="The label that a model suggested on its screen. Empty once it is settled that none does.",

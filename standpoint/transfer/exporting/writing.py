@@ -225,7 +225,7 @@ class Leaving:
         bases: dict[tuple[int, str], str] = {}
         for round in self.study.rounds.all() if self.renamed else ():
             if decided := set(round.decisions.exclude(basis="").values_list("item", flat=True)):
-                answers, rows = read_answers(round), defaultdict(list)
+                answers, rows = read_answers(round, blind=False), defaultdict(list)
                 hidden = replace(
                     answers, annotators=[self.renamed.get(one, one) for one in answers.annotators]
                 )
