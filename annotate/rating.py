@@ -25,7 +25,7 @@ class RatingSettings(Section):
     def something_is_rated(cls, asked: Questions) -> Questions:
         if all(isinstance(question, Text) for question in asked):
             raise ValueError("A rating needs at least one question with a choice, a scale or a number.")
-        return asked
+        return questions.check_conditions(asked)
 
 
 class Rating(Kind[RatingSettings]):
@@ -76,6 +76,4 @@ class Rating(Kind[RatingSettings]):
         return questions.flatten_answers(settings.questions, ids[0], value)
 
     def simulate(self, settings: RatingSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
-        return {
-            question.key: question.simulate(items[0]["id"], respondent) for question in settings.questions
-        }
+        return questions.simulate_answers(settings.questions, items[0]["id"], respondent)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from annotate.adopting import with_further_questions
 from studies.documents.options import Option, Options, options_schema, present_options, require_option
@@ -39,10 +39,14 @@ class StanceSettings(OverallStance):
 
     @field_validator("questions")
     @classmethod
-    def stance_is_taken(cls, asked: Questions) -> Questions:
+    def follow_the_stance(cls, asked: Questions, info: ValidationInfo) -> Questions:
         if any(question.key == "stance" for question in asked):
             raise ValueError("The key “stance” belongs to the main question.")
-        return asked
+        if "labels" not in info.data:
+            return asked
+        return questions.check_conditions(
+            asked, Variable.of_options("stance", Shape.LABELS, info.data["labels"])
+        )
 
 
 class Stance(Kind[StanceSettings]):
@@ -73,7 +77,7 @@ class Stance(Kind[StanceSettings]):
     def validate(self, settings: StanceSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["stance", *(question.key for question in settings.questions)])
         stance = require_option(value.get("stance"), settings.labels, "stance label")
-        return {"stance": stance, **questions.check_answers(settings.questions, value)}
+        return questions.check_answers(settings.questions, value, stance=stance)
 
     def gist(self, settings: StanceSettings, value: Value) -> Value:
         return questions.without_free_text(settings.questions, value)
@@ -87,5 +91,5 @@ class Stance(Kind[StanceSettings]):
 
     def simulate(self, settings: StanceSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
         item = items[0]["id"]
-        further = {question.key: question.simulate(item, respondent) for question in settings.questions}
-        return {"stance": settings.simulate(item, respondent), **further}
+        stance = settings.simulate(item, respondent)
+        return questions.simulate_answers(settings.questions, item, respondent, stance=stance)

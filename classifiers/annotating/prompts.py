@@ -12,6 +12,7 @@ from typing import Any
 from classifiers.annotating.questions import Asked
 from studies.errors import Refusal
 from studies.kinds import ShownItem, Value
+from studies.kinds.follow_ups import without_hidden
 from studies.models import Round
 
 PROMPT = """\
@@ -79,6 +80,9 @@ def read_value(round: Round, asked: Asked, said: str) -> Value:
     except (ValueError, RecursionError):
         raise Refusal("The model's words are no JSON object.") from None
     shown = _renamed_items(asked)
+    if isinstance(value, dict):
+        # A model sees every question at once, and often answers one that does not apply. The rest is paid for.
+        value = without_hidden(round.variables, value)
     value = round.kind.validate(round.spec.settings, shown, value)
     real = {alias["id"]: item["id"] for alias, item in zip(shown, asked.items, strict=True)}
     return _restored(value, real if len(real) > 1 else {})

@@ -28,6 +28,11 @@ class Misfit(ValueError):
         self.steps = steps
 
 
+def as_list(value: Any) -> Any:
+    """Lets a bare word stand for a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
 def editable(default: Any, description: str, **limits: Any) -> Any:
     """A field that may change after its round has opened, because no stored answer depends on it."""
     return Field(default, description=description, json_schema_extra={EDITABLE: True}, **limits)

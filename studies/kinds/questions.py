@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from studies.documents.options import (
     Option,
@@ -14,9 +14,10 @@ from studies.documents.options import (
     present_options,
     require_option,
 )
-from studies.documents.section import Line, Misfit, Section, Word, editable, require_distinct
+from studies.documents.section import Key, Line, Misfit, Section, Word, as_list, editable, require_distinct
 from studies.errors import Refusal
 from studies.kinds import Level, Row, Shape, Value, Variable, object_schema
+from studies.kinds.follow_ups import condition_in_words, is_shown, require_sound_conditions
 from studies.kinds.respondents import Respondent
 
 MAX_SCALE_POINTS = 101
@@ -28,6 +29,12 @@ class BaseQuestion(Section):
     text: Line = editable("", "What participants read. By default, the key.")
     required: bool = Field(True, description="Whether the question must be answered.")
     allow_decline: bool = Field(False, description="Offer “Prefer not to say”, which is stored as null.")
+    show_if: dict[Key, Annotated[list[Key], BeforeValidator(as_list)]] = Field(
+        default_factory=dict,
+        max_length=20,
+        description="Ask it only if each earlier question named here got one of these answers, as in "
+        "{stance: [favor, against]}. Otherwise it is left out of the answer.",
+    )
 
     @property
     def wording(self) -> str:
@@ -36,6 +43,12 @@ class BaseQuestion(Section):
 
     def present(self) -> dict[str, Any]:
         return {**self.model_dump(), "text": self.text or self.key.replace("_", " ").capitalize()}
+
+    def variable(self) -> Variable:
+        return replace(self._variable(), shown_if={key: tuple(one) for key, one in self.show_if.items()})
+
+    def _variable(self) -> Variable:
+        raise NotImplementedError
 
 
 class Choice(BaseQuestion):
@@ -53,7 +66,7 @@ class Choice(BaseQuestion):
     def check(self, value: Any) -> str:
         return require_option(value, self.options, f"answer to “{self.key}”")
 
-    def variable(self) -> Variable:
+    def _variable(self) -> Variable:
         level: Level = "nominal" if not self.ordered else "interval" if self.equidistant else "ordinal"
         return Variable.of_options(self.key, Shape.LABELS, self.options, level)
 
@@ -115,7 +128,7 @@ class Multiple(BaseQuestion):
             raise Refusal(f"Tick at most {self.max} for “{self.wording}”.")
         return [option.key for option in ticked]
 
-    def variable(self) -> Variable:
+    def _variable(self) -> Variable:
         alone = tuple(option.key for option in self.options if option.exclusive)
         plain = Variable.of_options(self.key, Shape.SETS, self.options)
         return replace(plain, exclusive=alone, fewest=self.min, most=self.max)
@@ -165,7 +178,7 @@ class Scale(BaseQuestion):
             )
         return value
 
-    def variable(self) -> Variable:
+    def _variable(self) -> Variable:
         points = tuple(str(point) for point in range(self.min, self.max + 1))
         return Variable(self.key, Shape.LABELS, self.level, points, points)
 
@@ -201,7 +214,7 @@ class Number(BaseQuestion):
             raise Refusal(f"The answer to “{self.wording}” must be at most {self.max:g}.")
         return value
 
-    def variable(self) -> Variable:
+    def _variable(self) -> Variable:
         return Variable(self.key, Shape.LABELS, self.level)
 
     def simulate(self, item: str, respondent: Respondent) -> float:
@@ -226,7 +239,7 @@ class Text(BaseQuestion):
             raise Refusal(f"The question “{self.key}” needs an answer.")
         return value
 
-    def variable(self) -> Variable:
+    def _variable(self) -> Variable:
         return Variable(self.key, Shape.TEXTS)
 
     def simulate(self, item: str, respondent: Respondent) -> str:
@@ -244,12 +257,27 @@ def _distinct(questions: list[Question]) -> list[Question]:
 Questions = Annotated[list[Question], Field(max_length=100), AfterValidator(_distinct)]
 
 
-def check_answers(questions: Sequence[Question], value: Value) -> Value:
-    """The answers to these questions. A declined one is null, and an optional one may be absent."""
-    answers: Value = {}
+def check_conditions(questions: list[Question], *first: Variable) -> list[Question]:
+    """For the validator of a list of questions, which follow the kind's own."""
+    require_sound_conditions([question.variable() for question in questions], first)
+    return questions
+
+
+def check_answers(questions: Sequence[Question], value: Value, **first: Any) -> Value:
+    """The kind's own answers, and those to these questions.
+
+    A declined one is null, an optional one may be absent, and one that is not shown must be.
+    """
+    answers: Value = first
     for question in questions:
         given = value.get(question.key)
-        if given is not None:
+        if question.show_if and not is_shown(question.show_if, answers):
+            if given is not None:
+                raise Refusal(
+                    f"“{question.key}” is asked only if {condition_in_words(question.show_if)}. "
+                    "Leave it out of this answer."
+                )
+        elif given is not None:
             answers[question.key] = question.check(given)
         elif question.allow_decline and question.key in value:
             answers[question.key] = None
@@ -260,8 +288,22 @@ def check_answers(questions: Sequence[Question], value: Value) -> Value:
 
 def answers_schema(questions: Sequence[Question], **first: dict[str, Any]) -> dict[str, Any]:
     """The JSON schema of the answers to these questions, after the kind's own fields."""
-    fields = {one.key: {"description": one.present()["text"], **one.answer_schema()} for one in questions}
-    return object_schema(first | fields, [one.key for one in questions if not one.required])
+    fields = {one.key: {"description": _instruction(one), **one.answer_schema()} for one in questions}
+    return object_schema(first | fields, [one.key for one in questions if one.show_if or not one.required])
+
+
+def _instruction(question: Question) -> str:
+    """In words, since few models' servers take a schema with conditions."""
+    text = question.present()["text"]
+    return f"{text} (Only if {condition_in_words(question.show_if)}.)" if question.show_if else text
+
+
+def simulate_answers(questions: Sequence[Question], item: str, respondent: Respondent, **first: Any) -> Value:
+    answers: Value = first
+    for question in questions:
+        if is_shown(question.show_if, answers):
+            answers[question.key] = question.simulate(item, respondent)
+    return answers
 
 
 def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[Row]:

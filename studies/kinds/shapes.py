@@ -48,6 +48,8 @@ class Variable:
     """For a set: how many values it holds, unless one of them is exclusive."""
     since: Mapping[str, int] = field(default_factory=dict, hash=False)
     """By value, the first codebook version that offered it. Those left out were offered from the start."""
+    shown_if: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """By earlier question, the values after which this one is asked. Not shown, it yields no row."""
 
     @classmethod
     def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:

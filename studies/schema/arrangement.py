@@ -4,17 +4,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from studies.documents.section import Key, Line, Markdown, Section, Word, editable
+from studies.documents.section import Key, Line, Markdown, Section, Word, as_list, editable
 
 Places = Annotated[int, Field(ge=1, le=100_000)]
 Text = Annotated[str, StringConstraints(min_length=1, max_length=100_000)]
 
 SOURCE_COLUMN = "round"
 """Items that came out of a round carry its slug in this column."""
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
 
 
 def _as_filter(wanted: Any) -> Any:
@@ -25,14 +21,12 @@ def _as_filter(wanted: Any) -> Any:
     return wanted
 
 
-SHORTHANDS = (_as_list, _as_filter)
+SHORTHANDS = (as_list, _as_filter)
 """Wherever these read a value, a bare word will do."""
 
-Ids = Annotated[list[Key], BeforeValidator(_as_list)]
-Texts = Annotated[list[Text], BeforeValidator(_as_list)]
-ItemFilter = Annotated[
-    dict[Key, Annotated[list[str], BeforeValidator(_as_list)]], BeforeValidator(_as_filter)
-]
+Ids = Annotated[list[Key], BeforeValidator(as_list)]
+Texts = Annotated[list[Text], BeforeValidator(as_list)]
+ItemFilter = Annotated[dict[Key, Annotated[list[str], BeforeValidator(as_list)]], BeforeValidator(_as_filter)]
 
 
 class AttributeQuota(Section):

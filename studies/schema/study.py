@@ -7,7 +7,7 @@ from pydantic import Field, SerializeAsAny, ValidationInfo, WithJsonSchema, fiel
 from studies.documents import section
 from studies.documents.section import Line, Markdown, Misfit, Section, Slug, editable
 from studies.kinds import UnitOrder, kinds
-from studies.kinds.questions import Questions
+from studies.kinds.questions import Questions, check_conditions
 from studies.schema.active_learning import MOST_LABELS, ActiveLearning
 from studies.schema.adaptive import Adaptive
 from studies.schema.arrangement import AttributeQuota, Blocks, Checks, Condition, Example, ItemFilter, Places
@@ -181,6 +181,11 @@ class StudyDocument(Section):
         if version != FORMAT_VERSION:
             raise ValueError(f"This Standpoint reads version {FORMAT_VERSION} of the study document.")
         return version
+
+    @field_validator("questionnaire")
+    @classmethod
+    def conditions_are_sound(cls, asked: Questions) -> Questions:
+        return check_conditions(asked)
 
     @model_validator(mode="after")
     def distinct_rounds(self) -> Self:
