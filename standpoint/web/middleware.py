@@ -54,13 +54,13 @@ class StaticFiles(WhiteNoiseMiddleware):
 
     def serve_edition(self, request: HttpRequest, name: str, file: str) -> HttpResponseBase:
         current = edition()
-        if name != current.name or file not in current.files:
+        if name != current.name or (content := current.content(file)) is None:
             # A page from before an upgrade takes 410 as its cue to reload. An upgrade can be taken back.
             return HttpResponse(
                 status=404 if name == current.name else 410, headers={"Cache-Control": "no-store"}
             )
         media_type = self.media_types.get_type(file)
-        response = HttpResponse(current.files[file], headers={"Content-Type": media_type})
+        response = HttpResponse(content, headers={"Content-Type": media_type})
         response["Cache-Control"] = f"max-age={self.FOREVER}, public, immutable"
         response["Content-Length"] = len(response.content)
         if media_type.startswith("text/"):

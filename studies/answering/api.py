@@ -17,6 +17,7 @@ from studies.answering.browsers import browser_with_token, holder_of, pseudonym_
 from studies.answering.exchange import next_work, submit_answer
 from studies.answering.history import entered_round, present_entered_round, recent_answers
 from studies.answering.joining import participant_with_token, round_with_code
+from studies.answering.refusals import translated
 from studies.documents.section import Key, Section
 from studies.errors import Refusal
 from studies.models import Round
@@ -88,6 +89,9 @@ class ShownRound(BaseModel):
     version: int
     state: str
     language: str
+    wording: dict[str, Any] = Field(
+        description="The screen's `catalogue`, `locale` and `direction`, and the `strings` that the round rewords."
+    )
     module: str
     instructions_html: str
     care: dict[str, bool]
@@ -122,6 +126,11 @@ class ParticipantView(APIView):
     @property
     def token(self) -> str:
         return str(self.request.auth)
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, Refusal):
+            exc = translated(exc, self.request.META, self.kwargs.get("code"), self.kwargs.get("assignment"))
+        return super().handle_exception(exc)
 
 
 class JoinView(ParticipantView):

@@ -14,6 +14,7 @@ from pydantic_core import to_json
 
 from studies.answering.answers import Submission
 from studies.answering.exchange import Reply, next_work, submit_answer
+from studies.answering.refusals import translated
 from studies.documents.reading import MAX_BYTES, read_json, validated
 from studies.errors import Refusal
 from studies.web.api.auth import bearer_token
@@ -36,7 +37,8 @@ def with_shortcut(django: WSGIApplication) -> WSGIApplication:
             return django(environ, start_response)
         try:
             content = to_json(_exchange(environ, route[1]))
-        except Refusal as refusal:
+        except Refusal as english:
+            refusal = translated(english, environ, assignment=int(route[1]) if route[1] else None)
             response = error_response(refusal.status, refusal.code, str(refusal), refusal.faults)
             start_response(f"{response.status_code} {response.reason_phrase}", [POLICY, *response.items()])
             return [response.content]

@@ -16,7 +16,7 @@ from studies.answering.joining import NotBegun, round_with_code
 from studies.models import Image, Round
 from studies.rounds.actions import preview_assignments
 from studies.screens.presenting import present_round
-from studies.screens.static_files import MAIN, START, STEP_PARTS, STYLES, edition
+from studies.screens.static_files import MAIN, START, STEP_PARTS, STYLES, catalogue_module, edition
 
 
 @login_not_required
@@ -25,7 +25,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         round = round_with_code(code)
     except NotBegun as early:
-        shown = {"title": early.round.study.title, "language": early.round.spec.language}
+        shown = {"title": early.round.study.title, "wording": early.round.spec.wording}
         return render(request, "studies/answering/not_begun.html", shown)
     condition = None if round.has_entrance or round.spec.conditions else ""
     attributes = request.GET.dict()
@@ -67,10 +67,13 @@ def work_page(request: HttpRequest, round: Round, condition: str | None, /, **bo
     shown = {
         "boot": page | boot,
         "title": round.study.title,
-        "language": round.spec.language,
+        "wording": round.spec.wording,
         "icon": files.address("standpoint/icon.svg"),
         "styles": files.address(STYLES),
         "start": files.address(START),
-        "modules": files.addresses_for(MAIN, round.kind.module, *steps),
+        "modules": [
+            *files.addresses_for(MAIN, round.kind.module, *steps),
+            files.address(catalogue_module(round.spec.wording.catalogue)),
+        ],
     }
     return render(request, "studies/answering/work.html", shown)

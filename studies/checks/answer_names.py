@@ -9,30 +9,18 @@ from studies.schema.arrangement import Check, Example
 from studies.schema.study import RoundDocument
 
 SLOT = re.compile(r"\{(answer|best|worst)\}")
-GERMAN = {
-    "Favor": "Dafür",
-    "Against": "Dagegen",
-    "None": "Weder noch",
-    "Agree": "Stimme zu",
-    "Disagree": "Stimme nicht zu",
-    "Pass": "Enthaltung",
-    "Best": "Am besten",
-    "Worst": "Am schlechtesten",
-}
-"""The screen's own words, as `work/strings.js` has them."""
-STOCK_LABELS = {("favor", "Favor"), ("against", "Against"), ("none", "None")}
 
 
 def answer_name(spec: RoundDocument, key: str, value: Any) -> str:
     """The words on the button that gives this value for this key of the answer."""
     kind = kinds()[spec.kind]
     if key in kind.shape.traits.picks:
-        return kind.present(spec.settings).get(f"{key}_label") or _stock(spec, key.capitalize())
+        return kind.present(spec.settings).get(f"{key}_label") or spec.wording.say(key)
     asked = next((one for one in kind.variables(spec.settings) if one.key == key), None)
     if asked and (stock := asked.shape.traits.stock_names):
-        return _stock(spec, stock.get(str(value).lower(), str(value)))
+        return spec.wording.say(stock[word]) if (word := str(value).lower()) in stock else str(value)
     name = (asked.names_by_value if asked else {}).get(str(value), str(value))
-    return _stock(spec, name) if (str(value), name) in STOCK_LABELS else name
+    return spec.wording.option_name(str(value), name)
 
 
 def worded_texts(spec: RoundDocument, example: Example) -> dict[str, str]:
@@ -54,7 +42,3 @@ def _slots(spec: RoundDocument, expected: Mapping[str, Any]) -> dict[str, str]:
         for value in allowed if isinstance(allowed, list) else [allowed]:
             return {"answer": answer_name(spec, asked.key, value)}
     return {"answer": "…"}
-
-
-def _stock(spec: RoundDocument, word: str) -> str:
-    return GERMAN.get(word, word) if spec.language == "de" else word

@@ -68,7 +68,7 @@ class Traits:
     picks: tuple[str, ...] = ()
     """If it `compares_items`: the keys of a value that each name one of them."""
     stock_names: ClassVar[Mapping[str, str]] = {}
-    """By stored value, the words on buttons that no study words itself."""
+    """By stored value, the names of the strings on buttons that the kind's settings do not word."""
     is_label = False
     is_set = False
     is_own_view = False
@@ -122,7 +122,7 @@ class VoteTraits(Traits):
     """The person's own view of an item: "agree", "disagree" or "pass"."""
 
     seconds = 2
-    stock_names: ClassVar = {"true": "Agree", "false": "Disagree", "none": "Pass", "null": "Pass"}
+    stock_names: ClassVar = {"true": "agree", "false": "disagree", "none": "pass", "null": "pass"}
     is_own_view = has_one_value = measures_consensus = can_be_forecast = can_be_weighted = True
     steady_at = 20
     adaptive_method, settled_by, adaptive_minimum = "agreement", "precision", 10

@@ -1,6 +1,6 @@
 """The keys of a study document. A kind declares its own `settings`."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, WithJsonSchema, field_validator, model_validator
 
@@ -8,10 +8,12 @@ from studies.documents import section
 from studies.documents.section import Line, Markdown, Misfit, Section, Slug, editable
 from studies.kinds import UnitOrder, kinds
 from studies.kinds.questions import Questions, check_conditions
+from studies.languages.catalogues import Wording
 from studies.schema.active_learning import MOST_LABELS, ActiveLearning
 from studies.schema.adaptive import Adaptive
 from studies.schema.arrangement import AttributeQuota, Blocks, Checks, Condition, Example, ItemFilter, Places
 from studies.schema.closing import Closing, Origin
+from studies.schema.language import LanguageTag, Rewordings, check_rewordings
 from studies.schema.quality import Care, Quality
 from studies.schema.recruitment import Recruitment
 from studies.schema.steps import Consent, Quiz, Requirement
@@ -25,7 +27,10 @@ class RoundDocument(Section):
     kind: str = Field(description="What participants do.")
     title: Line = editable("", "What participants and researchers read. By default, the slug.")
     instructions: Markdown = editable("", "Markdown. An image is named by its uploaded file name.")
-    language: Literal["en", "de"] = editable("en", "The language of the annotator's screens.")
+    language: LanguageTag = editable(
+        "en", "The language of participants' screens, as a BCP 47 tag such as `fr` or `pt-BR`."
+    )
+    strings: Rewordings = editable({}, "Your own words for the screens' strings, by the string's name.")
     judgments_per_unit: Places = Field(3, description="How many people answer each unit.")
     quota: AttributeQuota | None = None
     adaptive: Adaptive | None = Field(
@@ -86,6 +91,10 @@ class RoundDocument(Section):
         return self.title or self.slug
 
     @property
+    def wording(self) -> Wording:
+        return Wording(self.language, self.strings)
+
+    @property
     def suggests(self) -> bool:
         """Whether annotators see a classifier's suggestions."""
         return self.active_learning is not None and self.active_learning.suggestions
@@ -133,6 +142,11 @@ class RoundDocument(Section):
                     "at 1, and all conditions with the same items.",
                     "active_learning",
                 )
+        return self
+
+    @model_validator(mode="after")
+    def rewordings_fit(self) -> Self:
+        check_rewordings(self.strings, self.language)
         return self
 
     @field_validator("kind")

@@ -79,6 +79,7 @@ def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
         "version": 0 if condition is None else round.version,
         "state": round.state,
         "language": round.spec.language,
+        "wording": round.spec.wording.for_browser(),
         "module": static(round.kind.module),
         "instructions_html": render_instructions(round.study, instructions),
         "care": round.spec.care.model_dump(),

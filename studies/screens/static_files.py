@@ -4,6 +4,7 @@ An address there never changes its content. So a browser keeps it for good, and 
 """
 
 import hashlib
+import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from django.contrib.staticfiles import finders
 from django.templatetags.static import static
 
+from studies.languages.catalogues import SHIPPED, catalogue_files, screen_strings
 from studies.screens.bundles import bundled, with_imports
 
 START, MAIN = "standpoint/work/start.js", "standpoint/work/main.js"
@@ -28,6 +30,20 @@ SHEETS = ["tokens.css", "base.css", "work.css", "units.css", "spans.css"]
 LIBRARIES = ["django_htmx", "drf_spectacular_sidecar"]
 
 
+def catalogue_module(code: str) -> str:
+    return f"standpoint/locale/{code}.js"
+
+
+CATALOGUES = {catalogue_module(code): code for code in SHIPPED}
+
+
+@cache
+def _catalogue_script(code: str) -> bytes:
+    """Made when it is first asked for, so that a server reads only the languages that its studies use."""
+    strings = json.dumps(screen_strings(code), ensure_ascii=False, separators=(",", ":"))
+    return f"export const strings = {strings};\n".encode()
+
+
 @dataclass(frozen=True)
 class Edition:
     name: str
@@ -36,6 +52,9 @@ class Edition:
 
     def address(self, file: str) -> str:
         return static(f"{self.name}/{file}")
+
+    def content(self, file: str) -> bytes | None:
+        return _catalogue_script(CATALOGUES[file]) if file in CATALOGUES else self.files.get(file)
 
     def addresses_for(self, *modules: str) -> list[str]:
         """With all that they import, so that it can be fetched at once instead of level by level."""
@@ -62,6 +81,6 @@ def edition_of(sources: dict[str, bytes]) -> Edition:
     files = sources | {name: text.encode() for name, text in modules.items()}
     files[STYLES] = b"\n".join(sources[f"standpoint/{name}"] for name in SHEETS)
     digest = hashlib.sha256()
-    for name, content in sorted(files.items()):
+    for name, content in sorted((files | catalogue_files()).items()):
         digest.update(f"{name}\0{len(content)}\0".encode() + content)
     return Edition(f"edition-{digest.hexdigest()[:12]}", files, modules)

@@ -52,3 +52,9 @@ def table(content: str, *headings: str, numbers: int = 0, look: str = "stacked")
     return format_html(
         '<table class="table {}"><thead><tr>{}</tr></thead><tbody>{}</tbody></table>', look, head, content
     )
+
+
+@register.simple_tag(takes_context=True)
+def say(context: template.Context, name: str, **values: object) -> str:
+    """A string for participants, in the context's `wording`."""
+    return format_html("<bdi>{}</bdi>", context["wording"].say(name, **values))

@@ -73,8 +73,8 @@ def test_someone_who_skipped_everything_can_go_back_and_answer(api):
 
 
 def test_the_screen_sends_the_reason_that_is_never_held_against_anyone():
-    strings = Path(finders.find("standpoint/work/strings.js")).read_text()
-    assert f'skipUpsetting: {{ en: "{UPSETTING}"' in strings
+    strings = Path(finders.find("standpoint/work/shell/dialogs.js")).read_text()
+    assert f'["skipUpsetting", "{UPSETTING}"]' in strings
 
 
 @pytest.mark.parametrize("replies", [1, 2])

@@ -1,15 +1,10 @@
 """An attention check asks for its button by the name that the screen gives it."""
 
-import re
-
 import pytest
 
-from studies.checks.answer_names import GERMAN
 from studies.models import Unit
-from tests.paths import ROOT
 from tests.support.clients import ok
 
-STRINGS = ROOT / "frontend/static/standpoint/work/strings.js"
 ASKING = "Please choose “{answer}”."
 TWO = {
     "questions": [
@@ -37,6 +32,8 @@ def shown():
         ("agreement", {"language": "de"}, {"agree": True}, "Stimme zu"),
         ("rating", {"settings": TWO}, {"a": 2}, "2"),
         ("rating", {"settings": TWO}, {"a": 2, "rude": "no"}, "No"),
+        ("rating", {"settings": TWO, "language": "de"}, {"rude": "no"}, "Nein"),
+        ("stance", {"strings": {"option.against": "Opposed"}}, {"stance": "against"}, "Opposed"),
     ],
 )
 def test_the_text_names_the_expected_button(api, kind, more, expected, name):
@@ -59,8 +56,3 @@ def test_the_check_follows_a_rewording_after_the_round_has_opened(api):
     assert shown() == ["Choose “Best”.", "Choose “Mildest”.", *texts[2:]]
     unit = Unit.objects.get(position=-1)
     assert unit.expected == {"best": unit.items[:1], "worst": unit.items[1:2]}
-
-
-def test_the_german_names_are_those_of_the_screen():
-    phrases = re.findall(r'en: "([^"]+)", de: "([^"]+)"', STRINGS.read_text(encoding="utf-8"))
-    assert set(GERMAN.items()) <= set(phrases)

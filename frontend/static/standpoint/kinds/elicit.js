@@ -4,7 +4,7 @@ import { confirmRow, keyList } from "../work/choices.js";
 import { el } from "../work/dom.js";
 import { guardKey } from "../work/guard.js";
 import { questionHeading } from "../work/item.js";
-import { translator, weave } from "../work/strings.js";
+import { t, weave } from "../work/strings.js";
 import { hintFor } from "./elicit/hints.js";
 
 /** @import { Unit, View } from "../work/types.js" */
@@ -13,36 +13,6 @@ import { hintFor } from "./elicit/hints.js";
  * @typedef {{count: number, min_length: number, max_length: number, guidance: string, hints: Hint[]}} Settings
  * @typedef {{text: string, pasted: boolean}} Assertion
  */
-
-const say = translator({
-  question: { en: "What do people claim about {topic}?", de: "Was wird zum Thema {topic} behauptet?" },
-  guidance: {
-    en: "Write one short statement per field that others can agree or disagree with. It should make sense on its own. It need not be your own view.",
-    de: "Schreiben Sie in jedes Feld eine kurze Aussage, der andere zustimmen oder widersprechen können. Sie soll für sich allein verständlich sein und muss nicht Ihre Meinung sein.",
-  },
-  label: { en: "Statement {number}", de: "Aussage {number}" },
-  keyField: { en: "Go to the next field; from the last, save", de: "Zum nächsten Feld; im letzten speichern" },
-  recorded: { en: "Use your own words: pasting is recorded.", de: "Bitte in eigenen Worten: Einfügen wird vermerkt." },
-  short: { en: "Write at least {least} characters.", de: "Schreiben Sie mindestens {least} Zeichen." },
-  long: { en: "Use {over} fewer characters.", de: "Kürzen Sie um {over} Zeichen." },
-  repeated: { en: "This repeats statement {number}.", de: "Das wiederholt Aussage {number}." },
-  self_contained: {
-    en: "“{quote}” leans on something else. Readers see only this statement.",
-    de: "„{quote}“ knüpft an etwas an. Andere sehen nur diese Aussage.",
-  },
-  hedge: {
-    en: "“{quote}” makes it hard to agree or disagree. Say it plainly.",
-    de: "„{quote}“ macht die Aussage vage. Formulieren Sie klar.",
-  },
-  first_person: {
-    en: "“{quote}” makes it about you. State the claim itself.",
-    de: "„{quote}“ bezieht sich auf Sie. Nennen Sie nur die Behauptung.",
-  },
-  pronoun: {
-    en: "Will readers know what “{quote}” means? Name it.",
-    de: "Ist klar, was „{quote}“ meint? Benennen Sie es.",
-  },
-});
 
 /**
  * @param {Assertion} assertion Changed in place as the person writes.
@@ -63,7 +33,7 @@ function writingField(assertion, number, hints, changed) {
   /** @param {string} [fault] What keeps the assertion from being sent. Without one, any hint shows. */
   function remark(fault = "") {
     const found = hintFor(assertion.text, hints, document.documentElement.lang);
-    const words = fault || (found ? say(found.hint, { quote: found.quote }) : "");
+    const words = fault || (found ? t(`hint.${found.hint}`, { quote: found.quote }) : "");
     // Screen readers would read an unchanged hint out again at every letter.
     if (note.textContent !== words) note.textContent = words;
     input.setAttribute("aria-invalid", String(Boolean(fault)));
@@ -78,7 +48,7 @@ function writingField(assertion, number, hints, changed) {
     remark();
     changed();
   });
-  const label = el("label", { for: id }, say("label", { number }));
+  const label = el("label", { for: id }, t("statement", { number }));
   return { element: el("div", { class: "field" }, label, growing, note), input, remark };
 }
 
@@ -90,9 +60,9 @@ function writingField(assertion, number, hints, changed) {
 function faultOf(texts, index, { min_length: least, max_length: most }) {
   const length = [...texts[index]].length;
   const first = texts.findIndex((text) => text.toLowerCase() === texts[index].toLowerCase());
-  if (length < least) return say("short", { least });
-  if (length > most) return say("long", { over: length - most });
-  return first < index ? say("repeated", { number: first + 1 }) : "";
+  if (length < least) return t("tooShort", { count: least });
+  if (length > most) return t("tooLong", { count: length - most });
+  return first < index ? t("statementRepeated", { number: first + 1 }) : "";
 }
 
 /**
@@ -125,13 +95,13 @@ export function render({ assignment, settings, value, submit, draft }) {
   }
 
   const name = () => el("bdi", { class: "target" }, topic);
-  const heading = questionHeading(...weave(prompt === topic ? say("question") : prompt, { topic: name }));
+  const heading = questionHeading(...weave(prompt === topic ? t("elicitQuestion") : prompt, { topic: name }));
   heading.tabIndex = -1;
   const element = el(
     "div",
     { class: "unit writing" },
     heading,
-    el("p", { class: "muted", dir: "auto" }, settings.guidance || say("guidance"), " ", say("recorded")),
+    el("p", { class: "muted", dir: "auto" }, settings.guidance || t("elicitHelp"), " ", t("pastingRecorded")),
     el("div", { class: "fields" }, ...fields.map((field) => field.element)),
     confirmRow(confirm).element,
   );
@@ -140,5 +110,5 @@ export function render({ assignment, settings, value, submit, draft }) {
 
 /** @param {Settings} settings */
 export function help({ guidance }) {
-  return [el("p", { dir: "auto" }, guidance || say("guidance")), keyList([[["Enter"], say("keyField")]])];
+  return [el("p", { dir: "auto" }, guidance || t("elicitHelp")), keyList([[["Enter"], t("keyField")]])];
 }

@@ -1,8 +1,8 @@
 /** The end: how the visit ended, the debriefing, the completion code and the way back to the platform. */
 
 import { button, el, icon, prose } from "../work/dom.js";
+import { t } from "../work/strings.js";
 import { heading } from "./page.js";
-import { say } from "./strings.js";
 
 /**
  * @typedef {object} Farewell
@@ -19,22 +19,22 @@ import { say } from "./strings.js";
 /** @param {string} code */
 function codeField(code) {
   const field = el("input", { id: "code", value: code, readonly: true, translate: "no" });
-  const copy = button({ "aria-live": "polite" }, take, say("copy"));
+  const copy = button({ "aria-live": "polite" }, take, t("copy"));
   async function take() {
     field.select();
     // A page served over plain HTTP to another machine has no clipboard object.
     if (navigator.clipboard) await navigator.clipboard.writeText(code);
     else document.execCommand("copy");
-    copy.textContent = say("copied");
+    copy.textContent = t("copied");
   }
-  return el("div", { class: "field" }, el("label", { for: field.id }, say("code")), el("div", { class: "code" }, field, copy));
+  return el("div", { class: "field" }, el("label", { for: field.id }, t("code")), el("div", { class: "code" }, field, copy));
 }
 
 /** @param {import("../work/types.js").Stepping<Farewell>} stepping */
 export function render({ step: { outcome, full, skipped, left, html, code, source, return_url: address } }) {
   const completed = outcome === "completed";
-  const cause = (full && "full") || (skipped && "skipped") || (left && "left") || outcome;
-  const back = say(source === "prolific" ? "returnProlific" : "return");
+  const cause = (full && "noPlace") || (skipped && "skipped") || (left && "left") || outcome;
+  const back = t(source === "prolific" ? "returnProlific" : "return");
   // Whoever failed a check keeps the way back, since a correction counts.
   const worked = completed || outcome === "failed_checks";
   const element = el(
@@ -44,8 +44,8 @@ export function render({ step: { outcome, full, skipped, left, html, code, sourc
       "div",
       { class: "message", "data-icon": completed ? "check" : undefined },
       completed && icon("check"),
-      heading(say(outcome)),
-      el("p", { class: "muted" }, say(`${cause}Detail`)),
+      heading(t(outcome)),
+      el("p", { class: "muted" }, t(`${cause}Detail`)),
     ),
     (html || code || address) &&
       el(

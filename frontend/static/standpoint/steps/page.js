@@ -2,7 +2,7 @@
 
 import { button, el, fill } from "../work/dom.js";
 import { guardPart } from "../work/guard.js";
-import { say } from "./strings.js";
+import { t } from "../work/strings.js";
 
 /** @import { Child } from "../work/dom.js" */
 /** @import { Stepping } from "../work/types.js" */
@@ -40,17 +40,17 @@ export function replier({ step: { version, attempt, number, assignment }, reply 
  */
 export function decision(leaving, proceed, leave) {
   const element = el("div", { class: "decision" });
-  const on = button({ class: "button primary", key: "Enter" }, proceed, say("continue"));
+  const on = button({ class: "button primary", key: "Enter" }, proceed, t("continue"));
   const out = button({}, ask, leaving);
-  const stay = button({}, offer, say("stay"));
+  const stay = button({}, offer, t("stay"));
   function offer() {
     fill(element, out, on);
     out.focus();
     guardPart();
   }
   function ask() {
-    const end = button({ class: "button danger" }, leave, say("end"));
-    fill(element, el("p", { class: "notice warning", role: "alert" }, say("sure")), stay, end);
+    const end = button({ class: "button danger" }, leave, t("leaveConfirm"));
+    fill(element, el("p", { class: "notice warning", role: "alert" }, t("leaveSure")), stay, end);
     stay.focus();
     guardPart();
   }

@@ -1,9 +1,9 @@
 /** A unit to practise on, and then the same unit with its expected answer and the reason. */
 
 import { button, el, prose } from "../work/dom.js";
+import { t } from "../work/strings.js";
 import { exerciseView, unitView } from "./exercise.js";
 import { replier } from "./page.js";
-import { say } from "./strings.js";
 
 /** @import { Stepping, View } from "../work/types.js" */
 /** @import { Exercise } from "./exercise.js" */
@@ -14,7 +14,7 @@ import { say } from "./strings.js";
  */
 export function render(stepping) {
   const { step } = stepping;
-  const label = say("training", { number: step.number, total: step.total });
+  const label = t("training", { number: step.number, total: step.total });
   if (!step.feedback) return exerciseView(stepping, label);
 
   const { correct, value, html } = step.feedback;
@@ -23,7 +23,7 @@ export function render(stepping) {
   const verdict = el(
     "div",
     { class: `notice verdict ${correct ? "success" : "warning"}`, tabindex: -1, "data-focus": true },
-    el("p", {}, el("strong", {}, say(correct ? "right" : "wrong")), !correct && ` ${say("marked")}`),
+    el("p", {}, el("strong", {}, t(correct ? "right" : "wrong")), !correct && ` ${t("expectedMarked")}`),
     html && prose(html),
   );
   const element = el(
@@ -33,7 +33,7 @@ export function render(stepping) {
     verdict,
     el("fieldset", { disabled: true }, unit.element),
     problem,
-    el("div", { class: "start" }, button({ class: "button primary", key: "Enter" }, send, say("continue"))),
+    el("div", { class: "start" }, button({ class: "button primary", key: "Enter" }, send, t("continue"))),
   );
   return { element, keys: () => ({ Enter: () => send() }) };
 }

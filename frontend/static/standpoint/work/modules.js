@@ -8,6 +8,7 @@ const GONE = 410;
 const EDITION = new URL("../../", import.meta.url).pathname;
 const STATIC = new URL("../../../", import.meta.url).pathname;
 export const STEP_STYLES = `${EDITION}standpoint/steps/steps.css`;
+export const CATALOGUES = `${STATIC}standpoint/locale/`;
 
 /** The connection failed, and a later try may work. */
 export class NotLoaded extends Error {}

@@ -13,6 +13,7 @@
  * @property {number} version
  * @property {"open" | "paused" | "closed" | "draft"} state
  * @property {string} language
+ * @property {import("./strings.js").Wording} wording
  * @property {string} module
  * @property {string} instructions_html Sanitised by the server.
  * @property {any} settings

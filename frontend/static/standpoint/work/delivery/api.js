@@ -33,7 +33,12 @@ export function connect(root) {
   return async (method, path, token, body) => {
     const request = {
       method,
-      headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
+      headers: {
+        "Content-Type": "application/json",
+        // For a refusal where the server cannot tell the round.
+        "Accept-Language": document.documentElement.lang,
+        ...(token && { Authorization: `Bearer ${token}` }),
+      },
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     };

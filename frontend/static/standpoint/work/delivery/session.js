@@ -8,6 +8,7 @@ import { WithdrawalMark } from "../shell/barrier.js";
 import { Drafts } from "./drafts.js";
 import { importModule, loadStyles, NotLoaded, stuck, timeToReload, STEP_STYLES } from "../modules.js";
 import { PREFIX as OUTBOX } from "./outbox.js";
+import { loadCatalogue } from "../strings.js";
 import { Trail } from "./trail.js";
 
 /** @import { Assignment, Boot, Call, LoadedRound, Reply, Round, StepModule, Work } from "../types.js" */
@@ -30,7 +31,8 @@ const OTHER_TAB_MS = 1000;
  * @returns {Promise<LoadedRound>}
  */
 export async function loadRound(round) {
-  return { round, kind: await importModule(round.module) };
+  const [kind] = await Promise.all([importModule(round.module), loadCatalogue(round)]);
+  return { round, kind };
 }
 
 export class Session {

@@ -4,11 +4,17 @@ import { choiceGroup, keyList } from "../choices.js";
 import { button, el, fill, icon, prose, unseen } from "../dom.js";
 import { KEYS } from "./frame.js";
 import { guardPart } from "../guard.js";
-import { CATALOGUE, t } from "../strings.js";
+import { t } from "../strings.js";
 
 /** @import { LoadedRound, View } from "../types.js" */
 
 const LONGEST_REASON = 500;
+// Researchers get these words whatever the round's language, so that the reasons can be counted.
+const READY_REASONS = /** @type {const} */ ([
+  ["skipUnclear", "I don't understand it"],
+  ["skipBroken", "It is broken or in another language"],
+  ["skipUpsetting", "I would rather not read it"],
+]);
 
 export class Dialog {
   element = el("dialog", { "aria-labelledby": "dialog-title" });
@@ -117,9 +123,7 @@ export function unsavedView(stay, undo) {
 
 /** @param {(reason: string) => void} skip */
 export function skipView(skip) {
-  // Researchers get the ready-made reasons in English whatever the round's language, so that they can be counted.
-  const reasons = /** @type {const} */ (["skipUnclear", "skipBroken", "skipUpsetting"]);
-  const options = reasons.map((name, index) => ({ key: CATALOGUE[name].en, name: t(name), shortcut: `${index + 1}` }));
+  const options = READY_REASONS.map(([name, key], index) => ({ key, name: t(name), shortcut: `${index + 1}` }));
   const ready = choiceGroup(options, skip, { label: t("skipWhy"), layout: "list" });
 
   const input = el("input", { id: "skip-reason", maxlength: LONGEST_REASON, dir: "auto", autocomplete: "off" });

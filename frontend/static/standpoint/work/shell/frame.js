@@ -3,7 +3,7 @@
 import { button, el, fill, icon, setPressed } from "../dom.js";
 import { guardScreen, guardTaps } from "../guard.js";
 import { revealText } from "../item.js";
-import { t } from "../strings.js";
+import { speak, t } from "../strings.js";
 
 /** @import { Answer, Boot, Round, View } from "../types.js" */
 /** @import { Entry } from "../delivery/outbox.js" */
@@ -107,7 +107,7 @@ export class Frame {
   adopt(round) {
     if (round === this.#round) return;
     this.#round = round;
-    document.documentElement.lang = round.language;
+    speak(round);
     /** @type {(name: keyof typeof KEYS, ...children: (Node | string)[]) => HTMLButtonElement} */
     const tool = (name, ...children) =>
       button({ class: `button quiet small ${name}`, key: KEYS[name] }, this.#actions[name], ...children);
