@@ -42,6 +42,8 @@ class Observation(NamedTuple):
     """Joins the rows of one answer, such as the items of a tuple."""
     instructions_version: int | None = None
     """None for an answer that was given elsewhere and imported."""
+    codebook_version: int = 1
+    """That under which it was given. The value is in today's labels."""
 
 
 def standing_answers(round: Round) -> QuerySet[Answer]:
@@ -132,12 +134,13 @@ def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:
         Cast("assignment__unit__items", TextField()),
         Cast("value", TextField()),
         Case(When(assignment__imported=False, then="instructions_version")),
+        "codebook_version",
     )
     flatten, settings = round.kind.flatten, round.spec.settings
-    for assignment, annotator, keys, answer, version in rows:
+    for assignment, annotator, keys, answer, version, codebook in rows:
         # This parser is several times as quick as Django's, and the values share their short strings.
         for item, question, value in flatten(settings, from_json(keys), from_json(answer or "null") or {}):
-            yield Observation(item, annotator, question, value, assignment, version)
+            yield Observation(item, annotator, question, value, assignment, version, codebook)
 
 
 def best_and_worst(rows: Sequence[Observation]) -> tuple[str, str]:
@@ -156,6 +159,8 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
     seed, suggests = round.seed, round.spec.suggests
     fields = {
         **{name: name for name in ("assignment_id", "revision", "milliseconds", "instructions_version")},
+        "codebook_version": "codebook_version",
+        "original": Cast("original", TextField()),
         "moment": _unconverted("created"),
         "said": F("skip") if skips else Cast("value", TextField()),
         "annotator": F(person + "pseudonym"),
@@ -185,6 +190,8 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             **({"suggestion": row["suggestion"] or None} if suggests else {}),
             "milliseconds": row["milliseconds"],
             "instructions_version": row["instructions_version"],
+            "codebook_version": row["codebook_version"],
+            **({} if skips else {"original_value": parsed(row["original"] or row["said"] or "null")}),
             "answered": row["moment"].isoformat() + ("" if row["moment"].tzinfo else "+00:00"),
         }
 

@@ -82,14 +82,15 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
 
     cursor.run(
         """INSERT INTO studies_answer
-           (assignment_id, revision, value, skip, milliseconds, instructions_version, created)
-           VALUES (%s, %s, %s, %s, %s, %s, %s)""",
+           (assignment_id, revision, value, skip, milliseconds, instructions_version, codebook_version, created)
+           VALUES (%s, %s, %s, %s, %s, %s, %s, %s)""",
         assignment,
         revision,
         None if value is None else json.dumps(value),
         submission.skip,
         None if submission.milliseconds is None else min(round(submission.milliseconds), MAX_MILLISECONDS),
         seat.instructions_version,
+        seat.round.codebook_version,
         cursor.now(),
     )
     # Even one that does not stand adds to the time that the unit took.

@@ -78,6 +78,11 @@ class Seat:
         return _round(self.join_code, self.version, self.unit_count).spec
 
     @property
+    def round(self) -> Round:
+        """A copy that many requests share, and none may change."""
+        return _round(self.join_code, self.version, self.unit_count)
+
+    @property
     def stretch(self) -> Stretch:
         return Stretch(*_round(self.join_code, self.version, self.unit_count).pools.get(self.pool, ()))
 

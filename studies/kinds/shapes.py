@@ -5,8 +5,9 @@ the layers above is in one class in each of `agreement/analysis/shapes.py` and `
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import count
 from typing import Any, ClassVar, Literal, Self
 
 from studies.documents.options import Option
@@ -50,11 +51,30 @@ class Variable:
     """By value, the first codebook version that offered it. Those left out were offered from the start."""
     shown_if: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
     """By earlier question, the values after which this one is asked. Not shown, it yields no row."""
+    withheld: Mapping[str, Sequence[int]] = field(default_factory=dict, hash=False)
+    """By value, the codebook versions after its first in which it was retired."""
+    first_version: int = 1
+    """The first codebook version that asked the question."""
 
     @classmethod
     def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
         keys = tuple(option.key for option in options)
         return cls(key, shape, level, keys, tuple(option.shown_name for option in options))
+
+    def without_versions(self, unoffered: Mapping[str, Sequence[int]]) -> Self:
+        """`unoffered` has, by value, the versions that lacked it, and under "" those that lacked the question."""
+        first = {value: next(n for n in count(1) if n not in lacking) for value, lacking in unoffered.items()}
+        later = {value: [n for n in lacking if n > first[value]] for value, lacking in unoffered.items()}
+        return replace(
+            self,
+            since={value: version for value, version in first.items() if value and version > 1},
+            withheld={value: versions for value, versions in later.items() if versions},
+            first_version=first.get("", 1),
+        )
+
+    def offered(self, value: str, version: int) -> bool:
+        """Whether someone who answered under this codebook version could choose the value."""
+        return version >= self.since.get(value, 1) and version not in self.withheld.get(value, ())
 
     @property
     def names_by_value(self) -> dict[str, str]:

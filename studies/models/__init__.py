@@ -2,7 +2,7 @@ from studies.models.account import ApiToken, AuditEntry, Guess, Invitation, Invi
 from studies.models.browser import Browser, WithdrawnToken
 from studies.models.job import Job
 from studies.models.request import LastRequest
-from studies.models.round import Instructions, Quota, Round, Unit
+from studies.models.round import Codebook, Instructions, Quota, Round, Unit
 from studies.models.study import Image, Item, Membership, Role, Study
 from studies.models.upload import Upload
 from studies.models.work import Answer, Assignment, Enrolment, Participant, Withdrawal

@@ -30,6 +30,17 @@ class Round(models.Model):
         default=1, help_text="Counts edits, so that copies can tell their age."
     )
     instructions_version = models.PositiveIntegerField(default=0)
+    codebook_version = models.PositiveIntegerField(
+        default=1, db_default=1, help_text="Counts the changes to its labels and questions since it opened."
+    )
+    unoffered = models.JSONField(
+        null=True,
+        help_text="By question and label, the codebook versions that did not offer it. "
+        "The empty label stands for the whole question.",
+    )
+    recoding = models.BooleanField(
+        default=False, db_default=False, help_text="Answers have been sent back for recoding."
+    )
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     join_code = models.CharField(max_length=32, unique=True, default=new_code)
     seed = models.PositiveIntegerField(default=new_seed)
@@ -67,7 +78,8 @@ class Round(models.Model):
 
     @property
     def variables(self) -> list[Variable]:
-        return self.kind.variables(self.spec.settings)
+        asked, unoffered = self.kind.variables(self.spec.settings), self.unoffered or {}
+        return [one.without_versions(unoffered[one.key]) if one.key in unoffered else one for one in asked]
 
     @property
     def title(self) -> str:
@@ -131,6 +143,23 @@ class Instructions(models.Model):
 
     def __str__(self) -> str:
         return f"Version {self.version}"
+
+
+class Codebook(models.Model):
+    """One version of a round's labels and questions. A round whose codebook has never changed has no rows."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="codebooks", db_index=False)
+    version = models.PositiveIntegerField()
+    settings = models.JSONField(help_text="The round's settings, as last worded under this version.")
+    changes = models.JSONField(default=list, help_text="What sets it apart from the version before.")
+    created = models.DateTimeField()
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["round", "version"], name="codebooks_are_numbered")]
+
+    def __str__(self) -> str:
+        return f"Codebook version {self.version}"
 
 
 class Unit(models.Model):

@@ -96,12 +96,18 @@ class Assignment(models.Model):
         null=True,
         help_text="The label that a model suggested on its screen. Empty once it is settled that none does.",
     )
+    recode = models.PositiveIntegerField(
+        null=True, help_text="While it waits to be recoded: the earliest codebook version that will do."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["enrolment", "unit", "purpose"], name="no_unit_twice")]
         indexes = [
             models.Index(fields=["enrolment", "state", "id"], name="assignments_by_state"),
             models.Index(fields=["unit"], condition=models.Q(surplus=True), name="surplus"),
+            models.Index(
+                fields=["enrolment", "id"], condition=models.Q(recode__isnull=False), name="sent_back"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -109,7 +115,10 @@ class Assignment(models.Model):
 
 
 class Answer(models.Model):
-    """A value or a skip. Rows are only ever added; the assignment says which revision stands."""
+    """A value or a skip. Rows are only ever added; the assignment says which revision stands.
+
+    The value is in the labels of today's codebook, so merging labels rewrites it and keeps the `original`.
+    """
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="answers", db_index=False)
     revision = models.BigIntegerField()
@@ -117,6 +126,13 @@ class Answer(models.Model):
     skip = models.TextField(blank=True, help_text="Why the unit was skipped.")
     milliseconds = models.PositiveIntegerField(null=True, help_text="How long the unit was on screen.")
     instructions_version = models.PositiveIntegerField()
+    codebook_version = models.PositiveIntegerField(
+        default=1, db_default=1, help_text="The version that the person's screen had."
+    )
+    original = models.JSONField(null=True, help_text="The value as it was given, if a merge has changed it.")
+    recoded = models.BooleanField(
+        default=False, db_default=False, help_text="It replaced an answer that had been sent back."
+    )
     created = models.DateTimeField()
 
     class Meta:

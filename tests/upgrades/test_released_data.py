@@ -41,7 +41,8 @@ def check_whole(server):
     assert includes(ok(api.get(f"{STUDY}items/"))["results"], THEN["items"])
     for round, answers in THEN["answers"].items():
         lines = api.get(f"{STUDY}rounds/{round}/answers.jsonl").iter_lines()
-        assert includes(list(map(json.loads, lines)), answers), round
+        assert includes(now := list(map(json.loads, lines)), answers), round
+        assert all(one["codebook_version"] == 1 and one["original_value"] == one["value"] for one in now)
     # A worker computes the stored report anew, which may change intervals and nothing else.
     measures = ok(api.get(f"{STUDY}rounds/label/report/"))["measures"]
     for name, then in THEN["report"]["measures"].items():

@@ -140,7 +140,12 @@ TABLES = (
         core.Round,
         "study",
         "state",
-        {"document": Object, "pools": dict[str, tuple[Count, Count, Count]], "closed_by": Object | None},
+        {
+            "document": Object,
+            "pools": dict[str, tuple[Count, Count, Count]],
+            "closed_by": Object | None,
+            "unoffered": dict[str, dict[str, list[Count]]] | None,
+        },
         {
             "slug": "The document has it.",
             "join_code": CREDENTIAL,
@@ -148,6 +153,9 @@ TABLES = (
         },
     ),
     ExportedTable("instructions", core.Instructions, "round__study", "text"),
+    ExportedTable(
+        "codebooks", core.Codebook, "round__study", shapes={"settings": Object, "changes": list[Object]}
+    ),
     ExportedTable(
         "units",
         core.Unit,
@@ -187,7 +195,11 @@ TABLES = (
         {"shown": list[str] | None},
     ),
     ExportedTable(
-        "answers", core.Answer, "assignment__enrolment__round__study", "skip", {"value": Object | None}
+        "answers",
+        core.Answer,
+        "assignment__enrolment__round__study",
+        "skip",
+        {"value": Object | None, "original": Object | None},
     ),
     ExportedTable("notes", crowd.Note, "enrolment__round__study", "text"),
     ExportedTable(

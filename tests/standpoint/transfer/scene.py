@@ -64,6 +64,8 @@ def fill(api):
     people = [_take_part(rounds, word, n) for n, word in enumerate(["alpha", "bravo", "delta", LEAVER])]
     tokens = [_second_browser(rounds["label"]), *(person.token for person in people)]
     _simulate(rounds)
+    rated = round_of(rounds["rate"])
+    rated.codebooks.create(version=1, settings=rated.document["settings"], created=timezone.now())
     _import_judgments(api)
     _review(api, rounds["write"])
     for action in ("exclude", "reinstate", "exclude"):

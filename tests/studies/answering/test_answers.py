@@ -35,6 +35,8 @@ def test_one_request_stores_and_fetches(round):
         "simulated": False,
         "milliseconds": 1234,
         "instructions_version": 1,
+        "codebook_version": 1,
+        "original_value": FAVOR,
         "answered": "",
     }
 
