@@ -6,6 +6,7 @@ opened for discussion, and from then on those that stood at that moment.
 
 import json
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from django.db.models import (
     QuerySet,
     Sum,
     TextField,
+    Value,
     When,
 )
 from django.db.models.functions import Cast
@@ -31,6 +33,18 @@ from studies.models import Answer, Assignment, Round
 from studies.screens.presenting import shown_order
 
 CHUNK = 5000
+
+
+class Change(StrEnum):
+    """What someone did with an item after it was opened for discussion."""
+
+    CHANGED = "changed"
+    CONFIRMED = "confirmed"
+    """They gave their blind answer again."""
+    SKIPPED = "skipped"
+    """They took their blind answer back."""
+    ADDED = "added"
+    """They had given no answer before."""
 
 
 class Observation(NamedTuple):
@@ -86,25 +100,43 @@ def blind_answers(round: Round, *, excluded: bool = False, surplus: bool = False
     )
 
 
-def later_answers(round: Round) -> QuerySet[Answer]:
-    """The standing answers and skips that came after their item was opened for discussion, and say something new.
-
-    One whose assignment has a `blind_revision` has replaced a blind answer. The others are first answers.
-    """
+def later_answers(round: Round) -> QuerySet[Any]:
+    """The standing answers and skips that came after their item was opened for discussion, each with its `change`."""
     blind = Answer.objects.filter(
         assignment=OuterRef("assignment"), revision=OuterRef("assignment__blind_revision")
     )
+    change = Case(
+        When(assignment__blind_revision=None, then=Value(Change.ADDED.value)),
+        When(assignment__state=Assignment.State.SKIPPED, then=Value(Change.SKIPPED.value)),
+        When(Exists(blind.filter(value=OuterRef("value"))), then=Value(Change.CONFIRMED.value)),
+        default=Value(Change.CHANGED.value),
+    )
     return Answer.objects.filter(
-        ~Exists(blind.filter(value=OuterRef("value"))),
-        Q(assignment__state=Assignment.State.ANSWERED) | Q(assignment__blind_revision__isnull=False),
+        Q(assignment__state=Assignment.State.ANSWERED, assignment__blind_revision=None)
+        | Q(revision__gt=F("assignment__blind_revision")),
         assignment__unit__in=round.discussed_units,
         revision=F("assignment__revision"),
+    ).annotate(change=change)
+
+
+def counted_later_answers(round: Round, *, surplus: bool = False, confirmed: bool = False) -> QuerySet[Any]:
+    """Where the answers behind the gold differ from the blind ones. `confirmed` adds those that were given again."""
+    answers = _of_work(later_answers(round), False, surplus)
+    return answers if confirmed else answers.exclude(change=Change.CONFIRMED.value)  # type: ignore[misc]
+
+
+def later_changes(round: Round) -> dict[int, str]:
+    """By assignment, what became of it after its item was opened for discussion, if anything."""
+    return dict(later_answers(round).values_list("assignment", "change"))
+
+
+def replaced_answers(round: Round) -> QuerySet[Answer]:
+    """The blind answers that no longer stand."""
+    return Answer.objects.filter(
+        assignment__unit__in=round.discussed_units,
+        revision=F("assignment__blind_revision"),
+        revision__lt=F("assignment__revision"),
     )
-
-
-def counted_later_answers(round: Round, *, surplus: bool = False) -> QuerySet[Answer]:
-    """Where the answers behind the gold differ from those behind the reliability."""
-    return _of_work(later_answers(round), False, surplus)
 
 
 def _counted(answers: QuerySet[Answer], excluded: bool, surplus: bool) -> QuerySet[Answer]:
@@ -173,8 +205,11 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         "imported": _unconverted("assignment__imported"),
         "suggestion": F("assignment__suggestion"),
     }
+    discussed, changes = round.discussed_units.exists(), later_changes(round)
+    blind = dict(replaced_answers(round).values_list("assignment", "value"))
     for cells in stream_rows(rows, *fields.values()):
         row = dict(zip(fields, cells, strict=True))
+        later = {"later": changes.get(row["assignment_id"]), "blind_value": blind.get(row["assignment_id"])}
         keys = parsed(row["keys"])
         yield {
             "assignment": row["assignment_id"],
@@ -188,6 +223,7 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             "excluded": bool(row["exclusion"]),
             "simulated": bool(row["simulated"]),
             **({"suggestion": row["suggestion"] or None} if suggests else {}),
+            **(later if discussed else {}),
             "milliseconds": row["milliseconds"],
             "instructions_version": row["instructions_version"],
             "codebook_version": row["codebook_version"],

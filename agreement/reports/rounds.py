@@ -11,14 +11,22 @@ from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import Attributes, weighted
-from agreement.display.methods.paragraph import left_out_in_words
+from agreement.display.methods.paragraph import discussion_in_words, left_out_in_words
 from agreement.signals import analyzing, report_computed
 from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION, stratum_of
 from studies.errors import Refusal
 from studies.items.selection import round_items
 from studies.models import Assignment, Participant, Round
-from studies.observations import Observation, all_counted_answers, blind_answers, flattened, observations
+from studies.observations import (
+    Change,
+    Observation,
+    all_counted_answers,
+    blind_answers,
+    counted_later_answers,
+    flattened,
+    observations,
+)
 from studies.uploads.judgments.contributions import reading_of
 
 OWN_VOTES = "its own agree or disagree answers"
@@ -67,6 +75,9 @@ def compute_report(
         except Refusal as refusal:
             # The shares were checked when they were set. A group's last person has left since.
             report["warnings"].insert(0, f"These figures are not weighted to the population. {refusal}")
+    if discussion := _discussion(round, options):
+        report["discussion"] = discussion
+        report["warnings"].insert(0, discussion_in_words(report))
     if sentence := left_out_in_words(report):
         report["warnings"].insert(0, sentence)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
@@ -87,6 +98,15 @@ def compute_report(
         whole = analyze_round(round, answers, undivided)
         report["with_excluded"] = {"counts": whole["counts"], "measures": whole["measures"]}
     return report
+
+
+def _discussion(round: Round, options: ReportOptions) -> dict[str, int]:
+    """How many items were opened for discussion, and how many answers the report leaves out for that."""
+    if not (items := len({keys[0] for keys in round.discussed_units.values_list("items", flat=True)})):
+        return {}
+    changes = list(counted_later_answers(round, surplus=options.surplus).values_list("change", flat=True))
+    added = changes.count(Change.ADDED)
+    return {"items": items, "changed": len(changes) - added, "added": added}
 
 
 def analyze_round(round: Round, answers: Answers, context: ReportContext) -> ReportData:

@@ -275,6 +275,7 @@ class OptionalParts(TypedDict, total=False):
     joined: dict[str, Any] | None
     exclusions: list[dict[str, str]]
     left_out: dict[str, int]
+    discussion: dict[str, int]
     with_excluded: Summary | None
     closed_by: dict[str, Any] | None
     adaptive: AdaptiveDesign

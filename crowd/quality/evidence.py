@@ -10,8 +10,8 @@ from operator import attrgetter, itemgetter
 from statistics import median
 from typing import Annotated, Any, NamedTuple
 
-from django.db.models import F, TextField
-from django.db.models.functions import Cast
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, TextField
+from django.db.models.functions import Abs, Cast, Coalesce
 from pydantic import Field, computed_field
 
 from studies.checks.units import Expected, meets
@@ -62,7 +62,7 @@ class Evidence:
 
 
 class TimedAnswer(NamedTuple):
-    """An assignment with the answer that stands, and the time spent on all its revisions."""
+    """An assignment with its blind answer, or else the one that stands, and the time spent on all its revisions."""
 
     enrolment: int
     assignment: int
@@ -76,6 +76,8 @@ class TimedAnswer(NamedTuple):
     imported: bool = False
     shown: list[str] | None = None
     """The order on screen, where it no longer follows from the assignment's id."""
+    blind: bool = True
+    """False if it was first answered after its item was opened for discussion."""
 
 
 def gather_evidence(enrolments: Sequence[Enrolment], *, tests_only: bool = False) -> dict[int, Evidence]:
@@ -103,7 +105,7 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
     parsed = lru_cache(MOST_PARSED)(lambda text: text and json.loads(text))
     rows = (
         Answer.objects.filter(assignment__in=assignments)
-        .annotate(behind=F("assignment__revision") - F("revision"))
+        .annotate(behind=Abs(Coalesce("assignment__blind_revision", "assignment__revision") - F("revision")))
         .order_by("assignment__enrolment", "assignment_id", "behind")
         .values_list(
             "assignment__enrolment",
@@ -116,22 +118,27 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
             Cast("value", TextField()),
             "assignment__imported",
             "assignment__shown",
+            ExpressionWrapper(
+                Q(assignment__unit__discussed=None) | Q(assignment__blind_revision__isnull=False),
+                BooleanField(),
+            ),
             "milliseconds",
         )
     )
     for _, answers in groupby(rows.iterator(5000), itemgetter(1)):
-        (*origin, keys, expected, value, imported, shown, spent), *earlier = answers
+        (*origin, keys, expected, value, imported, shown, blind, spent), *earlier = answers
         for *_, more in earlier:
             spent = spent if more is None else (spent or 0) + more
         yield TimedAnswer._make(
-            (*origin, parsed(keys), parsed(expected), parsed(value), spent, imported, shown)
+            (*origin, parsed(keys), parsed(expected), parsed(value), spent, imported, shown, blind)
         )
 
 
 def tested(round: Round, given: Sequence[TimedAnswer]) -> Iterator[tuple[str, TimedAnswer, bool]]:
     """Each answered check and repeat: the measure that it counts for, and whether it went wrong.
 
-    A skip is neither right nor wrong, since nobody has to read what upsets them.
+    A skip is neither right nor wrong, since nobody has to read what upsets them. Nor is a repeat after a
+    discussion, which is held to change minds.
     """
     spec = round.spec
     first = {one.unit: one.value for one in given if one.purpose == Purpose.WORK}
@@ -141,7 +148,7 @@ def tested(round: Round, given: Sequence[TimedAnswer]) -> Iterator[tuple[str, Ti
         if one.purpose == Purpose.CHECK and spec.checks:
             measure = "attention_failed" if spec.checks.units[-one.position - 1].attention else "checks_wrong"
             yield measure, one, not meets(one.expected or {}, one.value)
-        elif one.purpose == Purpose.REPEAT and (earlier := first.get(one.unit)) is not None:
+        elif one.purpose == Purpose.REPEAT and one.blind and (earlier := first.get(one.unit)) is not None:
             yield "inconsistent", one, _differ(round, earlier, one.value)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 
 from agreement.analysis.left_out import left_out_of
 from gold.formats.streams import Chunks, begun, text_chunks
@@ -13,11 +13,12 @@ from gold.releases.building.judgments import SUGGESTION, answer_columns, item_ro
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
 from studies.errors import TooLarge
-from studies.judgments.columns import INSTRUCTIONS_VERSION
+from studies.judgments.columns import INSTRUCTIONS_VERSION, LATER
+from studies.judgments.exports.own.answers import BLIND, REPLACED
 from studies.kinds import ShownItem
 from studies.models import Answer, Assignment, Round
 from studies.models.study import SHOWN_FIELDS, shown_item
-from studies.observations import Observation, standing_answers
+from studies.observations import Observation, later_changes, replaced_answers, standing_answers
 from studies.tables.writing import LOOKS_ESCAPED, spreadsheet_csv_lines
 
 MOST_IN_XLSX = 50_000
@@ -57,15 +58,15 @@ def answers_as_xlsx(round: Round) -> Chunks:
 
 
 def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:
-    tuples = round.kind.shape.traits.compares_items
+    tuples, discussed = round.kind.shape.traits.compares_items, round.discussed_units.exists()
     columns, rows_of = (_of_tuples if tuples else _of_items)(round)
 
     def rows() -> Iterator[list[Any]]:
-        for some in batches(_given(round), 500):
+        for some in batches(_given(round, discussed), 500):
             items = {} if tuples else _items_of(round, some)
             yield from (row + given.marks for given in some for row in rows_of(given, items))
 
-    return [*columns, *MARKS], rows()
+    return [*columns, *MARKS, *[BLIND, LATER] * discussed], rows()
 
 
 def _items_of(round: Round, answers: list[AnswerRow]) -> Items:
@@ -105,11 +106,19 @@ def _answers(round: Round) -> QuerySet[Answer]:
     return standing_answers(round).filter(assignment__state=Assignment.State.ANSWERED)
 
 
-def _given(round: Round) -> Iterator[AnswerRow]:
+def _given(round: Round, discussed: bool) -> Iterator[AnswerRow]:
     """In the order of the report's answers. Each comes with its marks, so that none belongs to another moment."""
     person = "assignment__enrolment__participant__"
+    # A blind answer that was replaced keeps its row, so that reliability can be computed from this table.
+    given = (
+        _answers(round) | Answer.objects.filter(pk__in=replaced_answers(round))
+        if discussed
+        else _answers(round)
+    )
+    changes = later_changes(round)
     answers = stream_rows(
-        _answers(round).order_by("id"),
+        given.order_by("id"),
+        ExpressionWrapper(Q(revision=F("assignment__revision")), BooleanField()),
         *(person + name for name in ("pseudonym", "simulated", "exclusion")),
         *(
             f"assignment__{name}"
@@ -121,7 +130,7 @@ def _given(round: Round) -> Iterator[AnswerRow]:
         "created",
     )
     left_out, flatten, settings = left_out_of(round), round.kind.flatten, round.spec.settings
-    for annotator, simulated, exclusion, *more in answers:
+    for stands, annotator, simulated, exclusion, *more in answers:
         number, keys, purpose, surplus, imported, suggestion, value, version, milliseconds, moment = more
         rows = [
             Observation(item, annotator, question, said, number)
@@ -133,6 +142,7 @@ def _given(round: Round) -> Iterator[AnswerRow]:
             "excluded participant": exclusion,
             "surplus": surplus,
             "excluded item": not kept,
+            REPLACED: not stands and number in changes,
         }
         reason = next((name for name, applies in reasons.items() if applies), "")
         marks = [
@@ -143,5 +153,7 @@ def _given(round: Round) -> Iterator[AnswerRow]:
             milliseconds,
             moment.isoformat(),
         ]
+        if discussed:
+            marks += [not stands or number not in changes, changes.get(number)]
         also_shown = [] if reason else [key for key in keys if key in left_out.excluded]
         yield AnswerRow(annotator, rows if reason else kept, also_shown, suggestion or "", marks)

@@ -75,6 +75,9 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
         "Labels": ", ".join(f"{_plain(one['label'])} {one['items']:,}" for one in round["labels"]),
         "Splits": ", ".join(f"{one['split']} {one['items']:,}" for one in round["splits"]),
         "Left out": ", ".join(f"{one['items']:,} {REASONS[one['reason']]}" for one in round["left_out"]),
+        "Discussion": round.get("discussion")
+        and f"`{slug}.judgments` holds the blind answers, on which the reliability rests. `{slug}.later` holds those "
+        "given after their item was opened for discussion, which take their place in the gold.",
         "Reliability": f"{_plain(round['reliability']['headline'])} All figures are in `{slug}.report.json`.",
     }
     yield f"## {_plain(round['title'])}"

@@ -27,6 +27,7 @@ PAGE_SIZE = 20
 TABLES = {
     "": "Gold",
     "judgments": "Judgments",
+    "later": "Answers after discussion",
     "distributions": "Label distributions",
     "exclusions": "Left out",
 }

@@ -83,6 +83,9 @@ def in_words(item: Item, answers: Iterable[Answer]) -> Iterator[Said]:
             assignment.get_purpose_display(): assignment.purpose != Assignment.Purpose.WORK,
             "Excluded": person.exclusion,
             "Surplus": assignment.surplus,
+            "After discussion": assignment.unit.discussed
+            and answer.revision != assignment.blind_revision
+            and (answer.value is not None or assignment.blind_revision is not None),
             "Simulated": person.simulated,
         }
         yield Said(round, person.pseudonym, lines, answer.skip, [mark for mark in marks if marks[mark]])

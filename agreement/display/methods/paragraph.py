@@ -102,8 +102,21 @@ def _sample(report: ReportData) -> Iterator[str]:
         yield f"The answers of {counted(excluded, 'further participant')} were excluded."
     if sentence := left_out_in_words(report):
         yield sentence
+    if report.get("discussion"):
+        yield discussion_in_words(report)
     if closed_by := report.get("closed_by"):
         yield closed_by["reason"]
+
+
+def discussion_in_words(report: ReportData) -> str:
+    counts = report["discussion"]
+    later = [f"{verb} {counted(n, 'answer')}" for verb in ("changed", "added") if (n := counts[verb])]
+    then = f", and the annotators then {' and '.join(later)}" if later else ""
+    return (
+        f"After blind coding, {counted(counts['items'], 'item')} {'was' if counts['items'] == 1 else 'were'} opened "
+        f"for discussion{then}. Reliability and the other figures here rest on the blind answers alone, and the "
+        "gold on the final ones."
+    )
 
 
 def left_out_in_words(report: ReportData) -> str:

@@ -22,15 +22,23 @@ def cut_people(folder: Path, erased: Erased, minimum: int) -> dict[str, Any]:
     people = _cut_participants(described_table(folder, manifest["participants"]), erased, minimum)
     manifest["participants"]["rows"] = len(people)
     for round in manifest["rounds"]:
-        described, counts = round["tables"][1], round["counts"]
-        table = described_table(folder, described)
-        table.edit(lambda row: None if erased.has_withdrawn(row["annotator"]) else row)
-        annotators = [row["annotator"] for row in table.cells()]
-        described["rows"] = counts["judgments"] = len(annotators)
-        counts["annotators"] = len(set(annotators))
+        annotators = _cut_answers(folder, round["tables"][1], erased)
+        round["counts"] |= {"judgments": len(annotators), "annotators": len(set(annotators))}
+        for described in round["tables"]:
+            if described["name"] == f"{round['slug']}.later":
+                _cut_answers(folder, described, erased)
         round["methods"] = _cut_report(folder, round["slug"], erased, people)
     write_manifest(folder, manifest)
     return manifest
+
+
+def _cut_answers(folder: Path, described: dict[str, Any], erased: Erased) -> list[str]:
+    """Returns the annotator of each row that stays."""
+    table = described_table(folder, described)
+    table.edit(lambda row: None if erased.has_withdrawn(row["annotator"]) else row)
+    annotators = [row["annotator"] for row in table.cells()]
+    described["rows"] = len(annotators)
+    return annotators
 
 
 def _cut_participants(table: StoredTable, erased: Erased, minimum: int) -> list[Cells]:

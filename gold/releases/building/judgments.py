@@ -1,11 +1,12 @@
-"""A round's counted answers as a release's table, one row for each.
+"""A round's blind answers as a release's table, one row for each.
 
 It is written in one pass, and all else in the release is computed from it. So the files agree with each other
 although answers keep arriving.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from operator import attrgetter, itemgetter
 from pathlib import Path
@@ -16,11 +17,12 @@ from agreement.analysis.left_out import LeftOut
 from agreement.reports.rounds import collect_answers
 from gold.options import ReleaseOptions
 from gold.reading_rounds import unit_keys
+from gold.releases.building.later import read_later, standing_rows
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
 from gold.shapes import GOLD
 from gold.spans import released_span
-from studies.judgments.columns import INSTRUCTIONS_VERSION
+from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER
 from studies.kinds import Shape, Variable
 from studies.models import Round
 from studies.observations import Observation, best_and_worst, observations, suggestions_shown
@@ -47,17 +49,41 @@ def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
 
 def write_judgments(
     folder: Path, round: Round, options: ReleaseOptions, names: Names, left_out: LeftOut
+) -> tuple[StoredTable, StoredTable | None]:
+    """The blind answers and, if items were opened for discussion, the later ones."""
+    later, blind = read_later(round), left_out.sift(observations(round, blind=True))
+    write = partial(_write_answers, folder, round, options, names)
+    if later is None:
+        return write("judgments", blind, {}), None
+    return (
+        write("judgments", blind, {LATER: later.changes}),
+        write("later", replace(left_out).sift(later.rows), {CHANGE: later.changes}),
+    )
+
+
+def _write_answers(
+    folder: Path,
+    round: Round,
+    options: ReleaseOptions,
+    names: Names,
+    name: str,
+    given: Iterator[Observation],
+    further: Mapping[str, Mapping[int, str]],
 ) -> StoredTable:
+    """`further` has the last columns, each with its cells by assignment."""
     pretending = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
     simulated = set(pretending)
 
     def person(row: Observation) -> tuple[str, list[Any]]:
         return names(row.annotator), [row.annotator in simulated, row.instructions_version]
 
-    given = left_out.sift(observations(round))
+    def marked(row: Observation) -> tuple[str, list[Any]]:
+        annotator, marks = person(row)
+        return annotator, [*marks, *(cells.get(row.assignment) for cells in further.values())]
+
     if round.kind.shape.traits.compares_items:
         header, rows_of = tuple_table(round)
-        columns, rows = dict.fromkeys(header, "text"), rows_of(given, person)
+        columns, rows = dict.fromkeys(header, "text"), rows_of(given, marked if further else person)
     else:
         variables, written = round.variables, options.texts and options.free_text
         reviewed = variables[0] if round.kind.shape.traits.is_free_text and options.texts else None
@@ -75,9 +101,9 @@ def write_judgments(
             columns |= dict.fromkeys(REVIEW.values(), "text")
             given = _with_review(given, round, reviewed.key, options.free_text)
             variables += [Variable(key, Shape.LABELS) for key in REVIEW]
-        rows = item_rows(variables, options.texts)(given, person)
+        rows = item_rows(variables, options.texts)(given, marked if further else person)
     columns |= {"simulated": "boolean", INSTRUCTIONS_VERSION: "integer"}
-    return write_table(folder, f"{round.slug}.judgments", columns, rows)
+    return write_table(folder, f"{round.slug}.{name}", columns | dict.fromkeys(further, "text"), rows)
 
 
 def order_by_pseudonym(table: StoredTable) -> None:
@@ -173,8 +199,14 @@ def tuple_columns(table: StoredTable) -> list[str]:
 
 
 def read_judgments(table: StoredTable, round: Round, left_out: LeftOut) -> Answers:
-    read = _read_choices if round.kind.shape.traits.compares_items else _read_per_item
-    return replace(collect_answers(round, read(table, round)), left_out=left_out)
+    tuples = round.kind.shape.traits.compares_items
+    rows = _read_choices(table, round) if tuples else _read_per_item(table.rows(), round)
+    return replace(collect_answers(round, rows), left_out=left_out)
+
+
+def read_standing(judgments: StoredTable, later: StoredTable, round: Round) -> Answers:
+    """The judgments with the later answers in their place, as the gold needs them."""
+    return collect_answers(round, _read_per_item(standing_rows(judgments, later), round))
 
 
 def _read_choices(table: StoredTable, round: Round) -> Iterator[Observation]:
@@ -189,9 +221,9 @@ def _read_choices(table: StoredTable, round: Round) -> Iterator[Observation]:
                 yield Observation(item, row["annotator"], vote, said, number)
 
 
-def _read_per_item(table: StoredTable, round: Round) -> Iterator[Observation]:
+def _read_per_item(rows: Iterable[dict[str, Any]], round: Round) -> Iterator[Observation]:
     columns = answer_columns(round.variables).items()
-    for row in table.rows():
+    for row in rows:
         for question, column in columns:
             cell = row.get(column)
             for value in cell if isinstance(cell, list) else [cell or ""]:

@@ -12,7 +12,12 @@ from agreement.analysis.answers import part_of
 from agreement.analysis.left_out import left_out_of
 from gold.models import Contributor, Release
 from gold.options import ReleaseOptions
-from gold.releases.building.judgments import order_by_pseudonym, read_judgments, write_judgments
+from gold.releases.building.judgments import (
+    order_by_pseudonym,
+    read_judgments,
+    read_standing,
+    write_judgments,
+)
 from gold.releases.building.rounds import RoundPart
 from gold.releases.building.splits import Candidate, official_splits, place_items
 from gold.releases.disclosure import Names, write_participants
@@ -20,7 +25,9 @@ from gold.releases.folders import write_card, write_manifest, write_sums
 from studies.db.bulk import stream_rows
 from studies.db.garbage import collector_paused
 from studies.jobs import Abandoned, Progress
+from studies.judgments.columns import CHANGE
 from studies.models import Job, Study
+from studies.observations import Change
 from studies.pseudonyms import public_name
 
 FORMAT_VERSION = 1
@@ -31,10 +38,12 @@ def build_in(folder: Path, job: Job, progress: Progress) -> Release:
     rounds = list(study.rounds.filter(slug__in=options.rounds))
     names = {round.slug: Names(study, options) for round in rounds}
     left_out = {round.slug: left_out_of(round) for round in rounds}
-    tables = {
+    written = {
         round.slug: write_judgments(folder, round, options, names[round.slug], left_out[round.slug])
         for round in rounds
     }
+    tables = {slug: blind for slug, (blind, _) in written.items()}
+    later = {slug: table for slug, (_, table) in written.items() if table}
     # Items may have joined a round while its answers were read.
     study.refresh_from_db()
     rounds = list(study.rounds.filter(slug__in=options.rounds))
@@ -42,7 +51,9 @@ def build_in(folder: Path, job: Job, progress: Progress) -> Release:
     parts, step = [], 0.7 / len(rounds)
     for index, round in enumerate(rounds):
         told = part_of(lambda done, _: progress(done), 0.1 + index * step, 0.1 + (index + 1) * step)
-        parts.append(RoundPart(round, frozen, options, names[round.slug], told))
+        since = later.get(round.slug)
+        standing = read_standing(tables[round.slug], since, round) if since else frozen[round.slug]
+        parts.append(RoundPart(round, frozen, standing, options, names[round.slug], told))
         if round.imported and not options.names:
             order_by_pseudonym(tables[round.slug])
 
@@ -51,8 +62,11 @@ def build_in(folder: Path, job: Job, progress: Progress) -> Release:
     with collector_paused():
         placed, warnings = _split(study, parts, options, official)
     progress(0.9)
-    described = [part.write(folder, tables[part.round.slug], further, placed) for part in parts]
+    described = [part.write(folder, *written[part.round.slug], further, placed) for part in parts]
     judgments = Counter(name for answers in frozen.values() for name in answers.annotators)
+    judgments.update(
+        row["annotator"] for table in later.values() for row in table.cells() if row[CHANGE] == Change.ADDED
+    )
     excluded = {one["annotator"]: one["reason"] for part in parts for one in part.report["exclusions"]}
     people, emptied = write_participants(folder, study, judgments, excluded, options)
     manifest = {

@@ -28,12 +28,17 @@ SPLITS = ("train", "validation", "test")
 
 
 class RoundPart:
-    """The round's report and gold, worked out from `frozen`: the answers of every round in the release."""
+    """The round's report and gold.
+
+    The report is worked out from `frozen`, the blind answers of every round in the release, and the gold from the
+    round's `standing` ones.
+    """
 
     def __init__(
         self,
         round: Round,
         frozen: Mapping[str, Answers],
+        standing: Answers,
         options: ReleaseOptions,
         names: Names,
         progress: StepProgress | None,
@@ -55,7 +60,7 @@ class RoundPart:
         items = list(self.items.values())
         if self.labelled:
             decisions = {decision.item: decision for decision in Decision.objects.standing(round)}
-            self.gold = label_gold(items, names.undone(self.answers), self.rule, decisions, options.texts)
+            self.gold = label_gold(items, names.undone(standing), self.rule, decisions, options.texts)
             self.report["gold"] = {
                 "rule": rule_in_words(self.rule.model_dump()),
                 "curated": sum(row["decided_by"] == "curator" for row in self.gold.rows),
@@ -89,12 +94,13 @@ class RoundPart:
         self,
         folder: Path,
         judgments: StoredTable,
+        later: StoredTable | None,
         further: Mapping[str, dict[str, Any]],
         placed: Mapping[str, str],
     ) -> dict[str, Any]:
         """Write the files, and return the round's entry in the manifest."""
         slug, gold = self.round.slug, self.gold
-        tables = [self._write_gold(folder, further, placed), judgments]
+        tables = [self._write_gold(folder, further, placed), judgments, *filter(None, [later])]
         if self.labelled:
             tables.append(write_table(folder, f"{slug}.distributions", DISTRIBUTION, gold.distributions()))
         tables.append(write_table(folder, f"{slug}.exclusions", LEFT_OUT, gold.left_out))
@@ -152,6 +158,7 @@ class RoundPart:
             "judgments_per_unit": round.spec.judgments_per_unit,
             **({"active_learning": learning} if (learning := self.report.get("active_learning")) else {}),
             **({"adaptive": adaptive} if (adaptive := self.report.get("adaptive")) else {}),
+            **({"discussion": discussion} if (discussion := self.report.get("discussion")) else {}),
             "closed_by": self.report["closed_by"],
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from studies.judgments.cells.reshaping import as_cell, expecting, from_records
-from studies.judgments.columns import assign_roles
+from studies.judgments.columns import LATER, assign_roles
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.exports.own.release_tables import as_span, read_answers
 from studies.judgments.layout import Layout
@@ -17,6 +17,8 @@ from studies.tables.writing import LOOKS_ESCAPED
 FORMAT = "Standpoint answers"
 VOTES = {True: "agree", False: "disagree", None: "pass"}
 NOT_COUNTED = ("surplus", "excluded")
+ONLY_BLIND = "The blind answers were read, and not those given after a discussion"
+BLIND, REPLACED = "blind", "replaced after discussion"
 
 
 def is_lines(table: Table) -> bool:
@@ -25,10 +27,15 @@ def is_lines(table: Table) -> bool:
 
 def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgments:
     table = stack(name, tables) if len(tables) > 1 else tables[0]
-    entries, choices, places, uncounted = [], [], [], []
+    entries, choices, places, uncounted, later = [], [], [], [], []
     for index, row in enumerate(table.rows()):
         where, time = table.where(index), row.get("answered", "")
         marked = any(row.get(mark) == "true" for mark in NOT_COUNTED)
+        if row.get(LATER):
+            later.append(where)
+            if not row.get("blind_value"):
+                continue
+            row = {**row, "value": row["blind_value"]}
         if marked or not row["value"] or (row.get("purpose") or "work") != "work":
             uncounted.append(where)
             continue
@@ -52,6 +59,7 @@ def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgment
         )
         result.warnings.append("Some or all of these annotators are simulated.")
     result.warnings += tally("Checks, repeats, and surplus and excluded answers were left out", uncounted)
+    result.warnings += tally(ONLY_BLIND, later)
     return result
 
 
@@ -72,15 +80,21 @@ def is_table(table: Table) -> bool:
 
 
 def read_own_table(name: str, tables: list[Table], layout: Layout) -> Judgments:
-    """Only the rows marked `counted` count."""
+    """Only the rows marked `counted` count, and after a discussion only the blind ones, replaced or not."""
     table = stack(name, tables) if len(tables) > 1 else tables[0]
     # A spreadsheet that has saved the file writes TRUE.
     uncounted = [row for row, cell in enumerate(table.column("counted")) if cell.casefold() != "true"]
-    counted = table.without([table.numbers[row] for row in uncounted])
+    later = []
+    if BLIND in table.columns:
+        reasons = table.column("not_counted_because")
+        uncounted = [row for row in uncounted if reasons[row] != REPLACED]
+        later = [row for row, cell in enumerate(table.column(BLIND)) if cell.casefold() == "false"]
+    counted = table.without([table.numbers[row] for row in sorted({*uncounted, *later})])
     if table.framing.separator:
         counted = counted.replacing({name: _unescaped(counted.column(name)) for name in table.columns})
     result = read_answers(counted, layout, FORMAT)
     result.warnings += tally("Answers that the round does not count were left out", uncounted, table.where)
+    result.warnings += tally(ONLY_BLIND, later, table.where)
     return result
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.columns import INSTRUCTIONS_VERSION, assign_roles
+from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, assign_roles
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
@@ -24,6 +24,7 @@ SCORES = ("agreement_score", "counting_score", "model_score")
 WITHOUT_JUDGMENTS = {
     "the items that have no gold": {"item", "reason", "detail", "curator"},
     "the participants": {"annotator", "judgments", "simulated", "excluded"},
+    "the answers given after a discussion": {"item", "annotator", INSTRUCTIONS_VERSION, CHANGE},
     "the statements that people wrote": {"item", "annotator", "review", "became"},
 }
 
@@ -80,7 +81,12 @@ def read_released(name: str, tables: list[Table], layout: Layout) -> Judgments |
     if is_gold(table):
         format = "Standpoint gold" if "spans" in table.columns else "one label per item"
         return read_answers(table, layout, format)
-    return read_answers(table, layout, FORMAT)
+    result = read_answers(table, layout, FORMAT)
+    if LATER in table.columns:
+        result.warnings.append(
+            "These are the blind answers. Those given after a discussion are not among them."
+        )
+    return result
 
 
 def read_answers(table: Table, layout: Layout, format: str) -> Judgments:
