@@ -5,6 +5,9 @@ from agreement.stats.aggregation import dawid_skene_labels, majority_labels, sca
 from agreement.stats.bws.report import bws_report, bws_scores
 from agreement.stats.context import Context
 from agreement.stats.errors import DataError
+from agreement.stats.estimates.alt_test import alternative_annotator_test
+from agreement.stats.estimates.corpus import corpus_estimates
+from agreement.stats.estimates.precision import labels_needed
 from agreement.stats.groups.privacy import groups_to_suppress, suppress_small_groups
 from agreement.stats.judgments import Question
 from agreement.stats.labels.report import labels_report
