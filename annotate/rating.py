@@ -15,16 +15,18 @@ from studies.kinds.respondents import Respondent
 
 
 class RatingSettings(Section):
-    questions: Questions = Field(description="What is asked about each item, from top to bottom.")
+    questions: Questions = Field(
+        description="What is asked about each item, from top to bottom. With text questions alone, nothing is scored."
+    )
     target: Line = Field(
         "", description="What {target} stands for in a question. An item's own target comes first."
     )
 
     @field_validator("questions")
     @classmethod
-    def something_is_rated(cls, asked: Questions) -> Questions:
-        if all(isinstance(question, Text) for question in asked):
-            raise ValueError("A rating needs at least one question with a choice, a scale or a number.")
+    def something_is_asked(cls, asked: Questions) -> Questions:
+        if not asked:
+            raise ValueError("A rating needs at least one question.")
         return questions.check_conditions(asked)
 
 
@@ -45,8 +47,10 @@ class Rating(Kind[RatingSettings]):
     def target(self, settings: RatingSettings) -> str:
         return settings.target
 
-    def answer_schema(self, settings: RatingSettings, items: Sequence[ShownItem]) -> dict[str, Any]:
-        return questions.answers_schema(settings.questions)
+    def answer_schema(self, settings: RatingSettings, items: Sequence[ShownItem]) -> dict[str, Any] | None:
+        """With text alone, there is nothing on which a model could be compared with people."""
+        scored = any(not isinstance(question, Text) for question in settings.questions)
+        return questions.answers_schema(settings.questions) if scored else None
 
     def fit(self, judgments: Judgments) -> int:
         """Unless a level is chosen, two or three numbers are likelier codes for categories than a scale."""
@@ -67,6 +71,11 @@ class Rating(Kind[RatingSettings]):
 
     def gist(self, settings: RatingSettings, value: Value) -> Value:
         return questions.without_free_text(settings.questions, value)
+
+    def completed(
+        self, settings: RatingSettings, items: Sequence[ShownItem], parts: Value, respondent: Respondent
+    ) -> Value:
+        return questions.complete_answers(settings.questions, items[0]["id"], parts, respondent)
 
     def variables(self, settings: RatingSettings) -> list[Variable]:
         variables = [question.variable() for question in settings.questions]

@@ -2,27 +2,37 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
-from annotate.stance import OverallStance
-from studies.documents.options import Option, distinct_options, present_options, require_option
-from studies.documents.section import Line, editable
+from annotate.stance import OverallStance, check_further_questions
+from studies.documents.options import Option, Options, distinct_options, present_options, require_option
+from studies.documents.section import Line, Misfit, Section, editable
 from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.judgments.cells.spans import POLARITIES, UNSPECIFIED, as_stored, completions
-from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, require_keys
+from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
 from studies.kinds.adoption import Adopted, labels_among, options_among, without_further_questions
+from studies.kinds.questions import Questions
 from studies.kinds.respondents import Respondent
 
 MAX_SPANS = 500
 SPAN_KEYS = ("start", "end", "quote", "target", "stance")
+OWN_KEYS = ("stance", "spans", "flags")
 
 
 class Target(Option):
     set: Line = editable("", "The heading under which this target is listed.")
+
+
+class SpanQuestion(Section):
+    """One choice that is made for each span, after its target and its stance."""
+
+    text: Line = editable("", "What participants are asked, such as “Is it said outright?”")
+    options: Options = Field(description="What there is to choose from, such as explicit and implicit.")
 
 
 class SpansSettings(OverallStance):
@@ -35,6 +45,18 @@ class SpansSettings(OverallStance):
         max_length=20,
         description="What can be noted about a whole text.",
     )
+    span_question: SpanQuestion | None = Field(
+        None, description="A question that every span answers under its key “answer”."
+    )
+    questions: Questions = Field(default_factory=list, description="Further questions about the whole text.")
+
+    @field_validator("questions")
+    @classmethod
+    def follow_the_stance(cls, asked: Questions, info: ValidationInfo) -> Questions:
+        for index, question in enumerate(asked):
+            if question.key in OWN_KEYS[1:]:
+                raise Misfit(f"The key “{question.key}” belongs to the round’s {question.key}.", index, "key")
+        return check_further_questions(asked, info)
 
     @property
     def span_labels(self) -> list[Option]:
@@ -57,12 +79,24 @@ class Spans(Kind[SpansSettings]):
             flag.model_copy(update={"shortcut": ""}) if flag.shortcut in taken else flag
             for flag in settings.flags
         ]
+        targets, stances = (
+            present_options(settings.targets, by_initial=False),
+            present_options(settings.span_labels),
+        )
+        carried = settings.span_question and {
+            "text": settings.span_question.text,
+            "options": present_options(
+                settings.span_question.options, reserved=[one["shortcut"] for one in targets + stances]
+            ),
+        }
         return {
             **settings.present(),
             "labels": labels,
             "flags": present_options(flags, reserved=taken),
-            "targets": present_options(settings.targets, by_initial=False),
-            "span_labels": present_options(settings.span_labels),
+            "targets": targets,
+            "span_labels": stances,
+            "span_question": carried,
+            "questions": [question.present() for question in settings.questions],
         }
 
     def target(self, settings: SpansSettings) -> str:
@@ -87,7 +121,7 @@ class Spans(Kind[SpansSettings]):
         return Adopted(settings, values, completions(judgments.spans) + without_further_questions(judgments))
 
     def validate(self, settings: SpansSettings, items: Sequence[ShownItem], value: Value) -> Value:
-        require_keys(value, ("stance", "spans", "flags"))
+        require_keys(value, [*OWN_KEYS, *(question.key for question in settings.questions)])
         stance = require_option(value.get("stance"), settings.labels, "stance label")
         spans, flags = value.get("spans", []), value.get("flags", [])
         if not isinstance(spans, list) or len(spans) > MAX_SPANS:
@@ -101,16 +135,30 @@ class Spans(Kind[SpansSettings]):
                 raise Refusal(f"The span {span['start']}–{span['end']} is given twice.")
             seen.add(identity)
         raised = sorted({require_option(flag, settings.flags, "flag") for flag in flags})
-        return {"stance": stance, "spans": spans, **({"flags": raised} if raised else {})}
+        answers = questions.check_answers(settings.questions, value, stance=stance)
+        return {**answers, "spans": spans, **({"flags": raised} if raised else {})}
 
     def gist(self, settings: SpansSettings, value: Value) -> Value:
-        return {key: value[key] for key in ("stance",) if key in value}
+        asked = {"stance", *(question.key for question in settings.questions)}
+        return questions.without_free_text(
+            settings.questions, {key: value[key] for key in value if key in asked}
+        )
+
+    def completed(
+        self, settings: SpansSettings, items: Sequence[ShownItem], parts: Value, respondent: Respondent
+    ) -> Value:
+        spans = self.simulate(settings, items, respondent)["spans"]
+        asked = settings.with_stance(settings.questions)
+        return {"spans": spans, **questions.complete_answers(asked, items[0]["id"], parts, respondent)}
 
     def variables(self, settings: SpansSettings) -> list[Variable]:
+        asked = settings.span_question
+        carried = Variable.of_options("answer", Shape.LABELS, asked.options) if asked else None
         return [
             settings.variable(),
-            Variable.of_options("spans", Shape.SPANS, settings.targets),
+            replace(Variable.of_options("spans", Shape.SPANS, settings.targets), carried=carried),
             Variable.of_options("flags", Shape.FLAGS, settings.flags),
+            *(question.variable() for question in settings.questions),
         ]
 
     def flatten(self, settings: SpansSettings, ids: Sequence[str], value: Value) -> Iterator[Row]:
@@ -119,10 +167,12 @@ class Spans(Kind[SpansSettings]):
             yield ids[0], "spans", span
         for flag in value.get("flags", ()):
             yield ids[0], "flags", flag
+        yield from questions.flatten_answers(settings.questions, ids[0], value)
 
     def simulate(self, settings: SpansSettings, items: Sequence[ShownItem], respondent: Respondent) -> Value:
         item, text = items[0]["id"], items[0]["text"]
-        value: Value = {"stance": settings.simulate(item, respondent), "spans": []}
+        overall = settings.simulate(item, respondent)
+        value = questions.simulate_answers(settings.questions, item, respondent, stance=overall, spans=[])
         words = list(re.finditer(r"\w+", text))
         if words and respondent.careful():
             target = respondent.choose(item, "span_target", [target.key for target in settings.targets])
@@ -134,11 +184,14 @@ class Spans(Kind[SpansSettings]):
             value["spans"].append(
                 dict(zip(SPAN_KEYS, (start, end, text[start:end], target, stance), strict=True))
             )
+            if settings.span_question:
+                options = [option.key for option in settings.span_question.options]
+                value["spans"][0]["answer"] = respondent.choose(item, "span_answer", options)
         return value
 
 
 def _check_span(settings: SpansSettings, text: str, span: Any) -> None:
-    require_keys(span, SPAN_KEYS, "span")
+    require_keys(span, (*SPAN_KEYS, "answer") if settings.span_question else SPAN_KEYS, "span")
     start, end = span.get("start"), span.get("end")
     if type(start) is not int or type(end) is not int or not 0 <= start < end <= len(text):
         raise Refusal(
@@ -151,3 +204,5 @@ def _check_span(settings: SpansSettings, text: str, span: Any) -> None:
         )
     require_option(span.get("target"), settings.targets, "span target")
     require_option(span.get("stance"), settings.span_labels, "span stance")
+    if settings.span_question:
+        require_option(span.get("answer"), settings.span_question.options, "span answer")

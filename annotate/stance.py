@@ -11,7 +11,7 @@ from studies.documents.section import Line, Section, editable
 from studies.judgments import Judgments
 from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
 from studies.kinds.adoption import Adopted, labels_among
-from studies.kinds.questions import Questions
+from studies.kinds.questions import Choice, Question, Questions
 from studies.kinds.respondents import Respondent
 
 
@@ -30,8 +30,19 @@ class OverallStance(Section):
     def variable(self) -> Variable:
         return Variable.of_options("stance", Shape.LABELS, self.labels)
 
+    def with_stance(self, further: Sequence[Question]) -> list[Question]:
+        return [Choice(key="stance", options=self.labels), *further]
+
     def simulate(self, item: str, respondent: Respondent) -> str:
         return respondent.choose(item, "stance", [label.key for label in self.labels])
+
+
+def check_further_questions(asked: Questions, info: ValidationInfo) -> Questions:
+    if any(question.key == "stance" for question in asked):
+        raise ValueError("The key “stance” belongs to the main question.")
+    if "labels" not in info.data:
+        return asked
+    return questions.check_conditions(asked, Variable.of_options("stance", Shape.LABELS, info.data["labels"]))
 
 
 class StanceSettings(OverallStance):
@@ -40,13 +51,7 @@ class StanceSettings(OverallStance):
     @field_validator("questions")
     @classmethod
     def follow_the_stance(cls, asked: Questions, info: ValidationInfo) -> Questions:
-        if any(question.key == "stance" for question in asked):
-            raise ValueError("The key “stance” belongs to the main question.")
-        if "labels" not in info.data:
-            return asked
-        return questions.check_conditions(
-            asked, Variable.of_options("stance", Shape.LABELS, info.data["labels"])
-        )
+        return check_further_questions(asked, info)
 
 
 class Stance(Kind[StanceSettings]):
@@ -81,6 +86,13 @@ class Stance(Kind[StanceSettings]):
 
     def gist(self, settings: StanceSettings, value: Value) -> Value:
         return questions.without_free_text(settings.questions, value)
+
+    def completed(
+        self, settings: StanceSettings, items: Sequence[ShownItem], parts: Value, respondent: Respondent
+    ) -> Value:
+        return questions.complete_answers(
+            settings.with_stance(settings.questions), items[0]["id"], parts, respondent
+        )
 
     def variables(self, settings: StanceSettings) -> list[Variable]:
         return [settings.variable(), *(question.variable() for question in settings.questions)]

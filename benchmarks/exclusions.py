@@ -23,7 +23,8 @@ def measure(template: str, slug: str, careful: bool, people: int) -> tuple[float
     from studies.answering.exchange import next_work, submit_answer
     from studies.answering.joining import join_round
     from studies.builder.templates import template_named
-    from studies.checks.units import KnownUnit, meets, right_answer
+    from studies.checks.expected import meets
+    from studies.checks.units import KnownUnit, right_answer
     from studies.kinds.respondents import Respondent
     from studies.models import Assignment, Round
     from tests.support.in_process import researcher

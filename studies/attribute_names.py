@@ -1,7 +1,16 @@
 """People's attributes in the words of the questionnaire, for pages and messages."""
 
-from studies.kinds.questions import Choice
+from studies.kinds.questions import Choice, Multiple, Question
 from studies.models import Study
+
+TICKED_APART = ";"
+"""An attribute is a string. That of a question of the type `multiple` has this between the ticked keys."""
+
+
+def as_answer(question: Question | None, attribute: str | None) -> list[str] | str | None:
+    if isinstance(question, Multiple) and attribute is not None:
+        return attribute.split(TICKED_APART) if attribute else []
+    return attribute
 
 
 class AttributeNames:
@@ -17,5 +26,8 @@ class AttributeNames:
 
     def answer(self, attribute: str, value: str) -> str:
         asked = self._questions.get(attribute)
-        options = asked.options if isinstance(asked, Choice) else ()
-        return next((one.shown_name for one in options if one.key.casefold() == str(value).casefold()), value)
+        options = asked.options if isinstance(asked, Choice | Multiple) else ()
+        names = {one.key.casefold(): one.shown_name for one in reversed(options)}
+        if isinstance(ticked := as_answer(asked, value), list):
+            return ", ".join(names.get(key.casefold(), key) for key in ticked)
+        return names.get(str(value).casefold(), value)

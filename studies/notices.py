@@ -46,6 +46,8 @@ def next_step(round: Round, progress: RoundProgress) -> str:
         return "Nobody has joined yet. Share the link."
     if round.kind.shape.traits.is_free_text:
         return "People are writing. Review what they wrote, and make items of it."
+    if round.collects_text:
+        return "People are writing. Read their texts under Curate."
     return "Answers are being collected. Keep an eye on their reliability."
 
 

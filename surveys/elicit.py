@@ -32,6 +32,9 @@ class Prompt(Section):
 
     topic: Key = Field(description="What the assertions are about. Accepted ones carry it as their topic.")
     text: Line = Field("", description="What participants are asked. By default, to write about the topic.")
+    required: bool = Field(
+        True, description="Whether every field must be filled. If not, any may stay empty."
+    )
 
     @model_validator(mode="wrap")
     @classmethod
@@ -75,7 +78,12 @@ class Elicit(Kind[ElicitSettings]):
         return settings.count
 
     def present(self, settings: ElicitSettings) -> dict[str, Any]:
-        return settings.model_dump(exclude={"prompts"})
+        return {**settings.model_dump(exclude={"prompts"}), "optional": self._optional(settings)}
+
+    def _optional(self, settings: ElicitSettings) -> list[str]:
+        """The ids of the prompts that people may leave unanswered."""
+        prompts = zip(self.own_items(settings), settings.prompts, strict=True)
+        return [item["id"] for item, prompt in prompts if not prompt.required]
 
     def gist(self, settings: ElicitSettings, value: Value) -> Value:
         return {}
@@ -83,8 +91,9 @@ class Elicit(Kind[ElicitSettings]):
     def validate(self, settings: ElicitSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["assertions"])
         given = value.get("assertions")
-        if not isinstance(given, list) or len(given) != settings.count:
-            raise Refusal(f"“assertions” must be a list of {settings.count}.")
+        fewest = 0 if items[0]["id"] in self._optional(settings) else settings.count
+        if not isinstance(given, list) or not fewest <= len(given) <= settings.count:
+            raise Refusal(f"“assertions” must be a list of {settings.count}{'' if fewest else ' at most'}.")
         assertions = [_checked(settings, number, one) for number, one in enumerate(given, 1)]
         first: dict[str, int] = {}
         for number, assertion in enumerate(assertions, 1):

@@ -56,7 +56,7 @@ def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
         return halt_at(due)
     # A requirement that is added later sends away nobody who has been let in.
     if plan.screening and not participant.enrolments.exclude(pool=None).exists():
-        missed = steps.missed_requirement(plan.screening, participant.attributes)
+        missed = steps.missed_requirement(plan, participant.attributes)
         if missed and not participant.simulated:
             reason = f"They miss the requirement on “{AttributeNames(study).question(missed.attribute)}”."
             return farewell(study, plan, end_visit(participant, Outcome.SCREENED_OUT, reason))

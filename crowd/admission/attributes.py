@@ -6,9 +6,10 @@ from difflib import get_close_matches
 
 from crowd.recruitment.arrivals import private_parameters
 from studies.assignment.pools import CONDITION, LIST
+from studies.attribute_names import TICKED_APART
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
-from studies.kinds.questions import Choice, Number, Question, Scale
+from studies.kinds.questions import Choice, Multiple, Number, Question, Scale
 from studies.models import Round
 from studies.schema.steps import Requirement
 from studies.schema.study import StudyDocument
@@ -20,9 +21,18 @@ def check_attributes(plan: StudyDocument, round: Round) -> None:
         if question.key in (CONDITION, LIST):
             message = f"A question cannot be stored as “{question.key}”, which says what a person is dealt."
             raise Refusal.at(f"questionnaire[{index}].key", message)
+        for place, option in enumerate(question.options if isinstance(question, Multiple) else ()):
+            if TICKED_APART in option.key:
+                message = (
+                    f"“{option.key}” cannot be stored, since “{TICKED_APART}” stands between ticked options."
+                )
+                raise Refusal.at(f"questionnaire[{index}].options[{place}].key", message)
     for index, rule in enumerate(plan.screening):
         field = f"screening[{index}]"
         _require_source(plan, rule.attribute, rule.allow, f"{field}.attribute")
+        if isinstance(questions.get(rule.attribute), Multiple) and not rule.allow:
+            message = f"People tick options for “{questions[rule.attribute].wording}”. Name those that pass."
+            raise Refusal.at(f"{field}.allow", message)
         if rule.min is not None and rule.max is not None and rule.min > rule.max:
             asked = questions[rule.attribute].wording if rule.attribute in questions else rule.attribute
             message = f"Nobody could pass the screening on “{asked}”: “Lowest” is above “Highest”."
@@ -33,6 +43,12 @@ def check_attributes(plan: StudyDocument, round: Round) -> None:
     if quota:
         asking, groups = questions.get(quota.attribute), list(quota.counts)
         _require_source(plan, quota.attribute, groups, "quota.attribute")
+        if isinstance(asking, Multiple):
+            message = (
+                f"A quota cannot go by “{asking.wording}”: whoever ticks two options would be in two groups. "
+                "Use a question with one choice."
+            )
+            raise Refusal.at("quota.attribute", message)
         _require_answers(asking, groups, "The quota counts", "quota.counts")
         for group in groups:
             if not all(rule.admits(group) for rule in plan.screening if rule.attribute == quota.attribute):
@@ -76,7 +92,7 @@ def _is_meant(question: Question, attribute: str, values: Sequence[str]) -> bool
 
 def _answers(question: Question | None) -> dict[str, str]:
     """The possible ones with their names. Empty if they cannot be listed."""
-    if not isinstance(question, Choice | Scale):
+    if not isinstance(question, Choice | Multiple | Scale):
         return {}
     return dict(zip(question.variable().values, question.variable().names, strict=True))
 
@@ -90,6 +106,8 @@ def _require_answers(question: Question | None, values: Sequence[str], who: str,
 
 
 def _require_way_through(question: Question, rules: Sequence[Requirement]) -> None:
+    if isinstance(question, Multiple):
+        return  # Each requirement can be met by another tick.
     candidates = list(_answers(question))
     if isinstance(question, Number):
         bounds = [question.min, question.max, *(end for rule in rules for end in (rule.min, rule.max))]

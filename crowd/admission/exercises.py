@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from crowd.admission.steps import Step, step
 from crowd.models import Exercise
-from studies.checks.units import KnownUnit, Place, known_unit, meets, right_answer
+from studies.checks.expected import meets, missed
+from studies.checks.units import KnownUnit, Place, known_unit, right_answer
 from studies.errors import Refusal
 from studies.kinds import Value
+from studies.kinds.follow_ups import prerequisites
 from studies.models import Enrolment, Round
 from studies.rounds.units import unit_maker
 from studies.schema.arrangement import Example
@@ -90,10 +92,19 @@ def exercise_step(round: Round, attempt: int, number: int) -> Step:
 
 def explanation_step(round: Round, number: int, value: Value | None) -> Step:
     unit = exercise_unit(round, TRAINING, number)
+    variables, right = round.variables, right_answer(round, unit, value)
+    known = {
+        *unit.expected,
+        *(value or ()),
+        *(key for one in unit.expected for key, _ in prerequisites(variables, one)),
+    }
+    # A follow-up that they never saw, and that nothing is expected of, must not seem to have a right answer.
+    made_up = {one.key for one in variables if one.shown_if} - known
     feedback = {
-        "correct": meets(unit.expected, value),
+        "correct": meets(unit.expected, value) if unit.expected else None,
         "expected": unit.expected,
-        "value": right_answer(round, unit, value),
+        "missed": [key for key in missed(unit.expected, value) if key in value] if value else [],
+        "value": {key: part for key, part in right.items() if key not in made_up},
         "html": render_instructions(round.study, round.spec.training[number - 1].explanation),
     }
     return {**exercise_step(round, TRAINING, number), "feedback": feedback}

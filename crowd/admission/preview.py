@@ -9,10 +9,14 @@ from crowd.admission.actions import StepReply, take_step
 from crowd.admission.outcomes import farewell_step
 from crowd.admission.steps import Step
 from crowd.models import Outcome
+from studies.attribute_names import as_answer
 from studies.errors import Refusal
+from studies.kinds.follow_ups import is_among, is_shown, prerequisites
 from studies.kinds.questions import Choice, Number, Question, Scale
 from studies.kinds.respondents import Respondent
 from studies.models import Round
+
+TRIES = 200
 
 
 def preview_steps(round: Round) -> dict[str, Any]:
@@ -40,13 +44,30 @@ def simulate_step(round: Round, token: str, step: Step, respondent: Respondent) 
     """Reply as someone who agrees, belongs to one of the quota's groups, and knows the answers."""
     reply: dict[str, Any] = {name: step[name] for name in ("version", "attempt", "number") if name in step}
     if "questions" in step:
-        asked = {question["key"] for question in step["questions"]}
-        questions = [question for question in round.study.spec.questionnaire if question.key in asked]
-        reply["value"] = {question.key: _answer(round, question, respondent) for question in questions}
+        reply["value"] = _questionnaire(round, step, respondent)
     elif "assignment" in step and "feedback" not in step:
         unit = exercises.exercise_unit(round, step["attempt"], step["number"])
         reply["value"] = exercises.right_answer(round, unit)
     take_step(token, step["type"], StepReply(agree=True, **reply))
+
+
+def _questionnaire(round: Round, step: Step, respondent: Respondent) -> dict[str, Any]:
+    """The answers lead to the questions that screening and the quota go by."""
+    plan, conditions = round.study.spec, {one["key"]: one["show_if"] for one in step["questions"]}
+    asked = [
+        one.model_copy(update={"show_if": conditions[one.key]})
+        for one in plan.questionnaire
+        if one.key in conditions
+    ]
+    deciding = [rule.attribute for rule in (*plan.screening, round.spec.quota) if rule]
+    needs = [need for key in deciding for need in prerequisites([one.variable() for one in asked], key)]
+    answers: dict[str, Any] = {}
+    for question in asked:
+        for _ in range(TRIES if is_shown(question.show_if, answers) else 0):
+            answers[question.key] = _answer(round, question, respondent)
+            if all(is_among(answers[key], allowed) for key, allowed in needs if key == question.key):
+                break
+    return answers
 
 
 def _answer(round: Round, question: Question, respondent: Respondent) -> Any:
@@ -61,7 +82,9 @@ def _answer(round: Round, question: Question, respondent: Respondent) -> Any:
         ends = [str(end) for rule in rules for end in (rule.min, rule.max) if end is not None]
         candidates += _as_answers(question, named + ends)
     candidates = [
-        value for value in candidates if all(rule.admits(steps.as_attribute(value)) for rule in rules)
+        value
+        for value in candidates
+        if all(steps.passes(rule, question, steps.as_attribute(value)) for rule in rules)
     ] or candidates
     quota = round.spec.quota
     groups = list(quota.counts) if quota and quota.attribute == question.key else []
@@ -77,6 +100,8 @@ def _as_answers(question: Question, attributes: Sequence[str]) -> list[Any]:
     answers = []
     for attribute in attributes:
         with suppress(Refusal, ValueError, OverflowError):
-            typed = float(attribute) if isinstance(question, Number | Scale) else attribute
+            typed: Any = (
+                float(attribute) if isinstance(question, Number | Scale) else as_answer(question, attribute)
+            )
             answers.append(question.check(int(typed) if isinstance(question, Scale) else typed))
     return answers

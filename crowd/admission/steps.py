@@ -7,11 +7,14 @@ from django.templatetags.static import static
 
 from crowd.models import ConsentForm
 from studies.answering.admission import Halt
+from studies.attribute_names import TICKED_APART, as_answer
 from studies.errors import Conflict
 from studies.kinds import Value, require_keys
+from studies.kinds.follow_ups import is_among, is_shown
 from studies.kinds.questions import Question, check_answers
 from studies.models import Participant, Study
 from studies.schema.steps import Requirement
+from studies.schema.study import StudyDocument
 from studies.screens.instructions import render_instructions
 
 Step = dict[str, Any]
@@ -54,7 +57,17 @@ def consent_due(participant: Participant, study: Study, text: str) -> Step | Non
 
 
 def open_questions(questions: Sequence[Question], participant: Participant) -> list[Question]:
-    return [question for question in questions if question.key not in participant.attributes]
+    """Those that are unanswered and may yet be shown, with only the conditions that are still undecided."""
+    attributes, due = participant.attributes, dict[str, Question]()
+    by_key = {question.key: question for question in questions}
+    for question in questions:
+        undecided = {key: allowed for key, allowed in question.show_if.items() if key in due}
+        if question.key not in attributes and all(
+            key in due or is_among(as_answer(by_key[key], attributes.get(key)), allowed)
+            for key, allowed in question.show_if.items()
+        ):
+            due[question.key] = question.model_copy(update={"show_if": undecided})
+    return list(due.values())
 
 
 def questionnaire_step(questions: Sequence[Question]) -> Step:
@@ -62,20 +75,34 @@ def questionnaire_step(questions: Sequence[Question]) -> Step:
 
 
 def record_questionnaire(participant: Participant, questions: Sequence[Question], value: Value) -> None:
-    """Attributes are strings, like those of a link. A question declined or left out gives null."""
+    """Attributes are strings, like those of a link. A question declined or left out gives null, a hidden one none."""
     require_keys(value, [question.key for question in questions])
     answers = check_answers(questions, value)
     participant.attributes |= {
-        question.key: as_attribute(answers.get(question.key)) for question in questions
+        question.key: as_attribute(answers.get(question.key))
+        for question in questions
+        if is_shown(question.show_if, answers)
     }
     participant.save(update_fields=["attributes"])
 
 
 def as_attribute(answer: Any) -> str | None:
+    if isinstance(answer, list):
+        return TICKED_APART.join(answer)
     if isinstance(answer, float) and answer.is_integer():
         answer = int(answer)
     return None if answer is None else str(answer).strip() or None
 
 
-def missed_requirement(screening: Sequence[Requirement], attributes: Mapping[str, Any]) -> Requirement | None:
-    return next((rule for rule in screening if not rule.admits(attributes.get(rule.attribute))), None)
+def missed_requirement(plan: StudyDocument, attributes: Mapping[str, Any]) -> Requirement | None:
+    questions = {question.key: question for question in plan.questionnaire}
+    for rule in plan.screening:
+        if not passes(rule, questions.get(rule.attribute), attributes.get(rule.attribute)):
+            return rule
+    return None
+
+
+def passes(rule: Requirement, question: Question | None, attribute: str | None) -> bool:
+    """Of several ticked options, one that passes is enough."""
+    answer = as_answer(question, attribute)
+    return any(map(rule.admits, answer)) if isinstance(answer, list) else rule.admits(answer)

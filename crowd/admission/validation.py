@@ -90,7 +90,9 @@ def _check_recruitment(recruitment: Recruitment) -> None:
 
 def _check_names(questions: Sequence[Variable], field: str) -> None:
     for question in questions:
-        for name, count in Counter(question.names if question.shape.traits.is_label else ()).items():
+        for name, count in Counter(
+            question.names if question.shape.traits.is_label or question.shape.traits.is_set else ()
+        ).items():
             if count > 1:
                 raise Refusal.at(field, f"Two answers to one question are both shown as “{name}”.")
 

@@ -7,6 +7,7 @@ from crowd.notes.queries import items_shown
 from crowd.participants.queries import Profile
 from crowd.quality.evidence import given_answers, tested
 from studies.checks.answer_names import answer_name
+from studies.checks.expected import as_given
 from studies.kinds import Value, kinds
 from studies.models import Study, Unit
 from studies.schema.study import RoundDocument
@@ -45,10 +46,13 @@ def _value_in_words(spec: RoundDocument, value: Value | None, texts: dict[str, s
     """As the buttons read. A part is named only where the answer has several."""
     kind, parts = kinds()[spec.kind], value or {}
     buttons = {one.key for one in kind.variables(spec.settings) if one.shape.traits.has_one_value}
+    sets = {one.key for one in kind.variables(spec.settings) if one.shape.traits.is_set}
     questions = {one["key"]: one["text"] for one in kind.present(spec.settings).get("questions", ())}
 
     def said(key: str, one: Any) -> str:
-        if isinstance(one, list):
+        if key in sets and isinstance(one, list) and all(isinstance(part, str) for part in one):
+            return answer_name(spec, key, one)
+        if isinstance(one := as_given(one), list):
             return " or ".join(said(key, part) for part in one)
         if key in buttons:
             return answer_name(spec, key, one)

@@ -14,8 +14,9 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q, TextField
 from django.db.models.functions import Abs, Cast, Coalesce
 from pydantic import Field, computed_field
 
-from studies.checks.units import Expected, meets
+from studies.checks.expected import Expected, meets
 from studies.kinds import Value
+from studies.kinds.follow_ups import is_shown
 from studies.models import Answer, Assignment, Enrolment, Round
 from studies.screens.presenting import shown_order
 
@@ -153,14 +154,21 @@ def tested(round: Round, given: Sequence[TimedAnswer]) -> Iterator[tuple[str, Ti
 
 
 def _differ(round: Round, first: Value, again: Value) -> bool:
-    """Whether half of an answer has changed. Careful people waver on one part, and by a point on a scale."""
+    """Whether half of an answer has changed. Careful people waver on one part, by a point, or on an option."""
     kind, settings = round.kind, round.spec.settings
     first, again = kind.gist(settings, first), kind.gist(settings, again)
     if first == again:
         return False
     changed = {key: first.get(key) != again.get(key) for key in first.keys() | again.keys()}
     for question in kind.variables(settings):
-        both = [str(value.get(question.key)) for value in (first, again)]
+        given = first.get(question.key), again.get(question.key)
+        if question.shown_if and not all(is_shown(question.shown_if, value) for value in (first, again)):
+            # It came or went with an earlier answer, and one change of mind counts once.
+            changed.pop(question.key, None)
+        elif question.shape.traits.is_set and isinstance(given[0], list) and isinstance(given[1], list):
+            ticked, later = set(given[0]), set(given[1])
+            changed[question.key] = 2 * len(ticked & later) < len(ticked | later)
+        both = list(map(str, given))
         if question.level != "nominal" and set(both) <= set(question.values):
             apart = abs(question.values.index(both[0]) - question.values.index(both[1]))
             changed[question.key] = apart > (len(question.values) - 1) * NEARBY
@@ -190,7 +198,7 @@ def _weigh_habits(evidence: Evidence, round: Round, given: Sequence[TimedAnswer]
 def _habits(round: Round, given: TimedAnswer) -> set[Any]:
     """What someone would repeat who does not look: a place on the screen, or else the whole answer."""
     kind, settings = round.kind, round.spec.settings
-    if kind.shape.traits.is_free_text:
+    if round.collects_text:
         return set()
     if not kind.shape.traits.compares_items:
         return {repr(sorted(kind.gist(settings, given.value or {}).items()))}

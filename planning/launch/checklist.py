@@ -207,9 +207,14 @@ def _design(round: Round) -> Iterator[Point]:
     if spec.judgments_per_unit < traits.steady_at:
         text = f"Opinion scores are rough with fewer than {traits.steady_at} judgments per item."
         yield Point("depth", "advice", text)
+    elif round.collects_text and not traits.is_free_text:
+        text = (
+            "People only write, so nothing is scored. A release holds their texts if you include free text."
+        )
+        yield Point("depth", "done", text)
     elif traits.has_majority and (spec.judgments_per_unit < 2 or not spec.overlap):
         yield Point("depth", "advice", "With one judgment per unit, agreement cannot be measured.")
-    if not traits.is_free_text:
+    if not round.collects_text:
         yield _either(
             "checks",
             spec.checks or spec.quiz or spec.repeats,

@@ -12,6 +12,7 @@ from agreement.display.words import one_line
 from studies.attribute_names import AttributeNames
 from studies.builder.templates import TEMPLATES
 from studies.checks.answer_names import answer_name
+from studies.checks.expected import alternatives
 from studies.kinds import kinds
 from studies.models import Study
 from studies.schema.study import RoundDocument
@@ -71,13 +72,11 @@ def what_the_quiz_expects(spec: RoundDocument) -> str:
 
 
 def _expected(spec: RoundDocument) -> Iterator[str]:
+    variables = kinds()[spec.kind].variables(spec.settings)
     for unit in spec.quiz.units if spec.quiz else ():
         answers = [
-            " or ".join(
-                f"“{one_line(answer_name(spec, key, one), QUOTED)}”"
-                for one in (value if isinstance(value, list) else [value])
-            )
-            for key, value in sorted(unit.expected.items())
+            " or ".join(f"“{one_line(answer_name(spec, key, one), QUOTED)}”" for one in allowed)
+            for key, allowed in sorted(alternatives(variables, unit.expected).items())
         ]
         if len(shown := [*unit.texts, *unit.items]) == 1:
             yield f"{' and '.join(answers)} for “{one_line(shown[0], QUOTED)}”"

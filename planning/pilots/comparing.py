@@ -56,12 +56,16 @@ class RoundComparison(ComparedRounds):
 
 def rounds_to_compare(round: Round) -> list[Round]:
     """The opened rounds that are measured alike: its original first, then its latest copy."""
-    if round.kind.shape.traits.is_free_text or not round.opened:
+    if round.collects_text or not round.opened:
         return []
     near = [one.slug for one in copies_of(round)] + ([round.spec.copy_of.round] if round.spec.copy_of else [])
     others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
     measured = round.kind.shape, replans_units(round.spec)
-    alike = [one for one in others if (one.kind.shape, replans_units(one.spec)) == measured]
+    alike = [
+        one
+        for one in others
+        if not one.collects_text and (one.kind.shape, replans_units(one.spec)) == measured
+    ]
     return sorted(alike, key=lambda one: -near.index(one.slug) if one.slug in near else 1)
 
 

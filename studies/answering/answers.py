@@ -8,7 +8,7 @@ from pydantic import Field, StringConstraints, model_validator
 from studies.assignment.places import give_back_place, lock_quota, take_place
 from studies.assignment.removal import discard_judgment
 from studies.assignment.seats import Seat
-from studies.checks.units import meets
+from studies.checks.expected import meets
 from studies.db.cursor import Cursor
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing

@@ -10,7 +10,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from studies.answering.admission import admission
-from studies.checks.units import PARTS, Place, example_items
+from studies.checks.units import PARTS, Place, dictated, example_items
 from studies.errors import Fault, Refusal
 from studies.items.selection import thread_above
 from studies.kinds import ShownItem, Value
@@ -129,7 +129,10 @@ def as_expected(round: Round | None, screen: str, value: Value) -> Value:
     # A row that was written here is named by its text, since its id is made up anew for each round.
     ids = [item["id"] for item in items if kind.shape.traits.compares_items]
     texts = dict(zip(ids, example.texts, strict=False))
-    parts = kind.gist(settings, kind.validate(settings, items, value))
+    answer = kind.validate(settings, items, value)
+    parts = kind.gist(settings, answer) | {
+        key: answer[key] for key in dictated(round, example) & answer.keys()
+    }
     return {key: texts.get(given, given) if isinstance(given, str) else given for key, given in parts.items()}
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from studies.checks.expected import alternatives
 from studies.kinds import kinds
 from studies.schema.arrangement import Check, Example
 from studies.schema.study import RoundDocument
@@ -17,6 +18,8 @@ def answer_name(spec: RoundDocument, key: str, value: Any) -> str:
     if key in kind.shape.traits.picks:
         return kind.present(spec.settings).get(f"{key}_label") or spec.wording.say(key)
     asked = next((one for one in kind.variables(spec.settings) if one.key == key), None)
+    if asked and asked.shape.traits.is_set and isinstance(value, list):
+        return " + ".join(answer_name(spec, key, one) for one in value) or spec.wording.say("nothingTicked")
     if asked and (stock := asked.shape.traits.stock_names):
         return spec.wording.say(stock[word]) if (word := str(value).lower()) in stock else str(value)
     name = (asked.names_by_value if asked else {}).get(str(value), str(value))
@@ -37,8 +40,9 @@ def _slots(spec: RoundDocument, expected: Mapping[str, Any]) -> dict[str, str]:
         names = {end: answer_name(spec, end, None) for end in ends}
         return {**names, "answer": next((names[end] for end in ends if end in expected), "…")}
     # By the order on the screen, since PostgreSQL does not keep that of `expected`.
-    for asked in kind.variables(spec.settings):
-        allowed = expected.get(asked.key, [])
-        for value in allowed if isinstance(allowed, list) else [allowed]:
+    variables = kind.variables(spec.settings)
+    allowed = alternatives(variables, expected)
+    for asked in variables:
+        for value in allowed.get(asked.key, ()):
             return {"answer": answer_name(spec, asked.key, value)}
     return {"answer": "…"}

@@ -1,22 +1,22 @@
 """Making a unit of an example in the study document, and judging answers by what it expects."""
 
 import json
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any, NamedTuple
 
 from studies.checks.answer_names import worded_texts
 from studies.checks.disguise import Disguise
+from studies.checks.expected import WORDS, Expected, alternatives, as_given, is_right, require_shown
 from studies.errors import Missing, Refusal
 from studies.kinds import ShownItem, Value
+from studies.kinds.follow_ups import is_among, prerequisites, without_hidden
 from studies.kinds.respondents import Respondent
 from studies.models import Round
 from studies.models.study import SHOWN_FIELDS, shown_item
-from studies.schema.arrangement import Example
+from studies.schema.arrangement import Check, Example
 from studies.schema.study import RoundDocument
 
-Expected = dict[str, list[Any]]
 PARTS = {
     "checks.units": ("Check", "Check"),
     "training": ("Practice screen", "Training unit"),
@@ -24,11 +24,12 @@ PARTS = {
 }
 """By field: what the builder calls an example, and the seed of its items' ids, which stored answers hold."""
 
+TEXT_ALONE = " In a round of text alone, use practice screens, or attention checks that say what to type."
+
 
 class KnownUnit(NamedTuple):
     items: list[ShownItem]
     expected: Expected
-    """For each key of the answer that counts, the values that are right."""
 
 
 class Place(NamedTuple):
@@ -58,23 +59,39 @@ def known_unit(round: Round, place: Place, disguise: Disguise | None = None) -> 
     """The example with its items and its checked expectation."""
     example, items = place.example(round.spec), example_items(round, place, disguise)
     name, field = place.name, f"{place.field}.expected"
-    if not example.expected:
-        raise Refusal.at(field, f"{name} has no expected answer.")
-    kind, settings = round.kind, round.spec.settings
+    kind, settings, variables = round.kind, round.spec.settings, round.variables
+    text_alone, typed = _asks_text_alone(round), dictated(round, example)
+    if not example.expected and not (text_alone and place.part == "training"):
+        raise Refusal.at(field, f"{name} has no expected answer.{TEXT_ALONE * text_alone}")
     texts = worded_texts(round.spec, example)
     try:
-        if ignored := example.expected.keys() - kind.gist(settings, example.expected).keys():
-            raise Refusal(f"“{min(ignored)}” cannot be expected, since people rarely give it exactly alike.")
+        if ignored := example.expected.keys() - kind.gist(settings, example.expected).keys() - typed:
+            message = f"“{min(ignored)}” cannot be expected, since people rarely give it exactly alike."
+            raise Refusal(message + TEXT_ALONE * text_alone)
         expected = {
             key: [
                 _as_answered(round, items, key, texts.get(value, value) if isinstance(value, str) else value)
-                for value in (values if isinstance(values, list) else [values])
+                for value in values
             ]
-            for key, values in example.expected.items()
+            for key, values in alternatives(variables, example.expected).items()
         }
+        if empty := [key for key, values in expected.items() if not values]:
+            raise Refusal(f"The list of right answers to “{empty[0]}” is empty.")
+        require_shown(variables, expected)
+        expected |= {key: [{WORDS: one} for one in expected[key]] for key in typed & expected.keys()}
     except Refusal as refusal:
         raise Refusal.at(field, f"{name}: {refusal}") from None
     return KnownUnit(items, expected)
+
+
+def dictated(round: Round, example: Example) -> set[str]:
+    """The text questions whose words can be expected, since the check says what to type and has nothing else."""
+    dictates = isinstance(example, Check) and example.attention and _asks_text_alone(round)
+    return {one.key for one in round.variables} if dictates else set()
+
+
+def _asks_text_alone(round: Round) -> bool:
+    return all(one.shape.traits.is_free_text for one in round.variables)
 
 
 def example_items(round: Round, place: Place, disguise: Disguise | None = None) -> list[ShownItem]:
@@ -107,22 +124,33 @@ def reword_checks(round: Round, before: RoundDocument) -> None:
             unit.save(update_fields=["own_items"])
 
 
-def meets(expected: Mapping[str, Sequence[Any]], value: Value | None) -> bool:
-    return value is not None and all(value.get(key) in allowed for key, allowed in expected.items())
-
-
 def right_answer(round: Round, unit: KnownUnit, given: Value | None = None) -> Value:
     """A whole answer that meets the expectation, with as much of the given one as can stay."""
-    kind, settings = round.kind, round.spec.settings
+    kind, settings, variables = round.kind, round.spec.settings, round.variables
+    follow_ups = [one.key for one in variables if one.shown_if]
     for seed in range(100):
-        made_up = kind.simulate(settings, unit.items, Respondent(Random(seed), care=0))
-        rest = given if given and seed == 0 else made_up
+        rest = given if given and seed == 0 else {}
         right = {
-            key: rest[key] if key in rest and rest[key] in allowed else allowed[seed % len(allowed)]
+            key: rest[key]
+            if key in rest and is_right(rest[key], allowed)
+            else as_given(allowed[seed % len(allowed)])
             for key, allowed in unit.expected.items()
         }
+        made_up = kind.completed(settings, unit.items, right, Respondent(Random(seed), care=0))
+        whole = made_up
+        if rest:
+            # What they answered stays, unless it hides what is expected.
+            hiding = {
+                key
+                for wanted in right
+                for key, allowed in prerequisites(variables, wanted)
+                if not is_among(rest.get(key), allowed)
+            }
+            whole = without_hidden(variables, rest | {key: made_up.get(key) for key in hiding} | right)
+            if follow_ups:
+                whole = kind.completed(settings, unit.items, whole, Respondent(Random(seed), care=0))
         with suppress(Refusal):
-            return kind.validate(settings, unit.items, {**rest, **right})
+            return kind.validate(settings, unit.items, whole)
     raise Refusal("No answer can meet all that is expected at once.")
 
 
@@ -148,15 +176,19 @@ def _as_answered(round: Round, items: list[ShownItem], key: str, written: Any) -
     if isinstance(written, str):
         with suppress(ValueError):
             readings.append(json.loads(written.lower()))
+    elif isinstance(written, list):
+        readings.append([one if isinstance(one, str) else json.dumps(one) for one in written])
     else:
         readings.append(json.dumps(written))
     kind, settings, refusals = round.kind, round.spec.settings, []
     for reading in readings:
         # The rest of the answer is simulated, more than once in case it happens to clash with this part.
         for seed in range(20):
-            rest = kind.simulate(settings, items, Respondent(Random(seed), care=0))
+            whole = kind.completed(settings, items, {key: reading}, Respondent(Random(seed), care=0))
             try:
-                return kind.validate(settings, items, {**rest, key: reading})[key]
+                if key not in (answer := kind.validate(settings, items, whole)):
+                    raise Refusal(f"The expected answer to “{key}” is blank.")
+                return answer[key]
             except Refusal as refusal:
                 refusals.append(refusal)
     raise refusals[0]

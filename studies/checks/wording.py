@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from studies.checks.answer_names import answer_name, worded_texts
+from studies.checks.expected import alternatives
 from studies.errors import Refusal
 from studies.kinds import kinds
 from studies.schema.arrangement import Check
@@ -54,8 +55,7 @@ def misleading_checks(spec: RoundDocument) -> dict[int, str]:
 def _parts(spec: RoundDocument, check: Check) -> Iterator[ExpectedPart]:
     kind, texts = kinds()[spec.kind], worded_texts(spec, check)
     questions = {one.key: one for one in kind.variables(spec.settings) if one.values}
-    for key, expected in check.expected.items():
-        allowed = expected if isinstance(expected, list) else [expected]
+    for key, allowed in alternatives(list(questions.values()), check.expected).items():
         if key in (ends := kind.shape.traits.picks):
             rows = " ".join(worded for text, worded in texts.items() if text in allowed or worded in allowed)
             yield ExpectedPart(
@@ -64,7 +64,12 @@ def _parts(spec: RoundDocument, check: Check) -> Iterator[ExpectedPart]:
         elif key in questions and allowed:
             right, values = [answer_name(spec, key, value) for value in allowed], questions[key].values
             known = [*values, *questions[key].names, *(answer_name(spec, key, value) for value in values)]
-            yield ExpectedPart(" ".join(texts.values()), right + _end_labels(spec, key, allowed), known)
+            text = " ".join(texts.values())
+            # A text may name the options of a set one by one, as long as it names them all.
+            for ticked in (one for one in allowed if isinstance(one, list)):
+                names = [answer_name(spec, key, one) for one in ticked]
+                right += names if all(_says(text, name) for name in names) else []
+            yield ExpectedPart(text, right + _end_labels(spec, key, allowed), known)
 
 
 def _end_labels(spec: RoundDocument, key: str, points: list[Any]) -> list[str]:

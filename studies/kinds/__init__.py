@@ -96,6 +96,12 @@ class Kind(ABC, Generic[S]):
         """The parts of a value, or of an expected one, by which two count as the same answer."""
         return value
 
+    def completed(
+        self, settings: S, items: Sequence[ShownItem], parts: Value, respondent: Respondent
+    ) -> Value:
+        """A whole value with these parts. The rest is made up, and leads to them if they are follow-ups."""
+        return {**self.simulate(settings, items, respondent), **parts}
+
     def without(self, settings: S, value: Value, removed: Collection[str]) -> Value | None:
         """What a value says of the rest of its unit, once these items are removed. None if it falls with them."""
         return None

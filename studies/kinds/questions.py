@@ -1,7 +1,8 @@
 """Question types: one choice or several, a scale, a number and free text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from random import Random
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -17,7 +18,13 @@ from studies.documents.options import (
 from studies.documents.section import Key, Line, Misfit, Section, Word, as_list, editable, require_distinct
 from studies.errors import Refusal
 from studies.kinds import Level, Row, Shape, Value, Variable, object_schema
-from studies.kinds.follow_ups import condition_in_words, is_shown, require_sound_conditions
+from studies.kinds.follow_ups import (
+    condition_in_words,
+    is_among,
+    is_shown,
+    prerequisites,
+    require_sound_conditions,
+)
 from studies.kinds.respondents import Respondent
 
 MAX_SCALE_POINTS = 101
@@ -278,7 +285,9 @@ def check_answers(questions: Sequence[Question], value: Value, **first: Any) -> 
                     "Leave it out of this answer."
                 )
         elif given is not None:
-            answers[question.key] = question.check(given)
+            answer = question.check(given)
+            if not isinstance(question, Text) or answer.strip():
+                answers[question.key] = answer
         elif question.allow_decline and question.key in value:
             answers[question.key] = None
         elif question.required:
@@ -304,6 +313,31 @@ def simulate_answers(questions: Sequence[Question], item: str, respondent: Respo
         if is_shown(question.show_if, answers):
             answers[question.key] = question.simulate(item, respondent)
     return answers
+
+
+def complete_answers(questions: Sequence[Question], item: str, parts: Value, respondent: Respondent) -> Value:
+    """These parts, with made-up answers to the other questions that are shown, chosen so that the parts are."""
+    variables = [question.variable() for question in questions]
+    needs = [need for key in parts for need in prerequisites(variables, key)]
+    answers = dict(parts)
+    for question in questions:
+        if question.key not in parts and is_shown(question.show_if, answers):
+            answers[question.key] = question.simulate(item, respondent)
+            own = [allowed for key, allowed in needs if key == question.key]
+            if not all(is_among(answers[question.key], allowed) for allowed in own):
+                answers[question.key] = _meeting(question, own, respondent.rng)
+    return answers
+
+
+def _meeting(question: Question, conditions: Sequence[Collection[str]], rng: Random) -> Any:
+    if isinstance(question, Multiple):
+        ticked = {rng.choice(sorted(allowed)) for allowed in conditions}
+        spare = [one.key for one in question.options if not one.exclusive and one.key not in ticked]
+        lacking = question.min - len(ticked) if ticked.isdisjoint(question.variable().exclusive) else 0
+        return [*sorted(ticked), *spare[: max(lacking, 0)]]
+    values = question.variable().values
+    chosen = rng.choice([one for one in values if all(one in allowed for allowed in conditions)] or values)
+    return int(chosen) if isinstance(question, Scale) else chosen
 
 
 def flatten_answers(questions: Sequence[Question], item: str, value: Value) -> Iterator[Row]:

@@ -55,6 +55,8 @@ class Variable:
     """By value, the codebook versions after its first in which it was retired."""
     first_version: int = 1
     """The first codebook version that asked the question."""
+    carried: "Variable | None" = None
+    """For spans: the question that each answers under its key `answer`."""
 
     @classmethod
     def of_options(cls, key: str, shape: Shape, options: Sequence[Option], level: Level = "nominal") -> Self:
@@ -163,13 +165,16 @@ class ChoiceTraits(Traits):
 
 
 class SpanTraits(Traits):
-    """One row per span: {start, end, quote, target, stance}."""
+    """One row per span: {start, end, quote, target, stance}, and its `answer` if it carries a question."""
 
     seconds = 15
     has_majority = marks_text = True
 
     def in_words(self, variable: Variable, value: Any, named: bool) -> str:
-        return f"“{value['quote']}”: {super().in_words(variable, value['target'], False)}, {value['stance']}"
+        parts = [super().in_words(variable, value["target"], False), value["stance"]]
+        if variable.carried and value.get("answer"):
+            parts.append(super().in_words(variable.carried, value["answer"], False))
+        return f"“{value['quote']}”: {', '.join(parts)}"
 
 
 class FlagTraits(Traits):

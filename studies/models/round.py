@@ -82,6 +82,11 @@ class Round(models.Model):
         return [one.without_versions(unoffered[one.key]) if one.key in unoffered else one for one in asked]
 
     @property
+    def collects_text(self) -> bool:
+        """Whether people only write, so that nothing is scored."""
+        return self.kind.variables(self.spec.settings)[0].shape.traits.is_free_text
+
+    @property
     def title(self) -> str:
         return self.document["title"] or self.slug
 

@@ -63,7 +63,8 @@ class Example(Section):
     target: Line = Field("", description="The target of the texts given here.")
     expected: dict[str, Any] = Field(
         default_factory=dict,
-        description="The parts of the answer that count. A list allows any of its values.",
+        description="The parts of the answer that count. A list allows any of its values. For a question of the "
+        "type multiple, a list of keys is the one right set, and a list of such lists allows any of them.",
     )
     explanation: Markdown = editable("", "Why that is the answer. Training shows it.")
 

@@ -149,6 +149,21 @@ class RoundDocument(Section):
         check_rewordings(self.strings, self.language)
         return self
 
+    @model_validator(mode="after")
+    def what_is_measured_is_scored(self) -> Self:
+        kind, by_reliability = kinds()[self.kind], self.closing and self.closing.reliability
+        if (self.repeats or by_reliability) and all(
+            one.shape.traits.is_free_text for one in kind.variables(self.settings)
+        ):
+            if self.repeats:
+                raise Misfit("People only write in this round, so two answers cannot be compared.", "repeats")
+            raise Misfit(
+                "People only write in this round, so it has no reliability to close at.",
+                "closing",
+                "reliability",
+            )
+        return self
+
     @field_validator("kind")
     @classmethod
     def known_kind(cls, name: str) -> str:

@@ -10,7 +10,8 @@ from studies.answering.exchange import Reply, next_work, submit_answer
 from studies.answering.joining import join_round
 from studies.assignment.leases import end_leases
 from studies.assignment.seats import lock_seats
-from studies.checks.units import Expected, KnownUnit, right_answer
+from studies.checks.expected import Expected
+from studies.checks.units import KnownUnit, right_answer
 from studies.db.cursor import write_cursor
 from studies.kinds.respondents import Respondent
 from studies.models import Assignment, Enrolment, Round

@@ -24,9 +24,8 @@ def test_a_wrong_answer_is_refused_with_its_cause(first_screen, value, cause):
     assert round.answers() == []
 
 
-@pytest.mark.parametrize("questions", [[], QUESTIONS[:1]])
-def test_something_must_be_rated(api, questions):
-    round = {"slug": "a", "kind": "rating", "settings": {"questions": questions}}
+def test_something_must_be_asked(api):
+    round = {"slug": "a", "kind": "rating", "settings": {"questions": []}}
     assert "at least one question" in refusal(
         api.post("studies/", json={"slug": "s", "rounds": [round]}), 400
     )

@@ -45,6 +45,8 @@ def take_part(annotator, decide, **options):
 def any_answer(question):
     if question["type"] == "choice":
         return question["options"][0]["key"]
+    if question["type"] == "multiple":
+        return [option["key"] for option in question["options"] if not option["exclusive"]][: question["min"]]
     if question["type"] == "text":
         return "A simulated answer."[: question["max_length"]]
     return next((end for end in (question["max"], question["min"]) if end is not None), 1)

@@ -29,3 +29,17 @@ def test_each_prompt_is_a_screen_and_the_study_needs_no_items(first_screen):
     [screen] = ok(person.answer(screen, {"assertions": [FIRST]}))["assignments"]
     assert screen["items"] == [{"id": "prompt-2", **prompts[1]}]
     assert round.answers()[0]["value"] == {"assertions": [{**FIRST, "pasted": False}]}
+
+
+def test_an_optional_prompt_takes_fewer_assertions_or_none(api):
+    settings = {"prompts": ["Parking", {"topic": "Anything else", "required": False}], "count": 2}
+    round = api.launch("elicit", (), settings=settings)
+    one = {"assertions": [{"text": "Parking costs too much."}]}
+    for last in (one, {"assertions": []}):
+        person = round.join()
+        required, optional = sorted(person.held(), key=lambda screen: screen["items"][0]["id"])
+        assert "a list of 2." in refusal(person.answer(required, one), 400)
+        ok(person.answer(optional, last))
+    assert [len(answer["value"]["assertions"]) for answer in round.answers()] == [1, 0]
+    api.result(round.act("report"))
+    api.result(api.post(f"studies/{round.study}/releases/", json={}))

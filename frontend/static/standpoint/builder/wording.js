@@ -22,7 +22,9 @@ const LABELS = {
   seed: "Random seed", warning: "Content warning", consent: "Ask for consent", "Consent.text": "Consent form",
   debriefing: "Closing words", screening: "Who may take part", allow: "Answers that pass", type: "Type of answer",
   text: "Question", allow_decline: "Offer “Prefer not to say”", ordered: "The options are ordered", min: "Lowest", max: "Highest",
-  equidistant: "They are equally far apart",
+  equidistant: "They are equally far apart", show_if: "When it is asked", exclusive: "Cannot be ticked with others",
+  "Multiple.min": "Fewest ticks", "Multiple.max": "Most ticks", "Checkbox.description": "Definition",
+  "Prompt.required": "Every field must be filled", span_question: "Ask a question about each passage",
   min_label: "Meaning of the lowest", max_label: "Meaning of the highest", min_length: "Fewest characters",
   max_length: "Most characters", count: "Statements per person", prompts: "Topics to write about", allow_pass: "Offer “Pass”",
   best_label: "Word for “best”", worst_label: "Word for “worst”", tuple_size: "Texts per screen",
@@ -42,13 +44,13 @@ const LABELS = {
 /** For values of a choice, and the preview's screens. @type {Record<string, string>} */
 const VALUES = {
   en: "English", de: "German", listed: "As in the file", mixed: "Shuffled, mixing people", item: "An item", farewell: "Closing words",
-  "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams", training: "Practice",
+  multiple: "Tick all that apply", "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams", training: "Practice",
   link: "Anyone with the link", invitation: "Invited people only", platform: "Another platform",
 };
 
 /** Where the schema's description speaks of keys, or of what a picker makes plain. @type {Record<string, string>} */
 const HINTS = {
-  "Check.expected": "", "Example.expected": "", "Option.description": "", "Target.description": "",
+  "Check.expected": "", "Example.expected": "", "Option.description": "", "Target.description": "", "Checkbox.description": "",
   "Condition.key": "What reports call it. Participants never see it.",
   "Check.attention": "Its text says what to choose. There, {answer} stands for the expected button, or {best} and {worst} for the two words.",
   "Recruitment.source": "Invited people get their personal links under Recruitment.",
@@ -67,7 +69,7 @@ const ENTRIES = {
 export const COMMON = new Set([
   "target", "labels", "targets", "question", "questions", "best_label", "worst_label", "count", "allow_pass", "design", "budget",
   "name", "text", "type", "min", "max", "min_label", "max_label", "texts", "expected", "attention", "explanation",
-  "instructions", "allow", "description",
+  "instructions", "allow", "description", "show_if", "exclusive", "span_question",
 ]);
 
 /** A round's folded parts. Keys that none of them lists go into the last. @type {[string, string[]][]} */

@@ -10,7 +10,7 @@ import { hintFor } from "./elicit/hints.js";
 /** @import { Unit, View } from "../work/types.js" */
 /** @import { Hint } from "./elicit/hints.js" */
 /**
- * @typedef {{count: number, min_length: number, max_length: number, guidance: string, hints: Hint[]}} Settings
+ * @typedef {{count: number, min_length: number, max_length: number, guidance: string, hints: Hint[], optional?: string[]}} Settings
  * @typedef {{text: string, pasted: boolean}} Assertion
  */
 
@@ -70,7 +70,8 @@ function faultOf(texts, index, { min_length: least, max_length: most }) {
  * @returns {View}
  */
 export function render({ assignment, settings, value, submit, draft }) {
-  const [{ text: prompt, topic = "" }] = assignment.items;
+  const [{ id, text: prompt, topic = "" }] = assignment.items;
+  const optional = settings.optional?.includes(id);
   const blank = () => Array.from({ length: settings.count }, () => ({ text: "", pasted: false }));
   // An answer is short of those that became items and were removed.
   /** @type {Assertion[]} */
@@ -81,10 +82,10 @@ export function render({ assignment, settings, value, submit, draft }) {
 
   function confirm() {
     const texts = assertions.map(({ text }) => text.trim());
-    const faults = texts.map((_, index) => faultOf(texts, index, settings));
+    const faults = texts.map((text, index) => (optional && !text ? "" : faultOf(texts, index, settings)));
     fields.forEach((field, index) => field.remark(faults[index]));
     if (faults.some(Boolean)) fields[faults.findIndex(Boolean)].input.focus();
-    else submit({ assertions: assertions.map(({ pasted }, index) => ({ text: texts[index], pasted })) });
+    else submit({ assertions: assertions.map(({ pasted }, index) => ({ text: texts[index], pasted })).filter(({ text }) => text) });
   }
 
   function advance() {
@@ -101,7 +102,7 @@ export function render({ assignment, settings, value, submit, draft }) {
     "div",
     { class: "unit writing" },
     heading,
-    el("p", { class: "muted", dir: "auto" }, settings.guidance || t("elicitHelp"), " ", t("pastingRecorded")),
+    el("p", { class: "muted", dir: "auto" }, settings.guidance || t("elicitHelp"), " ", t("pastingRecorded"), optional && ` ${t("mayStayEmpty")}`),
     el("div", { class: "fields" }, ...fields.map((field) => field.element)),
     confirmRow(confirm).element,
   );

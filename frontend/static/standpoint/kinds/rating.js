@@ -21,7 +21,7 @@ export function render({ assignment, settings, value, submit, draft }) {
     const heading = stanceHeading(assignment, { target, question: questions[0].text });
     return { element: el("div", { class: "unit" }, heading, readingPanel(assignment), sole.element), keys: sole.keys };
   }
-  const form = questionForm(questions, value, submit, target, draft);
+  const form = questionForm(questions, value, submit, target, draft, true);
   const heading = questionHeading(t("ratingQuestion"));
   heading.className = "visually-hidden";
   const panel = readingPanel(assignment);

@@ -2,6 +2,7 @@
 
 import { choiceGroup, confirmRow, keyList, optionList, toneOf } from "../work/choices.js";
 import { button, el, fill, icon, keyCap, setPressed, unseen } from "../work/dom.js";
+import { formHelp, questionList } from "../work/form.js";
 import { doubled, guardKey, guardPart } from "../work/guard.js";
 import { readingPanel, stanceHeading } from "../work/item.js";
 import { repeating } from "../work/keyboard.js";
@@ -11,6 +12,7 @@ import { Passage } from "./spans/passage.js";
 import { absorb, lanesOf } from "./spans/words.js";
 
 /** @import { Keys, Option, Unit, View } from "../work/types.js" */
+/** @import { Question } from "../work/form.js" */
 /** @import { Stretch } from "./spans/words.js" */
 
 /**
@@ -21,12 +23,15 @@ import { absorb, lanesOf } from "./spans/words.js";
  * @property {(Option & {set: string})[]} targets
  * @property {Option[]} span_labels
  * @property {Option[]} flags
+ * @property {{text: string, options: Option[]} | null} [span_question]
+ * @property {Question[]} [questions]
  *
- * @typedef {Stretch & {quote: string, target: string, stance: string}} Span
- * @typedef {{stance: string, spans: Span[], flags?: string[]}} Value
+ * @typedef {Stretch & {quote: string, target: string, stance: string, answer?: string}} Span
+ * @typedef {{stance: string, spans: Span[], flags?: string[]} & Record<string, any>} Value
  *
- * @typedef {Stretch & {target?: string, aimed?: boolean, original?: Span}} Draft
+ * @typedef {Stretch & {target?: string, aimed?: boolean, stance?: string, answer?: string, original?: Span}} Draft
  * The selection being labelled: `aimed` once a target was chosen for it, and `original` if it changes a span.
+ * It has a `stance` only while the span's question is all that is left.
  *
  * @typedef {Partial<Value> & {selection?: Omit<Draft, "original"> & {place: number}}} Kept
  */
@@ -72,7 +77,19 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
   const tools = palette(settings, {
     target: aim,
     stance(key) {
+      if (draft && settings.span_question && !draft.answer) {
+        draft = { ...draft, stance: key };
+        changed();
+        return guardKey();
+      }
       commit(key);
+      guardPart();
+    },
+    answer(key) {
+      if (draft) draft = { ...draft, answer: key };
+      const stance = draft?.stance ?? draft?.original?.stance;
+      if (!stance) return changed();
+      commit(stance);
       guardPart();
     },
     remove: () => remove(draft?.original),
@@ -81,6 +98,17 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
       guardPart();
     },
   });
+  const { questions = [] } = settings;
+  /** The keys go to the further questions. */
+  let asking = false;
+  const further = questionList(questions, begun, {
+    target: assignment.items[0].target || settings.target,
+    changed: () => (ask(true), changed()),
+    confirm: save,
+    above: () => ({ stance }),
+  });
+  further.element.addEventListener("focusin", () => ask(true));
+  reading.addEventListener("focusin", () => ask(false));
   flags.element.classList.add("flags");
   const element = el(
     "div",
@@ -96,9 +124,16 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
       el("h2", {}, t("overall")),
       labels.element,
       settings.flags.length > 0 && flags.element,
-      next.element,
+      !questions.length && next.element,
     ),
+    questions.length > 0 && el("div", { class: "form" }, further.element, next.element),
   );
+
+  /** @param {boolean} now */
+  function ask(now) {
+    asking = now;
+    element.classList.toggle("asking", now);
+  }
 
   /**
    * @param {Stretch | null} stretch
@@ -107,6 +142,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
   function select(stretch, reshaped) {
     const sole = settings.targets.length === 1 ? settings.targets[0].key : undefined;
     if (!reshaped) keepChange();
+    ask(false);
     draft = stretch && { target: sole, ...(reshaped && draft), ...stretch };
     changed();
   }
@@ -125,10 +161,10 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
    */
   function mark(stance) {
     if (draft?.target === undefined) return;
-    const { start, end, target, original } = draft;
+    const { start, end, target, answer, original } = draft;
     const others = spans.filter((one) => one !== original);
     const { stretch, replaced } = absorb({ start, end, target, stance }, others);
-    const span = { ...stretch, quote: passage.quote(stretch), target, stance };
+    const span = { ...stretch, quote: passage.quote(stretch), target, stance, ...(answer && { answer }) };
     const placed = original ? spans.map((one) => (one === original ? span : one)) : [...spans, span];
     spans = placed.filter((one) => !replaced.includes(one));
     return span;
@@ -152,7 +188,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
     const left = keepChange();
     const span = chosen && spans.includes(chosen) ? chosen : left;
     if (!span) return;
-    draft = { start: span.start, end: span.end, target: span.target, original: span };
+    draft = { start: span.start, end: span.end, target: span.target, answer: span.answer, original: span };
     passage.dropDrag();
     passage.visit(span);
     changed();
@@ -178,6 +214,8 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
   /** @param {string} key */
   function chooseOverall(key) {
     stance = key;
+    ask(false);
+    further.refresh();
     changed();
   }
 
@@ -189,7 +227,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
   }
 
   function given() {
-    return { spans, ...(flagged.size > 0 && { flags: [...flagged].sort() }) };
+    return { ...further.values(), spans, ...(flagged.size > 0 && { flags: [...flagged].sort() }) };
   }
 
   function changed() {
@@ -198,8 +236,9 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
     kept.write({ stance, ...given(), selection: draft ? { ...draft, original: undefined, place } : undefined });
   }
 
-  /** Enter ends the change of a span, and only the next one saves. */
+  /** Enter ends the change of a span, or goes on to the further questions, and only the next one saves. */
   function confirm() {
+    if (!draft && stance !== undefined && further.count()) return further.moveTo();
     if (!draft?.original) return save();
     commit(draft.original.stance);
     guardKey();
@@ -209,7 +248,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
     if (draft?.original) commit(draft.original.stance);
     if (draft) next.complain(t("finishSpan"));
     else if (stance === undefined) next.complain(t("overallMissing"));
-    else submit({ stance, ...given() });
+    else if (further.check()) submit({ stance, ...given() });
   }
 
   /**
@@ -229,6 +268,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
       icon(tone),
       unseen(nameIn(settings.span_labels, span.stance)),
       el("bdi", { class: "about" }, nameIn(settings.targets, span.target)),
+      span.answer && el("bdi", { class: "answered" }, nameIn(settings.span_question?.options ?? [], span.answer)),
     );
     setPressed(change, span === draft?.original);
     const drop = button(
@@ -258,6 +298,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
   function keys() {
     // The browser reports a drag a moment after it ends, and a quick key may come first.
     passage.readDrag();
+    if (asking && !draft && further.count()) return { ...further.keys(), Escape: () => reading.focus() };
     const place = draft?.original ? spans.indexOf(draft.original) : null;
     const always = {
       ArrowLeft: repeating(() => passage.move("left", false)),
@@ -281,7 +322,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
 }
 
 /** @param {Settings} settings */
-export function help({ targets, labels, flags }) {
+export function help({ target, targets, labels, flags, span_question: carried, questions = [] }) {
   return [
     el("p", {}, t("spansHelp")),
     el("p", { class: "without-keys" }, t("selectByTouch")),
@@ -289,8 +330,10 @@ export function help({ targets, labels, flags }) {
       el("h3", { dir: "auto" }, name || t("targets")),
       optionList(options),
     ]),
+    ...(carried ? [el("h3", { dir: "auto" }, carried.text || t("chooseAnswer")), optionList(carried.options)] : []),
     el("h3", {}, t("overall")),
     optionList([...labels, ...flags]),
+    ...formHelp(questions, target, false),
     keyList([
       [["ArrowLeft", "ArrowRight"], t("keyWord")],
       [["Shift", "ArrowRight"], t("keyExtend")],
@@ -298,5 +341,6 @@ export function help({ targets, labels, flags }) {
       [["Backspace"], t("keyRemove")],
       [["Enter"], t("keyConfirm")],
     ]),
+    ...(questions.length ? [keyList([[["Enter"], t("keyFurther")], [["Escape"], t("keyText")]])] : []),
   ];
 }

@@ -28,7 +28,7 @@ export function render({ assignment, settings, value, submit, draft }) {
       allow_decline: false,
     };
     const target = assignment.items[0].target || settings.target;
-    const form = questionForm([stance, ...settings.questions], value, submit, target, draft);
+    const form = questionForm([stance, ...settings.questions], value, submit, target, draft, true);
     heading.className = "visually-hidden";
     return { ...form, element: el("div", { class: "unit with-form" }, heading, readingPanel(assignment), form.element) };
   }

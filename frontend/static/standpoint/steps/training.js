@@ -9,7 +9,7 @@ import { replier } from "./page.js";
 /** @import { Exercise } from "./exercise.js" */
 
 /**
- * @param {Stepping<Exercise & {feedback?: {correct: boolean, value: any, html: string}}>} stepping
+ * @param {Stepping<Exercise & {feedback?: {correct: boolean | null, missed: string[], value: any, html: string}}>} stepping
  * @returns {View}
  */
 export function render(stepping) {
@@ -17,13 +17,18 @@ export function render(stepping) {
   const label = t("training", { number: step.number, total: step.total });
   if (!step.feedback) return exerciseView(stepping, label);
 
-  const { correct, value, html } = step.feedback;
+  const { correct, missed, value, html } = step.feedback;
   const { send, problem } = replier(stepping);
   const unit = unitView(stepping, value, () => {});
+  const asks = [...unit.element.querySelectorAll(".ask:not([hidden])")];
+  for (const ask of asks.length > 1 ? asks : []) {
+    if (missed.includes(ask.getAttribute("data-question") ?? "")) ask.append(el("p", { class: "error" }, t("answerDiffered")));
+  }
+  const [tone, words] = correct === null ? ["", t("compareAnswer")] : correct ? ["success", t("right")] : ["warning", t("wrong")];
   const verdict = el(
     "div",
-    { class: `notice verdict ${correct ? "success" : "warning"}`, tabindex: -1, "data-focus": true },
-    el("p", {}, el("strong", {}, t(correct ? "right" : "wrong")), !correct && ` ${t("expectedMarked")}`),
+    { class: `notice verdict ${tone}`, tabindex: -1, "data-focus": true },
+    el("p", {}, el("strong", {}, words), correct === false && ` ${t("expectedMarked")}`),
     html && prose(html),
   );
   const element = el(

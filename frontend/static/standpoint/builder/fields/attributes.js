@@ -6,7 +6,7 @@ import { shownName } from "../renaming/keys.js";
 /** @import { Fields, Maker, Spot } from "./fields.js" */
 
 const [LINK, NOTHING] = [" link", " nothing"];
-const MOST_GROUPS = 50;
+const [MOST_GROUPS, MOST_POINTS] = [50, 101];
 /** Quotas and requirements whose attribute in the link is still to be named. */
 const naming = new WeakSet();
 
@@ -16,10 +16,10 @@ const questionOf = (study, holder) => !naming.has(holder) && study.questionnaire
 const inLink = (study, holder) => naming.has(holder) || (!questionOf(study, holder) && study.recruitment.link_attributes.includes(holder.attribute));
 
 /** A question's possible answers with their names. @param {any} question @returns {[string, string][]} */
-function answersTo(question) {
-  if (question.type === "choice") return question.options.map((/** @type {any} */ option) => [option.key, shownName(option)]);
+export function answersTo(question, most = MOST_GROUPS) {
+  if (question.options) return question.options.map((/** @type {any} */ option) => [option.key, shownName(option)]);
   const points = question.type === "scale" ? Number(question.max) - Number(question.min) + 1 : 0;
-  return Array.from({ length: points <= MOST_GROUPS ? points : 0 }, (_, index) => [String(Number(question.min) + index), String(Number(question.min) + index)]);
+  return Array.from({ length: points <= Math.min(most, MOST_POINTS) ? points : 0 }, (_, index) => [String(Number(question.min) + index), String(Number(question.min) + index)]);
 }
 
 /**
@@ -28,9 +28,9 @@ function answersTo(question) {
  * @param {string[]} given
  * @returns {[string, string][]}
  */
-function offered(question, given) {
+export function offered(question, given, most = MOST_GROUPS) {
   const spelt = (/** @type {string} */ key) => given.find((value) => value.toLowerCase() === key.toLowerCase()) ?? key;
-  const answers = answersTo(question).map(([key, name]) => /** @type {[string, string]} */ ([spelt(key), name]));
+  const answers = answersTo(question, most).map(([key, name]) => /** @type {[string, string]} */ ([spelt(key), name]));
   const strays = given.filter((value) => !answers.some(([key]) => key === value));
   return [...answers, ...strays.map((value) => /** @type {[string, string]} */ ([value, `${value} (not offered)`]))];
 }
@@ -54,7 +54,7 @@ export function attributeField(fields, spot) {
   const { holder, path, fixed } = spot;
   const { editor } = fields;
   const [study, quota] = [editor.study(), "counts" in holder];
-  const usable = (/** @type {any} */ one) => one === questionOf(study, holder) || (quota ? answersTo(one).length > 0 : one.type !== "text");
+  const usable = (/** @type {any} */ one) => one === questionOf(study, holder) || (quota ? answersTo(one).length > 0 && one.type !== "multiple" : one.type !== "text");
   const chosen = () => (inLink(study, holder) ? LINK : questionOf(study, holder) ? holder.attribute : NOTHING);
   const choices = () => [
     ...(chosen() === NOTHING ? [[NOTHING, holder.attribute ? `“${holder.attribute}”, which nobody is asked` : "Choose…"]] : []),
@@ -148,5 +148,5 @@ export function allowField(fields, spot) {
 export function testsOf(study, holder) {
   const question = questionOf(study, holder);
   if (!question) return { values: inLink(study, holder), range: inLink(study, holder) };
-  return { values: question.type === "choice" || ("counts" in holder && question.type === "scale"), range: question.type !== "choice" };
+  return { values: "options" in question || ("counts" in holder && question.type === "scale"), range: !("options" in question) };
 }

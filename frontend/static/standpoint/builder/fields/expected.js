@@ -11,6 +11,7 @@ import { listed, plain } from "../wording.js";
 const VOTES = { true: "Agree", false: "Disagree", null: "Pass" };
 /** The parts of the last answer that do not count, so that a tick can bring them back. @type {WeakMap<object, Record<string, any>>} */
 const spare = new WeakMap();
+const questionAt = (/** @type {any} */ round, /** @type {string} */ key) => round.settings.questions?.find((/** @type {any} */ one) => one.key === key);
 
 /**
  * @param {any} round
@@ -25,7 +26,7 @@ export function takeAnswer(round, example, answer, also) {
   const first = example.attention && !ranks(round) && askedKeys(round).find((key) => key in answer);
   const counted = kept.length ? kept : first ? [first] : keys;
   const right = (/** @type {string} */ key) => {
-    const others = also && key in earlier ? allowed(earlier[key]).filter((one) => String(one) !== String(answer[key])) : [];
+    const others = also && key in earlier ? allowed(earlier[key], questionAt(round, key)).filter((one) => String(one) !== String(answer[key])) : [];
     return others.length ? [...others, answer[key]] : answer[key];
   };
   example.expected = Object.fromEntries(counted.map((key) => [key, right(key)]));
@@ -39,16 +40,18 @@ export function takeAnswer(round, example, answer, also) {
  */
 function inWords(round, key, value) {
   const { settings } = round;
-  const question = settings.questions?.find((/** @type {any} */ one) => one.key === key);
+  const question = questionAt(round, key);
   const end = (/** @type {string} */ name) => settings[`${name}_label`] || plain(name);
-  const name = (/** @type {any} */ one) => {
+  /** @param {any} one @returns {string} */
+  const name = (one) => {
+    if (Array.isArray(one)) return one.map(name).join(" + ") || "Nothing ticked";
     const option = (question ? question.options : settings.labels)?.find((/** @type {any} */ { key }) => key === one);
     if (option) return shownName(option);
     if (key === "agree" && !question) return VOTES[String(one).toLowerCase()] ?? String(one);
     return one === null ? "Prefer not to say" : String(one).replace(/\{(best|worst)\}/g, (_, slot) => end(slot));
   };
   const asked = question ? shownName(question) : ENDS.includes(key) ? end(key) : key === "agree" ? "" : plain(key);
-  return `${asked}${/^$|[?:.]$/.test(asked) ? "" : ":"} ${listed(allowed(value).map(name), "or")}`.trim();
+  return `${asked}${/^$|[?:.]$/.test(asked) ? "" : ":"} ${listed(allowed(value, question).map(name), "or")}`.trim();
 }
 
 /** @type {Maker} */

@@ -155,7 +155,7 @@ export class Fields {
   commonFirst(holder, section, path, fixed, more = "More") {
     const keys = Object.keys(section.properties);
     const common = keys.filter((key) => COMMON.has(key) || section.required?.includes(key));
-    const leading = (/** @type {string} */ key) => Number(key === "attention" || ("key" in holder && (key === "name" || key === "text")));
+    const leading = (/** @type {string} */ key) => Number(key === "attention" || ("key" in holder && (key === "name" || key === "text"))) - Number(key === "show_if");
     common.sort((a, b) => leading(b) - leading(a));
     const [first, rest] = common.length ? [common, keys.filter((key) => !common.includes(key))] : [keys, []];
     const folded = fold(more, path, this.some(holder, section, rest, path, fixed));
@@ -309,9 +309,9 @@ export class Fields {
     if (!entry.discriminator) return section;
     const { mapping, propertyName } = entry.discriminator;
     const retype = () => {
-      const blank = this.schema.section(this.schema.variant(entry, value));
-      for (const key of Object.keys(value)) if (!(key in blank)) delete value[key];
-      for (const key of Object.keys(blank)) value[key] ??= blank[key];
+      const variant = this.schema.variant(entry, value);
+      this.schema.refit(value, variant);
+      for (const option of value.options ?? []) this.schema.refit(option, this.schema.resolve(variant.properties.options.items));
       this.editor.rearranged(`${path}.${propertyName}`);
     };
     const choice = { type: "string", enum: Object.keys(mapping), description: section.properties[propertyName].description, retype };

@@ -54,6 +54,17 @@ export class Schema {
   }
 
   /**
+   * Makes one section into another, with the keys that both have.
+   * @param {Record<string, any>} value
+   * @param {Rule} rule
+   */
+  refit(value, rule) {
+    const blank = this.section(rule);
+    for (const key of Object.keys(value)) if (!(key in blank)) delete value[key];
+    for (const key of Object.keys(blank)) value[key] ??= blank[key];
+  }
+
+  /**
    * @param {Rule} given
    * @returns {any}
    */

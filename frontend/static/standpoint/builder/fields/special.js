@@ -1,6 +1,7 @@
 /** Keys that take more than the schema says: those that refer to something else, and those that do not always apply. */
 
 import { allowField, attributeField, countsField, testsOf } from "./attributes.js";
+import { conditionField, couldLeadTo } from "./conditions.js";
 import { formerDefinition } from "../renaming/definitions.js";
 import { expectedField } from "./expected.js";
 import { same } from "../merge.js";
@@ -32,6 +33,8 @@ export const SPECIAL = {
   "RoundDocument.items": filterField, "Condition.items": filterField,
   "RoundDocument.then": roundField, "Origin.round": roundField,
   "Option.name": nameField, "Option.description": definitionField, "Target.description": definitionField,
+  "Checkbox.name": nameField, "Checkbox.description": definitionField,
+  ...Object.fromEntries(["Choice", "Multiple", "Scale", "Number", "Text"].map((type) => [`${type}.show_if`, conditionField])),
   "RoundDocument.judgments_per_unit": placesField,
 };
 
@@ -43,6 +46,7 @@ export const SPECIAL = {
 export function unused({ editor, schema }, { holder, key, path, rule, name }) {
   const round = editor.roundAt(path);
   const [shape, adapts] = [round && schema.shapeOf(round), round?.settings.design === "adaptive"];
+  const textAlone = round && !round.settings.labels && round.settings.questions?.length && round.settings.questions.every((/** @type {any} */ one) => one.type === "text");
   if (name === "Recruitment.link_attributes") return true;
   if (name === "RoundDocument.judgments_per_unit") return adapts;
   /** @type {[RegExp, () => boolean][]} */
@@ -55,6 +59,9 @@ export function unused({ editor, schema }, { holder, key, path, rule, name }) {
     [/^(RoundDocument\.active_learning|Adaptive\.confidence)$/, () => shape !== "labels"],
     [/^Adaptive\.precision$/, () => shape === "labels"],
     [/^RoundDocument\.(items|training|quiz|checks|repeats)$/, () => shape === "texts"],
+    [/^RoundDocument\.(quiz|repeats|adaptive|active_learning)$/, () => textAlone],
+    [/^Example\.expected$/, () => textAlone && path.includes(".training[")],
+    [/\.show_if$/, () => !couldLeadTo(editor, path, holder).length],
     [/^Quality\.max_straight_lining$/, () => shape !== "bws"],
     [/\.explanation$/, () => !path.includes(".training[")],
     [/^(Check|Example)\.texts$/, () => holder.items.length],

@@ -22,8 +22,18 @@ const rows = new WeakMap();
 
 /** Whether its answer is a pick among rows. @param {any} round */
 export const ranks = (round) => "best_label" in round.settings;
-/** @param {any} value @returns {any[]} */
-export const allowed = (value) => (Array.isArray(value) ? value : [value]);
+
+/**
+ * The answers that are right. Where one answer is a set, a list of keys is that set.
+ * @param {any} value
+ * @param {any} [question]
+ * @returns {any[]}
+ */
+export function allowed(value, question) {
+  const all = Array.isArray(value) ? value : [value];
+  if (question?.type !== "multiple") return all;
+  return all.some((one) => one === null || Array.isArray(one)) ? all.map((one) => (one === null ? one : [one].flat())) : [all];
+}
 
 /**
  * A round's examples by their field, such as `checks.units[0]`.
@@ -77,14 +87,16 @@ function followAnswers(round, example, before) {
     const asked = !question || (settings.questions.includes(question) && question.type === before.of(question).type);
     const fate = before.fates(holder, list);
     const passes = (/** @type {any} */ one) => String(one) !== "null" || !was.allow_pass || settings.allow_pass;
-    const kept = allowed(value).filter((one) => asked && passes(one) && (one === null || fate(one) !== null));
-    lost ||= kept.length < allowed(value).length;
+    const right = allowed(value, question && before.of(question));
+    const kept = right.filter((one) => asked && passes(one) && (one === null || !allowed(one).map(fate).includes(null)));
+    lost ||= kept.length < right.length;
     const option = before.of(holder)[list]?.find((/** @type {any} */ one) => before.of(one).key === kept[0]);
     if (option && shownName(option) !== shownName(before.of(option))) {
       rename(example, shownName(before.of(option)), key === first ? "{answer}" : shownName(option), key === first);
     }
-    const now = kept.map((one) => (one === null ? one : fate(one)));
-    return now.length ? [[question?.key ?? key, Array.isArray(value) ? now : now[0]]] : [];
+    const now = kept.map((one) => (one === null ? one : Array.isArray(one) ? one.map(fate) : fate(one)));
+    const listed = question?.type === "multiple" ? now.length > 1 : Array.isArray(value);
+    return now.length ? [[question?.key ?? key, listed ? now : now[0]]] : [];
   });
   example.expected = Object.fromEntries(entries);
   return lost;

@@ -43,7 +43,7 @@ const slugOf = (words) => joined(small(words).normalize("NFKD").replace(/\p{M}/g
 /** @type {Record<string, Naming>} */
 const NAMINGS = {
   option: { field: "key", wording: "name", from: optionKey, tidy: (typed) => typed.trim() },
-  question: { field: "key", wording: "text", from: wordKey, tidy: wordKey, reserved: ["stance", "condition", "list", "invitation"] },
+  question: { field: "key", wording: "text", from: wordKey, tidy: wordKey, reserved: ["stance", "spans", "flags", "condition", "list", "invitation"] },
   condition: { field: "key", wording: "", from: wordKey, tidy: wordKey },
   round: { field: "slug", wording: "title", from: slugOf, tidy: slugOf, joint: "-" },
 };

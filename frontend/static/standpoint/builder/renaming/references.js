@@ -2,7 +2,7 @@
 
 import { followDefinitions } from "./definitions.js";
 import { followExamples } from "./examples.js";
-import { followNames } from "./keys.js";
+import { followNames, shownName } from "./keys.js";
 import { noteRenamed } from "./reliance.js";
 
 /** @import { Before } from "./history.js" */
@@ -20,6 +20,8 @@ export function follow(study, before, frozen) {
   followDefinitions(study, before, frozen);
   const removed = [
     ...followQuestions(study, drafts, before),
+    ...followShowIf(study, "questionnaire", before),
+    ...study.rounds.flatMap((/** @type {any} */ round) => [...followShowIf(round.settings, "questions", before)]),
     ...followRounds(study, drafts, before),
     ...followConditions(study, drafts, before),
     ...drafts.flatMap((round) => followExamples(round, before)),
@@ -69,6 +71,32 @@ function* followQuestions(study, drafts, before) {
     round.quota.counts = Object.fromEntries(Object.values(counts).map((count, index) => [groups[index], count]).filter(([group]) => group !== null));
     const total = Object.values(round.quota.counts).reduce((sum, count) => sum + Number(count), 0);
     if (Number.isInteger(total) && total > 0) round.judgments_per_unit = total;
+  }
+}
+
+/**
+ * A condition that has lost all its answers stays, to be put right. Asking everybody instead would go unnoticed.
+ * @param {any} holder
+ * @param {string} list
+ * @param {Before} before
+ */
+function* followShowIf(holder, list, before) {
+  /** @type {any[]} */
+  const earlier = before.of(holder)?.[list] ?? [];
+  for (const question of holder[list] ?? []) {
+    const conditions = [];
+    for (const [key, values] of Object.entries(question.show_if ?? {})) {
+      const asked = earlier.find((one) => before.of(one).key === key);
+      const comparable = asked && (asked.type === before.of(asked).type || (asked.options && before.of(asked).options));
+      if (asked && !(holder[list].includes(asked) && comparable)) {
+        yield `“${shownName(question)}” no longer depends on this question.`;
+        continue;
+      }
+      const now = values.map(asked ? before.fates(asked, "options") : before.fates(holder, "labels"));
+      if (now.includes(null)) yield `“${shownName(question)}” was asked after this answer. Look at when it is asked.`;
+      conditions.push([asked?.key ?? key, now.filter((/** @type {any} */ value) => value !== null)]);
+    }
+    if (question.show_if) question.show_if = Object.fromEntries(conditions);
   }
 }
 

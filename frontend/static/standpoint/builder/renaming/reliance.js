@@ -30,7 +30,7 @@ function* relyingOn(study, option) {
     const { labels, questions } = round.settings;
     const key = labels?.includes(option) ? "stance" : questions?.find((/** @type {any} */ one) => one.options?.includes(option))?.key;
     for (const [field, example] of key ? examplesOf(round) : []) {
-      if (example.attention || !allowed(example.expected[key]).includes(option.key)) continue;
+      if (example.attention || !allowed(example.expected[key]).flat().includes(option.key)) continue;
       const text = String(example.texts[0] ?? example.items[0] ?? "");
       yield `${screenName(field)} expects ${name} for “${text.slice(0, QUOTED)}${text.length > QUOTED ? "…" : ""}”.`;
     }
