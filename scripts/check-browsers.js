@@ -72,7 +72,9 @@ function* namesInScript(source) {
     const parent = api[owner] ?? javascript.builtins[owner];
     yield [used, index, [parent?.[`${member}_static`] ?? parent?.[member]]];
   }
-  for (const { 1: used, index } of source.matchAll(/\.(\w+)\(/g)) if (!ownMethods.has(used)) yield [used, index, members.get(used)];
+  for (const { 1: used, index } of source.matchAll(/\.(\w+)\(/g)) {
+    if (!ownMethods.has(used)) yield [used, index, [used, `${used}_static`].flatMap((name) => members.get(name) ?? [])];
+  }
   for (const { 1: used, index } of source.matchAll(/(?<![.#\w])([A-Z]\w+(?=[.(])|[a-z]+[A-Z]\w+(?=\())/g)) {
     if (!new RegExp(`(class|function|const|import \\{[^}]*) ${used}\\b`).test(source)) yield [used, index, globals.get(used)];
   }

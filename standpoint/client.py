@@ -141,6 +141,11 @@ class Client:
         """Import texts to be judged. The choices may be `columns`, `layout`, `prepare` and others."""
         return self._import(study, self.preview_upload(study, file, content="items", **choices))
 
+    def upload_images(self, study: str, archive: Source) -> Json:
+        """Give the items the images that their column `image` names, from a ZIP archive."""
+        with ExitStack() as stack:
+            return self._run(f"studies/{study}/items/images/", files={"file": _opened(archive, stack)})
+
     def upload_judgments(self, study: str, file: Source | Sequence[Source], **choices: Any) -> Json:
         """Import judgments as a closed round, the result's `round`. Takes what `preview_upload` takes.
 

@@ -32,6 +32,7 @@ from studies.preparation.tasks import find_targets
 from studies.removal.tasks import find_undo_effects
 from studies.removal.undoing import undo_upload
 from studies.rounds.units import build_units
+from studies.uploads.items.images import import_images
 from studies.uploads.items.importing import import_items
 from studies.uploads.judgments.importing import import_judgments
 from studies.uploads.previews import preview_upload
@@ -40,6 +41,7 @@ from surveys.review.tasks import group_assertions
 WORK: dict[str, JobFunction] = {
     "preview_upload": preview_upload,
     "import_items": import_items,
+    "import_images": import_images,
     "import_judgments": import_judgments,
     "undo_upload": undo_upload,
     "build_units": build_units,

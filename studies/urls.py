@@ -7,6 +7,8 @@ from studies.api import StudiesApi
 from studies.builder import views as builder_views
 from studies.builder.api import DocumentsApi
 from studies.creation import views as creation_views
+from studies.images import views as images_views
+from studies.images.api import AssignedImageView, ItemImagesApi
 from studies.items import views as items_views
 from studies.items.api import ItemsApi
 from studies.jobs import views as jobs_views
@@ -42,6 +44,7 @@ urlpatterns = [
     ),
     path(STUDY + "items/remove/", removal_views.RemoveItemsPage.as_view(), name="remove-items"),
     path(STUDY + "items/one/", items_views.ItemPage.as_view(), name="item"),
+    path(STUDY + "items/images/<slug:image>", images_views.item_image, name="item-image"),
     path(STUDY + "document/", builder_views.BuilderPage.as_view(), name="document"),
     path(STUDY + "document/check/", builder_views.DocumentCheckPage.as_view(), name="document-check"),
     path(STUDY + "document.yaml", builder_views.download, name="document-file"),
@@ -55,6 +58,11 @@ urlpatterns = [
 
 api_patterns = [
     path("work/assignments/<id:assignment>/", answering_api.AssignmentView.as_view(), name="assignment"),
+    path(
+        "work/assignments/<id:assignment>/images/<slug:image>",
+        AssignedImageView.as_view(),
+        name="assigned-image",
+    ),
     path("work/next/", answering_api.NextView.as_view(), name="next"),
     path("work/history/", answering_api.HistoryView.as_view(), name="history"),
     path("work/rounds/<slug:round>/", answering_api.ShownRoundView.as_view(), name="shown-round"),
@@ -71,6 +79,8 @@ api_patterns = [
     path(STUDY + "validate/", DocumentsApi.route(post="validate"), name="validate"),
     path(STUDY + "items/", ItemsApi.route(get="index", post="upload"), name="items"),
     path(STUDY + "items/remove/", RemovalApi.route(post="remove"), name="remove-items"),
+    path(STUDY + "items/images/", ItemImagesApi.route(post="upload"), name="item-images"),
+    path(STUDY + "items/images/<slug:image>", ItemImagesApi.route(get="read"), name="item-image"),
     path(STUDY + "items/answers/", ItemsApi.route(get="answers"), name="item-answers"),
     path(STUDY + "attention/", StudiesApi.route(get="attention"), name="attention"),
     path(STUDY + "targets/", TargetsApi.route(get="suggest"), name="targets"),

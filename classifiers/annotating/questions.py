@@ -56,8 +56,12 @@ def asked_units(round: Round, ids: Sequence[int]) -> Iterator[Asked]:
     for batch in batches(ids, 500):
         units = Unit.objects.in_bulk(batch)
         items = load_items(
-            round.study_id, (key for one in units.values() for key in (*one.items, *one.thread))
+            round.study_id,
+            (key for one in units.values() for key in (*one.items, *one.thread)),
+            round.spec.show,
         )
+        for item in items.values():
+            item.pop("image", None)
         for unit in (units[pk] for pk in batch if units[pk].items):
             shown = [items[key] for key in shown_order(unit.items, round.seed, unit.position)]
             yield Asked(unit.pk, shown, [items[key]["text"] for key in unit.thread])

@@ -79,7 +79,7 @@ def exercise_step(round: Round, attempt: int, number: int) -> Step:
     items = exercise_unit(round, attempt, number).items
     keys = [item["id"] for item in items]
     thread = unit_maker(round)(keys).thread if examples[number - 1].items else []
-    lease = Lease(attempt * 1000 + number, keys, thread, None if thread else items)
+    lease = Lease(attempt * 1000 + number, keys, thread, None if examples[number - 1].items else items)
     (screen,) = present_leases(round.study_id, round.spec, round.seed, [lease])
     return step(
         "training" if attempt == TRAINING else "quiz",

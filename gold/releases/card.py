@@ -64,9 +64,12 @@ def citation(release: Release) -> str:
 
 def _round(round: dict[str, Any]) -> Iterator[str]:
     counts, slug = round["counts"], round["slug"]
+    shown = round.get("shown", {"columns": [], "images": 0})
     facts = {
         "Task": f"{round['kind']}; the instructions are in `{slug}.instructions.md`",
         "Size": f"items {counts['items']:,}, judgments {counts['judgments']:,}, annotators {counts['annotators']:,}",
+        "Shown with each text": _plain(", ".join(shown["columns"])),
+        "Images": shown["images"] and _images(shown["images"], round["tables"][0]["columns"]),
         "End": (closed_by := round.get("closed_by")) and _plain(closed_by["reason"]),
         "Gold": f"`{round['score']}`"
         if round["score"]
@@ -88,6 +91,12 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
         for table in round["tables"]
     )
     yield "\n".join(["| Table | Rows | Columns |", "|---|---|---|", *rows])
+
+
+def _images(count: int, columns: list[dict[str, str]]) -> str:
+    named = any(column["name"] == "item:image" for column in columns)
+    where = " The column `item:image` has the names of their files." * named
+    return f"items with an image {count:,}. The images are not part of this release.{where}"
 
 
 def _handling(options: dict[str, Any], official: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 from django.db.utils import ConnectionHandler
 
-from studies.db.bulk import MOST_PARAMETERS
+from studies.db.bulk import MOST_PARAMETERS, rows_at_once
 from studies.db.cursor import marks
 from studies.errors import Refusal
 
@@ -92,7 +92,7 @@ def _read_batches(model: type[models.Model], source: str) -> Iterator[list[tuple
         Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
         for field in fields
     ]
-    key, size = fields.index(model._meta.pk), MOST_PARAMETERS // len(fields)
+    key, size = fields.index(model._meta.pk), rows_at_once(model, MOST_PARAMETERS // len(fields))
     later = rows = model._base_manager.using(source).order_by("pk").values_list(*cells)
     while batch := list(later[:size]):
         yield batch

@@ -16,7 +16,7 @@ from studies.errors import Refusal
 from studies.screens.static_files import edition
 
 POLICY = (
-    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'"
 )
 IN_EDITION = re.compile(r"/static/(edition-\w+)/(.+)")

@@ -45,10 +45,11 @@ class Screen(BaseModel):
     id: int
     round: str
     kind: str
-    items: list[dict[str, str]] = Field(
-        description="Each with `id` and `text`, and any `text2`, `target`, `topic`."
+    items: list[dict[str, Any]] = Field(
+        description="Each with `id` and `text`, and any `text2`, `target`, `topic`, `image` (`code`, `width`, "
+        "`height`) and `context` (a list of `name`, `value`, `link`)."
     )
-    thread: list[dict[str, str]] = Field(
+    thread: list[dict[str, Any]] = Field(
         default_factory=list, description="What it replies to, oldest first."
     )
     suggestion: dict[str, str] | None = Field(
@@ -93,6 +94,7 @@ class ShownRound(BaseModel):
         description="The screen's `catalogue`, `locale` and `direction`, and the `strings` that the round rewords."
     )
     module: str
+    context_module: str | None
     instructions_html: str
     care: dict[str, bool]
     lease_seconds: int

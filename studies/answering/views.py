@@ -63,6 +63,8 @@ def work_page(request: HttpRequest, round: Round, condition: str | None, /, **bo
         "study": {"slug": round.study.slug, "title": round.study.title},
         "round": present_round(round, condition),
     }
+    if boot["preview"] is not None:
+        page["images"] = reverse("item-image", args=[round.study.slug, "-"]).removesuffix("-")
     files, steps = edition(), [STEP_PARTS] if round.has_entrance else []
     shown = {
         "boot": page | boot,

@@ -26,7 +26,7 @@ STAND_INS = [
     {"id": str(number), "text": f"Text {number} of your study will stand here.", "topic": "Your topic"}
     for number in range(1, 9)
 ]
-ABOUT_ITEMS = re.compile(r"^(items|lists|quality)|(budget|tuples|tuple_size|within_topics)$")
+ABOUT_ITEMS = re.compile(r"^(items|lists|quality|show)|(budget|tuples|tuple_size|within_topics)$")
 """Fields whose faults may go away once the round has its items."""
 
 Rows = Sequence[Mapping[str, str]]
@@ -140,7 +140,7 @@ def _example_screen(round: Round, place: Place) -> Rehearsal:
     items = example_items(round, place)
     keys = [item["id"] for item in items]
     thread = unit_maker(round)(keys).thread if place.example(round.spec).items else []
-    lease = Lease(1, keys, thread, None if thread else items)
+    lease = Lease(1, keys, thread, None if place.example(round.spec).items else items)
     shown = {**present_round(round), "instructions_html": ""}
     shown["care"]["start_blurred"] = False
     steps: dict[str, Any] = {"before": [], "after": [], "farewell": None, "round": shown}

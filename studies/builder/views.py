@@ -35,6 +35,7 @@ class BuilderPage(Page):
                 **_stored(self.study),
                 "schema": document_schema(),
                 "columns": filter_columns(self.study),
+                "furtherColumns": self.study.item_columns,
                 "owner": holds_role(self.study, Role.OWNER),
                 "check": reverse("document-check", args=[self.study.slug]),
             }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import cycle
 from random import Random
 from string import ascii_lowercase, ascii_uppercase, digits
 
@@ -14,7 +15,9 @@ NUMBERED = re.compile(r"[0-9]{1,18}\Z")
 class Disguise:
     """Makes items like the `models`, with ids that differ from those `taken` and from each other."""
 
-    def __init__(self, models: Sequence[ShownItem], taken: set[str]) -> None:
+    def __init__(self, models: Sequence[ShownItem], taken: set[str], *, borrows: bool = False) -> None:
+        """With `borrows`, each item names a model whose context and image it is shown with."""
+        self.borrows = borrows and bool(models)
         self.models = models or [ShownItem(id="1000", text="")]
         self.taken = taken | {model["id"] for model in self.models}
         ids = [model["id"] for model in self.models]
@@ -32,7 +35,15 @@ class Disguise:
             texts = [dict(zip(("text", "text2"), example.texts, strict=True))]
         else:
             model.pop("text2", None)
-        return [{**model, **fields, "id": self._new_id(model["id"], rng)} for fields in texts]  # type: ignore[typeddict-item]
+        items: list[ShownItem] = [
+            {**model, **fields, "id": self._new_id(model["id"], rng)}  # type: ignore[typeddict-item]
+            for fields in texts
+        ]
+        if self.borrows:
+            others = [one["id"] for one in rng.sample(self.models, min(len(items), len(self.models)))]
+            for item, key in zip(items, cycle(dict.fromkeys([model["id"], *others]))):
+                item["like"] = key
+        return items
 
     def _new_id(self, key: str, rng: Random) -> str:
         """Where ids are counted up, the next number; any other would stand out. Elsewhere, the same pattern."""

@@ -12,8 +12,15 @@ from studies.db.cursor import Cursor, marks
 
 MOST_PARAMETERS = 10_000
 READ_AT_ONCE = 2000
+FILES_AT_ONCE = 20
 MANY = 500
 """So many new rows are worth `refresh_statistics`."""
+
+
+def rows_at_once(model: type[models.Model], usual: int) -> int:
+    """Far fewer, if each row holds a file."""
+    holds_files = any(isinstance(field, models.BinaryField) for field in model._meta.concrete_fields)
+    return FILES_AT_ONCE if holds_files else usual
 
 
 def stream_rows(rows: models.QuerySet[Any], *fields: Any) -> Iterator[tuple[Any, ...]]:
@@ -22,11 +29,12 @@ def stream_rows(rows: models.QuerySet[Any], *fields: Any) -> Iterator[tuple[Any,
     PostgreSQL streams only through a cursor that outlives its transaction, which a pooler would lose. There
     the ids are read first and the rows by their ids, so a row that is deleted meanwhile is left out.
     """
+    size = rows_at_once(rows.model, READ_AT_ONCE)
     if connections["default"].vendor == "sqlite":
-        yield from rows.values_list(*fields).iterator(READ_AT_ONCE)
+        yield from rows.values_list(*fields).iterator(size)
         return
     ids = array("q", rows.values_list("pk", flat=True).iterator(READ_AT_ONCE))
-    for some in batches(ids, READ_AT_ONCE):
+    for some in batches(ids, size):
         query = rows.model._base_manager.filter(pk__in=some).order_by().values_list(*fields, "pk")
         found = {row[-1]: row[:-1] for row in query}
         yield from (found[pk] for pk in some if pk in found)

@@ -34,7 +34,18 @@ class ItemSerializer(serializers.ModelSerializer[Item]):
 
     class Meta:
         model = Item
-        fields = ["id", "text", "original", "text2", "target", "topic", "parent", "columns"]
+        fields = [
+            "id",
+            "text",
+            "original",
+            "text2",
+            "target",
+            "topic",
+            "parent",
+            "image",
+            "image_file",
+            "columns",
+        ]
 
 
 class SearchQuery(serializers.Serializer[Any]):
@@ -55,7 +66,7 @@ class ItemsApi(ResearcherApi):
         log="Import items from a CSV, TSV, JSONL or XLSX file with a column text", form=UploadSerializer
     )
     def upload(self, study: Study) -> Job:
-        """All or nothing."""
+        """All or nothing. A ZIP archive may hold the table together with its images."""
         return upload_items(study, *uploaded_file(self.request))
 
     @reads(StandingAnswerSerializer, parameters=[ItemQuery])

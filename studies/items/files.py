@@ -1,5 +1,6 @@
 """A table of items, and what makes it acceptable."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import compress, islice
 from pathlib import Path
@@ -18,7 +19,9 @@ USUAL_COLUMNS = {
     "target": ("target",),
     "topic": ("topic",),
     "parent": ("parent", "parent_id"),
+    "image": ("image",),
 }
+IMAGE_NAME = re.compile(r"\.(jpe?g|jfif|png|webp|gif|avif|bmp|tiff?|hei[cf])\Z", re.IGNORECASE)
 
 Named = Mapping[str, Sequence[str]]
 """The column for each role that is not to be found by its usual name. No column switches the role off."""
@@ -49,7 +52,19 @@ def item_mapping(table: Table, named: Named) -> dict[str, str]:
     for role, usual in USUAL_COLUMNS.items():
         if role not in named and (column := table.find(*usual)) and column not in mapping.values():
             mapping[role] = column
+    if "image" in mapping and "image" not in named and not names_images(table.column(mapping["image"])):
+        del mapping["image"]
     return mapping
+
+
+def is_image_name(cell: str) -> bool:
+    return bool(IMAGE_NAME.search(cell.strip())) and "://" not in cell
+
+
+def names_images(cells: Iterable[str]) -> bool:
+    """A column of web addresses or descriptions is an ordinary one, whatever it is called."""
+    filled = list(islice(filter(str.strip, cells), 1000))
+    return 2 * sum(map(is_image_name, filled)) > len(filled)
 
 
 class ItemFile:
@@ -61,17 +76,18 @@ class ItemFile:
         """Rows of a file with no ids are given the first of `numbers`."""
         self.warnings = list(table.warnings)
         self.mapping = item_mapping(table, named or {})
-        if "text" not in self.mapping:
+        if self.mapping.keys().isdisjoint(("text", "image")):
             table.require(*USUAL_COLUMNS["text"])
             raise Refusal(f"{table.name}: name the column that holds the texts.")
-        texts = table.column(self.mapping["text"])
+        first, *others = (self.mapping[role] for role in ("text", "image") if role in self.mapping)
+        texts = table.column(first)
         empty = (
             [] if all(map(str.strip, texts)) else [row for row, text in enumerate(texts) if not text.strip()]
         )
+        for images in map(table.column, others):
+            empty = [row for row in empty if not images[row].strip()]
         if len(empty) == len(texts) > 0:
-            raise Refusal(
-                f"{table.where(0)}: the text is empty, as is all of the column '{self.mapping['text']}'."
-            )
+            raise Refusal(f"{table.where(0)}: the text is empty, as is all of the column '{first}'.")
         if empty and not skip_empty:
             raise EmptyText(table.where(empty[0]), len(empty))
         self.warnings += tally("Rows without a text were left out", empty, table.where)
@@ -84,6 +100,9 @@ class ItemFile:
         for role, column in self.mapping.items():
             cells = table.column(column) if "text" in role else list(map(str.strip, table.column(column)))
             self.fields["key" if role == "id" else role] = cells
+        if "image" in self.mapping:
+            texts = self.fields.get("text") or [""] * len(table)
+            self.fields["text"] = [text if text.strip() else "" for text in texts]
         if "id" not in self.mapping:
             self.fields["key"] = list(map(str, islice(numbers, len(table))))
         self._rows: Sequence[int] = range(len(table))

@@ -17,7 +17,7 @@ Columns = Mapping[str, Sequence[str]]
 
 
 def require_no_import(study: Study) -> None:
-    if study.jobs.filter(task="import_items", state__in=Job.PENDING).exists():
+    if study.jobs.filter(task__in=["import_items", "import_images"], state__in=Job.PENDING).exists():
         raise Conflict("Items are still being imported. Try again when that job is done.")
 
 

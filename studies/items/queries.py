@@ -35,7 +35,7 @@ def find_items(
     """Items with this id or with all these words, and with these values of `FILTERS`."""
     items = study.items.filter(**{name: value for name, value in filters.items() if value})
     if without_text:
-        items = items.filter(text="")
+        items = items.filter(text="", image="")
     if words := search[:200].split():
         in_text = Q(*(_has("text", word) | _has("text2", word) for word in words))
         items = items.filter(in_text | Q(key=search.strip()))

@@ -87,6 +87,15 @@ def thread_above(key: str, parents: dict[str, str]) -> list[str]:
     return thread
 
 
+def thread_of(study: Study, key: str) -> list[str]:
+    """`thread_above` for one item, without reading all replies."""
+    chain: list[str] = []
+    while key and len(chain) <= MAX_THREAD and (item := study.items_with([key]).only("parent").first()):
+        chain.insert(0, key)
+        key = item.parent
+    return chain[:-1]
+
+
 def _further_column(study: Study, column: str) -> str:
     for name in study.item_columns:
         if column_key(name) == column_key(column):

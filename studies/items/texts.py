@@ -20,7 +20,7 @@ from studies.tables import shorten
 HOW_TO_GIVE = (
     "Upload a file with the columns id and text on the study's Items page, and they get their texts."
 )
-FILLED = ("text", "original", "text2", "target", "topic", "parent")
+FILLED = ("text", "original", "text2", "target", "topic", "parent", "image")
 
 
 @dataclass
@@ -64,7 +64,7 @@ def give_texts(cursor: Cursor, study: Study, upload: Upload, texts: Texts) -> in
     count = 0
     for batch in batches(enumerate(texts.fields["key"]), 500):
         row_of = {key: row for row, key in batch}
-        for item in study.items_with(row_of).filter(text=""):
+        for item in study.items_with(row_of).filter(text="", image=""):
             row = row_of[item.key]
             fields = _new_cells({name: getattr(item, name) for name in FILLED}, texts.fields, row)
             columns = _new_cells(dict.fromkeys(texts.further, "") | item.columns, texts.further, row)
@@ -92,6 +92,7 @@ def take_texts_back(cursor: Cursor, upload: Upload) -> None:
             given = item.given or {}
             columns = {name: cell for name, cell in item.columns.items() if name not in given["columns"]}
             _store(cursor, item, dict.fromkeys(given["fields"], ""), columns, None)
+        Item.objects.filter(pk__in=some, image="").update(image_file=None)
 
 
 def _new_cells(present: dict[str, str], columns: Columns, row: int) -> dict[str, str]:

@@ -3,10 +3,12 @@
 from datetime import timedelta
 from typing import Any
 
+from django.db.models import Count, Min
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from studies.images.queries import lacking_images
 from studies.items.forms import SearchForm
 from studies.items.queries import FILTERS, answers_about, filter_values, find_items, in_words, item_with_id
 from studies.items.texts import without_text
@@ -28,14 +30,15 @@ class ItemsPage(Page):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         search = valid_fields(SearchForm(self.request.GET))
         filters = {name: value for name, value in search.items() if name != "q"}
-        job = self.study.jobs.filter(task__in=["import_items", "undo_upload"]).first()
+        job = self.study.jobs.filter(task__in=["import_items", "import_images", "undo_upload"]).first()
         if job and job.task == "undo_upload":
             job = None
         return {
             "page": self.paged(find_items(self.study, search.get("q", ""), **filters)),
             "filters": [(name, filter_values(self.study, name), search.get(name)) for name in FILTERS],
             "search": search,
-            "without_text": without_text(self.study).count(),
+            "without_text": without_text(self.study).filter(image="").count(),
+            "lacking": lacking_images(self.study).aggregate(count=Count("pk"), example=Min("key")),
             "job": job if job and (not job.finished or timezone.now() - job.finished < NEWS) else None,
             "uploads": self.study.uploads.select_related("job")[:UPLOADS_SHOWN],
             "draft": self.study.rounds.filter(state="draft").first(),
@@ -43,7 +46,9 @@ class ItemsPage(Page):
 
     @action("upload", FilesForm, log="Upload a file for its preview")
     def upload(self, file: NamedFile) -> HttpResponse:
-        upload = receive_upload(self.study, {"file": file}, Choices())
+        upload = receive_upload(self.study, {"file": file}, Choices(), or_images=True)
+        if upload.job and upload.job.task == "import_images":
+            return redirect("items", self.study.slug)
         return redirect("upload", self.study.slug, upload.pk)
 
 

@@ -24,6 +24,18 @@ Row = tuple[str, str, Any]
 S = TypeVar("S", bound=Section)
 
 
+class ImageFile(TypedDict):
+    code: str
+    width: int
+    height: int
+
+
+class ContextLine(TypedDict):
+    name: str
+    value: str
+    link: bool
+
+
 class ShownItem(TypedDict):
     """An item as participants get it. Its further columns, which may hold expected labels, stay behind."""
 
@@ -32,6 +44,11 @@ class ShownItem(TypedDict):
     text2: NotRequired[str]
     target: NotRequired[str]
     topic: NotRequired[str]
+    image: NotRequired[ImageFile]
+    context: NotRequired[list[ContextLine]]
+    """The columns that the round has chosen to show."""
+    like: NotRequired[str]
+    """In a stored check only: the id of the item whose context and image it borrows."""
 
 
 UnitOrder = Literal["mixed", "listed", "random"]

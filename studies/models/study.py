@@ -106,6 +106,8 @@ class Item(models.Model):
     target = models.TextField(blank=True)
     topic = models.TextField(blank=True)
     parent = models.TextField(blank=True, help_text="The key of the item that this one replies to.")
+    image = models.TextField(blank=True, default="", db_default="", help_text="The name of its image's file.")
+    image_file = models.JSONField(null=True, help_text="Once that is uploaded: its code, width and height.")
     columns = models.JSONField(default=dict)
     given = models.JSONField(null=True, help_text="If it came as an id alone: which upload filled in what.")
     removed = models.DateTimeField(null=True, help_text="When it was taken back. Only its id remains.")
@@ -147,6 +149,20 @@ def shown_item(key: str, text: str, text2: str, target: str, topic: str) -> Show
     if topic:
         item["topic"] = topic
     return item
+
+
+class ItemImage(models.Model):
+    """An image that one or more items show. As a row, it is backed up and erased together with them."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="item_images", db_index=False)
+    code = models.CharField(max_length=32, default=new_code)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "code"], name="image_codes_are_unique")]
+
+    def __str__(self) -> str:
+        return self.code
 
 
 class Image(models.Model):

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from statistics import quantiles
 
 from pydantic import BaseModel, Field
@@ -96,7 +96,7 @@ def _rewrite(file: ItemFile, step: str, change: Callable[[str], str]) -> Effect:
     examples = [_example(file, row, new[row]) for row in changed[:EXAMPLES]]
     if long := [row for row in changed if len(new[row]) > MAX_TEXT_LENGTH]:
         raise Refusal(f"The text of “{file.ids[long[0]]}” would grow beyond {MAX_TEXT_LENGTH:,} characters.")
-    kept = list(map(bool, new))
+    kept = _or_pictured(file, map(bool, new))
     emptied = [_example(file, row) for row, stays in enumerate(kept) if not stays]
     file.fields["text"] = new
     file.keep(kept)
@@ -106,23 +106,36 @@ def _rewrite(file: ItemFile, step: str, change: Callable[[str], str]) -> Effect:
     )
 
 
+def _or_pictured(file: ItemFile, kept: Iterable[bool]) -> list[bool]:
+    images = file.fields.get("image") or [""] * len(file.ids)
+    return [stays or bool(image) for stays, image in zip(kept, images, strict=True)]
+
+
 def _limit_length(file: ItemFile, length: Length) -> Effect:
     lengths = list(map(len, file.fields["text"]))
     low, high = length.min or 1, length.max or MAX_TEXT_LENGTH
-    if length.outliers and len(lengths) > 3:
-        first, _, third = quantiles(map(math.log, lengths), n=4, method="inclusive")
+    written = list(filter(None, lengths))
+    if length.outliers and len(written) > 3:
+        first, _, third = quantiles(map(math.log, written), n=4, method="inclusive")
         # If most texts are of one length, the fences would make an outlier of every other.
         if reach := 1.5 * (third - first):
             low = max(low, math.ceil(math.exp(first - reach) - 1e-9))
             high = min(high, math.floor(math.exp(third + reach) + 1e-9))
     bounds = f"{low:,} to {high:,}" if high < MAX_TEXT_LENGTH else f"at least {low:,}"
-    return _keep(file, "length", [low <= each <= high for each in lengths], f"Kept: {bounds} characters.")
+    return _keep(
+        file,
+        "length",
+        [low <= each <= high or not (each or length.min) for each in lengths],
+        f"Kept: {bounds} characters.",
+    )
 
 
 def _group(file: ItemFile, settings: NearDuplicates) -> Effect:
     groups = group_near_duplicates(file.fields["text"], settings.similarity)
-    sizes, firsts = Counter(groups), dict[int, int]()
-    leaders = [firsts.setdefault(group, row) for row, group in enumerate(groups)]
+    # The same words with another image are another item.
+    alike = list(zip(groups, file.fields.get("image") or [""] * len(groups), strict=True))
+    sizes, firsts = Counter(alike), dict[tuple[int, str], int]()
+    leaders = [firsts.setdefault(group, row) for row, group in enumerate(alike)]
     followers = [row for row, leader in enumerate(leaders) if row != leader]
     note = f"Groups of near-duplicates: {sum(size > 1 for size in sizes.values()):,}."
     if settings.keep == "first":

@@ -10,6 +10,7 @@ from studies.db.cursor import write_cursor
 from studies.erasure.actions import request_erasure
 from studies.erasure.journal import open_journal
 from studies.errors import Refusal
+from studies.images.actions import erase_unused_images
 from studies.items.importing import item_rows, known_texts, lock_study
 from studies.items.removed import Removal, RoundRemoval, units_naming
 from studies.models import Item, Round, Study
@@ -71,12 +72,13 @@ def require_known(study: Study, keys: Collection[str]) -> None:
 
 
 def _erase(study: Study, positions: list[int]) -> None:
-    blank = dict.fromkeys(("text", "original", "text2", "target", "topic", "parent"), "")
-    now = timezone.now()
+    blank = dict.fromkeys(("text", "original", "text2", "target", "topic", "parent", "image"), "")
+    now, images = timezone.now(), set[str]()
     for some in batches(positions, 500):
-        Item.objects.filter(study=study, position__in=some).update(
-            **blank, columns={}, given=None, removed=now
-        )
+        items = Item.objects.filter(study=study, position__in=some)
+        images.update(file["code"] for file in items.values_list("image_file", flat=True) if file)
+        items.update(**blank, columns={}, image_file=None, given=None, removed=now)
+    erase_unused_images(study, images)
     study.removed_count += len(positions)
     if not study.item_total:
         study.item_columns = []

@@ -11,6 +11,7 @@ from studies.assignment.removal import end_units
 from studies.db.batches import batches
 from studies.erasure.actions import request_erasure
 from studies.errors import Conflict, Refusal
+from studies.images.actions import erase_unused_images
 from studies.items.importing import changing_items
 from studies.items.removed import RoundRemoval, answers_lost, units_naming
 from studies.items.texts import given_by, take_texts_back
@@ -95,6 +96,7 @@ def undo_upload(job: Job, progress: Progress) -> dict[str, Any]:
 def _finish(job: Job, upload: Upload, undoing: Undoing) -> dict[str, Any]:
     with changing_items(upload.study, job) as cursor:
         take_texts_back(cursor, upload)
+        erase_unused_images(upload.study)
         if undoing.round and (round := _round_of(upload)):
             _drop_round(job, round)
         result = undoing.model_dump(exclude={"problem"})

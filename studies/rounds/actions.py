@@ -16,6 +16,7 @@ from studies.assignment.order import order_of
 from studies.assignment.places import admit_all_surplus
 from studies.assignment.pools import places_by_stratum
 from studies.errors import Conflict, Fault, Refusal
+from studies.images.queries import require_images
 from studies.items.importing import require_no_import
 from studies.items.selection import select_items
 from studies.items.texts import require_texts
@@ -25,6 +26,7 @@ from studies.models import Job, Round, Study
 from studies.rounds.units import build_units, check_units, unit_maker
 from studies.schema.arrangement import SOURCE_COLUMN
 from studies.schema.study import StudyDocument
+from studies.screens.context import require_shown_columns
 from studies.screens.presenting import Lease, present_leases
 
 BUILT_AT_ONCE = 1000
@@ -65,7 +67,9 @@ def add_new_items(round: Round) -> Job | None:
         )
     if round.building:
         raise Conflict("The round is still taking in items. Try again when that is done.")
-    _build(round, _usable_items(round, round.items_seen))
+    items = _usable_items(round, round.items_seen)
+    require_images(round, items)
+    _build(round, items)
     return _builder(round)
 
 
@@ -97,6 +101,8 @@ def set_up_checks(round: Round, items: list[ShownItem]) -> list[Callable[[], obj
     """What a draft with these items must pass. Each refuses with a field of the round or of the study."""
     return [
         partial(places_by_stratum, round.spec),
+        partial(require_shown_columns, round),
+        partial(require_images, round, items),
         partial(_check_lists, round, items),
         partial(check_adaptive, round, items),
         partial(_check_learning, round, items),

@@ -19,6 +19,7 @@ from studies.db.cursor import write_cursor
 from studies.items.selection import reply_parents, select_items, thread_above
 from studies.jobs import Progress, round_of
 from studies.models import Item, Job, Quota, Round, Unit
+from studies.screens.context import has_context
 
 Planned = tuple[list[str], dict[str, int]]
 """A unit's item keys, and its places by pool."""
@@ -90,7 +91,8 @@ def check_units(round: Round) -> list[Unit]:
         return []
     units, make_unit, disguise = [], unit_maker(round), None
     if any(check.texts for check in round.spec.checks.units):
-        disguise = Disguise(select_items(round), set(round.study.items.values_list("key", flat=True)))
+        taken = set(round.study.items.values_list("key", flat=True))
+        disguise = Disguise(select_items(round), taken, borrows=has_context(round))
     for number, check in enumerate(round.spec.checks.units, 1):
         items, expected = known_unit(round, Place("checks.units", number), disguise)
         keys = [item["id"] for item in items]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, SerializeAsAny, ValidationInfo, WithJsonSchema, field_validator, model_validator
 
 from studies.documents import section
-from studies.documents.section import Line, Markdown, Misfit, Section, Slug, editable
+from studies.documents.section import Key, Line, Markdown, Misfit, Section, Slug, editable
 from studies.kinds import UnitOrder, kinds
 from studies.kinds.questions import Questions, check_conditions
 from studies.languages.catalogues import Wording
@@ -39,6 +39,11 @@ class RoundDocument(Section):
     items: ItemFilter = Field(
         default_factory=dict,
         description="Only items whose columns have one of these values, or those written in the round that you name.",
+    )
+    show: list[Key] = Field(
+        default_factory=list,
+        max_length=20,
+        description="The items' columns that participants see above each text, such as a headline or a link.",
     )
     order: UnitOrder | None = Field(
         None,
@@ -163,6 +168,18 @@ class RoundDocument(Section):
                 "reliability",
             )
         return self
+
+    @model_validator(mode="after")
+    def has_columns_to_show(self) -> Self:
+        if self.show and kinds()[self.kind].own_items(self.settings):
+            raise Misfit("This round takes none of the study's items, so it has no columns to show.", "show")
+        return self
+
+    @field_validator("show")
+    @classmethod
+    def distinct_columns(cls, columns: list[str]) -> list[str]:
+        section.require_distinct(columns, "column")
+        return columns
 
     @field_validator("kind")
     @classmethod

@@ -1,5 +1,6 @@
 """What a participant is shown of units and rounds."""
 
+import json
 from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from studies.models import Round
 from studies.models.study import shown_item
 from studies.schema.recruitment import Recruitment
 from studies.schema.study import RoundDocument
+from studies.screens.context import context_lines, has_context
 from studies.screens.instructions import render_instructions
 
 
@@ -23,30 +25,34 @@ class Lease(NamedTuple):
     suggestion: str | None = None
 
 
-def load_items(study_id: int, keys: Iterable[str]) -> dict[str, ShownItem]:
-    """As people see them. One that has no text yet shows its id."""
+def load_items(study_id: int, keys: Iterable[str], show: Sequence[str] = ()) -> dict[str, ShownItem]:
+    """As people see them, with the columns in `show`. One that has neither a text nor an image shows its id."""
     wanted = set(keys)
     if not wanted:
         return {}
     rows = read(
-        f"""SELECT key, COALESCE(NULLIF(text, ''), key), text2, target, topic FROM studies_item
-            WHERE study_id = %s AND key IN ({marks(wanted)}) AND removed IS NULL""",
+        f"""SELECT key, text, text2, target, topic, image_file, {'"columns"' if show else "NULL"}
+            FROM studies_item WHERE study_id = %s AND key IN ({marks(wanted)}) AND removed IS NULL""",
         [study_id, *wanted],
     )
     # An item may be removed between the reading of its unit and this.
-    found = {row[0]: row for row in rows}
-    return {key: shown_item(*found.get(key, (key, "", "", "", ""))) for key in wanted}
+    items = {key: ShownItem(id=key, text="") for key in wanted}
+    for key, text, text2, target, topic, image, columns in rows:
+        item = items[key] = shown_item(key, text if text or image else key, text2, target, topic)
+        if image:
+            item["image"] = json.loads(image)
+        if show and (lines := context_lines(show, item, json.loads(columns))):
+            item["context"] = lines
+    return items
 
 
 def present_leases(
     study_id: int, spec: RoundDocument, seed: int, leases: Sequence[Lease]
 ) -> list[dict[str, Any]]:
-    items = load_items(
-        study_id, (key for lease in leases if not lease.own_items for key in (*lease.items, *lease.thread))
-    )
+    items = load_items(study_id, (key for lease in leases for key in _stored_keys(lease)), spec.show)
     shown = []
     for lease in leases:
-        own = lease.own_items and {item["id"]: item for item in lease.own_items}
+        own = lease.own_items and {item["id"]: _disguised(item, items) for item in lease.own_items}
         screen = {
             "id": lease.assignment,
             "round": spec.slug,
@@ -54,13 +60,39 @@ def present_leases(
             "items": [(own or items)[key] for key in shown_order(lease.items, seed, lease.assignment)],
         }
         if lease.thread:
-            screen["thread"] = [{"id": key, "text": (own or items)[key]["text"]} for key in lease.thread]
+            screen["thread"] = [_post((own or items)[key]) for key in lease.thread]
         if lease.suggestion:
             question = kinds()[spec.kind].variables(spec.settings)[0]
             name = question.names[question.values.index(lease.suggestion)]
             screen["suggestion"] = {"label": lease.suggestion, "name": name}
         shown.append(screen)
     return shown
+
+
+def _stored_keys(lease: Lease) -> Iterable[str]:
+    if lease.own_items:
+        return (item["like"] for item in lease.own_items if "like" in item)
+    return (*lease.items, *lease.thread)
+
+
+def _disguised(item: ShownItem, stored: dict[str, ShownItem]) -> ShownItem:
+    """A check that was written in the document would stand out without a context and an image."""
+    if "like" not in item:
+        return item
+    shown = item.copy()
+    model = stored[shown.pop("like")]
+    if "image" in model:
+        shown["image"] = model["image"]
+    if "context" in model:
+        shown["context"] = model["context"]
+    return shown
+
+
+def _post(item: ShownItem) -> ShownItem:
+    post = ShownItem(id=item["id"], text=item["text"])
+    if "image" in item:
+        post["image"] = item["image"]
+    return post
 
 
 def shown_order(keys: list[str], seed: int, assignment: int) -> list[str]:
@@ -81,6 +113,7 @@ def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
         "language": round.spec.language,
         "wording": round.spec.wording.for_browser(),
         "module": static(round.kind.module),
+        "context_module": static("standpoint/work/context.js") if has_context(round) else None,
         "instructions_html": render_instructions(round.study, instructions),
         "care": round.spec.care.model_dump(),
         "lease_seconds": round.spec.lease_seconds,

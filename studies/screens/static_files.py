@@ -25,7 +25,7 @@ BUNDLES = {
     "standpoint/kinds/elicit.js": [],
 }
 STYLES = "standpoint/work.css"
-SHEETS = ["tokens.css", "base.css", "work.css", "units.css", "spans.css"]
+SHEETS = ["tokens.css", "base.css", "work.css", "units.css", "spans.css", "long.css"]
 # Large, and for researchers' pages alone.
 LIBRARIES = ["django_htmx", "drf_spectacular_sidecar"]
 

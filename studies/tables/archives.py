@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
@@ -29,12 +30,12 @@ def _refusing_damage(name: str) -> Iterator[None]:
         raise Refusal(f"{name} cannot be unpacked: it is cut off, damaged or has a password.") from None
 
 
-def open_archive(name: str, data: bytes) -> zipfile.ZipFile:
+def open_archive(name: str, data: bytes | IO[bytes], most: int | None = None) -> zipfile.ZipFile:
     with _refusing_damage(name):
-        archive = zipfile.ZipFile(io.BytesIO(data))
-    members = archive.infolist()
-    if len(members) > limits.MAX_ARCHIVE_MEMBERS:
-        raise TooLarge(f"{name} holds more than {limits.MAX_ARCHIVE_MEMBERS:,} files.")
+        archive = zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else data)
+    members, most = archive.infolist(), most or limits.MAX_ARCHIVE_MEMBERS
+    if len(members) > most:
+        raise TooLarge(f"{name} holds more than {most:,} files.")
     limits.check_unpacked(name, sum(member.file_size for member in members))
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise Refusal(f"{name} is packed in an unusual way. Pack it again as an ordinary ZIP file.")

@@ -14,11 +14,18 @@ from studies.documents.plain_words import plain_message
 from studies.errors import Fault
 from studies.jobs import queries
 from studies.jobs.scheduling import Backlog
-from studies.models import Job, Role, Study
+from studies.models import Job, Role, Round, Study
+from studies.screens.presenting import load_items
 
 register = template.Library()
 
 IN_BUILDER = re.compile(r"rounds\[\d+\]\.|(recruitment|questionnaire|screening)\b")
+
+
+@register.inclusion_tag("studies/images/beside.html")
+def item_context(study: Study, key: str, round: Round | None = None) -> dict[str, Any]:
+    """An item's image, and the columns that the round shows with it."""
+    return {"study": study, "item": load_items(study.pk, [key], round.spec.show if round else ())[key]}
 
 
 @register.simple_tag(takes_context=True)

@@ -11,11 +11,13 @@ from django.http import FileResponse
 
 from studies.access import require_active
 from studies.errors import Conflict, Missing, Refusal, or_missing
+from studies.images.archives import image_archive
 from studies.items.files import ItemFile
 from studies.jobs import start_job
 from studies.jobs.actions import IMPORT_LANE
 from studies.models import Job, Study, Upload
 from studies.uploads.choices import Choices
+from studies.uploads.items import images
 from studies.uploads.items.importing import check_items, free_numbers
 from studies.uploads.previews import make_preview
 from studies.uploads.storage import remove_files, store_file, total_size
@@ -27,6 +29,8 @@ GROUPED_AT_ONCE_BYTES = 500_000
 """Larger files are previewed by a job. Finding near-duplicates takes longest."""
 COMPARED_AT_ONCE_ITEMS = 50_000
 """So is any file in a study with more items, since its texts are looked for among them."""
+ENCODED_SOON_BYTES = 50_000_000
+"""More images than these go to the queue of long jobs."""
 COMPANIONS = ("items", "participants")
 
 Files = Mapping[str, tuple[str, IO[bytes]]]
@@ -34,21 +38,41 @@ Files = Mapping[str, tuple[str, IO[bytes]]]
 
 
 def upload_items(study: Study, name: str, file: IO[bytes]) -> Job:
-    """Import a table of items with no preview."""
+    """Import a table of items, an archive of their images, or an archive of both, with no preview."""
     require_active(study)
     with _new_upload(study, {"file": (name, file)}) as upload:
+        if images.sort_archive(upload):
+            return _import_at_once(upload, images.TASK)
         if total_size(upload) <= CHECKED_AT_ONCE_BYTES:
-            check_items(study, ItemFile.read(*upload.file(), free_numbers(study)))
-        upload.choices = Choices(content="items").model_dump(mode="json")
-        with transaction.atomic():
-            upload.save()
-            return _start(upload, "import_items", IMPORT_LANE)
+            named = images.with_usual_images(upload, Choices()).columns
+            check_items(study, ItemFile.read(*upload.file(), free_numbers(study), named))
+        return _import_at_once(upload, "import_items")
 
 
-def receive_upload(study: Study, files: Files, choices: Choices) -> Upload:
-    """Keep the `file`, and any `items` and `participants` that go with it, and preview them. The study is unchanged."""
+def upload_images(study: Study, name: str, file: IO[bytes]) -> Job:
+    """Give the items their images. If none is waiting for them, a table in the archive is imported too."""
+    require_active(study)
+    with _new_upload(study, {"file": (name, file)}) as upload:
+        with image_archive(*upload.file()) as archive:
+            if not archive.images:
+                raise Refusal(f"{name} holds no images.")
+        images.sort_archive(upload)
+        return _import_at_once(upload, "import_items" if images.ARCHIVE in upload.files else images.TASK)
+
+
+def receive_upload(study: Study, files: Files, choices: Choices, *, or_images: bool = False) -> Upload:
+    """Keep the `file`, and any `items` and `participants` that go with it, and preview them. The study is unchanged.
+
+    An archive of images alone has nothing to preview. With `or_images` its import begins.
+    """
     with _new_upload(study, files) as upload:
-        _preview(upload, choices)
+        if choices.content == "judgments" or len(files) > 1 or not images.sort_archive(upload):
+            _preview(upload, choices)
+        elif or_images:
+            require_active(study)
+            _import_at_once(upload, images.TASK)
+        else:
+            raise Refusal(f"{upload.name} holds images, which have no preview. Send it to items/images/.")
     return upload
 
 
@@ -128,6 +152,13 @@ def _new_upload(study: Study, files: Files) -> Iterator[Upload]:
             remove_files(upload)
 
 
+def _import_at_once(upload: Upload, task: str) -> Job:
+    upload.choices = Choices(content="items").model_dump(mode="json")
+    with transaction.atomic():
+        upload.save()
+        return _start(upload, task, IMPORT_LANE)
+
+
 def _preview(upload: Upload, choices: Choices) -> None:
     limit = GROUPED_AT_ONCE_BYTES if choices.prepare.near_duplicates else PREVIEWED_AT_ONCE_BYTES
     at_once = total_size(upload) <= limit and upload.study.item_total <= COMPARED_AT_ONCE_ITEMS
@@ -144,7 +175,9 @@ def _preview(upload: Upload, choices: Choices) -> None:
 
 
 def _start(upload: Upload, task: str, lane: str) -> Job:
-    upload.job = job = start_job(task, upload.study, lane=lane, upload=upload.pk, name=upload.name)
+    encodes = task == images.TASK or (task == "import_items" and images.ARCHIVE in upload.files)
+    long = encodes and total_size(upload) > ENCODED_SOON_BYTES
+    upload.job = job = start_job(task, upload.study, lane=lane, long=long, upload=upload.pk, name=upload.name)
     upload.save(update_fields=["job", "changed"])
     return job
 

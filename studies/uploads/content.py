@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from studies.errors import Refusal
-from studies.items.files import USUAL_COLUMNS, item_mapping
+from studies.items.files import USUAL_COLUMNS, item_mapping, names_images
 from studies.judgments import ROLES, Judgments, Unclear, UnknownColumns
 from studies.judgments.columns import SYNONYMS
 from studies.models import Upload
@@ -14,6 +14,8 @@ from studies.tables import Table, parse_table
 from studies.tables.archives import is_archive
 from studies.uploads.choices import FRAMING, Choices, Content
 from studies.uploads.items.columns import guessed_columns, names_texts, text_pair
+from studies.uploads.items.images import ARCHIVE
+from studies.uploads.items.importing import item_table
 from studies.uploads.judgments.planning import read_upload
 
 ANNOTATOR_COLUMN = re.compile(r"annotator|coder|rater|expert|judge|worker|label|rating", re.IGNORECASE)
@@ -30,11 +32,12 @@ def evident_content(upload: Upload, choices: Choices) -> Content | None:
     about_texts = choices.prepare or choices.repeated_texts or choices.empty_texts
     if about_texts or choices.columns.keys() - set(ROLES):
         return "items"
-    about_a_round = choices.kind or choices.round or choices.add_to or len(upload.files) > 1
+    companions = upload.files.keys() - {"file", ARCHIVE}
+    about_a_round = choices.kind or choices.round or choices.add_to or companions
     about_labels = choices.layout.decided().keys() - set(FRAMING)
     if about_a_round or about_labels or choices.columns.keys() - USUAL_COLUMNS.keys():
         return "judgments"
-    return "items" if _has_only_texts(upload, choices) else None
+    return "items" if _has_only_texts(upload, choices) or _comes_with_its_images(upload, choices) else None
 
 
 def could_be_a_corpus(judgments: Judgments) -> bool:
@@ -88,6 +91,14 @@ def _has_prose(table: Table, choices: Choices) -> bool:
     return len(set(cells)) > 0.9 * len(cells) and sum(" " in cell for cell in cells) > len(cells) / 2
 
 
+def _comes_with_its_images(upload: Upload, choices: Choices) -> bool:
+    if ARCHIVE in upload.files:
+        with suppress(Refusal):
+            table = item_table(upload, choices)
+            return any(names_images(table.column(name)) for name in table.columns)
+    return False
+
+
 def _has_only_texts(upload: Upload, choices: Choices) -> bool:
     path, name = upload.file()
     with path.open("rb") as file:
@@ -98,5 +109,5 @@ def _has_only_texts(upload: Upload, choices: Choices) -> bool:
         whole = top if len(top) < TOP_BYTES else top[: top.rfind(b"\n") + 1]
         table = parse_table(whole, name, expect=USUAL_COLUMNS["text"], framing=choices.framing())
         mapping = item_mapping(table, choices.columns)
-        return "text" in mapping and len(mapping) == len(table.columns)
+        return bool({"text", "image"} & mapping.keys()) and len(mapping) == len(table.columns)
     return False

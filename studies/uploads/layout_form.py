@@ -24,6 +24,7 @@ ROLE_NAMES = {
         "target": "Target",
         "topic": "Topic",
         "parent": "Replies to",
+        "image": "Image file",
     },
     "judgments": {
         "": "Not decided",

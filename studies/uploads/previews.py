@@ -19,6 +19,7 @@ from studies.tables import Table, shorten
 from studies.uploads.choices import Choices, Content
 from studies.uploads.content import could_be_a_corpus, evident_content, holds_items
 from studies.uploads.items.columns import guessed_columns, guessed_file, names_texts
+from studies.uploads.items.images import images_with_table, require_image_column, with_usual_images
 from studies.uploads.items.importing import free_numbers, item_table, reading_of_items, ready_items
 from studies.uploads.judgments.contributions import open_to_files
 from studies.uploads.judgments.fitting import sole_annotator
@@ -169,6 +170,7 @@ def _answer(choices: Choices, layout: Layout) -> dict[str, Any]:
 
 
 def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
+    choices = with_usual_images(upload, choices)
     preview = Preview(
         content="items", format="table of items", columns=table.columns, roles=list(USUAL_COLUMNS)
     )
@@ -181,7 +183,12 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
         mapping = item_mapping(table, guessed_columns(table, choices.columns))
         preview.mapping = {role: [column] for role, column in mapping.items()}
         file = guessed_file(table, free_numbers(upload.study), choices)
+        require_image_column(upload, file)
         ready = ready_items(upload.study, file, choices)
+        with images_with_table(upload, file.fields, ready.texts.fields) as images:
+            if images:
+                ready.counts["images"] = len(images.members)
+                file.warnings += images.warnings
     except Refusal as refusal:
         preview.problem, preview.counts = str(refusal), {"rows": len(table)}
         if isinstance(refusal, EmptyText):

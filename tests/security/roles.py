@@ -8,7 +8,7 @@ ROLES = {
     ("anyone", None): "healthz livez join image sign-in-link api:schema api:docs",
     ("anyone", "anyone"): "sign-in invitation api:root",
     (None, "anyone"): "sign-out api:join api:start",
-    ("participant", None): "api:history api:shown-round",
+    ("participant", None): "api:history api:shown-round api:assigned-image",
     (None, "participant"): "api:next api:assignment api:step api:leave-note api:withdraw",
     ("researcher", None): """
         home api:own-audit api:estimators api:templates api:template api:template-items api:document-schema
@@ -19,6 +19,8 @@ ROLES = {
         study item targets document-file job preview round-progress skips comments instructions
         api:job api:jobs api:item-answers api:attention api:targets api:rounds api:round
         api:preview api:instructions api:comments api:answers api:skips api:answers-csv api:answers-xlsx
+
+        item-image api:item-image
 
         recruitment withdrawals api:recruitment api:outcomes api:consent-versions api:consent-records
         api:consent-file api:exercises api:notes api:withdrawals api:participants api:participants-file
@@ -61,7 +63,7 @@ ROLES = {
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order
 
-        api:copy-round api:exports
+        api:copy-round api:exports api:item-images
 
         api:retract api:successor
 

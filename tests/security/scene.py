@@ -8,6 +8,7 @@ from accounts.actions import ensure_researcher, sign_in_path
 from classifiers.active.curve import learning_curve
 from classifiers.models import Retraining
 from crowd.models import Order
+from studies.images.encoding import encode_image
 from studies.models import Study
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
@@ -61,8 +62,16 @@ class Scene:
         ok(person.answer(person.held()[0], skip=f"Unclear to {name}"))
         person.work({"stance": "none", "remark": name}, most=3)
         self.parts["assignment"], self.parts["participant"] = person.held()[0]["id"], person.pseudonym
+        self._add_image(person.held()[0]["items"][0]["id"])
         note = {"text": name, "assignment": self.parts["assignment"]}
         self.parts["note"] = ok(person.post("work/notes/", json=note))["id"]
+
+    def _add_image(self, key):
+        """Put in place by hand, since no upload changes an item that a round has taken."""
+        content, width, height, _ = encode_image(picture())
+        self.parts["image"] = code = self.study.item_images.create(content=content).code
+        file = {"code": code, "width": width, "height": height}
+        self.study.items.filter(key=key).update(image="lane.png", image_file=file)
 
     def _add_belongings(self, name):
         link = self.post("members/", json={"name": name})["invitation_url"]

@@ -137,11 +137,14 @@ def _split(
         for key, strata in part.strata():
             items.setdefault(key, Candidate(part.items[key]["text"])).strata += strata
     parents = dict(study.items.exclude(parent="").values_list("key", "parent"))
-    for key, text, topic, target in stream_rows(study.items, "key", "text", "topic", "target"):
+    for key, text, topic, target, image in stream_rows(
+        study.items, "key", "text", "topic", "target", "image"
+    ):
         if key in items or key in earlier:
             link = {"topic": topic, "target": target}.get(splits.group_by or "")
             links = [_root(key, parents)] if splits.group_by == "thread" else [link] if link else []
-            items.setdefault(key, Candidate(text)).links = links
+            # A model must not be tested on an image that it has learned from.
+            items.setdefault(key, Candidate(text)).links = links + [f"\0{image}"] * bool(image)
     return place_items(items, splits, options.seed, earlier)
 
 

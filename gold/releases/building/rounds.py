@@ -19,10 +19,12 @@ from gold.releases.disclosure import Names, hide_curators, released_exclusions, 
 from gold.releases.folders import write_report, write_text
 from gold.releases.tables import StoredTable, write_table
 from gold.shapes import labelled
+from studies.db.bulk import stream_rows
 from studies.items.selection import round_items
 from studies.models import Round
 
 SCORES = ("agreement_score", "counting_score", "model_score", "mean")
+IMAGE = "item:image"
 SCORE_BANDS = 5
 SPLITS = ("train", "validation", "test")
 
@@ -47,6 +49,8 @@ class RoundPart:
         removed = self.answers.left_out.removed
         self.rule = rule_of(round)
         self.items = {item["id"]: item for item in round_items(round) if item["id"] not in removed}
+        pictured = stream_rows(round.study.items.filter(image_file__isnull=False), "key", "image")
+        self.images = {key: name for key, name in pictured if key in self.items}
         other, withheld = compared_round(round, None), withheld_attributes(round.study, options)
         settings = ReportOptions(
             seed=options.seed,
@@ -119,10 +123,12 @@ class RoundPart:
         before = ["item", *(name for name in ("text", "target") if name in present)]
         after: list[str] = [name for name in ("text2", "topic", "parent") if name in present]
         after += ["split"] * bool(options.splits or placed) + [f"item:{name}" for name in options.columns]
+        after += [IMAGE] * bool(self.images and options.texts)
         columns = dict.fromkeys(before, "text") | self.gold.columns | dict.fromkeys(after, "text")
         marks: dict[str, Any] = {"simulated": True} if self.report["simulated"] else {}
         rows = (
             {**items[key], **further.get(key, {}), "target": self.target_of(key), "split": placed.get(key)}
+            | ({IMAGE: self.images[key]} if key in self.images else {})
             | marks
             | row
             for row in self.gold.rows
@@ -137,6 +143,10 @@ class RoundPart:
             for one in versions
         ]
         return "\n".join(parts) or "No instructions were given.\n"
+
+    def _shown(self) -> dict[str, Any]:
+        """What annotators saw beside the texts."""
+        return {"columns": self.round.spec.show, "images": len(self.images)}
 
     def _describe(self, placed: Mapping[str, str], judgments: int) -> dict[str, Any]:
         round, rows, verdict = self.round, self.gold.rows, self.report["verdict"]
@@ -159,6 +169,7 @@ class RoundPart:
             **({"active_learning": learning} if (learning := self.report.get("active_learning")) else {}),
             **({"adaptive": adaptive} if (adaptive := self.report.get("adaptive")) else {}),
             **({"discussion": discussion} if (discussion := self.report.get("discussion")) else {}),
+            **({"shown": self._shown()} if round.spec.show or self.images else {}),
             "closed_by": self.report["closed_by"],
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,

@@ -27,7 +27,7 @@ from standpoint.transfer.format.archive import Writer, writing
 from standpoint.transfer.format.cells import Row, line_of
 from standpoint.transfer.format.tables import TABLES, ExportedTable
 from studies.db.batches import batches
-from studies.db.bulk import stream_rows
+from studies.db.bulk import rows_at_once, stream_rows
 from studies.erasure.journal import journal_name
 from studies.errors import Conflict
 from studies.jobs import Progress
@@ -152,7 +152,7 @@ class Leaving:
         yield line_of(table.columns)
         names = [*table.columns, *FURTHER.get(table.name, ())]
         change = getattr(self, f"of_{table.name}", None)
-        for batch in batches(stream_rows(table.rows_of(self.study), *names), 500):
+        for batch in batches(stream_rows(table.rows_of(self.study), *names), rows_at_once(table.model, 500)):
             if change:
                 rows = [dict(zip(names, cells, strict=True)) for cells in batch]
                 for row in rows:
@@ -244,6 +244,8 @@ class Leaving:
 
     def of_images(self, row: Row) -> None:
         row["content"] = bytes(row["content"])
+
+    of_item_images = of_images
 
     def of_uploads(self, row: Row) -> None:
         """The name of a file of judgments, its layout and its warnings may all name annotators."""

@@ -30,6 +30,7 @@ Indexed = Annotated[str, Field(max_length=650)]
 Predicted = str | float | list[str] | None
 Confidence = Annotated[float, Field(ge=0, le=1)] | None
 InBlock = Field(max_length=LabelBlock.SIZE)
+ImageCode = Annotated[str, Field(pattern="^[a-z0-9]{1,32}$")]
 
 PLAIN = (models.BooleanField, models.IntegerField, models.FloatField, models.DateTimeField)
 CREDENTIAL = "It lets someone in. The copy gets a new one."
@@ -39,8 +40,14 @@ DERIVED = "It is worked out anew."
 
 class Given(TypedDict):
     upload: int
-    fields: list[Literal["text", "original", "text2", "target", "topic", "parent"]]
+    fields: list[Literal["text", "original", "text2", "target", "topic", "parent", "image"]]
     columns: list[str]
+
+
+class StoredImage(TypedDict):
+    code: ImageCode
+    width: Annotated[Count, Field(ge=1)]
+    height: Annotated[Count, Field(ge=1)]
 
 
 class StoredFile(TypedDict):
@@ -118,6 +125,7 @@ TABLES = (
         "name content",
         behind={"code": CREDENTIAL, "content_type": "It is read from the picture."},
     ),
+    ExportedTable("item_images", core.ItemImage, "study", "content", {"code": ImageCode}),
     ExportedTable(
         "uploads",
         core.Upload,
@@ -130,8 +138,8 @@ TABLES = (
         "items",
         core.Item,
         "study",
-        "text original text2 target topic parent",
-        {"key": Indexed, "columns": dict[str, str], "given": Given | None},
+        "text original text2 target topic parent image",
+        {"key": Indexed, "columns": dict[str, str], "given": Given | None, "image_file": StoredImage | None},
         # An import under way writes beyond the count.
         only=Q(position__lt=F("study__item_count")),
     ),

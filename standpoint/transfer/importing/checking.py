@@ -26,6 +26,7 @@ from gold.releases.queries import released_tables
 from standpoint.transfer.format.archive import LONGEST_ROW, Reader
 from standpoint.transfer.format.tables import TABLE_OF
 from studies.builder.actions import study_document
+from studies.db.bulk import stream_rows
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.jobs import Progress
@@ -52,6 +53,10 @@ def check_rows(reader: Reader, study: Study, progress: Progress) -> None:
     end = items.aggregate(last=Max("position", default=-1))["last"] + 1
     if not items.count() == end == study.item_count or study.removed_items.count() != study.removed_count:
         raise reader.damaged("It has other items than the study counts.")
+    codes = set(study.item_images.values_list("code", flat=True))
+    for key, file in stream_rows(items.filter(image_file__isnull=False), "key", "image_file"):
+        if file["code"] not in codes:
+            raise reader.damaged(f"The image of the item “{key[:200]}” is missing.")
     for model, round in ((Assignment, "enrolment__round"), (Quota, "round")):
         table = TABLE_OF[model]
         if table.rows_of(study).exclude(unit__round=F(round)).exists():

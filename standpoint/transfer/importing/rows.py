@@ -22,6 +22,7 @@ from studies.db.bulk import insert_rows, refresh_statistics
 from studies.db.cursor import write_cursor
 from studies.documents.reading import validated
 from studies.errors import Refusal
+from studies.images.encoding import BadImage, require_encoded
 from studies.jobs import Progress
 from studies.models import Round, Study
 from studies.schema.study import MAX_ROUNDS, RoundDocument
@@ -150,6 +151,12 @@ class Arriving:
     def of_images(self, row: Row) -> bool:
         add_image(self.study, row["name"], BytesIO(row["content"]))
         return True
+
+    def of_item_images(self, row: Row) -> None:
+        try:
+            require_encoded(row["content"])
+        except BadImage as fault:
+            raise BadRow(f"The image {fault}.") from None
 
     def of_uploads(self, row: Row) -> None:
         validated(Choices, row["choices"])

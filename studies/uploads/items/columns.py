@@ -12,7 +12,8 @@ TEXT = "text|sentence|word|phrase|term|post|tweet|status|comment|message|documen
 PAIRED = re.compile(rf"({TEXT})([12ab])")
 ID = re.compile(rf"({TEXT}|pair)id")
 PARENT = re.compile(rf"(in)?repl(y|ies)to({TEXT})?(id)?|parent({TEXT})(id)?")
-TEXT_NAME = re.compile(rf"(full|{TEXT})?({TEXT}|assertion|body|content|review)s?[12ab]?")
+TEXT_NAME = re.compile(rf"(full|{TEXT})?({TEXT}|assertion|body|caption|content|review)s?[12ab]?")
+ANY_NAME = re.compile(".*", re.DOTALL)
 NO_PROSE = re.compile(r"https?://\S+|[\W\d]+")
 SAMPLE = 1000
 
@@ -36,7 +37,9 @@ def guessed_columns(table: Table, named: Named) -> dict[str, list[str]]:
     if "id" in mapping:
         guess("parent", next(iter(free(PARENT)), None))
     if "text" not in mapping:
-        prose = {name: _prose(table.column(name)) for name in table.columns if name not in mapping.values()}
+        # Beside images, only a column that is named like a text is taken for one.
+        names = free(TEXT_NAME if "image" in mapping else ANY_NAME)
+        prose = {name: _prose(table.column(name)) for name in names}
         guess("text", max(filter(prose.get, prose), key=prose.__getitem__, default=None))
     return guesses
 
@@ -45,7 +48,8 @@ def guessed_file(table: Table, numbers: Iterable[int], choices: Choices) -> Item
     """A first text can be one word, so only a heading that is known to name texts passes without a warning."""
     named = guessed_columns(table, choices.columns)
     file = ItemFile(table, numbers, named, skip_empty=choices.empty_texts == "skip")
-    if choices.layout.header is None and may_be_a_text(heading := file.mapping["text"], table.framing.header):
+    heading = file.mapping.get("text")
+    if heading and choices.layout.header is None and may_be_a_text(heading, table.framing.header):
         file.warnings.append(
             f"“{shorten(heading)}” was taken as the name of its column. "
             "If it is one of your texts, say that the file has no header."

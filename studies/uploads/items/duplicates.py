@@ -8,8 +8,8 @@ from studies.items.importing import Columns
 from studies.models import Study
 from studies.tables import shorten
 
-CONTEXT = ("target", "topic", "parent")
-"""The same text with another of these is another thing to judge."""
+CONTEXT = ("target", "topic", "parent", "image")
+"""The same text with another of these is another thing to judge. The last also stands in for an empty text."""
 
 
 @dataclass
@@ -18,7 +18,7 @@ class RepeatedTexts:
 
     same: dict[int, str] = field(default_factory=dict)
     elsewhere: dict[int, str] = field(default_factory=dict)
-    """With another target, topic or parent."""
+    """With another target, topic, parent or image."""
 
     def warnings(self, *, left_out: bool) -> Iterator[str]:
         """They quote no text, since a warning outlives the removal of an item."""
@@ -45,12 +45,12 @@ def find_repeats(study: Study, fields: Columns) -> RepeatedTexts:
     texts, originals, seconds, *context = (fields.get(name) or [""] * count for name in names)
     rows: dict[tuple[str, str], list[int]] = {}
     for row in range(count):
-        for wording in _wordings(texts[row], originals[row], seconds[row]):
+        for wording in _wordings(texts[row] or context[-1][row], originals[row], seconds[row]):
             rows.setdefault(wording, []).append(row)
     # By wording and then by context, the first item. A corpus may hold one text very many times.
     found: dict[tuple[str, str], dict[tuple[str, ...], str]] = {}
     for key, text, original, second, *around in stream_rows(study.items, "key", *names):
-        for wording in _wordings(text, original, second):
+        for wording in _wordings(text or around[-1], original, second):
             if wording in rows:
                 found.setdefault(wording, {}).setdefault(tuple(around), key)
     for wording, keys in found.items():

@@ -1,13 +1,15 @@
 """An upload of texts to be judged."""
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
 
 from studies.db.batches import batches
+from studies.images.actions import give_images, storing_images
 from studies.items.files import ItemFile, read_item_table
-from studies.items.importing import changing_items, known_texts, reveal_items, write_items
+from studies.items.importing import changing_items, item_rows, known_texts, reveal_items, write_items
 from studies.items.texts import Texts, give_texts, split_texts
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
@@ -17,6 +19,13 @@ from studies.tables.grid import ShortRow
 from studies.uploads.choices import Choices
 from studies.uploads.items.columns import guessed_file
 from studies.uploads.items.duplicates import find_repeats
+from studies.uploads.items.images import (
+    ARCHIVE,
+    images_with_table,
+    require_image_column,
+    require_sound,
+    with_usual_images,
+)
 from studies.uploads.storage import remove_files
 
 
@@ -70,9 +79,10 @@ def free_numbers(study: Study) -> Iterator[int]:
 
 def check_items(study: Study, file: ItemFile) -> list[bool]:
     """Refuse items that the study cannot take. Returns for each whether it gives its text to an id alone."""
-    known = known_texts(study, file.ids)
+    rows = item_rows(study, file.ids if study.item_count else (), "key", "text", "image")
+    known = {key: text or image for key, text, image in rows}
     file.check_against(
-        {key for key, text in known.items() if text}, known_texts(study, file.outside_parents())
+        {key for key, content in known.items() if content}, known_texts(study, file.outside_parents())
     )
     return [key in known for key in file.ids]
 
@@ -103,19 +113,32 @@ def ready_items(study: Study, file: ItemFile, choices: Choices) -> Readied:
 
 def import_items(job: Job, progress: Progress) -> dict[str, Any]:
     upload, study = Upload.objects.get(pk=job.arguments["upload"]), job.study
-    choices = Choices.model_validate(upload.choices)
+    choices = with_usual_images(upload, Choices.model_validate(upload.choices))
     if upload.result is None:
         table, numbers = item_table(upload, choices), free_numbers(study)
-        file = guessed_file(table, numbers, choices) if upload.preview else ItemFile(table, numbers)
+        file = (
+            guessed_file(table, numbers, choices)
+            if upload.preview
+            else ItemFile(table, numbers, choices.columns)
+        )
+        require_image_column(upload, file)
         numbering = {} if "id" in file.mapping else {"last_number": int(file.ids[-1])}
         ready = ready_items(study, file, choices)
         steps = [effect.model_dump() for effect in ready.effects]
-        write_items(job, file.fields, file.further, progress)
-        with changing_items(study, job) as cursor:
+        with ExitStack() as stack:
+            if images := stack.enter_context(images_with_table(upload, file.fields, ready.texts.fields)):
+                stack.enter_context(storing_images(job, images, progress))
+                require_sound(images)
+                file.warnings += images.warnings
+            write_items(job, file.fields, file.further, progress)
+            cursor = stack.enter_context(changing_items(study, job))
             upload.first_item = study.item_count
             give_texts(cursor, study, upload, ready.texts)
             reveal_items(study, file.fields, file.further)
+            if images:
+                give_images(cursor, study, images)
             upload.result = {
+                **({"images": len(images.files)} if images else {}),
                 **({"reading": reading_of_items(file)} if upload.preview else {}),
                 "imported": len(file.ids),
                 "total": study.item_total,
@@ -127,4 +150,5 @@ def import_items(job: Job, progress: Progress) -> dict[str, Any]:
     # Unprepared, the items are all that the file held.
     if not choices.prepare:
         remove_files(upload)
+    (upload.folder / ARCHIVE).unlink(missing_ok=True)
     return upload.result

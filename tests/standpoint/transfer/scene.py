@@ -13,6 +13,7 @@ from studies.models import Enrolment, Study
 from studies.simulation.actions import crowd_member, simulate_participant
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
+from tests.studies.images.made import zipped
 from tests.studies.web.scene import picture
 from tests.support.clients import as_csv, ok
 from tests.support.in_process import round_of, run_queued_jobs
@@ -53,9 +54,9 @@ REPORTED = ("write", "label", "mark", "rate", "deep", "vote", "rank", "coded", "
 
 def fill(api):
     """Returns every secret that opens something in the study."""
-    api.create(
-        *ROUNDS, items=items_of([*ROWS, ROWS[0] | {"item": "gone", "text": REMOVED}]), slug=SLUG, **DOCUMENT
-    )
+    first, *others = items_of([*ROWS, ROWS[0] | {"item": "gone", "text": REMOVED}])
+    api.create(*ROUNDS, items=[first | {"image": "lane.png"}, *others], slug=SLUG, **DOCUMENT)
+    api.result(api.upload(SLUG, zipped({"lane.png": picture()}), "images.zip"))
     study = Study.objects.get(slug=SLUG)
     _post(api, "images/", files={"file": ("lane.png", picture())})
     _post(api, "lexicons/", files={"file": ("words.csv", as_csv([{"term": "safe"}]))})

@@ -26,7 +26,7 @@ const boot = JSON.parse(byId("boot").textContent ?? "");
 const frozen = new WeakSet();
 const roundNumber = (/** @type {string} */ path) => Number(path.match(/^rounds\[(\d+)\]/)?.[1]);
 const fields = new Fields({
-  schema: new Schema(boot.schema), columns: boot.columns, frozen, changed, rearranged, imagePicker, ask, reveal,
+  schema: new Schema(boot.schema), columns: boot.columns, furtherColumns: boot.furtherColumns, frozen, changed, rearranged, imagePicker, ask, reveal,
   study: () => study,
   roundAt: (path) => study.rounds[roundNumber(path)],
   values: (column, query) => post(boot.check, { action: "values", column, query }),

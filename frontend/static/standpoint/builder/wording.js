@@ -7,7 +7,7 @@ const LABELS = {
   allow_neutral: "Allow neutral passages", flags: "Flags on a whole text", set: "Heading", items: "Only these items",
   "Check.items": "Items in place of texts", "Example.items": "Items in place of texts", attribute: "Goes by",
   "Option.description": "Definition", "Target.description": "Definition", "Condition.key": "Name", "Origin.round": "Copy of",
-  "Checks.units": "Checks",
+  "Checks.units": "Checks", show: "Columns to show",
   screen_out_cents: "Pay if screened out, in cents", screen_out_places: "Most people paid for being screened out",
   "Prolific.places": "People to recruit", "Prolific.content": "Kind of content warning",
   "Prolific.project": "Prolific project id", "Prolific.workspace": "Prolific workspace id", min_hourly_cents: "Least pay per hour, in cents",
@@ -74,6 +74,7 @@ export const COMMON = new Set([
 
 /** A round's folded parts. Keys that none of them lists go into the last. @type {[string, string[]][]} */
 export const ROUND_FOLDS = [
+  ["Context for each text", ["show"]],
   ["Who sees which items", ["items", "order", "max_per_participant", "quota", "overlap", "lists", "conditions"]],
   ["Spending fewer judgments", ["adaptive", "closing", "active_learning"]],
   ["Practice and quiz", ["training", "quiz"]],

@@ -3,7 +3,7 @@
 import { choiceGroup, confirmRow, keyList } from "../work/choices.js";
 import { button, el, icon, setPressed, unseen } from "../work/dom.js";
 import { guardKey } from "../work/guard.js";
-import { questionHeading } from "../work/item.js";
+import { inContext, questionHeading } from "../work/item.js";
 import { t } from "../work/strings.js";
 
 /** @import { Item, Keys, Unit, View } from "../work/types.js" */
@@ -40,7 +40,7 @@ function ballot(items, earlier, changed) {
       moveTo(index + 1);
       guardKey();
     };
-    return choiceGroup(options, vote, { label: text, layout: "chips" });
+    return choiceGroup(options, vote, { label: text || t("image"), layout: "chips" });
   });
   let active = 0;
 
@@ -71,7 +71,8 @@ function ballot(items, earlier, changed) {
  * @param {Unit<Settings, Value>} unit
  * @returns {View}
  */
-export function render({ assignment: { items }, settings, value, submit, draft }) {
+export function render({ assignment, settings, value, submit, draft }) {
+  const { items } = assignment;
   const names = namesOf(settings);
   /** @type {Partial<Value>} */
   const { agree: voted = {}, ...picked } = draft.read() ?? value ?? {};
@@ -110,10 +111,12 @@ export function render({ assignment: { items }, settings, value, submit, draft }
     return button(attributes, keys[key], icon(arrow), unseen(names[end]));
   }
 
-  const rows = items.map(({ id, text, text2 }, index) => {
+  const rows = items.map((item, index) => {
+    const { id, text, text2 } = item;
     const [best, worst] = [pickButton("best", index), pickButton("worst", index)];
-    const words = el("p", { id: `row-${index}`, class: "text", dir: "auto", translate: "no" }, text);
-    if (text2) words.append(el("span", { class: "second", dir: "auto" }, text2));
+    const second = text2 && el("span", { class: "second", dir: "auto" }, text2);
+    const shown = inContext(assignment, item, text, second);
+    const words = el("div", { id: `row-${index}`, class: "text", dir: "auto", translate: "no" }, ...shown);
     return { id, best, worst, element: el("li", {}, best, words, worst, votes?.elements[index]) };
   });
 

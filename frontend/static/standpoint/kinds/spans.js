@@ -180,7 +180,12 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
     const span = mark(stance);
     if (!span) return;
     settle();
-    list.children[spans.indexOf(span)].scrollIntoView({ block: "nearest" });
+    showInList(span);
+  }
+
+  /** @param {Span} span Under a long text the list is far down the page, and the reader must keep their place. */
+  function showInList(span) {
+    if (!reading.matches(".unfolded")) list.children[spans.indexOf(span)].scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Span | undefined} chosen */
@@ -193,7 +198,7 @@ export function render({ assignment, settings, value, submit, draft: kept, signa
     passage.visit(span);
     changed();
     reading.focus({ preventScroll: true });
-    list.children[spans.indexOf(span)].scrollIntoView({ block: "nearest" });
+    showInList(span);
   }
 
   /** @param {Span | undefined} span */

@@ -1,6 +1,7 @@
 /** A unit of the training or the quiz, drawn by the round's own kind. */
 
 import { el } from "../work/dom.js";
+import { awaitsImage } from "../work/item.js";
 import { replier } from "./page.js";
 
 /** @import { Assignment, Kept, Stepping, View } from "../work/types.js" */
@@ -25,7 +26,7 @@ export function unitView({ step: { assignment }, current: { round, kind }, signa
  */
 export function exerciseView(stepping, label) {
   const { send, problem } = replier(stepping);
-  const unit = unitView(stepping, null, (value) => send({ value }), stepping.draft);
+  const unit = unitView(stepping, null, (value) => awaitsImage() || send({ value }), stepping.draft);
   const element = el("div", { class: "exercise entering" }, el("p", { class: "eyebrow" }, label), unit.element, problem);
   return { element, keys: unit.keys };
 }

@@ -1,11 +1,49 @@
 /** The question, and the text that it asks about. */
 
 import { el } from "./dom.js";
+import { importModule } from "./modules.js";
 import { t, weave } from "./strings.js";
 
-/** @import { Assignment } from "./types.js" */
+/** @import { Assignment, Boot, Item, Round } from "./types.js" */
 
 const LONG_TEXT = 320;
+
+/** @type {typeof import("./context.js") | undefined} */
+let context;
+
+/** @param {Round} round */
+export async function loadContext({ context_module: address }) {
+  if (!address) return;
+  context = await importModule(address);
+  await context?.styled();
+  document.documentElement.dataset.context = "";
+}
+
+/**
+ * @param {Boot} boot
+ * @param {import("./delivery/session.js").Session} session
+ */
+export function fetchImages(boot, session) {
+  context?.follow(boot, session);
+}
+
+/**
+ * An item's words between the columns that the round shows and its image.
+ * @param {Assignment} assignment
+ * @param {Item} item
+ * @param {...import("./dom.js").Child} words
+ */
+export function inContext(assignment, item, ...words) {
+  return [context?.columnsOf(item), ...words, context?.pictureOf(assignment, item)];
+}
+
+/** Nobody may judge an image that they have not seen. If there is one on screen, it is pointed out. */
+export function awaitsImage() {
+  const missing = document.querySelector('.picture:not([data-state="shown"])');
+  missing?.classList.add("awaited");
+  missing?.scrollIntoView({ block: "nearest" });
+  return Boolean(missing);
+}
 
 /** @param {...(Node | string)} words */
 export function questionHeading(...words) {
@@ -26,19 +64,20 @@ export function stanceHeading(assignment, settings) {
 }
 
 /**
- * The panel with the text, under its thread if it has one. Its size does not depend on the text, so the choices
- * never move; a long text scrolls inside it.
+ * The panel with the text, under its thread if it has one. Its size does not depend on a text that fits,
+ * so the choices do not move.
  * @param {Assignment} assignment
  * @param {HTMLElement} [text] The kind's own rendering of the text.
  */
-export function readingPanel({ items: [item], thread = [], suggestion }, text = el("p", {}, item.text)) {
+export function readingPanel(assignment, text = el("p", {}, assignment.items[0].text)) {
+  const { items: [item], thread = [], suggestion } = assignment;
   text.id = "text";
   text.dir = "auto";
   text.classList.add("text");
   const long = item.text.length + (item.text2?.length ?? 0) > LONG_TEXT;
   text.classList.toggle("long", long);
   const second = item.text2 && el("p", { class: long ? "text long second" : "text second", dir: "auto" }, item.text2);
-  const posts = thread.map((post) => el("li", { dir: "auto" }, post.text));
+  const posts = thread.map((post) => el("li", { dir: "auto" }, ...inContext(assignment, post, post.text)));
   const eyebrow = posts.length ? t("reply") : item.topic;
   const hint =
     suggestion &&
@@ -53,13 +92,21 @@ export function readingPanel({ items: [item], thread = [], suggestion }, text = 
       "div",
       {},
       posts.length > 0 && el("ol", { class: "thread", "aria-label": t("thread") }, ...posts),
-      el("div", { class: "post" }, eyebrow && el("p", { class: "eyebrow" }, el("bdi", {}, eyebrow)), text, second),
+      el("div", { class: "post" }, eyebrow && el("p", { class: "eyebrow" }, el("bdi", {}, eyebrow)), ...inContext(assignment, item, text, second)),
       hint,
     ),
   );
 }
 
+/** Lets an item that does not fit its panel take the page. */
+export function unfoldText() {
+  const panel = document.querySelector(".reading");
+  if (panel && panel.scrollHeight > panel.clientHeight + 1) panel.classList.add("unfolded");
+  if (panel && panel.clientHeight > innerHeight) panel.classList.add("tall");
+}
+
 /** @param {HTMLElement} view Scrolls past a long thread to the reply that is asked about. */
 export function revealText(view) {
+  unfoldText();
   view.querySelector(".thread + .post")?.scrollIntoView({ block: "nearest" });
 }

@@ -1,7 +1,10 @@
 /** The shapes that the server sends and that a kind's module deals in. Only the type checker reads this file. */
 
 /**
- * @typedef {{id: string, text: string, text2?: string, target?: string, topic?: string}} Item
+ * @typedef {{id: string, text: string, text2?: string, target?: string, topic?: string} & Beside} Item
+ * @typedef {{image?: ImageFile, context?: ContextLine[]}} Beside
+ * @typedef {{code: string, width: number, height: number}} ImageFile
+ * @typedef {{name: string, value: string, link: boolean}} ContextLine
  * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[], suggestion?: Suggestion}} Assignment
  * @typedef {{label: string, name: string}} Suggestion What a model would answer to the first question.
  * @typedef {{key: string, name: string, description?: string, shortcut: string}} Option
@@ -15,6 +18,7 @@
  * @property {string} language
  * @property {import("./strings.js").Wording} wording
  * @property {string} module
+ * @property {string | null} context_module Where its items may have context or images.
  * @property {string} instructions_html Sanitised by the server.
  * @property {any} settings
  * @property {{start_blurred: boolean, shared_computer: boolean}} care
@@ -37,6 +41,7 @@
  * @property {Record<string, string>} attributes
  * @property {Round} round
  * @property {Assignment[] | null} preview
+ * @property {string} [images] In a preview: where a member gets the items' images.
  * @property {{round: Round, before: Step[], after: any[], farewell: Step | null}} [rehearsal]
  *
  * @typedef {{value?: any, skip?: string | null}} Reply What a person says to a unit: a value, or why they skip it.

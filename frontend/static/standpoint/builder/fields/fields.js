@@ -14,6 +14,7 @@ import { COMMON, entryOf, hintOf, labelOf, nameOf } from "../wording.js";
  * @property {Schema} schema
  * @property {WeakSet<object>} frozen Sections that answers depend on.
  * @property {string[]} columns Those of the study's items.
+ * @property {string[]} furtherColumns Those that participants do not see by default.
  * @property {() => any} study
  * @property {(path: string) => any} roundAt
  * @property {(column: string, query: string) => Promise<Found>} values

@@ -58,6 +58,13 @@ export function filterField(fields, spot) {
   return fields.group({ ...spot, rule: {} }, ...limits, !(limits.length && fixed === "now") && select);
 }
 
+/** The columns to show, in the order in which they are ticked. @type {Maker} */
+export function shownColumnsField(fields, spot) {
+  const columns = fields.editor.furtherColumns.map((name) => /** @type {[string, string]} */ ([name, ""]));
+  const faults = [{ message: "Upload items with further columns, and pick them here." }];
+  return fields.group(spot, valueTicks(fields, spot, async () => ({ values: columns, faults })));
+}
+
 /** The study's items in place of an example's own texts. @type {Maker} */
 export function itemsField(fields, spot) {
   const { holder, path, fixed } = spot;

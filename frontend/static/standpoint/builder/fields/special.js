@@ -6,7 +6,7 @@ import { formerDefinition } from "../renaming/definitions.js";
 import { expectedField } from "./expected.js";
 import { same } from "../merge.js";
 import { nameField } from "../renaming/reliance.js";
-import { filterField, itemsField, roundField } from "./sources.js";
+import { filterField, itemsField, roundField, shownColumnsField } from "./sources.js";
 
 /** @import { Fields, Maker, Spot } from "./fields.js" */
 
@@ -30,7 +30,7 @@ export const SPECIAL = {
   "AttributeQuota.attribute": attributeField, "AttributeQuota.counts": countsField,
   "Requirement.attribute": attributeField, "Requirement.allow": allowField,
   "Check.expected": expectedField, "Example.expected": expectedField, "Check.items": itemsField, "Example.items": itemsField,
-  "RoundDocument.items": filterField, "Condition.items": filterField,
+  "RoundDocument.items": filterField, "Condition.items": filterField, "RoundDocument.show": shownColumnsField,
   "RoundDocument.then": roundField, "Origin.round": roundField,
   "Option.name": nameField, "Option.description": definitionField, "Target.description": definitionField,
   "Checkbox.name": nameField, "Checkbox.description": definitionField,
@@ -58,7 +58,7 @@ export function unused({ editor, schema }, { holder, key, path, rule, name }) {
     [/^RoundDocument\.adaptive$/, () => shape !== "labels" && shape !== "agreement"],
     [/^(RoundDocument\.active_learning|Adaptive\.confidence)$/, () => shape !== "labels"],
     [/^Adaptive\.precision$/, () => shape === "labels"],
-    [/^RoundDocument\.(items|training|quiz|checks|repeats)$/, () => shape === "texts"],
+    [/^RoundDocument\.(items|show|training|quiz|checks|repeats)$/, () => shape === "texts"],
     [/^RoundDocument\.(quiz|repeats|adaptive|active_learning)$/, () => textAlone],
     [/^Example\.expected$/, () => textAlone && path.includes(".training[")],
     [/\.show_if$/, () => !couldLeadTo(editor, path, holder).length],

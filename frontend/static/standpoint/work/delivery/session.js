@@ -6,6 +6,7 @@
 import { Refused, Unreachable } from "./api.js";
 import { WithdrawalMark } from "../shell/barrier.js";
 import { Drafts } from "./drafts.js";
+import { loadContext } from "../item.js";
 import { importModule, loadStyles, NotLoaded, stuck, timeToReload, STEP_STYLES } from "../modules.js";
 import { PREFIX as OUTBOX } from "./outbox.js";
 import { loadCatalogue } from "../strings.js";
@@ -31,7 +32,7 @@ const OTHER_TAB_MS = 1000;
  * @returns {Promise<LoadedRound>}
  */
 export async function loadRound(round) {
-  const [kind] = await Promise.all([importModule(round.module), loadCatalogue(round)]);
+  const [kind] = await Promise.all([importModule(round.module), loadCatalogue(round), loadContext(round)]);
   return { round, kind };
 }
 

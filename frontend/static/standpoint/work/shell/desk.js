@@ -5,6 +5,7 @@ import { CareMenu, holdPlaces, pauseView } from "./care.js";
 import { Dialog, helpView, instructionsView, skipView, unsavedView } from "./dialogs.js";
 import { Frame, KEYS, messageView } from "./frame.js";
 import { admitsKey } from "../guard.js";
+import { awaitsImage, fetchImages } from "../item.js";
 import { listen } from "../keyboard.js";
 import { visibleTime } from "./stopwatch.js";
 
@@ -206,6 +207,7 @@ export class Desk {
 
   #update() {
     this.#frame.adopt(this.#session.current.round);
+    fetchImages(this.#boot, this.#session);
     const previous = [this.#scene, this.#front, this.#behind];
     const scene = this.#choose();
     for (const old of previous) if (![scene, this.#front, this.#behind].includes(old)) old?.life.abort();
@@ -364,7 +366,7 @@ export class Desk {
     const shown = [this.#scene, this.#behind].find((scene) => scene?.name === name);
     if (shown) return shown;
     const value = structuredClone(earlier?.value ?? null);
-    const submit = (/** @type {unknown} */ value) => this.#answer(name, { value });
+    const submit = (/** @type {unknown} */ value) => awaitsImage() || this.#answer(name, { value });
     this.#store.set("workedIn", round.slug);
     const draft = this.#session.drafts.ofUnit(assignment, earlier);
     const unit = { assignment, settings: round.settings, value, submit, draft };

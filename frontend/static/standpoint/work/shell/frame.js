@@ -2,7 +2,7 @@
 
 import { button, el, fill, icon, setPressed } from "../dom.js";
 import { guardScreen, guardTaps } from "../guard.js";
-import { revealText } from "../item.js";
+import { revealText, unfoldText } from "../item.js";
 import { speak, t } from "../strings.js";
 
 /** @import { Answer, Boot, Round, View } from "../types.js" */
@@ -87,6 +87,7 @@ export class Frame {
     this.#boot = boot;
     this.#session = session;
     this.#actions = actions;
+    addEventListener("resize", unfoldText);
     guardTaps(() => {
       if (this.#session.advancing) return;
       this.#say("tooSoon");
