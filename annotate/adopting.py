@@ -49,6 +49,19 @@ def question_for(cells: list[str], level: str, offered: Sequence[str] = ()) -> t
     return form, [numbers.get(cell, "") for cell in cells]
 
 
+def question_for_sets(judgments: Judgments, name: str, offered: Sequence[str] = ()) -> tuple[Form, list[Any]]:
+    """A question with several answers, and the file's sets in the order of its options."""
+    options, given = labels_among(judgments.labels_in(name), offered), judgments.label_sets(name)
+    ordered = {one: "" if one is None else sorted(one, key=options.index) for one in set(given)}
+    if name in judgments.not_offered:
+        judgments.warnings.append(
+            "Some judgments were given before an option was on offer. In the new round they count as not ticking it, "
+            "which can change that option's α. `standpoint analyze` keeps the difference."
+        )
+    form = {"type": "multiple", "options": options, "min": int(() not in ordered)}
+    return form, list(map(ordered.__getitem__, given))
+
+
 def with_further_questions(
     judgments: Judgments, key: str, answers: Sequence[Any], level: str = "nominal"
 ) -> tuple[list[Form], list[dict[str, Any]]]:
@@ -56,7 +69,7 @@ def with_further_questions(
 
     The level holds for those that are answered with numbers.
     """
-    if not judgments.questions:
+    if not judgments.questions and not judgments.sets:
         shared = {answer: {key: answer} for answer in set(answers)}
         return [], list(map(shared.__getitem__, answers))
     questions: list[Form] = []
@@ -66,7 +79,9 @@ def with_further_questions(
         while own in taken:
             own += f"-{number}"
         taken.add(own)
-        if level != "nominal" and as_numbers(cells):
+        if name in judgments.sets:
+            form, given = question_for_sets(judgments, name)
+        elif level != "nominal" and as_numbers(cells):
             form, given = question_for(cells, level)
         elif _is_free_text(name, cells):
             form, given = {"type": "text", "max_length": 20_000}, cells

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from annotate.adopting import as_numbers, question_for, usual_level, with_further_questions
+from annotate.adopting import as_numbers, question_for, question_for_sets, usual_level, with_further_questions
 from studies.documents.section import Line, Section
-from studies.judgments import Judgments
+from studies.judgments import MAIN, Judgments
 from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
 from studies.kinds.adoption import Adopted
 from studies.kinds.questions import Questions, Text
@@ -54,14 +54,20 @@ class Rating(Kind[RatingSettings]):
 
     def fit(self, judgments: Judgments) -> int:
         """Unless a level is chosen, two or three numbers are likelier codes for categories than a scale."""
+        if MAIN in judgments.sets:
+            return 2
         if level := judgments.layout.level:
             return 0 if level == "nominal" else 2
         return 2 if len(as_numbers(judgments.layout.labels or judgments.labels)) > 3 else 0
 
     def adopt(self, judgments: Judgments) -> Adopted:
         offered = judgments.layout.labels or ()
-        level = judgments.layout.level or usual_level(offered or judgments.labels)
-        question, answers = question_for(judgments.labels, level, offered)
+        if MAIN in judgments.sets:
+            level: str = "nominal"
+            question, answers = question_for_sets(judgments, MAIN, offered)
+        else:
+            level = judgments.layout.level or usual_level(offered or judgments.labels)
+            question, answers = question_for(judgments.labels, level, offered)
         further, values = with_further_questions(judgments, "rating", answers, level)
         return Adopted({"questions": [{"key": "rating", **question}, *further]}, values)
 

@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from annotate.adopting import with_further_questions
 from studies.documents.options import Option, Options, options_schema, present_options, require_option
 from studies.documents.section import Line, Section, editable
-from studies.judgments import Judgments
+from studies.judgments import MAIN, Judgments
 from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
 from studies.kinds.adoption import Adopted, labels_among
 from studies.kinds.questions import Choice, Question, Questions
@@ -76,8 +76,10 @@ class Stance(Kind[StanceSettings]):
 
     def adopt(self, judgments: Judgments) -> Adopted:
         further, values = with_further_questions(judgments, "stance", judgments.labels)
-        labels = labels_among(judgments.labels, judgments.layout.labels)
-        return Adopted({"labels": labels, "questions": further}, values)
+        several = MAIN in judgments.sets
+        labels = labels_among(judgments.labels, None if several else judgments.layout.labels)
+        warning = "A stance is one label, so each set of labels counts as one. A round of “rating” keeps them apart."
+        return Adopted({"labels": labels, "questions": further}, values, [warning] * several)
 
     def validate(self, settings: StanceSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, ["stance", *(question.key for question in settings.questions)])

@@ -8,13 +8,18 @@ from typing import Any, ClassVar
 
 from agreement import stats
 from agreement.analysis.answers import Answers
+from agreement.analysis.sets import as_given, set_question, sets_in, ticks_in
 from gold.models import Decision
 from gold.options import Rule
 from gold.spans import evidence_spans, released_span, stances_of
 from studies.kinds import Shape, Variable
+from studies.kinds.follow_ups import is_shown
 
+Label = str | list[str]
+"""A set's is a list, and an empty one is a label too."""
 TIE = "tie"
 TOO_FEW = "below_minimum"
+NO_VALID_SET = "outside_limits"
 SCALE_FIGURES = ("mean", "mean_low", "mean_high", "sd", "median", "median_low", "median_high")
 LABEL_COLUMNS = {
     "label": "text",
@@ -30,7 +35,7 @@ class QuestionResult:
     """One question about one item. Without a label, `unsettled` says why."""
 
     votes: Counter[str] = field(default_factory=Counter)
-    label: str | None = None
+    label: Label | None = None
     unsettled: str = ""
     figures: Mapping[str, Any] = field(default_factory=dict)
     """The model's confidence, or a scale's mean and median."""
@@ -39,6 +44,33 @@ class QuestionResult:
     def tied(self) -> bool:
         leading = self.votes.most_common(2)
         return len(leading) == 2 and leading[0][1] == leading[1][1]
+
+    @property
+    def overruled(self) -> bool:
+        """Whether a model has chosen what nobody said."""
+        return isinstance(self.label, str) and not self.votes[self.label]
+
+    def in_words(self) -> str:
+        return ", ".join(f"{label} {n}" for label, n in sorted(self.votes.items()))
+
+
+@dataclass(slots=True)
+class SetResult(QuestionResult):
+    """Its `votes` are for whole sets, as JSON."""
+
+    options: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """By option, how many ticked it and how many were offered it."""
+
+    @property
+    def tied(self) -> bool:
+        return any(0 < 2 * ticks == offers for ticks, offers in self.options.values())
+
+    @property
+    def overruled(self) -> bool:
+        return any(not self.options[option][0] for option in self.label or ())
+
+    def in_words(self) -> str:
+        return ", ".join(f"{name} {ticks} of {n}" for name, (ticks, n) in self.options.items() if ticks)
 
 
 @dataclass(slots=True)
@@ -49,6 +81,11 @@ class RuleResult:
     targets: Sequence[dict[str, Any]] = ()
     """For spans: each specific target's stance and evidence, as `span_gold` gives them."""
     flagged: str = ""
+    hidden: dict[str, QuestionResult] = field(default_factory=dict)
+    """The follow-up questions that the rule's gold does not lead to, as those answered who were shown them."""
+
+    def outcome(self, question: str) -> QuestionResult:
+        return self.questions.get(question) or self.hidden.get(question) or QuestionResult()
 
 
 @dataclass
@@ -73,6 +110,12 @@ class QuestionGold:
 
     def columns(self) -> dict[str, str]:
         return {}
+
+    def applies(self, result: RuleResult, decision: Decision | None) -> bool:
+        """Whether the item's gold leads to this question. If not, its cells stay empty."""
+        if decision:
+            return is_shown(self.question.shown_if, decision.labels)
+        return self.question.key not in result.hidden
 
     def cells(self, result: RuleResult, decision: Decision | None, text: str) -> dict[str, Any]:
         """An item's gold in those columns."""
@@ -114,14 +157,14 @@ class LabelGold(QuestionGold):
         return {self.prefix + name: type for name, type in columns.items()}
 
     def cells(self, result: RuleResult, decision: Decision | None, text: str) -> dict[str, Any]:
-        outcome = result.questions.get(self.question.key) or QuestionResult()
+        outcome = result.outcome(self.question.key)
         label = decision.labels.get(self.question.key) if decision else outcome.label
         judgments = outcome.votes.total()
         cells = {name: value for name, value in outcome.figures.items() if name != "item"}
         cells |= {"label": label, "judgments": judgments, "tied": outcome.tied}
         if decision:
             cells["confidence"] = None
-        if label:
+        if label and isinstance(label, str):
             votes = outcome.votes[label]
             cells |= {"votes": votes, "share": votes / judgments if judgments else None}
         return {self.prefix + name: value for name, value in cells.items()} if self.prefix else cells
@@ -165,7 +208,51 @@ class SpanGold(QuestionGold):
 
 
 class SetGold(QuestionGold):
-    suffix, column_type = "labels", "texts"
+    column = suffix = "labels"
+    column_type = "texts"
+
+    def settle(self, results: Mapping[str, RuleResult]) -> None:
+        answers, question = self.answers, self.question
+        cells = answers.values[question.key]
+        ticked, lacking = sets_in(cells)
+        for row in stats.majority_sets(
+            answers.items,
+            answers.annotators,
+            ticked,
+            question=set_question(question, self.rule.min_share),
+            not_offered=lacking,
+            dawid_skene=self.rule.method == "dawid_skene",
+        ):
+            result = results[row["item"]]
+            given = [cells[place] for place in result.rows if cells[place]]
+            ticks = Counter(option for cell in given for option in ticks_in(cell).ticked)
+            gaps = Counter(option for cell in given for option in ticks_in(cell).not_offered)
+            result.questions[question.key] = SetResult(
+                Counter(map(as_given, given)),
+                row["labels"],
+                row["unsettled"] or "",
+                {"undecided": row["undecided"]},
+                {option: (ticks[option], len(given) - gaps[option]) for option in question.values},
+            )
+
+    def columns(self) -> dict[str, str]:
+        columns = {"labels": "texts", "judgments": "integer", "tied": "boolean", "undecided": "texts"}
+        columns |= {f"share:{option}": "number" for option in self.question.values}
+        return {self.prefix + name: type for name, type in columns.items()}
+
+    def cells(self, result: RuleResult, decision: Decision | None, text: str) -> dict[str, Any]:
+        outcome = result.outcome(self.question.key)
+        options = outcome.options if isinstance(outcome, SetResult) else {}
+        labels, undecided = outcome.label, outcome.figures.get("undecided", [])
+        if decision:
+            # A decision may be older than an option, and then says as little of it as the answers do.
+            labels = decision.labels.get(self.question.key)
+            unasked = [name for name, (_, offers) in options.items() if outcome.votes and not offers]
+            undecided = [name for name in unasked if name not in (labels or ())]
+        cells = {"labels": labels, "judgments": outcome.votes.total(), "tied": outcome.tied}
+        cells |= {"undecided": undecided}
+        cells |= {f"share:{name}": ticks / offers for name, (ticks, offers) in options.items() if offers}
+        return {self.prefix + name: value for name, value in cells.items()}
 
 
 class VoteGold(QuestionGold):
@@ -193,7 +280,7 @@ GOLD = {
 
 def labelled(variables: Iterable[Variable]) -> list[Variable]:
     """The questions that have a right answer, the main one first."""
-    return [variable for variable in variables if variable.shape.traits.is_label]
+    return [variable for variable in variables if variable.shape.traits.has_gold]
 
 
 def questions_with_gold(answers: Answers, rule: Rule, texts: bool = True) -> list[QuestionGold]:

@@ -139,7 +139,7 @@ def _reliability(report: Report) -> dict[str, Any] | None:
         depth = harmonic_mean([depth for depth in depths if depth])
         ends = {end: float(step_up(figure[end], depth)) for end in ("value", "low")}
         return found | ends | {"measure": PANEL_ALPHA, "per_item": depth}
-    low = figure["low"] if measure == "model_reliability" else repeat_of(figure)["low"]
+    low = figure["low"] if measure in ("model_reliability", "masi_alpha") else repeat_of(figure)["low"]
     return found | {"measure": measure, "value": figure["value"], "low": low}
 
 

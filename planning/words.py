@@ -19,7 +19,7 @@ def reliability_name(measure: str) -> str:
 
 
 def mid_sentence(name: str) -> str:
-    return name if name.startswith(("Krippendorff", "Spearman")) else name[0].lower() + name[1:]
+    return name if name.startswith(("Krippendorff", "Spearman", "MASI")) else name[0].lower() + name[1:]
 
 
 def nobody_gives(attribute: str) -> str:

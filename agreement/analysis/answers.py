@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Self
 from agreement import stats
 from agreement.analysis.left_out import LeftOut
 from agreement.analysis.options import ReportOptions
+from agreement.analysis.sets import Ticks, as_cell, ticks_in
 from agreement.analysis.support import why_not_support
 from agreement.stats.context import Context
 from agreement.stats.groups.privacy import SMALLEST_GROUP, suppress_small_groups
@@ -50,7 +51,7 @@ class Answers(ABC):
     annotators: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)
     values: dict[str, list[str]] = field(default_factory=dict)
-    """By question; blank where it was not answered."""
+    """By question; blank where it was not answered. `agreement.analysis.sets` reads the cells of a set."""
     spans: list[list[dict[str, Any]]] = field(default_factory=list)
     flags: list[list[str]] = field(default_factory=list)
     tuples: Sequence[Sequence[str]] = ()
@@ -77,7 +78,10 @@ class Answers(ABC):
 
     def gather(self, rows: Iterable[Observation]) -> None:
         """Fill the lists from a round's observations."""
-        self.values = {one.key: [] for one in self.variables if one.shape.traits.has_one_value}
+        sets = {one.key: one for one in self.asked(Shape.SETS)}
+        self.values = {
+            one.key: [] for one in self.variables if one.shape.traits.has_one_value or one.key in sets
+        }
         values, lists = self.values, self.lists()
         # Each row comes with strings of its own, which would fill the memory in a large round.
         once: dict[str, str] = {}
@@ -89,7 +93,9 @@ class Answers(ABC):
             for marks in lists.values():
                 marks.append([])
             for row in answer:
-                if row.question in values:
+                if row.question in sets:
+                    values[row.question][-1] = as_cell(Ticks.of(sets[row.question], row))
+                elif row.question in values:
                     values[row.question][-1] = once.setdefault(row.value, row.value)
                 elif row.question in lists:
                     lists[row.question][-1].append(row.value)
@@ -100,7 +106,15 @@ class Answers(ABC):
 
     def columns(self) -> Iterator[tuple[Variable, Sequence[str], Sequence[str]]]:
         """Each question that a model can be compared on, with every answer's unit and value."""
-        return ((one, self.items, self.values[one.key]) for one in self.asked(Shape.LABELS))
+        for one in self.asked(Shape.LABELS, Shape.SETS):
+            cells = self.values[one.key]
+            if one.shape.traits.is_label:
+                yield one, self.items, cells
+                continue
+            for option in one.values:
+                said = {cell: ticks_in(cell).says(option) if cell else "" for cell in set(cells)}
+                asked = Variable(f"{one.key}: {option}", Shape.LABELS, values=("no", "yes"))
+                yield asked, self.items, list(map(said.__getitem__, cells))
 
     @abstractmethod
     def report(self, context: ReportContext) -> ReportData: ...
@@ -127,7 +141,7 @@ def analyze(answers: Answers, context: ReportContext) -> ReportData:
 
 def has_scores(shape: Shape, variables: Sequence[Variable]) -> bool:
     """Whether each item gets one number, which can be set against another round's."""
-    first = next((variable for variable in variables if variable.shape.traits.is_label), None)
+    first = next((variable for variable in variables if variable.shape.traits.has_gold), None)
     return shape.traits.is_own_view or (first is not None and first.level != "nominal")
 
 

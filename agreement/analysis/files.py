@@ -1,17 +1,18 @@
 """The report on a file of judgments, with no study and no database."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from agreement.analysis.answers import Answers, ReportContext, StepProgress, analyze, has_scores, join
 from agreement.analysis.options import ReportOptions
+from agreement.analysis.sets import Ticks, as_cell
 from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import weighted
 from agreement.stats.results import ReportData
 from studies.documents.section import suggestion
 from studies.errors import Refusal
-from studies.judgments import Judgments, Layout, Unclear, describe, read_judgments
+from studies.judgments import MAIN, Judgments, Layout, Unclear, describe, read_judgments
 from studies.judgments.cells.reshaping import SET_MARK
 from studies.judgments.cells.spans import completed, completions
 from studies.judgments.cells.values import unify_labels
@@ -19,6 +20,7 @@ from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.exports.entries import is_free_text
 from studies.judgments.exports.surveys.polis import leave_out_rejected
 from studies.kinds import Shape, Variable
+from studies.kinds.adoption import MOST_OPTIONS
 from studies.tables import Table, column_key, read_table, shorten, tally
 
 
@@ -72,7 +74,7 @@ def analyze_file(
     report |= {"options": options.model_dump(), "joined": None, "simulated": simulated}
     report["source"] = {"file": judgments.name, "format": judgments.format, "columns": judgments.mapping}
     report["source"] |= {"layout": judgments.layout.decided(), "reading": describe(judgments)}
-    scale = set(judgments.labels) if answers.shape.traits.is_label else ()
+    scale = set(judgments.labels) if answers.shape.traits.is_label and MAIN not in judgments.sets else ()
     if (
         len(scale) > 2
         and not sources.layout.level
@@ -122,27 +124,49 @@ def _answers(judgments: Judgments) -> Answers:
     if shape == Shape.VOTES:
         answers.variables = [Variable(first, shape)]
         return answers
-    if level != "nominal" and not labels and (word := _first_word(judgments.labels)):
+    of_sets = MAIN in judgments.sets and shape != Shape.SPANS
+    if level != "nominal" and not labels and not of_sets and (word := _first_word(judgments.labels)):
         raise Refusal(
             f"{judgments.name} has the label '{shorten(word)}'. At the {level} level, labels must be "
             "numbers, or be listed from the lowest up with --labels LOW,…,HIGH. "
             "If it means no answer, name it with --missing."
         )
     variables = [Variable(first, Shape.LABELS, level, tuple(labels))]
+    if of_sets:
+        variables[0], answers.values[first] = _as_sets(judgments, MAIN, first, labels)
+    further = dict(judgments.questions)
     if shape == Shape.SPANS:
         answers.spans = [[span._asdict() for span in completed(spans)] for spans in judgments.spans]
         judgments.warnings += completions(judgments.spans)
-        answers.flags = [
-            cell.split(SET_MARK) if cell else [] for cell in judgments.questions.get("flags", ())
-        ]
+        answers.flags = [cell.split(SET_MARK) if cell else [] for cell in further.pop("flags", ())]
         variables.append(Variable("spans", shape))
-    else:
-        closed = {name: cells for name, cells in judgments.questions.items() if not is_free_text(cells)}
-        answers.values |= closed
-        for name, cells in closed.items():
-            variables.append(Variable(name, shape, "nominal" if _first_word(cells) else level))
+    for name, cells in further.items():
+        if name in judgments.sets:
+            variable, answers.values[name] = _as_sets(judgments, name, name)
+            variables.append(variable)
+        elif not is_free_text(cells):
+            answers.values[name] = cells
+            variables.append(Variable(name, Shape.LABELS, "nominal" if _first_word(cells) else level))
     answers.variables = variables
     return answers
+
+
+def _as_sets(
+    judgments: Judgments, question: str, name: str, offered: Sequence[str] = ()
+) -> tuple[Variable, list[str]]:
+    """Where nobody left every option unticked, that is taken to be no possible answer, as an import takes it."""
+    given = judgments.label_sets(question)
+    options = tuple(offered or sorted(judgments.labels_in(question)))
+    if len(options) > MOST_OPTIONS:
+        raise Refusal(
+            f"{judgments.name} has {len(options):,} different labels in the sets of '{name}', and a question takes "
+            f"{MOST_OPTIONS} at most. If a cell holds one label, give --label-separator ''."
+        )
+    lacking = judgments.not_offered.get(question) or [()] * len(given)
+    cells = [
+        "" if one is None else as_cell(Ticks(one, gaps)) for one, gaps in zip(given, lacking, strict=True)
+    ]
+    return Variable(name, Shape.SETS, values=options, fewest=int(() not in given)), cells
 
 
 def _first_word(cells: list[str]) -> str | None:

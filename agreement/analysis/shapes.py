@@ -11,6 +11,8 @@ from typing import Any, ClassVar
 
 from agreement import stats
 from agreement.analysis.answers import Answers, ReportContext
+from agreement.analysis.follow_ups import mark_follow_ups
+from agreement.analysis.sets import set_question, sets_in
 from agreement.stats.results import ReportData
 from studies.kinds import Shape, Variable
 from studies.kinds.adoption import UNNAMED
@@ -27,9 +29,34 @@ class AnswersWithLabels(Answers):
     part_measures = (*AGREEMENT, "mean")
 
     def report(self, context: ReportContext) -> ReportData:
-        questions, order = self._questions(context.min_share), self.order
-        if not (times := len(questions)):
-            return _counts_only(self, context)
+        asked = self.asked(Shape.LABELS, Shape.SETS)
+        return self._on_questions(asked, context) if asked else _counts_only(self, context)
+
+    def _on_questions(
+        self, asked: Sequence[Variable], context: ReportContext, main: ReportData | None = None
+    ) -> ReportData:
+        """The report on these questions, after the `main` one's if the shape has its own."""
+        from agreement.stats.report import each_question, with_questions
+
+        sets = [one for one in asked if one.shape.traits.is_set]
+        share = 1 - len(sets) / len(asked)
+        labels = None
+        if questions := self._questions(context.min_share, asked):
+            labels = self._on_labels(questions, context.during(context.progress, 0, share))
+        if labels and not (sets or main or any(one.shown_if for one in asked)):
+            return labels
+        found = [*([main] if main else []), *(each_question(labels) if labels else [])]
+        for place, one in enumerate(sets):
+            start = share + place / len(asked)
+            step = context.during(context.progress, start, start + 1 / len(asked))
+            found.append(each_question(self._on_set(one, step))[0])
+        parts = {one["question"]: one for one in found}
+        mark_follow_ups(self.variables, parts, len(self.items))
+        report = with_questions([parts[one.key] for one in self.variables if one.key in parts])
+        return report | {"cross_tables": labels["cross_tables"] if labels else []}
+
+    def _on_labels(self, questions: list["stats.Question"], context: ReportContext) -> ReportData:
+        times, order = len(questions), self.order
         return stats.labels_report(
             self.items * times,
             self.annotators * times,
@@ -37,6 +64,18 @@ class AnswersWithLabels(Answers):
             questions=questions,
             asked=[question.name for question in questions for _ in self.items] if times > 1 else None,
             order=order if order is None or times == 1 else list(order) * times,
+            context=context,
+        )
+
+    def _on_set(self, asked: Variable, context: ReportContext) -> ReportData:
+        ticked, lacking = sets_in(self.values[asked.key])
+        return stats.sets_report(
+            self.items,
+            self.annotators,
+            ticked,
+            question=set_question(asked, context.min_share),
+            not_offered=lacking,
+            order=self.order,
             context=context,
         )
 
@@ -49,15 +88,27 @@ class AnswersWithLabels(Answers):
     def disputed(self, most: int) -> Sequence[Any]:
         from agreement.stats.judgments import encode_judgments
         from agreement.stats.reliability import coefficients, diagnosis
+        from agreement.stats.sets.answers import encode_sets
+        from agreement.stats.sets.report import disputed_sets
 
-        if not self._questions():
+        if not (asked := self.asked(Shape.LABELS, Shape.SETS)):
             return []
+        if asked[0].shape.traits.is_set:
+            ticked, lacking = sets_in(self.values[asked[0].key])
+            coded = encode_sets(self.items, self.annotators, ticked, set_question(asked[0]), lacking)
+            return disputed_sets(coded, most=most)
         main = self._questions()[0]
         labels = encode_judgments(self.items, self.annotators, self.values[main.name], main)
         return diagnosis.disputed_items(coefficients.LabelCounts(labels), most)
 
-    def _questions(self, min_share: float = 0) -> list["stats.Question"]:
-        return [stats.Question(one.key, one.level, one.values, min_share) for one in self.asked(Shape.LABELS)]
+    def _questions(self, min_share: float = 0, among: Sequence[Variable] = ()) -> list["stats.Question"]:
+        asked = (one for one in among or self.variables if one.shape.traits.is_label)
+        return [stats.Question(one.key, one.level, one.values, min_share) for one in asked]
+
+
+class AnswersWithSets(AnswersWithLabels):
+    leading_measures = ("masi_alpha", "percent_agreement")
+    part_measures = ("masi_alpha", "percent_agreement")
 
 
 class AnswersWithSpans(AnswersWithLabels):
@@ -71,7 +122,9 @@ class AnswersWithSpans(AnswersWithLabels):
     def report(self, context: ReportContext) -> ReportData:
         main = self._questions(context.min_share)[0]
         labels = set(main.labels or self.values[main.name])
-        return stats.spans_report(
+        further = [one for one in self.asked(Shape.LABELS, Shape.SETS) if one.key != main.name]
+        end = 0.6 if further else 1
+        report = stats.spans_report(
             self.items,
             self.annotators,
             self.values[main.name],
@@ -82,8 +135,11 @@ class AnswersWithSpans(AnswersWithLabels):
             lengths={item: len(text) for item, text in context.texts.items()},
             polar={label for label in labels if label and label.lower() not in NO_STANCE},
             order=self.order,
-            context=context,
+            context=context.during(context.progress, 0, end),
         )
+        if not further:
+            return report
+        return self._on_questions(further, context.during(context.progress, end, 1), report)
 
 
 class AnswersWithVotes(Answers):
@@ -175,7 +231,7 @@ def _counts_only(answers: Answers, context: ReportContext) -> ReportData:
 
 ANSWERS: dict[Shape, type[Answers]] = {
     Shape.LABELS: AnswersWithLabels,
-    Shape.SETS: AnswersWithLabels,
+    Shape.SETS: AnswersWithSets,
     Shape.VOTES: AnswersWithVotes,
     Shape.CHOICES: AnswersWithChoices,
     Shape.SPANS: AnswersWithSpans,

@@ -1,6 +1,7 @@
 """Figures as the rows and cells of tables."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import Any
 
 from agreement.display.blocks import Column, Row, TableBlock, Wording
@@ -24,6 +25,16 @@ def flat(key: str, figure: Figure) -> dict[str, Any]:
 
 def flat_all(figures: Measures) -> dict[str, Any]:
     return {cell: value for key, figure in figures.items() for cell, value in flat(key, figure).items()}
+
+
+def bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[dict[str, Any]]:
+    """Pieces side by side, in hundredths of the bar's width."""
+    starts = accumulate(shares, initial=start)
+    return [
+        {"x": f"{100 * x:.1f}", "width": f"{100 * share:.1f}", "tone": tone}
+        for x, share, tone in zip(starts, shares, tones, strict=False)
+        if share > 0
+    ]
 
 
 def parts_table(

@@ -45,7 +45,7 @@ MEASURES = {
     "gwet_ac1": ("Gwet’s AC1", "Stays high where one common label holds κ down."),
     "specific_agreement": ("Specific agreement", ""),
     "mean": ("Mean rating", "The mean of the items’ means."),
-    "masi_alpha": ("α on specific targets", "With the MASI distance, which gives partial credit."),
+    "masi_alpha": ("MASI α", "On sets of options, or of specific targets, with partial credit."),
     "joint_kappa": ("Joint κ", "All of an answer’s targets and stances as one label."),
     "joint_alpha": ("Joint α", "All of an answer’s targets and stances as one label."),
     "joint_percent_agreement": ("Joint agreement", "The share of pairs of answers that match wholly."),

@@ -16,6 +16,8 @@ from agreement.stats.opinions.report import agreement_report, agreement_scores
 from agreement.stats.reliability.coefficients import krippendorff_alpha
 from agreement.stats.report import FORMAT_VERSION
 from agreement.stats.rounds.joining import correlate_rounds, support_and_oppose
+from agreement.stats.sets.answers import SetQuestion, majority_sets
+from agreement.stats.sets.report import masi_alpha, sets_report
 from agreement.stats.spans.answers import span_gold
 from agreement.stats.spans.debate import coverage, topicality
 from agreement.stats.spans.report import spans_report

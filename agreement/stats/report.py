@@ -1,6 +1,7 @@
 """What the reports of all shapes share: their skeleton, and their topics and groups."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import Final, cast
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from agreement.stats.arrays import Array, Columns, largest, rows
 from agreement.stats.context import Context
 from agreement.stats.judgments import CodedJudgments, look_up
 from agreement.stats.libraries import software
-from agreement.stats.results import ITEM_PARTS, AnnotatorRow, ItemRow, ReportData, Summary
+from agreement.stats.results import ITEM_PARTS, AnnotatorRow, FirstQuestion, ItemRow, ReportData, Summary
 
 FORMAT_VERSION = 1
 MOST_PARTS = 100
@@ -33,6 +34,21 @@ def new_report(shape: str, context: Context) -> ReportData:
         "over_time": [],
         "warnings": [],
     }
+
+
+def with_questions(reports: Sequence[ReportData]) -> ReportData:
+    """The first question's report, with all of them under `questions`. Its own long tables are not repeated there."""
+    first = reports[0]
+    brief: Final = ("question", "level", "counts", "measures", "labels", "verdict")
+    questions: dict[str, ReportData | FirstQuestion] = {one["question"]: one for one in reports}
+    questions[first["question"]] = cast(FirstQuestion, {key: first[key] for key in brief})
+    return first | {"questions": questions, "joint": None, "cross_tables": []}
+
+
+def each_question(report: ReportData) -> list[ReportData]:
+    """What `with_questions` was given."""
+    first = {key: part for key, part in report.items() if key not in ("questions", "joint", "cross_tables")}
+    return cast(list[ReportData], [first, *list(report.get("questions", {}).values())[1:]])
 
 
 def parts(names: list[str], table: Mapping[str, str], what: str, warnings: list[str]) -> dict[str, Array]:

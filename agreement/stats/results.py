@@ -104,6 +104,13 @@ class ItemRow(TypedDict, total=False):
     median: float | None
     median_low: float | None
     median_high: float | None
+    # Sets of labels
+    labels: list[str] | None
+    shares: dict[str, float | None]
+    undecided: list[str]
+    unsettled: str | None
+    # A follow-up question
+    applies: bool
     # Spans
     flags: dict[str, int]
     excluded: str | None
@@ -168,6 +175,8 @@ class Summary(TypedDict):
     measures: Measures
     trust: NotRequired[Trust]
     distribution: NotRequired[dict[str, int]]
+    shares: NotRequired[dict[str, float | None]]
+    """For sets of labels: how many of the answers that were offered each option ticked it."""
 
 
 class GroupFigures(Summary):
@@ -183,6 +192,8 @@ class LabelFigures(TypedDict):
     judgments: int
     share: float | None
     measures: Measures
+    offered: NotRequired[int]
+    trust: NotRequired[Trust]
 
 
 class GroupComparison(TypedDict, total=False):
@@ -252,6 +263,7 @@ class OptionalParts(TypedDict, total=False):
     # Labels, ratings and spans
     question: str
     level: str
+    shown_if: dict[str, list[str]]
     labels: dict[str, LabelFigures]
     confusion: dict[str, Any] | None
     drift: dict[str, Any] | None

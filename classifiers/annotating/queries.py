@@ -78,7 +78,9 @@ def _observed(round: Round, annotator: ModelAnnotator) -> Iterator[Observation]:
     fair = annotator.answers.filter(outcome=ModelAnswer.Outcome.ANSWERED, learned=False)
     for unit, keys, value in stream_rows(fair, "unit", "items", "value"):
         for item, question, said in round.kind.flatten(round.spec.settings, keys, value or {}):
-            yield Observation(item, annotator.title, question, said, unit)
+            yield Observation(
+                item, annotator.title, question, said, unit, codebook_version=round.codebook_version
+            )
 
 
 def annotators_of(round: Round) -> QuerySet[ModelAnnotator]:

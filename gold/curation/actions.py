@@ -9,11 +9,12 @@ from pydantic import Field, StringConstraints
 
 from agreement.analysis.left_out import mark_figures_stale
 from gold.curation.cases import Case, Version, open_case
+from gold.curation.display import value_names
 from gold.curation.queue import has_right_answers, review_queue
 from gold.curation.rules import rule_of
 from gold.models import Curation, Decision
 from gold.options import Rule
-from gold.shapes import labelled
+from gold.shapes import Label, labelled
 from gold.spans import span_identity, targets_of
 from studies.db.batches import batches
 from studies.documents.section import Key, Section, suggestion
@@ -21,11 +22,13 @@ from studies.errors import Conflict, Refusal
 from studies.items.removed import Removal
 from studies.jobs import start_job
 from studies.kinds import Variable
+from studies.kinds.follow_ups import condition_in_words, without_hidden
 from studies.models import Job, Round
 
 NOTHING_TO_ACCEPT = {
     "tie": "The answers are tied",
     "below_minimum": "No answer reaches the minimum share",
+    "outside_limits": "The options that most ticked are no answer that the question allows",
     "flagged": "Annotators flagged this item",
     "unanswered": "Nobody has answered this item",
 }
@@ -44,10 +47,10 @@ class CuratorChoice(Section):
     annotator: Key | None = Field(
         None, description="To accept: whose answer. By default, the rule's proposal."
     )
-    labels: dict[str, str | None] = Field(
+    labels: dict[str, Label | None] = Field(
         {},
-        description="To edit: by question. Null leaves a further one empty, and one that you omit takes what the "
-        "rule gives now. To accept: those that you expect.",
+        description="To edit: by question, a list for one with several answers. Null leaves a further one "
+        "empty, and one that you omit takes what the rule gives now. To accept: those that you expect.",
     )
     spans: list[dict[str, Any]] | None = Field(
         None, description="To edit: all of them. Null takes those that the rule gives now."
@@ -160,15 +163,24 @@ def _accepted(case: Case, verdict: CuratorChoice) -> Version:
 
 def _edited(round: Round, case: Case, verdict: CuratorChoice) -> Version:
     questions = {question.key: question for question in case.questions}
+    chosen = dict(verdict.labels)
     for key, label in verdict.labels.items():
         if key not in questions:
             raise Refusal(f"The round has no question “{key[:200]}”. {suggestion(key[:200], questions)}")
-        if label:
+        if label is not None and questions[key].shape.traits.is_set:
+            chosen[key] = _checked_set(questions[key], label)
+        elif label not in (None, ""):
             _require_label(questions[key], label)
     _require_main(case, verdict.labels)
     if questions.keys() - verdict.labels.keys() or (case.span_targets and verdict.spans is None):
         _require_same_ruling(case, verdict)
-    edited = replace(case.ruled, labels=case.ruled.labels | verdict.labels)
+    edited = replace(
+        case.ruled, labels=without_hidden(case.questions, case.if_shown | case.ruled.labels | chosen)
+    )
+    for key in sorted(_given(chosen).keys() - edited.labels.keys()):
+        raise Refusal(
+            f"“{key}” has gold only if {condition_in_words(questions[key].shown_if)}. Leave it out."
+        )
     if verdict.spans is None:
         return edited
     if case.span_targets is None:
@@ -180,8 +192,8 @@ def _edited(round: Round, case: Case, verdict: CuratorChoice) -> Version:
     return replace(edited, spans=sorted(spans, key=span_identity), targets=targets_of(spans))
 
 
-def _given(labels: dict[str, str | None]) -> dict[str, str]:
-    return {key: label for key, label in labels.items() if label}
+def _given(labels: dict[str, Label | None]) -> dict[str, Label]:
+    return {key: label for key, label in labels.items() if label is not None and label != ""}
 
 
 def _require_same_ruling(case: Case, verdict: CuratorChoice) -> None:
@@ -190,12 +202,31 @@ def _require_same_ruling(case: Case, verdict: CuratorChoice) -> None:
         raise Conflict("What the rule gives for this item has changed since you opened it. Look at it again.")
 
 
-def _require_main(case: Case, labels: dict[str, str | None]) -> None:
-    if not labels.get(key := case.questions[0].key) and not case.spans_alone:
+def _require_main(case: Case, labels: dict[str, Label | None]) -> None:
+    if (key := case.questions[0].key) not in _given(labels) and not case.spans_alone:
         raise Refusal(f"A decision needs a label for “{key}”.")
 
 
-def _require_label(question: Variable, label: str) -> None:
+def _checked_set(question: Variable, labels: Label) -> list[str]:
+    """In the order of the options. Gold is an answer that an annotator could have given."""
+    if isinstance(labels, str):
+        raise Refusal(f"The gold of “{question.key}” must be a list of its options.")
+    for label in labels:
+        _require_label(question, label)
+    ticked = [option for option in question.values if option in labels]
+    alone = next((option for option in ticked if option in question.exclusive), None)
+    if alone and len(ticked) > 1:
+        raise Refusal(f"“{value_names(question)[alone]}” cannot go with another option of “{question.key}”.")
+    if not alone and len(ticked) < question.fewest:
+        raise Refusal(f"Tick at least {question.fewest} for “{question.key}”.")
+    if question.most is not None and len(ticked) > question.most:
+        raise Refusal(f"Tick at most {question.most} for “{question.key}”.")
+    return ticked
+
+
+def _require_label(question: Variable, label: Label | None) -> None:
+    if not isinstance(label, str):
+        raise Refusal(f"“{question.key}” takes one label, not a list.")
     if question.values and label not in question.values:
         raise Refusal(
             f"“{label[:200]}” is no label of “{question.key}”. {suggestion(label[:200], question.values)}"

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agreement.analysis.answers import Answers
+from agreement.analysis.sets import ticks_in
 from agreement.reports.rounds import collect_answers
 from gold.curation.disputes import why_unsettled
 from gold.curation.queue import Queue, has_right_answers
 from gold.curation.rules import apply_rule, basis_of, digest
 from gold.models import Decision
 from gold.options import Rule
-from gold.shapes import TIE, TOO_FEW, RuleResult, labelled
+from gold.shapes import TIE, TOO_FEW, Label, RuleResult, labelled
 from gold.spans import evidence_spans, released_span, span_identity, targets_of
 from studies.errors import Missing
 from studies.items.selection import select_items
@@ -24,7 +25,7 @@ class Version:
     """An answer, with all who gave exactly that one. The rule's proposal has no annotators."""
 
     annotators: list[str] = field(default_factory=list)
-    labels: dict[str, str | None] = field(default_factory=dict)
+    labels: dict[str, Label | None] = field(default_factory=dict)
     spans: list[dict[str, Any]] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     targets: list[dict[str, Any]] = field(default_factory=list)
@@ -48,6 +49,12 @@ class Case:
     answers_basis: str
     history: list[Decision]
     """The latest first."""
+    ruling: RuleResult = field(default_factory=RuleResult)
+
+    @property
+    def if_shown(self) -> dict[str, Label | None]:
+        """The majorities on follow-up questions, for a decision that leads to them though the rule does not."""
+        return {key: outcome.label for key, outcome in self.ruling.hidden.items()}
 
     @property
     def proposal(self) -> Version | None:
@@ -75,7 +82,7 @@ class Case:
     @property
     def spans_alone(self) -> bool:
         """Whether the answers came from a file that has no overall stance."""
-        given = [label for one in self.answers for label in one.labels.values()]
+        given = [one.labels.get(question.key) for one in self.answers for question in self.questions[:1]]
         return self.span_targets is not None and bool(given) and not any(given)
 
     @property
@@ -109,14 +116,17 @@ def open_case(round: Round, key: str, queue: Queue) -> Case:
         stances = [{name: one[name] for name in ("target", "stance")} for one in ruling.targets]
         ruled = Version([], labels, evidence_spans(ruling.targets, item["text"]), [], stances)
         unsettled = unsettled or _why_no_label(ruling, labels)
-        if not (unsettled or targets or labels.get(questions[0].key)):
+        if not (unsettled or targets) and labels.get(questions[0].key) is None:
             unsettled = "unanswered"
-    return Case(item, questions, targets, _versions(answers), ruled, unsettled, basis, history)
+    return Case(
+        item, questions, targets, _versions(answers), ruled, unsettled, basis, history, ruling or RuleResult()
+    )
 
 
-def _why_no_label(ruling: RuleResult, labels: dict[str, str | None]) -> str:
+def _why_no_label(ruling: RuleResult, labels: dict[str, Label | None]) -> str:
     """A scale has its mean whatever was answered, so the lists call it settled. Yet it may have no label."""
-    lacking = (one for key, one in ruling.questions.items() if one.votes and not labels.get(key))
+    # The model's labels may hide a question that the majority's would lead to, and then lack its key.
+    lacking = (one for key, one in ruling.questions.items() if one.votes and labels.get(key, "") is None)
     return next((TIE if one.tied else TOO_FEW for one in lacking), "")
 
 
@@ -130,11 +140,16 @@ def _item_of(round: Round, key: str) -> ShownItem | None:
 
 def _versions(answers: Answers) -> list[Version]:
     versions: dict[str, Version] = {}
+    sets = {one.key for one in answers.variables if one.shape.traits.is_set}
+
+    def label(key: str, cell: str) -> Label | None:
+        return list(ticks_in(cell).ticked) if cell and key in sets else cell or None
+
     for row, annotator in enumerate(answers.annotators):
         spans = [released_span(span, True) for span in answers.spans[row]] if answers.spans else []
         version = Version(
             [],
-            {key: column[row] or None for key, column in answers.values.items()},
+            {key: label(key, column[row]) for key, column in answers.values.items()},
             sorted(spans, key=span_identity),
             sorted(answers.flags[row]) if answers.flags else [],
             targets_of(spans),

@@ -5,8 +5,10 @@ from itertools import pairwise
 from typing import Any
 
 from gold.curation.cases import Case, Version
+from gold.shapes import Label, SetResult
 from gold.spans import stances_of
 from studies.kinds import Variable
+from studies.kinds.follow_ups import is_shown
 from studies.models import Round
 
 
@@ -20,6 +22,7 @@ def shown_case(round: Round, case: Case) -> dict[str, Any]:
         "judgments": sum(len(version.annotators) for version in case.answers),
         "proposal": case.proposal and _shown(case, case.proposal),
         "decided": case.decision and _shown(case, Version.of(case.decision)),
+        "ticks": list(_ticks(case)),
         "on_a_scale": bool(case.questions) and all(one.level != "nominal" for one in case.questions),
     }
 
@@ -38,13 +41,10 @@ def _shown(case: Case, version: Version) -> dict[str, Any]:
         "annotators": version.annotators,
         "flags": version.flags,
         "labels": [
-            {
-                "question": one.key if len(case.questions) > 1 else "",
-                "key": label,
-                "name": value_names(one).get(label, label),
-            }
+            {"question": one.key if len(case.questions) > 1 else "", **_named(one, label)}
             for one in case.questions
-            if (label := version.labels.get(one.key) or "") or len(case.questions) > 1
+            if (label := version.labels.get(one.key)) is not None
+            or (len(case.questions) > 1 and is_shown(one.shown_if, version.labels))
         ],
         "passages": list(_passages(case.item["text"], version.spans)) if case.span_targets else [],
         "spans": [named_span(case, span) for span in version.spans],
@@ -52,6 +52,23 @@ def _shown(case: Case, version: Version) -> dict[str, Any]:
             named_span(case, one) for one in version.targets if one["target"] not in stances_of(version.spans)
         ],
     }
+
+
+def _named(question: Variable, label: Label | None) -> dict[str, str]:
+    if isinstance(label, list):
+        return {"key": "set", "name": question.shape.traits.in_words(question, label, named=False)}
+    return {"key": label or "", "name": value_names(question).get(label or "", label or "")}
+
+
+def _ticks(case: Case) -> Iterator[dict[str, Any]]:
+    """For each set on which people differ, how many ticked each option."""
+    for question in case.questions:
+        outcome, names = case.ruling.questions.get(question.key), value_names(question)
+        if isinstance(outcome, SetResult) and len(outcome.votes) > 1:
+            options = [
+                (names[key], ticks, offers) for key, (ticks, offers) in outcome.options.items() if ticks
+            ]
+            yield {"question": question.key, "options": options}
 
 
 def _passages(text: str, spans: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agreement.analysis.answers import Answers
-from gold.shapes import TIE, TOO_FEW, RuleResult, labelled
+from gold.shapes import NO_VALID_SET, TIE, TOO_FEW, Label, QuestionResult, RuleResult, SetResult, labelled
 from gold.spans import stances_of
 
 
@@ -17,8 +17,8 @@ class Dispute(NamedTuple):
     disagreement: float
     """From 0 to 1: how far two of its answers are apart, on average over pairs, questions and span targets."""
     unsettled: str
-    """Why the rule gives no gold for all or part of it: `tie`, `below_minimum` or `flagged`."""
-    labels: dict[str, str | None]
+    """Why the rule gives no gold for all or part of it: `tie`, `below_minimum`, `outside_limits` or `flagged`."""
+    labels: dict[str, Label | None]
     """The rule's, by question."""
 
 
@@ -52,7 +52,11 @@ def disputes_among(answers: Answers, rulings: dict[str, RuleResult]) -> Disputes
 def why_unsettled(ruling: RuleResult) -> str:
     reasons = {one.unsettled for one in ruling.questions.values()}
     reasons |= {TIE if one["tied"] else TOO_FEW for one in ruling.targets if one["disputed"]}
-    return "flagged" if ruling.flagged else next((one for one in (TIE, TOO_FEW) if one in reasons), "")
+    return (
+        "flagged"
+        if ruling.flagged
+        else next((one for one in (TIE, TOO_FEW, NO_VALID_SET) if one in reasons), "")
+    )
 
 
 def _disputes(answers: Answers, rulings: dict[str, RuleResult]) -> Iterator[Dispute]:
@@ -64,12 +68,11 @@ def _disputes(answers: Answers, rulings: dict[str, RuleResult]) -> Iterator[Disp
         if one.level != "nominal"
     }
     for item, ruling in rulings.items():
-        parts = [_apart(one.votes, scales.get(key)) for key, one in ruling.questions.items()]
+        parts = [_disagreement(one, scales.get(key)) for key, one in ruling.questions.items()]
         said = [stances_of(answers.spans[row]) for row in ruling.rows] if answers.spans else []
         for target in sorted({target for one in said for target in one}):
             parts.append(_apart(Counter(one.get(target, "") for one in said), None))
-        outcomes = ruling.questions.values()
-        overruled = any(one.label and not one.votes[one.label] for one in outcomes)
+        overruled = any(one.overruled for one in ruling.questions.values())
         if (unsettled := why_unsettled(ruling)) or any(parts) or overruled:
             labels = {key: one.label for key, one in ruling.questions.items()}
             yield Dispute(item, round(sum(parts) / len(parts), 4), unsettled, labels)
@@ -82,6 +85,14 @@ def _positions(values: tuple[str, ...] | list[str], evenly: bool) -> dict[str, f
         value: (point - points[0]) / (points[-1] - points[0] or 1)
         for value, point in zip(values, points, strict=True)
     }
+
+
+def _disagreement(outcome: QuestionResult, scale: dict[str, float] | None) -> float:
+    """For a set, the mean over the options that somebody ticked."""
+    if not isinstance(outcome, SetResult):
+        return _apart(outcome.votes, scale)
+    options = [+Counter(yes=ticks, no=offers - ticks) for ticks, offers in outcome.options.values() if ticks]
+    return sum(_apart(votes, None) for votes in options) / max(len(options), 1)
 
 
 def _apart(votes: Counter[str], scale: dict[str, float] | None) -> float:

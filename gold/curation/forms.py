@@ -14,9 +14,11 @@ from gold.curation.cases import Case, Version
 from gold.curation.display import named_span, value_names
 from gold.models import Decision
 from gold.options import Rule
+from gold.shapes import Label, SetResult
 from gold.spans import span_identity, stances_of
 from studies.errors import Refusal
 from studies.kinds import Variable
+from studies.kinds.follow_ups import without_hidden
 from studies.models import Round
 from studies.web.forms import IdField
 from studies.web.options import BoxesField, MenuField, option
@@ -76,7 +78,7 @@ class EditGoldForm(DecisionForm):
         for question in case.questions:
             needed = question is case.questions[0] and not case.spans_alone
             self.fields[LABEL + question.key] = _label_field(question, needed)
-            self.initial[LABEL + question.key] = start.labels.get(question.key)
+            self.initial[LABEL + question.key] = _first_choice(case, start, question.key)
         if case.span_targets:
             stances = round.kind.present(round.spec.settings).get("span_labels", [])
             self.initial["span"] = list(map(_span_key, _spans_to_keep(case, start)))
@@ -91,18 +93,28 @@ class EditGoldForm(DecisionForm):
             }
 
     @property
-    def questions(self) -> list[forms.BoundField]:
-        return [self[LABEL + question.key] for question in self.case.questions]
+    def questions(self) -> list[tuple[forms.BoundField, str]]:
+        """Each with its rules as JSON, by which the page hides a follow-up and keeps an exclusive option alone."""
+        return [
+            (self[LABEL + one.key], json.dumps({"key": one.key, "if": one.shown_if, "alone": one.exclusive}))
+            for one in self.case.questions
+        ]
 
     def clean(self) -> dict[str, Any]:
         fields = self.cleaned_data
-        labels = {one.key: fields.get(LABEL + one.key) or None for one in self.case.questions}
+        given = {one.key: fields.get(LABEL + one.key) or self._if_blank(one) for one in self.case.questions}
+        labels = dict.fromkeys(given) | without_hidden(self.case.questions, given)
         try:
             spans = self._spans(fields) if self.case.span_targets and not self.errors else None
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
         kept = {name: fields.get(name) for name in (*DecisionForm.base_fields, "stay")}
         return kept | {"labels": labels, "spans": spans}
+
+    def _if_blank(self, question: Variable) -> list[str] | None:
+        """No tick is an empty set where that can be an answer, unless the question has none at all."""
+        answered = self.case.ruling.outcome(question.key).votes or question is self.case.questions[0]
+        return [] if question.shape.traits.is_set and not question.fewest and answered else None
 
     def _spans(self, fields: dict[str, Any]) -> list[dict[str, Any]]:
         text = self.case.item["text"]
@@ -114,8 +126,18 @@ class EditGoldForm(DecisionForm):
         return spans
 
 
+def _first_choice(case: Case, start: Version, question: str) -> Label | None:
+    """A disputed set starts with the options that most ticked."""
+    outcome = case.ruling.outcome(question)
+    if start.labels.get(question) is None and start is case.ruled and isinstance(outcome, SetResult):
+        return [option for option, (ticks, offers) in outcome.options.items() if 2 * ticks > offers]
+    return (case.if_shown | start.labels).get(question)
+
+
 def _label_field(question: Variable, needed: bool) -> forms.Field:
     label = capfirst(question.key)
+    if question.shape.traits.is_set:
+        return BoxesField(label=label, choices=value_names(question))
     if not question.values:
         widget = forms.TextInput({"class": "narrow", "autocomplete": "off"})
         return forms.CharField(label=label, required=False, widget=widget)

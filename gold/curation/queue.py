@@ -28,7 +28,7 @@ class QueuedItem(TypedDict):
     disagreement: float
     """From 0 to 1."""
     unsettled: str | None
-    """`tie`, `below_minimum` or `flagged`."""
+    """`tie`, `below_minimum`, `outside_limits` or `flagged`."""
     decision: Decision.Action | None
     outdated: bool
     """Its answers have changed since it was decided."""

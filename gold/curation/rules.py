@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from agreement.analysis.answers import Answers, refusing
+from agreement.analysis.sets import as_given
+from gold.follow_ups import set_hidden_aside
 from gold.models import Curation
 from gold.options import Rule
 from gold.shapes import RuleResult, questions_with_gold
@@ -27,15 +29,17 @@ def apply_rule(answers: Answers, rule: Rule) -> dict[str, RuleResult]:
     with refusing():
         for question in questions_with_gold(answers, rule) if rulings else ():
             question.settle(rulings)
+    set_hidden_aside(answers.variables, rulings.values())
     return rulings
 
 
 def basis_of(answers: Answers, rows: Iterable[int]) -> str:
     """A digest of who said what about one item. It differs once an answer is added, changed or removed."""
+    sets = {one.key for one in answers.variables if one.shape.traits.is_set}
 
     def said(row: int) -> list[Any]:
         spans = map(span_identity, answers.spans[row]) if answers.spans else []
-        values = [column[row] for column in answers.values.values()]
+        values = [as_given(one[row]) if key in sets else one[row] for key, one in answers.values.items()]
         return [
             answers.annotators[row],
             values,

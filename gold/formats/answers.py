@@ -9,7 +9,7 @@ from agreement.analysis.left_out import left_out_of
 from gold.formats.streams import Chunks, begun, text_chunks
 from gold.formats.tabular import xlsx_chunks
 from gold.reading_rounds import items_in_turn
-from gold.releases.building.judgments import SUGGESTION, answer_columns, item_rows, tuple_table
+from gold.releases.building.judgments import SUGGESTION, answer_header, item_rows, tuple_table
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
 from studies.errors import TooLarge
@@ -79,7 +79,7 @@ def _items_of(round: Round, answers: list[AnswerRow]) -> Items:
 
 
 def _of_items(round: Round) -> Laid:
-    columns, cells_of = answer_columns(round.variables), item_rows(round.variables, texts=True)
+    columns, cells_of = answer_header(round.variables), item_rows(round.variables, texts=True)
     filled = {name for item in items_in_turn(round) for name, cell in item.items() if cell}
     about = [name for name in ("text", "text2", "target", "topic") if name in filled]
     suggests = round.spec.suggests
@@ -89,7 +89,7 @@ def _of_items(round: Round) -> Laid:
             item = items.get(row[0])
             yield [*row, *[given.suggestion] * suggests, *(item and item.get(name) for name in about)]
 
-    return ["item", "annotator", *columns.values(), *[SUGGESTION] * suggests, *about], rows_of
+    return ["item", "annotator", *columns, *[SUGGESTION] * suggests, *about], rows_of
 
 
 def _of_tuples(round: Round) -> Laid:
@@ -125,15 +125,17 @@ def _given(round: Round, discussed: bool) -> Iterator[AnswerRow]:
             for name in ("id", "unit__items", "purpose", "surplus", "imported", "suggestion")
         ),
         "value",
+        "codebook_version",
         "instructions_version",
         "milliseconds",
         "created",
     )
     left_out, flatten, settings = left_out_of(round), round.kind.flatten, round.spec.settings
     for stands, annotator, simulated, exclusion, *more in answers:
-        number, keys, purpose, surplus, imported, suggestion, value, version, milliseconds, moment = more
+        number, keys, purpose, surplus, imported, suggestion, value, codebook, *rest = more
+        version, milliseconds, moment = rest
         rows = [
-            Observation(item, annotator, question, said, number)
+            Observation(item, annotator, question, said, number, codebook_version=codebook)
             for item, question, said in flatten(settings, keys, value or {})
         ]
         kept = list(left_out.sift(rows))

@@ -72,8 +72,8 @@ def _of_round(round: ReleasedRound) -> Iterator[tuple[str, str, Callable[[], Chu
         yield "nrc-scores.tsv", "NRC scores", partial(research.as_nrc_scores, round)
     if round.shape == Shape.VOTES:
         yield "matrix.csv", "Participant × assertion matrix", partial(research.as_matrix, round)
-    if round.texts and "label" in round.gold.columns:
-        if not round.score:
+    if round.texts and {"label", "labels"} & round.gold.columns.keys():
+        if not round.score and "label" in round.gold.columns:
             yield "semeval.tsv", "SemEval", partial(research.as_semeval, round)
             for split in splits:
                 yield f"{split}.semeval.tsv", f"SemEval, {split}", partial(research.as_semeval, round, split)

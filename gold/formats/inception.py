@@ -1,5 +1,6 @@
 """UIMA CAS JSON for INCEpTION, a file for each text. XMI could not hold a text with control characters."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -26,9 +27,10 @@ def _members(round: ReleasedRound, table: StoredTable) -> Iterator[tuple[str, Ch
     from cassis.typesystem import TypeSystemMode
 
     features = {
-        column: "label" if column == "label" else f"answer_{column.removesuffix('.label').replace('-', '__')}"
+        column: f"answer_{question.replace('-', '__')}" if question else "label"
         for column in table.columns
-        if column == "label" or column.endswith(".label")
+        for question, _, ending in [column.rpartition(".")]
+        if ending in ("label", "labels") and ":" not in column
     }
     types = _type_system(list(features.values()))
     metadata, answers, mark = map(types.get_type, (METADATA, DOCUMENT_LAYER, SPAN_LAYER))
@@ -42,13 +44,17 @@ def _members(round: ReleasedRound, table: StoredTable) -> Iterator[tuple[str, Ch
         cas = Cas(types, sofa_string=text, sofa_mime="text/plain")
         # cassis takes code points, and writes UTF-16 offsets.
         cas.add(metadata(begin=0, end=len(text), documentTitle=row["item"], documentId=annotator))
-        cas.add(answers(**{feature: row[column] for column, feature in features.items()}))
+        cas.add(answers(**{feature: _as_text(row[column]) for column, feature in features.items()}))
         # A removed item has lost the text that its offsets point into.
         for span in (text and row.get("spans")) or ():
             cas.add(mark(begin=span["start"], end=span["end"], target=span["target"], stance=span["stance"]))
         folder = folders.setdefault(annotator, _file_name(len(folders) + 1, annotator))
         content = cas.to_json(type_system_mode=TypeSystemMode.FULL)
         yield f"{folder}/{_file_name(number, row['item'])}.json", [content.encode()]
+
+
+def _as_text(label: str | list[str] | None) -> str | None:
+    return json.dumps(label, ensure_ascii=False) if isinstance(label, list) else label
 
 
 def _file_name(number: int, name: str) -> str:

@@ -13,6 +13,7 @@ from gold.models import Release
 REASONS = {
     "tie": "tied",
     "below_minimum": "below the minimum share",
+    "outside_limits": "whose majorities form no valid answer",
     "unanswered": "unanswered",
     "flagged": "flagged by annotators",
     "excluded": "excluded by a curator",

@@ -112,7 +112,7 @@ def _changes(before: ReleasedRound, after: ReleasedRound) -> Iterator[GoldChange
         for name in after.gold.columns
         if name in before.gold.columns
         and not name.startswith("item:")
-        and name.rpartition(".")[2] in ("label", "mean", after.score, "targets", "spans", "split")
+        and name.rpartition(".")[2] in ("label", "labels", "mean", after.score, "targets", "spans", "split")
     ]
 
     earlier = dict(before.gold.by_item(columns))

@@ -3,7 +3,7 @@
 from planning.options import CompareOptions, CopyOptions, Seeded
 from planning.pilots.comparing import COMPARING, rounds_to_compare
 from planning.pilots.copying import name_copy
-from planning.pilots.forecast import FORECASTING, has_reliability
+from planning.pilots.forecast import FORECASTING, why_no_forecast
 from planning.pilots.tasks import copy_round
 from planning.results import request_result
 from studies.assignment.budgets import replans_units
@@ -43,8 +43,8 @@ def request_comparison(round: Round, options: CompareOptions) -> Job:
 
 
 def request_forecast(round: Round, options: Seeded) -> Job:
-    if not has_reliability(round):
-        raise Conflict("Free text is collected, not scored, so there is no reliability to forecast.")
+    if reason := why_no_forecast(round):
+        raise Conflict(reason)
     if replans_units(round.spec):
         raise Conflict(
             "An adaptive design asks no tuple twice, so it has no split-half to forecast. Its report gives the "

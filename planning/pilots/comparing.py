@@ -60,13 +60,12 @@ def rounds_to_compare(round: Round) -> list[Round]:
         return []
     near = [one.slug for one in copies_of(round)] + ([round.spec.copy_of.round] if round.spec.copy_of else [])
     others = round.study.rounds.exclude(pk=round.pk).exclude(opened=None)
-    measured = round.kind.shape, replans_units(round.spec)
-    alike = [
-        one
-        for one in others
-        if not one.collects_text and (one.kind.shape, replans_units(one.spec)) == measured
-    ]
+    alike = [one for one in others if _measured(one) == _measured(round)]
     return sorted(alike, key=lambda one: -near.index(one.slug) if one.slug in near else 1)
+
+
+def _measured(round: Round) -> tuple[object, ...]:
+    return round.kind.shape, round.variables[0].shape, replans_units(round.spec)
 
 
 def find_comparison(round: Round) -> tuple[RoundComparison | None, Job | None]:
@@ -107,7 +106,7 @@ def compare(round: Round, other: str, seed: int, progress: Progress) -> Compared
         cautions.append("Some people took part in both rounds, so practice may have helped as well.")
     if set(answers[0].annotators) != set(answers[1].annotators):
         cautions.append("The people differ between the rounds, so a difference may lie with them.")
-    if measure != "krippendorff_alpha":
+    if measure not in ("krippendorff_alpha", "masi_alpha"):
         cautions.append("This figure grows with the judgments per item, so compare those too.")
     return {
         "seed": seed,

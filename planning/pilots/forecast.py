@@ -62,8 +62,19 @@ class Forecast(TypedDict):
     cautions: list[str]
 
 
-def has_reliability(round: Round) -> bool:
-    return any(one.shape.traits.can_be_forecast for one in round.variables)
+def why_no_forecast(round: Round) -> str:
+    traits = round.variables[0].shape.traits
+    if traits.is_set:
+        return (
+            "The planner has no forecast for a round whose first question takes several answers. Its report gives "
+            "the reliability so far, and says how many more items would settle it."
+        )
+    if not traits.can_be_forecast:
+        return (
+            "Free text is collected, not scored, so there is no reliability to forecast. Plan the round in which it "
+            "is judged instead."
+        )
+    return ""
 
 
 def measure_pilot(round: Round, seed: int, progress: Progress) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from planning.options import Aim, CompareOptions, CopyOptions, Seeded
 from planning.pilots.actions import request_comparison, request_copy, request_forecast
 from planning.pilots.comparing import find_comparison, rounds_to_compare
 from planning.pilots.copying import copies_of
-from planning.pilots.forecast import find_plan, has_reliability, plan_chart
+from planning.pilots.forecast import find_plan, plan_chart, why_no_forecast
 from planning.pilots.forms import CopyForm, OtherRoundForm
 from studies.assignment.budgets import replans_units
 from studies.documents.reading import validated
@@ -67,8 +67,9 @@ class PlannerPage(Page):
         if replans_units(self.round.spec):
             return {"replanned": True}
         if plan is None:
-            answered = has_reliability(self.round) and counted_answers(self.round).exists()
-            return {"job": job, "answered": answered, "scored": has_reliability(self.round)}
+            reason = why_no_forecast(self.round)
+            answered = not reason and counted_answers(self.round).exists()
+            return {"job": job, "answered": answered, "no_forecast": reason}
         place, query = (self.study.slug, self.round.slug), aim.model_dump(exclude_none=True)
         chart = linked_chart(plan_chart(plan), "api:forecast-chart", place, **query)
         rates.show_assumptions(plan)

@@ -5,9 +5,10 @@ from studies.judgments.describing import describe
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Reading, Unclear, UnknownColumns
 from studies.judgments.reading import read_judgments, read_sample
-from studies.judgments.result import SHAPES, FileSample, Judgments, Span
+from studies.judgments.result import MAIN, SHAPES, FileSample, Judgments, Span
 
 __all__ = [
+    "MAIN",
     "ROLES",
     "SHAPES",
     "Columns",

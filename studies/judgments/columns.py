@@ -40,6 +40,8 @@ ROLES = (*SYNONYMS, *FURTHER_ROLES)
 ITEM_ROLES = ("text", "target", "topic")
 LATER, CHANGE = "later", "change"
 """In our own tables: what became of a blind answer after a discussion, and how a later answer relates to it."""
+NOT_OFFERED = "not_offered"
+"""In our own tables, beside a set of labels: the options that its codebook lacked."""
 INSTRUCTIONS_VERSION = "instructions_version"
 """A column of released judgments that says nothing about the item, the annotator or their answer."""
 USUAL_NAMES = [name for names in SYNONYMS.values() for name in names.split()]

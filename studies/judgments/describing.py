@@ -1,6 +1,6 @@
 """How a file was read, in sentences."""
 
-from studies.judgments.result import Judgments
+from studies.judgments.result import MAIN, Judgments
 from studies.tables import listing
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", " ": "spaces"}
@@ -80,8 +80,12 @@ def _about_values(judgments: Judgments, *, names: bool) -> list[str]:
         lines.append("The decimal mark is a comma.")
     if layout.label_separator:
         lines.append(f"Labels with {layout.label_separator!r} between them are a set, in any order.")
+    if several := len(judgments.sets):
+        lines.append(f"Each label of a set counts by itself, in {counted(several, 'question')}.")
     if layout.labels:
-        lines.append(f"Labels, from the lowest up: {listing(layout.labels)}.")
+        lines.append(
+            f"Labels{', from the lowest up' * (MAIN not in judgments.sets)}: {listing(layout.labels)}."
+        )
     if layout.blanks:
         lines.append(f"A row without its item or annotator {BLANKS[layout.blanks]}.")
     if layout.repeats and layout.people:

@@ -6,6 +6,8 @@ from typing import NamedTuple, get_args
 from studies.judgments.layout import FileShape, Layout
 
 SHAPES: tuple[str, ...] = get_args(FileShape)
+MAIN = ""
+"""Among the questions' names, it stands for the question that `labels` answer."""
 
 
 class Span(NamedTuple):
@@ -67,6 +69,10 @@ class Judgments:
     worst: list[str] = field(default_factory=list)
     # Answers to further questions, blank where there is none.
     questions: dict[str, list[str]] = field(default_factory=dict)
+    # For each question whose answers are sets: the labels in each of its cells, such as `cost + safety`.
+    sets: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
+    # For such a question, if the file says so: the options that each judgment's annotator could not tick.
+    not_offered: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
     # Seconds since 1970, UTC.
     times: list[float] = field(default_factory=list)
 
@@ -82,6 +88,19 @@ class Judgments:
 
     def __len__(self) -> int:
         return len(self.items or self.tuples)
+
+    def cells(self, question: str = MAIN) -> list[str]:
+        return self.labels if question == MAIN else self.questions[question]
+
+    def label_sets(self, question: str = MAIN) -> list[tuple[str, ...] | None]:
+        """Each judgment's labels, be they one or several, and None where it has no answer to the question."""
+        members = self.sets.get(question, {})
+        return [members.get(cell, (cell,)) if cell else None for cell in self.cells(question)]
+
+    def labels_in(self, question: str = MAIN) -> list[str]:
+        """The different labels in use, with sets taken apart."""
+        members, cells = self.sets.get(question, {}), filter(None, dict.fromkeys(self.cells(question)))
+        return list(dict.fromkeys(label for cell in cells for label in members.get(cell, (cell,))))
 
     def ordered_ids(self) -> list[str]:
         """In an order of their own, 2 before 10, so that shuffling the file's rows changes no interval."""

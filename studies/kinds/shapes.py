@@ -115,6 +115,11 @@ class Traits:
     """The key of `adaptive` that says when an item needs no more than its `adaptive_minimum` of judgments."""
     adaptive_minimum = 0
 
+    @property
+    def has_gold(self) -> bool:
+        """Whether an item has one right answer, which a curator can give."""
+        return self.is_label or self.is_set
+
     def in_words(self, variable: Variable, value: Any, named: bool) -> str:
         """One observation, after its question's name if that is wanted."""
         name = str(variable.names_by_value.get(value, value))
@@ -133,7 +138,7 @@ class SetTraits(Traits):
     """One row per answer: the tuple of the options' keys that were ticked, which may be empty."""
 
     seconds = 6
-    is_set = True
+    is_set = has_majority = models_can_answer = True
 
     def in_words(self, variable: Variable, value: Any, named: bool) -> str:
         names = ", ".join(variable.names_by_value.get(key, key) for key in value)

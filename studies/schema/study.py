@@ -135,10 +135,11 @@ class RoundDocument(Section):
     def a_classifier_can_choose(self) -> Self:
         if self.active_learning:
             kind = kinds()[self.kind]
-            labels = kind.variables(self.settings)[0].values if kind.shape.traits.is_label else ()
+            main = kind.variables(self.settings)[0]
+            labels = main.values if kind.shape.traits.is_label and main.shape.traits.is_label else ()
             if not 0 < len(labels) <= MOST_LABELS:
                 raise Misfit(
-                    f"Active learning needs a round whose first question has 2 to {MOST_LABELS} labels.",
+                    f"Active learning needs a round whose first question takes one of 2 to {MOST_LABELS} labels.",
                     "active_learning",
                 )
             if self.order or self.lists > 1 or any(arm.items for arm in self.conditions):

@@ -1,6 +1,7 @@
 """What an upload would add to its study."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -11,7 +12,7 @@ from studies.errors import Refusal, TooLarge
 from studies.items.files import USUAL_COLUMNS, EmptyText, item_mapping
 from studies.items.importing import known_texts
 from studies.jobs import Progress
-from studies.judgments import ROLES, FileSample, Judgments, Layout, Unclear, read_sample
+from studies.judgments import MAIN, ROLES, FileSample, Judgments, Layout, Unclear, read_sample
 from studies.judgments.sources import sample_of
 from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
@@ -108,7 +109,7 @@ def _of_judgments(upload: Upload, choices: Choices, judgments: Judgments) -> Pre
     preview.mapping, preview.sample = judgments.mapping, judgments.sample
     preview.kind = fitting_kind(upload.study, judgments, choices).name
     preview.annotator = sole_annotator(judgments)
-    preview.labels = dict(Counter(filter(None, judgments.labels)).most_common(12))
+    preview.labels = dict(Counter(_single_labels(judgments)).most_common(12))
     try:
         _describe_round(preview, upload.study, judgments, plan_round(upload, judgments, choices))
     except Refusal as refusal:
@@ -235,3 +236,9 @@ def _show(preview: Preview, columns: dict[str, list[str]]) -> None:
     preview.header = [shorten(name.strip()) for name in names]
     rows = zip(*(columns[name][:SHOWN_ROWS] for name in names), strict=True)
     preview.rows = [[shorten(cell, SHOWN_LENGTH) for cell in row] for row in rows]
+
+
+def _single_labels(judgments: Judgments) -> Iterable[str]:
+    if MAIN not in judgments.sets:
+        return filter(None, judgments.labels)
+    return (label for labels in judgments.label_sets() for label in labels or ())

@@ -1,13 +1,16 @@
 """A paragraph on a report's methods and figures, to paste into a paper."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from agreement.display.methods.opinions import on_groups, on_opinions, on_other_round, on_rankings
 from agreement.display.sections.stand_ins import method_of
 from agreement.display.words import counted, stated, written
 from agreement.stats.results import ENDS, AdaptiveDesign, Figure, ReportData
 from studies.kinds import Shape
+from studies.kinds.follow_ups import condition_in_words
+
+MOST_OPTIONS_NAMED = 8
 
 
 def methods_paragraph(report: ReportData) -> str:
@@ -145,8 +148,7 @@ def _labels(report: ReportData) -> Iterator[str]:
         name = "Cohen’s" if kappa == "cohen_kappa" else "Fleiss’"
         observed = written(measures["percent_agreement"]["value"], "share")
         yield f"{name} κ was {stated(measures[kappa])}, with {observed} observed agreement."
-    for name, part in list(report.get("questions", {}).items())[1:]:
-        yield f"For “{name}”, α ({part['level']}) was {_alpha(part['measures']['krippendorff_alpha'])}."
+    yield from _further_questions(report)
     if alpha["low"] is not None:
         yield from _intervals(alpha)
     if level != "nominal":
@@ -155,6 +157,52 @@ def _labels(report: ReportData) -> Iterator[str]:
         yield from _gold(gold)
     else:
         yield _majority(report)
+
+
+def _sets(report: ReportData) -> Iterator[str]:
+    yield from _on_options(report)
+    yield from _further_questions(report)
+    if (alpha := report["measures"]["masi_alpha"])["low"] is not None:
+        yield from _intervals(alpha)
+    if gold := report.get("gold"):
+        yield from _gold(gold)
+    else:
+        least = (report.get("options") or {}).get("min_share")
+        needed = f", if each majority had at least {least:.0%} of the votes" if least else ""
+        disputed = sum(row["disputed"] for row in report["items"])
+        without = f"; {counted(disputed, 'item')} had no such set" if disputed else ""
+        yield f"An item’s labels are the options that most of its annotators ticked{needed}{without}."
+
+
+def _on_options(part: Any) -> Iterator[str]:
+    yield (
+        f"For “{part['question']}”, where several options could be ticked, Krippendorff’s α with the MASI distance "
+        f"(Passonneau 2006) was {_alpha(part['measures']['masi_alpha'])}."
+    )
+    alphas = {name: one["measures"]["krippendorff_alpha"] for name, one in part["labels"].items()}
+    known = [(name, one) for name, one in alphas.items() if one["value"] is not None]
+    if len(known) > MOST_OPTIONS_NAMED:
+        known.sort(key=lambda pair: pair[1]["value"])
+        ends = (f"{_alpha(one)} for “{name}”" for name, one in (known[0], known[-1]))
+        yield f"Per option, α ran from {' to '.join(ends)}."
+    elif known:
+        yield f"Per option, α was {', '.join(f'{_alpha(one)} for “{name}”' for name, one in known)}."
+    if any(one["offered"] < part["counts"]["judgments"] for one in part["labels"].values()):
+        yield "An option that was not on offer for an answer counted as missing there."
+
+
+def _further_questions(report: ReportData) -> Iterator[str]:
+    for part in cast(list[ReportData], list(report.get("questions", {}).values())[1:]):
+        name = part["question"]
+        if Shape(part["shape"]).traits.is_set:
+            yield from _on_options(part)
+        else:
+            yield f"For “{name}”, α ({part['level']}) was {_alpha(part['measures']['krippendorff_alpha'])}."
+        if shown_if := part.get("shown_if"):
+            yield (
+                f"“{name}” was shown only if {condition_in_words(shown_if)}, and its figures rest on the "
+                f"{counted(part['counts']['judgments'], 'judgment')} that answered it."
+            )
 
 
 def _alpha(found: Figure) -> str:
@@ -200,6 +248,8 @@ def _spans(report: ReportData) -> Iterator[str]:
     measures = report["measures"]
     if report["verdict"]["measure"] != "masi_alpha":
         yield from _labels(report)
+    else:
+        yield from _further_questions(report)
     yield (
         f"Annotators marked {counted(report['counts']['spans'], 'span')}. On the sets of specific targets and "
         f"stances, α with the MASI distance was {stated(measures['masi_alpha'])}, and character-level F1 "
@@ -212,9 +262,16 @@ def _spans(report: ReportData) -> Iterator[str]:
 def _exclusions(report: ReportData) -> Iterator[str]:
     if whole := report.get("with_excluded"):
         measure = report["verdict"]["measure"] or ""
-        name = {"split_half": "split-half reliability", "krippendorff_alpha": "α"}.get(measure, "reliability")
+        names = {"split_half": "split-half reliability", "krippendorff_alpha": "α", "masi_alpha": "MASI α"}
+        name = names.get(measure, "reliability")
         if found := whole["measures"].get(measure):
             yield f"With the excluded participants, {name} would be {stated(found)}."
 
 
-RESULTS = {Shape.LABELS: _labels, Shape.SPANS: _spans, Shape.VOTES: on_opinions, Shape.CHOICES: on_rankings}
+RESULTS = {
+    Shape.LABELS: _labels,
+    Shape.SETS: _sets,
+    Shape.SPANS: _spans,
+    Shape.VOTES: on_opinions,
+    Shape.CHOICES: on_rankings,
+}

@@ -1,12 +1,12 @@
 """The section that opens a report: what people think, how they rank, or which labels they gave."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from typing import Any
 
 from agreement.display.blocks import Block, Column, Glance, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.sections.scores import ITEM_COLUMNS, main_score, ranked_by, rankings
-from agreement.display.tables import ITEM, JUDGMENTS, flat
+from agreement.display.sections.sets import options_at_a_glance
+from agreement.display.tables import ITEM, JUDGMENTS, bar, flat
 from agreement.display.words import LEVELS, SCORES, counted, interval, written
 from agreement.stats.results import ITEM_PARTS, ReportData, Summary
 from studies.judgments.cells.values import number_in
@@ -31,6 +31,8 @@ def findings(report: ReportData, wording: Wording) -> ReportSection:
         return ReportSection("findings", "What people think", [*unsure, *_opinions(report)])
     if report["shape"] == "bws":
         return ReportSection("findings", "The ranking", [*_rankings(report), *unsure])
+    if report["shape"] == "sets":
+        return ReportSection("findings", "The labels", [options_at_a_glance(report, wording)])
     blocks = [*_distributions(report, wording), _span_targets(report, wording), *_rankings(report)]
     if not main_score(report):
         return ReportSection("findings", "The labels", blocks)
@@ -44,16 +46,6 @@ def _means_hold(report: ReportData) -> bool:
 
     *_, low = panel_alpha(report["items"], report["measures"]["krippendorff_alpha"])
     return low >= BROAD_ORDER
-
-
-def _bar(shares: Sequence[float], tones: Sequence[str], start: float = 0) -> list[dict[str, Any]]:
-    """Pieces side by side, in hundredths of the bar's width."""
-    starts = accumulate(shares, initial=start)
-    return [
-        {"x": f"{100 * x:.1f}", "width": f"{100 * share:.1f}", "tone": tone}
-        for x, share, tone in zip(starts, shares, tones, strict=False)
-        if share > 0
-    ]
 
 
 def _opinions(report: ReportData) -> Iterator[Block]:
@@ -90,7 +82,7 @@ def _votes(side: str) -> Glance:
             # 299 of 300 must not read as all.
             "figure": f"{share if share == 1 else min(share, 0.99):.0%} {side}",
             "detail": f"{100 * min(ends):.0f} to {max(ends):.0%}, {counted(row['agree'] + row['disagree'], 'vote')}",
-            "bar": _bar([shares[0], 1 - shares[0]], ["favor", "against"]),
+            "bar": bar([shares[0], 1 - shares[0]], ["favor", "against"]),
         }
 
     return glance
@@ -146,7 +138,7 @@ def _scored(rows: Sequence[Row], score: str, scale: Iterable[str]) -> Glance:
             "rank": row["rank"],
             "figure": written(row[score], "short"),
             "detail": ", ".join(filter(None, [ends, counted(row["judgments"], "answer")])),
-            "bar": _bar([abs(end - zero)], ["series-1"], min(zero, end)),
+            "bar": bar([abs(end - zero)], ["series-1"], min(zero, end)),
         }
 
     return glance
@@ -163,7 +155,7 @@ def _shares_at_a_glance(
     return {
         **({"figure": "No α"} if row["alpha"] is None else trust),
         "detail": ", ".join(filter(None, [interval(row["alpha_low"], row["alpha_high"], "short"), size])),
-        "bar": _bar(shares, tones),
+        "bar": bar(shares, tones),
         "legend": [{"name": names[at], "share": f"{shares[at]:.0%}", "tone": tones[at]} for at in named],
     }
 

@@ -1,6 +1,6 @@
 """The sections on who thinks what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from agreement.analysis.shapes import ANSWERS
@@ -9,7 +9,7 @@ from agreement.display.charts import plots
 from agreement.display.sections import scores
 from agreement.display.tables import ITEM, PAIR, PARTICIPANT, flat, parts_table
 from agreement.display.words import EFFECTS, SCORES, TESTED_ON, TESTS, counted, interval, written
-from agreement.stats.results import GroupComparison, ReportData
+from agreement.stats.results import GroupComparison, ReportData, Summary
 from studies.kinds import Shape
 
 MOST_EDGES = 2000
@@ -69,14 +69,18 @@ def weights(report: ReportData) -> ReportSection | None:
     return ReportSection("weighted", "Weighted to a population", [NoteBlock(said), table])
 
 
+def _label_shares(part: Summary) -> Mapping[str, float | None]:
+    given = part.get("distribution", {})
+    return part.get("shares") or {key: count / max(1, sum(given.values())) for key, count in given.items()}
+
+
 def _shares(report: ReportData, wording: Wording) -> TableBlock | None:
-    if not (labels := list(report.get("distribution", {}))):
+    if not (labels := list(_label_shares(report))):
         return None
     rows = [
-        {"group": name}
-        | {f"share_{key}": count / max(1, sum(given.values())) for key, count in given.items()}
+        {"group": name} | {f"share_{key}": share for key, share in given.items()}
         for name, part in report["groups"].items()
-        if (given := part["distribution"])
+        if (given := _label_shares(part))
     ]
     columns = [Column(f"share_{key}", wording.label(report["question"], key), "share") for key in labels]
     return TableBlock("group-labels", "Share of each label", [GROUP, *columns], rows)
@@ -170,8 +174,8 @@ def _group_against_group(
             return None
         axes = (f"{SCORES[score]}: {names[0]}", f"{SCORES[score]}: {names[1]}")
         return plots.scatter(key, title, known, axes, pair["measures"]["pearson_r"], True)
-    given = [part["distribution"] for part in (one, two)]
-    cells = [[count / max(1, sum(counts.values())) for count in counts.values()] for counts in given]
+    given = [_label_shares(part) for part in (one, two)]
+    cells = [list(shares.values()) for shares in given]
     labels = [wording.label(report["question"], label) for label in given[0]]
     data = {"rows": names, "columns": labels, "cells": cells, "style": "share", "span": [0, 1]}
     return Chart(key, title, "heat", data, "The share of each label in each group’s answers.")

@@ -6,6 +6,7 @@ from agreement.analysis.shapes import AGREEMENT, ANSWERS
 from agreement.display import tables
 from agreement.display.blocks import Block, Chart, Column, ReportSection, TableBlock, Wording
 from agreement.display.charts import plots
+from agreement.display.sections.sets import per_option
 from agreement.display.tables import flat, matrix_table, parts_table
 from agreement.display.words import MEASURES, measure_name, style_of, written
 from agreement.stats.results import ITEM_PARTS, Measures, ReportData
@@ -21,15 +22,20 @@ HOLDS_FOR = {
 
 def reliability(report: ReportData, wording: Wording) -> ReportSection:
     note = "Each value comes with its 95% interval."
-    alpha, half = map(report["measures"].get, ("krippendorff_alpha", "split_half"))
+    of_sets = Shape(report["shape"]).traits.is_set
+    alpha, half = map(
+        report["measures"].get, ("masi_alpha" if of_sets else "krippendorff_alpha", "split_half")
+    )
     note += HOLDS_FOR.get(alpha.get("holds_for", ""), "") if alpha else ""
     note += SPREAD if half and half.get("range") else ""
     if Shape(report["shape"]).traits.measures_consensus:
         note += " Here α and κ describe consensus, not quality."
+    if of_sets:
+        note += " All but MASI α take the whole set as one label."
     blocks: list[Block | None] = [
         _all_measures(report["measures"], note),
         _exclusions(report),
-        *_per_label(report, wording),
+        *(per_option if of_sets else _per_label)(report, wording),
         *_per_part(report),
         *_per_question(report),
     ]
@@ -114,9 +120,10 @@ def _per_part(report: ReportData) -> Iterator[Block | None]:
 
 
 def _per_question(report: ReportData) -> Iterator[TableBlock]:
-    if joint := report.get("joint"):
-        parts = [*report["questions"].items(), ("All questions as one label", joint)]
-        yield parts_table("questions", "Per question", "Question", parts, AGREEMENT)
+    if len(questions := report.get("questions", {})) > 1:
+        joint = [("All questions as one label", whole)] if (whole := report["joint"]) else []
+        measures = (*AGREEMENT, "masi_alpha")
+        yield parts_table("questions", "Per question", "Question", [*questions.items(), *joint], measures)
 
 
 def _confusion(

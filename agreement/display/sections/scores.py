@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from agreement.display.blocks import Block, Chart, Column, NoteBlock, ReportSection, Row, TableBlock, Wording
 from agreement.display.charts import plots
+from agreement.display.sections.sets import worded_set
 from agreement.display.tables import ITEM, JUDGMENTS, flat, flat_all, matrix_table
 from agreement.display.words import SCORES, interval, measure_name, one_line, written
 from agreement.stats.results import ReportData, Score
@@ -20,6 +21,8 @@ ITEM_COLUMNS = [
     Column("mean", "Mean", ranged=True),
     Column("median", "Median", "rough", ranged=True),
     Column("label", "Majority", "text"),
+    Column("labels", "Majority", "text"),
+    Column("shares", "Ticked by", "text"),
     Column("share", "Its share", "share"),
     Column("model_label", "Dawid–Skene", "text"),
     Column("model_confidence", "Its score"),
@@ -30,6 +33,7 @@ SUPPORT = (
     "The table of items also has support and oppose scores: how strongly those who agree with an item favour it, "
     "and how strongly those who disagree reject it. They take best to mean most supported."
 )
+HIDDEN = "The majority on an earlier question does not lead to this one"
 CORRELATIONS = ("pearson_r", "pearson_r_within", "spearman_rho")
 
 
@@ -75,6 +79,9 @@ def with_support(rows: Sequence[Row], support: dict[str, Any] | None) -> Sequenc
 
 def worded(row: Row, question: str | None, wording: Wording) -> Row:
     """An item's row with its labels as they are called now."""
+    hidden = dict.fromkeys(("label_undefined", "labels_undefined") * (row.get("applies") is False), HIDDEN)
+    if "labels" in row:
+        return {**row, **worded_set(row, question, wording), **hidden}
     if "label" not in row:
         return row
     labels = {key: wording.label(question, row.get(key)) for key in ("label", "model_label")}
@@ -85,7 +92,7 @@ def worded(row: Row, question: str | None, wording: Wording) -> Row:
             f"{wording.label('spans', one['target'])}: {one['stance'] or 'disputed'}"
             for one in row["span_targets"]
         )
-    return {**row, **labels}
+    return {**row, **labels, **hidden}
 
 
 def scores(report: ReportData, wording: Wording) -> ReportSection:
@@ -113,7 +120,7 @@ def scores(report: ReportData, wording: Wording) -> ReportSection:
         blocks.append(plots.histogram("histogram", "How the scores are spread", values, SCORES[score], span))
     listed = (worded(row, question, wording) for row in rows)
     blocks.append(TableBlock("items", "Items", [ITEM, *item_columns(rows)], listed, note, len(rows)))
-    title = f"Each item’s {'score' if score else 'label'}"
+    title = f"Each item’s {'score' if score else 'labels' if 'shares' in report else 'label'}"
     return ReportSection("scores", title, [*blocks, _neighbours(rows)], folded=True)
 
 

@@ -38,6 +38,13 @@ class GroupSummary:
     ranking: bool = False
     modelled: bool = False
 
+    def table(self, items: Array, outcomes: Array) -> Array:
+        """These items' `counts`, or without any, how many gave each item's outcome and how many did not."""
+        if self.counts is not None:
+            return self.counts[items]
+        given = np.rint(self.scores[items, outcomes] * self.n[items])
+        return np.column_stack([given, self.n[items] - given])
+
 
 def label_profile(table: CodedJudgments, outcomes: dict[str, Array]) -> GroupSummary:
     """For categories. Each outcome gives every label a number, such as 1 for itself and 0 for the others."""
@@ -133,7 +140,7 @@ class _Pair:
             )
         else:
             test, effect_name = "chi_square", "cramers_v"
-            tested = chi_square(np.stack([np.asarray(side.counts)[chosen] for side in (one, two)], axis=1))
+            tested = chi_square(np.stack([side.table(chosen, widest[top]) for side in (one, two)], axis=1))
         differences = {
             "item": [items[code] for code in chosen],
             "outcome": [outcomes[code] for code in widest[top]],

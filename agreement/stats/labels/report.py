@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import Any, Final, cast
+from typing import Any
 
 import numpy as np
 import scipy
@@ -24,8 +24,8 @@ from agreement.stats.reliability import diagnosis
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.pairs import cohen_measures, pairwise_table
 from agreement.stats.reliability.suspects import differing_annotators, drift
-from agreement.stats.report import annotator_rows, break_down, item_rows, new_report
-from agreement.stats.results import Figure, FirstQuestion, LabelFigures, ReportData, Summary
+from agreement.stats.report import annotator_rows, break_down, item_rows, new_report, with_questions
+from agreement.stats.results import Figure, LabelFigures, ReportData, Summary
 
 
 def labels_report(
@@ -61,11 +61,7 @@ def labels_report(
             context.tell(0.1 + 0.85 * (place + done) / len(questions), step)
 
         sections[question.name] = question_report(tables[place], question, replace(context, progress=tell))
-    report = sections[questions[0].name]
-    # The first question's long tables are at the top level already.
-    brief: Final = ("question", "level", "counts", "measures", "labels", "verdict")
-    first = cast(FirstQuestion, {key: report[key] for key in brief})
-    report |= {"questions": {**sections, questions[0].name: first}, "joint": None, "cross_tables": []}
+    report = with_questions(list(sections.values()))
     if len(questions) > 1:
         report["joint"] = None if tables[0].anonymous else summarize(joint_labels(tables), context.seed)
         report["cross_tables"] = [

@@ -1,4 +1,4 @@
-"""The verdict on labels, ratings and spans, and its advice. `benchmarks.claims` measures each sentence."""
+"""The verdict on labels, sets, ratings and spans, and its advice. `benchmarks.claims` measures each sentence."""
 
 import math
 from collections.abc import Mapping
@@ -9,12 +9,21 @@ from agreement.stats import verdict
 from agreement.stats.figures import Z95
 from agreement.stats.reliability.split_half import step_up
 from agreement.stats.reliability.suspects import LEVEL, SMALLEST_GAP
-from agreement.stats.results import ENDS, Figure, ItemRow, ReportData, ReportVerdict, Summary, Trust
+from agreement.stats.results import (
+    ENDS,
+    Figure,
+    ItemRow,
+    LabelFigures,
+    ReportData,
+    ReportVerdict,
+    Summary,
+    Trust,
+)
 from agreement.stats.verdict import FEWEST_ITEMS, RELIABLE, TENTATIVE, Advice, Bounds, as_judged, names_of
 
 MEASURE = "krippendorff_alpha"
-ON_TARGETS = "masi_alpha"
-"""Spans that come without an overall stance are judged by this."""
+ON_SETS = "masi_alpha"
+"""Sets of labels are judged by this, and so are spans that come without an overall stance."""
 LEAST_IF_TENTATIVE = 0.5
 MARGIN = 1.3
 """On the number of items that would just settle a verdict, which would leave every second study short."""
@@ -50,12 +59,15 @@ def label_verdict(report: ReportData, measure: str = MEASURE) -> ReportVerdict:
     interval = f"95% interval {as_judged(alpha['low'])} to {as_judged(alpha['high'])}"
     if alpha["holds_for"] == "these_annotators":
         interval += " for these annotators"
-    headline = f"{HEADLINES[level]} (α = {as_judged(value)}, {interval})."
+    of_sets = report["shape"] == "sets"
+    headline = f"{HEADLINES[level]} ({'MASI ' * of_sets}α = {as_judged(value)}, {interval})."
     if level == "tentative" and value >= RELIABLE:
         headline += f" To rely on the labels, the interval must start at {TENTATIVE} or above."
-    if measure == ON_TARGETS:
+    if of_sets:
+        headline += _on_options(report)
+    elif measure == ON_SETS:
         headline += " That is for the targets and stances of the spans, wherever they lie."
-    elif (on_targets := report["measures"].get(ON_TARGETS)) and on_targets["value"] is not None:
+    elif (on_targets := report["measures"].get(ON_SETS)) and on_targets["value"] is not None:
         headline += (
             f" That is for the overall stance; on specific targets, α is {as_judged(on_targets['value'])}."
         )
@@ -64,7 +76,7 @@ def label_verdict(report: ReportData, measure: str = MEASURE) -> ReportVerdict:
     found = _on_precision(alpha, level) + _on_annotators(report, value) + _on_parts(report, value)
     found += _on_drift(report.get("drift"))
     if value < RELIABLE:
-        found += _on_confusion(report, value) + _on_balance(report, alpha)
+        found += [] if of_sets else _on_confusion(report, value) + _on_balance(report, alpha)
         text = "Read the most disputed items, and add a rule or an example to the instructions for each kind."
         found += [(0.02, "review_disputed", text)] if report["disputed"] else []
     return verdict.verdict_of(level, headline, measure, found)
@@ -97,6 +109,19 @@ def _on_means(report: ReportData, alpha: Figure) -> str:
         return ""
     means = f"The items’ means, of about {each:.0f} ratings each, are reliable (panel α {as_judged(value)})."
     return f" That is for single ratings. {means}"
+
+
+def _on_options(report: ReportData) -> str:
+    """MASI gives little credit for a partial match, and one poor option hides among good ones."""
+    known = sorted(
+        (value, name)
+        for name, part in report["labels"].items()
+        if (value := part["measures"][MEASURE]["value"]) is not None
+    )
+    if len(known) < 2:
+        return ""
+    ends = " to ".join(f"{as_judged(value)} for “{name}”" for value, name in (known[0], known[-1]))
+    return f" That is for the whole set; per option, α runs from {ends}."
 
 
 def _on_precision(alpha: Alpha, level: Trust) -> list[Advice]:
@@ -185,13 +210,16 @@ def _on_balance(report: ReportData, alpha: Alpha) -> list[Advice]:
 
 
 def _on_parts(report: ReportData, alpha: float) -> list[Advice]:
-    found = []
-    for parts, code, word, bar in (
-        (report["topics"], "weak_topic", "topic", min(alpha, RELIABLE)),
-        (report["targets"], "weak_target", "target", min(alpha, RELIABLE)),
-        (report.get("span_targets", {}), "weak_span_target", "specific target", TENTATIVE),
-    ):
-        if weak := _below(parts, bar):
+    found, of_sets = [], report["shape"] == "sets"
+    own = ON_SETS if of_sets else MEASURE
+    kinds: list[tuple[Mapping[str, Summary | LabelFigures], str, str, str, float]] = [
+        (report["topics"], own, "weak_topic", "topic", min(alpha, RELIABLE)),
+        (report["targets"], own, "weak_target", "target", min(alpha, RELIABLE)),
+        (report.get("span_targets", {}), MEASURE, "weak_span_target", "specific target", TENTATIVE),
+        (report["labels"] if of_sets else {}, MEASURE, "weak_option", "option", TENTATIVE),
+    ]
+    for parts, measure, code, word, bar in kinds:
+        if weak := _below(parts, measure, bar):
             name = min(weak, key=weak.__getitem__)
             text = (
                 f"Look at the {word} “{name}”: its α is only {as_judged(weak[name])}. Describe it better, "
@@ -201,12 +229,12 @@ def _on_parts(report: ReportData, alpha: float) -> list[Advice]:
     return found
 
 
-def _below(parts: Mapping[str, Summary], bar: float) -> dict[str, float]:
+def _below(parts: Mapping[str, Summary | LabelFigures], measure: str, bar: float) -> dict[str, float]:
     """The α of each part that stays below the bar when its interval is widened for the number of parts."""
     known = {
         name: cast(Bounds, one)
         for name, part in parts.items()
-        if (one := part["measures"][MEASURE])["high"] is not None and one["n"] >= FEWEST_ITEMS
+        if (one := part["measures"][measure])["high"] is not None and one["n"] >= FEWEST_ITEMS
     }
     widen = NormalDist().inv_cdf(1 - LEVEL / 2 / max(len(known), 1)) / Z95
 

@@ -79,7 +79,7 @@ def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Columns:
         "agreement_with_rest": share,
         "agreement_with_rest_low": np.minimum(low, share),
         "agreement_with_rest_high": np.maximum(high, share),
-        "alpha_without": _alpha_without(tally) if not tally.reason else np.full(people, np.nan),
+        "alpha_without": alpha_without(tally),
     }
     if judgments.points is not None:
         own = judgments.points[tally.table.value]
@@ -88,8 +88,10 @@ def annotator_columns(judgments: CodedJudgments, tally: LabelCounts) -> Columns:
     return columns
 
 
-def _alpha_without(tally: LabelCounts) -> Array:
+def alpha_without(tally: LabelCounts) -> Array:
     table, people = tally.table, len(tally.table.annotators)
+    if tally.reason:
+        return np.full(people, np.nan)
     # The ordinal metric depends on who is counted. In a large study one person barely moves the ranks.
     if table.level == "ordinal" and people * (len(table) + 10_000) <= MOST_ROWS_RERANKED:
         return np.array(

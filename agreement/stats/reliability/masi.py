@@ -43,6 +43,19 @@ def masi(sets: Sequence[Set[Any]]) -> Distance:
     return Distance(between, to_all_shortcut=to_all)
 
 
+def masi_where_offered(ticked: Array, offered: Array) -> Distance:
+    """Between rows of these tables of sets × members. Two sets are compared on the members that both could hold."""
+    own, could = (np.packbits(table, axis=1).T for table in (ticked, offered))
+
+    def between(a: Array, b: Array) -> Array:
+        def size(one: Array, other: Array) -> Array:
+            return np.bitwise_count(one[:, a] & other[:, b]).sum(axis=0, dtype=int)
+
+        return _apart(size(own, could), size(could, own), size(own, own))
+
+    return Distance(between)
+
+
 def _apart(one: Array, other: Array, shared: Any) -> Array:
     """From the two sets' sizes, and that of their intersection."""
     union = one + other - shared

@@ -13,7 +13,7 @@ from agreement.stats.context import Context
 from agreement.stats.figures import undefined
 from agreement.stats.judgments import CodedJudgments, Column, Question, Values, encode_rows
 from agreement.stats.labels.report import question_report, summarize
-from agreement.stats.labels.verdict import MEASURE, ON_TARGETS, label_verdict
+from agreement.stats.labels.verdict import MEASURE, ON_SETS, label_verdict
 from agreement.stats.reliability.coefficients import LabelCounts
 from agreement.stats.reliability.masi import masi
 from agreement.stats.report import parts
@@ -83,7 +83,7 @@ def spans_report(
     ]
     report["measures"] |= coverage(overall, specific, polar) | topicality(overall, specific, seed=seed)
     without_stances = len(table) and not len(answers.overall)
-    report["verdict"] = label_verdict(report, ON_TARGETS if without_stances else MEASURE)
+    report["verdict"] = label_verdict(report, ON_SETS if without_stances else MEASURE)
     context.tell(1, "Done")
     return report
 

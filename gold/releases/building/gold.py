@@ -9,7 +9,7 @@ from agreement.stats.results import ReportData
 from gold.curation.rules import apply_rule, basis_of
 from gold.models import Decision
 from gold.options import Rule
-from gold.shapes import QuestionResult, RuleResult, questions_with_gold
+from gold.shapes import RuleResult, questions_with_gold
 from studies.kinds import ShownItem, Variable
 
 LEFT_OUT = dict.fromkeys(("item", "reason", "detail", "curator"), "text")
@@ -29,7 +29,7 @@ class Gold:
 
     def distributions(self) -> Iterator[tuple[str, str, str, int, float]]:
         for item, ruling in self.rulings.items():
-            for question, outcome in ruling.questions.items():
+            for question, outcome in (ruling.questions | ruling.hidden).items():
                 total = outcome.votes.total()
                 for label, votes in sorted(outcome.votes.items()):
                     yield item, question, label, votes, votes / total
@@ -72,7 +72,8 @@ def label_gold(
             continue
         row: dict[str, Any] = {"item": key, "decided_by": rule.method if main.level == "nominal" else "mean"}
         for question in questions:
-            row |= question.cells(ruling, decision, item["text"])
+            if question.applies(ruling, decision):
+                row |= question.cells(ruling, decision, item["text"])
         if decision:
             row |= {"decided_by": "curator", "curator": decision.curator, "note": decision.note}
             row["answers_changed"] = decision.basis != basis_of(answers, ruling.rows)
@@ -82,11 +83,11 @@ def label_gold(
 
 def _why_no_gold(ruling: RuleResult, main: Variable, spans: bool) -> tuple[str, str] | None:
     """A reason and its detail. Spans that were imported with no overall stance are gold without a label."""
-    outcome = ruling.questions.get(main.key) or QuestionResult()
+    outcome = ruling.outcome(main.key)
     if not outcome.votes and not (spans and ruling.rows):
         return "unanswered", ""
     if ruling.flagged:
         return "flagged", ruling.flagged
     if outcome.unsettled:
-        return outcome.unsettled, ", ".join(f"{label} {n}" for label, n in sorted(outcome.votes.items()))
+        return outcome.unsettled, outcome.in_words()
     return None

@@ -14,15 +14,16 @@ from typing import Any
 
 from agreement.analysis.answers import Answers
 from agreement.analysis.left_out import LeftOut
+from agreement.analysis.sets import Ticks
 from agreement.reports.rounds import collect_answers
 from gold.options import ReleaseOptions
 from gold.reading_rounds import unit_keys
 from gold.releases.building.later import read_later, standing_rows
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
-from gold.shapes import GOLD
+from gold.shapes import GOLD, SetGold, labelled
 from gold.spans import released_span
-from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER
+from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, NOT_OFFERED
 from studies.kinds import Shape, Variable
 from studies.models import Round
 from studies.observations import Observation, best_and_worst, observations, suggestions_shown
@@ -41,10 +42,31 @@ RowsOf = Callable[[Iterable[Observation], Person], Iterator[list[Any]]]
 def answer_columns(variables: Sequence[Variable]) -> dict[str, str]:
     """By question, its column. A dot keeps further questions' keys apart from the fixed names."""
     columns: dict[str, str] = {}
+    further = labelled(variables)[1:]
     for one in variables:
         name, suffix = GOLD[one.shape].column, GOLD[one.shape].suffix
-        columns[one.key] = name if name and name not in columns.values() else f"{one.key}.{suffix}"
+        is_free = name and name not in columns.values() and one not in further
+        columns[one.key] = name if is_free else f"{one.key}.{suffix}"
     return columns
+
+
+def answer_header(variables: Sequence[Variable]) -> dict[str, str]:
+    """The columns that `item_rows` fills, with their types."""
+    names, header = answer_columns(variables), {}
+    for one in variables:
+        header[names[one.key]] = GOLD[one.shape].column_type
+        if _has_gaps(one):
+            header[_gaps_column(names[one.key])] = "texts"
+    return header
+
+
+def _has_gaps(question: Variable) -> bool:
+    """Whether some answers were not offered all options of a set."""
+    return question.shape.traits.is_set and bool(question.since or question.withheld)
+
+
+def _gaps_column(column: str) -> str:
+    return column.removesuffix(SetGold.suffix) + NOT_OFFERED
 
 
 def write_judgments(
@@ -90,9 +112,7 @@ def _write_answers(
         variables = [
             one for one in variables if not one.shape.traits.is_free_text or written or one is reviewed
         ]
-        asked = answer_columns(variables)
-        columns = {"item": "text", "annotator": "text"}
-        columns |= {asked[one.key]: GOLD[one.shape].column_type for one in variables}
+        columns = {"item": "text", "annotator": "text"} | answer_header(variables)
         if round.spec.suggests:
             columns[SUGGESTION] = "text"
             given = _with_suggestions(given, round)
@@ -171,16 +191,23 @@ def tuple_table(round: Round) -> tuple[list[str], RowsOf]:
 def item_rows(variables: Sequence[Variable], texts: bool) -> RowsOf:
     """An answer with several texts to one question takes a row for each."""
     types = {one.key: GOLD[one.shape].column_type for one in variables}
-    lists = [key for key, type in types.items() if type != "text"]
+    sets = {one.key: one for one in variables if one.shape.traits.is_set}
+    lists = [key for key, type in types.items() if type != "text" and key not in sets]
+    keys = [key for one in variables for key in (one.key, (one.key, NOT_OFFERED))[: 1 + _has_gaps(one)]]
     written = {one.key for one in variables if one.shape.traits.is_free_text}
 
     def rows_of(rows: Iterable[Observation], person: Person) -> Iterator[list[Any]]:
         for (_, item), answer in groupby(rows, attrgetter("assignment", "item")):
             given = list(answer)
             annotator, marks = person(given[0])
-            cells: dict[str, Any] = {key: None if type == "text" else [] for key, type in types.items()}
+            cells: dict[Any, Any] = {key: [] if key in lists else None for key in keys}
             for row in given:
-                if (type := types.get(row.question)) == "text":
+                if row.question in sets:
+                    ticked, not_offered = map(list, Ticks.of(sets[row.question], row))
+                    cells[row.question] = ticked
+                    if (row.question, NOT_OFFERED) in cells:
+                        cells[row.question, NOT_OFFERED] = not_offered
+                elif (type := types.get(row.question)) == "text":
                     if row.question in written and cells[row.question] is not None:
                         yield [item, annotator, *cells.values(), *marks]
                         cells |= {key: [] for key in lists}
@@ -223,8 +250,15 @@ def _read_choices(table: StoredTable, round: Round) -> Iterator[Observation]:
 
 def _read_per_item(rows: Iterable[dict[str, Any]], round: Round) -> Iterator[Observation]:
     columns = answer_columns(round.variables).items()
+    sets = {one.key for one in round.variables if one.shape.traits.is_set}
     for row in rows:
+        if sets:
+            # A set that was left empty has no row, and the answer must count all the same.
+            yield Observation(row["item"], row["annotator"], "", None, 0)
         for question, column in columns:
             cell = row.get(column)
+            if question in sets:
+                not_offered = tuple(row.get(_gaps_column(column)) or ())
+                cell = [] if cell is None else [Ticks(tuple(cell), not_offered)]
             for value in cell if isinstance(cell, list) else [cell or ""]:
                 yield Observation(row["item"], row["annotator"], question, value, 0)

@@ -21,6 +21,7 @@ from gold.releases.tables import StoredTable, write_table
 from gold.shapes import labelled
 from studies.db.bulk import stream_rows
 from studies.items.selection import round_items
+from studies.kinds import Variable
 from studies.models import Round
 
 SCORES = ("agreement_score", "counting_score", "model_score", "mean")
@@ -88,7 +89,7 @@ class RoundPart:
         """For each item with gold: the round, its label or the fifth that its score lies in, and that by target."""
         scores = sorted(one for row in self.gold.rows if (one := row.get(self.score or "")) is not None)
         for row in self.gold.rows:
-            value = row.get(self.score or "label")
+            value = row.get(self.score or "label", tuple(row.get("labels") or ()) or None)
             if self.score and value is not None:
                 value = bisect_left(scores, value) * SCORE_BANDS // len(scores)
             slug, about = self.round.slug, self.target_of(row["item"]) or self.items[row["item"]].get("topic")
@@ -163,6 +164,7 @@ class RoundPart:
             "questions": [
                 {"key": one.key, "shape": one.shape.value, "level": one.level}
                 | {"values": list(one.values), "names": list(one.names)}
+                | _rules_of(one)
                 for one in self.answers.variables
             ],
             "judgments_per_unit": round.spec.judgments_per_unit,
@@ -183,7 +185,9 @@ class RoundPart:
                 "curated": sum(row.get("decided_by") == "curator" for row in rows),
                 "answers_changed": sum(bool(row.get("answers_changed")) for row in rows),
             },
-            "labels": [] if self.score else tally("label", (row.get("label") for row in rows)),
+            "labels": []
+            if self.score
+            else tally("label", (one for row in rows for one in row.get("labels") or [row.get("label")])),
             "left_out": tally("reason", (row["reason"] for row in self.gold.left_out)),
             "splits": sorted(
                 tally("split", (placed.get(row["item"]) for row in rows)),
@@ -196,3 +200,9 @@ class RoundPart:
                 "figure": self.report["measures"].get(verdict["measure"] or ""),
             },
         }
+
+
+def _rules_of(question: Variable) -> dict[str, Any]:
+    limits = {"exclusive": list(question.exclusive), "min": question.fewest, "max": question.most}
+    conditions = {key: list(allowed) for key, allowed in question.shown_if.items()}
+    return (limits if question.shape.traits.is_set else {}) | ({"show_if": conditions} if conditions else {})

@@ -10,7 +10,7 @@ from studies.tables import FOUND, Framing, Table, limits
 
 T = TypeVar("T")
 SET_MARK = " + "
-"""Between the labels of a set, which count as one label."""
+"""Between the labels of a set, where it is written as one label."""
 
 
 class Reshaped(Table):

@@ -11,6 +11,7 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import SET_MARK, from_records
+from studies.judgments.cells.sets import listed_in
 from studies.judgments.cells.spans import Unit, code_points, locate, tagged
 from studies.judgments.columns import ITEM_ROLES, assign_roles, usual_name
 from studies.judgments.layout import Layout, Roles
@@ -89,11 +90,12 @@ def read_entries(
     *,
     free_text: bool = False,
     by_hand: bool = False,
+    sets: Collection[str] = (),
 ) -> Judgments:
     """The label is the answer that the user names, or one with a usual name, or the first.
 
     Answers in prose are further questions only with `free_text`, or if the user names them. Values that were
-    entered `by_hand` are examined as those of a plain table are.
+    entered `by_hand` are examined as those of a plain table are. The questions in `sets` take several labels.
     """
     entries = list(entries)
     notes = _join_files(name, entries, layout)
@@ -118,7 +120,9 @@ def read_entries(
     used = {column for columns in roles.values() for column in columns}
     rest = [column for column in table.columns if column not in used]
     exact = exact.with_roles(roles | {"details": [], "ignored": roles["ignored"] + rest})
-    result = read_long(table, exact, format, spans if has_spans else ())
+    result = read_long(
+        table, exact, format, spans if has_spans else (), [asked[one] for one in sets if one in asked]
+    )
     _add_details(result, table, entries, [column for column in rest if column in described])
     result.mapping = roles | {"details": [column for column in rest if column in result.item_columns]}
     settled = ("labels", "missing", "decimal", "label_separator") if by_hand else ("labels",)
@@ -150,6 +154,8 @@ def _roles(table: Table, asked: list[str], named: Roles, *, has_spans: bool, fre
 def is_free_text(cells: list[str]) -> bool:
     given = list(filter(None, cells))
     different = set(given)
+    if any(len(listed_in(cell) or ()) > 1 for cell in different):
+        return False
     words = sum(cell.split(SET_MARK)[0].count(" ") + 1 for cell in different)
     few_answer = len(given) < 0.5 * len(cells) or len(given) > 20
     return few_answer and len(different) >= 0.5 * len(given) and words > 2 * len(different)

@@ -1,29 +1,28 @@
 """From the cells that hold answers to labels: no answer, decimal marks, sets, spellings and order."""
 
-import re
-from collections import Counter
 from collections.abc import Collection
 
 from studies.errors import Refusal
 from studies.judgments.cells import values
 from studies.judgments.cells.missing import propose_missing
-from studies.judgments.cells.reshaping import SET_MARK
 from studies.judgments.cells.scales import scale_order
+from studies.judgments.cells.sets import listed_in
 from studies.judgments.layout import Layout
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.notations import check_remarks
-from studies.judgments.result import Judgments
+from studies.judgments.readers.sets import keep_sets, parts_of, separate
+from studies.judgments.result import MAIN, Judgments
 from studies.tables import Table, listing, shorten
 
-QUOTED = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[\d.]+)""")
-LIST = re.compile(rf"\[\s*(({QUOTED.pattern})\s*(,\s*|(?=\])))*+\]")
-"""As Python and JSON write several labels."""
-MOST_EXAMINED = 5000
 
+def read_labels(
+    table: Table, asked: dict[str, list[str]], result: Judgments, sets: Collection[str] = ()
+) -> list[list[str]]:
+    """The labels and the answers to each further question. What was open is settled in `result.layout`.
 
-def read_labels(table: Table, columns: list[list[str]], result: Judgments) -> list[list[str]]:
-    """The labels and the answers to each further question. What was open is settled in `result.layout`."""
-    layout = result.layout
+    `sets` names the questions that are known to take several labels, though nobody may have given two.
+    """
+    layout, names, columns = result.layout, list(asked), list(asked.values())
     if meaning := {values.label_key(own): label for own, label in (layout.rename or {}).items() if own}:
         renamed = {cell: meaning.get(values.label_key(cell), cell) for cell in set(columns[0])}
         columns = [list(map(renamed.__getitem__, columns[0])), *columns[1:]]
@@ -39,12 +38,15 @@ def read_labels(table: Table, columns: list[list[str]], result: Judgments) -> li
         check_remarks(table.name, columns[0], given[0])
     if layout.decimal is None and layout.label_separator != ",":
         layout = layout.but(decimal=_decimal_mark(table, given, layout))
-    if layout.label_separator is None:
-        layout = layout.but(label_separator=_label_separator(given[0], layout))
-    result.layout = layout
-    read = []
-    for cells, different in zip(columns, distinct, strict=True):
+    result.layout, read = layout, []
+    for name, cells, different, split in zip(names, columns, distinct, separate(given, result), strict=True):
         meant = {cell: _meaning(cell, missing, layout) for cell in different}
+        if name in sets or split or any(cell.startswith("[") for cell in meant.values()):
+            parts = {cell: parts_of(label, split) for cell, label in meant.items() if label}
+            if name in sets or any(len(labels) > 1 for labels in parts.values()):
+                read.append(keep_sets(name, cells, parts, result))
+                continue
+            meant |= {cell: "".join(labels) for cell, labels in parts.items()}
         changed = any(cell != label for cell, label in meant.items())
         read.append(values.unify_labels(list(map(meant.__getitem__, cells)) if changed else cells, result))
     return read
@@ -53,6 +55,11 @@ def read_labels(table: Table, columns: list[list[str]], result: Judgments) -> li
 def order_labels(table: Table, labels: list[str], result: Judgments) -> list[str]:
     """The labels in the spelling of those on offer. Words on a known scale get their order."""
     used, layout = [label for label in dict.fromkeys(labels) if label], result.layout
+    if MAIN in result.sets:
+        for cell in used if layout.labels else ():
+            for label in set(result.sets[MAIN][cell]).difference(layout.labels or ()):
+                raise _not_offered(table.where(labels.index(cell)), label, layout)
+        return labels
     if not layout.labels:
         if len(used) <= 20 and any(values.number_in(values.label_key(label)) is None for label in used):
             order = scale_order(used)
@@ -64,11 +71,15 @@ def order_labels(table: Table, labels: list[str], result: Judgments) -> list[str
     spelt = {label: offered.get(values.label_key(label)) for label in ["", *used]}
     for label in used:
         if spelt[label] is None:
-            raise Refusal(
-                f"{table.where(labels.index(label))}: '{shorten(label)}' is not one of the labels "
-                f"{listing(layout.labels)}. Add it to them, or to the values that mean no answer."
-            )
+            raise _not_offered(table.where(labels.index(label)), label, layout)
     return [spelt[label] or "" for label in labels]
+
+
+def _not_offered(where: str, label: str, layout: Layout) -> Refusal:
+    return Refusal(
+        f"{where}: '{shorten(label)}' is not one of the labels {listing(layout.labels or [])}. "
+        "Add it to them, or to the values that mean no answer."
+    )
 
 
 def _meaning(cell: str, missing: set[str], layout: Layout) -> str:
@@ -78,14 +89,7 @@ def _meaning(cell: str, missing: set[str], layout: Layout) -> str:
     if values.NUMBER.fullmatch(label) and ("," not in label or layout.decimal == ","):
         label = label.replace(",", ".").replace("−", "-")
         return "" if values.label_key(label) in missing else label
-    if LIST.fullmatch(label):
-        parts = ["".join(match) for match in QUOTED.findall(label)]
-    elif layout.label_separator:
-        parts = label.split(layout.label_separator)
-    else:
-        return cell
-    by_key = {values.label_key(part): part.strip() for part in parts if part.strip()}
-    return SET_MARK.join(by_key[key] for key in sorted(by_key))
+    return cell if listed_in(label) is None else label
 
 
 def _decimal_mark(table: Table, columns: list[list[str]], layout: Layout) -> str | None:
@@ -111,18 +115,3 @@ def _decimal_mark(table: Table, columns: list[list[str]], layout: Layout) -> str
         f"{table.name} has '{commas[0]}', which may be a number or two labels.",
         [decimal, reading(f"'{commas[0]}' is a set of two labels", label_separator=",")],
     )
-
-
-def _label_separator(cells: Collection[str], layout: Layout) -> str | None:
-    """A mark parts labels if the parts come in another order too, or also stand alone."""
-    keys = {values.label_key(cell) for cell in cells if not LIST.fullmatch(cell)}
-    if len(keys) > MOST_EXAMINED or keys <= set(map(values.label_key, layout.labels or ())):
-        return None
-    for mark in ";|+/&\n" if layout.decimal == "," else ";|,+/&\n":
-        split = {cell for cell in cells if mark in cell and not LIST.fullmatch(cell)}
-        lists = {tuple(filter(None, map(values.label_key, cell.split(mark)))) for cell in split}
-        reordered = max(Counter(map(frozenset, lists)).values(), default=0) > 1
-        alone = [part in keys for parts in lists for part in parts]
-        if reordered or (mark in ";|" and any(alone)) or (mark == "," and alone and all(alone)):
-            return mark
-    return None

@@ -1,11 +1,13 @@
 """Tables with one judgment in each row. Every other layout of labels and spans ends here too."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from itertools import compress
 
 from studies.errors import Refusal
 from studies.judgments.cells import values
 from studies.judgments.cells.reshaping import Reshaped, pick
+from studies.judgments.cells.sets import MOST_EXAMINED
 from studies.judgments.cells.spellings import may_be_spelt_twice, usual_spellings
 from studies.judgments.columns import ITEM_ROLES, cells_of, without_role
 from studies.judgments.layout import Layout, Roles
@@ -13,18 +15,21 @@ from studies.judgments.questions import UnknownColumns
 from studies.judgments.readers.labels import order_labels, read_labels
 from studies.judgments.readers.notes import is_note, note_left_out
 from studies.judgments.readers.repeats import settle_repeats
-from studies.judgments.result import Judgments, Span
+from studies.judgments.result import MAIN, Judgments, Span
 from studies.tables import Table, column_key, limits, listing, shorten, tally
 
 SOLE_ANNOTATOR = "gold"
 SPLIT = "split"
 """An official split belongs to the items, also in a file that has only one of them."""
 MOST_ANSWERS_TO_A_QUESTION = 20
+IN_A_SET = re.compile(r"""[;|,\[\]"']""")
 NOT_QUESTIONS = {"id", "comment", "comments", "note", "notes", "seconds", "duration", "leadtime", "batch"}
 
 
-def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Span]] = ()) -> Judgments:
-    """`spans`, where a format has them, holds those of each row."""
+def read_long(
+    table: Table, layout: Layout, format: str, spans: Sequence[list[Span]] = (), sets: Collection[str] = ()
+) -> Judgments:
+    """`spans`, where a format has them, holds those of each row. The columns in `sets` take several labels."""
     roles, shape = layout.columns, layout.shape
     result = Judgments(table.name, format, "labels", layout, mapping=dict(roles), columns=table.columns)
     if not roles.get("label") and not spans:
@@ -38,7 +43,7 @@ def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Sp
     result.item_ids = list(dict.fromkeys(items))
     for role in ITEM_ROLES:
         describe_items(table, items, role, cells_of(table, roles, role), result)
-    questions = _sort_other_columns(table, roles, items, annotators, result)
+    questions = list(dict.fromkeys(_sort_other_columns(table, roles, items, annotators, result)))
 
     kept: Sequence[int] = range(len(table))
     cells = [cells_of(table, roles, "label") or [""] * len(table), *map(table.column, questions)]
@@ -47,8 +52,10 @@ def read_long(table: Table, layout: Layout, format: str, spans: Sequence[list[Sp
         cells = [
             [cell * (who not in left_out) for cell, who in zip(one, annotators, strict=True)] for one in cells
         ]
-    labels, *answers = read_labels(table, cells, result)
-    if result.shape != "spans" and (shape == "agreement" or (shape is None and values.are_votes(labels))):
+    sets = [MAIN if [name] == roles.get("label") else name for name in sets]
+    labels, *answers = read_labels(table, dict(zip([MAIN, *questions], cells, strict=True)), result, sets)
+    may_be_votes = shape is None and MAIN not in result.sets
+    if result.shape != "spans" and (shape == "agreement" or (may_be_votes and values.are_votes(labels))):
         result.shape, labels = "agreement", values.as_votes(table, labels, result)
     else:
         labels = order_labels(table, labels, result)
@@ -174,7 +181,13 @@ def _sort_other_columns(
 
 
 def could_be_question(name: str, cells: list[str]) -> bool:
-    few = len(set(cells) - {""}) <= min(MOST_ANSWERS_TO_A_QUESTION, len(cells) - 1)
+    different, most = set(cells) - {""}, min(MOST_ANSWERS_TO_A_QUESTION, len(cells) - 1)
+    # A few options make many sets.
+    few = len(different) <= most or (
+        len(different) <= MOST_EXAMINED
+        and len({part.strip() for cell in different for part in IN_A_SET.split(cell)} - {""}) <= most
+        and not all(map(values.NUMBER.fullmatch, different))
+    )
     return few and column_key(name) not in NOT_QUESTIONS
 
 

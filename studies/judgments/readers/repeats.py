@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from studies.judgments.cells.reshaping import SET_MARK, pick
+from studies.judgments.cells.reshaping import pick
 from studies.judgments.columns import without_role
 from studies.judgments.layout import Roles
 from studies.judgments.questions import Reading, Unclear, reading
+from studies.judgments.readers.sets import combine
 from studies.judgments.result import Judgments
 from studies.tables import Table, shorten, tally
 
@@ -40,9 +41,7 @@ def settle_repeats(table: Table, rows: Sequence[int], result: Judgments) -> Sequ
     if rule is None:
         _ask(table, groups, result)
     if rule == "combine":
-        result.labels = labels = list(result.labels)
-        for group in groups:
-            labels[group[-1]] = SET_MARK.join(sorted(set(pick(labels, group)), key=str.casefold))
+        combine(groups, result)
     else:
         which = {True: ("a later one", "an earlier one"), False: ("one further down", "one further up")}
         what = f"Judgments left out because the same annotator gave {which[bool(times)][rule == 'first']}"

@@ -6,7 +6,8 @@ from pathlib import PurePath
 
 from studies.errors import Refusal
 from studies.items.selection import round_items
-from studies.judgments import Judgments, Layout
+from studies.judgments import MAIN, Judgments, Layout
+from studies.judgments.cells.reshaping import SET_MARK
 from studies.judgments.cells.spellings import QUOTES, usual_spellings
 from studies.judgments.cells.values import label_key
 from studies.judgments.guesses.coders import pieces
@@ -72,7 +73,9 @@ def fit_to_round(round: Round, judgments: Judgments, prefix: str) -> None:
             "twice. Import this file as a new round."
         )
     spelt = {label_key(label): label for label in _labels_of(round)}
-    for cells in (judgments.labels, *judgments.questions.values(), judgments.layout.labels or []):
+    _fit_sets(round, judgments, spelt)
+    single = [judgments.cells(name) for name in (MAIN, *judgments.questions) if name not in judgments.sets]
+    for cells in (*single, judgments.layout.labels or []):
         usual = {cell: spelt.get(label_key(cell), cell) for cell in set(cells)}
         cells[:] = map(usual.__getitem__, cells)
     if judgments.mapping.get("text") and not judgments.mapping.get("item"):
@@ -81,9 +84,27 @@ def fit_to_round(round: Round, judgments: Judgments, prefix: str) -> None:
         _match_ids(round, judgments, prefix)
 
 
+def _fit_sets(round: Round, judgments: Judgments, spelt: dict[str, str]) -> None:
+    """A coder may never have ticked two options, and a round may hold each set as one label."""
+    names = {one["key"]: one["text"] for one in round.document["settings"].get("questions", ())}
+    for place, variable in enumerate(round.variables):
+        name = names.get(variable.key, variable.key) if place else MAIN
+        if place and name not in judgments.questions:
+            continue
+        if variable.shape.traits.is_set:
+            given = zip(judgments.cells(name), judgments.label_sets(name), strict=True)
+            judgments.sets[name] = {
+                cell: tuple(spelt.get(label_key(one), one) for one in labels)
+                for cell, labels in dict(given).items()
+                if labels is not None
+            }
+        elif any(SET_MARK in label for label in variable.values):
+            judgments.sets.pop(name, None)
+
+
 def new_labels(round: Round, judgments: Judgments) -> list[str]:
     known = set(_labels_of(round))
-    return [label for label in dict.fromkeys(judgments.labels) if label and label not in known] * bool(known)
+    return [label for label in judgments.labels_in() if label not in known] * bool(known)
 
 
 def sole_annotator(judgments: Judgments) -> str:

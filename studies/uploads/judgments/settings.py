@@ -19,7 +19,7 @@ WORDING = ("key", "text", "required", "allow_decline")
 def needed_by(judgments: Judgments, adopted: Settings) -> Settings:
     """Without the labels that only fill a question up to two."""
     said = {*judgments.labels, *(judgments.layout.labels or ())}
-    said.update(*judgments.questions.values())
+    said.update(*judgments.questions.values(), *map(judgments.labels_in, judgments.sets))
     return _among(adopted, said)
 
 

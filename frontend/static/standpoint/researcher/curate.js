@@ -80,7 +80,31 @@ function beforeDeciding(event) {
   }
 }
 
+/**
+ * The edit form shows a follow-up question only after the labels that lead to it, and an exclusive option stays alone.
+ * @param {EventTarget | null} [changed]
+ */
+function followLabels(changed) {
+  /** @type {Map<string, string[]>} */
+  const chosen = new Map();
+  for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-question]"))) {
+    /** @type {{ key: string, if: Record<string, string[]>, alone: string[] }} */
+    const rules = JSON.parse(part.dataset.question ?? "");
+    const boxes = [...part.querySelectorAll("input")];
+    const ticked = boxes.find((box) => box === changed && box.checked);
+    for (const box of ticked ? boxes : []) {
+      if (box !== ticked && [box, ticked].some((one) => rules.alone.includes(one?.value ?? ""))) box.checked = false;
+    }
+    const leadsOn = (/** @type {[string, string[]]} */ [key, allowed]) =>
+      chosen.get(key)?.some((value) => allowed.includes(value));
+    part.hidden = !Object.entries(rules.if).every(leadsOn);
+    chosen.set(rules.key, part.hidden ? [] : boxes.filter((box) => box.checked).map((box) => box.value));
+  }
+}
+
 listen(currentKeys);
+followLabels();
+document.addEventListener("change", ({ target }) => followLabels(target));
 document.addEventListener("input", noticeTyping);
 document.addEventListener("submit", beforeDeciding, { capture: true });
 addEventListener("beforeunload", (event) => {

@@ -6,7 +6,7 @@ from typing import Any
 from studies.judgments.cells.reshaping import as_cell, expecting, from_records
 from studies.judgments.columns import LATER, assign_roles
 from studies.judgments.exports.entries import Entry, read_entries
-from studies.judgments.exports.own.release_tables import as_span, read_answers
+from studies.judgments.exports.own.release_tables import FLAGS, as_span, read_answers
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import read_best_worst
@@ -28,6 +28,7 @@ def is_lines(table: Table) -> bool:
 def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgments:
     table = stack(name, tables) if len(tables) > 1 else tables[0]
     entries, choices, places, uncounted, later = [], [], [], [], []
+    sets: set[str] = set()
     for index, row in enumerate(table.rows()):
         where, time = table.where(index), row.get("answered", "")
         marked = any(row.get(mark) == "true" for mark in NOT_COUNTED)
@@ -48,11 +49,12 @@ def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgment
                 places.append(where)
             else:
                 entries.append(_with_value(Entry(where, items[0], row["annotator"], time=time), value))
+                sets.update(key for key, answer in value.items() if _is_set(key, answer))
     if choices:
         flat = from_records(table.name, choices, places)
         result = read_best_worst(flat, layout.with_roles(assign_roles(flat, layout.columns)), FORMAT)
     else:
-        result = read_entries(table.name, FORMAT, entries, layout, free_text=True)
+        result = read_entries(table.name, FORMAT, entries, layout, free_text=True, sets=sets)
     if table.find("simulated") and "true" in table.column("simulated"):
         result.attributes["simulated"] = dict(
             zip(table.column("annotator"), table.column("simulated"), strict=True)
@@ -69,9 +71,19 @@ def _with_value(entry: Entry, value: dict[str, Any]) -> Entry:
             entry.spans = list(map(as_span, answer))
         elif key == "agree" and isinstance(answer, bool | None):
             entry.answers[key] = VOTES[answer]
+        elif _is_set(key, answer):
+            entry.answers[key] = json.dumps(answer, ensure_ascii=False)
         else:
             entry.answers[key] = as_cell(answer)
     return entry
+
+
+def _is_set(key: str, answer: Any) -> bool:
+    return (
+        key not in ("spans", FLAGS)
+        and isinstance(answer, list)
+        and all(isinstance(one, str) for one in answer)
+    )
 
 
 def is_table(table: Table) -> bool:

@@ -100,10 +100,12 @@ def read_release(folder: ReleaseFolder, layout: Layout) -> Judgments:
 
 
 def _as_described(description: dict[str, Any], layout: Layout) -> Layout:
-    if not description or layout.columns.get("label", ["label"]) != ["label"]:
+    if not description or layout.columns.get("label", ["label"]) not in (["label"], ["labels"]):
         return layout
     layout = layout.otherwise(shape=SHAPES.get(description["shape"]))
-    main = next((one for one in description["questions"] if one["shape"] == "labels"), None)
+    main = next((one for one in description["questions"] if one["shape"] in ("labels", "sets")), None)
+    if main and main["shape"] == "sets":
+        return layout.otherwise(labels=main["values"])
     if main and main["level"] != "nominal" and layout.shape == "labels":
         return Layout.model_validate(
             {"level": main["level"], "labels": main["values"] or None} | layout.decided()

@@ -5,18 +5,19 @@ from collections.abc import Iterator, Mapping
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, assign_roles
+from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, NOT_OFFERED, assign_roles
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import find_tuple_columns, read_best_worst
 from studies.judgments.readers.long import SOLE_ANNOTATOR
 from studies.judgments.readers.wide import NUMBERED_PERSON, read_matrix
-from studies.judgments.result import Judgments, Span
+from studies.judgments.result import MAIN, Judgments, Span
 from studies.tables import Table, limits
 
 FORMAT = "Standpoint judgments"
 FLAGS = "flags"
+SET = "labels"
 ITEM_COLUMNS = ("text", "text2", "target", "topic", "parent", "split")
 FURTHER = "item:"
 DISTRIBUTION = ["item", "question", "label", "votes", "share"]
@@ -36,7 +37,8 @@ def is_judgments(table: Table) -> bool:
 
 
 def is_gold(table: Table) -> bool:
-    return {"item", "label", "judgments", "tied", "decided_by"} <= set(table.columns)
+    columns = set(table.columns)
+    return {"item", "judgments", "tied", "decided_by"} <= columns and bool({"label", SET} & columns)
 
 
 def is_scores(table: Table) -> bool:
@@ -101,7 +103,9 @@ def read_answers(table: Table, layout: Layout, format: str) -> Judgments:
     else:
         entries = _votes_in_tuples(table) if "best" in table.columns else _entries(table)
         shaped = layout.otherwise(shape="spans") if "spans" in table.columns else layout
-        result = read_entries(table.name, format, entries, shaped, free_text=True)
+        sets = {column: name for column, name in _questions(table).items() if column.endswith(SET)}
+        result = read_entries(table.name, format, entries, shaped, free_text=True, sets=sets.values())
+        _add_not_offered(result, table, sets)
     if "annotator" in table.columns and "simulated" in table.columns:
         simulated = dict(
             zip(table.column("annotator"), map(str.casefold, table.column("simulated")), strict=True)
@@ -117,12 +121,36 @@ def about_item(row: Mapping[str, str]) -> dict[str, str]:
     return further | {name: row[name] for name in ITEM_COLUMNS if name in row}
 
 
-def _entries(table: Table) -> Iterator[Entry]:
-    asked = {
+def _questions(table: Table) -> dict[str, str]:
+    """By the column of its answers, each question's name."""
+    return {
         name: name.rpartition(".")[0] or name
         for name in table.columns
-        if not name.startswith(FURTHER) and (name == "label" or name.endswith((".label", ".text")))
+        if ":" not in name and (name in ("label", SET) or name.endswith((".label", f".{SET}", ".text")))
     }
+
+
+def _add_not_offered(result: Judgments, table: Table, sets: Mapping[str, str]) -> None:
+    """In the gold, those are among the options that are undecided."""
+    for column, name in sets.items():
+        beside = table.find(*(column.removesuffix(SET) + ending for ending in (NOT_OFFERED, "undecided")))
+        question = MAIN if result.mapping.get("label") == [name] else name
+        if not beside or question not in result.sets:
+            continue
+        people = table.column("annotator") if "annotator" in table.columns else [SOLE_ANNOTATOR] * len(table)
+        keys = zip(table.column("item"), people, strict=True)
+        with expecting("a table of Standpoint's", table.name):
+            cells = zip(keys, table.column(beside), strict=True)
+            lacking = {
+                key: tuple(map(as_cell, json.loads(cell))) for key, cell in cells if cell not in ("", "[]")
+            }
+        if lacking:
+            judged = zip(result.items, result.annotators, strict=True)
+            result.not_offered[question] = [lacking.get(key, ()) for key in judged]
+
+
+def _entries(table: Table) -> Iterator[Entry]:
+    asked = _questions(table)
     described = about_item({name: name for name in table.columns})
     for index, row in enumerate(table.rows()):
         about = {key: row[name] for key, name in described.items()}

@@ -109,6 +109,8 @@ def _read_items(survey: Survey, items: Block, further: Further, layout: Layout) 
     roles["questions"] = [f"({name})" for name in further]
     # Someone who sends the form again corrects their answers.
     result = read_long(melted, layout.with_roles(roles).otherwise(repeats="last"), survey.format)
+    names = dict(zip(result.questions, further, strict=True))
+    result.sets = {names.get(name, name): members for name, members in result.sets.items()}
     result.questions = dict(zip(further, result.questions.values(), strict=True))
     if marks_seen and any(survey.seen in survey.table.column(one.column) for one in items):
         result.layout = result.layout.but(missing=[*(result.layout.missing or ()), survey.seen])

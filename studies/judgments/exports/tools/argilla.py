@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.sets import as_answer
 from studies.judgments.exports.entries import Entry, from_each, longest, read_entries, unpacked, with_text
 from studies.judgments.layout import Layout
 from studies.judgments.result import Judgments
@@ -117,5 +118,5 @@ def _add(entry: Entry, response: Response) -> None:
     elif parts and isinstance(parts[0], dict):
         ranked = sorted(parts, key=lambda part: part.get("rank") or len(parts))
         entry.answers[response.question] = RANKED.join(as_cell(part["value"]) for part in ranked)
-    elif cell := as_cell(value):
+    elif cell := as_answer(value):
         entry.answers[response.question] = cell

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.sets import as_answer
 from studies.judgments.cells.spans import utf16_units
 from studies.judgments.columns import assign_roles
 from studies.judgments.exports.entries import Entry, from_each, read_entries
@@ -66,7 +67,7 @@ def _entries(table: Table, *, several: bool) -> Iterator[Entry]:
         with expecting("a doccano export", entry.where):
             parts = [part for key in ANNOTATIONS for part in json.loads(row.get(key) or "[]")]
             if labels := [part for part in parts if not isinstance(part, list | dict)]:
-                entry.answers["label"] = as_cell(labels)
+                entry.answers["label"] = as_answer(labels)
             for part in parts:
                 if isinstance(part, dict):
                     part = [part["start_offset"], part["end_offset"], part["label"]]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.sets import as_answer
 from studies.judgments.cells.spans import code_points, collapsed, in_browser, locate, tagged, utf16_units
 from studies.judgments.columns import ITEM_ROLES, SYNONYMS, usual_name
 from studies.judgments.exports.entries import Entry, from_each, longest, read_entries, with_text
@@ -85,7 +86,7 @@ def add_results(entry: Entry, results: list[dict[str, Any]], unread: set[str]) -
             region = regions.setdefault((result.get("id", number), span), [])
             _add_tags(region, span, list(map(as_cell, value[form])))
         elif form in ANSWER_TYPES and "start" not in value:
-            entry.answers[as_cell(result["from_name"])] = as_cell(_chosen(value[form]))
+            entry.answers[as_cell(result["from_name"])] = as_answer(_chosen(value[form]))
         else:
             unread.add(as_cell(form))
     entry.spans = sorted(span for region in regions.values() for span in region)

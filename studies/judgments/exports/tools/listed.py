@@ -5,6 +5,7 @@ from typing import Any
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.sets import as_answer
 from studies.judgments.columns import assign_roles, usual_name
 from studies.judgments.exports.entries import Entry, from_each, read_entries, unpacked, with_text
 from studies.judgments.layout import Layout
@@ -66,7 +67,7 @@ def _entries(table: Table) -> Iterator[Entry]:
                 entry = Entry(where, item, person, with_text(about))
                 said = said if isinstance(said, dict) else {"label": said}
                 said |= {key: found.get(person) for key, found in further.items()}
-                entry.answers = {key: as_cell(value) for key, value in said.items()}
+                entry.answers = {key: as_answer(value) for key, value in said.items()}
                 entry.person = {"group": as_cell(groups[person])} if person in groups else {}
                 yield entry
 

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from studies.judgments.cells.reshaping import as_cell, expecting, from_records
+from studies.judgments.cells.reshaping import expecting, from_records
+from studies.judgments.cells.sets import as_answer
 from studies.judgments.columns import SYNONYMS, assign_roles, usual_name
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
@@ -68,13 +69,13 @@ def _answers(row: dict[str, str], where: str) -> dict[str, str]:
             merged.setdefault(question, []).extend([option] if cell.lower() == "true" else [])
         elif cell:
             merged[question if question and option in ("label", "on") else key] = [cell]
-    return {question: as_cell(cells) for question, cells in merged.items()}
+    return {question: as_answer(cells) for question, cells in merged.items()}
 
 
 def _chosen(value: Any) -> str:
     if isinstance(value, dict):
         value = value.get("label") or value.get("labels") or [key for key, on in value.items() if on is True]
-    return as_cell(value)
+    return as_answer(value)
 
 
 def _by_item(entry: Entry) -> Iterator[Entry]:

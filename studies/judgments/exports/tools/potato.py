@@ -8,6 +8,7 @@ from typing import Any
 
 from studies.judgments.cells import values
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.sets import as_answer
 from studies.judgments.cells.spans import code_points, collapsed, locate, tagged, utf16_units
 from studies.judgments.exports.entries import Entry, from_each, read_entries, unpacked
 from studies.judgments.layout import Layout
@@ -127,4 +128,4 @@ def _answer(entries: list[Entry], given: list[Given]) -> None:
                 said[scheme if options[scheme] == 1 else f"{scheme}.{option}"].append(cell)
             elif values.label_key(cell) not in unticked[scheme, option] and option != "bad_text":
                 said[scheme].append(point[1] if (point := POINT.fullmatch(option)) else option)
-        entry.answers = {question: as_cell(parts) for question, parts in said.items()}
+        entry.answers = {question: as_answer(parts) for question, parts in said.items()}

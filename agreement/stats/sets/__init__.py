@@ -1,0 +1,1 @@
+"""Questions whose answer is a set of labels."""
