@@ -16,6 +16,7 @@ api_patterns = [
 
 urlpatterns = [
     path(REPORT, reports_views.ReportPage.as_view(), name="report"),
+    path(REPORT + "pictures/<slug:chart>/", reports_views.PicturePage.as_view(), name="report-picture"),
     path(REPORT + "summary/", reports_views.SummaryPage.as_view(), name="report-summary"),
     path(REPORT + "tables/<slug:table>/", reports_views.TablePage.as_view(), name="report-table"),
 ]

@@ -17,6 +17,7 @@ from classifiers.training.tasks import evaluate_model, train_model
 from classifiers.training.vectors import with_own_cache
 from crowd.prolific.tasks import create_prolific_draft, follow_prolific, place_prolific_order, steer_prolific
 from crowd.quality.tasks import update_flags
+from crowd.teams.tasks import give_units, move_units, share_work
 from gold.curation.tasks import ask_on_ties, find_disputes
 from gold.releases.tasks import build_release
 from planning.adaptive.tasks import plan_waves
@@ -31,6 +32,7 @@ from studies.models import Job
 from studies.preparation.tasks import find_targets
 from studies.removal.tasks import find_undo_effects
 from studies.removal.undoing import undo_upload
+from studies.rounds.deepening import add_judgments
 from studies.rounds.units import build_units
 from studies.uploads.items.images import import_images
 from studies.uploads.items.importing import import_items
@@ -45,6 +47,10 @@ WORK: dict[str, JobFunction] = {
     "import_judgments": import_judgments,
     "undo_upload": undo_upload,
     "build_units": build_units,
+    "add_judgments": add_judgments,
+    "share_work": share_work,
+    "give_units": give_units,
+    "move_units": move_units,
     "erase_copies": erase_copies,
     "erase_study": erase_study,
     "group_assertions": group_assertions,

@@ -19,10 +19,12 @@ from classifiers.paraphrases import request_paraphrases
 from classifiers.training.erasure import erase_models_of_items, erase_models_of_person, remove_erased_models
 from classifiers.training.storage import remove_study_models
 from classifiers.training.vectors import erase_vectors, remove_vectors
+from crowd import signals as crowd
 from crowd.admission.erasing import erase_notes_and_exercises
 from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
 from crowd.recruitment.actions import keep_payee
+from crowd.teams.tasks import keep_shared, keep_study_shared
 from crowd.withdrawals.actions import withdraw_again
 from gold.curation.actions import erase_decisions
 from gold.curation.queries import excluded_items
@@ -46,6 +48,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.job_started: [remember_job],
     studies.job_stopped: [erase_after],
     studies.collecting_notices: [notices_of_people, notices_of_reviews],
+    studies.places_added: [keep_shared],
     studies.judgments_changed: [replace_report],
     studies.dropping_round: [require_unreleased],
     studies.items_removed: [
@@ -79,6 +82,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.archiving: [require_not_live],
     studies.deleting: [end_access],
     studies.study_deleted: [clear_exports, finish_erasing, remove_files, remove_study_models, remove_vectors],
+    crowd.invitations_changed: [keep_study_shared],
     surveys.listing_assertions: [request_paraphrases],
     agreement.collecting_exclusions: [excluded_items],
     agreement.analyzing: [analyze_adaptive],

@@ -4,6 +4,7 @@ from agreement.reports.tasks import refresh_reports
 from classifiers.active.actions import retrain_due_rounds
 from crowd.prolific.tasks import follow_running_studies
 from crowd.quality.tasks import judge_drop_outs, keep_flags_current
+from crowd.teams.tasks import keep_rounds_shared
 from planning.adaptive.tasks import start_due_waves
 from planning.closing import close_due_rounds
 from standpoint.transfer.exporting.actions import clear_exports
@@ -19,6 +20,7 @@ CHORES = (
     expire_leases,
     judge_drop_outs,
     keep_flags_current,
+    keep_rounds_shared,
     follow_running_studies,
     start_due_waves,
     refresh_reports,

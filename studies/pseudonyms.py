@@ -8,6 +8,8 @@ from studies.codes import ALPHABET
 from studies.kinds.adoption import is_unnamed
 from studies.models import Study
 
+PSEUDONYM = re.compile(rf"(?<![\w-])p-[{ALPHABET}]{{8}}(?!\w)")
+"""Finds, within a text, that of someone who joined here."""
 OUR_OWN = re.compile(f"p-(?:[{ALPHABET}]{{8}}|[{ALPHABET}]{{12}})")
 
 

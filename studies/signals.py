@@ -9,6 +9,8 @@ job_stopped = Signal()
 collecting_notices = Signal()
 """Sent with the `study`. Each receiver returns the notices that its app knows of."""
 
+places_added = Signal()
+"""Sent with the `round`, once its units are built or have been given further places."""
 judgments_changed = Signal()
 """Sent with the `round`, inside the transaction that adds a file's judgments to it or takes them out."""
 dropping_round = Signal()

@@ -108,6 +108,7 @@ api_patterns = [
     path(ROUND + "close/", RoundsApi.route(post="close"), name="close"),
     path(ROUND + "waived/", ShortfallsApi.route(post="waive", delete="restore"), name="waived"),
     path(ROUND + "add-items/", RoundsApi.route(post="add_items"), name="add-items"),
+    path(ROUND + "added-work/", RoundsApi.route(get="added_work"), name="added-work"),
     path(ROUND + "preview/", RoundsApi.route(get="preview"), name="preview"),
     path(ROUND + "instructions/", RoundsApi.route(get="instructions"), name="instructions"),
     path(ROUND + "comments/", RoundsApi.route(get="comments"), name="comments"),

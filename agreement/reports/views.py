@@ -1,23 +1,28 @@
 """A round's report in the browser."""
 
-from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.cache import add_never_cache_headers
 
 from agreement.analysis.options import THRESHOLD, ReportOptions
+from agreement.display.blocks import Column
 from agreement.display.browsing import find_rows
-from agreement.display.charts.downloads import chart_urls
+from agreement.display.charts.downloads import chart_download, chart_urls
 from agreement.display.csv_and_latex import TABLE_TYPES
-from agreement.display.outline import shown_blocks
+from agreement.display.outline import find_chart, shown_blocks
 from agreement.display.words import LEVELS
 from agreement.models import Replaced
 from agreement.reports.actions import request_report
 from agreement.reports.forms import ReportForm, ReportViewForm, TableViewForm
+from agreement.reports.naming import named
 from agreement.reports.queries import find_report, is_up_to_date, last_failure, last_job, latest_report
 from agreement.reports.rounds import compared_round
 from agreement.reports.showing import all_texts, outline_of, shown_rows, tables_of
+from crowd.teams.names import coder_names
+from studies.access import round_for
 from studies.documents.reading import validated
 from studies.models import Job, Role, Round
 from studies.observations import counted_answers
@@ -55,13 +60,17 @@ class ReportPage(Page):
             answered = counted_answers(self.round).exists()
             all_left_out = bool(answered and report and is_up_to_date(report))
             return {"job": job, "failure": failure, "answered": answered, "all_left_out": all_left_out}
-        outline = outline_of(report)
+        outline, names = outline_of(report), coder_names(self.study)
         query = filled(cleaned(ReportViewForm(self.request.GET)))
         threshold = query.get("threshold", THRESHOLD)
         for table in shown_blocks(outline, "table"):
             table["urls"] = table_urls(self.round, table["key"])
         for chart in shown_blocks(outline, "chart"):
             chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
+            if named(chart, names) != chart:
+                picture = reverse("report-picture", args=(self.study.slug, self.round.slug, chart["key"]))
+                chart["urls"] |= {"shown": picture, "dark": f"{picture}?theme=dark"}
+        outline = named(outline, names)
         parts = outline["questions"]
         self.shown = report.options | {
             "group_by": outline["grouped_by"],
@@ -103,7 +112,24 @@ class SummaryPage(Page):
         if (report := find_report(self.round)) is None:
             return {"failure": failure}
         word, tone = LEVELS[report.summary["verdict"]["level"]]
-        return {**report.summary, "word": word, "tone": tone, "failure": failure}
+        return {
+            **named(report.summary, coder_names(self.study)),
+            "word": word,
+            "tone": tone,
+            "failure": failure,
+        }
+
+
+class PicturePage(Page):
+    """A chart as the page shows it, with coders' names. Its downloads have their pseudonyms."""
+
+    def get(self, request: HttpRequest, *arguments: Any, **path: Any) -> HttpResponse:
+        round = round_for(self.user, path["study"], path["round"])
+        chart = find_chart(outline_of(latest_report(round, "outline")), path["chart"])
+        response = chart_download(request, named(chart, coder_names(round.study)), round.slug, "svg")
+        del response["Content-Disposition"]
+        add_never_cache_headers(response)
+        return response
 
 
 class TablePage(Page):
@@ -120,8 +146,17 @@ class TablePage(Page):
         key, search, sort = self.kwargs["table"], query["search"], query["sort"]
         tables = tables_of(report := latest_report(self.round, "outline"))
         table = tables.head(key)
-        page = self.paged(find_rows(table, partial(tables.column, key), all_texts(self.round), search, sort))
-        shown = shown_rows(self.round, table, tables.rows(key, list(page)))
+        names = coder_names(self.study)
+
+        def values_of(column: Column) -> list[Any]:
+            values = tables.column(key, column)
+            if not names or column.style != "text":
+                return values
+            # A search finds either, and the order is that of the names.
+            return [f"{names[one]} {one}" if one in names else one for one in values]
+
+        page = self.paged(find_rows(table, values_of, all_texts(self.round), search, sort))
+        shown = named(shown_rows(self.round, table, tables.rows(key, list(page))), names)
         shown |= {"key": key, "urls": table_urls(self.round, key)}
         for column in shown["columns"]:
             up, down = column["key"], f"-{column['key']}"

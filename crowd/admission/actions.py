@@ -12,6 +12,7 @@ from crowd.admission.outcomes import bars, end_visit, farewell, stop_at_step
 from crowd.admission.steps import Step, halt_at, out_of_turn
 from crowd.models import Outcome, Visit
 from crowd.recruitment.pay import budget_is_promised
+from crowd.teams.roster import take_seat
 from studies.answering.admission import PASSED_OVER, Halt
 from studies.answering.joining import participant_with_token
 from studies.assignment.leases import end_leases
@@ -60,6 +61,7 @@ def way_in(enrolment: Enrolment, *, replying: bool = False) -> Halt | None:
         if missed and not participant.simulated:
             reason = f"They miss the requirement on “{AttributeNames(study).question(missed.attribute)}”."
             return farewell(study, plan, end_visit(participant, Outcome.SCREENED_OUT, reason))
+    take_seat(enrolment)
     if not round.spec.exercises:
         return None
     # Dealt first, so that they practise with the instructions of their condition.

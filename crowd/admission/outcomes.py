@@ -110,6 +110,9 @@ def leave(enrolment: Enrolment) -> Halt:
         # A budget of money has rewards only for those who got to the work.
         budgeted = bool(closing and closing.cents)
         earned = _earned(participant, by_practice=not budgeted)
+        if not earned and Recruit.objects.filter(participant=participant, source=INVITATION).exists():
+            # They were asked for by name, and may be given work later.
+            return Halt("finished")
         outcome, reason = earned or (Outcome.SCREENED_OUT, OVER_BUDGET if budgeted else FULL)
         # Whoever has their code has been paid off, and is not handed places that come free later.
         # Someone who skipped everything can still go back and answer.

@@ -4,6 +4,8 @@ from crowd.admission import actions, browsers, outcomes, validation
 from crowd.admission.preview import preview_steps, simulate_step
 from crowd.quality.actions import judge_participant
 from crowd.recruitment import arrivals
+from crowd.teams.names import coder_names
+from crowd.teams.tasks import keep_shared
 from studies.answering.admission import Admission
 
 
@@ -16,6 +18,8 @@ class CrowdAdmission(Admission):
     check_set_up = staticmethod(validation.check_set_up)
     check_edit = staticmethod(validation.check_edit)
     way_in = staticmethod(actions.way_in)
+    share_work = staticmethod(keep_shared)
+    names = staticmethod(coder_names)
     judge = staticmethod(judge_participant)
     reinstated = staticmethod(outcomes.revise_visit)
     way_out = staticmethod(outcomes.leave)

@@ -1,4 +1,7 @@
-"""The recruitment table: the one place that links a pseudonym to a person. Only owners read it."""
+"""The recruitment table: the one place that links a pseudonym to a person. Only owners read it.
+
+Curators see the names of invited people too, through `crowd.teams.names`.
+"""
 
 from django.db import models
 

@@ -12,6 +12,7 @@ from crowd.models import Note
 from crowd.notes.actions import LONGEST_NOTE, leave_note, mark_note
 from crowd.notes.queries import notes_of, with_items
 from studies.answering.api import ParticipantView
+from studies.answering.names import NameField
 from studies.documents.section import Section
 from studies.models import Role, Study
 from studies.web.api.base import ResearcherApi, action, body, reads
@@ -40,13 +41,14 @@ class LeaveNoteView(ParticipantView):
 
 class NoteSerializer(serializers.ModelSerializer[Note]):
     participant = serializers.CharField(source="enrolment.participant.pseudonym")
+    name = NameField(source="enrolment.participant.pseudonym")
     round = serializers.CharField(source="enrolment.round.slug")
     items = serializers.ListField(child=serializers.DictField(), help_text="Empty for a comment.")
     handled = serializers.BooleanField()
 
     class Meta:
         model = Note
-        fields = ["id", "participant", "round", "text", "items", "handled", "created"]
+        fields = ["id", "participant", "name", "round", "text", "items", "handled", "created"]
 
 
 def _with_items(study: Study, notes: list[Note]) -> list[Note]:

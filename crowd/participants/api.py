@@ -13,6 +13,7 @@ from crowd.participants.download import participants_table
 from crowd.quality.actions import apply_limits
 from crowd.quality.evidence import Evidence
 from crowd.quality.flags import EvidenceReader
+from studies.answering.names import NameField
 from studies.documents.section import Section
 from studies.models import Participant, Round, Study
 from studies.tables.writing import spreadsheet_csv_lines
@@ -41,6 +42,7 @@ class PartSerializer(serializers.Serializer[Any]):
 
 class ProfileSerializer(serializers.Serializer[Any]):
     participant = serializers.CharField(source="participant.pseudonym")
+    name = NameField(source="participant.pseudonym")
     joined = serializers.DateTimeField(source="participant.created")
     simulated = serializers.BooleanField(source="participant.simulated")
     exclusion = serializers.CharField(source="participant.exclusion", help_text="Empty while they count.")
@@ -73,7 +75,7 @@ class ParticipantsApi(ResearcherApi):
         ProfileSerializer,
         operation_id="participants_list",
         parameters=[
-            OpenApiParameter("q", description="Part of a pseudonym."),
+            OpenApiParameter("q", description="Part of a pseudonym or, for owners and curators, of a name."),
             OpenApiParameter("view", enum=queries.VIEWS),
             OpenApiParameter("round", description="Only this round's participants and evidence."),
         ],

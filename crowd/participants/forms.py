@@ -13,7 +13,9 @@ from studies.web.options import MenuField
 class ParticipantFilterForm(forms.Form):
     q = forms.CharField(
         required=False,
-        widget=forms.SearchInput({"class": "wide", "aria-label": "Pseudonym", "placeholder": "Pseudonym"}),
+        widget=forms.SearchInput(
+            {"class": "wide", "aria-label": "Name or pseudonym", "placeholder": "Name or pseudonym"}
+        ),
     )
     view = MenuField(
         choices={"": "Everyone"} | {view: view.capitalize() for view in VIEWS},

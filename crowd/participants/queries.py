@@ -12,6 +12,7 @@ from crowd.models import Outcome, Visit
 from crowd.quality.evidence import Evidence, gather_evidence
 from crowd.quality.flags import EvidenceReader
 from crowd.quality.limits import Measure, flags_of
+from crowd.teams.names import called
 from studies.assignment.pools import CONDITION, Pool
 from studies.db.batches import batches
 from studies.documents.section import suggestion
@@ -82,10 +83,13 @@ def find_participant(study: Study, pseudonym: str) -> Participant:
 def find_participants(
     study: Study, reader: EvidenceReader, search: str = "", view: str = "", round: str = ""
 ) -> QuerySet[Participant] | list[Participant]:
-    """Those with this in their pseudonym, in one of the `VIEWS`, and in this round."""
+    """Those with this in their pseudonym or shown name, in one of the `VIEWS`, and in this round."""
     if view and view not in VIEWS:
         raise Refusal(f"Unknown view “{view[:200]}”. {suggestion(view[:200], VIEWS)}")
-    people = study.participants.filter(pseudonym__icontains=search.strip()[:200])
+    search = " ".join(search.split())[:200]
+    people = study.participants.filter(
+        Q(pseudonym__icontains=search) | Q(pseudonym__in=called(study, search))
+    )
     if round:
         people = people.filter(enrolments__round__slug=round)
     if view == "working":

@@ -14,6 +14,7 @@ from crowd.participants.queries import RoundWork
 from crowd.quality import flags
 from crowd.quality.actions import apply_limits, request_update
 from crowd.quality.limits import MEASURES, limits_of
+from crowd.teams.names import coder_names
 from crowd.withdrawals.actions import withdraw_for
 from studies.access import find_round
 from studies.models import Participant, Round
@@ -82,12 +83,14 @@ class ParticipantPage(Page):
     @action("exclude", ExclusionForm, log="Exclude a participant")
     def exclude(self, reason: str) -> None:
         actions.exclude(person := self.participant(), reason, self.user)
-        self.say(f"{person} is excluded, and their places are open to others.")
+        self.say(
+            f"{coder_names(self.study)[person.pseudonym]} is excluded, and their places are open to others."
+        )
 
     @action("reinstate", log="Reinstate a participant")
     def reinstate(self) -> None:
         actions.reinstate(person := self.participant(), self.user)
-        self.say(f"The work of {person} counts again.")
+        self.say(f"The work of {coder_names(self.study)[person.pseudonym]} counts again.")
 
     @action("withdraw", WithdrawalForm, log="Withdraw a participant on their behalf")
     def withdraw(self, confirm: str) -> HttpResponse:

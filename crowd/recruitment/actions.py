@@ -7,6 +7,7 @@ from django.db import transaction
 
 from crowd.models import Outcome, Recruit, Visit
 from crowd.recruitment.arrivals import INVITATION, LONGEST_ID
+from crowd.signals import invitations_changed
 from studies.codes import digest_of, new_code, new_token
 from studies.errors import Conflict, Refusal, or_missing
 from studies.models import Participant, Study
@@ -28,6 +29,7 @@ def invite_annotators(study: Study, names: Sequence[str]) -> list[Recruit]:
         new = [Recruit(study=study, source=INVITATION, identifier=name) for name in wanted]
         Recruit.objects.bulk_create(new, ignore_conflicts=True)
         invited.update(revoked=False)
+    invitations_changed.send(Study, study=study)
     return list(invited.select_related("participant__visit"))
 
 
@@ -40,10 +42,11 @@ def revoke_invitation(study: Study, number: int) -> None:
             raise Conflict("Only an invitation can be revoked. Exclude this participant instead.")
         if recruit.participant_id is None:
             recruit.delete()
-            return
-        recruit.secret, recruit.revoked = new_code(), True
-        recruit.save()
-        Participant.objects.filter(pk=recruit.participant_id).update(digest=digest_of(new_token()))
+        else:
+            recruit.secret, recruit.revoked = new_code(), True
+            recruit.save()
+            Participant.objects.filter(pk=recruit.participant_id).update(digest=digest_of(new_token()))
+    invitations_changed.send(Study, study=study)
 
 
 def personal_link(recruit: Recruit, round_link: str) -> str | None:

@@ -25,7 +25,9 @@ ROUND_PARAMETER = OpenApiParameter(
 
 
 class Invitees(Section):
-    names: list[str] = Field(description="Whatever tells the owners who is who.")
+    names: list[str] = Field(
+        description="Whatever tells owners and curators who is who. One name is one person."
+    )
 
 
 class RecruitSerializer(serializers.ModelSerializer[Recruit]):

@@ -38,7 +38,8 @@ class InviteesForm(forms.Form):
     names = MultilineField(
         label="Names, one a line",
         error_messages={"required": "Give at least one name."},
-        help_text="Each gets a personal link that works on any device, once a round is open.",
+        help_text="Each gets a personal link that works on any device, once a round is open. Owners and curators "
+        "see these names, so tell namesakes apart, as in “Anna B.”.",
         widget=forms.Textarea({"rows": 4}),
     )
 

@@ -1,6 +1,7 @@
 """The names of invited coders, for pages and replies. Nothing that is stored or downloaded may hold them."""
 
 from collections import Counter
+from unicodedata import combining, normalize
 
 from django.db.models import QuerySet
 
@@ -27,12 +28,26 @@ def coder_names(study: Study) -> CoderNames:
     return vars(study)["coder_names"]
 
 
+def called(study: Study, search: str) -> list[str]:
+    """The pseudonyms of those with this in their name, whatever its case and accents."""
+    wanted = _bare(search)
+    return (
+        [pseudonym for pseudonym, name in coder_names(study).items() if wanted in _bare(name)]
+        if wanted
+        else []
+    )
+
+
 def sees_names(study: Study) -> bool:
     return "role" in vars(study) and holds_role(study, Role.CURATOR)
 
 
 def invitations(study: Study) -> QuerySet[Recruit]:
     return study.recruits.filter(source=INVITATION)
+
+
+def _bare(text: str) -> str:
+    return "".join(letter for letter in normalize("NFKD", text.casefold()) if not combining(letter))
 
 
 def _read_names(study: Study) -> CoderNames:

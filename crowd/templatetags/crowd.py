@@ -5,7 +5,7 @@ from django import template
 from crowd.models import Note
 from crowd.notes.queries import notes_of
 from crowd.recruitment import pay
-from crowd.teams.names import coder_names
+from crowd.teams.names import coder_names, invitations
 from studies.models import Round, Study
 
 register = template.Library()
@@ -23,6 +23,12 @@ def time_taken(seconds: float) -> str:
 def named_in(pseudonym: str, study: Study) -> str:
     """What the member who is looking calls this participant."""
     return coder_names(study)[pseudonym]
+
+
+@register.filter
+def has_team(round: Round) -> bool:
+    by_invitation = round.study.document.get("recruitment", {}).get("source") == "invitation"
+    return not round.imported and (by_invitation or invitations(round.study).exists())
 
 
 @register.filter

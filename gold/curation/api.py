@@ -3,6 +3,7 @@
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
+from crowd.teams.names import coder_names
 from gold.curation.actions import CuratorChoice, decide_item, request_tie_breakers, set_rule
 from gold.curation.cases import Case, Version, open_case
 from gold.curation.queue import VIEWS, Queue, QueuedItem, review_queue
@@ -38,6 +39,7 @@ class CaseSerializer(serializers.Serializer[Case]):
     )
     answers = typed(Version)(many=True, help_text="Identical ones are listed once.")
     proposal = typed(Version)(allow_null=True, help_text="What the rule makes of them.")
+    names = serializers.SerializerMethodField(help_text="By pseudonym, for owners and curators.")
     unsettled = serializers.SerializerMethodField()
     decision = DecisionSerializer(allow_null=True)
     outdated = serializers.BooleanField()
@@ -45,6 +47,10 @@ class CaseSerializer(serializers.Serializer[Case]):
         allow_null=True,
         help_text="An earlier decision that left part of the gold to the rule. Make it again.",
     )
+
+    def get_names(self, case: Case) -> dict[str, str]:
+        names = coder_names(self.context["view"].study())
+        return {one: names[one] for version in case.answers for one in version.annotators if one in names}
 
     def get_unsettled(self, case: Case) -> str | None:
         return case.unsettled or None

@@ -61,6 +61,12 @@ class Admission(Protocol):
     def way_in(self, enrolment: Enrolment) -> Halt | None:
         """What comes before the work. Asked until there is nothing, and again after each edit of the study."""
 
+    def share_work(self, round: Round) -> bool:
+        """Bring the round's shares up to date, with nobody locked. Returns whether a job is still at it."""
+
+    def names(self, study: Study) -> Mapping[str, str]:
+        """By pseudonym, what the member for whom the study was found may call its participants."""
+
     def judge(self, enrolment: Enrolment) -> object:
         """Called after a missed check or an inconsistent repeat, and when the person has finished the round."""
 

@@ -33,6 +33,13 @@ class Yielding(Exception):
         self.holder, self.seat = holder, seat
 
 
+class Dealing(Exception):
+    """Someone is through with their share, and the round may have more for them once it is dealt again."""
+
+    def __init__(self, round_id: int) -> None:
+        self.round_id = round_id
+
+
 def may_work(seat: Seat) -> bool:
     return (
         seat.state == "open"
@@ -52,24 +59,30 @@ def find_next(digest: str, judging: int | None = None) -> tuple[Seat, list[Lease
             for seat in lock_seats(cursor, digest):
                 if seat.id == judging:
                     admission().judge(seat.enrolment())
-    tries = 0
+    tries, dealing = 0, dict[int, bool]()
     while True:
         with write_cursor() as cursor:
             seats = lock_seats(cursor, digest)
             try:
-                return _among(cursor, seats, asking=tries < TAKE_OVERS)
+                return _among(cursor, seats, tries < TAKE_OVERS, dealing)
             except Moved:
                 continue
-            except Yielding as yielding:
-                holder, taker = yielding.holder, yielding.seat
-        take_over(holder, taker)
-        tries += 1
+            except (Yielding, Dealing) as raised:
+                need = raised
+        if isinstance(need, Dealing):
+            dealing[need.round_id] = admission().share_work(Round.objects.get(pk=need.round_id))
+        else:
+            take_over(need.holder, need.seat)
+            tries += 1
 
 
-def _among(cursor: Cursor, seats: list[Seat], asking: bool) -> tuple[Seat, list[Lease], Halt | None]:
+def _among(
+    cursor: Cursor, seats: list[Seat], asking: bool, dealing: dict[int, bool]
+) -> tuple[Seat, list[Lease], Halt | None]:
+    """`dealing` has the rounds whose shares this request has seen to, and says whether a job is still at it."""
     waiting, front = None, seats[0]
     for seat in seats:
-        leases, halt = ([], None) if seat.exclusion else _in_round(cursor, seat, asking)
+        leases, halt = ([], None) if seat.exclusion else _in_round(cursor, seat, asking, dealing)
         if leases or (halt and halt != WAITING):
             _note_waiting(cursor, front, None)
             return seat, leases, halt
@@ -95,7 +108,7 @@ def _outlasts_patience(seat: Seat, seats: list[Seat]) -> bool:
     if seat.state == "paused":
         # With no code and no further round to come, the truth is that they can come back later.
         return not (seat.spec.then or seat.enrolment().round.study.spec.recruitment.pays)
-    return seat.building and not any(other.done for other in seats)
+    return bool(seat.bound) or (seat.building and not any(other.done for other in seats))
 
 
 def _note_waiting(cursor: Cursor, front: Seat, since: float | None) -> None:
@@ -104,7 +117,9 @@ def _note_waiting(cursor: Cursor, front: Seat, since: float | None) -> None:
         cursor.run("UPDATE studies_enrolment SET waiting_since = %s WHERE id = %s", since, front.id)
 
 
-def _in_round(cursor: Cursor, seat: Seat, asking: bool) -> tuple[list[Lease], Halt | None]:
+def _in_round(
+    cursor: Cursor, seat: Seat, asking: bool, dealing: dict[int, bool]
+) -> tuple[list[Lease], Halt | None]:
     """Neither leases nor a halt: the person is through with this round."""
     if seat.state != "open":
         unfinished = seat.state == "paused" and (not seat.done or has_work_ahead(cursor, seat))
@@ -124,7 +139,9 @@ def _in_round(cursor: Cursor, seat: Seat, asking: bool) -> tuple[list[Lease], Ha
     held = others_hold_places(cursor, seat)
     leases = top_up(cursor, seat) or top_up(cursor, seat, wait=True)
     save_seat(cursor, seat)
-    if leases or not (held or seat.building):
+    if seat.bound and not leases and seat.round_id not in dealing:
+        raise Dealing(seat.round_id)
+    if leases or not (held or seat.building or dealing.get(seat.round_id)):
         return leases, None
     if asking and (holder := yielding_holder(cursor, seat)):
         raise Yielding(holder, seat)
@@ -133,7 +150,7 @@ def _in_round(cursor: Cursor, seat: Seat, asking: bool) -> tuple[list[Lease], Ha
 
 def _rest(cursor: Cursor, seat: Seat) -> Halt | None:
     blocks, now = seat.spec.blocks, time.time()
-    due = block_end(seat) <= seat.done < screens_in_all(seat)
+    due = block_end(seat) <= seat.done and (seat.bound or seat.done < screens_in_all(seat))
     if blocks and due and (has_work_ahead(cursor, seat) or others_hold_places(cursor, seat)):
         seat.breaks = seat.done // blocks.size
         seat.resting_until = now + blocks.break_seconds

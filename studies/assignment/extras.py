@@ -21,16 +21,16 @@ def checks_among(checks: Checks | None, units: int) -> tuple[int, int]:
 
 
 def planned_checks(seat: Seat) -> int:
-    return sum(checks_among(seat.spec.checks, seat.allowance))
+    return sum(checks_among(seat.spec.checks, seat.expected))
 
 
 def owes_attention_check(seat: Seat) -> bool:
     """Whether one that everybody meets is still to come. They are the first of a person's checks."""
-    return seat.checks < min(MET_BY_ALL, checks_among(seat.spec.checks, seat.allowance)[0])
+    return seat.checks < min(MET_BY_ALL, checks_among(seat.spec.checks, seat.expected)[0])
 
 
 def planned_repeats(seat: Seat) -> int:
-    return round(seat.allowance * seat.spec.repeats)
+    return round(seat.expected * seat.spec.repeats)
 
 
 def next_check(seat: Seat) -> float:
@@ -81,7 +81,7 @@ def _check_order(seat: Seat) -> list[int]:
     checks = seat.spec.checks.units if seat.spec.checks else []
     rng = Random(f"{seat.seed}|{seat.id}|checks")
     shuffled = rng.sample(range(1, len(checks) + 1), len(checks))
-    most_attention, most_others = checks_among(seat.spec.checks, seat.allowance)
+    most_attention, most_others = checks_among(seat.spec.checks, seat.expected)
     attention = [number for number in shuffled if checks[number - 1].attention][:most_attention]
     others = [number for number in shuffled if not checks[number - 1].attention][:most_others]
     later = attention[MET_BY_ALL:] + others
@@ -92,7 +92,7 @@ def _due(seat: Seat, purpose: str, given: int, planned: int, share: float) -> fl
     """One falls at a random point of each stretch, so that people cannot count towards it."""
     if given >= planned:
         return inf
-    stretch = min(1 / share, seat.allowance / planned)
+    stretch = min(1 / share, seat.expected / planned)
     return 1 + int((given + Random(f"{seat.seed}|{seat.id}|{purpose}|{given}").random()) * stretch)
 
 

@@ -7,6 +7,7 @@ from random import Random
 from pydantic_core import from_json
 
 from studies.assignment import extras, places
+from studies.assignment.allotments import has_allotted, take_allotted
 from studies.assignment.order import STRIDE
 from studies.assignment.seats import Seat, lock_seats, save_seat
 from studies.assignment.suggestions import settle_suggestions
@@ -43,7 +44,7 @@ def block_end(seat: Seat) -> float:
 
 def screens_in_all(seat: Seat) -> int:
     """The most that this person can be shown, checks and repeats included."""
-    return seat.allowance + extras.planned_checks(seat) + extras.planned_repeats(seat)
+    return seat.expected + extras.planned_checks(seat) + extras.planned_repeats(seat)
 
 
 def has_work_ahead(cursor: Cursor, seat: Seat) -> bool:
@@ -52,10 +53,7 @@ def has_work_ahead(cursor: Cursor, seat: Seat) -> bool:
     return (
         bool(_held(cursor, seat))
         or ordinary >= min(extras.next_check(seat), extras.next_repeat(seat))
-        or (
-            seat.room > 0
-            and (seat.building or _is_on_a_list(cursor, seat) or places.has_free_place(cursor, seat))
-        )
+        or (seat.room > 0 and (seat.building or _could_claim(cursor, seat)))
     )
 
 
@@ -87,6 +85,12 @@ def expire_leases(sparing: str = "", most: int = 50) -> None:
             for seat in lock_seats(cursor, digest, or_none=True):
                 if seat.leased_until is not None and seat.leased_until < time.time():
                     end_leases(cursor, seat)
+
+
+def _could_claim(cursor: Cursor, seat: Seat) -> bool:
+    if has_allotted(cursor, seat):
+        return True
+    return not seat.bound and (_is_on_a_list(cursor, seat) or places.has_free_place(cursor, seat))
 
 
 def _held(cursor: Cursor, seat: Seat) -> list[Lease]:
@@ -127,7 +131,10 @@ def _fill(cursor: Cursor, seat: Seat, shown: int, wanted: int, wait: bool) -> No
 
 
 def _claim(cursor: Cursor, seat: Seat, shown: int, wanted: int, wait: bool) -> int:
-    claimed = _claim_free(cursor, seat, shown, wanted, wait)
+    claimed = _lease(cursor, seat, take_allotted(cursor, seat, wanted, wait=wait)) if seat.share else 0
+    if seat.bound or claimed == wanted or (wait and claimed):
+        return claimed
+    claimed += _claim_free(cursor, seat, shown + claimed, wanted - claimed, wait)
     if claimed == wanted or not seat.spec.adaptive or (wait and claimed):
         return claimed
     start, stop, _ = seat.stretch

@@ -26,10 +26,12 @@ WRITTEN = (
 )
 _SELECT = f"""
     SELECT e.id, e.pool, {", ".join(f"e.{column}" for column in WRITTEN)}, e.done_in_vain, p.study_id, p.exclusion,
-           r.id, r.join_code, r.version, r.instructions_version, r.state, r.building, r.unit_count, r.seed
+           r.id, r.join_code, r.version, r.instructions_version, r.state, r.building, r.unit_count, r.seed,
+           s.id, s.binding, s.total
     FROM studies_participant p
     JOIN studies_enrolment e ON e.participant_id = p.id
     JOIN studies_round r ON r.id = e.round_id
+    LEFT JOIN studies_share s ON s.enrolment_id = e.id
     WHERE p.digest = %s ORDER BY e.entered DESC"""
 _UPDATE = f"UPDATE studies_enrolment SET {', '.join(f'{column} = %s' for column in WRITTEN)} WHERE id = %s"
 
@@ -70,6 +72,10 @@ class Seat:
     building: bool
     unit_count: int
     seed: int
+    share: int | None
+    bound: bool | None
+    """They get nothing but what is allotted to their share."""
+    share_total: int | None
     slipped: bool = False
     """This request missed a check, answered a repeat differently, or changed the evidence for an exclusion."""
 
@@ -91,6 +97,11 @@ class Seat:
         """The most ordinary units that this person can be asked about."""
         units = self.stretch.units + self.done_in_vain
         return min(units, self.spec.max_per_participant or units)
+
+    @property
+    def expected(self) -> int:
+        """How many ordinary units to plan with, for their progress bar and their checks."""
+        return min(self.allowance, self.share_total or 0) if self.bound else self.allowance
 
     @property
     def room(self) -> int:

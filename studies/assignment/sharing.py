@@ -74,7 +74,7 @@ def _silent_until(seat: Seat) -> float:
 
 
 def _find_holder(cursor: Cursor, seat: Seat, condition: str, *parameters: float) -> Holder | None:
-    if seat.room <= 0:
+    if seat.room <= 0 or seat.bound:
         return None
     found = cursor.rows(
         f"""SELECT p.digest, e.id FROM studies_enrolment e JOIN studies_participant p ON p.id = e.participant_id

@@ -71,6 +71,14 @@ def total_people(rounds: Collection[int]) -> list[PeopleTotals]:
     ]
 
 
+def total_by_enrolment(enrolments: Collection[int]) -> dict[int, tuple[int, int]]:
+    """Each one's judgments and skips. Those with neither are left out."""
+    sql = f"""SELECT enrolment_id, SUM(placed + surplus), SUM(skipped) FROM studies_enrolment_totals
+              WHERE enrolment_id IN ({marks(enrolments)}) GROUP BY enrolment_id"""
+    rows = read(sql, list(enrolments)) if enrolments else ()
+    return {pk: (int(judgments), int(skips)) for pk, judgments, skips in rows}
+
+
 def total_staff(round: int) -> dict[str | None, PoolTotals]:
     sql = """SELECT pool, COUNT(*), COUNT(finished), COUNT(*) FILTER (WHERE leased_until > %s), COUNT(leased_until),
                     SUM(done), SUM(changes)

@@ -16,6 +16,7 @@ from studies.documents.section import unsafe_edits
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Fault, Refusal
 from studies.models import Role, Round, Study
+from studies.rounds.deepening import hasten, raise_places, why_not_raised
 from studies.schema.study import RoundDocument, StudyDocument
 
 
@@ -49,6 +50,7 @@ def update_study(study: Study, data: Any, revision: str | None = None) -> None:
         study.document = stored.document
         _apply(study, document)
         admission().check_edit(study, stored.spec)
+    hasten(study)
 
 
 def check_document(study: Study, data: Any) -> StudyDocument:
@@ -116,6 +118,7 @@ def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:
     round.save()
     if before:
         reword_checks(round, before)
+        raise_places(round, before.judgments_per_unit)
     if reworded:
         round.instruction_versions.create(version=round.instructions_version, text=spec.all_instructions)
 
@@ -130,6 +133,10 @@ def _refuse_unsafe_edits(rounds: dict[str, Round], document: StudyDocument) -> N
             faults.append(Fault("rounds", f"The round “{round.title}” has opened, so it cannot be removed."))
             continue
         index, spec = wanted[round.slug]
+        if (depth := spec.judgments_per_unit) != round.spec.judgments_per_unit:
+            if reason := why_not_raised(round, depth):
+                faults.append(Fault(field_path(("rounds", index, "judgments_per_unit")), reason))
+            spec = spec.model_copy(update={"judgments_per_unit": round.spec.judgments_per_unit})
         why = f"The round “{round.title}” has opened and its answers depend on this. Add a new round instead."
         faults += [
             Fault(field_path(("rounds", index, *path)), why) for path in unsafe_edits(round.spec, spec)

@@ -19,6 +19,7 @@ from studies.documents.writing import write_yaml
 from studies.errors import Fault, Refusal
 from studies.items.selection import MOST_VALUES, column_values, filter_columns
 from studies.models import Role, Round, Study
+from studies.rounds.deepening import added_by_edit
 from studies.schema.json_schema import document_schema
 from studies.schema.study import StudyDocument
 from studies.screens.instructions import add_image
@@ -73,6 +74,7 @@ class DocumentCheckPage(Page):
                 reply["yaml"] = write_yaml(edited)
             reply |= self._round(round_to_preview(self.study, edited, round), screen)
             actions.check_document(self.study, data)
+            reply["added"] = added_by_edit(self.study, edited)
         except Refusal as refusal:
             return _refused(refusal, 200, **reply)
         return JsonResponse(reply)

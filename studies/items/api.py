@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from studies.answering.names import NameField
 from studies.items.queries import answers_about, find_items, item_with_id
 from studies.jobs.api import starts_job
 from studies.models import Answer, Item, Job, Study
@@ -20,6 +21,7 @@ class StandingAnswerSerializer(serializers.Serializer[Answer]):
     round = serializers.CharField(source="assignment.unit.round.slug")
     items = serializers.ListField(source="assignment.unit.items", child=serializers.CharField())
     annotator = serializers.CharField(source="assignment.enrolment.participant.pseudonym")
+    name = NameField(source="assignment.enrolment.participant.pseudonym")
     value = serializers.JSONField(allow_null=True)
     skip = serializers.CharField(allow_blank=True, help_text="Why the unit was skipped.")
     purpose = serializers.CharField(source="assignment.purpose")

@@ -13,12 +13,13 @@ from studies.jobs.api import JobSerializer
 from studies.models import Answer, Instructions, Job, Round, Study
 from studies.observations import answer_records
 from studies.rounds.actions import add_new_items, close_round, open_round, pause_round, preview_assignments
+from studies.rounds.deepening import AddedWork, added_work
 from studies.rounds.progress import RoundProgress, measure_progress
 from studies.screens.presenting import present_round
 from studies.shortfalls.queries import Shortfall, find_shortfalls
 from studies.tables.writing import jsonl_lines
 from studies.web.addresses import join_url
-from studies.web.api.base import Lines, ResearcherApi, action, download, reads
+from studies.web.api.base import Lines, ResearcherApi, action, download, query, reads
 from studies.web.api.typed import typed
 
 
@@ -54,6 +55,10 @@ class InstructionsSerializer(serializers.ModelSerializer[Instructions]):
     class Meta:
         model = Instructions
         fields = ["version", "text", "created"]
+
+
+class DepthQuery(serializers.Serializer[Any]):
+    judgments_per_unit = serializers.IntegerField(min_value=1, max_value=100_000)
 
 
 class RoundsApi(ResearcherApi):
@@ -108,6 +113,11 @@ class RoundsApi(ResearcherApi):
         """Answers that arrive afterwards are kept as surplus."""
         close_round(round)
         return self.in_full(round)
+
+    @reads(parameters=[DepthQuery])
+    def added_work(self, round: Round) -> AddedWork:
+        """What a higher `judgments_per_unit` would add to an open round. To raise it, replace the document."""
+        return added_work(round, query(self.request, DepthQuery)["judgments_per_unit"])
 
     @reads(responses=RoundPreview)
     def preview(self, round: Round) -> Response:

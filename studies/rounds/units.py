@@ -20,6 +20,7 @@ from studies.items.selection import reply_parents, select_items, thread_above
 from studies.jobs import Progress, round_of
 from studies.models import Item, Job, Quota, Round, Unit
 from studies.screens.context import has_context
+from studies.signals import places_added
 
 Planned = tuple[list[str], dict[str, int]]
 """A unit's item keys, and its places by pool."""
@@ -69,6 +70,7 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     if len(plan) >= MANY:
         refresh_statistics(Item, Unit, Quota)
     Round.objects.filter(pk=round.pk, items_seen=stop).update(building=False)
+    places_added.send(Round, round=round)
     return {"units": len(plan)}
 
 

@@ -18,7 +18,7 @@ ROLES = {
     ("viewer", None): """
         study item targets document-file job preview round-progress skips comments instructions
         api:job api:jobs api:item-answers api:attention api:targets api:rounds api:round
-        api:preview api:instructions api:comments api:answers api:skips api:answers-csv api:answers-xlsx
+        api:added-work api:preview api:instructions api:comments api:answers api:skips api:answers-csv api:answers-xlsx
 
         item-image api:item-image
 
@@ -26,7 +26,7 @@ ROLES = {
         api:consent-file api:exercises api:notes api:withdrawals api:participants api:participants-file
         api:participant
 
-        report-summary report-table api:report-html api:report-contents api:report-table api:report-chart
+        report-summary report-picture report-table api:report-html api:report-contents api:report-table api:report-chart
 
         dry-run api:launch api:forecast-chart round-waves api:waves
 
@@ -46,7 +46,7 @@ ROLES = {
     ("viewer", "owner"): """
         items document members round api:study api:items api:images api:members
 
-        participants participant
+        participants participant team api:team
 
         launch revise:copy api:dry-run
 
@@ -59,6 +59,8 @@ ROLES = {
     (None, "owner"): """
         cancel-job api:cancel-job api:upload-pseudonym api:upload-import api:archive api:restore api:member
         api:validate api:open api:pause api:close api:waived api:add-items api:remove-items
+
+        api:give-items api:move-work api:coder
 
         api:recruit api:exclude api:reinstate api:withdraw-for api:apply-limits api:prolific-draft
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order

@@ -148,6 +148,7 @@ class Scene:
             "curate": {"item": item["id"]},
             "release-comparison": {"with": 1},
             "api:targets": {"round": "label"},
+            "api:added-work": {"judgments_per_unit": 100},
         }
         return needed.get(name, {})
 

@@ -35,6 +35,7 @@ BODIES = {
     "api:member": {"role": "viewer"},
     "api:leave-note": {"text": "Thank you"},
     "api:note": {"handled": True},
+    "api:coder": {"off": True},
     "api:exclude": {"reason": "Too fast"},
 }
 STUDY_TOKENS_READ = ("api:studies", "api:schema", "api:docs")

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiParameter
-from rest_framework.request import Request
 
 from agreement.analysis.options import ChartOptions, from_query
 from agreement.display.charts.pictures import CHART_TYPES, darkened, size_of
@@ -40,7 +39,7 @@ def download(content: bytes | str, name: str, media_type: str) -> HttpResponse:
     return HttpResponse(content, content_type=media_type, headers=attachment(name))
 
 
-def chart_download(request: Request, chart: dict[str, Any], owner: str, suffix: str) -> HttpResponse:
+def chart_download(request: HttpRequest, chart: dict[str, Any], owner: str, suffix: str) -> HttpResponse:
     """The chart as the query asks for it, in a file that is named after its `owner` and its key."""
     media_type, options = media_type_of(suffix, CHART_TYPES), from_query(ChartOptions, request.GET.dict())
     from agreement.display.charts.drawing import draw

@@ -332,6 +332,12 @@ TABLES = (
         on_request=True,
     ),
     ExportedTable(
+        "teams", crowd.Team, "round__study", behind=dict.fromkeys(["design", "activity", "dealt"], DERIVED)
+    ),
+    ExportedTable("shares", core.Share, "round__study", on_request=True),
+    ExportedTable("coders", crowd.Coder, "round__study", on_request=True),
+    ExportedTable("allotments", core.Allotment, "share__round__study", "origin", on_request=True),
+    ExportedTable(
         "listings",
         crowd.Listing,
         "study",

@@ -28,6 +28,7 @@ const roundNumber = (/** @type {string} */ path) => Number(path.match(/^rounds\[
 const fields = new Fields({
   schema: new Schema(boot.schema), columns: boot.columns, furtherColumns: boot.furtherColumns, frozen, changed, rearranged, imagePicker, ask, reveal,
   study: () => study,
+  added: (round) => added[round] ?? "",
   roundAt: (path) => study.rounds[roundNumber(path)],
   values: (column, query) => post(boot.check, { action: "values", column, query }),
 });
@@ -45,6 +46,8 @@ let part = stored.document.rounds.length ? 0 : "study";
 let faults = [];
 /** What would keep the previewed round from opening. A draft can be saved with these. @type {Fault[]} */
 let obstacles = [];
+/** By round, the work that saving would add. @type {Record<string, string>} */
+let added = Object.create(null);
 /** @type {Before} */
 let before;
 /** The YAML has edits that `study` has not taken in yet. */
@@ -197,6 +200,8 @@ async function check(more = {}) {
   const stale = { notes: [reply.unreached ? "The preview is out of date." : "The preview catches up once the marked faults are put right."] };
   preview.show(reply.preview ?? stale, answerable() ? answering.prompt : undefined);
   obstacles = reply.obstacles ?? [];
+  added = Object.assign(Object.create(null), reply.added);
+  for (const paint of fields.painters) paint();
   showFaults(reply.faults ?? []);
   return reply;
 }

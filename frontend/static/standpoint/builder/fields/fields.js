@@ -16,6 +16,7 @@ import { COMMON, entryOf, hintOf, labelOf, nameOf } from "../wording.js";
  * @property {string[]} columns Those of the study's items.
  * @property {string[]} furtherColumns Those that participants do not see by default.
  * @property {() => any} study
+ * @property {(round: string) => string} added The work that the edits would add to an open round, in words.
  * @property {(path: string) => any} roundAt
  * @property {(column: string, query: string) => Promise<Found>} values
  * @property {(path: string, also: boolean) => void} ask Shows an example's screen, to be answered.

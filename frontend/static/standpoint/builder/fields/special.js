@@ -2,6 +2,7 @@
 
 import { allowField, attributeField, countsField, testsOf } from "./attributes.js";
 import { conditionField, couldLeadTo } from "./conditions.js";
+import { el } from "../../work/dom.js";
 import { formerDefinition } from "../renaming/definitions.js";
 import { expectedField } from "./expected.js";
 import { same } from "../merge.js";
@@ -17,11 +18,21 @@ function definitionField(fields, spot) {
   return field;
 }
 
-/** With a quota, this is the sum of its counts. @type {Maker} */
+/** With a quota, this is the sum of its counts. Otherwise an open round may raise it. @type {Maker} */
 function placesField(fields, spot) {
-  if (!spot.holder.quota) return undefined;
+  if (!spot.holder.quota) return spot.holder.adaptive ? undefined : raisableField(fields, spot);
   const field = fields.plain({ ...spot, rule: { ...spot.rule, description: "The sum of the quota’s groups, under “Who sees which items”." } });
   field.querySelector("input")?.setAttribute("readonly", "");
+  return field;
+}
+
+/** @type {Maker} */
+function raisableField(fields, spot) {
+  const description = `${spot.rule.description} Once the round is open, it can only be raised.`;
+  const field = fields.plain({ ...spot, fixed: "free", rule: { ...spot.rule, description } });
+  const added = fields.live(() => fields.editor.added(spot.holder.slug), (text) => [text && el("p", { class: "notice" }, text)]);
+  added.setAttribute("role", "status");
+  field.append(added);
   return field;
 }
 

@@ -1,0 +1,1 @@
+"""The page on which a round’s invited coders stand side by side: their progress and their agreement."""
