@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.studies.images.made import GREEN, colours, drawn, send_images
 from tests.support.clients import Annotator, Researcher, ok
 from tests.support.server import MANAGE, Server
 
@@ -56,6 +57,9 @@ def test_a_study_moves_whole_and_withdrawals_outlast_a_restore(tmp_path_factory,
                 person.enter(round).work(VALUES[round.slug])
         api.result(api.post(f"studies/{study}/releases/"))
 
+        pictured = api.create(items=[{"id": "a", "image": "a.png"}])
+        api.result(send_images(api, pictured, {"a.png": drawn(GREEN)}))
+
         busy = api.launch(items=900, judgments_per_unit=1)
         with ThreadPoolExecutor(1) as pool:
             backup, worker = pool.submit(laptop.run, "backup", first), busy.join()
@@ -69,6 +73,7 @@ def test_a_study_moves_whole_and_withdrawals_outlast_a_restore(tmp_path_factory,
     own_server.run("restore", first)
     own_server.start()
     api = Researcher(own_server.url, token)
+    assert colours(api, pictured) == {"a": GREEN}
     for round in (*rounds, busy):
         round.researcher = api
     assert [round.answers() for round in rounds] == answers
