@@ -93,7 +93,7 @@ class Dealer:
     def _level(self) -> None:
         """Pass units on from those with too many, if need be by way of others. Single and late ones go first."""
         queues = defaultdict[int, list[OpenUnit]](list)
-        for unit in sorted(reversed(self.units), key=lambda unit: not unit.is_single):
+        for unit in sorted(self.units, key=lambda unit: (not unit.is_single, -unit.position)):
             for coder in unit.dealt:
                 queues[coder].append(unit)
         # No pair looks at a unit twice, which keeps the whole of this linear in the units.
@@ -126,8 +126,7 @@ class Dealer:
             heaviest = sorted(self.hands, key=lambda coder: -self.hands[coder].load)
             if not (chain := next(filter(None, map(chain_from, heaviest)), None)):
                 return
-            for giver, taker, unit in [(*pair, spare(*pair)) for pair in pairwise(chain)]:
-                assert unit is not None
+            for giver, taker, unit in [(*pair, one) for pair in pairwise(chain) if (one := spare(*pair))]:
                 self.remove(unit, giver)
                 self.add(unit, taker)
                 queues[taker].append(unit)

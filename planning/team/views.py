@@ -51,6 +51,9 @@ class TeamPage(Page):
             "job": pending_job(self.round),
             "switched_off": team.why_not == SWITCHED_OFF,
             "may_give": not why_no_allotting(self.round) and any(one.takes_work for one in team.coders),
+            "of_sets": any(
+                one.key == team.question and one.shape.traits.is_set for one in self.round.variables
+            ),
             "compares": not self.round.kind.shape.traits.is_own_view,
         }
 
@@ -98,4 +101,6 @@ def _result(job: Job) -> dict[str, Any] | None:
 
 
 def _in_words(estimate: Estimate | None, style: str) -> tuple[str, str] | None:
-    return estimate and (written(estimate.value, style), interval(estimate.low, estimate.high, style, None))
+    if estimate is None:
+        return None
+    return (written(estimate.value, style), interval(estimate.low, estimate.high, style, None))

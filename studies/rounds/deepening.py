@@ -71,9 +71,8 @@ def added_by_edit(study: Study, edited: StudyDocument) -> dict[str, str]:
 
 def raise_places(round: Round, before: int) -> None:
     """After the round's document has been saved, if its number is now higher."""
-    numbers = {"before": before, "after": round.spec.judgments_per_unit, "stop": round.unit_count}
-    if numbers["after"] > before:
-        start_job(TASK, round.study, round, **numbers)
+    if (after := round.spec.judgments_per_unit) > before:
+        start_job(TASK, round.study, round, before=before, after=after, stop=round.unit_count)
 
 
 def hasten(study: Study) -> None:

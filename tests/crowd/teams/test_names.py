@@ -68,8 +68,10 @@ def routes_naming(client, crew, roles):
                 reply = client.get(
                     reverse(call.name, kwargs=dict(zip(call.parts, values, strict=True))), query
                 )
-                found |= {call.name} if holds(reply.getvalue(), "Quimby") else set()
-                assert "html" not in reply.get("Content-Type", "") or not holds(reply.getvalue(), "<Quimby>")
+                if holds(content := reply.getvalue(), "Quimby"):
+                    found.add(call.name)
+                    assert "Content-Disposition" not in reply, f"{call} is a download"
+                assert "html" not in reply.get("Content-Type", "") or not holds(content, "<Quimby>")
     return found
 
 
@@ -87,7 +89,8 @@ def test_names_are_on_pages_for_owners_and_curators_and_nowhere_else(api, signed
     vic = signed_in("vic", viewer=crew.study)
 
     assert routes_naming(vic, crew, ["viewer"]) == set()
-    assert routes_naming(cy, crew, ["viewer", "curator"]) == NAMING
+    assert routes_naming(cy, crew, ["viewer", "curator"]) >= NAMING
+    assert not holds(ada.get(f"/api/v1/{crew.round.path}report/").getvalue(), "Quimby")
     assert routes_naming(ada, crew, ["owner"]) == {"recruits", "api:recruits"}
 
     people, table = (

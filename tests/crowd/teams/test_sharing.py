@@ -4,7 +4,7 @@ import pytest
 
 from crowd.teams import tasks
 from studies.assignment.leases import expire_leases
-from studies.models import Enrolment
+from studies.models import Allotment, Enrolment
 from tests.crowd.teams.coders import FAVOR, Crew
 from tests.support.clients import ok, refusal, some_items
 from tests.support.in_process import run_queued_jobs
@@ -41,6 +41,12 @@ def test_pairs_overlap_from_the_start(api):
     for name in "ABC":
         crew[name].work(FAVOR, most=4)
     assert overlaps(crew) == [2, 2, 2]
+
+
+def test_a_queue_sheds_what_is_done_so_that_a_claim_stays_short(api):
+    crew = Crew(api, "A", items=40, judgments_per_unit=1)
+    crew["A"].work(FAVOR, most=33)
+    assert Allotment.objects.count() == 8
 
 
 def test_single_judgments_and_later_items_are_shared_too(api):
