@@ -22,7 +22,8 @@ PER_PERSON = ("judgments", "assertions")
 
 def erase_models_of_person(participant: Participant, withdrawal: Withdrawal, **signal: Any) -> None:
     rounds = set(participant.enrolments.values_list("round__slug", flat=True))
-    models = _learned(participant.study).filter(release__contributors__pseudonym=withdrawal.pseudonym)
+    released_as = withdrawal.shared_with or withdrawal.pseudonym
+    models = _learned(participant.study).filter(release__contributors__pseudonym=released_as)
     per_person = (one for one in models if registry.entry(one.options["model"]).task in PER_PERSON)
     _erase(participant.study, [one for one in per_person if one.options["round"] in rounds])
 

@@ -23,7 +23,7 @@ from studies.uploads.erasing import discard_waiting_judgments, replace_name
 
 ASKED_TO_WITHDRAW = (
     "Noted by Standpoint: this participant's id was used in several browsers, and one of them has withdrawn. Only "
-    "its answers were erased, and not from earlier releases. If the person asks, withdraw them wholly."
+    "its answers were erased. If the person asks, withdraw them wholly."
 )
 
 
@@ -36,7 +36,7 @@ def withdraw_for(participant: Participant, confirmation: str) -> Withdrawal:
     return withdraw_participant(participant)
 
 
-def withdraw_participant(participant: Participant) -> Withdrawal:
+def withdraw_participant(participant: Participant, shared_with: str = "") -> Withdrawal:
     """Erase the person and all they said from the live study, offer their places to others, and queue the rest."""
     study, pseudonym = participant.study, public_name(participant.study, participant.pseudonym)
     with write_cursor() as cursor:
@@ -46,6 +46,9 @@ def withdraw_participant(participant: Participant) -> Withdrawal:
         withdrawal = withdrawal or study.withdrawals.create(pseudonym=pseudonym)
         if not Participant.objects.filter(pk=participant.pk).exists():
             return withdrawal
+        if shared_with:
+            withdrawal.shared_with = shared_with
+            withdrawal.save(update_fields=["shared_with"])
         before_withdrawal.send(Participant, participant=participant)
         seats = by_round(lock_seats(cursor, participant.digest, or_none=True))
         for seat in seats:
@@ -84,7 +87,7 @@ def withdraw_browser(browser: Browser) -> None:
     apart = part_from(browser)
     if latest and not apart.enrolments.exists():
         apart.enrolments.create(round_id=latest.round_id, entered=apart.created)
-    withdraw_participant(apart)
+    withdraw_participant(apart, shared_with=participant.pseudonym)
 
 
 def withdraw_again(study: Study, **signal: Any) -> int:

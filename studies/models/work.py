@@ -149,6 +149,13 @@ class Withdrawal(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="withdrawals")
     pseudonym = models.CharField(max_length=200)
+    shared_with = models.CharField(
+        max_length=200,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="For one of several browsers: the pseudonym under which releases have its answers.",
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -19,32 +20,40 @@ PEOPLE = {"annotators", "exclusions"}
 def cut_people(folder: Path, erased: Erased, minimum: int) -> dict[str, Any]:
     """Returns the manifest, whose counts are those of the files as they now are. `minimum` is its smallest group."""
     manifest = json.loads((folder / MANIFEST).read_bytes())
-    people = _cut_participants(described_table(folder, manifest["participants"]), erased, minimum)
+    judgments = Counter[str]()
+    for round in manifest["rounds"]:
+        left = _cut_answers(folder, round["slug"], round["tables"][1], erased)
+        round["counts"] |= {"judgments": left.total(), "annotators": len(left)}
+        judgments += left
+        for described in round["tables"][2:]:
+            if any(column["name"] == "annotator" for column in described["columns"]):
+                _cut_answers(folder, round["slug"], described, erased)
+    people = _cut_participants(described_table(folder, manifest["participants"]), erased, judgments, minimum)
     manifest["participants"]["rows"] = len(people)
     for round in manifest["rounds"]:
-        annotators = _cut_answers(folder, round["tables"][1], erased)
-        round["counts"] |= {"judgments": len(annotators), "annotators": len(set(annotators))}
-        for described in round["tables"]:
-            if described["name"] == f"{round['slug']}.later":
-                _cut_answers(folder, described, erased)
         round["methods"] = _cut_report(folder, round["slug"], erased, people)
     write_manifest(folder, manifest)
     return manifest
 
 
-def _cut_answers(folder: Path, described: dict[str, Any], erased: Erased) -> list[str]:
-    """Returns the annotator of each row that stays."""
+def _cut_answers(folder: Path, slug: str, described: dict[str, Any], erased: Erased) -> Counter[str]:
+    """Returns how many rows each person has left."""
     table = described_table(folder, described)
-    table.edit(lambda row: None if erased.has_withdrawn(row["annotator"]) else row)
-    annotators = [row["annotator"] for row in table.cells()]
-    described["rows"] = len(annotators)
-    return annotators
+    table.edit(lambda row: None if erased.takes(slug, row) else row)
+    left = Counter(row["annotator"] for row in table.cells())
+    described["rows"] = left.total()
+    return left
 
 
-def _cut_participants(table: StoredTable, erased: Erased, minimum: int) -> list[Cells]:
+def _cut_participants(
+    table: StoredTable, erased: Erased, judgments: Counter[str], minimum: int
+) -> list[Cells]:
     """Whoever is left in too small a group loses those attributes. Returns the rows."""
     attributes = [name for name in table.columns if name.startswith(ATTRIBUTE)]
     staying = {row["annotator"]: row for row in table.cells() if not erased.has_withdrawn(row["annotator"])}
+    for name in staying.keys() & erased.partly:
+        lost = erased.partly[name].lost_attributes(staying[name])
+        staying[name] |= {"judgments": str(judgments[name]), **dict.fromkeys(lost, "")}
     counted = {name: row for name, row in staying.items() if row["judgments"] != "0"}
     for name, values in without_small_groups(counted, attributes, minimum).items():
         staying[name] |= dict(zip(attributes, values, strict=True))
@@ -56,7 +65,8 @@ def _cut_report(folder: Path, slug: str, erased: Erased, people: list[Cells]) ->
     """Its figures stay those of all who took part. Returns its methods paragraph."""
     report = json.loads((folder / f"{slug}.report.json").read_bytes())
     lists = (section.get(key, ()) for section in _sections(report) for key in PEOPLE)
-    gone = {row["annotator"] for rows in lists for row in rows if erased.has_withdrawn(row["annotator"])}
+    listed = {row["annotator"] for rows in lists for row in rows}
+    gone = {name for name in listed if erased.has_withdrawn(name) or name in erased.partly}
     if gone:
         _drop_people(report, gone)
     # A group's votes on each item would show who is in it, so it goes when the table stops saying that.

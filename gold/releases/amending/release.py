@@ -17,6 +17,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from gold.models import Contributor, Departure, Release, releases_folder
+from gold.releases.amending.browsers import partly_withdrawn
 from gold.releases.amending.erased import Erased
 from gold.releases.amending.people import cut_people
 from gold.releases.amending.texts import empty_texts
@@ -85,15 +86,18 @@ def _amend(release: Release, stamp: str) -> None:
         withdrawals = dict(release.study.withdrawals.values_list("pseudonym", "id"))
         held = release.contributors.values_list("id", "pseudonym")
         left = {pk: withdrawals[name] for pk, name in held if name in withdrawals}
+        partly = {name: rest for name, rest in partly_withdrawn(release).items() if name not in withdrawals}
         if not release.retracted:
-            _amend_files(release, Erased(release.study, set(withdrawals), bool(left), _removed(release)))
+            erased = Erased(release.study, set(withdrawals), bool(left or partly), _removed(release), partly)
+            _amend_files(release, erased)
         elif release.folder.exists():
             shutil.rmtree(release.folder)
     release.checked = stamp
     with transaction.atomic():
         if as_found.update(**{name: getattr(release, name) for name in AMENDED_FIELDS}):
-            for contributor, withdrawal in left.items():
+            for contributor in left:
                 Contributor.objects.filter(pk=contributor).delete()
+            for withdrawal in [*left.values(), *(rest.withdrawal for rest in partly.values())]:
                 Departure.objects.get_or_create(release=release, withdrawal_id=withdrawal)
 
 

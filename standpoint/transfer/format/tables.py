@@ -187,7 +187,13 @@ TABLES = (
         {"attributes": dict[str, str]},
         {"digest": CREDENTIAL},
     ),
-    ExportedTable("withdrawals", core.Withdrawal, "study", "pseudonym"),
+    ExportedTable(
+        "withdrawals",
+        core.Withdrawal,
+        "study",
+        "pseudonym",
+        behind={"shared_with": "Releases are amended before they move."},
+    ),
     ExportedTable(
         "enrolments",
         core.Enrolment,

@@ -7,6 +7,7 @@ import pytest
 
 from crowd.models import Note
 from studies.models import Answer, Participant
+from tests.gold.made import release
 from tests.standpoint.transfer.files import bring, export, unzipped, zipped
 from tests.studies.erasure.searching import files_holding, holds, settle
 from tests.support.clients import ok, refusal
@@ -73,6 +74,25 @@ def test_only_what_the_browser_gave_is_erased(api, round, phone, keep, leaver, s
     assert given_to(study := earlier()) == staying
     assert ok(api.get(f"studies/{study}/rounds/main/"))["progress"]["answered"] == 1
     assert given_to(bring(api, export(api, study))) == given_to(round.study) == staying
+
+
+@pytest.mark.parametrize(("leaver", "staying"), [("phone", LAPTOP), ("laptop", PHONE)])
+def test_earlier_releases_lose_what_the_browser_gave(api, round, phone, keep, leaver, staying):
+    browsers = {"phone": give(phone, "phone"), "laptop": give(round.join(**ID), "laptop")}
+    release(round, free_text=True, attributes=["job"], min_group=1)
+    earlier = keep()
+    ok(browsers.pop(leaver).post("work/withdraw/"))
+    [other] = browsers.values()
+    other.work({"stance": "against", "remark": "Later"})
+
+    for study in (round.study, earlier()):
+        given_to(study)
+        file = api.get(f"studies/{study}/releases/1/release.zip").content
+        found = {text for text in PHONE | LAPTOP if holds(file, text)}
+        assert found == {text for text in staying if not text.startswith("Note")}
+        record = ok(api.get(f"studies/{study}/releases/1/"))
+        assert record["rounds"][0]["counts"]["judgments"] == 1 and record["amended"]
+    assert ok(api.get(f"studies/{round.study}/withdrawals/"))["results"][0]["releases"] == [1]
 
 
 def test_a_state_from_before_the_second_browser_loses_the_first_and_costs_later_ones_nothing(
