@@ -1,5 +1,6 @@
 """What one judgment takes, in time and in money."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,9 @@ from studies.observations import counted_answers
 
 CHARACTERS_PER_SECOND = 20
 """About 200 words a minute."""
+DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]")
+DENSE_WEIGHT = 3
+"""A character of Chinese, Japanese or Korean is taken to say as much as this many letters."""
 FEWEST_TIMED = 20
 LONGEST_MILLISECONDS = 300_000
 """Beyond this, somebody was away."""
@@ -47,7 +51,8 @@ class Wage:
 
 
 def reading_seconds(*texts: str) -> float:
-    return sum(map(len, texts)) / CHARACTERS_PER_SECOND
+    dense = sum(len(DENSE.findall(text)) for text in texts if not text.isascii())
+    return (sum(map(len, texts)) + dense * (DENSE_WEIGHT - 1)) / CHARACTERS_PER_SECOND
 
 
 def unit_reading_seconds(items: Sequence[ShownItem], per_unit: float) -> float:

@@ -12,6 +12,7 @@ from studies.errors import Conflict
 from studies.kinds import Value, require_keys
 from studies.kinds.follow_ups import is_among, is_shown
 from studies.kinds.questions import Question, check_answers
+from studies.languages.phrases import Phrase
 from studies.models import Participant, Study
 from studies.schema.steps import Requirement
 from studies.schema.study import StudyDocument
@@ -29,7 +30,7 @@ def halt_at(shown: Step) -> Halt:
 
 
 def out_of_turn() -> Conflict:
-    return Conflict("This is not the step that you are at. Ask for the next one.")
+    return Conflict(Phrase.of("This is not the step that you are at. Ask for the next one.", "outOfDate"))
 
 
 def warning_step(study: Study, text: str) -> Step:

@@ -7,6 +7,7 @@ from studies.answering.joining import participant_with_token
 from studies.assignment.seats import lock_seats
 from studies.db.cursor import write_cursor
 from studies.errors import Missing, Refusal, or_missing
+from studies.languages.phrases import Phrase
 from studies.models import Assignment, Study
 
 LONGEST_NOTE = 2000
@@ -22,13 +23,18 @@ def leave_note(token: str, text: str, assignment: int | None = None) -> Note:
         if assignment is not None:
             theirs = Assignment.objects.filter(pk=assignment, enrolment__in=seats)
             holder = theirs.values_list("enrolment", flat=True).first()
-            enrolment = or_missing(holder, f"Assignment {assignment} is not one of yours.")
+            enrolment = or_missing(
+                holder, Phrase.of(f"Assignment {assignment} is not one of yours.", "notYours")
+            )
         earlier = Note.objects.filter(enrolment=enrolment)
         if same := earlier.filter(assignment=assignment, text=text).first():
             return same
         if earlier.count() >= MOST_NOTES:
             raise Refusal(
-                f"You have sent {MOST_NOTES:,} reports and comments, which is all that a round takes."
+                Phrase.of(
+                    f"You have sent {MOST_NOTES:,} reports and comments, which is all that a round takes.",
+                    "tooManyNotes",
+                )
             )
         note = Note.objects.create(enrolment_id=enrolment, assignment_id=assignment, text=text)
         if browser := browser_with_token(token):

@@ -10,6 +10,7 @@ from studies.answering.browsers import HasWithdrawn, is_withdrawn
 from studies.answering.joining import join_round
 from studies.db.cursor import write_cursor
 from studies.errors import Forbidden, Refusal
+from studies.languages.phrases import Phrase, phrase
 from studies.models import Round, Study
 from studies.schema.recruitment import Recruitment
 
@@ -53,7 +54,7 @@ def admit(round: Round, parameters: Mapping[str, str], token: str, *, anew: bool
     }
     claim, needed = _claim(recruitment, carried), sorted(quota_attributes(round) - asked)
     if token and not anew and is_withdrawn(token):
-        raise StaysWithdrawn("You have withdrawn from this study, and what you gave it is erased.")
+        raise StaysWithdrawn(phrase("hasWithdrawn"))
     if claim and _is_signed(recruitment) and not has_joined(round.study, claim, token):
         claim = claim._replace(signed=bool(_ticket(round.study, claim, carried)))
     with write_cursor():
@@ -70,7 +71,7 @@ def admit(round: Round, parameters: Mapping[str, str], token: str, *, anew: bool
         # Refused now, and not after they have read the consent form or done half of the work.
         for name in needed:
             if joined.participant.attributes.get(name, "") == "":
-                raise Refusal(f"This round needs the attribute “{name}”, which the link did not carry.")
+                raise Refusal(phrase("linkAttribute", name=name))
     return joined
 
 
@@ -97,9 +98,12 @@ def _claim(recruitment: Recruitment, carried: Mapping[str, str]) -> Claim | None
     if session_name and not session and recruitment.source != "link":
         raise Forbidden(_missing(recruitment))
     if max(len(identifier), len(session)) > LONGEST_ID:
-        raise Refusal(f"An id in a link may have {LONGEST_ID} characters at most.")
+        raise Refusal(Phrase.of(f"An id in a link may have {LONGEST_ID} characters at most.", "linkLong"))
     if identifier.startswith(PLACEHOLDERS):
-        raise Forbidden(f"The link holds a placeholder where your id should be. {_missing(recruitment)}")
+        advice = _missing(recruitment)
+        raise Forbidden(
+            Phrase.of(f"The link holds a placeholder where your id should be. {advice}", advice.name)
+        )
     guessable = session == identifier or session.startswith(PLACEHOLDERS)
     return Claim(source, identifier, "" if guessable else session)
 
@@ -115,15 +119,14 @@ def _ticket(study: Study, claim: Claim, carried: Mapping[str, str]) -> str:
     return ticket_for(study, claim, carried.get(PROLIFIC_SIGNATURE, ""), carried.get(TICKET, ""))
 
 
-def _missing(recruitment: Recruitment) -> str:
+def _missing(recruitment: Recruitment) -> Phrase:
     if recruitment.source == "invitation":
-        return "This study is by invitation. Use the personal link that you were sent."
-    place = "Prolific" if recruitment.source == "prolific" else "the site that recruited you"
-    return f"Open the study from {place}, so that the link says who you are."
+        return phrase("linkInvitation")
+    return phrase("linkProlific") if recruitment.source == "prolific" else phrase("linkPlatform")
 
 
 def _invitee(round: Round, code: str) -> Recruit:
     recruit = round.study.recruits.filter(source=INVITATION, secret=code, revoked=False).first()
     if recruit is None:
-        raise Forbidden("This personal link is not valid, or no longer. Ask the researcher for a new one.")
+        raise Forbidden(phrase("linkRevoked"))
     return recruit

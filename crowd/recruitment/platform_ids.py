@@ -8,6 +8,7 @@ from crowd.models import Note, Recruit
 from studies.answering.browsers import holder_of, split_off_first
 from studies.codes import digest_of, new_token
 from studies.errors import Forbidden
+from studies.languages.phrases import phrase
 from studies.models import Participant, Study, WithdrawnToken
 
 
@@ -56,9 +57,7 @@ def token_for_claim(study: Study, claim: Claim, token: str, *, anew: bool) -> tu
     token = _derived(recruit, "" if same else claim.session) if proves else new_token()
     if not participant.browsers.filter(digest=digest_of(token)).exists():
         if recruit.session and not (same or anew or claim.signed):
-            raise UsedBefore(
-                "This id has joined with another session. Use the link that you came with at first."
-            )
+            raise UsedBefore(phrase("otherSession"))
         add_browser(participant, token)
     return token, False
 
@@ -93,9 +92,9 @@ def _derived(recruit: Recruit, session: str = "") -> str:
 def _take_back(recruit: Recruit, claim: Claim, *, anew: bool) -> None:
     """It may have been a stranger who withdrew under this id."""
     if not recruit.may_return or recruit.payments.filter(claimed=True).exists():
-        raise Forbidden("You have withdrawn from this study, so you cannot take part again.")
+        raise Forbidden(phrase("withdrawnForGood"))
     if not anew:
-        raise UsedBefore("This id has withdrawn from the study. Taking part again needs a confirmation.")
+        raise UsedBefore(phrase("withdrawnId"))
     recruit.withdrawn, recruit.may_return, recruit.session = False, False, claim.session
     recruit.save()
 

@@ -13,12 +13,12 @@ from crowd.models import Listing
 from crowd.recruitment.platform_ids import Claim
 from studies.answering.admission import TICKET_LASTS
 from studies.errors import Forbidden, Unavailable
+from studies.languages.phrases import Phrase, phrase
 from studies.models import Study
 
 KEYS_LAST_SECONDS = 86_400
 REFETCH_SECONDS = 60
 CLOCK_SKEW_SECONDS = 60
-AGAIN = "Open the study again from Prolific."
 
 
 def ticket_for(study: Study, claim: Claim, signature: str, ticket: str) -> str:
@@ -35,9 +35,9 @@ def ticket_for(study: Study, claim: Claim, signature: str, ticket: str) -> str:
 def _check_signature(study: Study, claim: Claim, signature: str) -> None:
     """Refuse a link unless Prolific signed it, for this host, this study, this person and this session."""
     if not signature:
-        raise Forbidden(f"This link is not signed. {AGAIN}")
+        raise _invalid("This link is not signed.")
     if not (settings.PROLIFIC_API_URL and settings.PUBLIC_URL):
-        raise Forbidden("This installation cannot check signed links. Please tell the researcher.")
+        raise Forbidden(phrase("linkUnchecked"))
     try:
         claims = jwt.decode(
             signature,
@@ -47,17 +47,17 @@ def _check_signature(study: Study, claim: Claim, signature: str) -> None:
             options={"require": ["exp", "aud"], "verify_aud": False},
         )
     except jwt.ExpiredSignatureError:
-        raise Forbidden(f"This link has expired. {AGAIN}") from None
+        raise _invalid("This link has expired.") from None
     except (jwt.PyJWTError, UnicodeError):
-        raise Forbidden(f"This link's signature is not Prolific's. {AGAIN}") from None
+        raise _invalid("This link's signature is not Prolific's.") from None
     audiences = claims["aud"] if isinstance(claims["aud"], list) else [claims["aud"]]
     if _host(settings.PUBLIC_URL) not in (_host(str(audience)) for audience in audiences):
-        raise Forbidden(f"This link was signed for another site. {AGAIN}")
+        raise _invalid("This link was signed for another site.")
     signed = claims["prolific"] if isinstance(claims.get("prolific"), dict) else {}
     if (signed.get("PROLIFIC_PID"), signed.get("SESSION_ID")) != (claim.identifier, claim.session):
-        raise Forbidden(f"This link was signed for someone else. {AGAIN}")
+        raise _invalid("This link was signed for someone else.")
     if not _is_ours(study, signed):
-        raise Forbidden(f"This link was signed for another study. {AGAIN}")
+        raise _invalid("This link was signed for another study.")
 
 
 def _is_ours(study: Study, signed: dict[str, Any]) -> bool:
@@ -87,3 +87,7 @@ def _key(kid: Any) -> Any:
 def _host(address: str) -> str | None:
     """The audience is documented as a domain, which may be written bare or as an address."""
     return urlsplit(address if "//" in address else f"//{address}").hostname
+
+
+def _invalid(cause: str) -> Forbidden:
+    return Forbidden(Phrase.of(f"{cause} Open the study again from Prolific.", "linkSignature"))

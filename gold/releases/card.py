@@ -9,6 +9,7 @@ import yaml
 from gold.curation.rules import rule_in_words
 from gold.licences import find_licence
 from gold.models import Release
+from studies.languages.catalogues import ENGLISH, Wording
 
 REASONS = {
     "tie": "tied",
@@ -68,6 +69,7 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
     shown = round.get("shown", {"columns": [], "images": 0})
     facts = {
         "Task": f"{round['kind']}; the instructions are in `{slug}.instructions.md`",
+        "Screens": _screens(round),
         "Size": f"items {counts['items']:,}, judgments {counts['judgments']:,}, annotators {counts['annotators']:,}",
         "Shown with each text": _plain(", ".join(shown["columns"])),
         "Images": shown["images"] and _images(shown["images"], round["tables"][0]["columns"]),
@@ -98,6 +100,16 @@ def _images(count: int, columns: list[dict[str, str]]) -> str:
     named = any(column["name"] == "item:image" for column in columns)
     where = " The column `item:image` has the names of their files." * named
     return f"items with an image {count:,}. The images are not part of this release.{where}"
+
+
+def _screens(round: dict[str, Any]) -> str:
+    wording = Wording(round.get("language", ENGLISH))
+    reworded = " The study's own wordings are in the manifest." * bool(round.get("strings"))
+    return (
+        f"language `{wording.language}`. {wording.origin}{reworded}".strip()
+        if wording.origin or reworded
+        else ""
+    )
 
 
 def _handling(options: dict[str, Any], official: int) -> Iterator[str]:

@@ -18,10 +18,15 @@ from planning.options import Rates
 from planning.words import duration, nobody_gives
 from studies.builder.templates import TEMPLATES
 from studies.kinds import kinds
+from studies.languages.catalogues import catalogue_for
+from studies.languages.phrases import english
+from studies.languages.tags import language_of
 from studies.models import Round
 
 LONGEST_SITTING = 3600
 MOST_NAMED = 3
+DENSE_SCRIPTS = ("Hans", "Hant", "Jpan")
+SHORTEST_DENSE_STATEMENT = 5
 
 
 class Point(NamedTuple):
@@ -63,6 +68,7 @@ FIELDS = {
     "subject": "rounds.{round}.settings",
     "target": "rounds.{round}.settings.target",
     "instructions": "rounds.{round}.instructions",
+    "language": "rounds.{round}.language",
     "depth": "rounds.{round}.judgments_per_unit",
     "checks": "rounds.{round}.checks",
     "quiz": "rounds.{round}.quiz",
@@ -221,11 +227,26 @@ def _design(round: Round) -> Iterator[Point]:
             "Checks, a quiz or repeats will show careless work.",
             "Nothing tests for careless work. With strangers, add hidden checks or a quiz.",
         )
+    yield from _language(round)
     if expected := what_the_quiz_expects(spec):
         yield Point("quiz", "done", expected)
     if spec.closing and spec.order == "listed" and spec.lists == 1:
         text = "Units are handed out in the order of the file, so closing early can leave the last ones unanswered."
         yield Point("order", "advice", f"{text} Leave the order at its default.")
+
+
+def _language(round: Round) -> Iterator[Point]:
+    spec, wording = round.spec, round.spec.wording
+    if catalogue_for(spec.language) is None:
+        left = len(english().keys() - spec.strings.keys())
+        text = f"{wording.origin} This round rewords {len(spec.strings):,} of {len(english()):,} strings."
+        yield Point("language", "advice" if left else "done", text)
+    elif wording.origin:
+        yield Point("language", "done", f"{wording.origin} Have a native speaker go through the preview.")
+    fewest = getattr(spec.settings, "min_length", 0)
+    if language_of(spec.language).script in DENSE_SCRIPTS and fewest > SHORTEST_DENSE_STATEMENT:
+        text = f"A whole statement in this language may have fewer than the {fewest} characters that are asked for."
+        yield Point("characters", "advice", text, field=f"rounds.{round.slug}.settings.min_length")
 
 
 def _people(round: Round, estimate: Effort | None) -> Iterator[Point]:

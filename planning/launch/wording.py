@@ -40,17 +40,21 @@ def _bold(spec: RoundDocument) -> list[str]:
 
 def _buttons(spec: RoundDocument) -> set[str]:
     settings = kinds()[spec.kind].present(spec.settings)
-    names = [*_option_names(settings), settings.get("best_label") or "", settings.get("worst_label") or ""]
+    names = [
+        *_option_names(settings, spec),
+        settings.get("best_label") or "",
+        settings.get("worst_label") or "",
+    ]
     return {name.casefold() for name in names}
 
 
-def _option_names(value: Any) -> Iterator[str]:
+def _option_names(value: Any, spec: RoundDocument) -> Iterator[str]:
     if isinstance(value, dict):
         if "key" in value and "name" in value:
-            yield value["name"]
+            yield spec.wording.option_name(value["key"], value["name"])
         value = list(value.values())
     for inner in value if isinstance(value, list) else ():
-        yield from _option_names(inner)
+        yield from _option_names(inner, spec)
 
 
 def who_gets_in(study: Study) -> str:

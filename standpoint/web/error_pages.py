@@ -5,10 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import is_valid_path
 
+from studies.answering.refusals import in_words, wording_for
 from studies.errors import Forbidden, Missing, Refusal
+from studies.languages.catalogues import ENGLISH, Wording
+from studies.languages.phrases import Phrase, phrase
 from studies.web.api.errors import error_response
 
-HEADINGS = {403: "Not allowed", 404: "Not found", 500: "Something went wrong"}
+PARTICIPANTS = "/join/"
+HEADINGS = {403: phrase("errorForbidden"), 404: phrase("errorMissing"), 500: phrase("errorServer")}
 
 
 class ServerError(Refusal):
@@ -19,10 +23,15 @@ class ServerError(Refusal):
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if request.path_info.startswith("/api/"):
         return error_response(refusal.status, refusal.code, str(refusal), refusal.faults)
+    wording = Wording(ENGLISH)
+    if request.path_info.startswith(PARTICIPANTS):
+        code = request.path_info.removeprefix(PARTICIPANTS).partition("/")[0]
+        wording = wording_for(request.META, code, may_query=refusal.status < 500 and code.isprintable())
     # Rendered without the request, since the session may be what has failed.
     context = {
-        "heading": HEADINGS.get(refusal.status, "That did not work"),
-        "message": str(refusal),
+        "heading": in_words(HEADINGS.get(refusal.status, phrase("errorOther")), wording),
+        "message": in_words(refusal.args[0], wording),
+        "wording": wording,
         "from_researcher": settings.SESSION_COOKIE_NAME in request.COOKIES,
     }
     return HttpResponse(render_to_string("error.html", context), status=refusal.status)
@@ -43,9 +52,11 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     hint = " It lacks its final slash." if is_valid_path(f"{request.path_info}/") else ""
-    return refusal_response(request, Missing(f"There is nothing at this address.{hint}"))
+    return refusal_response(
+        request, Missing(Phrase.of(f"There is nothing at this address.{hint}", "addressUnknown"))
+    )
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    cause = "The server failed. Its log has the details. Try again shortly."
+    cause = Phrase.of("The server failed. Its log has the details. Try again shortly.", "serverFailed")
     return refusal_response(request, ServerError(cause))

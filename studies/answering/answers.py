@@ -13,6 +13,7 @@ from studies.db.cursor import Cursor
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing
 from studies.kinds import ShownItem, Value, kinds
+from studies.languages.phrases import Phrase, phrase
 from studies.models import Assignment
 from studies.screens.presenting import load_items
 
@@ -48,7 +49,7 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
     )
     seat = next((seat for seat in seats if found and seat.id == found[0][0]), None)
     if seat is None:
-        raise Missing(f"Assignment {assignment} is not one of yours.")
+        raise Missing(Phrase.of(f"Assignment {assignment} is not one of yours.", "notYours"))
     _, unit, state, surplus, standing, purpose, keys, own_items, dropped = found[0]
     if state == "removed":
         # It was on its way when its item was removed. A refusal would hold up the person's outbox.
@@ -69,16 +70,24 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
             return seat
         if earlier and revision is not None:
             raise Conflict(
-                f"Revision {revision} holds another answer already. Send a higher one to correct it."
+                Phrase.of(
+                    f"Revision {revision} holds another answer already. Send a higher one to correct it.",
+                    "answeredMeanwhile",
+                )
             )
         [(kept,)] = cursor.rows("SELECT COUNT(*) FROM studies_answer WHERE assignment_id = %s", assignment)
         if kept >= MOST_REVISIONS:
-            raise Conflict(f"This answer has {MOST_REVISIONS:,} versions, and can no longer be changed.")
+            raise Conflict(
+                Phrase.of(
+                    f"This answer has {MOST_REVISIONS:,} versions, and can no longer be changed.",
+                    "changedTooOften",
+                )
+            )
     if revision is None:
         revision = 0 if standing is None else standing + 1
     stands = standing is None or revision > standing
     if stands and state == "answered" and seat.state == "closed":
-        raise Conflict("The round is closed, so this answer can no longer be changed.")
+        raise Conflict(phrase("roundClosed"))
 
     cursor.run(
         """INSERT INTO studies_answer

@@ -8,6 +8,7 @@ from django.db.models.functions import Coalesce
 from studies.assignment.seats import unknown_token
 from studies.codes import digest_of, new_token
 from studies.errors import Conflict, Unauthenticated
+from studies.languages.phrases import phrase
 from studies.models import Assignment, Browser, Enrolment, Participant, Study, WithdrawnToken
 from studies.pseudonyms import withdrawal_name
 
@@ -33,7 +34,7 @@ def is_withdrawn(token: str) -> bool:
 
 def token_refusal(token: str) -> Unauthenticated:
     if is_withdrawn(token):
-        return HasWithdrawn("You have withdrawn from this study, and what you gave it is erased.")
+        return HasWithdrawn(phrase("hasWithdrawn"))
     return unknown_token()
 
 
@@ -60,7 +61,7 @@ def claim_assignment(browser: Browser, assignment: int) -> None:
     if theirs is None or browser.assignments.filter(pk=assignment).exists():
         return
     if theirs.revision is not None:
-        raise Conflict("This was answered in another browser, and can be changed only there.")
+        raise Conflict(phrase("otherBrowser"))
     if not answering_browsers(browser.participant):
         # A browser that only came first must not know under which name this one's work is published.
         Participant.objects.filter(pk=browser.participant_id).update(pseudonym=browser.alias)

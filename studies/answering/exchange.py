@@ -15,6 +15,7 @@ from studies.assignment.seats import lock_seats, save_seat
 from studies.codes import digest_of
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Unauthenticated
+from studies.languages.phrases import Phrase
 from studies.models import Browser
 from studies.screens.presenting import present_leases
 
@@ -40,7 +41,7 @@ def _exchange_as(token: str, answer: tuple[int, Submission] | None) -> Reply:
     if halt is None:
         return _exchange(browser.participant.digest, answer, browser)
     if answer:
-        raise Conflict("This browser has no work in hand. Ask for what comes next.")
+        raise Conflict(Phrase.of("This browser has no work in hand. Ask for what comes next.", "outOfDate"))
     round = entered_round(browser.participant)
     return {
         "state": halt.state,

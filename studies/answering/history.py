@@ -4,6 +4,7 @@ from typing import Any
 
 from studies.assignment.pools import CONDITION
 from studies.errors import or_missing
+from studies.languages.phrases import phrase
 from studies.models import Assignment, Browser, Participant, Round
 from studies.observations import standing_answers
 from studies.screens.presenting import Lease, present_leases, present_round
@@ -15,7 +16,7 @@ def entered_round(participant: Participant, slug: str | None = None) -> Round:
     """The participant's round with this slug, or the one that they entered last."""
     rounds = Round.objects.filter(enrolments__participant=participant).order_by("-enrolments__entered")
     round = (rounds if slug is None else rounds.filter(slug=slug)).select_related("study").first()
-    return or_missing(round, "You have not entered this round.")
+    return or_missing(round, phrase("notEntered"))
 
 
 def present_entered_round(participant: Participant, slug: str) -> dict[str, Any]:

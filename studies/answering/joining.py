@@ -12,6 +12,7 @@ from studies.assignment.seats import lock_seats
 from studies.codes import digest_of, new_token
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Forbidden, or_missing
+from studies.languages.phrases import Phrase, phrase
 from studies.models import Enrolment, Participant, Round
 
 
@@ -19,13 +20,13 @@ class NotBegun(Conflict):
     """The link is right, and was sent before its round opened."""
 
     def __init__(self, round: Round) -> None:
-        super().__init__("This study has not begun yet. Keep your link, and open it again once it begins.")
+        super().__init__(phrase("linkEarly"))
         self.round = round
 
 
 def round_with_code(code: str) -> Round:
     found = Round.objects.select_related("study").filter(join_code=code).first()
-    round = or_missing(found, "No round has this link. Check that it was copied whole.")
+    round = or_missing(found, phrase("linkUnknown"))
     if round.state == Round.State.DRAFT:
         raise NotBegun(round)
     return round
@@ -57,7 +58,9 @@ def join_round(
         enrolment = Enrolment.objects.filter(participant=participant.pk or 0, round=round)
         if not enrolment.update(entered=timezone.now()):
             if round.state != Round.State.OPEN:
-                raise Conflict(f"This round is {round.state}, so nobody new can join.")
+                raise Conflict(
+                    Phrase.of(f"This round is {round.state}, so nobody new can join.", "joinRefused")
+                )
             # What is known of a person stays: answers have been counted under it.
             participant.attributes = {**(attributes or {}), **participant.attributes}
             participant.save()

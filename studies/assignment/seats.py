@@ -8,6 +8,7 @@ from studies.assignment.order import order_of
 from studies.db.cursor import Cursor
 from studies.errors import Unauthenticated
 from studies.kinds import UnitOrder
+from studies.languages.phrases import Phrase
 from studies.models import Enrolment, Round
 from studies.schema.study import RoundDocument
 
@@ -138,7 +139,9 @@ def save_seat(cursor: Cursor, seat: Seat) -> None:
 
 
 def unknown_token() -> Unauthenticated:
-    return Unauthenticated("This is no participant's token. Follow the round's link to get one.")
+    return Unauthenticated(
+        Phrase.of("This is no participant's token. Follow the round's link to get one.", "browserUnknown")
+    )
 
 
 @lru_cache(maxsize=256)

@@ -24,6 +24,10 @@ class ExpectForm(ScreenForm):
     value = forms.CharField()
 
 
+class LanguageForm(forms.Form):
+    language = forms.CharField(required=False)
+
+
 class ValuesForm(forms.Form):
     column = MultilineField(required=False, strip=False)
     query = forms.CharField(required=False)

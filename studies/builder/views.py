@@ -11,7 +11,8 @@ from django.views.decorators.http import require_safe
 from studies.access import holds_role, study_for
 from studies.answering.views import work_page
 from studies.builder import actions
-from studies.builder.forms import CheckForm, ExpectForm, SaveForm, ValuesForm
+from studies.builder.forms import CheckForm, ExpectForm, LanguageForm, SaveForm, ValuesForm
+from studies.builder.languages import shipped_languages, strings_to_reword
 from studies.builder.preview import Rehearsal, as_expected, obstacles, rehearse, round_to_preview
 from studies.documents.plain_words import plain_message
 from studies.documents.reading import read_document, read_json, validated
@@ -37,6 +38,7 @@ class BuilderPage(Page):
                 "schema": document_schema(),
                 "columns": filter_columns(self.study),
                 "furtherColumns": self.study.item_columns,
+                "languages": shipped_languages(),
                 "owner": holds_role(self.study, Role.OWNER),
                 "check": reverse("document-check", args=[self.study.slug]),
             }
@@ -83,6 +85,10 @@ class DocumentCheckPage(Page):
     def expect(self, document: str, round: str, screen: str, value: str) -> HttpResponse:
         previewed = round_to_preview(self.study, validated(StudyDocument, read_document(document)), round)
         return JsonResponse({"expected": as_expected(previewed, screen, read_json(value))})
+
+    @action("strings", LanguageForm, log=None)
+    def strings(self, language: str) -> HttpResponse:
+        return JsonResponse(strings_to_reword(language))
 
     @action("values", ValuesForm, log=None)
     def values(self, column: str, query: str) -> HttpResponse:

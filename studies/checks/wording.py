@@ -12,7 +12,11 @@ from studies.schema.arrangement import Check
 from studies.schema.study import RoundDocument
 
 ASKING = r"\b(?i:choose|select|pick|answer|click|press|tap|mark|wähle|wählen|klicken|tippen|antworten)\b"
-QUOTED = re.compile(r'[“„"«»]([^“”„"«»]{1,200})[”“"»«]')
+ASKING_IN_OTHER_LANGUAGES = (
+    r"(?i:\b(?:choisi(?:s|ssez)|sélectionnez|elija|elige|sele[cz]+ione|escolha|scelga|scegli|kies|vyberte|zvolte"
+    r"|wybierz|wybrać|выберите|اختر|اختيار)\b|चुनें|选择|選択|選んで)"
+)
+QUOTED = re.compile(r'[“„"«»「]([^“”„"«»「」]{1,200})[”“"»«」]')
 NAMED = re.compile(rf"{ASKING}(?: Sie)?(?: bitte)?(?: on| auf| the)? (\w+)")
 
 
@@ -84,8 +88,11 @@ def _end_labels(spec: RoundDocument, key: str, points: list[Any]) -> list[str]:
 
 def _asked_for(part: ExpectedPart) -> list[str]:
     """Words that are offered as a button's: in quotes, or straight after a verb such as “choose”."""
-    known, asks = {name.casefold() for name in part.known}, re.search(ASKING, part.text)
-    quoted = [words.strip(" .,!") for words in QUOTED.findall(part.text)]
+    known, asks = (
+        {name.casefold() for name in part.known},
+        re.search(f"{ASKING}|{ASKING_IN_OTHER_LANGUAGES}", part.text),
+    )
+    quoted = [words.strip(" .,!\xa0\u202f") for words in QUOTED.findall(part.text)]
     named = [word for word in NAMED.findall(part.text) if word != "Sie"]
     return [
         *(words for words in quoted if asks or words.casefold() in known),

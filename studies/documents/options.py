@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, ModelWrapValidatorHandler, model_val
 
 from studies.documents.section import Key, Line, Section, editable, require_distinct, suggestion
 from studies.errors import Refusal
+from studies.languages.phrases import Phrase
 
 
 class Option(Section):
@@ -69,7 +70,12 @@ def options_schema(options: Sequence[Option]) -> dict[str, Any]:
 def require_option(value: Any, options: Sequence[Option], what: str) -> str:
     keys = [option.key for option in options]
     if value is None:
-        raise Refusal(f"The {what} is missing. Expected one of: {', '.join(keys)}.")
+        raise Refusal(
+            Phrase.of(f"The {what} is missing. Expected one of: {', '.join(keys)}.", "choiceMissing")
+        )
     if value not in keys:
-        raise Refusal(f"Unknown {what} “{str(value)[:200]}”. {suggestion(str(value)[:200], keys)}")
+        given = str(value)[:200]
+        raise Refusal(
+            Phrase.of(f"Unknown {what} “{given}”. {suggestion(given, keys)}", "notOffered", answer=given)
+        )
     return value

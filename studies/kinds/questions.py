@@ -26,6 +26,7 @@ from studies.kinds.follow_ups import (
     require_sound_conditions,
 )
 from studies.kinds.respondents import Respondent
+from studies.languages.phrases import Phrase, phrase
 
 MAX_SCALE_POINTS = 101
 MAX_MAGNITUDE = 1e15
@@ -128,11 +129,11 @@ class Multiple(BaseQuestion):
         ticked = [option for option in self.options if option.key in keys]
         alone = next((option for option in ticked if option.exclusive), None)
         if alone and len(ticked) > 1:
-            raise Refusal(f"“{alone.shown_name}” cannot be ticked with another answer to “{self.wording}”.")
+            raise Refusal(phrase("answerAlone", answer=alone.shown_name, question=self.wording))
         if not alone and len(ticked) < self.min:
-            raise Refusal(f"Tick at least {self.min} for “{self.wording}”.")
+            raise Refusal(phrase("answerFew", min=self.min, question=self.wording))
         if self.max is not None and len(ticked) > self.max:
-            raise Refusal(f"Tick at most {self.max} for “{self.wording}”.")
+            raise Refusal(phrase("answerMany", max=self.max, question=self.wording))
         return [option.key for option in ticked]
 
     def _variable(self) -> Variable:
@@ -180,9 +181,7 @@ class Scale(BaseQuestion):
 
     def check(self, value: Any) -> int:
         if type(value) is not int or not self.min <= value <= self.max:
-            raise Refusal(
-                f"The answer to “{self.wording}” must be a whole number from {self.min} to {self.max}."
-            )
+            raise Refusal(phrase("answerWhole", question=self.wording, min=self.min, max=self.max))
         return value
 
     def _variable(self) -> Variable:
@@ -214,11 +213,15 @@ class Number(BaseQuestion):
 
     def check(self, value: Any) -> float:
         if type(value) not in (int, float) or not abs(value) < MAX_MAGNITUDE:
-            raise Refusal(f"The answer to “{self.key}” must be a number.")
+            raise Refusal(
+                Phrase.of(
+                    f"The answer to “{self.key}” must be a number.", "answerNumber", question=self.wording
+                )
+            )
         if self.min is not None and value < self.min:
-            raise Refusal(f"The answer to “{self.wording}” must be at least {self.min:g}.")
+            raise Refusal(phrase("answerLow", question=self.wording, min=self.min))
         if self.max is not None and value > self.max:
-            raise Refusal(f"The answer to “{self.wording}” must be at most {self.max:g}.")
+            raise Refusal(phrase("answerHigh", question=self.wording, max=self.max))
         return value
 
     def _variable(self) -> Variable:
@@ -240,10 +243,15 @@ class Text(BaseQuestion):
     def check(self, value: Any) -> str:
         if not isinstance(value, str) or len(value) > self.max_length:
             raise Refusal(
-                f"The answer to “{self.key}” must be a text of {self.max_length} characters at most."
+                Phrase.of(
+                    f"The answer to “{self.key}” must be a text of {self.max_length} characters at most.",
+                    "answerLong",
+                    question=self.wording,
+                    count=self.max_length,
+                )
             )
         if self.required and not value.strip():
-            raise Refusal(f"The question “{self.key}” needs an answer.")
+            raise _unanswered(self)
         return value
 
     def _variable(self) -> Variable:
@@ -291,8 +299,13 @@ def check_answers(questions: Sequence[Question], value: Value, **first: Any) -> 
         elif question.allow_decline and question.key in value:
             answers[question.key] = None
         elif question.required:
-            raise Refusal(f"The question “{question.key}” needs an answer.")
+            raise _unanswered(question)
     return answers
+
+
+def _unanswered(question: BaseQuestion) -> Refusal:
+    message = f"The question “{question.key}” needs an answer."
+    return Refusal(Phrase.of(message, "answerMissing", question=question.wording))
 
 
 def answers_schema(questions: Sequence[Question], **first: dict[str, Any]) -> dict[str, Any]:

@@ -24,8 +24,8 @@ CATALOGUE_FILE = "LC_MESSAGES/standpoint.po"
 TRANSLATED = sorted(folder.name for folder in LOCALE.iterdir() if (folder / CATALOGUE_FILE).is_file())
 SHIPPED = [ENGLISH, *TRANSLATED]
 STOCK_LABEL = "option."
-# Plural rules repeat with the last two digits.
-COUNTS = range(200)
+# Plural rules repeat with the last two digits, but for the Romance languages' form for millions.
+COUNTS = [*range(200), 10**6]
 
 
 @cache
@@ -97,6 +97,18 @@ class Wording:
     @property
     def direction(self) -> str:
         return language_of(self.language).direction
+
+    @property
+    def origin(self) -> str:
+        """Where the words come from, for researchers. Empty for English."""
+        language, fits = language_of(self.language), catalogue_for(self.language)
+        if fits == ENGLISH:
+            return ""
+        if fits:
+            return f"The {language.name} buttons and messages are model-translated."
+        named = f"in {language.name}" if language.name else f"for “{self.language}”"
+        layout = ", laid out from right to left" if self.direction == "rtl" else ""
+        return f"Standpoint has no words {named}, so buttons and messages are in English{layout}, unless reworded."
 
     def changes(self, name: str) -> bool:
         """Whether participants read anything but the English for this string."""

@@ -48,7 +48,7 @@ class Phrase(str):
     values: Mapping[str, object]
 
     @classmethod
-    def of(cls, text: str, name: str, **values: object) -> Self:
+    def of(cls, text: str, name: str, /, **values: object) -> Self:
         """For a message whose English may say more, for programmers, than the named string tells participants."""
         made = cls(text)
         made.name, made.values = name, values

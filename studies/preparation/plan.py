@@ -16,6 +16,9 @@ class Keywords(Section):
     drop: Words = Field(default_factory=list, description="Drop texts with any of these.")
 
 
+EmojiLanguage = Literal["en", "de", "fr", "es", "pt", "it", "ru", "ar", "zh", "ja"]
+
+
 class Length(Section):
     """Limits on a text's length, in characters."""
 
@@ -51,7 +54,7 @@ class Preparation(Section):
     )
     replace_links: bool = Field(False, description="Replace web addresses with [link].")
     replace_users: bool = Field(False, description="Replace @name and u/name with @user.")
-    spell_emoji: Literal["en", "de"] | None = Field(None, description="Spell out emoji in this language.")
+    spell_emoji: EmojiLanguage | None = Field(None, description="Spell out emoji in this language.")
     length: Length | None = None
     near_duplicates: NearDuplicates | None = Field(None, description="Group texts that are nearly the same.")
     sample: Sample | None = Field(None, description="Keep a random sample, after all other steps.")

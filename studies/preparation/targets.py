@@ -12,13 +12,17 @@ from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.models import Round, Study
 from studies.observations import observations
-from studies.preparation.texts import LINK, LINK_MARK, USER, folded
+from studies.preparation.texts import LETTER, LINK, LINK_MARK, UNSPACED, USER, folded
 
-LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt")
+LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "cs", "pl", "ru", "ar", "hi", "zh", "ja")
 MOST_TEXTS = 20_000
 READ_LENGTH = 2000
 FEWEST_TEXTS = 2
-TOKEN = re.compile(r"\w+(?:['-]\w+)*|[^\w\s#]")
+HAN, HIRAGANA, KATAKANA = "[\u3400-\u9fff]", "[\u3040-\u309f]", "[\u30a1-\u30fa\u30fc]"
+SPACED = rf"(?:(?!{HAN}|{HIRAGANA}|{KATAKANA}){LETTER})+"
+# Japanese words mostly end where the script changes.
+TOKEN = re.compile(rf"{HAN}+|{HIRAGANA}+|{KATAKANA}+|{SPACED}(?:['-]{SPACED})*|[^\w\s#]")
+LONGEST_HAN_WORD = 4
 NOISE = re.compile(rf"{LINK.pattern}|{USER.pattern}|{re.escape(LINK_MARK)}|&\w+;|\brt\b")
 
 
@@ -62,7 +66,7 @@ def rank_terms(texts: Sequence[str], stances: Sequence[str], most: int = 20) -> 
 
     Dice(term, stance) = 2 × texts with both / (texts with the term + texts with the stance), among labelled texts.
     """
-    tokens = [TOKEN.findall(NOISE.sub(".", folded(text[:READ_LENGTH]).replace("’", "'"))) for text in texts]
+    tokens = [list(_tokens(text)) for text in texts]
     language = _language(Counter(token for text in tokens for token in text))
     stop_words = set(map(folded, get_stop_words(language)))
     everywhere, labelled, sizes = Counter[str](), Counter[str](), Counter(filter(None, stances))
@@ -121,14 +125,30 @@ def _majority_labels(study: Study, slug: str) -> dict[str, str]:
     return {item: top[0][0] for item, top in leaders.items() if len(top) == 1 or top[0][1] > top[1][1]}
 
 
+def _tokens(text: str) -> Iterator[str]:
+    for token in TOKEN.findall(NOISE.sub(".", folded(text[:READ_LENGTH]).replace("’", "'"))):
+        if len(token) > LONGEST_HAN_WORD and re.match(HAN, token):
+            # Nothing shows where a Chinese word ends, and most have two characters.
+            yield from map("".join, pairwise(token))
+        else:
+            yield token
+
+
 def _language(counts: Counter[str]) -> str:
-    return max(
-        LANGUAGES, key=lambda code: sum(counts[word] for word in set(get_stop_words(code)) if word[1:])
-    )
+    for token in [token for token in counts if token[1:] and re.match(HAN, token)]:
+        counts[token[0]] += counts[token]
+
+    def hits(code: str) -> int:
+        return sum(counts[word] for word in set(get_stop_words(code)) if word[1:] or UNSPACED.match(word))
+
+    return max(LANGUAGES, key=hits)
 
 
 def _terms(tokens: list[str], stop_words: set[str]) -> Iterator[str]:
     words = [token.removesuffix("'s") for token in tokens]
     words = [word if len(word) > 1 and word[0].isalpha() and word not in stop_words else "" for word in words]
-    yield from filter(None, words)
+    # Chinese function words are single characters, and Japanese ones are written in hiragana.
+    words = ["" if re.match(HAN, word) and stop_words.intersection(word) else word for word in words]
+    yield from (word for word in words if word and not re.match(HIRAGANA, word))
+    words = ["" if UNSPACED.match(word) else word for word in words]
     yield from (f"{first} {second}" for first, second in pairwise(words) if first and second)

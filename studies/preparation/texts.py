@@ -16,6 +16,8 @@ LINK = re.compile(
     r"(?:https?://|(?<![\w.@])(?:www\.|pic\.twitter\.com/|t\.co/))[^\s<>\"]*[^\s<>\".,;:!?'’”)\]]",
     re.IGNORECASE,
 )
+# Python's \w leaves out accents that stand alone, and the vowel signs of Arabic and of India's scripts.
+LETTER = r"[\w\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0966-\u0dff]"
 # Thai, Lao, Khmer, Burmese, Chinese and Japanese are written without spaces between words.
 UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
@@ -32,13 +34,13 @@ def keyword_test(keywords: Sequence[str]) -> Callable[[str], bool]:
 
 def _keyword_pattern(keyword: str) -> str:
     stem = keyword.removesuffix("*").strip()
-    before = r"(?<!\w)" if _needs_boundary(stem[:1]) else ""
-    after = r"(?!\w)" if _needs_boundary(stem[-1:]) and not keyword.endswith("*") else ""
+    before = f"(?<!{LETTER})" if _needs_boundary(stem[:1]) else ""
+    after = f"(?!{LETTER})" if _needs_boundary(stem[-1:]) and not keyword.endswith("*") else ""
     return before + r"\s+".join(map(re.escape, stem.split())) + after
 
 
 def _needs_boundary(character: str) -> bool:
-    return character.isalnum() and not UNSPACED.match(character)
+    return character != "_" and bool(re.match(LETTER, character)) and not UNSPACED.match(character)
 
 
 def hashtag_stripper(hashtags: Sequence[str]) -> Callable[[str], str]:

@@ -1,15 +1,16 @@
 """The forms of an upload's page. They show what was recognised, and only what differs from that is a choice."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 
 from studies.documents.reading import MAX_BYTES, validated
 from studies.judgments import Layout
 from studies.judgments.arguments import read_layout
+from studies.languages.tags import language_of
 from studies.models import Upload
-from studies.preparation.plan import Length, NearDuplicates, Sample
+from studies.preparation.plan import EmojiLanguage, Length, NearDuplicates, Sample
 from studies.uploads.actions import COMPANIONS
 from studies.uploads.choices import FRAMING, Choices
 from studies.uploads.judgments.contributions import open_to_files
@@ -67,7 +68,8 @@ class PreparationForm(OptionalForm):
     max = option(Length, "max", "Most characters", widget=NUMERIC)
     spell_emoji = forms.ChoiceField(
         label="Emoji",
-        choices={"": "Leave as they are", "en": "Spell out in English", "de": "Spell out in German"},
+        choices={"": "Leave as they are"}
+        | {code: f"Spell out in {language_of(code).name}" for code in get_args(EmojiLanguage)},
     )
     near = forms.ChoiceField(
         label="Near-duplicates", choices={"": "Ignore", "all": "Mark groups", "first": "Keep the first"}

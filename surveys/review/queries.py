@@ -1,6 +1,5 @@
 """The assertions of a round as its review sees them: what was written, what was decided, and what is alike."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -20,15 +19,10 @@ from studies.notices import Notice
 from studies.observations import counted_answers, observations
 from studies.preparation.near_duplicates import group_near_duplicates
 from surveys.models import Decision, Standing
+from surveys.review.negation import negations_in, words_of
 from surveys.signals import listing_assertions
 
 SIMILARITY = 0.8
-NEGATION = re.compile(
-    r"no|not|non|none|never|neither|nobody|nothing|nowhere|without|cannot|cant|wont"
-    r"|(do|does|did|is|are|was|were|has|have|should|would|could|must)nt"
-    r"|nichts?|nie|niemals|niemand|nirgends|weder|ohne|kein(e[mnrs]?)?"
-)
-PREFIXED = re.compile(r"(?:un|in|im|il|ir|dis|non|anti)(\w{4,})")
 PARAPHRASING = "find_paraphrases"
 """The task whose result has `pairs` of the ids of assertions that seem to mean the same."""
 GROUPING = "group_assertions"
@@ -98,12 +92,12 @@ def _pairs(round: Round, task: str) -> dict[str, str]:
 
 def comparable_sets(assertions: Iterable[Assertion]) -> list[list[Assertion]]:
     """Only those with one topic and equally many negations can be alike, however few letters a negation takes."""
-    worded = [(one, _words(one.original)) for one in assertions]
+    worded = [(one, words_of(one.original)) for one in assertions]
     vocabularies, sets = defaultdict[str, set[str]](set), defaultdict(list)
     for one, words in worded:
         vocabularies[one.topic].update(words)
     for one, words in worded:
-        sets[one.topic, sum(_negates(word, vocabularies[one.topic]) for word in words)].append(one)
+        sets[one.topic, sum(negations_in(word, vocabularies[one.topic]) for word in words)].append(one)
     return list(sets.values())
 
 
@@ -160,7 +154,7 @@ def with_decisions(round: Round, written: dict[str, Assertion]) -> dict[str, Ass
 
 def first_of_group(assertions: list[Assertion], paraphrases: dict[str, str]) -> dict[str, str]:
     """For each id, one that its group shares. A paraphrase brings along whatever is worded like it."""
-    texts = [" ".join(_words(one.original)) or one.original for one in assertions]
+    texts = [" ".join(words_of(one.original)) or one.original for one in assertions]
     ids = [one.id for one in assertions]
     group_of = dict(zip(ids, group_near_duplicates(texts, SIMILARITY), strict=True))
     first: dict[int, str] = {}
@@ -168,17 +162,6 @@ def first_of_group(assertions: list[Assertion], paraphrases: dict[str, str]) -> 
         if group not in first:
             first[group] = first.get(group_of.get(paraphrases.get(key, ""), -1), key)
     return {key: first[group] for key, group in group_of.items()}
-
-
-def _words(text: str) -> list[str]:
-    """Case and punctuation make no difference."""
-    return re.findall(r"\w+", re.sub(r"n['\u2019]t\b", " not", text.casefold()))
-
-
-def _negates(word: str, vocabulary: set[str]) -> bool:
-    """“Unsafe” does only where somebody wrote “safe”, which spares “union” and “inside” a dictionary."""
-    prefixed = PREFIXED.fullmatch(word)
-    return bool(NEGATION.fullmatch(word) or (prefixed and prefixed[1] in vocabulary))
 
 
 def imports_of(round: Round) -> QuerySet[Job]:

@@ -160,6 +160,8 @@ class RoundPart:
             "title": round.title,
             "kind": round.kind.name,
             "shape": self.answers.shape.value,
+            "language": round.spec.language,
+            "strings": round.spec.strings,
             "settings": round.spec.settings.model_dump(mode="json"),
             "questions": [
                 {"key": one.key, "shape": one.shape.value, "level": one.level}

@@ -28,6 +28,12 @@ HINTS = {
         "Das Auto gehört nicht in die Stadt.": None,
         "Ersatzbusse fahren regelmäßig.": None,
     },
+    "fr-CA": {"J’aime les pistes.": ["first_person", "J"], "Elles coûtent cher.": ["pronoun", "Elles"]},
+    "it": {"I ciclisti pagano poco.": None},
+    "hi": {"शायद सड़क सुरक्षित है।": ["hedge", "शायद"], "यहाँ सड़क चौड़ी है।": None},
+    "zh": {"我认为车道太窄。": ["first_person", "我认为"], "我国的车道太窄。": None},
+    "ja": {"自転車は危ないかもしれない。": ["hedge", "かもしれない"]},
+    "sw": {"Maybe I am.": None},
 }
 
 

@@ -24,7 +24,7 @@ const LABELS = {
   text: "Question", allow_decline: "Offer “Prefer not to say”", ordered: "The options are ordered", min: "Lowest", max: "Highest",
   equidistant: "They are equally far apart", show_if: "When it is asked", exclusive: "Cannot be ticked with others",
   "Multiple.min": "Fewest ticks", "Multiple.max": "Most ticks", "Checkbox.description": "Definition",
-  "Prompt.required": "Every field must be filled", span_question: "Ask a question about each passage",
+  "Prompt.required": "Every field must be filled", span_question: "Ask a question about each passage", strings: "Your own wording",
   min_label: "Meaning of the lowest", max_label: "Meaning of the highest", min_length: "Fewest characters",
   max_length: "Most characters", count: "Statements per person", prompts: "Topics to write about", allow_pass: "Offer “Pass”",
   best_label: "Word for “best”", worst_label: "Word for “worst”", tuple_size: "Texts per screen",
@@ -43,7 +43,7 @@ const LABELS = {
 
 /** For values of a choice, and the preview's screens. @type {Record<string, string>} */
 const VALUES = {
-  en: "English", de: "German", listed: "As in the file", mixed: "Shuffled, mixing people", item: "An item", farewell: "Closing words",
+  listed: "As in the file", mixed: "Shuffled, mixing people", item: "An item", farewell: "Closing words",
   multiple: "Tick all that apply", "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams", training: "Practice",
   link: "Anyone with the link", invitation: "Invited people only", platform: "Another platform",
 };
@@ -51,6 +51,8 @@ const VALUES = {
 /** Where the schema's description speaks of keys, or of what a picker makes plain. @type {Record<string, string>} */
 const HINTS = {
   "Check.expected": "", "Example.expected": "", "Option.description": "", "Target.description": "", "Checkbox.description": "",
+  "RoundDocument.language": "That of the buttons and messages. You write the instructions, questions and labels yourself.",
+  "RoundDocument.strings": "Replace any button, hint or message that participants read.",
   "Condition.key": "What reports call it. Participants never see it.",
   "Check.attention": "Its text says what to choose. There, {answer} stands for the expected button, or {best} and {worst} for the two words.",
   "Recruitment.source": "Invited people get their personal links under Recruitment.",
@@ -79,6 +81,7 @@ export const ROUND_FOLDS = [
   ["Spending fewer judgments", ["adaptive", "closing", "active_learning"]],
   ["Practice and quiz", ["training", "quiz"]],
   ["Checks and exclusion", ["checks", "repeats", "quality"]],
+  ["Language and wording", ["language", "strings"]],
   ["Breaks and care", ["blocks", "care"]],
   ["Everything else", []],
 ];

@@ -1,6 +1,6 @@
-/** The person's own view of a statement: left to disagree, right to agree. */
+/** The person's own view of a statement, given with the arrow keys. */
 
-import { choiceGroup, optionList } from "../work/choices.js";
+import { choiceGroup, optionList, voteKeys } from "../work/choices.js";
 import { el } from "../work/dom.js";
 import { questionHeading, readingPanel } from "../work/item.js";
 import { t } from "../work/strings.js";
@@ -13,9 +13,9 @@ const VOTES = { disagree: false, pass: null, agree: true };
 
 /** @param {Settings} settings */
 const sides = (settings) => [
-  { key: "disagree", name: t("disagree"), shortcut: "ArrowLeft" },
+  { key: "disagree", name: t("disagree"), shortcut: voteKeys().disagree },
   ...(settings.allow_pass ? [{ key: "pass", name: t("pass"), shortcut: "ArrowDown" }] : []),
-  { key: "agree", name: t("agree"), shortcut: "ArrowRight" },
+  { key: "agree", name: t("agree"), shortcut: voteKeys().agree },
 ];
 
 /**

@@ -1,10 +1,10 @@
 /** Best–worst scaling: of a few items, one is picked as best and another as worst, each on its own row. */
 
-import { choiceGroup, confirmRow, keyList } from "../work/choices.js";
+import { choiceGroup, confirmRow, keyList, voteKeys } from "../work/choices.js";
 import { button, el, icon, setPressed, unseen } from "../work/dom.js";
 import { guardKey } from "../work/guard.js";
 import { inContext, questionHeading } from "../work/item.js";
-import { t } from "../work/strings.js";
+import { directionOf, t } from "../work/strings.js";
 
 /** @import { Item, Keys, Unit, View } from "../work/types.js" */
 /**
@@ -18,7 +18,6 @@ const ENDS = /** @type {const} */ ({
   best: { keys: "12345678", arrow: "up", tone: "favor", other: "worst" },
   worst: { keys: "qwertyui", arrow: "down", tone: "against", other: "best" },
 });
-const VOTE_KEYS = { disagree: "ArrowLeft", agree: "ArrowRight" };
 
 /** @param {Settings} settings */
 const namesOf = (settings) => ({ best: settings.best_label || t("best"), worst: settings.worst_label || t("worst") });
@@ -32,7 +31,7 @@ const namesOf = (settings) => ({ best: settings.best_label || t("best"), worst: 
 function ballot(items, earlier, changed) {
   const votes = new Map(Object.entries(earlier));
   const sides = /** @type {const} */ (["disagree", "agree"]);
-  const options = sides.map((key) => ({ key, name: t(key), shortcut: VOTE_KEYS[key] }));
+  const options = sides.map((key) => ({ key, name: t(key), shortcut: voteKeys()[key] }));
   const groups = items.map(({ id, text }, index) => {
     const vote = (/** @type {string} */ side) => {
       votes.set(id, side === "agree");
@@ -114,9 +113,9 @@ export function render({ assignment, settings, value, submit, draft }) {
   const rows = items.map((item, index) => {
     const { id, text, text2 } = item;
     const [best, worst] = [pickButton("best", index), pickButton("worst", index)];
-    const second = text2 && el("span", { class: "second", dir: "auto" }, text2);
+    const second = text2 && el("span", { class: "second", dir: directionOf(text2) }, text2);
     const shown = inContext(assignment, item, text, second);
-    const words = el("div", { id: `row-${index}`, class: "text", dir: "auto", translate: "no" }, ...shown);
+    const words = el("div", { id: `row-${index}`, class: "text", dir: directionOf(text), translate: "no" }, ...shown);
     return { id, best, worst, element: el("li", {}, best, words, worst, votes?.elements[index]) };
   });
 
@@ -151,8 +150,8 @@ export function help(settings) {
   const names = namesOf(settings);
   /** @type {[string[], string][]} */
   const voting = [
-    [[VOTE_KEYS.disagree], t("disagree")],
-    [[VOTE_KEYS.agree], t("agree")],
+    [[voteKeys().disagree], t("disagree")],
+    [[voteKeys().agree], t("agree")],
     [["ArrowUp", "ArrowDown"], t("keyRow")],
   ];
   const keys = keyList([

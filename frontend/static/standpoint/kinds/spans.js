@@ -6,7 +6,7 @@ import { formHelp, questionList } from "../work/form.js";
 import { doubled, guardKey, guardPart } from "../work/guard.js";
 import { readingPanel, stanceHeading } from "../work/item.js";
 import { repeating } from "../work/keyboard.js";
-import { optionName, t, weave } from "../work/strings.js";
+import { optionName, rightToLeft, t, weave } from "../work/strings.js";
 import { palette, setsOf } from "./spans/palette.js";
 import { Passage } from "./spans/passage.js";
 import { absorb, lanesOf } from "./spans/words.js";
@@ -341,7 +341,7 @@ export function help({ target, targets, labels, flags, span_question: carried, q
     ...formHelp(questions, target, false),
     keyList([
       [["ArrowLeft", "ArrowRight"], t("keyWord")],
-      [["Shift", "ArrowRight"], t("keyExtend")],
+      [["Shift", rightToLeft() ? "ArrowLeft" : "ArrowRight"], t("keyExtend")],
       [["ArrowUp", "ArrowDown"], t("keySpan")],
       [["Backspace"], t("keyRemove")],
       [["Enter"], t("keyConfirm")],

@@ -1,7 +1,7 @@
 /** A break between two blocks. It ends with a press, so that no unit is timed while its reader is away. */
 
 import { button, el, icon } from "../work/dom.js";
-import { t } from "../work/strings.js";
+import { numeral, t } from "../work/strings.js";
 import { heading } from "./page.js";
 
 /** @param {import("../work/types.js").Stepping<{seconds: number, block: number, blocks: number}>} stepping */
@@ -15,7 +15,7 @@ export function render({ step: { seconds, block, blocks }, done, signal }) {
 
   function tick() {
     const left = Math.max(0, Math.ceil((end - Date.now()) / 1000));
-    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.textContent = `${numeral(Math.floor(left / 60))}:${numeral(left % 60).padStart(2, numeral(0))}`;
     proceed.disabled = left > 0;
     if (left) return;
     over.textContent = t("breakOver");

@@ -18,7 +18,7 @@ import { heading } from "./page.js";
 
 /** @param {string} code */
 function codeField(code) {
-  const field = el("input", { id: "code", value: code, readonly: true, translate: "no" });
+  const field = el("input", { id: "code", value: code, readonly: true, dir: "ltr", translate: "no" });
   const copy = button({ "aria-live": "polite" }, take, t("copy"));
   async function take() {
     field.select();

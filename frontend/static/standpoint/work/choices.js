@@ -2,7 +2,7 @@
 
 import { button, el, icon, keyCap, setPressed } from "./dom.js";
 import { keyName } from "./keyboard.js";
-import { optionName, t } from "./strings.js";
+import { optionName, rightToLeft, t } from "./strings.js";
 
 /** @import { Keys, Option } from "./types.js" */
 
@@ -16,6 +16,11 @@ const TONES = [
 /** @param {string} key The side that a label takes, if its key tells. A side has a shape as well as a colour. */
 export function toneOf(key) {
   return TONES.find(([, keys]) => keys.includes(key))?.[0];
+}
+
+/** The arrows that point at the buttons for disagreeing and agreeing, which swap sides on a right-to-left page. */
+export function voteKeys() {
+  return rightToLeft() ? { disagree: "ArrowRight", agree: "ArrowLeft" } : { disagree: "ArrowLeft", agree: "ArrowRight" };
 }
 
 /**

@@ -63,7 +63,7 @@ const ICONS = {
 export function icon(name) {
   const namespace = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("class", "icon");
+  svg.setAttribute("class", name === "back" || name === "forward" ? "icon onward" : "icon");
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", "true");
   svg.appendChild(document.createElementNS(namespace, "path")).setAttribute("d", ICONS[name]);

@@ -3,7 +3,8 @@
 import { choiceGroup, confirmRow, keyList, optionList } from "./choices.js";
 import { button, el, setPressed } from "./dom.js";
 import { doubled, guardKey, guardPart } from "./guard.js";
-import { t } from "./strings.js";
+import { numberBox } from "./numbers.js";
+import { numeral, t } from "./strings.js";
 import { tickControl } from "./ticks.js";
 
 /** @import { Kept, Keys, Option, View } from "./types.js" */
@@ -37,7 +38,7 @@ function scalePoints({ min, max }) {
   return Array.from({ length: max - min + 1 }, (_, index) => {
     const point = String(min + index);
     const shortcut = min >= 0 && max <= 10 ? (point === "10" ? (min ? "0" : "") : point) : ("1234567890"[index] ?? "");
-    return { key: point, name: point.replace("-", "−"), shortcut };
+    return { key: point, name: numeral(min + index).replace("-", "−"), shortcut };
   });
 }
 
@@ -47,36 +48,10 @@ function scalePoints({ min, max }) {
  * @returns {Control}
  */
 function typedControl(question, type) {
-  const label = { "aria-label": question.text };
-  const input =
-    question.type === "text"
-      ? el("textarea", { ...label, rows: 3, dir: "auto", maxlength: question.max_length })
-      : el("input", {
-          ...label,
-          type: "number",
-          step: question.type === "scale" ? 1 : "any",
-          placeholder: question.min === null || question.max === null ? undefined : `${question.min} … ${question.max}`,
-          min: question.min ?? undefined,
-          max: question.max ?? undefined,
-        });
-  input.addEventListener("beforeinput", (event) => {
-    if (question.type === "text" || /** @type {InputEvent} */ (event).data !== ",") return;
-    // A browser that is set to English would drop the comma unseen, and make 25 of 2,5. In English it may mark thousands.
-    event.preventDefault();
-    if (document.documentElement.lang === "en" && input.value) input.setCustomValidity(t("noComma"));
-    else document.execCommand("insertText", false, ".");
-  });
-  input.addEventListener("input", () => {
-    const written = input.value.trim();
-    if (written.length <= 1) input.setCustomValidity("");
-    type(written === "" || input.validity.customError ? undefined : question.type === "text" ? written : Number(written));
-  });
-  /** @param {Given} given */
-  const show = (given) => {
-    input.value = String(given ?? "");
-    input.setCustomValidity("");
-  };
-  return { element: input, input, keys: {}, show };
+  if (question.type !== "text") return numberBox(question.text, { ...question, whole: question.type === "scale" }, type);
+  const input = el("textarea", { "aria-label": question.text, rows: 3, dir: "auto", maxlength: question.max_length });
+  input.addEventListener("input", () => type(input.value.trim() || undefined));
+  return { element: input, input, keys: {}, show: (given) => (input.value = String(given ?? "")) };
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { el } from "./dom.js";
 import { importModule } from "./modules.js";
-import { t, weave } from "./strings.js";
+import { directionOf, optionName, t, weave } from "./strings.js";
 
 /** @import { Assignment, Boot, Item, Round } from "./types.js" */
 
@@ -72,16 +72,16 @@ export function stanceHeading(assignment, settings) {
 export function readingPanel(assignment, text = el("p", {}, assignment.items[0].text)) {
   const { items: [item], thread = [], suggestion } = assignment;
   text.id = "text";
-  text.dir = "auto";
+  text.dir = directionOf(item.text);
   text.classList.add("text");
   const long = item.text.length + (item.text2?.length ?? 0) > LONG_TEXT;
   text.classList.toggle("long", long);
-  const second = item.text2 && el("p", { class: long ? "text long second" : "text second", dir: "auto" }, item.text2);
-  const posts = thread.map((post) => el("li", { dir: "auto" }, ...inContext(assignment, post, post.text)));
+  const second = item.text2 && el("p", { class: long ? "text long second" : "text second", dir: directionOf(item.text2) }, item.text2);
+  const posts = thread.map((post) => el("li", { dir: directionOf(post.text) }, ...inContext(assignment, post, post.text)));
   const eyebrow = posts.length ? t("reply") : item.topic;
   const hint =
     suggestion &&
-    el("p", { id: "suggestion", class: "aim" }, ...weave(t("suggestion"), { label: () => el("bdi", {}, suggestion.name) }));
+    el("p", { id: "suggestion", class: "aim" }, ...weave(t("suggestion"), { label: () => el("bdi", {}, optionName({ key: suggestion.label, name: suggestion.name })) }));
   const described = hint ? `${text.id} ${hint.id}` : text.id;
   const focus = { tabindex: 0, "data-focus": true, "aria-labelledby": "question", "aria-describedby": described };
   return el(

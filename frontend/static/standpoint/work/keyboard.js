@@ -2,6 +2,11 @@
 
 /** @import { Keys } from "./types.js" */
 
+/** What an American keyboard has in these places, without Shift and with it. @type {Record<string, string>} */
+const SIGNS = { Comma: ",", Period: ".", Minus: "-", Equal: "=", Slash: "/?" };
+/** The signs that the Hebrew and Greek layouts have in place of a letter. @type {Record<string, string>} */
+const DISPLACED = { KeyQ: "/;", KeyW: "'׳" };
+
 /** @type {WeakSet<() => void>} */
 const repeatable = new WeakSet();
 
@@ -24,11 +29,15 @@ export function keyName(key) {
  * @param {KeyboardEvent} event
  */
 function namesOf({ key, code, shiftKey }) {
-  if (key.length > 1) return [shiftKey ? `Shift+${key}` : key];
-  // Hebrew and Cyrillic layouts have no Latin letters, and the French one has its digits behind Shift.
-  const foreign = /^Key/.test(code) && /(?!\p{Script=Latin})\p{L}/u.test(key);
-  const digit = /^Digit/.test(code) && !shiftKey;
-  return foreign || digit ? [keyName(key), keyName(code.slice(-1))] : [keyName(key)];
+  // An input method for Chinese or Japanese hides the key behind this name.
+  const hidden = key === "Process";
+  if (/^[A-Z]\w/.test(key) && !hidden) return [shiftKey ? `Shift+${key}` : key];
+  const typed = keyName(key.normalize("NFKC").replace("؟", "?").replace("،", ","));
+  // Other scripts' layouts have no Latin letters, and the French and Czech ones have their digits behind Shift.
+  const foreign = hidden || /(?!\p{Script=Latin})[\p{L}\p{M}]|(?![0-9])\p{Nd}|[।。、ー・]/u.test(key) || DISPLACED[code]?.includes(key);
+  const place = /^(?:Key|Digit|Numpad)(.)$/.exec(code)?.[1] ?? SIGNS[code]?.[Number(shiftKey)];
+  const digit = code.startsWith("Digit");
+  return place && (digit ? !shiftKey : foreign) ? [typed, keyName(place)] : [typed];
 }
 
 /**

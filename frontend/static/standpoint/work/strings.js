@@ -28,7 +28,7 @@ export async function loadCatalogue({ wording: { catalogue } }) {
 export function speak({ language, wording }) {
   current = wording;
   Object.assign(document.documentElement, { lang: language, dir: wording.direction });
-  numbers = new Intl.NumberFormat([wording.locale, "en"], { maximumFractionDigits: 10, useGrouping: false });
+  numbers = new Intl.NumberFormat([wording.locale, "en"], { maximumSignificantDigits: 15, useGrouping: false });
 }
 
 /** @param {number} number With the language's digits and decimal mark. It is not grouped, since it may be a year. */
@@ -38,6 +38,17 @@ export function numeral(number) {
 
 export function rightToLeft() {
   return current.direction === "rtl";
+}
+
+/**
+ * For a text's `dir`. Browsers go by the first letter, which in a post is often that of “RT”, a name or a link.
+ * @param {string} text
+ */
+export function directionOf(text) {
+  if (!RIGHT_TO_LEFT.test(text)) return "auto";
+  const words = text.split(/\s+/).filter((word) => /\p{L}/u.test(word) && !/^(RT$|\W?@|https?:|\[link\])/.test(word));
+  const balance = words.reduce((sum, word) => sum + (RIGHT_TO_LEFT.test(word) ? 1 : -1), 0);
+  return balance > 0 ? "rtl" : balance < 0 ? "ltr" : "auto";
 }
 
 /**

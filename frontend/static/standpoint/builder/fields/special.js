@@ -5,6 +5,7 @@ import { conditionField, couldLeadTo } from "./conditions.js";
 import { el } from "../../work/dom.js";
 import { formerDefinition } from "../renaming/definitions.js";
 import { expectedField } from "./expected.js";
+import { languageField, stringsField } from "./language.js";
 import { same } from "../merge.js";
 import { nameField } from "../renaming/reliance.js";
 import { filterField, itemsField, roundField, shownColumnsField } from "./sources.js";
@@ -47,6 +48,7 @@ export const SPECIAL = {
   "Checkbox.name": nameField, "Checkbox.description": definitionField,
   ...Object.fromEntries(["Choice", "Multiple", "Scale", "Number", "Text"].map((type) => [`${type}.show_if`, conditionField])),
   "RoundDocument.judgments_per_unit": placesField,
+  "RoundDocument.language": languageField, "RoundDocument.strings": stringsField,
 };
 
 /**

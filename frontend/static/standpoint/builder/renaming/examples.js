@@ -2,21 +2,12 @@
 
 import { asWord } from "./definitions.js";
 import { shownName } from "./keys.js";
+import { askingWords } from "../languages.js";
 import { screenName } from "../wording.js";
 
 /** @import { Before } from "./history.js" */
 
 export const ENDS = ["best", "worst"];
-const ASKING = {
-  en: {
-    opening: "This is an attention check.", button: "Please choose “{answer}”.", row: "Choose this row as “{end}”.",
-    others: ["Leave this row as it is.", "Do not choose this row.", "Pass over this row.", "Not this row.", "Ignore this row.", "This row is a filler."],
-  },
-  de: {
-    opening: "Dies ist ein Aufmerksamkeitstest.", button: "Bitte wählen Sie „{answer}“.", row: "Wählen Sie diese Zeile als „{end}“.",
-    others: ["Lassen Sie diese Zeile aus.", "Wählen Sie diese Zeile nicht.", "Übergehen Sie diese Zeile.", "Nicht diese Zeile.", "Beachten Sie diese Zeile nicht.", "Diese Zeile füllt nur auf."],
-  },
-};
 /** Which row is expected as best and as worst, for the moments in which two rows read alike. @type {WeakMap<object, Record<string, number>>} */
 const rows = new WeakMap();
 
@@ -157,7 +148,7 @@ export const asksInText = (example) => example.texts.some((/** @type {string} */
  */
 export function askInText(round, example) {
   const { texts, expected } = example;
-  const say = ASKING[round.language === "de" ? "de" : "en"];
+  const say = askingWords(round);
   if (!texts.length) return;
   if (!ranks(round)) return void (texts[0] = `${texts[0] || say.opening} ${say.button}`);
   const written = texts.some(Boolean);
