@@ -114,6 +114,7 @@ class Spans(Kind[SpansSettings]):
         marked = [span for value in values for span in value["spans"]]
         settings = {
             "labels": labels_among(judgments.labels),
+            **_question_on(marked),
             "targets": options_among({span["target"] for span in marked}, "span targets") or [UNSPECIFIED],
             "allow_neutral": any(POLARITIES[stance.casefold()] == "neutral" for stance in stances),
             "flags": [],
@@ -188,6 +189,12 @@ class Spans(Kind[SpansSettings]):
                 options = [option.key for option in settings.span_question.options]
                 value["spans"][0]["answer"] = respondent.choose(item, "span_answer", options)
         return value
+
+
+def _question_on(spans: Sequence[Value]) -> dict[str, Any]:
+    """The setting that a file's spans call for, if they have answers."""
+    answers = {span["answer"] for span in spans if "answer" in span}
+    return {"span_question": {"options": labels_among(answers)}} if answers else {}
 
 
 def _check_span(settings: SpansSettings, text: str, span: Any) -> None:

@@ -11,7 +11,7 @@ from agreement.analysis.answers import Answers
 from agreement.analysis.sets import as_given, set_question, sets_in, ticks_in
 from gold.models import Decision
 from gold.options import Rule
-from gold.spans import evidence_spans, released_span, stances_of
+from gold.spans import answers_on, evidence_spans, released_span, stances_of
 from studies.kinds import Shape, Variable
 from studies.kinds.follow_ups import is_shown
 
@@ -80,6 +80,8 @@ class RuleResult:
     questions: dict[str, QuestionResult] = field(default_factory=dict)
     targets: Sequence[dict[str, Any]] = ()
     """For spans: each specific target's stance and evidence, as `span_gold` gives them."""
+    carried: list[QuestionResult] = field(default_factory=list)
+    """For spans that carry a question: the votes on each passage of the evidence."""
     flagged: str = ""
     hidden: dict[str, QuestionResult] = field(default_factory=dict)
     """The follow-up questions that the rule's gold does not lead to, as those answered who were shown them."""
@@ -182,13 +184,29 @@ class SpanGold(QuestionGold):
                 said = Counter(stances_of(answers.spans[row]).get(one["target"], "") for row in result.rows)
                 one["tied"] = QuestionResult(said).tied
             result.targets = gold["span_targets"]
+            if self.question.carried:
+                self._settle_carried(result)
         # Apart, because a curator may keep a flagged item, which then needs its targets.
         if any(answers.flags):
             for gold in stats.span_gold(*given, answers.flags):
                 results[gold["item"]].flagged = gold["excluded"] or ""
 
+    def _settle_carried(self, result: RuleResult) -> None:
+        from agreement.stats.aggregation import reaches
+
+        marked = [self.answers.spans[row] for row in result.rows]
+        for one in result.targets:
+            for place in one["evidence"]:
+                if not (votes := answers_on(place, one["target"], marked)):
+                    continue
+                outcome, [(answer, most)] = QuestionResult(votes), votes.most_common(1)
+                if outcome.tied or not reaches(most / votes.total(), self.rule.min_share):
+                    outcome.unsettled = TIE if outcome.tied else TOO_FEW
+                place["answer"] = None if outcome.unsettled else answer
+                result.carried.append(outcome)
+
     def columns(self) -> dict[str, str]:
-        return {"targets": "targets", "spans": "spans"}
+        return {"targets": "targets", "spans": column_type(self.question)}
 
     def cells(self, result: RuleResult, decision: Decision | None, text: str) -> dict[str, Any]:
         if decision is None:
@@ -276,6 +294,11 @@ GOLD = {
     Shape.FLAGS: FlagGold,
     Shape.TEXTS: TextGold,
 }
+
+
+def column_type(question: Variable) -> str:
+    """Of its column among the judgments."""
+    return "answered_spans" if question.carried else GOLD[question.shape].column_type
 
 
 def labelled(variables: Iterable[Variable]) -> list[Variable]:

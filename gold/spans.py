@@ -1,11 +1,31 @@
 """Spans as curation and releases both compare and show them."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from operator import itemgetter
 from typing import Any
 
-span_identity = itemgetter("start", "end", "target", "stance")
-"""What tells spans apart, and orders them."""
+
+def span_identity(span: dict[str, Any]) -> tuple[Any, ...]:
+    """What tells spans apart, and orders them."""
+    marked = span["start"], span["end"], span["target"], span["stance"]
+    return (*marked, span["answer"]) if span.get("answer") else marked
+
+
+def answers_on(
+    place: dict[str, Any], target: str, marked: Iterable[Sequence[dict[str, Any]]]
+) -> Counter[str]:
+    """The votes on a passage's question. Each person's is that of their span on the target which overlaps it most."""
+    votes = Counter[str]()
+    for spans in marked:
+        overlaps = [
+            (min(span["end"], place["end"]) - max(span["start"], place["start"]), span["answer"])
+            for span in spans
+            if span["target"] == target and span.get("answer")
+        ]
+        shared, answer = max(overlaps, default=(0, ""))
+        if shared > 0:
+            votes[answer] += 1
+    return votes
 
 
 def evidence_spans(targets: Iterable[dict[str, Any]], text: str) -> list[dict[str, Any]]:
@@ -37,6 +57,5 @@ def stances_of(spans: Sequence[dict[str, Any]]) -> dict[str, str]:
 
 def released_span(span: dict[str, Any], texts: bool) -> dict[str, Any]:
     """With its keys in one order, which the databases do not agree on."""
-    return {
-        key: span[key] for key in ("start", "end", "quote", "target", "stance") if texts or key != "quote"
-    }
+    keys = ("start", "end", "quote", "target", "stance", *{"answer"} & span.keys())
+    return {key: span[key] for key in keys if texts or key != "quote"}

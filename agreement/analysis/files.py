@@ -14,7 +14,7 @@ from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.judgments import MAIN, Judgments, Layout, Unclear, describe, read_judgments
 from studies.judgments.cells.reshaping import SET_MARK
-from studies.judgments.cells.spans import completed, completions
+from studies.judgments.cells.spans import as_stored, completions
 from studies.judgments.cells.values import unify_labels
 from studies.judgments.columns import ITEM_ROLES, SYNONYMS
 from studies.judgments.exports.entries import is_free_text
@@ -136,7 +136,7 @@ def _answers(judgments: Judgments) -> Answers:
         variables[0], answers.values[first] = _as_sets(judgments, MAIN, first, labels)
     further = dict(judgments.questions)
     if shape == Shape.SPANS:
-        answers.spans = [[span._asdict() for span in completed(spans)] for spans in judgments.spans]
+        answers.spans = list(map(as_stored, judgments.spans))
         judgments.warnings += completions(judgments.spans)
         answers.flags = [cell.split(SET_MARK) if cell else [] for cell in further.pop("flags", ())]
         variables.append(Variable("spans", shape))

@@ -112,7 +112,7 @@ class AnswersWithSets(AnswersWithLabels):
 
 
 class AnswersWithSpans(AnswersWithLabels):
-    leading_measures = ("krippendorff_alpha", "masi_alpha", "boundary_f1")
+    leading_measures = ("krippendorff_alpha", "masi_alpha", "boundary_f1", "span_question_alpha")
     part_measures = (*AGREEMENT, "masi_alpha")
 
     def lists(self) -> dict[str, list[list[Any]]]:

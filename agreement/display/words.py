@@ -52,6 +52,10 @@ MEASURES = {
     "boundary_f1": ("Boundary F1", "How far the marked characters overlap."),
     "boundary_f1_matched": ("Boundary F1, same target", "Among those who gave the same target and stance."),
     "boundary_alpha": ("Boundary α", "On characters, marked or not."),
+    "span_question_alpha": (
+        "α on the spans’ question",
+        "Among those who marked the same passage and target.",
+    ),
     "coverage": ("Coverage", "The share of items with a specific target."),
     "coverage_polar": ("Coverage of polar items", "The same among items that take a side."),
     "topicality": ("Topicality", "How well the specific stances predict the overall one."),

@@ -188,6 +188,12 @@ class SpanTargetFigures(Summary):
     scored: bool
 
 
+class SpanQuestionFigures(Summary):
+    """Its items are the passages that were marked."""
+
+    targets: dict[str, Summary]
+
+
 class LabelFigures(TypedDict):
     judgments: int
     share: float | None
@@ -273,6 +279,7 @@ class OptionalParts(TypedDict, total=False):
     # Spans
     flags: dict[str, int]
     span_targets: dict[str, SpanTargetFigures]
+    span_question: SpanQuestionFigures
     # Agreeing and disagreeing
     participant_map: dict[str, Any]
     weighted: dict[str, Any] | None

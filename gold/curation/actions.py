@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from random import Random
 from typing import Annotated, Any, Literal
 
 from django.db import IntegrityError, transaction
@@ -21,8 +22,9 @@ from studies.documents.section import Key, Section, suggestion
 from studies.errors import Conflict, Refusal
 from studies.items.removed import Removal
 from studies.jobs import start_job
-from studies.kinds import Variable
+from studies.kinds import ShownItem, Variable
 from studies.kinds.follow_ups import condition_in_words, without_hidden
+from studies.kinds.respondents import Respondent
 from studies.models import Job, Round
 
 NOTHING_TO_ACCEPT = {
@@ -88,7 +90,8 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
         raise Conflict("This item has no decision to take back.")
     if verdict.action in ("accept", "edit"):
         if not case.questions:
-            raise Refusal("This round collects people's own views, so an item can only be excluded.")
+            what = "words" if round.collects_text else "views"
+            raise Refusal(f"This round collects people's own {what}, so an item can only be excluded.")
         chosen = _accepted(case, verdict) if verdict.action == "accept" else _edited(round, case, verdict)
         gold = {"labels": _given(chosen.labels)}
         gold |= {"spans": chosen.spans, "targets": chosen.targets} if case.span_targets else {}
@@ -185,11 +188,18 @@ def _edited(round: Round, case: Case, verdict: CuratorChoice) -> Version:
         return edited
     if case.span_targets is None:
         raise Refusal("This round has no spans.")
-    # The kind checks spans only as part of a whole answer.
-    main = case.questions[0]
-    value = {main.key: main.values[0], **_given(verdict.labels), case.span_targets.key: verdict.spans}
-    spans = round.kind.validate(round.spec.settings, [case.item], value)[case.span_targets.key]
-    return replace(edited, spans=sorted(spans, key=span_identity), targets=targets_of(spans))
+    _require_spans(round, case.item, case.span_targets, verdict.spans)
+    return replace(edited, spans=sorted(verdict.spans, key=span_identity), targets=targets_of(verdict.spans))
+
+
+def _require_spans(round: Round, item: ShownItem, question: Variable, spans: list[dict[str, Any]]) -> None:
+    """The kind checks spans only as part of a whole answer. A file may have left their question unanswered."""
+    if round.imported and question.carried:
+        spans = [{"answer": question.carried.values[0], **span} for span in spans]
+    kind, settings = round.kind, round.spec.settings
+    kind.validate(
+        settings, [item], kind.completed(settings, [item], {question.key: spans}, Respondent(Random(0)))
+    )
 
 
 def _given(labels: dict[str, Label | None]) -> dict[str, Label]:

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from crowd.teams.names import coder_names
 from gold.curation.actions import CuratorChoice, decide_item, request_tie_breakers, set_rule
-from gold.curation.cases import Case, Version, open_case
+from gold.curation.cases import Case, Version, Writing, open_case
 from gold.curation.queue import VIEWS, Queue, QueuedItem, review_queue
 from gold.models import Decision
 from gold.options import Rule
@@ -40,6 +40,7 @@ class CaseSerializer(serializers.Serializer[Case]):
     answers = typed(Version)(many=True, help_text="Identical ones are listed once.")
     proposal = typed(Version)(allow_null=True, help_text="What the rule makes of them.")
     names = serializers.SerializerMethodField(help_text="By pseudonym, for owners and curators.")
+    written = typed(Writing)(many=True, help_text="The texts, in a round of text alone.")
     unsettled = serializers.SerializerMethodField()
     decision = DecisionSerializer(allow_null=True)
     outdated = serializers.BooleanField()
@@ -50,7 +51,10 @@ class CaseSerializer(serializers.Serializer[Case]):
 
     def get_names(self, case: Case) -> dict[str, str]:
         names = coder_names(self.context["view"].study())
-        return {one: names[one] for version in case.answers for one in version.annotators if one in names}
+        people = [one for version in case.answers for one in version.annotators] + [
+            one.annotator for one in case.written
+        ]
+        return {one: names[one] for one in people if one in names}
 
     def get_unsettled(self, case: Case) -> str | None:
         return case.unsettled or None

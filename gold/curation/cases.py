@@ -7,7 +7,7 @@ from agreement.analysis.answers import Answers
 from agreement.analysis.sets import ticks_in
 from agreement.reports.rounds import collect_answers
 from gold.curation.disputes import why_unsettled
-from gold.curation.queue import Queue, has_right_answers
+from gold.curation.queue import Queue, has_right_answers, writes_about_items
 from gold.curation.rules import apply_rule, basis_of, digest
 from gold.models import Decision
 from gold.options import Rule
@@ -37,6 +37,13 @@ class Version:
 
 
 @dataclass
+class Writing:
+    annotator: str
+    question: str
+    text: str
+
+
+@dataclass
 class Case:
     item: ShownItem
     questions: list[Variable]
@@ -50,6 +57,8 @@ class Case:
     history: list[Decision]
     """The latest first."""
     ruling: RuleResult = field(default_factory=RuleResult)
+    written: list[Writing] = field(default_factory=list)
+    """In a round of text alone."""
 
     @property
     def if_shown(self) -> dict[str, Label | None]:
@@ -101,9 +110,11 @@ def open_case(round: Round, key: str, queue: Queue) -> Case:
     if item is None or units == []:
         raise Missing(f"The round has no item “{key[:200]}”.")
     history = list(round.decisions.filter(item=key).order_by("-revision"))
-    if not has_right_answers(round):
-        return Case(item, [], None, [], Version(), "", "", history)
     given = counted_answers(round).filter(assignment__unit__in=units or [])
+    if not has_right_answers(round):
+        rows = flattened(round, given) if writes_about_items(round) else ()
+        written = [Writing(row.annotator, row.question, row.value) for row in rows]
+        return Case(item, [], None, [], Version(), "", "", history, written=written)
     answers = collect_answers(round, flattened(round, given))
     questions, basis = labelled(variables), basis_of(answers, range(len(answers.items)))
     targets = next((one for one in variables if one.shape.traits.marks_text), None)

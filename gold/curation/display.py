@@ -33,7 +33,10 @@ def value_names(variable: Variable) -> dict[str, str]:
 
 def named_span(case: Case, span: dict[str, Any]) -> dict[str, Any]:
     names = value_names(case.span_targets) if case.span_targets else {}
-    return span | {"name": names.get(span["target"], span["target"])}
+    named = span | {"name": names.get(span["target"], span["target"])}
+    if case.span_targets and (carried := case.span_targets.carried) and "answer" in span:
+        named["answer_name"] = value_names(carried).get(span["answer"], span["answer"] or "unsettled")
+    return named
 
 
 def _shown(case: Case, version: Version) -> dict[str, Any]:

@@ -50,7 +50,7 @@ def disputes_among(answers: Answers, rulings: dict[str, RuleResult]) -> Disputes
 
 
 def why_unsettled(ruling: RuleResult) -> str:
-    reasons = {one.unsettled for one in ruling.questions.values()}
+    reasons = {one.unsettled for one in (*ruling.questions.values(), *ruling.carried)}
     reasons |= {TIE if one["tied"] else TOO_FEW for one in ruling.targets if one["disputed"]}
     return (
         "flagged"
@@ -72,6 +72,7 @@ def _disputes(answers: Answers, rulings: dict[str, RuleResult]) -> Iterator[Disp
         said = [stances_of(answers.spans[row]) for row in ruling.rows] if answers.spans else []
         for target in sorted({target for one in said for target in one}):
             parts.append(_apart(Counter(one.get(target, "") for one in said), None))
+        parts += [_apart(one.votes, None) for one in ruling.carried]
         overruled = any(one.overruled for one in ruling.questions.values())
         if (unsettled := why_unsettled(ruling)) or any(parts) or overruled:
             labels = {key: one.label for key, one in ruling.questions.items()}

@@ -15,7 +15,7 @@ from gold.curation.display import named_span, value_names
 from gold.models import Decision
 from gold.options import Rule
 from gold.shapes import Label, SetResult
-from gold.spans import span_identity, stances_of
+from gold.spans import answers_on, span_identity, stances_of
 from studies.errors import Refusal
 from studies.kinds import Variable
 from studies.kinds.follow_ups import without_hidden
@@ -69,6 +69,7 @@ class EditGoldForm(DecisionForm):
     near = forms.IntegerField(required=False, widget=forms.HiddenInput)
     target = MenuField(widget=forms.Select({"aria-label": "The new span’s target"}))
     stance = MenuField(widget=forms.Select({"aria-label": "The new span’s stance"}))
+    answer = MenuField(widget=forms.Select({"aria-label": "The new span’s answer"}))
     stay = forms.BooleanField(required=False)
 
     def __init__(self, round: Round, case: Case, **options: Any) -> None:
@@ -84,12 +85,10 @@ class EditGoldForm(DecisionForm):
             self.initial["span"] = list(map(_span_key, _spans_to_keep(case, start)))
             self.fields["target"].widget.choices = value_names(case.span_targets)
             self.fields["stance"].widget.choices = {one["key"]: capfirst(one["key"]) for one in stances}
+            if carried := case.span_targets.carried:
+                self.fields["answer"].widget.choices = value_names(carried)
             self.fields["span"].widget.choices = {
-                _span_key(span): format_html(
-                    '<q dir="auto">{quote}</q> <span class="muted">{name}, {stance}</span>',
-                    **named_span(case, span),
-                )
-                for span in _span_choices(case, start)
+                _span_key(span): _span_label(named_span(case, span)) for span in _span_choices(case, start)
             }
 
     @property
@@ -122,6 +121,7 @@ class EditGoldForm(DecisionForm):
         if fields["quote"]:
             added = _span_at(text, fields["quote"], fields["near"])
             added |= {key: fields[key] for key in ("target", "stance")}
+            added |= {"answer": fields["answer"]} if fields["answer"] else {}
             spans += [added] * (added not in spans)
         return spans
 
@@ -158,6 +158,11 @@ def _span_at(text: str, quote: str, near: int | None) -> dict[str, Any]:
     return {"start": start, "end": end, "quote": text[start:end]}
 
 
+def _span_label(span: dict[str, Any]) -> str:
+    about = ", ".join(span[key] for key in ("name", "stance", "answer_name") if key in span)
+    return format_html('<q dir="auto">{}</q> <span class="muted">{}</span>', span["quote"], about)
+
+
 def _span_key(span: dict[str, Any]) -> str:
     return json.dumps(span_identity(span))
 
@@ -165,8 +170,9 @@ def _span_key(span: dict[str, Any]) -> str:
 def _span_of(key: str, text: str) -> dict[str, Any]:
     """From its key alone, since the rule that offered it may have changed. The round's kind checks it."""
     try:
-        start, end, target, stance = json.loads(key)
-        return {"start": start, "end": end, "quote": text[start:end], "target": target, "stance": stance}
+        start, end, target, stance, *answer = json.loads(key)
+        span = {"start": start, "end": end, "quote": text[start:end], "target": target, "stance": stance}
+        return span | {"answer": answer[0]} if answer else span
     except (TypeError, ValueError, RecursionError):
         raise Refusal("A span to keep cannot be read. Reload the page and try again.") from None
 
@@ -185,7 +191,12 @@ def _start_of_edit(case: Case) -> Version:
 
 def _spans_to_keep(case: Case, start: Version) -> list[dict[str, Any]]:
     """Those that an edit starts with, so that saving it loses no target that was settled."""
-    spans = list(filter(_has_one_stance, start.spans))
+    spans = list(filter(_could_be_marked, start.spans))
+    # Where only the answer is unsettled, the passage stays, with one of the leading answers.
+    for span in start.spans:
+        if "+" not in span["stance"] and span.get("answer", "") is None:
+            votes = answers_on(span, span["target"], [one.spans for one in case.answers])
+            spans += [span | {"answer": answer} for answer, _ in votes.most_common(1)]
     marked = stances_of(spans)
     for one in start.targets:
         if (target := one["target"]) not in marked:
@@ -202,12 +213,18 @@ def _covers(outer: dict[str, Any], inner: dict[str, Any]) -> bool:
     return alike and outer["start"] <= inner["start"] and inner["end"] <= outer["end"]
 
 
-def _has_one_stance(span: dict[str, Any]) -> bool:
-    """A passage on which the majority took both stances is no span that a person could mark."""
-    return "+" not in span["stance"]
+def _could_be_marked(span: dict[str, Any]) -> bool:
+    """Not so a passage on which the majority took both stances, or gave no one answer."""
+    return "+" not in span["stance"] and span.get("answer", "") is not None
 
 
 def _span_choices(case: Case, start: Version) -> list[dict[str, Any]]:
-    offered = (span for one in (*case.answers, case.ruled, start) for span in one.spans)
-    spans = {_span_key(span): span for span in filter(_has_one_stance, offered)}
+    offered = [span for one in (*case.answers, case.ruled, start) for span in one.spans]
+    if case.span_targets and (carried := case.span_targets.carried):
+        offered += [
+            span | {"answer": answer}
+            for span in (*case.ruled.spans, *start.spans)
+            for answer in carried.values
+        ]
+    spans = {_span_key(span): span for span in filter(_could_be_marked, offered)}
     return sorted(spans.values(), key=span_identity)

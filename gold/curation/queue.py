@@ -87,6 +87,16 @@ def has_right_answers(round: Round) -> bool:
     return bool(labelled(round.variables))
 
 
+def writes_about_items(round: Round) -> bool:
+    """Whether it asks for text alone. What people write on a prompt is reviewed instead."""
+    return round.collects_text and not round.kind.shape.traits.is_free_text
+
+
+def only_excludes(round: Round) -> bool:
+    """Whether its curators go through a list of all items, since none can be disputed."""
+    return round.kind.shape.traits.is_own_view or writes_about_items(round)
+
+
 def review_queue(round: Round) -> Queue:
     """The disputes as they stand. In a large round they may be behind, and then a job is on its way."""
     curation, job = Curation.objects.get_or_create(round=round)[0], None

@@ -14,7 +14,7 @@ from gold.curation.actions import CuratorChoice, decide_item, request_tie_breake
 from gold.curation.cases import Case, open_case
 from gold.curation.display import shown_case
 from gold.curation.queries import search_items
-from gold.curation.queue import VIEWS, review_queue
+from gold.curation.queue import VIEWS, only_excludes, review_queue
 from gold.curation.rules import rule_in_words
 from gold.models import Decision
 from gold.options import Rule
@@ -43,7 +43,7 @@ class CurationPage(Page):
     def get_context_data(self, **context: Any) -> dict[str, Any]:
         queue, view = review_queue(self.round), self.place["show"] or VIEWS[0]
         items, questions = queue.items(view), labelled(self.round.variables)
-        own_views = self.round.kind.shape.traits.is_own_view
+        own_views = only_excludes(self.round)
         key = self.place["item"] or (items[0] if items and not own_views else "")
         asked = self.round.jobs.filter(task="ask_on_ties").first()
         self.present_rule = queue.rule
@@ -96,7 +96,7 @@ class CurationPage(Page):
 
     @action("reopen", forms.DecisionForm, log="Take back the decision on an item")
     def reopen(self, **fields: Any) -> HttpResponse:
-        return self._decide("reopen", stay=not self.round.kind.shape.traits.is_own_view, **fields)
+        return self._decide("reopen", stay=not only_excludes(self.round), **fields)
 
     @action("rule", forms.RuleForm, log="Choose the rule that settles the round's other items")
     def rule(self, **fields: Any) -> None:
@@ -135,7 +135,7 @@ class CurationPage(Page):
     def _decide(self, verb: str, stay: bool = False, **fields: Any) -> HttpResponse:
         verdict = validated(CuratorChoice, {"item": self.place["item"], "action": verb, **fields})
         decide_item(self.round, self.user.username, verdict)
-        listed = self.round.kind.shape.traits.is_own_view
+        listed = only_excludes(self.round)
         onward = verdict.item if stay else "" if listed else self.place["next"]
         query = self.place | {"item": onward, "next": "", "last": "" if stay else verdict.item}
         return HttpResponseRedirect(f"{self.request.path}?{urlencode(filled(query))}")

@@ -32,7 +32,9 @@ def _members(round: ReleasedRound, table: StoredTable) -> Iterator[tuple[str, Ch
         for question, _, ending in [column.rpartition(".")]
         if ending in ("label", "labels") and ":" not in column
     }
-    types = _type_system(list(features.values()))
+    carried = ["answer"] * (table.columns.get("spans") == "answered_spans")
+    said = ["target", "stance", *carried]
+    types = _type_system(list(features.values()), said)
     metadata, answers, mark = map(types.get_type, (METADATA, DOCUMENT_LAYER, SPAN_LAYER))
     yield "TypeSystem.xml", [types.to_xml().encode()]
     texts = {row["item"]: (number, row["text"] or "") for number, row in enumerate(round.gold.rows(), 1)}
@@ -47,7 +49,7 @@ def _members(round: ReleasedRound, table: StoredTable) -> Iterator[tuple[str, Ch
         cas.add(answers(**{feature: _as_text(row[column]) for column, feature in features.items()}))
         # A removed item has lost the text that its offsets point into.
         for span in (text and row.get("spans")) or ():
-            cas.add(mark(begin=span["start"], end=span["end"], target=span["target"], stance=span["stance"]))
+            cas.add(mark(begin=span["start"], end=span["end"], **{key: span.get(key) for key in said}))
         folder = folders.setdefault(annotator, _file_name(len(folders) + 1, annotator))
         content = cas.to_json(type_system_mode=TypeSystemMode.FULL)
         yield f"{folder}/{_file_name(number, row['item'])}.json", [content.encode()]
@@ -62,14 +64,14 @@ def _file_name(number: int, name: str) -> str:
     return f"{number:06}-{re.sub(r'[^A-Za-z0-9_-]', '_', name[:60])}"
 
 
-def _type_system(answers: list[str]) -> Any:
+def _type_system(answers: list[str], of_spans: list[str]) -> Any:
     from cassis import TypeSystem
 
     types = TypeSystem()
     for name, parent, features in (
         (METADATA, "uima.tcas.DocumentAnnotation", ["documentTitle", "documentId"]),
         (DOCUMENT_LAYER, "uima.cas.AnnotationBase", answers),
-        (SPAN_LAYER, "uima.tcas.Annotation", ["target", "stance"]),
+        (SPAN_LAYER, "uima.tcas.Annotation", of_spans),
     ):
         layer = types.create_type(name, parent)
         for feature in features:

@@ -11,8 +11,10 @@ from studies.errors import TooLarge
 from studies.tables.writing import XLSX_ROWS, Row, csv_lines, jsonl_lines, write_xlsx
 
 ROW_GROUP = 10_000
+SPAN = {"start": "integer", "end": "integer", "quote": "text", "target": "text", "stance": "text"}
 PARTS = {
-    "spans": {"start": "integer", "end": "integer", "quote": "text", "target": "text", "stance": "text"},
+    "spans": SPAN,
+    "answered_spans": SPAN | {"answer": "text"},
     "targets": {"target": "text", "stance": "text", "votes": "integer", "share": "number"},
 }
 """For the types that are lists of objects: the type of each key."""

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from gold.models import Release
 from gold.releases.queries import ReleasedRound, released_round
 from gold.releases.tables import PARSERS
+from gold.spans import span_identity
 
 Parser = Callable[[str], Any]
 
@@ -132,7 +133,8 @@ def _parser(name: str, type: str) -> Parser:
         return lambda cell: [f"{one['target']}: {one['stance'] or 'unsettled'}" for one in json.loads(cell)]
     if name == "spans":
         return lambda cell: [
-            f"{one['start']}–{one['end']} {one['target']}: {one['stance']}" for one in json.loads(cell)
+            f"{one['start']}–{one['end']} {one['target']}: {', '.join(span_identity(one)[3:])}"
+            for one in json.loads(cell)
         ]
     parse = PARSERS[type]
     return lambda cell: parse(cell) if cell else None

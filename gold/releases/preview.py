@@ -1,10 +1,11 @@
 """What personal material a release with some choices would publish. No answer is read for this."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
+from gold.curation.queue import writes_about_items
 from gold.models import Decision
 from gold.options import SMALLEST_GROUP, ReleaseOptions
 from gold.releases.disclosure import shown_attributes
@@ -18,7 +19,7 @@ class ReleasePreview:
     """What could name someone or is in their own words, and is published only by choice."""
     published: list[str]
     emptied: list[str]
-    """A sentence on each attribute that loses values."""
+    """A sentence on each attribute that loses values, and on each round that loses its texts."""
 
 
 def preview_release(study: Study, options: ReleaseOptions) -> ReleasePreview:
@@ -52,12 +53,23 @@ def preview_release(study: Study, options: ReleaseOptions) -> ReleasePreview:
                 groups = f", in groups as small as {options.min_group}" if small else ""
                 sentence = f"The attribute “{name}” of {having:,} of {len(shown):,} people{groups}."
                 (sensitive if small or named else published).append(sentence)
+    emptied += texts_left_out(rounds, options)
     if options.texts:
         published.append("The items’ texts, with anyone whom they mention.")
     if rounds:
         published.append(f"The rounds’ names: {', '.join(f'“{one.title}”' for one in rounds)}.")
     published += [f"The items’ column “{name}”, as it was uploaded." for name in options.columns]
     return ReleasePreview(sensitive, published, emptied)
+
+
+def texts_left_out(rounds: Iterable[Round], options: ReleaseOptions) -> list[str]:
+    """A warning for each round whose whole yield the release would lack."""
+    return [
+        f"People only wrote in “{round.slug}”, and their texts are left out. To publish them, include free text "
+        "(free_text) and the items’ texts."
+        for round in rounds
+        if writes_about_items(round) and not (options.free_text and options.texts)
+    ]
 
 
 def _free_text(

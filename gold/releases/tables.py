@@ -21,6 +21,7 @@ PARSERS: dict[str, Callable[[str], Any]] = {
     "boolean": "true".__eq__,
     "texts": json.loads,
     "spans": json.loads,
+    "answered_spans": json.loads,
     "targets": json.loads,
 }
 LONGEST_CELL = 2**31 - 1

@@ -19,6 +19,27 @@ class Span(NamedTuple):
     target: str
     stance: str
 
+    @property
+    def answer(self) -> str:
+        return ""
+
+    def answering(self, answer: str) -> "AnySpan":
+        return AnsweredSpan(*self, answer) if answer else self
+
+
+class AnsweredSpan(NamedTuple):
+    """A span that carries a question. It is a type of its own, so that other spans unpack into five."""
+
+    start: int
+    end: int
+    quote: str
+    target: str
+    stance: str
+    answer: str
+
+
+AnySpan = Span | AnsweredSpan
+
 
 @dataclass
 class FileSample:
@@ -63,7 +84,7 @@ class Judgments:
     annotators: list[str] = field(default_factory=list)
     items: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
-    spans: list[list[Span]] = field(default_factory=list)
+    spans: list[list[AnySpan]] = field(default_factory=list)
     tuples: list[tuple[str, ...]] = field(default_factory=list)
     best: list[str] = field(default_factory=list)
     worst: list[str] = field(default_factory=list)

@@ -294,7 +294,7 @@ def check_answers(questions: Sequence[Question], value: Value, **first: Any) -> 
                 )
         elif given is not None:
             answer = question.check(given)
-            if not isinstance(question, Text) or answer.strip():
+            if not isinstance(question, Text) or given.strip():
                 answers[question.key] = answer
         elif question.allow_decline and question.key in value:
             answers[question.key] = None

@@ -219,7 +219,7 @@ def _describe_round(preview: Preview, study: Study, judgments: Judgments, plan: 
         "text": [text if (text := texts.get(item, "")) != item else "" for item in items],
         "label": judgments.labels[first],
         "spans": [
-            "; ".join(f"“{span.quote}” {span.target} {span.stance}".strip() for span in spans)
+            "; ".join(f"“{span.quote}” {span.target} {span.stance} {span.answer}".strip() for span in spans)
             for spans in judgments.spans[first]
         ],
         "items": [", ".join(shown) for shown in (judgments.tuples or judgments.design)[first]],

@@ -255,6 +255,8 @@ def _spans(report: ReportData) -> Iterator[str]:
         f"stances, α with the MASI distance was {stated(measures['masi_alpha'])}, and character-level F1 "
         f"between their spans was {stated(measures['boundary_f1'])}."
     )
+    if carried := measures.get("span_question_alpha"):
+        yield f"On the question about each span, α over overlapping spans on one target was {stated(carried)}."
     if (share := measures["coverage_polar"]["value"]) is not None:
         yield f"Of the items with a polar stance, {written(share, 'share')} had a specific target."
 

@@ -36,6 +36,7 @@ def reliability(report: ReportData, wording: Wording) -> ReportSection:
         _all_measures(report["measures"], note),
         _exclusions(report),
         *(per_option if of_sets else _per_label)(report, wording),
+        _span_question(report, wording),
         *_per_part(report),
         *_per_question(report),
     ]
@@ -106,6 +107,21 @@ def _per_label(report: ReportData, wording: Wording) -> Iterator[Block | None]:
     table.columns[-1] = Column("judgments", "Times marked", "count")
     yield plots.ranges_of("span-targets", "α by specific target", table, "krippendorff_alpha")
     yield table
+
+
+def _span_question(report: ReportData, wording: Wording) -> TableBlock | None:
+    if not (carried := report.get("span_question")):
+        return None
+    parts = [
+        ("All targets", carried),
+        *((wording.label("spans", key), one) for key, one in carried["targets"].items()),
+    ]
+    note = "Spans on one target that overlap are one passage. Agreement is among those who marked it."
+    table = parts_table("span-question", "The question about each span", "Target", parts, AGREEMENT, note)
+    table.columns = [
+        Column("items", "Passages", "count") if one.key == "items" else one for one in table.columns
+    ]
+    return table
 
 
 def _per_part(report: ReportData) -> Iterator[Block | None]:

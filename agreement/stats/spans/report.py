@@ -20,6 +20,7 @@ from agreement.stats.report import parts
 from agreement.stats.results import Measures, ReportData, SpanTargetFigures
 from agreement.stats.spans.answers import SpanAnswers, Spans, encode_spans, with_span_gold
 from agreement.stats.spans.boundaries import boundary_measures
+from agreement.stats.spans.carried import carried_question
 from agreement.stats.spans.debate import POLAR, coverage, topicality
 
 MOST_MARKS_UNSCORED = 3
@@ -43,6 +44,7 @@ def spans_report(
     """A labels report on the overall stance, with the specific targets, boundaries and coverage added.
 
     Each row is one answer: its overall stance, its spans (`start`, `end`, `target`, `stance`) and its flags.
+    Spans that carry a question have an `answer` too.
     `span_targets` lists the targets on offer, and `lengths` gives each text's length in code points.
 
     >>> spans = [[{"start": 0, "end": end, "target": "cost", "stance": "favor"}] for end in (2, 6)]
@@ -50,9 +52,8 @@ def spans_report(
     0.5
     """
     context, question = context or Context(), question or Question("stance")
-    answers = encode_spans(
-        encode_rows(items, annotators, order, context.items), stances, spans, flags, question
-    )
+    given = encode_rows(items, annotators, order, context.items)
+    answers = encode_spans(given, stances, spans, flags, question)
     first_half = replace(context, progress=lambda done, step: context.tell(done / 2, step))
     report = question_report(answers.overall, question, first_half) | {"shape": "spans"}
     with_span_gold(report["items"], answers, question.min_share)
@@ -67,6 +68,9 @@ def spans_report(
     report["flags"] = dict(Counter(chain.from_iterable(answers.flags.values())))
     report["span_targets"] = _per_target(answers, span_targets, seed)
     report["measures"] |= _joint(table, answers, seed) | boundary_measures(answers, lengths or {}, seed)
+    if carried := carried_question(items, annotators, spans, given, seed):
+        report["span_question"] = carried
+        report["measures"]["span_question_alpha"] = carried["measures"]["krippendorff_alpha"]
     for section, known, names, code in (
         (report["topics"], context.topics, table.items, table.item),
         (report["targets"], context.targets, table.items, table.item),

@@ -21,7 +21,7 @@ from gold.reading_rounds import unit_keys
 from gold.releases.building.later import read_later, standing_rows
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
-from gold.shapes import GOLD, SetGold, labelled
+from gold.shapes import GOLD, SetGold, column_type, labelled
 from gold.spans import released_span
 from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, NOT_OFFERED
 from studies.kinds import Shape, Variable
@@ -54,7 +54,7 @@ def answer_header(variables: Sequence[Variable]) -> dict[str, str]:
     """The columns that `item_rows` fills, with their types."""
     names, header = answer_columns(variables), {}
     for one in variables:
-        header[names[one.key]] = GOLD[one.shape].column_type
+        header[names[one.key]] = column_type(one)
         if _has_gaps(one):
             header[_gaps_column(names[one.key])] = "texts"
     return header

@@ -22,6 +22,7 @@ from gold.releases.building.rounds import RoundPart
 from gold.releases.building.splits import Candidate, official_splits, place_items
 from gold.releases.disclosure import Names, write_participants
 from gold.releases.folders import write_card, write_manifest, write_sums
+from gold.releases.preview import texts_left_out
 from studies.db.bulk import stream_rows
 from studies.db.garbage import collector_paused
 from studies.jobs import Abandoned, Progress
@@ -76,7 +77,7 @@ def build_in(folder: Path, job: Job, progress: Progress) -> Release:
         "rounds": described,
         "official_splits": len(official.keys() & {row["item"] for part in parts for row in part.gold.rows}),
         "participants": people.describe(),
-        "warnings": [*_warnings(described), *warnings, *emptied],
+        "warnings": [*_warnings(described), *warnings, *emptied, *texts_left_out(rounds, options)],
     }
     write_manifest(folder, manifest)
 

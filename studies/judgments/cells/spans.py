@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from studies.errors import Refusal
-from studies.judgments.result import Span
+from studies.judgments.result import AnySpan, Span
 from studies.tables import shorten
 
 STANCES = {"favor", "favour", "against", "none", "neutral", "pro", "con", "contra"}
@@ -95,23 +95,22 @@ def _meaning(tag: str) -> tuple[str, str]:
     return tag.strip(), ""
 
 
-def completed(spans: list[Span]) -> list[Span]:
+def completed(spans: list[AnySpan]) -> list[AnySpan]:
     """Each once, with a target and a stance. Where the file has none, they are `unspecified` and `neutral`."""
     whole = []
     for span in spans:
         said = span.target.strip() or UNSPECIFIED, POLARITIES.get(span.stance.casefold(), span.stance)
-        whole.append(span if said == (span.target, span.stance) else Span(*span[:3], *said))
+        whole.append(
+            span if said == (span.target, span.stance) else Span(*span[:3], *said).answering(span.answer)
+        )
     return list(dict.fromkeys(whole)) if len(whole) > 1 else whole
 
 
-def as_stored(spans: list[Span]) -> list[dict[str, Any]]:
-    return [
-        {"start": start, "end": end, "quote": quote, "target": target, "stance": stance}
-        for start, end, quote, target, stance in completed(spans)
-    ]
+def as_stored(spans: list[AnySpan]) -> list[dict[str, Any]]:
+    return [span._asdict() for span in completed(spans)]
 
 
-def completions(answers: list[list[Span]]) -> list[str]:
+def completions(answers: list[list[AnySpan]]) -> list[str]:
     """Warnings of what `completed` fills in."""
     given = [span for spans in answers for span in spans]
     lacking = {

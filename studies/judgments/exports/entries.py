@@ -17,7 +17,7 @@ from studies.judgments.columns import ITEM_ROLES, assign_roles, usual_name
 from studies.judgments.layout import Layout, Roles
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.long import read_long
-from studies.judgments.result import Judgments, Span
+from studies.judgments.result import AnySpan, Judgments
 from studies.tables import Table, listing
 
 LONGEST_LITERAL = 100_000
@@ -34,7 +34,7 @@ class Entry:
     # What the file says about the item, such as its `text`.
     about: dict[str, str] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
-    spans: list[Span] = field(default_factory=list)
+    spans: list[AnySpan] = field(default_factory=list)
     time: str = ""
     # What it says about the annotator.
     person: dict[str, str] = field(default_factory=dict)

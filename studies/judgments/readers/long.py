@@ -15,7 +15,7 @@ from studies.judgments.questions import UnknownColumns
 from studies.judgments.readers.labels import order_labels, read_labels
 from studies.judgments.readers.notes import is_note, note_left_out
 from studies.judgments.readers.repeats import settle_repeats
-from studies.judgments.result import MAIN, Judgments, Span
+from studies.judgments.result import MAIN, AnySpan, Judgments
 from studies.tables import Table, column_key, limits, listing, shorten, tally
 
 SOLE_ANNOTATOR = "gold"
@@ -27,7 +27,7 @@ NOT_QUESTIONS = {"id", "comment", "comments", "note", "notes", "seconds", "durat
 
 
 def read_long(
-    table: Table, layout: Layout, format: str, spans: Sequence[list[Span]] = (), sets: Collection[str] = ()
+    table: Table, layout: Layout, format: str, spans: Sequence[list[AnySpan]] = (), sets: Collection[str] = ()
 ) -> Judgments:
     """`spans`, where a format has them, holds those of each row. The columns in `sets` take several labels."""
     roles, shape = layout.columns, layout.shape

@@ -20,7 +20,12 @@ def needed_by(judgments: Judgments, adopted: Settings) -> Settings:
     """Without the labels that only fill a question up to two."""
     said = {*judgments.labels, *(judgments.layout.labels or ())}
     said.update(*judgments.questions.values(), *map(judgments.labels_in, judgments.sets))
-    return _among(adopted, said)
+    needs = _among(adopted, said)
+    if "span_question" in needs:
+        needs["span_question"] = _among(
+            needs["span_question"], {span.answer for own in judgments.spans for span in own}
+        )
+    return needs
 
 
 def as_needs(settings: Settings) -> Settings:
@@ -52,6 +57,8 @@ def _joined(old: Settings, new: Settings) -> Settings:
             for one in new[key]:
                 by_key[one["key"]] = _joined(by_key[one["key"]], one) if one["key"] in by_key else one
             both[key] = list(by_key.values())
+        elif key == "span_question":
+            both[key] = _joined(old[key], new[key]) if old[key] and new[key] else old[key] or new[key]
         elif key == "options" and old.get("ordered"):
             both[key] = _longer_scale(old[key], new[key])
         elif key in OPTIONS:
@@ -93,4 +100,7 @@ def _worded(current: Settings, needed: Settings) -> Settings:
         else:
             keys = labels_among(needed[key], needed[key]) if key in LABELS else needed[key]
             settings[key] = [known.get(one, one) for one in keys]
+    if "targets" in needed:
+        carried = needed.get("span_question")
+        settings["span_question"] = carried and _worded(current.get("span_question") or {}, carried)
     return {key: needed[key] for key in ("text",) if key in needed} | settings

@@ -12,7 +12,7 @@ from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import find_tuple_columns, read_best_worst
 from studies.judgments.readers.long import SOLE_ANNOTATOR
 from studies.judgments.readers.wide import NUMBERED_PERSON, read_matrix
-from studies.judgments.result import MAIN, Judgments, Span
+from studies.judgments.result import MAIN, AnySpan, Judgments, Span
 from studies.tables import Table, limits
 
 FORMAT = "Standpoint judgments"
@@ -163,9 +163,11 @@ def _entries(table: Table) -> Iterator[Entry]:
         yield entry
 
 
-def as_span(span: Mapping[str, str]) -> Span:
+def as_span(span: Mapping[str, str]) -> AnySpan:
     quote, target, stance = (as_cell(span.get(key)) for key in ("quote", "target", "stance"))
-    return Span(int(span["start"]), int(span["end"]), quote, target, stance)
+    return Span(int(span["start"]), int(span["end"]), quote, target, stance).answering(
+        as_cell(span.get("answer"))
+    )
 
 
 def _votes_in_tuples(table: Table) -> Iterator[Entry]:

@@ -15,7 +15,7 @@ from studies.judgments.cells.reshaping import as_cell, expecting
 from studies.judgments.cells.spans import code_points, locate, tagged
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
-from studies.judgments.result import Judgments, Span
+from studies.judgments.result import AnySpan, Judgments, Span
 from studies.tables import listing
 
 BUILT_IN_TYPES = ("uima.", "de.tudarmstadt.ukp.", "org.dkpro.")
@@ -168,7 +168,7 @@ def _with_annotations(entry: Entry, cas: Any) -> Entry:
     return entry
 
 
-def _described(span: Span, features: dict[str, str], layer: str) -> Span:
+def _described(span: Span, features: dict[str, str], layer: str) -> AnySpan:
     """Features whose names end in target, stance or polarity say so. Otherwise the first is a tag."""
 
     def ending_in(*ends: str) -> str:
@@ -177,4 +177,5 @@ def _described(span: Span, features: dict[str, str], layer: str) -> Span:
     target, stance = ending_in("target"), ending_in("stance", "polarity")
     tag = next((value for value in features.values() if value != stance), "" if stance else layer)
     span = tagged(span, tag)
-    return span._replace(target=target or span.target, stance=stance or span.stance)
+    span = span._replace(target=target or span.target, stance=stance or span.stance)
+    return span.answering(features.get("answer", "")) if target else span
