@@ -6,8 +6,10 @@ from dataclasses import replace
 from random import Random
 from typing import Annotated, Any
 
+from django.utils.text import slugify
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
+from annotate.adopting import with_further_questions
 from annotate.stance import OverallStance, check_further_questions
 from studies.documents.options import Option, Options, distinct_options, present_options, require_option
 from studies.documents.section import Line, Misfit, Section, editable
@@ -15,9 +17,10 @@ from studies.errors import Refusal
 from studies.judgments import Judgments
 from studies.judgments.cells.spans import POLARITIES, UNSPECIFIED, as_stored, completions
 from studies.kinds import Kind, Row, Shape, ShownItem, Value, Variable, questions, require_keys
-from studies.kinds.adoption import Adopted, labels_among, options_among, without_further_questions
+from studies.kinds.adoption import Adopted, labels_among, options_among
 from studies.kinds.questions import Questions
 from studies.kinds.respondents import Respondent
+from studies.tables import listing
 
 MAX_SPANS = 500
 SPAN_KEYS = ("start", "end", "quote", "target", "stance")
@@ -107,9 +110,14 @@ class Spans(Kind[SpansSettings]):
         stances = {span.stance for spans in judgments.spans for span in spans}
         if odd := sorted(stance for stance in stances if stance.casefold() not in POLARITIES):
             raise Refusal(f"A span's stance is favor, against or neutral, not “{odd[0][:200]}”.")
-        values: list[Value] = [
-            {"stance": label, "spans": as_stored(spans)}
-            for label, spans in zip(judgments.labels, judgments.spans, strict=True)
+        own = {name: cells for name, cells in judgments.questions.items() if slugify(name) in OWN_KEYS[1:]}
+        asked = {name: cells for name, cells in judgments.questions.items() if name not in own}
+        further, answers = with_further_questions(
+            replace(judgments, questions=asked), "stance", judgments.labels
+        )
+        values = [
+            answer | {"spans": as_stored(spans)}
+            for answer, spans in zip(answers, judgments.spans, strict=True)
         ]
         marked = [span for value in values for span in value["spans"]]
         settings = {
@@ -118,8 +126,10 @@ class Spans(Kind[SpansSettings]):
             "targets": options_among({span["target"] for span in marked}, "span targets") or [UNSPECIFIED],
             "allow_neutral": any(POLARITIES[stance.casefold()] == "neutral" for stance in stances),
             "flags": [],
+            "questions": further,
         }
-        return Adopted(settings, values, completions(judgments.spans) + without_further_questions(judgments))
+        left_out = [f"Flags are not imported. Left out: {listing(list(own))}."] * bool(own)
+        return Adopted(settings, values, completions(judgments.spans) + left_out)
 
     def validate(self, settings: SpansSettings, items: Sequence[ShownItem], value: Value) -> Value:
         require_keys(value, [*OWN_KEYS, *(question.key for question in settings.questions)])

@@ -32,7 +32,8 @@ class TrainingOptions(Section):
     round: Slug | None = Field(None, description="By default the first that can be learned from.")
     label: Key | None = Field(
         None,
-        description="The column to predict, such as `QUESTION.label` or `QUESTION.mean`. By default the main one.",
+        description="The column to predict, such as `QUESTION.label`, `QUESTION.labels` or `QUESTION.mean`. "
+        "By default the main one.",
     )
     model: Key | None = Field(
         None, description="A name from `estimators/`. By default the best for the data."

@@ -41,6 +41,7 @@ LIMITS = {
 }
 TASKS = {
     "labels": "They learn from the columns `text`, `label` and perhaps `target`.",
+    "sets": "They learn from the columns `text`, `labels` and perhaps `target`, where a cell holds several labels.",
     "scores": "They learn from the columns `text` and `score`.",
     "judgments": "They learn who says what from the columns `item`, `annotator` and `label`.",
     "assertions": "They learn from judgments and the texts in `--items`, and score a text that nobody has judged.",

@@ -1,5 +1,6 @@
 """A bundled model's predictions as answers to a round. It reads the items, and no instructions."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -27,13 +28,19 @@ def main_question(round: Round) -> Variable:
     return round.variables[0]
 
 
-def misfit(round: Round, labels: Sequence[str], inputs: Sequence[str]) -> str:
+def misfit(round: Round, labels: Sequence[str], inputs: Sequence[str], sets: bool = False) -> str:
     """Why a model cannot answer the round, if it cannot. One without `labels` gives scores."""
     question, schema = main_question(round), round.kind.answer_schema(round.spec.settings, []) or {}
     if "text" not in inputs or not AT_HAND.issuperset(inputs):
         return "It reads more than the items' texts."
     if len(schema["required"]) > (len(question.shape.traits.picks) or question.key in schema["required"]):
         return "It answers one question, and the round requires others."
+    if sets != question.shape.traits.is_set:
+        return (
+            "It gives sets of labels."
+            if sets
+            else "It gives one answer, and the round asks for a set of labels."
+        )
     if not labels:
         gives_numbers = schema["properties"].get(question.key, {}).get("type") in ("integer", "number")
         return "" if gives_numbers or question.shape.traits.compares_items else "It gives scores, not labels."
@@ -105,6 +112,8 @@ def _value(of: Round, answer: ModelAnswer, predicted: list[Any]) -> Value:
         ranked = sorted(range(len(predicted)), key=predicted.__getitem__)
         return {"best": answer.items[ranked[-1]], "worst": answer.items[ranked[0]]}
     field = (of.kind.answer_schema(of.spec.settings, []) or {})["properties"][question.key]
+    if field["type"] == "array":
+        return {question.key: json.loads(predicted[0])}
     if field["type"] == "string":
         return {question.key: predicted[0]}
     number = float(predicted[0])

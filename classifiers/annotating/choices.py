@@ -53,7 +53,9 @@ def choice_of(round: Round, key: str) -> ModelChoice:
 
 
 def _trained(round: Round, model: TrainedModel) -> ModelChoice:
-    misfit = bundled.misfit(round, list(model.about["labels"]), model.about["inputs"])
+    misfit = bundled.misfit(
+        round, list(model.about["labels"]), model.about["inputs"], model.about["task"] == "sets"
+    )
     return ModelChoice(
         f"trained:{model.pk}",
         f"{model} ({model.about['model']}, release {model.release.number})",

@@ -45,7 +45,7 @@ class NetworkWeights:
 class Predictions:
     predicted: np.ndarray
     confidence: np.ndarray
-    more: dict[str, list[str]] = field(default_factory=dict)
+    more: dict[str, list[Any]] = field(default_factory=dict)
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True)

@@ -53,7 +53,7 @@ def without(rows: Rows, columns: list[str]) -> list[Row]:
     return [{name: cell for name, cell in row.items() if name not in columns} for row in rows]
 
 
-def _filled(rows: Rows, label: str, needed: list[str]) -> Examples:
+def filled_examples(rows: Rows, label: str, needed: list[str]) -> Examples:
     require(rows, [*needed, label])
     kept, warnings = list(range(len(rows))), []
     for column in [label, *needed]:
@@ -85,11 +85,11 @@ def _as_labels(examples: Examples, label: str) -> Examples:
 
 
 def label_examples(rows: Rows, label: str) -> Examples:
-    return _as_labels(_filled(rows, label, ["text"]), label)
+    return _as_labels(filled_examples(rows, label, ["text"]), label)
 
 
 def score_examples(rows: Rows, label: str) -> Examples:
-    examples = _filled(rows, label, ["text"])
+    examples = filled_examples(rows, label, ["text"])
     scores = [number_in(cell) for cell in examples.y]
     if None in scores:
         place = scores.index(None)
@@ -102,7 +102,7 @@ def score_examples(rows: Rows, label: str) -> Examples:
 
 def judgment_examples(rows: Rows, label: str, needed: Sequence[str] = ()) -> Examples:
     """A person's last judgment of an item counts. Passes are left out."""
-    examples = _as_labels(_filled(rows, label, ["item", "annotator", *needed]), label)
+    examples = _as_labels(filled_examples(rows, label, ["item", "annotator", *needed]), label)
     last = {(row["annotator"].strip(), row["item"].strip()): index for index, row in enumerate(examples.rows)}
     kept = [index for index in sorted(last.values()) if examples.y[index].casefold() != PASS]
     if not kept:

@@ -1,11 +1,12 @@
 """The things a model can be asked to predict, and which of them some data asks for."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from classifiers.estimators import examples, registry
+from classifiers.estimators import examples, label_sets, registry, set_cells
 from classifiers.estimators.errors import BadExamples, BadSetting
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples
@@ -26,12 +27,14 @@ class Task:
     headline: tuple[str, ...]
     unit: tuple[str, ...] = ("text",)
     numeric: bool = False
+    sets: bool = False
 
 
 LABELS = Task(examples.label_examples, examples.check_labels, "majority", ("f_avg", "macro_f1"))
 SCORES = Task(examples.score_examples, examples.check_scores, "mean", ("pearson_r",), numeric=True)
 TASKS = {
     "labels": LABELS,
+    "sets": Task(label_sets.set_examples, label_sets.check_sets, "majority-set", ("macro_f1",), sets=True),
     "scores": SCORES,
     "judgments": replace(
         LABELS,
@@ -63,7 +66,12 @@ class Problem:
         return next(name for name in self.task.headline if name in measures)
 
     def labels(self, examples: Examples) -> list[str]:
-        return [] if self.task.numeric else np.unique(examples.y).tolist()
+        return sorted(self.label_counts(examples))
+
+    def label_counts(self, examples: Examples) -> Counter[str]:
+        if self.task.sets:
+            return label_sets.label_counts(examples.y)
+        return Counter(() if self.task.numeric else examples.y.tolist())
 
 
 def pose(rows: Rows, recipe: Recipe) -> Problem:
@@ -112,12 +120,13 @@ def pose_for_training(rows: Rows, recipe: Recipe) -> Problem:
 
 
 def _task_in(rows: Rows, label: str) -> str:
-    columns = rows[0].keys()
+    columns, cells = rows[0].keys(), {row[label].strip() for row in rows} - {""}
+    if "text" in columns and cells and all(set_cells.listed(cell) is not None for cell in cells):
+        return "sets"
     if {"item", "annotator"} <= columns and (
         "text" not in columns or len({row["item"] for row in rows}) < len(rows)
     ):
         return "judgments"
-    cells = {row[label].strip() for row in rows} - {""}
     numbers = [number for cell in cells if (number := number_in(cell)) is not None]
     graded = len(numbers) > MOST_SCALE_POINTS or any(number % 1 for number in numbers)
     return "scores" if label == "score" or (graded and len(numbers) > len(cells) / 2) else "labels"

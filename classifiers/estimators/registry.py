@@ -61,6 +61,10 @@ BY_TASK = {
         "gcae": ("replications.classic_networks.GCAE", "Convolutional network, gated by the target"),
         "hybrid": ("replications.hybrid.Hybrid", "A tree routes each text to the SVM or the BiLSTM"),
     },
+    "sets": {
+        "multi-label": ("models.multi_label.MultiLabel", "A linear SVM on n-grams for each label of a set"),
+        "majority-set": ("models.multi_label.MajoritySet", "The labels that most examples of a target have"),
+    },
     "scores": {
         "ngram-regression": ("models.regression.NgramRegression", "Ridge regression on n-grams"),
         "mean": ("models.regression.Mean", "The mean score of each target"),

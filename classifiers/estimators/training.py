@@ -1,13 +1,12 @@
 """Train a model on rows, and answer other rows with it."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sklearn.base import clone
 
-from classifiers.estimators import registry
+from classifiers.estimators import registry, set_cells
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.problems import Problem, pose_for_training
@@ -54,7 +53,7 @@ def train(
         "settings": estimator.get_params(),
         "release": None if release is None else dict(release),
         "examples": len(examples.y),
-        "labels": {} if problem.task.numeric else dict(Counter(examples.y.tolist()).most_common()),
+        "labels": dict(problem.label_counts(examples).most_common()),
         "self_training": self_training,
         "warnings": warnings,
     }
@@ -78,6 +77,8 @@ def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> Answer
     predicted = answers.predicted.tolist()
     if answers.predicted.dtype.kind == "f":
         predicted = [float(f"{score:.6g}") for score in predicted]
+    elif trained.about["task"] == "sets":
+        predicted = list(map(set_cells.labels_in, predicted))
     columns = {"predicted": predicted, "confidence": answers.confidence.round(4).tolist(), **answers.more}
     answered = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     return AnsweredRows(answered, trained.estimator.warnings(rows))

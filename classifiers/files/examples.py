@@ -14,7 +14,7 @@ from studies.tables import Table, read_table
 # Each column that the estimators know, with its other names.
 COLUMNS = {
     "text": ("tweet",),
-    "label": ("stance",),
+    "label": ("stance", "labels"),
     "item": ("id",),
     "annotator": ("participant",),
     "target": (),

@@ -5,23 +5,34 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from classifiers.estimators.set_cells import listed, undecided_column, written
 from classifiers.files.examples import COLUMNS, examples_in
 from classifiers.files.sources import STANCE
 from studies.errors import Refusal
 from studies.items.files import SPLIT_COLUMNS
-from studies.judgments import Judgments, Layout, UnknownColumns, describe, read_judgments
+from studies.judgments import MAIN, Judgments, Layout, Unclear, UnknownColumns, describe, read_judgments
 from studies.judgments.cells.reshaping import expecting
 from studies.judgments.cells.spans import completed
-from studies.judgments.cells.values import LOOKS_MISSING, label_key
+from studies.judgments.cells.values import LOOKS_MISSING, NUMBER, label_key
 from studies.judgments.doubts.rows import SUMMARY
 from studies.judgments.exports import recognising
 from studies.judgments.exports.own import release_tables
 from studies.judgments.exports.own.release_folders import ReleaseFolder
+from studies.judgments.readers.sets import keep_sets, parts_of, separate
 from studies.judgments.sources import Source
 from studies.tables import Table, column_key
 
 Row = dict[str, str]
-FRAMING = {"version", "encoding", "separator", "sheets", "header", "header_rows", "skip_rows"}
+FRAMING = {
+    "version",
+    "encoding",
+    "separator",
+    "sheets",
+    "header",
+    "header_rows",
+    "skip_rows",
+    "label_separator",
+}
 
 
 class Read(NamedTuple):
@@ -45,7 +56,37 @@ def read_in_layout(path: Path, layout: Layout, wanted: list[str], label: str | N
             if table is None or not table.find("text", *COLUMNS["text"]):
                 raise
     _add_released_stances(rows := examples_in(table, wanted), table)
-    return Read(table, rows, [], table.warnings)
+    return Read(table, rows, *_list_sets(rows, label or "label", table, layout))
+
+
+def _list_sets(rows: list[Row], column: str, table: Table, layout: Layout) -> tuple[list[str], list[str]]:
+    """Write a column of several labels as JSON lists. Returns what to say of the reading, and the warnings."""
+    cells = [row.get(column, "").strip() for row in rows]
+    different = [cell for cell in dict.fromkeys(cells) if cell]
+    result = Judgments(table.name, "", "labels", layout, warnings=list(table.warnings))
+    if all(NUMBER.fullmatch(cell) for cell in different) and not layout.label_separator:
+        return [], result.warnings
+    try:
+        (split,) = separate([different], result)
+    except Unclear as unclear:
+        for one in unclear.readings:
+            one.layout = layout.but(**one.changes)
+        raise
+    parts = {cell: parts_of(cell, split) for cell in different}
+    if not any(len(labels) > 1 for labels in parts.values()):
+        return [], result.warnings
+    result.labels = keep_sets(MAIN, cells, parts, result)
+    for row, cell in zip(rows, _as_cells(result, MAIN), strict=True):
+        row[column] = cell
+    return [f"Labels with {result.layout.label_separator!r} between them are a set."] * bool(
+        split
+    ), result.warnings
+
+
+def _as_cells(judgments: Judgments, question: str) -> list[str]:
+    if question not in judgments.sets:
+        return judgments.cells(question)
+    return ["" if labels is None else written(labels) for labels in judgments.label_sets(question)]
 
 
 def _sole_table(source: Source, layout: Layout, wanted: list[str]) -> Table | None:
@@ -58,7 +99,7 @@ def _sole_table(source: Source, layout: Layout, wanted: list[str]) -> Table | No
         )
     except Refusal:
         return None
-    labelled = [table for table in tables if table.find(*wanted[:1], "label", "stance", "score")]
+    labelled = [table for table in tables if table.find(*wanted[:1], "label", *COLUMNS["label"], "score")]
     return next(iter(labelled or tables)) if len(labelled or tables) == 1 else None
 
 
@@ -87,14 +128,17 @@ def _holds_judgments(table: Table, layout: Layout, label: str | None) -> bool:
         return False
     if layout.decided().keys() - FRAMING or release_tables.is_judgments(table):
         return True
-    if not table.find(*([label] if label else ["label", "stance", "score"])):
+    if not table.find(*([label] if label else ["label", *COLUMNS["label"], "score"])):
         return not label and len(table.columns) > 2
     return not label and (bool(table.find("annotator", "participant")) or _needs_reading(table))
 
 
 def _needs_reading(table: Table) -> bool:
     """Whether a table of labels is a tool's export, or has what may be no answer or a row of totals."""
-    if not (name := table.find("label", "stance")) or not len(table):
+    if not (name := table.find("label", *COLUMNS["label"])) or not len(table):
+        return False
+    # doccano writes no CSV like this, and its reader would take an empty set for a text that nobody opened.
+    if table.framing.separator and any(len(listed(cell) or ()) > 1 for cell in table.distinct(name)):
         return False
     doubtful = not LOOKS_MISSING.isdisjoint(map(label_key, table.distinct(name)))
     return (
@@ -116,10 +160,11 @@ def judgment_rows(judgments: Judgments) -> list[Row]:
         if not shown:
             raise Refusal(f"{judgments.name} holds tuples, but no judgments of them.")
         return [about[item] | {"score": str((best[item] - worst[item]) / n)} for item, n in shown.items()]
-    rows = [
-        about[item] | {"label": label} for item, label in zip(judgments.items, judgments.labels, strict=True)
-    ]
-    columns = dict(judgments.questions)
+    labels = _as_cells(judgments, MAIN)
+    rows = [about[item] | {"label": label} for item, label in zip(judgments.items, labels, strict=True)]
+    columns = {name: _as_cells(judgments, name) for name in judgments.questions}
+    for name, lacking in judgments.not_offered.items():
+        columns[undecided_column(name or "label")] = list(map(written, lacking))
     if len(set(judgments.annotators)) > 1 and not judgments.anonymous:
         columns["annotator"] = judgments.annotators
         for name, known in judgments.attributes.items():

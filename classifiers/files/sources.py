@@ -9,10 +9,13 @@ from gold.releases.queries import find_release, require_files
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.kinds import Shape
+from studies.kinds.follow_ups import condition_in_words
 from studies.models import Study
 
 ITEM, ROUND, STANCE = "item:", "round:", "stance:"
 """What the names of further columns start with: the items' own, other rounds' labels, specific stances."""
+TASKS = {"label": "labels", "labels": "sets", "mean": "scores"}
+"""By how a column of gold ends."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,14 @@ class GoldColumn:
     @property
     def per_judgment(self) -> bool:
         return "judgments" in self.tasks
+
+    @property
+    def shown_if(self) -> dict[str, list[str]]:
+        """If its question follows up on others, their answers that lead to it."""
+        key = self.label.rpartition(".")[0]
+        return next(
+            (one.get("show_if", {}) for one in self.description["questions"] if one["key"] == key), {}
+        )
 
     @property
     def size(self) -> int:
@@ -96,6 +107,11 @@ class GoldColumn:
             found.append(
                 "It learned from simulated participants, whose answers say nothing about real people."
             )
+        if self.shown_if:
+            found.append(
+                f"It learned only from items where {condition_in_words(self.shown_if)}, and its answers mean nothing "
+                "for other texts."
+            )
         if "text2" in gold_columns(self.description):
             found.append("The items are pairs, and the model reads only the first text of each.")
         return found
@@ -146,5 +162,5 @@ def _learnable(round: dict[str, Any]) -> Iterator[tuple[str, str, tuple[str, ...
         yield round["score"], round["score"].replace("_", " "), ("scores",)
     for name in gold_columns(round):
         question, _, part = name.rpartition(".")
-        if name != round["score"] and part in ("label", "mean"):
-            yield name, f"{question} {part}".strip(), ("labels" if part == "label" else "scores",)
+        if name != round["score"] and part in TASKS:
+            yield name, f"{question} {part}".strip(), (TASKS[part],)

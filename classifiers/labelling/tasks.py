@@ -1,8 +1,10 @@
 """The job that labels a study's unlabelled items."""
 
 from collections import Counter
+from itertools import chain
 from typing import Any
 
+from classifiers.estimators.set_cells import labels_in, written
 from classifiers.models import ModelLabel
 from classifiers.training import storage
 from classifiers.training.data import POSITION, TrainingData
@@ -29,9 +31,10 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
         ModelLabel.objects.filter(pk__in=ids).delete()
     counts: Counter[str] = Counter()
     learned = model.about["self_trained"]
+    answered, of_sets = 0, model.about["task"] == "sets"
     for batch in batches(rows):
         labels = []
-        answers = predict(trained, batch, lambda done, step: progress(counts.total() / len(rows))).rows
+        answers = predict(trained, batch, lambda done, step, at=answered: progress(at / len(rows))).rows
         for row, answer in zip(batch, answers, strict=True):
             # What it says of an item that it has learned from would be too sure, so its first word stands.
             label, confidence = learned.get(row["item"], (answer["predicted"], answer["confidence"]))
@@ -40,15 +43,16 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
                     model=model,
                     position=row[POSITION],
                     item=row["item"],
-                    label=str(label),
+                    label=written(label) if isinstance(label, list) else str(label),
                     confidence=confidence,
                     self_trained=row["item"] in learned,
                 )
             )
         finish(job, labelled=None)
         ModelLabel.objects.bulk_create(labels, ignore_conflicts=True)
-        counts.update(each.label for each in labels)
-        progress(counts.total() / len(rows))
+        said = (labels_in(one.label) if of_sets else [one.label] for one in labels)
+        counts.update(chain.from_iterable(said))
+        progress((answered := answered + len(batch)) / len(rows))
     labelled = {
         "count": len(rows),
         "labels": counts.most_common() if model.about["labels"] else [],

@@ -7,6 +7,7 @@ from agreement.stats.results import Figure
 from classifiers.estimators.evaluation.verdict import MEASURES
 from classifiers.estimators.registry import MODELS
 from classifiers.estimators.results import EvaluationVerdict
+from classifiers.estimators.set_cells import listed
 
 register = template.Library()
 
@@ -40,5 +41,9 @@ def verdict_tone(verdict: EvaluationVerdict) -> str:
 
 
 @register.filter
-def label_text(label: str | float) -> str:
+def label_text(label: str | float | list[str]) -> str:
+    if isinstance(label, str) and (labels := listed(label)) is not None:
+        label = labels
+    if isinstance(label, list):
+        return ", ".join(label) or "No label"
     return f"{label:.3f}" if isinstance(label, float) else label

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from classifiers.estimators.recipe import Row
 from classifiers.estimators.rows import thread_of
+from classifiers.estimators.set_cells import undecided_column, written
 from classifiers.files.sources import ITEM, ROUND, STANCE, GoldColumn, gold_columns
 from gold.releases.queries import released_round
 from studies.db.batches import batches
@@ -26,7 +27,10 @@ class TrainingData:
         self.source, self.part = source, released_round(source.release, source.round)
         self.gold = {row["item"]: row for row in self.part.gold.rows()}
         self.other_labels = {
-            slug: {row["item"]: row["label"] for row in released_round(source.release, slug).gold.rows()}
+            slug: {
+                row["item"]: _cell(row.get("label", row.get("labels")))
+                for row in released_round(source.release, slug).gold.rows()
+            }
             for slug in source.other_rounds
         }
         kind = kinds()[source.description["kind"]]
@@ -39,6 +43,7 @@ class TrainingData:
         An item that the release placed in no split is related to items of several, and serves as neither.
         """
         source, columns = self.source, self.source.columns
+        columns += [undecided_column(source.label)] * ("sets" in source.tasks)
         # An id that was removed after the release may stand for another text by now.
         gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
         released = self.gold.keys() - set(gone.values_list("key", flat=True))
@@ -60,9 +65,12 @@ class TrainingData:
     def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
         """The items that have no value in the source's column, among the study's first `stop`.
 
-        What a curator excluded is not waiting for a label.
+        What a curator excluded is not waiting for a label, nor is an item whose gold hides the question.
         """
         excluded = {row["item"] for row in self.part.exclusions.rows() if row["reason"] == "excluded"}
+        if self.source.shown_if:
+            given = f"{self.source.label.rpartition('.')[0]}.judgments"
+            excluded |= {item for item, row in self.gold.items() if row[given] is None}
         column = str(self.part.score) if self.source.per_judgment else self.source.label
         items = self.source.release.study.items
         found = self._rows([items if stop is None else items.filter(position__lt=stop)])
@@ -84,4 +92,4 @@ class TrainingData:
 
 
 def _cell(value: Any) -> str:
-    return "" if value is None else str(value)
+    return "" if value is None else written(value) if isinstance(value, list) else str(value)

@@ -1,6 +1,7 @@
 """Small model-written data sets with a known signal."""
 
 import csv
+import json
 
 import numpy as np
 
@@ -10,6 +11,7 @@ SIGNS = {
     "none": ["weather", "lunch", "football", "holiday"],
 }
 FILLER = ["the", "plan", "today", "really", "city", "people", "street", "council", "year", "money"]
+FRAMES = {"cost": "expensive", "safety": "dangerous", "noise": "deafening"}
 SWAPPED = {"favor": "against", "against": "favor", "none": "none"}
 
 
@@ -34,6 +36,17 @@ def specific_rows(count=60, seed=0):
         {**row, "safety": row["label"], "parking": "against" if "money" in row["text"] else ""}
         for row in stance_rows(count, seed=seed)
     ]
+
+
+def set_rows(count=60, seed=0, signal=True):
+    """Each label has its word. A text with neither has the label `none`."""
+    random, rows = np.random.default_rng(seed), []
+    for index in range(count):
+        labels = [label for label in FRAMES if random.random() < 0.45]
+        words = [FRAMES[label] for label in FRAMES if (label in labels if signal else random.random() < 0.45)]
+        text = " ".join([filler(random), *words])
+        rows.append({"item": f"{seed}-{index}", "text": text, "label": json.dumps(labels or ["none"])})
+    return rows
 
 
 def score_rows(count=60, seed=0):

@@ -2,7 +2,7 @@
 
 from classifiers.estimators import registry
 from classifiers.estimators.recipe import Recipe
-from tests.classifiers.made import judgment_rows, score_rows, specific_rows, stance_rows
+from tests.classifiers.made import judgment_rows, score_rows, set_rows, specific_rows, stance_rows
 
 EVERY_FEATURE = {
     "features": ["words", "length", "stance-lexicon", "related"],
@@ -22,6 +22,8 @@ def tiny_recipe(name, encoder=""):
     task = registry.entry(name).task
     if task == "labels":
         rows = specific_rows(24) if name == "multi-target" else stance_rows(15, ("Bike lanes", "Tolls"))
+    elif task == "sets":
+        rows = set_rows(24)
     else:
         rows = score_rows(24) if task == "scores" else judgment_rows(6, 18)
     small = {"encoder": encoder, "epochs": 1, "units": 4}

@@ -12,7 +12,7 @@ from agreement.analysis.options import ReportOptions
 from agreement.display.blocks import Wording
 from agreement.display.terminal import summary_lines
 from studies.models import Answer, Round
-from tests.gold.made import decide, disputes, look, release, rule, simulate, vote
+from tests.gold.made import decide, disputes, look, release, rule, simulate, span, vote
 from tests.gold.planted import everything_in
 from tests.support.clients import OpenRound, ok, refusal
 
@@ -42,6 +42,13 @@ def framed(api):
 def report_of(round):
     round.researcher.result(round.researcher.post(f"{round.path}report/"))
     return ok(round.researcher.get(f"{round.path}report/"))
+
+
+def imported(api, archive):
+    study = api.create()
+    upload = ok(api.post(f"studies/{study}/uploads/", files={"file": ("back.zip", archive)}))
+    done = api.result(api.post(f"studies/{study}/uploads/{upload['id']}/import/"))
+    return OpenRound(api, study, done["round"], "", "")
 
 
 def alphas(part):
@@ -139,11 +146,7 @@ def test_the_judgments_come_back_with_the_same_figures(api, tmp_path, kind):
         report, _ = analyze_file(Sources(tmp_path / name), ReportOptions())
         assert alphas(list(report["questions"].values())[-1]) == pytest.approx(expected), name
     assert "Each option" in "".join(summary_lines(report, Wording()))
-    study = api.create()
-    upload = ok(api.post(f"studies/{study}/uploads/", files={"file": ("back.zip", files["release.zip"])}))
-    back = OpenRound(
-        api, study, api.result(api.post(f"studies/{study}/uploads/{upload['id']}/import/"))["round"], "", ""
-    )
+    back = imported(api, files["release.zip"])
     assert alphas(list(report_of(back)["questions"].values())[-1]) == pytest.approx(expected)
 
 
@@ -173,3 +176,19 @@ def test_the_model_settles_each_option_and_the_round_has_its_pages(api, signed_i
     assert "Per option" in api.get(f"{round.path}report.html").text
     assert "takes several answers" in refusal(round.act("forecast"), 409)
     assert ok(round.act("copy", items="disputed"))
+
+
+def test_further_questions_of_a_span_round_reach_the_report_the_curator_and_the_release(api, tmp_path):
+    force = {"key": "force", "type": "scale", "show_if": {"frames": ["cost"]}}
+    settings = {"targets": ["parking"], "questions": [FRAMES, force]}
+    round = api.launch("spans", 12, judgments_per_unit=3, settings=settings)
+    simulate(round, 3)
+    marked = [span(look(round, "i0")["item"]["text"], "parking")]
+    ok(decide(round, "i0", "edit", labels=said("cost", stance="favor", force="4"), spans=marked))
+    made, report = release(round), report_of(round)
+    assert [made.column(name)["i0"] for name in ("frames.labels", "force.label")] == ['["cost"]', "4"]
+    assert list(report["questions"]) == ["stance", "frames", "force"] and "“frames”" in report["methods"]
+    (tmp_path / "back.csv").write_bytes(made.file("main.judgments.csv"))
+    reread, _ = analyze_file(Sources(tmp_path / "back.csv"), ReportOptions())
+    for again in (reread, report_of(imported(api, made.file("release.zip")))):
+        assert alphas(again["questions"]["frames"]) == pytest.approx(alphas(report["questions"]["frames"]))

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.stats import random_table
 
 from classifiers.estimators.evaluation.metrics import DRAWS, batch_sizes
+from classifiers.estimators.label_sets import as_matrices
 
 # One-sided, as the lower end of a 95% interval is.
 BEYOND_CHANCE = 0.025
@@ -22,10 +23,42 @@ def chance_p(
 
     Its statistic is macro-F1 for labels, and the covariance for scores. `widening` stretches the shuffled ones.
     """
-    random, order = np.random.default_rng(seed), np.argsort(strata, kind="stable")
-    parts = np.split(order, np.flatnonzero(strata[order][1:] != strata[order][:-1]) + 1)
     shuffle = _shuffled_scores if truth.dtype.kind == "f" else _shuffled_labels
-    found = sum(shuffle(truth, predicted, parts, random), np.zeros(1 + DRAWS))
+    return _p_of(shuffle(truth, predicted, _parts(strata), np.random.default_rng(seed)), widening)
+
+
+def chance_p_of_sets(
+    truth: np.ndarray,
+    predicted: np.ndarray,
+    labels: list[str],
+    strata: np.ndarray,
+    seed: int,
+    widening: float,
+) -> float:
+    """The same for sets of labels, which are shuffled whole, since labels that go together are no separate luck."""
+    true, known = as_matrices(truth, labels)
+    guess, random = as_matrices(predicted, labels)[0], np.random.default_rng(seed)
+    # Each hit counts as in its label's F1. The label's mean is taken out, so that an unknown cell can count as 0.
+    usual = true.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
+    worth = (true - usual) * known / np.maximum((true | guess).sum(axis=0) + (true & guess).sum(axis=0), 1)
+
+    def shuffled(part: np.ndarray) -> np.ndarray:
+        own, said = worth[part], guess[part]
+        return np.array(
+            [np.vdot(own, random.permutation(said) if draw else said) for draw in range(1 + DRAWS)]
+        )
+
+    return _p_of(map(shuffled, _parts(strata)), widening)
+
+
+def _parts(strata: np.ndarray) -> list[np.ndarray]:
+    order = np.argsort(strata, kind="stable")
+    return np.split(order, np.flatnonzero(strata[order][1:] != strata[order][:-1]) + 1)
+
+
+def _p_of(statistics: Iterator[np.ndarray], widening: float) -> float:
+    """From each stratum's statistic: as it is, and then for each shuffle."""
+    found = sum(statistics, np.zeros(1 + DRAWS))
     found -= found[1:].mean()
     return float(1 + (widening * found[1:] >= found[0] - 1e-9).sum()) / (1 + DRAWS)
 

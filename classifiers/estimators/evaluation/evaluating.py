@@ -11,12 +11,13 @@ from sklearn.metrics import confusion_matrix
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadSetting
 from classifiers.estimators.estimator import Estimator, Predictions
-from classifiers.estimators.evaluation import experiments, inspection
+from classifiers.estimators.evaluation import experiments, inspection, sets
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
 from classifiers.estimators.evaluation.details import details_of
 from classifiers.estimators.evaluation.metrics import as_figure, measures
 from classifiers.estimators.evaluation.validation import MOST_SPLITS, Run, Trial, guessing_p, plan, run, score
 from classifiers.estimators.evaluation.verdict import verdict_of
+from classifiers.estimators.examples import Examples
 from classifiers.estimators.features.term_index import sharing_terms
 from classifiers.estimators.models.multi_target import stances_in
 from classifiers.estimators.models.targets import by_target, target_name
@@ -75,7 +76,7 @@ def _evaluate(
         return share_of(between(progress, 0, 0.9), next(numbers), stages, name)
 
     own = run(problem, trial, stage("Evaluating"))
-    held_out, estimator, numeric = trial.held_out(), problem.estimator, problem.task.numeric
+    held_out, estimator, numeric = _held_out(problem, trial, own), problem.estimator, problem.task.numeric
     lexicons = estimator.get_params().get("lexicons", {})
     scores = _scores(problem, trial, own)
     result: Evaluation = {
@@ -109,7 +110,8 @@ def _evaluate(
         "warnings": list(trial.examples.warnings),
     }
     if "text" in estimator.inputs():
-        result["profile"] = inspection.profile(problem.examples, lexicons, estimator.seed, numeric)
+        examples = sets.label_by_label(problem.examples) if problem.task.sets else problem.examples
+        result["profile"] = inspection.profile(examples, lexicons, estimator.seed, numeric)
     final = own.last_model
     if checks.test is not None:
         result["warnings"] += [f"Test data: {warning}" for warning in final.warnings(held_out.rows)]
@@ -119,6 +121,13 @@ def _evaluate(
     result["warnings"] += final.fit_warnings()
     progress(1, "Evaluated")
     return result
+
+
+def _held_out(problem: Problem, trial: Trial, own: Run) -> Examples:
+    """With answers that can be set against the run's as they are."""
+    if problem.task.sets:
+        return sets.completed(trial.held_out(), own.answers.predicted, problem.labels(trial.examples))
+    return trial.held_out()
 
 
 def _rival(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Problem | None:
@@ -146,7 +155,8 @@ def _scores(problem: Problem, trial: Trial, own: Run) -> HeldOutScores:
         return {"measures": found, "baseline": base}
 
     targets, p = by_target(held_out.rows), guessing_p(problem, trial, own)
-    counts = confusion_matrix(held_out.y, own.answers.predicted, labels=labels).tolist() if labels else []
+    single, given = labels and not problem.task.sets, problem.label_counts(held_out)
+    counts = confusion_matrix(held_out.y, own.answers.predicted, labels=labels).tolist() if single else []
     ends = np.cumsum([len(held) for _, held in trial.splits.values()])
     groups = np.split(np.arange(n), ends[:-1]) if "group" in trial.method else []
     return {
@@ -157,13 +167,15 @@ def _scores(problem: Problem, trial: Trial, own: Run) -> HeldOutScores:
         "guessing": {"p": p, "ruled_out": p <= BEYOND_CHANCE},
         "labels": {
             label: {
-                name: as_figure(name, ours[f"{name}:{label}"], int((held_out.y == label).sum()))
+                name: as_figure(name, ours[f"{name}:{label}"], given[label])
                 for name in ("precision", "recall", "f1")
             }
             for label in labels
         },
-        "confusion": {"labels": labels, "counts": counts} if labels else None,
-        "calibration": inspection.calibration(held_out.y, own.answers) if labels else [],
+        "confusion": {"labels": labels, "counts": counts} if single else None,
+        "calibration": inspection.calibration(_held_out(problem, trial, own).y, own.answers)
+        if labels
+        else [],
         "targets": {
             target_name(held_out.rows, indices): within(np.array(indices))
             for indices in (targets.values() if 1 < len(targets) <= MOST_SPLITS else ())

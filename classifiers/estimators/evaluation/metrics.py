@@ -67,11 +67,11 @@ def _weights(counts: np.ndarray, seed: int) -> Iterator[np.ndarray]:
         yield random.multinomial(total, counts / total, size).astype(float)
 
 
-def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
 
 
-def _sums(table: Any, units: np.ndarray | None, seed: int) -> np.ndarray:
+def resampled_sums(table: Any, units: np.ndarray | None, seed: int) -> np.ndarray:
     """The column sums of a row per example: in the sample, and then in each draw."""
     count = table.shape[0]
     if units is not None:
@@ -111,18 +111,18 @@ def label_draws(
     if units is None:
         weights = np.vstack(list(_weights(counts, seed)))
     else:
-        weights = _sums(sparse.identity(len(counts), format="csr")[pattern_of.ravel()], units, seed)
+        weights = resampled_sums(sparse.identity(len(counts), format="csr")[pattern_of.ravel()], units, seed)
     true, *guesses = (np.eye(len(labels))[column] for column in patterns.T)
     results, random = [], np.random.default_rng([seed, 1])
     for guess in guesses:
         hits, actual, claimed = weights @ (true * guess), weights @ true, weights @ guess
         right, wrong, missed = _doubt(claimed[0] > 0, actual[0] + claimed[0] > 0, random)
         hits, actual, claimed = hits + right, actual + right + missed, claimed + right + wrong
-        f1, accuracy = _ratio(2 * hits, actual + claimed), hits.sum(axis=1) / claimed.sum(axis=1)
+        f1, accuracy = ratio(2 * hits, actual + claimed), hits.sum(axis=1) / claimed.sum(axis=1)
         draws = {"macro_f1": np.nanmean(f1, axis=1), "micro_f1": accuracy, "accuracy": accuracy}
         if polar := polar_labels(labels):
             draws = {"f_avg": np.nan_to_num(f1[:, polar]).mean(axis=1), **draws}
-        per_label = {"precision": _ratio(hits, claimed), "recall": _ratio(hits, actual), "f1": f1}
+        per_label = {"precision": ratio(hits, claimed), "recall": ratio(hits, actual), "f1": f1}
         for name, values in per_label.items():
             draws |= {f"{name}:{label}": column for label, column in zip(labels, values.T, strict=True)}
         results.append(draws)
@@ -139,12 +139,12 @@ def score_draws(
     for guess in predictions:
         x, y, error = standard(truth), standard(guess), guess - truth
         terms += [x, y, x * x, y * y, x * y, abs(error), error**2]
-    sums = _sums(np.column_stack([np.ones(len(truth)), *terms]), units, seed)
+    sums = resampled_sums(np.column_stack([np.ones(len(truth)), *terms]), units, seed)
     means = sums[:, 1:] / sums[:, :1]
     results = []
     for x, y, xx, yy, xy, absolute, squared in np.split(means.T, len(predictions)):
         spread = (xx - x * x) * (yy - y * y)
-        r = _ratio(xy - x * y, np.sqrt(np.where(spread > 1e-12, spread, 0))).clip(-1, 1)
+        r = ratio(xy - x * y, np.sqrt(np.where(spread > 1e-12, spread, 0))).clip(-1, 1)
         results.append({"pearson_r": r, "mae": absolute, "rmse": np.sqrt(squared)})
     return results
 

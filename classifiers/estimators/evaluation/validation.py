@@ -1,6 +1,5 @@
 """Holding examples out, and predicting them with models that never saw them."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,10 +7,12 @@ import numpy as np
 
 from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted, rows_have
 from classifiers.estimators.estimator import Estimator, Predictions
-from classifiers.estimators.evaluation.chance import chance_p
+from classifiers.estimators.evaluation.chance import chance_p, chance_p_of_sets
 from classifiers.estimators.evaluation.metrics import Draws, label_draws, score_draws, widened
+from classifiers.estimators.evaluation.sets import set_draws
 from classifiers.estimators.examples import Examples, require, without
 from classifiers.estimators.folds import Split, deal, splits_of
+from classifiers.estimators.label_sets import check_sets
 from classifiers.estimators.models.targets import target_of
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import EvaluationPlan, Progress, Row, Rows, between, share_of, silent
@@ -84,8 +85,10 @@ def _fold_trial(problem: Problem, count: int) -> Trial:
     if len(units) < count:
         raise BadExamples(f"{too_few}: only {len(units)} are distinct. Add examples, or use fewer folds.")
     if not problem.task.numeric:
-        counts = Counter(examples.y.tolist())
-        if sum(number >= count for number in counts.values()) < 2:
+        counts = problem.label_counts(examples)
+        if problem.task.sets:
+            check_sets(examples.y, count)
+        elif sum(number >= count for number in counts.values()) < 2:
             found = ", ".join(f"{number:,} '{label}'" for label, number in counts.most_common(8))
             raise BadExamples(
                 f"{too_few} ({found}): at least two labels need {count} each. Add some, or use fewer folds."
@@ -121,12 +124,13 @@ def _test_trial(problem: Problem, rows: Rows) -> Trial:
     except BadExamples as error:
         raise BadExamples(f"The test data cannot be used. {error}") from None
     warnings = known.warnings + [f"Test data: {warning}" for warning in test.warnings]
-    if not problem.task.numeric and (new := sorted(set(test.y) - set(known.y))):
-        spellings = {label.casefold() for label in known.y}
-        if len(new) == len(set(test.y)) or any(label.casefold() in spellings for label in new):
+    learned, tested = problem.labels(known), problem.labels(test)
+    if new := sorted(set(tested) - set(learned)):
+        spellings = {label.casefold() for label in learned}
+        if len(new) == len(tested) or any(label.casefold() in spellings for label in new):
             raise BadExamples(
                 f"The test data has the labels {quoted(new)}, and the training data "
-                f"{quoted(np.unique(known.y))}. Spell them alike."
+                f"{quoted(learned)}. Spell them alike."
             )
         warnings.append(f"Test data: the label {quoted(new)} is not in the training data.")
     seen = {_unit(problem, row) for row in known.rows}
@@ -167,7 +171,7 @@ def score(problem: Problem, trial: Trial, runs: list[Run], part: Any = slice(Non
     predictions = [each.answers.predicted[part] for each in runs]
     seed, y = problem.estimator.seed, held_out.y
     drawn = (
-        label_draws(y, predictions, labels, seed, copies)
+        (set_draws if problem.task.sets else label_draws)(y, predictions, labels, seed, copies)
         if labels
         else score_draws(y, predictions, seed, copies)
     )
@@ -197,4 +201,9 @@ def guessing_p(problem: Problem, trial: Trial, own: Run) -> float:
     order = np.random.default_rng(problem.estimator.seed).permutation(len(units))
     once = order[np.unique((units * (strata.max() + 1) + strata)[order], return_index=True)[1]]
     truth, predicted = held_out.y[once], own.answers.predicted[once]
+    if problem.task.sets:
+        labels = problem.labels(trial.examples)
+        return chance_p_of_sets(
+            truth, predicted, labels, strata[once], problem.estimator.seed, trial.widening
+        )
     return chance_p(truth, predicted, strata[once], problem.estimator.seed, trial.widening)

@@ -20,11 +20,12 @@ from classifiers.estimators.problems import TASKS, pose
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
 from classifiers.estimators.storage import load_model, save_model
 from classifiers.estimators.training import predict, train
-from tests.classifiers.made import judgment_rows, score_rows, specific_rows, stance_rows
+from tests.classifiers.made import judgment_rows, score_rows, set_rows, specific_rows, stance_rows
 from tests.paths import ROOT
 
 DATA = {
     "labels": specific_rows,
+    "sets": set_rows,
     "scores": score_rows,
     "judgments": judgment_rows,
     "assertions": judgment_rows,
