@@ -17,7 +17,7 @@ def set_hidden_aside(variables: Sequence[Variable], rulings: Iterable[RuleResult
             if not all(
                 _leads_on(ruling.questions.get(key), given, key in scales) for key, given in conditions
             ):
-                ruling.hidden[one.key] = ruling.questions.pop(one.key, None) or QuestionResult()
+                ruling.hidden[one.key] = ruling.questions.pop(one.key, QuestionResult())
 
 
 def _leads_on(outcome: QuestionResult | None, allowed: Sequence[str], on_a_scale: bool) -> bool:

@@ -267,7 +267,7 @@ class SetGold(QuestionGold):
             labels = decision.labels.get(self.question.key)
             unasked = [name for name, (_, offers) in options.items() if outcome.votes and not offers]
             undecided = [name for name in unasked if name not in (labels or ())]
-        cells = {"labels": labels, "judgments": outcome.votes.total(), "tied": outcome.tied}
+        cells: dict[str, Any] = {"labels": labels, "judgments": outcome.votes.total(), "tied": outcome.tied}
         cells |= {"undecided": undecided}
         cells |= {f"share:{name}": ticks / offers for name, (ticks, offers) in options.items() if offers}
         return {self.prefix + name: value for name, value in cells.items()}

@@ -26,7 +26,7 @@ class AnswersWithLabels(Answers):
     """Answers that have no question with labels, such as free text, are only counted."""
 
     leading_measures: ClassVar[tuple[str, ...]] = ("krippendorff_alpha", "percent_agreement")
-    part_measures = (*AGREEMENT, "mean")
+    part_measures: ClassVar[tuple[str, ...]] = (*AGREEMENT, "mean")
 
     def report(self, context: ReportContext) -> ReportData:
         asked = self.asked(Shape.LABELS, Shape.SETS)

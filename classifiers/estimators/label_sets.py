@@ -46,7 +46,7 @@ def label_counts(y: np.ndarray) -> Counter[str]:
 def as_matrices(y: np.ndarray, options: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Examples × options: which are in the set, and which the example says anything of."""
     cells, cell_of = np.unique(y, return_inverse=True)
-    lists = [[*map(json.loads, cell.split(UNKNOWN)), []] for cell in cells.tolist()]
+    lists: list[list[list[str]]] = [[*map(json.loads, cell.split(UNKNOWN)), []] for cell in cells.tolist()]
     ticked, unknown = (
         np.array([[option in own[side] for option in options] for own in lists], dtype=bool)[cell_of]
         for side in (0, 1)

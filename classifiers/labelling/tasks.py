@@ -29,12 +29,11 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
     finish(job, labelled=None)
     for ids in batches(list(model.labels.values_list("pk", flat=True)), 500):
         ModelLabel.objects.filter(pk__in=ids).delete()
-    counts: Counter[str] = Counter()
     learned = model.about["self_trained"]
-    answered, of_sets = 0, model.about["task"] == "sets"
+    answered, of_sets = list[str](), model.about["task"] == "sets"
     for batch in batches(rows):
         labels = []
-        answers = predict(trained, batch, lambda done, step, at=answered: progress(at / len(rows))).rows
+        answers = predict(trained, batch, lambda done, step: progress(len(answered) / len(rows))).rows
         for row, answer in zip(batch, answers, strict=True):
             # What it says of an item that it has learned from would be too sure, so its first word stands.
             label, confidence = learned.get(row["item"], (answer["predicted"], answer["confidence"]))
@@ -50,9 +49,9 @@ def label_items(job: Job, progress: Progress) -> dict[str, Any]:
             )
         finish(job, labelled=None)
         ModelLabel.objects.bulk_create(labels, ignore_conflicts=True)
-        said = (labels_in(one.label) if of_sets else [one.label] for one in labels)
-        counts.update(chain.from_iterable(said))
-        progress((answered := answered + len(batch)) / len(rows))
+        answered.extend(one.label for one in labels)
+        progress(len(answered) / len(rows))
+    counts = Counter(chain.from_iterable(map(labels_in, answered)) if of_sets else answered)
     labelled = {
         "count": len(rows),
         "labels": counts.most_common() if model.about["labels"] else [],

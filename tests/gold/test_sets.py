@@ -11,10 +11,13 @@ from agreement.analysis.files import Sources, analyze_file
 from agreement.analysis.options import ReportOptions
 from agreement.display.blocks import Wording
 from agreement.display.terminal import summary_lines
-from studies.models import Answer, Round
+from crowd.withdrawals.actions import withdraw_participant
+from planning.closing import close_if_due
+from studies.models import Answer, Participant, Round
 from tests.gold.made import decide, disputes, look, release, rule, simulate, span, vote
-from tests.gold.planted import everything_in
+from tests.gold.planted import everything_in, holding
 from tests.support.clients import OpenRound, ok, refusal
+from tests.support.in_process import round_of, run_queued_jobs
 
 NONE = {"key": "none", "exclusive": True}
 FRAMES = {"key": "frames", "type": "multiple", "options": ["cost", "safety", "noise", NONE], "max": 2}
@@ -192,3 +195,27 @@ def test_further_questions_of_a_span_round_reach_the_report_the_curator_and_the_
     reread, _ = analyze_file(Sources(tmp_path / "back.csv"), ReportOptions())
     for again in (reread, report_of(imported(api, made.file("release.zip")))):
         assert alphas(again["questions"]["frames"]) == pytest.approx(alphas(report["questions"]["frames"]))
+
+
+def test_a_withdrawal_takes_a_persons_sets_out_of_a_release(framed):
+    made, gone = release(framed), framed.answers()[0]["annotator"]
+    withdraw_participant(Participant.objects.get(pseudonym=gone))
+    run_queued_jobs()
+    assert [row["labels"] for row in made.rows("main.judgments.csv")][:2] == [
+        '["cost", "noise"]',
+        '["safety", "noise"]',
+    ]
+    assert not holding(everything_in(made), gone)
+
+
+def test_a_round_of_sets_closes_by_masi_alpha_and_is_compared_by_it(api):
+    closing = {"reliability": 0.6, "min_judgments": 30, "min_participants": 2}
+    asked = {"kind": "rating", "judgments_per_unit": 3, "settings": {"questions": [FRAMES]}}
+    study = api.create({"slug": "main", "closing": closing, **asked}, {"slug": "again", **asked}, items=24)
+    first, second = api.open(study, "main"), api.open(study, "again")
+    for round in (first, second):
+        vote(round, *[[said("cost"), said("safety", "noise"), said("none")] * 8] * 2)
+    report_of(first)
+    assert close_if_due(round_of(first)) and "MASI α was 1.00" in round_of(first).closed_by["reason"]
+    api.result(second.act("comparison", other="main"))
+    assert "MASI α is 1.00" in ok(api.get(f"{second.path}comparison/"))["verdict"]

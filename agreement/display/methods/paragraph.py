@@ -32,9 +32,10 @@ def methods_paragraph(report: ReportData) -> str:
 def _software(report: ReportData) -> Iterator[str]:
     yield f"Figures were computed with Standpoint (random seed {report['seed']})."
     if software := report.get("software"):
+        alpha = "α per option" if Shape(report["shape"]).traits.is_set else "α"
         taken = [
             f"{name} from {library}"
-            for key, name in (("krippendorff_alpha", "α"), ("fleiss_kappa", "Fleiss’ κ"))
+            for key, name in (("krippendorff_alpha", alpha), ("fleiss_kappa", "Fleiss’ κ"))
             if (found := report["measures"].get(key)) and (library := found.get("library"))
         ]
         tests = f"standard tests and intervals from SciPy {software['scipy']} and statsmodels {software['statsmodels']}"

@@ -155,7 +155,7 @@ def _warnings(coded: CodedSets, tally: LabelCounts) -> Iterator[str]:
 
 def _compare(report: ReportData, coded: CodedSets, groups: dict[str, Array], context: Context) -> None:
     """On the options that everybody was offered."""
-    common = coded.offered.all(axis=0)
+    common: Array = np.asarray(coded.offered.all(axis=0))
     worth = sparse.csr_array(coded.ticked[:, common].astype(float))
 
     def profile(members: Array) -> GroupSummary:

@@ -13,7 +13,8 @@ function use(control) {
   const panel = control.parentElement;
   if (panel instanceof HTMLDetailsElement) {
     panel.open = true;
-    const field = panel.querySelector("[type=radio]:checked") ?? panel.querySelector("input:not([type=hidden])");
+    const main = panel.querySelector("[data-question]");
+    const field = main?.querySelector(":checked") ?? panel.querySelector("input:not([type=hidden])");
     if (field instanceof HTMLElement) field.focus();
   } else if (control instanceof HTMLInputElement) {
     control.focus();
