@@ -1,6 +1,8 @@
 from django.urls import path
 
 from crowd.admission import api as admission_api
+from crowd.coders import api as coders_api
+from crowd.coders import views as coders_views
 from crowd.notes import views as notes_views
 from crowd.notes.api import LeaveNoteView, NotesApi
 from crowd.participants import views as participants_views
@@ -11,7 +13,7 @@ from crowd.recruitment import views as recruitment_views
 from crowd.recruitment.api import RecruitmentApi
 from crowd.withdrawals import views as withdrawals_views
 from crowd.withdrawals.api import WithdrawalsApi, WithdrawView
-from studies.web.addresses import ROUND, STUDY
+from studies.web.addresses import JOIN, ROUND, STUDY
 
 # An imported participant's name may hold slashes.
 PERSON = STUDY + "participants/<path:participant>/"
@@ -36,6 +38,10 @@ api_patterns = [
     path(ORDER, ProlificApi.route(get="order"), name="order"),
     path(ORDER + "confirm/", ProlificApi.route(post="confirm"), name="confirm-order"),
     path(ORDER + "settle/", ProlificApi.route(post="settle"), name="settle-order"),
+    path("work/home/", coders_api.HomeView.as_view(), name="coder-home"),
+    path("work/rounds/<slug:round>/answers/", coders_api.OwnAnswersView.as_view(), name="own-answers"),
+    path("work/answers/<id:assignment>/", coders_api.OwnAnswerView.as_view(), name="own-answer"),
+    path("work/assignments/<id:assignment>/mark/", coders_api.MarkView.as_view(), name="mark"),
     path("work/notes/", LeaveNoteView.as_view(), name="leave-note"),
     path("work/withdraw/", WithdrawView.as_view(), name="withdraw"),
     path(STUDY + "notes/", NotesApi.route(get="index"), name="notes"),
@@ -51,6 +57,13 @@ api_patterns = [
 ]
 
 urlpatterns = [
+    path(JOIN + "home/", coders_views.HomePage.as_view(), name="coder-home"),
+    path(JOIN + "answers/", coders_views.AnswersPage.as_view(), name="coder-answers"),
+    path(
+        JOIN + "answers/<id:assignment>/images/<slug:image>",
+        coders_views.OwnImage.as_view(),
+        name="coder-image",
+    ),
     path(STUDY + "recruitment/", recruitment_views.RecruitmentPage.as_view(), name="recruitment"),
     path(STUDY + "recruitment/people/", recruitment_views.RecruitsPage.as_view(), name="recruits"),
     path(STUDY + "recruitment/prolific/", prolific_views.ProlificPage.as_view(), name="prolific"),

@@ -163,6 +163,9 @@ class Decision(models.Model):
         help_text="In a round with spans: each `target` and its `stance`, which is null if unsettled.",
     )
     note = models.TextField(blank=True)
+    shared = models.BooleanField(
+        default=False, db_default=False, help_text="The curator wrote the note for the coders to read."
+    )
     curator = models.CharField(max_length=150)
     basis = models.CharField(max_length=32, help_text="A digest of the answers that the curator saw.")
     created = models.DateTimeField(auto_now_add=True)

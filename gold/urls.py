@@ -1,13 +1,16 @@
 from django.urls import path
 
+from gold.calibration import views as calibration_views
+from gold.calibration.api import DiscussedImageView, DiscussionApi, TeamAnswersView
 from gold.curation import views as curation_views
 from gold.curation.api import CurationApi
 from gold.formats.api import AnswersApi
 from gold.releases import views as releases_views
 from gold.releases.api import ReleasesApi
-from studies.web.addresses import ROUND, STUDY
+from studies.web.addresses import JOIN, ROUND, STUDY
 
 RELEASE = STUDY + "releases/<id:number>/"
+DISCUSSION = ROUND + "discussion/"
 CURATION = ROUND + "curation/"
 
 api_patterns = [
@@ -21,6 +24,15 @@ api_patterns = [
     path(RELEASE + "<str:name>", ReleasesApi.route(get="file"), name="release-file"),
     path(ROUND + "answers.csv", AnswersApi.route(get="csv"), name="answers-csv"),
     path(ROUND + "answers.xlsx", AnswersApi.route(get="xlsx"), name="answers-xlsx"),
+    path(DISCUSSION, DiscussionApi.route(get="index", post="open"), name="discussion"),
+    path(DISCUSSION + "preview/", DiscussionApi.route(post="preview"), name="discussion-preview"),
+    path(DISCUSSION + "marks/", DiscussionApi.route(get="marks"), name="marks"),
+    path("work/rounds/<slug:round>/discussion/", TeamAnswersView.as_view(), name="team-answers"),
+    path(
+        "work/rounds/<slug:round>/discussion/images/<slug:image>",
+        DiscussedImageView.as_view(),
+        name="discussed-image",
+    ),
     path(CURATION, CurationApi.route(get="read", put="choose_rule"), name="curation"),
     path(CURATION + "disputes/", CurationApi.route(get="disputes"), name="disputes"),
     path(CURATION + "item/", CurationApi.route(get="case"), name="curated-item"),
@@ -29,6 +41,14 @@ api_patterns = [
 ]
 
 urlpatterns = [
+    path(DISCUSSION, calibration_views.DiscussionPage.as_view(), name="discussion"),
+    path(DISCUSSION + "meeting/", calibration_views.MeetingPage.as_view(), name="meeting"),
+    path(JOIN + "discussion/", calibration_views.CoderDiscussionPage.as_view(), name="coder-discussion"),
+    path(
+        JOIN + "discussion/images/<slug:image>",
+        calibration_views.DiscussedImage.as_view(),
+        name="discussed-image",
+    ),
     path(STUDY + "releases/", releases_views.ReleasesPage.as_view(), name="releases"),
     path(RELEASE, releases_views.ReleasePage.as_view(), name="release"),
     path(RELEASE + "compare/", releases_views.ReleaseComparisonPage.as_view(), name="release-comparison"),

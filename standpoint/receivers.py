@@ -21,6 +21,7 @@ from classifiers.training.storage import remove_study_models
 from classifiers.training.vectors import erase_vectors, remove_vectors
 from crowd import signals as crowd
 from crowd.admission.erasing import erase_notes_and_exercises
+from crowd.coders.actions import erase_marks
 from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
 from crowd.recruitment.actions import keep_payee
@@ -54,6 +55,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.items_removed: [
         erase_assertions,
         erase_notes_and_exercises,
+        erase_marks,
         erase_reports_on_items,
         erase_decisions,
         erase_model_answers,

@@ -102,7 +102,7 @@ def compute_report(
 
 def _discussion(round: Round, options: ReportOptions) -> dict[str, int]:
     """How many items were opened for discussion, and how many answers the report leaves out for that."""
-    if not (items := len({keys[0] for keys in round.discussed_units.values_list("items", flat=True)})):
+    if not (items := len(round.discussed_items)):
         return {}
     changes = list(counted_later_answers(round, surplus=options.surplus).values_list("change", flat=True))
     added = changes.count(Change.ADDED)

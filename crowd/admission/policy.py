@@ -2,6 +2,7 @@
 
 from crowd.admission import actions, browsers, outcomes, validation
 from crowd.admission.preview import preview_steps, simulate_step
+from crowd.coders.screen import coder_screen
 from crowd.quality.actions import judge_participant
 from crowd.recruitment import arrivals
 from crowd.teams.names import coder_names
@@ -13,6 +14,7 @@ class CrowdAdmission(Admission):
     """Each step applies only if the study's document asks for it."""
 
     arrive = staticmethod(arrivals.arrive)
+    coder_screen = staticmethod(coder_screen)
     admit = staticmethod(arrivals.admit)
     greet = staticmethod(browsers.greet)
     check_set_up = staticmethod(validation.check_set_up)

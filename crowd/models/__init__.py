@@ -1,3 +1,4 @@
+from crowd.models.marks import Mark
 from crowd.models.notes import Note
 from crowd.models.prolific import Listing, Order, Payment
 from crowd.models.quality import Ruling, Verdict, Weighing

@@ -60,6 +60,9 @@ class CuratorChoice(Section):
     note: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)] = Field(
         "", description="Needed to exclude. Only releases with `free_text` hold it."
     )
+    shared: bool = Field(
+        False, description="Show the note to the coders. The item must be open for discussion."
+    )
 
 
 def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
@@ -83,6 +86,8 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
         verdict.spans is not None or (verdict.labels and verdict.action != "accept")
     ):
         raise Refusal("Labels and spans go with the action “edit”.")
+    if verdict.shared and not case.discussed:
+        raise Conflict("This item is not open for discussion, so its note cannot be shown to the coders.")
     gold: dict[str, Any] = {}
     if verdict.action == "exclude" and not verdict.note:
         raise Refusal("An exclusion needs a note that says why.")
@@ -104,6 +109,7 @@ def decide_item(round: Round, curator: str, verdict: CuratorChoice) -> Decision:
                 revision=case.revision + 1,
                 action=verdict.action,
                 note=verdict.note,
+                shared=verdict.shared,
                 curator=curator,
                 basis=case.answers_basis,
                 **gold,

@@ -27,7 +27,7 @@ class DecisionSerializer(serializers.ModelSerializer[Decision]):
         model = Decision
         fields = [
             *("item", "revision", "action", "labels", "spans", "targets"),
-            *("note", "curator", "basis", "created"),
+            *("note", "shared", "curator", "basis", "created"),
         ]
 
 
@@ -44,6 +44,8 @@ class CaseSerializer(serializers.Serializer[Case]):
     unsettled = serializers.SerializerMethodField()
     decision = DecisionSerializer(allow_null=True)
     outdated = serializers.BooleanField()
+    discussed = serializers.BooleanField(help_text="It is open for discussion.")
+    later = serializers.IntegerField(help_text="The answers that were given or changed since then.")
     sent_back = DecisionSerializer(
         allow_null=True,
         help_text="An earlier decision that left part of the gold to the rule. Make it again.",

@@ -17,7 +17,7 @@ from studies.errors import Missing
 from studies.items.selection import select_items
 from studies.kinds import ShownItem, Variable
 from studies.models import Round
-from studies.observations import counted_answers, flattened
+from studies.observations import counted_answers, counted_later_answers, flattened
 
 
 @dataclass
@@ -65,6 +65,10 @@ class Case:
         """The majorities on follow-up questions, for a decision that leads to them though the rule does not."""
         return {key: outcome.label for key, outcome in self.ruling.hidden.items()}
 
+    discussed: bool = False
+    later: int = 0
+    """How many of its answers were given or changed after it was opened for discussion."""
+
     @property
     def proposal(self) -> Version | None:
         return self.ruled if self.questions and not self.unsettled else None
@@ -104,6 +108,16 @@ class Case:
 
 
 def open_case(round: Round, key: str, queue: Queue) -> Case:
+    case = _read_case(round, key, queue)
+    if units := list(round.discussed_units.filter(items=[key])):
+        case.discussed, case.later = (
+            True,
+            counted_later_answers(round).filter(assignment__unit__in=units).count(),
+        )
+    return case
+
+
+def _read_case(round: Round, key: str, queue: Queue) -> Case:
     # Looking for an item among tuples would take a pass over them all.
     units = None if round.kind.shape.traits.compares_items else list(round.units.filter(items=[key]))
     item, variables = _item_of(round, key), round.variables

@@ -49,7 +49,7 @@ def _shown(case: Case, version: Version) -> dict[str, Any]:
             if (label := version.labels.get(one.key)) is not None
             or (len(case.questions) > 1 and is_shown(one.shown_if, version.labels))
         ],
-        "passages": list(_passages(case.item["text"], version.spans)) if case.span_targets else [],
+        "passages": list(passages(case.item["text"], version.spans)) if case.span_targets else [],
         "spans": [named_span(case, span) for span in version.spans],
         "unmarked": [
             named_span(case, one) for one in version.targets if one["target"] not in stances_of(version.spans)
@@ -74,7 +74,7 @@ def _ticks(case: Case) -> Iterator[dict[str, Any]]:
             yield {"question": question.key, "options": options}
 
 
-def _passages(text: str, spans: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+def passages(text: str, spans: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
     """The text in pieces, each with the stance marked on it: none, one, or `mixed`."""
     cuts = sorted({0, len(text), *(span[end] for span in spans for end in ("start", "end"))})
     for start, end in pairwise(cuts):

@@ -46,6 +46,7 @@ class DecisionForm(forms.Form):
     revision = option(CuratorChoice, "revision", "Revision")
     basis = option(CuratorChoice, "basis", "Basis")
     note = option(CuratorChoice, "note", "Note", {"autocomplete": "off"})
+    shared = option(CuratorChoice, "shared", "Show the note to the coders")
 
 
 class AcceptAnswerForm(DecisionForm):

@@ -107,6 +107,13 @@ class CurationPage(Page):
     def ask(self) -> None:
         request_tie_breakers(self.round)
 
+    def shares_note(self) -> bool:
+        """How the box starts out. It is unticked beside a note that was written in private."""
+        if self.posted:
+            return "shared" in self.request.POST
+        earlier = self.case and (self.case.decision or self.case.sent_back)
+        return not earlier or not earlier.note or earlier.shared
+
     def _listed(self, only: list[str] | None) -> dict[str, Any]:
         """A page of the items to exclude or bring back. Counting them all would mean reading them all."""
         found, page = search_items(self.round, self.place["q"]), self.place["page"] or 1

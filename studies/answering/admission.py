@@ -46,6 +46,9 @@ class Admission(Protocol):
     def arrive(self, round: Round, parameters: Mapping[str, str]) -> str:
         """A ticket for someone who opens the link, if what it carries would expire before they join."""
 
+    def coder_screen(self, round: Round, parameters: Mapping[str, str]) -> dict[str, Any] | None:
+        """What the screen has besides for an invited coder who opens this link."""
+
     def admit(self, round: Round, parameters: Mapping[str, str], token: str, *, anew: bool = False) -> Joined:
         """Let in whoever follows the round's link with these parameters, and perhaps with a token."""
 

@@ -34,7 +34,7 @@ def recent_answers(
     if browser:
         theirs = theirs.filter(assignment__in=browser.assignments.all())
     answers = list(theirs.select_related("assignment__unit").order_by("-assignment_id")[:HISTORY])[::-1]
-    leases = [_lease(answer.assignment) for answer in answers]
+    leases = [lease_of(answer.assignment) for answer in answers]
     return [
         {**screen, "value": answer.value, "skip": answer.skip or None, "revision": answer.revision}
         for screen, answer in zip(
@@ -43,6 +43,6 @@ def recent_answers(
     ]
 
 
-def _lease(assignment: Assignment) -> Lease:
+def lease_of(assignment: Assignment) -> Lease:
     unit = assignment.unit
     return Lease(assignment.pk, unit.items, unit.thread, unit.own_items, assignment.suggestion)

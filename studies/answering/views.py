@@ -31,7 +31,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     attributes = request.GET.dict()
     if ticket := admission().arrive(round, {**attributes, TICKET: request.COOKIES.get(TICKET, "")}):
         attributes[TICKET] = ticket
-    page = work_page(request, round, condition, code=code, attributes=attributes, preview=None)
+    coder = admission().coder_screen(round, attributes)
+    page = work_page(request, round, condition, code=code, attributes=attributes, preview=None, coder=coder)
     if ticket:
         path, secure = settings.SESSION_COOKIE_PATH, settings.SESSION_COOKIE_SECURE
         page.set_cookie(TICKET, ticket, TICKET_LASTS, path=path, secure=secure, httponly=True, samesite="Lax")

@@ -106,6 +106,20 @@ class Round(models.Model):
         return self.units.filter(discussed__isnull=False, dropped__isnull=True)
 
     @property
+    def discussed_items(self) -> dict[str, list[int]]:
+        """By item, the ids of those units. The items that were opened last come first."""
+        items: dict[str, list[int]] = {}
+        for pk, keys in self.discussed_units.order_by("-discussed", "position").values_list("pk", "items"):
+            items.setdefault(keys[0], []).append(pk)
+        return items
+
+    @property
+    def can_be_discussed(self) -> bool:
+        """People's own views are shown to nobody else, and a file's annotators are not there to meet."""
+        traits = self.kind.shape.traits
+        return not (self.imported or traits.is_own_view or traits.is_free_text)
+
+    @property
     def extendable(self) -> bool:
         """Whether its design lets items join after it has opened."""
         return self.kind.extendable and self.spec.lists == 1 and not self.spec.adaptive

@@ -32,6 +32,7 @@ def is_local(url: str) -> bool:
     return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
+JOIN = "join/<slug:code>/"
 STUDY = "studies/<slug:study>/"
 ROUND = STUDY + "rounds/<slug:round>/"
 

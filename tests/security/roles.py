@@ -5,11 +5,20 @@ that the route has no such method. `PAGE:ACTION` names an action that needs anot
 """
 
 ROLES = {
-    ("anyone", None): "healthz livez join image sign-in-link api:schema api:docs",
-    ("anyone", "anyone"): "sign-in invitation api:root",
+    ("anyone", None): """
+        healthz livez join image sign-in-link api:schema api:docs
+
+        coder-home coder-image coder-discussion discussed-image
+    """,
+    ("anyone", "anyone"): "sign-in invitation api:root coder-answers",
     (None, "anyone"): "sign-out api:join api:start",
-    ("participant", None): "api:history api:shown-round api:assigned-image",
+    ("participant", None): """
+        api:history api:shown-round api:assigned-image
+
+        api:coder-home api:own-answers api:own-answer api:team-answers api:discussed-image
+    """,
     (None, "participant"): "api:next api:assignment api:step api:leave-note api:withdraw",
+    ("participant", "participant"): "api:mark",
     ("researcher", None): """
         home api:own-audit api:estimators api:templates api:template api:template-items api:document-schema
     """,
@@ -31,14 +40,14 @@ ROLES = {
         dry-run api:launch api:forecast-chart round-waves api:waves
 
         release-comparison release-file api:release api:release-files api:release-file api:comparison api:changes
-        api:disputes api:curated-item
+        api:disputes api:curated-item api:marks
 
         model-labels api:model-chart api:model-download api:model-labels-file
         api:model-annotator-choices api:model-answers api:learning-curve
     """,
     (None, "viewer"): "document-check api:model-predict",
     ("viewer", "curator"): """
-        review notes report curate api:review api:report api:curation api:decisions
+        review notes report curate api:review api:report api:curation api:decisions meeting
 
         revise forecast api:round-comparison api:forecast
     """,
@@ -50,7 +59,7 @@ ROLES = {
 
         launch revise:copy api:dry-run
 
-        releases release api:releases
+        releases release api:releases discussion api:discussion
 
         models model api:lexicons api:references api:models api:model api:model-evaluation api:model-labels
         model-annotators model-annotator api:model-annotators api:model-annotator
@@ -67,7 +76,7 @@ ROLES = {
 
         api:copy-round api:exports api:item-images
 
-        api:retract api:successor
+        api:retract api:successor api:discussion-preview
 
         api:lexicon api:reference api:model-annotator-estimate
     """,

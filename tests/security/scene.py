@@ -9,7 +9,7 @@ from classifiers.active.curve import learning_curve
 from classifiers.models import Retraining
 from crowd.models import Order
 from studies.images.encoding import encode_image
-from studies.models import Study
+from studies.models import Assignment, Study
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
 from tests.studies.web.scene import picture
@@ -44,6 +44,7 @@ class Scene:
         for n in range(size):
             self._add_people(f"{slug}{n}")
             self._add_belongings(f"{slug}{n}")
+        self._add_discussion()
         self._add_results(size)
 
     def post(self, path, **request):
@@ -72,6 +73,16 @@ class Scene:
         self.parts["image"] = code = self.study.item_images.create(content=content).code
         file = {"code": code, "width": width, "height": height}
         self.study.items.filter(key=key).update(image="lane.png", image_file=file)
+
+    def _add_discussion(self):
+        """The participant turns out to be an invited coder, and the item that they hold is opened."""
+        person = self.study.participants.get(pseudonym=self.participant.pseudonym)
+        self.coder = self.study.recruits.create(source="invitation", identifier="Coder", participant=person)
+        theirs = Assignment.objects.filter(enrolment__participant=person)
+        self.answered = theirs.filter(state="answered").first().pk
+        [self.discussed] = theirs.get(pk=self.parts["assignment"]).unit.items
+        ok(self.participant.put(f"work/assignments/{self.answered}/mark/", json={"note": self.slug}))
+        self.post("rounds/label/discussion/", json={"ids": [self.discussed]})
 
     def _add_belongings(self, name):
         link = self.post("members/", json={"name": name})["invitation_url"]
@@ -133,6 +144,7 @@ class Scene:
             "reference": {"resource": self.reference},
             "export-file": {"job": self.export},
             "invitation": self.invitation,
+            "own-answer": {"assignment": self.answered},
         }
         if name == "image":
             return {"code": self.study.images.first().code}
@@ -142,9 +154,15 @@ class Scene:
 
     def query_of(self, name):
         item = {"id": next(iter(self.labels))}
+        personal = {"invitation": self.coder.secret, "item": self.discussed}
         needed = {
             **dict.fromkeys(["item", "api:item-answers", "api:curated-item"], item),
             "participant": {"id": self.participant.pseudonym},
+            **dict.fromkeys(
+                ["coder-home", "coder-answers", "coder-image", "coder-discussion", "discussed-image"],
+                personal,
+            ),
+            "api:discussed-image": {"item": self.discussed},
             "curate": {"item": item["id"]},
             "release-comparison": {"with": 1},
             "api:targets": {"round": "label"},

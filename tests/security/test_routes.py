@@ -160,7 +160,9 @@ def test_each_caller_gets_exactly_as_far_as_their_role(who, callers, scene, send
         foreign = rb'/lanes/|"lanes"|lanes0' if callers[who].rank == "researcher" else rb"secret(?! key)"
         if re.search(foreign, content):
             faults.append(f"{call} shows the other study")
-        if callers[who].rank != "owner" and call.least != "anyone" and scene.round.code.encode() in content:
+        # An invited coder is told their own personal link.
+        has_link = callers[who].rank == "owner" or call.least == "anyone" or call.name == "api:coder-home"
+        if not has_link and scene.round.code.encode() in content:
             faults.append(f"{call} shows the join link")
     assert not faults, "\n".join(faults)
 

@@ -215,6 +215,7 @@ TABLES = (
         "skip",
         {"value": Object | None, "original": Object | None},
     ),
+    ExportedTable("marks", crowd.Mark, "assignment__enrolment__round__study", "note"),
     ExportedTable("notes", crowd.Note, "enrolment__round__study", "text"),
     ExportedTable(
         "browsers",

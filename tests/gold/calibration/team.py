@@ -1,4 +1,7 @@
+from urllib.parse import urlencode
+
 from studies.models import Assignment
+from tests.studies.images.made import send_images
 from tests.support.clients import ok
 from tests.support.in_process import round_of
 
@@ -6,9 +9,13 @@ from tests.support.in_process import round_of
 class Team:
     """A round with invited coders, who have all joined. They are known by their names."""
 
-    def __init__(self, api, kind="stance", items=6, names=("Ann", "Bob", "Cy"), study=None, **round):
+    def __init__(
+        self, api, kind="stance", items=6, names=("Ann", "Bob", "Cy"), study=None, images=None, **round
+    ):
         round = {"slug": "main", "kind": kind, "judgments_per_unit": len(names), **round}
-        slug = api.create(round, items=items, recruitment={"source": "invitation"}, **(study or {}))
+        slug = api.create(round, items=items, **{"recruitment": {"source": "invitation"}, **(study or {})})
+        if images:
+            api.result(send_images(api, slug, images))
         self.api, self.round = api, api.open(slug, "main")
         ok(api.post(f"studies/{slug}/recruits/", json={"names": list(names)}))
         self.invited = {one.identifier: one for one in round_of(self.round).study.recruits.all()}
@@ -29,6 +36,14 @@ class Team:
 
     def answer(self, name, item, value=None, **fields):
         return ok(self[name].answer(self.screen(name, item), _value(value), **fields))
+
+    def mark(self, name, item, note=""):
+        return self[name].put(f"work/assignments/{self.screen(name, item)['id']}/mark/", json={"note": note})
+
+    def page(self, name, page, **query):
+        return (
+            f"/join/{self.round.code}/{page}/?{urlencode({'invitation': self.invited[name].secret, **query})}"
+        )
 
     def open(self, **choice):
         return self.api.post(f"{self.round.path}discussion/", json=choice)

@@ -69,6 +69,27 @@ def test_a_release_has_blind_reliability_and_final_gold(met, tmp_path):
         assert analyzed(tmp_path, name, content) == pytest.approx(BLIND), name
 
 
+def test_each_option_of_a_set_keeps_its_blind_alpha(api):
+    frames = {"key": "frames", "type": "multiple", "options": ["cost", "safety"], "min": 0}
+    team = Team(api, "rating", items=4, names=["Ann", "Bob"], settings={"questions": [frames]})
+    blind = {
+        "Ann": [["cost"], ["cost", "safety"], [], ["safety"]],
+        "Bob": [["safety"], ["cost"], [], ["safety"]],
+    }
+    for name, sets in blind.items():
+        team.code(name, *({"frames": one} for one in sets))
+    ok(team.open(which="disputed"))
+    team.answer("Bob", "i0", {"frames": []})
+    team.answer("Ann", "i0", {"frames": []})
+    made = release(team.round)
+    report = json.loads(made.file("main.report.json"))
+    for option in frames["options"]:
+        ticks = [[int(option in one) for one in sets] for sets in blind.values()]
+        expected = krippendorff.alpha(ticks, level_of_measurement="nominal")
+        assert report["labels"][option]["measures"]["krippendorff_alpha"]["value"] == pytest.approx(expected)
+    assert made.column("labels")["i0"] == "[]"
+
+
 def test_the_raw_answers_mark_what_came_later(met, tmp_path):
     later = {
         (one["items"][0], one["later"]): one["blind_value"] for one in met.round.answers() if one["later"]

@@ -7,9 +7,10 @@ from django.utils import timezone
 from agreement.labellers.actions import add_labeller, finish_labeller, write_labels
 from agreement.labellers.labels import ItemLabel
 from classifiers.models import Exchange, ModelAnswer, Retraining
-from crowd.models import Listing, Order, Verdict
+from crowd.models import Listing, Mark, Order, Verdict
 from planning.adaptive.tasks import plan_wave
 from studies.models import Enrolment, Study
+from studies.rounds.discussing import end_blindness
 from studies.simulation.actions import crowd_member, simulate_participant
 from tests.classifiers.lab import items_of
 from tests.classifiers.made import stance_rows
@@ -75,6 +76,10 @@ def fill(api):
             f"participants/{people[2].pseudonym}/{action}/",
             json={"reason": "Too fast"} if action == "exclude" else None,
         )
+    labelled = round_of(rounds["label"])
+    unit = next(unit for unit in labelled.units.all() if unit.items == [FIRST])
+    Mark.objects.create(assignment=unit.assignments.earliest("id"), note="Irony?")
+    end_blindness(labelled, [unit.pk])
     for round in ("label", "coded"):
         decision = {"item": FIRST, "action": "edit", "labels": {"stance": "none"}, "note": "Irony"}
         _post(api, f"rounds/{round}/curation/decisions/", json=decision)

@@ -64,6 +64,8 @@ function noticeTyping({ target }) {
     for (const field of document.querySelectorAll(".case [name=note]")) {
       if (field !== target && field instanceof HTMLInputElement) field.value = target.value;
     }
+  } else if (target.name === "shared") {
+    for (const box of document.querySelectorAll(".case [name=shared]")) if (box instanceof HTMLInputElement) box.checked = target.checked;
   } else {
     typed.edit = true;
   }

@@ -42,6 +42,7 @@
  * @property {Round} round
  * @property {Assignment[] | null} preview
  * @property {string} [images] In a preview: where a member gets the items' images.
+ * @property {{module: string, home: string, strings: Record<string, string>, discussed_rounds: string[]} | null} [coder]
  * @property {{round: Round, before: Step[], after: any[], farewell: Step | null}} [rehearsal]
  *
  * @typedef {{value?: any, skip?: string | null}} Reply What a person says to a unit: a value, or why they skip it.
@@ -98,6 +99,17 @@
  * @property {(body: object) => Promise<string>} reply Sends this until it arrives. Gives the server's objection, if any.
  * @property {Kept<any>} draft
  * @property {AbortSignal} signal
+ */
+
+/**
+ * What an invited coder's screen has besides. Nobody else loads its module.
+ * @typedef {object} Coder
+ * @property {Call} call Takes the place of the usual one.
+ * @property {HTMLElement} tool For the top bar.
+ * @property {HTMLElement} ending For the foot of the stage.
+ * @property {(session: import("./delivery/session.js").Session, desk: import("./shell/desk.js").Desk) => void} attach
+ * @property {(menu: import("./shell/care.js").CareMenu, assignment?: Assignment) => import("./dom.js").Child[]} entries
+ * @property {(onUnit: boolean) => void} update
  */
 
 export {};

@@ -49,6 +49,8 @@ export class Session {
   failure = null;
   failedTries = 0;
   token = "";
+  /** @type {import("../types.js").Coder | undefined} */
+  coder;
   trail = new Trail();
   onChange = () => {};
 

@@ -67,8 +67,7 @@ export class CareMenu {
   /** @param {Offer} offer */
   show({ assignment, pause, skip, startsBlurred, startBlurred, preview }) {
     /** @type {(name: "pause" | "report" | "comment" | "handOver" | "withdraw", act: () => void, key?: string) => Node} */
-    const entry = (name, act, key) =>
-      button({ class: "choice", key }, act, el("span", { class: "words" }, t(name), el("small", {}, t(`${name}Hint`))));
+    const entry = (name, act, key) => this.choice(t(name), t(`${name}Hint`), act, key);
     const blur = el("input", { type: "checkbox", checked: startsBlurred });
     blur.addEventListener("change", () => startBlurred(blur.checked));
     const element = el(
@@ -78,6 +77,7 @@ export class CareMenu {
         "div",
         { class: "choices list" },
         assignment && entry("pause", pause, KEYS.pause),
+        ...(this.#session.coder?.entries(this, assignment) ?? []),
         assignment && entry("report", () => this.#note(assignment, skip)),
         entry("comment", () => this.#note()),
         this.#session.shared && entry("handOver", () => this.#handOver()),
@@ -107,10 +107,7 @@ export class CareMenu {
       draft.drop();
       if (!text.isConnected || !this.#dialog.element.open) return;
       if (skipToo.checked) skip?.("Reported");
-      const close = () => this.#dialog.close();
-      const done = button({ class: "button primary", key: "Enter" }, close, t("resume"));
-      const thanks = el("div", { class: "caring" }, el("p", {}, t("noteSent")), el("div", { class: "acts" }, done));
-      this.#dialog.show({ title, element: thanks, keys: () => ({ Enter: close }) });
+      this.thank(title, t("noteSent"));
     };
     const field = el(
       "div",
@@ -120,19 +117,31 @@ export class CareMenu {
       el("p", { class: "hint" }, t("noteHint")),
     );
     const tick = assignment && el("label", { class: "also" }, skipToo, t("reportSkip"));
-    this.#ask(title, [field, tick], t("send"), "primary", send);
+    this.ask(title, [field, tick], t("send"), "primary", send);
     text.focus();
   }
+
+  /** @type {(title: string, hint: string, act: () => void, key?: string) => Node} */
+  choice = (title, hint, act, key) =>
+    button({ class: "choice", key }, act, el("span", { class: "words" }, title, el("small", {}, hint)));
+
+  /** @type {(title: string, words: string) => void} */
+  thank = (title, words) => {
+    const close = () => this.#dialog.close();
+    const done = button({ class: "button primary", key: "Enter" }, close, t("resume"));
+    const element = el("div", { class: "caring" }, el("p", {}, words), el("div", { class: "acts" }, done));
+    this.#dialog.show({ title, element, keys: () => ({ Enter: close }) });
+  };
 
   #withdraw() {
     const paid = this.#session.current.round.by_platform ? el("p", {}, t("withdrawPaid")) : undefined;
     const words = [el("p", {}, t("withdrawWhat")), paid, el("p", { class: "muted" }, t("withdrawReleased"))];
-    this.#ask(t("withdraw"), words, t("withdrawConfirm"), "danger", () => this.#session.withdraw());
+    this.ask(t("withdraw"), words, t("withdrawConfirm"), "danger", () => this.#session.withdraw());
   }
 
   #handOver() {
     const words = [el("p", {}, t("handOverWhat"))];
-    this.#ask(t("handOver"), words, t("handOver"), "primary", async () => this.#session.handOver());
+    this.ask(t("handOver"), words, t("handOver"), "primary", async () => this.#session.handOver());
   }
 
   /**
@@ -143,7 +152,7 @@ export class CareMenu {
    * @param {"primary" | "danger"} look
    * @param {() => Promise<void>} act
    */
-  #ask(title, contents, verb, look, act) {
+  ask(title, contents, verb, look, act) {
     const error = el("p", { class: "error", role: "alert" });
     const attempt = async () => {
       if (confirm.hasAttribute("aria-disabled")) return;

@@ -171,7 +171,7 @@ export class Desk {
    */
   #goTo(assignment) {
     if (this.changed) this.#behind?.view.confirm?.();
-    if (!this.changed) return this.#revisit(assignment);
+    if (!this.changed) return this.revisit(assignment);
     this.#dialog.show(unsavedView(() => this.#dialog.close(), () => this.#keepEarlier(assignment)));
   }
 
@@ -179,11 +179,11 @@ export class Desk {
   #keepEarlier(assignment) {
     this.#behind?.draft?.drop();
     this.#dialog.close();
-    this.#revisit(assignment);
+    this.revisit(assignment);
   }
 
   /** @param {Assignment | undefined} assignment */
-  #revisit(assignment) {
+  revisit(assignment) {
     this.#revisited = assignment;
     this.#update();
   }
@@ -202,7 +202,7 @@ export class Desk {
     if (scene?.name !== name || !scene.assignment) return;
     this.#session.answer(scene.assignment, reply, this.#timeOn(scene));
     scene.draft?.drop();
-    this.#revisit(undefined);
+    this.revisit(undefined);
   }
 
   #update() {
@@ -228,6 +228,7 @@ export class Desk {
       changed: this.changed,
       earlier: scene.assignment && this.#session.trail.get(scene.assignment),
     });
+    this.#session.coder?.update(Boolean(scene.assignment || this.#resting));
   }
 
   /** @returns {Scene} */

@@ -88,6 +88,7 @@ export class Frame {
     this.#session = session;
     this.#actions = actions;
     addEventListener("resize", unfoldText);
+    if (session.coder) this.#stage.after(session.coder.ending);
     guardTaps(() => {
       if (this.#session.advancing) return;
       this.#say("tooSoon");
@@ -128,7 +129,7 @@ export class Frame {
     fill(
       this.#header,
       this.#boot.preview && el("p", { class: "preview" }, t("preview")),
-      el("div", { class: "bar" }, title, !this.#boot.preview && this.#status, this.#announcer, blur, help, menu),
+      el("div", { class: "bar" }, title, !this.#boot.preview && this.#status, this.#announcer, this.#session.coder?.tool, blur, help, menu),
       this.#progress,
     );
     fill(this.#footer, el("div", {}, back, forward), this.#count, skip);
