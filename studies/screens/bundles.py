@@ -2,7 +2,8 @@
 
 The modules of a bundle keep their own scopes and run in the order of their imports. They may use only
 `import { a, b as c } from "./x.js"` and `export` before a function, class or constant, and no two of them may
-export the same name. A module outside the bundles may use any syntax.
+export the same name. Their comments are left out, so no string in them may look like one. A module outside the
+bundles may use any syntax.
 """
 
 import posixpath
@@ -14,6 +15,7 @@ IMPORT = re.compile(r"""^((?:import|export)\b[^;"'`=(]*?["'])(\.\.?/[^"'\n]+)(?=
 NAMED_IMPORT = re.compile(r'^import \{([^}]+)\} from "(\.[^"]+)";', re.MULTILINE)
 EXPORT = re.compile(r"^export (?=(?:async function|function|class|const) (\w+))", re.MULTILINE)
 OTHER_FORM = re.compile(r"^(?:import|export|await)\b.*", re.MULTILINE)
+COMMENT = re.compile(r"^ *//[^\n]*| */\*\*\s.*?\*/", re.MULTILINE | re.DOTALL)
 
 
 def resolved(importer: str, specifier: str) -> str:
@@ -73,13 +75,18 @@ def _parts(
         yield f'import {{ {name} as ${name} }} from "{specifier_for(bundle, home)}";'
     for name in members:
         exports = EXPORT.findall(sources[name])
-        body = NAMED_IMPORT.sub(_as_constants, EXPORT.sub("", sources[name]))
+        body = NAMED_IMPORT.sub(_as_constants, EXPORT.sub("", _uncommented(sources[name])))
         if other := OTHER_FORM.search(body):
             raise ValueError(f"{name} is part of {bundle}, where this cannot be used: {other[0]}")
         yield f"// {name}"
         yield f"const [{', '.join(f'${one}' for one in exports)}] = (() => {{"
         yield f"{body}return [{', '.join(exports)}];\n}})();"
         yield f"export {{ {', '.join(f'${one} as {one}' for one in exports)} }};\n"
+
+
+def _uncommented(source: str) -> str:
+    """Comments and types would be a large part of the first load."""
+    return COMMENT.sub("", source)
 
 
 def _bindings(names: str) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ An address there never changes its content. So a browser keeps it for good, and 
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,7 @@ BUNDLES = {
 }
 STYLES = "standpoint/work.css"
 SHEETS = ["tokens.css", "base.css", "work.css", "units.css", "spans.css", "long.css"]
+STYLE_COMMENT = re.compile(rb"/\* .*?\*/", re.DOTALL)
 # Large, and for researchers' pages alone.
 LIBRARIES = ["django_htmx", "drf_spectacular_sidecar"]
 
@@ -79,7 +81,7 @@ def edition_of(sources: dict[str, bytes]) -> Edition:
     }
     modules = bundled(scripts, BUNDLES)
     files = sources | {name: text.encode() for name, text in modules.items()}
-    files[STYLES] = b"\n".join(sources[f"standpoint/{name}"] for name in SHEETS)
+    files[STYLES] = STYLE_COMMENT.sub(b"", b"\n".join(sources[f"standpoint/{name}"] for name in SHEETS))
     digest = hashlib.sha256()
     for name, content in sorted((files | catalogue_files()).items()):
         digest.update(f"{name}\0{len(content)}\0".encode() + content)

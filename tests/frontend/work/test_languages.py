@@ -101,7 +101,7 @@ def test_choosing_a_language_and_rewording_in_the_builder(live, server, desktop,
     expect(desktop.get_by_text("Polish buttons and messages are model-translated")).to_be_visible()
 
     search, found = field(desktop, "Find a string to reword"), desktop.locator(".strings button")
-    search.fill("stock against")
+    search.fill("option against")
     found.click()
     desktop.keyboard.insert_text("Jestem przeciw")
     expect(button(previewed(desktop), "Jestem przeciw")).to_be_visible()

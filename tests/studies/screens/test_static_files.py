@@ -55,3 +55,9 @@ def test_a_module_outside_the_bundles_changes_only_in_where_it_imports_from():
 def test_a_bundle_refuses_what_it_would_change_the_meaning_of(line):
     with pytest.raises(ValueError, match="cannot be used"):
         bundled({"a.js": line, "b.js": ""}, {"a.js": []})
+
+
+def test_a_bundle_leaves_out_comments_and_nothing_else():
+    source = '/**\n * Why.\n */\n  // Why.\nconst a = /** @type {string} */ ("https://b/**/c");\n'
+    served = bundled({"a.js": source}, {"a.js": []})["a.js"]
+    assert "Why" not in served and 'const a = ("https://b/**/c");' in served

@@ -73,8 +73,8 @@ export function stringsField(fields, spot) {
   async function showFound() {
     const catalogue = await catalogueOf(holder.language);
     const wanted = search.value.toLowerCase().split(/\s+/);
-    const matches = (catalogue?.strings ?? []).filter(({ name, group, english, words }) => {
-      const text = [name, group, usual(english), usual(words)].join(" ").toLowerCase();
+    const matches = (catalogue?.strings ?? []).filter(({ name, english, words }) => {
+      const text = [name, usual(english), usual(words)].join(" ").toLowerCase();
       return !(name in holder.strings) && wanted.every((word) => text.includes(word));
     });
     const none = el("p", { class: "hint", role: "status" }, catalogue ? "No string has these words." : UNREACHED);
