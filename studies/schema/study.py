@@ -158,9 +158,9 @@ class RoundDocument(Section):
     @model_validator(mode="after")
     def what_is_measured_is_scored(self) -> Self:
         kind, by_reliability = kinds()[self.kind], self.closing and self.closing.reliability
-        if (self.repeats or by_reliability) and all(
-            one.shape.traits.is_free_text for one in kind.variables(self.settings)
-        ):
+        if not (self.repeats or by_reliability) or kind.shape.traits.is_free_text:
+            return self
+        if all(one.shape.traits.is_free_text for one in kind.variables(self.settings)):
             if self.repeats:
                 raise Misfit("People only write in this round, so two answers cannot be compared.", "repeats")
             raise Misfit(
