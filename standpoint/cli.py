@@ -20,6 +20,7 @@ Run studies
 
 Work on files, without a server
   analyze       Report how reliable judgments are, and what they say
+  estimate      Correct a model's labels on a corpus by people's on a sample
   evaluate      Measure how well a model predicts new examples
   train         Fit a model to examples and save it
   predict       Add a trained model's predictions to a file

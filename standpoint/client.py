@@ -219,6 +219,34 @@ class Client:
         rows = found if part == "items" else [{"measure": name, **figure} for name, figure in found.items()]
         return pd.json_normalize(rows)
 
+    def estimates(self, study: str, round: str, **options: Any) -> Json:
+        """What people would say of the whole corpus, from the round's sample and a model's labels.
+
+        The options are the API's, such as `by`, `period`, `model` and `margin`.
+        """
+        return self._run(f"studies/{study}/rounds/{round}/estimates/", json=options)
+
+    def estimates_table(
+        self,
+        study: str,
+        round: str,
+        table: Literal["shares", "groups", "differences"] = "shares",
+        **options: Any,
+    ) -> pd.DataFrame:
+        """The same as a table, with each interval's ends in columns of their own."""
+        path = f"studies/{study}/rounds/{round}/estimates/{self.estimates(study, round, **options)['id']}/"
+        names = dict.fromkeys(("label", "group", "first", "second"), "string")
+        content = BytesIO(self.request("GET", f"{path}tables/{table}.csv").content)
+        return pd.read_csv(content, dtype=names, keep_default_na=False, na_values=[""])
+
+    def sample(self, study: str, round: str) -> Json:
+        """How the round's sample was drawn: its design, its strata and its draws."""
+        return self.request("GET", f"studies/{study}/rounds/{round}/sample/").json()
+
+    def draw_more(self, study: str, round: str, count: int) -> int:
+        """Add items to the round's sample, by the same design. Returns how many units that made."""
+        return self._run(f"studies/{study}/rounds/{round}/sample/", json={"count": count})["units"]
+
     def create_release(self, study: str, **options: Any) -> int:
         """Freeze the gold as it stands. Returns the release's number."""
         return self._run(f"studies/{study}/releases/", json=options)["number"]

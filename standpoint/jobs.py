@@ -6,6 +6,7 @@ Queued rows hold these names and the API shows them, so they never change. The f
 from collections.abc import Mapping
 from typing import Any
 
+from agreement.estimates.tasks import estimate_round
 from agreement.reports.tasks import write_report
 from classifiers.active.tasks import retrain_round
 from classifiers.annotating.tasks import annotate_round
@@ -60,6 +61,7 @@ WORK: dict[str, JobFunction] = {
     "follow_prolific": follow_prolific,
     "place_prolific_order": place_prolific_order,
     "write_report": write_report,
+    "estimate_round": estimate_round,
     "run_dry": dry_run,
     "copy_round": copy_round,
     "compare_rounds": compare_rounds,

@@ -11,6 +11,7 @@ from django.dispatch import Signal
 from accounts.members.actions import end_access
 from agreement import signals as agreement
 from agreement.labellers.actions import erase_labels_of_items
+from agreement.labellers.queries import predictions_for_strata
 from agreement.reports.actions import erase_reports, erase_reports_on_items, replace_report
 from classifiers.active.reporting import add_active_learning
 from classifiers.annotating.actions import erase_model_answers
@@ -40,6 +41,7 @@ from studies import signals as studies
 from studies.answering.browsers import remember_withdrawal
 from studies.erasure.actions import erase_after
 from studies.jobs.deferred import forget_results
+from studies.samples.drawing import erase_names_of_strata
 from studies.web.idempotency import remember_job
 from surveys import signals as surveys
 from surveys.review.erasing import erase_assertions, remove_their_items
@@ -50,6 +52,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.job_stopped: [erase_after],
     studies.collecting_notices: [notices_of_people, notices_of_reviews],
     studies.places_added: [keep_shared],
+    studies.finding_predictions: [predictions_for_strata],
     studies.judgments_changed: [replace_report],
     studies.dropping_round: [require_unreleased],
     studies.items_removed: [
@@ -60,6 +63,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
         erase_decisions,
         erase_model_answers,
         erase_labels_of_items,
+        erase_names_of_strata,
         erase_models_of_items,
     ],
     studies.before_withdrawal: [remove_their_items],

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.db.models import Max
 from django.utils import timezone
 
-from studies.items.selection import select_items
+from studies.items.selection import passing_rows
 from studies.models import Job, Round, Study
 from studies.rounds.progress import RoundProgress
 from studies.shortfalls.queries import find_shortfalls
@@ -66,7 +66,7 @@ def items_waiting(round: Round) -> int:
 
     def passing() -> int:
         return len(
-            {item["id"] for one in filters for item in select_items(round, round.items_seen, narrowed=one)}
+            {row[0] for one in filters for row in passing_rows(round, round.items_seen, None, one, ["key"])}
         )
 
     # Whether new items pass a filter is known only by reading them all.

@@ -8,6 +8,8 @@ job_stopped = Signal()
 """Sent with the `job` that was running, inside the transaction that records its end or queues it again."""
 collecting_notices = Signal()
 """Sent with the `study`. Each receiver returns the notices that its app knows of."""
+finding_predictions = Signal()
+"""Sent with the `round` and a model's `name`, which may be empty. A receiver returns what that model says."""
 
 places_added = Signal()
 """Sent with the `round`, once its units are built or have been given further places."""

@@ -19,6 +19,7 @@ from studies.removal import views as removal_views
 from studies.removal.api import RemovalApi
 from studies.rounds import views as rounds_views
 from studies.rounds.api import RoundsApi
+from studies.samples.api import SampleApi
 from studies.shortfalls.api import ShortfallsApi
 from studies.uploads import views as uploads_views
 from studies.uploads.api import UploadsApi
@@ -109,6 +110,8 @@ api_patterns = [
     path(ROUND + "waived/", ShortfallsApi.route(post="waive", delete="restore"), name="waived"),
     path(ROUND + "add-items/", RoundsApi.route(post="add_items"), name="add-items"),
     path(ROUND + "added-work/", RoundsApi.route(get="added_work"), name="added-work"),
+    path(ROUND + "sample/", SampleApi.route(get="read", post="draw"), name="sample"),
+    path(ROUND + "sample.csv", SampleApi.route(get="file"), name="sample-file"),
     path(ROUND + "preview/", RoundsApi.route(get="preview"), name="preview"),
     path(ROUND + "instructions/", RoundsApi.route(get="instructions"), name="instructions"),
     path(ROUND + "comments/", RoundsApi.route(get="comments"), name="comments"),

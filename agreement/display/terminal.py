@@ -19,11 +19,11 @@ DETAILS = ("scores", "reliability", "diagnosis")
 def summary_lines(report: ReportData, wording: Wording) -> Iterator[str]:
     outline = make_outline(report, wording, ROWS_SHOWN)
     if outline["reading"]:
-        yield from (*_wrapped(f"How the file was read. {' '.join(outline['reading'])}"), "")
+        yield from (*wrapped(f"How the file was read. {' '.join(outline['reading'])}"), "")
     for part in outline["questions"]:
         if len(outline["questions"]) > 1:
-            yield from _heading(f"Question: {part['name']}", "#")
-        yield from _wrapped(part["verdict"]["headline"])
+            yield from heading(f"Question: {part['name']}", "#")
+        yield from wrapped(part["verdict"]["headline"])
         yield "; ".join(
             [*(f"{figure['name']}: {figure['text']}" for figure in part["figures"]), part["size"]]
         )
@@ -34,27 +34,27 @@ def summary_lines(report: ReportData, wording: Wording) -> Iterator[str]:
             ("Notes", part["warnings"]),
         ):
             if lines:
-                yield from _heading(title)
+                yield from heading(title)
             for line in lines:
-                yield from _wrapped(line, "- ")
+                yield from wrapped(line, "- ")
         for section in part["sections"][1:]:
             yield from _section(section)
-    yield from _heading("Methods")
-    yield from _wrapped(outline["methods"])
+    yield from heading("Methods")
+    yield from wrapped(outline["methods"])
 
 
-def _wrapped(text: str, mark: str = "") -> list[str]:
+def wrapped(text: str, mark: str = "") -> list[str]:
     return textwrap.wrap(one_line(text), WIDTH, initial_indent=mark, subsequent_indent=" " * len(mark))
 
 
-def _heading(title: str, rule: str = "=") -> list[str]:
+def heading(title: str, rule: str = "=") -> list[str]:
     return ["", one_line(title), rule * len(one_line(title))]
 
 
 def _section(section: dict[str, Any]) -> Iterator[str]:
-    yield from _heading(section["title"])
+    yield from heading(section["title"])
     for note in section["notes"]:
-        yield from _wrapped(note)
+        yield from wrapped(note)
     for table in section["tables"] if not section["folded"] or section["key"].endswith(DETAILS) else ():
         if "glances" in table:
             yield from _glances(table)
@@ -67,7 +67,7 @@ def _caption(table: dict[str, Any]) -> Iterator[str]:
     yield ""
     yield one_line(table["title"]) + (f" ({shown} of {count:,})" if shown < count else "")
     if table["note"]:
-        yield from _wrapped(table["note"], "  ")
+        yield from wrapped(table["note"], "  ")
 
 
 def _glances(table: dict[str, Any]) -> Iterator[str]:
@@ -85,7 +85,7 @@ def _glances(table: dict[str, Any]) -> Iterator[str]:
         name = row["name"]
         shares = ", ".join(f"{key['name']} ({key['share']})" for key in row.get("legend", ()))
         text = name["text"] + (f" [{name['detail']}]" if name["detail"] else "") + (shares and f": {shares}")
-        yield from _wrapped(text, f"  {mark:>{max(map(len, marks))}} {figure:<{max(map(len, figures))}}  ")
+        yield from wrapped(text, f"  {mark:>{max(map(len, marks))}} {figure:<{max(map(len, figures))}}  ")
 
 
 def _table(table: dict[str, Any]) -> Iterator[str]:
@@ -107,7 +107,7 @@ def _table(table: dict[str, Any]) -> Iterator[str]:
         if "note" in name and value["text"] == UNKNOWN:
             undefined.setdefault(name["note"], []).append(name["text"])
     for reason, names in undefined.items():
-        yield from _wrapped(f"{'; '.join(names)} {'are' if names[1:] else 'is'} undefined. {reason}", "  ")
+        yield from wrapped(f"{'; '.join(names)} {'are' if names[1:] else 'is'} undefined. {reason}", "  ")
 
 
 def _cell(cell: dict[str, Any]) -> str:

@@ -92,7 +92,9 @@ def _stage(rounds: Sequence[Round], stage: Study, rng: Random) -> tuple[list[Rou
     copies = []
     for position, (round, then) in enumerate(zip(rounds, [*rounds[1:], None], strict=True)):
         # The question is whether the rounds can be filled, so nothing may end them early.
-        spec = RoundDocument.model_validate(round.document | {"then": then and then.slug, "closing": None})
+        spec = RoundDocument.model_validate(
+            round.document | {"then": then and then.slug, "closing": None, "sample": None}
+        )
         document = spec.model_dump(mode="json")
         copies.append(
             stage.rounds.create(slug=round.slug, position=position, document=document, seed=round.seed)

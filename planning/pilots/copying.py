@@ -40,9 +40,9 @@ def document_of_copy(round: Round, options: CopyOptions) -> dict[str, Any]:
     if options.instructions is not None:
         copy["instructions"] = options.instructions
     if options.items == "study":
-        copy["items"] = {}
+        copy |= {"items": {}, "sample": None}
     elif keys := _chosen(round, options):
-        copy["items"] = {"id": keys}
+        copy |= {"items": {"id": keys}, "sample": None}
     if options.items != "all":
         # A design of one's own, and a budget, were made for other items.
         copy |= {
@@ -77,7 +77,7 @@ def _chosen(round: Round, options: CopyOptions) -> list[str]:
             keys[at]
             for at in sorted(Random(options.seed).sample(range(len(keys)), min(options.size, len(keys))))
         ]
-    if len(keys) == len(select_items(round)):
+    if not round.spec.sample and len(keys) == len(select_items(round)):
         return []
     if len(keys) > MOST_CHOSEN:
         raise Refusal(f"A copy can name up to {MOST_CHOSEN:,} items. Take a sample, or all of the study's.")
@@ -86,6 +86,8 @@ def _chosen(round: Round, options: CopyOptions) -> list[str]:
 
 def _outgrown(round: Round) -> bool:
     """Whether its filter could pass items that are not among those which it asked about."""
+    if round.spec.sample:
+        return bool(round.opened)
     own = round.kind.own_items(round.spec.settings)
     return not own and (round.imported or (bool(round.opened) and round.items_seen < round.study.item_count))
 

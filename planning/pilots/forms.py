@@ -29,7 +29,11 @@ class CopyForm(forms.Form):
         if round.spec.conditions:
             more = " Conditions keep their own instructions, which can be changed in the builder."
             self.fields["instructions"].help_text += more
-        has_more = round.spec.items or (round.opened and round.items_seen < round.study.item_count)
+        has_more = (
+            round.spec.items
+            or round.spec.sample
+            or (round.opened and round.items_seen < round.study.item_count)
+        )
         offers = [
             ("sample", "A random sample", True),
             ("disputed", "The most disputed ones", counted_answers(round).exists()),

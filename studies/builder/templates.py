@@ -60,6 +60,7 @@ class Template:
 
 TEMPLATES = [
     Template("tweet-stance"),
+    Template("corpus-estimate"),
     Template("target-sentiment"),
     Template("threaded-debates"),
     Template("multi-target"),

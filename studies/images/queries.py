@@ -43,7 +43,8 @@ def require_images(round: Round, items: Iterable[ShownItem]) -> None:
     if not lacking:
         return
     shown = {item["id"] for item in items}.union(*(example.items for example in round.spec.examples))
-    if keys := [key for key in lacking if key in shown]:
+    # A sample is yet to be drawn, and may take any item.
+    if keys := [key for key in lacking if key in shown or round.spec.sample]:
         more = f", as are those of {len(keys) - 1:,} more" if keys[1:] else ""
         raise Refusal(
             f"The image “{shorten(lacking[keys[0]])}” of the item “{shorten(keys[0])}” is missing{more}. "

@@ -1,13 +1,17 @@
 """Which of a study's items a round is about."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.kinds import ShownItem
-from studies.models import Round, Study
+from studies.models import Item, Round, Study
 from studies.models.study import SHOWN_FIELDS, shown_item
 from studies.tables import column_key
 
@@ -18,27 +22,70 @@ MAX_THREAD = 20
 
 
 def select_items(
-    round: Round, start: int = 0, stop: int | None = None, narrowed: Mapping[str, list[str]] | None = None
+    round: Round,
+    start: int = 0,
+    stop: int | None = None,
+    narrowed: Mapping[str, list[str]] | None = None,
+    draw: int | None = None,
 ) -> list[ShownItem]:
-    """The items that pass the round's filter and any further one, among those at these positions of the study."""
+    """The items that pass the round's filter and any further one, among those at these positions of the study.
+
+    A round with a sample has those that it drew, or those of one `draw`. Until then, the first stand in for them.
+    """
     if own := round.kind.own_items(round.spec.settings):
         return own
+    sample, among = round.spec.sample, None
+    if sample and start < round.items_seen:
+        drawn = round.sampled_items.filter(position__gte=start, position__lt=stop or round.items_seen)
+        among = (drawn if draw is None else drawn.filter(draw=draw)).values("position")
+    rows = passing_rows(round, start, stop, narrowed, among=among)
+    return [shown_item(*row) for row in islice(rows, sample.size if sample and among is None else None)]
+
+
+def passing_rows(
+    round: Round,
+    start: int,
+    stop: int | None,
+    narrowed: Mapping[str, list[str]] | None = None,
+    fields: Sequence[str] = SHOWN_FIELDS,
+    among: QuerySet[Any, Any] | None = None,
+) -> Iterator[Sequence[Any]]:
+    """These fields of the items that pass the filters, whether or not they are in the round's sample."""
     study = round.study
-    items = study.items.filter(position__gte=start, position__lt=study.item_count if stop is None else stop)
+    items = _between(study, start, stop)
+    if among is not None:
+        items = Item.objects.filter(study=study, removed=None, position__in=among).order_by("position")
     further = []
     for column, values in [*round.spec.items.items(), *(narrowed or {}).items()]:
         if field := FIELD_OF_COLUMN.get(column_key(column)):
             items = items.filter(**{f"{field}__in": values})
         else:
-            further.append((_further_column(study, column), set(values)))
+            further.append((further_column(study, column), set(values)))
     if not further:
-        return [shown_item(*row) for row in items.values_list(*SHOWN_FIELDS).iterator(5000)]
+        return items.values_list(*fields).iterator(5000)
     # The databases disagree on whether a JSON "007" equals 7, so further columns are compared here.
-    return [
-        shown_item(*row)
-        for columns, *row in items.values_list("columns", *SHOWN_FIELDS).iterator(5000)
+    return (
+        row
+        for columns, *row in items.values_list("columns", *fields).iterator(5000)
         if all(columns.get(column, "").strip() in values for column, values in further)
-    ]
+    )
+
+
+def column_cells(study: Study, column: str, start: int, stop: int) -> list[tuple[int, str]]:
+    """The position of each item in this range, with its value in the column."""
+    items = _between(study, start, stop)
+    if field := FIELD_OF_COLUMN.get(column_key(column)):
+        return list(items.values_list("position", field))
+    name, rows = further_column(study, column), items.values_list("position", Cast("columns", TextField()))
+    return [(position, from_json(columns).get(name, "").strip()) for position, columns in rows]
+
+
+def _between(study: Study, start: int, stop: int | None) -> QuerySet[Item]:
+    """With a single upper bound. Given two, SQLite may read on to the later one."""
+    end = study.item_count if stop is None else min(stop, study.item_count)
+    return Item.objects.filter(study=study, position__gte=start, position__lt=end, removed=None).order_by(
+        "position"
+    )
 
 
 def round_items(round: Round) -> list[ShownItem]:
@@ -62,7 +109,7 @@ def column_values(study: Study, column: str, query: str = "") -> dict[str, str]:
     if field == "key":
         found = study.items.filter(Q(key__icontains=query) | Q(text__icontains=query))
         return {key: text[:100] for key, text in found.values_list("key", "text")[:MOST_VALUES]}
-    name, wanted = field or _further_column(study, column), query.casefold()
+    name, wanted = field or further_column(study, column), query.casefold()
     values: dict[str, str] = {}
     for cell in study.items.values_list(field or "columns", flat=True).iterator(5000):
         value = cell if field else cell.get(name, "").strip()
@@ -96,12 +143,12 @@ def thread_of(study: Study, key: str) -> list[str]:
     return chain[:-1]
 
 
-def _further_column(study: Study, column: str) -> str:
-    for name in study.item_columns:
+def further_column(study: Study, column: str, key: str = "items", what: str = "“Only these items”") -> str:
+    """The column as the study spells it. A refusal points to the round's `key`, and says `what` asked for it."""
+    known = ["id", "target", "topic", "parent", *study.item_columns]
+    for name in [*study.item_columns, *FIELD_OF_COLUMN]:
         if column_key(name) == column_key(column):
             return name
-    known = ["id", "target", "topic", "parent", *study.item_columns]
     raise Refusal.at(
-        "items",
-        f"“Only these items” goes by the column “{column}”, which no item has. {suggestion(column, known)}",
+        key, f"{what} goes by the column “{column}”, which no item has. {suggestion(column, known)}"
     )

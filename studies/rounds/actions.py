@@ -24,6 +24,7 @@ from studies.jobs import run_job, start_job
 from studies.kinds import ShownItem
 from studies.models import Job, Round, Study
 from studies.rounds.units import build_units, check_units, unit_maker
+from studies.samples.drawing import check_sampling, next_draw, require_room
 from studies.schema.arrangement import SOURCE_COLUMN
 from studies.schema.study import StudyDocument
 from studies.screens.context import require_shown_columns
@@ -31,6 +32,8 @@ from studies.screens.presenting import Lease, present_leases
 
 BUILT_AT_ONCE = 1000
 """Rounds with up to this many items have their units by the time they are open."""
+DRAWN_AT_ONCE = 20_000
+"""The same for a sample, if the study has up to this many."""
 PREVIEW_UNITS = 10
 
 
@@ -42,7 +45,7 @@ def open_round(round: Round) -> Job | None:
     require_active(round.study)
     if round.state == Round.State.DRAFT:
         for draft, items in reversed(check_opening(round)):
-            _build(draft, items)
+            _build(draft, len(items))
     else:
         _move(round, [Round.State.PAUSED, Round.State.CLOSED], Round.State.OPEN, closed=None, closed_by=None)
         admit_all_surplus(round)
@@ -56,7 +59,25 @@ def check_opening(round: Round) -> list[tuple[Round, list[ShownItem]]]:
 
 
 def add_new_items(round: Round) -> Job | None:
-    """Let the items uploaded since the round opened join it."""
+    """Let the items uploaded since the round opened join it. A round with a sample draws its part of them."""
+    _require_growing(round)
+    items = _usable_items(round, round.items_seen)
+    require_images(round, items)
+    _build(round, len(items))
+    return _builder(round)
+
+
+def draw_more(round: Round, count: int) -> Job:
+    """Add so many items to the round's sample, by the same design."""
+    require_room(round, count)
+    _require_growing(round)
+    if (job := _build(round, count, more=count)) is None:
+        raise Conflict("The round was changed in the same moment. Try again.")
+    job.refresh_from_db()
+    return job
+
+
+def _require_growing(round: Round) -> None:
     if round.state == Round.State.DRAFT:
         raise Conflict("A draft takes all items when it opens.")
     if not round.under_way:
@@ -67,10 +88,6 @@ def add_new_items(round: Round) -> Job | None:
         )
     if round.building:
         raise Conflict("The round is still taking in items. Try again when that is done.")
-    items = _usable_items(round, round.items_seen)
-    require_images(round, items)
-    _build(round, items)
-    return _builder(round)
 
 
 def pause_round(round: Round) -> None:
@@ -106,6 +123,7 @@ def set_up_checks(round: Round, items: list[ShownItem]) -> list[Callable[[], obj
         partial(_check_lists, round, items),
         partial(check_adaptive, round, items),
         partial(_check_learning, round, items),
+        partial(check_sampling, round),
         partial(check_units, round),
         partial(admission().check_set_up, round),
     ]
@@ -185,8 +203,11 @@ def _in_words(wanted: Mapping[str, list[str]]) -> str:
     )
 
 
-def _build(round: Round, items: list[ShownItem]) -> None:
-    start, stop = round.items_seen, round.study.item_count
+def _build(round: Round, size: int, more: int = 0) -> Job | None:
+    """Of about `size` items: those that the round has not seen, or else `more` from its sample's corpus."""
+    seen = round.items_seen
+    start, stop = (0, seen) if more else (seen, round.study.item_count)
+    drawing: dict[str, Any] = {"draw": next_draw(round), "more": more} if round.spec.sample else {}
     opening = {}
     if round.state == Round.State.DRAFT:
         opening = {
@@ -195,19 +216,31 @@ def _build(round: Round, items: list[ShownItem]) -> None:
             "shuffled": order_of(round) == "mixed",
         }
     unchanged = Round.objects.filter(
-        pk=round.pk, state=round.state, items_seen=start, version=round.version, building=False
+        pk=round.pk,
+        state=round.state,
+        items_seen=seen,
+        unit_count=round.unit_count,
+        version=round.version,
+        building=False,
     )
     job = None
     with transaction.atomic():
         if unchanged.update(items_seen=stop, building=True, **opening):
             job = start_job(
-                "build_units", round.study, round, first_unit=round.unit_count, start=start, stop=stop
+                "build_units",
+                round.study,
+                round,
+                first_unit=round.unit_count,
+                start=start,
+                stop=stop,
+                **drawing,
             )
-    if job and len(items) <= BUILT_AT_ONCE:
+    if job and size <= BUILT_AT_ONCE and not (drawing and stop > DRAWN_AT_ONCE):
         run_job(job.pk, build_units)
     round.refresh_from_db()
     if round.state == Round.State.DRAFT:
         raise Conflict("The round was edited in the same moment. Try again.")
+    return job
 
 
 def _builder(round: Round) -> Job | None:

@@ -19,6 +19,7 @@ from studies.db.cursor import write_cursor
 from studies.items.selection import reply_parents, select_items, thread_above
 from studies.jobs import Progress, round_of
 from studies.models import Item, Job, Quota, Round, Unit
+from studies.samples.drawing import draw_sample
 from studies.screens.context import has_context
 from studies.signals import places_added
 
@@ -31,9 +32,11 @@ def build_units(job: Job, progress: Progress) -> dict[str, Any]:
     round = round_of(job)
     first, start, stop = (job.arguments[name] for name in ("first_unit", "start", "stop"))
     planned_at = round.version
+    if (draw := job.arguments.get("draw")) is not None and round.spec.sample:
+        draw_sample(round, round.spec.sample, draw, job.arguments["more"], stop, lambda done: progress(0))
     if first == 0:
         Unit.objects.bulk_create(check_units(round), ignore_conflicts=True)
-    plan, make_unit = list(plan_units(round, start, stop)), unit_maker(round)
+    plan, make_unit = list(plan_units(round, start, stop, draw)), unit_maker(round)
     depths = budget_of(round, len(plan))
     starts, steps = (depths.start(len(plan)), step_places(round.spec)) if depths else ([], {})
     slots: Sequence[int] = range(first, first + len(plan))
@@ -109,7 +112,7 @@ def known_units(round: Round) -> set[frozenset[str]]:
     return {frozenset(example.items) for example in round.spec.examples}
 
 
-def plan_units(round: Round, start: int, stop: int) -> Iterator[Planned]:
+def plan_units(round: Round, start: int, stop: int, draw: int | None = None) -> Iterator[Planned]:
     spec, rng = round.spec, Random(f"{round.seed}|{start}")
     # Conditions with the same items share their units.
     arms = defaultdict(list)
@@ -117,14 +120,14 @@ def plan_units(round: Round, start: int, stop: int) -> Iterator[Planned]:
         arms[json.dumps(arm.items, sort_keys=True)].append(arm.key)
     known = known_units(round)
     for narrowed, conditions in (arms or {"{}": [""]}).items():
-        items = select_items(round, start, stop, json.loads(narrowed))
+        items = select_items(round, start, stop, json.loads(narrowed), draw)
         planned = round.kind.plan(spec.settings, items, rng)
         units = [keys for keys in planned if frozenset(keys) not in known]
         if replans_units(spec):
             steps = step_places(spec)
             yield from ((keys, steps) for keys in units[: len(planned) // sum(steps.values())])
             continue
-        if spec.active_learning:
+        if spec.active_learning or spec.sample:
             rng.shuffle(units)
         single = set(rng.sample(range(len(units)), int(len(units) * (1 - spec.overlap) + 0.5)))
         places = [_places(round, conditions, number) for number in range(1, spec.lists + 1)]

@@ -16,6 +16,7 @@ from studies.schema.closing import Closing, Origin
 from studies.schema.language import LanguageTag, Rewordings, check_rewordings
 from studies.schema.quality import Care, Quality
 from studies.schema.recruitment import Recruitment
+from studies.schema.sampling import Sampling
 from studies.schema.steps import Consent, Quiz, Requirement
 
 FORMAT_VERSION = 1
@@ -39,6 +40,9 @@ class RoundDocument(Section):
     items: ItemFilter = Field(
         default_factory=dict,
         description="Only items whose columns have one of these values, or those written in the round that you name.",
+    )
+    sample: Sampling | None = Field(
+        None, description="Ask about a random sample of those items, from which all of them can be estimated."
     )
     show: list[Key] = Field(
         default_factory=list,
@@ -153,6 +157,18 @@ class RoundDocument(Section):
     @model_validator(mode="after")
     def rewordings_fit(self) -> Self:
         check_rewordings(self.strings, self.language)
+        return self
+
+    @model_validator(mode="after")
+    def the_sample_stays_random(self) -> Self:
+        if self.sample and kinds()[self.kind].own_items(self.settings):
+            raise Misfit(
+                "This round asks about none of the study's items, so it has none to sample.", "sample"
+            )
+        if self.sample and any(arm.items for arm in self.conditions):
+            raise Misfit("A round with a sample needs all conditions to have the same items.", "sample")
+        if self.sample and self.active_learning:
+            raise Misfit("Active learning picks the items, so they would be no random sample.", "sample")
         return self
 
     @model_validator(mode="after")

@@ -37,6 +37,8 @@ ROLES = {
 
         report-summary report-picture report-table api:report-html api:report-contents api:report-table api:report-chart
 
+        api:estimate api:estimate-table api:estimate-chart api:sample-file
+
         dry-run api:launch api:forecast-chart round-waves api:waves
 
         release-comparison release-file api:release api:release-files api:release-file api:comparison api:changes
@@ -45,7 +47,7 @@ ROLES = {
         model-labels api:model-chart api:model-download api:model-labels-file
         api:model-annotator-choices api:model-answers api:learning-curve
     """,
-    (None, "viewer"): "document-check api:model-predict",
+    (None, "viewer"): "document-check api:model-predict api:estimates estimates:update",
     ("viewer", "curator"): """
         review notes report curate api:review api:report api:curation api:decisions meeting
 
@@ -56,6 +58,8 @@ ROLES = {
         items document members round api:study api:items api:images api:members
 
         participants participant team api:team
+
+        estimates api:sample
 
         launch revise:copy api:dry-run
 

@@ -22,6 +22,7 @@ LABEL = {"slug": "label", "kind": "stance", "judgments_per_unit": 9, "settings":
 LABEL["active_learning"] = {"similarity": "ngrams"}
 IDEAS = {"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Bike lanes"], "count": 1}}
 AGAIN = {"slug": "again", "kind": "stance"}
+DRAWN = {"slug": "drawn", "kind": "stance", "sample": {"size": 10}}
 RANK = {"slug": "rank", "kind": "bws", "settings": {"design": "adaptive"}}
 
 
@@ -34,7 +35,7 @@ class Scene:
         self.labels = {row["item"]: row["label"] for row in rows}
         drafts = [{"slug": f"draft-{n}", "kind": "agreement"} for n in range(size)]
         document = {"slug": slug, "title": slug, "consent": {"text": f"Agree to {slug}?"}}
-        self.api.create(LABEL, IDEAS, RANK, AGAIN, *drafts, items=items_of(rows), **document)
+        self.api.create(LABEL, IDEAS, RANK, AGAIN, DRAWN, *drafts, items=items_of(rows), **document)
         self.study = Study.objects.get(slug=slug)
         self.round, self.ideas = self.api.open(slug, "label"), self.api.open(slug, "ideas")
         self.api.open(slug, "rank")
@@ -45,6 +46,7 @@ class Scene:
             self._add_people(f"{slug}{n}")
             self._add_belongings(f"{slug}{n}")
         self._add_discussion()
+        self._enter(self.api.open(slug, "drawn")).work({"stance": "none"}, most=5)
         self._add_results(size)
 
     def post(self, path, **request):
@@ -122,6 +124,7 @@ class Scene:
         Retraining.objects.bulk_create(trainings)
         self.api.result(exporting := self.api.post(f"{self.path}exports/"))
         self.export = exporting.json()["id"]
+        self.parts["estimate"] = result("rounds/drawn/estimates/")["id"]
         contents = ok(self.api.get(f"{self.round.path}report/contents/"))
         self.parts |= {"number": number, "other": 1, "model": model, "job": self.study.jobs.first().pk}
         self.parts |= {"table": contents["tables"][0]["key"], "chart": contents["charts"][0]["key"]}
@@ -135,6 +138,9 @@ class Scene:
             "dry-run": {"round": "draft-0"},
             "waves": {"round": "rank"},
             "round-waves": {"round": "rank"},
+            **{name: {"round": "drawn"} for name in ("sample", "sample-file", "estimates", "estimate")},
+            "estimate-table": {"round": "drawn", "table": "shares", "suffix": "csv"},
+            "estimate-chart": {"round": "drawn", "chart": "shares", "suffix": "svg"},
             "release-file": {"name": "label.csv"},
             "report-table": {"suffix": "csv"},
             "report-chart": {"suffix": "svg"},

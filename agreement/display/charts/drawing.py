@@ -12,10 +12,11 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, StrMethodFormatter
 
 from agreement.analysis.options import THRESHOLD
 from agreement.display.charts.pictures import NAME_WIDTH, WIDTH, height_of, palette
@@ -86,6 +87,58 @@ def _ranges(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     axes.plot(value, np.arange(len(value)), "o", color=colour["accent"], markersize=5)
     _name_rows(axes, data["names"])
     axes.grid(axis="x")
+
+
+def _in_percent(axis: Axis, data: dict[str, Any]) -> None:
+    if data["percent"]:
+        axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:.3g}%"))
+
+
+def _key_above(axes: Axes) -> None:
+    axes.figure.legend(
+        loc="outside upper center", ncols=3, frameon=False, handletextpad=0.1, columnspacing=0.9
+    )
+
+
+def _corrected(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
+    """For each name an estimate, and under it what people alone and the model alone give."""
+    rows = np.arange(len(data["names"]))
+    for series, shift, token, marker in zip(
+        data["series"], (-0.2, 0.2, 0), ("accent", "muted", "against"), "osx", strict=False
+    ):
+        value, low, high = _estimates(series)
+        at = rows + shift * (len(data["series"]) > 1)
+        axes.hlines(at, low, high, color=colour[token], alpha=0.45, linewidth=3 if marker == "o" else 1.5)
+        axes.plot(
+            value,
+            at,
+            marker,
+            color=colour[token],
+            markersize=3.5 if marker == "s" else 5,
+            label=series["name"],
+        )
+    _name_rows(axes, data["names"])
+    _in_percent(axes.xaxis, data)
+    _key_above(axes)
+    axes.grid(axis="x")
+
+
+def _periods(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
+    (first, *others), places = data["series"], np.arange(len(data["periods"]))
+    value, low, high = _estimates(first)
+    axes.vlines(places, low, high, color=colour["accent"], alpha=0.45, linewidth=3)
+    axes.plot(places, value, "o-", color=colour["accent"], markersize=4, linewidth=1, label=first["name"])
+    for series in others[1:]:
+        axes.plot(
+            places, _estimates(series)[0], "x--", color=colour["against"], linewidth=0.8, label=series["name"]
+        )
+    step = math.ceil(len(places) / 4)
+    axes.set_xticks(places[::step], data["periods"][::step], fontsize=8.5)
+    axes.set_xlim(-0.5, len(places) - 0.5)
+    axes.yaxis.set_major_locator(MaxNLocator(5))
+    _in_percent(axes.yaxis, data)
+    _key_above(axes)
+    axes.grid(axis="y")
 
 
 def _bars(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
@@ -197,6 +250,8 @@ def _map(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
 
 FORMS: dict[str, Callable[[Axes, dict[str, Any], dict[str, str]], None]] = {
     "ranges": _ranges,
+    "corrected": _corrected,
+    "periods": _periods,
     "bars": _bars,
     "ranked": _ranked,
     "trend": _trend,

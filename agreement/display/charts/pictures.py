@@ -16,6 +16,8 @@ INKS = ("ink", "muted", "line", "line-strong", "accent", "against", "favor", "wa
 
 def height_of(chart: dict[str, Any]) -> float:
     data = chart["data"]
+    if chart["form"] == "corrected":
+        return 1 + 0.42 * len(data["names"])
     if "names" in data:
         row = 0.34 if any(len(name) > NAME_WIDTH for name in data["names"]) else 0.22
         return 0.7 + max(row * len(data["names"]), 0.32 * min(len(data["names"]), 6))

@@ -57,7 +57,8 @@ def corpus_estimates(
         raise DataError(f"The item {corpus[stratum.argmin()]!r} has no stratum.")
     tally, group = CorpusTally(outcomes, len(names)), [(groups or {}).get(item) or "" for item in corpus]
     for start in range(0, len(corpus), BATCH):
-        tally.add(*(column[start : start + BATCH] for column in (said, group, stratum)))
+        some = slice(start, start + BATCH)
+        tally.add(said[some], group[some], stratum[some])
     judged = set(table.items)
     place = {item: at for at, item in enumerate(corpus) if item in judged}
     at, votes = [place[item] for item in table.items], table.votes()

@@ -11,7 +11,7 @@ import numpy as np
 from agreement.stats.arrays import Array
 
 MOST_POINTS = 11
-"""A finer scale has a mean and no shares."""
+"""A finer scale has a mean and no shares, as has one with points and no labels."""
 TRIMMED = re.compile(r"^[\s\"'`*“”]+|[\s\"'`*“”.!]+$")
 GAPS = re.compile(r"[\s_]+|(?<=\w)-(?=\w)")
 

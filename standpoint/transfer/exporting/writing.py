@@ -277,6 +277,9 @@ class Leaving:
     def of_decisions(self, row: Row) -> None:
         row["basis"] = self.bases.get((row["round"], row["basis"]), row["basis"])
 
+    def of_samples(self, row: Row) -> None:
+        row["members"] = bytes(row["members"])
+
     def of_exchanges(self, row: Row) -> None:
         row["reply"] = bytes(row["reply"])
 

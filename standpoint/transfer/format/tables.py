@@ -21,6 +21,7 @@ import studies.models as core
 import surveys.models as surveys
 from agreement.models import LabelBlock, Labeller, Report, ReportPart, Waves
 from studies.kinds import ShownItem
+from studies.samples.strata import Stratum
 
 Column: TypeAlias = "models.Field[Any, Any]"
 Object = dict[str, Any]
@@ -48,6 +49,11 @@ class StoredImage(TypedDict):
     code: ImageCode
     width: Annotated[Count, Field(ge=1)]
     height: Annotated[Count, Field(ge=1)]
+
+
+class StoredDraw(TypedDict):
+    time: str
+    counts: list[Count]
 
 
 class StoredFile(TypedDict):
@@ -178,6 +184,14 @@ TABLES = (
         },
     ),
     ExportedTable("quotas", core.Quota, "round__study", shapes={"pool": Indexed}),
+    ExportedTable(
+        "samples",
+        core.DrawnSample,
+        "round__study",
+        "members model",
+        {"strata": Annotated[list[Stratum], Field(max_length=255)], "draws": list[StoredDraw]},
+    ),
+    ExportedTable("sampled_items", core.SampledItem, "round__study"),
     ExportedTable("waves", Waves, "round__study"),
     ExportedTable(
         "participants",

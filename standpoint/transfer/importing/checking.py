@@ -31,8 +31,9 @@ from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.jobs import Progress
 from studies.kinds import Shape
-from studies.models import Assignment, Item, Quota, Study
+from studies.models import Assignment, DrawnSample, Item, Quota, Round, Study
 from studies.observations import observations
+from studies.samples.drawing import sample_of
 from studies.schema.study import StudyDocument
 from studies.uploads.judgments.contributions import reading_of
 
@@ -67,6 +68,20 @@ def check_rows(reader: Reader, study: Study, progress: Progress) -> None:
         with _unreadable(reader, f"The answers in “{one.slug}” do not fit that round."):
             deque(observations(one, excluded=True, surplus=True), 0)
             reading_of(one)
+        if sample := sample_of(one):
+            with _unreadable(reader, f"The sample of “{one.slug}” does not fit the items."):
+                _check_sample(sample, one)
+
+
+def _check_sample(sample: DrawnSample, round: Round) -> None:
+    members = sample.stratum_by_position(round.study.item_count)
+    sizes = [members.count(number) for number in range(len(sample.strata) + 1)]
+    drawn = all(members[position] for position in round.sampled_items.values_list("position", flat=True))
+    strata = sizes[1:] == [one["size"] for one in sample.strata] and all(
+        one["share"] > 0 for one in sample.strata
+    )
+    if not (round.spec.sample and drawn and strata and sum(sizes) == len(members) == round.items_seen):
+        raise ValueError("Its strata or its items are not those on record.")
 
 
 def unpack_releases(reader: Reader, study: Study, progress: Progress) -> None:

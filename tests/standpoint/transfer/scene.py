@@ -42,6 +42,7 @@ ROUNDS = [
     {
         "slug": "rate",
         "kind": "rating",
+        "sample": {"size": 10},
         "settings": {"questions": [{"key": "tone", "type": "choice", "options": ["calm", "loud"]}]},
     },
     {"slug": "deep", "kind": "stance", "adaptive": {}, "judgments_per_unit": 4},

@@ -8,6 +8,7 @@ const LABELS = {
   "Check.items": "Items in place of texts", "Example.items": "Items in place of texts", attribute: "Goes by",
   "Option.description": "Definition", "Target.description": "Definition", "Condition.key": "Name", "Origin.round": "Copy of",
   "Checks.units": "Checks", show: "Columns to show",
+  "RoundDocument.sample": "Draw a random sample", "Sampling.size": "Items to draw", "Sampling.column": "Column to stratify by",
   screen_out_cents: "Pay if screened out, in cents", screen_out_places: "Most people paid for being screened out",
   "Prolific.places": "People to recruit", "Prolific.content": "Kind of content warning",
   "Prolific.project": "Prolific project id", "Prolific.workspace": "Prolific workspace id", min_hourly_cents: "Least pay per hour, in cents",
@@ -45,6 +46,7 @@ const LABELS = {
 const VALUES = {
   listed: "As in the file", mixed: "Shuffled, mixing people", item: "An item", farewell: "Closing words",
   multiple: "Tick all that apply", "ngram-svm": "Linear SVM", maxent: "Logistic regression", ngrams: "N-grams", training: "Practice",
+  proportional: "By a column, in proportion", equal: "By a column, equally many", unsure: "More where a model is unsure", rare: "More of a model’s rare labels",
   link: "Anyone with the link", invitation: "Invited people only", platform: "Another platform",
 };
 
@@ -77,7 +79,7 @@ export const COMMON = new Set([
 /** A round's folded parts. Keys that none of them lists go into the last. @type {[string, string[]][]} */
 export const ROUND_FOLDS = [
   ["Context for each text", ["show"]],
-  ["Who sees which items", ["items", "order", "max_per_participant", "quota", "overlap", "lists", "conditions"]],
+  ["Who sees which items", ["items", "sample", "order", "max_per_participant", "quota", "overlap", "lists", "conditions"]],
   ["Spending fewer judgments", ["adaptive", "closing", "active_learning"]],
   ["Practice and quiz", ["training", "quiz"]],
   ["Checks and exclusion", ["checks", "repeats", "quality"]],

@@ -1,0 +1,1 @@
+"""Estimates of a whole corpus, for a round or from files."""
