@@ -19,9 +19,12 @@ class Replaced(Missing):
 
 
 class Report(models.Model):
-    """A round's latest report. Earlier ones are not kept, except in releases."""
+    """A round's latest report, or that on one codebook version. Earlier ones are not kept, except in releases."""
 
-    round = models.OneToOneField(Round, models.CASCADE, related_name="report")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="reports", db_index=False)
+    codebook_version = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="The only one whose answers it covers, or 0 for all."
+    )
     summary = models.JSONField(help_text="The verdict, its figure and the counts.")
     outline = models.JSONField(
         help_text="What the page shows: the first rows of each table, and the charts' data."
@@ -31,6 +34,11 @@ class Report(models.Model):
     answers_stamp = models.TextField(help_text="Taken before the answers were read.")
     seconds = models.FloatField(help_text="How long it took to compute.")
     created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "codebook_version"], name="one_report_per_version")
+        ]
 
     def __str__(self) -> str:
         return f"Report on {self.round}"

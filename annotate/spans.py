@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from django.utils.text import slugify
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator
@@ -73,6 +73,12 @@ class Spans(Kind[SpansSettings]):
     shape = Shape.SPANS
     reads = "spans"
     shows_thread = True
+    label_fields: ClassVar = {
+        "stance": ("labels",),
+        "spans": ("targets",),
+        "span_question": ("span_question", "options"),
+        "flags": ("flags",),
+    }
 
     def present(self, settings: SpansSettings) -> dict[str, Any]:
         # Labels and flags are live at the same time, so they share one set of keys.

@@ -1,7 +1,7 @@
 """The `stance` kind: one label per text towards a target, and any further questions."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field, ValidationInfo, field_validator
 
@@ -61,6 +61,7 @@ class Stance(Kind[StanceSettings]):
     shape = Shape.LABELS
     reads = "labels"
     shows_thread = True
+    label_fields: ClassVar = {"stance": ("labels",)}
 
     def present(self, settings: StanceSettings) -> dict[str, Any]:
         return {**settings.present(), "questions": [question.present() for question in settings.questions]}

@@ -128,7 +128,7 @@ class Curation(models.Model):
 
 
 NO_CURATOR = ""
-"""The author of a row by which an upgrade sends a decision back."""
+"""The author of a row by which an upgrade, or a request for recoding, sends a decision back."""
 
 
 class Decisions(models.Manager["Decision"]):

@@ -5,6 +5,8 @@ from gold.calibration.api import DiscussedImageView, DiscussionApi, TeamAnswersV
 from gold.curation import views as curation_views
 from gold.curation.api import CurationApi
 from gold.formats.api import AnswersApi
+from gold.recoding.api import RecodingApi
+from gold.recoding.views import RecodingPage
 from gold.releases import views as releases_views
 from gold.releases.api import ReleasesApi
 from studies.web.addresses import JOIN, ROUND, STUDY
@@ -38,6 +40,8 @@ api_patterns = [
     path(CURATION + "item/", CurationApi.route(get="case"), name="curated-item"),
     path(CURATION + "decisions/", CurationApi.route(get="decisions", post="decide"), name="decisions"),
     path(CURATION + "tie-breakers/", CurationApi.route(post="break_ties"), name="tie-breakers"),
+    path(ROUND + "recoding/", RecodingApi.route(post="send", delete="call_off"), name="recoding"),
+    path(ROUND + "recoding/preview/", RecodingApi.route(post="preview"), name="recoding-preview"),
 ]
 
 urlpatterns = [
@@ -54,4 +58,5 @@ urlpatterns = [
     path(RELEASE + "compare/", releases_views.ReleaseComparisonPage.as_view(), name="release-comparison"),
     path(RELEASE + "<str:name>", releases_views.file, name="release-file"),
     path(ROUND + "curate/", curation_views.CurationPage.as_view(), name="curate"),
+    path(ROUND + "codebook/recoding/", RecodingPage.as_view(), name="recoding"),
 ]

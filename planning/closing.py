@@ -12,6 +12,7 @@ from agreement.models import Report
 from agreement.reports.queries import find_report
 from crowd.recruitment.pay import money, owed_rewards
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
+from studies.assignment.recoding import awaiting_recoding
 from studies.jobs import logging_failures
 from studies.models import Round
 from studies.observations import blind_answers
@@ -102,6 +103,8 @@ def _by_reliability(round: Round, rule: Closing) -> dict[str, Any] | None:
     found = _reliability(report) if enough else None
     if not found or found["low"] < rule.reliability or found["coverage"] < rule.min_coverage:
         _fell_short[round.pk] = (report.created, round.version)
+        return None
+    if awaiting_recoding(round).exists():
         return None
     # Since the report, answers may have stopped counting.
     still = blind_answers(round, surplus=report.options["surplus"]).count()

@@ -147,7 +147,8 @@ def study_keys() -> Iterator[str]:
     yield "# Study keys"
     yield (
         "These are the keys of a [study document](../guides/design.md). A key that you leave out takes its default.\n"
-        "After a round has opened, you can change only those of its keys that are marked ✎."
+        "After a round has opened, you can change only those of its keys that are marked ✎,\n"
+        "and [add labels and optional questions](../guides/codebook.md)."
     )
     yield "## Study"
     yield from tables.sections(schema)

@@ -20,6 +20,8 @@ from crowd.prolific.tasks import create_prolific_draft, follow_prolific, place_p
 from crowd.quality.tasks import update_flags
 from crowd.teams.tasks import give_units, move_units, share_work
 from gold.curation.tasks import ask_on_ties, find_disputes
+from gold.recoding.actions import send_back
+from gold.recoding.tasks import preview_recoding
 from gold.releases.tasks import build_release
 from planning.adaptive.tasks import plan_waves
 from planning.launch.tasks import dry_run, examine_draft
@@ -27,6 +29,8 @@ from planning.pilots.tasks import compare_rounds, copy_round, write_forecast
 from standpoint.transfer.exporting.actions import export_study
 from standpoint.transfer.importing.actions import import_study
 from studies.actions import erase_study
+from studies.codebook.actions import change_codebook
+from studies.codebook.tasks import preview_change
 from studies.erasure.actions import erase_copies
 from studies.jobs import JobFunction, Progress
 from studies.models import Job
@@ -69,6 +73,8 @@ WORK: dict[str, JobFunction] = {
     "plan_waves": plan_waves,
     "find_disputes": find_disputes,
     "ask_on_ties": ask_on_ties,
+    "change_codebook": change_codebook,
+    "send_back": send_back,
     "build_release": build_release,
     "export_study": export_study,
     "import_study": import_study,
@@ -79,7 +85,10 @@ WORK: dict[str, JobFunction] = {
     "find_paraphrases": with_own_cache(find_paraphrases),
     "annotate_round": with_own_cache(annotate_round),
     "retrain_round": with_own_cache(retrain_round),
-    **{one.task: one.work for one in (find_targets, find_undo_effects, examine_draft)},
+    **{
+        one.task: one.work
+        for one in (find_targets, find_undo_effects, examine_draft, preview_change, preview_recoding)
+    },
 }
 
 

@@ -11,10 +11,12 @@ from django.dispatch import Signal
 from accounts.members.actions import end_access
 from agreement import signals as agreement
 from agreement.labellers.actions import erase_labels_of_items
+from agreement.labellers.merging import foresee_labellers, merge_labellers
 from agreement.labellers.queries import predictions_for_strata
 from agreement.reports.actions import erase_reports, erase_reports_on_items, replace_report
 from classifiers.active.reporting import add_active_learning
 from classifiers.annotating.actions import erase_model_answers
+from classifiers.annotating.merging import foresee_model_answers, merge_model_answers
 from classifiers.annotating.queries import add_model_annotators
 from classifiers.paraphrases import request_paraphrases
 from classifiers.training.erasure import erase_models_of_items, erase_models_of_person, remove_erased_models
@@ -22,6 +24,7 @@ from classifiers.training.storage import remove_study_models
 from classifiers.training.vectors import erase_vectors, remove_vectors
 from crowd import signals as crowd
 from crowd.admission.erasing import erase_notes_and_exercises
+from crowd.admission.exercises import merge_exercises
 from crowd.coders.actions import erase_marks
 from crowd.participants.notices import notices_of_people
 from crowd.prolific.status import look_before_retiring, require_not_live
@@ -30,6 +33,7 @@ from crowd.teams.tasks import keep_shared, keep_study_shared
 from crowd.withdrawals.actions import withdraw_again
 from gold.curation.actions import erase_decisions
 from gold.curation.queries import excluded_items
+from gold.recoding.decisions import foresee_decisions, merge_decisions
 from gold.releases.actions import remove_files
 from gold.releases.amending.release import amend_releases
 from gold.releases.queries import require_unreleased, withdrawn_by_release
@@ -55,6 +59,9 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.finding_predictions: [predictions_for_strata],
     studies.judgments_changed: [replace_report],
     studies.dropping_round: [require_unreleased],
+    studies.foreseeing_change: [foresee_decisions, foresee_model_answers, foresee_labellers],
+    studies.merging_labels: [merge_decisions, merge_exercises, merge_model_answers, merge_labellers],
+    studies.labels_merged: [replace_report],
     studies.items_removed: [
         erase_assertions,
         erase_notes_and_exercises,

@@ -75,7 +75,7 @@ class StudiesApi(ResearcherApi):
 
     @action(log="Replace the document", request=StudyDocument, responses=StudyDocument, parameters=[IF_MATCH])
     def replace(self, study: Study) -> Response:
-        """Rounds that have opened can only be reworded."""
+        """Rounds that have opened can only be reworded, and gain labels and optional questions."""
         tag = self.request.headers.get("If-Match", "*")
         # A proxy that compresses the reply marks its tag as weak.
         update_study(study, self.request.data, None if tag == "*" else tag.removeprefix("W/").strip('"'))

@@ -32,6 +32,11 @@ def next_step(round: Round, progress: RoundProgress) -> str:
         if round.lacks_items:
             return "The study needs items before this round can open."
         return "Preview it as an annotator, then open it."
+    if progress.recoding:
+        closed = (
+            "" if round.state == Round.State.OPEN else " Their coders get them once the round is open again."
+        )
+        return f"Answers that wait to be recoded: {progress.recoding:,}.{closed}"
     if round.state == Round.State.CLOSED:
         return (
             "Read the report, then release the gold data." if progress.answered else "It closed unanswered."
@@ -52,7 +57,7 @@ def next_step(round: Round, progress: RoundProgress) -> str:
 
 
 def is_full(round: Round, progress: RoundProgress) -> bool:
-    return not round.building and 0 < progress.needed <= progress.answered
+    return not round.building and not progress.recoding and 0 < progress.needed <= progress.answered
 
 
 def items_waiting(round: Round) -> int:

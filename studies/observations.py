@@ -20,12 +20,13 @@ from django.db.models import (
     OuterRef,
     Q,
     QuerySet,
+    Subquery,
     Sum,
     TextField,
     Value,
     When,
 )
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Coalesce
 from pydantic_core import from_json
 
 from studies.db.bulk import stream_rows
@@ -58,6 +59,8 @@ class Observation(NamedTuple):
     """None for an answer that was given elsewhere and imported."""
     codebook_version: int = 1
     """That under which it was given. The value is in today's labels."""
+    original: dict[str, Any] | None = None
+    """The whole answer as it was given, in a round whose codebook has changed."""
 
 
 def standing_answers(round: Round) -> QuerySet[Answer]:
@@ -89,6 +92,8 @@ def all_counted_answers(round: Round, *, excluded: bool = False, surplus: bool =
 
 def blind_answers(round: Round, *, excluded: bool = False, surplus: bool = False) -> QuerySet[Answer]:
     """What reliability rests on: the counted answers, and for a discussed item those from before its opening."""
+    if round.as_given:
+        return _of_work(_given_under(round, round.as_given), excluded, surplus)
     if not round.discussed_units.exists():
         return counted_answers(round, excluded=excluded, surplus=surplus)
     blind = Case(
@@ -98,6 +103,28 @@ def blind_answers(round: Round, *, excluded: bool = False, surplus: bool = False
     return _of_work(
         Answer.objects.filter(assignment__enrolment__round=round, revision=blind), excluded, surplus
     )
+
+
+def _given_under(round: Round, version: int) -> QuerySet[Answer]:
+    """Each assignment's last blind answer under that codebook version, even if it has been replaced since."""
+    last = Case(
+        When(assignment__unit__discussed__isnull=False, then="assignment__blind_revision"),
+        default="assignment__revision",
+    )
+    blind = Answer.objects.filter(codebook_version=version, revision__lte=last)
+    later = blind.filter(assignment=OuterRef("assignment"), revision__gt=OuterRef("revision"))
+    return blind.filter(~Exists(later), assignment__enrolment__round=round, skip="")
+
+
+def recoded_answers(round: Round) -> QuerySet[Any]:
+    """Those that recoding has replaced, each with the codebook version that it was `replaced_under`."""
+    recoded = Answer.objects.filter(assignment__enrolment__round=round, recoded=True)
+    later = Answer.objects.filter(assignment=OuterRef("assignment"), revision__gt=OuterRef("revision"))
+    under = later.order_by("revision").values(under=Case(When(recoded=True, then="codebook_version")))[:1]
+    answers = _of_work(
+        Answer.objects.filter(assignment__in=recoded.values("assignment"), skip=""), False, False
+    )
+    return answers.annotate(replaced_under=Subquery(under)).filter(replaced_under__isnull=False)
 
 
 def later_answers(round: Round) -> QuerySet[Any]:
@@ -154,25 +181,30 @@ def observations(
     round: Round, *, excluded: bool = False, surplus: bool = False, blind: bool = False
 ) -> Iterator[Observation]:
     """The counted answers, or else the blind ones, as long rows in the order in which they were given."""
-    read = blind_answers if blind and round.discussed_units.exists() else all_counted_answers
+    read = (
+        blind_answers if round.as_given or (blind and round.discussed_units.exists()) else all_counted_answers
+    )
     return flattened(round, read(round, excluded=excluded, surplus=surplus))
 
 
-def flattened(round: Round, answers: QuerySet[Answer]) -> Iterator[Observation]:
+def flattened(round: Round, answers: QuerySet[Answer], by: str = "assignment_id") -> Iterator[Observation]:
+    as_given = Cast(Coalesce("original", "value"), TextField())
     rows = stream_rows(
         answers.order_by("id"),
-        "assignment_id",
+        by,
         "assignment__enrolment__participant__pseudonym",
         Cast("assignment__unit__items", TextField()),
-        Cast("value", TextField()),
+        as_given if round.as_given else Cast("value", TextField()),
         Case(When(assignment__imported=False, then="instructions_version")),
         "codebook_version",
+        as_given if round.codebook_version > 1 else Value(None, TextField()),
     )
     flatten, settings = round.kind.flatten, round.spec.settings
-    for assignment, annotator, keys, answer, version, codebook in rows:
+    for assignment, annotator, keys, answer, version, codebook, given in rows:
+        original = given and from_json(given)
         # This parser is several times as quick as Django's, and the values share their short strings.
         for item, question, value in flatten(settings, from_json(keys), from_json(answer or "null") or {}):
-            yield Observation(item, annotator, question, value, assignment, version, codebook)
+            yield Observation(item, annotator, question, value, assignment, version, codebook, original)
 
 
 def best_and_worst(rows: Sequence[Observation]) -> tuple[str, str]:

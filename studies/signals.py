@@ -17,6 +17,12 @@ judgments_changed = Signal()
 """Sent with the `round`, inside the transaction that adds a file's judgments to it or takes them out."""
 dropping_round = Signal()
 """Sent with an imported `round` before its upload is undone. A receiver may raise a refusal."""
+foreseeing_change = Signal()
+"""Sent with a `round` and the `plan` of a change to its codebook. A receiver returns fields of `ChangeEffects`."""
+merging_labels = Signal()
+"""Sent with the `round` and the `merge` inside its transaction, while answers and document have the old labels."""
+labels_merged = Signal()
+"""Sent with the same once they have the new ones."""
 items_removed = Signal()
 """Sent with the `study` and the `removal`, inside the transaction that erases the items."""
 

@@ -6,6 +6,8 @@ from studies.answering import views as answering_views
 from studies.api import StudiesApi
 from studies.builder import views as builder_views
 from studies.builder.api import DocumentsApi
+from studies.codebook import views as codebook_views
+from studies.codebook.api import CodebookApi
 from studies.creation import views as creation_views
 from studies.images import views as images_views
 from studies.images.api import AssignedImageView, ItemImagesApi
@@ -55,6 +57,8 @@ urlpatterns = [
     path(ROUND + "feedback/", rounds_views.SkipsPage.as_view(), name="skips"),
     path(ROUND + "feedback/comments/", rounds_views.CommentsPage.as_view(), name="comments"),
     path(ROUND + "instructions/", rounds_views.InstructionsPage.as_view(), name="instructions"),
+    path(ROUND + "codebook/", codebook_views.CodebookPage.as_view(), name="codebook"),
+    path(ROUND + "codebook/change/", codebook_views.CodebookChangePage.as_view(), name="change-codebook"),
 ]
 
 api_patterns = [
@@ -114,6 +118,9 @@ api_patterns = [
     path(ROUND + "sample.csv", SampleApi.route(get="file"), name="sample-file"),
     path(ROUND + "preview/", RoundsApi.route(get="preview"), name="preview"),
     path(ROUND + "instructions/", RoundsApi.route(get="instructions"), name="instructions"),
+    path(ROUND + "codebook/", CodebookApi.route(get="read"), name="codebook"),
+    path(ROUND + "codebook/preview/", CodebookApi.route(post="preview"), name="codebook-preview"),
+    path(ROUND + "codebook/changes/", CodebookApi.route(post="change"), name="codebook-changes"),
     path(ROUND + "comments/", RoundsApi.route(get="comments"), name="comments"),
     path(ROUND + "answers.jsonl", RoundsApi.route(get="answers"), name="answers"),
     path(ROUND + "skips.jsonl", RoundsApi.route(get="skips"), name="skips"),

@@ -51,6 +51,13 @@ class ChartOptions(BaseModel):
     theme: Literal["light", "dark"] = Field("light", description="An SVG's colours. It has no background.")
 
 
+class VersionOptions(BaseModel):
+    codebook_version: int | None = Field(
+        None,
+        description="The report on the answers given under this version, in its labels. By default, on all.",
+    )
+
+
 class SharingOptions(BaseModel):
     share: bool = Field(
         False, description="Leave out groups of fewer than five people, and each person's group."

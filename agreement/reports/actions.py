@@ -9,6 +9,7 @@ from agreement.analysis.weighting import require_votes, require_weights
 from agreement.models import Report
 from agreement.reports.queries import TASK, last_job
 from agreement.reports.rounds import attribute_values, attributes_of, comparable_rounds
+from studies.codebook.versions import as_of_version
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.items.removed import Removal
@@ -36,9 +37,15 @@ def request_report(round: Round, options: ReportOptions | None = None) -> Job:
                 f"a score. {suggestion(slug, slugs)}"
             )
     last = last_job(round)
-    if last and last.state == Job.State.QUEUED and last.arguments == {"options": changes}:
+    if last and last.state == Job.State.QUEUED and last.arguments.get("options") == changes:
         return last
-    return start_job(TASK, round.study, round, options=changes)
+    return start_report(round, options=changes)
+
+
+def start_report(round: Round, **arguments: Any) -> Job:
+    if round.as_given:
+        arguments["version"] = round.as_given
+    return start_job(TASK, round.study, round, **arguments)
 
 
 def erase_reports(participant: Participant, **details: Any) -> None:
@@ -56,11 +63,15 @@ def replace_report(round: Round, **details: Any) -> None:
 def _replace_reports(rounds: QuerySet[Round]) -> None:
     """Delete their reports, and have them computed anew with the researcher's options."""
     # A report that is being computed has read what is erased too. The new one runs after it, and replaces it.
-    under_way = Job.objects.filter(task=TASK, state=Job.State.RUNNING).values("round")
-    for round in rounds.filter(Q(report__isnull=False) | Q(pk__in=under_way)).select_related("study"):
-        reports = Report.objects.filter(round=round)
-        options = reports.values_list("options", flat=True).first()
-        reports.delete()
+    running = Job.objects.filter(task=TASK, state=Job.State.RUNNING)
+    reported = Q(pk__in=Report.objects.values("round")) | Q(pk__in=running.values("round"))
+    for round in rounds.filter(reported).select_related("study"):
+        under_way = running.filter(round=round).values_list("arguments", flat=True)
+        wanted: dict[int, Any] = {one.get("version", 0): {} for one in under_way} | dict(
+            round.reports.values_list("codebook_version", "options")
+        )
+        round.reports.all().delete()
         # A job's result repeats the verdict, which may name an annotator.
         round.jobs.filter(task=TASK, state=Job.State.DONE).delete()
-        start_job(TASK, round.study, round, options=options or {})
+        for version, options in wanted.items():
+            start_report(as_of_version(round, version) if version else round, options=options)

@@ -6,7 +6,7 @@ from itertools import chain
 from django.http import HttpResponse, StreamingHttpResponse
 from typing_extensions import TypedDict
 
-from agreement.analysis.options import ChartOptions, ReportOptions, SharingOptions, from_query
+from agreement.analysis.options import ChartOptions, ReportOptions, SharingOptions, VersionOptions, from_query
 from agreement.display.charts import downloads
 from agreement.display.charts.pictures import CHART_TYPES
 from agreement.display.csv_and_latex import TABLE_TYPES
@@ -15,6 +15,7 @@ from agreement.models import CONTENT
 from agreement.reports.actions import request_report
 from agreement.reports.queries import is_up_to_date, last_failure, latest_report
 from agreement.reports.showing import outline_of, page_download, shared_content, table_download, tables_of
+from agreement.reports.tasks import for_version
 from agreement.reports.views import report_chart_urls, table_urls
 from agreement.stats.results import ReportData
 from studies.jobs.api import starts_job
@@ -22,7 +23,8 @@ from studies.models import Job, Role, Round
 from studies.web.api.base import ResearcherApi, download, query_parameters, reads, stream_download
 from studies.web.api.typed import typed
 
-THRESHOLD = query_parameters(ChartOptions, "threshold")
+VERSION = query_parameters(VersionOptions)
+THRESHOLD = query_parameters(ChartOptions, "threshold") + VERSION
 
 
 class LatestReport(ReportData):
@@ -54,7 +56,11 @@ class ReportApi(ResearcherApi):
     tag = "reports"
     write_role = Role.CURATOR
 
-    @reads(typed(LatestReport), parameters=query_parameters(SharingOptions, "share"))
+    def round(self) -> Round:
+        round, version = super().round(), from_query(VersionOptions, self.request.GET.dict()).codebook_version
+        return for_version(round, version, refresh=self.request.method == "GET")
+
+    @reads(typed(LatestReport), parameters=query_parameters(SharingOptions, "share") + VERSION)
     def read(self, round: Round) -> StreamingHttpResponse:
         """The latest report: its keys, and also `up_to_date` and the `failure` of the last attempt at a newer one."""
         report, share = latest_report(round), from_query(SharingOptions, self.request.GET.dict()).share
@@ -64,12 +70,12 @@ class ReportApi(ResearcherApi):
         return StreamingHttpResponse(chain([first], pieces), content_type="application/json")
 
     # A report that is under way may lack the newest answers.
-    @starts_job(log="Compute the report now", acts_once=False)
+    @starts_job(log="Compute the report now", acts_once=False, parameters=VERSION)
     def compute(self, round: Round, options: ReportOptions) -> Job:
         """Options that are left out stay as they were, also when it refreshes."""
         return request_report(round, options)
 
-    @reads()
+    @reads(parameters=VERSION)
     def contents(self, round: Round) -> ReportContents:
         """The latest report's methods paragraph, and where its tables and charts are."""
         outline = outline_of(latest_report(round, "outline"))
@@ -84,7 +90,7 @@ class ReportApi(ResearcherApi):
                 listed.append({"key": block["key"], "title": block["title"], "urls": urls})
         return contents
 
-    @reads(**downloads.file_schema(TABLE_TYPES))
+    @reads(**downloads.file_schema(TABLE_TYPES, *VERSION))
     def table(self, round: Round) -> StreamingHttpResponse:
         """One whole table of the latest report, as CSV or LaTeX. Small groups are left out."""
         table, suffix = self.kwargs["table"], self.kwargs["suffix"]

@@ -1,5 +1,7 @@
 """Finding a round's report, whether it is up to date, and how its jobs ended."""
 
+from django.db.models import QuerySet
+
 from agreement.analysis.options import ReportOptions
 from agreement.models import Report
 from agreement.reports.rounds import compared_round
@@ -12,9 +14,23 @@ METHODS = 3
 """Raise it when the same answers give other figures or sentences, and stored reports are computed anew."""
 
 
+def stored_report(round: Round) -> QuerySet[Report]:
+    """Here and below, a round that is `as_of_version` has a report and jobs of its own."""
+    return Report.objects.filter(round=round, codebook_version=round.as_given)
+
+
+def report_jobs(round: Round) -> QuerySet[Job]:
+    jobs = round.jobs.filter(task=TASK)
+    return (
+        jobs.filter(arguments__version=round.as_given)
+        if round.as_given
+        else jobs.exclude(arguments__has_key="version")
+    )
+
+
 def find_report(round: Round, *large_fields: str) -> Report | None:
     """The round's latest report. Name `outline` to load that with it."""
-    report = Report.objects.filter(round=round).defer(*{"outline"} - set(large_fields)).first()
+    report = stored_report(round).defer(*{"outline"} - set(large_fields)).first()
     if report:
         report.round = round
     return report
@@ -40,7 +56,7 @@ def is_up_to_date(report: Report) -> bool:
 
 
 def last_job(round: Round) -> Job | None:
-    return round.jobs.filter(task=TASK).first()
+    return report_jobs(round).first()
 
 
 def last_failure(round: Round) -> str | None:
@@ -50,4 +66,4 @@ def last_failure(round: Round) -> str | None:
 
 
 def last_ended(round: Round) -> Job | None:
-    return round.jobs.filter(task=TASK, state__in=[Job.State.DONE, Job.State.FAILED]).first()
+    return report_jobs(round).filter(state__in=[Job.State.DONE, Job.State.FAILED]).first()

@@ -11,7 +11,9 @@ from agreement.analysis.left_out import LeftOut, left_out_of
 from agreement.analysis.options import ReportOptions
 from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import Attributes, weighted
+from agreement.display.methods.codebooks import versions_in_words
 from agreement.display.methods.paragraph import discussion_in_words, left_out_in_words
+from agreement.reports.codebooks import codebook_history
 from agreement.signals import analyzing, report_computed
 from agreement.stats.results import ReportData
 from studies.assignment.pools import CONDITION, stratum_of
@@ -75,6 +77,9 @@ def compute_report(
         except Refusal as refusal:
             # The shares were checked when they were set. A group's last person has left since.
             report["warnings"].insert(0, f"These figures are not weighted to the population. {refusal}")
+    if history := codebook_history(round, options.surplus):
+        report["codebook"] = history
+        report["warnings"][:0] = filter(None, [versions_in_words(report)])
     if discussion := _discussion(round, options):
         report["discussion"] = discussion
         report["warnings"].insert(0, discussion_in_words(report))

@@ -6,16 +6,25 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from agreement.analysis.options import ReportOptions
 from agreement.models import CONTENT, Report, ReportPart
-from agreement.reports.queries import TASK, find_report, last_ended, last_job, report_stamp
+from agreement.reports.actions import start_report
+from agreement.reports.queries import (
+    find_report,
+    last_ended,
+    last_job,
+    report_jobs,
+    report_stamp,
+    stored_report,
+)
 from agreement.reports.rounds import compute_report
 from agreement.reports.showing import as_json, lay_out
+from studies.codebook.versions import as_of_version
 from studies.db.garbage import collector_paused
-from studies.jobs import Progress, logging_failures, one_at_a_time, round_of, start_job, watched_rounds
+from studies.jobs import Progress, logging_failures, one_at_a_time, round_of, watched_rounds
 from studies.models import Enrolment, Job, Round
 
 KEPT_JOBS = 20
@@ -30,6 +39,8 @@ _next_look: dict[str, float] = {}
 def write_report(job: Job, progress: Progress) -> dict[str, Any]:
     """Compute the round's report, and store it in place of the last one."""
     round = round_of(job)
+    if version := job.arguments.get("version"):
+        round = as_of_version(round, version)
     _forget_jobs(round, job)
     last = find_report(round)
     options = ReportOptions.model_validate((last.options if last else {}) | job.arguments.get("options", {}))
@@ -50,9 +61,10 @@ def write_report(job: Job, progress: Progress) -> dict[str, Any]:
         **{key: result[key] for key in ("counts", "simulated")},
     }
     with transaction.atomic():
-        Report.objects.filter(round=round).delete()
+        stored_report(round).delete()
         Report.objects.create(
             round=round,
+            codebook_version=round.as_given,
             summary=summary,
             outline=outline,
             options=options.model_dump(),
@@ -66,14 +78,25 @@ def write_report(job: Job, progress: Progress) -> dict[str, Any]:
 def refresh_reports() -> None:
     """Look through the rounds. Each state has its own pace, so a large archive does not slow open rounds."""
     touched = Enrolment.objects.filter(round=OuterRef("pk"), changes__gt=0)
+    reported = Report.objects.filter(round=OuterRef("pk"))
     for state in (Round.State.OPEN, Round.State.PAUSED, Round.State.CLOSED):
         start = time.monotonic()
         if start >= _next_look.get(state, 0):
             cpu = time.thread_time()
-            for round in watched_rounds().filter(Exists(touched) | Q(report__isnull=False), state=state):
+            for round in watched_rounds().filter(Exists(touched) | Exists(reported), state=state):
                 with logging_failures("refresh the report", round=round.pk):
                     refresh_report(round)
             _next_look[state] = start + PAUSE_PER_SECOND_OF_LOOKING * (time.thread_time() - cpu)
+
+
+def for_version(round: Round, version: int | None, refresh: bool) -> Round:
+    """The report on one codebook version is kept up to date by those who look at it, and not by the chore."""
+    if version is None:
+        return round
+    then = as_of_version(round, version)
+    if refresh and not round.study.archived:
+        refresh_report(then)
+    return then
 
 
 def refresh_report(round: Round) -> Job | None:
@@ -91,7 +114,7 @@ def refresh_report(round: Round) -> Job | None:
         last = last_job(round)
         if last and (last.pending or last.crashed or _failed_lately(last, stamp)):
             return None
-        return start_job(TASK, round.study, round, stamp=stamp)
+        return start_report(round, stamp=stamp)
 
 
 def _pause(seconds_of_work: float) -> timedelta:
@@ -108,7 +131,7 @@ def _failed_lately(job: Job, stamp: str) -> bool:
 
 def _forget_jobs(round: Round, current: Job) -> None:
     """Somebody may still be asking after a job that they started, so the last few of those stay."""
-    earlier = round.jobs.filter(task=TASK, id__lt=current.pk)
+    earlier = report_jobs(round).filter(id__lt=current.pk)
     if (ended := last_ended(round)) and ended.state == Job.State.FAILED:
         earlier = earlier.exclude(pk=ended.pk)
     asked_for = earlier.filter(arguments__has_key="options").values_list("id", flat=True)

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
 
-from agreement.analysis.options import THRESHOLD, ReportOptions
+from agreement.analysis.options import THRESHOLD, ReportOptions, VersionOptions, from_query
 from agreement.display.blocks import Column
 from agreement.display.browsing import find_rows
 from agreement.display.charts.downloads import chart_download, chart_urls
@@ -21,11 +21,11 @@ from agreement.reports.naming import named
 from agreement.reports.queries import find_report, is_up_to_date, last_failure, last_job, latest_report
 from agreement.reports.rounds import compared_round
 from agreement.reports.showing import all_texts, outline_of, shown_rows, tables_of
+from agreement.reports.tasks import for_version
 from crowd.teams.names import coder_names
-from studies.access import round_for
 from studies.documents.reading import validated
 from studies.models import Job, Role, Round
-from studies.observations import counted_answers
+from studies.observations import blind_answers, counted_answers
 from studies.web.forms import cleaned
 from studies.web.options import filled
 from studies.web.pages import Page, action
@@ -34,14 +34,30 @@ from studies.web.pages import Page, action
 def table_urls(round: Round, key: str) -> dict[str, str]:
     place = (round.study.slug, round.slug, key)
     files = {suffix: reverse("api:report-table", args=(*place, suffix)) for suffix in TABLE_TYPES}
-    return files | {"page": reverse("report-table", args=place)}
+    query = f"?codebook_version={round.as_given}" * bool(round.as_given)
+    return {
+        name: url + query for name, url in (files | {"page": reverse("report-table", args=place)}).items()
+    }
 
 
 def report_chart_urls(round: Round, key: str, **query: Any) -> dict[str, str]:
+    query |= {"codebook_version": round.as_given} if round.as_given else {}
     return chart_urls("api:report-chart", (round.study.slug, round.slug, key), **query)
 
 
-class ReportPage(Page):
+class VersionedPage(Page):
+    """Its round stands for the codebook version that the address names, if any."""
+
+    def _find(self, role: Role) -> dict[str, Any]:
+        found, version = (
+            super()._find(role),
+            from_query(VersionOptions, self.request.GET.dict()).codebook_version,
+        )
+        self.round = for_version(self.round, version, refresh=self.request.method == "GET")
+        return found | {"round": self.round}
+
+
+class ReportPage(VersionedPage):
     template_name = "agreement/reports/page.html"
     write_role = Role.CURATOR
     shown: dict[str, Any] = {}
@@ -57,7 +73,7 @@ class ReportPage(Page):
         # A job that has failed says so itself.
         failure = None if job and not job.pending else last_failure(self.round)
         if report is None or not report.summary["counts"]["judgments"]:
-            answered = counted_answers(self.round).exists()
+            answered = (blind_answers if self.round.as_given else counted_answers)(self.round).exists()
             all_left_out = bool(answered and report and is_up_to_date(report))
             return {"job": job, "failure": failure, "answered": answered, "all_left_out": all_left_out}
         outline, names = outline_of(report), coder_names(self.study)
@@ -69,7 +85,8 @@ class ReportPage(Page):
             chart["urls"] = report_chart_urls(self.round, chart["key"], report=report.pk, threshold=threshold)
             if named(chart, names) != chart:
                 picture = reverse("report-picture", args=(self.study.slug, self.round.slug, chart["key"]))
-                chart["urls"] |= {"shown": picture, "dark": f"{picture}?theme=dark"}
+                picture += f"?codebook_version={self.round.as_given or ''}"
+                chart["urls"] |= {"shown": picture, "dark": f"{picture}&theme=dark"}
         outline = named(outline, names)
         parts = outline["questions"]
         self.shown = report.options | {
@@ -120,11 +137,11 @@ class SummaryPage(Page):
         }
 
 
-class PicturePage(Page):
+class PicturePage(VersionedPage):
     """A chart as the page shows it, with coders' names. Its downloads have their pseudonyms."""
 
     def get(self, request: HttpRequest, *arguments: Any, **path: Any) -> HttpResponse:
-        round = round_for(self.user, path["study"], path["round"])
+        round = self._find(self.read_role)["round"]
         chart = find_chart(outline_of(latest_report(round, "outline")), path["chart"])
         response = chart_download(request, named(chart, coder_names(round.study)), round.slug, "svg")
         del response["Content-Disposition"]
@@ -132,7 +149,7 @@ class PicturePage(Page):
         return response
 
 
-class TablePage(Page):
+class TablePage(VersionedPage):
     template_name = "agreement/display/rows.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
@@ -158,11 +175,12 @@ class TablePage(Page):
         page = self.paged(find_rows(table, values_of, all_texts(self.round), search, sort))
         shown = named(shown_rows(self.round, table, tables.rows(key, list(page))), names)
         shown |= {"key": key, "urls": table_urls(self.round, key)}
+        kept = filled({"search": search, "codebook_version": self.round.as_given or None})
         for column in shown["columns"]:
             up, down = column["key"], f"-{column['key']}"
             column["order"] = {up: "ascending", down: "descending"}.get(sort)
             first, second = (down, up) if column["numeric"] else (up, down)
-            column["sort"] = "?" + urlencode({"search": search, "sort": second if sort == first else first})
+            column["sort"] = "?" + urlencode(kept | {"sort": second if sort == first else first})
         job = last_job(self.round)
         state = {"up_to_date": is_up_to_date(report), "crashed": job and job.crashed}
         return {"table": shown, "page": page, "search": search, "sort": sort, **state}

@@ -295,6 +295,7 @@ class OptionalParts(TypedDict, total=False):
     exclusions: list[dict[str, str]]
     left_out: dict[str, int]
     discussion: dict[str, int]
+    codebook: dict[str, Any]
     with_excluded: Summary | None
     closed_by: dict[str, Any] | None
     adaptive: AdaptiveDesign

@@ -49,8 +49,11 @@ def record_of(answer: ModelAnswer) -> dict[str, Any]:
 def add_model_annotators(
     round: Round, report: ReportData, answers: Answers, released: bool, **signal: Any
 ) -> None:
-    """Add how each model agrees with people. A release holds people's work alone."""
-    if not released and (annotators := list(round.model_annotators.order_by("id"))):
+    """Add how each model agrees with people. A release holds people's work alone.
+
+    Models' answers are kept in today's labels only, so the report on one codebook version lacks them.
+    """
+    if not (released or round.as_given) and (annotators := list(round.model_annotators.order_by("id"))):
         report["model_annotators"] = [_entry(round, one, answers, report["seed"]) for one in annotators]
 
 

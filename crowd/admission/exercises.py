@@ -1,11 +1,14 @@
 """Training, where each answer is explained, and the quiz, where none is."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from crowd.admission.steps import Step, step
 from crowd.models import Exercise
 from studies.checks.expected import meets, missed
 from studies.checks.units import KnownUnit, Place, known_unit, right_answer
+from studies.codebook.actions import merge_in_values
+from studies.codebook.carrying import Merge
 from studies.errors import Refusal
 from studies.kinds import Value
 from studies.kinds.follow_ups import prerequisites
@@ -119,3 +122,8 @@ def record_exercise(enrolment: Enrolment, attempt: int, number: int, value: Valu
         exercise.value = round.kind.validate(round.spec.settings, unit.items, value)
         exercise.correct = meets(unit.expected, exercise.value)
     exercise.save()
+
+
+def merge_exercises(round: Round, merge: Merge, **signal: Any) -> None:
+    """Their marks stay, since people were let in or sent away by them."""
+    merge_in_values(Exercise.objects.filter(enrolment__round=round), merge)

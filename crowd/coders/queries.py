@@ -1,7 +1,7 @@
 """A coder's rounds, and their own answers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Literal
 
@@ -14,10 +14,12 @@ from crowd.models import Mark, Recruit
 from crowd.recruitment.actions import personal_link
 from studies.answering.history import lease_of
 from studies.assignment.leases import screens_in_all
+from studies.assignment.recoding import awaiting_recoding
 from studies.assignment.seats import lock_seats
 from studies.db.batches import batches
 from studies.db.cursor import write_cursor
 from studies.errors import or_missing
+from studies.kinds.labels import without_retired
 from studies.languages.phrases import phrase
 from studies.models import Answer, Assignment, Enrolment, Round
 from studies.screens.presenting import present_leases
@@ -39,6 +41,8 @@ class OwnRound:
     """The items that are open for discussion."""
     link: str
     """The path of their personal link to it."""
+    recoding: int
+    """Their answers that wait to be recoded."""
 
 
 class AnswerSearch(BaseModel):
@@ -107,6 +111,7 @@ def own_rounds(coder: Recruit) -> list[OwnRound]:
                 Mark.objects.filter(assignment__enrolment=one).count(),
                 len(round.discussed_items) if may_discuss(one) else 0,
                 link_to(coder, round),
+                awaiting_recoding(round).filter(enrolment=one).count() if round.recoding else 0,
             )
         )
     return found
@@ -132,9 +137,13 @@ def own_answers(enrolment: Enrolment, search: AnswerSearch) -> OwnAnswers:
 
 
 def own_answer(coder: Recruit, number: int) -> OwnAnswer:
+    """For its screen, which cannot show a retired label."""
     assignment = own_assignment(coder, number)
-    found = _presented(assignment.enrolment.round, _standing().filter(assignment=assignment))
-    return or_missing(next(found, None), phrase("answerGone"))
+    round = assignment.enrolment.round
+    found = or_missing(
+        next(_presented(round, _standing().filter(assignment=assignment)), None), phrase("answerGone")
+    )
+    return replace(found, value=found.value and without_retired(round.with_retired, found.value))
 
 
 def _standing() -> QuerySet[Answer]:

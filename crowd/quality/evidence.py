@@ -79,6 +79,8 @@ class TimedAnswer(NamedTuple):
     """The order on screen, where it no longer follows from the assignment's id."""
     blind: bool = True
     """False if it was first answered after its item was opened for discussion."""
+    codebook_version: int = 1
+    recoded: bool = False
 
 
 def gather_evidence(enrolments: Sequence[Enrolment], *, tests_only: bool = False) -> dict[int, Evidence]:
@@ -123,15 +125,28 @@ def given_answers(enrolments: Iterable[int], *, tests_only: bool = False) -> Ite
                 Q(assignment__unit__discussed=None) | Q(assignment__blind_revision__isnull=False),
                 BooleanField(),
             ),
+            "codebook_version",
+            "recoded",
             "milliseconds",
         )
     )
     for _, answers in groupby(rows.iterator(5000), itemgetter(1)):
-        (*origin, keys, expected, value, imported, shown, blind, spent), *earlier = answers
+        (*origin, keys, expected, value, imported, shown, blind, version, recoded, spent), *earlier = answers
         for *_, more in earlier:
             spent = spent if more is None else (spent or 0) + more
         yield TimedAnswer._make(
-            (*origin, parsed(keys), parsed(expected), parsed(value), spent, imported, shown, blind)
+            (
+                *origin,
+                parsed(keys),
+                parsed(expected),
+                parsed(value),
+                spent,
+                imported,
+                shown,
+                blind,
+                version,
+                recoded,
+            )
         )
 
 
@@ -139,17 +154,25 @@ def tested(round: Round, given: Sequence[TimedAnswer]) -> Iterator[tuple[str, Ti
     """Each answered check and repeat: the measure that it counts for, and whether it went wrong.
 
     A skip is neither right nor wrong, since nobody has to read what upsets them. Nor is a repeat after a
-    discussion, which is held to change minds.
+    discussion, a recoding or a change to the codebook, each of which is meant to change minds.
     """
     spec = round.spec
-    first = {one.unit: one.value for one in given if one.purpose == Purpose.WORK}
+    first = {
+        (one.unit, one.codebook_version): one.value
+        for one in given
+        if one.purpose == Purpose.WORK and not one.recoded
+    }
     for one in given:
         if one.value is None:
             continue
         if one.purpose == Purpose.CHECK and spec.checks:
             measure = "attention_failed" if spec.checks.units[-one.position - 1].attention else "checks_wrong"
             yield measure, one, not meets(one.expected or {}, one.value)
-        elif one.purpose == Purpose.REPEAT and one.blind and (earlier := first.get(one.unit)) is not None:
+        elif (
+            one.purpose == Purpose.REPEAT
+            and one.blind
+            and (earlier := first.get((one.unit, one.codebook_version))) is not None
+        ):
             yield "inconsistent", one, _differ(round, earlier, one.value)
 
 

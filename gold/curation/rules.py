@@ -37,12 +37,15 @@ def basis_of(answers: Answers, rows: Iterable[int]) -> str:
     """A digest of who said what about one item. It differs once an answer is added, changed or removed."""
     sets = {one.key for one in answers.variables if one.shape.traits.is_set}
 
+    # A question that the codebook gained later changes no answer that lacks it.
+    added = {one.key for one in answers.variables if one.first_version > 1}
+
     def said(row: int) -> list[Any]:
         spans = map(span_identity, answers.spans[row]) if answers.spans else []
         values = [as_given(one[row]) if key in sets else one[row] for key, one in answers.values.items()]
         return [
             answers.annotators[row],
-            values,
+            [value for key, value in zip(answers.values, values, strict=True) if value or key not in added],
             sorted(spans),
             sorted(answers.flags[row]) if answers.flags else [],
         ]

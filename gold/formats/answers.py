@@ -9,7 +9,13 @@ from agreement.analysis.left_out import left_out_of
 from gold.formats.streams import Chunks, begun, text_chunks
 from gold.formats.tabular import xlsx_chunks
 from gold.reading_rounds import items_in_turn
-from gold.releases.building.judgments import SUGGESTION, answer_header, item_rows, tuple_table
+from gold.releases.building.judgments import (
+    SUGGESTION,
+    answer_header,
+    codebook_columns,
+    item_rows,
+    tuple_table,
+)
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
 from studies.errors import TooLarge
@@ -60,13 +66,14 @@ def answers_as_xlsx(round: Round) -> Chunks:
 def _table(round: Round) -> tuple[list[str], Iterator[list[Any]]]:
     tuples, discussed = round.kind.shape.traits.compares_items, round.discussed_units.exists()
     columns, rows_of = (_of_tuples if tuples else _of_items)(round)
+    versions, as_given = codebook_columns(round)
 
     def rows() -> Iterator[list[Any]]:
-        for some in batches(_given(round, discussed), 500):
+        for some in batches(_given(round, discussed, as_given), 500):
             items = {} if tuples else _items_of(round, some)
             yield from (row + given.marks for given in some for row in rows_of(given, items))
 
-    return [*columns, *MARKS, *[BLIND, LATER] * discussed], rows()
+    return [*columns, *MARKS, *versions, *[BLIND, LATER] * discussed], rows()
 
 
 def _items_of(round: Round, answers: list[AnswerRow]) -> Items:
@@ -106,7 +113,9 @@ def _answers(round: Round) -> QuerySet[Answer]:
     return standing_answers(round).filter(assignment__state=Assignment.State.ANSWERED)
 
 
-def _given(round: Round, discussed: bool) -> Iterator[AnswerRow]:
+def _given(
+    round: Round, discussed: bool, as_given: Callable[[Observation], list[Any]]
+) -> Iterator[AnswerRow]:
     """In the order of the report's answers. Each comes with its marks, so that none belongs to another moment."""
     person = "assignment__enrolment__participant__"
     # A blind answer that was replaced keeps its row, so that reliability can be computed from this table.
@@ -119,6 +128,7 @@ def _given(round: Round, discussed: bool) -> Iterator[AnswerRow]:
     answers = stream_rows(
         given.order_by("id"),
         ExpressionWrapper(Q(revision=F("assignment__revision")), BooleanField()),
+        "original",
         *(person + name for name in ("pseudonym", "simulated", "exclusion")),
         *(
             f"assignment__{name}"
@@ -131,7 +141,7 @@ def _given(round: Round, discussed: bool) -> Iterator[AnswerRow]:
         "created",
     )
     left_out, flatten, settings = left_out_of(round), round.kind.flatten, round.spec.settings
-    for stands, annotator, simulated, exclusion, *more in answers:
+    for stands, original, annotator, simulated, exclusion, *more in answers:
         number, keys, purpose, surplus, imported, suggestion, value, codebook, *rest = more
         version, milliseconds, moment = rest
         rows = [
@@ -155,6 +165,9 @@ def _given(round: Round, discussed: bool) -> Iterator[AnswerRow]:
             milliseconds,
             moment.isoformat(),
         ]
+        marks += as_given(
+            Observation(keys[0], annotator, "", None, number, None, codebook, original or value)
+        )
         if discussed:
             marks += [not stands or number not in changes, changes.get(number)]
         also_shown = [] if reason else [key for key in keys if key in left_out.excluded]

@@ -84,6 +84,11 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
         "Discussion": round.get("discussion")
         and f"`{slug}.judgments` holds the blind answers, on which the reliability rests. `{slug}.later` holds those "
         "given after their item was opened for discussion, which take their place in the gold.",
+        "Codebook": (version := round.get("codebook_version"))
+        and f"It changed during the round, as `{slug}.codebook` lists. Gold and judgments are in the labels of version "
+        f"{version}, and each judgment has its `codebook_version` and, in the columns `.original`, its value as given.",
+        "Recoding": any(table["name"] == f"{slug}.replaced" for table in round["tables"])
+        and f"`{slug}.replaced` holds the answers that were sent back and replaced.",
         "Reliability": f"{_plain(round['reliability']['headline'])} All figures are in `{slug}.report.json`.",
     }
     yield f"## {_plain(round['title'])}"

@@ -28,6 +28,8 @@ TABLES = {
     "": "Gold",
     "judgments": "Judgments",
     "later": "Answers after discussion",
+    "replaced": "Answers before recoding",
+    "codebook": "Changes to the codebook",
     "distributions": "Label distributions",
     "exclusions": "Left out",
 }

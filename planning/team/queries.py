@@ -14,6 +14,7 @@ from agreement.reports.showing import outline_of, tables_of
 from crowd.models import Recruit
 from crowd.teams.names import coder_names, invitations, sees_names
 from crowd.teams.roster import MOST_CODERS, enrolments_of, units_done, why_first_come, why_idle
+from studies.assignment.recoding import awaiting_recoding
 from studies.assignment.totals import total_by_enrolment
 from studies.errors import Missing
 from studies.models import Answer, Assignment, Enrolment, Round
@@ -115,6 +116,9 @@ def _progress(round: Round, recruits: Sequence[Recruit], *, shared: bool) -> lis
         total_by_enrolment([one.pk for one in enrolments.values()]),
     )
     latest, found = _last_answers(list(enrolments.values())), []
+    recoding = set(
+        awaiting_recoding(round).values_list("enrolment", flat=True).distinct() if round.recoding else ()
+    )
     for number, recruit in enumerate(recruits, 1):
         person, enrolment, seat = recruit.participant, enrolments.get(recruit.pk), seats.get(recruit.pk)
         unseen = recruit.identifier if sees_names(round.study) else f"Invited coder {number}"
@@ -128,6 +132,7 @@ def _progress(round: Round, recruits: Sequence[Recruit], *, shared: bool) -> lis
             one.left = max(0, seat.share.total - (done[enrolment.pk] if enrolment else 0))
         if enrolment and not idle:
             through = enrolment.finished is not None if one.left is None else not one.left
+            through = through and enrolment.pk not in recoding
             one.state = "finished" if through else "begun" if enrolment.finished is None else "recalled"
         found.append(one)
     return found

@@ -9,6 +9,7 @@ from studies.assignment.places import give_back_place, lock_quota, take_place
 from studies.assignment.removal import discard_judgment
 from studies.assignment.seats import Seat
 from studies.checks.expected import meets
+from studies.codebook.carrying import read_given
 from studies.db.cursor import Cursor
 from studies.documents.section import Section
 from studies.errors import Conflict, Missing
@@ -28,6 +29,9 @@ class Submission(Section):
     skip: Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)] = ""
     revision: int | None = Field(None, ge=0, lt=2**53, description="Of several, the highest stands.")
     milliseconds: float | None = Field(None, ge=0, description="How long the unit was on screen.")
+    codebook_version: int | None = Field(
+        None, ge=1, description="The round's, when the unit came on screen. By default, the latest that fits."
+    )
 
     @model_validator(mode="after")
     def answers_or_skips(self) -> Self:
@@ -43,14 +47,16 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
     """
     found = cursor.rows(
         """SELECT a.enrolment_id, a.unit_id, a.state, a.surplus, a.revision, a.purpose, u.items, u.own_items,
-                  u.dropped
-           FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id WHERE a.id = %s""",
+                  u.dropped, a.recode, r.version
+           FROM studies_assignment a JOIN studies_unit u ON u.id = a.unit_id
+           JOIN studies_round r ON r.id = u.round_id WHERE a.id = %s""",
         assignment,
     )
     seat = next((seat for seat in seats if found and seat.id == found[0][0]), None)
     if seat is None:
         raise Missing(Phrase.of(f"Assignment {assignment} is not one of yours.", "notYours"))
-    _, unit, state, surplus, standing, purpose, keys, own_items, dropped = found[0]
+    # Labels may have been merged while the seat waited for its lock, which its own query cannot have seen.
+    _, unit, state, surplus, standing, purpose, keys, own_items, dropped, recode, seat.version = found[0]
     if state == "removed":
         # It was on its way when its item was removed. A refusal would hold up the person's outbox.
         return seat
@@ -59,14 +65,17 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
         value = kinds()[seat.spec.kind].without(seat.spec.settings, value, json.loads(dropped))
         if value is None:
             return _discard(seat, assignment, standing)
-    if value is not None:
-        items = json.loads(own_items) if own_items else _study_items(seat, json.loads(keys))
-        value = kinds()[seat.spec.kind].validate(seat.spec.settings, items, value)
+    items = (
+        [] if value is None else json.loads(own_items) if own_items else _study_items(seat, json.loads(keys))
+    )
+    value, original, codebook = read_given(seat.round, items, value, submission.codebook_version)
+    # An answer from before the request, which was still in an outbox, is not the one that was asked for.
+    recodes = recode is not None and codebook >= recode
 
     revision = submission.revision
     if standing is not None:
         earlier = _stored(cursor, assignment, standing if revision is None else revision)
-        if earlier == (value, submission.skip):
+        if earlier == (original, submission.skip) and not (recodes and revision is None):
             return seat
         if earlier and revision is not None:
             raise Conflict(
@@ -91,15 +100,18 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
 
     cursor.run(
         """INSERT INTO studies_answer
-           (assignment_id, revision, value, skip, milliseconds, instructions_version, codebook_version, created)
-           VALUES (%s, %s, %s, %s, %s, %s, %s, %s)""",
+           (assignment_id, revision, value, skip, milliseconds, instructions_version, codebook_version, original,
+            recoded, created)
+           VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s)""",
         assignment,
         revision,
         None if value is None else json.dumps(value),
         submission.skip,
         None if submission.milliseconds is None else min(round(submission.milliseconds), MAX_MILLISECONDS),
         seat.instructions_version,
-        seat.round.codebook_version,
+        codebook,
+        None if original == value else json.dumps(original),
+        recodes and stands,
         cursor.now(),
     )
     # Even one that does not stand adds to the time that the unit took.
@@ -110,10 +122,11 @@ def record_answer(cursor: Cursor, seats: list[Seat], assignment: int, submission
         # It may have been given a place since it was read.
         [(surplus,)] = cursor.rows("SELECT surplus FROM studies_assignment WHERE id = %s", assignment)
     cursor.run(
-        "UPDATE studies_assignment SET state = %s, surplus = %s, revision = %s WHERE id = %s",
+        "UPDATE studies_assignment SET state = %s, surplus = %s, revision = %s, recode = %s WHERE id = %s",
         "skipped" if value is None else "answered",
         purpose == "work" and _settle_place(cursor, seat, unit, state, bool(surplus), skipping=value is None),
         revision,
+        None if recodes or value is None else recode,
         assignment,
     )
     seat.done += standing is None
@@ -156,7 +169,8 @@ def _study_items(seat: Seat, keys: list[str]) -> list[ShownItem]:
 
 
 def _stored(cursor: Cursor, assignment: int, revision: int) -> tuple[Value | None, str] | None:
-    sql = "SELECT value, skip FROM studies_answer WHERE assignment_id = %s AND revision = %s"
+    """As it was given."""
+    sql = "SELECT COALESCE(original, value), skip FROM studies_answer WHERE assignment_id = %s AND revision = %s"
     for value, skip in cursor.rows(sql, assignment, revision):
         return value and json.loads(value), skip
     return None

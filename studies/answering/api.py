@@ -55,6 +55,11 @@ class Screen(BaseModel):
     suggestion: dict[str, str] | None = Field(
         None, description="Where the round shows a model's suggestions: its `label`, and that label's `name`."
     )
+    recode: dict[str, Any] | None = Field(
+        None,
+        description="If it was sent back for recoding: the `revision` to exceed, its `value` without retired labels, "
+        "and how many are `left`.",
+    )
 
 
 class Work(BaseModel):
@@ -100,6 +105,10 @@ class ShownRound(BaseModel):
     lease_seconds: int
     by_platform: bool
     settings: dict[str, Any]
+    codebook_version: int = Field(description="Send it with each answer that is given under these settings.")
+    codebook_changes: list[dict[str, Any]] = Field(
+        [], description="What has changed, each with its `version`."
+    )
 
 
 class RoundPreview(BaseModel):

@@ -4,6 +4,7 @@ from typing import Any
 
 from studies.assignment.pools import CONDITION
 from studies.errors import or_missing
+from studies.kinds.labels import without_retired
 from studies.languages.phrases import phrase
 from studies.models import Assignment, Browser, Participant, Round
 from studies.observations import standing_answers
@@ -36,7 +37,12 @@ def recent_answers(
     answers = list(theirs.select_related("assignment__unit").order_by("-assignment_id")[:HISTORY])[::-1]
     leases = [lease_of(answer.assignment) for answer in answers]
     return [
-        {**screen, "value": answer.value, "skip": answer.skip or None, "revision": answer.revision}
+        {
+            **screen,
+            "value": answer.value and without_retired(round.with_retired, answer.value),
+            "skip": answer.skip or None,
+            "revision": answer.revision,
+        }
         for screen, answer in zip(
             present_leases(round.study_id, round.spec, round.seed, leases), answers, strict=True
         )

@@ -9,6 +9,7 @@ from pydantic_core import from_json
 from studies.assignment import extras, places
 from studies.assignment.allotments import has_allotted, take_allotted
 from studies.assignment.order import STRIDE
+from studies.assignment.recoding import recoding_leases
 from studies.assignment.seats import Seat, lock_seats, save_seat
 from studies.assignment.suggestions import settle_suggestions
 from studies.db.cursor import Cursor, read, write_cursor
@@ -21,7 +22,10 @@ HELD_WHEN_ADAPTIVE = 2
 
 
 def top_up(cursor: Cursor, seat: Seat, *, wait: bool = False) -> list[Lease]:
-    """Claim units until the person holds enough, renew their leases, and return all of them, oldest first."""
+    """Claim units until the person holds enough, renew their leases, and return all of them, oldest first.
+
+    Answers that were sent back for recoding come before them.
+    """
     [(count,)] = cursor.rows(
         "SELECT COUNT(*) FROM studies_assignment WHERE enrolment_id = %s AND state = 'leased'", seat.id
     )
@@ -34,7 +38,10 @@ def top_up(cursor: Cursor, seat: Seat, *, wait: bool = False) -> list[Lease]:
         if spec.suggests:
             shown = settle_suggestions(cursor, seat)
             held = [lease._replace(suggestion=shown[lease.assignment]) for lease in held]
-    return held
+    if sent_back := recoding_leases(cursor, seat, HELD):
+        # Someone who has finished stays so, since their pay may rest on it.
+        seat.waiting_since = None
+    return sent_back + held
 
 
 def block_end(seat: Seat) -> float:
@@ -51,7 +58,7 @@ def has_work_ahead(cursor: Cursor, seat: Seat) -> bool:
     """Whether this person holds a screen, or would be handed one. Nothing is claimed."""
     ordinary = seat.allowance - seat.room
     return (
-        bool(_held(cursor, seat))
+        bool(_held(cursor, seat) or recoding_leases(cursor, seat, 1))
         or ordinary >= min(extras.next_check(seat), extras.next_repeat(seat))
         or (seat.room > 0 and (seat.building or _could_claim(cursor, seat)))
     )

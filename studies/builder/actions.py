@@ -11,8 +11,9 @@ from django.db import IntegrityError, transaction
 from studies.answering.admission import admission
 from studies.checks.units import reword_checks
 from studies.checks.wording import misleading_checks
+from studies.codebook.additions import additions, refused_edits
+from studies.codebook.versions import begin_version
 from studies.documents.reading import field_path, refusal_of, validated
-from studies.documents.section import unsafe_edits
 from studies.documents.writing import write_yaml
 from studies.errors import Conflict, Fault, Refusal
 from studies.models import Role, Round, Study
@@ -38,7 +39,7 @@ def create_study(user: User, data: Any) -> Study:
 
 
 def update_study(study: Study, data: Any, revision: str | None = None) -> None:
-    """Replace the document. Rounds that have opened may change only in wording, and cannot be removed.
+    """Replace the document. Rounds that have opened can only be reworded and added to, and cannot be removed.
 
     With the `revision` that the edit began from, it is refused if someone else has saved since.
     """
@@ -115,6 +116,8 @@ def _apply_round(round: Round, position: int, spec: RoundDocument) -> None:
     round.document, round.spec = spec.model_dump(mode="json"), spec
     if spec.seed is not None:
         round.seed = spec.seed
+    if before and (added := additions(before, spec)):
+        begin_version(round, before, added)
     round.save()
     if before:
         reword_checks(round, before)
@@ -139,7 +142,8 @@ def _refuse_unsafe_edits(rounds: dict[str, Round], document: StudyDocument) -> N
             spec = spec.model_copy(update={"judgments_per_unit": round.spec.judgments_per_unit})
         why = f"The round “{round.title}” has opened and its answers depend on this. Add a new round instead."
         faults += [
-            Fault(field_path(("rounds", index, *path)), why) for path in unsafe_edits(round.spec, spec)
+            Fault(field_path(("rounds", index, *path)), cause)
+            for path, cause in refused_edits(round.spec, spec, why)
         ]
         faults += [
             Fault(field_path(("rounds", index, "settings")), f"{problem} Keep the wording that it asks for.")

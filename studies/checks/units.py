@@ -113,8 +113,13 @@ def example_items(round: Round, place: Place, disguise: Disguise | None = None) 
 
 def reword_checks(round: Round, before: RoundDocument) -> None:
     """Let the attention checks of a round that has opened ask for its buttons by their new names."""
-    for number, check in enumerate(round.spec.checks.units if round.spec.checks else (), 1):
-        old, new = worded_texts(before, check), worded_texts(round.spec, check)
+    both = (
+        zip(before.checks.units, round.spec.checks.units, strict=True)
+        if before.checks and round.spec.checks
+        else ()
+    )
+    for number, (earlier, check) in enumerate(both, 1):
+        old, new = worded_texts(before, earlier), worded_texts(round.spec, check)
         if old == new:
             continue
         now = {old[text]: new[text] for text in check.texts}

@@ -1,6 +1,7 @@
 """Labels, targets and other things to choose from."""
 
 from collections.abc import Iterable, Sequence
+from operator import not_
 from string import ascii_lowercase
 from typing import Annotated, Any, TypeVar
 
@@ -18,6 +19,11 @@ class Option(Section):
     name: Line = editable("", "What participants read. By default, the key.")
     description: Line = editable("", "A line of explanation under the name.")
     shortcut: str = editable("", "A letter or digit. By default, a free one.", pattern=r"^[a-z0-9]?$")
+    retired: bool = Field(
+        False,
+        exclude_if=not_,
+        description="It is no longer offered, and earlier answers keep it. The round's Codebook page sets this.",
+    )
 
     @model_validator(mode="wrap")
     @classmethod
@@ -38,7 +44,13 @@ def distinct_options(options: list[AnyOption]) -> list[AnyOption]:
     return options
 
 
-Options = Annotated[list[Option], Field(min_length=2, max_length=100), AfterValidator(distinct_options)]
+def _leaves_a_choice(options: list[Option]) -> list[Option]:
+    if sum(not option.retired for option in options) < 2:
+        raise ValueError("At least two options must not be retired.")
+    return distinct_options(options)
+
+
+Options = Annotated[list[Option], Field(min_length=2, max_length=100), AfterValidator(_leaves_a_choice)]
 
 
 def present_options(
@@ -53,7 +65,9 @@ def present_options(
         free = (key for key in f"{initial}123456789{ascii_lowercase}" if key not in used)
         shortcut = option.shortcut or next(free, "")
         used.add(shortcut)
-        shown.append({**option.model_dump(), "name": name, "shortcut": shortcut})
+        # A retired one still takes its key, so that the others keep theirs.
+        if not option.retired:
+            shown.append({**option.model_dump(), "name": name, "shortcut": shortcut})
     return shown
 
 
@@ -63,6 +77,7 @@ def options_schema(options: Sequence[Option]) -> dict[str, Any]:
         {"const": one.key, "title": one.shown_name}
         | ({"description": one.description} if one.description else {})
         for one in options
+        if not one.retired
     ]
     return {"type": "string", "oneOf": described}
 

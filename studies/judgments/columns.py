@@ -42,6 +42,9 @@ LATER, CHANGE = "later", "change"
 """In our own tables: what became of a blind answer after a discussion, and how a later answer relates to it."""
 NOT_OFFERED = "not_offered"
 """In our own tables, beside a set of labels: the options that its codebook lacked."""
+CODEBOOK_VERSION, REPLACED_UNDER = "codebook_version", "replaced_under"
+ORIGINAL = ".original"
+"""It ends the name of a column that has answers as they were given, before labels were merged."""
 INSTRUCTIONS_VERSION = "instructions_version"
 """A column of released judgments that says nothing about the item, the annotator or their answer."""
 USUAL_NAMES = [name for names in SYNONYMS.values() for name in names.split()]
@@ -92,5 +95,9 @@ def cells_of(table: Table, roles: Roles, role: str) -> list[str]:
 
 
 def without_role(table: Table, roles: Roles) -> list[str]:
-    taken = {INSTRUCTIONS_VERSION, *(column for columns in roles.values() for column in columns)}
+    taken = {
+        INSTRUCTIONS_VERSION,
+        CODEBOOK_VERSION,
+        *(column for columns in roles.values() for column in columns),
+    }
     return [column for column in table.columns if column not in taken]

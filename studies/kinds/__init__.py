@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from random import Random
-from typing import Any, Generic, Literal, NotRequired, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NotRequired, TypeVar
 
 from django.conf import settings as django_settings
 from django.utils.module_loading import import_string
@@ -70,6 +70,8 @@ class Kind(ABC, Generic[S]):
     """A unit that loses an item goes on without it while it has this many. By default it ends."""
     extendable = True
     """Whether more items can join a round that has opened."""
+    label_fields: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """For the questions that it asks itself: the path in the settings to their options, which can then be changed."""
 
     @property
     def module(self) -> str:

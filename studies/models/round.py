@@ -9,6 +9,7 @@ from django.db import models
 
 from studies.codes import new_code, new_seed
 from studies.kinds import Kind, Variable, kinds
+from studies.kinds.labels import LabelList, label_lists
 from studies.models.study import Study
 from studies.schema.study import RoundDocument
 
@@ -61,6 +62,9 @@ class Round(models.Model):
         null=True, help_text="The rule by which it closed itself, and what was reached."
     )
 
+    as_given = 0
+    """In a copy that stands for one codebook version: its number. See `studies.codebook.versions`."""
+
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["study", "slug"], name="round_slugs_are_unique")]
@@ -85,6 +89,15 @@ class Round(models.Model):
     def collects_text(self) -> bool:
         """Whether people only write, so that nothing is scored."""
         return self.kind.variables(self.spec.settings)[0].shape.traits.is_free_text
+
+    @property
+    def label_lists(self) -> dict[str, LabelList]:
+        return label_lists(self.kind, self.spec.settings)
+
+    @cached_property
+    def with_retired(self) -> list[LabelList]:
+        """Those of its lists that have retired labels."""
+        return [labels for labels in self.label_lists.values() if labels.retired]
 
     @property
     def title(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.cache import cache
 from django.db.models import Count
 
+from studies.assignment.recoding import awaiting_recoding
 from studies.assignment.totals import total_people, total_places
 from studies.models import Round
 from studies.observations import standing_skips
@@ -36,6 +37,8 @@ class RoundProgress:
     """Participants who hold a live lease."""
     ran_out: int = 0
     """Participants for whom no work was left."""
+    recoding: int = 0
+    """Answers that were sent back, and wait to be recoded."""
 
     @property
     def percent(self) -> int:
@@ -49,7 +52,13 @@ class RoundProgress:
 
 def measure_progress(rounds: Iterable[Round]) -> dict[int, RoundProgress]:
     """Progress by round id, in two queries that read a row for each person and none for their answers."""
-    progress = {round.pk: RoundProgress(units=round.unit_count - round.units_removed) for round in rounds}
+    progress = {
+        round.pk: RoundProgress(
+            units=round.unit_count - round.units_removed,
+            recoding=awaiting_recoding(round).count() if round.recoding else 0,
+        )
+        for round in rounds
+    }
     for pk, places in total_places(progress).items():
         progress[pk].needed, progress[pk].waived = places.open + places.reserve, places.waived
     for people in total_people(progress):

@@ -23,6 +23,7 @@ class Lease(NamedTuple):
     thread: list[str]
     own_items: list[ShownItem] | None = None
     suggestion: str | None = None
+    recode: dict[str, Any] | None = None
 
 
 def load_items(study_id: int, keys: Iterable[str], show: Sequence[str] = ()) -> dict[str, ShownItem]:
@@ -63,8 +64,11 @@ def present_leases(
             screen["thread"] = [_post((own or items)[key]) for key in lease.thread]
         if lease.suggestion:
             question = kinds()[spec.kind].variables(spec.settings)[0]
-            name = question.names[question.values.index(lease.suggestion)]
-            screen["suggestion"] = {"label": lease.suggestion, "name": name}
+            # A classifier may have chosen it just before it was merged into another.
+            if name := question.names_by_value.get(lease.suggestion):
+                screen["suggestion"] = {"label": lease.suggestion, "name": name}
+        if lease.recode:
+            screen["recode"] = lease.recode
         shown.append(screen)
     return shown
 
@@ -119,4 +123,11 @@ def present_round(round: Round, condition: str | None = "") -> dict[str, Any]:
         "lease_seconds": round.spec.lease_seconds,
         "by_platform": Recruitment.model_validate(round.study.document.get("recruitment", {})).by_platform,
         "settings": round.kind.present(round.spec.settings),
+        "codebook_version": round.codebook_version,
+        **({"codebook_changes": _codebook_changes(round)} if round.codebook_version > 1 else {}),
     }
+
+
+def _codebook_changes(round: Round) -> list[dict[str, Any]]:
+    versions = round.codebooks.filter(version__lte=round.codebook_version).values_list("version", "changes")
+    return [{"version": version, **change} for version, changes in versions for change in changes]

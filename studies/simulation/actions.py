@@ -13,6 +13,7 @@ from studies.assignment.seats import lock_seats
 from studies.checks.expected import Expected
 from studies.checks.units import KnownUnit, right_answer
 from studies.db.cursor import write_cursor
+from studies.kinds.labels import as_offered
 from studies.kinds.respondents import Respondent
 from studies.models import Assignment, Enrolment, Round
 
@@ -46,9 +47,10 @@ def give_answers(
 ) -> tuple[Reply, int]:
     """Go on from this reply for up to `most` units of this round. Returns the last reply, and their number."""
     work, given = pass_steps(round, joined, work, respondent), 0
+    settings = as_offered(round.spec.settings)
     while work["assignments"] and work["round"]["slug"] == round.slug and given != most:
         assignment = work["assignments"][0]
-        value = round.kind.simulate(round.spec.settings, assignment["items"], respondent)
+        value = round.kind.simulate(settings, assignment["items"], respondent)
         if (expected := _expected(round, assignment["id"])) and respondent.careful():
             value = right_answer(round, KnownUnit(assignment["items"], expected), value)
         submission = Submission(value=value, milliseconds=respondent.rng.lognormvariate(8.5, 0.4))

@@ -26,6 +26,7 @@ ROLES = {
     (None, "researcher"): "api:token api:imports",
     ("viewer", None): """
         study item targets document-file job preview round-progress skips comments instructions
+        codebook api:codebook
         api:job api:jobs api:item-answers api:attention api:targets api:rounds api:round
         api:added-work api:preview api:instructions api:comments api:answers api:skips api:answers-csv api:answers-xlsx
 
@@ -79,6 +80,8 @@ ROLES = {
         api:prolific-transition api:prolific-follow api:confirm-order api:settle-order
 
         api:copy-round api:exports api:item-images
+        api:codebook-preview api:codebook-changes api:recoding api:recoding-preview
+
 
         api:retract api:successor api:discussion-preview
 
@@ -90,6 +93,8 @@ ROLES = {
     """,
     ("owner", "owner"): """
         study-settings export-study upload api:uploads api:upload remove-items undo-upload api:undo-upload
+
+        change-codebook recoding
 
         recruits prolific order api:recruits api:prolific api:orders
     """,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
+from agreement.display.methods.codebooks import on_codebook
 from agreement.display.methods.opinions import on_groups, on_opinions, on_other_round, on_rankings
 from agreement.display.sections.stand_ins import method_of
 from agreement.display.words import counted, stated, written
@@ -106,6 +107,7 @@ def _sample(report: ReportData) -> Iterator[str]:
         yield f"The answers of {counted(excluded, 'further participant')} were excluded."
     if sentence := left_out_in_words(report):
         yield sentence
+    yield from on_codebook(report)
     if report.get("discussion"):
         yield discussion_in_words(report)
     if closed_by := report.get("closed_by"):

@@ -18,12 +18,21 @@ from agreement.analysis.sets import Ticks
 from agreement.reports.rounds import collect_answers
 from gold.options import ReleaseOptions
 from gold.reading_rounds import unit_keys
+from gold.releases.building.history import read_replaced
 from gold.releases.building.later import read_later, standing_rows
 from gold.releases.disclosure import Names
 from gold.releases.tables import StoredTable, write_table
 from gold.shapes import GOLD, SetGold, column_type, labelled
 from gold.spans import released_span
-from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, NOT_OFFERED
+from studies.judgments.columns import (
+    CHANGE,
+    CODEBOOK_VERSION,
+    INSTRUCTIONS_VERSION,
+    LATER,
+    NOT_OFFERED,
+    ORIGINAL,
+    REPLACED_UNDER,
+)
 from studies.kinds import Shape, Variable
 from studies.models import Round
 from studies.observations import Observation, best_and_worst, observations, suggestions_shown
@@ -83,6 +92,40 @@ def write_judgments(
     )
 
 
+def write_replaced(
+    folder: Path, round: Round, options: ReleaseOptions, names: Names, left_out: LeftOut
+) -> StoredTable | None:
+    if (replaced := read_replaced(round)) is None:
+        return None
+    rows, under = replaced
+    return _write_answers(
+        folder, round, options, names, "replaced", replace(left_out).sift(rows), {REPLACED_UNDER: under}
+    )
+
+
+def codebook_columns(round: Round) -> tuple[dict[str, str], Callable[[Observation], list[Any]]]:
+    """Where the codebook has changed: the columns of an answer's version and original, and what gives their cells.
+
+    No merge changes a typed answer or a span's quote, so these hold nothing that a release may have to leave out.
+    """
+    if round.codebook_version == 1:
+        return {}, lambda row: []
+    kind, settings = round.kind, round.spec.settings
+    asked = [one for one in kind.variables(settings) if not one.shape.traits.is_free_text]
+    names, rows_of = answer_columns(asked), item_rows(asked, texts=False)
+
+    def cells(row: Observation) -> list[Any]:
+        said = kind.flatten(settings, [row.item], row.original) if row.original else ()
+        given = [row._replace(question=key, value=value) for _, key, value in said]
+        return [
+            row.codebook_version,
+            *next(rows_of(given or [row._replace(question="")], lambda _: ("", [])))[2:],
+        ]
+
+    originals = {names[one.key] + ORIGINAL: column_type(one) for one in asked}
+    return {CODEBOOK_VERSION: "integer", **originals}, cells
+
+
 def _write_answers(
     folder: Path,
     round: Round,
@@ -90,14 +133,14 @@ def _write_answers(
     names: Names,
     name: str,
     given: Iterator[Observation],
-    further: Mapping[str, Mapping[int, str]],
+    further: Mapping[str, Mapping[int, Any]],
 ) -> StoredTable:
     """`further` has the last columns, each with its cells by assignment."""
     pretending = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
-    simulated = set(pretending)
+    simulated, (versions, as_given) = set(pretending), codebook_columns(round)
 
     def person(row: Observation) -> tuple[str, list[Any]]:
-        return names(row.annotator), [row.annotator in simulated, row.instructions_version]
+        return names(row.annotator), [row.annotator in simulated, row.instructions_version, *as_given(row)]
 
     def marked(row: Observation) -> tuple[str, list[Any]]:
         annotator, marks = person(row)
@@ -122,8 +165,9 @@ def _write_answers(
             given = _with_review(given, round, reviewed.key, options.free_text)
             variables += [Variable(key, Shape.LABELS) for key in REVIEW]
         rows = item_rows(variables, options.texts)(given, marked if further else person)
-    columns |= {"simulated": "boolean", INSTRUCTIONS_VERSION: "integer"}
-    return write_table(folder, f"{round.slug}.{name}", columns | dict.fromkeys(further, "text"), rows)
+    columns |= {"simulated": "boolean", INSTRUCTIONS_VERSION: "integer", **versions}
+    columns |= {column: "integer" if column == REPLACED_UNDER else "text" for column in further}
+    return write_table(folder, f"{round.slug}.{name}", columns, rows)
 
 
 def order_by_pseudonym(table: StoredTable) -> None:

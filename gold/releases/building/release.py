@@ -12,11 +12,13 @@ from agreement.analysis.answers import part_of
 from agreement.analysis.left_out import left_out_of
 from gold.models import Contributor, Release
 from gold.options import ReleaseOptions
+from gold.releases.building.history import require_same_codebooks
 from gold.releases.building.judgments import (
     order_by_pseudonym,
     read_judgments,
     read_standing,
     write_judgments,
+    write_replaced,
 )
 from gold.releases.building.rounds import RoundPart
 from gold.releases.building.splits import Candidate, official_splits, place_items
@@ -45,9 +47,14 @@ def build_in(folder: Path, job: Job, progress: Progress) -> Release:
     }
     tables = {slug: blind for slug, (blind, _) in written.items()}
     later = {slug: table for slug, (_, table) in written.items() if table}
+    replaced = {
+        round.slug: write_replaced(folder, round, options, names[round.slug], left_out[round.slug])
+        for round in rounds
+    }
     # Items may have joined a round while its answers were read.
     study.refresh_from_db()
-    rounds = list(study.rounds.filter(slug__in=options.rounds))
+    as_read, rounds = rounds, list(study.rounds.filter(slug__in=options.rounds))
+    require_same_codebooks(as_read)
     frozen = {round.slug: read_judgments(tables[round.slug], round, left_out[round.slug]) for round in rounds}
     parts, step = [], 0.7 / len(rounds)
     for index, round in enumerate(rounds):
@@ -58,16 +65,22 @@ def build_in(folder: Path, job: Job, progress: Progress) -> Release:
         if round.imported and not options.names:
             order_by_pseudonym(tables[round.slug])
 
+    require_same_codebooks(rounds)
+
     further = _further_columns(study, options.columns)
     official = official_splits(study)
     with collector_paused():
         placed, warnings = _split(study, parts, options, official)
     progress(0.9)
-    described = [part.write(folder, *written[part.round.slug], further, placed) for part in parts]
+    described = [
+        part.write(folder, *written[part.round.slug], replaced[part.round.slug], further, placed)
+        for part in parts
+    ]
     judgments = Counter(name for answers in frozen.values() for name in answers.annotators)
     judgments.update(
         row["annotator"] for table in later.values() for row in table.cells() if row[CHANGE] == Change.ADDED
     )
+    judgments.update({row["annotator"]: 0 for table in replaced.values() if table for row in table.cells()})
     excluded = {one["annotator"]: one["reason"] for part in parts for one in part.report["exclusions"]}
     people, emptied = write_participants(folder, study, judgments, excluded, options)
     manifest = {
@@ -169,6 +182,10 @@ def _warnings(rounds: Sequence[Mapping[str, dict[str, Any]]]) -> list[str]:
                 f"{counts['simulated']:,} of {counts['annotators']:,}."
             )
         found += [f"In {name}: {one}" for one in round.get("active_learning", {}).get("warnings", ())]
+        if waiting := round.get("awaiting_recoding"):
+            found.append(
+                f"Answers in {name} that were sent back and not yet recoded, and count as they are: {waiting:,}."
+            )
         if counts["answers_changed"]:
             found.append(
                 f"Decisions in {name} whose answers have changed since: {counts['answers_changed']:,}."

@@ -15,6 +15,7 @@ from gold.curation.rules import rule_in_words, rule_of
 from gold.models import Decision
 from gold.options import ReleaseOptions
 from gold.releases.building.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
+from gold.releases.building.history import describe_codebooks, write_changes
 from gold.releases.disclosure import Names, hide_curators, released_exclusions, withheld_attributes
 from gold.releases.folders import write_report, write_text
 from gold.releases.tables import StoredTable, write_table
@@ -100,12 +101,14 @@ class RoundPart:
         folder: Path,
         judgments: StoredTable,
         later: StoredTable | None,
+        replaced: StoredTable | None,
         further: Mapping[str, dict[str, Any]],
         placed: Mapping[str, str],
     ) -> dict[str, Any]:
         """Write the files, and return the round's entry in the manifest."""
         slug, gold = self.round.slug, self.gold
-        tables = [self._write_gold(folder, further, placed), judgments, *filter(None, [later])]
+        history = [later, replaced, write_changes(folder, self.round)]
+        tables = [self._write_gold(folder, further, placed), judgments, *filter(None, history)]
         if self.labelled:
             tables.append(write_table(folder, f"{slug}.distributions", DISTRIBUTION, gold.distributions()))
         tables.append(write_table(folder, f"{slug}.exclusions", LEFT_OUT, gold.left_out))
@@ -174,6 +177,7 @@ class RoundPart:
             **({"adaptive": adaptive} if (adaptive := self.report.get("adaptive")) else {}),
             **({"discussion": discussion} if (discussion := self.report.get("discussion")) else {}),
             **({"shown": self._shown()} if round.spec.show or self.images else {}),
+            **describe_codebooks(round),
             "closed_by": self.report["closed_by"],
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,

@@ -264,8 +264,10 @@ TABLES = (
         "round__study",
         shapes={"options": Object},
         behind=dict.fromkeys(
-            ["summary", "outline", "exclusions", "answers_stamp", "seconds", "created"], DERIVED
+            ["summary", "outline", "exclusions", "answers_stamp", "seconds", "created", "codebook_version"],
+            DERIVED,
         ),
+        only=Q(codebook_version=0),
     ),
     ExportedTable(
         "curations",

@@ -52,8 +52,9 @@ def add_collected(cursor: Cursor, round: Round, collected: Collected, revision: 
     same = {"state": "answered", "revision": revision, "imported": True}
     ids |= zip(fresh, insert_rows(cursor, Assignment, ["enrolment", "unit"], fresh, **same), strict=True)
     answers = [(ids[seat], *row) for seat, row in zip(seats, answer_rows(collected), strict=True)]
-    versions = {"revision": revision, "instructions_version": 1, "codebook_version": round.codebook_version}
-    insert_rows(cursor, Answer, ["assignment", "value", "created"], answers, **versions)
+    insert_rows(
+        cursor, Answer, ["assignment", "value", "created"], answers, revision=revision, instructions_version=1
+    )
     _count_anew(round)
 
 

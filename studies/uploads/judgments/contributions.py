@@ -43,7 +43,7 @@ def reading_of(round: Round) -> list[str]:
 
 
 def open_to_files(study: Study) -> list[Round]:
-    return list(study.rounds.filter(imported=True, state=Round.State.CLOSED))
+    return list(study.rounds.filter(imported=True, state=Round.State.CLOSED, codebook_version=1))
 
 
 def round_to_add_to(study: Study, slug: str) -> Round:
@@ -52,6 +52,10 @@ def round_to_add_to(study: Study, slug: str) -> Round:
         known = [one.slug for one in open_to_files(study)]
         hint = suggestion(slug, known) if known else "Import this file as a new round."
         raise Refusal(f"The study has no imported round “{slug}”. {hint}")
+    if round.codebook_version > 1:
+        raise Conflict(
+            f"The codebook of “{slug}” has changed since its import. Import this file as a new round."
+        )
     if round.state != Round.State.CLOSED:
         raise Conflict(f"Close the round “{slug}” before a file is added to it.")
     if Assignment.objects.filter(enrolment__round=round, imported=False).exists():
@@ -60,5 +64,7 @@ def round_to_add_to(study: Study, slug: str) -> Round:
 
 
 def document_for(round: Round, needs: list[dict[str, Any]], **changes: Any) -> RoundDocument:
-    settings = settings_for(round.document["settings"], needs)
+    """Once its codebook has changed, the labels no longer follow from the files."""
+    settings = round.document["settings"]
+    settings = settings_for(settings, needs) if round.codebook_version == 1 else settings
     return validated(RoundDocument, round.document | {"settings": settings, **changes})

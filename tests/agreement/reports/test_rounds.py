@@ -9,7 +9,6 @@ from django.db.models import F
 from pytest import approx
 
 from agreement.models import Report
-from agreement.reports import queries as reports
 from agreement.reports import tasks as refreshing
 from crowd.quality.actions import exclude_participant
 from crowd.withdrawals.actions import withdraw_participant
@@ -109,7 +108,7 @@ def test_refreshing_is_bounded(round):
     round.join().work(FAVOR, most=1)
     assert refreshing.refresh_report(model) is None, "the last one is fresh"
     assert Report.objects.get().summary["counts"]["judgments"] == 37
-    assert Job.objects.filter(task=reports.TASK).count() == 1
+    assert Job.objects.filter(task="write_report").count() == 1
 
 
 def test_a_failing_report_is_not_tried_again_at_once(round, monkeypatch):

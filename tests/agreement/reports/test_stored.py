@@ -88,10 +88,10 @@ def test_the_cause_of_a_failure_shows_until_a_report_succeeds(api, signed_in, mo
 
     with monkeypatch.context() as patched:
         patched.setattr(reports, "compute_report", refuse)
-        start_job(reports.TASK, model.study, model)
+        start_job("write_report", model.study, model)
         run_queued_jobs()
     assert showing() == [True] * 3
-    start_job(reports.TASK, model.study, model)
+    start_job("write_report", model.study, model)
     assert showing() == [True] * 3
     run_queued_jobs()
     assert showing() == [False] * 3

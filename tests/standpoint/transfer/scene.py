@@ -43,7 +43,7 @@ ROUNDS = [
         "slug": "rate",
         "kind": "rating",
         "sample": {"size": 10},
-        "settings": {"questions": [{"key": "tone", "type": "choice", "options": ["calm", "loud"]}]},
+        "settings": {"questions": [{"key": "tone", "type": "choice", "options": ["calm", "loud", "shrill"]}]},
     },
     {"slug": "deep", "kind": "stance", "adaptive": {}, "judgments_per_unit": 4},
     {"slug": "vote", "kind": "agreement", "judgments_per_unit": 5},
@@ -67,8 +67,9 @@ def fill(api):
     people = [_take_part(rounds, word, n) for n, word in enumerate(["alpha", "bravo", "delta", LEAVER])]
     tokens = [_second_browser(rounds["label"]), *(person.token for person in people)]
     _simulate(rounds)
-    rated = round_of(rounds["rate"])
-    rated.codebooks.create(version=1, settings=rated.document["settings"], created=timezone.now())
+    merge = {"action": "merge", "labels": ["loud", "shrill"], "into": "heated"}
+    api.result(api.post(f"{PATH}rounds/rate/codebook/changes/", json=merge))
+    api.result(api.post(f"{PATH}rounds/label/recoding/", json={"items": [SECOND]}))
     _import_judgments(api)
     _review(api, rounds["write"])
     for action in ("exclude", "reinstate", "exclude"):

@@ -64,11 +64,30 @@ function adopt(document) {
   study = structuredClone(document);
   yamlAhead = false;
   const asked = stored.opened.length ? stored.document.questionnaire.map((/** @type {any} */ one) => one.key) : [];
-  for (const round of study.rounds) if (stored.opened.includes(round.slug)) frozen.add(round);
+  for (const round of study.rounds.filter((/** @type {any} */ one) => stored.opened.includes(one.slug))) {
+    frozen.add(round);
+    freezeSaved(round.settings, stored.document.rounds.find((/** @type {any} */ one) => one.slug === round.slug)?.settings);
+  }
   for (const question of study.questionnaire) if (asked.includes(question.key)) frozen.add(question);
   before = new Before(study);
   rememberNames(stored.document);
   byId("followed").hidden = true;
+}
+
+/**
+ * An opened round can gain labels and questions, which stay free until they are saved.
+ * @param {any} section
+ * @param {any} saved
+ */
+function freezeSaved(section, saved) {
+  for (const [name, inner] of Object.entries(section ?? {})) {
+    if (!inner || typeof inner !== "object") continue;
+    if (!Array.isArray(inner)) freezeSaved(inner, saved?.[name]);
+    for (const entry of Array.isArray(inner) ? inner.filter((one) => one?.key) : []) {
+      const twin = saved?.[name]?.find((/** @type {any} */ one) => one.key === entry.key);
+      if (twin) freezeSaved(entry, (frozen.add(entry), twin));
+    }
+  }
 }
 
 /** Lets everything follow the last edit. What had to be removed for it is named, and can be brought back. */

@@ -58,7 +58,7 @@ export function roundPart(fields, rounds, index, moved) {
   const some = (/** @type {string[]} */ keys) => fields.some(round, section, keys, path, fixed);
   const tools = entryTools(rounds, index, "this round", moved).slice(0, opened ? 2 : 3);
   const legend = opened
-    ? "This round has opened, and its answers depend on what is marked so. You can reword the rest. For anything more, add a new round."
+    ? "This round has opened, and its answers depend on what is marked so. You can reword the rest, and add labels and optional questions. Merge or retire labels on its Codebook page."
     : "marks what is fixed once the round opens. The rest can be reworded at any time.";
   const settings = `${path}.settings`;
   const asked = fields.commonFirst(round.settings, schema.resolve(kind.settings), settings, fixed, "More settings");

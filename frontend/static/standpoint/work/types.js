@@ -5,7 +5,9 @@
  * @typedef {{image?: ImageFile, context?: ContextLine[]}} Beside
  * @typedef {{code: string, width: number, height: number}} ImageFile
  * @typedef {{name: string, value: string, link: boolean}} ContextLine
- * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[], suggestion?: Suggestion}} Assignment
+ * @typedef {{id: number, round: string, kind: string, items: Item[], thread?: Item[], suggestion?: Suggestion, recode?: Recode}} Assignment
+ * @typedef {{revision: number, value: any, left: number}} Recode The answer that was sent back, to be replaced.
+ * @typedef {{version: number, change: string, labels: string[], into: string | null, names: Record<string, string>}} Amendment
  * @typedef {{label: string, name: string}} Suggestion What a model would answer to the first question.
  * @typedef {{key: string, name: string, description?: string, shortcut: string}} Option
  * @typedef {{type: string, module: string}} Step
@@ -21,6 +23,8 @@
  * @property {string | null} context_module Where its items may have context or images.
  * @property {string} instructions_html Sanitised by the server.
  * @property {any} settings
+ * @property {number} codebook_version
+ * @property {Amendment[]} [codebook_changes]
  * @property {{start_blurred: boolean, shared_computer: boolean}} care
  * @property {number} lease_seconds
  * @property {boolean} by_platform A platform sends and pays the participants.
@@ -45,7 +49,7 @@
  * @property {{module: string, home: string, strings: Record<string, string>, discussed_rounds: string[]} | null} [coder]
  * @property {{round: Round, before: Step[], after: any[], farewell: Step | null}} [rehearsal]
  *
- * @typedef {{value?: any, skip?: string | null}} Reply What a person says to a unit: a value, or why they skip it.
+ * @typedef {{value?: any, skip?: string | null, codebook_version?: number}} Reply What a person says to a unit: a value, or why they skip it.
  * @typedef {Reply & {assignment: Assignment, revision: number}} Answer
  * @typedef {(method: string, path: string, token?: string, body?: object) => Promise<any>} Call
  */

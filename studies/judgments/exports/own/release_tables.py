@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
-from studies.judgments.columns import CHANGE, INSTRUCTIONS_VERSION, LATER, NOT_OFFERED, assign_roles
+from studies.judgments.columns import (
+    CHANGE,
+    INSTRUCTIONS_VERSION,
+    LATER,
+    NOT_OFFERED,
+    REPLACED_UNDER,
+    assign_roles,
+)
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
@@ -26,6 +33,8 @@ WITHOUT_JUDGMENTS = {
     "the items that have no gold": {"item", "reason", "detail", "curator"},
     "the participants": {"annotator", "judgments", "simulated", "excluded"},
     "the answers given after a discussion": {"item", "annotator", INSTRUCTIONS_VERSION, CHANGE},
+    "the answers that recoding replaced": {"item", "annotator", INSTRUCTIONS_VERSION, REPLACED_UNDER},
+    "the changes to a codebook": {"version", "change", "question", "labels", "into"},
     "the statements that people wrote": {"item", "annotator", "review", "became"},
 }
 

@@ -36,13 +36,15 @@ export function conditionField(fields, spot) {
   const { editor } = fields;
   const read = () => Object.entries(question.show_if).map(([key, given]) => {
     const asked = screenOf(editor, path).find((one) => one.key === key) ?? { key };
-    return { key, given, name: shownName(asked), answers: offered(asked, given, Infinity) };
+    // An answer that is being added to an opened round may still be made to lead here.
+    const added = (asked.options ?? []).filter((/** @type {any} */ one) => !editor.frozen.has(one)).map((/** @type {any} */ one) => one.key);
+    return { key, given, added: editor.roundAt(path) ? added : [], name: shownName(asked), answers: offered(asked, given, Infinity) };
   });
-  const conditions = fields.live(read, (all) => all.map(({ key, given, name, answers }, index) => {
+  const conditions = fields.live(read, (all) => all.map(({ key, given, added, name, answers }, index) => {
     const title = `${index ? "And" : "Only"} if the answer to “${name}” is one of`;
     const drop = () => (delete question.show_if[key], editor.rearranged(path));
     const tool = fixed !== "now" && button({ class: "button quiet tool", "aria-label": `Remove the condition on “${name}”`, title: "Remove this condition" }, drop, icon("close"));
-    const ticks = answers.map(([value, words]) => fields.tick(words, given.includes(value), fixed, (on) => {
+    const ticks = answers.map(([value, words]) => fields.tick(words, given.includes(value), added.includes(value) ? "later" : fixed, (on) => {
       question.show_if[key] = answers.map(([one]) => one).filter((one) => (one === value ? on : question.show_if[key].includes(one)));
     }));
     return el("div", { class: "stack tight inset", role: "group", "aria-label": title },

@@ -282,21 +282,25 @@ export class Fields {
     /** @type {any[]} */
     const list = (holder[key] ??= []);
     const word = entryOf(String(key), spot.name);
+    // The codebook of a round that has opened can still gain labels and optional questions.
+    const grows = fixed === "now" && path.includes(".settings.") && Boolean(this.schema.variant(entry, null).properties?.key);
     const rows = list.map((value, index) => {
       const [at, name] = [`${path}[${index}]`, `${word} ${index + 1}`];
-      const own = this.editor.frozen.has(value) ? "now" : fixed;
+      const own = this.editor.frozen.has(value) ? "now" : grows ? "later" : fixed;
       const body = typeof value === "string"
         ? this.plain({ holder: list, key: index, path: `${at}.text`, label: nameOf(name), rule: entry, fixed })
         : this.commonFirst(value, this.#typed(list, index, entry, at), at, own);
       const moved = (/** @type {number} */ to) => this.editor.rearranged(to < 0 ? `${path}+` : `${path}[${to}]`);
-      const tools = fixed !== "now" && el("div", { class: "tools" }, ...entryTools(list, index, name, moved));
+      const tools = (grows ? own : fixed) !== "now" && el("div", { class: "tools" }, ...entryTools(list, index, name, moved));
       const title = entry.properties?.expected && el("h3", {}, nameOf(name));
       return el("div", { class: "entry", role: "group", "aria-label": nameOf(name), "data-path": at }, title, faultLine(at), body, tools);
     });
     const add = button({ class: "button small", "data-path": `${path}+` }, () => {
-      this.editor.rearranged(`${path}[${list.push(this.schema.blank(entry)) - 1}]`);
+      const blank = this.schema.blank(entry);
+      if (grows && blank.required) blank.required = false;
+      this.editor.rearranged(`${path}[${list.push(blank) - 1}]`);
     }, `Add ${word}`);
-    return this.group(spot, ...rows, fixed !== "now" && add);
+    return this.group(grows ? { ...spot, fixed: "free" } : spot, ...rows, (grows || fixed !== "now") && add);
   }
 
   /**

@@ -61,6 +61,7 @@ export function unused({ editor, schema }, { holder, key, path, rule, name }) {
   const [shape, adapts] = [round && schema.shapeOf(round), round?.settings.design === "adaptive"];
   const textAlone = round && !round.settings.labels && round.settings.questions?.length && round.settings.questions.every((/** @type {any} */ one) => one.type === "text");
   if (name === "Recruitment.link_attributes") return true;
+  if (key === "retired") return !holder.retired;
   if (name === "RoundDocument.judgments_per_unit") return adapts;
   /** @type {[RegExp, () => boolean][]} */
   const cases = [

@@ -71,7 +71,8 @@ export function blanks(value, path = "") {
  * @param {WeakSet<object>} frozen
  */
 export function followNames(study, before, frozen) {
-  for (const holder of sections(study, (section) => !frozen.has(section))) {
+  const opened = study.rounds.filter((/** @type {any} */ round) => frozen.has(round)).map((/** @type {any} */ round) => round.settings);
+  for (const holder of [...sections(study, (section) => !frozen.has(section)), ...sections(opened)]) {
     for (const [name, list] of Object.entries(holder)) {
       const first = Array.isArray(list) && typeof list[0] === "object" && list[0];
       if (!first || !("key" in first || name === "rounds")) continue;

@@ -206,7 +206,7 @@ export class Session {
     if (!this.work) return { done: 0, total: 0 };
     const { assignments, progress } = this.work;
     const refused = new Set(this.refused.map((entry) => entry.assignment.id));
-    const done = progress.done + assignments.filter((one) => this.trail.get(one) && !refused.has(one.id)).length;
+    const done = progress.done + assignments.filter((one) => !one.recode && this.trail.get(one) && !refused.has(one.id)).length;
     return { done, total: Math.max(done, progress.total) };
   }
 
@@ -221,7 +221,7 @@ export class Session {
    * @param {number} milliseconds
    */
   answer(assignment, reply, milliseconds) {
-    const entry = { ...reply, assignment, milliseconds, revision: this.trail.nextRevision(), token: this.token };
+    const entry = { ...reply, assignment, milliseconds, revision: this.trail.nextRevision(assignment), token: this.token };
     this.outbox.add(entry);
     this.trail.note(entry);
     this.#sync();
@@ -329,12 +329,12 @@ export class Session {
 
   /** @param {Entry} entry */
   async #deliver(entry) {
-    const { assignment, token, value, skip, revision, milliseconds } = entry;
+    const { assignment, token, value, skip, revision, milliseconds, codebook_version } = entry;
     const mine = () => token === this.token;
     if (mine()) this.#needsWork = false;
     let work;
     try {
-      const body = { value, skip, revision, milliseconds };
+      const body = { value, skip, revision, milliseconds, codebook_version };
       work = await this.#call("PUT", `work/assignments/${assignment.id}/`, token, body);
     } catch (error) {
       if (!(error instanceof Refused) || (mine() && error.status === 401)) throw error;

@@ -7,15 +7,18 @@ export class Trail {
   #answers = new Map();
   #revision = 0;
 
-  /** @param {Pick<Assignment, "id">} assignment */
-  get(assignment) {
-    return this.#answers.get(assignment.id);
+  /** @param {Pick<Assignment, "id" | "recode">} assignment One that was sent back has no answer until its next. */
+  get({ id, recode }) {
+    const answer = this.#answers.get(id);
+    return recode && answer && answer.revision <= recode.revision ? undefined : answer;
   }
 
   /** @param {Answer} answer Kept unless a later one is known. */
   note(answer) {
     this.#revision = Math.max(this.#revision, answer.revision);
     const known = this.get(answer.assignment);
+    // A recoded answer goes to the end, where going back finds it first.
+    if (!known) this.forget(answer.assignment);
     if (!known || known.revision <= answer.revision) this.#answers.set(answer.assignment.id, answer);
   }
 
@@ -37,9 +40,9 @@ export class Trail {
     for (const id of [...this.#answers.keys()]) if (!kept.has(id)) this.#answers.delete(id);
   }
 
-  /** Higher than any before, even if the clock was set back. */
-  nextRevision() {
-    return Math.max(this.#revision + 1, Date.now());
+  /** Higher than any before, even if the clock was set back. @param {Assignment} assignment */
+  nextRevision({ recode }) {
+    return Math.max(this.#revision + 1, (recode?.revision ?? 0) + 1, Date.now());
   }
 
   /**

@@ -25,6 +25,7 @@ import { visibleTime } from "./stopwatch.js";
  * @property {boolean} texts It shows items, which can be blurred.
  * @property {Assignment} [assignment]
  * @property {number} [version] That of its round, when the unit came on screen.
+ * @property {number} [codebook] And that of the labels which it offers.
  * @property {Draft} [draft]
  */
 
@@ -200,7 +201,7 @@ export class Desk {
   #answer(name, reply) {
     const scene = this.#scene;
     if (scene?.name !== name || !scene.assignment) return;
-    this.#session.answer(scene.assignment, reply, this.#timeOn(scene));
+    this.#session.answer(scene.assignment, { ...reply, codebook_version: scene.codebook }, this.#timeOn(scene));
     scene.draft?.drop();
     this.revisit(undefined);
   }
@@ -221,12 +222,13 @@ export class Desk {
       this.#frame.show(scene.view.element);
     }
     this.#frame.update({
-      reading: scene.name === "instructions",
+      reading: scene.name.startsWith("instructions"),
       canGoBack: Boolean(this.#neighbour(-1)),
       canSkip: Boolean(scene.assignment),
       canBlur: scene.texts,
       changed: this.changed,
       earlier: scene.assignment && this.#session.trail.get(scene.assignment),
+      recode: scene.assignment?.recode,
     });
     this.#session.coder?.update(Boolean(scene.assignment || this.#resting));
   }
@@ -247,7 +249,7 @@ export class Desk {
     if (this.#front) return this.#front;
     // Someone who comes back may be in a later round than the link's, or in the middle of a change.
     if (session.returning && (this.#resuming || !session.work)) return this.#message(this.#standstill());
-    if (this.#hasUnreadInstructions()) return this.#instructions();
+    if (this.#hasUnreadInstructions() || this.#news().length) return this.#instructions();
 
     const [next] = session.fresh;
     if (next) return (this.#front = this.#unit(next, session.current));
@@ -269,6 +271,8 @@ export class Desk {
       this.#front = undefined;
     }
     if (this.#front && this.#isTakenBack(this.#front)) this.#front = undefined;
+    // Half an answer is finished under the labels that it was begun with.
+    if (this.#news().length && !this.#front?.draft?.read()) this.#front = undefined;
     const over = work ? work.state === "finished" : place === "turned away" && current.round.state === "closed";
     if (over && !this.#front) drafts.finish();
     else if (work?.state === "working") drafts.passSteps();
@@ -338,6 +342,13 @@ export class Desk {
     return (html !== "" || this.#movedOn()) && !ended && this.#store.get(`read:${slug}`) !== html;
   }
 
+  /** What has changed in the codebook since this person last worked, if they have more to do. */
+  #news() {
+    const { current: { round }, work } = this.#session;
+    const seen = this.#store.get(`codebook:${round.slug}`) ?? Infinity;
+    return (work?.state === "working" && round.codebook_changes?.filter((one) => one.version > seen)) || [];
+  }
+
   /** A further round is announced even without instructions, so that nobody answers its question for the last one. */
   #movedOn() {
     const { current, fresh, work } = this.#session;
@@ -346,15 +357,19 @@ export class Desk {
 
   #instructions() {
     const { current } = this.#session;
-    const { slug, instructions_html: html } = current.round;
+    const { slug, instructions_html: html, codebook_version: codebook } = current.round;
+    const news = this.#news();
     const changed = this.#store.get(`read:${slug}`) !== null || Boolean(this.#neighbour(-1));
-    const notice = changed ? "instructionsChanged" : this.#movedOn() ? "nextPart" : null;
+    const notice = news.length ? "codebookChanged" : changed ? "instructionsChanged" : this.#movedOn() ? "nextPart" : null;
     const begin = () => {
       this.#store.set(`read:${slug}`, html);
+      this.#store.set(`codebook:${slug}`, codebook);
+      // What was begun before a reload may hold labels that are gone.
+      if (news.length) this.#session.drafts.finish();
       this.#session.start();
       this.#update();
     };
-    return this.#keep("instructions", () => instructionsView(current, this.#boot.study.title, notice, begin));
+    return this.#keep(`instructions ${codebook}`, () => instructionsView(current, this.#boot.study.title, notice, begin, news));
   }
 
   /**
@@ -366,12 +381,13 @@ export class Desk {
     const name = `unit ${assignment.id} ${earlier?.revision} ${shownIds(assignment)}`;
     const shown = [this.#scene, this.#behind].find((scene) => scene?.name === name);
     if (shown) return shown;
-    const value = structuredClone(earlier?.value ?? null);
+    const value = structuredClone((earlier ?? assignment.recode)?.value ?? null);
     const submit = (/** @type {unknown} */ value) => awaitsImage() || this.#answer(name, { value });
     this.#store.set("workedIn", round.slug);
+    if (!this.#store.get(`codebook:${round.slug}`)) this.#store.set(`codebook:${round.slug}`, round.codebook_version);
     const draft = this.#session.drafts.ofUnit(assignment, earlier);
     const unit = { assignment, settings: round.settings, value, submit, draft };
-    const more = { assignment, version: round.version, draft, texts: true, milliseconds: draft.milliseconds };
+    const more = { assignment, version: round.version, codebook: round.codebook_version, draft, texts: true, milliseconds: draft.milliseconds };
     const scene = this.#keep(name, (signal) => kind.render({ ...unit, signal }), more);
     draft.onWrite = () => {
       if (scene !== this.#scene) return;

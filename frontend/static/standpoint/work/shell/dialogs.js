@@ -4,9 +4,9 @@ import { choiceGroup, keyList } from "../choices.js";
 import { button, el, fill, icon, prose, unseen } from "../dom.js";
 import { KEYS } from "./frame.js";
 import { guardPart } from "../guard.js";
-import { t } from "../strings.js";
+import { optionName, t } from "../strings.js";
 
-/** @import { LoadedRound, View } from "../types.js" */
+/** @import { Amendment, LoadedRound, View } from "../types.js" */
 
 const LONGEST_REASON = 500;
 // Researchers get these words whatever the round's language, so that the reasons can be counted.
@@ -77,20 +77,29 @@ function guide({ round, kind }) {
   return el("div", { class: "guide" }, round.instructions_html && prose(round.instructions_html), howTo);
 }
 
+/** @param {Amendment} amendment */
+function newsLine({ change, labels, into, names }) {
+  const named = (/** @type {string} */ key) => optionName({ key, name: names[key] });
+  const words = { question: names[""], labels: labels.map(named).join(", "), label: into ? named(into) : "" };
+  const string = /** @type {const} */ ({ question_added: "questionAdded", merged: "labelsMerged", retired: "labelsRetired" })[change];
+  return el("li", {}, t(string ?? "labelsAdded", words));
+}
+
 /**
  * @param {LoadedRound} loaded
  * @param {string} studyTitle
- * @param {"instructionsChanged" | "nextPart" | null} notice Why someone who is at work sees them.
+ * @param {"instructionsChanged" | "codebookChanged" | "nextPart" | null} notice Why someone who is at work sees them.
  * @param {() => void} begin
+ * @param {Amendment[]} [news]
  * @returns {View}
  */
-export function instructionsView(loaded, studyTitle, notice, begin) {
+export function instructionsView(loaded, studyTitle, notice, begin, news = []) {
   const { title, slug } = loaded.round;
-  const start = button({ class: "button primary", key: "Enter" }, begin, t(notice === "instructionsChanged" ? "resume" : "start"));
+  const start = button({ class: "button primary", key: "Enter" }, begin, t(notice?.endsWith("Changed") ? "resume" : "start"));
   const element = el(
     "div",
     { class: "welcome" },
-    notice && el("p", { class: "notice" }, t(notice)),
+    notice && el("div", { class: "notice" }, t(notice), news.length > 0 && el("ul", {}, ...news.map(newsLine))),
     el(
       "div",
       { class: "card" },

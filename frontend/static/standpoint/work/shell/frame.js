@@ -5,7 +5,7 @@ import { guardScreen, guardTaps } from "../guard.js";
 import { revealText, unfoldText } from "../item.js";
 import { speak, t } from "../strings.js";
 
-/** @import { Answer, Boot, Round, View } from "../types.js" */
+/** @import { Answer, Recode, Boot, Round, View } from "../types.js" */
 /** @import { Entry } from "../delivery/outbox.js" */
 /** @import { Session } from "../delivery/session.js" */
 
@@ -172,8 +172,8 @@ export class Frame {
     /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
   }
 
-  /** @param {Record<"reading" | "canGoBack" | "canSkip" | "canBlur" | "changed", boolean> & {earlier?: Answer}} state */
-  update({ reading, canGoBack, canSkip, canBlur, changed, earlier }) {
+  /** @param {Record<"reading" | "canGoBack" | "canSkip" | "canBlur" | "changed", boolean> & {earlier?: Answer, recode?: Recode}} state */
+  update({ reading, canGoBack, canSkip, canBlur, changed, earlier, recode }) {
     if (!this.#buttons) return;
     const { back, forward, skip, help, blur, menu } = this.#buttons;
     const { token, place, shared, work, outbox } = this.#session;
@@ -190,8 +190,9 @@ export class Frame {
     const { done, total } = gone ? { done: 0, total: 0 } : this.#session.progress;
     this.#progress.max = total || 1;
     this.#progress.value = done;
-    this.element.classList.toggle("revisiting", Boolean(earlier));
+    this.element.classList.toggle("revisiting", Boolean(earlier || recode));
     if (earlier) this.#count.textContent = t(earlier.skip ? "earlierSkip" : "earlierAnswer");
+    else if (recode) this.#count.textContent = t("recode", { left: recode.left });
     else this.#count.textContent = total ? t("count", { done, total }) : "";
 
     const refused = this.#session.refused;

@@ -1,0 +1,1 @@
+"""Sending items back to those who coded them."""
