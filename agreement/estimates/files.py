@@ -107,7 +107,7 @@ def _predictions(table: Table, wanted: str | None, judgments: Judgments) -> tupl
         found[item] = label
     found.pop("", None)
     if not any(found.values()):
-        raise Refusal(f"{table.name} has no label from '{shorten(name)}'.")
+        raise Refusal(f"{table.name}: the model has left every item's label empty.")
     return name or table.name, found
 
 

@@ -81,6 +81,10 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
         "Labels": ", ".join(f"{_plain(one['label'])} {one['items']:,}" for one in round["labels"]),
         "Splits": ", ".join(f"{one['split']} {one['items']:,}" for one in round["splits"]),
         "Left out": ", ".join(f"{one['items']:,} {REASONS[one['reason']]}" for one in round["left_out"]),
+        "Sample": (sample := round.get("sample"))
+        and f"{sample['drawn']:,} of {sample['items']:,} items, {_plain(sample['description'])}."
+        + " Their chances were unequal, so the labels' shares here are not the corpus's."
+        * sample["unequal_chances"],
         "Discussion": round.get("discussion")
         and f"`{slug}.judgments` holds the blind answers, on which the reliability rests. `{slug}.later` holds those "
         "given after their item was opened for discussion, which take their place in the gold.",

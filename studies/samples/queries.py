@@ -69,6 +69,14 @@ def sample_record(round: Round) -> SampleRecord:
     }
 
 
+def published_design(round: Round) -> dict[str, Any]:
+    """For a release. The strata stay behind, since their names are the values of a column that may be private."""
+    record = sample_record(round)
+    unequal = record["design"] not in ("simple", "proportional")
+    public = {key: value for key, value in record.items() if key not in ("strata", "draws")}
+    return public | {"unequal_chances": unequal}
+
+
 def sampled_rows(round: Round) -> Iterator[dict[str, Any]]:
     """Each drawn item that the study still has, with its chance of being in the sample."""
     sample, _ = _drawn(round)

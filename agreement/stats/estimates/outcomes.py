@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -18,7 +19,7 @@ GAPS = re.compile(r"[\s_]+|(?<=\w)-(?=\w)")
 
 def spelling(label: str) -> str:
     """What is left of a label without letter case, quotes, a full stop, and the way its words are joined."""
-    key = GAPS.sub(" ", TRIMMED.sub("", label)).casefold()
+    key = GAPS.sub(" ", TRIMMED.sub("", unicodedata.normalize("NFKC", label))).casefold()
     return key if math.isnan(number := as_number(key)) else repr(number)
 
 

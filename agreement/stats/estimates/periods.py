@@ -18,7 +18,8 @@ PERIODS: dict[str, Callable[[date], str]] = {
 YEAR_FIRST = re.compile(r"([12]\d{3})[-/](\d\d?)[-/](\d\d?)(?!\d)")
 DAY_FIRST = re.compile(r"(\d\d?)\. ?(\d\d?)\. ?([12]\d{3})(?!\d)")
 UNIX_TIME = re.compile(r"(\d{9,10})(\d{3}|\.\d+)?")
-TWITTER = "%a %b %d %H:%M:%S %z %Y"
+WORDED = ("%a %b %d %H:%M:%S %z %Y", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y")
+"""Twitter's, and the usual English ones."""
 
 
 def read_date(cell: str) -> date | None:
@@ -30,7 +31,9 @@ def read_date(cell: str) -> date | None:
             return date(*map(int, reversed(found.groups())))
         if found := UNIX_TIME.fullmatch(cell):
             return datetime.fromtimestamp(int(found[1]), UTC).date()
-        return datetime.strptime(cell, TWITTER).date()
+    for pattern in WORDED if 10 <= len(cell) <= 30 else ():
+        with suppress(ValueError):
+            return datetime.strptime(cell, pattern).date()
     return None
 
 

@@ -24,6 +24,8 @@ from studies.db.bulk import stream_rows
 from studies.items.selection import round_items
 from studies.kinds import Variable
 from studies.models import Round
+from studies.samples.drawing import sample_of
+from studies.samples.queries import published_design
 
 SCORES = ("agreement_score", "counting_score", "model_score", "mean")
 IMAGE = "item:image"
@@ -178,6 +180,7 @@ class RoundPart:
             **({"discussion": discussion} if (discussion := self.report.get("discussion")) else {}),
             **({"shown": self._shown()} if round.spec.show or self.images else {}),
             **describe_codebooks(round),
+            **({"sample": published_design(round)} if sample_of(round) else {}),
             "closed_by": self.report["closed_by"],
             "rule": self.rule.model_dump() if self.labelled else None,
             "score": self.score,

@@ -8,7 +8,7 @@ from studies.items.selection import round_items
 from studies.models import Round
 from studies.rounds.units import build_units
 from studies.samples.allocation import allocate
-from tests.agreement.estimates.made import SIZE, corpus, launch, model_labels
+from tests.agreement.estimates.made import SIZE, corpus, label, launch, model_labels
 from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of, run_queued_jobs
 from tests.support.invariants import assert_places_add_up
@@ -113,6 +113,14 @@ def test_a_large_corpus_is_drawn_from_by_a_worker_and_removed_items_leave_no_tra
     ok(api.post(f"studies/{round.study}/items/remove/", json={"ids": small}))
     api.result(round.act("sample", count=6))
     assert strata(round) == {"large": (380, 16), "(removed)": (20, 10)}
+
+
+def test_a_release_says_how_its_items_were_drawn(api):
+    label(round := launch(api, sample={"size": 10, "design": "equal", "column": "site"}))
+    number = api.result(api.post(f"studies/{round.study}/releases/", json={}))["number"]
+    card = api.get(f"studies/{round.study}/releases/{number}/README.md").text
+    assert "10 of 400 items, a random sample, stratified by “site”" in card
+    assert "chances were unequal" in card
 
 
 def test_a_copy_asks_about_the_same_items(api):

@@ -135,7 +135,13 @@ def test_on_a_scale_the_alternative_annotator_test_goes_by_distance():
 
 
 def test_dates_are_read_only_where_they_have_one_meaning():
-    for cell in ("2024-06-09T23:00:00-05:00", "9.6.2024", "1717934400", "Sun Jun 09 12:00:00 +0000 2024"):
+    for cell in (
+        "2024-06-09T23:00:00-05:00",
+        "9.6.2024",
+        "9 Jun 2024",
+        "1717934400",
+        "Sun Jun 09 12:00:00 +0000 2024",
+    ):
         assert read_date(cell) == date(2024, 6, 9)
     assert [read_date(cell) for cell in ("06/09/2024", "2024-13-01", "")] == [None] * 3
     names = [period_namer(one)("2024-06-09") for one in ("quarter", "week", "2024-06-10")]
