@@ -7,6 +7,7 @@ from random import Random
 
 from studies.assignment.seats import Seat
 from studies.db.cursor import Cursor
+from studies.models import Round
 
 NEIGHBOURS = 5
 
@@ -19,17 +20,22 @@ def settle_suggestions(cursor: Cursor, seat: Seat) -> dict[int, str]:
            WHERE a.enrolment_id = %s AND a.state = 'leased'""",
         seat.id,
     )
-    shown = {}
+    shown, retired = {}, _retired(seat.round)
     for assignment, purpose, unit, label, predicted in sorted(held, key=lambda row: row[1] != "work"):
         if label is None:
             if purpose == "repeat":
                 predicted = _first_showing(cursor, seat, unit)
             elif purpose == "check" and not _neighbour_has_one(cursor, seat, assignment):
                 predicted = None
-            label = predicted or ""
+            label = "" if predicted in retired else predicted or ""
             cursor.run("UPDATE studies_assignment SET suggestion = %s WHERE id = %s", label, assignment)
         shown[assignment] = label
     return shown
+
+
+def _retired(round: Round) -> set[str]:
+    """The classifier goes on learning these from earlier answers, though nobody can choose them."""
+    return next((one.retired for one in round.with_retired if one.key == round.variables[0].key), set())
 
 
 def _first_showing(cursor: Cursor, seat: Seat, unit: int) -> str | None:

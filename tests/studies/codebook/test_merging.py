@@ -301,3 +301,13 @@ def test_the_pages_preview_and_confirm(api, signed_in):
     assert "1 answer has “<bdi>Mixed</bdi>”" in ada.get(asked).text
     done = ada.post(asked, {"action": "change", "version": 1}, follow=True).text
     assert "“mixed” and “none” were merged into “no_side” in “stance”." in done
+
+
+def test_a_model_suggests_no_label_that_is_gone(api):
+    round = launch(api, active_learning={"suggestions": True})
+    for position, label in enumerate(["mixed", "none", "favor"]):
+        round_of(round).units.filter(position=position).update(predicted=label)
+    merge(round, ["mixed"], "against")
+    retire(round, "none")
+    shown = [one.get("suggestion", {}).get("label", "") for one in round.join().held()]
+    assert sorted(shown) == ["", "against", "favor"]
