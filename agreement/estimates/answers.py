@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
-from itertools import groupby
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import compress, groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.db.models import Min
 
 from agreement.stats.arrays import Array, divide
 from agreement.stats.estimates.alt_test import alternative_annotator_test
@@ -16,7 +18,7 @@ from agreement.stats.estimates.results import AltTest
 from agreement.stats.judgments import Question
 from studies.errors import Conflict
 from studies.kinds import Variable
-from studies.models import Round
+from studies.models import Answer, Round
 from studies.observations import observations
 
 
@@ -26,20 +28,53 @@ class GivenAnswer(NamedTuple):
     value: Any
     """None if the question was hidden or left open."""
     version: int
+    first_version: int
+    """The codebook's when this person first answered the item."""
 
 
 def answers_by_item(round: Round, variable: Variable, blind: bool = False) -> dict[str, list[GivenAnswer]]:
     """Without the answers that an item got only because its first ones disagreed: they would tilt its shares."""
-    found = defaultdict(list)
+    firsts, given = _first_versions(round), []
     for (item, assignment), group in groupby(
         observations(round, blind=blind), attrgetter("item", "assignment")
     ):
         rows = list(group)
-        value = next((row.value for row in rows if row.question == variable.key), None)
-        if rows[0].codebook_version >= variable.first_version:
-            found[item].append(GivenAnswer(assignment, rows[0].annotator, value, rows[0].codebook_version))
+        value, version = (
+            next((row.value for row in rows if row.question == variable.key), None),
+            rows[0].codebook_version,
+        )
+        given.append(
+            (
+                item,
+                GivenAnswer(assignment, rows[0].annotator, value, version, firsts.get(assignment, version)),
+            )
+        )
+    asked = _having([one for _, one in given], lambda version: version >= variable.first_version)
+    found = defaultdict(list)
+    for item, answer in compress(given, asked):
+        found[item].append(answer)
     most = _planned(round)
     return {item: sorted(answers, key=attrgetter("assignment"))[:most] for item, answers in found.items()}
+
+
+def _first_versions(round: Round) -> dict[int, int]:
+    if round.codebook_version == 1:
+        return {}
+    answers = Answer.objects.filter(assignment__enrolment__round=round).filter(skip="")
+    return dict(answers.order_by().values_list("assignment").annotate(Min("codebook_version")))
+
+
+def _having(answers: list[GivenAnswer], offers: Callable[[int], bool]) -> list[bool]:
+    """Which answers could choose something that not every codebook offered.
+
+    Answers are picked for recoding by what they said. So recoded ones count only if no answer is left without it.
+    """
+    now = [offers(one.version) for one in answers]
+    return (
+        now
+        if all(now)
+        else [has and offers(one.first_version) for has, one in zip(now, answers, strict=True)]
+    )
 
 
 def _planned(round: Round) -> int | None:
@@ -70,16 +105,11 @@ def item_means(outcomes: Outcomes, variable: Variable, answers: list[list[GivenA
     flat, shares = [one for some in answers for one in some], len(outcomes.shown)
     rows = outcomes.rows(one.value for one in flat)
     rows[:, :shares] = np.nan_to_num(rows[:, :shares])
-    versions = np.array([one.version for one in flat], dtype=int)
-    for version in set(versions.tolist()):
-        lacking = [
-            place for place, label in enumerate(outcomes.shown) if not variable.offered(label, version)
-        ]
-        rows[np.flatnonzero(versions == version)[:, None], lacking] = np.nan
-    item, sums = (
-        np.repeat(np.arange(len(answers)), list(map(len, answers))),
-        np.zeros((2, len(answers), rows.shape[1])),
-    )
+    for place, label in enumerate(outcomes.shown):
+        if label in variable.since or label in variable.withheld:
+            rows[np.logical_not(_having(flat, partial(variable.offered, label))), place] = np.nan
+    item = np.repeat(np.arange(len(answers)), list(map(len, answers)))
+    sums = np.zeros((2, len(answers), rows.shape[1]))
     np.add.at(sums[0], item, np.nan_to_num(rows))
     np.add.at(sums[1], item, ~np.isnan(rows))
     return divide(sums[0], sums[1])

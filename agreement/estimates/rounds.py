@@ -185,6 +185,14 @@ class _RoundEstimating:
                 else "count once the round takes them in"
             )
             yield f"The estimates are about {items:,} items. Those that were uploaded later {step}."
+        given = {one.version for some in self.answers.values() for one in some}
+        if not all(
+            self.variable.offered(label, version) for label in self.outcomes.shown for version in given
+        ):
+            yield (
+                "The labels on offer have changed. Each label's share rests on the answers that could give it, "
+                "so the shares may not add up. Recode every earlier answer to mend that."
+            )
         if self.variable.shown_if:
             yield "This question is not always shown. Its shares are of all items, and its mean of those rated."
         if self.undated:

@@ -23,6 +23,7 @@ from tests.agreement.estimates.made import (
     truth,
 )
 from tests.support.clients import as_csv, ok
+from tests.support.codebooks import add_label, recode
 from tests.support.in_process import round_of, run_queued_jobs
 
 
@@ -152,6 +153,20 @@ def test_scales_numbers_sets_and_questions_that_are_not_always_shown(api):
     assert anger["mean"]["estimate"]["value"] == pytest.approx(4)
     assert holds(anger["shares"]["4"]["estimate"], 0.5)
     assert holds(estimates(round, question="length")["mean"]["estimate"], SIZE / 2)
+
+
+def test_answers_that_were_picked_for_recoding_do_not_estimate_a_new_label(api):
+    person = label(round := launch(api, sample={"size": 30}))
+    add_label(round, "irony")
+    recode(round, labels=["against"])
+    person.work({"stance": "irony"})
+    report = estimates(round)
+    assert report["shares"]["irony"]["estimate"]["undefined"]
+    assert noted(report, "labels on offer have changed")
+    recode(round, labels=["favor"])
+    person.work({"stance": "favor"})
+    report = estimates(round)
+    assert (report["shares"]["irony"]["estimate"]["n"], report["warnings"]) == (30, [])
 
 
 def test_the_page_plans_a_sample_gives_the_answer_and_draws_more(api, signed_in):
