@@ -1,7 +1,9 @@
 """Estimates from a file of judgments and a file of predictions, with no study and no database."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from agreement import stats
 from agreement.analysis.answers import refusing
@@ -10,7 +12,8 @@ from agreement.estimates.reporting import reported
 from agreement.stats.estimates.periods import period_namer
 from studies.documents.section import suggestion
 from studies.errors import Refusal
-from studies.judgments import Judgments, Layout, read_judgments
+from studies.judgments import MAIN, Judgments, Layout, read_judgments
+from studies.judgments.cells.sets import listed_in
 from studies.judgments.cells.values import unify_labels
 from studies.judgments.columns import SYNONYMS
 from studies.tables import Table, listing, read_table, shorten, tally
@@ -42,8 +45,11 @@ def estimate_files(files: EstimateFiles, options: EstimateOptions) -> EstimateRe
         _add_listed(predictions, listed, table.name, warnings)
     kept = _judged_in(predictions, judgments, table.name)
     groups = _groups(table if listed is None else listed, options, judgments) if options.by else None
-    items, annotators, labels = (
-        [column[row] for row in kept] for column in (judgments.items, judgments.annotators, judgments.labels)
+    items, annotators = ([column[row] for row in kept] for column in (judgments.items, judgments.annotators))
+    given: list[Any] = judgments.label_sets() if MAIN in judgments.sets else judgments.labels
+    labels, said = (
+        [given[row] for row in kept],
+        _as_sets(predictions, judgments) if MAIN in judgments.sets else predictions,
     )
     with refusing():
         question = stats.Question(
@@ -53,7 +59,7 @@ def estimate_files(files: EstimateFiles, options: EstimateOptions) -> EstimateRe
             items,
             annotators,
             labels,
-            predictions,
+            said,
             question,
             groups,
             None,
@@ -109,6 +115,20 @@ def _predictions(table: Table, wanted: str | None, judgments: Judgments) -> tupl
     if not any(found.values()):
         raise Refusal(f"{table.name}: the model has left every item's label empty.")
     return name or table.name, found
+
+
+def _as_sets(predictions: dict[str, str | None], judgments: Judgments) -> dict[str, Any]:
+    """A cell is a list, or has its labels between the judgments' own separator or a usual one."""
+    layout, known = judgments.layout, {label for labels in judgments.sets[MAIN].values() for label in labels}
+    marks = re.compile(re.escape(layout.label_separator) if layout.label_separator else r"[;|,+]")
+
+    def ticked(cell: str) -> list[str]:
+        parts = [cell] if cell in known else listed_in(cell)
+        words = filter(None, map(str.strip, marks.split(cell) if parts is None else parts))
+        return [(layout.rename or {}).get(word, word) for word in words]
+
+    sets = {cell: ticked(cell) for cell in set(predictions.values()) if cell}
+    return {item: cell and sets[cell] for item, cell in predictions.items()}
 
 
 def _add_listed(predictions: dict[str, str | None], listed: Table, name: str, warnings: list[str]) -> None:

@@ -76,7 +76,7 @@ def no_alt_test(reason: str, epsilon: float) -> AltTest:
 def _scores(table: CodedJudgments, predictions: Mapping[str, Any]) -> tuple[Any, Any, Any]:
     """For each answer that can be used, how well it and the model's match the item's other answers; and which."""
     outcomes = Outcomes(table.labels, None if table.points is None else table.points.tolist())
-    said = [None if (one := predictions.get(item)) == "" else one for item in table.items]
+    said = [None if (one := predictions.get(item)) == "" or one != one else one for item in table.items]
     size = np.bincount(table.item, minlength=len(table.items))
     if table.points is None:
         # A label that nobody gave is still the model's answer, and matches none.

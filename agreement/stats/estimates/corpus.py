@@ -1,7 +1,8 @@
 """A corpus's estimates from plain columns and mappings, all in memory."""
 
+import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ BATCH = 20_000
 def corpus_estimates(
     items: Column,
     annotators: Column,
-    values: Values,
+    values: Values | Sequence[Sequence[str] | None],
     predictions: Mapping[str, Any],
     question: Question | None = None,
     groups: Mapping[str, str] | None = None,
@@ -35,10 +36,13 @@ def corpus_estimates(
     The judgments are people's, on a random sample. `predictions` has the model's label or score for every item
     of the corpus, or None. A classifier that learned from the sample must give cross-fitted ones there.
     `groups` names each item's group, and groups `in_time` are compared in the order of their names. If items
-    were drawn with unequal chances, `strata` names the stratum of every item of the corpus.
+    were drawn with unequal chances, `strata` names the stratum of every item of the corpus. Where
+    several labels can be ticked, each value and each prediction is a list of them.
     """
     question = question or Question()
-    table = encode_judgments(items, annotators, values, question)
+    multiple = any(isinstance(value, list | tuple) for value in values)
+    cells, scale = list(map(_as_cell, values)), Question() if multiple else question
+    table = encode_judgments(items, annotators, cells, scale)
     table = table.part(np.full(len(table), True))
     if not len(table):
         raise DataError("There are no judgments.")
@@ -51,7 +55,8 @@ def corpus_estimates(
         list(predictions),
         [None if one == "" or one != one else one for one in predictions.values()],
     )
-    outcomes, warnings = _outcomes(table, question, said)
+    given: list[Any] = list(map(json.loads, table.labels)) if multiple else table.labels
+    outcomes, warnings = _options(given, question, said) if multiple else _outcomes(table, question, said)
     names, stratum = encode([strata.get(item) for item in corpus] if strata else ["all"] * len(corpus))
     if (stratum < 0).any():
         raise DataError(f"The item {corpus[stratum.argmin()]!r} has no stratum.")
@@ -63,42 +68,61 @@ def corpus_estimates(
     place = {item: at for at, item in enumerate(corpus) if item in judged}
     at, votes = [place[item] for item in table.items], table.votes()
     sample = JudgedSample(
-        votes @ outcomes.rows(table.labels) / votes.sum(axis=1)[:, None],
+        votes @ outcomes.rows(given) / votes.sum(axis=1)[:, None],
         outcomes.rows(said[one] for one in at),
         [group[one] for one in at],
         stratum[at],
         len(table),
     )
     understood = {
-        item: said[one] for item, one in place.items() if outcomes.understood(said[one]) is not None
+        item: _as_cell(known) if multiple else said[one]
+        for item, one in place.items()
+        if (known := outcomes.understood(said[one])) is not None
     }
-    alt_test = alternative_annotator_test(items, annotators, values, understood, question, epsilon)
+    alt_test = alternative_annotator_test(items, annotators, cells, understood, scale, epsilon)
     result = estimate_corpus(sample, tally, alt_test, groups is not None, in_time)
     result["warnings"] += warnings
     return result
 
 
+def _as_cell(value: Any) -> Any:
+    return json.dumps(sorted(set(value))) if isinstance(value, list | tuple) else value
+
+
+def _options(given: list[list[str]], question: Question, said: list[Any]) -> tuple[Outcomes, list[str]]:
+    """For answers that are sets of labels."""
+    theirs = sorted({label for one in given for label in one})
+    ticked = Counter(label for one in said if isinstance(one, list | tuple) for label in one)
+    options = list(dict.fromkeys([*question.labels, *theirs]))
+    if not 0 < len(options) <= MOST_LABELS:
+        raise DataError(f"People must have ticked 1 to {MOST_LABELS} different labels, not {len(options)}.")
+    single, warnings = _with_unseen(Outcomes(options), ticked, bool(question.labels))
+    return Outcomes(single.labels, multiple=True), warnings
+
+
 def _outcomes(table: CodedJudgments, question: Question, said: list[Any]) -> tuple[Outcomes, list[str]]:
-    """Unless all labels are named, a few that only the model gives are taken for rare ones."""
-    outcomes = Outcomes(table.labels, None if table.points is None else table.points.tolist())
     if table.points is None and len(table.labels) > MOST_LABELS:
         raise DataError(
             f"People gave over {MOST_LABELS} different labels. If they are a scale, name its level."
         )
-    given = Counter(one for one in said if one is not None)
+    if table.points is not None and len(table.points) == 1:
+        raise DataError(
+            "People gave every item the same rating, so the scale is unknown. Name all of its labels."
+        )
+    outcomes = Outcomes(table.labels, None if table.points is None else table.points.tolist())
+    given = Counter(_as_cell(one) for one in said if one is not None)
+    return _with_unseen(outcomes, given, bool(question.labels) or table.points is not None)
+
+
+def _with_unseen(outcomes: Outcomes, given: Counter[Any], complete: bool) -> tuple[Outcomes, list[str]]:
+    """Unless the labels are known to be `complete`, a few that only the model has `given` are taken for rare ones."""
     unknown = [value for value, _ in given.most_common() if outcomes.understood(value) is None]
     if given and len(unknown) == len(given):
         raise DataError(
-            f"None of the model's labels ({_listed(unknown)}) is one of the people's ({_listed(table.labels)}). "
+            f"None of the model's labels ({_listed(unknown)}) is one of the people's ({_listed(outcomes.labels)}). "
             "Rename them so that both use the same words."
         )
-    if table.points is not None:
-        if len(table.points) == 1:
-            raise DataError(
-                "People gave every item the same rating, so the scale is unknown. Name all of its labels."
-            )
-        return outcomes, []
-    if question.labels or not unknown:
+    if complete or not unknown:
         return outcomes, []
     firsts: dict[str, str] = {}
     for value in map(str, unknown):
@@ -106,9 +130,9 @@ def _outcomes(table: CodedJudgments, question: Question, said: list[Any]) -> tup
     more = list(firsts.values())[:MOST_UNSEEN_LABELS]
     warning = (
         f"Labels that the model gives, but nobody in the sample: {_listed(more)}. If they are other words for "
-        f"{_listed(table.labels)}, rename them: the estimates hold as they are, but gain less from the model."
+        f"{_listed(outcomes.labels)}, rename them: the estimates hold as they are, but gain less from the model."
     )
-    return Outcomes([*table.labels, *more]), [warning]
+    return Outcomes([*outcomes.labels, *more]), [warning]
 
 
 def _listed(labels: list[Any]) -> str:

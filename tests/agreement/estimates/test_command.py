@@ -22,8 +22,8 @@ def run(*arguments):
 
 @pytest.fixture
 def estimate(tmp_path):
-    def with_files(*arguments, model=MODEL, items=None):
-        for name, rows in (("people", PEOPLE), ("model", model), ("items", items or corpus())):
+    def with_files(*arguments, model=MODEL, items=None, people=PEOPLE):
+        for name, rows in (("people", people), ("model", model), ("items", items or corpus())):
             (tmp_path / f"{name}.csv").write_bytes(as_csv(rows))
         listed = ["--items", tmp_path / "items.csv"] if items or "--by" in arguments else []
         return run(tmp_path / "people.csv", "--predictions", tmp_path / "model.csv", *listed, *arguments)
@@ -79,3 +79,13 @@ def test_labels_in_other_words_are_renamed(estimate):
         estimate("--rename", "pro=favor,con=against", "--json", model=other)["shares"]
         == estimate("--json")["shares"]
     )
+
+
+def test_each_label_of_a_set_has_its_own_share(estimate):
+    people = [row | {"label": "cost;safety" if row["label"] == "against" else "cost"} for row in PEOPLE]
+    model = [row | {"label": "Safety; cost" if row["label"] == "against" else "[]"} for row in MODEL]
+    result = estimate("--json", people=people, model=model)
+    assert list(result["shares"]) == ["cost", "safety"]
+    assert result["shares"]["cost"]["estimate"]["value"] == pytest.approx(1)
+    assert result["shares"]["safety"] == estimate("--json")["shares"]["against"]
+    assert result["alt_test"]["annotators"] == 2
