@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -54,8 +53,9 @@ class CoderView(ParticipantView):
     def coder(self) -> Recruit:
         return coder_with_token(self.token)
 
-    def reply(self, result: Any) -> Response:
-        return Response(typed(type(result))(result).data)
+    def reply(self, result: object) -> Response:
+        shape: type = type(result)
+        return Response(typed(shape)(result).data)
 
 
 class HomeView(CoderView):

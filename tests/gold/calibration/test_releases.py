@@ -12,6 +12,7 @@ from tests.classifiers.test_commands import command
 from tests.gold.calibration.team import Team
 from tests.gold.made import Released, decide, look, release
 from tests.support.clients import ok
+from tests.support.codebooks import merge
 from tests.support.in_process import round_of
 
 BLIND = krippendorff.alpha([[0, 0, 0, 1, 1, 2], [1, 1, 0, 1, 1, 1]], level_of_measurement="nominal")
@@ -88,6 +89,20 @@ def test_each_option_of_a_set_keeps_its_blind_alpha(api):
         expected = krippendorff.alpha(ticks, level_of_measurement="nominal")
         assert report["labels"][option]["measures"]["krippendorff_alpha"]["value"] == pytest.approx(expected)
     assert made.column("labels")["i0"] == "[]"
+
+
+def test_a_merge_reaches_the_blind_and_the_later_answers(team, tmp_path):
+    open_items(team, "i0", "i5")
+    team.answer("Bob", "i0", "favor")
+    team.answer("Bob", "i5", "none")
+    merge(team.round, ["none"], "against")
+    made = release(team.round)
+    merged = krippendorff.alpha([[0, 0, 0, 1, 1, 1], [1, 1, 0, 1, 1, 1]], level_of_measurement="nominal")
+    report = json.loads(made.file("main.report.json"))
+    assert report["measures"]["krippendorff_alpha"]["value"] == pytest.approx(merged)
+    assert analyzed(tmp_path, "main.judgments.csv", made.file("main.judgments.csv")) == pytest.approx(merged)
+    assert made.column("change", "main.later.csv") == {"i0": "changed", "i5": "confirmed"}
+    assert made.column("label")["i0"] == "favor"
 
 
 def test_the_raw_answers_mark_what_came_later(met, tmp_path):
