@@ -123,7 +123,7 @@ class Retraining(models.Model):
 
 
 class ModelAnnotator(models.Model):
-    """One model answering one round. Another prompt makes another annotator."""
+    """One model answering one round. Another prompt or temperature makes another annotator."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="model_annotators", db_index=False)
     model = models.TextField(help_text="Such as `trained:3`, `bundled:zero-shot` or `endpoint:NAME`.")
@@ -141,6 +141,10 @@ class ModelAnnotator(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def temperature(self) -> float | None:
+        return self.runs[-1].get("temperature") if self.runs and self.prompt else None
 
 
 class Exchange(models.Model):

@@ -62,16 +62,47 @@ class PredictionRows(Section):
     )
 
 
-class RunOptions(Section):
+class EndpointOptions(Section):
+    temperature: float | None = Field(
+        None,
+        ge=0,
+        le=2,
+        description="For a connected model. By default none is sent, since some models refuse one. "
+        "Replies are kept apart by temperature.",
+    )
+    structured: bool = Field(
+        True,
+        description="Ask for replies that fit the answer's schema. An endpoint that declines is asked without.",
+    )
+    max_tokens: int | None = Field(
+        None,
+        ge=1,
+        le=200_000,
+        description="The longest reply, thinking included. By default the endpoint's own limit.",
+    )
+    resend_unknown: bool = Field(
+        False, description="Send again the requests whose outcome is unknown. They may be paid for twice."
+    )
+    resend_unusable: bool = Field(
+        False,
+        description="Send again the requests whose stored reply holds no answer. They are paid for again.",
+    )
+
+    def for_endpoint(self) -> dict[str, JsonValue]:
+        """As a job keeps them."""
+        return self.model_dump(include=set(EndpointOptions.model_fields))
+
+    def title_of(self, name: str) -> str:
+        return name if self.temperature is None else f"{name}, temperature {self.temperature:g}"
+
+
+class RunOptions(EndpointOptions):
     model: str = Field(max_length=300, description="A key from the round's `model-annotators/choices/`.")
     sample: int | None = Field(
         None, ge=1, le=MOST_UNITS, description="Only so many units, drawn at random. By default all."
     )
     seed: int = Field(0, ge=0, lt=2**31, description="With one seed, a larger sample holds the smaller.")
     judged_only: bool = Field(False, description="Only units that people have answered.")
-    resend_unknown: bool = Field(
-        False, description="Send again the requests whose outcome is unknown. They may be paid for twice."
-    )
 
 
 class StartOptions(RunOptions):

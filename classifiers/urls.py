@@ -22,6 +22,7 @@ api_patterns = [
     path(ANNOTATORS + "choices/", AnnotatorsApi.route(get="choices"), name="model-annotator-choices"),
     path(ANNOTATORS + "estimate/", AnnotatorsApi.route(post="estimate"), name="model-annotator-estimate"),
     path(ANNOTATOR, AnnotatorsApi.route(get="read", delete="remove"), name="model-annotator"),
+    path(ANNOTATOR + "read-again/", AnnotatorsApi.route(post="reread"), name="model-annotator-reread"),
     path(ANNOTATOR + "answers.jsonl", AnnotatorsApi.route(get="answers"), name="model-answers"),
     path("estimators/", ModelsApi.route(get="estimators"), name="estimators"),
     path(STUDY + "lexicons/", LexiconsApi.route(get="index", post="upload"), name="lexicons"),

@@ -9,11 +9,12 @@ from django.utils import timezone
 from agreement.reports.actions import request_report
 from classifiers.annotating.choices import ModelChoice, choice_of
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
-from classifiers.annotating.questions import asked_units, choose_units
+from classifiers.annotating.questions import Asked, asked_units, choose_units
+from classifiers.annotating.replies import is_usable
 from classifiers.models import Exchange, ModelAnnotator, ModelAnswer, ModelLabel, TrainedModel
 from classifiers.options import RunOptions, StartOptions
 from studies.db.batches import batches
-from studies.errors import Conflict
+from studies.errors import Conflict, Refusal
 from studies.items.removed import Removal, RoundRemoval
 from studies.jobs import one_at_a_time, start_job
 from studies.models import Job, Round, Study
@@ -27,9 +28,10 @@ class RunPlan:
 
     choice: ModelChoice
     unit_ids: list[int]
-    unknown_digests: list[str]
     requests: int = 0
     stored: int = 0
+    unusable: int = 0
+    unknown: int = 0
     characters: int = 0
     prompt: str = ""
     example: str = ""
@@ -38,31 +40,41 @@ class RunPlan:
     def units(self) -> int:
         return len(self.unit_ids)
 
-    @property
-    def unknown(self) -> int:
-        return len(self.unknown_digests)
-
 
 def plan_run(round: Round, options: RunOptions) -> RunPlan:
     """What a run would do now. Nothing is sent or stored."""
     ids = choose_units(round, options)
-    plan = RunPlan(choice_of(round, options.model), ids, [])
+    plan = RunPlan(choice_of(round, options.model), ids)
     if not plan.choice.endpoint_name:
         return plan
-    states, sizes = dict(round.exchanges.values_list("digest", "state")), {}
-    for asked in asked_units(round, ids):
-        body = request_body(round, plan.choice.endpoint_name, asked)
-        sizes[digest_of(body)] = sum(len(message["content"]) for message in body["messages"])
-        plan.example = plan.example or body["messages"][-1]["content"]
+    seen = set[str]()
+    for some in batches(asked_units(round, ids), 200):
+        bodies = [
+            request_body(round, plan.choice.endpoint_name, asked, options.temperature) for asked in some
+        ]
+        digests = list(map(digest_of, bodies))
+        stored = {one.digest: one for one in round.exchanges.filter(digest__in=digests)}
+        plan.example = plan.example or bodies[0]["messages"][-1]["content"]
+        for asked, body, digest in zip(some, bodies, digests, strict=True):
+            if digest not in seen and _count(plan, round, asked, stored.get(digest), options):
+                plan.requests += 1
+                plan.characters += sum(len(message["content"]) for message in body["messages"])
+            seen.add(digest)
     plan.prompt = _prompt(round)
-    for digest, size in sizes.items():
-        state = states.get(digest, Exchange.State.UNSENT)
-        plan.stored += state == Exchange.State.REPLIED
-        if state == Exchange.State.SENT:
-            plan.unknown_digests.append(digest)
-        if state == Exchange.State.UNSENT or (state == Exchange.State.SENT and options.resend_unknown):
-            plan.requests, plan.characters = plan.requests + 1, plan.characters + size
     return plan
+
+
+def _count(plan: RunPlan, round: Round, asked: Asked, exchange: Exchange | None, options: RunOptions) -> bool:
+    """Count what is on record of a request. Returns whether it would be sent."""
+    if exchange is None or exchange.state == Exchange.State.UNSENT:
+        return True
+    if exchange.state == Exchange.State.SENT:
+        plan.unknown += 1
+        return options.resend_unknown
+    unusable = not is_usable(round, asked, bytes(exchange.reply))
+    again = unusable and options.resend_unusable
+    plan.unusable, plan.stored = plan.unusable + unusable, plan.stored + (not again)
+    return again
 
 
 def start_run(round: Round, options: StartOptions) -> Job:
@@ -74,30 +86,46 @@ def start_run(round: Round, options: StartOptions) -> Job:
             f"This run makes {plan.requests:,} requests, and {options.requests:,} were allowed. "
             "Look at its estimate, and allow that many."
         )
+    temperature = [] if options.temperature is None or not plan.prompt else [float(options.temperature)]
     with one_at_a_time(round):
         if _last_job(round) != last:
             raise Conflict("Another run began in the same moment.")
         annotator, _ = round.model_annotators.get_or_create(
-            digest=digest_of([options.model, plan.prompt]),
+            digest=digest_of([options.model, plan.prompt, *temperature]),
             defaults={
                 "model": options.model,
-                "title": plan.choice.title,
+                "title": options.title_of(plan.choice.title) if plan.prompt else plan.choice.title,
                 "prompt": plan.prompt,
                 "instructions_version": round.instructions_version,
             },
         )
-        # The leave to send again is spent here, so a job that restarts does not send a third time.
-        for digests in batches(plan.unknown_digests if options.resend_unknown else [], 500):
-            round.exchanges.filter(digest__in=digests, state=Exchange.State.SENT).update(
-                state=Exchange.State.UNSENT
-            )
         # The job keeps the round's wording of this moment, which is what the estimate counted.
-        job = start_job(TASK, round.study, round, long=True, units=plan.unit_ids, document=round.document)
+        job = start_job(
+            TASK,
+            round.study,
+            round,
+            long=True,
+            units=plan.unit_ids,
+            document=round.document,
+            endpoint=options.for_endpoint(),
+        )
         started = {"started": timezone.now().isoformat(), "units": plan.units, "requests": plan.requests}
         annotator.job = job
         annotator.runs.append(options.model_dump(exclude={"model"}) | started)
         annotator.save()
     return job
+
+
+def read_again(annotator: ModelAnnotator) -> Job:
+    """Read the stored replies that gave no answer as they would be read today. Nothing is sent."""
+    round = annotator.round
+    if not annotator.prompt:
+        raise Refusal(f"{annotator} runs on this server, and has no replies to read.")
+    with one_at_a_time(round):
+        _last_job(round)
+        annotator.job = start_job(TASK, round.study, round, long=True, read_again=True)
+        annotator.save(update_fields=["job"])
+    return annotator.job
 
 
 def remove_annotator(annotator: ModelAnnotator) -> None:

@@ -23,7 +23,10 @@ class RunEstimateSerializer(serializers.Serializer[actions.RunPlan]):
     units = serializers.IntegerField()
     requests = serializers.IntegerField(help_text="What would be sent to the endpoint, and paid for.")
     characters = serializers.IntegerField(help_text="The length of those requests' messages.")
-    stored = serializers.IntegerField(help_text="Requests whose reply is on record.")
+    stored = serializers.IntegerField(
+        help_text="Requests whose reply is on record, and is not sent for again."
+    )
+    unusable = serializers.IntegerField(help_text="Requests whose reply is on record, and holds no answer.")
     unknown = serializers.IntegerField(help_text="Requests that were sent, with no reply on record.")
     prompt = serializers.CharField(help_text="The system message.")
     example = serializers.CharField(help_text="The first user message.")
@@ -31,6 +34,7 @@ class RunEstimateSerializer(serializers.Serializer[actions.RunPlan]):
 
 class ModelAnnotatorSerializer(serializers.ModelSerializer[ModelAnnotator]):
     job = JobSerializer(allow_null=True)
+    temperature = serializers.FloatField(allow_null=True)
     answered = serializers.IntegerField()
     malformed = serializers.IntegerField()
     declined = serializers.IntegerField()
@@ -69,6 +73,11 @@ class AnnotatorsApi(ResearcherApi):
     def read(self, annotator: ModelAnnotator) -> ModelAnnotator:
         """A model annotator with its prompt, its runs and its counts."""
         return annotator
+
+    @starts_job(log="Read a model's stored replies again")
+    def reread(self, annotator: ModelAnnotator) -> Job:
+        """Look for an answer in the stored replies that gave none. Nothing is sent."""
+        return actions.read_again(annotator)
 
     @action(log="Remove a model annotator")
     def remove(self, annotator: ModelAnnotator) -> None:

@@ -5,139 +5,130 @@ Only a request that is known not to have been worked on loses the mark.
 """
 
 import time
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from enum import Enum, auto
-from typing import Any, NamedTuple
+from datetime import datetime
+from functools import partial
 
-import httpx
 from django.conf import settings
 from django.utils import timezone
 
-from classifiers.annotating.prompts import digest_of, open_reply, read_value, request_body, storable
+from classifiers.annotating.delivery import Delivery, Fate, Sender, connect
+from classifiers.annotating.prompts import digest_of, request_body, response_format
 from classifiers.annotating.questions import Asked
+from classifiers.annotating.replies import Flaw, UnusableReply, is_usable, open_reply, read_value
 from classifiers.models import Exchange, ModelAnswer
+from classifiers.options import EndpointOptions
 from studies.db.batches import batches
-from studies.errors import Refusal, Unavailable
+from studies.errors import Unavailable
 from studies.models import Round
 
 TRIES = 7
 FIRST_PAUSE = 1.0
 LONGEST_PAUSE = 120
 MOST_FAILURES_IN_A_ROW = 10
-MOST_REPLY_BYTES = 1_000_000
-UNREACHED = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout, httpx.UnsupportedProtocol)
-
-
-class Fate(Enum):
-    REPLIED = auto()
-    BUSY = auto()  # not worked on, and worth sending again soon
-    DECLINED = auto()  # not worked on, for a reason that lies in this request
-    BARRED = auto()  # not worked on, and neither would any other be
-    UNKNOWN = auto()  # perhaps worked on and paid for
-
-
-class Delivery(NamedTuple):
-    fate: Fate
-    trouble: str = ""
-    reply: bytes = b""
-    wait: float = 0
-    """The seconds that the endpoint asked for."""
-
-
-def connect() -> httpx.Client:
-    """It follows no redirect, so the key and the texts go to the operator's address alone."""
-    endpoint = settings.LANGUAGE_MODELS
-    headers = {"Authorization": f"Bearer {endpoint.key}"} if endpoint.key else {}
-    return httpx.Client(base_url=endpoint.url, headers=headers, timeout=endpoint.timeout)
-
-
-def send(client: httpx.Client, body: dict[str, Any]) -> Delivery:
-    """Neither the address nor an error's body is passed on: that can quote the key."""
-    seconds = settings.LANGUAGE_MODELS.timeout
-    deadline, reply = time.monotonic() + 2 * seconds, b""
-    try:
-        with client.stream("POST", "chat/completions", json=body) as response:
-            if not response.is_success:
-                return _failure(response)
-            for chunk in response.iter_bytes():
-                reply += chunk
-                if len(reply) > MOST_REPLY_BYTES:
-                    break
-                # A reply that trickles in never meets the client's time-out, which is per read.
-                if time.monotonic() > deadline:
-                    raise httpx.ReadTimeout("The reply is too slow.")
-    except UNREACHED:
-        return Delivery(Fate.BARRED, "The endpoint cannot be reached. Ask the operator to check its address.")
-    except httpx.TimeoutException:
-        return Delivery(Fate.UNKNOWN, f"No reply came within {seconds:g} seconds.")
-    except httpx.RequestError:
-        return Delivery(Fate.UNKNOWN, "The connection broke before the reply was whole.")
-    return Delivery(Fate.REPLIED, reply=reply[:MOST_REPLY_BYTES])
-
-
-def _failure(response: httpx.Response) -> Delivery:
-    status = response.status_code
-    if status in (429, 503):
-        asked = response.headers.get("Retry-After", "")
-        wait = float(asked) if asked.isdecimal() else 0
-        return Delivery(
-            Fate.BUSY, f"The endpoint is busy or its quota is spent (status {status}).", wait=wait
-        )
-    if status >= 500 or status == 408:
-        return Delivery(
-            Fate.UNKNOWN, f"The endpoint failed with status {status}, perhaps after doing the work."
-        )
-    if status in (400, 413, 422):
-        return Delivery(Fate.DECLINED, f"The endpoint declined the request with status {status}.")
-    return Delivery(
-        Fate.BARRED,
-        f"The endpoint answered with status {status}. Ask the operator to check its address, key and models.",
-    )
-
-
+WATCHED = 50
+"""A run also stops when most of so many latest requests were in vain."""
 STATES = {Fate.REPLIED: Exchange.State.REPLIED, Fate.UNKNOWN: Exchange.State.SENT}
 INTERRUPTED = "The worker stopped while this request was under way."
+KEPT = "The replies so far are kept, and a new run carries on."
 
-Bodies = dict[str, dict[str, Any]]
-"""Requests by their digest."""
+Requests = dict[str, Callable[[], Delivery]]
+"""What sends each, by its digest."""
+
+
+class EndpointRun:
+    """`carry_on` may raise, and is called only while nothing is under way.
+
+    The leave to send again covers what was sent before the run `began`, so a job that restarts does not send a
+    third time.
+    """
+
+    def __init__(
+        self, round: Round, name: str, options: EndpointOptions, began: datetime, carry_on: Callable[[], None]
+    ) -> None:
+        self.round, self.name, self.options, self.began, self.carry_on = round, name, options, began, carry_on
+        self.latest = deque[str](maxlen=WATCHED)
+        """For each request that left, why it was in vain, if it was."""
+        self.troubles = Counter[str]()
+        """Why units have no answer, with what to change."""
+
+    def ask(self, units: Iterable[Asked]) -> Iterator[list[ModelAnswer]]:
+        """Unsaved answers, a few at a time."""
+        round, options, width = self.round, self.options, settings.LANGUAGE_MODELS.concurrency
+        with connect() as client, ThreadPoolExecutor(width) as pool:
+            sender = Sender(client, options.structured, options.max_tokens)
+            for batch in batches(units, width):
+                bodies = [request_body(round, self.name, asked, options.temperature) for asked in batch]
+                digests = list(map(digest_of, bodies))
+                requests: Requests = {
+                    digest: partial(sender.send, body, response_format(round, asked))
+                    for digest, body, asked in zip(digests, bodies, batch, strict=True)
+                }
+                self._free_for_resending(dict(zip(digests, batch, strict=True)))
+                results = _settle(round, requests, pool, self.carry_on)
+                stored = {one.digest: one for one in round.exchanges.filter(digest__in=digests)}
+                answers, troubles = zip(
+                    *(
+                        read_exchange(round, asked, stored[one])
+                        for asked, one in zip(batch, digests, strict=True)
+                    ),
+                    strict=True,
+                )
+                self.troubles.update(filter(None, troubles))
+                self.latest += {
+                    one: why for one, why in zip(digests, troubles, strict=True) if one in results
+                }.values()
+                yield list(answers)
+                self._stop_if_in_vain(results.values())
+
+    @property
+    def main_trouble(self) -> str:
+        return max(self.troubles, key=self.troubles.__getitem__, default="")
+
+    def _free_for_resending(self, units: dict[str, Asked]) -> None:
+        earlier = self.round.exchanges.filter(digest__in=list(units), sent__lt=self.began)
+        if self.options.resend_unknown:
+            earlier.filter(state=Exchange.State.SENT).update(state=Exchange.State.UNSENT)
+        for one in earlier.filter(state=Exchange.State.REPLIED) if self.options.resend_unusable else ():
+            if not is_usable(self.round, units[one.digest], bytes(one.reply)):
+                earlier.filter(pk=one.pk).update(state=Exchange.State.UNSENT)
+
+    def _stop_if_in_vain(self, results: Iterable[Delivery]) -> None:
+        for result in results:
+            if result.fate in (Fate.BARRED, Fate.BUSY):
+                raise Unavailable(f"{result.trouble} {KEPT}")
+        in_vain, last = Counter(filter(None, self.latest)), list(self.latest)[-MOST_FAILURES_IN_A_ROW:]
+        if len(last) == MOST_FAILURES_IN_A_ROW and all(last):
+            how = f"{len(last)} requests in a row"
+        elif len(self.latest) == WATCHED and 2 * in_vain.total() > WATCHED:
+            how = f"{in_vain.total()} of the last {WATCHED} requests"
+        else:
+            return
+        raise Unavailable(f"Stopped, since {how} brought no answer. {in_vain.most_common(1)[0][0]} {KEPT}")
 
 
 def ask_endpoint(
     round: Round, name: str, units: Iterable[Asked], carry_on: Callable[[], None]
 ) -> Iterator[list[ModelAnswer]]:
-    """Unsaved answers, a few at a time. `carry_on` may raise, and is called only while nothing is under way."""
-    width, failures = settings.LANGUAGE_MODELS.concurrency, list[str]()
-    with connect() as client, ThreadPoolExecutor(width) as pool:
-        for batch in batches(units, width):
-            requests = [request_body(round, name, asked) for asked in batch]
-            digests = [digest_of(body) for body in requests]
-            results = _settle(round, dict(zip(digests, requests, strict=True)), client, pool, carry_on)
-            stored = {one.digest: one for one in round.exchanges.filter(digest__in=digests)}
-            yield [
-                _answer(round, asked, stored[digest]) for asked, digest in zip(batch, digests, strict=True)
-            ]
-            for result in results:
-                if result.fate in (Fate.BARRED, Fate.BUSY):
-                    raise Unavailable(
-                        f"{result.trouble} The replies so far are kept, and a new run carries on."
-                    )
-                failures = [] if result.fate == Fate.REPLIED else [*failures, result.trouble]
-            if len(failures) >= MOST_FAILURES_IN_A_ROW:
-                raise Unavailable(f"Stopped after {len(failures)} failed requests in a row. {failures[-1]}")
+    """A run with the default options."""
+    return EndpointRun(round, name, EndpointOptions(), timezone.now(), carry_on).ask(units)
 
 
 def _settle(
-    round: Round, bodies: Bodies, client: httpx.Client, pool: ThreadPoolExecutor, carry_on: Callable[[], None]
-) -> list[Delivery]:
+    round: Round, requests: Requests, pool: ThreadPoolExecutor, carry_on: Callable[[], None]
+) -> dict[str, Delivery]:
     """Send those that are unsent, and again while the endpoint is busy. Returns the last result of each."""
-    Exchange.objects.bulk_create([Exchange(round=round, digest=one) for one in bodies], ignore_conflicts=True)
+    Exchange.objects.bulk_create(
+        [Exchange(round=round, digest=one) for one in requests], ignore_conflicts=True
+    )
     results: dict[str, Delivery] = {}
     for attempt in range(1, TRIES + 1):
         carry_on()
         sending = {
-            pool.submit(send, client, body): digest
-            for digest, body in bodies.items()
+            pool.submit(send): digest
+            for digest, send in requests.items()
             if round.exchanges.filter(digest=digest, state=Exchange.State.UNSENT).update(
                 state=Exchange.State.SENT, trouble=INTERRUPTED, sent=timezone.now()
             )
@@ -149,18 +140,21 @@ def _settle(
                 reply=result.reply,
                 trouble=result.trouble,
             )
-        bodies = {digest: bodies[digest] for digest in sending.values() if results[digest].fate == Fate.BUSY}
-        if not bodies or attempt == TRIES:
+        requests = {
+            digest: requests[digest] for digest in sending.values() if results[digest].fate == Fate.BUSY
+        }
+        if not requests or attempt == TRIES:
             break
-        pause = max(FIRST_PAUSE * 2 ** (attempt - 1), *(results[digest].wait for digest in bodies))
+        pause = max(FIRST_PAUSE * 2 ** (attempt - 1), *(results[digest].wait for digest in requests))
         until = time.monotonic() + min(pause, LONGEST_PAUSE)
         while (left := until - time.monotonic()) > 0:
             time.sleep(min(left, 0.5))
             carry_on()
-    return list(results.values())
+    return results
 
 
-def _answer(round: Round, asked: Asked, exchange: Exchange) -> ModelAnswer:
+def read_exchange(round: Round, asked: Asked, exchange: Exchange) -> tuple[ModelAnswer, str]:
+    """The unsaved answer. If it has no value, also why and what to change, in words that quote nothing."""
     answer = ModelAnswer(
         unit_id=asked.unit,
         items=[item["id"] for item in asked.items],
@@ -171,10 +165,14 @@ def _answer(round: Round, asked: Asked, exchange: Exchange) -> ModelAnswer:
     if exchange.state != Exchange.State.REPLIED:
         unknown = exchange.state == Exchange.State.SENT
         answer.outcome = ModelAnswer.Outcome.UNKNOWN if unknown else ModelAnswer.Outcome.DECLINED
-        return answer
+        return answer, exchange.trouble
     try:
-        said, answer.answered_by = open_reply(bytes(exchange.reply))
-        answer.value, answer.outcome = read_value(round, asked, said), ModelAnswer.Outcome.ANSWERED
-    except Refusal as refusal:
-        answer.outcome, answer.fault = ModelAnswer.Outcome.MALFORMED, storable(str(refusal))
-    return answer
+        completion = open_reply(bytes(exchange.reply))
+        answer.answered_by = completion.model
+        answer.value, answer.outcome = read_value(round, asked, completion), ModelAnswer.Outcome.ANSWERED
+    except UnusableReply as unusable:
+        declined = unusable.flaw in (Flaw.REFUSED, Flaw.FILTERED)
+        answer.outcome = ModelAnswer.Outcome.DECLINED if declined else ModelAnswer.Outcome.MALFORMED
+        answer.fault = str(unusable)
+        return answer, f"{unusable.flaw.cause} {unusable.flaw.advice}"
+    return answer, ""

@@ -1,18 +1,15 @@
-"""What a language model is told, and how its reply is read.
+"""What a language model is told.
 
 The system message holds only what the researcher wrote. Items travel as JSON in the user message, under
 made-up ids, because real ones can give a label away.
 """
 
 import json
-import re
 from hashlib import sha256
 from typing import Any
 
 from classifiers.annotating.questions import Asked
-from studies.errors import Refusal
-from studies.kinds import ShownItem, Value
-from studies.kinds.follow_ups import without_hidden
+from studies.kinds import ShownItem, object_schema
 from studies.models import Round
 
 PROMPT = """\
@@ -34,11 +31,11 @@ Reply with one JSON object and nothing else. It must fit this JSON schema, whose
 
 {schema}"""
 CONTEXT = 'An item\'s "context" is what annotators see above its text. '
-FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
+BOUNDS = ("type", "enum", "minimum", "maximum", "minItems", "maxItems")
 
 
 def system_prompt(round: Round, asked: Asked) -> str:
-    schema = round.kind.answer_schema(round.spec.settings, _renamed_items(asked))
+    schema = round.kind.answer_schema(round.spec.settings, aliased_items(asked))
     return PROMPT.format(
         instructions=round.spec.instructions.strip() or "There are none beyond the questions.",
         context=CONTEXT * bool(round.spec.show),
@@ -46,11 +43,14 @@ def system_prompt(round: Round, asked: Asked) -> str:
     )
 
 
-def request_body(round: Round, name: str, asked: Asked) -> dict[str, Any]:
-    """Sampling is left to the endpoint, since several models refuse a temperature."""
+def request_body(round: Round, name: str, asked: Asked, temperature: float | None = None) -> dict[str, Any]:
+    """What is asked. A stored reply is found by its digest, so any change here has every reply paid for again.
+
+    What only bears on the reply's form, such as a schema or a limit of tokens, is added as the request leaves.
+    """
     target = round.kind.target(round.spec.settings)
     items: list[dict[str, Any]] = [
-        {**({"target": target} if target else {}), **item} for item in _renamed_items(asked)
+        {**({"target": target} if target else {}), **item} for item in aliased_items(asked)
     ]
     for item in items:
         if "context" in item:
@@ -60,39 +60,43 @@ def request_body(round: Round, name: str, asked: Asked) -> dict[str, Any]:
         {"role": "system", "content": system_prompt(round, asked)},
         {"role": "user", "content": json.dumps(data, ensure_ascii=False, sort_keys=True)},
     ]
-    return {"model": name, "messages": messages}
+    return {"model": name, "messages": messages} | (
+        {} if temperature is None else {"temperature": float(temperature)}
+    )
 
 
 def digest_of(content: Any) -> str:
     return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
-def open_reply(reply: bytes) -> tuple[str, str]:
-    """What the model said in a chat completion, and the name that the endpoint gives it."""
-    try:
-        completion = json.loads(reply)
-        said = completion["choices"][0]["message"]["content"]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise Refusal("The reply is no chat completion.") from None
-    if not isinstance(said, str):
-        raise Refusal("The reply holds no text.")
-    return said, storable(str(completion.get("model") or ""))[:200]
+def response_format(round: Round, asked: Asked) -> dict[str, Any]:
+    """The answer's schema in the subset that structured output takes, where every key is required.
+
+    A question that may be left open takes null. A required follow-up is always answered, and dropped where it
+    does not apply, since null where it does would waste the reply.
+    """
+    settings = round.spec.settings
+    schema = round.kind.answer_schema(settings, aliased_items(asked)) or {}
+    needed = {*schema["required"], *(one.key for one in getattr(settings, "questions", ()) if one.required)}
+    fields = {
+        key: _strict(field) if key in needed else {"anyOf": [_strict(field), {"type": "null"}]}
+        for key, field in schema["properties"].items()
+    }
+    return {
+        "type": "json_schema",
+        "json_schema": {"name": "answer", "strict": True, "schema": object_schema(fields)},
+    }
 
 
-def read_value(round: Round, asked: Asked, said: str) -> Value:
-    """The answer as the kind validates it, under the items' real ids. Nothing is guessed from prose."""
-    fenced = FENCED.fullmatch(said.strip())
-    try:
-        value = json.loads(fenced[1] if fenced else said)
-    except (ValueError, RecursionError):
-        raise Refusal("The model's words are no JSON object.") from None
-    shown = _renamed_items(asked)
-    if isinstance(value, dict):
-        # A model sees every question at once, and often answers one that does not apply. The rest is paid for.
-        value = without_hidden(round.variables, value)
-    value = round.kind.validate(round.spec.settings, shown, value)
-    real = {alias["id"]: item["id"] for alias, item in zip(shown, asked.items, strict=True)}
-    return _restored(value, real if len(real) > 1 else {})
+def _strict(field: dict[str, Any]) -> dict[str, Any]:
+    strict = {key: field[key] for key in BOUNDS if key in field}
+    if "oneOf" in field:
+        strict["enum"] = [one["const"] for one in field["oneOf"]]
+    if "items" in field:
+        strict["items"] = _strict(field["items"])
+    if "properties" in field:
+        strict = object_schema({key: _strict(one) for key, one in field["properties"].items()})
+    return strict
 
 
 def storable(text: str) -> str:
@@ -100,11 +104,5 @@ def storable(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "?")
 
 
-def _renamed_items(asked: Asked) -> list[ShownItem]:
+def aliased_items(asked: Asked) -> list[ShownItem]:
     return [{**item, "id": f"item-{number}"} for number, item in enumerate(asked.items, 1)]
-
-
-def _restored(value: Any, real: dict[str, str]) -> Any:
-    if isinstance(value, dict):
-        return {real.get(key, key): _restored(part, real) for key, part in value.items()}
-    return real.get(value, storable(value)) if isinstance(value, str) else value

@@ -69,6 +69,7 @@ def _entry(round: Round, annotator: ModelAnnotator, people: Answers, seed: int) 
         "title": annotator.title,
         "answered_by": [name for (name,) in names.distinct()[:10]],
         "instructions_version": annotator.instructions_version if annotator.prompt else None,
+        "temperature": annotator.temperature,
         "dates": [date and date.date().isoformat() for date in dates.values()],
         "counts": {one.value: outcomes.get(one, 0) for one in ModelAnswer.Outcome}
         | {"learned": annotator.answers.filter(learned=True).count()},

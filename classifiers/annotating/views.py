@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import urlencode
 
 from agreement.display.blocks import Wording
 from agreement.display.outline import shown_table
@@ -12,10 +13,10 @@ from agreement.reports.queries import find_report, last_job
 from agreement.reports.showing import outline_of
 from classifiers.annotating import actions
 from classifiers.annotating.choices import choices_for
-from classifiers.annotating.forms import RunForm, StartRunForm
+from classifiers.annotating.forms import AnnotatorForm, RunForm, StartRunForm
 from classifiers.annotating.queries import annotator_for, annotators_of, answers_of, record_of
 from classifiers.annotating.questions import models_can_answer
-from classifiers.models import ModelAnswer
+from classifiers.models import ModelAnnotator, ModelAnswer
 from classifiers.options import RunOptions, StartOptions
 from studies.documents.reading import validated
 from studies.errors import Refusal
@@ -43,9 +44,12 @@ class AnnotatorsPage(Page):
             "possible": models_can_answer(self.round),
             "choices": fitting,
             "misfits": [choice for choice in choices if choice.misfit],
-            "annotators": [(one, *self._compared(entries.get(one.pk))) for one in annotators],
+            "annotators": [
+                (one, *self._compared(entries.get(one.pk)), _resending(one)) for one in annotators
+            ],
             "comparing": job if job and job.pending and "options" in job.arguments else None,
             "form": form,
+            "connected": any(choice.endpoint_name for choice in choices),
         }
         if form.is_bound:
             try:
@@ -65,6 +69,24 @@ class AnnotatorsPage(Page):
     def start(self, **fields: Any) -> HttpResponse:
         actions.start_run(self.round, validated(StartOptions, filled(fields)))
         return redirect("model-annotators", self.study.slug, self.round.slug)
+
+    @action("reread", AnnotatorForm, log="Read a model's stored replies again")
+    def reread(self, annotator: int) -> HttpResponse:
+        actions.read_again(annotator_for(self.round, annotator))
+        return redirect("model-annotators", self.study.slug, self.round.slug)
+
+
+def _resending(annotator: ModelAnnotator) -> str:
+    """The query that counts what its last run would cost with the unusable replies sent again."""
+    last = {
+        key: value
+        for run in annotator.runs[-1:]
+        for key, value in run.items()
+        if key in RunOptions.model_fields
+    }
+    return urlencode(
+        filled(last | {"model": annotator.model, "resend_unknown": None, "resend_unusable": True})
+    )
 
 
 class AnnotatorPage(Page):

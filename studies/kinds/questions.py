@@ -110,10 +110,10 @@ class Multiple(BaseQuestion):
         return {**super().present(), "options": present_options(self.options)}
 
     def answer_schema(self) -> dict[str, Any]:
-        alone = any(option.exclusive for option in self.options)
+        alone = [f"“{option.key}” stands alone." for option in self.options if option.exclusive]
         return {
             "type": "array",
-            "items": options_schema(self.options),
+            "items": options_schema(self.options) | ({"description": " ".join(alone)} if alone else {}),
             "uniqueItems": True,
             "minItems": min(self.min, 1) if alone else self.min,
             "maxItems": self.max or len(self.options),

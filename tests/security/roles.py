@@ -85,7 +85,7 @@ ROLES = {
 
         api:retract api:successor api:discussion-preview
 
-        api:lexicon api:reference api:model-annotator-estimate
+        api:lexicon api:reference api:model-annotator-estimate api:model-annotator-reread
     """,
     ("owner", None): """
         audit upload-original upload-layout api:audit api:upload-original api:upload-layout api:order

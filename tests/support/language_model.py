@@ -21,6 +21,8 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.released = threading.Event()
         self.requests, self.charged, self.trouble = [], Counter(), defaultdict(list)
+        self.unsupported = {}
+        """By a request's key, the status and the words with which it is turned down."""
         self.decide = lambda items: {"stance": "favor"}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -30,6 +32,11 @@ class StandIn(ThreadingHTTPServer):
         self.server_close()
 
 
+def completion(content, finish="stop", **message):
+    choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish}
+    return json.dumps({"model": "small-0125", "choices": [choice]}).encode()
+
+
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
@@ -37,6 +44,9 @@ class Handler(BaseHTTPRequestHandler):
         server.requests.append(body)
         if (self.path, self.headers["Authorization"]) != ("/v1/chat/completions", f"Bearer {KEY}"):
             return self.reply(401, f"Incorrect key: {self.headers['Authorization']}".encode())
+        for key, (status, words) in server.unsupported.items():
+            if key in body:
+                return self.reply(status, json.dumps({"error": {"message": f"{words} {KEY}"}}).encode())
         items = json.loads(body["messages"][-1]["content"])["items"]
         text = items[0]["text"]
         trouble = server.trouble[text].pop(0) if server.trouble[text] else None

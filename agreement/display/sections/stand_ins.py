@@ -81,6 +81,8 @@ def method_of(entry: dict[str, Any]) -> str:
     name = ", ".join(entry["answered_by"]) or entry["title"]
     version = entry["instructions_version"]
     given = f" from version {version} of the instructions" if version else ""
+    if (temperature := entry.get("temperature")) is not None:
+        given += f" at temperature {temperature:g}"
     return (
         f"A model, {name}, answered {counted(entry['counts']['answered'], 'unit')}{given} "
         f"({' to '.join(dict.fromkeys(entry['dates']))}); its answers are not among the judgments. On "

@@ -120,7 +120,7 @@ def test_a_busy_endpoint_is_asked_again_and_a_spent_one_stops_the_run(api, endpo
     round = api.launch(items=4)
     endpoint.trouble[TEXTS[0]] = [429, 503, 429]
     endpoint.trouble[TEXTS[1]] = [429] * asking.TRIES
-    endpoint.trouble[TEXTS[2]] = [400]
+    endpoint.trouble[TEXTS[2]] = [400, 400]
     assert "status 429" in api.wait(start(round))["error"]
     run(round)
     assert run(round)["answered"] == 4
