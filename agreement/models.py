@@ -144,6 +144,14 @@ class Labeller(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def summary(self) -> dict[str, int | str]:
+        return {"id": self.pk, "name": self.name, "question": self.question, "count": self.count}
+
+    @property
+    def busy(self) -> bool:
+        return self.job is not None and self.job.pending
+
 
 class LabelBlock(models.Model):
     """A labeller's labels for `SIZE` items in a row, so that a million take a thousand rows.

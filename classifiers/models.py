@@ -1,4 +1,4 @@
-"""Trained models and their labels, the trainings of active learning, and models as annotators."""
+"""Trained models, the trainings of active learning, and models as annotators."""
 
 import json
 from functools import cached_property
@@ -81,24 +81,6 @@ class TrainedModel(models.Model):
     @property
     def state(self) -> str:
         return "trained" if self.folder else "training" if self.busy else "failed"
-
-
-class ModelLabel(models.Model):
-    """What a model says of an item. It is no answer, and enters no report and no release."""
-
-    model = models.ForeignKey(TrainedModel, models.CASCADE, related_name="labels", db_index=False)
-    position = models.PositiveIntegerField(help_text="The item's.")
-    item = models.TextField(help_text="The item's key.")
-    label = models.TextField()
-    confidence = models.FloatField()
-    self_trained = models.BooleanField(default=False, help_text="The model learned from this label.")
-
-    class Meta:
-        ordering = ["position"]
-        constraints = [models.UniqueConstraint(fields=["model", "position"], name="one_label_per_model")]
-
-    def __str__(self) -> str:
-        return f"{self.item}: {self.label}"
 
 
 class Retraining(models.Model):

@@ -109,3 +109,18 @@ class StartOptions(RunOptions):
     requests: int = Field(
         0, ge=0, description="The most requests that the run may make, as its estimate has counted them."
     )
+
+
+class CorpusOptions(EndpointOptions):
+    model: str = Field(
+        "bundled:ngrams",
+        max_length=300,
+        description="A key from the round's `labellers/choices/`. The default learns from the round's answers.",
+    )
+    question: str = Field("", max_length=200, description="Its key. By default, the round's first.")
+
+
+class AllowedLabelling(CorpusOptions):
+    requests: int = Field(
+        0, ge=0, lt=2**31, description="The most requests that a connected model may get. Then it stops."
+    )

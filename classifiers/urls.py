@@ -4,8 +4,8 @@ from classifiers.active.api import LearningApi
 from classifiers.active.views import LearningPage
 from classifiers.annotating.api import AnnotatorsApi
 from classifiers.annotating.views import AnnotatorPage, AnnotatorsPage
-from classifiers.labelling.api import LabelsApi
-from classifiers.labelling.views import LabelsPage
+from classifiers.labelling.api import LabellersApi, LabelsApi
+from classifiers.labelling.views import LabellerPage, LabellersPage, LabelsPage
 from classifiers.training.api import LexiconsApi, ModelsApi, ReferencesApi
 from classifiers.training.views import ModelPage, ModelsPage
 from studies.web.addresses import ROUND, STUDY
@@ -14,6 +14,8 @@ LEARNING = ROUND + "active-learning/"
 ANNOTATORS = ROUND + "model-annotators/"
 ANNOTATOR = ANNOTATORS + "<id:annotator>/"
 MODEL = STUDY + "models/<id:model>/"
+LABELLERS = ROUND + "labellers/"
+LABELLER = STUDY + "labellers/<id:labeller>/"
 
 api_patterns = [
     path(LEARNING, LearningApi.route(get="read", post="retrain"), name="active-learning"),
@@ -37,9 +39,18 @@ api_patterns = [
     path(MODEL + "model.zip", ModelsApi.route(get="file"), name="model-download"),
     path(MODEL + "labels/", LabelsApi.route(get="index", post="label"), name="model-labels"),
     path(MODEL + "labels.csv", LabelsApi.route(get="file"), name="model-labels-file"),
+    path(LABELLERS, LabellersApi.route(post="start"), name="label-corpus"),
+    path(LABELLERS + "choices/", LabellersApi.route(get="choices"), name="labeller-choices"),
+    path(LABELLERS + "cost/", LabellersApi.route(post="cost"), name="labeller-cost"),
+    path(ROUND + "predictions/", LabellersApi.route(post="upload"), name="predictions"),
+    path(STUDY + "labellers/", LabellersApi.route(get="index", post="declare"), name="labellers"),
+    path(LABELLER, LabellersApi.route(get="read", delete="remove"), name="labeller"),
+    path(LABELLER + "labels.csv", LabellersApi.route(get="file"), name="labeller-file"),
 ]
 
 urlpatterns = [
+    path(LABELLERS, LabellersPage.as_view(), name="labellers"),
+    path(LABELLER, LabellerPage.as_view(), name="labeller"),
     path(LEARNING, LearningPage.as_view(), name="active-learning"),
     path(ANNOTATORS, AnnotatorsPage.as_view(), name="model-annotators"),
     path(ANNOTATOR, AnnotatorPage.as_view(), name="model-annotator"),

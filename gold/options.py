@@ -62,6 +62,7 @@ class ReleaseOptions(Section):
         le=1000,
         description="The fewest people whom attributes may pick out. Lower it only for data that is public.",
     )
+    model_labels: bool = Field(True, description="False leaves out the table of what models have labelled.")
     splits: Splits | None = Field(None, description="Train, validation and test. By default, there are none.")
     seed: int = Field(0, ge=0, lt=2**31, description="Fixes the splits and the report's intervals.")
     license: Line = Field(

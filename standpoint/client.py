@@ -247,6 +247,44 @@ class Client:
         """Add items to the round's sample, by the same design. Returns how many units that made."""
         return self._run(f"studies/{study}/rounds/{round}/sample/", json={"count": count})["units"]
 
+    def upload_predictions(self, study: str, round: str, file: Source, **options: Any) -> Json:
+        """Import a model's labels: `item`, `label`, and perhaps `model` and `confidence`.
+
+        The options are `name`, `question`, `rename`, `skip_unknown` and `add`. The result has `labellers` and
+        `warnings`.
+        """
+        with ExitStack() as stack:
+            parts = {"files": {"file": _opened(file, stack)}, "data": {"options": json.dumps(options)}}
+            return self._run(f"studies/{study}/rounds/{round}/predictions/", **parts)
+
+    def labelling_cost(self, study: str, round: str, model: str, **options: Any) -> Json:
+        """The `requests` and `characters` that a connected model, such as `endpoint:NAME`, would be sent."""
+        path = f"studies/{study}/rounds/{round}/labellers/cost/"
+        return self.request("POST", path, json={"model": model, **options}).json()
+
+    def label_corpus(self, study: str, round: str, *, timeout: float = 86_400, **options: Any) -> Json:
+        """Let a model label every item, or carry on. By default, an n-gram model learns from the round's answers.
+
+        The options are `model`, `question`, and for a connected model the `requests` that it may get and its
+        `temperature`.
+        """
+        job = self.request("POST", f"studies/{study}/rounds/{round}/labellers/", json=options).json()
+        return self.wait(job, timeout)
+
+    def declare_model(self, study: str, annotator: str) -> Json:
+        """Stop counting an imported annotator as a person, and keep its answers as a model's labels."""
+        return self._run(f"studies/{study}/labellers/", json={"annotator": annotator})
+
+    def labellers(self, study: str) -> list[Json]:
+        """The models that have labelled the study's items, newest first."""
+        return list(self._pages(f"studies/{study}/labellers/"))
+
+    def model_labels(self, study: str, labeller: int) -> pd.DataFrame:
+        """A labeller's labels. To say how common one is, use `estimates`."""
+        content = BytesIO(self.request("GET", f"studies/{study}/labellers/{labeller}/labels.csv").content)
+        frame = pd.read_csv(content, dtype="string", keep_default_na=False, na_values=[""])
+        return frame.astype({"confidence": "Float64"})
+
     def create_release(self, study: str, **options: Any) -> int:
         """Freeze the gold as it stands. Returns the release's number."""
         return self._run(f"studies/{study}/releases/", json=options)["number"]

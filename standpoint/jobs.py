@@ -7,11 +7,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from agreement.estimates.tasks import estimate_round
+from agreement.labellers.annotators import declare_model
+from agreement.labellers.uploading import import_predictions
 from agreement.reports.tasks import write_report
 from classifiers.active.tasks import retrain_round
 from classifiers.annotating.tasks import annotate_round
 from classifiers.errors import refusing
-from classifiers.labelling.tasks import label_items
+from classifiers.labelling.tasks import label_corpus, label_items
 from classifiers.paraphrases import find_paraphrases
 from classifiers.training.predicting import answer_rows
 from classifiers.training.tasks import evaluate_model, train_model
@@ -82,6 +84,9 @@ WORK: dict[str, JobFunction] = {
     "evaluate_model": with_own_cache(evaluate_model),
     "answer_rows": with_own_cache(answer_rows),
     "label_items": with_own_cache(label_items),
+    "label_corpus": with_own_cache(label_corpus),
+    "import_predictions": import_predictions,
+    "declare_model": declare_model,
     "find_paraphrases": with_own_cache(find_paraphrases),
     "annotate_round": with_own_cache(annotate_round),
     "retrain_round": with_own_cache(retrain_round),

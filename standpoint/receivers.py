@@ -11,13 +11,16 @@ from django.dispatch import Signal
 from accounts.members.actions import end_access
 from agreement import signals as agreement
 from agreement.labellers.actions import erase_labels_of_items
+from agreement.labellers.annotators import delete_models_of_upload, keep_models_of_upload
 from agreement.labellers.merging import foresee_labellers, merge_labellers
 from agreement.labellers.queries import predictions_for_strata
+from agreement.labellers.uploading import remove_prediction_file, remove_prediction_files
 from agreement.reports.actions import erase_reports, erase_reports_on_items, replace_report
 from classifiers.active.reporting import add_active_learning
 from classifiers.annotating.actions import erase_model_answers
 from classifiers.annotating.merging import foresee_model_answers, merge_model_answers
 from classifiers.annotating.queries import add_model_annotators
+from classifiers.labelling.actions import discount_removed_items
 from classifiers.paraphrases import request_paraphrases
 from classifiers.training.erasure import erase_models_of_items, erase_models_of_person, remove_erased_models
 from classifiers.training.storage import remove_study_models
@@ -53,11 +56,13 @@ from surveys.review.queries import notices_of_reviews
 
 RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.job_started: [remember_job],
-    studies.job_stopped: [erase_after],
+    studies.job_stopped: [erase_after, remove_prediction_file],
     studies.collecting_notices: [notices_of_people, notices_of_reviews],
     studies.places_added: [keep_shared],
     studies.finding_predictions: [predictions_for_strata],
     studies.judgments_changed: [replace_report],
+    studies.importing_models: [keep_models_of_upload],
+    studies.upload_undone: [delete_models_of_upload],
     studies.dropping_round: [require_unreleased],
     studies.foreseeing_change: [foresee_decisions, foresee_model_answers, foresee_labellers],
     studies.merging_labels: [merge_decisions, merge_exercises, merge_model_answers, merge_labellers],
@@ -69,6 +74,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
         erase_reports_on_items,
         erase_decisions,
         erase_model_answers,
+        discount_removed_items,
         erase_labels_of_items,
         erase_names_of_strata,
         erase_models_of_items,
@@ -94,7 +100,14 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
     studies.before_archiving: [look_before_retiring],
     studies.archiving: [require_not_live],
     studies.deleting: [end_access],
-    studies.study_deleted: [clear_exports, finish_erasing, remove_files, remove_study_models, remove_vectors],
+    studies.study_deleted: [
+        clear_exports,
+        finish_erasing,
+        remove_files,
+        remove_study_models,
+        remove_vectors,
+        remove_prediction_files,
+    ],
     crowd.invitations_changed: [keep_study_shared],
     surveys.listing_assertions: [request_paraphrases],
     agreement.collecting_exclusions: [excluded_items],

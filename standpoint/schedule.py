@@ -1,5 +1,6 @@
 """The chores that every worker does every few seconds, outside any job. Each finds out for itself what is due."""
 
+from agreement.labellers.uploading import clear_prediction_files
 from agreement.reports.tasks import refresh_reports
 from classifiers.active.actions import retrain_due_rounds
 from crowd.prolific.tasks import follow_running_studies
@@ -28,6 +29,7 @@ CHORES = (
     retrain_due_rounds,
     retry_erasures,
     forget_uploads,
+    clear_prediction_files,
     clear_staging,
     clear_arriving_studies,
     clear_imports,

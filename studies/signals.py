@@ -15,6 +15,13 @@ places_added = Signal()
 """Sent with the `round`, once its units are built or have been given further places."""
 judgments_changed = Signal()
 """Sent with the `round`, inside the transaction that adds a file's judgments to it or takes them out."""
+importing_models = Signal()
+"""Sent with the `round`, the `upload` and what its models `said`, inside the transaction that imports its judgments.
+
+A receiver returns warnings.
+"""
+upload_undone = Signal()
+"""Sent with the `upload`, inside the transaction that takes back the last of it."""
 dropping_round = Signal()
 """Sent with an imported `round` before its upload is undone. A receiver may raise a refusal."""
 foreseeing_change = Signal()

@@ -9,19 +9,14 @@ from agreement import stats
 from agreement.analysis.answers import refusing
 from agreement.estimates.options import EstimateOptions, EstimateReport, EstimateSource
 from agreement.estimates.reporting import reported
+from agreement.labellers.columns import ITEM, LABEL, NO_ANSWER
 from agreement.stats.estimates.periods import period_namer
 from studies.documents.section import suggestion
 from studies.errors import Refusal
 from studies.judgments import MAIN, Judgments, Layout, read_judgments
 from studies.judgments.cells.sets import listed_in
 from studies.judgments.cells.values import unify_labels
-from studies.judgments.columns import SYNONYMS
 from studies.tables import Table, listing, read_table, shorten, tally
-
-ITEM = ("item", *SYNONYMS["item"].split(), "id")
-LABEL = ("predicted", "prediction", "label", "score", *SYNONYMS["label"].split())
-NO_ANSWER = {"", "NA", "N/A", "NaN", "nan", "null", "NULL", "#N/A"}
-"""Unless people gave it as a label."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Estimates for pages, which show the last ones while newer ones are computed."""
 
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from django.utils import timezone
 
@@ -43,6 +43,17 @@ class CorrectedShares(NamedTuple):
             for key, name, one in (entries(self.report) if self.report else ())
         ]
 
+    @property
+    def record(self) -> dict[str, Any]:
+        """For the API."""
+        return {
+            "shares": self.report and self.report["shares"],
+            "mean": self.report and self.report["mean"],
+            "reason": "They are being computed. Ask again." if self.job else self.reason or None,
+            "round": self.round and self.round.slug,
+            "model": self.model or None,
+        }
+
 
 def stored_estimates(round: Round, number: int) -> EstimateReport:
     result = round.jobs.filter(task=TASK, pk=number).values_list("result", flat=True).first()
@@ -71,7 +82,7 @@ def find_estimates(round: Round, options: EstimateOptions) -> FoundEstimates:
 def corrected_shares(labeller: Labeller) -> CorrectedShares:
     """What a page that counts this model's labels shows: the corrected shares, or why there are none."""
     if not labeller.finished:
-        return CorrectedShares(reason="The model has not labelled all items yet.")
+        return CorrectedShares(reason="The model has not labelled all items yet. Let it label again.")
     rounds = [
         round
         for round in labeller.study.rounds.exclude(opened=None)
@@ -80,7 +91,7 @@ def corrected_shares(labeller: Labeller) -> CorrectedShares:
     rounds.sort(key=lambda round: (round.slug != labeller.round, not round.spec.sample))
     answered = [round for round in rounds if counted_answers(round).exists()]
     if not answered:
-        return CorrectedShares(reason="People have not labelled a random sample of the items yet.")
+        return CorrectedShares(reason=f"People have not labelled a random sample of the items yet. {ADVICE}")
     round = next((one for one in answered if not why_not_random(one)), answered[0])
     name = next(name for name, one in named_labellers(round, labeller.question).items() if one == labeller)
     found = CorrectedShares(round=round, model=name)

@@ -1,8 +1,9 @@
 """Adding a labeller, writing its labels, and erasing them."""
 
+import heapq
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import groupby
+from collections.abc import Collection, Iterable
+from itertools import count, groupby
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -10,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agreement.labellers.labels import ItemLabel, pack, unpack
-from agreement.labellers.queries import labelled_variable
+from agreement.labellers.queries import labelled_variable, stream_blocks
 from agreement.models import LabelBlock, Labeller
 from studies.db.cursor import write_cursor
 from studies.errors import Conflict, Refusal, or_missing
@@ -19,6 +20,7 @@ from studies.jobs import cancel_jobs
 from studies.models import Job, Round, Study
 
 LONGEST_NAME = 200
+MOST_NOTED = 200
 
 
 def add_labeller(
@@ -37,6 +39,13 @@ def add_labeller(
         raise Conflict(
             f"“{name}” has labelled this question already. Delete those labels, or choose another name."
         ) from None
+
+
+def free_name(study: Study, round: str, question: str, name: str) -> str:
+    """The name, with a number if another model of this question has it."""
+    taken = set(study.labellers.filter(round=round, question=question).values_list("name", flat=True))
+    names = (f"{name[: LONGEST_NAME - 10]} ({number})" for number in count(2))
+    return next(one for one in names if one not in taken) if name in taken else name[:LONGEST_NAME]
 
 
 def write_labels(labeller: Labeller, labels: Iterable[ItemLabel]) -> None:
@@ -63,6 +72,33 @@ def finish_labeller(labeller: Labeller) -> None:
         _lock(labeller)
         labeller.finished, labeller.version = timezone.now(), labeller.version + 1
         labeller.save(update_fields=["finished", "version"])
+
+
+def conclude_labeller(labeller: Labeller, unlisted: Collection[int] = (), **about: Any) -> None:
+    """Finish it, and note the items of which it is least sure and surest, so that no page need sort them all."""
+    least: list[tuple[float, int]] = []
+    most: list[tuple[float, int]] = []
+    for block in stream_blocks(labeller):
+        placed = enumerate(block.confidences, block.number * LabelBlock.SIZE)
+        some = [(sure, at) for at, sure in placed if sure is not None and at not in unlisted]
+        least, most = heapq.nsmallest(MOST_NOTED, least + some), heapq.nlargest(MOST_NOTED, most + some)
+    note_about(labeller, least_sure=[at for _, at in least], surest=[at for _, at in most], **about)
+    finish_labeller(labeller)
+
+
+def note_about(labeller: Labeller, **about: Any) -> None:
+    labeller.about |= about
+    Labeller.objects.filter(pk=labeller.pk).update(about=labeller.about)
+
+
+def start_over(labeller: Labeller, **about: Any) -> None:
+    """Drop its labels, since those to come are another model's."""
+    with write_cursor():
+        _lock(labeller)
+        labeller.blocks.all().delete()
+        labeller.count, labeller.version, labeller.finished = 0, labeller.version + 1, None
+        labeller.about |= about
+        labeller.save(update_fields=["count", "version", "finished", "about"])
 
 
 def delete_labellers(labellers: QuerySet[Labeller]) -> None:

@@ -17,9 +17,9 @@ class ItemLabel(NamedTuple):
     confidence: float | None = None
     """From 0 to 1."""
     learned: bool = False
-    """The model learned from people's answers to this item, so `value` flatters it."""
+    """The model has learned from people's answers, so `value` must not be held against them."""
     cross_fitted: Predicted | None = None
-    """If it `learned`: the value from a fold that left the item out."""
+    """If it `learned`: the value from a model that has not seen this text. Any item may have one."""
     cross_fitted_confidence: float | None = None
 
     @property

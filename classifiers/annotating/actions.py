@@ -11,9 +11,10 @@ from classifiers.annotating.choices import ModelChoice, choice_of
 from classifiers.annotating.prompts import digest_of, request_body, system_prompt
 from classifiers.annotating.questions import Asked, asked_units, choose_units
 from classifiers.annotating.replies import is_usable
-from classifiers.models import Exchange, ModelAnnotator, ModelAnswer, ModelLabel, TrainedModel
+from classifiers.models import Exchange, ModelAnnotator, ModelAnswer
 from classifiers.options import RunOptions, StartOptions
 from studies.db.batches import batches
+from studies.db.bulk import stream_rows
 from studies.errors import Conflict, Refusal
 from studies.items.removed import Removal, RoundRemoval
 from studies.jobs import one_at_a_time, start_job
@@ -150,10 +151,10 @@ def _last_job(round: Round) -> Job | None:
 
 def erase_model_answers(study: Study, removal: Removal, **signal: Any) -> None:
     """What models said of removed items goes with them."""
-    for change in removal.rounds:
+    # A model that labels a whole corpus is also asked about items that no unit holds.
+    unchanged = study.rounds.exclude(pk__in=[change.round.pk for change in removal.rounds])
+    for change in [*removal.rounds, *map(RoundRemoval, unchanged.filter(exchanges__isnull=False).distinct())]:
         _erase_replies(change, removal)
-    for model in TrainedModel.objects.filter(study=study, labelled__isnull=False).only("labelled"):
-        _erase_labels(model, removal.positions)
 
 
 def _erase_replies(change: RoundRemoval, removal: Removal) -> None:
@@ -169,20 +170,6 @@ def _erase_replies(change: RoundRemoval, removal: Removal) -> None:
     if spare.exists():
         texts = filter(None, removal.texts.values())
         quotes = {form.encode() for text in texts for form in (text, json.dumps(text)[1:-1])}
-        for pk, reply in list(spare.values_list("pk", "reply")):
-            if any(map(bytes(reply).__contains__, quotes)):
-                Exchange.objects.filter(pk=pk).delete()
-
-
-def _erase_labels(model: TrainedModel, positions: list[int]) -> None:
-    summary = model.labelled or {}
-    counts = dict(summary["labels"])
-    for some in batches(positions, 500):
-        labels = ModelLabel.objects.filter(model=model, position__in=some)
-        for label in labels.values_list("label", flat=True):
-            summary["count"] -= 1
-            if label in counts:
-                counts[label] -= 1
-        labels.delete()
-    model.labelled = summary | {"labels": [pair for pair in counts.items() if pair[1]]}
-    model.save(update_fields=["labelled"])
+        replies = stream_rows(spare, "pk", "reply")
+        for pk in [pk for pk, reply in replies if any(map(bytes(reply).__contains__, quotes))]:
+            Exchange.objects.filter(pk=pk).delete()

@@ -109,13 +109,6 @@ class EndpointRun:
         raise Unavailable(f"Stopped, since {how} brought no answer. {in_vain.most_common(1)[0][0]} {KEPT}")
 
 
-def ask_endpoint(
-    round: Round, name: str, units: Iterable[Asked], carry_on: Callable[[], None]
-) -> Iterator[list[ModelAnswer]]:
-    """A run with the default options."""
-    return EndpointRun(round, name, EndpointOptions(), timezone.now(), carry_on).ask(units)
-
-
 def _settle(
     round: Round, requests: Requests, pool: ThreadPoolExecutor, carry_on: Callable[[], None]
 ) -> dict[str, Delivery]:

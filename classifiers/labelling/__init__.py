@@ -1,1 +1,1 @@
-"""Labelling a study's items with a trained model."""
+"""Letting a bundled, trained or connected model label all of a study's items."""

@@ -1,61 +1,52 @@
-"""The job that labels a study's unlabelled items."""
+"""The jobs in which a model labels a corpus. Each can be run again, and carries on."""
 
-from collections import Counter
-from itertools import chain
 from typing import Any
 
-from classifiers.estimators.set_cells import labels_in, written
-from classifiers.models import ModelLabel
-from classifiers.training import storage
-from classifiers.training.data import POSITION, TrainingData
-from classifiers.training.queries import source_of
-from classifiers.training.tasks import finish, job_on_model
-from studies.db.batches import batches
+from agreement.labellers.actions import conclude_labeller, note_about
+from agreement.labellers.queries import labelled_variable, labeller_for
+from agreement.models import Labeller
+from classifiers.labelling.connected import ConnectedLabelling
+from classifiers.labelling.corpus import MOST_WARNINGS
+from classifiers.training.tasks import job_on_model
 from studies.errors import Refusal
-from studies.jobs import Progress
+from studies.jobs import Progress, round_of
 from studies.models import Job
 
 
 def label_items(job: Job, progress: Progress) -> dict[str, Any]:
-    """Written in short transactions. Nothing reads the labels until `labelled` is set."""
-    from classifiers.estimators.training import predict
+    from classifiers.labelling.trained import TrainedLabelling
 
-    model, _ = job_on_model(job, progress)
-    trained, rows = storage.load(model), list(TrainingData(source_of(model)).unlabelled())
-    if not rows:
-        raise Refusal(
-            "Every item of the study has a label in this release, or was excluded. Upload more items first."
-        )
-    finish(job, labelled=None)
-    for ids in batches(list(model.labels.values_list("pk", flat=True)), 500):
-        ModelLabel.objects.filter(pk__in=ids).delete()
-    learned = model.about["self_trained"]
-    answered, of_sets = list[str](), model.about["task"] == "sets"
-    for batch in batches(rows):
-        labels = []
-        answers = predict(trained, batch, lambda done, step: progress(len(answered) / len(rows))).rows
-        for row, answer in zip(batch, answers, strict=True):
-            # What it says of an item that it has learned from would be too sure, so its first word stands.
-            label, confidence = learned.get(row["item"], (answer["predicted"], answer["confidence"]))
-            labels.append(
-                ModelLabel(
-                    model=model,
-                    position=row[POSITION],
-                    item=row["item"],
-                    label=written(label) if isinstance(label, list) else str(label),
-                    confidence=confidence,
-                    self_trained=row["item"] in learned,
-                )
-            )
-        finish(job, labelled=None)
-        ModelLabel.objects.bulk_create(labels, ignore_conflicts=True)
-        answered.extend(one.label for one in labels)
-        progress(len(answered) / len(rows))
-    counts = Counter(chain.from_iterable(map(labels_in, answered)) if of_sets else answered)
-    labelled = {
-        "count": len(rows),
-        "labels": counts.most_common() if model.about["labels"] else [],
-        "warnings": trained.estimator.warnings(rows),
-    }
-    finish(job, labelled=labelled)
-    return {"model": model.pk, **labelled}
+    return TrainedLabelling(job_on_model(job, progress)[0], job, progress).run()
+
+
+def label_corpus(job: Job, progress: Progress) -> dict[str, Any]:
+    round = round_of(job)
+    round.document = job.arguments["document"]
+    labeller = labeller_for(round.study, job.arguments["labeller"])
+    if labeller.source == Labeller.Source.CONNECTED:
+        return _ask(ConnectedLabelling(labeller, round, job, progress))
+    from classifiers.labelling.bundled import label_with_bundled
+
+    variable = labelled_variable(round, labeller.question)
+    return _conclude(
+        labeller, label_with_bundled(labeller, round, variable, job.arguments["until"], progress)
+    )
+
+
+def _ask(labelling: ConnectedLabelling) -> dict[str, Any]:
+    labelling.run()
+    labeller, spent = labelling.labeller, {"requests": labelling.spent}
+    troubles = labelling.endpoint.troubles.most_common(MOST_WARNINGS)
+    warnings = [f"Items without a label: {count:,}. {why}" for why, count in troubles]
+    if not labelling.stopped:
+        return _conclude(labeller, warnings) | spent
+    warnings.append("The allowance is spent. Allow more requests, and it carries on.")
+    note_about(labeller, warnings=warnings)
+    return {**labeller.summary, "finished": False, "warnings": warnings, **spent}
+
+
+def _conclude(labeller: Labeller, warnings: list[str]) -> dict[str, Any]:
+    if not labeller.count:
+        raise Refusal(" ".join([f"“{labeller}” has labelled no item.", *warnings]))
+    conclude_labeller(labeller, warnings=warnings)
+    return {**labeller.summary, "finished": True, "warnings": warnings}

@@ -5,6 +5,7 @@ from typing import IO, Any
 
 from django.db import transaction
 
+from agreement.labellers.actions import delete_labellers
 from classifiers.errors import refusing
 from classifiers.files.examples import LEXICON_COLUMNS, lexicons_in
 from classifiers.files.sources import release_for_training, source_in
@@ -49,6 +50,7 @@ def request_evaluation(model: TrainedModel, options: EvaluationOptions) -> Job:
 def delete_model(model: TrainedModel) -> None:
     place = (model.study_id, model.pk)
     cancel_jobs(model.study.jobs.filter(pk=model.job_id or 0))
+    delete_labellers(model.study.labellers.filter(origin=f"trained:{model.pk}"))
     model.delete()
     storage.remove(*place)
 

@@ -15,7 +15,7 @@ from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, PredictionRows, TrainingOptions
 from classifiers.training import actions, storage
 from classifiers.training.predicting import ask_model
-from classifiers.training.queries import model_for, models_of, require_trained
+from classifiers.training.queries import corrected_for, model_for, models_of, require_trained
 from studies.jobs.api import JobSerializer, accepted, starts_job
 from studies.models import Job, Role, Study
 from studies.web.api import base
@@ -43,6 +43,9 @@ class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
     job = JobSerializer(allow_null=True, help_text="Its latest job.")
     release_retracted = serializers.DateTimeField(source="release.retracted", allow_null=True)
     about = serializers.SerializerMethodField(help_text="Its settings, inputs, examples and warnings.")
+    corrected = serializers.SerializerMethodField(
+        help_text="The shares of what it has `labelled`, corrected by people's labels, or the `reason` for none."
+    )
 
     class Meta:
         model = TrainedModel
@@ -53,11 +56,15 @@ class TrainedModelSerializer(serializers.ModelSerializer[TrainedModel]):
             "summary",
             "about",
             "labelled",
+            "corrected",
             "release_retracted",
             "erased",
             "job",
             "created",
         ]
+
+    def get_corrected(self, model: TrainedModel) -> dict[str, Any] | None:
+        return corrected.record if (corrected := corrected_for(model)) else None
 
     def get_about(self, model: TrainedModel) -> dict[str, Any] | None:
         return model.about and {name: part for name, part in model.about.items() if name != "self_trained"}

@@ -7,12 +7,13 @@ from typing import Any
 from django.db.models import QuerySet
 
 from classifiers.estimators.recipe import Row
-from classifiers.estimators.rows import thread_of
+from classifiers.estimators.rows import THREAD_DEPTH, thread_of
 from classifiers.estimators.set_cells import undecided_column, written
 from classifiers.files.sources import ITEM, ROUND, STANCE, GoldColumn, gold_columns
 from gold.releases.queries import released_round
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
+from studies.items.importing import item_rows
 from studies.kinds import kinds
 from studies.models import Item
 
@@ -48,7 +49,7 @@ class TrainingData:
         gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
         released = self.gold.keys() - set(gone.values_list("key", flat=True))
         parts = (source.release.study.items_with(keys) for keys in batches(released, 500))
-        items = {row["item"]: row for row in self._rows(parts)}
+        items = {row["item"]: row for row in self.rows_of(parts)}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
             if found["item"] not in items or (gold := self.gold[found["item"]]).get("split", "") is None:
@@ -63,7 +64,13 @@ class TrainingData:
         return rows[False], rows[True]
 
     def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
-        """The items that have no value in the source's column, among the study's first `stop`.
+        """The items that wait for a label, among the study's first `stop`."""
+        items, settled = self.source.release.study.items, self.settled()
+        found = self.rows_of([items if stop is None else items.filter(position__lt=stop)])
+        return (row for row in found if row["text"] and row["item"] not in settled)
+
+    def settled(self) -> set[str]:
+        """The ids of the items that have a value in the source's column, or need none.
 
         What a curator excluded is not waiting for a label, nor is an item whose gold hides the question.
         """
@@ -72,16 +79,19 @@ class TrainingData:
             given = f"{self.source.label.rpartition('.')[0]}.judgments"
             excluded |= {item for item, row in self.gold.items() if row[given] is None}
         column = str(self.part.score) if self.source.per_judgment else self.source.label
-        items = self.source.release.study.items
-        found = self._rows([items if stop is None else items.filter(position__lt=stop)])
-        rows = (row for row in found if row["text"] and row["item"] not in excluded)
-        return (row for row in rows if self.gold.get(row["item"], {}).get(column) is None)
+        return excluded | {item for item, row in self.gold.items() if row.get(column) is not None}
 
-    def _rows(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:
-        study = self.source.release.study
-        above = study.items.filter(key__in=study.items.values("parent")).values("key", "text", "parent")
-        parents = {row["key"]: row for row in above}
+    def rows_of(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:
         found = chain.from_iterable(stream_rows(part, *FIELDS) for part in parts)
+        return chain.from_iterable(map(self._rows, batches(found)))
+
+    def _rows(self, found: list[tuple[Any, ...]]) -> Iterator[dict[str, Any]]:
+        study, parents = self.source.release.study, dict[str, Row]()
+        wanted = {row[FIELDS.index("parent")] for row in found}
+        for _ in range(THREAD_DEPTH):
+            above = list(item_rows(study, wanted - parents.keys() - {""}, "key", "text", "parent"))
+            parents |= {key: {"text": text, "parent": parent} for key, text, parent in above}
+            wanted = {parent for _, _, parent in above}
         for key, position, text, topic, parent, target, columns in found:
             row = {"item": key, POSITION: position, "text": text, "topic": topic}
             row["thread"] = thread_of({"parent": parent}, parents)

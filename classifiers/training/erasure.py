@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from agreement.labellers.actions import delete_labellers
 from classifiers.estimators import registry
-from classifiers.models import ModelLabel, TrainedModel
+from classifiers.models import TrainedModel
 from classifiers.training import storage
 from classifiers.training.actions import give_job
 from studies.items.removed import Removal
@@ -58,7 +58,6 @@ def _erase(study: Study, models: Sequence[TrainedModel]) -> None:
     jobs = study.jobs.filter(arguments__model__in=ids)
     cancel_jobs(jobs)
     jobs.filter(task="answer_rows").delete()
-    ModelLabel.objects.filter(model__in=ids).delete()
     delete_labellers(study.labellers.filter(origin__in=[f"trained:{pk}" for pk in ids]))
     study.trained_models.filter(pk__in=ids).update(
         folder="", about=None, evaluation="", summary=None, labelled=None, job=None, erased=timezone.now()

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from agreement.estimates.queries import CorrectedShares, corrected_shares
+from agreement.models import Labeller
 from classifiers.estimators import registry
 from classifiers.files.sources import GoldColumn, source_in
 from classifiers.models import Resource, TrainedModel
@@ -14,6 +16,17 @@ from studies.models import Study
 
 def source_of(model: TrainedModel) -> GoldColumn:
     return source_in(model.release, model.spec.round, model.spec.label)
+
+
+def labeller_of(model: TrainedModel) -> Labeller | None:
+    """What holds its labels of the study's items."""
+    return model.study.labellers.filter(origin=f"trained:{model.pk}").first()
+
+
+def corrected_for(model: TrainedModel) -> CorrectedShares | None:
+    """What goes with the counts of its labels."""
+    labeller = labeller_of(model) if model.labelled and model.labelled["labels"] else None
+    return labeller and corrected_shares(labeller)
 
 
 def comparable(model: TrainedModel, other: TrainedModel) -> bool:

@@ -14,7 +14,7 @@ from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions, TrainingOptions
 from classifiers.training import actions, forms
 from classifiers.training.predicting import ask_model, prediction_job
-from classifiers.training.queries import model_for, models_of, source_of
+from classifiers.training.queries import corrected_for, model_for, models_of, source_of
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.models import Job
@@ -77,6 +77,7 @@ class ModelPage(ModelBasePage):
             **self._trial(),
             **displayed(model),
             "source": source_of(model),
+            "corrected": corrected_for(model),
             "can_label": can_label(model),
         }
 

@@ -9,6 +9,7 @@ import yaml
 from gold.curation.rules import rule_in_words
 from gold.licences import find_licence
 from gold.models import Release
+from gold.releases import model_labels
 from studies.languages.catalogues import ENGLISH, Wording
 
 REASONS = {
@@ -23,7 +24,8 @@ REASONS = {
 AMENDMENTS = {
     "withdrawal": "The rows of people who have withdrawn were taken out, with any group that became too small. "
     "The gold and the reliability figures still count their answers.",
-    "removal": "The texts of items that were removed from the study were emptied. Their ids and labels remain.",
+    "removal": "The texts of items that were removed from the study were emptied. Their ids and labels remain. "
+    "Any models' labels of them were taken out.",
     "mismatch": "Its files were found to differ from its record, as they can after a backup is restored.",
 }
 
@@ -93,6 +95,10 @@ def _round(round: dict[str, Any]) -> Iterator[str]:
         f"{version}, and each judgment has its `codebook_version` and, in the columns `.original`, its value as given.",
         "Recoding": any(table["name"] == f"{slug}.replaced" for table in round["tables"])
         and f"`{slug}.replaced` holds the answers that were sent back and replaced.",
+        "Model-labelled": round.get("model_labels")
+        and f"`{slug}{model_labels.ENDING}` holds the labels of "
+        f"{_plain('; '.join(map(model_labels.in_words, round['model_labels'])))}. They are no person's judgments, "
+        "and enter neither the gold nor the reliability. A count of them is not corrected for the models' mistakes.",
         "Reliability": f"{_plain(round['reliability']['headline'])} All figures are in `{slug}.report.json`.",
     }
     yield f"## {_plain(round['title'])}"

@@ -34,6 +34,7 @@ class ReleaseForm(forms.Form):
     seed = option(ReleaseOptions, "seed", "Seed")
     redraw = option(Splits, "redraw", "Draw afresh, although items may leave their earlier split")
     ids_only = forms.BooleanField(label="Leave out the texts: ids only", required=False)
+    no_models = forms.BooleanField(label="Leave out the table of models’ labels", required=False)
     columns = BoxesField()
     names = option(ReleaseOptions, "names", "Publish imported annotators’ and curators’ names")
     free_text = option(ReleaseOptions, "free_text", "Publish free text: typed answers, reasons and notes")
@@ -86,6 +87,7 @@ class ReleaseForm(forms.Form):
         if chosen["license"] == "other":
             chosen["license"] = fields.get("other_license", "other")
         splits = {name: fields.get(name) for name in Splits.model_fields}
+        chosen["model_labels"] = not fields["no_models"]
         return chosen | {"texts": not fields["ids_only"], "splits": splits if fields["split"] else None}
 
     def preview(self) -> dict[str, Any]:
@@ -108,6 +110,7 @@ class ReleaseForm(forms.Form):
             "split": bool(options["splits"]),
             "redraw": False,
             "ids_only": not options["texts"],
+            "no_models": not options.get("model_labels", True),
             "attributes": [name for name in options["attributes"] if name in self.known_attributes()],
             "license": licence.id,
             "other_license": licence.title if licence.id == "other" != licence.title else "",

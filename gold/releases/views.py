@@ -31,6 +31,7 @@ TABLES = {
     "replaced": "Answers before recoding",
     "codebook": "Changes to the codebook",
     "distributions": "Label distributions",
+    "model-labels": "Model-labelled",
     "exclusions": "Left out",
 }
 

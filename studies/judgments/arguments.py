@@ -19,7 +19,7 @@ from studies.judgments.layout import Blanks, FileShape, Layout, Level, People, R
 from studies.judgments.questions import Unclear
 from studies.tables.reading import read_file
 
-LISTS = ("sheets", "skip_rows", "keep_rows", "skip_annotators", "missing", "rename", "labels")
+LISTS = ("sheets", "skip_rows", "keep_rows", "skip_annotators", "models", "missing", "rename", "labels")
 KEYS = [key for key in Layout.model_fields if key not in ("version", "columns")]
 FLAGS = {"shape": "kind"}
 SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -50,6 +50,7 @@ def add_layout_arguments(parser: ArgumentParser) -> None:
     add("--skip-rows", metavar="ROW,ROW", help="rows that hold no judgments")
     add("--keep-rows", metavar="ROW,ROW", help="rows that hold judgments, though they look like a summary")
     add("--skip-annotators", metavar="A,B", help="annotators to leave out")
+    add("--models", metavar="A,B", help="annotators who are models, or --models= if all are people")
     add("--annotator", metavar="NAME", help="who gave the judgments of a file that names nobody")
     add("--blanks", choices=get_args(Blanks), help="for a row that lacks its item or annotator")
     add("--repeats", choices=get_args(Repeats), help="for several judgments of an item by one person")

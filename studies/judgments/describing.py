@@ -71,6 +71,8 @@ def _about_values(judgments: Judgments, *, names: bool) -> list[str]:
     if layout.skip_annotators:
         left_out = listing(layout.skip_annotators, 6) if names else f"{len(layout.skip_annotators):,}"
         lines.append(f"Not counted as annotators: {left_out}.")
+    if judgments.models:
+        lines.append(f"Models, whose labels count as nobody's: {listing(list(judgments.models), 6)}.")
     if layout.missing:
         lines.append(f"No answer: {listing(layout.missing)}.")
     if layout.rename:

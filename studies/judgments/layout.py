@@ -60,6 +60,11 @@ class Layout(Section):
     skip_annotators: list[str] | None = Field(
         None, max_length=MOST_LISTED, description="Annotators who are no people, such as a majority vote."
     )
+    models: list[str] | None = Field(
+        None,
+        max_length=MOST_LISTED,
+        description="Annotators who are models, whose labels are kept apart. Empty if all are people.",
+    )
     blanks: Blanks | None = Field(
         None, description="A row that lacks its item or annotator is skipped, or takes the one above."
     )

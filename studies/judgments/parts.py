@@ -13,6 +13,7 @@ from studies.judgments.cells.spellings import id_key
 from studies.judgments.cells.values import label_key, trimmed
 from studies.judgments.columns import assign_roles, cells_of, without_role
 from studies.judgments.doubts.long import check_people, check_questions
+from studies.judgments.doubts.models import set_models_apart
 from studies.judgments.guesses.profiles import Profiles
 from studies.judgments.layout import Layout, People
 from studies.judgments.plain import read_plain, settle_layout, with_every_column
@@ -179,6 +180,7 @@ def _read_people(name: str, tables: dict[str, Table], chosen: Layout, word: Peop
     layout = chosen.with_roles(assign_roles(table, further | roles)).but(people=word)
     result = read_long(table, layout, f"one {word[:-1]} per annotator")
     _check_texts(table, result, chosen)
+    set_models_apart(result, chosen)
     if chosen.skip_annotators is None:
         check_people(result)
     if not chosen.columns.get("label"):

@@ -5,6 +5,7 @@ from studies.judgments.columns import cells_of, without_role
 from studies.judgments.doubts import long as long_doubts
 from studies.judgments.doubts import wide as wide_doubts
 from studies.judgments.doubts.header import check_header
+from studies.judgments.doubts.models import set_models_apart
 from studies.judgments.doubts.rows import check_rows, repeated_headers, settle_blanks
 from studies.judgments.guesses.profiles import Profiles
 from studies.judgments.layout import Layout
@@ -22,6 +23,7 @@ SEMEVAL_LABELS = {"FAVOR": "favor", "AGAINST": "against", "NONE": "none", "UNKNO
 def read_plain(table: Table, chosen: Layout) -> Judgments:
     table, layout, notes = settle_layout(table, chosen)
     result = apply_layout(table, layout)
+    set_models_apart(result, chosen)
     if layout.people == "rows" and chosen.skip_annotators is None and not layout.columns.get("items"):
         long_doubts.check_people(result)
     if layout.people == "rows" and layout.columns.get("label") and not chosen.columns.get("label"):

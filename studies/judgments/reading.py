@@ -9,6 +9,7 @@ from studies.db.garbage import collector_paused
 from studies.errors import Refusal, TooLarge
 from studies.judgments.columns import Columns, check_roles
 from studies.judgments.doubts.header import about_equal_names
+from studies.judgments.doubts.models import refuse_model_labelled, set_models_apart
 from studies.judgments.exports import recognising
 from studies.judgments.layout import Layout
 from studies.judgments.parts import read_parts
@@ -99,6 +100,7 @@ def _read(source: Source, layout: Layout) -> Judgments:
     if result is None:
         tables = _tables(source, layout)
         if not layout.plain:
+            refuse_model_labelled(tables.values())
             result = recognising.read_tables(name, list(tables.values()), layout)
         if result is None:
             result = read_parts(name, tables, layout)
@@ -106,6 +108,7 @@ def _read(source: Source, layout: Layout) -> Judgments:
         result.warnings[:0] = source.warnings + [warning for table in used for warning in table.warnings]
         result.layout = _with_framing(result.layout, used or list(tables.values()))
         result.sample = source.sample()
+    set_models_apart(result, layout)
     if layout.shape and result.shape != layout.shape:
         raise Refusal(
             f"{name} holds {IN_WORDS[result.shape]} ({result.format}), not {IN_WORDS[layout.shape]}."

@@ -94,6 +94,8 @@ class Judgments:
     sets: dict[str, dict[str, tuple[str, ...]]] = field(default_factory=dict)
     # For such a question, if the file says so: the options that each judgment's annotator could not tick.
     not_offered: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
+    # What annotators who are models said, which is in none of the lists: {model: {question: {item: label}}}.
+    models: dict[str, dict[str, dict[str, str | list[str]]]] = field(default_factory=dict)
     # Seconds since 1970, UTC.
     times: list[float] = field(default_factory=list)
 

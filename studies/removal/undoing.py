@@ -20,7 +20,7 @@ from studies.jobs.actions import IMPORT_LANE
 from studies.jobs.staging import discard_staging, staging_study
 from studies.models import Answer, Assignment, Enrolment, Job, Participant, Round, Unit, Upload
 from studies.removal.actions import remove_items
-from studies.signals import dropping_round, judgments_changed
+from studies.signals import dropping_round, judgments_changed, upload_undone
 from studies.uploads.erasing import erase_texts
 from studies.uploads.judgments.appending import answers_of_revision, take_out
 from studies.uploads.judgments.contributions import document_for, share_of, uploads_into
@@ -99,6 +99,7 @@ def _finish(job: Job, upload: Upload, undoing: Undoing) -> dict[str, Any]:
         erase_unused_images(upload.study)
         if undoing.round and (round := _round_of(upload)):
             _drop_round(job, round)
+        upload_undone.send(Upload, upload=upload)
         result = undoing.model_dump(exclude={"problem"})
         erase_texts(upload)
         upload.result, upload.undone = (upload.result or {}) | {"undone": result}, timezone.now()

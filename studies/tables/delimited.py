@@ -10,7 +10,7 @@ from typing import NamedTuple, TextIO
 
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
-from studies.tables.grid import Row, build_table, filled, find_header, is_blank, matches, top_rows
+from studies.tables.grid import Row, build_pieces, filled, find_header, is_blank, matches, top_rows
 from studies.tables.table import Framing, Table
 
 SEPARATORS = "\t,;|"
@@ -29,6 +29,12 @@ class Dialect(NamedTuple):
 
 
 def read_delimited(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
+    return next(delimited_pieces(name, text, expected, framing))
+
+
+def delimited_pieces(
+    name: str, text: TextIO, expected: Collection[str], framing: Framing, size: int | None = None
+) -> Iterator[Table]:
     if _has_long_line(text):
         raise TooLarge(f"{name} has a line longer than {limits.MAX_CELL_CHARACTERS:,} characters.")
     text.seek(0)
@@ -37,7 +43,7 @@ def read_delimited(name: str, text: TextIO, expected: Collection[str], framing: 
     dialect = _find_dialect(text, separators, expected)
     framing = replace(framing, separator=dialect.separator.strip(SINGLE_COLUMN) or None)
     try:
-        return build_table(name, _rows(text, dialect), expected, framing, delimited=True)
+        yield from build_pieces(name, _rows(text, dialect), expected, framing, delimited=True, size=size)
     except csv.Error as error:
         raise _explain(name, text, dialect, str(error)) from None
 

@@ -92,6 +92,19 @@ def build_table(
     name: str, rows: Iterator[Row], expected: Collection[str], framing: Framing, *, delimited: bool
 ) -> Table:
     """In `delimited` text, a cell past the last heading means that a separator has split a text."""
+    return next(build_pieces(name, rows, expected, framing, delimited=delimited))
+
+
+def build_pieces(
+    name: str,
+    rows: Iterator[Row],
+    expected: Collection[str],
+    framing: Framing,
+    *,
+    delimited: bool,
+    size: int | None = None,
+) -> Iterator[Table]:
+    """Tables of `size` rows that continue each other, or one of all rows."""
     if skipped := set(framing.skip_rows):
         rows = ([] if number in skipped else row for number, row in enumerate(rows, 1))
     top = list(islice(rows, framing.header + framing.header_rows)) if framing.header else []
@@ -111,7 +124,18 @@ def build_table(
         header = [""] * max(map(len, top))
     limits.check_shape(name, 0, len(header))
     header = _distinct(name, header, number, chosen=framing.header is not None)
-    columns, numbers = _collect(name, chain(top[end:], rows), len(header), end + 1)
+    rest, first = chain(top[end:], rows), end + 1
+    table = _named(name, header, *_collect(name, islice(rest, size), len(header), first))
+    table.framing = replace(framing, header=number)
+    if framing.header is None and not all(map(is_blank, top[:found])):
+        table.warnings.append(f"{name}: row {number} is the header; what stands above it was left out.")
+    yield table
+    while size and (more := list(islice(rest, size))):
+        first += size
+        yield _named(name, header, *_collect(name, iter(more), len(header), first))
+
+
+def _named(name: str, header: Row, columns: list[Row], numbers: Sequence[int]) -> Table:
     cells = {}
     for place, (heading, column) in enumerate(zip(header, columns, strict=True), 1):
         if not heading and not is_blank(column):
@@ -122,11 +146,7 @@ def build_table(
             cells[heading] = column
     if not cells:
         raise Refusal(f"{name} is empty.")
-    table = Table(name, cells, numbers)
-    table.framing = replace(framing, header=number)
-    if framing.header is None and not all(map(is_blank, top[:found])):
-        table.warnings.append(f"{name}: row {number} is the header; what stands above it was left out.")
-    return table
+    return Table(name, cells, numbers)
 
 
 def _joined(rows: Sequence[Row]) -> Row:

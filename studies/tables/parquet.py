@@ -4,7 +4,7 @@ import io
 import json
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from studies.errors import Refusal
 from studies.tables import limits
@@ -17,6 +17,10 @@ def is_parquet(data: bytes) -> bool:
 
 
 def read_parquet(name: str, data: bytes) -> Table:
+    return tabulate(name, parquet_records(name, io.BytesIO(data)), "row")
+
+
+def parquet_records(name: str, source: IO[bytes]) -> Iterator[tuple[int, dict[str, Any]]]:
     import pyarrow as pa
     from pyarrow import parquet
 
@@ -28,12 +32,12 @@ def read_parquet(name: str, data: bytes) -> Table:
             yield from ({key: _text(value) for key, value in row.items()} for row in batch.to_pylist())
 
     try:
-        file = parquet.ParquetFile(io.BytesIO(data))
+        file = parquet.ParquetFile(source)
         about = file.metadata
         limits.check_shape(name, about.num_rows, about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
         limits.check_unpacked(name, sum(group.total_byte_size for group in groups))
-        return tabulate(name, enumerate(records(), 1), "row")
+        yield from enumerate(records(), 1)
     except (pa.ArrowException, OSError, OverflowError, UnicodeError):
         raise Refusal(f"{name} is a Parquet file that is cut off or damaged.") from None
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import TextIO
 
 from studies.errors import Refusal
 from studies.tables import limits
@@ -56,10 +57,7 @@ def parse_table(data: bytes, name: str, *, expect: Collection[str] = (), framing
 
 def _read_text(name: str, data: bytes, expected: Collection[str], framing: Framing) -> Table:
     text = open_text(data, name, framing.encoding)
-    is_json = PurePath(name).suffix.lower() in (".json", ".jsonl", ".ndjson")
-    is_json = is_json or bool(JSON_START.match(text.read(1000)))
-    text.seek(0)
-    table = (read_records if is_json else read_delimited)(name, text, expected, framing)
+    table = (read_records if is_json(name, text) else read_delimited)(name, text, expected, framing)
     table.framing = replace(table.framing, encoding=in_words(text.encoding))
     table.accented = [] if data.isascii() else accented_words(text)
     if not text.encoding.startswith("utf") and not framing.encoding:
@@ -68,6 +66,12 @@ def _read_text(name: str, data: bytes, expected: Collection[str], framing: Frami
             "If that looks wrong, choose another encoding."
         )
     return table
+
+
+def is_json(name: str, text: TextIO) -> bool:
+    start = text.read(1000)
+    text.seek(0)
+    return PurePath(name).suffix.lower() in (".json", ".jsonl", ".ndjson") or bool(JSON_START.match(start))
 
 
 def check_ids(table: Table) -> None:

@@ -48,11 +48,9 @@ TOO_DEEP = f"the JSON is nested more than {limits.MAX_JSON_DEPTH} levels deep"
 
 
 def read_records(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
-    filled = (line.strip() for line in text if line.strip())
-    first, second = next(filled, ""), next(filled, "")
-    text.seek(0)
-    if not first or (first.startswith("{") and second and _is_a_record(first, second)):
-        return tabulate(name, _lines(name, text), "line").without(framing.skip_rows)
+    first, second = first_lines(text)
+    if not first or are_records(first, second):
+        return tabulate(name, numbered_records(name, text), "line").without(framing.skip_rows)
     source = text.read()
     if opening := LIST_OF_OBJECTS.match(source):
         elements = enumerate(_elements(name, source, opening.end()), 1)
@@ -73,8 +71,17 @@ def read_records(name: str, text: TextIO, expected: Collection[str], framing: Fr
     return tabulate(name, enumerate(document, 1), unit).without(framing.skip_rows)
 
 
-def _is_a_record(line: str, following: str) -> bool:
+def first_lines(text: TextIO) -> tuple[str, str]:
+    filled = (line.strip() for line in text if line.strip())
+    lines = next(filled, ""), next(filled, "")
+    text.seek(0)
+    return lines
+
+
+def are_records(line: str, following: str) -> bool:
     """Whether a first line is one of JSON Lines, and not the start of an object that goes on."""
+    if not (line.startswith("{") and following):
+        return False
     is_whole = line.endswith("}") and line.count("{") == line.count("}")
     return is_whole or (following.startswith("{") and not line.endswith(("[", ",", ":")))
 
@@ -83,7 +90,7 @@ def _by_place(row: list[Any]) -> dict[str, Any]:
     return {str(place): cell for place, cell in enumerate(row)}
 
 
-def _lines(name: str, text: TextIO) -> Iterator[tuple[int, Any]]:
+def numbered_records(name: str, text: TextIO) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(text, 1):
         if not line.isspace():
             yield number, _parse(name, line.rstrip(), number)

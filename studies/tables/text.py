@@ -13,20 +13,29 @@ ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 SHOWN_WORDS = 5
 
 
+def find_encoding(data: bytes, name: str) -> str:
+    found = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=False
+    )
+    if (encoding := found["encoding"]) is None:
+        raise Refusal(
+            f"{name} is not text (its type is {found['mime_type']}). "
+            "Save the table as CSV or XLSX, without a password. If it is text, choose its encoding."
+        )
+    return encoding
+
+
+def codec_for(encoding: str) -> str:
+    encoding = codecs.lookup(encoding).name
+    return "utf-8-sig" if encoding in ("ascii", "utf-8") else encoding
+
+
 def open_text(data: bytes, name: str, encoding: str | None = None) -> io.TextIOWrapper:
     """A file's text, with its line ends untouched. Its `encoding` is the one that was used."""
     if encoding is None:
-        found = chardet.detect(
-            data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) or 1, prefer_superset=False
-        )
-        if (encoding := found["encoding"]) is None:
-            raise Refusal(
-                f"{name} is not text (its type is {found['mime_type']}). "
-                "Save the table as CSV or XLSX, without a password. If it is text, choose its encoding."
-            )
+        encoding = find_encoding(data, name)
     try:
-        encoding = codecs.lookup(encoding).name
-        encoding = "utf-8-sig" if encoding in ("ascii", "utf-8") else encoding
+        encoding = codec_for(encoding)
         content = data.decode(encoding)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1

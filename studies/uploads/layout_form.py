@@ -143,6 +143,7 @@ class LayoutForm(forms.Form):
         widget=forms.TextInput({"placeholder": "One in each cell"}),
     )
     skip_annotators = Values(label="Annotators to leave out", widget=forms.TextInput({"placeholder": "None"}))
+    models = Values(label="Annotators who are models", widget=forms.TextInput({"placeholder": "None"}))
     repeats = _choice(
         "If someone judged twice",
         ("last", "The last stands"),
@@ -184,7 +185,15 @@ class LayoutForm(forms.Form):
         """Those that are folded away."""
         names = ["header", "header_rows", "skip_rows"]
         if self.content == "judgments":
-            names += ["people", "missing", "decimal", "label_separator", "skip_annotators", "repeats"]
+            names += [
+                "people",
+                "missing",
+                "decimal",
+                "label_separator",
+                "skip_annotators",
+                "models",
+                "repeats",
+            ]
         is_text = self.initial["encoding"] or not self.columns
         names += ["separator", *["encoding"] * (not self.doubts_encoding())] if is_text else []
         return [self[name] for name in names]

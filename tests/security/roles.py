@@ -45,6 +45,7 @@ ROLES = {
         release-comparison release-file api:release api:release-files api:release-file api:comparison api:changes
         api:disputes api:curated-item api:marks
 
+        labeller api:labeller-file api:labeller-choices
         model-labels api:model-chart api:model-download api:model-labels-file
         api:model-annotator-choices api:model-answers api:learning-curve
     """,
@@ -60,7 +61,7 @@ ROLES = {
 
         participants participant team api:team
 
-        estimates api:sample
+        estimates api:sample labellers api:labellers api:labeller
 
         launch revise:copy api:dry-run
 
@@ -86,6 +87,7 @@ ROLES = {
         api:retract api:successor api:discussion-preview
 
         api:lexicon api:reference api:model-annotator-estimate api:model-annotator-reread
+        api:label-corpus api:labeller-cost api:predictions
     """,
     ("owner", None): """
         audit upload-original upload-layout api:audit api:upload-original api:upload-layout api:order

@@ -115,7 +115,7 @@ class Scene:
             self.parts["annotator"] = result("rounds/label/model-annotators/", model=f"trained:{model}")[
                 "annotator"
             ]
-        result(f"models/{model}/labels/")
+        self.parts["labeller"] = result(f"models/{model}/labels/")["labeller"]
         truth = ["favor", "against"] * 5
         trainings = [
             Retraining(round=round_of(self.round), examples=n, placed=0, predictions=truth) for n in (9, 20)

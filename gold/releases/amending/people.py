@@ -11,6 +11,7 @@ from agreement.display.methods.paragraph import methods_paragraph
 from gold.releases.amending.erased import Erased
 from gold.releases.disclosure import ATTRIBUTE, without_small_groups
 from gold.releases.folders import MANIFEST, write_manifest, write_report
+from gold.releases.model_labels import ENDING
 from gold.releases.tables import Cells, StoredTable, described_table
 
 PEOPLE = {"annotators", "exclusions"}
@@ -28,6 +29,8 @@ def cut_people(folder: Path, erased: Erased, minimum: int) -> dict[str, Any]:
         for described in round["tables"][2:]:
             if any(column["name"] == "annotator" for column in described["columns"]):
                 _cut_answers(folder, round["slug"], described, erased)
+            elif described["name"].endswith(ENDING):
+                described["rows"] = sum(1 for _ in described_table(folder, described).cells())
     people = _cut_participants(described_table(folder, manifest["participants"]), erased, judgments, minimum)
     manifest["participants"]["rows"] = len(people)
     for round in manifest["rounds"]:

@@ -1,4 +1,4 @@
-"""Emptying removed items' texts in a release's tables. Their ids, labels and scores stay."""
+"""Emptying removed items' texts in a release's tables. Their ids, and what people said of them, stay."""
 
 import json
 from collections import defaultdict
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from gold.releases.amending.erased import Erased
+from gold.releases.model_labels import ENDING
 from gold.releases.tables import Cells, described_table
 from studies.models import Answer
 from studies.observations import flattened
@@ -42,9 +43,13 @@ def empty_texts(folder: Path, rounds: list[dict[str, Any]], erased: Erased) -> b
         (table, _taken_back(round["slug"], erased) if "review" in table.columns else _never)
         for round in rounds
         for table in (described_table(folder, one) for one in round["tables"])
-        if "item" in table.columns
+        if "item" in table.columns and not table.name.endswith(ENDING)
     ]
     texts, found = RemovedTexts(), False
+    for described in (one for round in rounds for one in round["tables"] if one["name"].endswith(ENDING)):
+        found |= described_table(folder, described).edit(
+            lambda row: None if row["item"] in erased.items else row
+        )
     for table, taken_back in tables:
         for row in table.cells():
             own = ("text", "text2") if row["item"] in erased.items else _typed(row) if taken_back(row) else ()

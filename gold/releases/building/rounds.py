@@ -16,6 +16,7 @@ from gold.models import Decision
 from gold.options import ReleaseOptions
 from gold.releases.building.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
 from gold.releases.building.history import describe_codebooks, write_changes
+from gold.releases.building.model_labels import write_model_labels
 from gold.releases.disclosure import Names, hide_curators, released_exclusions, withheld_attributes
 from gold.releases.folders import write_report, write_text
 from gold.releases.tables import StoredTable, write_table
@@ -113,10 +114,15 @@ class RoundPart:
         tables = [self._write_gold(folder, further, placed), judgments, *filter(None, history)]
         if self.labelled:
             tables.append(write_table(folder, f"{slug}.distributions", DISTRIBUTION, gold.distributions()))
+        by_models, models = (
+            write_model_labels(folder, self.round) if self.options.model_labels else (None, [])
+        )
+        tables += filter(None, [by_models])
         tables.append(write_table(folder, f"{slug}.exclusions", LEFT_OUT, gold.left_out))
         write_report(folder, slug, self.report)
         write_text(folder / f"{slug}.instructions.md", self._instructions())
-        return self._describe(placed, judgments.size) | {"tables": [table.describe() for table in tables]}
+        described = self._describe(placed, judgments.size) | ({"model_labels": models} if models else {})
+        return described | {"tables": [table.describe() for table in tables]}
 
     def _write_gold(
         self, folder: Path, further: Mapping[str, dict[str, Any]], placed: Mapping[str, str]

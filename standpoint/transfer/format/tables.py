@@ -402,8 +402,5 @@ STAYING: dict[type[models.Model], str] = {
     crowd.Weighing: DERIVED,
     core.LastRequest: "It serves for minutes.",
     core.WithdrawnToken: "No token opens the copy.",
-    **dict.fromkeys(
-        [classifiers.TrainedModel, classifiers.ModelLabel],
-        "Weights from a stranger are not loaded. Its release trains it again.",
-    ),
+    classifiers.TrainedModel: "Weights from a stranger are not loaded. Its release trains it again.",
 }

@@ -95,7 +95,6 @@ def check_people(result: Judgments) -> None:
     odd = {
         name: "is named like a result" for name in people if coders.A_VERDICT.fullmatch(coders.words_of(name))
     }
-    odd |= coders.models_among(people)
     if len(people) < 2 or result.shape not in ("labels", "agreement"):
         return
     few, meaning = len(people) <= MOST_COMPARED, {}

@@ -7,6 +7,7 @@ from studies.judgments.cells import values
 from studies.judgments.cells.spans import STANCES
 from studies.judgments.columns import USUAL_NAMES, assign_roles, cells_of, without_role
 from studies.judgments.doubts import strangers
+from studies.judgments.doubts.models import suspected
 from studies.judgments.guesses import coders
 from studies.judgments.guesses.profiles import ColumnProfile, Profiles, agreement, agreement_across
 from studies.judgments.layout import Layout
@@ -34,9 +35,11 @@ def check_annotator_columns(profiles: Profiles, layout: Layout, chosen: Layout) 
     if coders.numbered_series(names) != [names] or not table.framing.header:
         if not any(" version of " in cause for cause in odd.values()):
             odd |= strangers.computed_columns(columns)
-        odd = odd or strangers.unrelated_columns(columns) | coders.models_among(names)
+        odd = odd or strangers.unrelated_columns(columns)
     else:
         odd = strangers.off_the_scale(odd)
+    for name in suspected(odd, chosen):
+        del odd[name]
     if chosen.people is None:
         unsure = odd or _rows_repeat(profiles, layout, "item", "text")
         if not table.framing.header or (unsure and not _have_longer_ids(profiles, layout)):

@@ -18,7 +18,6 @@ NOT_AN_ANNOTATOR = re.compile(
     rf"\b({DERIVED}|mean|average|avg|median|mode|sum|total|count|agreement|conf|confidence|certainty|"
     r"comments?|notes?|remarks?|predict\w*|split|batch|index|unnamed|id|instructions version)\b"
 )
-A_MODEL = re.compile(r"\b(chat)?(gpt|llm|llama|gemini|mistral|roberta|svm|model|classifier|auto(matic)?)\b")
 A_PERSON = re.compile(r"annotat|coder|rater|expert|judge|worker|labell?er|^r\d+$")
 PIECES = re.compile(r"[^\W\d_]+|\d+")
 MOST_GROUPS = 200
@@ -35,12 +34,6 @@ def words_of(name: str) -> str:
 
 def is_named_otherwise(name: str) -> bool:
     return bool(NOT_AN_ANNOTATOR.search(words_of(name)))
-
-
-def models_among(names: list[str]) -> dict[str, str]:
-    """What a model labelled is no person's judgment. Models may well be compared with each other."""
-    found = {name: "is named like a model" for name in names if A_MODEL.search(words_of(name))}
-    return found if len(found) < len(names) else {}
 
 
 def versions_among(names: list[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from studies.items.texts import give_texts
 from studies.jobs import Progress
 from studies.jobs.staging import staging_study
 from studies.models import Job, Round, Study, Upload
-from studies.signals import judgments_changed
+from studies.signals import importing_models, judgments_changed
 from studies.uploads.choices import Choices
 from studies.uploads.judgments import contributions
 from studies.uploads.judgments.appending import add_collected
@@ -41,6 +41,12 @@ def import_judgments(job: Job, progress: Progress) -> dict[str, Any]:
             give_texts(cursor, study, upload, plan.items.texts)
             reveal_items(study, plan.items.fields, plan.items.further)
             share = _reveal(study, staged, plan) if staged else _add(cursor, study, plan)
+            if judgments.models:
+                round = study.rounds.get(slug=plan.spec.slug)
+                for _, warnings in importing_models.send(
+                    Round, round=round, upload=upload, said=judgments.models
+                ):
+                    plan.warnings += warnings
             _record(upload, plan, share, reading_for(judgments, names=False))
     # The file names people, and holds answers that a withdrawal must be able to erase.
     remove_files(upload)

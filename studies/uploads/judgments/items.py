@@ -31,6 +31,8 @@ def rename_ids(judgments: Judgments, new: dict[str, str]) -> None:
         ids[:] = map(new.__getitem__, ids)
     for tuples in (judgments.tuples, judgments.design):
         tuples[:] = (tuple(map(new.__getitem__, items)) for items in tuples)
+    for said in judgments.models.values():
+        said |= {name: {new[item]: one for item, one in labels.items()} for name, labels in said.items()}
     for name, cells in judgments.item_columns.items():
         judgments.item_columns[name] = {new[item]: cell for item, cell in cells.items() if item in new}
 

@@ -11,7 +11,8 @@ from django.utils.text import slugify
 from studies.documents.reading import validated
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
-from studies.judgments import Judgments, Layout, UnknownColumns, read_judgments
+from studies.judgments import Judgments, Layout, Reading, Unclear, UnknownColumns, read_judgments
+from studies.judgments.doubts.models import ADVICE, suspected
 from studies.kinds import Kind, kinds
 from studies.kinds.adoption import UNNAMED, is_unnamed
 from studies.models import Round, Study, Upload
@@ -72,6 +73,14 @@ def read_upload(upload: Upload, choices: Choices) -> Judgments:
             raise unknown from None
     if layout.annotator and not judgments.annotators:
         judgments.annotators = [layout.annotator] * len(judgments)
+    # In a study they would be participants, though no person stands beside them in this file.
+    if layout.models != [] and (models := suspected(dict.fromkeys(judgments.annotators), Layout())):
+        if layout.models is None:
+            raise Unclear(
+                f"{upload.name}: {listing(models, 5)} is named like a model, and would count as a person. {ADVICE}",
+                [Reading("All annotators are people", {}, layout.but(models=[]), judgments.counts())],
+            )
+        judgments.warnings.append(f"Named like models, and counted as people: {listing(models)}.")
     return judgments
 
 

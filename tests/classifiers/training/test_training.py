@@ -9,8 +9,9 @@ from collections import Counter
 import pytest
 from django.core.management import call_command
 
+from agreement.models import LabelBlock
 from classifiers.estimators.evaluation import evaluating
-from classifiers.models import ModelLabel, TrainedModel
+from classifiers.models import TrainedModel
 from classifiers.training import storage
 from studies.errors import Refusal
 from studies.jobs import cancel_jobs
@@ -297,7 +298,7 @@ def test_files_and_labels_go_with_the_model_and_with_the_study(lab):
     run_queued_jobs()
     assert not any(path.exists() for path in files)
     assert not TrainedModel.objects.exists()
-    assert not ModelLabel.objects.exists()
+    assert not LabelBlock.objects.exists()
 
 
 def test_a_retracted_release_trains_nothing_more(lab):

@@ -8,6 +8,7 @@ from typing import Any
 from studies.errors import Refusal
 from studies.judgments.bundles import Member
 from studies.judgments.cells.reshaping import expecting
+from studies.judgments.doubts.models import refuse_model_labelled
 from studies.judgments.exports.own import release_tables
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
@@ -83,6 +84,7 @@ def read_release(folder: ReleaseFolder, layout: Layout) -> Judgments:
     """A round's judgments, with the texts and splits of its gold and the participants' attributes."""
     round, named = folder.choose(layout)
     table = folder.table(named or round + JUDGMENTS)
+    refuse_model_labelled([table] if table is not None else [])
     with expecting("a release's manifest", f"{folder.name}, manifest.json"):
         described = _as_described(folder.description(round), layout)
     result = release_tables.read_released(table.name, [table], described) if table is not None else None
