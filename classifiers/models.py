@@ -89,7 +89,11 @@ class Retraining(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="retrainings")
     examples = models.PositiveIntegerField(help_text="The labelled items that it learned from.")
     placed = models.PositiveIntegerField(help_text="The units that it brought forward.")
-    similarity = models.CharField(max_length=20, help_text="`ngrams` or `embeddings`.")
+    similarity = models.CharField(
+        max_length=20,
+        help_text="Empty if targets and labels took turns. Earlier versions chose by margin and diversity, in "
+        "`ngrams`, `embeddings` or `none`.",
+    )
     predictions = models.JSONField(
         null=True, help_text="Its labels for the hold-out, in order, while it is a point of the curve."
     )

@@ -89,7 +89,7 @@ WORK: dict[str, JobFunction] = {
     "declare_model": declare_model,
     "find_paraphrases": with_own_cache(find_paraphrases),
     "annotate_round": with_own_cache(annotate_round),
-    "retrain_round": with_own_cache(retrain_round),
+    "retrain_round": retrain_round,
     **{
         one.task: one.work
         for one in (find_targets, find_undo_effects, examine_draft, preview_change, preview_recoding)

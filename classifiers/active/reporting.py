@@ -31,9 +31,10 @@ def add_active_learning(
         )
         if (keys[0], name_of(annotator)) in given
     ]
-    used = round.retrainings.filter(placed__gt=0).order_by("similarity").values_list("similarity", flat=True)
+    used = set(round.retrainings.filter(placed__gt=0).values_list("similarity", flat=True))
     report["active_learning"] = learning.model_dump() | {
-        "similarities_used": list(used.distinct()),
+        "took_turns": "" in used,
+        "similarities_used": sorted(used - {""}),
         "items_chosen": len(chosen),
         "answers_with_suggestion": len(followed),
         "suggestions_followed": sum(followed),

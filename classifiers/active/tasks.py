@@ -1,7 +1,7 @@
 """The job that retrains a round's classifier, reorders the units and extends the learning curve."""
 
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import transaction
 
@@ -11,15 +11,11 @@ from classifiers.active.ordering import bring_forward, is_held_out
 from classifiers.active.queries import TASK, learning_of
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples
-from classifiers.estimators.neural import encoders, extra
 from classifiers.estimators.recipe import Rows
 from classifiers.models import Retraining
 from studies.items.texts import require_round_texts
 from studies.jobs import Progress, round_of
 from studies.models import Job, Round
-
-if TYPE_CHECKING:
-    from classifiers.active.choosing import Vectors
 
 FEWEST_AHEAD, MOST_AHEAD = 100, 1000
 CURVE_STEP = 1.15
@@ -47,7 +43,7 @@ def retrain_round(job: Job, progress: Progress) -> dict[str, Any]:
     estimator.fit(rows, y, lambda done, step: progress(done / 2))
     training = Retraining(round=round, examples=len(y))
     training.predictions = estimator.predict(held_rows).tolist() if held else []
-    _reorder(training, estimator, rows, job.arguments["new"], lambda done: progress(0.6 + 0.3 * done))
+    training.placed = _reorder(round, estimator, len(y), job.arguments["new"], progress)
     truth, targets = [labels.get(position) for position in held], [row.get("target", "") for row in held_rows]
     _record(training, truth, targets, max(sorted(set(y)), key=y.count))
     return {"examples": training.examples, "placed": training.placed}
@@ -62,48 +58,24 @@ def _examples(round: Round, labels: dict[int, str], held_rows: Rows) -> tuple[Ro
     return [row for row, _ in kept], [label for _, label in kept]
 
 
-def _reorder(training: Retraining, estimator: Any, learned: Rows, new: int, progress: Progress) -> None:
+def _reorder(round: Round, estimator: Any, examples: int, new: int, progress: Progress) -> int:
     """Plan for twice the answers that came since the last training, so that a fast crowd does not outrun it."""
     from classifiers.active.choosing import choose_items
 
-    round, learning = training.round, learning_of(training.round)
-    if learning.suggestions:
+    if round.spec.suggests:
         checks = list(round.units.filter(position__lt=0).values_list("position", flat=True))
         guesses = estimator.predict(queries.rows_at(round, checks)).tolist() if checks else []
         for position, guess in zip(checks, guesses, strict=True):
             round.units.filter(position=position).update(predicted=guess)
-    training.placed, units = 0, queries.candidates(round, Random(f"{round.seed}|{training.examples}"))
+    units = queries.candidates(round, Random(f"{round.seed}|{examples}"))
     if not units:
-        return
+        return 0
     rows = queries.rows_at(round, [position for _, position in units])
-    probabilities, count = estimator.predict_proba(rows), min(max(2 * new, FEWEST_AHEAD), MOST_AHEAD)
-    training.similarity, vectors_of = _similarity(training, rows, progress)
-    picks = choose_items(probabilities, rows, learned, count, learning.diversity, vectors_of)
-    progress(1)
+    probabilities = estimator.predict_proba(rows)
+    picks = choose_items(probabilities, rows, min(max(2 * new, FEWEST_AHEAD), MOST_AHEAD))
+    progress(0.9)
     likeliest = estimator.classes_[probabilities.argmax(axis=1)].tolist()
-    training.placed = bring_forward(round, {units[pick][0]: likeliest[pick] for pick in picks})
-
-
-def _similarity(training: Retraining, rows: Rows, progress: Progress) -> tuple[str, "Vectors"]:
-    """Where embeddings cannot be had, the round goes on by n-grams, with a warning."""
-    from classifiers.active.choosing import ngram_vectors
-    from classifiers.estimators.neural import embeddings
-
-    wanted = learning_of(training.round).similarity
-    if wanted == "ngrams" or (wanted == "auto" and not extra.by_default()):
-        return "ngrams", ngram_vectors
-    if not extra.installed():
-        training.warnings.append(f"Resemblance went by n-grams, because an encoder {extra.MISSING}")
-        return "ngrams", ngram_vectors
-    encoder = encoders.sentence_encoder_for([row["text"] for row in rows])
-    try:
-        encoders.locate(encoder)
-    except encoders.NoEncoder:
-        training.warnings.append(f"Resemblance went by n-grams, because {encoder} could not be downloaded.")
-        return "ngrams", ngram_vectors
-    return "embeddings", lambda texts: embeddings.sentence_vectors(
-        texts, encoder, lambda done, step: progress(done)
-    )
+    return bring_forward(round, {units[pick][0]: likeliest[pick] for pick in picks})
 
 
 def _record(training: Retraining, truth: list[str | None], targets: list[str], commonest: str) -> None:

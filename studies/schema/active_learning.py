@@ -1,12 +1,13 @@
 """The part of a round's document that lets a classifier choose what is labelled next."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from studies.documents.section import Section, editable
 
 MOST_LABELS = 50
+RETIRED_KEYS = ("diversity", "similarity")
 
 
 class ActiveLearning(Section):
@@ -19,14 +20,16 @@ class ActiveLearning(Section):
         le=0.5,
         description="The share of items that come in random order and are never trained on, to test it.",
     )
-    diversity: float = Field(
-        1, ge=0, le=1, description="How strongly to avoid items that resemble those already chosen."
-    )
-    similarity: Literal["auto", "ngrams", "embeddings"] = editable(
-        "auto", "How texts are compared. By default, by embeddings if the neural models are installed."
-    )
     retrain_every: int = editable(50, "The fewest new answers between two trainings.", ge=10, le=100_000)
     suggestions: bool = Field(
         False,
         description="Show annotators the classifier's label. That sways them, so such answers are marked.",
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def without_retired_keys(cls, data: Any) -> Any:
+        """Documents are saved with their defaults, so these are in study files, exports and queued jobs."""
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if key not in RETIRED_KEYS}

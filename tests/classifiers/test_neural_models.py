@@ -12,7 +12,6 @@ from classifiers.estimators.neural import embeddings, encoders, extra
 from classifiers.estimators.neural.embeddings import paraphrase_pairs
 from classifiers.training import storage
 from studies.models import Job
-from tests.classifiers.active.test_active_learning import launch, retrain
 from tests.classifiers.annotating.test_model_annotators import answers, run
 from tests.classifiers.lab import Lab
 from tests.classifiers.made import stance_rows
@@ -112,20 +111,3 @@ def test_a_review_without_its_encoder_goes_by_wording(api, by_default, monkeypat
     run_queued_jobs()
     assert set(groups().values()) == {1}
     assert "by their wording only" in signed_in("ada").get(f"/{round.path}review/").text
-
-
-@pytest.mark.parametrize(
-    ("lacking", "warning"),
-    [("", ""), ("encoder", "could not be downloaded"), ("extra", ".[neural]")],
-)
-def test_active_learning_goes_by_embeddings_where_it_can(
-    lacking, warning, api, by_default, encoder, monkeypatch
-):
-    monkeypatch.setattr(encoders, "sentence_encoder_for", lambda _: "no such encoder" if lacking else encoder)
-    monkeypatch.setattr(extra, "installed", lambda: lacking != "extra")
-    round, decide = launch(api, 40, {"similarity": "embeddings" if lacking else "auto"})
-    round.join().work(decide, 20)
-    assert retrain(round)["placed"]
-    latest = ok(api.get(round.path + "active-learning/"))["latest"]
-    assert latest["similarity"] == ("ngrams" if lacking else "embeddings")
-    assert warning in " ".join(latest["warnings"]) and bool(latest["warnings"]) == bool(lacking)

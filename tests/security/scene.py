@@ -19,7 +19,7 @@ from tests.support.steps import pass_steps
 
 REMARK = {"key": "remark", "type": "text", "required": False}
 LABEL = {"slug": "label", "kind": "stance", "judgments_per_unit": 9, "settings": {"questions": [REMARK]}}
-LABEL["active_learning"] = {"similarity": "ngrams"}
+LABEL["active_learning"] = {}
 IDEAS = {"slug": "ideas", "kind": "elicit", "settings": {"prompts": ["Bike lanes"], "count": 1}}
 AGAIN = {"slug": "again", "kind": "stance"}
 DRAWN = {"slug": "drawn", "kind": "stance", "sample": {"size": 10}}

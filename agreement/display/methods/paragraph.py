@@ -67,15 +67,24 @@ def _adaptive_design(design: AdaptiveDesign) -> Iterator[str]:
     )
 
 
+def _beside_the_margin(learning: dict[str, Any]) -> str:
+    """Stored reports, and rounds that began under an earlier version, tell of the method that it had."""
+    names = {"ngrams": "character n-grams", "embeddings": "sentence embeddings"}
+    earlier = learning["similarities_used"] if learning.get("diversity", 1) else []
+    by = " and ".join(names[one] for one in earlier if one in names)
+    if not learning.get("took_turns"):
+        return by and f" and by diversity in {by}"
+    at_first = f" (at first {f'by diversity in {by} instead' if by else 'by the margin alone'})"
+    return ", taking turns among the targets and the labels that it expected" + at_first * bool(earlier)
+
+
 def _active_learning(learning: dict[str, Any] | None) -> Iterator[str]:
     if not learning:
         return
-    names = {"ngrams": "character n-grams", "embeddings": "sentence embeddings"}
-    by = " and ".join(names[one] for one in learning["similarities_used"]) if learning["diversity"] else ""
     yield (
         f"Items were ordered by active learning: a classifier ({learning['model']}), retrained as answers arrived, "
         f"chose {counted(learning['items_chosen'], 'labelled item')} by the margin between its two likeliest labels"
-        f"{by and f' and by diversity in {by}'}. The others came in random order, among them a hold-out of "
+        f"{_beside_the_margin(learning)}. The others came in random order, among them a hold-out of "
         f"{learning['hold_out']:.0%} that it was never trained on."
     )
     if seen := learning["answers_with_suggestion"]:

@@ -16,11 +16,12 @@ from classifiers.active.choosing import choose_items
 from classifiers.active.ordering import bring_forward, is_held_out
 from classifiers.estimators.models.stance import TextClassifier
 from studies.models import Job
+from tests.agreement.estimates.made import model_labels
 from tests.support.clients import ok, refusal
 from tests.support.in_process import round_of, run_queued_jobs
 from tests.support.invariants import assert_places_add_up
 
-LEARNING = {"model": "maxent", "similarity": "ngrams", "retrain_every": 20}
+LEARNING = {"model": "maxent", "retrain_every": 20}
 CUES = {"favor": "love support great", "against": "hate oppose awful"}
 
 
@@ -56,14 +57,14 @@ def held_out(round):
     ]
 
 
-def test_picks_are_uncertain_and_unlike_each_other():
-    texts = ["ban all cars now", "ban all cars now!", "more trees please", "sure thing", "tolls are theft"]
-    rows, taken = [{"text": text} for text in texts], [{"text": "tolls are theft"}]
-    chances = np.array([[one, 1 - one] for one in (0.5, 0.51, 0.7, 0.95, 0.52)])
-    assert choose_items(chances, rows, taken, 3, diversity=0) == [0, 1, 4]
-    assert choose_items(chances, rows, taken, 2) == [0, 2]
-    assert choose_items(chances, rows, [taken[0] | {"target": "Other"}], 2) == [0, 4]
-    assert sorted(choose_items(chances, rows, [], 99)) == [0, 1, 2, 3, 4]
+def test_targets_and_expected_labels_take_turns_with_their_closest_calls():
+    chances = np.array([[one, 1 - one] for one in (0.53, 0.51, 0.52, 0.3, 0.1, 0.99)])
+    rows = [
+        {"text": "", "target": target} for target in ("Tolls", "tolls ", "Tolls", "Tolls", "Tolls", "Trees")
+    ]
+    assert choose_items(chances, rows, 99) == [1, 3, 5, 2, 4, 0]
+    assert choose_items(chances, rows, 2) == [1, 3]
+    assert choose_items(chances, [{"text": "", "target": f"{n}"} for n in range(6)], 4) == [1, 2, 0, 3]
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,8 @@ def test_hard_items_come_forward_and_the_hold_out_stays_random_and_unseen(api, m
     order = [answer["items"][0] for answer in round.answers()]
     assert "suggestion" not in round.answers()[-1] and order[:40] != sorted(order[:40], key=int)
     chosen = [key for key in order[45:85] if key not in held]
-    assert np.mean([int(key) % 5 == 0 for key in chosen]) > 0.6
+    # The hard fifth looks alike and is expected to have one label, which gets every second turn.
+    assert np.mean([int(key) % 5 == 0 for key in chosen]) > 0.45
     reached = [key for key in order if key in held]
     assert len(reached) >= 10 and reached == held[: len(reached)]
     assert learned.isdisjoint(item["text"] for item in made_items(400) if item["id"] in held)
@@ -110,6 +112,16 @@ def test_hard_items_come_forward_and_the_hold_out_stays_random_and_unseen(api, m
     assert curve["points"][-1]["score"]["value"] > curve["baseline"]["value"]
     assert b"<svg" in api.get(round.path + "active-learning/curve.svg").content
     assert "held-out items" in signed_in("ada").get(f"/{round.path}active-learning/").text
+
+
+def test_chosen_items_never_correct_an_estimate(api):
+    round, decide = launch(api, 400)
+    model_labels(round_of(round))
+    round.join().work(decide, 30)
+    failed = api.wait(round.act("estimates", declared_random=True))
+    assert "Active learning chose" in failed["error"]
+    both = {"slug": "r", "kind": "stance", "active_learning": {}, "sample": {"size": 50}}
+    assert "no random sample" in refusal(api.post("studies/", json={"slug": "s", "rounds": [both]}), 400)
 
 
 def test_quotas_hold_while_the_order_changes_under_people(api):

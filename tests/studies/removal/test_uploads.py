@@ -165,7 +165,7 @@ def test_ids_alone_teach_no_model_until_they_have_their_texts(desk, api, signed_
     assert "24 items have only an id" in signed_in("ada").get(f"/{desk.path}items/").text
     assert set(Released(api, desk.slug).column("text", "pilot.csv").values()) == {""}
     assert "cannot learn from ids" in refusal(lab_of(desk).start(model="maxent"), 400)
-    add_round(desk, active_learning={"similarity": "ngrams"})
+    add_round(desk, active_learning={})
     assert "only an id: 24" in refusal(api.post(f"{desk.path}rounds/main/open/"), 400)
 
     given = [*THEIR_TEXTS, {"id": "new", "text": "A new one"}]
