@@ -79,7 +79,7 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
         raise BadExamples("There are no examples: the data has no rows.")
     label = recipe.label or ("score" if "score" in rows[0] and "label" not in rows[0] else "label")
     examples.require(rows, [label])
-    model = recipe.model or registry.best_model(_task_in(rows, label), len(rows), recipe.settings)
+    model = recipe.model or registry.best_model(_task_in(rows, label), recipe.settings)
     task, estimator = TASKS[registry.entry(model).task], registry.build(model, recipe.settings)
     task = replace(task, read=estimator.reader() or task.read)
     if label in estimator.inputs() + estimator.training_columns():

@@ -117,8 +117,6 @@ _entries = {
 }
 MODELS = dict(sorted(_entries.items(), key=lambda named: named[1].neural))
 NEURAL_DEFAULTS = {"labels": "frozen-encoder", "scores": "frozen-regression"}
-MOST_NEURAL_DEFAULT_ROWS = 8000
-"""The frozen models compare every pair of rows, which beyond so many takes gigabytes."""
 
 
 def entry(name: str) -> ModelEntry:
@@ -131,10 +129,10 @@ def default_model(task: str) -> str:
     return next(name for name, model in MODELS.items() if model.task == task)
 
 
-def best_model(task: str, rows: int, settings: Collection[str] = ()) -> str:
-    """The best installed model that suits so many rows and has these settings."""
+def best_model(task: str, settings: Collection[str] = ()) -> str:
+    """The best installed model that has these settings."""
     name = NEURAL_DEFAULTS.get(task)
-    if name and extra.by_default() and rows <= MOST_NEURAL_DEFAULT_ROWS and has_settings(name, settings):
+    if name and extra.by_default() and has_settings(name, settings):
         return name
     return default_model(task)
 

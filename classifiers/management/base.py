@@ -1,5 +1,6 @@
 """What the commands `train`, `predict` and `evaluate` share."""
 
+import time
 from argparse import ArgumentParser
 from collections.abc import Iterable
 from dataclasses import replace
@@ -19,6 +20,7 @@ from studies.judgments import Unclear
 from studies.judgments.arguments import add_layout_arguments, as_commands, layout_from
 from studies.tables import Table
 
+QUIET_SECONDS = 60
 LIST_SETTINGS = ("features", "columns", "specific")
 
 
@@ -68,13 +70,14 @@ class ModelCommand(BaseCommand):
             self.stderr.write(f"Warning: {warning}", style_func=self.style.WARNING)
 
     def progress(self, verbosity: int) -> Progress:
-        """Prints a line for each tenth of the work, leaving out the first."""
-        told = 0
+        """Prints a line for each tenth of the work, leaving out the first, and for each minute without one."""
+        told, last = 0, time.monotonic()
 
         def progress(done: float, step: str) -> None:
-            nonlocal told
-            if verbosity and done < 1 and int(done * 10) > told:
-                told = int(done * 10)
+            nonlocal told, last
+            due = int(done * 10) > told or time.monotonic() - last > QUIET_SECONDS
+            if verbosity and done < 1 and due:
+                told, last = int(done * 10), time.monotonic()
                 self.tell(f"{done:4.0%} {step}")
 
         return progress

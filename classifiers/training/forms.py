@@ -111,7 +111,7 @@ class TrainingForm(EvaluationForm):
 
     def _offer_models(self, source: GoldColumn) -> None:
         """What is installed: the default first, and the replications of published systems last."""
-        default = registry.best_model(source.tasks[0], source.size)
+        default = registry.best_model(source.tasks[0])
         fitting = {name: entry for name, entry in registry.MODELS.items() if entry.task in source.tasks}
         names = [name for name in dict.fromkeys([default, *fitting]) if fitting[name].installed]
         menu: dict[str, Any] = {}

@@ -31,7 +31,7 @@ def without_bulk(settings: dict[str, Any]) -> dict[str, Any]:
 
 def with_defaults(options: TrainingOptions, source: GoldColumn) -> dict[str, Any]:
     """The options as they are stored."""
-    best = registry.best_model(source.tasks[0], source.size, options.settings)
+    best = registry.best_model(source.tasks[0], options.settings)
     name = options.model or ("multi-target" if options.specific else best)
     if (task := registry.entry(name).task) not in source.tasks:
         fitting = [other for other, entry in registry.MODELS.items() if entry.task in source.tasks]

@@ -5,6 +5,8 @@ from functools import cache
 from importlib.util import find_spec
 
 PACKAGES = ("torch", "transformers", "safetensors")
+NO_ENCODER = "none"
+"""In place of an encoder's name: n-grams alone."""
 MISSING = (
     "needs PyTorch and transformers. In Standpoint's checkout, run `scripts/install neural`, "
     "or `pip install '.[neural]'` if you installed it with pip."

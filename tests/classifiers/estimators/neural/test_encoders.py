@@ -8,14 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.kernel_ridge import KernelRidge
 
 from classifiers.estimators import registry
 from classifiers.estimators.errors import BadExamples, BadModelFolder, BadSetting
 from classifiers.estimators.evaluation.evaluating import evaluate
-from classifiers.estimators.neural import embeddings, encoders, extra, frozen
+from classifiers.estimators.folds import deal
+from classifiers.estimators.neural import embeddings, encoders, extra, frozen, ridge
 from classifiers.estimators.problems import pose
-from classifiers.estimators.recipe import EvaluationPlan, Recipe
+from classifiers.estimators.recipe import EvaluationPlan, Recipe, silent
 from classifiers.estimators.replications.word_vectors import read_vectors
 from classifiers.estimators.storage import load_model, save_model
 from classifiers.estimators.training import predict, train
@@ -51,10 +53,60 @@ def test_float32_on_any_processor_gives_nearly_the_same(encoder, monkeypatch, tm
 def test_leaving_one_out_is_exact():
     random = np.random.default_rng(0)
     points, goals = random.normal(size=(12, 5)), random.normal(size=(12, 2))
-    _, errors = frozen._ridge(points @ points.T, goals, 0.5)
+    _, errors = ridge.exact_fit(points @ points.T, goals, 0.5)
     assert goals[:1] - errors[:1] == pytest.approx(
         KernelRidge(0.5).fit(points[1:], goals[1:]).predict(points[:1])
     )
+
+
+@pytest.mark.parametrize("targets", [1, 3])
+def test_conjugate_gradients_give_the_exact_fit_and_hold_out_each_row(targets, monkeypatch):
+    monkeypatch.setattr(ridge, "PENALTIES", (1.5,))
+    random, places = np.random.default_rng(0), np.arange(60) * targets // 60
+    dense, goals = random.normal(0, 0.4, (60, 6)).astype(np.float32), random.normal(size=(60, 2))
+    ngrams, weights = sparse.random(60, 40, 0.1, "csr", rng=random), random.uniform(0.5, 2, 60)
+    same = places[:, None] == places
+    kernel = dense @ dense.T * (1 + same)
+    kernel += ridge.NGRAMS * (ngrams @ ngrams.T).toarray() * np.where(same, 1, ridge.NGRAMS_SHARED)
+    design = ridge.Design(dense, ngrams, places)
+    fit = design.best_fit(goals, weights, np.zeros(60), 0, silent)
+    outputs = ridge.Slopes(design, fit.duals, np.eye(6)).outputs(dense, ngrams, places)
+    assert outputs == pytest.approx(kernel @ ridge.exact_fit(kernel, goals, 1.5 / weights).duals, abs=0.02)
+    kept = deal(np.zeros(60), ridge.FOLDS, 0) != 2
+    duals = ridge.exact_fit(kernel[kept][:, kept], goals[kept], 1.5 / weights[kept]).duals
+    assert fit.errors[~kept] == pytest.approx(goals[~kept] - kernel[~kept][:, kept] @ duals, abs=0.02)
+
+
+@pytest.mark.parametrize("targets", [("Bike lanes",), ("Tolls", "Bike lanes")])
+def test_landmarks_continue_the_exact_model(targets, encoder, monkeypatch):
+    """With one penalty, and all rows but one as landmarks, the two ways solve nearly the same problem."""
+    rows = [{**row, "score": str(len(row["label"]))} for row in stance_rows(45, targets)]
+    asked = [*stance_rows(9, targets, seed=1), {"text": "absurd plan", "target": "Trams"}]
+    recipe = Recipe("frozen-regression", {"encoder": encoder, "weight": 2}, "score")
+    monkeypatch.setattr(ridge, "PENALTIES", (1.5,))
+    exact = train(rows, recipe).estimator
+    monkeypatch.setattr(frozen, "LANDMARKS", len(rows) - 1)
+    stepped = train(rows, recipe).estimator
+    assert hasattr(exact, "duals_")
+    assert not hasattr(stepped, "duals_")
+    assert stepped.outputs(asked) == pytest.approx(exact.outputs(asked), abs=0.1)
+    first, second = (
+        [told["features"][0]["weight"] for told in model.telling_features(1)] for model in (exact, stepped)
+    )
+    assert first == pytest.approx(second, rel=0.05)
+
+
+def test_with_many_rows_it_learns_from_all_and_keeps_only_the_landmarks(encoder, monkeypatch, tmp_path):
+    monkeypatch.setattr(frozen, "LANDMARKS", 20)
+    targets, seen = ("Tolls", "Bike lanes"), []
+    recipe, test = Recipe("frozen-encoder", {"encoder": encoder}), stance_rows(30, targets, seed=1)
+    trained = train(stance_rows(90, targets) * 2, recipe, progress=lambda done, step: seen.append(done))
+    save_model(trained, tmp_path)
+    assert seen == sorted(seen)
+    assert len(trained.estimator.states_.tensors["states"]) == 20
+    assert accuracy(trained, test) > 0.95
+    assert predict(load_model(tmp_path), test) == predict(trained, test)
+    assert_no_leak(stance_rows(), recipe)
 
 
 def test_the_frozen_encoder_alone_tells_labels_and_targets_apart(entailment):
@@ -134,11 +186,11 @@ def test_the_default_suits_the_data(monkeypatch):
     assert chosen(rows) == ("frozen-encoder", encoders.ENTAILMENT)
     assert chosen([{**row, "target": ""} for row in rows]) == ("frozen-encoder", encoders.SMALL)
     long = [{**row, "text": row["text"] * 40} for row in stance_rows(900)]
-    assert chosen(long) == ("frozen-encoder", encoders.SMALL)
+    assert chosen(long) == chosen(rows * 200) == ("frozen-encoder", encoders.ENTAILMENT)
     german = [{**row, "text": "Das ist in der Stadt so nicht gewollt"} for row in rows]
     assert chosen(german) == ("frozen-encoder", encoders.MULTILINGUAL)
     assert chosen(score_rows()) == ("frozen-regression", encoders.SMALL)
-    assert chosen(rows, cost=1) == chosen(rows * 200) == ("ngram-svm", None)
+    assert chosen(rows, cost=1) == ("ngram-svm", None)
     assert chosen(judgment_rows()) == ("factor", None)
     monkeypatch.setattr(extra, "installed", lambda: False)
     assert chosen(rows) == ("ngram-svm", None)
