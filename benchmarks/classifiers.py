@@ -8,6 +8,7 @@ scores a test set: use it to choose defaults.
 """
 
 import argparse
+import json
 import resource
 import sys
 import time
@@ -20,7 +21,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from classifiers.estimators.evaluation.evaluating import evaluate
-from classifiers.estimators.evaluation.verdict import MEASURES, shown
+from classifiers.estimators.evaluation.verdict import MEASURES, direction, shown
 from classifiers.estimators.recipe import FEATURE_SETS, EvaluationPlan, Recipe
 from classifiers.estimators.registry import MODELS
 from classifiers.files.examples import add_items, read_examples, read_lexicon
@@ -28,6 +29,8 @@ from tests.corpora import ROOT
 
 Data = tuple[list[dict[str, str]], EvaluationPlan]
 SPECIFIC = "specific: "
+SOFT_TARGETS = {"soft-labels": 0.327, "per-annotator": 0.294}
+"""Cross-entropies of a plain logistic regression on hs-brexit."""
 
 
 def rows_of(name: str, items: str = "") -> list[dict[str, str]]:
@@ -97,6 +100,24 @@ def assertions(corpus: str) -> Data:
     return rows_of(f"{corpus}/agreement.csv", f"{corpus}/items.csv"), EvaluationPlan()
 
 
+def hs_brexit() -> Data:
+    def judged(name: str) -> list[dict[str, str]]:
+        return [
+            {
+                "item": f"{name}-{key}",
+                "text": one["text"],
+                "annotator": person,
+                "label": label,
+                "group": group,
+            }
+            for key, one in json.loads((ROOT / f"hs-brexit/HS-Brexit_{name}.json").read_bytes()).items()
+            for lists in [(one["annotators"], one["annotations"], one["other_info"]["annotators group"])]
+            for person, label, group in zip(*(cell.split(",") for cell in lists), strict=True)
+        ]
+
+    return judged("train"), EvaluationPlan(test=judged("test"))
+
+
 def agreement_scores() -> Data:
     rows = rows_of("nuanced-assertions/published_scores.csv", "nuanced-assertions/items.csv")
     return [{"text": row["text"], "score": row["agreement"]} for row in rows], EvaluationPlan()
@@ -114,6 +135,8 @@ CORPORA: dict[str, tuple[Callable[[], Data], str]] = {
     "femhate new assertions": (partial(assertions, "femhate"), "pearson_r"),
     "nuanced new assertions": (partial(assertions, "nuanced-assertions"), "pearson_r"),
     "nuanced agreement scores": (agreement_scores, "pearson_r"),
+    "hs-brexit": (hs_brexit, "cross_entropy"),
+    "femhate new texts": (partial(assertions, "femhate"), "cross_entropy"),
 }
 
 
@@ -151,6 +174,9 @@ def cases() -> Iterator[Case]:
     yield from (Case("femhate judgments, a tenth", model) for model in ("factor", "item-majority"))
     yield from (Case(f"{name} new assertions", "similar-assertions") for name in ("femhate", "nuanced"))
     yield Case("nuanced agreement scores", "ngram-regression")
+    for model, target in SOFT_TARGETS.items():
+        yield Case("hs-brexit", model, "n-grams", {"encoder": "none"}, target)
+        yield Case("femhate new texts", model, "n-grams", {"encoder": "none"})
 
 
 def measure(case: Case, training_only: bool) -> tuple[dict[str, Any], float, float, float]:
@@ -191,7 +217,9 @@ def main() -> None:
             key, verdict = CORPORA[case.corpus][1], ""
             found, baseline = result["measures"][key], result["baseline"]["measures"]
             if case.target and not options.training_only:
-                met = found["value"] >= case.target and cpu < (case.seconds or float("inf"))
+                met = direction(key) * (found["value"] - case.target) >= 0 and cpu < (
+                    case.seconds or float("inf")
+                )
                 limit = f" in {case.seconds} s" if case.seconds else ""
                 verdict, missed = f"{case.target}{limit}: {'met' if met else 'MISSED'}", missed or not met
             # A constant has no correlation, so scores are set beside the baseline by their error.

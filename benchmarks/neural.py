@@ -15,9 +15,18 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from typing import Any
 
-from benchmarks.classifiers import Case, assertions, death_penalty, hatefulness, rows_of, semeval
+from benchmarks.classifiers import (
+    SOFT_TARGETS,
+    Case,
+    assertions,
+    death_penalty,
+    hatefulness,
+    hs_brexit,
+    rows_of,
+    semeval,
+)
 from classifiers.estimators.evaluation.evaluating import evaluate
-from classifiers.estimators.evaluation.verdict import MEASURES, shown
+from classifiers.estimators.evaluation.verdict import MEASURES, direction, shown
 from classifiers.estimators.neural.encoders import MULTILINGUAL, SMALL
 from classifiers.estimators.recipe import EvaluationPlan, Recipe, Rows
 from classifiers.estimators.registry import estimator_class
@@ -89,6 +98,7 @@ CORPORA: dict[str, tuple[Callable[[], Data], str]] = {
     "femhate hatefulness by judgments": (hateful_assertions, "pearson_r"),
     "femhate new assertions": (lambda: (*assertions("femhate"), []), "pearson_r"),
     "nuanced new assertions": (lambda: (*assertions("nuanced-assertions"), []), "pearson_r"),
+    "hs-brexit": (lambda: (*hs_brexit(), []), "cross_entropy"),
 }
 
 
@@ -112,12 +122,18 @@ def cases() -> Iterator[Case]:
     yield Case("femhate hatefulness", "frozen-regression")
     yield Case("femhate hatefulness by judgments", "siamese", settings={"scores": "hate"})
     yield from (Case(f"{name} new assertions", "siamese") for name in ("femhate", "nuanced"))
+    yield from (
+        Case("hs-brexit", model, "the default", target=target) for model, target in SOFT_TARGETS.items()
+    )
 
 
 def measure(case: Case, training_only: bool) -> tuple[dict[str, Any], float]:
     """The evaluation and its CPU seconds, loading PyTorch and the encoder included."""
     rows, checks, pool = CORPORA[case.corpus][0]()
-    if training_only and checks.test is not None:
+    if training_only and "annotator" in rows[0]:
+        # Every fifth row would part the judgments of a text.
+        checks = EvaluationPlan()
+    elif training_only and checks.test is not None:
         rows, checks = [row for index, row in enumerate(rows) if index % 5], EvaluationPlan(test=rows[::5])
     recipe = Recipe(
         case.model, case.settings, unlabelled=pool if estimator_class(case.model).needs_unlabelled else []
@@ -143,7 +159,7 @@ def main() -> None:
             key, verdict = CORPORA[case.corpus][1], ""
             found, baseline = result["measures"], result["baseline"]["measures"]
             if case.target and not options.training_only:
-                met = found[key]["value"] >= case.target
+                met = direction(key) * (found[key]["value"] - case.target) >= 0
                 verdict, missed = f"{case.target}: {'met' if met else 'MISSED'}", missed or not met
             beside = (
                 f"MAE {baseline['mae']['value']:.3f} (model: {found['mae']['value']:.3f})"

@@ -58,8 +58,10 @@ class TrainingOptions(Section):
 class PredictionRows(Section):
     rows: list[dict[str, str]] = Field(
         max_length=MOST_ROWS,
-        description="Each has the model's `inputs`, such as `text`, and perhaps `target`.",
+        description="Each has the model's `inputs`, such as `text`, and perhaps `target`. "
+        "For `per-annotator` it may have `annotator` or `group`.",
     )
+    probabilities: bool = Field(False, description="Add `probability:LABEL` for each label.")
 
 
 class EndpointOptions(Section):

@@ -42,6 +42,7 @@ LIMITS = {
 TASKS = {
     "labels": "They learn from the columns `text`, `label` and perhaps `target`.",
     "sets": "They learn from the columns `text`, `labels` and perhaps `target`, where a cell holds several labels.",
+    "disagreement": "They learn from every judgment of a text: the columns `item`, `annotator`, `label` and `text`.",
     "scores": "They learn from the columns `text` and `score`.",
     "judgments": "They learn who says what from the columns `item`, `annotator` and `label`.",
     "assertions": "They learn from judgments and the texts in `--items`, and score a text that nobody has judged.",

@@ -12,7 +12,7 @@ import numpy as np
 from classifiers.estimators.evaluation.evaluating import evaluate
 from classifiers.estimators.recipe import EvaluationPlan, Recipe
 
-from .corpora import Rows, flourish, in_parts, judged, labelled, scored
+from .corpora import Rows, disputed, flourish, in_parts, judged, labelled, scored
 from .frame import Claim, Scenario, coverage, false_alarm, holds, power
 
 Json = dict[str, Any]
@@ -21,6 +21,9 @@ Make = Callable[[np.random.Generator, int], Rows]
 SVM = Recipe("ngram-svm", {"features": ["words"]})
 RIDGE = Recipe("ngram-regression", {"features": ["words"]})
 CODER_A, CODER_B = (Recipe("ngram-svm", {"features": [], "columns": [name]}) for name in "ab")
+SOFT, PERSONAL = (
+    Recipe(name, {**SVM.settings, "encoder": "none"}) for name in ("soft-labels", "per-annotator")
+)
 TRAININGS, FRESH = 30, 1000
 
 
@@ -40,6 +43,10 @@ def graded(rng: np.random.Generator, count: int) -> Rows:
     return scored(rng, count, 0.25)
 
 
+def divisive(rng: np.random.Generator, count: int) -> Rows:
+    return disputed(rng, count, 0.4)
+
+
 def with_copies(rng: np.random.Generator, count: int) -> Rows:
     return learnable(rng, count // 4) * 4
 
@@ -47,6 +54,7 @@ def with_copies(rng: np.random.Generator, count: int) -> Rows:
 @cache
 def truths(make: Make, count: int, model: str) -> list[Json]:
     rng, recipe = np.random.default_rng(2**31), Recipe(model, SVM.settings)
+    recipe = PERSONAL if model == PERSONAL.model else recipe
     return [run(make(rng, count), recipe, test=make(rng, FRESH)) for _ in range(TRAININGS)]
 
 
@@ -239,6 +247,29 @@ SCENARIOS = [
             coverage("Accuracy", lambda result: holds(result["measures"]["accuracy"], 0.5)),
         ],
         quick=12,
+    ),
+    Scenario(
+        "cross-entropy: 100 texts that say nothing, soft labels",
+        lambda rng: run(disputed(rng, 100), SOFT, folds=3),
+        [GUESSES],
+        runs=100,
+    ),
+    Scenario(
+        "cross-entropy: 100 texts that say nothing, and annotators who lean",
+        lambda rng: run(disputed(rng, 100), PERSONAL, folds=3),
+        [GUESSES],
+        runs=100,
+    ),
+    Scenario(
+        "cross-entropy: 150 texts that divide the annotators",
+        lambda rng: run(divisive(rng, 150), PERSONAL, folds=3),
+        [
+            power(BETTER, level_is("better")),
+            covers(
+                "Cross-entropy and its gain", divisive, 100, "measures/cross_entropy", "gain/cross_entropy"
+            ),
+        ],
+        runs=100,
     ),
     Scenario("600 judgments by tossing a coin, factor model", judgments("factor"), [GUESSES], runs=50),
     Scenario(

@@ -68,6 +68,23 @@ def scored(rng: np.random.Generator, count: int, signal: float = 0) -> Rows:
     return [{"text": text, "score": f"{score:.3f}"} for text, score in zip(texts, scores, strict=True)]
 
 
+def disputed(rng: np.random.Generator, count: int, signal: float = 0) -> Rows:
+    """Four of twelve people judge each text. Most say no, some far more often, and a third read it the other way."""
+    codes, leanings = rng.integers(2, size=count), np.linspace(-2.5, 0.5, 12)
+    return [
+        {
+            "item": str(item),
+            "text": text,
+            "annotator": str(who),
+            "label": "yes" if odds > rng.logistic() else "no",
+        }
+        for item, text in enumerate(_texts(rng, codes, signal, 12))
+        for appeal in [rng.normal()]
+        for who in rng.permutation(12)[:4]
+        for odds in [leanings[who] + appeal + (3 * codes[item] - 1.5) * (1 if who % 3 else -1)]
+    ]
+
+
 def judged(rng: np.random.Generator, heeding: float = 0, agreeing: float = 0.5) -> Rows:
     """Each of 30 people judges half of 40 items, and agrees with those that lie near their own place.
 

@@ -46,6 +46,8 @@ class Predictions:
     predicted: np.ndarray
     confidence: np.ndarray
     more: dict[str, list[Any]] = field(default_factory=dict)
+    probabilities: np.ndarray | None = None
+    """Rows × labels, where the model has worked them out on the way."""
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True)
@@ -60,6 +62,8 @@ class Estimator(Stored, BaseEstimator):
     adapts: ClassVar[bool] = False
     """Whether the unlabelled rows may be on other targets than the examples."""
     needs_labels: ClassVar[bool] = True
+    does_without_encoder: ClassVar[bool] = False
+    """Whether it reads n-grams alone where no encoder is at hand."""
 
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
@@ -99,6 +103,14 @@ class Estimator(Stored, BaseEstimator):
         """The columns that a row must have to be answered."""
         return ["text"]
 
+    def optional_inputs(self) -> list[str]:
+        """The columns that say whose answer is wanted, once it is fitted."""
+        return []
+
+    def group_names(self) -> list[str]:
+        """The groups of people that it can answer for."""
+        return []
+
     def training_columns(self) -> list[str]:
         """The columns that are learned from and never read in answering, apart from the label."""
         return []
@@ -130,7 +142,8 @@ class Classifier(ClassifierMixin, Estimator, keeps="classes_"):
 
     def answer(self, rows: Rows) -> Predictions:
         probabilities = self.predict_proba(rows)
-        return Predictions(self.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1))
+        likeliest = self.classes_[probabilities.argmax(axis=1)]
+        return Predictions(likeliest, probabilities.max(axis=1), probabilities=probabilities)
 
 
 def lack_text(rows: Rows) -> np.ndarray:

@@ -100,11 +100,13 @@ def score_examples(rows: Rows, label: str) -> Examples:
     return replace(examples, y=np.array(scores))
 
 
-def judgment_examples(rows: Rows, label: str, needed: Sequence[str] = ()) -> Examples:
-    """A person's last judgment of an item counts. Passes are left out."""
+def judgment_examples(
+    rows: Rows, label: str, needed: Sequence[str] = (), with_passes: bool = False
+) -> Examples:
+    """A person's last judgment of an item counts. Passes are left out, unless they are wanted."""
     examples = _as_labels(filled_examples(rows, label, ["item", "annotator", *needed]), label)
     last = {(row["annotator"].strip(), row["item"].strip()): index for index, row in enumerate(examples.rows)}
-    kept = [index for index in sorted(last.values()) if examples.y[index].casefold() != PASS]
+    kept = [index for index in sorted(last.values()) if with_passes or examples.y[index].casefold() != PASS]
     if not kept:
         raise BadExamples("There are no examples: every judgment is a pass.")
     warnings = list(examples.warnings)

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from classifiers.estimators import examples, label_sets, registry, set_cells
+from classifiers.estimators.disagreement.judged import judged_examples
 from classifiers.estimators.errors import BadExamples, BadSetting
 from classifiers.estimators.estimator import Estimator
 from classifiers.estimators.examples import Examples
+from classifiers.estimators.neural.extra import NO_ENCODER
 from classifiers.estimators.recipe import Recipe, Rows
 from classifiers.estimators.rows import number_in, with_threads
 
@@ -28,6 +30,8 @@ class Task:
     unit: tuple[str, ...] = ("text",)
     numeric: bool = False
     sets: bool = False
+    soft: bool = False
+    """Whether its examples are single judgments of texts, and its answers are scored as probabilities."""
 
 
 LABELS = Task(examples.label_examples, examples.check_labels, "majority", ("f_avg", "macro_f1"))
@@ -35,6 +39,7 @@ SCORES = Task(examples.score_examples, examples.check_scores, "mean", ("pearson_
 TASKS = {
     "labels": LABELS,
     "sets": Task(label_sets.set_examples, label_sets.check_sets, "majority-set", ("macro_f1",), sets=True),
+    "disagreement": Task(judged_examples, examples.check_labels, "prior", ("cross_entropy",), soft=True),
     "scores": SCORES,
     "judgments": replace(
         LABELS,
@@ -104,6 +109,13 @@ def pose(rows: Rows, recipe: Recipe) -> Problem:
             f"accurate. --model {model} says why."
         )
         return problem
+    unnamed = estimator.does_without_encoder and not recipe.settings.get("encoder")
+    if unnamed and recipe.may_download and not estimator.can_fetch():
+        found.warnings.append(
+            f"The encoder {estimator.get_params()['encoder']} could not be downloaded, so {model} reads n-grams "
+            "alone, which is usually less accurate."
+        )
+        estimator.set_params(encoder=NO_ENCODER)
     return Problem(recipe, model, label, task, estimator, found)
 
 

@@ -8,6 +8,7 @@ Row = Mapping[str, Any]
 Rows = Sequence[Row]
 
 MODEL_LABELLED = "model-labelled"
+NO_GROUPS = "none"
 
 FEATURE_SETS = {
     "words": "Word 1–3-grams",
@@ -42,6 +43,8 @@ class Recipe:
     unlabelled: Rows = ()
     threshold: float = 0.8
     cap: int = 100
+    may_download: bool = True
+    """False for a mere check of the data."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ class ModelEntry(NamedTuple):
 
     @property
     def neural(self) -> bool:
-        return not self.path.startswith("models.")
+        return self.path.startswith(("neural.", "replications."))
 
     @property
     def installed(self) -> bool:
@@ -64,6 +64,17 @@ BY_TASK = {
     "sets": {
         "multi-label": ("models.multi_label.MultiLabel", "A linear SVM on n-grams for each label of a set"),
         "majority-set": ("models.multi_label.MajoritySet", "The labels that most examples of a target have"),
+    },
+    "disagreement": {
+        "soft-labels": (
+            "disagreement.soft_labels.SoftLabels",
+            "The share of people who would give each label",
+        ),
+        "per-annotator": (
+            "disagreement.per_annotator.PerAnnotator",
+            "The label that one person or one group would give",
+        ),
+        "prior": ("disagreement.soft_labels.Prior", "Each target's shares of the labels"),
     },
     "scores": {
         "ngram-regression": ("models.regression.NgramRegression", "Ridge regression on n-grams"),
@@ -123,6 +134,12 @@ def entry(name: str) -> ModelEntry:
     if name not in MODELS:
         raise BadSetting(f"There is no model '{name}'. The models are {quoted(MODELS, len(MODELS))}.")
     return MODELS[name]
+
+
+def needs_extra(about: Mapping[str, Any]) -> bool:
+    """Of a trained model. Some read an encoder only if their settings name one."""
+    encoder = about.get("settings", {}).get("encoder") or extra.NO_ENCODER
+    return entry(str(about.get("model"))).neural or encoder != extra.NO_ENCODER
 
 
 def default_model(task: str) -> str:

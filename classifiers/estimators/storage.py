@@ -90,7 +90,7 @@ def load_model(folder: Path) -> Trained:
     """From a folder, or from a ZIP file of its contents."""
     about = load_about(folder)
     name = str(about.get("model"))
-    if not registry.entry(name).installed:
+    if registry.needs_extra(about) and not extra.installed():
         raise BadModelFolder(f"The model in {folder} is a {name}, which {extra.MISSING}")
     with _reading(folder):
         weights = _read(folder, WEIGHTS)

@@ -7,7 +7,8 @@ from typing import Any
 from sklearn.base import clone
 
 from classifiers.estimators import registry, set_cells
-from classifiers.estimators.estimator import Estimator
+from classifiers.estimators.errors import BadSetting
+from classifiers.estimators.estimator import Classifier, Estimator, Predictions
 from classifiers.estimators.examples import Examples, require
 from classifiers.estimators.problems import Problem, pose_for_training
 from classifiers.estimators.recipe import Progress, Recipe, Rows, silent
@@ -66,8 +67,28 @@ def fit(problem: Problem, examples: Examples, held_out: Rows, progress: Progress
     return clone(problem.estimator).fit(examples.rows, examples.y, progress), []
 
 
-def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> AnsweredRows:
+def probability_columns(trained: Trained) -> list[str]:
+    if not hasattr(trained.estimator, "classes_"):
+        raise BadSetting(f"The model {trained.about['model']} gives scores, which have no probabilities.")
+    return [f"probability:{label}" for label in trained.estimator.classes_.tolist()]
+
+
+def _probabilities(trained: Trained, rows: Rows, answers: Predictions) -> dict[str, list[float]]:
+    """With significant digits, since a small one that was rounded to 0 would make a cross-entropy infinite."""
+    if not isinstance(trained.estimator, Classifier):
+        # A model of sets gives them unasked.
+        return {}
+    table = trained.estimator.predict_proba(rows) if answers.probabilities is None else answers.probabilities
+    columns = zip(probability_columns(trained), table.T.tolist(), strict=True)
+    return {name: [float(f"{one:.6g}") for one in column] for name, column in columns}
+
+
+def predict(
+    trained: Trained, rows: Rows, progress: Progress = silent, probabilities: bool = False
+) -> AnsweredRows:
     """Answer every row. Where the model falls back on less than it would like, a warning says so."""
+    if probabilities:
+        probability_columns(trained)
     if not rows:
         return AnsweredRows([], [])
     rows = with_threads(rows)
@@ -80,5 +101,7 @@ def predict(trained: Trained, rows: Rows, progress: Progress = silent) -> Answer
     elif trained.about["task"] == "sets":
         predicted = list(map(set_cells.labels_in, predicted))
     columns = {"predicted": predicted, "confidence": answers.confidence.round(4).tolist(), **answers.more}
+    if probabilities:
+        columns |= _probabilities(trained, rows, answers)
     answered = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     return AnsweredRows(answered, trained.estimator.warnings(rows))

@@ -43,10 +43,15 @@ class Read(NamedTuple):
     warnings: list[str]
 
 
-def read_in_layout(path: Path, layout: Layout, wanted: list[str], label: str | None) -> Read:
-    """`wanted` are the columns that the recipe names, and `label` the one to predict, if it names that."""
+def read_in_layout(
+    path: Path, layout: Layout, wanted: list[str], label: str | None, gold: bool = True
+) -> Read:
+    """`wanted` are the columns that the recipe names, and `label` the one to predict, if it names that.
+
+    A release gives its `gold`, or else its judgments.
+    """
     source = Source(path, path.name)
-    if (table := _released_gold(source, layout)) is None:
+    if not gold or (table := _released_gold(source, layout)) is None:
         table = _sole_table(source, layout, wanted)
     if table is None or _holds_judgments(table, layout, label):
         try:

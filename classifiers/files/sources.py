@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from gold.models import Release
+from gold.releases.disclosure import ATTRIBUTE
 from gold.releases.queries import find_release, require_files
+from gold.shapes import TIE, TOO_FEW
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Refusal
 from studies.kinds import Shape
@@ -16,6 +18,8 @@ ITEM, ROUND, STANCE = "item:", "round:", "stance:"
 """What the names of further columns start with: the items' own, other rounds' labels, specific stances."""
 TASKS = {"label": "labels", "labels": "sets", "mean": "scores"}
 """By how a column of gold ends."""
+UNDECIDED = (TIE, TOO_FEW)
+"""Why an item has no gold although its judgments are sound."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class GoldColumn:
     label: str
     what: str
     tasks: tuple[str, ...]
+    soft: bool = False
+    """Whether it is read for a model that learns from the judgments behind it."""
 
     @property
     def round(self) -> str:
@@ -42,7 +48,13 @@ class GoldColumn:
 
     @property
     def per_judgment(self) -> bool:
-        return "judgments" in self.tasks
+        return self.soft or "judgments" in self.tasks
+
+    @property
+    def attributes(self) -> list[str]:
+        """The participants' attributes that the release has."""
+        names = (column["name"] for column in self.release.manifest["participants"]["columns"])
+        return [name.removeprefix(ATTRIBUTE) for name in names if name.startswith(ATTRIBUTE)]
 
     @property
     def shown_if(self) -> dict[str, list[str]]:
@@ -112,9 +124,17 @@ class GoldColumn:
                 f"It learned only from items where {condition_in_words(self.shown_if)}, and its answers mean nothing "
                 "for other texts."
             )
+        if self.soft and self.description["splits"] and self._undecided():
+            found.append(
+                "The release draws no split for an item that has no gold, such as a tie, so such items are left out "
+                "unless they bring their own. A release without splits has them all."
+            )
         if "text2" in gold_columns(self.description):
             found.append("The items are pairs, and the model reads only the first text of each.")
         return found
+
+    def _undecided(self) -> bool:
+        return any(one["reason"] in UNDECIDED for one in self.description["left_out"])
 
 
 def gold_columns(description: dict[str, Any]) -> list[str]:
@@ -157,10 +177,12 @@ def source_in(release: Release, round: str | None, label: str | None) -> GoldCol
 
 def _learnable(round: dict[str, Any]) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     if round["shape"] == Shape.VOTES:
-        yield "label", "who agrees with what", ("judgments", "assertions")
+        yield "label", "who agrees with what", ("judgments", "assertions", "disagreement")
     if round["score"]:
         yield round["score"], round["score"].replace("_", " "), ("scores",)
+    judged = {column["name"] for column in round["tables"][1]["columns"]}
     for name in gold_columns(round):
         question, _, part = name.rpartition(".")
         if name != round["score"] and part in TASKS:
-            yield name, f"{question} {part}".strip(), (TASKS[part],)
+            soft = ["disagreement"] if part == "label" and name in judged else []
+            yield name, f"{question} {part}".strip(), (TASKS[part], *soft)

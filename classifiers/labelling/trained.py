@@ -125,6 +125,6 @@ class TrainedLabelling:
             # What it says of a label that it gave itself would be too sure, so its first word stands.
             own_value, sure = first_words.get(row["item"], said)
             label, value = ItemLabel(row[POSITION], self._today(own_value), sure), self._today(value)
-            differs = value != label.value if folds else self._learns and row["item"] in self.data.gold
+            differs = value != label.value if folds else self._learns and row["item"] in self.data.known
             labels.append(ItemLabel(*label[:3], True, value, confidence) if differs else label)
         return labels

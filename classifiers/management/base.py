@@ -91,9 +91,10 @@ class ModelCommand(BaseCommand):
         self, path: Path, wanted: list[str], options: dict[str, Any], *, held_out: bool = False
     ) -> tuple[Table | None, list[dict[str, str]]]:
         """The rows to learn from, or those that are `held_out`, and the table that they stand in, if any."""
-        layout = layout_from(options)
+        layout, model = layout_from(options), MODELS.get(options["model"])
+        gold = model is None or model.task != "disagreement"
         try:
-            table, rows, reading, warnings = read_in_layout(path, layout, wanted, options["label"])
+            table, rows, reading, warnings = read_in_layout(path, layout, wanted, options["label"], gold)
         except Unclear as unclear:
             raise as_commands(unclear, self, options) from None
         if reading and options["verbosity"]:
@@ -133,6 +134,8 @@ class ModelCommand(BaseCommand):
             settings["reference"] = [row["text"] for row in self.texts(options["reference"])]
         label = options["label"]
         wanted = [*([label] if label else []), *settings.get("columns", ()), *settings.get("specific", ())]
+        if options["model"] == "per-annotator":
+            wanted.append(settings.get("group") or "group")
         unlabelled = self.texts(options["unlabelled"], wanted) if options["unlabelled"] else []
         model = options["model"] or ("multi-target" if "specific" in settings else None)
         return Recipe(model, settings, label, unlabelled, options["threshold"], options["cap"]), wanted

@@ -1,5 +1,7 @@
 """How the pages about models write figures."""
 
+from typing import Any
+
 from django import template
 from django.utils.html import format_html
 
@@ -38,6 +40,18 @@ def model_description(name: str) -> str:
 @register.filter
 def verdict_tone(verdict: EvaluationVerdict) -> str:
     return {"better": "success", "unclear": "warning", "worse": "danger"}[verdict["level"]]
+
+
+@register.filter
+def further_answers(row: dict[str, Any]) -> list[tuple[str, Any]]:
+    """What a model says beside its answer and its confidence, with each label's probability in percent."""
+    return [
+        (name.removeprefix("probability:"), f"{value:.0%}")
+        if name.startswith("probability:")
+        else (name, value)
+        for name, value in row.items()
+        if name not in ("predicted", "confidence")
+    ]
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """Starting to train or evaluate a model, deleting one, and uploading what models may use."""
 
+from dataclasses import replace
 from pathlib import PurePath
 from typing import IO, Any
 
@@ -74,7 +75,8 @@ def _check(model: TrainedModel, options: EvaluationOptions) -> None:
     unlabelled = model.items_seen if model.spec.self_training else 0
     if max(source.size, others, unlabelled) <= CHECKED_AT_ONCE_ROWS:
         with refusing():
-            prepare(*experiment_of(model, options))
+            rows, recipe, checks = experiment_of(model, options)
+            prepare(rows, replace(recipe, may_download=False), checks)
 
 
 def add_resource(study: Study, use: str, file_name: str, file: IO[bytes]) -> Resource:

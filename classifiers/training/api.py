@@ -25,7 +25,9 @@ from studies.web.api.typed import typed
 
 class EstimatorSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
-    task = serializers.CharField(help_text="What it learns from: labels, scores, judgments or assertions.")
+    task = serializers.CharField(
+        help_text="What it learns from: labels, sets, disagreement, scores, judgments or assertions."
+    )
     description = serializers.CharField()
     neural = serializers.BooleanField(help_text="Whether it needs the `neural` extra, and predicts in a job.")
     installed = serializers.BooleanField()
@@ -139,7 +141,7 @@ class ModelsApi(ResearcherApi):
 
         A neural model replies with a job, whose result is the answer.
         """
-        answer = ask_model(model, asked.rows)
+        answer = ask_model(model, asked.rows, asked.probabilities)
         return accepted(answer) if isinstance(answer, Job) else Response(answer)
 
     @download("application/zip")

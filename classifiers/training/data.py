@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 from classifiers.estimators.recipe import Row
 from classifiers.estimators.rows import THREAD_DEPTH, thread_of
 from classifiers.estimators.set_cells import undecided_column, written
-from classifiers.files.sources import ITEM, ROUND, STANCE, GoldColumn, gold_columns
-from gold.releases.queries import released_round
+from classifiers.files.sources import ITEM, ROUND, STANCE, UNDECIDED, GoldColumn, gold_columns
+from gold.releases.building.splits import official_splits
+from gold.releases.queries import released_attributes, released_round
 from studies.db.batches import batches
 from studies.db.bulk import stream_rows
 from studies.items.importing import item_rows
@@ -27,6 +28,8 @@ class TrainingData:
     def __init__(self, source: GoldColumn) -> None:
         self.source, self.part = source, released_round(source.release, source.round)
         self.gold = {row["item"]: row for row in self.part.gold.rows()}
+        self.known = self.gold | self._undecided() if source.soft else self.gold
+        """The items that a model can learn from."""
         self.other_labels = {
             slug: {
                 row["item"]: _cell(row.get("label", row.get("labels")))
@@ -47,21 +50,36 @@ class TrainingData:
         columns += [undecided_column(source.label)] * ("sets" in source.tasks)
         # An id that was removed after the release may stand for another text by now.
         gone = source.release.study.removed_items.filter(removed__gte=source.release.created)
-        released = self.gold.keys() - set(gone.values_list("key", flat=True))
+        attributes = released_attributes(source.release) if source.soft else {}
+        released = self.known.keys() - set(gone.values_list("key", flat=True))
         parts = (source.release.study.items_with(keys) for keys in batches(released, 500))
         items = {row["item"]: row for row in self.rows_of(parts)}
         rows: dict[bool, list[Row]] = {False: [], True: []}
         for found in self.part.judgments.rows() if source.per_judgment else self.gold.values():
-            if found["item"] not in items or (gold := self.gold[found["item"]]).get("split", "") is None:
+            if found["item"] not in items or (gold := self.known[found["item"]]).get("split", "") is None:
                 continue
             row = {**items[found["item"]], source.label: _cell(found[source.label])}
             if source.per_judgment:
                 row["annotator"] = found["annotator"]
-            else:
+            if source.soft:
+                if not row[source.label]:
+                    continue
+                row = dict.fromkeys(source.attributes, "") | attributes.get(found["annotator"], {}) | row
+            if source.soft or not source.per_judgment:
                 cells = gold | {STANCE + one["target"]: one["stance"] for one in gold.get("targets") or ()}
                 row |= {name: _cell(cells.get(name)) for name in columns if name not in row}
             rows[gold.get("split") == "test"].append(row)
         return rows[False], rows[True]
+
+    def _undecided(self) -> dict[str, dict[str, Any]]:
+        """The items on which people disagreed too much for gold, each with its split if the release has any."""
+        items = [row["item"] for row in self.part.exclusions.rows() if row["reason"] in UNDECIDED]
+        if "split" not in gold_columns(self.source.description):
+            return {item: {} for item in items}
+        release = self.source.release
+        placed = {key: split for split, keys in (release.placements or {}).items() for key in keys}
+        placed |= official_splits(release.study)
+        return {item: {"split": placed.get(item)} for item in items}
 
     def unlabelled(self, stop: int | None = None) -> Iterator[Row]:
         """The items that wait for a label, among the study's first `stop`."""
@@ -78,7 +96,7 @@ class TrainingData:
         if self.source.shown_if:
             given = f"{self.source.label.rpartition('.')[0]}.judgments"
             excluded |= {item for item, row in self.gold.items() if row[given] is None}
-        column = str(self.part.score) if self.source.per_judgment else self.source.label
+        column = str(self.part.score) if "judgments" in self.source.tasks else self.source.label
         return excluded | {item for item, row in self.gold.items() if row.get(column) is not None}
 
     def rows_of(self, parts: Iterable[QuerySet[Item]]) -> Iterator[dict[str, Any]]:

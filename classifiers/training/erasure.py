@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agreement.labellers.actions import delete_labellers
 from classifiers.estimators import registry
+from classifiers.estimators.recipe import NO_GROUPS
 from classifiers.models import TrainedModel
 from classifiers.training import storage
 from classifiers.training.actions import give_job
@@ -16,7 +17,7 @@ from studies.items.removed import Removal
 from studies.jobs import cancel_jobs
 from studies.models import Job, Participant, Study, Withdrawal
 
-PER_PERSON = ("judgments", "assertions")
+PER_PERSON = ("judgments", "assertions", "disagreement")
 """The tasks that learn from each person's answers. The others learn from gold, which a withdrawal leaves."""
 
 
@@ -25,7 +26,14 @@ def erase_models_of_person(participant: Participant, withdrawal: Withdrawal, **s
     released_as = withdrawal.shared_with or withdrawal.pseudonym
     models = _learned(participant.study).filter(release__contributors__pseudonym=released_as)
     per_person = (one for one in models if registry.entry(one.options["model"]).task in PER_PERSON)
-    _erase(participant.study, [one for one in per_person if one.options["round"] in rounds])
+    _erase(
+        participant.study, [one for one in per_person if one.options["round"] in rounds or _has_groups(one)]
+    )
+
+
+def _has_groups(model: TrainedModel) -> bool:
+    """Whoever leaves any round of its release can leave a group too small for that to show."""
+    return "min_group" in model.options["settings"] and model.options["settings"]["group"] != NO_GROUPS
 
 
 def erase_models_of_items(study: Study, removal: Removal, **signal: Any) -> None:

@@ -7,7 +7,7 @@ from django.utils.text import capfirst
 
 from classifiers.estimators import registry
 from classifiers.estimators.neural import extra
-from classifiers.estimators.recipe import FEATURE_SETS
+from classifiers.estimators.recipe import FEATURE_SETS, NO_GROUPS
 from classifiers.files.sources import GoldColumn, sources_of
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, SelfTraining, TrainingOptions
@@ -142,9 +142,15 @@ class TrainingForm(EvaluationForm):
         self.initial["features"] = settings.get("features", {}).get("default")
         self.initial["specific"] = source.specific
         for key, schema in settings.items():
-            if key not in OWN_OPTIONS:
+            if key not in (*OWN_OPTIONS, "min_group"):
                 label, hint = key.replace("_", " ").capitalize(), schema.get("description", "")
                 self.fields[SETTING + key] = schema_field(schema, label=label, help_text=hint)
+        if "min_group" in settings:
+            self.fields[f"{SETTING}group"] = MenuField(
+                label="Groups of annotators",
+                choices={name: name for name in source.attributes} | {NO_GROUPS: "None"},
+                help_text="By an attribute in the release, which leaves out small groups.",
+            )
 
 
 class TrialForm(forms.Form):
@@ -163,6 +169,11 @@ class TrialForm(forms.Form):
             )
         if about["targets"]:
             self.fields["target"] = MenuField(choices={target: target for target in about["targets"]})
+        if "annotator" in about.get("optional_inputs", ()):
+            hint = "As the release names them. Leave it empty for a group, or for everyone."
+            self.fields["annotator"] = forms.CharField(required=False, help_text=hint)
+        if groups := about.get("groups"):
+            self.fields["group"] = MenuField(choices={"": "Everyone"} | {name: name for name in groups})
 
 
 class ResourceForm(FileForm):

@@ -1,5 +1,6 @@
 """Finding a study's models, what they learned from, and its lexicons and reference corpora."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import QuerySet
@@ -15,7 +16,8 @@ from studies.models import Study
 
 
 def source_of(model: TrainedModel) -> GoldColumn:
-    return source_in(model.release, model.spec.round, model.spec.label)
+    source = source_in(model.release, model.spec.round, model.spec.label)
+    return replace(source, soft=registry.entry(model.options["model"]).task == "disagreement")
 
 
 def labeller_of(model: TrainedModel) -> Labeller | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from classifiers.estimators import registry
 from classifiers.estimators.neural.encoders import HUB_NAME
-from classifiers.estimators.recipe import EvaluationPlan, Recipe, Rows
+from classifiers.estimators.recipe import NO_GROUPS, EvaluationPlan, Recipe, Rows
 from classifiers.files.sources import GoldColumn
 from classifiers.models import Resource, TrainedModel
 from classifiers.options import EvaluationOptions, SelfTraining, TrainingOptions
@@ -49,7 +49,24 @@ def with_defaults(options: TrainingOptions, source: GoldColumn) -> dict[str, Any
         chosen["specific"] = source.specific
     if registry.estimator_class(name).needs_unlabelled and options.self_training is None:
         chosen["self_training"] = SelfTraining.model_validate({}).model_dump()
+    if "min_group" in registry.setting_names(name):
+        chosen["settings"] = options.settings | _groups(options.settings, source)
     return options.model_dump() | chosen
+
+
+def _groups(settings: dict[str, Any], source: GoldColumn) -> dict[str, Any]:
+    """A model learns only the groups that its release shows, by default those of the first attribute."""
+    offered, fewest = [*source.attributes, NO_GROUPS], source.release.disclosure["min_group"]
+    if (group := settings.get("group") or offered[0]) not in offered:
+        raise Refusal(
+            f"{source.release} has no attribute “{group}” to group the annotators by. "
+            f"{suggestion(str(group), offered)}"
+        )
+    if not isinstance(asked := settings.get("min_group", fewest), int) or asked < fewest:
+        raise Refusal(
+            f"“min_group” takes a whole number, and no less than the release's, which is {fewest:,}."
+        )
+    return {"group": group, "min_group": asked}
 
 
 def experiment_of(model: TrainedModel, options: EvaluationOptions) -> tuple[Rows, Recipe, EvaluationPlan]:

@@ -9,7 +9,7 @@ from classifiers.models import TrainedModel
 from classifiers.options import EvaluationOptions
 from classifiers.training import storage
 from classifiers.training.queries import source_of
-from classifiers.training.recipes import experiment_of, without_bulk
+from classifiers.training.recipes import MOST_UNLABELLED, experiment_of, without_bulk
 from studies.errors import Conflict
 from studies.jobs import Abandoned, Progress
 from studies.models import Job
@@ -44,12 +44,18 @@ def train_model(job: Job, progress: Progress) -> dict[str, Any]:
         rows, recipe, checks = experiment_of(model, model.spec.evaluation)
         source = source_of(model)
         trained, result = train_and_evaluate(rows, recipe, checks, source.origin(), steps)
+        if len(recipe.unlabelled) == MOST_UNLABELLED:
+            trained.about["warnings"].append(
+                f"Of the unlabelled items it read the first {MOST_UNLABELLED:,}."
+            )
         evaluation = _evaluation_fields(result)
         about = {
             **trained.about,
             "settings": without_bulk(trained.about["settings"]),
             "warnings": [*source.warnings(), *trained.about["warnings"]],
             "inputs": trained.estimator.inputs(),
+            "optional_inputs": trained.estimator.optional_inputs(),
+            "groups": trained.estimator.group_names(),
             "targets": sorted({row.get("target", "") for row in rows} - {""})[:MOST_TARGETS_OFFERED],
             "self_trained": {
                 row["item"]: [row["label"], row["confidence"]] for row in trained.model_labelled

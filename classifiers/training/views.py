@@ -90,7 +90,10 @@ class ModelPage(ModelBasePage):
         if not job_id and all(field.data is None for field in form):
             return {"trial": form}
         try:
-            answer = prediction_job(self.model, job_id) if job_id else ask_model(self.model, [cleaned(form)])
+            soft = about["task"] == "disagreement"
+            answer = (
+                prediction_job(self.model, job_id) if job_id else ask_model(self.model, [cleaned(form)], soft)
+            )
         except Refusal as refusal:
             return {"trial": form, "no_answer": refusal}
         if not isinstance(answer, Job):

@@ -16,6 +16,7 @@ from django.db.models import QuerySet
 
 from gold.models import Contributor, Departure, Release
 from gold.releases.amending.release import amend_release
+from gold.releases.disclosure import ATTRIBUTE
 from gold.releases.tables import StoredTable, described_table
 from studies.documents.section import suggestion
 from studies.errors import Conflict, Missing, Refusal, or_missing
@@ -88,6 +89,16 @@ def released_tables(release: Release) -> list[StoredTable]:
         release.manifest["participants"],
     ]
     return [described_table(release.folder, table) for table in tables]
+
+
+def released_attributes(release: Release) -> dict[str, dict[str, str]]:
+    """By annotator, their attributes as far as the release shows them."""
+    return {
+        row["annotator"]: {
+            name.removeprefix(ATTRIBUTE): row[name] for name in row if name.startswith(ATTRIBUTE)
+        }
+        for row in described_table(release.folder, release.manifest["participants"]).cells()
+    }
 
 
 def require_unreleased(round: Round, **signal: Any) -> None:

@@ -72,6 +72,18 @@ def judgment_rows(people=24, items=30, share=1.0, seed=0):
     return rows
 
 
+def camp_rows(people=10, items=30, share=1.0):
+    """Two simulated groups of one size, of which each agrees with the texts that the other does not."""
+    random, rows = np.random.default_rng(0), []
+    for item in stance_rows(items * 3 // 2):
+        for person in range(people * (item["label"] != "none")):
+            agrees = ((item["label"] == "favor") != person % 2) != (random.random() < 0.03)
+            row = {"item": item["item"], "annotator": f"Person {person}", "text": item["text"]}
+            row |= {"label": "agree" if agrees else "disagree", "group": ("cyclists", "drivers")[person % 2]}
+            rows += [row] * (random.random() < share)
+    return rows
+
+
 def write(path, rows, **dialect):
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(rows[0]), **dialect)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.stats import random_table
 
+from classifiers.estimators.evaluation.cross_entropy import flipped_sums
 from classifiers.estimators.evaluation.metrics import DRAWS, batch_sizes
 from classifiers.estimators.label_sets import as_matrices
 
@@ -49,6 +50,18 @@ def chance_p_of_sets(
         )
 
     return _p_of(map(shuffled, _parts(strata)), widening)
+
+
+def chance_p_of_probabilities(
+    truth: np.ndarray,
+    probabilities: np.ndarray,
+    strata: np.ndarray,
+    units: np.ndarray,
+    seed: int,
+    widening: float,
+) -> float:
+    """The same for single judgments, of which those with one number in `units` are of one text."""
+    return _p_of(iter([flipped_sums(truth, probabilities, strata, units, seed)]), widening)
 
 
 def _parts(strata: np.ndarray) -> list[np.ndarray]:

@@ -91,7 +91,10 @@ def _evaluate(
         "counts": {"examples": len(problem.examples), "held_out": len(held_out)},
         **scores,
         "specific": _specific(problem, trial, own),
-        "errors": inspection.confident_errors(held_out, own.answers, checks.top, numeric),
+        # Where people differ, a judgment that the model did not expect is nobody's error.
+        "errors": inspection.confident_errors(
+            held_out, own.answers, 0 if problem.task.soft else checks.top, numeric
+        ),
         "profile": {},
         "ablation": experiments.ablation(problem, trial, own, stage("Ablation")) if checks.ablation else [],
         "learning_curve": (
@@ -109,7 +112,7 @@ def _evaluate(
         "telling_features": [],
         "warnings": list(trial.examples.warnings),
     }
-    if "text" in estimator.inputs():
+    if "text" in estimator.inputs() and not problem.task.soft:
         examples = sets.label_by_label(problem.examples) if problem.task.sets else problem.examples
         result["profile"] = inspection.profile(examples, lexicons, estimator.seed, numeric)
     final = own.last_model
@@ -119,6 +122,8 @@ def _evaluate(
         final = fitted or fit(problem, problem.examples, [], share_of(progress, 9, 10, "Telling features"))[0]
     result["telling_features"] = final.telling_features(checks.top)
     result["warnings"] += final.fit_warnings()
+    if len(by_target(held_out.rows)) > MOST_SPLITS:
+        result["warnings"].append(f"There are more than {MOST_SPLITS} targets, so none is scored by itself.")
     progress(1, "Evaluated")
     return result
 

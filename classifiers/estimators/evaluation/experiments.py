@@ -11,10 +11,10 @@ from classifiers.estimators import results
 from classifiers.estimators.errors import BadExamples, BadSetting, counted
 from classifiers.estimators.estimator import Predictions
 from classifiers.estimators.evaluation.chance import BEYOND_CHANCE
+from classifiers.estimators.evaluation.cross_entropy import losses_of
 from classifiers.estimators.evaluation.metrics import as_figure, figure, measures, p_of
-from classifiers.estimators.evaluation.validation import Run, Trial, guessing_p, run, score
-from classifiers.estimators.evaluation.verdict import shown
-from classifiers.estimators.folds import deal
+from classifiers.estimators.evaluation.validation import Run, Trial, dealt, guessing_p, run, score
+from classifiers.estimators.evaluation.verdict import direction, shown
 from classifiers.estimators.models.targets import by_target, target_name
 from classifiers.estimators.problems import Problem
 from classifiers.estimators.recipe import Progress, share_of
@@ -58,7 +58,7 @@ def ablation(problem: Problem, trial: Trial, full: Run, progress: Progress) -> l
             "score": as_figure(key, draws, n),
             "change": as_figure(key, change, n),
             "p": p,
-            "matters": bool(learned and p < SIGNIFICANT and change[0] < 0),
+            "matters": bool(learned and p < SIGNIFICANT and direction(key) * change[0] < 0),
         }
         for name, (draws, change), p in zip(ablations, found, corrected, strict=True)
     ]
@@ -70,7 +70,7 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
     stages = []
     for number, eighths in enumerate(EIGHTHS):
         splits = {
-            name: (kept[deal(y[kept], 8, problem.estimator.seed) % (8 // eighths) == 0], held)
+            name: (kept[dealt(problem, trial.examples.take(kept), 8) % (8 // eighths) == 0], held)
             for name, (kept, held) in trial.splits.items()
         }
         try:
@@ -90,7 +90,7 @@ def learning_curve(problem: Problem, trial: Trial, full: Run, progress: Progress
         for size, draws in zip(sizes, scored, strict=True)
     ]
     change = scored[-1][key] - scored[-2][key] if len(stages) > 1 else np.array([np.nan])
-    gain = as_figure("gain", change, n)
+    gain = as_figure("gain", direction(key) * change, n)
     verdict: results.Trend = "unclear"
     if gain["low"] is None or gain["high"] is None:
         advice = "There are too few examples for a learning curve: label more."
@@ -113,8 +113,14 @@ def comparison(
     """
     other, truth = run(rival, trial, progress), trial.held_out().y
     first, second, n = own.answers.predicted, other.answers.predicted, len(truth)
-    mcnemar = None
-    if problem.task.numeric:
+    mcnemar = closer = None
+    if problem.task.soft:
+        mine, yours = (
+            losses_of(truth, one.probabilities, problem.labels(trial.examples)) for one in (own, other)
+        )
+        losses = yours < mine
+        closer = np.where(losses[:, None], other.probabilities, own.probabilities)
+    elif problem.task.numeric:
         losses = abs(second - truth) < abs(first - truth)
     else:
         wins, losses = (first == truth) & (second != truth), (first != truth) & (second == truth)
@@ -122,11 +128,11 @@ def comparison(
         exact = float(binomtest(won, won + lost).pvalue) if won + lost else 1.0
         mcnemar = {"only_first_right": won, "only_second_right": lost, "p": exact}
         mcnemar["holds"] = len(trial.splits) == 1
-    oracle = Run(Predictions(np.where(losses, second, first), np.ones(n)), True, own.last_model)
+    oracle = Run(Predictions(np.where(losses, second, first), np.ones(n), {}, closer), True, own.last_model)
     ours, theirs, best = score(problem, trial, [own, other, oracle])
     key = problem.headline(ours)
     difference = ours[key] - theirs[key]
-    p, ahead = p_of(difference), own if difference[0] > 0 else other
+    p, ahead = p_of(difference), own if direction(key) * difference[0] > 0 else other
     clear = p is not None and p < SIGNIFICANT and guessing_p(problem, trial, ahead) <= BEYOND_CHANCE
     return {
         "model": rival.model,

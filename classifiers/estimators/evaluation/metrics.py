@@ -48,7 +48,7 @@ def p_of(difference: np.ndarray) -> float | None:
 
 def widened(draws: Draws, factor: float) -> Draws:
     """Each draw further from the sample's score, within what the measure can be."""
-    bounds = {"pearson_r": (-1, 1), "mae": (0, np.inf), "rmse": (0, np.inf)}
+    bounds = {"pearson_r": (-1, 1), "mae": (0, np.inf), "rmse": (0, np.inf), "cross_entropy": (0, np.inf)}
     return {
         name: (own[0] + factor * (own - own[0])).clip(*bounds.get(name, (0, 1)))
         for name, own in draws.items()

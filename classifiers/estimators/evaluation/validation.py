@@ -1,13 +1,15 @@
 """Holding examples out, and predicting them with models that never saw them."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from classifiers.estimators.disagreement.judged import numbered
 from classifiers.estimators.errors import BadExamples, BadSetting, counted, quoted, rows_have
-from classifiers.estimators.estimator import Estimator, Predictions
-from classifiers.estimators.evaluation.chance import chance_p, chance_p_of_sets
+from classifiers.estimators.estimator import Classifier, Estimator, Predictions
+from classifiers.estimators.evaluation.chance import chance_p, chance_p_of_probabilities, chance_p_of_sets
+from classifiers.estimators.evaluation.cross_entropy import over_labels, probability_draws
 from classifiers.estimators.evaluation.metrics import Draws, label_draws, score_draws, widened
 from classifiers.estimators.evaluation.sets import set_draws
 from classifiers.estimators.examples import Examples, require, without
@@ -50,6 +52,11 @@ class Run:
     varies: bool
     last_model: Estimator
 
+    @property
+    def probabilities(self) -> np.ndarray:
+        """Of a soft task's run, with a column for each of the trial's labels."""
+        return cast(np.ndarray, self.answers.probabilities)
+
 
 def plan(problem: Problem, checks: EvaluationPlan, rows: Rows) -> Trial:
     if checks.test is not None and checks.group:
@@ -73,6 +80,14 @@ def _units(problem: Problem, examples: Examples) -> np.ndarray:
     """For each example, the place of the first that it is a copy of."""
     first: dict[tuple[str, ...], int] = {}
     return np.array([first.setdefault(_unit(problem, row), place) for place, row in enumerate(examples.rows)])
+
+
+def dealt(problem: Problem, examples: Examples, count: int) -> np.ndarray:
+    """Each example's part, of so many that are alike. The judgments of a text share one."""
+    if not problem.task.soft:
+        return deal(examples.y, count, problem.estimator.seed)
+    units, unit_of = np.unique(_units(problem, examples), return_inverse=True)
+    return deal(examples.y[units], count, problem.estimator.seed)[unit_of]
 
 
 def _fold_trial(problem: Problem, count: int) -> Trial:
@@ -113,7 +128,12 @@ def _group_trial(problem: Problem, column: str) -> Trial:
         )
     splits = {f"{column} '{name}'": split for name, split in zip(groups, splits_of(group_of), strict=True)}
     method = {"name": "groups", "group": column, "description": f"leaving out one {column} at a time"}
-    return Trial(problem.examples, splits, method)
+    examples = problem.examples
+    texts = _units(problem, examples).tolist()
+    if problem.task.soft and len(set(zip(texts, group_of.tolist(), strict=True))) > len(set(texts)):
+        warning = f"Texts occur with more than one '{column}', so the figures do not hold for new texts."
+        examples = replace(examples, warnings=[*examples.warnings, warning])
+    return Trial(examples, splits, method)
 
 
 def _test_trial(problem: Problem, rows: Rows) -> Trial:
@@ -147,7 +167,7 @@ def _test_trial(problem: Problem, rows: Rows) -> Trial:
 
 def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
     """The model that answers a held-out row is given its inputs and nothing else of it."""
-    parts = []
+    parts, tables = [], []
     for number, (name, (kept, held)) in enumerate(trial.splits.items()):
         step = share_of(progress, number, len(trial.splits), name)
         step(0, "Starting")
@@ -155,10 +175,14 @@ def run(problem: Problem, trial: Trial, progress: Progress = silent) -> Run:
         model, _ = fit(problem, trial.examples.take(kept), rows, step)
         model.read_ahead(rows, between(step, 1, 1))
         parts.append(model.answer(rows))
+        if problem.task.soft:
+            found, known = cast(np.ndarray, parts[-1].probabilities), cast(Classifier, model).classes_
+            tables.append(over_labels(found, known, problem.labels(trial.examples), len(kept)))
     answers = Predictions(
         np.concatenate([part.predicted for part in parts]),
         np.concatenate([part.confidence for part in parts]),
         {name: [cell for part in parts for cell in part.more[name]] for name in parts[0].more},
+        np.vstack(tables) if tables else None,
     )
     return Run(answers, any(len(set(part.predicted)) > 1 for part in parts), model)
 
@@ -170,11 +194,12 @@ def score(problem: Problem, trial: Trial, runs: list[Run], part: Any = slice(Non
     copies = units if len(np.unique(units)) < len(units) else None
     predictions = [each.answers.predicted[part] for each in runs]
     seed, y = problem.estimator.seed, held_out.y
-    drawn = (
-        (set_draws if problem.task.sets else label_draws)(y, predictions, labels, seed, copies)
-        if labels
-        else score_draws(y, predictions, seed, copies)
-    )
+    if problem.task.soft:
+        drawn = probability_draws(y, [each.probabilities[part] for each in runs], labels, seed, copies)
+    elif labels:
+        drawn = (set_draws if problem.task.sets else label_draws)(y, predictions, labels, seed, copies)
+    else:
+        drawn = score_draws(y, predictions, seed, copies)
     scored = [widened(draws, trial.widening) for draws in drawn]
     for each, draws in zip(runs, scored, strict=True):
         if not each.varies and "pearson_r" in draws:
@@ -197,6 +222,15 @@ def guessing_p(problem: Problem, trial: Trial, own: Run) -> float:
             strata = strata * len(sizes) + groups
         else:
             units = groups
+    if problem.task.soft:
+        # A person's liking for a label, or a fold's share of it, is nothing that was learned from the texts.
+        folds = [name for name, (_, held) in trial.splits.items() for _ in held]
+        personal = "annotator" in own.last_model.optional_inputs()
+        people = [row["annotator"].strip() if personal else "" for row in held_out.rows]
+        strata = numbered(zip(strata.tolist(), people, folds, strict=True))
+        given = (held_out.y[:, None] == np.array(problem.labels(trial.examples))).astype(float)
+        seed = problem.estimator.seed
+        return chance_p_of_probabilities(given, own.probabilities, strata, units, seed, trial.widening)
     # At random, since a file may be sorted by its labels.
     order = np.random.default_rng(problem.estimator.seed).permutation(len(units))
     once = order[np.unique((units * (strata.max() + 1) + strata)[order], return_index=True)[1]]

@@ -11,7 +11,9 @@ MEASURES = {
     "pearson_r": "Pearson r",
     "mae": "Mean absolute error",
     "rmse": "Root mean squared error",
+    "cross_entropy": "Cross-entropy",
 }
+LOSSES = ("mae", "rmse", "cross_entropy")
 TITLES = {
     "better": "Better than the baseline",
     "unclear": "Not clearly better than the baseline",
@@ -22,6 +24,11 @@ ADVICE = {
     "unclear": " Do not rely on it yet: label more items, or try another model.",
     "worse": " Do not use it: label more items, or try another model.",
 }
+
+
+def direction(measure: str) -> int:
+    """1 if more is better, and -1 if less is."""
+    return -1 if measure in LOSSES else 1
 
 
 def shown(figure: Figure, sign: str = "") -> str:
@@ -36,7 +43,7 @@ def verdict_of(result: HeldOutScores) -> EvaluationVerdict:
     Scores go by their error, since the baseline of a constant has no correlation.
     """
     key = "mae" if "mae" in result["measures"] else result["headline"]
-    gain, sign = result["gain"][key], -1 if key == "mae" else 1
+    gain, sign = result["gain"][key], direction(key)
     if gain["low"] is None or gain["high"] is None:
         return {"level": "unclear", "title": TITLES["unclear"], "text": str(gain["undefined"])}
     low, high = sorted([sign * gain["low"], sign * gain["high"]])
@@ -47,7 +54,14 @@ def verdict_of(result: HeldOutScores) -> EvaluationVerdict:
         f"{baseline['measures'][key]['value']:.3f} for the {baseline['model']} baseline: a difference of "
         f"{shown(gain, '+')}."
     )
-    if low > 0 and not guessing["ruled_out"]:
+    if key == "cross_entropy":
+        text += " Lower is better."
+        if low > 0 and not guessing["ruled_out"]:
+            text += (
+                f" But it has not been shown to learn anything from the texts (p = {guessing['p']:.2f}): knowing "
+                "how often each person gives a label can beat that baseline too."
+            )
+    elif low > 0 and not guessing["ruled_out"]:
         text += (
             " But guessing can beat that baseline too, and this model’s answers are not clearly better than "
             f"the same answers shuffled (p = {guessing['p']:.2f})."

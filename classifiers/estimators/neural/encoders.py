@@ -33,6 +33,14 @@ OptionalEncoder = Annotated[
     str,
     Field(max_length=500, description="A name on the hub, or a folder. By default one that suits the data."),
 ]
+EncoderOrNone = Annotated[
+    str,
+    Field(
+        max_length=500,
+        description="A name on the hub, a folder, or none for n-grams alone. By default one that suits the data, "
+        "if the neural models are installed.",
+    ),
+]
 
 
 class NoEncoder(BadSetting):

@@ -58,10 +58,9 @@ class Frozen(
 
     def can_fetch(self) -> bool:
         try:
-            encoders.locate(self.encoder)
+            return self.encoder == extra.NO_ENCODER or bool(encoders.locate(self.encoder))
         except encoders.NoEncoder:
             return False
-        return True
 
     def learn(
         self, rows: Rows, y: np.ndarray, goals: np.ndarray, progress: Progress, weights: ArrayLike = 1.0

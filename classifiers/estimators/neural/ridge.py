@@ -5,11 +5,13 @@ where `same` says whether they have one target. Few rows are solved exactly, fro
 conjugate gradients, which never compare two rows, so that time and memory grow with the rows alone.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cholesky, get_lapack_funcs
+from scipy.linalg import cholesky, eigh, get_lapack_funcs, qr
+from sklearn.utils import gen_batches
 
 from classifiers.estimators.estimator import Stored
 from classifiers.estimators.folds import deal
@@ -23,6 +25,10 @@ FOLDS = 5
 TOLERANCE = 3e-3
 """Of the residual, against the goals. The fitted values are no further than that from the exact ones."""
 MOST_STEPS = 500
+SKETCH, AT_ONCE = 256, 32
+
+Case = tuple[np.ndarray, np.ndarray]
+"""Each row's penalty, and whether it is learned from."""
 
 
 class Fit(NamedTuple):
@@ -80,22 +86,39 @@ class Design:
             product[part] += self.dense[part] @ (duals[part].T @ self.dense[part]).T
         return product
 
+    def sketch(self, seed: int) -> np.ndarray:
+        """Columns whose products are nearly the kernel's largest part (Frangella, Tropp, Udell 2023).
+
+        That part grows with the rows. Dividing it out keeps the number of steps from growing with it.
+        """
+
+        def image_of(columns: np.ndarray) -> np.ndarray:
+            parts = gen_batches(columns.shape[1], AT_ONCE)
+            return np.hstack([self.kernel_times(np.ascontiguousarray(columns[:, part])) for part in parts])
+
+        random = np.random.default_rng(seed).standard_normal((len(self.dense), SKETCH), np.float32)
+        basis = qr(image_of(random), mode="economic")[0]
+        image = image_of(basis)
+        sizes, vectors = eigh(basis.T.astype(float) @ image)
+        clear = sizes > 1e-5 * sizes[-1]
+        return image @ (vectors[:, clear] / np.sqrt(sizes[clear])).astype(np.float32)
+
     def best_fit(
         self, goals: np.ndarray, weights: np.ndarray, noise: np.ndarray, seed: int, progress: Progress
     ) -> Fit:
         """One fold chooses the penalty. `noise` is each row's likeness to itself that the design lacks."""
-        folds = deal(np.zeros(len(goals)), FOLDS, seed)
+        folds, sketch = deal(np.zeros(len(goals)), FOLDS, seed), self.sketch(seed)
         penalties, held = [penalty / weights + noise for penalty in PENALTIES], folds == 0
-        _, errors = self._solve(goals, [(one, ~held) for one in penalties], between(progress, 0, 0.4))
+        _, errors = self._solve(goals, [(one, ~held) for one in penalties], sketch, between(progress, 0, 0.4))
         best = penalties[np.einsum("i,ijk->j", weights[held], errors[held] ** 2).argmin()]
         cases = [(best, folds != fold) for fold in range(FOLDS + 1)]
-        duals, errors = self._solve(goals, cases, between(progress, 0.4, 1))
+        duals, errors = self._solve(goals, cases, sketch, between(progress, 0.4, 1))
         return Fit(duals[:, FOLDS], errors[np.arange(len(goals)), folds])
 
     def _solve(
-        self, goals: np.ndarray, cases: list[tuple[np.ndarray, np.ndarray]], progress: Progress
+        self, goals: np.ndarray, cases: list[Case], sketch: np.ndarray, progress: Progress
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Duals and errors as rows × cases × goals. A case has its penalties, and the rows that it learns from.
+        """Duals and errors as rows × cases × goals.
 
         All cases take their steps together, since reading the design costs more than computing with it.
         """
@@ -105,21 +128,38 @@ class Design:
         )
         wanted = np.tile(goals, len(cases)).astype(np.float32)
         residual = wanted * kept
-        duals, direction, size = np.zeros_like(residual), residual.copy(), _products(residual, residual)
-        enough, done = TOLERANCE**2 * size, 0.0
+        duals, direction, before = np.zeros_like(residual), np.zeros_like(residual), np.ones(wanted.shape[1])
+        enough, done, divided = TOLERANCE**2 * _products(residual, residual), 0.0, _dividing(sketch, cases)
         for _ in range(MOST_STEPS):
+            size = _products(residual, residual)
             if not (going := size > enough).any():
                 break
             done = max(done, 1 - np.log((size[going] / enough[going]).max()) / np.log(TOLERANCE**-2))
             progress(float(done), "Learning")
+            steepest = divided(residual)
+            descent = _products(residual, steepest)
+            direction, before = steepest + _ratio(descent, before, going) * direction, descent
             image = kept * self.kernel_times(direction) + penalties * direction
-            step = _ratio(size, _products(direction, image), going)
+            step = _ratio(descent, _products(direction, image), going)
             duals += step * direction
             residual -= step * image
-            size, before = _products(residual, residual), size
-            direction = residual + _ratio(size, before, going) * direction
         shape = (len(goals), len(cases), -1)
         return duals.reshape(shape), (wanted - self.kernel_times(duals)).reshape(shape)
+
+
+def _dividing(sketch: np.ndarray, cases: list[Case]) -> Callable[[np.ndarray], np.ndarray]:
+    """Solves each case's columns as if the sketch were all of the kernel, by Woodbury's identity."""
+    wide = sketch.astype(float)
+    scales = [(kept / (penalty + NGRAMS))[:, None] for penalty, kept in cases]
+    cores = [np.linalg.inv(np.eye(wide.shape[1]) + wide.T @ (scale * wide)) for scale in scales]
+
+    def divided(residual: np.ndarray) -> np.ndarray:
+        scale = np.repeat(np.hstack(scales), residual.shape[1] // len(cases), axis=1)
+        parts = np.hsplit(wide.T @ (scale * residual), len(cases))
+        sketched = wide @ np.hstack([core @ part for core, part in zip(cores, parts, strict=True)])
+        return (scale * (residual - sketched)).astype(np.float32)
+
+    return divided
 
 
 def _products(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 from classifiers.estimators import registry
-from classifiers.estimators.errors import BadModelFolder
+from classifiers.estimators.errors import BadModelFolder, BadSetting
 from classifiers.estimators.evaluation.evaluating import evaluate, train_and_evaluate
 from classifiers.estimators.evaluation.validation import plan, run
 from classifiers.estimators.features.sets import Terms
@@ -26,6 +26,7 @@ from tests.paths import ROOT
 DATA = {
     "labels": specific_rows,
     "sets": set_rows,
+    "disagreement": judgment_rows,
     "scores": score_rows,
     "judgments": judgment_rows,
     "assertions": judgment_rows,
@@ -47,6 +48,8 @@ def test_it_beats_its_baseline(name):
     json.dumps(result, allow_nan=False)
     if "mae" in result["gain"]:
         assert result["gain"]["mae"]["high"] < 0
+    elif "cross_entropy" in result["gain"]:
+        assert result["gain"]["cross_entropy"]["high"] < 0
     else:
         assert result["gain"]["accuracy"]["low"] > 0
 
@@ -67,6 +70,21 @@ def test_it_answers_anything_and_the_same_after_saving(name, tmp_path, monkeypat
     assert answers.warnings or name in BASELINES
     assert loaded.about["release"] == {"study": "bike-lanes", "number": 2}
     assert predict(loaded, asked[2:3]).rows == answers.rows[2:3]
+
+
+@every_model
+def test_it_gives_each_labels_probability_or_says_that_it_has_none(name):
+    rows, recipe = case(name)
+    trained = train(rows, recipe)
+    if not (labels := trained.about["labels"]):
+        with pytest.raises(BadSetting, match="no probabilities"):
+            predict(trained, rows, probabilities=True)
+        return
+    for row in predict(trained, rows[:4], probabilities=True).rows:
+        chances = {label: row[f"probability:{label}"] for label in labels}
+        if trained.about["task"] != "sets":
+            assert sum(chances.values()) == pytest.approx(1, abs=1e-4)
+            assert chances[row["predicted"]] == pytest.approx(row["confidence"], abs=1e-4)
 
 
 def answers_to_second_half(rows, recipe):
