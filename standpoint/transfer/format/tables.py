@@ -283,7 +283,7 @@ TABLES = (
         "action note curator basis",
         {
             "item": Indexed,
-            "labels": dict[str, str | None],
+            "labels": dict[str, str | list[str] | None],
             "spans": list[Object] | None,
             "targets": list[Object] | None,
         },
