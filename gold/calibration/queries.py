@@ -61,6 +61,8 @@ class DiscussedItem:
     answers: list[TeamAnswer]
     marks: list[TeamMark]
     decision: TeamDecision | None
+    recoding_note: str
+    """What a curator wrote for the team with a decision that recoding has taken back, until there is a new one."""
 
 
 @dataclass
@@ -106,6 +108,7 @@ class Discussion:
             )
             for one in Decision.objects.standing(round).filter(item__in=keys)
         }
+        notes = self._recoding_notes(keys)
         first = [units[self.units[key][0]] for key in keys]
         return [
             DiscussedItem(
@@ -115,6 +118,7 @@ class Discussion:
                 answers[key],
                 marks[key],
                 decisions.get(key),
+                notes.get(key, ""),
             )
             for key, unit, screen in zip(keys, first, self._screens(first), strict=True)
             if unit.discussed
@@ -127,6 +131,16 @@ class Discussion:
         if code not in [item["image"]["code"] for item in shown if "image" in item]:
             raise Missing(phrase("notOpened"))
         return image_response(self.round.study, code)
+
+    def _recoding_notes(self, keys: Sequence[str]) -> dict[str, str]:
+        histories = defaultdict[str, list[Decision]](list)
+        for one in self.round.decisions.filter(item__in=keys).order_by("-revision"):
+            histories[one.item].append(one)
+        return {
+            item: earlier[0].note
+            for item, (last, *earlier) in histories.items()
+            if last.sends_back and earlier and earlier[0].shared
+        }
 
     def _screens(self, units: Sequence[Unit]) -> list[dict[str, Any]]:
         leases = [Lease(0, unit.items, unit.thread) for unit in units]
