@@ -51,13 +51,11 @@ def question_for(cells: list[str], level: str, offered: Sequence[str] = ()) -> t
 
 def question_for_sets(judgments: Judgments, name: str, offered: Sequence[str] = ()) -> tuple[Form, list[Any]]:
     """A question with several answers, and the file's sets in the order of its options."""
-    options, given = labels_among(judgments.labels_in(name), offered), judgments.label_sets(name)
+    used = judgments.labels_in(name)
+    if not offered and name in judgments.rules and set(used) <= set(judgments.rules[name].options):
+        offered = judgments.rules[name].options
+    options, given = labels_among(used, offered), judgments.label_sets(name)
     ordered = {one: "" if one is None else sorted(one, key=options.index) for one in set(given)}
-    if name in judgments.not_offered:
-        judgments.warnings.append(
-            "Some judgments were given before an option was on offer. In the new round they count as not ticking it, "
-            "which can change that option's α. `standpoint analyze` keeps the difference."
-        )
     form = {"type": "multiple", "options": options, "min": int(() not in ordered)}
     return form, list(map(ordered.__getitem__, given))
 

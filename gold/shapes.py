@@ -60,6 +60,8 @@ class SetResult(QuestionResult):
 
     options: dict[str, tuple[int, int]] = field(default_factory=dict)
     """By option, how many ticked it and how many were offered it."""
+    answers: Counter[str] = field(default_factory=Counter)
+    """The votes again, parted by the options that were not offered."""
 
     @property
     def tied(self) -> bool:
@@ -251,6 +253,7 @@ class SetGold(QuestionGold):
                 row["unsettled"] or "",
                 {"undecided": row["undecided"]},
                 {option: (ticks[option], len(given) - gaps[option]) for option in question.values},
+                Counter(given),
             )
 
     def columns(self) -> dict[str, str]:

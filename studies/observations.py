@@ -214,10 +214,16 @@ def best_and_worst(rows: Sequence[Observation]) -> tuple[str, str]:
 
 
 def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, Any]]:
-    """Every standing answer, or else every skip, with the marks that say whether it counts."""
-    state = Assignment.State.SKIPPED if skips else Assignment.State.ANSWERED
+    """Every standing answer, or else every skip, with the marks that say whether it counts.
+
+    A blind answer that was taken back after a discussion keeps its record, since reliability rests on it.
+    """
+    wanted = Q(assignment__state=Assignment.State.SKIPPED if skips else Assignment.State.ANSWERED)
+    discussed, changes = round.discussed_units.exists(), later_changes(round)
+    if discussed and not skips:
+        wanted |= Q(assignment__in=replaced_answers(round).values("assignment"))
     person = "assignment__enrolment__participant__"
-    rows = standing_answers(round).filter(assignment__state=state).order_by("assignment_id")
+    rows = standing_answers(round).filter(wanted).order_by("assignment_id")
     # Values and units recur, so they come as text and each is parsed once. The records share what is parsed.
     parsed = lru_cache(CHUNK * 4)(json.loads)
     seed, suggests = round.seed, round.spec.suggests
@@ -237,11 +243,14 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
         "imported": _unconverted("assignment__imported"),
         "suggestion": F("assignment__suggestion"),
     }
-    discussed, changes = round.discussed_units.exists(), later_changes(round)
-    blind = dict(replaced_answers(round).values_list("assignment", "value"))
+    replaced = replaced_answers(round).values_list("assignment", "value", "codebook_version")
+    blind = {assignment: (value, version) for assignment, value, version in replaced}
+    gaps = {} if skips else _not_offered(round)
     for cells in stream_rows(rows, *fields.values()):
         row = dict(zip(fields, cells, strict=True))
-        later = {"later": changes.get(row["assignment_id"]), "blind_value": blind.get(row["assignment_id"])}
+        blind_value, blind_version = blind.get(row["assignment_id"], (None, None))
+        later = {"later": changes.get(row["assignment_id"]), "blind_value": blind_value}
+        later |= {"blind_not_offered": gaps.get(blind_version)} if gaps else {}
         keys = parsed(row["keys"])
         yield {
             "assignment": row["assignment_id"],
@@ -259,9 +268,20 @@ def answer_records(round: Round, *, skips: bool = False) -> Iterator[dict[str, A
             "milliseconds": row["milliseconds"],
             "instructions_version": row["instructions_version"],
             "codebook_version": row["codebook_version"],
+            **({"not_offered": gaps.get(row["codebook_version"])} if gaps else {}),
             **({} if skips else {"original_value": parsed(row["original"] or row["said"] or "null")}),
             "answered": row["moment"].isoformat() + ("" if row["moment"].tzinfo else "+00:00"),
         }
+
+
+def _not_offered(round: Round) -> dict[int | None, dict[str, list[str]]]:
+    """By codebook version and question, the options that could not be ticked. Empty if that never happened."""
+    changed = [one for one in round.variables if one.has_gaps]
+    return {
+        version: {one.key: [key for key in one.values if not one.offered(key, version)] for one in changed}
+        for version in range(1, round.codebook_version + 1)
+        if changed
+    }
 
 
 def _unconverted(field: str) -> Expression:

@@ -41,6 +41,16 @@ class AnsweredSpan(NamedTuple):
 AnySpan = Span | AnsweredSpan
 
 
+class QuestionRules(NamedTuple):
+    """How a question was asked, as a release's manifest says. Only one with several answers has `options`."""
+
+    options: tuple[str, ...]
+    exclusive: tuple[str, ...]
+    fewest: int
+    most: int | None
+    shown_if: dict[str, tuple[str, ...]]
+
+
 @dataclass
 class FileSample:
     """The top of the file's first table as it stands there, for someone who chooses a layout."""
@@ -96,6 +106,8 @@ class Judgments:
     not_offered: dict[str, list[tuple[str, ...]]] = field(default_factory=dict)
     # What annotators who are models said, which is in none of the lists: {model: {question: {item: label}}}.
     models: dict[str, dict[str, dict[str, str | list[str]]]] = field(default_factory=dict)
+    # By question, if the file is a whole release.
+    rules: dict[str, QuestionRules] = field(default_factory=dict)
     # Seconds since 1970, UTC.
     times: list[float] = field(default_factory=list)
 

@@ -79,6 +79,11 @@ class Variable:
         return version >= self.since.get(value, 1) and version not in self.withheld.get(value, ())
 
     @property
+    def has_gaps(self) -> bool:
+        """Whether it is a set with an option that some answers could not tick."""
+        return self.shape.traits.is_set and bool(self.since or self.withheld)
+
+    @property
     def names_by_value(self) -> dict[str, str]:
         return dict(zip(self.values, self.names, strict=False))
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agreement.analysis.answers import Answers
+from agreement.analysis.sets import as_given, ticks_in
 from agreement.stats.results import ReportData
 from gold.curation.rules import apply_rule, basis_of
 from gold.models import Decision
 from gold.options import Rule
-from gold.shapes import RuleResult, questions_with_gold
+from gold.shapes import RuleResult, SetResult, questions_with_gold
+from studies.judgments.columns import NOT_OFFERED
 from studies.kinds import ShownItem, Variable
 
 LEFT_OUT = dict.fromkeys(("item", "reason", "detail", "curator"), "text")
@@ -27,12 +29,29 @@ class Gold:
     def leave_out(self, item: str, reason: str, detail: str = "", curator: str = "") -> None:
         self.left_out.append({"item": item, "reason": reason, "detail": detail, "curator": curator})
 
-    def distributions(self) -> Iterator[tuple[str, str, str, int, float]]:
+    def distributions(self, variables: Sequence[Variable]) -> tuple[dict[str, str], Iterator[Sequence[Any]]]:
+        """The columns and the rows. Equal sets are counted apart if their authors had different options."""
+        gaps = any(one.has_gaps for one in variables)
+        columns = DISTRIBUTION | ({NOT_OFFERED: "texts"} if gaps else {})
+        return columns, (row[: len(columns)] for row in self._votes())
+
+    def _votes(self) -> Iterator[tuple[str, str, str, int, float, list[str] | None]]:
         for item, ruling in self.rulings.items():
             for question, outcome in (ruling.questions | ruling.hidden).items():
                 total = outcome.votes.total()
-                for label, votes in sorted(outcome.votes.items()):
-                    yield item, question, label, votes, votes / total
+                if isinstance(outcome, SetResult):
+                    for cell, votes in sorted(outcome.answers.items()):
+                        yield (
+                            item,
+                            question,
+                            as_given(cell),
+                            votes,
+                            votes / total,
+                            list(ticks_in(cell).not_offered),
+                        )
+                else:
+                    for label, votes in sorted(outcome.votes.items()):
+                        yield item, question, label, votes, votes / total, None
 
 
 def score_gold(items: Sequence[ShownItem], report: ReportData, decisions: Mapping[str, Decision]) -> Gold:

@@ -64,14 +64,9 @@ def answer_header(variables: Sequence[Variable]) -> dict[str, str]:
     names, header = answer_columns(variables), {}
     for one in variables:
         header[names[one.key]] = column_type(one)
-        if _has_gaps(one):
+        if one.has_gaps:
             header[_gaps_column(names[one.key])] = "texts"
     return header
-
-
-def _has_gaps(question: Variable) -> bool:
-    """Whether some answers were not offered all options of a set."""
-    return question.shape.traits.is_set and bool(question.since or question.withheld)
 
 
 def _gaps_column(column: str) -> str:
@@ -237,7 +232,7 @@ def item_rows(variables: Sequence[Variable], texts: bool) -> RowsOf:
     types = {one.key: GOLD[one.shape].column_type for one in variables}
     sets = {one.key: one for one in variables if one.shape.traits.is_set}
     lists = [key for key, type in types.items() if type != "text" and key not in sets]
-    keys = [key for one in variables for key in (one.key, (one.key, NOT_OFFERED))[: 1 + _has_gaps(one)]]
+    keys = [key for one in variables for key in (one.key, (one.key, NOT_OFFERED))[: 1 + one.has_gaps]]
     written = {one.key for one in variables if one.shape.traits.is_free_text}
 
     def rows_of(rows: Iterable[Observation], person: Person) -> Iterator[list[Any]]:

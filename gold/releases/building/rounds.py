@@ -14,7 +14,7 @@ from gold.curation.queries import excluded_items, exclusions_of
 from gold.curation.rules import rule_in_words, rule_of
 from gold.models import Decision
 from gold.options import ReleaseOptions
-from gold.releases.building.gold import DISTRIBUTION, LEFT_OUT, label_gold, score_gold
+from gold.releases.building.gold import LEFT_OUT, label_gold, score_gold
 from gold.releases.building.history import describe_codebooks, write_changes
 from gold.releases.building.model_labels import write_model_labels
 from gold.releases.disclosure import Names, hide_curators, released_exclusions, withheld_attributes
@@ -113,7 +113,9 @@ class RoundPart:
         history = [later, replaced, write_changes(folder, self.round)]
         tables = [self._write_gold(folder, further, placed), judgments, *filter(None, history)]
         if self.labelled:
-            tables.append(write_table(folder, f"{slug}.distributions", DISTRIBUTION, gold.distributions()))
+            tables.append(
+                write_table(folder, f"{slug}.distributions", *gold.distributions(self.round.variables))
+            )
         by_models, models = (
             write_model_labels(folder, self.round) if self.options.model_labels else (None, [])
         )

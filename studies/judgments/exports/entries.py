@@ -17,7 +17,7 @@ from studies.judgments.columns import ITEM_ROLES, assign_roles, usual_name
 from studies.judgments.layout import Layout, Roles
 from studies.judgments.questions import Unclear, reading
 from studies.judgments.readers.long import read_long
-from studies.judgments.result import AnySpan, Judgments
+from studies.judgments.result import MAIN, AnySpan, Judgments
 from studies.tables import Table, listing
 
 LONGEST_LITERAL = 100_000
@@ -40,6 +40,8 @@ class Entry:
     person: dict[str, str] = field(default_factory=dict)
     # Its file, among several.
     source: str = ""
+    # By question, the options that the annotator could not tick.
+    not_offered: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def mark(self, start: int, end: int, tag: str, unit: Unit = code_points) -> None:
         """Add a span that comes without its quote."""
@@ -124,6 +126,7 @@ def read_entries(
         table, exact, format, spans if has_spans else (), [asked[one] for one in sets if one in asked]
     )
     _add_details(result, table, entries, [column for column in rest if column in described])
+    _add_not_offered(result, entries, asked, roles["label"])
     result.mapping = roles | {"details": [column for column in rest if column in result.item_columns]}
     settled = ("labels", "missing", "decimal", "label_separator") if by_hand else ("labels",)
     result.layout = layout.but(**{key: getattr(result.layout, key) for key in settled})
@@ -175,6 +178,20 @@ def _add_details(result: Judgments, table: Table, entries: list[Entry], columns:
     for entry in entries:
         for key, value in entry.person.items():
             result.attributes.setdefault(key, {})[entry.annotator.strip()] = value
+
+
+def _add_not_offered(
+    result: Judgments, entries: list[Entry], columns: dict[str, str], label: list[str]
+) -> None:
+    for question in dict.fromkeys(key for entry in entries for key in entry.not_offered):
+        name = MAIN if [columns.get(question)] == label else columns.get(question)
+        if name is not None and name in result.sets:
+            lacking = {
+                (one.item.strip(), one.annotator.strip()): one.not_offered.get(question, ())
+                for one in entries
+            }
+            judged = zip(result.items, result.annotators, strict=True)
+            result.not_offered[name] = [lacking.get(key, ()) for key in judged]
 
 
 def _join_files(name: str, entries: list[Entry], layout: Layout) -> list[str]:

@@ -17,6 +17,7 @@ from studies.signals import importing_models, judgments_changed
 from studies.uploads.choices import Choices
 from studies.uploads.judgments import contributions
 from studies.uploads.judgments.appending import add_collected
+from studies.uploads.judgments.codebooks import write_versions
 from studies.uploads.judgments.contributions import Share
 from studies.uploads.judgments.planning import ImportedRound, free_slug, plan_round, read_upload
 from studies.uploads.judgments.records import clear_record, reading_for
@@ -63,6 +64,8 @@ def _stage(job: Job, plan: ImportedRound, progress: Progress) -> Round:
         imported=True,
     )
     round.instruction_versions.create(version=1)
+    if plan.offers:
+        write_versions(round, plan.offers)
     write_collected(round, plan.collected, progress)
     return round
 

@@ -22,6 +22,7 @@ from studies.tables import listing
 from studies.uploads.choices import Choices
 from studies.uploads.judgments.annotators import Annotators, find_people
 from studies.uploads.judgments.appending import given_before, units_in
+from studies.uploads.judgments.codebooks import Offers, offers_in, with_rules
 from studies.uploads.judgments.contributions import document_for, round_to_add_to, share_of, uploads_into
 from studies.uploads.judgments.fitting import fit_to_round, layout_in, may_name_a_coder, new_labels, same_file
 from studies.uploads.judgments.items import NewItems, find_new_items, rename_ids
@@ -40,6 +41,7 @@ class ImportedRound:
     collected: Collected
     counts: dict[str, int]
     warnings: list[str]
+    offers: Offers | None
 
 
 def importing_kinds() -> dict[str, Kind[Any]]:
@@ -111,14 +113,28 @@ def plan_round(upload: Upload, judgments: Judgments, choices: Choices) -> Import
     adopted = kind.adopt(judgments)
     items, people = find_new_items(upload, judgments, prefix), find_people(upload, judgments, pseudonyms)
     collected, needs = _collect(judgments, people, adopted.values), needed_by(judgments, adopted.settings)
-    warnings = [*judgments.warnings, *adopted.warnings, *items.warnings, *people.warnings]
-    warnings = list(map(people.without_ids, warnings)) + _meet_the_study(study, collected, round)
+    met, offers = _meet_the_study(study, collected, round), None
     if round:
         if choices.settings or choices.round or choices.title:
             raise Refusal(f"The round “{round.slug}” keeps its name and settings when a file is added to it.")
+        if judgments.not_offered:
+            raise Refusal(
+                "Not all of these judgments were offered the same options, which a round can keep only of its "
+                "first file. Import this file as a new round."
+            )
         spec = document_for(round, [*(share_of(one, round).settings for one in uploads_into(round)), needs])
     else:
-        spec = _new_document(upload, judgments, choices, kind, adopted.settings)
+        spec = with_rules(_new_document(upload, judgments, choices, kind, adopted.settings), judgments)
+        if offers := offers_in(spec, judgments):
+            places = {keys[0]: place for place, keys in enumerate(collected.units)}
+            judged = zip(judgments.items, judgments.annotators, offers.versions, strict=True)
+            collected.versions = {(places[item], people.names[name]): one for item, name, one in judged}
+            met.append(
+                f"Not all judgments were offered the same options. The round keeps that as {len(offers.gaps)} "
+                "codebook versions, numbered anew, and takes no further files."
+            )
+    warnings = [*judgments.warnings, *adopted.warnings, *items.warnings, *people.warnings]
+    warnings = list(map(people.without_ids, warnings)) + met
     warnings += _settle_level(judgments, kind, spec, choices.layout)
     counts = {
         "judgments": len(collected.answers),
@@ -128,7 +144,7 @@ def plan_round(upload: Upload, judgments: Judgments, choices: Choices) -> Import
         "units": len(collected.units),
         **({"texts_given": len(items.texts)} if items.texts else {}),
     }
-    plan = ImportedRound(spec, needs, items, people, collected, counts, warnings)
+    plan = ImportedRound(spec, needs, items, people, collected, counts, warnings, offers)
     if round:
         _meet_the_round(round, judgments, plan)
         if earlier := same_file(round, upload):

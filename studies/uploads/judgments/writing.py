@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
@@ -31,6 +31,8 @@ class Collected:
     """By pseudonym, the attributes."""
     answers: list[tuple[int, str, dict[str, Any], float]]
     """The unit's position, the pseudonym, the value, and the Unix time or 0."""
+    versions: dict[tuple[int, str], int] = field(default_factory=dict)
+    """By the unit's position and the pseudonym, an answer's codebook version, if the round has several."""
 
 
 def write_collected(round: Round, collected: Collected, progress: Progress) -> None:
@@ -43,10 +45,12 @@ def write_collected(round: Round, collected: Collected, progress: Progress) -> N
             ids = insert_rows(
                 cursor, Assignment, ["enrolment", "unit"], seats, state="answered", revision=0, imported=True
             )
-            rows = [(pk, *next(stored)) for pk in ids]
-            insert_rows(
-                cursor, Answer, ["assignment", "value", "created"], rows, revision=0, instructions_version=1
-            )
+            rows = [
+                (pk, *next(stored), collected.versions.get(answer[:2], 1))
+                for pk, answer in zip(ids, batch, strict=True)
+            ]
+            fields = ["assignment", "value", "created", "codebook_version"]
+            insert_rows(cursor, Answer, fields, rows, revision=0, instructions_version=1)
         done += len(batch)
         progress(0.3 + 0.7 * done / len(collected.answers))
     if done >= MANY:

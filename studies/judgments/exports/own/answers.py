@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from studies.judgments.cells.reshaping import as_cell, expecting, from_records
-from studies.judgments.columns import LATER, assign_roles
+from studies.judgments.columns import LATER, NOT_OFFERED, assign_roles
 from studies.judgments.exports.entries import Entry, read_entries
 from studies.judgments.exports.own.release_tables import FLAGS, as_span, read_answers
 from studies.judgments.layout import Layout
@@ -36,7 +36,7 @@ def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgment
             later.append(where)
             if not row.get("blind_value"):
                 continue
-            row = {**row, "value": row["blind_value"]}
+            row = {**row, "value": row["blind_value"], NOT_OFFERED: row.get(f"blind_{NOT_OFFERED}", "")}
         if marked or not row["value"] or (row.get("purpose") or "work") != "work":
             uncounted.append(where)
             continue
@@ -49,6 +49,8 @@ def read_own_answers(name: str, tables: list[Table], layout: Layout) -> Judgment
                 places.append(where)
             else:
                 entries.append(_with_value(Entry(where, items[0], row["annotator"], time=time), value))
+                for key, options in json.loads(row.get(NOT_OFFERED) or "{}").items():
+                    entries[-1].not_offered[key] = tuple(map(as_cell, options))
                 sets.update(key for key, answer in value.items() if _is_set(key, answer))
     if choices:
         flat = from_records(table.name, choices, places)

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -13,7 +14,7 @@ from studies.judgments.exports.own import release_tables
 from studies.judgments.layout import Layout
 from studies.judgments.parts import stack
 from studies.judgments.questions import Unclear, reading
-from studies.judgments.result import Judgments
+from studies.judgments.result import MAIN, Judgments, QuestionRules
 from studies.tables import Framing, Table, listing, parse_table
 
 SUFFIXES = (".csv", ".parquet", ".jsonl", ".xlsx")
@@ -93,6 +94,8 @@ def read_release(folder: ReleaseFolder, layout: Layout) -> Judgments:
     result.format, result.layout = "Standpoint release", result.layout.but(sheets=layout.sheets or [round])
     result.sample.sheets = folder.rounds if len(folder.rounds) > 1 else []
     _add_items(result, folder, round)
+    with expecting("a release's manifest", f"{folder.name}, manifest.json"):
+        _add_rules(result, folder.description(round).get("questions", ()))
     people, known = folder.table(PARTICIPANTS), set(result.annotators)
     for row in people.rows() if people is not None else ():
         for name, cell in row.items():
@@ -113,6 +116,22 @@ def _as_described(description: dict[str, Any], layout: Layout) -> Layout:
             {"level": main["level"], "labels": main["values"] or None} | layout.decided()
         )
     return layout
+
+
+def _add_rules(result: Judgments, questions: Sequence[dict[str, Any]]) -> None:
+    asked = [one for one in questions if one["shape"] in ("labels", "sets")]
+    columns = {one["key"]: one["key"] for one in asked}
+    columns |= {one["key"]: release_tables.SET if one["shape"] == "sets" else "label" for one in asked[:1]}
+    names = {key: MAIN if [name] == result.mapping.get("label") else name for key, name in columns.items()}
+    for one in asked:
+        if one["shape"] == "sets" or one.get("show_if"):
+            result.rules[names[one["key"]]] = QuestionRules(
+                tuple(map(str, one["values"])) if one["shape"] == "sets" else (),
+                tuple(map(str, one.get("exclusive", ()))),
+                int(one.get("min", 0)),
+                None if one.get("max") is None else int(one["max"]),
+                {names[key]: tuple(map(str, allowed)) for key, allowed in one.get("show_if", {}).items()},
+            )
 
 
 def _add_items(result: Judgments, folder: ReleaseFolder, round: str) -> None:

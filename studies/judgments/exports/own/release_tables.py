@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from studies.errors import Refusal
 from studies.judgments.cells.reshaping import as_cell, expecting
+from studies.judgments.cells.sets import listed_in
 from studies.judgments.columns import (
     CHANGE,
     INSTRUCTIONS_VERSION,
@@ -19,7 +20,7 @@ from studies.judgments.parts import stack
 from studies.judgments.readers.best_worst import find_tuple_columns, read_best_worst
 from studies.judgments.readers.long import SOLE_ANNOTATOR
 from studies.judgments.readers.wide import NUMBERED_PERSON, read_matrix
-from studies.judgments.result import MAIN, AnySpan, Judgments, Span
+from studies.judgments.result import AnySpan, Judgments, Span
 from studies.tables import Table, limits
 
 FORMAT = "Standpoint judgments"
@@ -62,10 +63,14 @@ def is_matrix(table: Table) -> bool:
     )
 
 
+def is_distribution(table: Table) -> bool:
+    return table.columns in (DISTRIBUTION, [*DISTRIBUTION, NOT_OFFERED])
+
+
 def is_export(table: Table) -> bool:
     is_other = any(marks <= set(table.columns) for marks in WITHOUT_JUDGMENTS.values())
-    known = (is_judgments, is_gold, is_scores, is_matrix)
-    return is_other or table.columns == DISTRIBUTION or any(test(table) for test in known)
+    known = (is_judgments, is_gold, is_scores, is_matrix, is_distribution)
+    return is_other or any(test(table) for test in known)
 
 
 def read_released(name: str, tables: list[Table], layout: Layout) -> Judgments | None:
@@ -85,8 +90,10 @@ def read_released(name: str, tables: list[Table], layout: Layout) -> Judgments |
         result = read_matrix(_in_words(table), exact.otherwise(shape="agreement"), "Standpoint matrix")
         result.layout = layout
         return result
-    if table.columns == DISTRIBUTION:
-        result = read_entries(name, "Standpoint distributions", _votes(table), layout)
+    if is_distribution(table):
+        said = set(zip(table.column("question"), table.column("label"), strict=True))
+        sets = set(table.column("question")) - {key for key, label in said if listed_in(label) is None}
+        result = read_entries(name, "Standpoint distributions", _votes(table), layout, sets=sets)
         result.anonymous = True
         return result
     if is_gold(table):
@@ -114,7 +121,6 @@ def read_answers(table: Table, layout: Layout, format: str) -> Judgments:
         shaped = layout.otherwise(shape="spans") if "spans" in table.columns else layout
         sets = {column: name for column, name in _questions(table).items() if column.endswith(SET)}
         result = read_entries(table.name, format, entries, shaped, free_text=True, sets=sets.values())
-        _add_not_offered(result, table, sets)
     if "annotator" in table.columns and "simulated" in table.columns:
         simulated = dict(
             zip(table.column("annotator"), map(str.casefold, table.column("simulated")), strict=True)
@@ -139,27 +145,18 @@ def _questions(table: Table) -> dict[str, str]:
     }
 
 
-def _add_not_offered(result: Judgments, table: Table, sets: Mapping[str, str]) -> None:
-    """In the gold, those are among the options that are undecided."""
-    for column, name in sets.items():
-        beside = table.find(*(column.removesuffix(SET) + ending for ending in (NOT_OFFERED, "undecided")))
-        question = MAIN if result.mapping.get("label") == [name] else name
-        if not beside or question not in result.sets:
-            continue
-        people = table.column("annotator") if "annotator" in table.columns else [SOLE_ANNOTATOR] * len(table)
-        keys = zip(table.column("item"), people, strict=True)
-        with expecting("a table of Standpoint's", table.name):
-            cells = zip(keys, table.column(beside), strict=True)
-            lacking = {
-                key: tuple(map(as_cell, json.loads(cell))) for key, cell in cells if cell not in ("", "[]")
-            }
-        if lacking:
-            judged = zip(result.items, result.annotators, strict=True)
-            result.not_offered[question] = [lacking.get(key, ()) for key in judged]
+def _options_in(cell: str) -> tuple[str, ...]:
+    return tuple(map(as_cell, json.loads(cell or "[]")))
 
 
 def _entries(table: Table) -> Iterator[Entry]:
     asked = _questions(table)
+    # In the gold, the options that were not offered are among those that are undecided.
+    gaps = {
+        name: table.find(*(column.removesuffix(SET) + ending for ending in (NOT_OFFERED, "undecided")))
+        for column, name in asked.items()
+        if column.endswith(SET)
+    }
     described = about_item({name: name for name in table.columns})
     for index, row in enumerate(table.rows()):
         about = {key: row[name] for key, name in described.items()}
@@ -169,6 +166,9 @@ def _entries(table: Table) -> Iterator[Entry]:
             entry.spans = list(map(as_span, json.loads(row.get("spans") or "[]")))
             if row.get(FLAGS) and (flags := as_cell(json.loads(row[FLAGS]))):
                 entry.answers[FLAGS] = flags
+            for name, column in gaps.items():
+                if column and (options := _options_in(row[column])):
+                    entry.not_offered[name] = options
         yield entry
 
 
@@ -189,18 +189,22 @@ def _votes_in_tuples(table: Table) -> Iterator[Entry]:
 
 def _votes(table: Table) -> Iterator[Entry]:
     """Each question is counted by itself, so it does not matter whose answers are put together."""
-    said: dict[tuple[str, str], list[str]] = {}
+    said: dict[tuple[str, str], list[tuple[str, tuple[str, ...]]]] = {}
     total = 0
     for index, row in enumerate(table.rows()):
         with expecting("a distribution of labels", table.where(index)):
             votes = max(int(row["votes"]), 0)
+            answer = row["label"], _options_in(row.get(NOT_OFFERED, ""))
         limits.check_shape(table.name, total := total + votes, 1)
-        said.setdefault((row["item"], row["question"]), []).extend([row["label"]] * votes)
+        said.setdefault((row["item"], row["question"]), []).extend([answer] * votes)
     entries: dict[tuple[str, int], Entry] = {}
     for (item, question), labels in said.items():
-        for number, label in enumerate(labels, 1):
+        for number, (label, lacking) in enumerate(labels, 1):
             entry = Entry(f"{table.name}, item '{item}'", item, NUMBERED_PERSON.format(number))
-            entries.setdefault((item, number), entry).answers[question] = label
+            entry = entries.setdefault((item, number), entry)
+            entry.answers[question] = label
+            if lacking:
+                entry.not_offered[question] = lacking
     yield from entries.values()
 
 
