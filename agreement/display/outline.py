@@ -1,5 +1,6 @@
 """A whole report laid out, and the bounded part of it that a page shows."""
 
+import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -118,6 +119,7 @@ def make_outline(report: ReportData, wording: Wording, rows: int = ROWS_SHOWN) -
                 "number": number,
                 "name": part.get("question"),
                 **headline(part),
+                **_with_scope(part, wording),
                 "warnings": part["warnings"],
                 "sections": [
                     _section(one, part["shape"], number, wording, rows) for one in sections(part, wording)
@@ -126,6 +128,15 @@ def make_outline(report: ReportData, wording: Wording, rows: int = ROWS_SHOWN) -
             for number, part in enumerate(questions(report), 1)
         ],
     }
+
+
+def _with_scope(report: ReportData, wording: Wording) -> dict[str, str]:
+    """The headline of a set or a follow-up is too long for a heading, so what it holds for stands below it."""
+    if not (Shape(report["shape"]).traits.is_set or report.get("shown_if")):
+        return {}
+    finding, *rest = report["verdict"]["headline"].partition(" That is ")
+    scope = re.sub("“(.+?)”", lambda key: f"“{wording.label(report.get('question'), key[1])}”", "".join(rest))
+    return {"finding": finding, "scope": scope.strip()}
 
 
 def headline(report: ReportData) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from agreement.analysis.shapes import ANSWERS
 from agreement.analysis.weighting import Attributes, weighted
 from agreement.display.methods.codebooks import versions_in_words
 from agreement.display.methods.paragraph import discussion_in_words, left_out_in_words
+from agreement.display.outline import questions
 from agreement.reports.codebooks import codebook_history
 from agreement.signals import analyzing, report_computed
 from agreement.stats.results import ReportData
@@ -82,7 +83,8 @@ def compute_report(
         report["warnings"][:0] = filter(None, [versions_in_words(report)])
     if discussion := _discussion(round, options):
         report["discussion"] = discussion
-        report["warnings"].insert(0, discussion_in_words(report))
+        for part in questions(report):
+            part["warnings"].insert(0, discussion_in_words(report))
     if sentence := left_out_in_words(report):
         report["warnings"].insert(0, sentence)
     simulated = round.study.participants.filter(simulated=True).values_list("pseudonym", flat=True)
