@@ -1,1 +1,1 @@
-"""The templates that "New study" offers: a folder each, with a study document and a few model-written items."""
+"""The templates that "New study" offers: each a study document, a few model-written items and any images."""

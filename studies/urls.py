@@ -78,6 +78,7 @@ api_patterns = [
     path("templates/", DocumentsApi.route(get="templates"), name="templates"),
     path("templates/<slug:template>/", DocumentsApi.route(get="template"), name="template"),
     path("templates/<slug:template>/items.csv", DocumentsApi.route(get="samples"), name="template-items"),
+    path("templates/<slug:template>/items.zip", DocumentsApi.route(get="archive"), name="template-archive"),
     path("document-schema/", DocumentsApi.route(get="json_schema"), name="document-schema"),
     path("studies/", StudiesApi.route(get="index", post="create"), name="studies"),
     path(STUDY, StudiesApi.route(get="read", put="replace", delete="remove"), name="study"),

@@ -23,6 +23,7 @@ LONG = (
     "tests/studies/erasure/test_restores.py",
     "tests/gold/formats/test_coming_back.py",
     "tests/journeys/test_atheism.py",
+    "tests/journeys/test_coding_team.py",
     "tests/journeys/test_written_and_judged.py",
     "tests/classifiers/estimators/neural/",
     "tests/classifiers/estimators/replications/",

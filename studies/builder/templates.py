@@ -7,6 +7,7 @@ from importlib.resources import files
 from io import BytesIO, StringIO
 from itertools import chain, count
 from typing import Any
+from zipfile import ZipFile
 
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -25,6 +26,7 @@ from studies.uploads.items.importing import import_items
 
 FOLDER = files("examples")
 SAMPLES_NAME = "model-written-samples.csv"
+ARCHIVE_NAME = "model-written-samples.zip"
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,26 @@ class Template:
         return list(csv.DictReader(StringIO(self.samples_csv)))
 
     @property
+    def has_images(self) -> bool:
+        return "image" in self.samples[0]
+
+    def samples_zip(self) -> BytesIO:
+        """The sample items with their images, as a researcher would pack their own."""
+        with ZipFile(file := BytesIO(), "w") as archive:
+            archive.writestr(SAMPLES_NAME, self.samples_csv)
+            for name in sorted({row["image"] for row in self.samples if row.get("image")}):
+                archive.writestr(name, (FOLDER / self.name / "images" / name).read_bytes())
+        file.seek(0)
+        return file
+
+    @property
+    def shown_columns(self) -> list[str]:
+        return list(dict.fromkeys(column for round in self.document.rounds for column in round.show))
+
+    @property
     def columns(self) -> list[str]:
         """The columns that it makes use of in a researcher's own file."""
-        return [column for column in self.samples[0] if column in USUAL_COLUMNS]
+        return [column for column in self.samples[0] if column in (*USUAL_COLUMNS, *self.shown_columns)]
 
     @property
     def kind_titles(self) -> list[str]:
@@ -61,6 +80,7 @@ class Template:
 TEMPLATES = [
     Template("tweet-stance"),
     Template("corpus-estimate"),
+    Template("coding-team"),
     Template("target-sentiment"),
     Template("threaded-debates"),
     Template("multi-target"),
@@ -80,7 +100,11 @@ def template_named(name: str) -> Template:
 
 def import_samples(study: Study, template: Template) -> None:
     """They are so few that nobody should wait for a worker."""
-    run_job(upload_items(study, SAMPLES_NAME, BytesIO(template.samples_csv.encode())).pk, import_items)
+    if template.has_images:
+        job = upload_items(study, ARCHIVE_NAME, template.samples_zip())
+    else:
+        job = upload_items(study, SAMPLES_NAME, BytesIO(template.samples_csv.encode()))
+    run_job(job.pk, import_items)
 
 
 def free_slug(title: str) -> str:

@@ -1,3 +1,3 @@
-from tests.frontend.conftest import browser, desktop, new_page, tolerated
+from tests.frontend.conftest import axe, browser, desktop, new_page, tolerated
 
-__all__ = ["browser", "desktop", "new_page", "tolerated"]
+__all__ = ["axe", "browser", "desktop", "new_page", "tolerated"]

@@ -21,6 +21,7 @@ ROLES = {
     ("participant", "participant"): "api:mark",
     ("researcher", None): """
         home api:own-audit api:estimators api:templates api:template api:template-items api:document-schema
+        api:template-archive
     """,
     ("researcher", "researcher"): "account new-study import-study from-template api:tokens api:studies",
     (None, "researcher"): "api:token api:imports",

@@ -3,12 +3,12 @@
 import pytest
 
 from crowd.quality.tasks import judge_drop_outs
-from studies.builder.templates import TEMPLATES
 from studies.checks.wording import misleading_checks
 from studies.kinds import Shape, kinds
 from tests.crowd.quality.test_quality import NO, YES, checks, part, path_of, profile
 from tests.support.clients import ok, some_items
 from tests.support.invariants import assert_places_add_up
+from tests.support.templates import FOR_CROWDS
 
 CODES = {"codes": {"completed": "PAID", "failed_checks": "FAILED"}}
 ATTENTION = [{"texts": f"Attention {n}: agree.", "expected": YES, "attention": True} for n in range(2)]
@@ -212,7 +212,7 @@ def test_a_best_worst_repeat_differs_only_if_both_ends_do(api, again, differs):
     assert part(round, person)["evidence"]["inconsistent"]["share"] == differs
 
 
-@pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.name)
+@pytest.mark.parametrize("template", FOR_CROWDS, ids=lambda template: template.name)
 def test_a_template_announces_two_attention_checks_and_forgives_one(template):
     document = template.document
     assert "attention checks" in document.consent.text

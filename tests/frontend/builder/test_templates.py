@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from studies.builder.templates import TEMPLATES
 from tests.frontend.annotator import button
 from tests.frontend.building import (
     add_question,
@@ -19,6 +18,7 @@ from tests.frontend.building import (
 )
 from tests.journeys.screens import expect_code, sit_down
 from tests.support.clients import ok
+from tests.support.templates import FOR_CROWDS
 
 NAMES = ["Contra", "Neutral", "Pro", "Дорого", "安全", "طبيعة", "Bequem", "Ja, sehr", "Eher nicht", "Offen"]
 HOME = "Где вы живёте?"
@@ -91,7 +91,7 @@ def press_away(page, control):
     pressed.wait_for_element_state("hidden")
 
 
-@pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template.name)
+@pytest.mark.parametrize("template", FOR_CROWDS, ids=lambda template: template.name)
 def test_an_honest_worker_completes_what_the_builder_made(server, live, desktop, new_page, template):
     page, document = desktop, template.document.model_dump(mode="json")
     rounds, document["slug"] = document.pop("rounds"), f"built-{template.name}"

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from studies.builder.templates import TEMPLATES
+from studies.builder.templates import TEMPLATES, template_named
 from tests.planning.launch.test_launch import ASKED, QUOTA, draft, points, rows
 from tests.support.clients import Annotator, ok, refusal
 from tests.support.in_process import run_queued_jobs
@@ -105,8 +105,11 @@ def test_a_speed_limit_that_nobody_meets_and_a_guest_list_with_nobody_are_not_ca
 def test_every_template_passes_its_dry_run(api, name, monkeypatch):
     monkeypatch.setattr("planning.launch.tasks.MOST_JUDGMENTS", 16)
     rounds = ok(api.post("studies/", json=ok(api.get(f"templates/{name}/"))), 201)["rounds"]
-    api.result(api.upload(name, [{"text": text} for text in "abcd"]))
-    judged = next(round for round in rounds if round["checks"])
+    shown = dict.fromkeys(template_named(name).shown_columns, "Context")
+    api.result(api.upload(name, [{"text": text, **shown} for text in "abcd"]))
+    if template_named(name).document.recruitment.source == "invitation":
+        ok(api.post(f"studies/{name}/recruits/", json={"names": ["Ann", "Bob", "Cy"]}))
+    judged = next(round for round in rounds if round["kind"] != "elicit")
     path = f"studies/{name}/rounds/{judged['slug']}/"
     assert dry_run(api, path)["filled"] and is_sound(api, path)
 

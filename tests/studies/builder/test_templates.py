@@ -8,7 +8,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from studies.builder.templates import FOLDER, TEMPLATES
+from studies.builder.templates import FOLDER, TEMPLATES, template_named
 from studies.kinds import Shape, kinds
 from studies.kinds.respondents import Respondent
 from studies.models import Study
@@ -27,7 +27,8 @@ def test_simulated_participants_take_a_template_to_a_release(api, name):
     rounds, samples = create(api, name), api.get(f"templates/{name}/items.csv")
     rows = list(csv.DictReader(io.StringIO(samples.text)))
     assert {row["source"] for row in rows} == {"model-written"}
-    api.result(api.upload(name, samples.content))
+    address = next(one["items_url"] for one in ok(api.get("templates/"))["results"] if one["name"] == name)
+    api.result(api.upload(name, api.get(api.url + address).content, address.rpartition("/")[2]))
     truths = {row["id"]: {key.removeprefix("simulated_"): row[key] for key in row} for row in rows}
     study, tokens = Study.objects.get(slug=name), ["", ""]
     for spec in rounds:
@@ -54,8 +55,8 @@ def test_simulated_participants_take_a_template_to_a_release(api, name):
 
 @each_template
 def test_a_template_opens_with_nothing_but_four_texts(api, name):
-    rounds = create(api, name)
-    api.result(api.upload(name, [{"text": text} for text in "abcd"]))
+    rounds, shown = create(api, name), dict.fromkeys(template_named(name).shown_columns, "Context")
+    api.result(api.upload(name, [{"text": text, **shown} for text in "abcd"]))
     for round in rounds:
         assert api.open(name, round["slug"]).progress()["needed"] > 0
 
