@@ -126,3 +126,7 @@ class AllowedLabelling(CorpusOptions):
     requests: int = Field(
         0, ge=0, lt=2**31, description="The most requests that a connected model may get. Then it stops."
     )
+    read_again: bool = Field(
+        False,
+        description="Send nothing, and only read a connected model's stored replies about unlabelled items.",
+    )

@@ -6,6 +6,8 @@ from classifiers.annotating.api import AnnotatorsApi
 from classifiers.annotating.views import AnnotatorPage, AnnotatorsPage
 from classifiers.labelling.api import LabellersApi, LabelsApi
 from classifiers.labelling.views import LabellerPage, LabellersPage, LabelsPage
+from classifiers.scoring.api import ModelScoresApi
+from classifiers.scoring.views import ModelScoresPage
 from classifiers.training.api import LexiconsApi, ModelsApi, ReferencesApi
 from classifiers.training.views import ModelPage, ModelsPage
 from studies.web.addresses import ROUND, STUDY
@@ -13,6 +15,7 @@ from studies.web.addresses import ROUND, STUDY
 LEARNING = ROUND + "active-learning/"
 ANNOTATORS = ROUND + "model-annotators/"
 ANNOTATOR = ANNOTATORS + "<id:annotator>/"
+SCORES = ANNOTATORS + "scores/"
 MODEL = STUDY + "models/<id:model>/"
 LABELLERS = ROUND + "labellers/"
 LABELLER = STUDY + "labellers/<id:labeller>/"
@@ -26,6 +29,7 @@ api_patterns = [
     path(ANNOTATOR, AnnotatorsApi.route(get="read", delete="remove"), name="model-annotator"),
     path(ANNOTATOR + "read-again/", AnnotatorsApi.route(post="reread"), name="model-annotator-reread"),
     path(ANNOTATOR + "answers.jsonl", AnnotatorsApi.route(get="answers"), name="model-answers"),
+    path(SCORES, ModelScoresApi.route(post="compute"), name="model-scores"),
     path("estimators/", ModelsApi.route(get="estimators"), name="estimators"),
     path(STUDY + "lexicons/", LexiconsApi.route(get="index", post="upload"), name="lexicons"),
     path(STUDY + "lexicons/<id:resource>/", LexiconsApi.route(delete="remove"), name="lexicon"),
@@ -54,6 +58,7 @@ urlpatterns = [
     path(LEARNING, LearningPage.as_view(), name="active-learning"),
     path(ANNOTATORS, AnnotatorsPage.as_view(), name="model-annotators"),
     path(ANNOTATOR, AnnotatorPage.as_view(), name="model-annotator"),
+    path(SCORES, ModelScoresPage.as_view(), name="model-scores"),
     path(STUDY + "models/", ModelsPage.as_view(), name="models"),
     path(MODEL, ModelPage.as_view(), name="model"),
     path(MODEL + "labels/", LabelsPage.as_view(), name="model-labels"),

@@ -226,6 +226,13 @@ class Client:
         """
         return self._run(f"studies/{study}/rounds/{round}/estimates/", json=options)
 
+    def model_scores(self, study: str, round: str, **options: Any) -> Json:
+        """Each model's accuracy, F1 and alternative annotator test against the round's gold, and two compared.
+
+        The options are `question`, `coders`, `first` and `second`.
+        """
+        return self._run(f"studies/{study}/rounds/{round}/model-annotators/scores/", json=options)
+
     def estimates_table(
         self,
         study: str,

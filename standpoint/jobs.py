@@ -15,6 +15,7 @@ from classifiers.annotating.tasks import annotate_round
 from classifiers.errors import refusing
 from classifiers.labelling.tasks import label_corpus, label_items
 from classifiers.paraphrases import find_paraphrases
+from classifiers.scoring.scores import find_model_scores
 from classifiers.training.predicting import answer_rows
 from classifiers.training.tasks import evaluate_model, train_model
 from classifiers.training.vectors import with_own_cache
@@ -92,7 +93,14 @@ WORK: dict[str, JobFunction] = {
     "retrain_round": retrain_round,
     **{
         one.task: one.work
-        for one in (find_targets, find_undo_effects, examine_draft, preview_change, preview_recoding)
+        for one in (
+            find_targets,
+            find_undo_effects,
+            examine_draft,
+            preview_change,
+            preview_recoding,
+            find_model_scores,
+        )
     },
 }
 

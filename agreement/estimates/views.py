@@ -70,7 +70,7 @@ class EstimatesPage(Page):
                 if not one["estimate"]["undefined"]
             ],
             "worth": words.worth_in_words(report),
-            "alt_test": words.alt_test_in_words(report),
+            "alt_test": words.alt_test_in_words(report["alt_test"]),
             "tables": {key: _table(table, place) for key, table in tables_of(report).items() if table.count},
             "charts": [chart for chart in charts if not chart["key"].startswith("groups")],
             "group_charts": [chart for chart in charts if chart["key"].startswith("groups")],

@@ -83,6 +83,16 @@ class EndpointRun:
                 yield list(answers)
                 self._stop_if_in_vain(results.values())
 
+    def on_record(self, units: Iterable[Asked]) -> Iterator[Asked]:
+        """Those whose reply is stored."""
+        replied = self.round.exchanges.filter(state=Exchange.State.REPLIED)
+        for some in batches(units, 200):
+            digests = [
+                digest_of(request_body(self.round, self.name, one, self.options.temperature)) for one in some
+            ]
+            stored = set(replied.filter(digest__in=digests).values_list("digest", flat=True))
+            yield from (one for one, digest in zip(some, digests, strict=True) if digest in stored)
+
     @property
     def main_trouble(self) -> str:
         return max(self.troubles, key=self.troubles.__getitem__, default="")

@@ -5,6 +5,7 @@ made-up ids, because real ones can give a label away.
 """
 
 import json
+from collections.abc import Collection
 from hashlib import sha256
 from typing import Any
 
@@ -78,20 +79,36 @@ def response_format(round: Round, asked: Asked) -> dict[str, Any]:
     settings = round.spec.settings
     schema = round.kind.answer_schema(settings, aliased_items(asked)) or {}
     needed = {*schema["required"], *(one.key for one in getattr(settings, "questions", ()) if one.required)}
-    fields = {
-        key: _strict(field) if key in needed else {"anyOf": [_strict(field), {"type": "null"}]}
-        for key, field in schema["properties"].items()
-    }
+    alone = {one.key: one.exclusive for one in round.variables}
+    fields = {}
+    for key, field in schema["properties"].items():
+        forms = _set_forms(_strict(field), alone[key]) if alone.get(key) else [_strict(field)]
+        forms += [{"type": "null"}] * (key not in needed)
+        fields[key] = {"anyOf": forms} if len(forms) > 1 else forms[0]
     return {
         "type": "json_schema",
         "json_schema": {"name": "answer", "strict": True, "schema": object_schema(fields)},
     }
 
 
+def _set_forms(field: dict[str, Any], alone: Collection[str]) -> list[dict[str, Any]]:
+    """Any of the ordinary options, or one that stands alone. Small models tick all that the schema lets them."""
+    options = field["items"]["enum"]
+    groups = [[one for one in options if (one in alone) == exclusive] for exclusive in (False, True)]
+    limits = min(field["maxItems"], len(groups[0])), 1
+    return [
+        field | {"items": {"type": "string", "enum": group}, "maxItems": most}
+        for group, most in zip(groups, limits, strict=True)
+        if group
+    ]
+
+
 def _strict(field: dict[str, Any]) -> dict[str, Any]:
     strict = {key: field[key] for key in BOUNDS if key in field}
     if "oneOf" in field:
         strict["enum"] = [one["const"] for one in field["oneOf"]]
+    if "enum" in strict:
+        strict.setdefault("type", "string")
     if "items" in field:
         strict["items"] = _strict(field["items"])
     if "properties" in field:

@@ -40,7 +40,7 @@ class Flaw(Enum):
     )
     CUT_OFF = (
         "The reply was cut off at its limit of tokens.",
-        "Allow more tokens in a reply, or choose a model that thinks less.",
+        "Allow more tokens in a reply if the model thinks first, and use structured output if it rambles.",
     )
     THOUGHT_ONLY = (
         "The model thought, and gave no answer after it.",
@@ -54,7 +54,7 @@ class Flaw(Enum):
     SEVERAL = ("The reply holds several different answers.", PROSE[1])
     INVALID = (
         "The answer does not fit the round's questions.",
-        "Check that the instructions name the round's own labels, or choose a larger model.",
+        "Use structured output, and check that the instructions name the round's own labels.",
     )
 
     def __init__(self, cause: str, advice: str) -> None:

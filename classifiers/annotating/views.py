@@ -9,6 +9,7 @@ from django.utils.http import urlencode
 from agreement.display.blocks import Wording
 from agreement.display.outline import shown_table
 from agreement.display.sections.stand_ins import comparison_table, verdict_on
+from agreement.labellers.queries import labelled_variables
 from agreement.reports.queries import find_report, last_job
 from agreement.reports.showing import outline_of
 from classifiers.annotating import actions
@@ -18,6 +19,9 @@ from classifiers.annotating.queries import annotator_for, annotators_of, answers
 from classifiers.annotating.questions import models_can_answer
 from classifiers.models import ModelAnnotator, ModelAnswer
 from classifiers.options import RunOptions, StartOptions
+from classifiers.scoring.options import ScoreOptions
+from classifiers.scoring.queries import find_scores
+from classifiers.scoring.words import figures_in_brief
 from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.screens.presenting import load_items
@@ -37,6 +41,7 @@ class AnnotatorsPage(Page):
         job = last_job(self.round) if annotators else None
         report = find_report(self.round, "outline") if annotators else None
         entries = {one["id"]: one for one in (outline_of(report)["model_annotators"] if report else ())}
+        scored = self._scored() if annotators else {}
         fitting = {choice.key: choice.title for choice in choices if not choice.misfit}
         form = RunForm(self.request.GET if "model" in self.request.GET else None)
         form.fields["model"].widget.choices = fitting
@@ -45,10 +50,17 @@ class AnnotatorsPage(Page):
             "choices": fitting,
             "misfits": [choice for choice in choices if choice.misfit],
             "annotators": [
-                (one, *self._compared(entries.get(one.pk)), _resending(one)) for one in annotators
+                (
+                    one,
+                    *self._compared(entries.get(one.pk)),
+                    _resending(one),
+                    scored.get(f"annotator:{one.pk}"),
+                )
+                for one in annotators
             ],
             "comparing": job if job and job.pending and "options" in job.arguments else None,
             "form": form,
+            "scorable": bool(labelled_variables(self.round)),
             "connected": any(choice.endpoint_name for choice in choices),
         }
         if form.is_bound:
@@ -58,6 +70,14 @@ class AnnotatorsPage(Page):
             except Refusal as refusal:
                 context["no_plan"] = refusal
         return context
+
+    def _scored(self) -> dict[str, list[tuple[str, str, str]]]:
+        """By model, its figures against gold. While a job finds them, there is only the link."""
+        try:
+            scores = find_scores(self.round, ScoreOptions()).result or {"models": []}
+        except Refusal:
+            return {}
+        return {one["key"]: figures_in_brief(one) for one in scores["models"]}
 
     def _compared(self, entry: dict[str, Any] | None) -> tuple[str, dict[str, Any] | None]:
         if entry is None:

@@ -46,6 +46,8 @@ class CorpusCost:
     example: str = ""
     """The first user message."""
     temperature: float | None = None
+    begun: bool = False
+    """The model has been asked in this way before, and carries on."""
 
 
 def corpus_cost(round: Round, options: CorpusOptions) -> CorpusCost:
@@ -67,7 +69,7 @@ def corpus_cost(round: Round, options: CorpusOptions) -> CorpusCost:
         cost.prompt, cost.example = messages[0][0], messages[0][-1]
         cost.name, cost.temperature = options.title_of(cost.name), options.temperature
     if earlier := _earlier(round, variable.key, cost):
-        cost.items = max(size - earlier.count, 0)
+        cost.items, cost.begun = max(size - earlier.count, 0), True
     if messages:
         cost.requests, cost.characters = (
             cost.items,
@@ -82,7 +84,13 @@ def label_corpus(round: Round, options: AllowedLabelling) -> Job:
     cost, question = corpus_cost(round, options), labelled_variable(round, options.question).key
     if cost.source == Labeller.Source.TRAINED:
         return request_labelling(model_for(round.study, int(cost.model.partition(":")[2])))
-    if cost.requests and not options.requests:
+    if options.read_again and (options.requests or options.resend_unknown or options.resend_unusable):
+        raise Refusal(
+            "Reading the stored replies again sends nothing, so it takes no requests and no resending."
+        )
+    if options.read_again and not (cost.prompt and cost.begun):
+        raise Conflict(f"“{cost.name}” has no stored replies to the round's present wording.")
+    if cost.requests and not (options.requests or options.read_again):
         raise Conflict(
             f"This takes up to {cost.requests:,} requests, and none were allowed. Look at its cost, and allow some."
         )
@@ -106,6 +114,8 @@ def label_corpus(round: Round, options: AllowedLabelling) -> Job:
             labeller=labeller.pk,
             requests=options.requests,
             endpoint=options.for_endpoint(),
+            read_again=options.read_again,
+            was_finished=labeller.finished is not None,
             until=standing_answers(round).aggregate(last=Max("pk", default=0))["last"],
             # The wording of this moment is what the cost was shown for.
             document=round.document,

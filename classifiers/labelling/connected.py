@@ -68,10 +68,12 @@ class ConnectedLabelling:
 
     def run(self) -> None:
         labeller, labels = self.labeller, list[ItemLabel]()
+        again = self.job.arguments.get("read_again")
         try:
-            for answers in self.endpoint.ask(self._allowed()):
+            for answers in self.endpoint.ask(self._stored() if again else self._allowed()):
                 for answer in answers:
-                    self._settle(answer)
+                    if not again:
+                        self._settle(answer)
                     if (value := self._value(answer)) is not None:
                         labels.append(ItemLabel(answer.unit_id, value))
                 self._record()
@@ -84,15 +86,23 @@ class ConnectedLabelling:
     def _alive(self) -> None:
         self.progress(self.spent / max(self.job.arguments["requests"], 1))
 
-    def _allowed(self) -> Iterator[Asked]:
+    def _unlabelled(self) -> Iterator[Asked]:
         for window in open_windows(self.labeller, lambda done: self._alive()):
-            for asked in asked_items(self.round, window.start, window.stop, window.labelled):
-                if self.spent >= self.job.arguments["requests"]:
-                    self.stopped = True
-                    return
-                self.spent, self.charged[asked.unit] = self.spent + 1, timezone.now()
-                self._record()
-                yield asked
+            yield from asked_items(self.round, window.start, window.stop, window.labelled)
+
+    def _stored(self) -> Iterator[Asked]:
+        """Reading again finishes no labeller that had yet to be asked about some items."""
+        self.stopped = not self.job.arguments["was_finished"]
+        return self.endpoint.on_record(self._unlabelled())
+
+    def _allowed(self) -> Iterator[Asked]:
+        for asked in self._unlabelled():
+            if self.spent >= self.job.arguments["requests"]:
+                self.stopped = True
+                return
+            self.spent, self.charged[asked.unit] = self.spent + 1, timezone.now()
+            self._record()
+            yield asked
 
     def _record(self) -> None:
         Job.objects.filter(pk=self.job.pk).update(result={"requests": self.spent})

@@ -23,6 +23,7 @@ class CorpusForm(EndpointForm):
     model = MenuField()
     question = forms.CharField(required=False, widget=forms.HiddenInput)
     requests = option(AllowedLabelling, "requests", "Requests to allow")
+    read_again = option(AllowedLabelling, "read_again", "Only read the stored replies again")
 
 
 class PredictionsForm(forms.Form):

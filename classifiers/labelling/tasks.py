@@ -38,7 +38,7 @@ def _ask(labelling: ConnectedLabelling) -> dict[str, Any]:
     labeller, spent = labelling.labeller, {"requests": labelling.spent}
     troubles = labelling.endpoint.troubles.most_common(MOST_WARNINGS)
     warnings = [f"Items without a label: {count:,}. {why}" for why, count in troubles]
-    if not labelling.stopped:
+    if not (labelling.stopped and labeller.count):
         return _conclude(labeller, warnings) | spent
     warnings.append("The allowance is spent. Allow more requests, and it carries on.")
     note_about(labeller, warnings=warnings)

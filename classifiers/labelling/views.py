@@ -75,7 +75,11 @@ class LabellersPage(Page):
     @action("label", forms.CorpusForm, log="Let a model label all items")
     def label(self, **fields: Any) -> HttpResponse:
         options = validated(AllowedLabelling, filled(fields))
-        if fields["requests"] is None and actions.corpus_cost(self.round, options).requests:
+        if (
+            fields["requests"] is None
+            and not options.read_again
+            and actions.corpus_cost(self.round, options).requests
+        ):
             return self._back(question=options.question, model=options.model, temperature=options.temperature)
         actions.label_corpus(self.round, options)
         return self._back(question=options.question)

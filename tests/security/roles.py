@@ -48,9 +48,9 @@ ROLES = {
 
         labeller api:labeller-file api:labeller-choices
         model-labels api:model-chart api:model-download api:model-labels-file
-        api:model-annotator-choices api:model-answers api:learning-curve
+        api:model-annotator-choices api:model-answers api:learning-curve model-scores
     """,
-    (None, "viewer"): "document-check api:model-predict api:estimates estimates:update",
+    (None, "viewer"): "document-check api:model-predict api:model-scores api:estimates estimates:update",
     ("viewer", "curator"): """
         review notes report curate api:review api:report api:curation api:decisions meeting
 

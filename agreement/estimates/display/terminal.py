@@ -29,7 +29,7 @@ def estimate_lines(report: EstimateReport) -> Iterator[str]:
         for line in lines:
             yield from wrapped(line, "- ")
     yield from heading("Could the model replace an annotator?")
-    yield from wrapped(alt_test_in_words(report))
+    yield from wrapped(alt_test_in_words(report["alt_test"]))
     yield from heading("Methods")
     yield from wrapped(report["methods"])
 

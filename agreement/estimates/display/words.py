@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agreement.display.words import counted, written
 from agreement.estimates.options import EstimateReport
-from agreement.stats.estimates.results import Estimated, GroupDifference, GroupEstimates
+from agreement.stats.estimates.results import AltTest, Estimated, GroupDifference, GroupEstimates
 from agreement.stats.results import Figure
 
 MEAN = "Mean"
@@ -87,8 +87,7 @@ def worth_in_words(report: EstimateReport) -> str:
     return f"For {what}, the model made the {n:,} labelled items worth {worth:.1f} times as many{about}."
 
 
-def alt_test_in_words(report: EstimateReport) -> str:
-    test = report["alt_test"]
+def alt_test_in_words(test: AltTest) -> str:
     if test["undefined"]:
         return f"The alternative annotator test could not be made. {test['undefined']}"
     return (
@@ -132,5 +131,5 @@ def methods_paragraph(report: EstimateReport) -> str:
         )
     sentences.append(worth_in_words(report))
     if not report["alt_test"]["undefined"]:
-        sentences.append(alt_test_in_words(report))
+        sentences.append(alt_test_in_words(report["alt_test"]))
     return " ".join(filter(None, sentences))

@@ -5,6 +5,7 @@ from html import unescape
 
 import pytest
 
+from agreement.models import Labeller
 from classifiers.annotating.prompts import digest_of
 from classifiers.annotating.replies import Flaw, UnusableReply, object_in, open_reply
 from classifiers.models import Exchange, ModelAnswer
@@ -201,10 +202,25 @@ def test_a_model_answers_sets_and_follow_ups(api, endpoint):
     assert "“neither” stands alone" in sent["messages"][0]["content"]
     schema = sent["response_format"]["json_schema"]["schema"]
     assert schema["required"] == ["stance", "frames", "note"] and "uniqueItems" not in str(schema)
-    assert schema["properties"]["frames"]["items"] == {
-        "type": "string",
-        "enum": ["cost", "safety", "neither"],
-    }
+    forms = [(one["items"]["enum"], one["maxItems"]) for one in schema["properties"]["frames"]["anyOf"]]
+    assert forms == [(["cost", "safety"], 2), (["neither"], 1)]
     assert {"type": "null"} in schema["properties"]["note"]["anyOf"]
     rows = report(round)["model_annotators"][0]["comparisons"]
     assert any(row["question"].startswith("frames") and row["model"]["n"] == 2 for row in rows)
+
+
+def test_labelling_a_corpus_fails_without_labels_and_reads_again_for_free(api, endpoint, signed_in):
+    round = api.launch(items=8)
+    for text in TEXTS:
+        endpoint.trouble[text] = ["No idea."]
+    assert "no stored replies" in refusal(round.act("labellers", model=SMALL, read_again=True), 409)
+    job = api.wait(round.act("labellers", model=SMALL, requests=4))
+    assert job["state"] == "failed" and "no JSON object. Use structured output" in job["error"]
+    # As if a later release could read them.
+    Exchange.objects.update(reply=completion(f"<think>Hm.</think>{ANSWER}"))
+    ada, page = signed_in("ada"), f"/{round.path}labellers/"
+    assert "Only read the stored replies again" in ada.get(page, {"model": SMALL}).text
+    ada.post(page, {"action": "label", "model": SMALL, "temperature": "", "read_again": "true"})
+    run_queued_jobs()
+    labeller = Labeller.objects.get()
+    assert (labeller.count, labeller.finished, len(endpoint.requests)) == (4, None, 4)

@@ -1,0 +1,1 @@
+"""How often a model gives the gold label, and which of two does so more often."""

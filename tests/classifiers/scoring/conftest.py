@@ -1,0 +1,1 @@
+from tests.classifiers.annotating.conftest import endpoint  # noqa: F401
