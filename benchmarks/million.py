@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmarks.importing import plain_reading
 from standpoint.client import Client
 from studies.tables.writing import csv_lines
-from tests.support.clients import Researcher
+from tests.support.clients import OpenRound, Researcher
 from tests.support.server import Server
 
 SAMPLE, FIRST_ID = 300, 10**18
@@ -111,10 +111,14 @@ def main() -> None:
         study = client.create_study({"slug": "corpus", "rounds": [round | {"settings": {"target": "Tolls"}}]})
         print(f"{count:,} items in {items.stat().st_size / 1e6:.0f} MB; load {os.getloadavg()[0]:.1f}\n")
         print("| Step | CPU, s | Wall, s | Largest process, MB | All processes, MB |\n|---|--:|--:|--:|--:|")
+        with meter.step("The idle server"):
+            time.sleep(2)
         with meter.step("Preview and import the items"):
             client.upload_items(study, items)
         with meter.step(f"Draw {SAMPLE}, and answer them"):
-            coder = Researcher(server.url, token).open(study, "main").join()
+            opened = client.open_round(study, "main")
+            link = (opened["join_code"], opened["join_url"])
+            coder = OpenRound(Researcher(server.url, token), study, "main", *link).join()
             coder.work(lambda screen: {"stance": LABELS[int(screen["items"][0]["id"]) % 10]})
         with meter.step("Train, and label every item"):
             client.label_corpus(study, "main")

@@ -146,11 +146,11 @@ class ItemFile:
         if not self.ids:
             raise Refusal(f"{self.table.name} has no items under its header.")
         first_row: dict[str, int] = {}
-        seconds = self.fields.get("text2")
+        seconds, repeats = self.fields.get("text2"), len(set(self.ids)) < len(self.ids)
         for row, (key, text) in enumerate(zip(self.ids, self.fields["text"], strict=True)):
             if not key or len(key) > MAX_ID_LENGTH:
                 raise self._refusal(row, f"the id must have 1 to {MAX_ID_LENGTH} characters")
-            if first_row.setdefault(key, row) != row:
+            if repeats and first_row.setdefault(key, row) != row:
                 raise self._refusal(
                     row, f"duplicate id “{key}”, first used in {self.table.where(first_row[key])}"
                 )

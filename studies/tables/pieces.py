@@ -14,12 +14,11 @@ from studies.tables.parquet import is_parquet, parquet_records
 from studies.tables.reading import check_ids, is_json, read_table
 from studies.tables.records import are_records, first_lines, numbered_records, tabulate
 from studies.tables.table import FOUND, Table, column_key
-from studies.tables.text import codec_for, find_encoding, in_words
+from studies.tables.text import CHUNK, codec_for, find_encoding, in_words, is_clean_text
 
 WHOLE_BYTES = 2_000_000
 """A file of up to this size is one piece."""
 ROWS = 20_000
-CHUNK = 1 << 20
 
 
 def read_pieces(path: Path, name: str, expect: Collection[str] = ()) -> Iterator[Table]:
@@ -63,12 +62,6 @@ def _as_text(name: str, file: IO[bytes]) -> io.TextIOWrapper:
             sample = chunk[: len(chunk) // 4 * 4] if b"\0" in chunk else chunk
             break
     encoding = codec_for(find_encoding(sample, name))
-    file.seek(0)
-    text = io.TextIOWrapper(file, encoding, newline="")
-    try:
-        if any("\0" in piece for piece in iter(lambda: text.read(CHUNK), "")):
-            raise Refusal(f"{name} contains a NUL byte: the file is damaged, or is not text.")
-    except UnicodeError:
-        raise Refusal(f"{name} is not all in {in_words(encoding)}. Save it as CSV in UTF-8.") from None
-    text.seek(0)
-    return text
+    if not is_clean_text(file, encoding):
+        raise Refusal(f"{name} is damaged, or is not all in {in_words(encoding)}. Save it as CSV in UTF-8.")
+    return io.TextIOWrapper(file, encoding, newline="")

@@ -1,5 +1,6 @@
 """From a file to a table."""
 
+import io
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -13,13 +14,15 @@ from studies.tables.delimited import read_delimited
 from studies.tables.parquet import is_parquet, read_parquet
 from studies.tables.records import read_records
 from studies.tables.table import FOUND, Framing, Table, column_key, listing
-from studies.tables.text import accented_words, in_words, open_text
+from studies.tables.text import accented_words, in_words, is_clean_text, open_text
 from studies.tables.workbook import read_workbook
 
 JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
 ID_COLUMN = re.compile(r"item\d*|annotator|participant|parent|(best|worst)(item)?|(tweet|post|user|doc)?id")
 ENDS_IN_ID = re.compile(r"[\W_](?i:id)$|[a-z]I[dD]$")
 ROUNDED_ID = re.compile(r"\d[.,]\d+E\+[1-9]\d")
+IN_MEMORY_BYTES = 20_000_000
+"""A larger text in UTF-8 is read from its file. Decoded whole, one emoji would make it four times its size."""
 
 
 def read_table(
@@ -31,6 +34,15 @@ def read_table(
     they tell the header from a title above it, and settle the separator and the sheet.
     """
     name = name or path.name
+    if framing.encoding in (None, "UTF-8") and path.is_file() and path.stat().st_size > IN_MEMORY_BYTES:
+        limits.check_bytes(name, path.stat().st_size)
+        with path.open("rb") as file:
+            # Workbooks and Parquet files have NUL bytes.
+            if is_clean_text(file, "utf-8"):
+                with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
+                    table = _read_text(name, text, set(map(column_key, expect)), framing)
+                check_ids(table)
+                return table
     return parse_table(read_file(path, name), name, expect=expect, framing=framing)
 
 
@@ -49,17 +61,18 @@ def parse_table(data: bytes, name: str, *, expect: Collection[str] = (), framing
     expected = {column_key(column) for column in expect}
     if is_parquet(data):
         table = read_parquet(name, data).without(framing.skip_rows)
+    elif is_archive(data):
+        table = read_workbook(name, data, expected, framing)
     else:
-        table = (read_workbook if is_archive(data) else _read_text)(name, data, expected, framing)
+        table = _read_text(name, open_text(data, name, framing.encoding), expected, framing)
     check_ids(table)
     return table
 
 
-def _read_text(name: str, data: bytes, expected: Collection[str], framing: Framing) -> Table:
-    text = open_text(data, name, framing.encoding)
+def _read_text(name: str, text: io.TextIOWrapper, expected: Collection[str], framing: Framing) -> Table:
     table = (read_records if is_json(name, text) else read_delimited)(name, text, expected, framing)
     table.framing = replace(table.framing, encoding=in_words(text.encoding))
-    table.accented = [] if data.isascii() else accented_words(text)
+    table.accented = accented_words(text)
     if not text.encoding.startswith("utf") and not framing.encoding:
         table.warnings.append(
             f"{name} was read as {table.framing.encoding}, which gives {listing(table.accented)}. "

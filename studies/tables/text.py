@@ -4,6 +4,7 @@ import codecs
 import io
 import re
 from itertools import islice
+from typing import IO
 
 import chardet
 
@@ -11,6 +12,7 @@ from studies.errors import Refusal
 
 ACCENTED = re.compile(r"\w{0,20}[^\x00-\x7f]\w{0,20}")
 SHOWN_WORDS = 5
+CHUNK = 1 << 20
 
 
 def find_encoding(data: bytes, name: str) -> str:
@@ -49,6 +51,18 @@ def open_text(data: bytes, name: str, encoding: str | None = None) -> io.TextIOW
         line = content.count("\n", 0, place) + 1
         raise Refusal(f"{name}, line {line} contains a NUL byte: the file is damaged, or is not text.")
     return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+def is_clean_text(file: IO[bytes], encoding: str) -> bool:
+    """Whether all of it is in this encoding, and free of NUL. It holds a little at a time, and rewinds the file."""
+    file.seek(0)
+    try:
+        pieces = codecs.iterdecode(iter(lambda: file.read(CHUNK), b""), encoding)
+        return not any("\0" in piece for piece in pieces)
+    except UnicodeError:
+        return False
+    finally:
+        file.seek(0)
 
 
 def in_words(encoding: str) -> str:

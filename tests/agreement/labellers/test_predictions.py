@@ -10,7 +10,7 @@ from django.conf import settings
 
 from agreement.models import Labeller
 from studies.models import Job, Participant
-from studies.tables import pieces, read_table
+from studies.tables import pieces, read_table, reading
 from tests.agreement.estimates.made import SIZE, estimates, label, launch, truth
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
@@ -141,4 +141,7 @@ def test_the_pieces_of_a_large_file_are_its_rows(name, tmp_path, monkeypatch):
     found, whole = list(pieces.read_pieces(path, name, ["item"])), read_table(path, expect=["item"])
     assert [row for one in found for row in one.rows()] == list(whole.rows()) == FRAME.to_dict("records")
     assert [number for one in found for number in one.numbers] == list(whole.numbers)
+    monkeypatch.setattr(reading, "IN_MEMORY_BYTES", 10)
+    streamed = read_table(path, expect=["item"])
+    assert vars(streamed) == vars(whole)
     assert len(found) == (1 if name == "d.json" else 3)
