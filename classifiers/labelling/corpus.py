@@ -8,7 +8,7 @@ from agreement.models import LabelBlock, Labeller
 from classifiers.estimators.errors import rows_have
 from studies.jobs import Progress
 
-BLOCKS = 2
+BLOCKS = 5
 MOST_WARNINGS = 10
 COUNTED = re.compile(r"([\d,]+) rows? ha(?:s|ve)( .*)", re.DOTALL)
 
