@@ -11,7 +11,11 @@ from django.dispatch import Signal
 from accounts.members.actions import end_access
 from agreement import signals as agreement
 from agreement.labellers.actions import erase_labels_of_items
-from agreement.labellers.annotators import delete_models_of_upload, keep_models_of_upload
+from agreement.labellers.annotators import (
+    delete_models_of_upload,
+    erase_declared_model,
+    keep_models_of_upload,
+)
 from agreement.labellers.merging import foresee_labellers, merge_labellers
 from agreement.labellers.queries import predictions_for_strata
 from agreement.labellers.uploading import remove_prediction_file, remove_prediction_files
@@ -86,6 +90,7 @@ RECEIVERS: dict[Signal, list[Callable[..., Any]]] = {
         remember_withdrawal,
         erase_reports,
         erase_models_of_person,
+        erase_declared_model,
     ],
     studies.tracing_withdrawals: [withdrawn_by_release],
     studies.erasing_copies: [

@@ -80,6 +80,13 @@ def delete_models_of_upload(upload: Upload, **signal: Any) -> None:
     delete_labellers(upload.study.labellers.filter(round=slug, origin__in=origins))
 
 
+def erase_declared_model(participant: Participant, **signal: Any) -> None:
+    """Whoever withdraws was a person after all."""
+    declared = participant.study.labellers.filter(origin=DECLARED)
+    ids = [one.pk for one in declared if one.about.get("annotator") == participant.pseudonym]
+    delete_labellers(declared.filter(pk__in=ids))
+
+
 def _origin(upload: Upload) -> str:
     return f"judgments:{upload.files['file'].get('sha256')}"
 

@@ -14,6 +14,7 @@ from classifiers.training import storage
 from studies.models import Job
 from tests.classifiers.annotating.test_model_annotators import answers, run
 from tests.classifiers.lab import Lab
+from tests.classifiers.labelling.test_corpus import sampled
 from tests.classifiers.made import stance_rows
 from tests.support.clients import ok, refusal
 from tests.support.in_process import run_queued_jobs
@@ -75,6 +76,13 @@ def test_zero_shot_stance_answers_a_round_that_has_no_labels(api, entailment, mo
     assert {one["items"][0]: one["value"]["stance"] for one in given} == {"1": "favor", "2": "against"}
     monkeypatch.setattr(extra, "installed", lambda: False)
     assert ".[neural]" in refusal(round.act("model-annotators", model="bundled:zero-shot"), 400)
+
+
+def test_the_neural_models_label_a_corpus(api, entailment, monkeypatch):
+    monkeypatch.setattr(encoders, "_downloaded", lambda name: Path(entailment))
+    round = sampled(api, stance_rows(24), 18)
+    for model in ("bundled:zero-shot", "bundled:encoder"):
+        assert api.result(round.act("labellers", model=model))["count"] == 24
 
 
 def test_paraphrases_form_no_chain():

@@ -88,6 +88,10 @@ def test_an_owner_corrects_one_that_was_imported(api, signed_in):
         ]
     assert (labeller["count"], Labeller.objects.count(), annotators(api, study)) == (15, 1, ["Ann", "Bo"])
     assert "Named like a model" not in client.get(page).text
+    person = f"/studies/{study}/participants/one/?id="
+    assert "Is this a model" in client.get(person + "Ann").text
+    client.post(person + "gpt-5", {"action": "withdraw", "confirm": "gpt-5"})
+    assert not Labeller.objects.exists()
 
 
 def test_someone_who_answered_here_is_no_model(api):

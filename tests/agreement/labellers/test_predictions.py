@@ -117,7 +117,7 @@ def test_the_labeller_has_corrected_shares_or_the_reason_for_none(api, signed_in
     shares = ok(api.get(path))["corrected"]["shares"]
     assert shares == estimates(round)["shares"] and shares["against"]["model_alone"]["value"] < 0.4
     client = signed_in("vic", viewer=round.study)
-    assert "Corrected estimate" in client.get(f"/{round.path}labellers/").text
+    assert ">Corrected<" in client.get(f"/{round.path}labellers/").text
     assert "Post 50<" in client.get(f"/{path}?page=2").text
     assert api.delete(path).status_code == 204
     refusal(api.get(path), 404)

@@ -93,7 +93,7 @@ def test_one_click_leads_from_a_sample_to_corrected_shares(api, signed_in):
     assert "Train a model on these labels" in client.get(f"/{round.path}estimates/").text
     client.post(page, {"action": "label", "question": "stance"})
     run_queued_jobs()
-    assert all(words in client.get(page).text for words in ("labelled 60 of", "Corrected estimate"))
+    assert all(words in client.get(page).text for words in ("labelled 60 of", ">Corrected<"))
     report = api.result(round.act("estimates"))
     assert (report["model"], report["predicted"]) == ("N-gram model", 60)
 
