@@ -38,6 +38,7 @@ def label_with_bundled(
         progress(labeller.count / labeller.study.item_count)
 
     answer: Callable[[Rows], list[Said]]
+    basis: list[Any]
     if labeller.origin == ZERO_SHOT:
         model = registry.build("zero-shot").fit([], list(variable.values))
         answer, warn, basis = (

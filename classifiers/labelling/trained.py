@@ -74,7 +74,7 @@ class TrainedLabelling:
             # An erasure of the model either has cancelled this job, or finds the labeller.
             finish(self.job, labelled=None)
             labeller = labeller_of(model) or model.study.labellers.create(
-                round=model.spec.round,
+                round=str(model.spec.round),
                 question=self.question,
                 name=free_name(model.study, str(model.spec.round), self.question, title_of(model)),
                 source=Labeller.Source.TRAINED,

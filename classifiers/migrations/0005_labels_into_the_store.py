@@ -16,7 +16,7 @@ BLOCK, NOTED = 1000, 200
 
 def question_of(model: Any) -> str:
     question, _, part = model.options["label"].rpartition(".")
-    round = next(
+    round: dict[str, Any] = next(
         (one for one in model.release.manifest["rounds"] if one["slug"] == model.options["round"]), {}
     )
     keys = [one["key"] for one in round.get("questions", ()) if one["shape"] in ("labels", "sets")]
@@ -52,7 +52,7 @@ def move_labels(apps: Any, schema_editor: Any) -> None:
         least, most = list[Any](), list[Any]()
         for number, group in groupby(rows_of(model.labels.order_by("position")), lambda row: row[0] // BLOCK):
             rows = list(group)
-            values, confidences = ([None] * (rows[-1][0] % BLOCK + 1) for _ in range(2))
+            values, confidences = (list[Any]([None]) * (rows[-1][0] % BLOCK + 1) for _ in range(2))
             for position, label, confidence in rows:
                 values[position % BLOCK], confidences[position % BLOCK] = read(label), confidence
             blocks.create(labeller=labeller, number=number, values=values, confidences=confidences)

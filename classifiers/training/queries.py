@@ -28,7 +28,7 @@ def labeller_of(model: TrainedModel) -> Labeller | None:
 def corrected_for(model: TrainedModel) -> CorrectedShares | None:
     """What goes with the counts of its labels."""
     labeller = labeller_of(model) if model.labelled and model.labelled["labels"] else None
-    return labeller and corrected_shares(labeller)
+    return corrected_shares(labeller) if labeller else None
 
 
 def comparable(model: TrainedModel, other: TrainedModel) -> bool:

@@ -47,7 +47,7 @@ def import_judgments(job: Job, progress: Progress) -> dict[str, Any]:
                 for _, warnings in importing_models.send(
                     Round, round=round, upload=upload, said=judgments.models
                 ):
-                    plan.warnings += warnings
+                    plan.warnings += warnings or ()
             _record(upload, plan, share, reading_for(judgments, names=False))
     # The file names people, and holds answers that a withdrawal must be able to erase.
     remove_files(upload)

@@ -223,8 +223,10 @@ def test_labels_from_before_the_store_are_served_as_they_were(api, monkeypatch):
     monkeypatch.setattr(migration, "BLOCK", 10)
     old = MigrationLoader(connection).project_state(migration.Migration.dependencies).apps
     old_labels = old.get_model("classifiers", "ModelLabel")
-    with connection.cursor() as cursor:
-        cursor.execute(*connection.schema_editor(collect_sql=True).table_sql(old_labels))
+    # SQLite's editor cannot be entered inside the test's transaction.
+    editor = connection.schema_editor()
+    editor.deferred_sql = []
+    editor.create_model(old_labels)
     old_labels.objects.bulk_create(
         old_labels(
             model_id=model.split("/")[-2], position=at, label=row["label"], confidence=row["confidence"]
