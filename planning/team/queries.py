@@ -25,7 +25,7 @@ FEWEST_BEHIND = 10
 
 
 @dataclass
-class Estimate:
+class AgreementFigure:
     value: float
     low: float | None
     high: float | None
@@ -48,7 +48,7 @@ class CoderStanding:
     """The units that wait for them, if the work is shared out."""
     last_answer: datetime | None = None
     lags: bool = False
-    agreement: Estimate | None = None
+    agreement: AgreementFigure | None = None
     """The share of others' answers on their items that match theirs."""
     differs: bool = False
     """Whether the report finds that they differ from the others beyond chance."""
@@ -72,7 +72,7 @@ class CoderPair:
     second: int
     items: int
     observed: float | None
-    kappa: Estimate | None
+    kappa: AgreementFigure | None
 
 
 @dataclass
@@ -204,5 +204,9 @@ def _add_agreement(team: TeamStanding, report: Report, question: str) -> None:
     team.pairs.sort(key=lambda pair: (pair.first, pair.second))
 
 
-def _estimate(row: dict[str, Any], key: str) -> Estimate | None:
-    return None if row.get(key) is None else Estimate(row[key], row.get(f"{key}_low"), row.get(f"{key}_high"))
+def _estimate(row: dict[str, Any], key: str) -> AgreementFigure | None:
+    return (
+        None
+        if row.get(key) is None
+        else AgreementFigure(row[key], row.get(f"{key}_low"), row.get(f"{key}_high"))
+    )

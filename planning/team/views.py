@@ -10,7 +10,7 @@ from crowd.teams import actions
 from crowd.teams.roster import SWITCHED_OFF, why_no_allotting
 from crowd.teams.tasks import keep_shared, pending_job
 from planning.team.forms import CoderForm, GiveForm, MoveForm, QuestionForm
-from planning.team.queries import Estimate, TeamStanding, team_standing
+from planning.team.queries import AgreementFigure, TeamStanding, team_standing
 from studies.documents.reading import validated
 from studies.errors import Conflict
 from studies.models import Job
@@ -100,7 +100,7 @@ def _result(job: Job) -> dict[str, Any] | None:
     return job.result
 
 
-def _in_words(estimate: Estimate | None, style: str) -> tuple[str, str] | None:
+def _in_words(estimate: AgreementFigure | None, style: str) -> tuple[str, str] | None:
     if estimate is None:
         return None
     return (written(estimate.value, style), interval(estimate.low, estimate.high, style, None))
