@@ -51,7 +51,7 @@ class CommandLine(ManagementUtility):
         if subcommand in get_commands():
             return super().fetch_command(subcommand)
         # Django would answer `start` with `startapp`.
-        close = get_close_matches(subcommand, re.findall(r"^  (\S+)", HELP, re.MULTILINE), n=1)
+        close = get_close_matches(subcommand, re.findall(r"^  (\S+)", HELP, re.MULTILINE), n=1, cutoff=0.7)
         hint = f"Did you mean `{close[0]}`? " if close else ""
         raise Refusal(f"There is no command “{subcommand}”. {hint}`standpoint --help` lists them.")
 
