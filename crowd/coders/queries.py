@@ -100,7 +100,8 @@ def own_rounds(coder: Recruit) -> list[OwnRound]:
         coder.participant.enrolments.filter(pk__in=seats).select_related("round").order_by("round__position")
     ):
         round, seat = one.round, seats[one.pk]
-        through = seat.finished is not None or round.state == Round.State.CLOSED
+        recalled = seat.bound and seat.expected > seat.allowance - seat.room
+        through = (seat.finished is not None and not recalled) or round.state == Round.State.CLOSED
         found.append(
             OwnRound(
                 round.slug,

@@ -110,12 +110,22 @@ def move_units(job: Job, progress: Progress) -> dict[str, Any]:
         lock_team(round)
         giver = _coder(round, job.arguments["coder"])
         taker = job.arguments["to"] and _coder(round, job.arguments["to"])
-    if most is None:
-        _end_leases(round, Q(share=giver.share))
+    share, to = giver.share_id, taker.share_id if taker else None
+    # What the coder's browser holds goes last, since they may be looking at it.
+    moved, kept = (0, 0) if most is None else _move(round, share, to, most)
+    if moved != most:
+        _end_leases(round, Q(share=share))
+        more, kept = _move(round, share, to, most and most - moved)
+        moved += more
+    return {"moved": moved, "kept": kept}
+
+
+def _move(round: Round, share: int, taker: int | None, most: int | None) -> tuple[int, int]:
+    """Between shares, and nothing that is leased. Returns how many units were moved, and how many stay."""
     with _dealing(round) as board:
         board.dealer.deal()
-        share, moved = giver.share_id, dict.fromkeys(board.dealer.hands, 0)
-        takers = [one for one in moved if one != share and (not taker or one == taker.share_id)]
+        moved = dict.fromkeys(board.dealer.hands, 0)
+        takers = [one for one in moved if one != share and taker in (None, one)]
         theirs = [one for one in board.units.values() if share in one.dealt or (share, one.id) in board.kept]
         for unit in reversed(theirs):
             if -moved[share] == most:
@@ -132,7 +142,7 @@ def move_units(job: Job, progress: Progress) -> dict[str, Any]:
         for one, count in moved.items():
             round.coders.filter(share=one).update(credit=F("credit") - count)
     count = -moved.get(share, 0)
-    return {"moved": count, "kept": len(theirs) - count}
+    return count, len(theirs) - count
 
 
 def _give(share: int, quota: Quota, seen: QuerySet[Assignment]) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 from statistics import median
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import Count, OuterRef, Subquery
 
 from agreement.models import Replaced, Report
 from agreement.reports.queries import find_report, is_up_to_date
@@ -46,6 +46,8 @@ class CoderStanding:
     skipped: int = 0
     left: int | None = None
     """The units that wait for them, if the work is shared out."""
+    recoding: int = 0
+    """Their answers that wait to be recoded."""
     last_answer: datetime | None = None
     lags: bool = False
     agreement: AgreementFigure | None = None
@@ -116,8 +118,8 @@ def _progress(round: Round, recruits: Sequence[Recruit], *, shared: bool) -> lis
         total_by_enrolment([one.pk for one in enrolments.values()]),
     )
     latest, found = _last_answers(list(enrolments.values())), []
-    recoding = set(
-        awaiting_recoding(round).values_list("enrolment", flat=True).distinct() if round.recoding else ()
+    recoding: dict[int, int] = dict(
+        awaiting_recoding(round).values_list("enrolment").annotate(Count("id")) if round.recoding else ()
     )
     for number, recruit in enumerate(recruits, 1):
         person, enrolment, seat = recruit.participant, enrolments.get(recruit.pk), seats.get(recruit.pk)
@@ -127,12 +129,12 @@ def _progress(round: Round, recruits: Sequence[Recruit], *, shared: bool) -> lis
         one = CoderStanding(recruit.pk, name, pseudonym, idle or "invited")
         if enrolment:
             one.answered, one.skipped = totals.get(enrolment.pk, (0, 0))
-            one.last_answer = latest[enrolment.pk]
+            one.last_answer, one.recoding = latest[enrolment.pk], recoding.get(enrolment.pk, 0)
         if shared and seat and not idle:
             one.left = max(0, seat.share.total - (done[enrolment.pk] if enrolment else 0))
         if enrolment and not idle:
             through = enrolment.finished is not None if one.left is None else not one.left
-            through = through and enrolment.pk not in recoding
+            through = through and not one.recoding
             one.state = "finished" if through else "begun" if enrolment.finished is None else "recalled"
         found.append(one)
     return found

@@ -224,3 +224,26 @@ def test_moved_work_stays_moved(api):
     crew.finish("CAB")
     assert crew.counts()["C"] == 1
     assert crew.round.progress()["answered"] == 24
+
+
+def test_a_part_of_the_work_moves_though_the_coder_holds_it(api):
+    crew = Crew(api, items=6)
+    crew["C"].work(FAVOR, most=1)
+    assert len(crew["C"].held()) == 3
+    assert api.result(move(crew, "C", units=2)) == {"moved": 2, "kept": 1}
+    assert crew.left()["C"] == 1
+    crew.finish("ABC")
+    assert crew.round.progress()["answered"] == 12
+
+
+def test_the_home_page_counts_work_that_came_after_finishing(api):
+    crew = Crew(api, items=6)
+    crew.finish("A")
+
+    def progress():
+        [round] = ok(crew["A"].get("work/home/"))["rounds"]
+        return round["done"], round["total"]
+
+    assert progress() == (4, 4)
+    api.result(move(crew, "C", to=crew.id("A")))
+    assert progress() == (4, 6)

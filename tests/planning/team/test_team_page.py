@@ -56,3 +56,11 @@ def test_agreement_is_the_reports_and_only_a_real_difference_is_marked(api, cont
         pair["cohen_kappa"] for pair in report["pairwise"]["pairs"]
     )
     assert "no question" in refusal(api.get(f"{crew.round.path}team/", params={"question": "x"}), 404)
+
+
+def test_answers_that_were_sent_back_show_in_the_progress(api, signed_in):
+    crew = Crew(api, "AB", items=3)
+    crew.finish("AB")
+    api.result(api.post(f"{crew.round.path}recoding/", json={"items": ["i0", "i1"]}))
+    assert [one["recoding"] for one in crew.team()["coders"]] == [2, 2]
+    assert "3 answered, 2 to recode" in signed_in("ada").get(page_of(crew)).text
