@@ -44,6 +44,7 @@ class DiscussionPage(Page):
             "opened": [
                 (
                     one,
+                    sum(said.value is not None for said in one.answers),
                     any(row.differs for row in compared_rows(words, one)),
                     sum(bool(said.later) for said in one.answers),
                 )

@@ -257,3 +257,12 @@ def test_an_image_is_served_to_the_team_only_once_its_item_is_open(api):
     ok(team.open(ids=["i0"]))
     assert statuses(first, "i0") == {200}
     assert statuses(second, "i0") == statuses(second, "i1") == {404}
+
+
+def test_one_answer_is_not_called_alike(api, signed_in):
+    team = Team(api, items=1)
+    team.code("Ann", "favor")
+    ok(team.open(ids=["i0"]))
+    page = signed_in("ada").get(f"/{team.round.path}discussion/").text
+    assert "Only one" in page
+    assert "Alike" not in page
