@@ -13,10 +13,12 @@ from studies.web.audit import note, record_as
 @require_safe
 def job_state(request: HttpRequest, job: int) -> HttpResponse:
     """What `studies/jobs/job.html` polls."""
-    found = job_for(request.user, job)
-    if found.state == Job.State.DONE or (found.state == Job.State.FAILED and found.cancelled):
+    found, keeps_part = job_for(request.user, job), "keeps_part" in request.GET
+    if found.state == Job.State.DONE or (found.state == Job.State.FAILED and (found.cancelled or keeps_part)):
         return HttpResponseClientRefresh()
-    return render(request, "studies/jobs/state.html", {"job": found, "study": found.study})
+    return render(
+        request, "studies/jobs/state.html", {"job": found, "study": found.study, "keeps_part": keeps_part}
+    )
 
 
 @require_POST

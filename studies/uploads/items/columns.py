@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import permutations
 
-from studies.items.files import USUAL_COLUMNS, ItemFile, Named, item_mapping
+from studies.items.files import USUAL_COLUMNS, ItemFile, Named, item_mapping, names_images
 from studies.tables import Table, column_key, shorten
 from studies.uploads.choices import Choices
 
@@ -54,6 +54,14 @@ def guessed_file(table: Table, numbers: Iterable[int], choices: Choices) -> Item
             f"“{shorten(heading)}” was taken as the name of its column. "
             "If it is one of your texts, say that the file has no header."
         )
+    if "image" not in file.mapping and "image" not in named:
+        # Not guessed, since a round would then wait for images that a study of the texts does not have.
+        free = (column for column in table.columns if column not in file.mapping.values())
+        if pictured := next((column for column in free if names_images(table.column(column))), None):
+            file.warnings.append(
+                f"The column “{shorten(pictured)}” seems to name images. They are shown only if it is called "
+                "image, or chosen as “Image file” under “Change the columns” before the import."
+            )
     return file
 
 

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -193,3 +194,23 @@ def test_preparing_the_texts_keeps_items_that_are_an_image_alone(api):
     path = f"studies/{api.create(MAIN)}/uploads/"
     upload = ok(api.post(path, files={"file": ("items.csv", as_csv(rows))}, data={"choices": choices}))
     assert upload["preview"]["counts"]["items"] == 5
+
+
+def test_the_items_page_reloads_when_only_some_images_were_taken(api, signed_in):
+    study, ada = api.create(MAIN, items=ROWS), signed_in("ada")
+    archive = SimpleUploadedFile("some.zip", zipped({"a.png": drawn(RED)}))
+    page = ada.post(f"/studies/{study}/items/", {"action": "upload", "file": archive}, follow=True).text
+    polled = re.search(r'hx-get="([^"]+)" hx-trigger="every', page)[1]
+    assert f'hx-get="{polled}"' in ada.get(polled).text
+    run_queued_jobs()
+    assert ada.get(polled).headers["HX-Refresh"] == "true"
+    page = ada.get(f"/studies/{study}/items/").text
+    assert "“b.png” of the item “b” is missing" in page
+    assert page.count("Image missing") == 1
+
+
+def test_the_preview_points_out_images_in_a_column_of_another_name(api, signed_in):
+    study = api.create(MAIN, items=1)
+    table = SimpleUploadedFile("posts.csv", b"id,text,Foto\na,First,IMG_1.JPG\nb,Second,\n")
+    page = signed_in("ada").post(f"/studies/{study}/items/", {"action": "upload", "file": table}, follow=True)
+    assert "The column “Foto” seems to name images" in page.text
