@@ -66,7 +66,7 @@ def _fault_of_forms(name: str, forms: Forms, tag: str) -> str:
 def _fault_of_text(name: str, text: str, form: str) -> str:
     offered, used = placeholders(english()[name]), placeholders(text)
     if unknown := used - offered:
-        has = f"It has {_braced(offered)}." if offered else "It has none."
+        has = f"It has {_braced(offered)}." if offered else "Write it without braces."
         return f"The string “{name}” has no placeholder {_braced(unknown)}. {has}"
     if {"{", "}"} & set(PLACEHOLDER.sub("", text)):
         return f"The rewording of “{name}” has a brace that belongs to no placeholder."
