@@ -9,7 +9,7 @@ from agreement import stats
 from agreement.analysis.answers import refusing
 from agreement.estimates.options import EstimateOptions, EstimateReport, EstimateSource
 from agreement.estimates.reporting import reported
-from agreement.labellers.columns import ITEM, LABEL, NO_ANSWER
+from agreement.labellers.columns import ITEM, LABEL, NO_ANSWER, label_column
 from agreement.stats.estimates.periods import period_namer
 from studies.documents.section import suggestion
 from studies.errors import Refusal
@@ -85,7 +85,7 @@ def _ids(table: Table) -> list[str]:
 
 def _predictions(table: Table, wanted: str | None, judgments: Judgments) -> tuple[str, dict[str, str | None]]:
     """The model's name, and its label for each item that the file names, be it only for another model."""
-    ids, labels = _ids(table), table.column(table.find(*LABEL) or table.require("label"))
+    ids, labels = _ids(table), table.column(label_column(table))
     column = table.find("model")
     models = [cell.strip() for cell in table.column(column)] if column else [wanted or table.name] * len(ids)
     names = sorted(set(models))
@@ -164,7 +164,10 @@ def _groups(table: Table, options: EstimateOptions, judgments: Judgments) -> dic
         raise Refusal(f"{table.name}: the column '{column}' is empty, so there are no groups.")
     if not options.period:
         return dict(zip(found, unify_labels(list(found.values()), judgments), strict=True))
-    periods = dict(zip(found, map(period_namer(options.period), found.values()), strict=True))
+    with refusing():
+        periods = dict(
+            zip(found, map(period_namer(options.period, found.values), found.values()), strict=True)
+        )
     unread = [found[item] for item, period in periods.items() if not period]
     if len(unread) == len(found):
         raise Refusal(f"{table.name}: '{column}' holds {_quoted(unread[0])}. Write dates as 2024-06-09.")

@@ -5,13 +5,17 @@ from typing import Any
 from django import forms
 
 from agreement.estimates.actions import named_labellers
+from agreement.estimates.options import EstimateOptions
 from agreement.labellers.queries import labelled_variable, labelled_variables
 from agreement.stats.estimates.periods import PERIODS
+from studies.documents.reading import validated
 from studies.models import Round
 from studies.schema.sampling import MOST_DRAWN, Sampling
+from studies.web.forms import cleaned
 from studies.web.options import MenuField, NumberField, filled, option
 
 NO_MODEL = "-"
+WIDEST_POINTS = 50
 DESIGNS = {
     "simple": "Simple",
     "proportional": "Proportional by column",
@@ -28,6 +32,13 @@ def _columns(round: Round) -> dict[str, str]:
     return {name: name for name in [*names, *round.study.item_columns]}
 
 
+class MarginField(NumberField):
+    """Takes a precision as the page writes it, such as ±3 or 3%."""
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value and value.removesuffix("points").strip("±% "))
+
+
 class EstimateViewForm(forms.Form):
     question = MenuField(label="Question")
     model = MenuField(label="Model")
@@ -38,7 +49,7 @@ class EstimateViewForm(forms.Form):
     split = forms.CharField(
         label="Or split at a date", required=False, widget=forms.DateInput({"type": "date"})
     )
-    margin = NumberField(label="Another precision, ± points", required=False)
+    margin = MarginField(label="Another precision, ± points", required=False)
     random = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, round: Round, data: Any) -> None:
@@ -51,6 +62,20 @@ class EstimateViewForm(forms.Form):
         self.fields["by"].widget.choices = {"": "Nothing"} | self.columns
         if self.variable.level != "nominal":
             self.fields["margin"].label = "Another precision, ± on the scale"
+
+    def clean_margin(self) -> float | None:
+        margin: float | None = self.cleaned_data["margin"]
+        if margin is not None and margin <= 0:
+            raise forms.ValidationError("Enter a number above 0.")
+        if margin and margin > WIDEST_POINTS and self.variable.level == "nominal":
+            raise forms.ValidationError(f"Enter at most {WIDEST_POINTS} points.")
+        return margin
+
+    def options(self) -> EstimateOptions:
+        """A mistyped precision is marked at its field, and does not hide the estimates."""
+        return validated(
+            EstimateOptions, self.cleaned_data if set(self.errors) == {"margin"} else cleaned(self)
+        )
 
     def clean(self) -> dict[str, Any]:
         """As `EstimateOptions`. A model that was chosen for another question gives way to this one's."""
@@ -83,6 +108,8 @@ class SamplePlanForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         given = filled(self.cleaned_data)
         used = {"proportional": "column", "equal": "column", "unsure": "model", "rare": "model"}
+        if used.get(given.get("design", "")) == "column" and "column" not in given:
+            self.add_error("column", "Choose the column that this design goes by.")
         return {
             key: given[key] for key in ("size", "design", used.get(given.get("design", ""))) if key in given
         }

@@ -34,6 +34,7 @@ class CorrectedShares(NamedTuple):
     """The one whose answers correct the model, or would."""
     model: str = ""
     """What that round's options call the labeller."""
+    lags: bool = False
 
     @property
     def rows(self) -> list[tuple[str, str, str]]:
@@ -97,7 +98,7 @@ def corrected_shares(labeller: Labeller) -> CorrectedShares:
     found = CorrectedShares(round=round, model=name)
     if reason := why_not_random(round):
         return found._replace(reason=f"{reason} {ADVICE}")
-    report, job, _ = find_estimates(round, EstimateOptions(question=labeller.question, model=name))
+    report, job, lags = find_estimates(round, EstimateOptions(question=labeller.question, model=name))
     if report is None:
         return (
             found._replace(job=job)
@@ -106,4 +107,4 @@ def corrected_shares(labeller: Labeller) -> CorrectedShares:
         )
     if reason := leading(report)[2]["estimate"]["undefined"] or "":
         return found._replace(reason=reason)
-    return found._replace(report=report)
+    return found._replace(report=report, lags=lags)

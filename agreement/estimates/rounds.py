@@ -8,18 +8,17 @@ import numpy as np
 
 from agreement.estimates.answers import alt_test_of, answers_by_item, item_means, outcomes_of
 from agreement.estimates.designs import design_of
+from agreement.estimates.groups import ItemGroups
 from agreement.estimates.options import EstimateOptions, EstimateReport, EstimateSource
 from agreement.estimates.reporting import reported
 from agreement.labellers.labels import unpack
 from agreement.labellers.queries import labelled_variable, labels_at
 from agreement.models import LabelBlock, Labeller
 from agreement.stats.estimates.alt_test import no_alt_test
-from agreement.stats.estimates.periods import period_namer
 from agreement.stats.estimates.report import FEWEST, JudgedSample, estimate_corpus
 from agreement.stats.estimates.tally import CorpusTally
 from studies.errors import Conflict, Refusal
 from studies.items.importing import item_rows
-from studies.items.selection import column_cells
 from studies.jobs import Progress
 from studies.models import Participant, Round
 from studies.observations import standing_skips
@@ -51,7 +50,7 @@ class _RoundEstimating:
         if not self.keys:
             raise Conflict("Nobody has answered this question yet.")
         self.outcomes = outcomes_of(self.variable, self.answers)
-        self.undated = 0
+        self.groups = ItemGroups(round.study, options)
 
     def _leave_out_unreached(self) -> int:
         """Items that joined later count once people have labelled a few of them. Returns how many do not yet."""
@@ -108,13 +107,14 @@ class _RoundEstimating:
         tally, of_sample = CorpusTally(self.outcomes, len(self.design.later)), dict[int, str]()
         for start, stop in windows(0, len(self.members), lambda done: self.progress(0.2 + 0.7 * done)):
             positions = (np.flatnonzero(self.members[start:stop]) + start).tolist()
-            said, groups = self._said(start, stop), self._groups(start, stop, positions)
+            said, groups = self._said(start, stop), self.groups.keys(start, stop, positions)
             tally.add(list(map(said.get, positions)), groups, self.members[positions].astype(int) - 1)
             of_sample |= {at: group for at, group in zip(positions, groups, strict=True) if at in self.keys}
         if self.options.by and not any(tally.groups):
             what = "dates that can be read. Write them as 2024-06-09" if self.options.period else "values"
             raise Refusal(f"The column “{self.options.by}” has no {what}.")
-        return tally, of_sample
+        tally.groups = {self.groups.name_of(key): row for key, row in tally.groups.items()}
+        return tally, {at: self.groups.name_of(key) for at, key in of_sample.items()}
 
     def _said(self, start: int, stop: int) -> dict[int, Any]:
         """The corpus must have the same values as the sample, so a cross-fitted one counts here too."""
@@ -125,17 +125,6 @@ class _RoundEstimating:
             if block.learned:
                 said |= {one.position: one.fair[0] for one in unpack(block) if one.fair[0] is not None}
         return said
-
-    def _groups(self, start: int, stop: int, positions: list[int]) -> list[str]:
-        if not self.options.by:
-            return [""] * len(positions)
-        known = dict(column_cells(self.round.study, self.options.by, start, stop))
-        cells = [known.get(at, "") for at in positions]
-        if not self.options.period:
-            return cells
-        periods = list(map(period_namer(self.options.period), cells))
-        self.undated += periods.count("")
-        return periods
 
     def _skipped(self) -> list[int]:
         """The positions of the items that have skips and no answer."""
@@ -195,7 +184,6 @@ class _RoundEstimating:
             )
         if self.variable.shown_if:
             yield "This question is not always shown. Its shares are of all items, and its mean of those rated."
-        if self.undated:
-            yield f"Items with no date that can be read in “{self.options.by}”: {self.undated:,}."
+        yield from self.groups.notes()
         if round.spec.sample and round.spec.sample.by_model and self.labeller:
             yield "A model's labels shaped this sample, so the figures of people alone have some of its help."

@@ -14,10 +14,9 @@ from agreement.estimates.actions import plan_sample, request_estimates
 from agreement.estimates.display import words
 from agreement.estimates.display.blocks import charts_of, tables_of
 from agreement.estimates.forms import DrawMoreForm, EstimateViewForm, SamplePlanForm
-from agreement.estimates.options import EstimateOptions, EstimateReport
+from agreement.estimates.options import EstimateReport
 from agreement.estimates.queries import find_estimates
 from agreement.labellers.queries import labelled_variables
-from studies.documents.reading import validated
 from studies.errors import Refusal
 from studies.models import Role
 from studies.observations import counted_answers
@@ -25,7 +24,6 @@ from studies.rounds.actions import draw_more
 from studies.samples.drawing import sample_of
 from studies.samples.queries import design_in_words, sample_record
 from studies.schema.sampling import MOST_DRAWN
-from studies.web.forms import cleaned
 from studies.web.pages import Page, action
 
 MOST_ROWS = 120
@@ -47,7 +45,7 @@ class EstimatesPage(Page):
             return context
         try:
             context["form"] = form = EstimateViewForm(round, self.request.GET)
-            report, job, lags = find_estimates(round, validated(EstimateOptions, cleaned(form)))
+            report, job, lags = find_estimates(round, form.options())
         except Refusal as refusal:
             return context | {"problem": str(refusal)}
         if report is None and job and not (job.pending or job.cancelled):
@@ -90,8 +88,7 @@ class EstimatesPage(Page):
 
     @action("update", log=None, role=Role.VIEWER)
     def update(self) -> None:
-        form = EstimateViewForm(self.round, self.request.GET)
-        request_estimates(self.round, validated(EstimateOptions, cleaned(form)))
+        request_estimates(self.round, EstimateViewForm(self.round, self.request.GET).options())
 
     @action("plan", SamplePlanForm, log="Plan the round's sample")
     def plan(self, **sample: Any) -> HttpResponse:

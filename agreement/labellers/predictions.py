@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path, PurePath
 
-from agreement.labellers.columns import CONFIDENCE, ITEM, LABEL, MODEL, NO_ANSWER
+from agreement.labellers.columns import CONFIDENCE, ITEM, LABEL, MODEL, NO_ANSWER, label_column
 from agreement.labellers.labels import ItemLabel, Predicted
 from agreement.labellers.options import PredictionOptions
 from agreement.labellers.queries import labelled_variable
@@ -85,7 +85,7 @@ class PredictionFile:
     def _take(self, table: Table) -> None:
         self._columns = self._columns or (
             table.find(*ITEM) or table.require("item", "id"),
-            table.find(*LABEL) or table.require("label"),
+            label_column(table),
         )
         ids, labels = (_cells(table, name) for name in self._columns)
         positions = dict(item_rows(self.study, set(ids), "key", "position"))

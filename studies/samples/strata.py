@@ -92,10 +92,13 @@ def stratify(
         cells = (column_cells(round.study, plan.column, *one) for one in windows(0, len(members), progress))
         named = ((position, cell or "(none)") for some in cells for position, cell in some)
     codes = {UNANSWERED if model else "all items": 1, OTHERS: 2}
-    for position, name in named:
+    spelled: dict[str, str] = {}
+    for position, cell in named:
         if position < len(members) and members[position]:
+            # Else a few items typed in another case would get an equal part of their own.
+            name = spelled.get(cell.casefold(), cell)
             if name not in codes and len(codes) < MOST_VALUES:
-                codes[name] = len(codes) + 1
+                codes[name], spelled[name.casefold()] = len(codes) + 1, name
             members[position] = codes.get(name, codes[OTHERS])
     sizes = Counter({name: size for name, code in codes.items() if (size := members.count(code))})
     most = (

@@ -160,7 +160,7 @@ def _ranked(axes: Axes, data: dict[str, Any], colour: dict[str, str], marker: st
 
 def _trend(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:
     _ranked(axes, data, colour, "o")
-    axes.set_ylim(min(0, axes.get_ylim()[0]), 1.03)
+    axes.set_ylim(min(0, axes.get_ylim()[0]), max(1.03, axes.get_ylim()[1]))
 
 
 def _forecast(axes: Axes, data: dict[str, Any], colour: dict[str, str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from agreement.display.words import counted, written
 from agreement.estimates.options import EstimateReport
-from agreement.stats.estimates.results import AltTest, Estimated, GroupDifference, GroupEstimates
+from agreement.stats.estimates.results import AltTest, Estimated, GroupEstimates
 from agreement.stats.results import Figure
 
 MEAN = "Mean"
@@ -35,11 +35,13 @@ def numbers(figure: Figure, share: bool) -> list[str]:
 
 
 def stated(figure: Figure, share: bool, unit: str = "%") -> str:
-    """As in “38% (35 to 41)”."""
+    """As in “38% (35 to 41)”, or “38%” where people have labelled every item."""
     if figure["value"] is None:
         return written(None)
     value, *ends = numbers(figure, share)
-    return value + unit * share + (f" ({' to '.join(ends)})" if ends else "")
+    return (
+        value + unit * share + (f" ({' to '.join(ends)})" if ends and figure["low"] != figure["high"] else "")
+    )
 
 
 def margin_in_words(report: EstimateReport, margin: float) -> str:
@@ -59,13 +61,17 @@ def headline(report: EstimateReport) -> str:
     answer = (
         f"The mean of the {items} is {figure}." if key is None else f"{figure} of the {items} are “{name}”."
     )
-    if clear := [one for one in report["differences"] if one["clear"]]:
-        first = max(clear, key=lambda one: (one["label"] == key, abs(one["estimate"]["value"] or 0)))
-        return f"{answer} {_difference(report, first)}"
+    if difference := _clearest_difference(report):
+        return f"{answer} {difference}"
     return answer + " No difference between the groups is clear." * bool(report["differences"])
 
 
-def _difference(report: EstimateReport, found: GroupDifference) -> str:
+def _clearest_difference(report: EstimateReport) -> str:
+    """The largest that is clear, for the leading label if it has one."""
+    if not (clear := [one for one in report["differences"] if one["clear"]]):
+        return ""
+    first = leading(report)[0]
+    found = max(clear, key=lambda one: (one["label"] == first, abs(one["estimate"]["value"] or 0)))
     label, sides = found["label"], []
     for name in (found["second"], found["first"]):
         entry = next(one for key, _, one in entries(report, report["groups"][name]) if key == label)
@@ -73,7 +79,7 @@ def _difference(report: EstimateReport, found: GroupDifference) -> str:
         sides.append(f"{stated(entry['estimate'], label is not None)} {where}")
     what = "The mean" if label is None else f"“{name_of(report, label)}”"
     way = "up" if (found["estimate"]["value"] or 0) > 0 else "down"
-    return f"{what} is {sides[0]}, {f'{way} from' if report['period'] else 'against'} {sides[1]}."
+    return f"{what} is {sides[0]}, {f'{way} from' if report['period'] else 'compared with'} {sides[1]}."
 
 
 def worth_in_words(report: EstimateReport) -> str:
@@ -129,7 +135,7 @@ def methods_paragraph(report: EstimateReport) -> str:
             f"Of {counted(len(report['differences']), 'difference')} by “{report['by']}”, "
             f"{sum(one['clear'] for one in report['differences']):,} held after Bonferroni's correction at 5%."
         )
-    sentences.append(worth_in_words(report))
+    sentences += [_clearest_difference(report), worth_in_words(report)]
     if not report["alt_test"]["undefined"]:
         sentences.append(alt_test_in_words(report["alt_test"]))
     return " ".join(filter(None, sentences))

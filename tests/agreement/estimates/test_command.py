@@ -1,6 +1,7 @@
 """`standpoint estimate`, which needs no database."""
 
 import json
+import re
 from io import StringIO
 
 import pytest
@@ -89,3 +90,16 @@ def test_each_label_of_a_set_has_its_own_share(estimate):
     assert result["shares"]["cost"]["estimate"]["value"] == pytest.approx(1)
     assert result["shares"]["safety"] == estimate("--json")["shares"]["against"]
     assert result["alt_test"]["annotators"] == 2
+
+
+def test_a_spreadsheets_dates_and_a_models_own_column_name_are_read(estimate):
+    saved = [row | {"date": "{1}/{2}/{0}".format(*row["date"].split("-"))} for row in corpus()]
+    named = [{"Post ID": row["item"], "gpt_label": row["label"]} for row in MODEL]
+    options = ("--by", "date", "--period", "month", "--json")
+    result = estimate(*options, model=named, items=saved)
+    assert result == estimate(*options)
+    assert re.search(r"in “2024-02”, (up|down) from", result["methods"])
+    with pytest.raises(Refusal, match="day or the month"):
+        estimate(*options, items=[row | {"date": "01/02/2024"} for row in saved])
+    with pytest.raises(Refusal, match="Give that name to the one with the model's labels"):
+        estimate(model=[row | {"other": "favor"} for row in named])

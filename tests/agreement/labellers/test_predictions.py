@@ -145,3 +145,8 @@ def test_the_pieces_of_a_large_file_are_its_rows(name, tmp_path, monkeypatch):
     streamed = read_table(path, expect=["item"])
     assert vars(streamed) == vars(whole)
     assert len(found) == (1 if name == "d.json" else 3)
+
+
+def test_the_only_column_left_holds_the_labels(round):
+    [labeller] = upload(round, "id,text,gpt_stance,confidence\n000,Post 0,favor,0.9\n")["result"]["labellers"]
+    assert stored(round, labeller) == {"000": ("favor", "0.9")}

@@ -4,12 +4,13 @@ import json
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
 from agreement import stats
 from agreement.analysis.answers import for_sharing
 from agreement.display.blocks import TableBlock, Wording
 from agreement.display.browsing import find_rows
-from agreement.display.charts.drawing import draw
+from agreement.display.charts.drawing import FORMS, draw
 from agreement.display.charts.pictures import darkened, palette
 from agreement.display.csv_and_latex import TABLE_TYPES, escaped, table_lines
 from agreement.display.methods.paragraph import methods_paragraph
@@ -111,3 +112,10 @@ def test_the_paragraph_has_the_figures():
     paragraph = methods_paragraph(report)
     assert "2.0 per item. Krippendorff’s α (nominal) was 0.44" in paragraph
     assert "1 item had no such label" in paragraph
+
+
+def test_a_trend_has_room_for_a_loss_above_one():
+    axes = Figure().add_subplot()
+    losses = {"places": [10, 20], "value": [1.4, 1.1], "low": [1.2, 1.0], "high": [1.6, 1.2]}
+    FORMS["trend"](axes, losses, {"accent": "blue"})
+    assert axes.get_ylim()[1] >= 1.6
