@@ -29,7 +29,7 @@ export function voteKeys() {
  * @param {{label: string, layout?: "tiles" | "list" | "chips" | "scale"}} look
  */
 export function choiceGroup(options, choose, { label, layout = "tiles" }) {
-  const sided = layout !== "list" && options.some(({ key }) => ["favor", "against"].includes(toneOf(key) ?? ""));
+  const sided = layout !== "list" && ["favor", "against"].every((side) => options.some(({ key }) => toneOf(key) === side));
   const buttons = options.map(({ key, name, description, shortcut }) => {
     const tone = sided ? toneOf(key) : undefined;
     const detail = description && layout === "list" && el("small", { dir: "auto" }, description);
