@@ -33,6 +33,9 @@ class StandingAnswerSerializer(serializers.Serializer[Answer]):
 class ItemSerializer(serializers.ModelSerializer[Item]):
     id = serializers.CharField(source="key")
     text = serializers.CharField(source="shown_text", help_text="Its id, while it has no text.")
+    image_file = serializers.DictField(
+        allow_null=True, help_text="Once uploaded: its code, width and height."
+    )
 
     class Meta:
         model = Item

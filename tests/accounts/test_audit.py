@@ -4,6 +4,7 @@ import json
 from django.test import Client
 
 from accounts.actions import ensure_researcher, sign_in_path
+from crowd.coders.views import CoderPage
 from studies.answering.api import ParticipantView
 from studies.models import AuditEntry
 from studies.web.pages import Page
@@ -52,7 +53,9 @@ def test_every_route_that_may_change_something_states_its_entry():
             return hasattr(getattr(view.cls, view.actions[call.method.lower()]), "log")
         if not isinstance(view, type):
             return "record_as" in inspect.unwrap(view).__code__.co_names
-        return getattr(view, call.method.lower()) is Page.post or issubclass(view, ParticipantView)
+        return getattr(view, call.method.lower()) is Page.post or issubclass(
+            view, ParticipantView | CoderPage
+        )
 
     changing = [call for call in CALLS if call.method != "GET"]
     assert len(changing) > 100
