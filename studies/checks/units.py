@@ -172,7 +172,9 @@ def _study_items(round: Round, keys: list[str]) -> list[ShownItem]:
 
 def _plain_disguise(round: Round) -> Disguise:
     """For examples that people know to be such. It stays the same when more items are uploaded."""
-    return Disguise([shown_item(*row) for row in round.study.items.values_list(*SHOWN_FIELDS)[:1]], set())
+    return Disguise(
+        [shown_item(*row) for row in round.study.items.values_list(*SHOWN_FIELDS)[:1]], lambda keys: ()
+    )
 
 
 def _as_answered(round: Round, items: list[ShownItem], key: str, written: Any) -> Any:

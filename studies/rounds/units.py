@@ -96,8 +96,11 @@ def check_units(round: Round) -> list[Unit]:
         return []
     units, make_unit, disguise = [], unit_maker(round), None
     if any(check.texts for check in round.spec.checks.units):
-        taken = set(round.study.items.values_list("key", flat=True))
-        disguise = Disguise(select_items(round), taken, borrows=has_context(round))
+        disguise = Disguise(
+            select_items(round),
+            lambda keys: round.study.items_with(keys).values_list("key", flat=True),
+            borrows=has_context(round),
+        )
     for number, check in enumerate(round.spec.checks.units, 1):
         items, expected = known_unit(round, Place("checks.units", number), disguise)
         keys = [item["id"] for item in items]
