@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import compress, islice
 from pathlib import Path
 from typing import Self
 
 from studies.errors import Refusal
 from studies.tables import FOUND, Framing, Table, listing, read_table, tally
+from studies.tables.spilling import held_like
 
 MAX_TEXT_LENGTH = 100_000
 MAX_ID_LENGTH = 500
@@ -36,10 +38,12 @@ class EmptyText(Refusal):
         self.count = count
 
 
-def read_item_table(path: Path, name: str, named: Named | None = None, framing: Framing = FOUND) -> Table:
+def read_item_table(
+    path: Path, name: str, named: Named | None = None, framing: Framing = FOUND, *, spill: bool = False
+) -> Table:
     chosen = [column for columns in (named or {}).values() for column in columns]
     expect = [*USUAL_COLUMNS["text"], *USUAL_COLUMNS["id"], *chosen]
-    return read_table(path, name, expect=expect, framing=framing)
+    return read_table(path, name, expect=expect, framing=framing, spill=spill)
 
 
 def item_mapping(table: Table, named: Named) -> dict[str, str]:
@@ -52,7 +56,7 @@ def item_mapping(table: Table, named: Named) -> dict[str, str]:
     for role, usual in USUAL_COLUMNS.items():
         if role not in named and (column := table.find(*usual)) and column not in mapping.values():
             mapping[role] = column
-    if "image" in mapping and "image" not in named and not names_images(table.column(mapping["image"])):
+    if "image" in mapping and "image" not in named and not names_images(table.cells(mapping["image"])):
         del mapping["image"]
     return mapping
 
@@ -80,11 +84,11 @@ class ItemFile:
             table.require(*USUAL_COLUMNS["text"])
             raise Refusal(f"{table.name}: name the column that holds the texts.")
         first, *others = (self.mapping[role] for role in ("text", "image") if role in self.mapping)
-        texts = table.column(first)
+        texts = table.cells(first)
         empty = (
             [] if all(map(str.strip, texts)) else [row for row, text in enumerate(texts) if not text.strip()]
         )
-        for images in map(table.column, others):
+        for images in map(table.cells, others):
             empty = [row for row in empty if not images[row].strip()]
         if len(empty) == len(texts) > 0:
             raise Refusal(f"{table.where(0)}: the text is empty, as is all of the column '{first}'.")
@@ -94,15 +98,18 @@ class ItemFile:
         self.empty = len(empty)
         self.table = table = table.without([table.numbers[row] for row in empty])
         self.further = {
-            name: table.column(name) for name in table.columns if name not in self.mapping.values()
+            name: table.cells(name) for name in table.columns if name not in self.mapping.values()
         }
-        self.fields: dict[str, list[str]] = {}
+        self.fields: dict[str, Sequence[str]] = {}
         for role, column in self.mapping.items():
-            cells = table.column(column) if "text" in role else list(map(str.strip, table.column(column)))
+            cells = table.cells(column)
+            if "text" not in role:
+                # One string for all cells that are equal, however long a target is.
+                cells = list(map(cache(str.strip) if role in ("target", "topic") else str.strip, cells))
             self.fields["key" if role == "id" else role] = cells
         if "image" in self.mapping:
             texts = self.fields.get("text") or [""] * len(table)
-            self.fields["text"] = [text if text.strip() else "" for text in texts]
+            self.fields["text"] = held_like(texts, (text if text.strip() else "" for text in texts))
         if "id" not in self.mapping:
             self.fields["key"] = list(map(str, islice(numbers, len(table))))
         self._rows: Sequence[int] = range(len(table))
@@ -114,19 +121,19 @@ class ItemFile:
         return cls(read_item_table(path, name, named), numbers, named)
 
     @property
-    def ids(self) -> list[str]:
+    def ids(self) -> Sequence[str]:
         return self.fields["key"]
 
     def cells(self, column: str) -> list[str]:
         """A column as the file has it, for the items that are left."""
-        return list(map(self.table.column(column).__getitem__, self._rows))
+        return list(map(self.table.cells(column).__getitem__, self._rows))
 
     def keep(self, kept: Sequence[bool]) -> None:
         """Drop the items that are not marked."""
         self._rows = list(compress(self._rows, kept))
         for columns in (self.fields, self.further):
             for name, cells in columns.items():
-                columns[name] = list(compress(cells, kept))
+                columns[name] = held_like(cells, compress(cells, kept))
 
     def outside_parents(self) -> list[str]:
         parents = set(self.fields.get("parent", ())) - {""}

@@ -16,6 +16,7 @@ from studies.items.selection import round_items
 from studies.kinds import ShownItem
 from studies.models import Item, Round, Study, Upload
 from studies.tables import shorten
+from studies.tables.spilling import held_like
 
 HOW_TO_GIVE = (
     "Upload a file with the columns id and text on the study's Items page, and they get their texts."
@@ -27,8 +28,8 @@ FILLED = ("text", "original", "text2", "target", "topic", "parent", "image")
 class Texts:
     """Rows for items that the study has as ids alone, in the columns of an `ItemFile`."""
 
-    fields: dict[str, list[str]]
-    further: dict[str, list[str]]
+    fields: dict[str, Sequence[str]]
+    further: dict[str, Sequence[str]]
 
     def __len__(self) -> int:
         return len(self.fields["key"])
@@ -53,8 +54,11 @@ def require_round_texts(round: Round, reader: str) -> None:
 
 
 def split_texts(fields: Columns, further: Columns, chosen: Sequence[bool]) -> Texts:
-    def rows(columns: Columns) -> dict[str, list[str]]:
-        return {name: list(compress(cells, chosen)) for name, cells in columns.items()}
+    # With none chosen, no column need be read.
+    chosen = chosen if any(chosen) else ()
+
+    def rows(columns: Columns) -> dict[str, Sequence[str]]:
+        return {name: held_like(cells, compress(cells, chosen)) for name, cells in columns.items()}
 
     return Texts(rows(fields), rows(further))
 

@@ -103,7 +103,7 @@ class Source:
 
 def sample_of(table: Table, titles: list[str]) -> FileSample:
     rows = {
-        number: [shorten(table.column(name)[row], SAMPLE_LENGTH) for name in table.columns]
+        number: [shorten(table.cells(name)[row], SAMPLE_LENGTH) for name in table.columns]
         for row, number in enumerate(table.numbers[:SAMPLE_ROWS])
     }
     sheets = titles if len(titles) > 1 else []

@@ -14,6 +14,7 @@ from studies.preparation.near_duplicates import group_near_duplicates
 from studies.preparation.plan import Keywords, Length, NearDuplicates, Preparation, Sample
 from studies.preparation.sampling import draw_sample
 from studies.tables import shorten
+from studies.tables.spilling import held_like
 
 GROUP_COLUMN = "duplicate_group"
 EXAMPLES = 3
@@ -49,7 +50,9 @@ def prepare_items(file: ItemFile, plan: Preparation) -> list[Effect]:
         if not file.ids:
             raise Refusal(f"No item is left after the step “{effect.step.replace('_', ' ')}”. Loosen it.")
     pairs = zip(file.fields["original"], file.fields["text"], strict=True)
-    file.fields["original"] = [before if before != after else "" for before, after in pairs]
+    file.fields["original"] = held_like(
+        file.fields["text"], (before if before != after else "" for before, after in pairs)
+    )
     return effects
 
 
@@ -91,7 +94,7 @@ def _filter(file: ItemFile, keywords: Keywords) -> Effect:
 
 
 def _rewrite(file: ItemFile, step: str, change: Callable[[str], str]) -> Effect:
-    new = list(map(change, file.fields["text"]))
+    new = held_like(file.fields["text"], map(change, file.fields["text"]))
     changed = [row for row, text in enumerate(file.fields["text"]) if text != new[row] and new[row]]
     examples = [_example(file, row, new[row]) for row in changed[:EXAMPLES]]
     if long := [row for row in changed if len(new[row]) > MAX_TEXT_LENGTH]:
@@ -131,7 +134,7 @@ def _limit_length(file: ItemFile, length: Length) -> Effect:
 
 
 def _group(file: ItemFile, settings: NearDuplicates) -> Effect:
-    groups = group_near_duplicates(file.fields["text"], settings.similarity)
+    groups = group_near_duplicates(list(file.fields["text"]), settings.similarity)
     # The same words with another image are another item.
     alike = list(zip(groups, file.fields.get("image") or [""] * len(groups), strict=True))
     sizes, firsts = Counter(alike), dict[tuple[int, str], int]()

@@ -11,6 +11,7 @@ from typing import NamedTuple, TextIO
 from studies.errors import Refusal, TooLarge
 from studies.tables import limits
 from studies.tables.grid import Row, build_pieces, filled, find_header, is_blank, matches, top_rows
+from studies.tables.spilling import NewColumn
 from studies.tables.table import Framing, Table
 
 SEPARATORS = "\t,;|"
@@ -28,12 +29,19 @@ class Dialect(NamedTuple):
     spaced: bool = False
 
 
-def read_delimited(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
-    return next(delimited_pieces(name, text, expected, framing))
+def read_delimited(
+    name: str, text: TextIO, expected: Collection[str], framing: Framing, new_column: NewColumn = list
+) -> Table:
+    return next(delimited_pieces(name, text, expected, framing, new_column=new_column))
 
 
 def delimited_pieces(
-    name: str, text: TextIO, expected: Collection[str], framing: Framing, size: int | None = None
+    name: str,
+    text: TextIO,
+    expected: Collection[str],
+    framing: Framing,
+    size: int | None = None,
+    new_column: NewColumn = list,
 ) -> Iterator[Table]:
     if _has_long_line(text):
         raise TooLarge(f"{name} has a line longer than {limits.MAX_CELL_CHARACTERS:,} characters.")
@@ -43,7 +51,9 @@ def delimited_pieces(
     dialect = _find_dialect(text, separators, expected)
     framing = replace(framing, separator=dialect.separator.strip(SINGLE_COLUMN) or None)
     try:
-        yield from build_pieces(name, _rows(text, dialect), expected, framing, delimited=True, size=size)
+        yield from build_pieces(
+            name, _rows(text, dialect), expected, framing, delimited=True, size=size, new_column=new_column
+        )
     except csv.Error as error:
         raise _explain(name, text, dialect, str(error)) from None
 

@@ -8,6 +8,7 @@ from itertools import chain, islice, pairwise, zip_longest
 
 from studies.errors import Refusal
 from studies.tables import limits
+from studies.tables.spilling import GrowingColumn, NewColumn
 from studies.tables.table import Framing, Table, column_key, shorten
 
 Row = list[str]
@@ -15,6 +16,7 @@ Row = list[str]
 # Fewer new lists than start the garbage collector.
 BATCH_ROWS = 500
 SHARED_VALUES = 250_000
+SHARED_WHILE_SPILLING = 5000
 MOST_EMPTY_ROWS_ON_TOP = 100_000
 
 
@@ -103,6 +105,7 @@ def build_pieces(
     *,
     delimited: bool,
     size: int | None = None,
+    new_column: NewColumn = list,
 ) -> Iterator[Table]:
     """Tables of `size` rows that continue each other, or one of all rows."""
     if skipped := set(framing.skip_rows):
@@ -125,20 +128,20 @@ def build_pieces(
     limits.check_shape(name, 0, len(header))
     header = _distinct(name, header, number, chosen=framing.header is not None)
     rest, first = chain(top[end:], rows), end + 1
-    table = _named(name, header, *_collect(name, islice(rest, size), len(header), first))
+    table = _named(name, header, *_collect(name, islice(rest, size), len(header), first, new_column))
     table.framing = replace(framing, header=number)
     if framing.header is None and not all(map(is_blank, top[:found])):
         table.warnings.append(f"{name}: row {number} is the header; what stands above it was left out.")
     yield table
     while size and (more := list(islice(rest, size))):
         first += size
-        yield _named(name, header, *_collect(name, iter(more), len(header), first))
+        yield _named(name, header, *_collect(name, iter(more), len(header), first, new_column))
 
 
-def _named(name: str, header: Row, columns: list[Row], numbers: Sequence[int]) -> Table:
+def _named(name: str, header: Row, columns: list[GrowingColumn], numbers: Sequence[int]) -> Table:
     cells = {}
     for place, (heading, column) in enumerate(zip(header, columns, strict=True), 1):
-        if not heading and not is_blank(column):
+        if not heading and any(map(str.strip, column)):
             heading = f"column {place}"
             while heading in header:
                 heading += "'"
@@ -179,11 +182,14 @@ def _distinct(name: str, header: Row, number: int, *, chosen: bool) -> Row:
     return names
 
 
-def _collect(name: str, rows: Iterator[Row], width: int, number: int) -> tuple[list[Row], Sequence[int]]:
-    columns: list[Row] = [[] for _ in range(width)]
+def _collect(
+    name: str, rows: Iterator[Row], width: int, number: int, new_column: NewColumn
+) -> tuple[list[GrowingColumn], Sequence[int]]:
+    columns = [new_column() for _ in range(width)]
     numbers = array("L")
     # Ids and labels repeat, and one string for all their cells saves most of the memory.
     shared: dict[str, str] = {}
+    most_shared = SHARED_VALUES if new_column is list else SHARED_WHILE_SPILLING
     short_rows: dict[int, int] = {}
     while batch := list(islice(rows, BATCH_ROWS)):
         kept: Sequence[int] = range(number, number + len(batch))
@@ -192,7 +198,7 @@ def _collect(name: str, rows: Iterator[Row], width: int, number: int) -> tuple[l
             batch, kept = _even_out(name, batch, kept, width, short_rows)
         numbers.extend(kept)
         limits.check_shape(name, number - 2, width)
-        if len(shared) > SHARED_VALUES:
+        if len(shared) > most_shared:
             shared.clear()
         for column, cells in zip(columns, zip(*batch, strict=True), strict=False):
             column.extend(map(shared.setdefault, cells, cells))

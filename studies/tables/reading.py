@@ -4,6 +4,8 @@ import io
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import repeat
+from operator import contains
 from pathlib import Path, PurePath
 from typing import TextIO
 
@@ -13,6 +15,7 @@ from studies.tables.archives import is_archive
 from studies.tables.delimited import read_delimited
 from studies.tables.parquet import is_parquet, read_parquet
 from studies.tables.records import read_records
+from studies.tables.spilling import NewColumn, SpillFile
 from studies.tables.table import FOUND, Framing, Table, column_key, listing
 from studies.tables.text import accented_words, in_words, is_clean_text, open_text
 from studies.tables.workbook import read_workbook
@@ -26,24 +29,33 @@ IN_MEMORY_BYTES = 20_000_000
 
 
 def read_table(
-    path: Path, name: str | None = None, *, expect: Collection[str] = (), framing: Framing = FOUND
+    path: Path,
+    name: str | None = None,
+    *,
+    expect: Collection[str] = (),
+    framing: Framing = FOUND,
+    spill: bool = False,
 ) -> Table:
     """Read a table, or refuse with the row and the cause.
 
     `name` is the file's name as the user knows it. `expect` holds column names that the caller looks for:
-    they tell the header from a title above it, and settle the separator and the sheet.
+    they tell the header from a title above it, and settle the separator and the sheet. With `spill`, the long
+    cells of a large text file are kept on disk, in the file's folder.
     """
     name = name or path.name
-    if framing.encoding in (None, "UTF-8") and path.is_file() and path.stat().st_size > IN_MEMORY_BYTES:
+    large = path.is_file() and path.stat().st_size > IN_MEMORY_BYTES
+    # The system's folder for temporary files may itself be memory.
+    new_column: NewColumn = SpillFile(path.parent).column if large and spill else list
+    if large and framing.encoding in (None, "UTF-8"):
         limits.check_bytes(name, path.stat().st_size)
         with path.open("rb") as file:
             # Workbooks and Parquet files have NUL bytes.
             if is_clean_text(file, "utf-8"):
                 with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:
-                    table = _read_text(name, text, set(map(column_key, expect)), framing)
+                    table = _read_text(name, text, set(map(column_key, expect)), framing, new_column)
                 check_ids(table)
                 return table
-    return parse_table(read_file(path, name), name, expect=expect, framing=framing)
+    return parse_table(read_file(path, name), name, expect=expect, framing=framing, new_column=new_column)
 
 
 def read_file(path: Path, name: str) -> bytes:
@@ -55,7 +67,14 @@ def read_file(path: Path, name: str) -> bytes:
         raise Refusal(f"{name} cannot be read: {error.strerror}.") from None
 
 
-def parse_table(data: bytes, name: str, *, expect: Collection[str] = (), framing: Framing = FOUND) -> Table:
+def parse_table(
+    data: bytes,
+    name: str,
+    *,
+    expect: Collection[str] = (),
+    framing: Framing = FOUND,
+    new_column: NewColumn = list,
+) -> Table:
     """`read_table` for a file that is already in memory."""
     limits.check_bytes(name, len(data))
     expected = {column_key(column) for column in expect}
@@ -64,13 +83,17 @@ def parse_table(data: bytes, name: str, *, expect: Collection[str] = (), framing
     elif is_archive(data):
         table = read_workbook(name, data, expected, framing)
     else:
-        table = _read_text(name, open_text(data, name, framing.encoding), expected, framing)
+        table = _read_text(name, open_text(data, name, framing.encoding), expected, framing, new_column)
     check_ids(table)
     return table
 
 
-def _read_text(name: str, text: io.TextIOWrapper, expected: Collection[str], framing: Framing) -> Table:
-    table = (read_records if is_json(name, text) else read_delimited)(name, text, expected, framing)
+def _read_text(
+    name: str, text: io.TextIOWrapper, expected: Collection[str], framing: Framing, new_column: NewColumn
+) -> Table:
+    table = (read_records if is_json(name, text) else read_delimited)(
+        name, text, expected, framing, new_column
+    )
     table.framing = replace(table.framing, encoding=in_words(text.encoding))
     table.accented = accented_words(text)
     if not text.encoding.startswith("utf") and not framing.encoding:
@@ -90,8 +113,8 @@ def is_json(name: str, text: TextIO) -> bool:
 def check_ids(table: Table) -> None:
     for name in table.columns:
         holds_ids = ID_COLUMN.fullmatch(column_key(name)) or ENDS_IN_ID.search(name)
-        if holds_ids and "E+" in "".join(table.column(name)):
-            for index, cell in enumerate(table.column(name)):
+        if holds_ids and any(map(contains, table.cells(name), repeat("E+"))):
+            for index, cell in enumerate(table.cells(name)):
                 if ROUNDED_ID.fullmatch(cell):
                     raise Refusal(
                         f"{table.where(index)}: '{name}' is {cell}, a long id that a spreadsheet has "

@@ -5,6 +5,7 @@ import re
 from array import array
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import repeat
 from json.encoder import encode_basestring as _quote
 from typing import Any, TextIO
 
@@ -12,6 +13,7 @@ from studies.errors import Refusal, TooLarge
 from studies.tables import limits
 from studies.tables.grid import build_table
 from studies.tables.keyed import records_in
+from studies.tables.spilling import GrowingColumn, NewColumn
 from studies.tables.table import Framing, Table, shorten
 
 SPACE = " \t\r\n"
@@ -47,14 +49,16 @@ DECODER = json.JSONDecoder(
 TOO_DEEP = f"the JSON is nested more than {limits.MAX_JSON_DEPTH} levels deep"
 
 
-def read_records(name: str, text: TextIO, expected: Collection[str], framing: Framing) -> Table:
+def read_records(
+    name: str, text: TextIO, expected: Collection[str], framing: Framing, new_column: NewColumn = list
+) -> Table:
     first, second = first_lines(text)
     if not first or are_records(first, second):
-        return tabulate(name, numbered_records(name, text), "line").without(framing.skip_rows)
+        return tabulate(name, numbered_records(name, text), "line", new_column).without(framing.skip_rows)
     source = text.read()
     if opening := LIST_OF_OBJECTS.match(source):
         elements = enumerate(_elements(name, source, opening.end()), 1)
-        return tabulate(name, elements, "record").without(framing.skip_rows)
+        return tabulate(name, elements, "record", new_column).without(framing.skip_rows)
     document = _parse(name, source, 1)
     unit = "record"
     if isinstance(document, dict):
@@ -126,8 +130,8 @@ def _parse(name: str, source: str, line: int) -> Any:
         raise Refusal(f"{where}: {flaw}.") from None
 
 
-def tabulate(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
-    columns: dict[str, list[str]] = {}
+def tabulate(name: str, records: Iterable[tuple[int, Any]], unit: str, new_column: NewColumn = list) -> Table:
+    columns: dict[str, GrowingColumn] = {}
     numbers = array("L")
     for number, record in records:
         try:
@@ -143,7 +147,9 @@ def tabulate(name: str, records: Iterable[tuple[int, Any]], unit: str) -> Table:
         if cells.keys() != columns.keys() or not len(numbers) % 1000:
             new = [key for key in cells if key not in columns]
             limits.check_shape(name, len(numbers) + 1, len(columns) + len(new))
-            columns.update({key: [""] * len(numbers) for key in new})
+            for key in new:
+                columns[key] = new_column()
+                columns[key].extend(repeat("", len(numbers)))
         for key, column in columns.items():
             column.append(cells.get(key, ""))
         numbers.append(number)

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import compress
 from typing import Self, TypeVar
 
 from studies.errors import Refusal
+from studies.tables.spilling import held_like
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -70,7 +71,7 @@ class Table:
     """
 
     def __init__(
-        self, name: str, cells: dict[str, list[str]], numbers: Sequence[int], unit: str = "row"
+        self, name: str, cells: Mapping[str, Sequence[str]], numbers: Sequence[int], unit: str = "row"
     ) -> None:
         self.name = name
         self.columns = list(cells)
@@ -83,7 +84,7 @@ class Table:
         """Words that show whether the encoding is right."""
         self.numbers = numbers
         """Each row's number in the file."""
-        self._cells = cells
+        self._cells = dict(cells)
         self._distinct: dict[str, set[str]] = {}
         self._unit = unit
         self._by_key = {column_key(column): column for column in reversed(self.columns)}
@@ -111,6 +112,11 @@ class Table:
 
     def column(self, name: str) -> list[str]:
         """The cells of a column. The list is the table's own: copy it before changing it."""
+        cells = self.cells(name)
+        return cells if isinstance(cells, list) else list(cells)
+
+    def cells(self, name: str) -> Sequence[str]:
+        """As `column`, but one that was spilled stays on disk."""
         return self._cells[self.require(name)]
 
     def distinct(self, name: str) -> set[str]:
@@ -136,7 +142,7 @@ class Table:
         table = copy(self)
         table._distinct = {}
         table.numbers = list(compress(self.numbers, kept))
-        table._cells = {name: list(compress(cells, kept)) for name, cells in self._cells.items()}
+        table._cells = {name: held_like(cells, compress(cells, kept)) for name, cells in self._cells.items()}
         return table
 
     def replacing(self, cells: dict[str, list[str]]) -> Self:

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from io import BytesIO
 
 from studies.errors import Refusal
 from studies.items.files import USUAL_COLUMNS, item_mapping, names_images
@@ -17,10 +18,12 @@ from studies.uploads.items.columns import guessed_columns, names_texts, text_pai
 from studies.uploads.items.images import ARCHIVE
 from studies.uploads.items.importing import item_table
 from studies.uploads.judgments.planning import read_upload
+from studies.uploads.storage import remove_files, store_file
 
 ANNOTATOR_COLUMN = re.compile(r"annotator|coder|rater|expert|judge|worker|label|rating", re.IGNORECASE)
 COUNT = re.compile(r"(?!10$)-?\d{2,}")
 TOP_BYTES = 100_000
+LARGE_BYTES, TOP_OF_LARGE_BYTES = 20_000_000, 1_000_000
 READINGS_TRIED = 3
 FEWEST_ITEMS = 3
 
@@ -38,6 +41,28 @@ def evident_content(upload: Upload, choices: Choices) -> Content | None:
     if about_a_round or about_labels or choices.columns.keys() - USUAL_COLUMNS.keys():
         return "judgments"
     return "items" if _has_only_texts(upload, choices) or _comes_with_its_images(upload, choices) else None
+
+
+@contextmanager
+def top_of_large(upload: Upload) -> Iterator[Upload | None]:
+    """If its file is large, an unsaved upload of the first rows."""
+    path, name = upload.file()
+    if path.stat().st_size <= LARGE_BYTES:
+        yield None
+        return
+    with path.open("rb") as file:
+        start = file.read(TOP_OF_LARGE_BYTES)
+    lines = start.split(b"\n")[:-1]
+    # A line that ends inside quotation marks is not the end of a row.
+    marks = sum(line.count(b'"') for line in lines)
+    while marks % 2:
+        marks -= lines.pop().count(b'"')
+    top = Upload(study=upload.study)
+    try:
+        store_file(top, "file", name, BytesIO(b"\n".join([*lines, b""])))
+        yield None if is_archive(start) else top
+    finally:
+        remove_files(top)
 
 
 def could_be_a_corpus(judgments: Judgments) -> bool:
@@ -87,7 +112,7 @@ def _is_by_person(judgments: Judgments, table: Table) -> bool:
 
 def _has_prose(table: Table, choices: Choices) -> bool:
     column = item_mapping(table, guessed_columns(table, choices.columns)).get("text")
-    cells = table.column(column)[:100] if column else []
+    cells = table.cells(column)[:100] if column else []
     return len(set(cells)) > 0.9 * len(cells) and sum(" " in cell for cell in cells) > len(cells) / 2
 
 
@@ -95,7 +120,7 @@ def _comes_with_its_images(upload: Upload, choices: Choices) -> bool:
     if ARCHIVE in upload.files:
         with suppress(Refusal):
             table = item_table(upload, choices)
-            return any(names_images(table.column(name)) for name in table.columns)
+            return any(names_images(table.cells(name)) for name in table.columns)
     return False
 
 

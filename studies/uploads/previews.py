@@ -1,7 +1,7 @@
 """What an upload would add to its study."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +18,7 @@ from studies.models import Job, Study, Upload
 from studies.preparation.steps import Effect
 from studies.tables import Table, shorten
 from studies.uploads.choices import Choices, Content
-from studies.uploads.content import could_be_a_corpus, evident_content, holds_items
+from studies.uploads.content import could_be_a_corpus, evident_content, holds_items, top_of_large
 from studies.uploads.items.columns import guessed_columns, guessed_file, names_texts
 from studies.uploads.items.images import images_with_table, require_image_column, with_usual_images
 from studies.uploads.items.importing import free_numbers, item_table, reading_of_items, ready_items
@@ -77,6 +77,20 @@ def preview_upload(job: Job, progress: Progress) -> dict[str, Any]:
 def make_preview(upload: Upload, choices: Choices) -> Preview:
     """Refuses a file that no choices could make readable. Any other trouble is the preview's `problem`."""
     content = evident_content(upload, choices)
+    corpus = _of_large_corpus(upload, choices) if content is None else None
+    return corpus or _of_content(upload, choices, content)
+
+
+def _of_large_corpus(upload: Upload, choices: Choices) -> Preview | None:
+    """Trying a file as judgments holds all of it. Where no id repeats, its top tells what it holds."""
+    with suppress(Refusal), top_of_large(upload) as top:
+        if top and (first := _of_content(top, choices, None)).content == "items" and "id" in first.mapping:
+            preview = _of_items(upload, choices, item_table(upload, choices))
+            return preview if "id" in preview.mapping and not preview.problem else None
+    return None
+
+
+def _of_content(upload: Upload, choices: Choices, content: Content | None) -> Preview:
     try:
         if content == "items":
             return _of_items(upload, choices, item_table(upload, choices))
@@ -194,7 +208,7 @@ def _of_items(upload: Upload, choices: Choices, table: Table) -> Preview:
         preview.problem, preview.counts = str(refusal), {"rows": len(table)}
         if isinstance(refusal, EmptyText):
             preview.counts["empty"] = refusal.count
-        _show(preview, {name: table.column(name) for name in table.columns})
+        _show(preview, {name: table.cells(name) for name in table.columns})
         return preview
     preview.counts = {"rows": len(table), "items": len(file.ids), **ready.counts}
     preview.reading, preview.steps, preview.warnings = reading_of_items(file), ready.effects, file.warnings
@@ -230,7 +244,7 @@ def _describe_round(preview: Preview, study: Study, judgments: Judgments, plan: 
     _show(preview, {name: cells for name, cells in columns.items() if any(cells)})
 
 
-def _show(preview: Preview, columns: dict[str, list[str]]) -> None:
+def _show(preview: Preview, columns: Mapping[str, Sequence[str]]) -> None:
     """A final space keeps a further column apart from a role of the same name."""
     names = list(columns)[:SHOWN_COLUMNS]
     preview.header = [shorten(name.strip()) for name in names]

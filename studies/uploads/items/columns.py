@@ -1,7 +1,7 @@
 """Guesses at the columns of a table of items. They are made only where a preview shows them first."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 from studies.items.files import USUAL_COLUMNS, ItemFile, Named, item_mapping, names_images
@@ -33,13 +33,13 @@ def guessed_columns(table: Table, named: Named) -> dict[str, list[str]]:
         guess("text", pair[0])
         if mapping.get("text") == pair[0]:
             guess("text2", pair[1])
-    guess("id", next((column for column in free(ID) if _identifies(table.column(column))), None))
+    guess("id", next((column for column in free(ID) if _identifies(table.cells(column))), None))
     if "id" in mapping:
         guess("parent", next(iter(free(PARENT)), None))
     if "text" not in mapping:
         # Beside images, only a column that is named like a text is taken for one.
         names = free(TEXT_NAME if "image" in mapping else ANY_NAME)
-        prose = {name: _prose(table.column(name)) for name in names}
+        prose = {name: _prose(table.cells(name)) for name in names}
         guess("text", max(filter(prose.get, prose), key=prose.__getitem__, default=None))
     return guesses
 
@@ -84,11 +84,11 @@ def text_pair(columns: list[str]) -> tuple[str, str] | None:
     return None
 
 
-def _identifies(cells: list[str]) -> bool:
+def _identifies(cells: Sequence[str]) -> bool:
     keys = set(map(str.strip, cells))
     return len(keys) == len(cells) and "" not in keys
 
 
-def _prose(cells: list[str]) -> int:
+def _prose(cells: Sequence[str]) -> int:
     """The letters in the different cells, so that neither links nor a repeated title outweigh the texts."""
     return sum(len(NO_PROSE.sub("", cell)) for cell in set(cells[:SAMPLE]))

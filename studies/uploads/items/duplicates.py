@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from hashlib import blake2b
 
 from studies.db.bulk import stream_rows
 from studies.items.importing import Columns
@@ -43,12 +44,12 @@ def find_repeats(study: Study, fields: Columns) -> RepeatedTexts:
         return repeats
     names = ("text", "original", "text2", *CONTEXT)
     texts, originals, seconds, *context = (fields.get(name) or [""] * count for name in names)
-    rows: dict[tuple[str, str], list[int]] = {}
+    rows: dict[bytes, list[int]] = {}
     for row in range(count):
         for wording in _wordings(texts[row] or context[-1][row], originals[row], seconds[row]):
             rows.setdefault(wording, []).append(row)
     # By wording and then by context, the first item. A corpus may hold one text very many times.
-    found: dict[tuple[str, str], dict[tuple[str, ...], str]] = {}
+    found: dict[bytes, dict[tuple[str, ...], str]] = {}
     for key, text, original, second, *around in stream_rows(study.items, "key", *names):
         for wording in _wordings(text or around[-1], original, second):
             if wording in rows:
@@ -63,5 +64,9 @@ def find_repeats(study: Study, fields: Columns) -> RepeatedTexts:
     return repeats
 
 
-def _wordings(text: str, original: str, second: str) -> set[tuple[str, str]]:
-    return {(" ".join(one.split()), " ".join(second.split())) for one in (text, original) if one}
+def _wordings(text: str, original: str, second: str) -> set[bytes]:
+    """Digests, so that the texts need not be held."""
+    wordings = (
+        "\n".join((" ".join(one.split()), " ".join(second.split()))) for one in (text, original) if one
+    )
+    return {blake2b(wording.encode(), digest_size=16).digest() for wording in wordings}

@@ -11,7 +11,7 @@ from studies.images.actions import Matching, give_images, storing_images
 from studies.images.archives import ImageArchive, image_archive
 from studies.images.queries import changeable_images, lacking_images, ordinary_image_column
 from studies.items.files import ItemFile
-from studies.items.importing import changing_items
+from studies.items.importing import Columns, changing_items
 from studies.jobs import Progress
 from studies.models import Job, Study, Upload
 from studies.tables.archives import is_archive
@@ -56,7 +56,7 @@ def with_usual_images(upload: Upload, choices: Choices) -> Choices:
 
 
 @contextmanager
-def images_with_table(upload: Upload, *fields: dict[str, list[str]]) -> Iterator[Matching | None]:
+def images_with_table(upload: Upload, *fields: Columns) -> Iterator[Matching | None]:
     """What the upload's archive, if it has one, holds for these items. Refuses if it lacks something."""
     if ARCHIVE not in upload.files:
         yield None

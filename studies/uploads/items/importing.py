@@ -42,12 +42,12 @@ class Readied:
 def item_table(upload: Upload, choices: Choices) -> Table:
     framing = choices.framing()
     try:
-        return read_item_table(*upload.file(), choices.columns, framing)
+        return read_item_table(*upload.file(), choices.columns, framing, spill=True)
     except ShortRow:
         if framing.header != 0 or framing.separator:
             raise
     # With no header to show that there is one column, the commas of the texts were taken for separators.
-    table = read_item_table(*upload.file(), choices.columns, replace(framing, separator="\t"))
+    table = read_item_table(*upload.file(), choices.columns, replace(framing, separator="\t"), spill=True)
     table.warnings.append("The lines have no columns in common, so each was read as one text.")
     return table
 
@@ -80,10 +80,9 @@ def free_numbers(study: Study) -> Iterator[int]:
 def check_items(study: Study, file: ItemFile) -> list[bool]:
     """Refuse items that the study cannot take. Returns for each whether it gives its text to an id alone."""
     rows = item_rows(study, file.ids if study.item_count else (), "key", "text", "image")
-    known = {key: text or image for key, text, image in rows}
-    file.check_against(
-        {key for key, content in known.items() if content}, known_texts(study, file.outside_parents())
-    )
+    known = {key: bool(text or image) for key, text, image in rows}
+    parents = {key for (key,) in item_rows(study, file.outside_parents() if study.item_count else (), "key")}
+    file.check_against({key for key, filled in known.items() if filled}, parents)
     return [key in known for key in file.ids]
 
 

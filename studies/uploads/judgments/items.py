@@ -6,7 +6,7 @@ from itertools import count
 from studies.errors import Refusal
 from studies.items.files import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ItemFile
 from studies.items.ids import are_texts
-from studies.items.importing import known_texts
+from studies.items.importing import Columns, known_texts
 from studies.items.texts import HOW_TO_GIVE, Texts, split_texts
 from studies.judgments import Judgments
 from studies.models import Upload
@@ -19,8 +19,8 @@ ITEM_FIELDS = ("text", "text2", "target", "topic", "parent")
 
 @dataclass
 class NewItems:
-    fields: dict[str, list[str]]
-    further: dict[str, list[str]]
+    fields: Columns
+    further: Columns
     texts: Texts
     """For items that the study has as ids alone."""
     warnings: list[str] = field(default_factory=list)
