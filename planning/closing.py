@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from datetime import timedelta
 from statistics import harmonic_mean
 from typing import Any
 
@@ -14,7 +15,7 @@ from crowd.recruitment.pay import money, owed_rewards
 from planning.words import PANEL_ALPHA, mid_sentence, reliability_name
 from studies.assignment.recoding import awaiting_recoding
 from studies.jobs import logging_failures
-from studies.models import Round
+from studies.models import Participant, Round
 from studies.observations import blind_answers
 from studies.rounds.actions import close_round
 from studies.rounds.progress import measure_progress
@@ -151,4 +152,11 @@ def _excluded_since(report: Report) -> bool:
         assignment__enrolment__participant__exclusion=""
     )
     now = set(people.values_list("assignment__enrolment__participant__pseudonym", flat=True).distinct())
-    return not now <= {one["annotator"] for one in report.exclusions}
+    # A report names no model, so one that was declared before it began is left out already.
+    models = report.round.study.participants.filter(exclusion=Participant.A_MODEL).exclude(
+        rulings__created__gte=report.created - timedelta(seconds=report.seconds)
+    )
+    return not now <= {
+        *(one["annotator"] for one in report.exclusions),
+        *models.values_list("pseudonym", flat=True),
+    }

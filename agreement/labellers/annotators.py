@@ -30,7 +30,6 @@ from studies.models import Assignment, Job, Participant, Round, Study, Upload
 from studies.observations import counted_answers, flattened
 
 TASK, DECLARED = "declare_model", "annotator"
-REASON = "A model, and no person. Its labels are kept as model-labelled."
 Said = Mapping[str, str | list[str]]
 """By the item's id."""
 
@@ -54,7 +53,7 @@ def declare_model(job: Job, progress: Progress) -> dict[str, Any]:
     person = job.study.participants.filter(pk=job.arguments["participant"]).first()
     if person is None:
         raise Conflict("The annotator has left the study.")
-    exclude(person, REASON, User.objects.get(pk=job.arguments["by"]))
+    exclude(person, Participant.A_MODEL, User.objects.get(pk=job.arguments["by"]))
     labellers = []
     for round in job.study.rounds.filter(enrolments__participant=person):
         answers = counted_answers(round, excluded=True, surplus=True)

@@ -96,6 +96,10 @@ def compute_report(
         )
     if round.imported:
         report["source"] = {"reading": reading_of(round)}
+        if models := round.enrolments.filter(participant__exclusion=Participant.A_MODEL).count():
+            report["source"]["reading"].append(
+                f"Models among these annotators, which count in no figure: {models:,}."
+            )
     report_computed.send(
         Round, round=round, answers=answers, released=bool(frozen), report=report, name_of=name_of
     )
@@ -205,7 +209,7 @@ def _with_answers_of(
 
 def _excluded(round: Round) -> QuerySet[Participant]:
     answered = {"enrolments__round": round, "enrolments__assignments__state": Assignment.State.ANSWERED}
-    return Participant.objects.exclude(exclusion="").filter(**answered).distinct()
+    return Participant.objects.exclude(exclusion__in=["", Participant.A_MODEL]).filter(**answered).distinct()
 
 
 def _context(

@@ -105,7 +105,7 @@ def find_participants(
 
 
 def count_participants(study: Study) -> dict[str, int]:
-    return study.participants.aggregate(
+    return study.participants.exclude(exclusion=Participant.A_MODEL).aggregate(
         joined=Count("id"),
         working=Count("id", filter=Q(_working())),
         excluded=Count("id", filter=~Q(exclusion="")),

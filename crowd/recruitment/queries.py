@@ -22,7 +22,8 @@ class RecruitmentSummary(TypedDict):
 def summarise_recruitment(study: Study) -> RecruitmentSummary:
     """It names nobody, so every member may read it. Simulated participants are left out."""
     recruitment = study.spec.recruitment
-    people = study.participants.filter(simulated=False).annotate(excluded=~Q(exclusion="")).order_by()
+    people = study.participants.filter(simulated=False).exclude(exclusion=Participant.A_MODEL)
+    people = people.annotate(excluded=~Q(exclusion="")).order_by()
     ended = Counter[str]()
     for outcome, excluded, count in people.values_list("visit__outcome", "excluded").annotate(Count("id")):
         ended[_standing(outcome or "", excluded)] += count

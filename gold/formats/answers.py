@@ -22,7 +22,7 @@ from studies.errors import TooLarge
 from studies.judgments.columns import INSTRUCTIONS_VERSION, LATER
 from studies.judgments.exports.own.answers import BLIND, REPLACED
 from studies.kinds import ShownItem
-from studies.models import Answer, Assignment, Round
+from studies.models import Answer, Assignment, Participant, Round
 from studies.models.study import SHOWN_FIELDS, shown_item
 from studies.observations import Observation, later_changes, replaced_answers, standing_answers
 from studies.tables.writing import LOOKS_ESCAPED, spreadsheet_csv_lines
@@ -151,6 +151,7 @@ def _given(
         kept = list(left_out.sift(rows))
         reasons = {
             purpose: purpose != Assignment.Purpose.WORK,
+            "model": exclusion == Participant.A_MODEL,
             "excluded participant": exclusion,
             "surplus": surplus,
             "excluded item": not kept,

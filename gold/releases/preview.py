@@ -24,7 +24,7 @@ class ReleasePreview:
 
 def preview_release(study: Study, options: ReleaseOptions) -> ReleasePreview:
     rounds = list(study.rounds.filter(slug__in=options.rounds))
-    people = study.participants.filter(
+    people = study.participants.exclude(exclusion=Participant.A_MODEL).filter(
         pk__in=Enrolment.objects.filter(round__in=rounds, done__gt=0).values("participant")
     )
     decisions = Decision.objects.filter(round__in=rounds)

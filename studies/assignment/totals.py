@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from studies.db.cursor import marks, read
+from studies.models import Participant
 
 
 class PlaceTotals(NamedTuple):
@@ -62,12 +63,13 @@ def total_people(rounds: Collection[int]) -> list[PeopleTotals]:
                      SUM(t.placed) AS placed, SUM(t.surplus) AS surplus, SUM(t.skipped) AS skipped
               FROM studies_enrolment e LEFT JOIN studies_enrolment_totals t ON t.enrolment_id = e.id
               WHERE e.round_id IN ({marks(rounds)}) GROUP BY e.id) theirs
-        JOIN (SELECT id, simulated, exclusion <> '' AS excluded FROM studies_participant) p
+        JOIN (SELECT id, simulated, exclusion <> '' AS excluded FROM studies_participant WHERE exclusion <> %s) p
           ON p.id = participant_id
         GROUP BY round_id, simulated, excluded"""
+    values = [time.time(), *rounds, Participant.A_MODEL]
     return [
         PeopleTotals(round, bool(simulated), bool(excluded), *(int(count or 0) for count in counts))
-        for round, simulated, excluded, *counts in (read(sql, [time.time(), *rounds]) if rounds else ())
+        for round, simulated, excluded, *counts in (read(sql, values) if rounds else ())
     ]
 
 

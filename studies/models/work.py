@@ -8,6 +8,9 @@ from studies.models.study import Study
 
 
 class Participant(models.Model):
+    A_MODEL = "A model, and no person. Its labels are kept as model-labelled."
+    """The `exclusion` of an annotator who was declared a model. No figure counts it, not even as excluded."""
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants")
     pseudonym = models.CharField(max_length=200, default=new_pseudonym)
     digest = models.CharField(max_length=64, unique=True)
@@ -22,6 +25,10 @@ class Participant(models.Model):
 
     def __str__(self) -> str:
         return self.pseudonym
+
+    @property
+    def is_model(self) -> bool:
+        return self.exclusion == self.A_MODEL
 
 
 class Enrolment(models.Model):

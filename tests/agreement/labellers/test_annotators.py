@@ -1,13 +1,20 @@
 """A model among the annotators of a file does not count as a person."""
 
+import csv
+import io
 import json
+from zipfile import ZipFile
 
 import pytest
 
 from agreement.labellers.queries import stream_labels
 from agreement.models import Labeller
+from gold.options import ReleaseOptions
+from gold.releases.preview import preview_release
 from studies.judgments import Layout, Unclear, read_judgments
 from studies.judgments.doubts.models import is_model_name
+from studies.models import Round
+from studies.rounds.progress import measure_progress
 from tests.support.clients import ok, refusal
 
 WORDS = ["favor", "against", "none"]
@@ -92,6 +99,35 @@ def test_an_owner_corrects_one_that_was_imported(api, signed_in):
     assert "Is this a model" in client.get(person + "Ann").text
     client.post(person + "gpt-5", {"action": "withdraw", "confirm": "gpt-5"})
     assert not Labeller.objects.exists()
+
+
+def test_a_declared_model_is_not_an_excluded_person(api, signed_in):
+    study = api.create()
+    path = f"studies/{study}/"
+    imported(api, study, judgments("Ann", "Bo", "gpt-5"), layout={"models": []})
+    api.result(api.post(path + "labellers/", json={"annotator": "gpt-5"}))
+
+    api.result(api.post(path + "releases/", json={}))
+    release = ZipFile(io.BytesIO(api.get(path + "releases/1/release.zip").content))
+    files = {
+        name.rpartition("/")[2]: release.read(name).decode()
+        for name in release.namelist()
+        if ".parquet" not in name
+    }
+    people = csv.DictReader(io.StringIO(files["study.participants.csv"]))
+    assert [(one["judgments"], one["excluded"]) for one in people] == [("15", "")] * 2
+    report = json.loads(files["coding.report.json"])
+    assert (report["exclusions"], report["with_excluded"]) == ([], None)
+    assert report["source"]["reading"][-1] == "Models among these annotators, which count in no figure: 1."
+    assert not [name for name, text in files.items() if "further participant" in text]
+    assert files["coding.model-labels.csv"].count("gpt-5") == 15
+
+    round = Round.objects.get(slug="coding")
+    assert "excluded" not in str(preview_release(round.study, ReleaseOptions(rounds=["coding"])))
+    progress = measure_progress([round])[round.pk]
+    assert (progress.participants, progress.answered, progress.excluded) == (2, 30, 0)
+    page = signed_in("olga", owner=study).get(f"/{path}participants/").text
+    assert "2 participants" in page and "0 excluded" in page and ">Model<" in page
 
 
 def test_someone_who_answered_here_is_no_model(api):
