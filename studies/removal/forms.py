@@ -12,7 +12,8 @@ class ChosenItemsForm(forms.Form):
     item = forms.ModelMultipleChoiceField(Item.objects.none(), to_field_name="position")
 
     def __init__(self, study: Study, query: QueryDict) -> None:
-        super().__init__({"item": query.getlist("item")[:MOST_CHOSEN]})
+        # SQLite fails on a list with a number of more than 64 bits.
+        super().__init__({"item": [one for one in query.getlist("item")[:MOST_CHOSEN] if len(one) < 19]})
         ever = Item.objects.filter(study=study, position__lt=study.item_count).order_by("position")
         self.fields["item"].queryset = ever  # type: ignore[attr-defined]
 

@@ -127,7 +127,7 @@ def test_a_link_sent_early_says_so_and_works_later_even_if_the_round_is_renamed(
         body = {"attributes": {"invitation": secret}}
         return Annotator(api.url, api.transport).post(address.lstrip("/"), json=body)
 
-    assert "has not begun" in refusal(join(), 409)
+    assert said in refusal(join(), 409)
     document = ok(api.get(f"studies/{study}/"))
     document["rounds"][0]["slug"] = "renamed"
     ok(api.put(f"studies/{study}/", json=document))

@@ -121,8 +121,8 @@ def test_units_that_are_still_being_built_lose_it_too(api, monkeypatch):
         units.plan_units,
     )
 
-    def plan_and_remove(round, start, stop):
-        planned = list(plan(round, start, stop))
+    def plan_and_remove(round, *which):
+        planned = list(plan(round, *which))
         remove_items(round.study, ["i1"])
         return planned
 

@@ -240,3 +240,9 @@ def test_the_pages_ask_first(api, signed_in):
         assert "1 item " in after and "2 removed" in after and SECRET not in after
     assert "No item is chosen" in owner.get(f"{path}remove/?item=1").text
     assert "Remove" not in signed_in("vic", viewer=round.study).get(path).text
+
+
+def test_a_position_beyond_any_number_chooses_nothing(api, signed_in):
+    study = api.launch(items=2).study
+    page = signed_in("ada").get(f"/studies/{study}/items/remove/", {"item": "9" * 19})
+    assert page.status_code == 200 and page.context["items"] == []
