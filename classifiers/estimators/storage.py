@@ -90,12 +90,14 @@ def load_model(folder: Path) -> Trained:
     """From a folder, or from a ZIP file of its contents."""
     about = load_about(folder)
     name = str(about.get("model"))
+    damaged = BadModelFolder(f"The model in {folder} is damaged. Copy it afresh, or train it again.")
+    if not isinstance(about.get("settings", {}), dict):
+        raise damaged
     if registry.needs_extra(about) and not extra.installed():
         raise BadModelFolder(f"The model in {folder} is a {name}, which {extra.MISSING}")
     with _reading(folder):
         weights = _read(folder, WEIGHTS)
         tensors = _read(folder, TENSORS) if "tensors_sha256" in about else None
-    damaged = BadModelFolder(f"The model in {folder} is damaged. Copy it afresh, or train it again.")
     if _checksum(weights) != about.get("weights_sha256"):
         raise damaged
     networks = {}
