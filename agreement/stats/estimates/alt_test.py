@@ -29,6 +29,11 @@ def alternative_annotator_test(
 
     `predictions` has the model's label or score by item. `epsilon` is the share of items that the model may
     lose for being cheaper: 0.1 against crowd workers, 0.15 against skilled coders, 0.2 against experts.
+
+    >>> said = {str(n): "no" if n % 2 else "yes" for n in range(40)}
+    >>> people = ["ann"] * 40 + ["bo"] * 40
+    >>> alternative_annotator_test([*said] * 2, people, [*said.values()] * 2, said)["passed"]
+    True
     """
     if not 0 <= epsilon < 1:
         raise DataError(f"Epsilon must be at least 0 and below 1, not {epsilon}.")

@@ -38,6 +38,14 @@ def corpus_estimates(
     `groups` names each item's group, and groups `in_time` are compared in the order of their names. If items
     were drawn with unequal chances, `strata` names the stratum of every item of the corpus. Where
     several labels can be ticked, each value and each prediction is a list of them.
+
+    Here the model says "yes" to a half, and people, on the first 40 items, to only half of those.
+
+    >>> said = {str(n): "no" if n % 2 else "yes" for n in range(1000)}
+    >>> labels = ["yes", "no", "no", "no"] * 10
+    >>> share = corpus_estimates(list(said)[:40], ["ann"] * 40, labels, said)["shares"]["yes"]
+    >>> round(share["estimate"]["value"], 2), share["model_alone"]["value"]
+    (0.25, 0.5)
     """
     question = question or Question()
     multiple = any(isinstance(value, list | tuple) for value in values)

@@ -17,6 +17,11 @@ def labels_needed(estimates: GroupEstimates, margin: float) -> int:
     """How many more items people must label for intervals of ± `margin`, such as 0.03 for three points.
 
     `estimates` is what `corpus_estimates` gave, or one of its groups. The variance falls with 1/n − 1/N.
+
+    >>> said = {str(n): "no" if n % 2 else "yes" for n in range(1000)}
+    >>> estimates = corpus_estimates(list(said)[:40], ["ann"] * 40, ["yes", "no", "no", "no"] * 10, said)
+    >>> 100 < labels_needed(estimates, 0.05) < 300
+    True
     """
     if not margin > 0:
         raise DataError(f"The wanted margin must be above 0, not {margin}.")
