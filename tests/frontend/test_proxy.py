@@ -96,7 +96,7 @@ def test_a_study_runs_behind_the_proxy(proxied, new_page):
     expect(page.get_by_text("1 of 6 judgments")).to_be_visible()
     with page.expect_download() as download:
         link(page, "Answers (JSONL)").click()
-    assert download.value.path().read_text().count('"favor"') == 1
+    assert download.value.path().read_text().count('"value": {"stance": "favor"}') == 1
 
     round = api.open(study, "label")
     round.join().work(lambda unit: {"stance": ("favor", "against")[unit["id"] % 2]})

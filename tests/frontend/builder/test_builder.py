@@ -85,7 +85,7 @@ def test_the_builder_marks_faults_keeps_every_key_and_merges_two_saves(live, des
     page.keyboard.type("Not sure")
     page.get_by_label("People per screen", exact=True).fill("many")
     expect(page.get_by_label("People per screen", exact=True)).to_have_accessible_description(
-        "How many people answer each screen. Give a whole number."
+        "How many people answer each screen. Once the round is open, it can only be raised. Give a whole number."
     )
     axe(page)
     page.get_by_label("People per screen", exact=True).fill("2")

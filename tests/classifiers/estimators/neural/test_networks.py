@@ -136,7 +136,7 @@ def test_the_adversary_makes_two_domains_look_alike(encoder):
     def gap(strength):
         trained = train(rows, recipe_of("domain-adversarial", encoder, foreign, strength=strength, epochs=4))
         assert trained.about["self_training"] is None
-        labeller = classifying.Labeller(trained.estimator.empty_network(), 3, [])
+        labeller = classifying.LabellingNetwork(trained.estimator.empty_network(), 3, [])
         loop.restore(labeller, trained.estimator.weights_)
         one, other = (labeller.body(labeller.body.samples(each)).detach() for each in (rows, foreign))
         return float((one.mean(0) - other.mean(0)).norm() / one.std(0).norm())
