@@ -20,6 +20,8 @@ DATABASE_FIXTURES = {"db", "transactional_db", "server", "own_server"}
 LONG = (
     "tests/frontend/",
     "tests/crowd/admission/test_ending_rules.py",
+    "tests/crowd/prolific/test_prolific.py",
+    "tests/crowd/teams/test_names.py",
     "tests/studies/erasure/test_restores.py",
     "tests/gold/formats/test_coming_back.py",
     "tests/journeys/test_atheism.py",
@@ -34,6 +36,7 @@ LONG = (
     "tests/standpoint/test_shared_server.py",
     "tests/standpoint/test_tutorial.py",
     "tests/standpoint/transfer/test_commands.py",
+    "tests/standpoint/transfer/test_withdrawn_browsers.py::test_restoring",
     "tests/upgrades/test_released_data.py::test_earlier",
     "tests/studies/uploads/test_corpora.py::test_nuanced_assertions",
     "tests/studies/uploads/test_corpora.py::test_ruddit",
