@@ -12,9 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
-import django
-
 from benchmarks.exporting import simulated_round
+from benchmarks.scratch_database import set_up_django
 
 PEOPLE = 50
 RUNS = 3
@@ -35,18 +34,13 @@ def copy_to_disk(path: Path) -> None:
 
 
 def main() -> None:
-    os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings"}
-    os.environ.pop("DATABASE_URL", None)
-    django.setup()
+    set_up_django()
     from django.conf import settings
-    from django.core.management import call_command
 
     from crowd.withdrawals.actions import withdraw_participant
     from studies.db.compacting import compact_database
     from tests.support.in_process import researcher
 
-    settings.ALLOWED_HOSTS = ["testserver"]
-    call_command("migrate", verbosity=0)
     answers = int(sys.argv[1]) if sys.argv[1:] else 1_300_000
     study = simulated_round(researcher("benchmark"), answers // PEOPLE, PEOPLE).study
     path = Path(settings.DATABASES["default"]["NAME"])

@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import django
+from benchmarks.scratch_database import set_up_django
 
 ITEMS = 20_000
 WORDS = "bike lanes parking safety the city should never build more for our streets 🙂 #traffic".split()  # noqa: SIM905
@@ -121,16 +121,10 @@ def measure_memory(api: Any, folder: Path, answers: int) -> None:
 
 
 def main() -> None:
-    os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings"}
-    os.environ.pop("DATABASE_URL", None)
-    django.setup()
-    from django.conf import settings
-    from django.core.management import call_command
+    set_up_django()
 
     from tests.support.in_process import researcher
 
-    settings.ALLOWED_HOSTS = ["testserver"]
-    call_command("migrate", verbosity=0)
     api, answers = researcher("benchmark"), int(sys.argv[1]) if sys.argv[1:] else 1_000_000
     print(f"CPU time; load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
     with tempfile.TemporaryDirectory() as folder:

@@ -7,26 +7,19 @@ does. The database is SQLite, and DATABASE_URL is ignored.
 import os
 import sys
 
-import django
-
 from benchmarks.erasing import PEOPLE, seconds
 from benchmarks.exporting import simulated_round
+from benchmarks.scratch_database import set_up_django
 
 
 def main() -> None:
-    os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings"}
-    os.environ.pop("DATABASE_URL", None)
-    django.setup()
-    from django.conf import settings
-    from django.core.management import call_command
+    set_up_django()
 
     from agreement.reports.rounds import read_answers
     from studies.codebook.actions import TASK, change_codebook
     from studies.jobs import start_job
     from tests.support.in_process import researcher
 
-    settings.ALLOWED_HOSTS = ["testserver"]
-    call_command("migrate", verbosity=0)
     answers = int(sys.argv[1]) if sys.argv[1:] else 200_000
     round = simulated_round(researcher("benchmark"), answers // PEOPLE, PEOPLE)
     job = start_job(

@@ -3,7 +3,6 @@
 The items, the model's labels and the answers are simulated. Each step is set against reading every item once.
 """
 
-import os
 import resource
 import sys
 import time
@@ -11,7 +10,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-import django
+from benchmarks.scratch_database import set_up_django
 
 
 def measured(work: Callable[[], object]) -> tuple[float, int]:
@@ -22,11 +21,7 @@ def measured(work: Callable[[], object]) -> tuple[float, int]:
 
 
 def main() -> None:
-    os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings"}
-    os.environ.pop("DATABASE_URL", None)
-    django.setup()
-    from django.conf import settings
-    from django.core.management import call_command
+    set_up_django()
     from django.db import connection
 
     from agreement.labellers.actions import add_labeller, finish_labeller, write_labels
@@ -34,8 +29,6 @@ def main() -> None:
     from studies.models import Study
     from tests.support.in_process import researcher
 
-    settings.ALLOWED_HOSTS = ["testserver"]
-    call_command("migrate", verbosity=0)
     count, api = int(sys.argv[1]) if sys.argv[1:] else 1_000_000, researcher("benchmark")
     designs = {"simple": {}, "equal": {"column": "site"}, "unsure": {}}
     rounds = [
