@@ -112,7 +112,7 @@ def measure_memory(api: Any, folder: Path, answers: int) -> None:
 
     def judgments() -> None:
         options = ReleaseOptions()
-        table = write_judgments(folder, round, options, Names(round.study, options), LeftOut())
+        table, _ = write_judgments(folder, round, options, Names(round.study, options), LeftOut())
         sum(map(len, file_chunks(table.path)))
 
     print(f"{answers:,} answers", flush=True)
